@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(warplens VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(WARPLENS_WERROR "Treat compiler warnings as errors" OFF)
+option(WARPLENS_TESTS "Build the tests and the benchmark" ON)
+
+# Members left out of a braced initialiser take their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPLENS_WERROR})
+
+include(third_party/dependencies.cmake)
+add_subdirectory(app)
+
+# The program looks for these beside itself, wherever the build folder is.
+foreach(folder assets kernels shaders)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/${folder}" SYMBOLIC)
+endforeach()
+
+if(WARPLENS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

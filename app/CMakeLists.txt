@@ -1,0 +1,25 @@
+# One library for each folder. A folder's links are all that it may depend on.
+function(warplens_folder name)
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_library(warplens_${name} STATIC ${sources})
+  target_link_libraries(warplens_${name} PUBLIC ${ARGN})
+endfunction()
+
+warplens_folder(model fmt::fmt)
+target_include_directories(warplens_model PUBLIC . ../kernels)
+warplens_folder(system warplens_model warplens_nvrtc ${CMAKE_DL_LIBS})
+warplens_folder(compile warplens_system)
+warplens_folder(ptx warplens_model)
+warplens_folder(emulator warplens_ptx)
+warplens_folder(analysis warplens_model)
+warplens_folder(gpu warplens_ptx CUDA::cudart_static)
+warplens_folder(scene warplens_system tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::turbojpeg)
+warplens_folder(engine warplens_compile warplens_emulator warplens_analysis warplens_gpu warplens_scene Threads::Threads)
+
+# A fused multiply-add would round differently from the PTX that is being emulated.
+target_compile_options(warplens_emulator PRIVATE -ffp-contract=off -fno-math-errno)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(warplens ${cli_sources})
+target_link_libraries(warplens PRIVATE warplens_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(warplens PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")

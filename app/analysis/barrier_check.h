@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "model/event.h"
+#include "model/finding.h"
+#include "model/job.h"
+
+namespace warplens {
+
+/// Finds barriers that only some threads of a block reach.
+class BarrierCheck final : public Observer {
+public:
+    explicit BarrierCheck(const Job& job) : job_(job) {}
+
+    void block_started(u32 block) override;
+    void barrier_reached(const WarpAt& at, u32 barrier) override;
+    void barrier_released() override;
+    void warp_stuck(const WarpAt& at, const WarpAt& absent) override;
+    void exited(const WarpAt& at) override;
+    void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
+
+    [[nodiscard]] std::vector<Finding> findings() const;
+
+private:
+    struct Party {
+        Culprit first;
+        u64 threads = 0;
+
+        void add(const WarpAt& at);
+    };
+
+    void report(Severity severity, const Party& waiting, const Party& others, const std::string& message, const char* fix);
+
+    const Job& job_;
+    std::map<u32, Party> waiting_;  ///< By barrier.
+    Party gone_;
+    bool derailed_ = false;  ///< An earlier fault in this block explains why threads are missing.
+    std::map<std::pair<int, Severity>, Finding> findings_;
+};
+
+}  // namespace warplens

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "model/job.h"
+#include "model/trace.h"
+
+namespace warplens {
+
+/// Records one block of a detailed run as a Trace.
+class Tracer final : public Observer {
+public:
+    /// `when_full` is called once the trace can hold no more.
+    Tracer(const Job& job, std::function<void()> when_full) : job_(job), when_full_(std::move(when_full)) {}
+
+    void block_started(u32 block) override;
+    void accessed(const Access& access) override;
+    void assigned(const WarpAt& at, u32 variable, const Row& values) override;
+    void line_entered(const WarpAt& at) override;
+    void decided(const WarpAt& at, Mask found_true) override;
+    void barrier_reached(const WarpAt& at, u32 barrier) override;
+    void barrier_released() override;
+    void exited(const WarpAt& at) override;
+
+    Trace finish() { return std::move(trace_); }
+
+private:
+    bool add(Step step);
+    void note_variables_in(const Access& store);
+
+    const Job& job_;
+    std::function<void()> when_full_;
+    Trace trace_;
+    std::vector<int> line_of_thread_;
+};
+
+}  // namespace warplens

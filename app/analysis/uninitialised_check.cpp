@@ -1,0 +1,120 @@
+#include "analysis/uninitialised_check.h"
+
+#include <fmt/format.h>
+
+#include "model/words.h"
+
+namespace warplens {
+namespace {
+
+constexpr i64 line_bytes = max_access_bytes;
+/// Past this many, a read is reported without waiting to see whether a later write races with it.
+constexpr u64 most_suspects = 1U << 20;
+
+}  // namespace
+
+UninitialisedCheck::UninitialisedCheck(const Job& job, const Ordering& ordering, const RaceCheck& races)
+    : job_(job), ordering_(ordering), races_(races), shadows_(job.regions.size()) {
+    for (size_t index = 0; index < shadows_.size(); ++index) {
+        const Region& region = job.regions[index];
+        const u64 copies = region.space == Space::local ? job.launch().block_threads() : 1;
+        if (!region.contents) shadows_[index].written = Bytes(region.shape.bytes() * copies);
+    }
+}
+
+void UninitialisedCheck::block_started(u32 /*block*/) {
+    for (size_t index = 0; index < shadows_.size(); ++index) {
+        Bytes& written = shadows_[index].written;
+        if (job_.regions[index].space != Space::global && written.size() > 0) std::memset(written.data(), 0, written.size());
+    }
+}
+
+void UninitialisedCheck::block_ended() { convict_all(Space::shared); }
+
+void UninitialisedCheck::accessed(const Access& access) {
+    Shadow& shadow = shadows_[access.region];
+    if (shadow.written.size() == 0) return;
+    const Region& region = job_.regions[access.region];
+    const bool is_local = region.space == Space::local;
+    // Copying a struct copies its padding and its unset members too, which is harmless.
+    const bool checked = reads(access.kind) && !(is_local && access.only_copied);
+    const u64 stride = is_local ? region.shape.bytes() : 0;
+
+    for (const u32 lane : Lanes{access.valid()}) {
+        const ThreadId thread = access.at.lane_zero + lane;
+        const i64 offset = access.offset[lane];
+        u8* const flags = shadow.written.data() + (access.at.warp * warp_size + lane) * stride + offset;
+        for (u32 skip = 0; checked && skip < access.bytes; skip += access.component_bytes) {
+            if (load_bits(flags + skip, access.component_bytes) != 0 || has_lane(races_.raced_lanes(), lane)) continue;
+            const Read read{{thread, ordering_.now()}, access.at.line, offset + skip, access.component_bytes, access.kind != AccessKind::read};
+            is_local ? convict(access.region, read) : suspect(access.region, read);
+            break;
+        }
+        if (!writes(access.kind)) continue;
+        for (u32 skip = 0; skip < access.bytes; skip += access.component_bytes) store_bits(flags + skip, ~u64{0}, access.component_bytes);
+        if (!shadow.suspects.empty()) acquit(shadow, thread, offset, access);
+    }
+}
+
+void UninitialisedCheck::suspect(u32 region, const Read& read) {
+    if (suspects_ >= most_suspects) {
+        convict(region, read);
+        return;
+    }
+    shadows_[region].suspects[read.offset / line_bytes].push_back(read);
+    ++suspects_;
+}
+
+void UninitialisedCheck::acquit(Shadow& shadow, ThreadId writer, i64 offset, const Access& write) {
+    const auto reads = shadow.suspects.find(offset / line_bytes);
+    if (reads == shadow.suspects.end()) return;
+    suspects_ -= std::erase_if(reads->second, [&](const Read& read) {
+        const bool overlaps = read.offset < offset + write.bytes && offset < read.offset + read.bytes;
+        return overlaps && !(read.atomic && write.kind == AccessKind::atomic) && !ordering_.precedes(read.moment, writer);
+    });
+}
+
+void UninitialisedCheck::convict(u32 region, const Read& read) {
+    const auto [entry, fresh] = convicted_.try_emplace({read.line, region}, read);
+    if (fresh) return;
+    Read& example = entry->second;
+    const u64 count = example.count + 1;
+    if (std::pair(read.moment.thread, read.offset) < std::pair(example.moment.thread, example.offset)) example = read;
+    example.count = count;
+}
+
+void UninitialisedCheck::convict_all(Space space) {
+    for (u32 region = 0; region < shadows_.size(); ++region) {
+        if (job_.regions[region].space != space || shadows_[region].suspects.empty()) continue;
+        for (const auto& [line, reads] : std::exchange(shadows_[region].suspects, {})) {
+            for (const Read& read : reads) convict(region, read);
+            suspects_ -= reads.size();
+        }
+    }
+}
+
+std::vector<Finding> UninitialisedCheck::findings() {
+    convict_all(Space::global);
+    std::vector<Finding> findings;
+    for (const auto& [key, read] : convicted_) {
+        const Region& region = job_.regions[key.second];
+        const i64 element = element_at(region, read.offset);
+        std::string_view fix = "Local variables start with whatever was there: give them a value first.";
+        if (region.space == Space::global) {
+            fix = "cudaMalloc does not clear memory: store a value first, or call cudaMemset before the launch.";
+        } else if (region.space == Space::shared) {
+            fix = "Shared memory starts with whatever was there: load every cell that is read, the halo and a partly filled last block too.";
+        }
+        findings.push_back({.kind = FindingKind::uninitialized_read,
+                            .count = read.count,
+                            .message = fmt::format("{} reads {} on line {}, but nothing has been stored there.",
+                                                   capitalised(thread_name(job_.launch(), read.moment.thread)), element_name(region, element), read.line),
+                            .fix = std::string(fix),
+                            .culprits = {{read.moment.thread, read.line}},
+                            .region = key.second,
+                            .element = element});
+    }
+    return findings;
+}
+
+}  // namespace warplens

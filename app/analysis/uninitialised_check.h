@@ -1,0 +1,48 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "analysis/race_check.h"
+
+namespace warplens {
+
+/// Finds reads of memory that nothing has written. A read that races is left to the race check, even when the write that
+/// it races with comes later. It must observe after the race check.
+class UninitialisedCheck final : public Observer {
+public:
+    UninitialisedCheck(const Job& job, const Ordering& ordering, const RaceCheck& races);
+
+    void block_started(u32 block) override;
+    void block_ended() override;
+    void accessed(const Access& access) override;
+
+    std::vector<Finding> findings();
+
+private:
+    struct Read {
+        Moment moment;
+        int line = 0;
+        i64 offset = 0;
+        u32 bytes = 0;
+        bool atomic = false;
+        u64 count = 1;
+    };
+    struct Shadow {
+        Bytes written;  ///< One flag a byte; empty when the region starts initialised.
+        std::unordered_map<i64, std::vector<Read>> suspects;  ///< By 16-byte line, which no access crosses.
+    };
+
+    void suspect(u32 region, const Read& read);
+    void acquit(Shadow& shadow, ThreadId writer, i64 offset, const Access& write);
+    void convict(u32 region, const Read& read);
+    void convict_all(Space space);
+
+    const Job& job_;
+    const Ordering& ordering_;
+    const RaceCheck& races_;
+    std::vector<Shadow> shadows_;
+    std::map<std::pair<int, u32>, Read> convicted_;  ///< By line and region.
+    u64 suspects_ = 0;
+};
+
+}  // namespace warplens

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cli/options.h"
+
+/// Each command returns the program's exit status, or throws.
+namespace warplens::cli {
+
+constexpr int exit_clean = 0;
+constexpr int exit_finding = 1;
+constexpr int exit_unusable = 2;
+
+int run_command(const Options& options);
+int time_command(const Options& options);
+int window_command(const Options& options);
+int shot_command(const Options& options);
+int lessons_command();
+int doctor_command();
+
+}  // namespace warplens::cli

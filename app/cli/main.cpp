@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+
+namespace warplens::cli {
+namespace {
+
+void add_repeated(CLI::App& command, const char* name, std::vector<std::string>& values, const char* form, const char* help) {
+    command.add_option(name, values, help)->type_name(form)->allow_extra_args(false)->take_all();
+}
+
+void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
+    const std::map<std::string, BackendChoice> backends{{"auto", BackendChoice::automatic}, {"gpu", BackendChoice::gpu}, {"emulator", BackendChoice::emulator}};
+    command.add_option("TARGET", options.target, "A lesson id or a .cu file")->required(needs_target)->type_name("");
+    command.add_option_function<std::string>("--backend", [&options, backends](const std::string& name) { options.backend = backends.at(name); }, "Where the kernel runs")
+        ->check(CLI::IsMember(backends))->type_name("");
+    command.add_option("--grid", options.grid, "Blocks; a lesson fits them to its data otherwise")->type_name("X[,Y[,Z]]");
+    command.add_option("--block", options.block, "Threads a block")->type_name("X[,Y[,Z]]");
+    command.add_option("--shared", options.shared, "Dynamic shared memory")->type_name("BYTES");
+    command.add_option("--kernel", options.kernel, "Which kernel of the file")->type_name("NAME");
+    command.add_option("--variant", options.variant, "Which kernel of the lesson")->type_name("ID");
+    command.add_option("--preset", options.preset, "One of the lesson's prepared launches")->type_name("ID");
+    add_repeated(command, "--define", options.defines, "NAME=VALUE", "A macro for the compiler");
+    add_repeated(command, "--arg", options.arguments, "NAME=SPEC", "A number, or a buffer such as f32[4,8]=iota");
+    command.add_option("--image", options.image, "A PNG or JPEG for a lesson that takes a picture")->type_name("FILE");
+    command.add_option("--order", options.order, "in-order, reversed, random or lane-by-lane")->type_name("ORDER");
+    command.add_option("--seed", options.seed, "For --order random")->type_name("N");
+    command.add_option("--max-steps", options.max_steps, "Loop iterations before a thread counts as stuck")->type_name("N");
+    add_repeated(command, "--dump", options.dumps, "BUFFER=FILE.npy", "Save a buffer's final values");
+    add_repeated(command, "--owners", options.owners, "BUFFER=FILE.npy", "Save each element's last writer");
+}
+
+void add_window_options(CLI::App& command, Options& options) {
+    command.add_option("--size", options.size, "The window's size")->type_name("WxH");
+    command.add_option("--select", options.select, "The element to open on")->type_name("BUFFER:INDEX");
+    command.add_option("--transcript", options.transcript, "Keep the window's text and controls in a JSON file")->type_name("FILE");
+}
+
+int dispatch(int argc, char** argv) {
+    Options options;
+    CLI::App app("See which CUDA thread touches which data. With no command, warplens opens its window.", "warplens");
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    app.set_version_flag("--version", "warplens " WARPLENS_VERSION);
+    app.require_subcommand(0, 1);
+    CLI::App& run = *app.add_subcommand("run", "Run and check a launch, with no window");
+    CLI::App& shot = *app.add_subcommand("shot", "Save a picture of the window once it has settled");
+    CLI::App& time = *app.add_subcommand("time", "Time a launch on the GPU, beside a CPU loop");
+    const CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons");
+    const CLI::App& doctor = *app.add_subcommand("doctor", "Report on the GPU, the driver and the display");
+    for (CLI::App* command : {&app, &run, &shot, &time}) add_scene_options(*command, options, command != &app);
+    for (CLI::App* command : {&app, &shot}) add_window_options(*command, options);
+    for (CLI::App* command : {&run, &time}) command->add_flag("--json", options.json, "Report as JSON");
+    shot.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE.png");
+    time.add_flag("--large", options.large, "Time the lesson at a size that fills the GPU");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? exit_clean : exit_unusable;
+    }
+    if (run.parsed()) return run_command(options);
+    if (shot.parsed()) return shot_command(options);
+    if (time.parsed()) return time_command(options);
+    if (lessons.parsed()) return lessons_command();
+    return doctor.parsed() ? doctor_command() : window_command(options);
+}
+
+}  // namespace
+}  // namespace warplens::cli
+
+int main(int argc, char** argv) {
+    try {
+        return warplens::cli::dispatch(argc, argv);
+    } catch (const std::bad_alloc&) {
+        std::fputs("warplens: this machine has too little memory for that launch. Try a smaller size.\n", stderr);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "warplens: %s\n", error.what());
+    }
+    return warplens::cli::exit_unusable;
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/engine.h"
+#include "scene/setup.h"
+
+namespace warplens::cli {
+
+/// The command line, as typed.
+struct Options {
+    std::string target;
+    BackendChoice backend = BackendChoice::automatic;
+    std::string grid;
+    std::string block;
+    std::string shared;
+    std::string kernel;
+    std::string variant;
+    std::string preset;
+    std::string image;
+    std::string order;
+    u32 seed = 1;
+    std::optional<u64> max_steps;
+    std::vector<std::string> defines;
+    std::vector<std::string> arguments;
+    std::vector<std::string> dumps;
+    std::vector<std::string> owners;
+    bool json = false;
+    bool large = false;
+    std::string output;
+    std::string size;
+    std::string select;
+    std::string transcript;
+};
+
+/// Throws InputError, naming the option at fault.
+Setup setup_of(const Options& options, const Engine& engine);
+
+}  // namespace warplens::cli

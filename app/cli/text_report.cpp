@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include "cli/report.h"
+#include "engine/summary.h"
+#include "model/words.h"
+
+namespace warplens::cli {
+namespace {
+
+void print_findings(const Outcome& outcome, const Verdict& verdict) {
+    for (const Finding& finding : outcome.findings) {
+        const std::string line = finding.line() > 0 ? fmt::format(":{}", finding.line()) : "";
+        const std::string count = finding.count > 1 ? fmt::format(" (×{})", grouped(finding.count)) : "";
+        fmt::print("\n{}{}: {}: {}{}\n  {}\n  {}\n", outcome.job().scene.code.file_name, line,
+                   finding.severity == Severity::error ? "error" : "warning", id_of(finding.kind), count, finding.message, finding.fix);
+    }
+    if (!verdict.gap.empty()) {
+        fmt::print("\nThe check is partial: {}.\n", verdict.gap);
+    } else if (outcome.findings.empty()) {
+        fmt::print("No problems found.\n");
+    }
+}
+
+void print_traffic(const Verdict& verdict) {
+    if (!verdict.traffic.empty()) fmt::print("\nMemory, for the code as written:\n");
+    for (const auto& [key, count] : verdict.traffic) {
+        const auto [line, kind] = key;
+        const std::string cost = is_global(kind) ? fmt::format("{}, {:.0f}% of the bytes used", counted(count.transactions, "sector"), 100 * count.share_used())
+                                                 : counted(count.transactions, "wavefront");
+        fmt::print("  line {:<3} {:<13} {}, {}\n", line, name_of(kind), counted(count.requests, "request"), cost);
+    }
+}
+
+void print_time(std::string_view label, const Measurement& time) {
+    fmt::print("  {:<9} {:>9}  {:>8.1f} GB/s  (middle half {} to {}, {} runs)\n", label, format_seconds(time.median),
+               time.gigabytes_per_second(), format_seconds(time.low), format_seconds(time.high), time.runs);
+}
+
+void print_timing(const Timing& timing, const Job& timed) {
+    fmt::print("\nMedian times of {}:\n", launch_line(timed));
+    if (timing.gpu) {
+        print_time("Copy in", timing.gpu->copy_in);
+        print_time("Kernel", timing.gpu->kernel);
+        print_time("Copy out", timing.gpu->copy_out);
+    } else {
+        fmt::print("  There is no GPU time: {}.\n", timing.no_gpu_time);
+    }
+    if (timing.cpu) print_time("CPU loop", *timing.cpu);
+}
+
+}  // namespace
+
+void print_text(const Outcome& outcome, ViewKind view, const Engine& engine, const Timing* timing, const Job& timed) {
+    const Verdict& verdict = outcome.verdict.value();
+    const std::string place = outcome.picture.backend == Backend::gpu ? engine.device().name : fmt::format("emulator ({})", engine.why_emulated(outcome));
+    fmt::print("{} on the {}\n{}\n", launch_line(outcome.job()), place, summarise(outcome, view));
+    print_findings(outcome, verdict);
+    if (timing != nullptr) {
+        print_timing(*timing, timed);
+        return;
+    }
+    print_traffic(verdict);
+    if (!verdict.output.empty()) fmt::print("\nOutput:\n");
+    for (const PrintedText& printed : verdict.output) {
+        fmt::print("  [{}] {}{}", thread_name(outcome.job().launch(), printed.thread), printed.text, printed.text.ends_with('\n') ? "" : "\n");
+    }
+    if (verdict.output_truncated) fmt::print("  The rest is over the limit on output.\n");
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,169 @@
+#include "emulator/memory.h"
+
+#include <cmath>
+
+#include "emulator/lanes.h"
+
+namespace warplens::emulator {
+namespace {
+
+float without_subnormal(float value) { return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value; }
+
+u64 atomic_result(const Op& op, u64 old, u64 b, u64 c) {
+    const u32 size = size_of(op.type);
+    b = bits_of(integer_type(size, false), static_cast<i64>(b));
+    const bool b_is_less = is_signed(op.type) ? sign_extend(b, size) < sign_extend(old, size) : b < old;
+    switch (op.atomic) {
+    case Atomic::add:
+        if (op.type == Scalar::f32) {
+            return to_bits(without_subnormal(without_subnormal(from_bits<float>(old)) + without_subnormal(from_bits<float>(b))));
+        }
+        return op.type == Scalar::f64 ? to_bits(from_bits<double>(old) + from_bits<double>(b)) : old + b;
+    case Atomic::minimum: return b_is_less ? b : old;
+    case Atomic::maximum: return b_is_less ? old : b;
+    case Atomic::increment: return old >= b ? 0 : old + 1;
+    case Atomic::decrement: return old == 0 || old > b ? b : old - 1;
+    case Atomic::bit_and: return old & b;
+    case Atomic::bit_or: return old | b;
+    case Atomic::bit_xor: return old ^ b;
+    case Atomic::exchange: return b;
+    case Atomic::compare_swap: return old == b ? c : old;
+    }
+    return old;
+}
+
+/// One component of a vector access, for the valid lanes. `Size` is fixed so that the copies compile to single moves.
+template <u32 Size>
+void transfer(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride, Access& access) {
+    const u32 skip = part * Size;
+    const auto place = [&](u32 lane) { return lane_zero + lane * stride + access.offset[lane] + skip; };
+    const Row& in = registers[op.in[part]];
+    Row& out = registers[op.out[part]];
+    const Lanes lanes{access.valid()};
+    if (access.kind == AccessKind::write) {
+        for (const u32 lane : lanes) {
+            store_bits(place(lane), in[lane], Size);
+            store_bits(&access.data[lane][skip], in[lane], Size);
+        }
+        return;
+    }
+    const bool extends = is_signed(op.type);
+    for (const u32 lane : lanes) {
+        const u64 found = load_bits(place(lane), Size);
+        u64 left = found;
+        if (access.kind == AccessKind::atomic) {
+            left = atomic_result(op, found, in[lane], registers[op.in[1]][lane]);
+            store_bits(place(lane), left, Size);
+        }
+        store_bits(&access.data[lane][skip], left, Size);
+        out[lane] = extends ? static_cast<u64>(sign_extend(found, Size)) : found;
+    }
+}
+
+}  // namespace
+
+std::vector<Bytes> initial_memory(const Job& job) {
+    std::vector<Bytes> memory;
+    for (const Region& region : job.regions) {
+        const bool per_block = region.space == Space::shared || region.space == Space::local;
+        memory.push_back(region.contents ? Bytes(region.contents->as<u8>()) : Bytes(per_block ? 0 : region.shape.bytes()));
+    }
+    return memory;
+}
+
+Memory::Memory(const Job& job, std::vector<Bytes>& global)
+    : shared_(job.shared_bytes), local_(job.local_bytes * job.launch().block_warps() * warp_size) {
+    for (size_t index = 0; index < job.regions.size(); ++index) {
+        const Region& region = job.regions[index];
+        Place place{.start = global[index].data(),
+                    .bytes = region.shape.bytes(),
+                    .arena_offset = region.arena_offset,
+                    .writable = region.space != Space::constant && region.space != Space::parameter};
+        if (region.space == Space::shared) place.start = shared_.data() + region.arena_offset;
+        if (region.space == Space::local) {
+            place.start = local_.data() + region.arena_offset;
+            place.thread_stride = job.local_bytes;
+        }
+        places_.push_back(place);
+    }
+}
+
+// A real block finds whatever the last one left. Zeros make a block's replay alone match its run in the launch.
+void Memory::start_block() {
+    std::memset(shared_.data(), 0, shared_.size());
+    std::memset(local_.data(), 0, local_.size());
+}
+
+u32 Memory::region_of(u64 address) const {
+    const u32 region = address::region_of(address);
+    return region < places_.size() ? region : 0;
+}
+
+void Memory::perform(const Op& op, Row* registers, const WarpAt& lanes, Access& access) {
+    const Row& pointers = registers[op.address];
+    const auto address_of = [&](u32 lane) { return pointers[lane] + static_cast<u64>(op.offset); };
+    const u32 region = region_of(address_of(first_lane(lanes.lanes)));
+    const Place& place = places_[region];
+    const u32 size = size_of(op.type);
+    const u32 bytes = size * op.width;
+    const bool forbidden = bytes > place.bytes || (writes(op.access) && !place.writable) ||
+                           (op.access == AccessKind::atomic && place.thread_stride != 0);
+    Mask here = 0;
+    Mask stray = 0;
+    Mask misaligned = 0;
+    for (const u32 lane : Lanes{lanes.lanes}) {
+        const u64 address = address_of(lane);
+        if (region_of(address) != region) continue;
+        here |= lane_bit(lane);
+        const i64 offset = address::offset_of(address);
+        access.offset[lane] = offset;
+        if (forbidden || static_cast<u64>(offset) > place.bytes - bytes) {
+            stray |= lane_bit(lane);
+        } else if (((static_cast<u64>(offset) + place.arena_offset) & (bytes - 1)) != 0) {
+            misaligned |= lane_bit(lane);
+        }
+    }
+    access.at = lanes;
+    access.at.lanes = here;
+    access.kind = op.access;
+    access.region = region;
+    access.bytes = bytes;
+    access.component_bytes = size;
+    access.only_copied = op.only_copied;
+    access.stray = stray;
+    access.misaligned = misaligned;
+
+    u8* const lane_zero = place.start + u64{lanes.warp} * warp_size * place.thread_stride;
+    for (u32 part = 0; part < op.width; ++part) {
+        switch (size) {
+        case 1: transfer<1>(op, part, registers, lane_zero, place.thread_stride, access); break;
+        case 2: transfer<2>(op, part, registers, lane_zero, place.thread_stride, access); break;
+        case 4: transfer<4>(op, part, registers, lane_zero, place.thread_stride, access); break;
+        default: transfer<8>(op, part, registers, lane_zero, place.thread_stride, access); break;
+        }
+        for (const u32 lane : Lanes{stray | misaligned}) {
+            registers[op.out[part]][lane] = 0;
+            access.data[lane] = {};
+        }
+    }
+}
+
+const u8* Memory::find(u64 address, u64 bytes, u32 rank) const {
+    const Place& place = places_[region_of(address)];
+    const auto offset = static_cast<u64>(address::offset_of(address));
+    if (bytes > place.bytes || offset > place.bytes - bytes) return nullptr;
+    return place.start + rank * place.thread_stride + offset;
+}
+
+std::string Memory::string_at(u64 address, u32 rank) const {
+    constexpr size_t longest = 4096;
+    std::string text;
+    while (text.size() < longest) {
+        const u8* letter = find(address + text.size(), 1, rank);
+        if (letter == nullptr || *letter == 0) break;
+        text += static_cast<char>(*letter);
+    }
+    return text;
+}
+
+}  // namespace warplens::emulator

@@ -1,0 +1,93 @@
+#include "engine/emulation.h"
+
+#include <fmt/format.h>
+
+#include "analysis/barrier_check.h"
+#include "analysis/output_log.h"
+#include "analysis/picture_findings.h"
+#include "analysis/picture_recorder.h"
+#include "analysis/tracer.h"
+#include "analysis/traffic.h"
+#include "analysis/uninitialised_check.h"
+#include "emulator/machine.h"
+#include "model/words.h"
+
+namespace warplens {
+namespace {
+
+/// Runs the launch's first `blocks` blocks, and returns memory as they leave it.
+std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<Observer*> observers, const std::stop_token& stop) {
+    std::vector<Bytes> memory = emulator::initial_memory(prepared.job);
+    if (prepared.job.refusal || blocks == 0) return memory;
+    emulator::Machine machine(prepared.program, prepared.job, memory, std::move(observers), stop);
+    for (u32 block = 0; block < blocks && machine.run_block(block); ++block) {
+    }
+    return memory;
+}
+
+void require_fit(const Job& job) {
+    require_mappable(job);
+    if (!fits_emulator(job)) {
+        throw InputError(fmt::format("{} are more than the emulator's limit of {}", counted(job.launch().threads(), "thread"), grouped(limits::emulated_threads)));
+    }
+}
+
+std::optional<Finding> check_result(Workshop& workshop, const Job& job, const Picture& picture, const std::stop_token& stop) {
+    if (!job.scene.reference || job.refusal || !picture.stops.empty()) return std::nullopt;
+    Scene scene{.code = *job.scene.reference, .launch = {.block = {warp_size}}, .arguments = job.scene.arguments, .max_steps = ~u64{0}};
+    const auto reference = workshop.prepare(scene);
+    const std::optional<size_t> output = reference->job.buffer_named(job.scene.output);
+    if (!output) return std::nullopt;
+    return compare_with_reference(job, picture, run_blocks(*reference, 1, {}, stop)[reference->job.buffers[*output]]);
+}
+
+}  // namespace
+
+bool fits_emulator(const Job& job) { return job.refusal || job.launch().threads() <= limits::emulated_threads; }
+
+Picture emulate(const Prepared& prepared, const std::stop_token& stop) {
+    require_fit(prepared.job);
+    PictureRecorder recorder(prepared.job);
+    return recorder.finish(run_blocks(prepared, prepared.job.launch().grid.count(), {&recorder}, stop));
+}
+
+Checked check(Workshop& workshop, const Prepared& prepared, const std::stop_token& stop) {
+    const Job& job = prepared.job;
+    require_fit(job);
+    Checked checked;
+    Verdict& verdict = checked.verdict;
+    PictureRecorder recorder(job);
+    if (job.refusal) {
+        checked.picture = recorder.finish(emulator::initial_memory(job));
+        verdict.findings = findings_of(job, checked.picture);
+        return checked;
+    }
+    Ordering ordering(job);
+    RaceCheck races(job, ordering);
+    UninitialisedCheck uninitialised(job, ordering, races);
+    BarrierCheck barriers(job);
+    TrafficCounter traffic(job, verdict);
+    OutputLog output(verdict);
+    checked.picture = recorder.finish(run_blocks(prepared, job.launch().grid.count(), {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, stop));
+
+    for (const auto& more : {findings_of(job, checked.picture), races.findings(), uninitialised.findings(), barriers.findings()}) {
+        verdict.findings.insert(verdict.findings.end(), more.begin(), more.end());
+    }
+    if (const auto wrong = check_result(workshop, job, checked.picture, stop)) verdict.findings.push_back(*wrong);
+    std::ranges::stable_sort(verdict.findings, {}, &Finding::kind);
+    verdict.blocks_interact = races.blocks_interact();
+    if (checked.picture.threads_run < job.launch().threads()) verdict.gap = "the blocks after the endless loop did not run";
+    return checked;
+}
+
+Trace replay(const Prepared& prepared, u32 block, bool after_earlier_blocks, const std::stop_token& stop) {
+    const Job& job = prepared.job;
+    std::vector<Bytes> memory = run_blocks(prepared, after_earlier_blocks ? block : 0, {}, stop);
+    const emulator::Program detailed = emulator::decode(*prepared.built->kernel, job, true);
+    std::optional<emulator::Machine> machine;
+    Tracer tracer(job, [&] { machine->halt(); });
+    machine.emplace(detailed, job, memory, std::vector<Observer*>{&tracer}, stop).run_block(block);
+    return tracer.finish();
+}
+
+}  // namespace warplens

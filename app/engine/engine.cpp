@@ -1,0 +1,142 @@
+#include "engine/engine.h"
+
+#include <fmt/format.h>
+
+#include "analysis/picture_findings.h"
+#include "engine/cpu_loops.h"
+#include "gpu/stopwatch.h"
+#include "model/limits.h"
+#include "model/words.h"
+#include "system/files.h"
+#include "system/platform.h"
+
+namespace warplens {
+namespace {
+
+const gpu::SupportCode& support_code() {
+    const auto ptx_of = [](const std::string& name) {
+        return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))}, Build::support).ptx;
+    };
+    static const gpu::SupportCode code{ptx_of("guards.cu"), ptx_of("totals.cu")};
+    return code;
+}
+
+/// Why a kernel whose lanes wait for each other must stay off the GPU. Empty when it may run there.
+std::string hang_risk(const Verdict& verdict) {
+    for (const Finding& finding : verdict.findings) {
+        const bool blocks = finding.kind == FindingKind::barrier_divergence || finding.kind == FindingKind::step_limit;
+        if (blocks && finding.severity == Severity::error) return "its warp-level calls could hang the GPU";
+    }
+    return "";
+}
+
+/// Why unguarded code must not run. Empty when it may.
+std::string timing_obstacle(const Verdict& verdict) {
+    for (const Finding& finding : verdict.findings) {
+        const bool harmless = finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
+        if (finding.severity == Severity::error && !harmless) return fmt::format("timed code runs without guards, so mend this first: {}", id_of(finding.kind));
+    }
+    return verdict.gap.empty() ? "" : "timed code runs without guards, and " + verdict.gap;
+}
+
+}  // namespace
+
+Engine::Engine(BackendChoice choice) : choice_(choice) {
+    if (choice == BackendChoice::emulator) {
+        device_.lack = "--backend emulator was given";
+        return;
+    }
+    device_ = gpu::find_device();
+    if (choice == BackendChoice::gpu && !device_.usable()) {
+        throw InputError(fmt::format("there is no usable GPU: {}. {}", device_.lack, device_.remedy));
+    }
+}
+
+Engine::~Engine() = default;
+
+std::string Engine::gpu_lack() const { return gpu_lost_ ? "the CUDA context was lost" : device_.lack; }
+
+gpu::Runner& Engine::ready(std::unique_ptr<gpu::Runner>& runner) {
+    if (!runner) runner = std::make_unique<gpu::Runner>(support_code());
+    return *runner;
+}
+
+// Running out of memory passes. An error that outlives a synchronisation has cost the context.
+void Engine::note_gpu_failure() { gpu_lost_ = cudaDeviceSynchronize() != cudaSuccess; }
+
+std::optional<Picture> Engine::try_gpu(Outcome& outcome, gpu::PlaneTarget* target, const std::stop_token& stop) {
+    try {
+        const std::scoped_lock lock(gpu_mutex_);
+        return ready(picture_runner_).run(outcome.prepared->built->kernel, outcome.job(), target, stop);
+    } catch (const gpu::CudaError& error) {
+        if (choice_ == BackendChoice::gpu) throw;
+        picture_runner_.reset();
+        note_gpu_failure();
+        outcome.why_emulated = error.what();
+        return std::nullopt;
+    }
+}
+
+Outcome Engine::run_prepared(std::shared_ptr<const Prepared> prepared, bool checked, gpu::PlaneTarget* target, const std::stop_token& stop) {
+    Outcome outcome{.prepared = std::move(prepared)};
+    const Job& job = outcome.job();
+    require_mappable(job);
+    const bool may_hang = has_gpu() && outcome.prepared->built->kernel->waits_for_lanes();
+    if (may_hang || (checked && (!has_gpu() || fits_emulator(job)))) {
+        Checked result = check(workshop_, *outcome.prepared, stop);
+        outcome.picture = std::move(result.picture);
+        if (may_hang) outcome.why_emulated = hang_risk(result.verdict);
+        outcome.accept(std::move(result.verdict));
+    }
+    if (has_gpu() && job.scene.schedule.order != WarpOrder::in_order) outcome.why_emulated = "only the emulator can choose the warp order";
+
+    const bool wants_gpu = has_gpu() && outcome.why_emulated.empty();
+    if (auto picture = wants_gpu && !job.refusal ? try_gpu(outcome, target, stop) : std::nullopt) {
+        outcome.picture = std::move(*picture);
+    } else if (!outcome.verdict) {
+        outcome.picture = emulate(*outcome.prepared, stop);
+    }
+    if (wants_gpu && job.refusal) outcome.picture.backend = Backend::gpu;  // Nothing ran, so nothing was emulated.
+    if (!outcome.verdict) outcome.findings = findings_of(job, outcome.picture);
+    if (checked && !outcome.verdict) outcome.accept(verdict_on(*outcome.prepared, outcome.findings, stop));
+    return outcome;
+}
+
+Outcome Engine::draw(const Scene& scene, gpu::PlaneTarget* target, const std::stop_token& stop) {
+    return run_prepared(workshop_.prepare(scene), false, target, stop);
+}
+
+Outcome Engine::run(const Scene& scene, const std::stop_token& stop) { return run_prepared(workshop_.prepare(scene), true, nullptr, stop); }
+
+Verdict Engine::verdict_on(const Prepared& prepared, const std::vector<Finding>& known, const std::stop_token& stop) {
+    if (fits_emulator(prepared.job)) return check(workshop_, prepared, stop).verdict;
+    return {.findings = known,
+            .gap = fmt::format("races, uninitialised reads, barriers and results go unchecked above {} threads", grouped(limits::emulated_threads))};
+}
+
+Timing Engine::time(const Scene& scene, const Verdict& verdict, const std::string& cpu_loop, const std::stop_token& stop) {
+    Timing timing;
+    timing.no_gpu_time = has_gpu() ? timing_obstacle(verdict) : gpu_lack();
+    const auto prepared = workshop_.prepare(scene, timing.no_gpu_time.empty() ? Build::optimised : Build::traced);
+    const Job& job = prepared->job;
+    if (timing.no_gpu_time.empty() && job.refusal) timing.no_gpu_time = job.refusal->reason;
+    if (timing.no_gpu_time.empty()) {
+        try {
+            const std::scoped_lock lock(gpu_mutex_);
+            const gpu::Rehearsal rehearsal = ready(timing_runner_).rehearse(prepared->built->kernel, job, stop);
+            if (rehearsal.clean) {
+                timing.gpu = gpu::time_kernel(prepared->built->ptx, prepared->built->kernel->symbol, job, rehearsal, stop);
+            } else {
+                timing.no_gpu_time = "the optimised kernel faults in its guarded rehearsal";
+            }
+        } catch (const gpu::CudaError& error) {
+            timing_runner_.reset();
+            note_gpu_failure();
+            timing.no_gpu_time = error.what();
+        }
+    }
+    timing.cpu = time_cpu_loop(cpu_loop, job, stop);
+    return timing;
+}
+
+}  // namespace warplens

@@ -1,0 +1,66 @@
+#include "engine/workshop.h"
+
+#include <fmt/format.h>
+
+#include "compile/shared_probes.h"
+#include "engine/binding.h"
+#include "model/limits.h"
+#include "model/words.h"
+#include "ptx/parser.h"
+#include "scene/inputs.h"
+
+namespace warplens {
+namespace {
+
+Compiled compile_with_probes(const Code& code) {
+    Code probed = code;
+    probed.text = add_shared_probes(code.text, ptx::shared_probe_prefix);
+    if (probed.text != code.text) {
+        try {
+            return compile(probed, Build::traced);
+        } catch (const InputError&) {
+            return compile(code, Build::traced);  // Either a probe did not fit, or the errors should quote the learner's own lines.
+        }
+    }
+    return compile(code, Build::traced);
+}
+
+BuiltKernel build_traced(const Code& code) {
+    if (static_cast<u64>(std::ranges::count(code.text, '\n')) >= limits::source_lines) {
+        throw InputError(fmt::format("{} is over the limit of {} lines", code.file_name, grouped(limits::source_lines)));
+    }
+    const Compiled compiled = compile_with_probes(code);
+    const ptx::Module module = ptx::parse(compiled.ptx);
+    BuiltKernel built{compiled.ptx, ptx::read_debug_info(module), nullptr};
+    const std::string symbol = ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
+    built.kernel = std::make_shared<ptx::Kernel>(ptx::flatten(module, built.debug, symbol, code.file_name));
+    return built;
+}
+
+BuiltKernel build_optimised(const Code& code, const BuiltKernel& traced) {
+    BuiltKernel built{compile(code, Build::optimised).ptx, {}, nullptr};
+    built.kernel = std::make_shared<ptx::Kernel>(ptx::flatten(ptx::parse(built.ptx), traced.debug, traced.kernel->symbol, code.file_name));
+    return built;
+}
+
+}  // namespace
+
+std::shared_ptr<const BuiltKernel> Workshop::build(const Code& code, Build build) {
+    return kernels_.get({code, build}, 1, [&] {
+        return build == Build::traced ? build_traced(code) : build_optimised(code, *this->build(code, Build::traced));
+    });
+}
+
+std::shared_ptr<const Prepared> Workshop::prepare(const Scene& scene, Build build) {
+    constexpr u64 least_cost = u64{4} << 20;  // Keeps the cache short while a slider sweeps through small sizes.
+    const auto inputs = [&](const BufferSpec& spec) {
+        return inputs_.get(spec, std::max(spec.shape.bytes(), least_cost), [&] { return make_input(spec); });
+    };
+    auto prepared = std::make_shared<Prepared>();
+    prepared->built = this->build(scene.code, build);
+    prepared->job = bind(*prepared->built->kernel, scene, inputs);
+    if (build == Build::traced) prepared->program = emulator::decode(*prepared->built->kernel, prepared->job, false);
+    return prepared;
+}
+
+}  // namespace warplens

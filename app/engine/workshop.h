@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compile/nvrtc.h"
+#include "emulator/program.h"
+#include "engine/cache.h"
+
+namespace warplens {
+
+struct BuiltKernel {
+    std::string ptx;
+    ptx::DebugInfo debug;
+    std::shared_ptr<const ptx::Kernel> kernel;
+};
+
+/// A scene that is ready for either back end.
+struct Prepared {
+    std::shared_ptr<const BuiltKernel> built;
+    Job job;
+    emulator::Program program;  ///< Empty for an optimised build.
+};
+
+/// Compiles scenes and makes their inputs, remembering both. Threads may share it.
+class Workshop {
+public:
+    /// Throws InputError for code that does not compile, or arguments that do not fit it.
+    std::shared_ptr<const Prepared> prepare(const Scene& scene, Build build = Build::traced);
+
+    std::shared_ptr<const BuiltKernel> build(const Code& code, Build build);
+
+private:
+    Cache<std::pair<Code, Build>, BuiltKernel> kernels_{64};
+    Cache<BufferSpec, Bytes> inputs_{u64{640} << 20};
+};
+
+}  // namespace warplens

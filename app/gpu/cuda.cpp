@@ -1,0 +1,74 @@
+#include "gpu/cuda.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace warplens::gpu {
+
+CudaError::CudaError(cudaError_t error, const std::string& call)
+    : SystemError(fmt::format("{} failed with {}: {}", call.substr(0, call.find('(')), cudaGetErrorName(error), cudaGetErrorString(error))),
+      code(error) {
+    cudaGetLastError();  // Clears the error, unless it has cost the context.
+}
+
+Stream make_stream() {
+    cudaStream_t stream = nullptr;
+    WARPLENS_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return Stream(stream);
+}
+
+Event make_event() {
+    cudaEvent_t event = nullptr;
+    WARPLENS_CUDA(cudaEventCreate(&event));
+    return Event(event);
+}
+
+void* DeviceMemory::reserve(u64 bytes) {
+    if (!memory_ || bytes > capacity_) {
+        memory_.reset();
+        void* memory = nullptr;
+        capacity_ = align_up(bytes + 1, u64{1} << 16);
+        WARPLENS_CUDA(cudaMalloc(&memory, capacity_));
+        memory_.reset(memory);
+    }
+    return memory_.get();
+}
+
+LoadedKernel::LoadedKernel(const std::string& ptx, const std::string& symbol) {
+    std::string log(4096, '\0');
+    std::array options{cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes};
+    std::array<void*, 2> values{log.data(), std::bit_cast<void*>(log.size() - 1)};
+    cudaLibrary_t library = nullptr;
+    cudaError_t error = cudaLibraryLoadData(&library, ptx.c_str(), options.data(), values.data(), options.size(), nullptr, nullptr, 0);
+    library_.reset(library);
+    if (error == cudaSuccess) error = cudaLibraryGetKernel(&kernel_, library, symbol.c_str());
+    // Loading is lazy. Asking about the kernel forces it now, while the log is alive and before anything is timed.
+    cudaFuncAttributes attributes{};
+    if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, kernel_);
+    log.resize(log.find('\0'));
+    if (error != cudaSuccess) throw CudaError(error, log.empty() ? "loading the kernel" : "loading the kernel [" + log + "]");
+}
+
+void LoadedKernel::launch(const Launch& launch, std::span<void*> arguments, cudaStream_t stream) const {
+    const auto as_cuda = [](Dim3 size) { return dim3(size.x, size.y, size.z); };
+    WARPLENS_CUDA(cudaLaunchKernel(kernel_, as_cuda(launch.grid), as_cuda(launch.block), arguments.data(), launch.shared_bytes, stream));
+}
+
+void* LoadedKernel::variable(const std::string& symbol) const {
+    void* address = nullptr;
+    size_t bytes = 0;
+    if (cudaLibraryGetGlobal(&address, &bytes, library_.get(), symbol.c_str()) == cudaSuccess) return address;
+    cudaGetLastError();
+    return nullptr;
+}
+
+void copy(void* to, const void* from, u64 bytes, cudaStream_t stream) {
+    if (bytes > 0) WARPLENS_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+}
+
+void clear(void* memory, u64 bytes, cudaStream_t stream) {
+    if (bytes > 0) WARPLENS_CUDA(cudaMemsetAsync(memory, 0, bytes, stream));
+}
+
+}  // namespace warplens::gpu

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/basics.h"
+
+namespace warplens {
+
+struct Dim3 {
+    u32 x = 1;
+    u32 y = 1;
+    u32 z = 1;
+
+    /// Saturates, so that an absurd launch still compares as too large.
+    [[nodiscard]] u64 count() const;
+    [[nodiscard]] u32 rank() const { return z != 1 ? 3 : (y != 1 ? 2 : 1); }
+    /// The coordinates of the linear index, with x running fastest.
+    [[nodiscard]] Dim3 at(u64 linear) const {
+        return {static_cast<u32>(linear % x), static_cast<u32>(linear / x % y), static_cast<u32>(linear / x / y)};
+    }
+    u32& operator[](size_t axis) { return axis == 0 ? x : (axis == 1 ? y : z); }
+    u32 operator[](size_t axis) const { return axis == 0 ? x : (axis == 1 ? y : z); }
+    bool operator==(const Dim3&) const = default;
+};
+
+/// A thread of the whole launch: linear block x threads a block + linear thread.
+using ThreadId = u32;
+
+struct Launch {
+    Dim3 grid;
+    Dim3 block;
+    u32 shared_bytes = 0;
+
+    [[nodiscard]] u64 threads() const { return grid.count() * block.count(); }
+    [[nodiscard]] u32 block_threads() const { return block.x * block.y * block.z; }
+    [[nodiscard]] u32 block_warps() const { return static_cast<u32>(divide_up(block_threads(), warp_size)); }
+    [[nodiscard]] u32 block_of(ThreadId thread) const { return thread / block_threads(); }
+    /// The thread's linear index inside its block.
+    [[nodiscard]] u32 rank_of(ThreadId thread) const { return thread % block_threads(); }
+    bool operator==(const Launch&) const = default;
+};
+
+/// "block 3", "block (2, 1)".
+std::string block_name(const Launch& launch, u32 block);
+/// "block 3, thread 5".
+std::string thread_name(const Launch& launch, ThreadId thread);
+/// "<<<3, 8>>>", "<<<dim3(32, 19), dim3(16, 16)>>>".
+std::string chevrons(const Launch& launch);
+
+/// What cudaGetLastError() gives in CUDA 13 after any of these launches.
+constexpr const char* refused_launch_error = "cudaErrorInvalidValue";
+
+struct LaunchRefusal {
+    std::string reason;
+    std::string fix;
+    bool is_shape = true;  ///< Older versions of CUDA, and so most tutorials, give cudaErrorInvalidConfiguration for these.
+};
+
+/// Why CUDA would refuse the launch. The limits hold on every GPU that CUDA 13 supports.
+std::optional<LaunchRefusal> refusal_of(const Launch& launch, u64 static_shared_bytes);
+
+}  // namespace warplens

@@ -1,0 +1,75 @@
+#include "model/words.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+namespace warplens {
+
+std::string grouped(u64 number) {
+    std::string text = std::to_string(number);
+    for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+    return text;
+}
+
+std::string counted(u64 number, std::string_view noun) {
+    const std::string_view plural = noun.ends_with('s') ? "es" : "s";
+    return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : plural);
+}
+
+std::string counted(u64 number, std::string_view noun, std::string_view one_does, std::string_view many_do) {
+    return fmt::format("{} {}", counted(number, noun), number == 1 ? one_does : many_do);
+}
+
+std::string joined(const std::vector<std::string>& items, std::string_view separator) {
+    std::string text;
+    for (size_t index = 0; index < items.size(); ++index) {
+        if (index > 0) text += separator;
+        text += items[index];
+    }
+    return text;
+}
+
+std::string listed(const std::vector<std::string>& items) {
+    if (items.size() < 2) return joined(items, "");
+    return joined({items.begin(), items.end() - 1}, ", ") + " and " + items.back();
+}
+
+std::string capitalised(std::string text) {
+    if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+    return text;
+}
+
+std::string format_seconds(double seconds) {
+    const auto three_digits = [](double value, std::string_view unit) {
+        const int decimals = (value < 100 ? 1 : 0) + (value < 10 ? 1 : 0);
+        return fmt::format("{:.{}f} {}", value, decimals, unit);
+    };
+    if (seconds < 1e-6) return three_digits(seconds * 1e9, "ns");
+    if (seconds < 1e-3) return three_digits(seconds * 1e6, "µs");
+    return seconds < 1 ? three_digits(seconds * 1e3, "ms") : three_digits(seconds, "s");
+}
+
+std::string format_bytes(u64 bytes) {
+    if (bytes < (1U << 20)) return counted(bytes, "byte");
+    const double mebibytes = static_cast<double>(bytes) / (1U << 20);
+    return mebibytes < 1024 ? fmt::format("{:.4g} MiB", mebibytes) : fmt::format("{:.4g} GiB", mebibytes / 1024);
+}
+
+std::string_view trimmed(std::string_view text) {
+    const size_t first = text.find_first_not_of(" \t\r\n");
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+}  // namespace warplens

@@ -1,0 +1,29 @@
+#include <fmt/format.h>
+
+#include "model/words.h"
+#include "ptx/kernel.h"
+
+namespace warplens::ptx {
+
+std::string find_kernel(const Module& module, const DebugInfo& debug, const std::string& name) {
+    const size_t qualifier = name.rfind("::");
+    const std::string bare = qualifier == std::string::npos ? name : name.substr(qualifier + 2);
+    std::vector<std::string> names;
+    std::vector<std::string> matches;
+    for (const auto& [symbol, function] : module.functions) {
+        if (!function.is_kernel) continue;
+        if (symbol == name) return symbol;
+        const auto source = debug.functions.find(symbol);
+        names.push_back(source == debug.functions.end() ? symbol : source->second.name);
+        if (name.empty() || names.back() == bare || names.back().starts_with(bare + "<")) matches.push_back(symbol);
+    }
+    if (matches.size() == 1) return matches.front();
+    if (names.empty()) {
+        throw InputError("the file has no __global__ function to launch. For a template, give --kernel 'name<float>'");
+    }
+    if (name.empty()) throw InputError(fmt::format("the file has the kernels {}: choose one with --kernel", listed(names)));
+    if (matches.empty()) throw InputError(fmt::format("there is no kernel '{}'. The file has {}", name, listed(names)));
+    throw InputError(fmt::format("several kernels are called '{}': choose among {}", name, listed(matches)));
+}
+
+}  // namespace warplens::ptx

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "model/basics.h"
+
+namespace warplens {
+
+using Numbers = std::map<std::string, i64>;
+
+/// Whole-number arithmetic with + - * / and brackets, as lessons write sizes: "(block.x + 2 * RADIUS) * 4".
+/// Throws InputError.
+i64 evaluate(std::string_view expression, const Numbers& names);
+
+}  // namespace warplens

@@ -1,0 +1,58 @@
+#include "scene/lesson.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "model/limits.h"
+#include "model/words.h"
+#include "system/files.h"
+#include "system/platform.h"
+
+namespace warplens {
+namespace {
+
+template <class Item>
+size_t index_of(const std::vector<Item>& items, const std::string& id, std::string_view kind) {
+    std::vector<std::string> ids;
+    for (const Item& item : items) {
+        if (item.id == id) return ids.size();
+        ids.push_back(item.id);
+    }
+    std::erase(ids, "");
+    throw InputError(fmt::format("there is no {} '{}'. {}", kind, id, ids.empty() ? "Only lessons have them" : "Choose among " + listed(ids)));
+}
+
+}  // namespace
+
+size_t Lesson::variant_named(const std::string& name) const { return index_of(variants, name, "variant"); }
+
+const Preset& Lesson::preset_named(const std::string& name) const { return presets[index_of(presets, name, "preset")]; }
+
+const std::vector<LessonPtr>& built_in_lessons() {
+    static const std::vector<LessonPtr> lessons = [] {
+        std::set<std::filesystem::path> files;
+        for (const auto& entry : std::filesystem::directory_iterator(platform::data_path("assets/lessons"))) {
+            if (entry.path().extension() == ".toml") files.insert(entry.path());
+        }
+        std::vector<LessonPtr> loaded;
+        loaded.reserve(files.size());
+        for (const auto& file : files) loaded.push_back(std::make_shared<Lesson>(load_lesson(file, platform::data_path("kernels"))));
+        return loaded;
+    }();
+    return lessons;
+}
+
+LessonPtr open_target(const std::string& target) {
+    std::vector<std::string> ids;
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        if (lesson->id == target) return lesson;
+        ids.push_back(lesson->id);
+    }
+    const std::filesystem::path path(target);
+    if (path.extension() != ".cu") throw InputError(fmt::format("'{}' is neither a .cu file nor one of the lessons {}", target, listed(ids)));
+    const Code code{.file_name = path.filename().string(), .text = read_file(path, limits::source_bytes)};
+    return std::make_shared<Lesson>(Lesson{.title = code.file_name, .settings = {.block = Dim3{warp_size}}, .variants = {{.code = code}}});
+}
+
+}  // namespace warplens

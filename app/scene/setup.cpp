@@ -1,0 +1,133 @@
+#include "scene/setup.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scene/specs.h"
+
+namespace warplens {
+namespace {
+
+u32 to_u32(i64 value) { return static_cast<u32>(std::clamp<i64>(value, 0, 0xFFFFFFFF)); }
+
+void apply(Setup& setup, const Settings& settings) {
+    for (const auto& [name, value] : settings.numbers) setup.numbers[name] = value;
+    if (settings.block) setup.block = *settings.block;
+    if (settings.fit) setup.fit = *settings.fit;
+    if (!settings.select.empty()) setup.select = settings.select;
+    for (size_t axis = 0; axis < settings.grid.size(); ++axis) {
+        setup.grid[axis] = to_u32(evaluate(settings.grid[axis], {{"SMs", setup.multiprocessors}}));
+    }
+}
+
+bool has_own_launch(const Variant& variant) { return variant.settings.block || !variant.settings.numbers.empty(); }
+
+/// False when the lesson has no such number.
+bool set_number(Setup& setup, const std::string& name, const std::string& text) {
+    if (!setup.numbers.contains(name)) return false;
+    const i64 value = sign_extend(parse_value(Scalar::i32, text), 4);
+    const i64 lowest = std::ranges::find(setup.lesson->numbers, name, &LessonNumber::name)->lowest;
+    if (value < lowest) throw InputError(fmt::format("{} must be at least {}", name, lowest));
+    setup.numbers[name] = value;
+    return true;
+}
+
+}  // namespace
+
+Setup open_variant(const LessonPtr& lesson, size_t variant, u32 multiprocessors) {
+    Setup setup{.lesson = lesson, .variant = variant, .multiprocessors = multiprocessors};
+    for (const LessonNumber& number : lesson->numbers) setup.numbers[number.name] = number.value;
+    apply(setup, lesson->settings);
+    apply(setup, setup.code().settings);
+    return setup;
+}
+
+Setup open_preset(const LessonPtr& lesson, const Preset& preset, u32 multiprocessors) {
+    Setup setup = open_variant(lesson, lesson->variant_named(preset.variant), multiprocessors);
+    apply(setup, preset.settings);
+    return setup;
+}
+
+void switch_variant(Setup& setup, size_t variant) {
+    const Setup opening = open_variant(setup.lesson, variant, setup.multiprocessors);
+    if (has_own_launch(setup.code()) || has_own_launch(opening.code())) {
+        setup.grid = opening.grid;
+        setup.block = opening.block;
+        setup.fit = opening.fit;
+        setup.numbers = opening.numbers;
+        setup.select = opening.select;
+    }
+    setup.variant = variant;
+}
+
+void set_argument(Setup& setup, const std::string& name, const Argument& argument) {
+    const auto* number = std::get_if<std::string>(&argument);
+    if (number == nullptr || !set_number(setup, name, *number)) setup.arguments[name] = argument;
+}
+
+void set_define(Setup& setup, const std::string& name, const std::string& value) {
+    if (!set_number(setup, name, value)) setup.defines[name] = value;
+}
+
+void set_picture(Setup& setup, std::shared_ptr<const Image> picture) {
+    const auto& buffers = setup.lesson->buffers;
+    const auto buffer = std::ranges::find_if(buffers, [](const LessonBuffer& it) { return it.spec.fill == Fill::picture; });
+    if (buffer == buffers.end()) throw InputError(fmt::format("{} takes no picture", setup.lesson->title));
+    setup.numbers.at(buffer->size.at(0)) = picture->height;
+    setup.numbers.at(buffer->size.at(1)) = picture->width;
+    setup.picture = std::move(picture);
+}
+
+Launch launch_of(const Setup& setup) {
+    Launch launch{setup.fit == Fit::off ? setup.grid : Dim3{}, setup.block};
+    const std::vector<std::string>& covers = setup.code().covers;
+    for (size_t axis = 0; setup.fit != Fit::off && axis < covers.size(); ++axis) {
+        const i64 threads = std::max(setup.block[axis], 1U);
+        launch.grid[axis] = to_u32((evaluate(covers[axis], setup.numbers) + (setup.fit == Fit::round_up ? threads - 1 : 0)) / threads);
+    }
+    Numbers names = setup.numbers;
+    names.insert({{"block.x", setup.block.x}, {"block.y", setup.block.y}, {"block.z", setup.block.z}});
+    const std::string& shared = setup.code().shared_bytes;
+    launch.shared_bytes = setup.shared_bytes.value_or(shared.empty() ? 0 : to_u32(evaluate(shared, names)));
+    return launch;
+}
+
+Scene scene_of(const Setup& setup) {
+    const Lesson& lesson = *setup.lesson;
+    Scene scene{.code = setup.code().code, .launch = launch_of(setup), .arguments = setup.arguments, .schedule = setup.schedule,
+                .max_steps = setup.max_steps, .position = lesson.position, .output = lesson.output, .reference = setup.code().reference};
+    scene.code.kernel = setup.kernel;
+    scene.code.defines = setup.defines;
+    for (const LessonNumber& number : lesson.numbers) {
+        const std::string value = std::to_string(setup.numbers.at(number.name));
+        if (number.is_define) {
+            scene.code.defines[number.name] = value;
+        } else {
+            scene.arguments.try_emplace(number.name, value);
+        }
+    }
+    if (scene.reference) scene.reference->defines = scene.code.defines;
+    for (const LessonBuffer& buffer : lesson.buffers) {
+        BufferSpec spec = buffer.spec;
+        spec.shape.channels = setup.code().channels;
+        if (spec.fill == Fill::picture) spec.picture = setup.picture;
+        set_extent(spec.shape, buffer.size.size() == 2 ? evaluate(buffer.size[0], setup.numbers) : 0, evaluate(buffer.size.back(), setup.numbers));
+        scene.arguments.try_emplace(buffer.name, spec);
+    }
+    return scene;
+}
+
+std::optional<Setup> filling_the_gpu(const Setup& setup) {
+    constexpr u32 blocks_an_sm = 32;
+    const auto& numbers = setup.lesson->numbers;
+    if (std::ranges::none_of(numbers, [](const LessonNumber& number) { return number.large.has_value(); })) return std::nullopt;
+    Setup large = setup;
+    for (const LessonNumber& number : numbers) large.numbers[number.name] = number.large.value_or(setup.numbers.at(number.name));
+    large.arguments.clear();
+    large.fit = setup.lesson->settings.fit.value_or(Fit::off);
+    large.grid = {blocks_an_sm * setup.multiprocessors};
+    return large;
+}
+
+}  // namespace warplens

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "scene/lesson.h"
+
+namespace warplens {
+
+/// Stands in for this GPU's count when there is no GPU: an H100 has this many.
+constexpr u32 assumed_multiprocessors = 132;
+
+/// A lesson, and what the learner has chosen in it. The sliders and the command line both edit this.
+struct Setup {
+    LessonPtr lesson;
+    size_t variant = 0;
+    Dim3 grid;  ///< Used when `fit` is off.
+    Dim3 block;
+    Fit fit = Fit::off;
+    Numbers numbers;
+    std::optional<u32> shared_bytes;
+    std::string kernel;
+    std::map<std::string, std::string> defines;  ///< Beyond the lesson's numbers.
+    std::map<std::string, Argument> arguments;   ///< Beyond, or in place of, the lesson's buffers.
+    std::shared_ptr<const Image> picture;
+    Schedule schedule;
+    std::optional<u64> max_steps;
+    u32 multiprocessors = assumed_multiprocessors;
+    std::string select;  ///< The element to open on, as BUFFER:INDEX.
+
+    [[nodiscard]] const Variant& code() const { return lesson->variants[variant]; }
+    bool operator==(const Setup&) const = default;
+};
+
+Setup open_variant(const LessonPtr& lesson, size_t variant, u32 multiprocessors = assumed_multiprocessors);
+Setup open_preset(const LessonPtr& lesson, const Preset& preset, u32 multiprocessors = assumed_multiprocessors);
+
+/// Keeps the learner's launch, unless the old or the new variant opens with one of its own.
+void switch_variant(Setup& setup, size_t variant);
+
+/// Each sets one of the lesson's numbers if it has that name. They throw InputError.
+void set_argument(Setup& setup, const std::string& name, const Argument& argument);
+void set_define(Setup& setup, const std::string& name, const std::string& value);
+/// Also sets the lesson's width and height to the picture's.
+void set_picture(Setup& setup, std::shared_ptr<const Image> picture);
+
+Launch launch_of(const Setup& setup);
+Scene scene_of(const Setup& setup);
+
+/// The same kernel and block at the lesson's large size, with a grid to match. Absent when the lesson names none.
+std::optional<Setup> filling_the_gpu(const Setup& setup);
+
+}  // namespace warplens

@@ -1,0 +1,96 @@
+#include "scene/specs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/limits.h"
+#include "model/words.h"
+
+namespace warplens {
+namespace {
+
+void set_fill(BufferSpec& buffer, std::string_view fill) {
+    buffer.fill = Fill::sequence;
+    if (fill == "iota") {
+        buffer.step = 1;
+    } else if (fill == "ones") {
+        buffer.start = 1;
+    } else if (fill == "random") {
+        buffer.fill = Fill::random;
+    } else if (fill != "zeros") {
+        if (fill.find_first_of("0123456789") == std::string_view::npos && fill != "nan" && fill != "inf") {
+            throw InputError(fmt::format("'{}' is no fill: use iota, zeros, ones, random or a list such as 1,2,3", fill));
+        }
+        buffer.fill = Fill::list;
+        for (const std::string_view item : split(fill, ',')) buffer.list.push_back(parse_value(buffer.shape.type, trimmed(item)));
+        if (buffer.list.size() != buffer.shape.count && buffer.list.size() != 1) {
+            throw InputError(fmt::format("the list has {} for {}", counted(buffer.list.size(), "value"), counted(buffer.shape.count, "element")));
+        }
+    }
+}
+
+}  // namespace
+
+Dim3 parse_dimensions(std::string_view text) {
+    std::string plain(trimmed(text));
+    if (plain.starts_with("dim3")) plain.erase(0, 4);
+    if (plain.starts_with('(') && plain.ends_with(')')) plain = plain.substr(1, plain.size() - 2);
+    if (const size_t times = plain.find("×"); times != std::string::npos) plain.replace(times, std::string_view("×").size(), ",");
+    std::ranges::replace_if(plain, [](char letter) { return letter == 'x' || letter == 'X'; }, ',');
+    const std::vector<std::string_view> parts = split(plain, ',');
+    if (parts.size() > 3) throw InputError(fmt::format("'{}' has more than three dimensions", text));
+    Dim3 size;
+    for (size_t axis = 0; axis < parts.size(); ++axis) size[axis] = static_cast<u32>(parse_value(Scalar::u32, trimmed(parts[axis])));
+    return size;
+}
+
+void set_extent(Shape& shape, i64 rows, i64 columns) {
+    if (rows < 0 || columns < 0) throw InputError("a buffer cannot have a negative size");
+    const double bytes = static_cast<double>(std::max<i64>(rows, 1)) * static_cast<double>(columns) * shape.element_bytes();
+    if (bytes > static_cast<double>(limits::buffer_bytes)) {
+        throw InputError(fmt::format("a buffer of {:.3g} GiB is over the limit of {}", bytes / (1U << 30), format_bytes(limits::buffer_bytes)));
+    }
+    shape.count = static_cast<u64>(std::max<i64>(rows, 1) * columns);
+    shape.columns = rows == 0 ? 0 : static_cast<u64>(columns);
+}
+
+Argument parse_argument(std::string_view text) {
+    text = trimmed(text);
+    const size_t open = text.find('[');
+    if (open == std::string_view::npos) return std::string(text);
+    const size_t close = text.find(']', open);
+    const std::string_view rest = close == std::string_view::npos ? "?" : trimmed(text.substr(close + 1));
+    if (!rest.empty() && !rest.starts_with('=')) throw InputError("a buffer is written TYPE[N] or TYPE[H,W], then =FILL if it has one");
+    const std::optional<Scalar> type = scalar_named(trimmed(text.substr(0, open)));
+    if (!type) throw InputError(fmt::format("'{}' is no element type: use u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64", text.substr(0, open)));
+
+    std::vector<i64> sizes;
+    for (const std::string_view size : split(text.substr(open + 1, close - open - 1), ',')) {
+        sizes.push_back(static_cast<i64>(parse_value(Scalar::i64, trimmed(size))));
+    }
+    if (sizes.size() > 2) throw InputError("a buffer has one or two dimensions");
+    if (sizes.size() == 2 && sizes[0] == 0) throw InputError("a buffer needs at least one row");
+    BufferSpec buffer{.shape = {.type = *type}};
+    set_extent(buffer.shape, sizes.size() == 2 ? sizes[0] : 0, sizes.back());
+    if (!rest.empty()) set_fill(buffer, trimmed(rest.substr(1)));
+    return buffer;
+}
+
+std::pair<std::string, std::string> parse_assignment(std::string_view text, char separator) {
+    const size_t at = text.find(separator);
+    if (at == std::string_view::npos || at == 0 || at + 1 == text.size()) {
+        throw InputError(fmt::format("expected a name, then '{}' and a value", separator));
+    }
+    return {std::string(trimmed(text.substr(0, at))), std::string(trimmed(text.substr(at + 1)))};
+}
+
+WarpOrder parse_order(std::string_view text) {
+    if (text == "in-order") return WarpOrder::in_order;
+    if (text == "reversed") return WarpOrder::reversed;
+    if (text == "random") return WarpOrder::random;
+    if (text == "lane-by-lane") return WarpOrder::lane_by_lane;
+    throw InputError("the orders are in-order, reversed, random and lane-by-lane");
+}
+
+}  // namespace warplens

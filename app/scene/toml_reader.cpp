@@ -1,0 +1,81 @@
+#include "scene/toml_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/words.h"
+#include "system/files.h"
+
+namespace warplens {
+
+toml::table parse_toml(const std::filesystem::path& file) {
+    try {
+        return toml::parse(read_file(file), file.string());
+    } catch (const toml::parse_error& error) {
+        throw InputError(fmt::format("{}, line {}: {}", file.string(), error.source().begin.line, error.description()));
+    }
+}
+
+void TomlReader::fail(std::string_view key, const std::string& problem) const {
+    const toml::source_region& where = has(key) ? table_->get(key)->source() : table_->source();
+    throw InputError(fmt::format("{}, line {}: '{}' {}", where.path ? *where.path : "", where.begin.line, key, has(key) ? problem : "is missing"));
+}
+
+std::vector<std::string> TomlReader::keys() const {
+    std::vector<std::string> keys;
+    for (const auto& [key, value] : *table_) keys.emplace_back(key.str());
+    return keys;
+}
+
+std::string TomlReader::text(std::string_view key) const {
+    if (const auto value = (*table_)[key].value_exact<std::string>()) return *value;
+    fail(key, "must be text in quotes");
+}
+
+i64 TomlReader::number(std::string_view key) const {
+    if (const auto value = (*table_)[key].value_exact<i64>()) return *value;
+    fail(key, "must be a whole number");
+}
+
+bool TomlReader::flag(std::string_view key) const {
+    if (const auto value = (*table_)[key].value_exact<bool>()) return *value;
+    if (has(key)) fail(key, "must be true or false");
+    return false;
+}
+
+std::vector<std::string> TomlReader::texts(std::string_view key) const {
+    if (!has(key)) return {};
+    const toml::array* array = (*table_)[key].as_array();
+    if (array == nullptr) fail(key, "must be a list");
+    std::vector<std::string> items;
+    for (const toml::node& item : *array) {
+        if (!item.is_string() && !item.is_integer()) fail(key, "must hold only text and whole numbers");
+        items.push_back(item.is_string() ? item.as_string()->get() : std::to_string(item.as_integer()->get()));
+    }
+    return items;
+}
+
+TomlReader TomlReader::table(std::string_view key) const {
+    static const toml::table empty;
+    if (const toml::table* table = (*table_)[key].as_table()) return TomlReader(*table);
+    if (has(key)) fail(key, "must be a table");
+    return TomlReader(empty);
+}
+
+std::vector<TomlReader> TomlReader::tables(std::string_view key) const {
+    if (!has(key)) return {};
+    if (!(*table_)[key].is_array_of_tables()) fail(key, fmt::format("must be written as [[{}]] tables", key));
+    std::vector<TomlReader> readers;
+    for (const toml::node& item : *(*table_)[key].as_array()) readers.emplace_back(*item.as_table());
+    return readers;
+}
+
+size_t TomlReader::choice(std::string_view key, const std::vector<std::string>& names, size_t fallback) const {
+    if (!has(key)) return fallback;
+    const auto found = std::ranges::find(names, text(key));
+    if (found == names.end()) fail(key, "must be one of " + listed(names));
+    return static_cast<size_t>(found - names.begin());
+}
+
+}  // namespace warplens

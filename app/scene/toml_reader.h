@@ -1,0 +1,42 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "model/basics.h"
+
+namespace warplens {
+
+/// Throws InputError with the file and line.
+toml::table parse_toml(const std::filesystem::path& file);
+
+/// Typed access to one table. A key that is missing or has the wrong type throws InputError with its file and line.
+class TomlReader {
+public:
+    explicit TomlReader(const toml::table& table) : table_(&table) {}
+
+    [[nodiscard]] bool has(std::string_view key) const { return table_->contains(key); }
+    [[nodiscard]] std::vector<std::string> keys() const;
+    [[nodiscard]] std::string text(std::string_view key) const;
+    [[nodiscard]] std::string text(std::string_view key, const std::string& fallback) const { return has(key) ? text(key) : fallback; }
+    [[nodiscard]] i64 number(std::string_view key) const;
+    [[nodiscard]] i64 number(std::string_view key, i64 fallback) const { return has(key) ? number(key) : fallback; }
+    [[nodiscard]] bool flag(std::string_view key) const;
+    /// A list of strings or whole numbers, as text. Empty when the key is missing.
+    [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+    /// An empty table when the key is missing.
+    [[nodiscard]] TomlReader table(std::string_view key) const;
+    [[nodiscard]] std::vector<TomlReader> tables(std::string_view key) const;
+    /// The position of the key's text among `names`.
+    [[nodiscard]] size_t choice(std::string_view key, const std::vector<std::string>& names, size_t fallback) const;
+
+    [[noreturn]] void fail(std::string_view key, const std::string& problem) const;
+
+private:
+    const toml::table* table_;
+};
+
+}  // namespace warplens

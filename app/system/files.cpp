@@ -1,0 +1,61 @@
+#include "system/files.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "model/words.h"
+
+namespace warplens {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+bool write_to(const fs::path& path, std::string_view contents) {
+    std::ofstream file(path, std::ios::binary);
+    file.write(contents.data(), static_cast<std::streamsize>(contents.size()));
+    file.close();
+    return file.good();
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, u64 max_bytes) {
+    const auto fail = [&](const std::string& cause) {
+        return InputError(fmt::format("cannot read {}: {}", path.string(), cause));
+    };
+    std::error_code error;
+    const u64 size = fs::file_size(path, error);
+    if (error) throw fail(error.message());
+    if (size > max_bytes) {
+        throw fail(fmt::format("it holds {}, and the limit is {}", format_bytes(size), format_bytes(max_bytes)));
+    }
+    std::string contents(size, '\0');
+    std::ifstream file(path, std::ios::binary);
+    if (!file.read(contents.data(), static_cast<std::streamsize>(size))) throw fail(last_error());
+    return contents;
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+    std::error_code error;
+    // Renaming over a link or a device such as /dev/stdout would replace it.
+    const fs::file_status status = fs::symlink_status(path, error);
+    const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
+    const fs::path draft = in_place ? path : fs::path(path.string() + ".partial");
+
+    std::string cause;
+    if (!write_to(draft, contents)) {
+        cause = last_error();
+    } else if (!in_place) {
+        fs::rename(draft, path, error);
+        if (error) cause = error.message();
+    }
+    if (cause.empty()) return;
+    if (!in_place) fs::remove(draft, error);
+    throw InputError(fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
+}  // namespace warplens

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "model/basics.h"
+
+namespace warplens {
+
+/// Throws InputError, naming the file and the cause.
+std::string read_file(const std::filesystem::path& path, u64 max_bytes = u64{1} << 28);
+
+/// Replaces the file in one step, so that a failure leaves the old one whole. Throws InputError.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace warplens

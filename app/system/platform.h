@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// Where things are on this machine. Everything that is specific to one operating system lives behind this header.
+namespace warplens::platform {
+
+std::optional<std::string> environment(const char* name);
+
+/// A file under kernels/, shaders/ or assets/, found from the program's own location or $WARPLENS_DATA.
+std::filesystem::path data_path(const std::filesystem::path& relative);
+
+std::filesystem::path font_path(const std::string& file_name);
+
+/// The CUDA Toolkit's header folders; empty when there is no toolkit.
+std::vector<std::filesystem::path> cuda_include_folders();
+
+/// NVRTC opens its builtins library by name, ignoring the program's RPATH. Loading it first lets that succeed.
+void preload_nvrtc_builtins(int major, int minor);
+
+}  // namespace warplens::platform

@@ -1,0 +1,33 @@
+name: warplens
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-nvrtc-dev
+  - cuda-cudart-dev
+  - cuda-driver-dev
+  - cuda-cccl
+  - imgui=1.92.3
+  - implot=0.17
+  - glfw
+  - glad
+  - libgl-devel
+  - cli11
+  - nlohmann_json
+  - tomlplusplus
+  - fmt
+  - libpng
+  - zlib
+  - libjpeg-turbo
+  - font-ttf-opensans
+  - font-ttf-source-code-pro
+  - gtest
+  - xorg-libx11
+  - xorg-xorgproto
+  - xdotool

@@ -1,0 +1,7 @@
+__global__ void brighten(unsigned char* img, int W,
+                         int H, int amount) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  int i = y * W + x;
+  img[i] = min(img[i] + amount, 255);
+}

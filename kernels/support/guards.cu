@@ -1,0 +1,130 @@
+// The functions that a guarded kernel calls. app/gpu/guarded_ptx.cpp puts the calls in, passing every value as 64 bits.
+#include "support/guard_table.h"
+
+using namespace warplens;
+using u64 = unsigned long long;
+
+namespace {
+
+// WriteRecord::order holds 14 bits of barriers passed, 8 of __syncwarp calls since the last one, and 10 of thread.
+constexpr unsigned one_warp_sync = 1U << 10;
+constexpr unsigned one_barrier = 1U << 18;
+
+__device__ unsigned id_of(const GuardThread* self) { return self->block_start + (self->order & rank_mask); }
+
+__device__ bool aborted(const GuardThread* self) { return *static_cast<volatile unsigned*>(&self->table->abort) != 0; }
+
+__device__ void tally(const GuardThread* self, u64 site, unsigned region, bool misaligned, bool writes, long long offset) {
+    GuardTally& entry = self->table->tallies[(site * self->table->region_count + region) * 2 + (misaligned ? 1 : 0)];
+    atomicAdd(writes ? &entry.writes : &entry.reads, 1ULL);
+    const long long half = 1LL << 31;
+    const u64 first = ~(static_cast<u64>(id_of(self)) << 32 | static_cast<u64>(min(max(offset, -half), half - 1) + half));
+    if (first > *static_cast<volatile u64*>(&entry.first)) atomicMax(&entry.first, first);
+}
+
+__device__ void record_owners(GuardThread* self, const GuardRegion& region, long long offset, u64 bytes, u64 use, bool stray) {
+    // Counting from the margin's start keeps the division unsigned, and within 32 bits for anything that the maps hold.
+    const u64 size = region.element_bytes;
+    const u64 from = static_cast<u64>(offset) + margin_before * size;
+    if (from < region.map_length * size) {
+        const unsigned last = static_cast<unsigned>(from + bytes - 1) / region.element_bytes;
+        for (unsigned place = static_cast<unsigned>(from) / region.element_bytes; place <= last && place < region.map_length; ++place) {
+            if (stray && place >= margin_before && (place - margin_before) * size < region.bytes) continue;
+            if ((use & guard_reads) != 0) {
+                atomicMax(&region.reads[place].reader, id_of(self) + 1);
+                atomicAdd(&region.reads[place].count, 1U);
+            }
+            if ((use & guard_writes) != 0) {
+                WriteRecord& record = region.writes[place];
+                atomicMax(reinterpret_cast<u64*>(&record), static_cast<u64>(self->block_start + 1) << 32 | self->order);
+                atomicAdd(&record.count, 1U);
+                record.pass = self->passes[region.buffer];
+            }
+        }
+    }
+    if ((use & guard_writes) != 0) ++self->passes[region.buffer];
+}
+
+}  // namespace
+
+/// Returns 0 when the launch has been called off.
+extern "C" __device__ u64 warplens_begin(GuardThread* self, GuardTable* table, char* shared, char* local) {
+    const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    self->table = table;
+    self->shared = shared;
+    self->local = local;
+    self->steps = 0;
+    self->block_start = block * blockDim.x * blockDim.y * blockDim.z;
+    self->order = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    self->state = thread_ran;
+    self->position[0] = 0;
+    for (unsigned buffer = 0; buffer < table->buffer_count; ++buffer) self->passes[buffer] = 0;
+    return aborted(self) ? 0 : 1;
+}
+
+/// Turns a made-up address (see app/model/region.h) into the real one, or into null when the access must be dropped.
+extern "C" __device__ char* warplens_resolve(GuardThread* self, u64 address, u64 bytes, u64 use, u64 site) {
+    unsigned index = static_cast<unsigned>(address >> 40) & 0xFFFFU;
+    if (index >= self->table->region_count) index = 0;
+    GuardRegion& region = self->table->regions[index];
+    const long long offset = static_cast<long long>(address & ((1ULL << 40) - 1)) - (1LL << 39);
+    const bool writes = (use & guard_writes) != 0;
+    const bool in_local = (region.flags & guard_in_local) != 0;
+    const bool forbidden = (writes && (region.flags & guard_read_only) != 0) || (in_local && use == (guard_reads | guard_writes));
+    const bool stray = forbidden || bytes > region.bytes || static_cast<u64>(offset) > region.bytes - bytes;
+    const u64 place = region.start + static_cast<u64>(offset);
+    const bool misaligned = !stray && (place & (bytes - 1)) != 0;
+
+    self->state |= ((region.flags & guard_is_work) != 0 ? thread_worked : 0) | (stray ? thread_strayed : 0);
+    if (stray || misaligned) tally(self, site, index, misaligned, writes, offset);
+    if (misaligned) return nullptr;
+    if (region.writes != nullptr) {
+        record_owners(self, region, offset, bytes, use, stray);
+    } else if (region.buffer != guard_buffers) {
+        if ((use & guard_reads) != 0) atomicAdd(&region.bytes_read, bytes);
+        if (writes) atomicAdd(&region.bytes_written, bytes);
+    }
+    if (stray) return nullptr;
+    if (in_local) return self->local + place;
+    return (region.flags & guard_in_shared) != 0 ? self->shared + place : reinterpret_cast<char*>(place);
+}
+
+extern "C" __device__ void warplens_stop(GuardThread* self, u64 site) { tally(self, site, 0, false, false, 0); }
+
+/// Counts a loop iteration. Returns 0 when the thread must end.
+extern "C" __device__ u64 warplens_step(GuardThread* self, u64 site) {
+    if (++self->steps > self->table->max_steps) {
+        warplens_stop(self, site);
+        self->table->abort = 1;
+        return 0;
+    }
+    return self->steps % 256 == 0 && aborted(self) ? 0 : 1;
+}
+
+extern "C" __device__ void warplens_synced(GuardThread* self, u64 whole_block) {
+    const unsigned order = self->order;
+    if (whole_block != 0) {
+        if (order < 0 - one_barrier) self->order = (order & (0 - one_barrier)) + one_barrier + (order & rank_mask);
+    } else if (order % one_barrier < one_barrier - one_warp_sync) {
+        self->order += one_warp_sync;
+    }
+}
+
+/// The first value of a position variable is the thread's position.
+extern "C" __device__ void warplens_place(GuardThread* self, u64 axis, u64 value) {
+    const unsigned placed = axis == 0 ? thread_has_x : thread_has_y;
+    if ((self->state & placed) == 0) self->position[axis] = static_cast<unsigned>(value);
+    self->state |= placed;
+}
+
+extern "C" __device__ void warplens_end(GuardThread* self) {
+    GuardTable& table = *self->table;
+    if ((self->state & thread_worked) == 0) atomicAdd(&table.idle, 1ULL);
+    const unsigned x = self->position[0];
+    if (table.map_by_position == 0) {
+        if (id_of(self) < table.map_width) table.thread_map[id_of(self)] = {x, self->state};
+    } else if ((self->state & thread_has_x) != 0 && (self->state & thread_has_y) != 0) {
+        const unsigned y = self->position[1];
+        if (x < table.map_width && y < table.map_height) table.thread_map[static_cast<u64>(y) * table.map_width + x] = {id_of(self), self->state};
+    }
+}

@@ -1,0 +1,5 @@
+__global__ void add(const int* a, const int* b,
+                    int* c, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  c[i] = a[i] + b[i];
+}

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Sourced by ./run, ./run-tests and .ci/run, with $root set to the checkout. Prints only to standard error.
+: "${root:?}"
+
+find_package_manager() {
+  local candidate
+  for candidate in "${MAMBA_EXE:-}" micromamba mamba "${CONDA_EXE:-}" conda "$HOME/.local/bin/micromamba"; do
+    if [[ -n $candidate ]] && type -P "$candidate"; then return 0; fi
+  done
+  return 1
+}
+
+offer_micromamba() {
+  local installer=https://micro.mamba.pm/install.sh answer=n
+  echo "warplens takes its compiler and libraries from conda-forge, which needs micromamba, mamba or conda."
+  if [[ -t 0 ]]; then read -r -p "Install micromamba into ~/.local/bin with its makers' script ($installer)? [y/N] " answer; fi
+  if [[ $answer != [yY]* ]]; then
+    echo "To install it yourself, run this and try again:  \"\${SHELL}\" <(curl -L $installer)"
+    return 1
+  fi
+  local script
+  script=$(curl -fsSL "$installer") || return 1
+  INIT_YES=no CONDA_FORGE_YES=no bash -c "$script" </dev/null
+}
+
+# make_environment FOLDER FILE: makes FOLDER from FILE, unless it was made from that very file, in this very place.
+make_environment() {
+  local folder=$1 file=$2 manager stamp
+  stamp="$folder"$'\n'"$(<"$file")"
+  if [[ -f $folder/.made-from && $(<"$folder/.made-from") == "$stamp" ]]; then return 0; fi
+  manager=$(find_package_manager) || { offer_micromamba && manager=$(find_package_manager); } || exit 2
+  echo "Making $folder from $file. This happens once, and takes a few minutes."
+  rm -rf "$folder"
+  "$manager" env create --yes --quiet --prefix "$folder" --file "$file" || exit 2
+  echo "$stamp" >"$folder/.made-from"
+} >&2
+
+# build [TARGET...]: brings the environment and the targets up to date.
+build() {
+  local env=$root/.env
+  make_environment "$env" "$root/environment.yml"
+  if [[ ! $root/build/build.ninja -nt $env/.made-from ]]; then
+    PATH=$env/bin:$PATH cmake --fresh -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
+      -DCMAKE_PREFIX_PATH="$env" -DCUDAToolkit_ROOT="$env" \
+      -DCMAKE_C_COMPILER="$env/bin/gcc" -DCMAKE_CXX_COMPILER="$env/bin/g++" || exit 2
+  fi
+  if [[ $("$env/bin/ninja" -C "$root/build" -n "$@" 2>&1) != *"no work to do"* ]]; then
+    PATH=$env/bin:$PATH ninja -C "$root/build" "$@" || exit 2
+  fi
+} >&2
