@@ -16,10 +16,13 @@ warplens_folder(gpu warplens_ptx CUDA::cudart_static)
 warplens_folder(scene warplens_system tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::turbojpeg)
 warplens_folder(engine warplens_compile warplens_emulator warplens_analysis warplens_gpu warplens_scene Threads::Threads)
 
+warplens_folder(render warplens_gpu warplens_system glad::glad)
+warplens_folder(ui warplens_engine warplens_render glfw imgui::imgui implot::implot nlohmann_json::nlohmann_json)
+
 # A fused multiply-add would round differently from the PTX that is being emulated.
 target_compile_options(warplens_emulator PRIVATE -ffp-contract=off -fno-math-errno)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplens ${cli_sources})
-target_link_libraries(warplens PRIVATE warplens_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(warplens PRIVATE warplens_ui CLI11::CLI11)
 target_compile_definitions(warplens PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")

@@ -17,7 +17,7 @@ i64 number(const Job& job, const std::string& name) {
     return sign_extend(load_bits(job.regions[parameter->storage].contents->data(), 4), 4);
 }
 
-const Region& buffer(const Job& job, const std::string& name) { return job.buffer(job.buffer_named(name).value()); }
+const Region& buffer(const Job& job, std::string_view name) { return job.buffer(job.buffer_named(name).value()); }
 
 bool holds(const Region& input, u64 bytes) { return input.contents && input.shape.bytes() >= bytes; }
 

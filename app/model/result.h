@@ -30,6 +30,10 @@ inline std::optional<ThreadId> writer_of(const WriteRecord& record) {
     return record.block_start - 1 + (record.order & rank_mask);
 }
 
+inline std::optional<ThreadId> reader_of(const ReadRecord& record) {
+    return record.reader == 0 ? std::nullopt : std::optional(record.reader - 1);
+}
+
 /// The bad accesses of one line to one region, with the lowest thread's as the example.
 struct BadAccesses {
     bool misaligned = false;

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "render/interop.h"
+#include "system/platform.h"
+#include "ui/window.h"
+
+namespace warplens::cli {
+namespace {
+
+void say(std::string_view topic, const std::string& state, const std::string& remedy = "") {
+    fmt::print("{:<14}{}\n", topic, state);
+    if (!remedy.empty()) fmt::print("{:<14}{}\n", "", remedy);
+}
+
+void report_display(const gpu::Device& device) {
+    try {
+        const ui::Window window(Dim3{64, 64}, false);
+        say("OpenGL", ui::Window::renderer());
+        if (!device.usable()) return;
+        const std::string failure = render::Interop([] {}).failure();
+        if (failure.empty()) {
+            say("Display mode", "interop");
+        } else {
+            say("Display mode", fmt::format("gpu-copy: registering an OpenGL buffer failed with {}", failure),
+                "Everything works, a little slower. On a hybrid laptop, start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.");
+        }
+    } catch (const SystemError& error) {
+        say("OpenGL", fmt::format("none: {}.", error.what()));
+    }
+}
+
+}  // namespace
+
+int doctor_command() {
+    say("Compiler", "NVRTC " + nvrtc_version());
+    const auto headers = platform::cuda_include_folders();
+    say("CUDA headers", headers.empty() ? "not found" : headers.front().string(), headers.empty() ? "Only kernels that #include the toolkit's headers need them." : "");
+    const gpu::Device device = gpu::find_device();
+    say("Driver", device.driver_supports.empty() ? "none" : "runs up to CUDA " + device.driver_supports);
+    if (device.usable()) {
+        say("GPU", fmt::format("{}, compute capability {}.{}, {} SMs, {}", device.name, device.major, device.minor, device.multiprocessors, format_bytes(device.memory_bytes)));
+    } else {
+        say("GPU", "none usable: " + device.lack, device.remedy);
+    }
+    report_display(device);
+    if (!device.usable()) say("Display mode", "emulator", "Every lesson and check works. Only GPU times need a GPU.");
+    return exit_clean;
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,115 @@
+#include "render/interop.h"
+
+#include <cuda_gl_interop.h>
+
+namespace warplens::render {
+
+Interop::Interop(std::function<void()> wake) : wake_(std::move(wake)) {
+    attempt([&] {
+        grow({1});
+        set_mapped(true);
+    });
+}
+
+Interop::~Interop() {
+    attempt([&] { set_mapped(false); });
+}
+
+std::string Interop::failure() const {
+    const std::scoped_lock lock(mutex_);
+    return failure_;
+}
+
+void Interop::attempt(const std::function<void()>& work) {
+    try {
+        if (failure_.empty()) work();
+    } catch (const gpu::CudaError& error) {
+        failure_ = cudaGetErrorName(error.code);
+    }
+}
+
+bool Interop::fits(const std::vector<u64>& sizes) const {
+    for (size_t index = 0; index < sizes.size(); ++index) {
+        if (index >= hidden_.size() || hidden_[index].capacity <= sizes[index]) return false;
+    }
+    return true;
+}
+
+void Interop::grow(const std::vector<u64>& sizes) {
+    if (hidden_.size() < sizes.size()) hidden_.resize(sizes.size());
+    for (size_t index = 0; index < sizes.size(); ++index) {
+        Plane& plane = hidden_[index];
+        if (plane.capacity > sizes[index]) continue;
+        // Registering is slow, so a growing slider gets room to grow further.
+        plane.capacity = align_up(sizes[index] + sizes[index] / 4 + 1, u64{1} << 16);
+        plane.resource.reset();
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, plane.buffer.name());
+        glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(plane.capacity), nullptr, GL_DYNAMIC_COPY);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+        cudaGraphicsResource_t resource = nullptr;
+        WARPLENS_CUDA(cudaGraphicsGLRegisterBuffer(&resource, plane.buffer.name(), cudaGraphicsRegisterFlagsNone));
+        plane.resource.reset(resource);
+    }
+}
+
+void Interop::set_mapped(bool mapped) {
+    if (std::exchange(mapped_, mapped) == mapped || hidden_.empty()) return;
+    std::vector<cudaGraphicsResource_t> resources;
+    resources.reserve(hidden_.size());
+    for (const Plane& plane : hidden_) resources.push_back(plane.resource.get());
+    const auto count = static_cast<int>(resources.size());
+    if (!mapped) {
+        WARPLENS_CUDA(cudaGraphicsUnmapResources(count, resources.data()));
+        return;
+    }
+    WARPLENS_CUDA(cudaGraphicsMapResources(count, resources.data()));
+    // Mapping is ordered after OpenGL's drawing in the default stream only, and launches use their own.
+    WARPLENS_CUDA(cudaStreamSynchronize(nullptr));
+    for (Plane& plane : hidden_) {
+        size_t bytes = 0;
+        WARPLENS_CUDA(cudaGraphicsResourceGetMappedPointer(&plane.pointer, &bytes, plane.resource.get()));
+    }
+}
+
+void Interop::lend() {
+    const std::scoped_lock lock(mutex_);
+    attempt([&] { set_mapped(true); });
+}
+
+void Interop::serve() {
+    const std::scoped_lock lock(mutex_);
+    const std::optional<std::vector<u64>> sizes = std::exchange(wanted_, std::nullopt);
+    if (!sizes) return;
+    attempt([&] {
+        set_mapped(false);
+        grow(*sizes);
+        set_mapped(true);
+    });
+    served_.notify_all();
+}
+
+std::vector<GLuint> Interop::present() {
+    const std::scoped_lock lock(mutex_);
+    attempt([&] { set_mapped(false); });
+    std::swap(hidden_, shown_);
+    std::vector<GLuint> names;
+    names.reserve(shown_.size());
+    for (const Plane& plane : shown_) names.push_back(plane.buffer.name());
+    return names;
+}
+
+std::vector<void*> Interop::planes(const std::vector<u64>& sizes, std::stop_token stop) {
+    std::unique_lock lock(mutex_);
+    if (failure_.empty() && !fits(sizes)) {
+        wanted_ = sizes;
+        wake_();
+        const bool served = served_.wait(lock, stop, [&] { return !wanted_; });
+        wanted_.reset();
+        if (!served) throw Cancelled();
+    }
+    std::vector<void*> pointers;
+    for (size_t index = 0; failure_.empty() && index < sizes.size(); ++index) pointers.push_back(hidden_[index].pointer);
+    return pointers;
+}
+
+}  // namespace warplens::render

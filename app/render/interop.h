@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "gpu/cuda.h"
+#include "gpu/plane_target.h"
+#include "render/gl.h"
+
+namespace warplens::render {
+
+/// Two sets of OpenGL buffers that CUDA can write: the window shows one while a launch fills the other.
+/// Only `planes` is for the launch's thread. The rest needs the OpenGL context.
+class Interop final : public gpu::PlaneTarget {
+public:
+    /// Tries to register a buffer. `wake` must make the window's thread call `serve` soon.
+    explicit Interop(std::function<void()> wake);
+    ~Interop() override;
+
+    /// Why interop does not work; empty while it does.
+    [[nodiscard]] std::string failure() const;
+
+    /// Hands the hidden set to CUDA, before a launch starts.
+    void lend();
+    /// Grows the hidden set, if a launch is waiting for that.
+    void serve();
+    /// Takes the hidden set back after a launch has filled it, and returns its buffers as the ones to show.
+    std::vector<GLuint> present();
+
+    std::vector<void*> planes(const std::vector<u64>& sizes, std::stop_token stop) override;
+
+private:
+    struct Plane {
+        GlBuffer buffer;
+        gpu::Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource;
+        u64 capacity = 0;
+        void* pointer = nullptr;
+    };
+
+    [[nodiscard]] bool fits(const std::vector<u64>& sizes) const;
+    void grow(const std::vector<u64>& sizes);
+    void set_mapped(bool mapped);
+    /// Any error ends interop for good.
+    void attempt(const std::function<void()>& work);
+
+    std::function<void()> wake_;
+    mutable std::mutex mutex_;
+    std::condition_variable_any served_;
+    std::vector<Plane> hidden_;
+    std::vector<Plane> shown_;
+    std::optional<std::vector<u64>> wanted_;
+    bool mapped_ = false;
+    std::string failure_;
+};
+
+}  // namespace warplens::render

@@ -1,0 +1,102 @@
+#include "render/painter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "render/palette.h"
+
+namespace warplens::render {
+namespace {
+
+std::array<float, 3> rgb(u32 colour) {
+    const auto channel = [&](int shift) { return static_cast<float>((colour >> shift) & 0xFFU) / 255; };
+    return {channel(16), channel(8), channel(0)};
+}
+
+void use_unit(const Shader& shader, const char* sampler, int unit) {
+    glUniform1i(shader[sampler], unit);
+    glActiveTexture(GL_TEXTURE0 + unit);
+}
+
+void set_flag(const Shader& shader, const char* name, bool value) { glUniform1i(shader[name], value ? 1 : 0); }
+
+}  // namespace
+
+const Shader& Painter::begin(const char* file, const Paint& paint) {
+    const std::string defines = planes_.on_gpu() ? "#define TEXEL_BUFFERS\n" : fmt::format("#define PLANE_WIDTH {}\n", Planes::texture_width);
+    const Shader& shader = shaders_.try_emplace({file, planes_.on_gpu()}, file, defines).first->second;
+    shader.use();
+    std::array<std::array<float, 3>, palette::owners.size()> owners{};
+    std::ranges::transform(palette::owners, owners.begin(), rgb);
+    glUniform3fv(shader["palette"], owners.size(), owners[0].data());
+    glUniform3fv(shader["panel_colour"], 1, rgb(palette::panel).data());
+    glUniform3fv(shader["empty_colour"], 1, rgb(palette::empty).data());
+    glUniform3fv(shader["fault_colour"], 1, rgb(palette::fault).data());
+    glUniform4fv(shader["rectangle"], 1, paint.rectangle.data());
+    glUniform2fv(shader["window_size"], 1, paint.window_size.data());
+    glUniform2fv(shader["origin"], 1, paint.origin.data());
+    glUniform1f(shader["ui_scale"], paint.ui_scale);
+    glUniform1i(shader["colour_by"], paint.colour_by);
+    const Launch launch = planes_.job().refusal ? Launch{} : planes_.job().launch();
+    glUniform1ui(shader["block_threads"], launch.block_threads());
+    glUniform2ui(shader["grid_size"], launch.grid.x, launch.grid.y);
+    glUniform1ui(shader["blocks_shown"], paint.blocks_shown);
+    glUniform1ui(shader["focus_thread"], paint.focus);
+    set_flag(shader, "holes_are_faults", paint.holes_are_faults);
+    return shader;
+}
+
+void Painter::finish() const {
+    glBindVertexArray(no_vertices_.name());
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+void Painter::draw(const CellPaint& paint) {
+    const Job& job = planes_.job();
+    const Shader& shader = begin("cells.frag", paint.common);
+    use_unit(shader, "records", 1);
+    if (paint.kind == CellKind::threads) {
+        planes_.bind_records(thread_plane(job));
+        glUniform2i(shader["span"], 0, static_cast<GLint>(job.thread_map.width));
+    } else {
+        const Region& buffer = job.buffer(paint.common.buffer);
+        planes_.bind_records(plane_index(paint.common.buffer, paint.kind == CellKind::writers ? Plane::writes : Plane::reads));
+        glUniform1i(shader["count"], static_cast<GLint>(buffer.shape.count));
+        glUniform2i(shader["span"], -static_cast<GLint>(margin_before), static_cast<GLint>(map_length(job, buffer) - margin_before));
+    }
+    glUniform1i(shader["kind"], static_cast<GLint>(paint.kind));
+    glUniform2fv(shader["pitch"], 1, paint.pitch.data());
+    glUniform1i(shader["columns"], static_cast<GLint>(paint.columns));
+    glUniform1i(shader["first"], static_cast<GLint>(paint.first));
+    set_flag(shader, "dim_others", paint.dim_others);
+    finish();
+}
+
+void Painter::draw(const ImagePaint& paint) {
+    const Job& job = planes_.job();
+    const size_t buffer = paint.common.buffer;
+    const Shader& shader = begin("image.frag", paint.common);
+    use_unit(shader, "before", 1);
+    planes_.bind_image(buffer, true);
+    use_unit(shader, "after", 2);
+    planes_.bind_image(buffer, false);
+    use_unit(shader, "writes", 3);
+    planes_.bind_records(plane_index(buffer, Plane::writes));
+    use_unit(shader, "threads", 4);
+    planes_.bind_records(thread_plane(job));
+
+    const Shape& shape = job.buffer(buffer).shape;
+    const ThreadMapShape& map = job.thread_map;
+    glUniform2i(shader["image_size"], static_cast<GLint>(shape.columns), static_cast<GLint>(shape.rows()));
+    glUniform2i(shader["map_size"], map.by_position ? static_cast<GLint>(map.width) : 0, static_cast<GLint>(map.height));
+    glUniform1f(shader["scale"], paint.scale);
+    glUniform1f(shader["outline_strength"], paint.outline_strength);
+    set_flag(shader, "plain", paint.plain);
+    set_flag(shader, "show_before", paint.before);
+    set_flag(shader, "tint", paint.tint);
+    finish();
+}
+
+}  // namespace warplens::render

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "render/planes.h"
+
+namespace warplens::render {
+
+/// What every drawing of a frame has in common. Positions are in window coordinates.
+struct Paint {
+    std::array<float, 4> rectangle{};
+    std::array<float, 2> window_size{};
+    std::array<float, 2> origin{};
+    float ui_scale = 1;
+    int colour_by = 0;
+    u32 blocks_shown = ~0U;
+    ThreadId focus = ~0U;
+    size_t buffer = 0;
+    bool holes_are_faults = false;
+};
+
+enum class CellKind : u8 { writers, readers, threads };
+
+struct CellPaint {
+    Paint common;
+    CellKind kind = CellKind::writers;
+    std::array<float, 2> pitch{};
+    i64 columns = 1;
+    i64 first = 0;
+    bool dim_others = false;
+};
+
+struct ImagePaint {
+    Paint common;
+    float scale = 1;
+    bool plain = false;
+    bool before = false;
+    bool tint = false;
+    float outline_strength = 0;
+};
+
+/// Colours rectangles straight from the planes, so that a cell costs nothing on the CPU.
+class Painter {
+public:
+    explicit Painter(Planes& planes) : planes_(planes) {}
+
+    void draw(const CellPaint& paint);
+    void draw(const ImagePaint& paint);
+
+private:
+    const Shader& begin(const char* file, const Paint& paint);
+    void finish() const;
+
+    Planes& planes_;
+    GlVertexArray no_vertices_;
+    std::map<std::pair<std::string, bool>, Shader> shaders_;
+};
+
+}  // namespace warplens::render

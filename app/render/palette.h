@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+
+#include "model/launch.h"
+
+/// Colours as 0xRRGGBB.
+namespace warplens::palette {
+
+/// After Okabe and Ito's set for colour-blind readers, without its red: red means a fault.
+constexpr std::array<u32, 8> owners{0x56B4E9, 0xE69F00, 0x2FBF94, 0xCC79A7, 0xE3D84C, 0x8890F0, 0xBC9670, 0x9AD0CC};
+
+constexpr u32 panel = 0x1D2129;
+constexpr u32 empty = 0x2B303B;
+constexpr u32 fault = 0xFF5D5D;
+
+/// shaders/common.glsl has the same rule.
+inline u32 of_block(const Launch& launch, u32 block) {
+    const Dim3 at = launch.grid.at(block);
+    return owners[(at.x + 3 * at.y + 5 * at.z) % owners.size()];
+}
+
+}  // namespace warplens::palette

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/frame.h"
+#include "ui/window.h"
+
+namespace warplens::ui {
+
+/// The window's loop, and the layout of its panels.
+class App {
+public:
+    App(Window& window, Engine& engine, const Setup& setup);
+
+    /// Until the window is closed. Draws only when something has changed.
+    void run();
+    /// Until the picture, the check and the times are all in. The last frame is left unswapped, ready for a capture.
+    void settle();
+    /// Draws one frame, without swapping. Returns whether another should follow at once.
+    bool draw();
+
+    State& state() { return state_; }
+    Session& session() { return session_; }
+
+private:
+    void lay_out();
+
+    Window& window_;
+    State state_;
+    Session session_;
+    render::Painter painter_;
+    Detail detail_;
+    int frames_owed_ = 0;
+};
+
+}  // namespace warplens::ui

@@ -1,0 +1,110 @@
+#include "ui/draw.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/transcript.h"
+
+namespace warplens::ui {
+namespace {
+
+ImDrawList& list() { return *ImGui::GetWindowDrawList(); }
+
+ImVec2 rounded(ImVec2 point) { return {std::round(point.x), std::round(point.y)}; }
+
+float height_of(const Style& style) { return std::max(1.0F, line_height(style.face, px(style.size))); }
+
+void put(const Rect& place, std::string_view text, const Style& style, float wrap_width) {
+    if (text.empty()) return;
+    list().AddText(font_of(style.face), height_of(style), rounded(place.min), style.colour, text.data(), text.data() + text.size(), wrap_width);
+    transcript::add_text(place, text);
+}
+
+void hatch(const Rect& rect, ImU32 colour, float slope) {
+    const Clip clip(rect.inset(1));
+    const float step = px(11);
+    for (int stripe = 0; static_cast<float>(stripe) * step < rect.width() + rect.height(); ++stripe) {
+        const float x = rect.min.x + static_cast<float>(stripe) * step;
+        line({x, slope > 0 ? rect.min.y : rect.max.y}, {x - rect.height(), slope > 0 ? rect.max.y : rect.min.y}, colour, 2);
+    }
+}
+
+void stipple(const Rect& rect, ImU32 colour) {
+    const float step = px(7);
+    const ImVec2 count(std::floor(rect.width() / step), std::floor(rect.height() / step));
+    const ImVec2 start = rect.centre() - (count - ImVec2(1, 1)) * step / 2;
+    for (int row = 0; row < static_cast<int>(count.y); ++row) {
+        for (int column = 0; column < static_cast<int>(count.x); ++column) {
+            list().AddCircleFilled(start + ImVec2(static_cast<float>(column), static_cast<float>(row)) * step, px(1.4F), colour, 6);
+        }
+    }
+}
+
+}  // namespace
+
+ImVec2 text_size(std::string_view text, const Style& style, float wrap_width) {
+    if (text.empty()) return {0, height_of(style)};
+    return font_of(style.face)->CalcTextSizeA(height_of(style), FLT_MAX, wrap_width, text.data(), text.data() + text.size());
+}
+
+Rect text(ImVec2 anchor, std::string_view text, const Style& style, Align align) {
+    const ImVec2 size = text_size(text, style);
+    const Rect place = Rect::at(anchor - ImVec2(size.x * static_cast<float>(align) / 2, size.y / 2), size);
+    put(place, text, style, 0);
+    return place;
+}
+
+float paragraph(ImVec2 corner, float width, std::string_view text, const Style& style) {
+    const ImVec2 size = text_size(text, style, std::max(width, 1.0F));
+    put(Rect::at(corner, size), text, style, std::max(width, 1.0F));
+    return size.y;
+}
+
+Style fitted(Style style, std::string_view text, float width) {
+    constexpr float smallest = 6;
+    while (style.size > smallest && text_size(text, style).x > width) style.size -= 0.5F;
+    return style;
+}
+
+void fill(const Rect& rect, ImU32 colour, float rounding) { list().AddRectFilled(rect.min, rect.max, colour, px(rounding)); }
+
+void outline(const Rect& rect, ImU32 colour, float thickness, float rounding) {
+    list().AddRect(rounded(rect.min), rounded(rect.max), colour, px(rounding), 0, std::max(1.0F, px(thickness)));
+}
+
+void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) { list().AddLine(from, to, colour, std::max(1.0F, px(thickness))); }
+
+void dashed_outline(const Rect& rect, ImU32 colour) {
+    const std::array<ImVec2, 5> corners{rounded(rect.min), rounded({rect.max.x, rect.min.y}), rounded(rect.max), rounded({rect.min.x, rect.max.y}), rounded(rect.min)};
+    for (size_t side = 0; side < 4; ++side) {
+        const ImVec2 along = corners[side + 1] - corners[side];
+        const float dashes = std::max(1.0F, std::round((std::fabs(along.x) + std::fabs(along.y)) / px(9)));
+        for (int dash = 0; dash < static_cast<int>(dashes); ++dash) {
+            const auto at = static_cast<float>(dash);
+            line(corners[side] + along * ((at + 0.22F) / dashes), corners[side] + along * ((at + 0.78F) / dashes), colour, 1);
+        }
+    }
+}
+
+void draw_cell(const Rect& rect, Look look, ImU32 owner) {
+    const std::array<ImU32, 7> grounds{owner, dimmed(owner, 0.3F), dimmed(owner, 0.13F), colour::empty, owner, dimmed(colour::fault, 0.16F), colour::fault};
+    fill(rect, grounds.at(static_cast<size_t>(look)), rect.width() < px(8) ? 0 : 4);
+    if (look == Look::idle) outline(rect, dimmed(owner, 0.53F));
+    if (look == Look::rewritten) hatch(rect, IM_COL32(255, 255, 255, 150), 1);
+    if (look == Look::missed) stipple(rect, dimmed(colour::fault, 0.72F));
+    if (look == Look::stray) {
+        for (const float slope : {1.0F, -1.0F}) hatch(rect, dimmed(colour::fault, 0.68F), slope);
+    }
+}
+
+ImU32 ink_on(Look look) { return look == Look::solid || look == Look::rewritten || look == Look::stray ? colour::ink : colour::text; }
+
+void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
+    constexpr float advance = 0.6F;
+    constexpr float least_pixels = 8;
+    const auto letters = static_cast<float>(std::max({value.size(), widest, size_t{2}}));
+    const float pixels = std::min({(cell.width() - px(4)) / (advance * letters), cell.height() * 0.6F, px(21)});
+    if (pixels >= least_pixels) text(cell.centre(), value, mono(pixels / px(1), ink), Align::centre);
+}
+
+}  // namespace warplens::ui

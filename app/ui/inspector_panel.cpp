@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include "ui/panels.h"
+
+namespace warplens::ui {
+namespace {
+
+/// The line as written, and under each name its value.
+void draw_formula(Panel& panel, const Formula& formula, ImU32 ink, bool alone) {
+    std::string written = formula.name + " = ";
+    std::string filled = std::string(formula.name.size(), ' ') + " = ";
+    for (const Term& term : formula.terms) {
+        const size_t width = std::max(term.written.size(), term.filled.size());
+        written += fmt::format("{:^{}}", term.written, width);
+        filled += fmt::format("{:^{}}", term.filled, width);
+    }
+    const std::string result = " = " + formula.result;
+    const float room = panel.rest().width();
+    if (formula.terms.size() == 1 && !alone) {
+        const Rect line = text(panel.row(24).left(), written, mono(15, colour::muted));
+        text(line.right(), result, mono(15, ink));
+        return;
+    }
+    filled.erase(filled.find_last_not_of(' ') + 1);
+    const Style style = fitted(mono(alone ? 17 : 15), alone ? written : std::max(written, filled + result, [](const auto& a, const auto& b) { return a.size() < b.size(); }), room);
+    text(panel.row(alone ? 30 : 21).left(), written, mono(style.size, colour::muted));
+    const Rect line = text(panel.row(alone ? 30 : 21).left(), filled, style);
+    if (alone) {
+        text(panel.row(38).left() + ImVec2(text_size(formula.name, style).x - px(5), 0), result, mono(25, ink));
+    } else {
+        text(line.right(), result, mono(style.size, ink));
+        panel.gap(4);
+    }
+}
+
+void draw_origin(Frame& frame, Panel& panel) {
+    if (!frame.focus.element) return;
+    const std::optional<size_t> buffer = frame.job().buffer_of(frame.focus.region);
+    const bool written = buffer && frame.has_run(writer_of(frame.planes().writes(*buffer, *frame.focus.element)[0]));
+    const Detail none;
+    const Trace no_trace;
+    const bool replayed = frame.detail != nullptr;
+    const std::string origin = origin_of(frame.job(), replayed ? frame.detail->trace() : no_trace, (replayed ? *frame.detail : none).block,
+                                         frame.focus.region, *frame.focus.element, written);
+    if (origin.empty()) return;
+    panel.paragraph(origin, note);
+    panel.gap(10);
+}
+
+void draw_deeds(Frame& frame, Panel& panel) {
+    const Story& story = frame.detail->story;
+    for (const Deed& deed : story.deeds) {
+        Rect row = panel.row(25);
+        if (!ImGui::IsRectVisible(row.min, row.max)) continue;
+        if (frame.is_stepping() && deed.step + 1 == frame.detail->steps) fill(row.inset(-px(6), 0), colour::empty, 4);
+        text(row.cut_left(px(76)).left(), fmt::format("line {}", deed.line), mono(15, colour::muted));
+        text(row.left(), deed.text, fitted(mono(16, deed.is_fault ? colour::fault : colour::text), deed.text, row.width()));
+    }
+    if (story.abridged || frame.detail->trace().truncated) panel.paragraph("It goes on, past what a replay keeps.", caption);
+    if (frame.detail->replay->provisional) panel.paragraph("Replayed without the blocks before it.", caption);
+}
+
+void draw_variables(const Story& story, Panel& panel) {
+    if (story.variables.empty()) return;
+    Rect row = panel.row(28);
+    for (const auto& [name, value] : story.variables) {
+        const std::string label = fmt::format("{} = {}", name, value);
+        const Style style = fitted(mono(15), label, panel.rest().width() - px(16));
+        const float width = text_size(label, style).x + px(16);
+        if (width > row.width()) row = panel.row(28);
+        const Rect chip = row.cut_left(width).inset(0, px(2));
+        row.cut_left(px(5));
+        fill(chip, colour::well, 5);
+        text(chip.centre(), label, style, Align::centre);
+    }
+    panel.gap(8);
+}
+
+}  // namespace
+
+void inspector_panel(Frame& frame, const Rect& rect) {
+    Panel panel("inspector", rect, px(18, 10));
+    Rect title = panel.row(36);
+    if (!frame.focus.thread) {
+        text(title.left(), frame.focus.element && !frame.job().refusal ? "No thread" : "Inspector", heading);
+        draw_origin(frame, panel);
+        if (!frame.job().refusal) panel.paragraph("Point at a thread or an element. Click to keep it.", note);
+        return;
+    }
+    const ThreadId thread = *frame.focus.thread;
+    const u32 rank = frame.launch().rank_of(thread);
+    const ImU32 ink = frame.thread_colour(thread);
+    title.cut_right(text(title.right(), fmt::format("warp {} · lane {}", rank / warp_size, rank % warp_size), caption, Align::right).width() + px(10));
+    const std::string name = capitalised(thread_name(frame.launch(), thread));
+    text(title.left(), name, fitted({19, ink, Face::strong}, name, title.width()));
+    panel.gap(4);
+    if (frame.detail == nullptr) return;
+
+    const Story& story = frame.detail->story;
+    for (const Formula& formula : story.formulas) draw_formula(panel, formula, ink, story.formulas.size() == 1);
+    panel.gap(8);
+    if (frame.is_stepping() || story.variables.size() > story.formulas.size()) draw_variables(story, panel);
+    draw_origin(frame, panel);
+    draw_deeds(frame, panel);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "engine/summary.h"
+#include "ui/panels.h"
+
+namespace warplens::ui {
+namespace {
+
+struct Range {
+    i64 lowest = 0;
+    i64 highest = 0;
+    i64 typed_lowest = 0;
+};
+
+constexpr Range grid_range{1, 65536};
+/// A little past the limit, so that an illegal block can be dragged to.
+constexpr Range block_range{1, 1100};
+
+/// A wide range is logarithmic, so that the small values which teach most get most of the track.
+double share_of(i64 value, const Range& range) {
+    const auto above = static_cast<double>(std::max<i64>(value - range.lowest, 0));
+    const auto span = static_cast<double>(range.highest - range.lowest);
+    return span > 255 ? std::log1p(above / 4) / std::log1p(span / 4) : above / span;
+}
+
+i64 value_at(double share, const Range& range) {
+    const auto span = static_cast<double>(range.highest - range.lowest);
+    return range.lowest + std::llround(span > 255 ? 4 * std::expm1(share * std::log1p(span / 4)) : share * span);
+}
+
+std::optional<i64> slider(State& state, const std::string& id, Rect row, i64 value, const Range& range) {
+    std::optional<i64> chosen;
+    const Rect box = row.cut_right(px(86)).inset(0, px(1));
+    row.cut_right(px(8));
+    if (const auto share = track("slider:" + id, row, static_cast<float>(share_of(value, range)))) chosen = value_at(*share, range);
+    if (auto typed = text_box("value:" + id, box, std::to_string(value))) {
+        std::erase_if(*typed, [](char letter) { return letter == ',' || letter == ' '; });
+        try {
+            chosen = sign_extend(parse_value(Scalar::i32, *typed), 4);
+            if (chosen < range.typed_lowest) throw InputError(fmt::format("the least is {}", range.typed_lowest));
+        } catch (const InputError& error) {
+            state.input_error = fmt::format("{}: {}.", id, error.what());
+            return std::nullopt;
+        }
+    }
+    if (chosen) state.input_error.clear();
+    return chosen == value ? std::nullopt : chosen;
+}
+
+void launch_box(Panel& panel, const State& state, const Session& session) {
+    const Shown* shown = session.shown();
+    std::string call = shown == nullptr ? chevrons(launch_of(state.setup)) : launch_line(shown->outcome.job());
+    const float width = panel.rest().width() - px(20);
+    // Long lines break before the arguments, then between the grid and the block.
+    const size_t arguments = call.find(">>>") + 3;
+    if (text_size(call, mono(14)).x > width) call.insert(arguments, "\n");
+    const size_t comma = call.find(", dim3");
+    if (comma != std::string::npos) call.replace(comma, 2, ",\n");
+    const std::vector<std::string_view> lines = split(call, '\n');
+    const Style style = fitted(mono(18, shown != nullptr && shown->outcome.job().refusal ? colour::fault : colour::text), call, width);
+    // A fixed height keeps the sliders from jumping under the pointer as the line grows.
+    const Rect box = panel.row(state.setup.block.rank() > 1 || state.setup.code().covers.size() > 1 ? 76 : 56);
+    fill(box, colour::well, 6);
+    float y = box.centre().y - px(11) * static_cast<float>(lines.size() - 1);
+    for (const std::string_view part : lines) text({box.centre().x, std::exchange(y, y + px(22))}, part, style, Align::centre);
+}
+
+void shape_sliders(Panel& panel, State& state) {
+    Setup& setup = state.setup;
+    const Dim3 grid = launch_of(setup).grid;
+    const size_t axes = std::max<size_t>({setup.code().covers.size(), grid.rank(), setup.block.rank(), setup.lesson->id.empty() ? 2U : 1U});
+    for (const bool is_grid : {true, false}) {
+        text(panel.row(24).left(), is_grid ? "Blocks" : "Threads per block", note);
+        for (size_t axis = 0; axis < axes; ++axis) {
+            Rect row = panel.row(32);
+            const std::string letter(1, std::string_view("xyz")[axis]);
+            if (axes > 1) text(row.cut_left(px(16)).left(), letter, mono(15, colour::muted));
+            const auto value = slider(state, (is_grid ? "grid." : "block.") + letter, row, (is_grid ? grid : setup.block)[axis], is_grid ? grid_range : block_range);
+            if (!value) continue;
+            if (is_grid) {
+                setup.grid = grid;
+                setup.fit = Fit::off;
+            }
+            (is_grid ? setup.grid : setup.block)[axis] = static_cast<u32>(*value);
+        }
+    }
+}
+
+void number_sliders(Panel& panel, State& state) {
+    for (const LessonNumber& number : state.setup.lesson->numbers) {
+        text(panel.row(24).left(), number.label, note);
+        i64& value = state.setup.numbers.at(number.name);
+        value = slider(state, number.name, panel.row(32), value, {number.lowest, number.highest, number.lowest}).value_or(value);
+    }
+}
+
+void fit_controls(Panel& panel, Setup& setup) {
+    const std::vector<std::string>& covers = setup.code().covers;
+    if (covers.empty()) return;
+    panel.gap(6);
+    Rect row = panel.row(28);
+    const Dim3 grid = launch_of(setup).grid;
+    if (checkbox("fit", row.cut_left(px(140)), "Fit the grid", setup.fit != Fit::off)) {
+        setup.grid = grid;
+        setup.fit = setup.fit == Fit::off ? Fit::round_up : Fit::off;
+    }
+    if (checkbox("round down", row, "Round down", setup.fit == Fit::round_down)) setup.fit = setup.fit == Fit::round_down ? Fit::round_up : Fit::round_down;
+    Setup fitted_setup = setup;
+    if (setup.fit == Fit::off) fitted_setup.fit = Fit::round_up;
+    for (size_t axis = 0; axis < covers.size(); ++axis) {
+        const i64 size = evaluate(covers[axis], setup.numbers);
+        const i64 threads = std::max(setup.block[axis], 1U);
+        const std::string top = setup.fit == Fit::round_down ? std::to_string(size) : fmt::format("({} + {})", size, threads - 1);
+        const std::string sum = fmt::format("{} / {} = {}", top, threads, launch_of(fitted_setup).grid[axis]);
+        const Rect line = panel.row(21);
+        text(line.left() + px(26, 0), sum, fitted(mono(15, setup.fit == Fit::off ? colour::faint : colour::text), sum, line.width() - px(26)));
+    }
+}
+
+void section(Panel& panel, std::string_view title) {
+    panel.gap(10);
+    text(panel.row(30).left(), title, heading);
+}
+
+void variant_choice(Panel& panel, State& state) {
+    const std::vector<Variant>& variants = state.setup.lesson->variants;
+    if (variants.size() < 2) return;
+    section(panel, "Kernel");
+    for (size_t index = 0; index < variants.size(); ++index) {
+        if (!radio("variant:" + variants[index].id, panel.row(27), variants[index].label, index == state.setup.variant)) continue;
+        const std::string opening = state.setup.select;
+        switch_variant(state.setup, index);
+        if (state.setup.select != opening) select(state, parse_pick(state.setup.select));
+    }
+}
+
+void colour_choice(Panel& panel, State& state) {
+    const ViewKind view = state.setup.lesson->view;
+    if (view == ViewKind::tile) return;
+    section(panel, "Colour by");
+    std::vector<std::string> labels{"Block", "Warp", "Thread"};
+    const bool is_image = view == ViewKind::image;
+    if (is_image || view == ViewKind::hops || state.setup.lesson->id.empty()) labels.emplace_back(is_image ? "None" : "Pass");
+    if (const auto picked = segmented("colour", panel.row(32), labels, is_image && !state.tint_image ? 3 : static_cast<size_t>(state.colour))) {
+        state.tint_image = *picked != 3;
+        state.colour = is_image && *picked == 3 ? ColourBy::block : static_cast<ColourBy>(*picked);
+    }
+}
+
+void try_this(Panel& panel, State& state) {
+    const LessonPtr lesson = state.setup.lesson;
+    if (lesson->presets.empty()) return;
+    const size_t count = lesson->presets.size();
+    panel.gap(10);
+    Rect title = panel.row(30);
+    text(title.left(), "Try this", heading);
+    if (icon_button("next question", title.cut_right(px(28)), Icon::forward, "")) state.preset = (state.preset + 1) % count;
+    text(title.cut_right(px(50)).centre(), fmt::format("{} of {}", state.preset + 1, count), caption, Align::centre);
+    if (icon_button("previous question", title.cut_right(px(28)), Icon::back, "")) state.preset = (state.preset + count - 1) % count;
+
+    const size_t index = state.preset;
+    const Preset& preset = lesson->presets[index];
+    const Setup answer = open_preset(lesson, preset, state.setup.multiprocessors);
+    const bool answered = state.setup == answer;
+    panel.paragraph(answered ? preset.answer : preset.question, answered ? body : note);
+    panel.gap(8);
+    if (!button(answered ? "next" : "show me", panel.row(34).cut_left(px(150)), answered ? "Next question" : "Show me")) return;
+    open_setup(state, answered ? open_variant(lesson, 0, state.setup.multiprocessors) : answer);
+    state.preset = answered ? (index + 1) % count : index;
+}
+
+}  // namespace
+
+void launch_panel(State& state, const Session& session, const Rect& rect) {
+    Panel panel("launch", rect, px(16, 10));
+    text(panel.row(32).left(), "Launch", heading);
+    launch_box(panel, state, session);
+    panel.gap(6);
+    shape_sliders(panel, state);
+    number_sliders(panel, state);
+    if (!state.input_error.empty()) panel.paragraph(state.input_error, {15, colour::fault});
+    fit_controls(panel, state.setup);
+    variant_choice(panel, state);
+    colour_choice(panel, state);
+    try_this(panel, state);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <chrono>
+
+#include "engine/engine.h"
+#include "engine/worker.h"
+#include "render/interop.h"
+#include "render/planes.h"
+#include "scene/setup.h"
+
+namespace warplens::ui {
+
+/// The picture on screen, and the choices that led to it.
+struct Shown {
+    Setup setup;
+    Outcome outcome;
+};
+
+struct Replay {
+    Trace trace;
+    std::vector<u64> compared_reads;  ///< The same block's global reads in each variant that the lesson compares.
+    bool provisional = false;         ///< It ran alone, before the check could say whether earlier blocks matter.
+};
+
+struct Timed {
+    Timing timing;
+    std::string launch;
+};
+
+enum class DisplayMode : u8 { interop, gpu_copy, emulator };
+
+struct Display {
+    DisplayMode mode = DisplayMode::emulator;
+    std::string reason;
+};
+
+/// Keeps the picture, the check, the times and the selected block's replay following the learner's choices.
+/// All work happens on other threads; every call here is for the window's thread.
+class Session {
+public:
+    /// `wake` must make the window's thread call `update` soon.
+    Session(Engine& engine, const std::function<void()>& wake);
+
+    /// Collects finished work, and starts what `setup` needs. Returns whether anything on screen has changed.
+    bool update(const Setup& setup, bool time_large);
+    /// Only starts the picture that `setup` needs, and so leaves everything on screen alive.
+    void submit(const Setup& setup);
+    /// Null until it is ready. Only the latest block asked for is worked on.
+    std::shared_ptr<const Replay> replay(u32 block);
+
+    /// The last good picture; null before the first.
+    [[nodiscard]] const Shown* shown() const { return shown_.get(); }
+    /// Why the latest choices gave no picture.
+    [[nodiscard]] const std::string& error() const { return error_; }
+    [[nodiscard]] const std::optional<Timed>& timed() const { return timed_; }
+    [[nodiscard]] const std::vector<Timed>& history() const { return history_; }
+    [[nodiscard]] Display display() const;
+    [[nodiscard]] const Engine& engine() const { return engine_; }
+    render::Planes& planes() { return planes_; }
+
+    [[nodiscard]] bool is_drawing() const { return drawing_.valid(); }
+    [[nodiscard]] double seconds_drawing() const;
+    [[nodiscard]] bool is_timed() const { return timed_large_.has_value() && !timing_.valid(); }
+    [[nodiscard]] bool is_settled() const;
+    /// How long `update` can wait, if nothing wakes the window.
+    [[nodiscard]] double patience() const;
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    bool collect_picture();
+    bool collect_background();
+    void collect_replay();
+    void start_picture(const Setup& setup);
+    void start_background(bool time_large);
+    [[nodiscard]] bool needs_background() const;
+
+    Engine& engine_;
+    std::unique_ptr<render::Interop> interop_;
+    render::Planes planes_;
+    std::unique_ptr<Shown> shown_;
+    std::optional<Setup> requested_;
+    std::string error_;
+    Clock::time_point requested_at_;
+    Clock::time_point shown_at_;
+    std::optional<Timed> timed_;
+    std::optional<bool> timed_large_;  ///< Which size has been, or is being, timed for the picture on screen.
+    std::vector<Timed> history_;
+    std::shared_ptr<const Replay> replay_;
+    std::optional<u32> replay_block_;
+
+    std::future<Outcome> drawing_;
+    std::future<Verdict> checking_;
+    std::future<Timed> timing_;
+    std::future<Replay> replaying_;
+    // Last, so that they stop before anything that they use is destroyed.
+    Worker picture_worker_;
+    Worker background_worker_;
+    Worker replay_worker_;
+};
+
+}  // namespace warplens::ui

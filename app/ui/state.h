@@ -1,0 +1,68 @@
+#pragma once
+
+#include "engine/block_state.h"
+#include "engine/tile_flow.h"
+#include "model/result.h"
+#include "scene/setup.h"
+
+namespace warplens::ui {
+
+/// What the learner points at: an element, a thread, or both. An element's thread is looked up again after every launch.
+struct Pick {
+    std::string array;
+    std::optional<i64> element;
+    std::optional<ThreadId> thread;
+    bool operator==(const Pick&) const = default;
+};
+
+/// "c:13". Throws InputError.
+Pick parse_pick(const std::string& text);
+
+/// How much of the launch the picture shows.
+struct Playback {
+    bool steps_block = false;      ///< The time line is that of the selected block, not of the launch.
+    std::optional<double> blocks;  ///< Blocks revealed so far; absent for all.
+    size_t steps = 0;
+    StepBy step_by = StepBy::line;
+    std::optional<Phase> phase;  ///< In the tile view, the last phase shown.
+    bool playing = false;
+    double speed = 1;
+    double owed = 0;  ///< Steps that playing has earned and not yet taken.
+};
+
+/// A view's zoom and position, in its own units. With no zoom, it fits everything.
+struct Camera {
+    std::optional<double> zoom;
+    double x = 0;
+    double y = 0;
+};
+
+enum class Tab : u8 { timing, findings, memory, shared, output };
+
+/// All that the learner has chosen. Panels read and change it; nothing else keeps a copy.
+struct State {
+    Setup setup;
+    std::optional<Setup> own;  ///< The learner's own file, kept while a lesson is open.
+    ColourBy colour = ColourBy::block;
+    bool tint_image = false;
+    bool show_before = false;
+    Pick selected;
+    std::optional<Pick> hovered;
+    bool reveal_selection = false;  ///< The view should zoom to the selection once the picture is there.
+    std::optional<Finding> finding;  ///< The one that was clicked.
+    bool seek_finding = false;       ///< The time line should move to it once the replay is there.
+    Playback playback;
+    Camera camera;
+    Tab tab = Tab::timing;
+    std::optional<std::pair<int, Traffic>> memory_row;  ///< The line and kind of traffic that the Memory tab draws.
+    size_t preset = 0;
+    
+    bool time_large = false;
+    std::string input_error;  ///< About the last typed value.
+};
+
+/// Starts afresh on a set-up, as when a lesson is opened.
+void open_setup(State& state, const Setup& setup);
+void select(State& state, const Pick& pick);
+
+}  // namespace warplens::ui

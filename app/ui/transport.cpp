@@ -1,0 +1,124 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "ui/panels.h"
+
+namespace warplens::ui {
+namespace {
+
+enum class Command : u8 { none, first, back, toggle, forward, last };
+
+Command read_command(Rect& bar, bool playing) {
+    Command command = Command::none;
+    const auto offer = [&](Command which, const char* id, Icon icon, const char* tip, ImGuiKey key) {
+        const bool keyed = !ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(key, which != Command::toggle);
+        if (icon_button(id, bar.cut_left(px(34)), icon, tip) || keyed) command = which;
+    };
+    offer(Command::first, "first", Icon::first, "To the start (Home)", ImGuiKey_Home);
+    offer(Command::back, "back", Icon::back, "One step back (Left)", ImGuiKey_LeftArrow);
+    offer(Command::toggle, "play", playing ? Icon::pause : Icon::play, playing ? "Pause (Space)" : "Play (Space)", ImGuiKey_Space);
+    offer(Command::forward, "forward", Icon::forward, "One step on (Right)", ImGuiKey_RightArrow);
+    offer(Command::last, "last", Icon::last, "To the end (End)", ImGuiKey_End);
+    return command;
+}
+
+/// After an idle wait, ImGui's frame time is the length of that wait.
+double elapsed() { return std::min(ImGui::GetIO().DeltaTime, 0.1F); }
+
+void drive_launch(Playback& playback, Command command, std::optional<float> scrubbed, double total) {
+    const double longest_seconds = 6;
+    const double blocks_a_second = std::max(1.25, total / longest_seconds);
+    double blocks = std::min(playback.blocks.value_or(total), total);
+    if (playback.playing) blocks += elapsed() * playback.speed * blocks_a_second;
+    if (command == Command::first || (command == Command::toggle && blocks >= total)) blocks = 0;
+    if (command == Command::back) blocks = std::max(std::floor(blocks) - 1, 0.0);
+    if (command == Command::forward) blocks = std::floor(blocks) + 1;
+    if (command == Command::last) blocks = total;
+    if (scrubbed) blocks = std::round(*scrubbed * total);
+    playback.playing = blocks < total && (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
+    playback.blocks = blocks < total ? std::optional(blocks) : std::nullopt;
+}
+
+void drive_block(Playback& playback, Command command, std::optional<float> scrubbed, const Trace& trace) {
+    constexpr double steps_a_second = 2;
+    const size_t total = trace.steps.size();
+    size_t& steps = playback.steps;
+    steps = std::min(steps, total);
+    if (playback.playing) playback.owed += elapsed() * playback.speed * steps_a_second;
+    for (; playback.owed >= 1; --playback.owed) steps = next_pause(trace, steps, playback.step_by, true);
+    if (command == Command::first || (command == Command::toggle && steps == total)) steps = 0;
+    if (command == Command::back || command == Command::forward) steps = next_pause(trace, steps, playback.step_by, command == Command::forward);
+    if (command == Command::last) steps = total;
+    if (scrubbed) steps = static_cast<size_t>(std::lround(*scrubbed * static_cast<double>(total)));
+    playback.playing = steps < total && (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
+}
+
+std::string block_status(const Detail& detail) {
+    const Step* step = detail.last_step();
+    if (step == nullptr) return "not started";
+    if (detail.steps == detail.trace().steps.size()) return detail.trace().truncated ? "replay limit reached" : "block finished";
+    return step->kind == StepKind::barrier_release ? "barrier released" : fmt::format("warp {} · line {}", step->at.warp, step->at.line);
+}
+
+void stepping_options(State& state, Rect bar) {
+    const auto label = [&](std::string_view words) { bar.cut_left(text(bar.left(), words, caption).width() + px(10)); };
+    const float unit = std::min(px(1), (bar.width() - px(290)) / 600);
+    Playback& playback = state.playback;
+    label("Step by");
+    if (const auto by = segmented("step by", bar.cut_left(220 * unit), {"Line", "Access", "Barrier"}, static_cast<size_t>(playback.step_by))) {
+        playback.step_by = static_cast<StepBy>(*by);
+    }
+    bar.cut_left(px(20));
+    label("Speed");
+    constexpr std::array speeds{0.5, 1.0, 4.0, 16.0};
+    const auto current = static_cast<size_t>(std::ranges::find(speeds, playback.speed) - speeds.begin());
+    if (const auto speed = dropdown("speed", bar.cut_left(84 * unit), {"0.5×", "1×", "4×", "16×"}, current)) playback.speed = speeds.at(*speed);
+    bar.cut_left(px(20));
+    label("Warp order");
+    Schedule& schedule = state.setup.schedule;
+    if (const auto order = dropdown("order", bar.cut_left(160 * unit), {"In order", "Reversed", "Random", "Lane by lane"}, static_cast<size_t>(schedule.order))) {
+        schedule.order = static_cast<WarpOrder>(*order);
+    }
+    bar.cut_left(px(8));
+    if (schedule.order == WarpOrder::random && button("seed", bar.cut_left(110 * unit), fmt::format("Seed {}", schedule.seed))) ++schedule.seed;
+}
+
+}  // namespace
+
+float transport_height(const Frame& frame) { return px(frame.state.playback.steps_block ? 88 : 46); }
+
+void transport(Frame& frame, Rect rect) {
+    Playback& playback = frame.state.playback;
+    if (playback.steps_block) stepping_options(frame.state, rect.cut_bottom(px(42)).cut_bottom(px(34)));
+    fill(rect, colour::well, 7);
+    Rect bar = rect.inset(px(6));
+    const Command command = read_command(bar, playback.playing);
+    if (const auto mode = segmented("time line", bar.cut_right(px(230)), {"Launch", "Step a block"}, playback.steps_block ? 1 : 0)) {
+        playback = {.steps_block = *mode == 1, .step_by = playback.step_by, .speed = playback.speed};
+        if (playback.steps_block && !frame.focus.thread) select(frame.state, {.thread = 0});
+    }
+    const Rect status = bar.cut_right(px(200)).inset(px(10), 0);
+    bar.cut_left(px(10));
+
+    std::string words;
+    if (frame.is_stepping()) {
+        const auto total = static_cast<float>(frame.detail->trace().steps.size());
+        drive_block(playback, command, track("time", bar, static_cast<float>(frame.detail->steps) / total), frame.detail->trace());
+        words = block_status(*frame.detail);
+    } else if (playback.steps_block) {
+        track("time", bar, 0);
+        playback.playing = playback.playing && frame.focus.thread;
+        words = frame.focus.thread ? "replaying…" : "select a thread";
+    } else {
+        const u64 total = frame.job().refusal ? 0 : frame.launch().grid.count();
+        const double done = std::min(playback.blocks.value_or(HUGE_VAL), static_cast<double>(total));
+        const auto share = static_cast<float>(total == 0 ? 0 : std::floor(done) / static_cast<double>(total));
+        drive_launch(playback, command, track("time", bar, share), static_cast<double>(total));
+        if (playback.blocks) playback.phase.reset();
+        words = fmt::format("{} of {}", grouped(static_cast<u64>(done)), counted(total, "block"));
+    }
+    text(status.left(), words, fitted(caption, words, status.width()));
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ui/draw.h"
+
+/// Controls in the program's own look. Each is placed by its caller; `id` names it for ImGui and in the transcript.
+namespace warplens::ui {
+
+/// A rounded panel. Its contents flow down from the top, and scroll when they outgrow it.
+class Panel {
+public:
+    Panel(const char* name, const Rect& rect, ImVec2 padding = px(18, 14), ImU32 ground = colour::panel);
+    ~Panel();
+    Panel(const Panel&) = delete;
+    Panel& operator=(const Panel&) = delete;
+
+    /// The next row, `height` before scaling.
+    Rect row(float height);
+    void gap(float height) { row(height); }
+    Rect paragraph(std::string_view text, const Style& style, float indent = 0);
+    /// What is left of the visible area.
+    [[nodiscard]] Rect rest() const { return free_; }
+    /// Scrolls, if need be, to bring `rect` into view.
+    static void reveal(const Rect& rect);
+
+private:
+    Rect free_;
+    ImVec2 padding_;
+};
+
+struct Contact {
+    bool hovered = false;
+    bool held = false;
+    bool clicked = false;
+};
+
+Contact touch(std::string_view id, const Rect& rect);
+/// A tooltip for the control that was placed last.
+void hint(std::string_view words);
+
+bool button(std::string_view id, const Rect& rect, std::string_view label);
+bool radio(std::string_view id, const Rect& rect, std::string_view label, bool chosen);
+bool checkbox(std::string_view id, const Rect& rect, std::string_view label, bool checked);
+/// A word with an underline when it is chosen. Takes its own width from the left of `bar`.
+bool tab(std::string_view id, Rect& bar, std::string_view label, bool chosen, float size = 18, ImU32 ink = 0);
+/// Both return the newly chosen item.
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels, size_t chosen);
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels, size_t chosen);
+
+enum class Icon : u8 { first, back, play, pause, forward, last, plus, minus, fit };
+void draw_icon(ImVec2 centre, Icon icon, ImU32 ink);
+bool icon_button(std::string_view id, const Rect& rect, Icon icon, std::string_view tip);
+
+/// Returns the new share, from 0 to 1, while it is dragged.
+std::optional<float> track(std::string_view id, const Rect& rect, float share);
+
+/// A box to type in. Returns the text when an edit ends.
+std::optional<std::string> text_box(std::string_view id, const Rect& rect, const std::string& value);
+
+}  // namespace warplens::ui

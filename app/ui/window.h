@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "model/scene.h"
+
+struct GLFWwindow;
+
+namespace warplens::ui {
+
+/// The GLFW window with its OpenGL context and ImGui. Throws SystemError when there is no display or OpenGL is too old.
+class Window {
+public:
+    /// With no size, takes most of the screen.
+    Window(std::optional<Dim3> size, bool visible);
+    ~Window();
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+
+    [[nodiscard]] bool should_close() const;
+    /// Returns at the next event, or after `seconds`.
+    static void wait_for_events(double seconds);
+    /// Ends a wait, from any thread.
+    static void wake();
+
+    static void begin_frame();
+    void draw_frame();
+    void swap();
+    /// The frame that was drawn and not yet swapped.
+    [[nodiscard]] Image capture() const;
+    [[nodiscard]] static std::string renderer();
+
+private:
+    struct Close {
+        void operator()(GLFWwindow* window) const;
+    };
+    std::unique_ptr<GLFWwindow, Close> window_;
+};
+
+}  // namespace warplens::ui

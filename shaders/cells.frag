@@ -1,0 +1,49 @@
+// A long array as rows of cells, coloured by who touched each element.
+uniform Plane records;
+uniform int kind;  // Writers, readers, threads.
+uniform vec2 origin;
+uniform vec2 pitch;
+uniform int columns;
+uniform int first;   // The index of the cell at the origin.
+uniform int count;   // The elements of the array.
+uniform ivec2 span;  // The first index that has a record, and the one past the last.
+uniform bool holes_are_faults;
+uniform bool dim_others;
+
+// The fourth component is 0 where there is no cell.
+vec4 element_look(int index) {
+    uvec4 record = fetch(records, index + margin_before);
+    uint thread = kind == 0 ? writer_of(record) : record.x - 1u;
+    if (index < 0 || index >= count) return vec4(stray_look(point), has_run(thread) ? 1.0 : 0.0);
+    if (thread == nobody && holes_are_faults) return vec4(missed_look(empty_colour, point), 1.0);
+    if (!has_run(thread)) return vec4(empty_colour, 1.0);
+    if (kind == 1) return vec4(mix(panel_colour, colour_by == 3 ? vec3(0.6) : owner_colour(thread, 0u), 0.3), 1.0);
+    vec3 colour = owner_colour(thread, record.z);
+    if (record.w > 1u) colour = rewritten_look(colour, point);
+    return vec4(dim_others && thread != focus_thread ? mix(panel_colour, colour, 0.5) : colour, 1.0);
+}
+
+vec4 thread_look(int index, float edge) {
+    uint state = fetch(records, index).y;
+    vec3 colour = colour_by == 3 ? block_colour(uint(index) / block_threads) : owner_colour(uint(index), 0u);
+    if ((state & thread_ran) == 0u || !has_run(uint(index))) return vec4(empty_colour, 1.0);
+    if ((state & thread_strayed) != 0u) return vec4(stray_look(point), 1.0);
+    return vec4((state & thread_worked) != 0u ? colour : mix(panel_colour, colour, 0.13 + 0.4 * edge), 1.0);
+}
+
+void main() {
+    vec2 place = (point - origin) / pitch;
+    ivec2 cell = ivec2(floor(place));
+    int index = first + cell.y * columns + cell.x;
+    if (cell.x >= columns || index < span.x || index >= span.y) discard;
+
+    // The distance outside a rounded box. Gaps close as the cells shrink, and small cells become a solid map.
+    float least = min(pitch.x, pitch.y);
+    float gap = least < 5.0 ? 0.0 : min(least * 0.06, 1.5 * ui_scale);
+    float radius = min(least * 0.12, 4.0 * ui_scale);
+    vec2 corner = abs(fract(place) - 0.5) * pitch - (0.5 * pitch - gap - radius);
+    float outside = gap == 0.0 ? -9.0 : length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - radius;
+
+    fragment = kind == 2 ? thread_look(index, smoothstep(-2.0, -1.0, outside)) : element_look(index);
+    fragment.a *= clamp(0.5 - outside, 0.0, 1.0);
+}

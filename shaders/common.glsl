@@ -1,0 +1,58 @@
+// Reads the records of kernels/support/records.h, and gives every view the same colours and patterns.
+#ifdef TEXEL_BUFFERS
+#define Plane usamplerBuffer
+uvec4 fetch(Plane plane, int index) { return texelFetch(plane, index); }
+#else
+#define Plane usampler2D
+uvec4 fetch(Plane plane, int index) { return texelFetch(plane, ivec2(index % PLANE_WIDTH, index / PLANE_WIDTH), 0); }
+#endif
+
+const int margin_before = 64;
+const uint nobody = 0xFFFFFFFFu;
+const uint thread_ran = 1u;
+const uint thread_worked = 2u;
+const uint thread_strayed = 4u;
+
+uniform vec3 palette[8];
+uniform vec3 panel_colour;
+uniform vec3 empty_colour;
+uniform vec3 fault_colour;
+uniform float ui_scale;
+uniform int colour_by;  // Block, warp, thread, pass.
+uniform uint block_threads;
+uniform uvec2 grid_size;
+uniform uint blocks_shown;  // During playback, later blocks have not run yet.
+uniform uint focus_thread;
+
+in vec2 point;
+out vec4 fragment;
+
+uint writer_of(uvec4 record) { return record.y == 0u ? nobody : record.y - 1u + (record.x & 1023u); }
+
+bool has_run(uint thread) { return thread != nobody && thread / block_threads < blocks_shown; }
+
+// Neighbours differ along every axis, however wide the grid is. app/render/palette.h has the same rule.
+vec3 block_colour(uint block) {
+    uint row = block / grid_size.x;
+    return palette[(block % grid_size.x + 3u * (row % grid_size.y) + 5u * (row / grid_size.y)) % 8u];
+}
+
+vec3 owner_colour(uint thread, uint pass) {
+    uint block = thread / block_threads;
+    if (colour_by == 1) return palette[(block * ((block_threads + 31u) / 32u) + thread % block_threads / 32u) % 8u];
+    if (colour_by == 2) return palette[thread % 8u];
+    return colour_by == 3 ? palette[pass % 8u] : block_colour(block);
+}
+
+// Each pattern gives 1 on its marks and 0 between them.
+float stripes(vec2 at) { return smoothstep(0.3, 0.42, abs(fract((at.x + at.y) / (11.0 * ui_scale)) - 0.5)); }
+
+float crosshatch(vec2 at) { return max(stripes(at), stripes(vec2(-at.x, at.y))); }
+
+float dots(vec2 at) { return smoothstep(0.27, 0.15, length(fract(at / (7.0 * ui_scale)) - 0.5)); }
+
+vec3 stray_look(vec2 at) { return mix(fault_colour, fault_colour * 0.72, crosshatch(at)); }
+
+vec3 missed_look(vec3 under, vec2 at) { return mix(under, fault_colour, 0.1 + 0.6 * dots(at)); }
+
+vec3 rewritten_look(vec3 under, vec2 at) { return mix(under, vec3(1.0), 0.6 * stripes(at)); }
