@@ -7,19 +7,12 @@
 #include "gpu/stopwatch.h"
 #include "model/limits.h"
 #include "model/words.h"
-#include "system/files.h"
-#include "system/platform.h"
+
 
 namespace warplens {
 namespace {
 
-const gpu::SupportCode& support_code() {
-    const auto ptx_of = [](const std::string& name) {
-        return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))}, Build::support).ptx;
-    };
-    static const gpu::SupportCode code{ptx_of("guards.cu"), ptx_of("totals.cu")};
-    return code;
-}
+
 
 /// Why a kernel whose lanes wait for each other must stay off the GPU. Empty when it may run there.
 std::string hang_risk(const Verdict& verdict) {

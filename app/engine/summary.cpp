@@ -7,24 +7,20 @@
 namespace warplens {
 namespace {
 
-u64 count_of(const Outcome& outcome, FindingKind kind) {
-    u64 count = 0;
-    for (const Finding& finding : outcome.findings) count += finding.kind == kind ? finding.count : 0;
-    return count;
-}
+
 
 /// The worst thing that the owner maps do not show.
 std::string hidden_fault(const Outcome& outcome, std::string_view noun) {
     const auto name_in = [&](const Finding* finding) { return outcome.job().regions[finding->region].name; };
-    if (const u64 count = count_of(outcome, FindingKind::assertion)) return counted(count, "thread", "fails", "fail") + " an assertion";
-    if (const u64 count = count_of(outcome, FindingKind::out_of_bounds)) return counted(count, "access", "is", "are") + " out of bounds";
-    if (const u64 count = count_of(outcome, FindingKind::misaligned)) return counted(count, "access", "is", "are") + " misaligned";
+    if (const u64 count = total_count(outcome.findings, FindingKind::assertion)) return counted(count, "thread", "fails", "fail") + " an assertion";
+    if (const u64 count = total_count(outcome.findings, FindingKind::out_of_bounds)) return counted(count, "access", "is", "are") + " out of bounds";
+    if (const u64 count = total_count(outcome.findings, FindingKind::misaligned)) return counted(count, "access", "is", "are") + " misaligned";
     if (const Finding* race = find_kind(outcome.findings, FindingKind::race)) return "threads race on " + name_in(race);
     if (const Finding* read = find_kind(outcome.findings, FindingKind::uninitialized_read)) {
         return fmt::format("{} is read where nothing was stored", name_in(read));
     }
-    if (count_of(outcome, FindingKind::barrier_divergence) > 0) return "some threads miss a barrier";
-    if (const u64 count = count_of(outcome, FindingKind::wrong_result)) return counted(count, noun, "comes", "come") + " out wrong";
+    if (total_count(outcome.findings, FindingKind::barrier_divergence) > 0) return "some threads miss a barrier";
+    if (const u64 count = total_count(outcome.findings, FindingKind::wrong_result)) return counted(count, noun, "comes", "come") + " out wrong";
     return "";
 }
 

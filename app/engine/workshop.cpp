@@ -8,6 +8,8 @@
 #include "model/words.h"
 #include "ptx/parser.h"
 #include "scene/inputs.h"
+#include "system/files.h"
+#include "system/platform.h"
 
 namespace warplens {
 namespace {
@@ -44,6 +46,14 @@ BuiltKernel build_optimised(const Code& code, const BuiltKernel& traced) {
 }
 
 }  // namespace
+
+const gpu::SupportCode& support_code() {
+    const auto ptx_of = [](const std::string& name) {
+        return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))}, Build::support).ptx;
+    };
+    static const gpu::SupportCode code{ptx_of("guards.cu"), ptx_of("totals.cu")};
+    return code;
+}
 
 std::shared_ptr<const BuiltKernel> Workshop::build(const Code& code, Build build) {
     return kernels_.get({code, build}, 1, [&] {

@@ -3,8 +3,12 @@
 #include "compile/nvrtc.h"
 #include "emulator/program.h"
 #include "engine/cache.h"
+#include "gpu/guarded_ptx.h"
 
 namespace warplens {
+
+/// Compiled at its first use.
+const gpu::SupportCode& support_code();
 
 struct BuiltKernel {
     std::string ptx;

@@ -15,6 +15,12 @@ struct Site {
     bool operator==(const Site&) const = default;
 };
 
+/// The PTX of kernels/support.
+struct SupportCode {
+    std::string guards;
+    std::string totals;
+};
+
 struct GuardedPtx {
     std::string text;
     std::vector<Site> sites;

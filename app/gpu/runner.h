@@ -10,11 +10,7 @@
 
 namespace warplens::gpu {
 
-/// The PTX of kernels/support.
-struct SupportCode {
-    std::string guards;
-    std::string totals;
-};
+
 
 /// What a guarded run without maps found.
 struct Rehearsal {

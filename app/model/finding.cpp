@@ -30,6 +30,12 @@ std::string_view id_of(FindingKind kind) { return names.at(static_cast<size_t>(k
 
 std::string_view title_of(FindingKind kind) { return names.at(static_cast<size_t>(kind)).title; }
 
+u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {
+    u64 count = 0;
+    for (const Finding& finding : findings) count += finding.kind == kind ? finding.count : 0;
+    return count;
+}
+
 bool has_error(const std::vector<Finding>& findings) {
     return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity == Severity::error; });
 }

@@ -49,6 +49,7 @@ std::string_view id_of(FindingKind kind);
 /// The name on screen: "Out of bounds".
 std::string_view title_of(FindingKind kind);
 
+u64 total_count(const std::vector<Finding>& findings, FindingKind kind);
 bool has_error(const std::vector<Finding>& findings);
 const Finding* find_kind(const std::vector<Finding>& findings, FindingKind kind);
 

@@ -103,7 +103,7 @@ void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t wides
     constexpr float advance = 0.6F;
     constexpr float least_pixels = 8;
     const auto letters = static_cast<float>(std::max({value.size(), widest, size_t{2}}));
-    const float pixels = std::min({(cell.width() - px(4)) / (advance * letters), cell.height() * 0.6F, px(21)});
+    const float pixels = std::min({(cell.width() * 0.9F - px(2)) / (advance * letters), cell.height() * 0.6F, px(cell.width() > px(48) ? 22 : 17)});
     if (pixels >= least_pixels) text(cell.centre(), value, mono(pixels / px(1), ink), Align::centre);
 }
 

@@ -21,8 +21,8 @@ void draw_formula(Panel& panel, const Formula& formula, ImU32 ink, bool alone) {
         text(line.right(), result, mono(15, ink));
         return;
     }
-    filled.erase(filled.find_last_not_of(' ') + 1);
-    const Style style = fitted(mono(alone ? 17 : 15), alone ? written : std::max(written, filled + result, [](const auto& a, const auto& b) { return a.size() < b.size(); }), room);
+    
+    const Style style = fitted(mono(alone ? 17 : 15), alone ? written : filled + result, room);
     text(panel.row(alone ? 30 : 21).left(), written, mono(style.size, colour::muted));
     const Rect line = text(panel.row(alone ? 30 : 21).left(), filled, style);
     if (alone) {

@@ -30,6 +30,9 @@ i64 value_at(double share, const Range& range) {
     return range.lowest + std::llround(span > 255 ? 4 * std::expm1(share * std::log1p(span / 4)) : share * span);
 }
 
+/// Extra space between controls, which a lesson with many sliders cannot spare.
+float air(const State& state) { return state.setup.lesson->numbers.size() > 2 ? 0 : 9; }
+
 std::optional<i64> slider(State& state, const std::string& id, Rect row, i64 value, const Range& range) {
     std::optional<i64> chosen;
     const Rect box = row.cut_right(px(86)).inset(0, px(1));
@@ -72,6 +75,7 @@ void shape_sliders(Panel& panel, State& state) {
     const Dim3 grid = launch_of(setup).grid;
     const size_t axes = std::max<size_t>({setup.code().covers.size(), grid.rank(), setup.block.rank(), setup.lesson->id.empty() ? 2U : 1U});
     for (const bool is_grid : {true, false}) {
+        panel.gap(air(state));
         text(panel.row(24).left(), is_grid ? "Blocks" : "Threads per block", note);
         for (size_t axis = 0; axis < axes; ++axis) {
             Rect row = panel.row(32);
@@ -90,6 +94,7 @@ void shape_sliders(Panel& panel, State& state) {
 
 void number_sliders(Panel& panel, State& state) {
     for (const LessonNumber& number : state.setup.lesson->numbers) {
+        panel.gap(air(state));
         text(panel.row(24).left(), number.label, note);
         i64& value = state.setup.numbers.at(number.name);
         value = slider(state, number.name, panel.row(32), value, {number.lowest, number.highest, number.lowest}).value_or(value);
@@ -119,17 +124,21 @@ void fit_controls(Panel& panel, Setup& setup) {
     }
 }
 
-void section(Panel& panel, std::string_view title) {
-    panel.gap(10);
-    text(panel.row(30).left(), title, heading);
+/// Returns the title's row.
+Rect section(Panel& panel, const State& state, std::string_view title) {
+    panel.gap(10 + 2 * air(state));
+    const Rect row = panel.row(30);
+    text(row.left(), title, heading);
+    panel.gap(air(state) / 2);
+    return row;
 }
 
 void variant_choice(Panel& panel, State& state) {
     const std::vector<Variant>& variants = state.setup.lesson->variants;
     if (variants.size() < 2) return;
-    section(panel, "Kernel");
+    section(panel, state, "Kernel");
     for (size_t index = 0; index < variants.size(); ++index) {
-        if (!radio("variant:" + variants[index].id, panel.row(27), variants[index].label, index == state.setup.variant)) continue;
+        if (!radio("variant:" + variants[index].id, panel.row(27 + air(state) / 2), variants[index].label, index == state.setup.variant)) continue;
         const std::string opening = state.setup.select;
         switch_variant(state.setup, index);
         if (state.setup.select != opening) select(state, parse_pick(state.setup.select));
@@ -139,7 +148,7 @@ void variant_choice(Panel& panel, State& state) {
 void colour_choice(Panel& panel, State& state) {
     const ViewKind view = state.setup.lesson->view;
     if (view == ViewKind::tile) return;
-    section(panel, "Colour by");
+    section(panel, state, "Colour by");
     std::vector<std::string> labels{"Block", "Warp", "Thread"};
     const bool is_image = view == ViewKind::image;
     if (is_image || view == ViewKind::hops || state.setup.lesson->id.empty()) labels.emplace_back(is_image ? "None" : "Pass");
@@ -153,9 +162,7 @@ void try_this(Panel& panel, State& state) {
     const LessonPtr lesson = state.setup.lesson;
     if (lesson->presets.empty()) return;
     const size_t count = lesson->presets.size();
-    panel.gap(10);
-    Rect title = panel.row(30);
-    text(title.left(), "Try this", heading);
+    Rect title = section(panel, state, "Try this");
     if (icon_button("next question", title.cut_right(px(28)), Icon::forward, "")) state.preset = (state.preset + 1) % count;
     text(title.cut_right(px(50)).centre(), fmt::format("{} of {}", state.preset + 1, count), caption, Align::centre);
     if (icon_button("previous question", title.cut_right(px(28)), Icon::back, "")) state.preset = (state.preset + count - 1) % count;
@@ -181,6 +188,7 @@ void launch_panel(State& state, const Session& session, const Rect& rect) {
     shape_sliders(panel, state);
     number_sliders(panel, state);
     if (!state.input_error.empty()) panel.paragraph(state.input_error, {15, colour::fault});
+    panel.gap(air(state));
     fit_controls(panel, state.setup);
     variant_choice(panel, state);
     colour_choice(panel, state);

@@ -72,7 +72,7 @@ void draw_history(const std::vector<Timed>& history, Rect rect) {
     for (int power = first; power <= last; power += 1 + (last - first) / 5) ticks.push_back(std::pow(10.0, power));
 
     ImGui::SetCursorScreenPos(rect.min);
-    if (!ImPlot::BeginPlot("##history", rect.size(), ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
+    if (!ImPlot::BeginPlot("##history", rect.size(), ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) return;
     ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoTickMarks);
     ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
     ImPlot::SetupAxisFormat(ImAxis_Y1, [](double seconds, char* out, int size, void* /*data*/) {

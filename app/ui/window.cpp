@@ -1,6 +1,7 @@
 #include "ui/window.h"
 
 #include "render/gl.h"
+#include "system/platform.h"
 #include "ui/theme.h"
 
 // GLAD must come before GLFW.
@@ -38,6 +39,8 @@ void Window::Close::operator()(GLFWwindow* window) const {
 }
 
 Window::Window(std::optional<Dim3> size, bool visible) {
+    // Left to choose, GLFW tries Wayland first, which complains on standard error where there is none.
+    if (platform::environment("DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (glfwInit() == GLFW_FALSE) {
         throw SystemError(fmt::format("there is no display to open a window on ({}). Use a desktop, ssh -X or xvfb-run; 'warplens run' needs no display", glfw_error()));
     }

@@ -1,0 +1,101 @@
+#include <thread>
+
+#include "support/assembly.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+TEST(GuardedPtx, OfEveryLessonAssemblesInBothBuilds) {
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        for (size_t variant = 0; variant < lesson->variants.size(); ++variant) {
+            for (const Build build : {Build::traced, Build::optimised}) {
+                EXPECT_EQ(assembly_errors(scene_of(open_variant(lesson, variant)), build), "") << lesson->id << " " << variant;
+            }
+        }
+    }
+}
+
+ON_EACH_BACKEND(Backends);
+
+TEST_P(Backends, ALongLaunchCanBeCancelled) {
+    Scene scene = kernel_scene("__global__ void k(volatile int* p) { while (*p == 0) {} }", {1000}, {256}, {{"p", "i32[1]=zeros"}});
+    scene.max_steps = 200'000'000;
+    std::stop_source stop;
+    const std::jthread canceller([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(800));
+        stop.request_stop();
+    });
+    EXPECT_THROW(engine().draw(scene, nullptr, stop.get_token()), Cancelled);
+    EXPECT_EQ(totals_of(run(lesson_scene("vector-add", "guarded")), "c").written, 21);
+}
+
+TEST_P(Backends, OnlyAGpuGivesGpuTimes) {
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        const Scene scene = scene_of(open_variant(lesson, 0));
+        const Timing timing = engine().time(scene, run(scene).verdict.value(), lesson->cpu_loop);
+        EXPECT_GE(timing.cpu.value().runs, 5);
+        ASSERT_EQ(timing.gpu.has_value(), on_gpu()) << timing.no_gpu_time;
+        if (on_gpu()) {
+            EXPECT_GT(timing.gpu.value().kernel.median, 0);
+            EXPECT_EQ(timing.gpu.value().kernel.bytes, timing.cpu.value().bytes);
+        }
+    }
+}
+
+TEST_P(Backends, AFaultyKernelIsNeverTimed) {
+    for (const auto& [lesson, variant] : {std::pair{"vector-add", "unguarded"}, {"stencil", "no-barrier"}}) {
+        const Scene scene = lesson_scene(lesson, variant);
+        EXPECT_FALSE(engine().time(scene, run(scene).verdict.value(), "").gpu);
+    }
+    // Clean at the size on screen, but not at the size to be timed.
+    const Outcome clean = run(lesson_scene("vector-add", "unguarded", {{"n", 24}}));
+    EXPECT_FALSE(engine().time(lesson_scene("vector-add", "unguarded", {{"n", 1001}}), clean.verdict.value(), "").gpu);
+}
+
+class Gpu : public ::testing::Test {
+protected:
+    void SetUp() override {
+        if (!gpu_engine().device().usable()) GTEST_SKIP() << "no GPU: " << gpu_engine().gpu_lack();
+    }
+};
+
+/// Of a record's `order`, only the thread is the same on both; the GPU ranks writes with the rest.
+void expect_same_plane(const Outcome& gpu, const Outcome& emulated, size_t plane) {
+    Bytes seen(gpu.picture.planes[plane].as<u8>());
+    if (plane % planes_per_buffer == static_cast<size_t>(Plane::writes)) {
+        Bytes wanted(emulated.picture.planes[plane].as<u8>());
+        for (Bytes* bytes : {&seen, &wanted}) {
+            for (WriteRecord& record : bytes->as<WriteRecord>()) record = {record.order & rank_mask, record.block_start, record.count > 1 ? 0 : record.pass, record.count};
+        }
+        EXPECT_TRUE(std::ranges::equal(seen.as<u8>(), wanted.as<u8>())) << "plane " << plane;
+    } else {
+        EXPECT_TRUE(std::ranges::equal(seen.as<u8>(), emulated.picture.planes[plane].as<u8>())) << "plane " << plane;
+    }
+}
+
+TEST_F(Gpu, DrawsEveryRaceFreeVariantExactlyAsTheEmulatorDoes) {
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        for (size_t variant = 0; variant < lesson->variants.size(); ++variant) {
+            SCOPED_TRACE(lesson->id + " " + lesson->variants[variant].id);
+            const Scene scene = scene_of(open_variant(lesson, variant));
+            const Outcome emulated = emulator_engine().run(scene);
+            if (kinds_of(emulated).contains("race") || kinds_of(emulated).contains("uninitialized-read")) continue;
+            const Outcome drawn = gpu_engine().draw(scene);
+            ASSERT_EQ(drawn.picture.backend, Backend::gpu) << drawn.why_emulated;
+            for (size_t plane = 0; plane < drawn.picture.planes.size(); ++plane) expect_same_plane(drawn, emulated, plane);
+            EXPECT_EQ(drawn.picture.threads_idle, emulated.picture.threads_idle);
+            for (size_t index = 0; index < drawn.findings.size(); ++index) EXPECT_EQ(drawn.findings[index].message, emulated.findings.at(index).message);
+        }
+    }
+}
+
+TEST_F(Gpu, SurvivesBillionsOfStrayAccesses) {
+    const Outcome outcome = gpu_engine().run(lesson_scene("vector-add", "unguarded", {}, Dim3{1024}, Dim3{1'000'000}));
+    EXPECT_EQ(count_of(outcome, FindingKind::out_of_bounds), 3 * (1'024'000'000ULL - 21));
+    EXPECT_NE(outcome.verdict.value().gap, "");
+    EXPECT_EQ(gpu_engine().run(lesson_scene("vector-add", "guarded")).picture.backend, Backend::gpu);
+}
+
+}  // namespace
+}  // namespace warplens::testing

@@ -1,0 +1,223 @@
+// The course's owners and values. Each reference here is worked out in plain C++, apart from the engine.
+#include <numeric>
+
+#include "engine/cpu_loops.h"
+#include "engine/tile_flow.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+ON_EACH_BACKEND(Lessons);
+
+std::vector<double> sums(i64 n) {
+    std::vector<double> expected;
+    for (i64 i = 1; i <= n; ++i) expected.push_back(static_cast<double>(i + 10 * i));
+    return expected;
+}
+
+template <class Owner>
+std::vector<i64> owners(i64 n, Owner owner) {
+    std::vector<i64> expected;
+    for (i64 i = 0; i < n; ++i) expected.push_back(owner(i));
+    return expected;
+}
+
+TEST_P(Lessons, EveryVariantAndPresetGivesTheFindingsItExpects) {
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        const auto expect = [&](const warplens::Setup& setup, const std::string& id, const Settings& settings) {
+            EXPECT_EQ(kinds_of(run(scene_of(setup))), Kinds(settings.expects.begin(), settings.expects.end())) << lesson->id << " " << id;
+        };
+        for (size_t index = 0; index < lesson->variants.size(); ++index) expect(open_variant(lesson, index), lesson->variants[index].id, lesson->variants[index].settings);
+        for (const Preset& preset : lesson->presets) expect(open_preset(lesson, preset), preset.id, preset.settings);
+    }
+}
+
+TEST_P(Lessons, VectorAddGivesElementIToThreadI) {
+    for (const auto& [n, block] : {std::pair{21, 8U}, {1, 1U}, {1000, 256U}, {1025, 1024U}, {97, 33U}}) {
+        const Outcome outcome = run(lesson_scene("vector-add", "guarded", {{"n", n}}, Dim3{block}));
+        EXPECT_EQ(values_of(outcome, "c"), sums(n));
+        EXPECT_EQ(owners_of(outcome, "c"), owners(n, [](i64 i) { return i; }));
+        EXPECT_EQ(outcome.picture.threads_idle, (block - n % block) % block);
+        EXPECT_EQ(kinds_of(outcome), Kinds{});
+    }
+}
+
+TEST_P(Lessons, UnguardedVectorAddStraysWithItsSpareThreads) {
+    const Outcome outcome = run(lesson_scene("vector-add", "unguarded"));
+    ASSERT_EQ(outcome.picture.bad_accesses.size(), 3);
+    for (const BadAccesses& bad : outcome.picture.bad_accesses) {
+        EXPECT_EQ(std::tuple(bad.reads + bad.writes, bad.thread, bad.offset, bad.line), std::tuple(3, 21, 84, 4));
+    }
+    EXPECT_EQ(totals_of(outcome, "c").strays_after, 3);
+    EXPECT_EQ(values_of(outcome, "c"), sums(21));
+    EXPECT_EQ(values_of(run(lesson_scene("vector-add", "guarded")), "c"), sums(21)) << "the back end is still usable";
+}
+
+TEST_P(Lessons, ThreadOnlyRepeatsTheSameCellsInEveryBlock) {
+    EXPECT_EQ(values_of(run(lesson_scene("vector-add", "thread-only")), "c"), (std::vector<double>{11, 22, 33, 44, 55}));
+    const Outcome outcome = run(lesson_scene("vector-add", "thread-only", {{"n", 15}}));
+    EXPECT_EQ(owners_of(outcome, "c"), owners(15, [](i64 i) { return i < 5 ? 10 + i : -1; }));
+    EXPECT_EQ(totals_of(outcome, "c").rewritten, 5);
+    EXPECT_EQ(count_of(outcome, FindingKind::unwritten_output), 10);
+}
+
+TEST_P(Lessons, BlockOnlyUsesOneLaneOfEachWarp) {
+    const Outcome outcome = run(lesson_scene("vector-add", "block-only"));
+    EXPECT_EQ(outcome.job().launch(), (Launch{{10}, {1}}));
+    EXPECT_EQ(owners_of(outcome, "c"), owners(10, [](i64 i) { return i; }));
+    EXPECT_EQ(values_of(outcome, "c"), sums(10));
+}
+
+TEST_P(Lessons, IllegalLaunchesAreExplainedAndDoNotRun) {
+    const Outcome outcome = run(lesson_scene("vector-add", "guarded", {}, Dim3{1025}));
+    ASSERT_EQ(kinds_of(outcome), Kinds{"invalid-launch"});
+    EXPECT_MENTIONS(outcome.findings[0].message, "1,025 threads is over the limit of 1,024");
+    EXPECT_MENTIONS(outcome.findings[0].message, "cudaErrorInvalidValue");
+    EXPECT_EQ(totals_of(outcome, "c").written, 0);
+    for (const auto& [grid, block] : {std::pair{Dim3{0}, Dim3{8}}, {Dim3{1}, Dim3{0}}, {Dim3{1, 65536}, Dim3{1}}, {Dim3{1}, Dim3{1, 1, 65}}, {Dim3{1}, Dim3{65536, 65536}}}) {
+        EXPECT_EQ(kinds_of(run(lesson_scene("vector-add", "guarded", {}, block, grid))), Kinds{"invalid-launch"});
+    }
+}
+
+TEST_P(Lessons, GridStrideDealsElementsRoundTheGrid) {
+    for (const auto& [n, grid, block] : {std::tuple{32, 2U, 4U}, {1001, 3U, 37U}, {5, 4U, 64U}}) {
+        const i64 threads = i64{grid} * block;
+        const i64 chunk = (n + threads - 1) / threads;
+        const Outcome strided = run(lesson_scene("grid-stride", "strided", {{"n", n}}, Dim3{block}, Dim3{grid}));
+        EXPECT_EQ(values_of(strided, "c"), sums(n));
+        EXPECT_EQ(owners_of(strided, "c"), owners(n, [&](i64 i) { return i % threads; }));
+        for (int i = 0; i < n; ++i) ASSERT_EQ(strided.picture.write_record(2, i).pass, i / threads);
+        const Outcome chunked = run(lesson_scene("grid-stride", "chunked", {{"n", n}}, Dim3{block}, Dim3{grid}));
+        EXPECT_EQ(values_of(chunked, "c"), sums(n));
+        EXPECT_EQ(owners_of(chunked, "c"), owners(n, [&](i64 i) { return i / chunk; }));
+    }
+}
+
+TEST_P(Lessons, BrokenStridesMissOrRepeatElements) {
+    EXPECT_EQ(owners_of(run(lesson_scene("grid-stride", "no-loop")), "c"), owners(32, [](i64 i) { return i < 8 ? i : -1; }));
+    const Outcome overlapping = run(lesson_scene("grid-stride", "block-stride"));
+    for (u64 i = 0; i < 32; ++i) EXPECT_EQ(overlapping.picture.write_record(2, i).count, i < 4 ? 1 : 2);
+    EXPECT_EQ(values_of(overlapping, "c"), sums(32));
+}
+
+TEST_P(Lessons, BrightenCoversAwkwardImagesWithAnyBlock) {
+    for (const std::string variant : {"guarded", "colour", "wrapping", "swapped"}) {
+        for (const auto& [width, height, block] : {std::tuple{500, 300, Dim3{16, 16}}, {37, 53, Dim3{7, 5}}, {65, 3, Dim3{32, 8}}, {1, 70, Dim3{1, 64}}}) {
+            SCOPED_TRACE(variant + " " + std::to_string(width));
+            const Outcome outcome = run(lesson_scene("brighten", variant, {{"W", width}, {"H", height}}, block));
+            std::vector<double> expected = inputs_of(outcome, "img");
+            for (size_t index = 0; index < expected.size(); ++index) {
+                const int sum = static_cast<int>(expected[index]) + (variant == "colour" && index % 4 == 3 ? 0 : 30);
+                expected[index] = variant == "wrapping" ? sum % 256 : std::min(sum, 255);
+            }
+            EXPECT_EQ(values_of(outcome, "img"), expected);
+            const i64 blocks_across = ((variant == "swapped" ? height : width) + block.x - 1) / block.x;
+            EXPECT_EQ(owners_of(outcome, "img"), owners(i64{width} * height, [&](i64 i) {
+                          const i64 across = variant == "swapped" ? i / width : i % width;
+                          const i64 down = variant == "swapped" ? i % width : i / width;
+                          return (down / block.y * blocks_across + across / block.x) * block.x * block.y + down % block.y * block.x + across % block.x;
+                      }));
+            EXPECT_EQ(outcome.picture.threads_idle, outcome.job().launch().threads() - static_cast<u64>(width) * height);
+        }
+    }
+}
+
+TEST_P(Lessons, UnguardedBrightenSpillsIntoTheNextRow) {
+    const Outcome outcome = run(lesson_scene("brighten", "unguarded"));
+    for (u64 i = 0; i < u64{500} * 300; ++i) ASSERT_EQ(outcome.picture.write_record(0, i).count, i >= 500 && i % 500 < 12 ? 2 : 1) << i;
+    EXPECT_EQ(count_of(outcome, FindingKind::out_of_bounds), 2 * (4 * 512 + 12));
+}
+
+TEST_P(Lessons, AGridRoundedDownMisses15360Pixels) {
+    const Outcome outcome = run(lesson_scene("brighten", "guarded", {{"W", 1920}, {"H", 1080}}, Dim3{16, 16}, Dim3{120, 67}));
+    ASSERT_EQ(kinds_of(outcome), Kinds{"unwritten-output"});
+    EXPECT_EQ(outcome.findings[0].count, 15360);
+    EXPECT_EQ(outcome.findings[0].element, 1072 * 1920);
+}
+
+TEST_P(Lessons, IdleThreadsStandWhereTheirVariablesSay) {
+    const Outcome outcome = run(lesson_scene("brighten", "swapped", {{"W", 10}, {"H", 6}}, Dim3{4, 8}));
+    const ThreadMapShape& shape = outcome.job().thread_map;
+    const auto map = outcome.picture.planes[thread_plane(outcome.job())].as<ThreadRecord>();
+    for (u32 y = 0; y < shape.height; ++y) {
+        for (u32 x = 0; x < shape.width; ++x) {
+            EXPECT_EQ((map[y * shape.width + x].state & thread_ran) != 0, x < 16 && y < 8);
+            EXPECT_EQ((map[y * shape.width + x].state & thread_worked) != 0, x < 10 && y < 6);
+        }
+    }
+}
+
+TEST_P(Lessons, StencilIsRightForAnySizeBlockAndRadius) {
+    for (const std::string variant : {"shared", "global"}) {
+        for (const auto& [n, block, radius] : {std::tuple{64, 16U, 3}, {1, 8U, 3}, {101, 2U, 7}, {1500, 1024U, 32}, {50, 7U, 0}, {5, 33U, 7}}) {
+            const Outcome outcome = run(lesson_scene("stencil", variant, {{"n", n}, {"RADIUS", radius}}, Dim3{block}));
+            std::vector<double> expected(n);
+            for (int i = 0; i < n; ++i) {
+                for (int j = std::max(i - radius, 0); j <= std::min(i + radius, n - 1); ++j) expected[i] += j;
+            }
+            EXPECT_EQ(values_of(outcome, "out"), expected) << variant << " " << n;
+            EXPECT_EQ(owners_of(outcome, "out"), owners(n, [](i64 i) { return i; }));
+            EXPECT_EQ(kinds_of(outcome), Kinds{});
+        }
+    }
+}
+
+TEST_P(Lessons, UnguardedHaloReadsBeforeTheStart) {
+    const Outcome outcome = run(lesson_scene("stencil", "unguarded-halo"));
+    EXPECT_MENTIONS(outcome.findings.at(0).message, "Block 0, thread 0 reads in[-3]");
+    EXPECT_EQ(totals_of(outcome, "in").strays_before, 3);
+    EXPECT_EQ(count_of(outcome, FindingKind::out_of_bounds), 6);
+}
+
+TEST(Stencil, TheTileCutsAnInnerBlocksReadsFrom112To22) {
+    for (const auto& [variant, reads] : {std::pair{"shared", 22}, {"global", 112}}) {
+        const auto prepared = emulator_engine().workshop().prepare(lesson_scene("stencil", variant));
+        EXPECT_EQ(tile_flow(prepared->job, replay(*prepared, 1, false)).global_reads, reads);
+    }
+}
+
+TEST(Stencil, TheFirstThreadsLoadTheHalo) {
+    const auto prepared = emulator_engine().workshop().prepare(lesson_scene("stencil", "shared"));
+    std::map<i64, ThreadId> halo;
+    for (const Move& move : tile_flow(prepared->job, replay(*prepared, 1, false)).moves) {
+        if (move.phase == Phase::halo) halo[move.column] = move.thread;
+    }
+    EXPECT_EQ(halo, (std::map<i64, ThreadId>{{13, 16}, {14, 17}, {15, 18}, {32, 16}, {33, 17}, {34, 18}}));
+}
+
+TEST(Stencil, OnlyAMissingBarrierLetsTheWarpOrderChangeTheAnswer) {
+    for (const auto& [variant, answers] : {std::pair{"shared", 1}, {"no-barrier", 3}}) {
+        std::set<std::vector<double>> seen;
+        for (const WarpOrder order : {WarpOrder::in_order, WarpOrder::reversed, WarpOrder::lane_by_lane}) {
+            Scene scene = lesson_scene("stencil", variant, {{"n", 192}}, Dim3{64});
+            scene.schedule.order = order;
+            const Outcome outcome = emulator_engine().run(scene);
+            seen.insert(values_of(outcome, "out"));
+            EXPECT_EQ(kinds_of(outcome).contains("race"), answers > 1);
+            EXPECT_FALSE(kinds_of(outcome).contains("uninitialized-read"));
+        }
+        EXPECT_EQ(seen.size(), answers) << variant;
+    }
+}
+
+TEST(Stencil, ARandomOrderFollowsItsSeed) {
+    const auto with_seed = [](u32 seed) {
+        Scene scene = lesson_scene("stencil", "no-barrier", {{"n", 1024}}, Dim3{256});
+        scene.schedule = {WarpOrder::random, seed};
+        return values_of(emulator_engine().run(scene), "out");
+    };
+    EXPECT_EQ(with_seed(1), with_seed(1));
+    EXPECT_NE(with_seed(1), with_seed(2));
+}
+
+TEST(CpuLoops, GiveWhatTheKernelsGive) {
+    for (const auto& [lesson, variant] : {std::pair{"vector-add", "guarded"}, {"brighten", "guarded"}, {"brighten", "colour"}, {"stencil", "shared"}}) {
+        const Outcome outcome = emulator_engine().run(lesson_scene(lesson, variant));
+        const Bytes& expected = outcome.picture.planes[plane_index(outcome.job().require_buffer(outcome.job().scene.output), Plane::values)];
+        EXPECT_TRUE(std::ranges::equal(run_cpu_loop(open_target(lesson)->cpu_loop, outcome.job()).as<u8>(), expected.as<u8>())) << lesson;
+    }
+}
+
+}  // namespace
+}  // namespace warplens::testing

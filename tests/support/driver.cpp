@@ -1,0 +1,161 @@
+#include "support/driver.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "model/words.h"
+#include "system/files.h"
+#include "system/platform.h"
+
+// Last, because of its macros.
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+
+namespace warplens::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using Json = nlohmann::json;
+
+Json read_transcript(const std::string& file) {
+    try {
+        return Json::parse(read_file(file));
+    } catch (const std::exception&) {  // Not written yet, or replaced in mid-read.
+        return {{"texts", Json::array()}, {"controls", Json::object()}, {"settled", false}};
+    }
+}
+
+Place to_place(const Json& numbers) { return {numbers[0], numbers[1], numbers[2], numbers[3]}; }
+
+int along(int start, int length, double share) { return start + static_cast<int>(length * share); }
+
+}  // namespace
+
+Screen::Screen() : name_(platform::environment("WARPLENS_TEST_DISPLAY").value_or("")) {
+    if (!name_.empty()) return;
+    server_ = std::make_unique<Process>(Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"});
+    while (!server_->out().ends_with('\n')) {
+        if (!server_->is_running()) throw SystemError("Xvfb does not start: " + server_->err());
+        std::this_thread::sleep_for(10ms);
+    }
+    name_ = ":" + std::string(trimmed(server_->out()));
+}
+
+u32 Screen::pixel(int x, int y) const {
+    Display* display = XOpenDisplay(name_.c_str());
+    if (display == nullptr) throw SystemError("cannot open the display " + name_);
+    XImage* image = XGetImage(display, XDefaultRootWindow(display), x, y, 1, 1, AllPlanes, ZPixmap);
+    const auto colour = static_cast<u32>(XGetPixel(image, 0, 0) & 0xFFFFFF);
+    XDestroyImage(image);
+    XCloseDisplay(display);
+    return colour;
+}
+
+Driver::Driver(Words arguments, const std::string& size) {
+    arguments.insert(arguments.end(), {"--size", size, "--transcript", scratch_ / "transcript.json"});
+    xdotool({"mousemove", "700", "5"});
+    program_ = std::make_unique<Process>(warplens_command(arguments), Words{"DISPLAY=" + screen_.name()});
+    if (!settles()) throw SystemError("the window never settles: " + program_->err());
+}
+
+bool Driver::eventually(const std::function<bool()>& condition) {
+    const auto deadline = std::chrono::steady_clock::now() + 40s;
+    while (!condition()) {
+        if (std::chrono::steady_clock::now() > deadline || !program_->is_running()) return false;
+        std::this_thread::sleep_for(30ms);
+    }
+    return true;
+}
+
+void Driver::xdotool(Words arguments) {
+    arguments.insert(arguments.begin(), "xdotool");
+    const Finished done = Process(arguments, {"DISPLAY=" + screen_.name()}).wait();
+    if (done.status != 0) throw SystemError("xdotool failed: " + done.err);
+}
+
+bool Driver::settles() {
+    return eventually([&] { return read_transcript(scratch_ / "transcript.json")["settled"].get<bool>(); });
+}
+
+Place Driver::place_of(const std::string& control) {
+    Json controls;
+    if (!eventually([&] { return (controls = read_transcript(scratch_ / "transcript.json")["controls"]).contains(control); })) {
+        throw SystemError("the window has no control '" + control + "'. " + program_->err());
+    }
+    return to_place(controls[control]);
+}
+
+std::vector<Text> Driver::texts() {
+    std::vector<Text> texts;
+    const Json transcript = read_transcript(scratch_ / "transcript.json");
+    for (const Json& text : transcript["texts"]) texts.push_back({text["panel"], text["text"], to_place(text["place"]), text["cut_off"]});
+    return texts;
+}
+
+std::string Driver::text_of(const std::string& panel) {
+    std::string all;
+    for (const Text& text : texts()) all += text.panel == panel ? text.text + " " : "";
+    all.erase(std::ranges::unique(all, [](char a, char b) { return a == ' ' && b == ' '; }).begin(), all.end());
+    return all;
+}
+
+bool Driver::shows(const std::string& panel, const std::string& part) {
+    if (eventually([&] { return text_of(panel).find(part) != std::string::npos; })) return true;
+    std::fprintf(stderr, "The %s panel shows: %s\n%s", panel.c_str(), text_of(panel).c_str(), program_->err().c_str());
+    return false;
+}
+
+bool Driver::reads(const std::string& control, const std::string& text) {
+    return eventually([&] {
+        const Place box = place_of(control);
+        std::string found;
+        for (const Text& shown : texts()) {
+            const int x = along(shown.place.x, shown.place.width, 0.5) - box.x;
+            const int y = along(shown.place.y, shown.place.height, 0.5) - box.y;
+            if (x >= 0 && x < box.width && y >= 0 && y < box.height) found += shown.text;
+        }
+        return found == text;
+    });
+}
+
+bool Driver::has_colour(const std::string& control, u32 colour, double across, double down) {
+    return eventually([&] {
+        const Place place = place_of(control);
+        const u32 seen = screen_.pixel(along(place.x, place.width, across), along(place.y, place.height, down));
+        return std::ranges::all_of(std::array{0, 8, 16}, [&](int shift) {
+            return std::abs(static_cast<int>((seen >> shift) & 0xFF) - static_cast<int>((colour >> shift) & 0xFF)) <= 3;
+        });
+    });
+}
+
+void Driver::point(const std::string& control, double across, double down) {
+    const Place place = place_of(control);
+    xdotool({"mousemove", std::to_string(along(place.x, place.width, across)), std::to_string(along(place.y, place.height, down)), "sleep", "0.1"});
+}
+
+void Driver::click(const std::string& control, double across, double down) {
+    point(control, across, down);
+    xdotool({"click", "1"});
+}
+
+void Driver::drag(const std::string& control, double from, double to) {
+    point(control, from);
+    xdotool({"mousedown", "1"});
+    for (const double share : {0.3, 0.6, 1.0}) point(control, from + (to - from) * share);
+    xdotool({"mouseup", "1"});
+}
+
+void Driver::type_into(const std::string& control, const std::string& text) {
+    click(control);
+    xdotool({"type", "--", text});
+    press("Return");
+}
+
+void Driver::press(const std::string& key, int times) {
+    for (int time = 0; time < times; ++time) xdotool({"key", key});
+}
+
+void Driver::scroll(int notches) { xdotool({"click", "--repeat", std::to_string(std::abs(notches)), "--delay", "20", notches > 0 ? "4" : "5"}); }
+
+}  // namespace warplens::testing

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "model/basics.h"
+#include "support/programs.h"
+
+namespace warplens::testing {
+
+/// A virtual display of the test's own, or the one that $WARPLENS_TEST_DISPLAY names.
+class Screen {
+public:
+    Screen();
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// As 0xRRGGBB.
+    [[nodiscard]] u32 pixel(int x, int y) const;
+
+private:
+    std::unique_ptr<Process> server_;
+    std::string name_;
+};
+
+struct Place {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+};
+
+struct Text {
+    std::string panel;
+    std::string text;
+    Place place;
+    bool cut_off = false;
+};
+
+/// Drives the real program with xdotool, and reads what it shows from its transcript and its pixels.
+class Driver {
+public:
+    explicit Driver(Words arguments, const std::string& size = "1920x1080");
+
+    /// Each waits for the control to appear, and throws if it never does. Shares run from 0 to 1 across the control.
+    void point(const std::string& control, double across = 0.5, double down = 0.5);
+    void click(const std::string& control, double across = 0.5, double down = 0.5);
+    void drag(const std::string& control, double from, double to);
+    void type_into(const std::string& control, const std::string& text);
+    void press(const std::string& key, int times = 1);
+    void scroll(int notches);
+    void xdotool(Words arguments);
+
+    /// Waits until the panel's texts, joined by spaces, contain `part`.
+    bool shows(const std::string& panel, const std::string& part);
+    /// Waits until the text in a control is `text`.
+    bool reads(const std::string& control, const std::string& text);
+    /// Waits until a point of a control has that colour, give or take rounding.
+    bool has_colour(const std::string& control, u32 colour, double across = 0.5, double down = 0.15);
+    bool settles();
+    std::string text_of(const std::string& panel);
+    std::vector<Text> texts();
+    Place place_of(const std::string& control);
+    [[nodiscard]] const Screen& screen() const { return screen_; }
+
+private:
+    bool eventually(const std::function<bool()>& condition);
+
+    Screen screen_;
+    Scratch scratch_;
+    std::unique_ptr<Process> program_;
+};
+
+}  // namespace warplens::testing
