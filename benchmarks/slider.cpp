@@ -1,5 +1,5 @@
-// How long a slider's step takes to reach the screen: from the changed value, through the launch, to the finished drawing.
-// The buffer swap is left out, since it waits for the display.
+// How long a slider's step takes to reach the screen: from the changed value, through the launch, to the finished
+// drawing. The buffer swap is left out, since it waits for the display.
 #include <fmt/format.h>
 
 #include "ui/app.h"
@@ -16,7 +16,9 @@ struct Drag {
     double budget_seconds = 0;
 };
 
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     constexpr u32 steps = 40;
@@ -31,7 +33,8 @@ void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     for (u32 step = 0; step < steps; ++step) {
         const auto start = Clock::now();
         app.state().setup.block.x = setup.block.x + 1 + step % 4;
-        while (session.update(app.state().setup, false), session.is_drawing()) ui::Window::wait_for_events(session.patience());
+        while (session.update(app.state().setup, false), session.is_drawing())
+            ui::Window::wait_for_events(session.patience());
         app.draw();
         glFinish();
         whole.push_back(seconds_since(start));
@@ -45,9 +48,12 @@ void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     const Measurement time = summarise(whole);
     const double baseline = summarise(redraw).median;
     constexpr std::array modes{"interop", "gpu-copy", "emulator"};
-    const Region& output = session.shown()->outcome.job().buffer(session.shown()->outcome.job().require_buffer(lesson->output));
-    fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9.2f} {:>9.2f}\n", drag.lesson + " " + drag.variant, grouped(output.shape.count),
-               modes.at(static_cast<size_t>(session.display().mode)), format_seconds(time.median), format_seconds(time.high), time.median / baseline, time.median / drag.budget_seconds);
+    const Region& output =
+        session.shown()->outcome.job().buffer(session.shown()->outcome.job().require_buffer(lesson->output));
+    fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9.2f} {:>9.2f}\n", drag.lesson + " " + drag.variant,
+               grouped(output.shape.count), modes.at(static_cast<size_t>(session.display().mode)),
+               format_seconds(time.median), format_seconds(time.high), time.median / baseline,
+               time.median / drag.budget_seconds);
 }
 
 void run_benchmark() {
@@ -55,10 +61,12 @@ void run_benchmark() {
     Engine gpu(BackendChoice::automatic);
     Engine emulator(BackendChoice::emulator);
     fmt::print("OpenGL: {}. GPU: {}.\n", ui::Window::renderer(), gpu.has_gpu() ? gpu.device().name : "none");
-    fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9} {:>9}\n", "dragging the block", "elements", "mode", "median", "75%", "/ redraw", "/ budget");
+    fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9} {:>9}\n", "dragging the block", "elements", "mode", "median",
+               "75%", "/ redraw", "/ budget");
     for (const LessonPtr& lesson : built_in_lessons()) time_drag(window, emulator, {lesson->id, "", {}, 0.050});
     if (!gpu.has_gpu()) return;
-    for (const char* variant : {"guarded", "colour"}) time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.016});
+    for (const char* variant : {"guarded", "colour"})
+        time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.016});
 }
 
 }  // namespace

@@ -35,8 +35,8 @@ make_environment() {
   echo "$stamp" >"$folder/.made-from"
 } >&2
 
-# build [TARGET...]: brings the environment and the targets up to date.
-build() {
+# Makes the environment and the build folder, where they are missing or stale.
+configure() {
   local env=$root/.env
   make_environment "$env" "$root/environment.yml"
   if [[ ! $root/build/build.ninja -nt $env/.made-from ]]; then
@@ -44,7 +44,11 @@ build() {
       -DCMAKE_PREFIX_PATH="$env" -DCUDAToolkit_ROOT="$env" \
       -DCMAKE_C_COMPILER="$env/bin/gcc" -DCMAKE_CXX_COMPILER="$env/bin/g++" || exit 2
   fi
-  if [[ $("$env/bin/ninja" -C "$root/build" -n "$@" 2>&1) != *"no work to do"* ]]; then
-    PATH=$env/bin:$PATH ninja -C "$root/build" "$@" || exit 2
-  fi
+} >&2
+
+# build TARGET...: brings the targets up to date, silently when they already are.
+build() {
+  configure
+  PATH=$root/.env/bin:$PATH ninja -C "$root/build" "$@" |
+    sed -u -e '/^ninja: Entering directory/d' -e '/Re-checking globbed/d' -e '/^ninja: no work to do/d' || exit 2
 } >&2

@@ -12,9 +12,11 @@ ON_EACH_BACKEND(Cases);
 
 Scene scene_of_case(const TomlReader& description) {
     Arguments arguments;
-    for (const std::string& name : description.table("arguments").keys()) arguments[name] = description.table("arguments").text(name);
+    for (const std::string& name : description.table("arguments").keys())
+        arguments[name] = description.table("arguments").text(name);
     const auto size = [&](const char* key) { return parse_dimensions(joined(description.texts(key), ",")); };
-    Scene scene = kernel_scene(read_file(test_data("cases/" + description.text("file"))), size("grid"), size("block"), arguments);
+    Scene scene =
+        kernel_scene(read_file(test_data("cases/" + description.text("file"))), size("grid"), size("block"), arguments);
     scene.code.kernel = description.text("kernel");
     scene.launch.shared_bytes = static_cast<u32>(description.number("shared"));
     return scene;
@@ -23,7 +25,8 @@ Scene scene_of_case(const TomlReader& description) {
 void expect_values(const std::vector<double>& got, const std::string& listed_values, bool exact) {
     std::istringstream wanted(listed_values);
     size_t index = 0;
-    for (double value = 0; wanted >> value; ++index) ASSERT_NEAR(got.at(index), value, exact ? 0 : 1e-6 + 1e-4 * std::abs(value)) << "element " << index;
+    for (double value = 0; wanted >> value; ++index)
+        ASSERT_NEAR(got.at(index), value, exact ? 0 : 1e-6 + 1e-4 * std::abs(value)) << "element " << index;
     EXPECT_EQ(index, got.size());
 }
 
@@ -31,7 +34,9 @@ void expect_traffic(const Verdict& verdict, const TomlReader& expected) {
     for (const std::string& kind : expected.keys()) {
         TrafficCount total;
         for (const auto& [key, count] : verdict.traffic) total += name_of(key.second) == kind ? count : TrafficCount{};
-        EXPECT_EQ((std::vector{std::to_string(total.requests), std::to_string(total.transactions)}), expected.texts(kind)) << kind;
+        EXPECT_EQ((std::vector{std::to_string(total.requests), std::to_string(total.transactions)}),
+                  expected.texts(kind))
+            << kind;
     }
 }
 

@@ -39,23 +39,37 @@ TEST(CommandLine, AnErrorFindingExitsWithOneAndAWarningWithZero) {
     const Finished done = run_warplens({"run", "vector-add", "--variant", "unguarded", "--json"});
     const Json finding = Json::parse(done.out)["findings"][2];
     EXPECT_EQ(done.status, 1);
-    EXPECT_EQ((Json{finding["kind"], finding["severity"], finding["line"], finding["buffer"], finding["count"]}), (Json{"out-of-bounds", "error", 4, "c", 3}));
+    EXPECT_EQ((Json{finding["kind"], finding["severity"], finding["line"], finding["buffer"], finding["count"]}),
+              (Json{"out-of-bounds", "error", 4, "c", 3}));
     const Scratch scratch;
-    const Finished warned = run_warplens({"run", scratch.write("k.cu", "__global__ void k() { if (threadIdx.x) return; __syncthreads(); }")});
+    const Finished warned = run_warplens(
+        {"run", scratch.write("k.cu", "__global__ void k() { if (threadIdx.x) return; __syncthreads(); }")});
     EXPECT_EQ(warned.status, 0);
     EXPECT_MENTIONS(warned.out, "k.cu:1: warning: barrier-divergence");
 }
 
 TEST(CommandLine, RunsAFileWithEveryKindOfArgument) {
     const Scratch scratch;
-    const std::string file = scratch.write("my kernels.cu",
-                                           "__constant__ float w[2]; __device__ int calls;\n__global__ void other() {}\n"
-                                           "template <class T> __global__ void scale(const T* in, float2* out, T by) { int i = threadIdx.y * blockDim.x + threadIdx.x;\n"
-                                           "out[i] = make_float2(in[i] * by * w[1], SHIFT); atomicAdd(&calls, 1); }");
-    const Finished done = run_warplens({"run", file, "--kernel", "scale<double>", "--block", "2x2", "--define", "SHIFT=9", "--arg", "in=f64[4]=1,2,3,-4", "--arg", "out=f32[2,5]=zeros",
-                                        "--arg", "by=0.5", "--arg", "w=f32[2]=0,10", "--dump", "out=" + scratch / "out.npy", "--dump", "calls=" + scratch / "calls.npy", "--owners", "out=" + scratch / "owners.npy"});
+    const std::string file =
+        scratch.write("my kernels.cu",
+                      "__constant__ float w[2]; __device__ int calls;\n__global__ void other() {}\n"
+                      "template <class T> __global__ void scale(const T* in, float2* out, T by) { int i = threadIdx.y "
+                      "* blockDim.x + threadIdx.x;\n"
+                      "out[i] = make_float2(in[i] * by * w[1], SHIFT); atomicAdd(&calls, 1); }");
+    const Finished done = run_warplens({"run",      file,
+                                        "--kernel", "scale<double>",
+                                        "--block",  "2x2",
+                                        "--define", "SHIFT=9",
+                                        "--arg",    "in=f64[4]=1,2,3,-4",
+                                        "--arg",    "out=f32[2,5]=zeros",
+                                        "--arg",    "by=0.5",
+                                        "--arg",    "w=f32[2]=0,10",
+                                        "--dump",   "out=" + scratch / "out.npy",
+                                        "--dump",   "calls=" + scratch / "calls.npy",
+                                        "--owners", "out=" + scratch / "owners.npy"});
     ASSERT_EQ(done.status, 0) << done.err;
-    EXPECT_EQ(npy_values<float>(scratch / "out.npy", "'descr': '<f4', 'fortran_order': False, 'shape': (2, 5,)"), (std::vector<float>{5, 9, 10, 9, 15, 9, -20, 9, 0, 0}));
+    EXPECT_EQ(npy_values<float>(scratch / "out.npy", "'descr': '<f4', 'fortran_order': False, 'shape': (2, 5,)"),
+              (std::vector<float>{5, 9, 10, 9, 15, 9, -20, 9, 0, 0}));
     EXPECT_EQ(npy_values<i64>(scratch / "owners.npy", "'<i8'"), (std::vector<i64>{0, 0, 1, 1, 2, 2, 3, 3, -1, -1}));
     EXPECT_EQ(npy_values<i32>(scratch / "calls.npy", "'<i4'"), std::vector<i32>{4});
 }
@@ -75,7 +89,10 @@ TEST(CommandLine, BrightensAGivenPicture) {
     const Scratch scratch;
     const std::array<u8, 8> pixels{10, 20, 250, 128, 0, 0, 0, 255};
     save_png(scratch / "in.png", {2, 1, Bytes(pixels)});
-    ASSERT_EQ(run_warplens({"run", "brighten", "--variant", "colour", "--image", scratch / "in.png", "--dump", "img=" + scratch / "img.npy"}).status, 0);
+    ASSERT_EQ(run_warplens({"run", "brighten", "--variant", "colour", "--image", scratch / "in.png", "--dump",
+                            "img=" + scratch / "img.npy"})
+                  .status,
+              0);
     EXPECT_EQ(npy_values<u8>(scratch / "img.npy", "(1, 2, 4,)"), (std::vector<u8>{40, 50, 255, 128, 30, 30, 30, 255}));
 }
 
@@ -87,7 +104,8 @@ TEST(CommandLine, UnusableInputExitsWithTwoAndNamesTheCause) {
              {{"run", "stencil", "--variant", "x"}, "no variant 'x'"},
              {{"run", scratch / "absent.cu"}, "No such file"},
              {{"run", scratch.write("bad.cu", "\n__global__ void k() { nope; }")}, "bad.cu(2): error"},
-             {{"run", scratch.write("two.cu", "__global__ void a() {} __global__ void b() {}")}, "choose one with --kernel"},
+             {{"run", scratch.write("two.cu", "__global__ void a() {} __global__ void b() {}")},
+              "choose one with --kernel"},
              {{"run", good, "--arg", "p=i32[4]", "--arg", "n=1"}, "it holds f32, but the buffer given is i32"},
              {{"run", good, "--arg", "p=3", "--arg", "n=1"}, "takes a buffer"},
              {{"run", good, "--arg", "p=f32[4]", "--arg", "n=1.5"}, "not a whole number"},
@@ -104,7 +122,8 @@ TEST(CommandLine, UnusableInputExitsWithTwoAndNamesTheCause) {
              {{"run", "vector-add", "--nonsense"}, "--nonsense"},
              {{"shot", "vector-add", "-o", scratch / "x.png", "--select", "c:9999"}, "c has 21 elements"},
              {{"vector-add"}, "no display"}}) {
-        const Finished done = run_warplens(arguments, {"CUDA_VISIBLE_DEVICES=", "DISPLAY=", "WAYLAND_DISPLAY=", "XDG_RUNTIME_DIR=" + scratch / ""});
+        const Finished done = run_warplens(
+            arguments, {"CUDA_VISIBLE_DEVICES=", "DISPLAY=", "WAYLAND_DISPLAY=", "XDG_RUNTIME_DIR=" + scratch / ""});
         EXPECT_EQ(done.status, 2) << cause;
         EXPECT_EQ(done.out, "");
         EXPECT_MENTIONS(done.err, cause);

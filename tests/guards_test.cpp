@@ -10,7 +10,8 @@ TEST(GuardedPtx, OfEveryLessonAssemblesInBothBuilds) {
     for (const LessonPtr& lesson : built_in_lessons()) {
         for (size_t variant = 0; variant < lesson->variants.size(); ++variant) {
             for (const Build build : {Build::traced, Build::optimised}) {
-                EXPECT_EQ(assembly_errors(scene_of(open_variant(lesson, variant)), build), "") << lesson->id << " " << variant;
+                EXPECT_EQ(assembly_errors(scene_of(open_variant(lesson, variant)), build), "")
+                    << lesson->id << " " << variant;
             }
         }
     }
@@ -19,7 +20,8 @@ TEST(GuardedPtx, OfEveryLessonAssemblesInBothBuilds) {
 ON_EACH_BACKEND(Backends);
 
 TEST_P(Backends, ALongLaunchCanBeCancelled) {
-    Scene scene = kernel_scene("__global__ void k(volatile int* p) { while (*p == 0) {} }", {1000}, {256}, {{"p", "i32[1]=zeros"}});
+    Scene scene = kernel_scene("__global__ void k(volatile int* p) { while (*p == 0) {} }", {1000}, {256},
+                               {{"p", "i32[1]=zeros"}});
     scene.max_steps = 200'000'000;
     std::stop_source stop;
     const std::jthread canceller([&] {
@@ -66,7 +68,9 @@ void expect_same_plane(const Outcome& gpu, const Outcome& emulated, size_t plane
     if (plane % planes_per_buffer == static_cast<size_t>(Plane::writes)) {
         Bytes wanted(emulated.picture.planes[plane].as<u8>());
         for (Bytes* bytes : {&seen, &wanted}) {
-            for (WriteRecord& record : bytes->as<WriteRecord>()) record = {record.order & rank_mask, record.block_start, record.count > 1 ? 0 : record.pass, record.count};
+            for (WriteRecord& record : bytes->as<WriteRecord>())
+                record = {record.order & rank_mask, record.block_start, record.count > 1 ? 0 : record.pass,
+                          record.count};
         }
         EXPECT_TRUE(std::ranges::equal(seen.as<u8>(), wanted.as<u8>())) << "plane " << plane;
     } else {
@@ -83,9 +87,11 @@ TEST_F(Gpu, DrawsEveryRaceFreeVariantExactlyAsTheEmulatorDoes) {
             if (kinds_of(emulated).contains("race") || kinds_of(emulated).contains("uninitialized-read")) continue;
             const Outcome drawn = gpu_engine().draw(scene);
             ASSERT_EQ(drawn.picture.backend, Backend::gpu) << drawn.why_emulated;
-            for (size_t plane = 0; plane < drawn.picture.planes.size(); ++plane) expect_same_plane(drawn, emulated, plane);
+            for (size_t plane = 0; plane < drawn.picture.planes.size(); ++plane)
+                expect_same_plane(drawn, emulated, plane);
             EXPECT_EQ(drawn.picture.threads_idle, emulated.picture.threads_idle);
-            for (size_t index = 0; index < drawn.findings.size(); ++index) EXPECT_EQ(drawn.findings[index].message, emulated.findings.at(index).message);
+            for (size_t index = 0; index < drawn.findings.size(); ++index)
+                EXPECT_EQ(drawn.findings[index].message, emulated.findings.at(index).message);
         }
     }
 }

@@ -26,9 +26,11 @@ std::vector<i64> owners(i64 n, Owner owner) {
 TEST_P(Lessons, EveryVariantAndPresetGivesTheFindingsItExpects) {
     for (const LessonPtr& lesson : built_in_lessons()) {
         const auto expect = [&](const warplens::Setup& setup, const std::string& id, const Settings& settings) {
-            EXPECT_EQ(kinds_of(run(scene_of(setup))), Kinds(settings.expects.begin(), settings.expects.end())) << lesson->id << " " << id;
+            EXPECT_EQ(kinds_of(run(scene_of(setup))), Kinds(settings.expects.begin(), settings.expects.end()))
+                << lesson->id << " " << id;
         };
-        for (size_t index = 0; index < lesson->variants.size(); ++index) expect(open_variant(lesson, index), lesson->variants[index].id, lesson->variants[index].settings);
+        for (size_t index = 0; index < lesson->variants.size(); ++index)
+            expect(open_variant(lesson, index), lesson->variants[index].id, lesson->variants[index].settings);
         for (const Preset& preset : lesson->presets) expect(open_preset(lesson, preset), preset.id, preset.settings);
     }
 }
@@ -55,7 +57,8 @@ TEST_P(Lessons, UnguardedVectorAddStraysWithItsSpareThreads) {
 }
 
 TEST_P(Lessons, ThreadOnlyRepeatsTheSameCellsInEveryBlock) {
-    EXPECT_EQ(values_of(run(lesson_scene("vector-add", "thread-only")), "c"), (std::vector<double>{11, 22, 33, 44, 55}));
+    EXPECT_EQ(values_of(run(lesson_scene("vector-add", "thread-only")), "c"),
+              (std::vector<double>{11, 22, 33, 44, 55}));
     const Outcome outcome = run(lesson_scene("vector-add", "thread-only", {{"n", 15}}));
     EXPECT_EQ(owners_of(outcome, "c"), owners(15, [](i64 i) { return i < 5 ? 10 + i : -1; }));
     EXPECT_EQ(totals_of(outcome, "c").rewritten, 5);
@@ -75,7 +78,11 @@ TEST_P(Lessons, IllegalLaunchesAreExplainedAndDoNotRun) {
     EXPECT_MENTIONS(outcome.findings[0].message, "1,025 threads is over the limit of 1,024");
     EXPECT_MENTIONS(outcome.findings[0].message, "cudaErrorInvalidValue");
     EXPECT_EQ(totals_of(outcome, "c").written, 0);
-    for (const auto& [grid, block] : {std::pair{Dim3{0}, Dim3{8}}, {Dim3{1}, Dim3{0}}, {Dim3{1, 65536}, Dim3{1}}, {Dim3{1}, Dim3{1, 1, 65}}, {Dim3{1}, Dim3{65536, 65536}}}) {
+    for (const auto& [grid, block] : {std::pair{Dim3{0}, Dim3{8}},
+                                      {Dim3{1}, Dim3{0}},
+                                      {Dim3{1, 65536}, Dim3{1}},
+                                      {Dim3{1}, Dim3{1, 1, 65}},
+                                      {Dim3{1}, Dim3{65536, 65536}}}) {
         EXPECT_EQ(kinds_of(run(lesson_scene("vector-add", "guarded", {}, block, grid))), Kinds{"invalid-launch"});
     }
 }
@@ -95,7 +102,8 @@ TEST_P(Lessons, GridStrideDealsElementsRoundTheGrid) {
 }
 
 TEST_P(Lessons, BrokenStridesMissOrRepeatElements) {
-    EXPECT_EQ(owners_of(run(lesson_scene("grid-stride", "no-loop")), "c"), owners(32, [](i64 i) { return i < 8 ? i : -1; }));
+    EXPECT_EQ(owners_of(run(lesson_scene("grid-stride", "no-loop")), "c"),
+              owners(32, [](i64 i) { return i < 8 ? i : -1; }));
     const Outcome overlapping = run(lesson_scene("grid-stride", "block-stride"));
     for (u64 i = 0; i < 32; ++i) EXPECT_EQ(overlapping.picture.write_record(2, i).count, i < 4 ? 1 : 2);
     EXPECT_EQ(values_of(overlapping, "c"), sums(32));
@@ -103,7 +111,8 @@ TEST_P(Lessons, BrokenStridesMissOrRepeatElements) {
 
 TEST_P(Lessons, BrightenCoversAwkwardImagesWithAnyBlock) {
     for (const std::string variant : {"guarded", "colour", "wrapping", "swapped"}) {
-        for (const auto& [width, height, block] : {std::tuple{500, 300, Dim3{16, 16}}, {37, 53, Dim3{7, 5}}, {65, 3, Dim3{32, 8}}, {1, 70, Dim3{1, 64}}}) {
+        for (const auto& [width, height, block] :
+             {std::tuple{500, 300, Dim3{16, 16}}, {37, 53, Dim3{7, 5}}, {65, 3, Dim3{32, 8}}, {1, 70, Dim3{1, 64}}}) {
             SCOPED_TRACE(variant + " " + std::to_string(width));
             const Outcome outcome = run(lesson_scene("brighten", variant, {{"W", width}, {"H", height}}, block));
             std::vector<double> expected = inputs_of(outcome, "img");
@@ -116,21 +125,25 @@ TEST_P(Lessons, BrightenCoversAwkwardImagesWithAnyBlock) {
             EXPECT_EQ(owners_of(outcome, "img"), owners(i64{width} * height, [&](i64 i) {
                           const i64 across = variant == "swapped" ? i / width : i % width;
                           const i64 down = variant == "swapped" ? i % width : i / width;
-                          return (down / block.y * blocks_across + across / block.x) * block.x * block.y + down % block.y * block.x + across % block.x;
+                          return (down / block.y * blocks_across + across / block.x) * block.x * block.y +
+                                 down % block.y * block.x + across % block.x;
                       }));
-            EXPECT_EQ(outcome.picture.threads_idle, outcome.job().launch().threads() - static_cast<u64>(width) * height);
+            EXPECT_EQ(outcome.picture.threads_idle,
+                      outcome.job().launch().threads() - static_cast<u64>(width) * height);
         }
     }
 }
 
 TEST_P(Lessons, UnguardedBrightenSpillsIntoTheNextRow) {
     const Outcome outcome = run(lesson_scene("brighten", "unguarded"));
-    for (u64 i = 0; i < u64{500} * 300; ++i) ASSERT_EQ(outcome.picture.write_record(0, i).count, i >= 500 && i % 500 < 12 ? 2 : 1) << i;
+    for (u64 i = 0; i < u64{500} * 300; ++i)
+        ASSERT_EQ(outcome.picture.write_record(0, i).count, i >= 500 && i % 500 < 12 ? 2 : 1) << i;
     EXPECT_EQ(count_of(outcome, FindingKind::out_of_bounds), 2 * (4 * 512 + 12));
 }
 
 TEST_P(Lessons, AGridRoundedDownMisses15360Pixels) {
-    const Outcome outcome = run(lesson_scene("brighten", "guarded", {{"W", 1920}, {"H", 1080}}, Dim3{16, 16}, Dim3{120, 67}));
+    const Outcome outcome =
+        run(lesson_scene("brighten", "guarded", {{"W", 1920}, {"H", 1080}}, Dim3{16, 16}, Dim3{120, 67}));
     ASSERT_EQ(kinds_of(outcome), Kinds{"unwritten-output"});
     EXPECT_EQ(outcome.findings[0].count, 15360);
     EXPECT_EQ(outcome.findings[0].element, 1072 * 1920);
@@ -150,7 +163,8 @@ TEST_P(Lessons, IdleThreadsStandWhereTheirVariablesSay) {
 
 TEST_P(Lessons, StencilIsRightForAnySizeBlockAndRadius) {
     for (const std::string variant : {"shared", "global"}) {
-        for (const auto& [n, block, radius] : {std::tuple{64, 16U, 3}, {1, 8U, 3}, {101, 2U, 7}, {1500, 1024U, 32}, {50, 7U, 0}, {5, 33U, 7}}) {
+        for (const auto& [n, block, radius] :
+             {std::tuple{64, 16U, 3}, {1, 8U, 3}, {101, 2U, 7}, {1500, 1024U, 32}, {50, 7U, 0}, {5, 33U, 7}}) {
             const Outcome outcome = run(lesson_scene("stencil", variant, {{"n", n}, {"RADIUS", radius}}, Dim3{block}));
             std::vector<double> expected(n);
             for (int i = 0; i < n; ++i) {
@@ -212,10 +226,15 @@ TEST(Stencil, ARandomOrderFollowsItsSeed) {
 }
 
 TEST(CpuLoops, GiveWhatTheKernelsGive) {
-    for (const auto& [lesson, variant] : {std::pair{"vector-add", "guarded"}, {"brighten", "guarded"}, {"brighten", "colour"}, {"stencil", "shared"}}) {
+    for (const auto& [lesson, variant] :
+         {std::pair{"vector-add", "guarded"}, {"brighten", "guarded"}, {"brighten", "colour"}, {"stencil", "shared"}}) {
         const Outcome outcome = emulator_engine().run(lesson_scene(lesson, variant));
-        const Bytes& expected = outcome.picture.planes[plane_index(outcome.job().require_buffer(outcome.job().scene.output), Plane::values)];
-        EXPECT_TRUE(std::ranges::equal(run_cpu_loop(open_target(lesson)->cpu_loop, outcome.job()).as<u8>(), expected.as<u8>())) << lesson;
+        const Bytes& expected =
+            outcome.picture
+                .planes[plane_index(outcome.job().require_buffer(outcome.job().scene.output), Plane::values)];
+        EXPECT_TRUE(
+            std::ranges::equal(run_cpu_loop(open_target(lesson)->cpu_loop, outcome.job()).as<u8>(), expected.as<u8>()))
+            << lesson;
     }
 }
 

@@ -36,18 +36,26 @@ public:
     }
     /// Whether it races at all, and whether it is the first race on one of its bytes.
     std::pair<bool, bool> add(const Past& now) {
-        const auto atomic = [](AccessKind kind) { return kind == AccessKind::atomic || kind == AccessKind::atomic_read; };
+        const auto atomic = [](AccessKind kind) {
+            return kind == AccessKind::atomic || kind == AccessKind::atomic_read;
+        };
         bool races = false;
         bool first = true;
-        for (i64 byte = now.offset; byte < now.offset + now.bytes; ++byte) first = first && !racy_bytes_.contains({now.region, byte});
+        for (i64 byte = now.offset; byte < now.offset + now.bytes; ++byte)
+            first = first && !racy_bytes_.contains({now.region, byte});
         for (size_t index = now.region == 2 ? block_start_ : 0; index < past_.size(); ++index) {
             const Past& old = past_[index];
-            const bool overlap = old.region == now.region && old.offset < now.offset + now.bytes && now.offset < old.offset + old.bytes;
-            const bool same_write = old.kind == AccessKind::write && now.kind == AccessKind::write && old.value == now.value;
-            const bool conflict = (writes(old.kind) || writes(now.kind)) && !(atomic(old.kind) && atomic(now.kind)) && !same_write;
+            const bool overlap =
+                old.region == now.region && old.offset < now.offset + now.bytes && now.offset < old.offset + old.bytes;
+            const bool same_write =
+                old.kind == AccessKind::write && now.kind == AccessKind::write && old.value == now.value;
+            const bool conflict =
+                (writes(old.kind) || writes(now.kind)) && !(atomic(old.kind) && atomic(now.kind)) && !same_write;
             if (!overlap || !conflict || known_[now.thread].contains(index)) continue;
             races = true;
-            for (i64 byte = std::max(old.offset, now.offset); byte < std::min(old.offset + old.bytes, now.offset + now.bytes); ++byte) racy_bytes_.insert({now.region, byte});
+            for (i64 byte = std::max(old.offset, now.offset);
+                 byte < std::min(old.offset + old.bytes, now.offset + now.bytes); ++byte)
+                racy_bytes_.insert({now.region, byte});
         }
         known_[now.thread].insert(past_.size());
         past_.push_back(now);
@@ -70,7 +78,8 @@ void check_history(u32 seed, Tally& tally) {
     std::mt19937 random(seed);
     const auto pick = [&](u32 count) { return static_cast<u32>(random() % count); };
     Job job{.scene = {.launch = {{3}, {block_threads}}}, .syncs_warps = seed % 2 == 0};
-    job.regions = {{}, {.space = Space::global, .shape = {.count = 16}}, {.space = Space::shared, .shape = {.count = 16}}};
+    job.regions = {
+        {}, {.space = Space::global, .shape = {.count = 16}}, {.space = Space::shared, .shape = {.count = 16}}};
     Ordering ordering(job);
     RaceCheck check(job, ordering);
     BruteForce brute;
@@ -84,20 +93,27 @@ void check_history(u32 seed, Tally& tally) {
         brute.start_block();
         for (u32 step = pick(30); step > 0; --step) {
             const u32 rank = actors.at(pick(actors.size()));
-            WarpAt at{block * block_threads + rank / warp_size * warp_size, rank / warp_size, lane_bit(rank % warp_size), 1};
+            WarpAt at{block * block_threads + rank / warp_size * warp_size, rank / warp_size,
+                      lane_bit(rank % warp_size), 1};
             if (pick(10) < sync_share) {
                 const bool whole_block = !job.syncs_warps || pick(3) == 0;
                 at.lanes |= pick(16);
                 std::vector<ThreadId> threads;
                 for (const u32 actor : actors) {
-                    if (whole_block || (actor / warp_size == at.warp && has_lane(at.lanes, actor % warp_size))) threads.push_back(block * block_threads + actor);
+                    if (whole_block || (actor / warp_size == at.warp && has_lane(at.lanes, actor % warp_size)))
+                        threads.push_back(block * block_threads + actor);
                 }
                 whole_block ? ordering.barrier_released() : ordering.warp_synced(at);
                 brute.join(threads);
                 continue;
             }
             const u32 bytes = pick(3) == 0 ? 1U << pick(4) : 4;
-            const Past now{at.first_thread(), pick(4) == 0 ? static_cast<AccessKind>(pick(4)) : usual, 1 + pick(2), i64{pick(16 / bytes)} * bytes, bytes, static_cast<u8>(pick(5) == 0 ? pick(3) : 0)};
+            const Past now{at.first_thread(),
+                           pick(4) == 0 ? static_cast<AccessKind>(pick(4)) : usual,
+                           1 + pick(2),
+                           i64{pick(16 / bytes)} * bytes,
+                           bytes,
+                           static_cast<u8>(pick(5) == 0 ? pick(3) : 0)};
             Access access{.at = at, .kind = now.kind, .region = now.region, .bytes = bytes, .component_bytes = bytes};
             access.offset[rank % warp_size] = now.offset;
             access.data[rank % warp_size].fill(now.value);

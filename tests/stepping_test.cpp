@@ -8,7 +8,8 @@ struct Replayed {
     std::shared_ptr<const Prepared> prepared;
     Trace trace;
 
-    Replayed(const Scene& scene, u32 block) : prepared(emulator_engine().workshop().prepare(scene)), trace(replay(*prepared, block, true)) {}
+    Replayed(const Scene& scene, u32 block)
+        : prepared(emulator_engine().workshop().prepare(scene)), trace(replay(*prepared, block, true)) {}
     [[nodiscard]] const Job& job() const { return prepared->job; }
     [[nodiscard]] Story story(ThreadId thread) const { return tell(job(), trace, thread, trace.steps.size()); }
 };
@@ -24,11 +25,16 @@ TEST(Story, FillsTheIndexArithmeticInWithTheThreadsNumbers) {
     ASSERT_EQ(story.formulas.size(), 1);
     EXPECT_EQ(filled_text(story.formulas[0].terms), "3 * 256 + 5");
     EXPECT_EQ(story.formulas[0].result, "773");
-    EXPECT_EQ(deeds_of(story), (std::vector<std::string>{"4 773 < 1000 is true", "5 reads  a[773] = 774", "5 reads  b[773] = 7740", "5 writes c[773] = 8514"}));
+    EXPECT_EQ(deeds_of(story), (std::vector<std::string>{"4 773 < 1000 is true", "5 reads  a[773] = 774",
+                                                         "5 reads  b[773] = 7740", "5 writes c[773] = 8514"}));
 }
 
 TEST(Story, TakesResultsFromTheRunAndNotFromTheText) {
-    const Story story = Replayed(kernel_scene("__global__ void k(int* out) {\nunsigned char i = threadIdx.x * 100;\nout[i] = 1; }", {1}, {4}, {{"out", "i32[256]=zeros"}}), 0).story(3);
+    const Story story =
+        Replayed(kernel_scene("__global__ void k(int* out) {\nunsigned char i = threadIdx.x * 100;\nout[i] = 1; }", {1},
+                              {4}, {{"out", "i32[256]=zeros"}}),
+                 0)
+            .story(3);
     EXPECT_EQ(filled_text(story.formulas.at(0).terms), "3 * 100");
     EXPECT_EQ(story.formulas[0].result, "44");
 }
@@ -39,10 +45,14 @@ TEST(Story, ShowsAnIdleThreadTurnedAwayByTheWholeCondition) {
 }
 
 TEST(Story, FollowsVariablesThroughBranchesLoopsAndStructs) {
-    const Replayed replayed(kernel_scene("__global__ void k(float* out) {\nint n = 0;\nfor (int j = 0; j < threadIdx.x; j++)\nif (j % 2) n += 10; else n += 1;\n"
-                                         "float2 p = make_float2(n, 0.5f);\nout[threadIdx.x] = p.x + p.y; }", {1}, {8}, {{"out", "f32[8]"}}), 0);
+    const Replayed replayed(kernel_scene("__global__ void k(float* out) {\nint n = 0;\nfor (int j = 0; j < "
+                                         "threadIdx.x; j++)\nif (j % 2) n += 10; else n += 1;\n"
+                                         "float2 p = make_float2(n, 0.5f);\nout[threadIdx.x] = p.x + p.y; }",
+                                         {1}, {8}, {{"out", "f32[8]"}}),
+                            0);
     const auto variables = replayed.story(5).variables;
-    EXPECT_EQ((Values(variables.begin(), variables.end())), (Values{{"n", "23"}, {"j", "5"}, {"p.x", "23"}, {"p.y", "0.5"}}));
+    EXPECT_EQ((Values(variables.begin(), variables.end())),
+              (Values{{"n", "23"}, {"j", "5"}, {"p.x", "23"}, {"p.y", "0.5"}}));
 }
 
 TEST(Stepping, ByBarrierStopsWithEveryThreadWaitingAndTheTileFull) {
@@ -50,7 +60,8 @@ TEST(Stepping, ByBarrierStopsWithEveryThreadWaitingAndTheTileFull) {
     const size_t barrier = next_pause(replayed.trace, 0, StepBy::barrier, true);
     const BlockState state = state_after(replayed.job(), replayed.trace, barrier);
     EXPECT_EQ(std::ranges::count(state.threads, BlockState::Activity::waiting, &BlockState::Thread::activity), 64);
-    EXPECT_EQ(std::ranges::count_if(state.elements, [](const auto& entry) { return entry.second.writer.has_value(); }), 70);
+    EXPECT_EQ(std::ranges::count_if(state.elements, [](const auto& entry) { return entry.second.writer.has_value(); }),
+              70);
     EXPECT_EQ(next_pause(replayed.trace, barrier, StepBy::barrier, true), replayed.trace.steps.size());
     EXPECT_EQ(next_pause(replayed.trace, replayed.trace.steps.size(), StepBy::barrier, false), barrier);
 }
@@ -66,7 +77,9 @@ TEST(Stepping, ByLineMasksOffTheLanesThatFailTheCheck) {
 }
 
 TEST(Stepping, ABlockSeesWhatEarlierBlocksWrote) {
-    const Scene scene = kernel_scene("__global__ void k(int* next, int* out) { int mine = atomicAdd(next, 1);\nout[mine] = blockIdx.x; }", {5}, {1}, {{"next", "i32[1]=zeros"}, {"out", "i32[5]"}});
+    const Scene scene = kernel_scene(
+        "__global__ void k(int* next, int* out) { int mine = atomicAdd(next, 1);\nout[mine] = blockIdx.x; }", {5}, {1},
+        {{"next", "i32[1]=zeros"}, {"out", "i32[5]"}});
     EXPECT_TRUE(emulator_engine().run(scene).verdict.value().blocks_interact);
     EXPECT_EQ(deeds_of(Replayed(scene, 3).story(3)).back(), "2 writes out[3] = 3");
     EXPECT_FALSE(emulator_engine().run(lesson_scene("stencil", "shared")).verdict.value().blocks_interact);
@@ -75,16 +88,24 @@ TEST(Stepping, ABlockSeesWhatEarlierBlocksWrote) {
 TEST(Stepping, AnElementSaysWhereItsValueCameFrom) {
     const Replayed replayed(lesson_scene("stencil", "shared"), 1);
     const auto origin = [&](const std::string& array, i64 element, size_t steps) {
-        const auto region = static_cast<u32>(std::ranges::find_if(replayed.job().regions, [&](const Region& it) { return it.name == array && it.space != Space::parameter; }) - replayed.job().regions.begin());
-        return origin_of(replayed.job(), replayed.trace, state_after(replayed.job(), replayed.trace, steps), region, element, false);
+        const auto region = static_cast<u32>(
+            std::ranges::find_if(replayed.job().regions,
+                                 [&](const Region& it) { return it.name == array && it.space != Space::parameter; }) -
+            replayed.job().regions.begin());
+        return origin_of(replayed.job(), replayed.trace, state_after(replayed.job(), replayed.trace, steps), region,
+                         element, false);
     };
-    EXPECT_EQ(origin("tile", 1, ~size_t{0}), "tile[1] = 14 was stored by block 1, thread 1 on line 10, after it read in[14].");
+    EXPECT_EQ(origin("tile", 1, ~size_t{0}),
+              "tile[1] = 14 was stored by block 1, thread 1 on line 10, after it read in[14].");
     EXPECT_EQ(origin("tile", 1, 0), "Nothing has been stored in tile[1].");
     EXPECT_EQ(origin("in", 14, 0), "in[14] = 14 is as the host left it.");
 }
 
 TEST(Stepping, AnEndlessBlockGivesATruncatedTrace) {
-    EXPECT_TRUE(Replayed(kernel_scene("__global__ void k(int* p) { while (true) p[threadIdx.x]++; }", {1}, {32}, {{"p", "i32[32]=zeros"}}), 0).trace.truncated);
+    EXPECT_TRUE(Replayed(kernel_scene("__global__ void k(int* p) { while (true) p[threadIdx.x]++; }", {1}, {32},
+                                      {{"p", "i32[32]=zeros"}}),
+                         0)
+                    .trace.truncated);
 }
 
 }  // namespace

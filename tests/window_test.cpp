@@ -14,12 +14,14 @@ protected:
         return arguments;
     }
 };
-INSTANTIATE_TEST_SUITE_P(On, Window, ::testing::Values("emulator", "gpu"), [](const auto& backend) { return backend.param; });
+INSTANTIATE_TEST_SUITE_P(On, Window, ::testing::Values("emulator", "gpu"),
+                         [](const auto& backend) { return backend.param; });
 
 TEST_P(Window, PointingShowsTheThreadAndItsArithmetic) {
     Driver window(on_backend({}));
     EXPECT_TRUE(window.shows("top", on_gpu() ? gpu_engine().device().name : "emulator · --backend emulator"));
-    EXPECT_TRUE(window.shows("picture", "24 threads for 21 elements: every element has one writer, 3 threads are idle."));
+    EXPECT_TRUE(
+        window.shows("picture", "24 threads for 21 elements: every element has one writer, 3 threads are idle."));
     EXPECT_TRUE(window.reads("c[20]", "231"));
     EXPECT_TRUE(window.has_colour("c[7]", palette::owners[0]));
     EXPECT_TRUE(window.has_colour("c[16]", palette::owners[2]));
@@ -97,7 +99,8 @@ TEST_P(Window, BrightenShowsTheKernelsPixelsAndZoomsToOne) {
     EXPECT_TRUE(window.shows("inspector", "< 300 is false"));
     window.point("lesson:stencil");
     window.press("equal", 7);
-    EXPECT_TRUE(window.shows("picture", std::to_string(static_cast<int>(values_of(expected, "img")[51165])) + " [51165] t(5,6)"));
+    EXPECT_TRUE(window.shows("picture",
+                             std::to_string(static_cast<int>(values_of(expected, "img")[51165])) + " [51165] t(5,6)"));
     EXPECT_TRUE(window.shows("picture", "102 * 500 + 165 = 51165"));
 }
 
@@ -136,8 +139,10 @@ TEST_P(Window, ThreadsWaitAtTheBarrierAndTheWarpOrderShowsItsAbsence) {
 
 TEST_P(Window, TabsShowTimesTrafficAndOutput) {
     const Scratch scratch;
-    const std::string file = scratch.write("k.cu", "__global__ void k(float* out) { __shared__ float s[32][32]; int t = threadIdx.x;\ns[t][0] = t;\n"
-                                                   "out[2 * t] = s[t][0];\nif (t == 7) printf(\"lane %d\\n\", t); }");
+    const std::string file =
+        scratch.write("k.cu",
+                      "__global__ void k(float* out) { __shared__ float s[32][32]; int t = threadIdx.x;\ns[t][0] = t;\n"
+                      "out[2 * t] = s[t][0];\nif (t == 7) printf(\"lane %d\\n\", t); }");
     Driver window(on_backend({file, "--arg", "out=f32[64]=zeros"}));
     EXPECT_TRUE(window.shows("timing", on_gpu() ? "Copy out" : "There is no GPU time"));
     window.click("tab:memory");
@@ -153,7 +158,8 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
 bool overlap(const Place& a, const Place& b) {
     // A line's box is taller than its letters.
     const int slack = std::min(a.height, b.height) / 3;
-    return a.x + 1 < b.x + b.width && b.x + 1 < a.x + a.width && a.y + slack < b.y + b.height && b.y + slack < a.y + a.height;
+    return a.x + 1 < b.x + b.width && b.x + 1 < a.x + a.width && a.y + slack < b.y + b.height &&
+           b.y + slack < a.y + a.height;
 }
 
 TEST_P(Window, NoTextIsCutOffOrOverlapsInAnyVariant) {
@@ -167,8 +173,11 @@ TEST_P(Window, NoTextIsCutOffOrOverlapsInAnyVariant) {
                 const std::vector<Text> texts = window.texts();
                 for (auto text = texts.begin(); text != texts.end(); ++text) {
                     EXPECT_FALSE(text->cut_off) << size << " " << variant.id << ": " << text->text;
-                    const auto other = std::find_if(texts.begin(), text, [&](const Text& it) { return it.panel == text->panel && overlap(it.place, text->place); });
-                    EXPECT_TRUE(other == text) << size << " " << variant.id << ": " << text->text << " overlaps " << other->text;
+                    const auto other = std::find_if(texts.begin(), text, [&](const Text& it) {
+                        return it.panel == text->panel && overlap(it.place, text->place);
+                    });
+                    EXPECT_TRUE(other == text)
+                        << size << " " << variant.id << ": " << text->text << " overlaps " << other->text;
                 }
             }
         }
@@ -178,7 +187,9 @@ TEST_P(Window, NoTextIsCutOffOrOverlapsInAnyVariant) {
 TEST_P(Window, ShotSavesTheSettledWindow) {
     const Screen screen;
     const Scratch scratch;
-    const Finished done = run_warplens(on_backend({"shot", "vector-add", "--size", "1280x720", "--select", "c:3", "-o", scratch / "shot.png"}), {"DISPLAY=" + screen.name()});
+    const Finished done = run_warplens(
+        on_backend({"shot", "vector-add", "--size", "1280x720", "--select", "c:3", "-o", scratch / "shot.png"}),
+        {"DISPLAY=" + screen.name()});
     ASSERT_EQ(done.status, 0) << done.err;
     const Image image = load_image(scratch / "shot.png");
     EXPECT_EQ(std::pair(image.width, image.height), std::pair(1280U, 720U));

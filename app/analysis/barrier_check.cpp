@@ -17,30 +17,41 @@ void BarrierCheck::block_started(u32 /*block*/) {
     derailed_ = false;
 }
 
-void BarrierCheck::barrier_reached(const WarpAt& at, u32 barrier) { waiting_[barrier].add(at); }
+void BarrierCheck::barrier_reached(const WarpAt& at, u32 barrier) {
+    waiting_[barrier].add(at);
+}
 
-void BarrierCheck::exited(const WarpAt& at) { gone_.add(at); }
+void BarrierCheck::exited(const WarpAt& at) {
+    gone_.add(at);
+}
 
-void BarrierCheck::stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) { derailed_ = true; }
+void BarrierCheck::stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) {
+    derailed_ = true;
+}
 
 void BarrierCheck::barrier_released() {
     const Launch& launch = job_.launch();
     const Party& waiting = waiting_.begin()->second;
     const auto opening = [&] {
-        return fmt::format("In {}, {} at the barrier on line {}", block_name(launch, launch.block_of(waiting.first.thread)),
+        return fmt::format("In {}, {} at the barrier on line {}",
+                           block_name(launch, launch.block_of(waiting.first.thread)),
                            counted(waiting.threads, "thread", "waits", "wait"), waiting.first.line);
     };
     if (waiting_.size() > 1) {
         const Party& others = std::next(waiting_.begin())->second;
-        report(Severity::error, waiting, others,
-               fmt::format("{} while {} at another, on line {} ({} is the first). A real GPU may hang here.", opening(),
-                           counted(others.threads, "thread", "waits", "wait"), others.first.line, thread_name(launch, others.first.thread)),
-               "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
+        report(
+            Severity::error, waiting, others,
+            fmt::format("{} while {} at another, on line {} ({} is the first). A real GPU may hang here.", opening(),
+                        counted(others.threads, "thread", "waits", "wait"), others.first.line,
+                        thread_name(launch, others.first.thread)),
+            "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
         derailed_ = true;
     } else if (gone_.threads > 0 && !derailed_) {
         report(Severity::warning, waiting, gone_,
-               fmt::format("{}, which {} never ({} is the first). Today's GPUs let the rest go on, but what the missing threads should have loaded is missing too.",
-                           opening(), counted(gone_.threads, "thread", "reaches", "reach"), thread_name(launch, gone_.first.thread)),
+               fmt::format("{}, which {} never ({} is the first). Today's GPUs let the rest go on, but what the "
+                           "missing threads should have loaded is missing too.",
+                           opening(), counted(gone_.threads, "thread", "reaches", "reach"),
+                           thread_name(launch, gone_.first.thread)),
                "Guard the work with an if, and let every thread reach __syncthreads().");
     }
     waiting_.clear();
@@ -52,13 +63,20 @@ void BarrierCheck::warp_stuck(const WarpAt& at, const WarpAt& absent) {
     waiting.add(at);
     others.add(absent);
     report(Severity::error, waiting, others,
-           fmt::format("{} waits at the warp-level call on line {} for lanes that wait at the barrier on line {}. A real GPU may hang here.",
+           fmt::format("{} waits at the warp-level call on line {} for lanes that wait at the barrier on line {}. A "
+                       "real GPU may hang here.",
                        capitalised(thread_name(job_.launch(), at.first_thread())), at.line, absent.line),
-           "The mask must name only lanes that make the call: move the call out of the if, or take the mask from __ballot_sync.");
+           "The mask must name only lanes that make the call: move the call out of the if, or take the mask from "
+           "__ballot_sync.");
 }
 
-void BarrierCheck::report(Severity severity, const Party& waiting, const Party& others, const std::string& message, const char* fix) {
-    const Finding finding{.kind = FindingKind::barrier_divergence, .severity = severity, .count = 0, .message = message, .fix = fix,
+void BarrierCheck::report(Severity severity, const Party& waiting, const Party& others, const std::string& message,
+                          const char* fix) {
+    const Finding finding{.kind = FindingKind::barrier_divergence,
+                          .severity = severity,
+                          .count = 0,
+                          .message = message,
+                          .fix = fix,
                           .culprits = {waiting.first, others.first}};
     findings_.try_emplace({waiting.first.line, severity}, finding).first->second.count += waiting.threads;
 }

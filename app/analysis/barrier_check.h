@@ -30,7 +30,8 @@ private:
         void add(const WarpAt& at);
     };
 
-    void report(Severity severity, const Party& waiting, const Party& others, const std::string& message, const char* fix);
+    void report(Severity severity, const Party& waiting, const Party& others, const std::string& message,
+                const char* fix);
 
     const Job& job_;
     std::map<u32, Party> waiting_;  ///< By barrier.

@@ -15,7 +15,8 @@ void Ordering::block_started(u32 block) {
 
 void Ordering::barrier_released() {
     barrier_time_ = ++now_;
-    for (const auto& [key, sequence] : acquired_) acquired_by_block_[key.first] = std::max(acquired_by_block_[key.first], sequence);
+    for (const auto& [key, sequence] : acquired_)
+        acquired_by_block_[key.first] = std::max(acquired_by_block_[key.first], sequence);
     acquired_.clear();
 }
 
@@ -59,7 +60,8 @@ void Ordering::accessed(const Access& access) {
 
 bool Ordering::precedes_in_warp(Moment earlier, ThreadId thread) const {
     if (!in_this_block(earlier.thread) || warp_of(earlier.thread) != warp_of(thread)) return false;
-    return earlier.time < lane_clocks_[warp_of(thread)][(thread - block_start_) % warp_size][(earlier.thread - block_start_) % warp_size];
+    return earlier.time < lane_clocks_[warp_of(thread)][(thread - block_start_) % warp_size]
+                                      [(earlier.thread - block_start_) % warp_size];
 }
 
 bool Ordering::handed_over(Moment earlier, ThreadId thread) const {
@@ -68,7 +70,8 @@ bool Ordering::handed_over(Moment earlier, ThreadId thread) const {
     const auto last = releases_.lower_bound({first + block_threads, 0});
     return std::any_of(releases_.lower_bound({first, 0}), last, [&](const auto& entry) {
         const Release& release = entry.second;
-        const bool published = earlier.time < release.barrier_time || (earlier.thread == release.fence.thread && earlier.time < release.fence.time);
+        const bool published = earlier.time < release.barrier_time ||
+                               (earlier.thread == release.fence.thread && earlier.time < release.fence.time);
         if (!published) return false;
         const auto own = acquired_.find({release.address, thread});
         const auto by_block = acquired_by_block_.find(release.address);

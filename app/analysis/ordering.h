@@ -29,17 +29,21 @@ public:
     [[nodiscard]] u32 now() const { return now_; }
     [[nodiscard]] bool in_this_block(ThreadId thread) const { return thread >= block_start_; }
     /// Whether something done in this block lies before its latest barrier.
-    [[nodiscard]] bool before_barrier(Moment moment) const { return in_this_block(moment.thread) && moment.time < barrier_time_; }
+    [[nodiscard]] bool before_barrier(Moment moment) const {
+        return in_this_block(moment.thread) && moment.time < barrier_time_;
+    }
     [[nodiscard]] u32 warp_of(ThreadId thread) const { return (thread - block_start_) / warp_size; }
 
     /// Whether `earlier` is guaranteed to come before what `thread` does now.
     [[nodiscard]] bool precedes(Moment earlier, ThreadId thread) const {
         if (earlier.thread == thread || before_barrier(earlier)) return true;
-        return (job_.syncs_warps && precedes_in_warp(earlier, thread)) || (job_.has_fences && handed_over(earlier, thread));
+        return (job_.syncs_warps && precedes_in_warp(earlier, thread)) ||
+               (job_.has_fences && handed_over(earlier, thread));
     }
 
 private:
-    /// An atomic that follows a fence publishes what came before the fence to whoever next uses that address atomically.
+    /// An atomic that follows a fence publishes what came before the fence to whoever next uses that address
+    /// atomically.
     struct Release {
         Moment fence;
         u32 barrier_time = 0;
@@ -61,8 +65,9 @@ private:
     u64 sequence_ = 0;
     std::map<ThreadId, Release> fences_;
     std::map<std::pair<ThreadId, u64>, Release> releases_;  ///< By thread and address.
-    std::map<std::pair<u64, ThreadId>, u64> acquired_;      ///< The sequence number of each thread's last atomic on an address.
-    std::map<u64, u64> acquired_by_block_;                  ///< The same, for atomics before the block's latest barrier.
+    std::map<std::pair<u64, ThreadId>, u64>
+        acquired_;                          ///< The sequence number of each thread's last atomic on an address.
+    std::map<u64, u64> acquired_by_block_;  ///< The same, for atomics before the block's latest barrier.
 };
 
 }  // namespace warplens

@@ -73,12 +73,14 @@ void PictureRecorder::record_owners(const Access& access, size_t buffer) {
         for (i64 index = element(access.offset[lane]); index <= last; ++index) {
             const auto place = static_cast<u64>(index + margin_before);
             // A dropped access leaves its mark in the margins only: it changed nothing inside.
-            if (place >= write_map.size() || (has_lane(access.stray, lane) && static_cast<u64>(index) < shape.count)) continue;
+            if (place >= write_map.size() || (has_lane(access.stray, lane) && static_cast<u64>(index) < shape.count))
+                continue;
             if (reads(access.kind)) {
                 ReadRecord& record = read_map[place];
                 record = {std::max(record.reader, block_start_ + rank + 1), record.count + 1};
             }
-            if (writes(access.kind)) write_map[place] = {rank, block_start_ + 1, passes[rank], write_map[place].count + 1};
+            if (writes(access.kind))
+                write_map[place] = {rank, block_start_ + 1, passes[rank], write_map[place].count + 1};
         }
         if (writes(access.kind)) ++passes[rank];
     }
@@ -86,8 +88,12 @@ void PictureRecorder::record_owners(const Access& access, size_t buffer) {
 
 void PictureRecorder::tally(const Access& access, Mask lanes, bool misaligned) {
     const u32 lane = first_lane(lanes);
-    BadAccesses bad{.misaligned = misaligned, .region = access.region, .line = access.at.line, .bytes = access.bytes,
-                              .thread = access.at.lane_zero + lane, .offset = access.offset[lane]};
+    BadAccesses bad{.misaligned = misaligned,
+                    .region = access.region,
+                    .line = access.at.line,
+                    .bytes = access.bytes,
+                    .thread = access.at.lane_zero + lane,
+                    .offset = access.offset[lane]};
     (writes(access.kind) ? bad.writes : bad.reads) = lane_count(lanes);
     add_bad_accesses(picture_, bad);
 }
@@ -97,7 +103,8 @@ void PictureRecorder::assigned(const WarpAt& at, u32 variable, const Row& values
     for (size_t axis = 0; axis < job_.position.size(); ++axis) {
         if (job_.position[axis] != variable) continue;
         // The first value is the position: a grid-stride loop moves i on from there.
-        for (const u32 lane : Lanes{at.lanes & ~warp.placed[axis]}) warp.position[axis][lane] = static_cast<u32>(values[lane]);
+        for (const u32 lane : Lanes{at.lanes & ~warp.placed[axis]})
+            warp.position[axis][lane] = static_cast<u32>(values[lane]);
         warp.placed[axis] |= at.lanes;
     }
 }
@@ -111,7 +118,8 @@ Picture PictureRecorder::finish(std::vector<Bytes> memory) {
     for (size_t buffer = 0; buffer < job_.buffers.size(); ++buffer) {
         planes[plane_index(buffer, Plane::values)] = std::move(memory[job_.buffers[buffer]]);
         picture_.totals.push_back(add_up(planes[plane_index(buffer, Plane::writes)].as<WriteRecord>(),
-                                         planes[plane_index(buffer, Plane::reads)].as<ReadRecord>(), job_.buffer(buffer).shape.count));
+                                         planes[plane_index(buffer, Plane::reads)].as<ReadRecord>(),
+                                         job_.buffer(buffer).shape.count));
     }
     return std::move(picture_);
 }

@@ -6,7 +6,8 @@
 
 namespace warplens {
 
-RaceCheck::RaceCheck(const Job& job, const Ordering& ordering) : job_(job), ordering_(ordering), shadows_(job.regions.size()) {}
+RaceCheck::RaceCheck(const Job& job, const Ordering& ordering)
+    : job_(job), ordering_(ordering), shadows_(job.regions.size()) {}
 
 void RaceCheck::block_started(u32 /*block*/) {
     for (size_t region = 0; region < shadows_.size(); ++region) {
@@ -28,7 +29,9 @@ void RaceCheck::narrow(Shadow& shadow, u64 bytes, u32 shift) {
         const Cell& whole = wide.as<Cell>()[index >> split];
         if (whole.owner == 0) continue;
         const u32 bits = 8U << shift;
-        const auto part_of = [&](u32 value) { return (value >> (bits * (index % (1U << split)))) & ((1U << bits) - 1); };
+        const auto part_of = [&](u32 value) {
+            return (value >> (bits * (index % (1U << split)))) & ((1U << bits) - 1);
+        };
         Cell& cell = cells[index] = whole;
         cell.value = part_of(whole.value);
         if (whole.owner != crowded) continue;
@@ -50,7 +53,8 @@ RaceCheck::Crowd& RaceCheck::crowd_of(Shadow& shadow, Cell& cell) {
     const ThreadId thread = was.owner - 1;
     Crowd& crowd = new_crowd(shadow, cell);
     if (was.write_line != 0) crowd.push_back({{thread, was.write_time}, was.value, was.write_line, AccessKind::write});
-    if (was.other_value_time != 0) crowd.push_back({{thread, was.other_value_time - 1}, ~was.value, was.write_line, AccessKind::write});
+    if (was.other_value_time != 0)
+        crowd.push_back({{thread, was.other_value_time - 1}, ~was.value, was.write_line, AccessKind::write});
     if (was.read_line != 0) crowd.push_back({{thread, was.read_time}, 0, was.read_line, AccessKind::read});
     return crowd;
 }
@@ -73,12 +77,16 @@ bool RaceCheck::stays_private(Cell& cell, const Witness& access) {
 }
 
 std::optional<RaceCheck::Witness> RaceCheck::meet(Crowd& crowd, const Witness& access) {
-    const auto is_atomic = [](AccessKind kind) { return kind == AccessKind::atomic || kind == AccessKind::atomic_read; };
+    const auto is_atomic = [](AccessKind kind) {
+        return kind == AccessKind::atomic || kind == AccessKind::atomic_read;
+    };
     std::optional<Witness> rival;
     for (const Witness& earlier : crowd) {
         if (!writes(earlier.kind) && !writes(access.kind)) continue;
-        if (writes(earlier.kind) && reads(access.kind) && !ordering_.in_this_block(earlier.moment.thread)) blocks_interact_ = true;
-        const bool same_write = earlier.kind == AccessKind::write && access.kind == AccessKind::write && earlier.value == access.value;
+        if (writes(earlier.kind) && reads(access.kind) && !ordering_.in_this_block(earlier.moment.thread))
+            blocks_interact_ = true;
+        const bool same_write =
+            earlier.kind == AccessKind::write && access.kind == AccessKind::write && earlier.value == access.value;
         if (rival || same_write || (is_atomic(earlier.kind) && is_atomic(access.kind))) continue;
         if (!ordering_.precedes(earlier.moment, access.moment.thread)) rival = earlier;
     }
@@ -101,14 +109,17 @@ void RaceCheck::remember(Crowd& crowd, const Witness& access, bool raced) const 
         const bool same_value = !is_write || earlier.value == access.value;
         if (ordering_.precedes(earlier.moment, thread)) {
             // Whatever races with the earlier one races with this one too, unless it writes this one's value.
-            if (same_value || std::exchange(kept_other_value, true)) crowd.erase(crowd.begin() + static_cast<i64>(index));
+            if (same_value || std::exchange(kept_other_value, true))
+                crowd.erase(crowd.begin() + static_cast<i64>(index));
             continue;
         }
         ++rivals;
         if (!same_value) continue;
-        // Nothing comes after a witness from an earlier block, or after both of two that cannot synchronise with each other.
+        // Nothing comes after a witness from an earlier block, or after both of two that cannot synchronise with each
+        // other.
         const ThreadId other = earlier.moment.thread;
-        const bool apart = peer && *peer != other && (!job_.syncs_warps || ordering_.warp_of(*peer) != ordering_.warp_of(other));
+        const bool apart =
+            peer && *peer != other && (!job_.syncs_warps || ordering_.warp_of(*peer) != ordering_.warp_of(other));
         covered = covered || apart || !ordering_.in_this_block(other);
         peer = other;
     }
@@ -127,7 +138,10 @@ void RaceCheck::accessed(const Access& access) {
     const std::span<Cell> cells = shadow.cells.as<Cell>();
     const u32 cell_bytes = 1U << shift;
     for (const u32 lane : Lanes{access.valid()}) {
-        Witness witness{{access.at.lane_zero + lane, ordering_.now()}, 0, static_cast<u16>(std::max(access.at.line, 1)), access.kind};
+        Witness witness{{access.at.lane_zero + lane, ordering_.now()},
+                        0,
+                        static_cast<u16>(std::max(access.at.line, 1)),
+                        access.kind};
         for (u32 skip = 0; skip < access.bytes; skip += cell_bytes) {
             const i64 offset = access.offset[lane] + skip;
             Cell& cell = cells[static_cast<u64>(offset) >> shift];
@@ -137,7 +151,8 @@ void RaceCheck::accessed(const Access& access) {
             if (!rival || has_lane(raced_lanes_, lane)) continue;
             raced_lanes_ |= lane_bit(lane);
             const auto [first_line, last_line] = std::minmax(rival->line, witness.line);
-            ++races_.try_emplace({access.region, first_line, last_line}, Race{*rival, witness, offset}).first->second.count;
+            ++races_.try_emplace({access.region, first_line, last_line}, Race{*rival, witness, offset})
+                  .first->second.count;
         }
     }
 }
@@ -145,7 +160,9 @@ void RaceCheck::accessed(const Access& access) {
 std::vector<Finding> RaceCheck::findings() const {
     std::vector<Finding> findings;
     for (const auto& [key, race] : races_) {
-        const auto side = [](const Witness& witness) { return RaceSide{{witness.moment.thread, witness.line}, witness.kind}; };
+        const auto side = [](const Witness& witness) {
+            return RaceSide{{witness.moment.thread, witness.line}, witness.kind};
+        };
         findings.push_back(describe_race(job_, std::get<0>(key), race.offset, side(race.earlier), side(race.later)));
         findings.back().count = race.count;
     }

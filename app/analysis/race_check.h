@@ -44,7 +44,7 @@ private:
     static constexpr u32 crowded = 0xFFFFFFFF;
 
     struct Shadow {
-        Bytes cells;  ///< Allocated at the first access that matters.
+        Bytes cells;    ///< Allocated at the first access that matters.
         u32 shift = 2;  ///< A cell covers 1 << shift bytes: as many as the narrowest access so far.
         std::vector<Crowd> crowds;
         size_t crowds_used = 0;

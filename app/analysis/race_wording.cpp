@@ -24,21 +24,28 @@ Finding describe_race(const Job& job, u32 region, i64 offset, RaceSide first, Ra
     std::string fix = "Put __syncthreads() between the two accesses.";
     if (!same_block) {
         why = "Blocks run in any order";
-        fix = "No barrier reaches across blocks: give each element to one thread, use an atomic, or split the work into two launches.";
+        fix =
+            "No barrier reaches across blocks: give each element to one thread, use an atomic, or split the work into "
+            "two launches.";
     } else if (same_warp) {
         why = "Even the lanes of one warp need not run in step";
         fix = "Put __syncthreads() between the two accesses, or __syncwarp() if only one warp takes part.";
     }
     if (first.culprit.line == second.culprit.line) {
-        fix = "If threads update one value, use an atomic such as atomicAdd. If each should have its own element, check the index." +
-              std::string(same_block ? " If one reads what another replaces, read first, then __syncthreads(), then write." : "");
+        fix =
+            "If threads update one value, use an atomic such as atomicAdd. If each should have its own element, check "
+            "the index." +
+            std::string(
+                same_block ? " If one reads what another replaces, read first, then __syncthreads(), then write." : "");
     }
     const bool both_write = first.kind == AccessKind::write && second.kind == AccessKind::write;
     return {.kind = FindingKind::race,
-            .message = fmt::format("{} {} {} on line {}, and {} {} on line {}. {}, so the result depends on who gets there first.",
-                                   capitalised(thread_name(launch, one)), verb_of(first.kind), element_name(job.regions[region], element),
-                                   first.culprit.line, thread_name(launch, other),
-                                   both_write ? "writes another value there" : std::string(verb_of(second.kind)) + " it", second.culprit.line, why),
+            .message = fmt::format(
+                "{} {} {} on line {}, and {} {} on line {}. {}, so the result depends on who gets there first.",
+                capitalised(thread_name(launch, one)), verb_of(first.kind), element_name(job.regions[region], element),
+                first.culprit.line, thread_name(launch, other),
+                both_write ? "writes another value there" : std::string(verb_of(second.kind)) + " it",
+                second.culprit.line, why),
             .fix = fix,
             .culprits = {first.culprit, second.culprit},
             .region = region,

@@ -25,7 +25,8 @@ void Tracer::accessed(const Access& access) {
     if (space == Space::local && writes(access.kind)) note_variables_in(access);
     // Debug code keeps temporaries in local memory, which would bury the accesses that the source shows.
     if ((space == Space::local || space == Space::parameter) && access.valid() == access.at.lanes) return;
-    if (!add({StepKind::access, access.at, access.kind, access.region, access.bytes, access.stray | access.misaligned})) return;
+    if (!add({StepKind::access, access.at, access.kind, access.region, access.bytes, access.stray | access.misaligned}))
+        return;
     for (const u32 lane : Lanes{access.at.lanes}) trace_.values.push_back({access.offset[lane], access.data[lane]});
 }
 
@@ -55,16 +56,25 @@ void Tracer::assigned(const WarpAt& at, u32 variable, const Row& values) {
 
 void Tracer::line_entered(const WarpAt& at) {
     bool moved = false;
-    for (const u32 lane : Lanes{at.lanes}) moved |= std::exchange(line_of_thread_[at.warp * warp_size + lane], at.line) != at.line;
+    for (const u32 lane : Lanes{at.lanes})
+        moved |= std::exchange(line_of_thread_[at.warp * warp_size + lane], at.line) != at.line;
     if (moved) add({.kind = StepKind::line, .at = at});
 }
 
-void Tracer::decided(const WarpAt& at, Mask found_true) { add({.kind = StepKind::decision, .at = at, .marked = found_true}); }
+void Tracer::decided(const WarpAt& at, Mask found_true) {
+    add({.kind = StepKind::decision, .at = at, .marked = found_true});
+}
 
-void Tracer::barrier_reached(const WarpAt& at, u32 /*barrier*/) { add({.kind = StepKind::barrier_wait, .at = at}); }
+void Tracer::barrier_reached(const WarpAt& at, u32 /*barrier*/) {
+    add({.kind = StepKind::barrier_wait, .at = at});
+}
 
-void Tracer::barrier_released() { add({.kind = StepKind::barrier_release}); }
+void Tracer::barrier_released() {
+    add({.kind = StepKind::barrier_release});
+}
 
-void Tracer::exited(const WarpAt& at) { add({.kind = StepKind::exit, .at = at}); }
+void Tracer::exited(const WarpAt& at) {
+    add({.kind = StepKind::exit, .at = at});
+}
 
 }  // namespace warplens

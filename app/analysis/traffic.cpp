@@ -31,7 +31,8 @@ Addresses distinct_addresses(const Region& region, Mask lanes, const std::array<
 u64 sectors_of(const Addresses& addresses) {
     u64 sectors = 0;
     u64 previous = ~u64{0};
-    for (const u64 address : addresses.all()) sectors += std::exchange(previous, address / sector_bytes) != address / sector_bytes ? 1 : 0;
+    for (const u64 address : addresses.all())
+        sectors += std::exchange(previous, address / sector_bytes) != address / sector_bytes ? 1 : 0;
     return sectors;
 }
 

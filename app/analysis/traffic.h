@@ -4,7 +4,6 @@
 
 namespace warplens {
 
-
 constexpr u32 bank_count = 32;
 constexpr u32 bank_bytes = 4;
 

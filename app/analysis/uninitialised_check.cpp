@@ -25,11 +25,14 @@ UninitialisedCheck::UninitialisedCheck(const Job& job, const Ordering& ordering,
 void UninitialisedCheck::block_started(u32 /*block*/) {
     for (size_t index = 0; index < shadows_.size(); ++index) {
         Bytes& written = shadows_[index].written;
-        if (job_.regions[index].space != Space::global && written.size() > 0) std::memset(written.data(), 0, written.size());
+        if (job_.regions[index].space != Space::global && written.size() > 0)
+            std::memset(written.data(), 0, written.size());
     }
 }
 
-void UninitialisedCheck::block_ended() { convict_all(Space::shared); }
+void UninitialisedCheck::block_ended() {
+    convict_all(Space::shared);
+}
 
 void UninitialisedCheck::accessed(const Access& access) {
     Shadow& shadow = shadows_[access.region];
@@ -46,12 +49,17 @@ void UninitialisedCheck::accessed(const Access& access) {
         u8* const flags = shadow.written.data() + (access.at.warp * warp_size + lane) * stride + offset;
         for (u32 skip = 0; checked && skip < access.bytes; skip += access.component_bytes) {
             if (load_bits(flags + skip, access.component_bytes) != 0 || has_lane(races_.raced_lanes(), lane)) continue;
-            const Read read{{thread, ordering_.now()}, access.at.line, offset + skip, access.component_bytes, access.kind != AccessKind::read};
+            const Read read{{thread, ordering_.now()},
+                            access.at.line,
+                            offset + skip,
+                            access.component_bytes,
+                            access.kind != AccessKind::read};
             is_local ? convict(access.region, read) : suspect(access.region, read);
             break;
         }
         if (!writes(access.kind)) continue;
-        for (u32 skip = 0; skip < access.bytes; skip += access.component_bytes) store_bits(flags + skip, ~u64{0}, access.component_bytes);
+        for (u32 skip = 0; skip < access.bytes; skip += access.component_bytes)
+            store_bits(flags + skip, ~u64{0}, access.component_bytes);
         if (!shadow.suspects.empty()) acquit(shadow, thread, offset, access);
     }
 }
@@ -70,7 +78,8 @@ void UninitialisedCheck::acquit(Shadow& shadow, ThreadId writer, i64 offset, con
     if (reads == shadow.suspects.end()) return;
     suspects_ -= std::erase_if(reads->second, [&](const Read& read) {
         const bool overlaps = read.offset < offset + write.bytes && offset < read.offset + read.bytes;
-        return overlaps && !(read.atomic && write.kind == AccessKind::atomic) && !ordering_.precedes(read.moment, writer);
+        return overlaps && !(read.atomic && write.kind == AccessKind::atomic) &&
+               !ordering_.precedes(read.moment, writer);
     });
 }
 
@@ -103,12 +112,15 @@ std::vector<Finding> UninitialisedCheck::findings() {
         if (region.space == Space::global) {
             fix = "cudaMalloc does not clear memory: store a value first, or call cudaMemset before the launch.";
         } else if (region.space == Space::shared) {
-            fix = "Shared memory starts with whatever was there: load every cell that is read, the halo and a partly filled last block too.";
+            fix =
+                "Shared memory starts with whatever was there: load every cell that is read, the halo and a partly "
+                "filled last block too.";
         }
         findings.push_back({.kind = FindingKind::uninitialized_read,
                             .count = read.count,
                             .message = fmt::format("{} reads {} on line {}, but nothing has been stored there.",
-                                                   capitalised(thread_name(job_.launch(), read.moment.thread)), element_name(region, element), read.line),
+                                                   capitalised(thread_name(job_.launch(), read.moment.thread)),
+                                                   element_name(region, element), read.line),
                             .fix = std::string(fix),
                             .culprits = {{read.moment.thread, read.line}},
                             .region = key.second,

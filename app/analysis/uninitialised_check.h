@@ -6,8 +6,8 @@
 
 namespace warplens {
 
-/// Finds reads of memory that nothing has written. A read that races is left to the race check, even when the write that
-/// it races with comes later. It must observe after the race check.
+/// Finds reads of memory that nothing has written. A read that races is left to the race check, even when the write
+/// that it races with comes later. It must observe after the race check.
 class UninitialisedCheck final : public Observer {
 public:
     UninitialisedCheck(const Job& job, const Ordering& ordering, const RaceCheck& races);

@@ -23,7 +23,8 @@ void report_display(const gpu::Device& device) {
             say("Display mode", "interop");
         } else {
             say("Display mode", fmt::format("gpu-copy: registering an OpenGL buffer failed with {}", failure),
-                "Everything works, a little slower. On a hybrid laptop, start with __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.");
+                "Everything works, a little slower. On a hybrid laptop, start with __NV_PRIME_RENDER_OFFLOAD=1 "
+                "__GLX_VENDOR_LIBRARY_NAME=nvidia.");
         }
     } catch (const SystemError& error) {
         say("OpenGL", fmt::format("none: {}.", error.what()));
@@ -35,11 +36,13 @@ void report_display(const gpu::Device& device) {
 int doctor_command() {
     say("Compiler", "NVRTC " + nvrtc_version());
     const auto headers = platform::cuda_include_folders();
-    say("CUDA headers", headers.empty() ? "not found" : headers.front().string(), headers.empty() ? "Only kernels that #include the toolkit's headers need them." : "");
+    say("CUDA headers", headers.empty() ? "not found" : headers.front().string(),
+        headers.empty() ? "Only kernels that #include the toolkit's headers need them." : "");
     const gpu::Device device = gpu::find_device();
     say("Driver", device.driver_supports.empty() ? "none" : "runs up to CUDA " + device.driver_supports);
     if (device.usable()) {
-        say("GPU", fmt::format("{}, compute capability {}.{}, {} SMs, {}", device.name, device.major, device.minor, device.multiprocessors, format_bytes(device.memory_bytes)));
+        say("GPU", fmt::format("{}, compute capability {}.{}, {} SMs, {}", device.name, device.major, device.minor,
+                               device.multiprocessors, format_bytes(device.memory_bytes)));
     } else {
         say("GPU", "none usable: " + device.lack, device.remedy);
     }

@@ -27,7 +27,8 @@ void write_exports(const Options& options, const Outcome& outcome) {
     }
     for (const std::string& request : options.owners) {
         const auto [buffer, file] = buffer_and_file(job, "--owners", request);
-        const Shape shape{.type = Scalar::i64, .count = job.buffer(buffer).shape.count, .columns = job.buffer(buffer).shape.columns};
+        const Shape shape{
+            .type = Scalar::i64, .count = job.buffer(buffer).shape.count, .columns = job.buffer(buffer).shape.columns};
         Bytes owners(shape.bytes());
         for (u64 element = 0; element < shape.count; ++element) {
             const std::optional<ThreadId> writer = writer_of(outcome.picture.write_record(buffer, element));

@@ -17,7 +17,8 @@ Json to_json(const Launch& launch) {
 
 Json to_json(const Job& job, const Finding& finding) {
     Json threads = Json::array();
-    for (const Culprit& culprit : finding.culprits) threads.push_back({{"thread", culprit.thread}, {"line", culprit.line}});
+    for (const Culprit& culprit : finding.culprits)
+        threads.push_back({{"thread", culprit.thread}, {"line", culprit.line}});
     return {{"kind", id_of(finding.kind)},
             {"severity", finding.severity == Severity::error ? "error" : "warning"},
             {"line", finding.line() > 0 ? Json(finding.line()) : Json()},
@@ -30,7 +31,9 @@ Json to_json(const Job& job, const Finding& finding) {
 }
 
 Json to_json(Traffic kind, const TrafficCount& count) {
-    return {{"requests", count.requests}, {is_global(kind) ? "sectors" : "wavefronts", count.transactions}, {"bytes_used", count.bytes_used}};
+    return {{"requests", count.requests},
+            {is_global(kind) ? "sectors" : "wavefronts", count.transactions},
+            {"bytes_used", count.bytes_used}};
 }
 
 Json memory_of(const Verdict& verdict) {
@@ -44,7 +47,8 @@ Json memory_of(const Verdict& verdict) {
         lines.back().update(to_json(key.second, count));
     }
     Json memory;
-    for (size_t kind = 0; kind < keys.size(); ++kind) memory[keys[kind]] = to_json(static_cast<Traffic>(kind), totals[kind]);
+    for (size_t kind = 0; kind < keys.size(); ++kind)
+        memory[keys[kind]] = to_json(static_cast<Traffic>(kind), totals[kind]);
     memory["lines"] = lines;
     return memory;
 }
@@ -54,20 +58,31 @@ Json buffers_of(const Outcome& outcome) {
     for (size_t index = 0; index < outcome.job().buffers.size(); ++index) {
         const Region& buffer = outcome.job().buffer(index);
         const BufferTotals& totals = outcome.picture.totals[index];
-        buffers[buffer.name] = {{"type", name_of(buffer.shape.type)}, {"elements", buffer.shape.count}, {"reads", totals.reads},
-                                {"writes", totals.writes}, {"written", totals.written}, {"written_more_than_once", totals.rewritten}};
+        buffers[buffer.name] = {{"type", name_of(buffer.shape.type)},
+                                {"elements", buffer.shape.count},
+                                {"reads", totals.reads},
+                                {"writes", totals.writes},
+                                {"written", totals.written},
+                                {"written_more_than_once", totals.rewritten}};
     }
     return buffers;
 }
 
 Json to_json(const Measurement& time) {
-    return {{"median_ms", time.median * 1e3}, {"low_ms", time.low * 1e3}, {"high_ms", time.high * 1e3},
-            {"runs", time.runs}, {"bytes", time.bytes}, {"gb_per_s", time.gigabytes_per_second()}};
+    return {{"median_ms", time.median * 1e3},
+            {"low_ms", time.low * 1e3},
+            {"high_ms", time.high * 1e3},
+            {"runs", time.runs},
+            {"bytes", time.bytes},
+            {"gb_per_s", time.gigabytes_per_second()}};
 }
 
 Json to_json(const Timing& timing, const Job& timed) {
     Json gpu;
-    if (timing.gpu) gpu = {{"copy_in", to_json(timing.gpu->copy_in)}, {"kernel", to_json(timing.gpu->kernel)}, {"copy_out", to_json(timing.gpu->copy_out)}};
+    if (timing.gpu)
+        gpu = {{"copy_in", to_json(timing.gpu->copy_in)},
+               {"kernel", to_json(timing.gpu->kernel)},
+               {"copy_out", to_json(timing.gpu->copy_out)}};
     return {{"launch", to_json(timed.launch())},
             {"gpu", gpu},
             {"no_gpu_time", timing.gpu ? Json() : Json(timing.no_gpu_time)},
@@ -83,22 +98,24 @@ void print_json(const Outcome& outcome, ViewKind view, const Engine& engine, con
     Json findings = Json::array();
     for (const Finding& finding : outcome.findings) findings.push_back(to_json(job, finding));
     Json output = Json::array();
-    for (const PrintedText& printed : verdict.output) output.push_back({{"thread", printed.thread}, {"text", printed.text}});
+    for (const PrintedText& printed : verdict.output)
+        output.push_back({{"thread", printed.thread}, {"text", printed.text}});
 
-    Json report{{"format", 1},
-                {"backend", on_gpu ? "gpu" : "emulator"},
-                {"device", on_gpu ? Json(engine.device().name) : Json()},
-                {"why_emulated", on_gpu ? Json() : Json(engine.why_emulated(outcome))},
-                {"kernel", job.kernel_name},
-                {"launch", to_json(job.launch())},
-                {"summary", summarise(outcome, view)},
-                {"threads", {{"launched", job.refusal ? 0 : job.launch().threads()}, {"idle", outcome.picture.threads_idle}}},
-                {"findings", findings},
-                {"unchecked", verdict.gap.empty() ? Json() : Json(verdict.gap)},
-                {"buffers", buffers_of(outcome)},
-                {"memory", memory_of(verdict)},
-                {"output", output},
-                {"output_truncated", verdict.output_truncated}};
+    Json report{
+        {"format", 1},
+        {"backend", on_gpu ? "gpu" : "emulator"},
+        {"device", on_gpu ? Json(engine.device().name) : Json()},
+        {"why_emulated", on_gpu ? Json() : Json(engine.why_emulated(outcome))},
+        {"kernel", job.kernel_name},
+        {"launch", to_json(job.launch())},
+        {"summary", summarise(outcome, view)},
+        {"threads", {{"launched", job.refusal ? 0 : job.launch().threads()}, {"idle", outcome.picture.threads_idle}}},
+        {"findings", findings},
+        {"unchecked", verdict.gap.empty() ? Json() : Json(verdict.gap)},
+        {"buffers", buffers_of(outcome)},
+        {"memory", memory_of(verdict)},
+        {"output", output},
+        {"output_truncated", verdict.output_truncated}};
     if (timing != nullptr) report["timing"] = to_json(*timing, timed);
     fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
 }

@@ -7,16 +7,23 @@
 namespace warplens::cli {
 namespace {
 
-void add_repeated(CLI::App& command, const char* name, std::vector<std::string>& values, const char* form, const char* help) {
+void add_repeated(CLI::App& command, const char* name, std::vector<std::string>& values, const char* form,
+                  const char* help) {
     command.add_option(name, values, help)->type_name(form)->allow_extra_args(false)->take_all();
 }
 
 void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
-    const std::map<std::string, BackendChoice> backends{{"auto", BackendChoice::automatic}, {"gpu", BackendChoice::gpu}, {"emulator", BackendChoice::emulator}};
+    const std::map<std::string, BackendChoice> backends{
+        {"auto", BackendChoice::automatic}, {"gpu", BackendChoice::gpu}, {"emulator", BackendChoice::emulator}};
     command.add_option("TARGET", options.target, "A lesson id or a .cu file")->required(needs_target)->type_name("");
-    command.add_option_function<std::string>("--backend", [&options, backends](const std::string& name) { options.backend = backends.at(name); }, "Where the kernel runs")
-        ->check(CLI::IsMember(backends))->type_name("");
-    command.add_option("--grid", options.grid, "Blocks; a lesson fits them to its data otherwise")->type_name("X[,Y[,Z]]");
+    command
+        .add_option_function<std::string>(
+            "--backend", [&options, backends](const std::string& name) { options.backend = backends.at(name); },
+            "Where the kernel runs")
+        ->check(CLI::IsMember(backends))
+        ->type_name("");
+    command.add_option("--grid", options.grid, "Blocks; a lesson fits them to its data otherwise")
+        ->type_name("X[,Y[,Z]]");
     command.add_option("--block", options.block, "Threads a block")->type_name("X[,Y[,Z]]");
     command.add_option("--shared", options.shared, "Dynamic shared memory")->type_name("BYTES");
     command.add_option("--kernel", options.kernel, "Which kernel of the file")->type_name("NAME");
@@ -27,7 +34,8 @@ void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
     command.add_option("--image", options.image, "A PNG or JPEG for a lesson that takes a picture")->type_name("FILE");
     command.add_option("--order", options.order, "in-order, reversed, random or lane-by-lane")->type_name("ORDER");
     command.add_option("--seed", options.seed, "For --order random")->type_name("N");
-    command.add_option("--max-steps", options.max_steps, "Loop iterations before a thread counts as stuck")->type_name("N");
+    command.add_option("--max-steps", options.max_steps, "Loop iterations before a thread counts as stuck")
+        ->type_name("N");
     add_repeated(command, "--dump", options.dumps, "BUFFER=FILE.npy", "Save a buffer's final values");
     add_repeated(command, "--owners", options.owners, "BUFFER=FILE.npy", "Save each element's last writer");
 }
@@ -35,7 +43,8 @@ void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
 void add_window_options(CLI::App& command, Options& options) {
     command.add_option("--size", options.size, "The window's size")->type_name("WxH");
     command.add_option("--select", options.select, "The element to open on")->type_name("BUFFER:INDEX");
-    command.add_option("--transcript", options.transcript, "Keep the window's text and controls in a JSON file")->type_name("FILE");
+    command.add_option("--transcript", options.transcript, "Keep the window's text and controls in a JSON file")
+        ->type_name("FILE");
 }
 
 int dispatch(int argc, char** argv) {

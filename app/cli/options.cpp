@@ -23,7 +23,8 @@ Setup setup_of(const Options& options, const Engine& engine) {
     const LessonPtr lesson = options.target.empty() ? built_in_lessons().front() : open_target(options.target);
     const u32 multiprocessors = engine.has_gpu() ? engine.device().multiprocessors : assumed_multiprocessors;
     Setup setup = options.preset.empty()
-                      ? open_variant(lesson, options.variant.empty() ? 0 : lesson->variant_named(options.variant), multiprocessors)
+                      ? open_variant(lesson, options.variant.empty() ? 0 : lesson->variant_named(options.variant),
+                                     multiprocessors)
                       : open_preset(lesson, lesson->preset_named(options.preset), multiprocessors);
     if (!options.variant.empty()) setup.variant = lesson->variant_named(options.variant);
     if (!options.kernel.empty()) setup.kernel = options.kernel;
@@ -35,7 +36,8 @@ Setup setup_of(const Options& options, const Engine& engine) {
         setup.grid = parse_dimensions(options.grid);
         setup.fit = Fit::off;
     });
-    if_given("--shared", options.shared, [&] { setup.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, options.shared)); });
+    if_given("--shared", options.shared,
+             [&] { setup.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, options.shared)); });
     if_given("--order", options.order, [&] { setup.schedule = {parse_order(options.order), options.seed}; });
     for (const std::string& define : options.defines) {
         if_given("--define", define, [&] {

@@ -22,15 +22,20 @@ int report(const Options& options, bool timed) {
         measured = engine.workshop().prepare(scene_of(*large));
     }
     if (timed) timing = engine.time(measured->job.scene, outcome.verdict.value(), setup.lesson->cpu_loop);
-    (options.json ? print_json : print_text)(outcome, setup.lesson->view, engine, timing ? &*timing : nullptr, measured->job);
+    (options.json ? print_json : print_text)(outcome, setup.lesson->view, engine, timing ? &*timing : nullptr,
+                                             measured->job);
     return has_error(outcome.findings) ? exit_finding : exit_clean;
 }
 
 }  // namespace
 
-int run_command(const Options& options) { return report(options, false); }
+int run_command(const Options& options) {
+    return report(options, false);
+}
 
-int time_command(const Options& options) { return report(options, true); }
+int time_command(const Options& options) {
+    return report(options, true);
+}
 
 int lessons_command() {
     for (const LessonPtr& lesson : built_in_lessons()) {

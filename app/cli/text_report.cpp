@@ -12,7 +12,8 @@ void print_findings(const Outcome& outcome, const Verdict& verdict) {
         const std::string line = finding.line() > 0 ? fmt::format(":{}", finding.line()) : "";
         const std::string count = finding.count > 1 ? fmt::format(" (×{})", grouped(finding.count)) : "";
         fmt::print("\n{}{}: {}: {}{}\n  {}\n  {}\n", outcome.job().scene.code.file_name, line,
-                   finding.severity == Severity::error ? "error" : "warning", id_of(finding.kind), count, finding.message, finding.fix);
+                   finding.severity == Severity::error ? "error" : "warning", id_of(finding.kind), count,
+                   finding.message, finding.fix);
     }
     if (!verdict.gap.empty()) {
         fmt::print("\nThe check is partial: {}.\n", verdict.gap);
@@ -25,8 +26,10 @@ void print_traffic(const Verdict& verdict) {
     if (!verdict.traffic.empty()) fmt::print("\nMemory, for the code as written:\n");
     for (const auto& [key, count] : verdict.traffic) {
         const auto [line, kind] = key;
-        const std::string cost = is_global(kind) ? fmt::format("{}, {:.0f}% of the bytes used", counted(count.transactions, "sector"), 100 * count.share_used())
-                                                 : counted(count.transactions, "wavefront");
+        const std::string cost = is_global(kind)
+                                     ? fmt::format("{}, {:.0f}% of the bytes used",
+                                                   counted(count.transactions, "sector"), 100 * count.share_used())
+                                     : counted(count.transactions, "wavefront");
         fmt::print("  line {:<3} {:<13} {}, {}\n", line, name_of(kind), counted(count.requests, "request"), cost);
     }
 }
@@ -52,7 +55,9 @@ void print_timing(const Timing& timing, const Job& timed) {
 
 void print_text(const Outcome& outcome, ViewKind view, const Engine& engine, const Timing* timing, const Job& timed) {
     const Verdict& verdict = outcome.verdict.value();
-    const std::string place = outcome.picture.backend == Backend::gpu ? engine.device().name : fmt::format("emulator ({})", engine.why_emulated(outcome));
+    const std::string place = outcome.picture.backend == Backend::gpu
+                                  ? engine.device().name
+                                  : fmt::format("emulator ({})", engine.why_emulated(outcome));
     fmt::print("{} on the {}\n{}\n", launch_line(outcome.job()), place, summarise(outcome, view));
     print_findings(outcome, verdict);
     if (timing != nullptr) {
@@ -62,7 +67,8 @@ void print_text(const Outcome& outcome, ViewKind view, const Engine& engine, con
     print_traffic(verdict);
     if (!verdict.output.empty()) fmt::print("\nOutput:\n");
     for (const PrintedText& printed : verdict.output) {
-        fmt::print("  [{}] {}{}", thread_name(outcome.job().launch(), printed.thread), printed.text, printed.text.ends_with('\n') ? "" : "\n");
+        fmt::print("  [{}] {}{}", thread_name(outcome.job().launch(), printed.thread), printed.text,
+                   printed.text.ends_with('\n') ? "" : "\n");
     }
     if (verdict.output_truncated) fmt::print("  The rest is over the limit on output.\n");
 }

@@ -84,6 +84,8 @@ Compiled compile(const Code& code, Build build) {
     return compiled;
 }
 
-std::string nvrtc_version() { return fmt::format("{}.{}", version().first, version().second); }
+std::string nvrtc_version() {
+    return fmt::format("{}.{}", version().first, version().second);
+}
 
 }  // namespace warplens

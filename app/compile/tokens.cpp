@@ -6,7 +6,9 @@
 namespace warplens {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
 
 bool in_word(char c) {
     const auto byte = static_cast<unsigned char>(c);
@@ -36,7 +38,8 @@ Token first_token(std::string_view text) {
         return take(TokenKind::number, run_length(text, [](char c) { return in_word(c) || c == '.' || c == '\''; }));
     }
     if (in_word(text[0])) return take(TokenKind::word, run_length(text, in_word));
-    const bool doubled = text.size() > 1 && text[1] == '=' && std::string_view("=!<>+-*/%&|^").find(text[0]) != std::string_view::npos;
+    const bool doubled =
+        text.size() > 1 && text[1] == '=' && std::string_view("=!<>+-*/%&|^").find(text[0]) != std::string_view::npos;
     return take(TokenKind::symbol, doubled ? 2 : 1);
 }
 

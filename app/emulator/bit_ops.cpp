@@ -7,7 +7,9 @@ namespace {
 template <class T>
 constexpr u32 width = 8 * sizeof(T);
 
-constexpr u64 low_bits(u32 count) { return count >= 64 ? ~u64{0} : (u64{1} << count) - 1; }
+constexpr u64 low_bits(u32 count) {
+    return count >= 64 ? ~u64{0} : (u64{1} << count) - 1;
+}
 
 template <class T>
 u64 reverse_bits(T value) {
@@ -28,7 +30,8 @@ u64 extract_field(T value, u32 start, u32 length) {
     if (length == 0) return 0;
     const u32 kept = start >= width<T> ? 0 : std::min(length, width<T> - start);
     const u64 field = kept == 0 ? 0 : (to_bits(value) >> start) & low_bits(kept);
-    const bool negative = std::is_signed_v<T> && ((to_bits(value) >> std::min(start + length - 1, width<T> - 1)) & 1U) != 0;
+    const bool negative =
+        std::is_signed_v<T> && ((to_bits(value) >> std::min(start + length - 1, width<T> - 1)) & 1U) != 0;
     return negative ? field | ~low_bits(kept) : field;
 }
 
@@ -53,7 +56,8 @@ u32 permute_bytes(u32 a, u32 b, u32 selectors) {
 u32 look_up_bits(u32 a, u32 b, u32 c, u32 table) {
     u32 result = 0;
     for (u32 row = 0; row < 8; ++row) {
-        if (has_lane(table, row)) result |= (has_lane(row, 2) ? a : ~a) & (has_lane(row, 1) ? b : ~b) & (has_lane(row, 0) ? c : ~c);
+        if (has_lane(table, row))
+            result |= (has_lane(row, 2) ? a : ~a) & (has_lane(row, 1) ? b : ~b) & (has_lane(row, 0) ? c : ~c);
     }
     return result;
 }
@@ -62,7 +66,8 @@ template <class T>
 Compute typed_bit_operation(const ptx::Instruction& instruction) {
     using Unsigned = std::make_unsigned_t<T>;
     const std::string& name = instruction.opcode;
-    if (name == "shr" && std::is_signed_v<T>) return lift([](T a, u32 by) { return static_cast<i64>(a) >> std::min(by, 63U); });
+    if (name == "shr" && std::is_signed_v<T>)
+        return lift([](T a, u32 by) { return static_cast<i64>(a) >> std::min(by, 63U); });
     if (name == "shr") return lift([](T a, u32 by) { return by >= 64 ? 0 : to_bits(a) >> by; });
     if (name == "cnot") return lift([](T a) { return a == 0; });
     if (name == "popc") return lift([](Unsigned a) { return std::popcount(a); });
@@ -83,16 +88,19 @@ Compute bit_operation(const ptx::Instruction& instruction, Scalar type) {
     if (name == "shl") return lift([](u64 a, u32 by) { return by >= 64 ? 0 : a << by; });
     if (name == "bfi") return lift([](u64 a, u64 b, u8 start, u8 length) { return insert_field(a, b, start, length); });
     if (name == "lop3") return lift([](u32 a, u32 b, u32 c, u32 table) { return look_up_bits(a, b, c, table); });
-    if (name == "prmt" && instruction.modifiers.size() == 1) return lift([](u32 a, u32 b, u32 c) { return permute_bytes(a, b, c); });
+    if (name == "prmt" && instruction.modifiers.size() == 1)
+        return lift([](u32 a, u32 b, u32 c) { return permute_bytes(a, b, c); });
     return with_integer(type, [&]<class T>(T) { return typed_bit_operation<T>(instruction); });
 }
 
 void decode_funnel_shift(Builder& builder) {
     const ptx::Instruction& instruction = builder.instruction();
-    const Slot by = builder.compute(instruction.has("wrap") ? lift([](u32 n) { return n % 32; }) : lift([](u32 n) { return std::min(n, 32U); }),
-                                    {builder.source(3, Scalar::u32)});
-    builder.emit(instruction.has("l") ? lift([](u32 low, u32 high, u32 n) { return (((u64{high} << 32) | low) << n) >> 32; })
-                                      : lift([](u32 low, u32 high, u32 n) { return ((u64{high} << 32) | low) >> n; }),
+    const Slot by = builder.compute(
+        instruction.has("wrap") ? lift([](u32 n) { return n % 32; }) : lift([](u32 n) { return std::min(n, 32U); }),
+        {builder.source(3, Scalar::u32)});
+    builder.emit(instruction.has("l")
+                     ? lift([](u32 low, u32 high, u32 n) { return (((u64{high} << 32) | low) << n) >> 32; })
+                     : lift([](u32 low, u32 high, u32 n) { return ((u64{high} << 32) | low) >> n; }),
                  builder.result(), {builder.source(1, Scalar::u32), builder.source(2, Scalar::u32), by});
 }
 
@@ -107,7 +115,8 @@ void decode_move(Builder& builder, Scalar type) {
                                 {whole, builder.source(from[part], type), builder.constant(part * part_bits)});
     }
     for (size_t part = 1; part < to.size(); ++part) {
-        builder.emit(lift([](u64 bits, u32 at) { return bits >> at; }), Builder::result(to[part]), {whole, builder.constant(part * part_bits)});
+        builder.emit(lift([](u64 bits, u32 at) { return bits >> at; }), Builder::result(to[part]),
+                     {whole, builder.constant(part * part_bits)});
     }
     builder.emit(copy_lanes(), Builder::result(to[0]), {whole});
 }

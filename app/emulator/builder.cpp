@@ -66,7 +66,8 @@ Slot Builder::source(const ptx::Operand& operand, Scalar type) {
     case Kind::special: return special(operand.name);
     case Kind::real: {
         const Scalar written = operand.name.starts_with("0f") ? Scalar::f32 : Scalar::f64;
-        return constant(is_float(type) && type != written ? bits_of(type, to_double(written, operand.bits)) : operand.bits);
+        return constant(is_float(type) && type != written ? bits_of(type, to_double(written, operand.bits))
+                                                          : operand.bits);
     }
     default: refuse("this form of " + instruction_->mnemonic());
     }

@@ -20,7 +20,9 @@ public:
     /// `type` says what a floating-point literal is converted to.
     Slot source(const ptx::Operand& operand, Scalar type);
     Slot source(size_t operand, Scalar type) { return source(instruction_->operands.at(operand), type); }
-    [[nodiscard]] static Slot result(const ptx::Operand& operand) { return operand.is_reg() ? of_register(operand.index) : slot::discard; }
+    [[nodiscard]] static Slot result(const ptx::Operand& operand) {
+        return operand.is_reg() ? of_register(operand.index) : slot::discard;
+    }
     [[nodiscard]] Slot result() const { return result(instruction_->operands.at(0)); }
     [[nodiscard]] static Slot of_register(u32 index) { return slot::first_free + index; }
 
@@ -52,7 +54,8 @@ bool decode_float(Builder& builder);
 bool decode_comparison(Builder& builder);
 bool decode_conversion(Builder& builder);
 
-/// What .ftz does to a float operand, and what .ftz and .sat do to a float result. Both return `value` when nothing applies.
+/// What .ftz does to a float operand, and what .ftz and .sat do to a float result. Both return `value` when nothing
+/// applies.
 Slot flushed(Builder& builder, Slot value, Scalar type);
 Slot finished(Builder& builder, Slot value, Scalar type);
 int rounding_of(const ptx::Instruction& instruction);

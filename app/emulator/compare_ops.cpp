@@ -89,7 +89,8 @@ bool decode_comparison(Builder& builder) {
     } else if (instruction.opcode == "selp") {
         builder.emit_plain(selection(), types[0]);
     } else if (instruction.opcode == "testp") {
-        builder.emit_plain(with_float(types[0], [&]<class T>(T) { return classification<T>(instruction.modifiers[0]); }), types[0]);
+        builder.emit_plain(
+            with_float(types[0], [&]<class T>(T) { return classification<T>(instruction.modifiers[0]); }), types[0]);
     } else {
         return false;
     }

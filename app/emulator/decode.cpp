@@ -82,7 +82,8 @@ private:
             noted_line_ = instruction.line;
         }
         // Debug PTX negates the condition of every if and loop, and branches on the result.
-        if (instruction.in_source && instruction.mnemonic() == "not.pred" && branch_guards_.contains(instruction.operands.at(0).index)) {
+        if (instruction.in_source && instruction.mnemonic() == "not.pred" &&
+            branch_guards_.contains(instruction.operands.at(0).index)) {
             const Slot condition = builder_.source(1, Scalar::u8);
             builder_.emit(OpCode::note_decision).in[0] = condition;
         }
@@ -103,9 +104,11 @@ private:
     void decode(const Instruction& instruction) {
         if (instruction.mnemonic().find("f16") != std::string::npos) builder_.refuse(feature_of(instruction));
         if (instruction.is_access()) {
-            instruction.address().kind == Operand::Kind::storage ? decode_parameter(instruction) : decode_access(instruction);
+            instruction.address().kind == Operand::Kind::storage ? decode_parameter(instruction)
+                                                                 : decode_access(instruction);
         } else if (!decode_control(instruction) && !decode_warp_call(instruction) && !decode_conversion(builder_) &&
-                   !decode_comparison(builder_) && !decode_bits(builder_) && !decode_integer(builder_) && !decode_float(builder_)) {
+                   !decode_comparison(builder_) && !decode_bits(builder_) && !decode_integer(builder_) &&
+                   !decode_float(builder_)) {
             builder_.refuse(feature_of(instruction));
         }
     }
@@ -133,7 +136,8 @@ private:
         std::array<Slot, 4> in{};
         size_t inputs = 0;
         for (size_t index = instruction.address_index() + 1; index < instruction.operands.size(); ++index) {
-            for (const Operand& part : instruction.operands[index].parts()) in.at(inputs++) = builder_.source(part, type);
+            for (const Operand& part : instruction.operands[index].parts())
+                in.at(inputs++) = builder_.source(part, type);
         }
         const Slot address = builder_.source(instruction.address(), Scalar::u64);
         if (instruction.has("release") || instruction.has("acq_rel")) builder_.emit(OpCode::fence);
@@ -157,10 +161,16 @@ private:
             op.atomic = Atomic::exchange;
         } else {
             op.access = AccessKind::atomic;
-            op.atomic = named_by_modifier<Atomic>(
-                builder_, {{"add", Atomic::add}, {"min", Atomic::minimum}, {"max", Atomic::maximum}, {"inc", Atomic::increment},
-                           {"dec", Atomic::decrement}, {"and", Atomic::bit_and}, {"or", Atomic::bit_or}, {"xor", Atomic::bit_xor},
-                           {"exch", Atomic::exchange}, {"cas", Atomic::compare_swap}});
+            op.atomic = named_by_modifier<Atomic>(builder_, {{"add", Atomic::add},
+                                                             {"min", Atomic::minimum},
+                                                             {"max", Atomic::maximum},
+                                                             {"inc", Atomic::increment},
+                                                             {"dec", Atomic::decrement},
+                                                             {"and", Atomic::bit_and},
+                                                             {"or", Atomic::bit_or},
+                                                             {"xor", Atomic::bit_xor},
+                                                             {"exch", Atomic::exchange},
+                                                             {"cas", Atomic::compare_swap}});
         }
     }
 
@@ -174,7 +184,8 @@ private:
         if (!reduces) return;
         op.in[0] = vote;
         op.out[0] = builder_.result();
-        op.reduction = named_by_modifier<Reduction>(builder_, {{"popc", Reduction::count}, {"and", Reduction::all}, {"or", Reduction::any}});
+        op.reduction = named_by_modifier<Reduction>(
+            builder_, {{"popc", Reduction::count}, {"and", Reduction::all}, {"or", Reduction::any}});
     }
 
     bool decode_control(const Instruction& instruction) {
@@ -196,7 +207,8 @@ private:
         } else if (name == "printf") {
             Op& op = builder_.emit(OpCode::print);
             op.out[0] = builder_.result();
-            op.in = {Builder::of_register(instruction.operands[1].index), Builder::of_register(instruction.operands[2].index)};
+            op.in = {Builder::of_register(instruction.operands[1].index),
+                     Builder::of_register(instruction.operands[2].index)};
         } else {
             return name == "nanosleep";
         }
@@ -211,9 +223,15 @@ private:
         }
         Collective kind = Collective::sync;
         if (name == "shfl") {
-            kind = named_by_modifier<Collective>(builder_, {{"up", Collective::up}, {"down", Collective::down}, {"bfly", Collective::butterfly}, {"idx", Collective::index}});
+            kind = named_by_modifier<Collective>(builder_, {{"up", Collective::up},
+                                                            {"down", Collective::down},
+                                                            {"bfly", Collective::butterfly},
+                                                            {"idx", Collective::index}});
         } else if (name == "vote") {
-            kind = named_by_modifier<Collective>(builder_, {{"all", Collective::all}, {"any", Collective::any}, {"uni", Collective::uniform}, {"ballot", Collective::ballot}});
+            kind = named_by_modifier<Collective>(builder_, {{"all", Collective::all},
+                                                            {"any", Collective::any},
+                                                            {"uni", Collective::uniform},
+                                                            {"ballot", Collective::ballot}});
         } else if (name == "match") {
             kind = instruction.has("all") ? Collective::match_all : Collective::match_any;
         } else if (name != "bar") {
@@ -246,6 +264,8 @@ private:
 
 }  // namespace
 
-Program decode(const ptx::Kernel& kernel, const Job& job, bool detailed) { return Decoder(kernel, job, detailed).run(); }
+Program decode(const ptx::Kernel& kernel, const Job& job, bool detailed) {
+    return Decoder(kernel, job, detailed).run();
+}
 
 }  // namespace warplens::emulator

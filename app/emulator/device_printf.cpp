@@ -56,8 +56,11 @@ private:
 
     std::string format_one(const std::string& spec, char conversion, u32 bytes) {
         const auto among = [&](std::string_view letters) { return letters.find(conversion) != std::string_view::npos; };
-        if (among("dic")) return bytes == 8 ? fmt::sprintf(spec, static_cast<i64>(take(8))) : fmt::sprintf(spec, static_cast<i32>(take(4)));
-        if (among("uoxX")) return bytes == 8 ? fmt::sprintf(spec, take(8)) : fmt::sprintf(spec, static_cast<u32>(take(4)));
+        if (among("dic"))
+            return bytes == 8 ? fmt::sprintf(spec, static_cast<i64>(take(8)))
+                              : fmt::sprintf(spec, static_cast<i32>(take(4)));
+        if (among("uoxX"))
+            return bytes == 8 ? fmt::sprintf(spec, take(8)) : fmt::sprintf(spec, static_cast<u32>(take(4)));
         if (among("fFeEgGaA")) return fmt::sprintf(spec, std::bit_cast<double>(take(8)));
         if (conversion == 's') return fmt::sprintf(spec, memory_.string_at(take(8), rank_));
         if (conversion == 'p') return fmt::format("{:#x}", take(8));

@@ -10,13 +10,15 @@ void Machine::run_group(Warp& warp, Group group) {
     while (pc < join_pc) {
         const Op& op = program_.ops[pc];
         Mask active = lanes;
-        if (op.guard != slot::discard) active &= op.guard_negated ? ~lanes_where(registers[op.guard]) : lanes_where(registers[op.guard]);
+        if (op.guard != slot::discard)
+            active &= op.guard_negated ? ~lanes_where(registers[op.guard]) : lanes_where(registers[op.guard]);
         ++pc;
         if (active == 0) continue;
 
         if (op.code == OpCode::compute) {
             // Lanes that are gone for good may compute too, which lets a partial warp take the fast path.
-            op.compute(op, registers, (active | ~warp.alive) == all_lanes && lane_count(active) > 8 ? all_lanes : active);
+            op.compute(op, registers,
+                       (active | ~warp.alive) == all_lanes && lane_count(active) > 8 ? all_lanes : active);
         } else if (op.code == OpCode::branch) {
             const bool goes_on = op.target >= pc || loop_back(warp, op, active);
             if (!goes_on || active != lanes) {
@@ -63,7 +65,8 @@ void Machine::access_memory(Warp& warp, const Op& op, Mask lanes) {
 void Machine::print(Warp& warp, const Op& op, Mask lanes) {
     std::vector<Row>& registers = warp.registers;
     for (const u32 lane : Lanes{lanes}) {
-        const Printed printed = device_printf(memory_, registers[op.in[0]][lane], registers[op.in[1]][lane], warp.index * warp_size + lane);
+        const Printed printed =
+            device_printf(memory_, registers[op.in[0]][lane], registers[op.in[1]][lane], warp.index * warp_size + lane);
         registers[op.out[0]][lane] = printed.arguments;
         notify(&Observer::printed, warp.lane_zero + lane, std::string_view(printed.text));
     }
@@ -82,7 +85,9 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     case OpCode::fence: notify(&Observer::fenced, at); return true;
     case OpCode::note_line: notify(&Observer::line_entered, at); return true;
     case OpCode::note_assignment: notify(&Observer::assigned, at, op.target, warp.registers[op.in[0]]); return true;
-    case OpCode::note_decision: notify(&Observer::decided, at, lanes_where(warp.registers[op.in[0]]) & lanes); return true;
+    case OpCode::note_decision:
+        notify(&Observer::decided, at, lanes_where(warp.registers[op.in[0]]) & lanes);
+        return true;
     case OpCode::active_mask:
     case OpCode::clock: {
         constexpr u64 cycles_a_step = 64;
@@ -102,7 +107,9 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     case OpCode::stop: {
         const u32 lane = first_lane(lanes);
         const std::string condition =
-            op.cause == StopCause::assertion ? memory_.string_at(warp.registers[op.in[0]][lane], warp.index * warp_size + lane) : "";
+            op.cause == StopCause::assertion
+                ? memory_.string_at(warp.registers[op.in[0]][lane], warp.index * warp_size + lane)
+                : "";
         notify(&Observer::stopped, at, op.cause, std::string_view(condition));
         [[fallthrough]];
     }

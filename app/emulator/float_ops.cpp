@@ -57,7 +57,9 @@ Slot flushed(Builder& builder, Slot value, Scalar type) {
 Slot finished(Builder& builder, Slot value, Scalar type) {
     value = flushed(builder, value, type);
     if (!builder.instruction().has("sat")) return value;
-    return builder.compute(with_float(type, []<class T>(T) { return lift([](T a) { return a > 0 ? std::min(a, T{1}) : T{0}; }); }), {value});
+    return builder.compute(
+        with_float(type, []<class T>(T) { return lift([](T a) { return a > 0 ? std::min(a, T{1}) : T{0}; }); }),
+        {value});
 }
 
 bool decode_float(Builder& builder) {

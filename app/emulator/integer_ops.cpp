@@ -38,7 +38,8 @@ Compute typed_arithmetic(const ptx::Instruction& instruction) {
     if (name == "min") return lift([](T a, T b) { return std::min(a, b); });
     if (name == "max") return lift([](T a, T b) { return std::max(a, b); });
     if (name == "abs") return lift([](T a) { return a > 0 ? to_bits(a) : 0 - to_bits(a); });
-    if (name == "sad") return lift([](T a, T b, u64 c) { return c + to_bits(std::max(a, b)) - to_bits(std::min(a, b)); });
+    if (name == "sad")
+        return lift([](T a, T b, u64 c) { return c + to_bits(std::max(a, b)) - to_bits(std::min(a, b)); });
     return nullptr;
 }
 
@@ -46,8 +47,9 @@ Compute typed_arithmetic(const ptx::Instruction& instruction) {
 Compute product(const ptx::Instruction& instruction, Scalar type) {
     if (instruction.opcode.ends_with("24")) {
         if (is_signed(type)) {
-            return instruction.has("hi") ? lift([](u64 a, u64 b) { return (sign_extend(a, 3) * sign_extend(b, 3)) >> 16; })
-                                         : lift([](u64 a, u64 b) { return sign_extend(a, 3) * sign_extend(b, 3); });
+            return instruction.has("hi")
+                       ? lift([](u64 a, u64 b) { return (sign_extend(a, 3) * sign_extend(b, 3)) >> 16; })
+                       : lift([](u64 a, u64 b) { return sign_extend(a, 3) * sign_extend(b, 3); });
         }
         return instruction.has("hi") ? lift([](u64 a, u64 b) { return ((a & 0xFFFFFF) * (b & 0xFFFFFF)) >> 16; })
                                      : lift([](u64 a, u64 b) { return (a & 0xFFFFFF) * (b & 0xFFFFFF); });
@@ -70,7 +72,9 @@ Compute carry_out(Scalar type, bool subtracts) {
                      : lift([](u32 a, u32 b, bool in) { return ((u64{a} + b + (in ? 1 : 0)) >> 32) != 0; });
 }
 
-i64 clamp_to_i32(i64 value) { return std::clamp<i64>(value, std::numeric_limits<i32>::min(), std::numeric_limits<i32>::max()); }
+i64 clamp_to_i32(i64 value) {
+    return std::clamp<i64>(value, std::numeric_limits<i32>::min(), std::numeric_limits<i32>::max());
+}
 
 /// Results are computed in 64 bits: whoever reads a register takes only as many bits as its type has.
 void emit_sum(Builder& builder, Slot a, Slot b, Scalar type, bool subtracts) {
@@ -83,7 +87,8 @@ void emit_sum(Builder& builder, Slot a, Slot b, Scalar type, bool subtracts) {
     } else if (takes_carry || instruction.has("cc")) {
         const Slot in = takes_carry ? slot::carry : builder.constant(0);
         const Slot out = builder.compute(carry_out(type, subtracts), {a, b, in});
-        builder.emit(subtracts ? lift([](u64 x, u64 y, u64 c) { return x - y - c; }) : lift([](u64 x, u64 y, u64 c) { return x + y + c; }),
+        builder.emit(subtracts ? lift([](u64 x, u64 y, u64 c) { return x - y - c; })
+                               : lift([](u64 x, u64 y, u64 c) { return x + y + c; }),
                      builder.result(), {a, b, in});
         if (instruction.has("cc")) builder.emit(copy_lanes(), slot::carry, {out});
     } else {
@@ -125,7 +130,9 @@ u64 byte_distances(u32 a, u32 b, u64 sum, bool adds) {
 bool decode_packed(Builder& builder, const std::vector<Scalar>& types) {
     const ptx::Instruction& instruction = builder.instruction();
     const auto emit = [&](Compute compute, u32 form) {
-        builder.emit(compute, builder.result(), {builder.source(1, types[0]), builder.source(2, types[0]), builder.source(3, types[0]), builder.constant(form)});
+        builder.emit(compute, builder.result(),
+                     {builder.source(1, types[0]), builder.source(2, types[0]), builder.source(3, types[0]),
+                      builder.constant(form)});
         return true;
     };
     if (instruction.opcode == "dp4a" || instruction.opcode == "dp2a") {
@@ -134,7 +141,8 @@ bool decode_packed(Builder& builder, const std::vector<Scalar>& types) {
                         (instruction.opcode == "dp2a" ? a_has_halves : 0) | (instruction.has("hi") ? b_from_top : 0));
     }
     if (instruction.opcode == "vabsdiff4" && std::ranges::none_of(types, is_signed)) {
-        return emit(lift([](u32 a, u32 b, u64 c, bool adds) { return byte_distances(a, b, c, adds); }), instruction.has("add") ? 1 : 0);
+        return emit(lift([](u32 a, u32 b, u64 c, bool adds) { return byte_distances(a, b, c, adds); }),
+                    instruction.has("add") ? 1 : 0);
     }
     return false;
 }
@@ -151,13 +159,15 @@ bool decode_integer(Builder& builder) {
     if (name == "add" || name == "addc" || name == "sub" || name == "subc") {
         emit_sum(builder, builder.source(1, type), builder.source(2, type), type, name.starts_with("sub"));
     } else if (name == "mad" || name == "madc" || name == "mad24") {
-        const Slot part = builder.compute(product(instruction, type), {builder.source(1, type), builder.source(2, type)});
+        const Slot part =
+            builder.compute(product(instruction, type), {builder.source(1, type), builder.source(2, type)});
         emit_sum(builder, part, builder.source(3, type), type, false);
     } else if (name == "mul" || name == "mul24") {
         builder.emit_plain(product(instruction, type), type);
     } else if (name == "neg") {
         builder.emit_plain(lift([](u64 a) { return 0 - a; }), type);
-    } else if (const Compute compute = with_integer(type, [&]<class T>(T) { return typed_arithmetic<T>(instruction); })) {
+    } else if (const Compute compute =
+                   with_integer(type, [&]<class T>(T) { return typed_arithmetic<T>(instruction); })) {
         builder.emit_plain(compute, type);
     } else {
         return decode_packed(builder, types);

@@ -7,7 +7,9 @@
 namespace warplens::emulator {
 namespace {
 
-float without_subnormal(float value) { return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value; }
+float without_subnormal(float value) {
+    return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value;
+}
 
 u64 atomic_result(const Op& op, u64 old, u64 b, u64 c) {
     const u32 size = size_of(op.type);
@@ -16,7 +18,8 @@ u64 atomic_result(const Op& op, u64 old, u64 b, u64 c) {
     switch (op.atomic) {
     case Atomic::add:
         if (op.type == Scalar::f32) {
-            return to_bits(without_subnormal(without_subnormal(from_bits<float>(old)) + without_subnormal(from_bits<float>(b))));
+            return to_bits(
+                without_subnormal(without_subnormal(from_bits<float>(old)) + without_subnormal(from_bits<float>(b))));
         }
         return op.type == Scalar::f64 ? to_bits(from_bits<double>(old) + from_bits<double>(b)) : old + b;
     case Atomic::minimum: return b_is_less ? b : old;
@@ -66,7 +69,8 @@ std::vector<Bytes> initial_memory(const Job& job) {
     std::vector<Bytes> memory;
     for (const Region& region : job.regions) {
         const bool per_block = region.space == Space::shared || region.space == Space::local;
-        memory.push_back(region.contents ? Bytes(region.contents->as<u8>()) : Bytes(per_block ? 0 : region.shape.bytes()));
+        memory.push_back(region.contents ? Bytes(region.contents->as<u8>())
+                                         : Bytes(per_block ? 0 : region.shape.bytes()));
     }
     return memory;
 }

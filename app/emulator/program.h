@@ -44,7 +44,18 @@ enum class OpCode : u8 {
     note_decision,
 };
 
-enum class Atomic : u8 { add, minimum, maximum, increment, decrement, bit_and, bit_or, bit_xor, exchange, compare_swap };
+enum class Atomic : u8 {
+    add,
+    minimum,
+    maximum,
+    increment,
+    decrement,
+    bit_and,
+    bit_or,
+    bit_xor,
+    exchange,
+    compare_swap
+};
 enum class Collective : u8 { sync, up, down, butterfly, index, all, any, uniform, ballot, match_any, match_all };
 enum class Reduction : u8 { none, count, all, any };
 
@@ -67,7 +78,7 @@ struct Op {
     Atomic atomic = Atomic::add;
     bool only_copied = false;
 
-    u32 target = 0;  ///< Where a branch goes, or the variable of a note.
+    u32 target = 0;      ///< Where a branch goes, or the variable of a note.
     bool polls = false;  ///< A loop that may be waiting for another thread.
     Collective collective = Collective::sync;
     Reduction reduction = Reduction::none;

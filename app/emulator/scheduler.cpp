@@ -7,8 +7,13 @@ namespace warplens::emulator {
 
 Machine::Machine(const Program& program, const Job& job, std::vector<Bytes>& memory, std::vector<Observer*> observers,
                  std::stop_token stop)
-    : program_(program), job_(job), memory_(job, memory), observers_(std::move(observers)), stop_(std::move(stop)),
-      warps_(job.launch().block_warps()), random_(job.scene.schedule.seed) {
+    : program_(program),
+      job_(job),
+      memory_(job, memory),
+      observers_(std::move(observers)),
+      stop_(std::move(stop)),
+      warps_(job.launch().block_warps()),
+      random_(job.scene.schedule.seed) {
     const Launch& launch = job.launch();
     for (u32 index = 0; index < warps_.size(); ++index) {
         Warp& warp = warps_[index];
@@ -116,7 +121,8 @@ bool Machine::complete_gatherings(Warp& warp) {
         const Op& op = program_.ops[warp.pc[lane]];
         // A partner that waits for yet other lanes is at a later call, and will come no further until they do.
         bool agreed = true;
-        for (const u32 partner : Lanes{group}) agreed = agreed && (partners_of(warp, program_, partner) & ~warp.gathering) == 0;
+        for (const u32 partner : Lanes{group})
+            agreed = agreed && (partners_of(warp, program_, partner) & ~warp.gathering) == 0;
         if (!agreed) continue;
         complete_collective(warp, program_, group);
         if (op.collective == Collective::sync) notify(&Observer::warp_synced, warp.at(group, op.line));
@@ -138,7 +144,8 @@ bool Machine::release_barrier() {
     u64 votes = 0;
     for (const Warp& warp : warps_) {
         waiting += lane_count(warp.at_barrier);
-        for (const u32 lane : Lanes{warp.at_barrier}) votes += warp.registers[program_.ops[warp.pc[lane]].in[0]][lane] & 1U;
+        for (const u32 lane : Lanes{warp.at_barrier})
+            votes += warp.registers[program_.ops[warp.pc[lane]].in[0]][lane] & 1U;
     }
     if (waiting == 0) return false;
     for (Warp& warp : warps_) {

@@ -56,7 +56,8 @@ void complete_collective(Warp& warp, const Program& program, Mask group) {
             result = flag ? group : 0;
             break;
         default: {
-            const auto source = shuffle_source(op.collective, lane, warp.registers[op.in[1]][lane], warp.registers[op.in[2]][lane]);
+            const auto source =
+                shuffle_source(op.collective, lane, warp.registers[op.in[1]][lane], warp.registers[op.in[2]][lane]);
             flag = source.has_value();
             result = offered[source.value_or(lane)];
         }

@@ -22,7 +22,8 @@ SharedBytes parse_numbers(const std::string& text, const Shape& shape) {
     }
     const u64 size = size_of(shape.type);
     Bytes bytes(shape.bytes());
-    for (size_t index = 0; index < parts.size(); ++index) store_bits(bytes.data() + index * size, parse_value(shape.type, trimmed(parts[index])), size);
+    for (size_t index = 0; index < parts.size(); ++index)
+        store_bits(bytes.data() + index * size, parse_value(shape.type, trimmed(parts[index])), size);
     return std::make_shared<Bytes>(std::move(bytes));
 }
 
@@ -43,7 +44,8 @@ void bind_parameter(Job& job, const Parameter& parameter, const Argument& argume
     Region& storage = job.regions[parameter.storage];
     const auto* spec = std::get_if<BufferSpec>(&argument);
     if (parameter.buffer != 0) {
-        if (spec == nullptr) throw InputError(fmt::format("it is {}, so it takes a buffer such as f32[100]=iota", parameter.type_name));
+        if (spec == nullptr)
+            throw InputError(fmt::format("it is {}, so it takes a buffer such as f32[100]=iota", parameter.type_name));
         if (parameter.value) require_type(parameter.value->type, spec->shape.type);
         job.regions[parameter.buffer].shape = spec->shape;
         job.regions[parameter.buffer].contents = contents_of(*spec, parameter.name, inputs);
@@ -66,7 +68,8 @@ void bind_variable(Region& region, const Argument& argument, const InputSource& 
     }
     if (region.shape.type != Scalar::u8) require_type(region.shape.type, spec->shape.type);
     if (spec->shape.bytes() > region.shape.bytes()) {
-        throw InputError(fmt::format("it is declared with {}, and {} were given", counted(region.shape.bytes(), "byte"), grouped(spec->shape.bytes())));
+        throw InputError(fmt::format("it is declared with {}, and {} were given", counted(region.shape.bytes(), "byte"),
+                                     grouped(spec->shape.bytes())));
     }
     const SharedBytes given = contents_of(*spec, region.name, inputs);
     if (!given) return;
@@ -82,7 +85,8 @@ void bind_arguments(Job& job, const InputSource& inputs) {
         known.push_back(parameter.name);
         if (job.scene.arguments.contains(parameter.name)) continue;
         const std::string_view type = name_of(parameter.value ? parameter.value->type : Scalar::u8);
-        missing.push_back(fmt::format("--arg '{}={}'", parameter.name, parameter.buffer != 0 ? fmt::format("{}[32]=iota", type) : "32"));
+        missing.push_back(fmt::format("--arg '{}={}'", parameter.name,
+                                      parameter.buffer != 0 ? fmt::format("{}[32]=iota", type) : "32"));
     }
     for (const u32 buffer : job.buffers) {
         if (!job.regions[buffer].symbol.empty()) known.push_back(job.regions[buffer].name);
@@ -91,15 +95,19 @@ void bind_arguments(Job& job, const InputSource& inputs) {
         const auto parameter = std::ranges::find(job.parameters, name, &Parameter::name);
         const std::optional<size_t> variable = job.buffer_named(name);
         if (parameter == job.parameters.end() && !variable) {
-            throw InputError(fmt::format("{} has no parameter '{}', and uses no such variable. It takes {}", job.kernel_name, name, known.empty() ? "none" : listed(known)));
+            throw InputError(fmt::format("{} has no parameter '{}', and uses no such variable. It takes {}",
+                                         job.kernel_name, name, known.empty() ? "none" : listed(known)));
         }
         try {
-            parameter != job.parameters.end() ? bind_parameter(job, *parameter, argument, inputs) : bind_variable(job.regions[job.buffers[*variable]], argument, inputs);
+            parameter != job.parameters.end() ? bind_parameter(job, *parameter, argument, inputs)
+                                              : bind_variable(job.regions[job.buffers[*variable]], argument, inputs);
         } catch (const InputError& error) {
             throw InputError(fmt::format("the argument {}: {}", name, error.what()));
         }
     }
-    if (!missing.empty()) throw InputError(fmt::format("{} needs more arguments. For example: {}", job.kernel_name, joined(missing, " ")));
+    if (!missing.empty())
+        throw InputError(
+            fmt::format("{} needs more arguments. For example: {}", job.kernel_name, joined(missing, " ")));
 }
 
 /// Returns the bytes of static shared memory.
@@ -113,7 +121,8 @@ u64 lay_out_arenas(Job& job) {
     }
     job.local_bytes = align_up(job.local_bytes, widest_access);
     if (job.local_bytes > limits::local_bytes) {
-        throw InputError(fmt::format("each thread needs {} of local memory, and the limit is {}", format_bytes(job.local_bytes), format_bytes(limits::local_bytes)));
+        throw InputError(fmt::format("each thread needs {} of local memory, and the limit is {}",
+                                     format_bytes(job.local_bytes), format_bytes(limits::local_bytes)));
     }
     const u64 static_bytes = align_up(job.shared_bytes, widest_access);
     job.shared_bytes = static_bytes + job.launch().shared_bytes;
@@ -143,15 +152,23 @@ ThreadMapShape thread_map_of(const Job& job) {
 }  // namespace
 
 Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& inputs) {
-    Job job{.scene = scene, .kernel_name = kernel.name, .parameters = kernel.parameters, .variables = kernel.variables, .regions = kernel.regions,
-            .syncs_warps = kernel.syncs_warps(), .has_fences = kernel.has_fences()};
+    Job job{.scene = scene,
+            .kernel_name = kernel.name,
+            .parameters = kernel.parameters,
+            .variables = kernel.variables,
+            .regions = kernel.regions,
+            .syncs_warps = kernel.syncs_warps(),
+            .has_fences = kernel.has_fences()};
     for (u32 region = 0; region < job.regions.size(); ++region) {
         if (job.regions[region].is_buffer) job.buffers.push_back(region);
     }
-    if (job.buffers.size() > limits::buffers) throw InputError(fmt::format("the kernel has {} buffers, and the limit is {}", job.buffers.size(), limits::buffers));
+    if (job.buffers.size() > limits::buffers)
+        throw InputError(
+            fmt::format("the kernel has {} buffers, and the limit is {}", job.buffers.size(), limits::buffers));
     job.refusal = refusal_of(scene.launch, lay_out_arenas(job));
     if (!job.refusal && scene.launch.grid.count() > limits::threads / scene.launch.block_threads()) {
-        throw InputError(fmt::format("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
+        throw InputError(
+            fmt::format("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
     }
     bind_arguments(job, inputs);
 
@@ -162,7 +179,8 @@ Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& input
     }
     job.thread_map = thread_map_of(job);
     u64 steps = limits::block_steps;
-    for (const u32 buffer : job.buffers) steps = std::max(steps, limits::steps_an_element * job.regions[buffer].shape.count);
+    for (const u32 buffer : job.buffers)
+        steps = std::max(steps, limits::steps_an_element * job.regions[buffer].shape.count);
     job.max_steps = scene.max_steps.value_or(job.refusal ? 0 : steps / scene.launch.block_warps());
     return job;
 }

@@ -65,7 +65,8 @@ BlockState state_after(const Job& job, const Trace& trace, size_t steps) {
         }
         Activity activity = step.kind == StepKind::exit ? Activity::done : Activity::running;
         if (step.kind == StepKind::barrier_wait) activity = Activity::waiting;
-        for (const u32 lane : Lanes{step.at.lanes}) state.threads[step.at.warp * warp_size + lane] = {activity, step.at.line};
+        for (const u32 lane : Lanes{step.at.lanes})
+            state.threads[step.at.warp * warp_size + lane] = {activity, step.at.line};
     }
     return state;
 }
@@ -80,14 +81,16 @@ size_t next_pause(const Trace& trace, size_t steps, StepBy by, bool forward) {
     return steps;
 }
 
-size_t steps_until(const Job& job, const Trace& trace, ThreadId thread, int line, u32 region, std::optional<i64> element) {
+size_t steps_until(const Job& job, const Trace& trace, ThreadId thread, int line, u32 region,
+                   std::optional<i64> element) {
     size_t fallback = trace.steps.size();
     for (size_t index = 0; index < trace.steps.size(); ++index) {
         const Step& step = trace.steps[index];
         if (!takes_part(step, thread) || (line != 0 && step.at.line != line)) continue;
         if (!element && step.kind == StepKind::barrier_wait) return next_pause(trace, index, StepBy::barrier, true);
         if (line != 0) fallback = index + 1;
-        if (!element || step.kind != StepKind::access || step.subject != region || (line == 0 && !writes(step.access))) continue;
+        if (!element || step.kind != StepKind::access || step.subject != region || (line == 0 && !writes(step.access)))
+            continue;
         const auto [first, end] = elements_of(job, trace, step, thread - step.at.lane_zero);
         if (*element >= first && *element < end) return index + 1;
     }

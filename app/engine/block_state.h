@@ -43,9 +43,10 @@ enum class StepBy : u8 { line, access, barrier };
 /// The next place to pause, as a count of steps done.
 size_t next_pause(const Trace& trace, size_t steps, StepBy by, bool forward);
 
-/// The count of steps that ends with the thread's first access to that element on that line; failing that, with its last
-/// step on the line; failing that, the whole trace. Line 0 matches any line.
-size_t steps_until(const Job& job, const Trace& trace, ThreadId thread, int line, u32 region, std::optional<i64> element);
+/// The count of steps that ends with the thread's first access to that element on that line; failing that, with its
+/// last step on the line; failing that, the whole trace. Line 0 matches any line.
+size_t steps_until(const Job& job, const Trace& trace, ThreadId thread, int line, u32 region,
+                   std::optional<i64> element);
 
 inline bool takes_part(const Step& step, ThreadId thread) {
     return thread - step.at.lane_zero < warp_size && has_lane(step.at.lanes, thread - step.at.lane_zero);

@@ -17,9 +17,13 @@ i64 number(const Job& job, const std::string& name) {
     return sign_extend(load_bits(job.regions[parameter->storage].contents->data(), 4), 4);
 }
 
-const Region& buffer(const Job& job, std::string_view name) { return job.buffer(job.buffer_named(name).value()); }
+const Region& buffer(const Job& job, std::string_view name) {
+    return job.buffer(job.buffer_named(name).value());
+}
 
-bool holds(const Region& input, u64 bytes) { return input.contents && input.shape.bytes() >= bytes; }
+bool holds(const Region& input, u64 bytes) {
+    return input.contents && input.shape.bytes() >= bytes;
+}
 
 // Sums are unsigned so that they wrap, as they do on the GPU.
 Loop add(const Job& job) {
@@ -44,9 +48,12 @@ Loop brighten(const Job& job) {
         const u8 colour = amount;
         const u8 fourth = channels == 4 ? 0 : amount;
         const u64 end = bytes;
-        const auto lift = [](u8 value, u8 by) { return static_cast<u8>(value + std::min<u8>(by, static_cast<u8>(~value))); };
+        const auto lift = [](u8 value, u8 by) {
+            return static_cast<u8>(value + std::min<u8>(by, static_cast<u8>(~value)));
+        };
         for (u64 i = 0; i + 4 <= end; i += 4) {
-            for (u64 channel = 0; channel < 4; ++channel) pixels[i + channel] = lift(pixels[i + channel], channel == 3 ? fourth : colour);
+            for (u64 channel = 0; channel < 4; ++channel)
+                pixels[i + channel] = lift(pixels[i + channel], channel == 3 ? fourth : colour);
         }
         for (u64 i = end - end % 4; i < end; ++i) pixels[i] = lift(pixels[i], colour);
     };
@@ -100,7 +107,8 @@ std::optional<Measurement> time_cpu_loop(const std::string& name, const Job& job
     const auto sample = [&] {
         const auto start = std::chrono::steady_clock::now();
         for (u64 repeat = 0; repeat < repeats; ++repeat) loop.run(output.data());
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / static_cast<double>(repeats);
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
+               static_cast<double>(repeats);
     };
     Measurement time = measure(sample, stop);
     time.bytes = loop.bytes;

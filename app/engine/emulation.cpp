@@ -16,7 +16,8 @@ namespace warplens {
 namespace {
 
 /// Runs the launch's first `blocks` blocks, and returns memory as they leave it.
-std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<Observer*> observers, const std::stop_token& stop) {
+std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<Observer*> observers,
+                              const std::stop_token& stop) {
     std::vector<Bytes> memory = emulator::initial_memory(prepared.job);
     if (prepared.job.refusal || blocks == 0) return memory;
     emulator::Machine machine(prepared.program, prepared.job, memory, std::move(observers), stop);
@@ -28,13 +29,18 @@ std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<
 void require_fit(const Job& job) {
     require_mappable(job);
     if (!fits_emulator(job)) {
-        throw InputError(fmt::format("{} are more than the emulator's limit of {}", counted(job.launch().threads(), "thread"), grouped(limits::emulated_threads)));
+        throw InputError(fmt::format("{} are more than the emulator's limit of {}",
+                                     counted(job.launch().threads(), "thread"), grouped(limits::emulated_threads)));
     }
 }
 
-std::optional<Finding> check_result(Workshop& workshop, const Job& job, const Picture& picture, const std::stop_token& stop) {
+std::optional<Finding> check_result(Workshop& workshop, const Job& job, const Picture& picture,
+                                    const std::stop_token& stop) {
     if (!job.scene.reference || job.refusal || !picture.stops.empty()) return std::nullopt;
-    Scene scene{.code = *job.scene.reference, .launch = {.block = {warp_size}}, .arguments = job.scene.arguments, .max_steps = ~u64{0}};
+    Scene scene{.code = *job.scene.reference,
+                .launch = {.block = {warp_size}},
+                .arguments = job.scene.arguments,
+                .max_steps = ~u64{0}};
     const auto reference = workshop.prepare(scene);
     const std::optional<size_t> output = reference->job.buffer_named(job.scene.output);
     if (!output) return std::nullopt;
@@ -43,7 +49,9 @@ std::optional<Finding> check_result(Workshop& workshop, const Job& job, const Pi
 
 }  // namespace
 
-bool fits_emulator(const Job& job) { return job.refusal || job.launch().threads() <= limits::emulated_threads; }
+bool fits_emulator(const Job& job) {
+    return job.refusal || job.launch().threads() <= limits::emulated_threads;
+}
 
 Picture emulate(const Prepared& prepared, const std::stop_token& stop) {
     require_fit(prepared.job);
@@ -68,15 +76,19 @@ Checked check(Workshop& workshop, const Prepared& prepared, const std::stop_toke
     BarrierCheck barriers(job);
     TrafficCounter traffic(job, verdict);
     OutputLog output(verdict);
-    checked.picture = recorder.finish(run_blocks(prepared, job.launch().grid.count(), {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, stop));
+    checked.picture =
+        recorder.finish(run_blocks(prepared, job.launch().grid.count(),
+                                   {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, stop));
 
-    for (const auto& more : {findings_of(job, checked.picture), races.findings(), uninitialised.findings(), barriers.findings()}) {
+    for (const auto& more :
+         {findings_of(job, checked.picture), races.findings(), uninitialised.findings(), barriers.findings()}) {
         verdict.findings.insert(verdict.findings.end(), more.begin(), more.end());
     }
     if (const auto wrong = check_result(workshop, job, checked.picture, stop)) verdict.findings.push_back(*wrong);
     std::ranges::stable_sort(verdict.findings, {}, &Finding::kind);
     verdict.blocks_interact = races.blocks_interact();
-    if (checked.picture.threads_run < job.launch().threads()) verdict.gap = "the blocks after the endless loop did not run";
+    if (checked.picture.threads_run < job.launch().threads())
+        verdict.gap = "the blocks after the endless loop did not run";
     return checked;
 }
 

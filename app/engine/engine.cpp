@@ -8,11 +8,8 @@
 #include "model/limits.h"
 #include "model/words.h"
 
-
 namespace warplens {
 namespace {
-
-
 
 /// Why a kernel whose lanes wait for each other must stay off the GPU. Empty when it may run there.
 std::string hang_risk(const Verdict& verdict) {
@@ -26,8 +23,10 @@ std::string hang_risk(const Verdict& verdict) {
 /// Why unguarded code must not run. Empty when it may.
 std::string timing_obstacle(const Verdict& verdict) {
     for (const Finding& finding : verdict.findings) {
-        const bool harmless = finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
-        if (finding.severity == Severity::error && !harmless) return fmt::format("timed code runs without guards, so mend this first: {}", id_of(finding.kind));
+        const bool harmless =
+            finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
+        if (finding.severity == Severity::error && !harmless)
+            return fmt::format("timed code runs without guards, so mend this first: {}", id_of(finding.kind));
     }
     return verdict.gap.empty() ? "" : "timed code runs without guards, and " + verdict.gap;
 }
@@ -47,7 +46,9 @@ Engine::Engine(BackendChoice choice) : choice_(choice) {
 
 Engine::~Engine() = default;
 
-std::string Engine::gpu_lack() const { return gpu_lost_ ? "the CUDA context was lost" : device_.lack; }
+std::string Engine::gpu_lack() const {
+    return gpu_lost_ ? "the CUDA context was lost" : device_.lack;
+}
 
 gpu::Runner& Engine::ready(std::unique_ptr<gpu::Runner>& runner) {
     if (!runner) runner = std::make_unique<gpu::Runner>(support_code());
@@ -55,7 +56,9 @@ gpu::Runner& Engine::ready(std::unique_ptr<gpu::Runner>& runner) {
 }
 
 // Running out of memory passes. An error that outlives a synchronisation has cost the context.
-void Engine::note_gpu_failure() { gpu_lost_ = cudaDeviceSynchronize() != cudaSuccess; }
+void Engine::note_gpu_failure() {
+    gpu_lost_ = cudaDeviceSynchronize() != cudaSuccess;
+}
 
 std::optional<Picture> Engine::try_gpu(Outcome& outcome, gpu::PlaneTarget* target, const std::stop_token& stop) {
     try {
@@ -70,7 +73,8 @@ std::optional<Picture> Engine::try_gpu(Outcome& outcome, gpu::PlaneTarget* targe
     }
 }
 
-Outcome Engine::run_prepared(std::shared_ptr<const Prepared> prepared, bool checked, gpu::PlaneTarget* target, const std::stop_token& stop) {
+Outcome Engine::run_prepared(std::shared_ptr<const Prepared> prepared, bool checked, gpu::PlaneTarget* target,
+                             const std::stop_token& stop) {
     Outcome outcome{.prepared = std::move(prepared)};
     const Job& job = outcome.job();
     require_mappable(job);
@@ -81,7 +85,8 @@ Outcome Engine::run_prepared(std::shared_ptr<const Prepared> prepared, bool chec
         if (may_hang) outcome.why_emulated = hang_risk(result.verdict);
         outcome.accept(std::move(result.verdict));
     }
-    if (has_gpu() && job.scene.schedule.order != WarpOrder::in_order) outcome.why_emulated = "only the emulator can choose the warp order";
+    if (has_gpu() && job.scene.schedule.order != WarpOrder::in_order)
+        outcome.why_emulated = "only the emulator can choose the warp order";
 
     const bool wants_gpu = has_gpu() && outcome.why_emulated.empty();
     if (auto picture = wants_gpu && !job.refusal ? try_gpu(outcome, target, stop) : std::nullopt) {
@@ -99,15 +104,19 @@ Outcome Engine::draw(const Scene& scene, gpu::PlaneTarget* target, const std::st
     return run_prepared(workshop_.prepare(scene), false, target, stop);
 }
 
-Outcome Engine::run(const Scene& scene, const std::stop_token& stop) { return run_prepared(workshop_.prepare(scene), true, nullptr, stop); }
+Outcome Engine::run(const Scene& scene, const std::stop_token& stop) {
+    return run_prepared(workshop_.prepare(scene), true, nullptr, stop);
+}
 
 Verdict Engine::verdict_on(const Prepared& prepared, const std::vector<Finding>& known, const std::stop_token& stop) {
     if (fits_emulator(prepared.job)) return check(workshop_, prepared, stop).verdict;
     return {.findings = known,
-            .gap = fmt::format("races, uninitialised reads, barriers and results go unchecked above {} threads", grouped(limits::emulated_threads))};
+            .gap = fmt::format("races, uninitialised reads, barriers and results go unchecked above {} threads",
+                               grouped(limits::emulated_threads))};
 }
 
-Timing Engine::time(const Scene& scene, const Verdict& verdict, const std::string& cpu_loop, const std::stop_token& stop) {
+Timing Engine::time(const Scene& scene, const Verdict& verdict, const std::string& cpu_loop,
+                    const std::stop_token& stop) {
     Timing timing;
     timing.no_gpu_time = has_gpu() ? timing_obstacle(verdict) : gpu_lack();
     const auto prepared = workshop_.prepare(scene, timing.no_gpu_time.empty() ? Build::optimised : Build::traced);
@@ -118,7 +127,8 @@ Timing Engine::time(const Scene& scene, const Verdict& verdict, const std::strin
             const std::scoped_lock lock(gpu_mutex_);
             const gpu::Rehearsal rehearsal = ready(timing_runner_).rehearse(prepared->built->kernel, job, stop);
             if (rehearsal.clean) {
-                timing.gpu = gpu::time_kernel(prepared->built->ptx, prepared->built->kernel->symbol, job, rehearsal, stop);
+                timing.gpu =
+                    gpu::time_kernel(prepared->built->ptx, prepared->built->kernel->symbol, job, rehearsal, stop);
             } else {
                 timing.no_gpu_time = "the optimised kernel faults in its guarded rehearsal";
             }

@@ -30,7 +30,8 @@ struct Outcome {
     }
 };
 
-/// Runs scenes on the GPU where it can, and on the emulator otherwise. `draw` and `time` each serve one thread at a time.
+/// Runs scenes on the GPU where it can, and on the emulator otherwise. `draw` and `time` each serve one thread at a
+/// time.
 class Engine {
 public:
     /// Throws InputError when `choice` insists on a GPU that is not there.
@@ -41,7 +42,9 @@ public:
     [[nodiscard]] bool has_gpu() const { return device_.usable() && !gpu_lost_; }
     /// Why has_gpu() is false.
     [[nodiscard]] std::string gpu_lack() const;
-    [[nodiscard]] std::string why_emulated(const Outcome& outcome) const { return has_gpu() ? outcome.why_emulated : gpu_lack(); }
+    [[nodiscard]] std::string why_emulated(const Outcome& outcome) const {
+        return has_gpu() ? outcome.why_emulated : gpu_lack();
+    }
     Workshop& workshop() { return workshop_; }
 
     /// The picture, as soon as possible.
@@ -52,10 +55,12 @@ public:
     Outcome run(const Scene& scene, const std::stop_token& stop = {});
 
     /// `verdict` is the one on the launch on screen, which may be smaller than `scene`. `cpu_loop` may be empty.
-    Timing time(const Scene& scene, const Verdict& verdict, const std::string& cpu_loop, const std::stop_token& stop = {});
+    Timing time(const Scene& scene, const Verdict& verdict, const std::string& cpu_loop,
+                const std::stop_token& stop = {});
 
 private:
-    Outcome run_prepared(std::shared_ptr<const Prepared> prepared, bool checked, gpu::PlaneTarget* target, const std::stop_token& stop);
+    Outcome run_prepared(std::shared_ptr<const Prepared> prepared, bool checked, gpu::PlaneTarget* target,
+                         const std::stop_token& stop);
     std::optional<Picture> try_gpu(Outcome& outcome, gpu::PlaneTarget* target, const std::stop_token& stop);
     gpu::Runner& ready(std::unique_ptr<gpu::Runner>& runner);
     void note_gpu_failure();

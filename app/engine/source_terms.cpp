@@ -23,7 +23,8 @@ std::vector<Term> SourceTerms::expression(size_t first, const Values& values) co
         if (depth < 0 || text == ";" || (depth == 0 && text == ",")) break;
         const Token& before = tokens_[index - 1];
         if (index > first && before.text.end() != tokens_[index].text.begin()) terms.push_back({" ", " "});
-        for (; index + 2 < tokens_.size() && tokens_[index + 1].text == "."; index += 2) text += "." + std::string(tokens_[index + 2].text);
+        for (; index + 2 < tokens_.size() && tokens_[index + 1].text == "."; index += 2)
+            text += "." + std::string(tokens_[index + 2].text);
         const auto value = values.find(text);
         terms.push_back({text, value == values.end() ? text : value->second});
     }
@@ -55,7 +56,8 @@ std::vector<Term> SourceTerms::condition(int line, const Values& values) const {
 
 bool SourceTerms::is_loop(int line) const {
     const auto [first, end] = tokens_of(line);
-    return std::any_of(tokens_.data() + first, tokens_.data() + end, [](const Token& token) { return token.text == "for" || token.text == "while"; });
+    return std::any_of(tokens_.data() + first, tokens_.data() + end,
+                       [](const Token& token) { return token.text == "for" || token.text == "while"; });
 }
 
 std::string filled_text(const std::vector<Term>& terms) {

@@ -41,6 +41,7 @@ struct Story {
 Story tell(const Job& job, const Trace& trace, ThreadId thread, size_t steps);
 
 /// Where an element's value came from, as of `state`. Empty when another block wrote it.
-std::string origin_of(const Job& job, const Trace& trace, const BlockState& state, u32 region, i64 element, bool written_elsewhere);
+std::string origin_of(const Job& job, const Trace& trace, const BlockState& state, u32 region, i64 element,
+                      bool written_elsewhere);
 
 }  // namespace warplens

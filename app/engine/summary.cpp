@@ -7,20 +7,22 @@
 namespace warplens {
 namespace {
 
-
-
 /// The worst thing that the owner maps do not show.
 std::string hidden_fault(const Outcome& outcome, std::string_view noun) {
     const auto name_in = [&](const Finding* finding) { return outcome.job().regions[finding->region].name; };
-    if (const u64 count = total_count(outcome.findings, FindingKind::assertion)) return counted(count, "thread", "fails", "fail") + " an assertion";
-    if (const u64 count = total_count(outcome.findings, FindingKind::out_of_bounds)) return counted(count, "access", "is", "are") + " out of bounds";
-    if (const u64 count = total_count(outcome.findings, FindingKind::misaligned)) return counted(count, "access", "is", "are") + " misaligned";
+    if (const u64 count = total_count(outcome.findings, FindingKind::assertion))
+        return counted(count, "thread", "fails", "fail") + " an assertion";
+    if (const u64 count = total_count(outcome.findings, FindingKind::out_of_bounds))
+        return counted(count, "access", "is", "are") + " out of bounds";
+    if (const u64 count = total_count(outcome.findings, FindingKind::misaligned))
+        return counted(count, "access", "is", "are") + " misaligned";
     if (const Finding* race = find_kind(outcome.findings, FindingKind::race)) return "threads race on " + name_in(race);
     if (const Finding* read = find_kind(outcome.findings, FindingKind::uninitialized_read)) {
         return fmt::format("{} is read where nothing was stored", name_in(read));
     }
     if (total_count(outcome.findings, FindingKind::barrier_divergence) > 0) return "some threads miss a barrier";
-    if (const u64 count = total_count(outcome.findings, FindingKind::wrong_result)) return counted(count, noun, "comes", "come") + " out wrong";
+    if (const u64 count = total_count(outcome.findings, FindingKind::wrong_result))
+        return counted(count, noun, "comes", "come") + " out wrong";
     return "";
 }
 
@@ -29,13 +31,16 @@ std::string coverage(const Outcome& outcome, size_t buffer, ViewKind view, std::
     const u64 holes = outcome.job().buffer(buffer).shape.count - totals.written;
     std::vector<std::string> parts;
     if (totals.rewritten > 0) parts.push_back(counted(totals.rewritten, noun, "is", "are") + " written more than once");
-    if (holes > 0) parts.push_back((parts.empty() ? counted(holes, noun) : grouped(holes)) + (holes == 1 ? " is" : " are") + " never written");
+    if (holes > 0)
+        parts.push_back((parts.empty() ? counted(holes, noun) : grouped(holes)) + (holes == 1 ? " is" : " are") +
+                        " never written");
     if (!parts.empty()) return joined(parts, ", ");
     if (view == ViewKind::hops && totals.passes > 1) {
         const bool even = totals.passes * outcome.picture.threads_run == totals.writes;
         return fmt::format("each thread takes {}{}", even ? "" : "up to ", counted(totals.passes, noun));
     }
-    if (view == ViewKind::tile) return fmt::format("the sums take {}", counted(outcome.picture.totals[0].reads, "global read"));
+    if (view == ViewKind::tile)
+        return fmt::format("the sums take {}", counted(outcome.picture.totals[0].reads, "global read"));
     return fmt::format("every {} has one writer", noun);
 }
 
@@ -65,8 +70,10 @@ std::string summarise(const Outcome& outcome, ViewKind view) {
     }
     std::string more = hidden_fault(outcome, noun);
     const bool is_fault = !more.empty();
-    if (!is_fault && outcome.picture.threads_idle > 0) more = counted(outcome.picture.threads_idle, "thread", "is", "are") + " idle";
-    if (!news.empty() && !more.empty()) news += is_fault && news.find(" written") == std::string::npos ? ", but " : ", ";
+    if (!is_fault && outcome.picture.threads_idle > 0)
+        more = counted(outcome.picture.threads_idle, "thread", "is", "are") + " idle";
+    if (!news.empty() && !more.empty())
+        news += is_fault && news.find(" written") == std::string::npos ? ", but " : ", ";
     news += more;
     return news.empty() ? sentence + " ran." : fmt::format("{}: {}.", sentence, news);
 }
@@ -75,7 +82,9 @@ std::string launch_line(const Job& job) {
     std::vector<std::string> arguments;
     for (const Parameter& parameter : job.parameters) {
         const bool is_number = parameter.buffer == 0 && parameter.value;
-        arguments.push_back(is_number ? format_element(*parameter.value, job.regions[parameter.storage].contents->data()) : parameter.name);
+        arguments.push_back(is_number
+                                ? format_element(*parameter.value, job.regions[parameter.storage].contents->data())
+                                : parameter.name);
     }
     return fmt::format("{}{}({})", job.kernel_name, chevrons(job.launch()), joined(arguments, ", "));
 }

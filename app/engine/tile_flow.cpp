@@ -9,7 +9,8 @@ void find_own_range(const Job& job, const Trace& trace, TileFlow& flow) {
     std::set<i64> positions;
     for (const Step& step : trace.steps) {
         if (step.kind != StepKind::assignment || job.position.empty() || step.subject != job.position[0]) continue;
-        for (const u32 lane : Lanes{step.at.lanes}) positions.insert(sign_extend(load_bits(trace.value(step, lane).data.data(), 4), 4));
+        for (const u32 lane : Lanes{step.at.lanes})
+            positions.insert(sign_extend(load_bits(trace.value(step, lane).data.data(), 4), 4));
     }
     if (positions.empty()) return;
     flow.first_own = *positions.begin();
@@ -22,7 +23,8 @@ void align_tile(TileFlow& flow) {
     flow.tile_column = load == flow.moves.end() ? flow.first_own : load->source.value_or(0) - load->column;
     for (Move& move : flow.moves) {
         if (move.in_tile) move.column += flow.tile_column;
-        if (move.phase == Phase::centre && (move.column < flow.first_own || move.column > flow.last_own)) move.phase = Phase::halo;
+        if (move.phase == Phase::centre && (move.column < flow.first_own || move.column > flow.last_own))
+            move.phase = Phase::halo;
     }
 }
 
@@ -31,7 +33,8 @@ void align_tile(TileFlow& flow) {
 TileFlow tile_flow(const Job& job, const Trace& trace) {
     TileFlow flow;
     find_own_range(job, trace, flow);
-    std::map<ThreadId, size_t> last_global_read;  // Into `moves`. It counts as part of a sum unless a tile store follows.
+    std::map<ThreadId, size_t>
+        last_global_read;  // Into `moves`. It counts as part of a sum unless a tile store follows.
     std::set<size_t> became_loads;
     std::set<i64> loaded;
     for (size_t index = 0; index < trace.steps.size(); ++index) {
@@ -41,8 +44,12 @@ TileFlow tile_flow(const Job& job, const Trace& trace) {
         const bool in_tile = job.regions[step.subject].space == Space::shared;
         if (in_tile) flow.tile = step.subject;
         for (const u32 lane : Lanes{step.at.lanes}) {
-            Move move{.phase = writes(step.access) ? Phase::store : Phase::sum, .step = index, .thread = step.at.lane_zero + lane,
-                      .column = elements_of(job, trace, step, lane).first, .in_tile = in_tile, .is_fault = has_lane(step.marked, lane)};
+            Move move{.phase = writes(step.access) ? Phase::store : Phase::sum,
+                      .step = index,
+                      .thread = step.at.lane_zero + lane,
+                      .column = elements_of(job, trace, step, lane).first,
+                      .in_tile = in_tile,
+                      .is_fault = has_lane(step.marked, lane)};
             if (!writes(step.access)) {
                 move.is_fault |= in_tile && !loaded.contains(move.column);
                 flow.global_reads += in_tile ? 0 : 1;

@@ -19,9 +19,9 @@ struct Move {
 
 /// A block's trace seen as data flowing from global memory through a shared tile to the output.
 struct TileFlow {
-    u32 tile = 0;  ///< The shared region, or 0 when the block uses none.
+    u32 tile = 0;         ///< The shared region, or 0 when the block uses none.
     i64 tile_column = 0;  ///< The global index that tile[0] stands under.
-    i64 first_own = 0;  ///< The block's own elements, from its threads' position variable.
+    i64 first_own = 0;    ///< The block's own elements, from its threads' position variable.
     i64 last_own = -1;
     std::vector<Move> moves;
     std::optional<size_t> barrier_step;

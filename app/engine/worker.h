@@ -12,7 +12,8 @@ namespace warplens {
 class Worker {
 public:
     /// `wake` is called on the worker's thread after each piece of work.
-    explicit Worker(std::function<void()> wake) : wake_(std::move(wake)), thread_([this](const std::stop_token& closing) { serve(closing); }) {}
+    explicit Worker(std::function<void()> wake)
+        : wake_(std::move(wake)), thread_([this](const std::stop_token& closing) { serve(closing); }) {}
     ~Worker() { cancel(); }
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
@@ -20,7 +21,8 @@ public:
     /// The future holds what `work` returns or throws. Drop it when posting again.
     template <class Work>
     auto post(Work work) {
-        auto task = std::make_shared<std::packaged_task<std::invoke_result_t<Work, std::stop_token>(std::stop_token)>>(std::move(work));
+        auto task = std::make_shared<std::packaged_task<std::invoke_result_t<Work, std::stop_token>(std::stop_token)>>(
+            std::move(work));
         auto future = task->get_future();
         replace([task](const std::stop_token& stop) { (*task)(stop); });
         return future;

@@ -21,7 +21,9 @@ Compiled compile_with_probes(const Code& code) {
         try {
             return compile(probed, Build::traced);
         } catch (const InputError&) {
-            return compile(code, Build::traced);  // Either a probe did not fit, or the errors should quote the learner's own lines.
+            return compile(
+                code,
+                Build::traced);  // Either a probe did not fit, or the errors should quote the learner's own lines.
         }
     }
     return compile(code, Build::traced);
@@ -29,19 +31,22 @@ Compiled compile_with_probes(const Code& code) {
 
 BuiltKernel build_traced(const Code& code) {
     if (static_cast<u64>(std::ranges::count(code.text, '\n')) >= limits::source_lines) {
-        throw InputError(fmt::format("{} is over the limit of {} lines", code.file_name, grouped(limits::source_lines)));
+        throw InputError(
+            fmt::format("{} is over the limit of {} lines", code.file_name, grouped(limits::source_lines)));
     }
     const Compiled compiled = compile_with_probes(code);
     const ptx::Module module = ptx::parse(compiled.ptx);
     BuiltKernel built{compiled.ptx, ptx::read_debug_info(module), nullptr};
-    const std::string symbol = ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
+    const std::string symbol =
+        ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
     built.kernel = std::make_shared<ptx::Kernel>(ptx::flatten(module, built.debug, symbol, code.file_name));
     return built;
 }
 
 BuiltKernel build_optimised(const Code& code, const BuiltKernel& traced) {
     BuiltKernel built{compile(code, Build::optimised).ptx, {}, nullptr};
-    built.kernel = std::make_shared<ptx::Kernel>(ptx::flatten(ptx::parse(built.ptx), traced.debug, traced.kernel->symbol, code.file_name));
+    built.kernel = std::make_shared<ptx::Kernel>(
+        ptx::flatten(ptx::parse(built.ptx), traced.debug, traced.kernel->symbol, code.file_name));
     return built;
 }
 
@@ -49,7 +54,9 @@ BuiltKernel build_optimised(const Code& code, const BuiltKernel& traced) {
 
 const gpu::SupportCode& support_code() {
     const auto ptx_of = [](const std::string& name) {
-        return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))}, Build::support).ptx;
+        return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))},
+                       Build::support)
+            .ptx;
     };
     static const gpu::SupportCode code{ptx_of("guards.cu"), ptx_of("totals.cu")};
     return code;

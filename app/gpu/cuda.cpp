@@ -7,7 +7,8 @@
 namespace warplens::gpu {
 
 CudaError::CudaError(cudaError_t error, const std::string& call)
-    : SystemError(fmt::format("{} failed with {}: {}", call.substr(0, call.find('(')), cudaGetErrorName(error), cudaGetErrorString(error))),
+    : SystemError(fmt::format("{} failed with {}: {}", call.substr(0, call.find('(')), cudaGetErrorName(error),
+                              cudaGetErrorString(error))),
       code(error) {
     cudaGetLastError();  // Clears the error, unless it has cost the context.
 }
@@ -40,19 +41,22 @@ LoadedKernel::LoadedKernel(const std::string& ptx, const std::string& symbol) {
     std::array options{cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes};
     std::array<void*, 2> values{log.data(), std::bit_cast<void*>(log.size() - 1)};
     cudaLibrary_t library = nullptr;
-    cudaError_t error = cudaLibraryLoadData(&library, ptx.c_str(), options.data(), values.data(), options.size(), nullptr, nullptr, 0);
+    cudaError_t error =
+        cudaLibraryLoadData(&library, ptx.c_str(), options.data(), values.data(), options.size(), nullptr, nullptr, 0);
     library_.reset(library);
     if (error == cudaSuccess) error = cudaLibraryGetKernel(&kernel_, library, symbol.c_str());
     // Loading is lazy. Asking about the kernel forces it now, while the log is alive and before anything is timed.
     cudaFuncAttributes attributes{};
     if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, kernel_);
     log.resize(log.find('\0'));
-    if (error != cudaSuccess) throw CudaError(error, log.empty() ? "loading the kernel" : "loading the kernel [" + log + "]");
+    if (error != cudaSuccess)
+        throw CudaError(error, log.empty() ? "loading the kernel" : "loading the kernel [" + log + "]");
 }
 
 void LoadedKernel::launch(const Launch& launch, std::span<void*> arguments, cudaStream_t stream) const {
     const auto as_cuda = [](Dim3 size) { return dim3(size.x, size.y, size.z); };
-    WARPLENS_CUDA(cudaLaunchKernel(kernel_, as_cuda(launch.grid), as_cuda(launch.block), arguments.data(), launch.shared_bytes, stream));
+    WARPLENS_CUDA(cudaLaunchKernel(kernel_, as_cuda(launch.grid), as_cuda(launch.block), arguments.data(),
+                                   launch.shared_bytes, stream));
 }
 
 void* LoadedKernel::variable(const std::string& symbol) const {

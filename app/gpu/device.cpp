@@ -14,15 +14,19 @@ Device find_device() {
     };
     int driver = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-        return lacking("no NVIDIA driver is installed", "If this machine has an NVIDIA GPU, install driver 580 or later.");
+        return lacking("no NVIDIA driver is installed",
+                       "If this machine has an NVIDIA GPU, install driver 580 or later.");
     }
     device.driver_supports = fmt::format("{}.{}", driver / 1000, driver % 1000 / 10);
     if (driver / 1000 < CUDART_VERSION / 1000) {
-        return lacking(fmt::format("the NVIDIA driver stops at CUDA {}", device.driver_supports), "Update to driver 580 or later, which runs CUDA 13.");
+        return lacking(fmt::format("the NVIDIA driver stops at CUDA {}", device.driver_supports),
+                       "Update to driver 580 or later, which runs CUDA 13.");
     }
     cudaDeviceProp properties{};
     cudaError_t error = cudaGetDeviceProperties(&properties, 0);
-    if (error == cudaErrorNoDevice) return lacking("CUDA finds no GPU", "Check that nvidia-smi lists one, and that CUDA_VISIBLE_DEVICES does not hide it.");
+    if (error == cudaErrorNoDevice)
+        return lacking("CUDA finds no GPU",
+                       "Check that nvidia-smi lists one, and that CUDA_VISIBLE_DEVICES does not hide it.");
     if (error == cudaSuccess) {
         device.name = properties.name;
         device.major = properties.major;
@@ -36,8 +40,9 @@ Device find_device() {
         error = cudaSetDevice(0);
     }
     if (error == cudaSuccess) return device;
-    return lacking(fmt::format("CUDA does not start ({})", cudaGetErrorName(error)),
-                   fmt::format("CUDA says: {}. Check nvidia-smi; a driver update needs a restart.", cudaGetErrorString(error)));
+    return lacking(
+        fmt::format("CUDA does not start ({})", cudaGetErrorName(error)),
+        fmt::format("CUDA says: {}. Check nvidia-smi; a driver update needs a restart.", cudaGetErrorString(error)));
 }
 
 }  // namespace warplens::gpu

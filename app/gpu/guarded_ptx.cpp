@@ -42,7 +42,8 @@ public:
         for (const Instruction& instruction : kernel_.code) {
             // Each instruction may become several, so its predicate turns into a jump over them.
             const std::string skip = fmt::format("$S_{}", &instruction - kernel_.code.data());
-            if (instruction.guard) line("@{}%v{} bra {};", instruction.guard->negated ? "" : "!", instruction.guard->index, skip);
+            if (instruction.guard)
+                line("@{}%v{} bra {};", instruction.guard->negated ? "" : "!", instruction.guard->index, skip);
             write(instruction);
             write_positions(instruction);
             if (instruction.guard) line("{}:", skip);
@@ -71,7 +72,8 @@ private:
         arguments.insert(arguments.begin(), "%self");
         line("{{");
         for (size_t index = 0; index < arguments.size(); ++index) {
-            line(".param .b64 p{0}; st.param.b64 [p{0}], {1};", index, std::exchange(arguments[index], fmt::format("p{}", index)));
+            line(".param .b64 p{0}; st.param.b64 [p{0}], {1};", index,
+                 std::exchange(arguments[index], fmt::format("p{}", index)));
         }
         if (answers) {
             line(".param .b64 r; call (r), warplens_{}, ({});", function, joined(arguments, ", "));
@@ -94,7 +96,8 @@ private:
         line(".local .align 16 .b8 state[{}];", sizeof(GuardThread));
         line(".local .align 16 .b8 frames[{}];", job_.local_bytes + 16);
         line(".reg .b64 %self, %answer, %wide, %shared, %local;\n.reg .pred %ok;");
-        for (size_t index = 0; index < kernel_.registers.size(); ++index) line(".reg .{} %v{};", kernel_.registers[index].type, index);
+        for (size_t index = 0; index < kernel_.registers.size(); ++index)
+            line(".reg .{} %v{};", kernel_.registers[index].type, index);
         line("cvta.local.u64 %self, state; cvta.local.u64 %local, frames; cvta.shared.u64 %shared, warplens_shared;");
         line("ld.param.u64 %wide, [table];");
         call("begin", {"%wide", "%shared", "%local"}, true);
@@ -109,14 +112,19 @@ private:
     }
 
     void write_zero(const Instruction& instruction, std::string_view predicate) {
-        for (const u32 result : instruction.results()) line("{} mov.b{} %v{}, 0;", predicate, 8 * kernel_.registers[result].bytes(), result);
+        for (const u32 result : instruction.results())
+            line("{} mov.b{} %v{}, 0;", predicate, 8 * kernel_.registers[result].bytes(), result);
     }
 
     void write_access(Instruction access) {
         const bool ordered_store = access.opcode == "st" && (access.has("relaxed") || access.has("release"));
-        const u32 use = (access.opcode != "st" || ordered_store ? guard_reads : 0) | (access.opcode != "ld" ? guard_writes : 0);
+        const u32 use =
+            (access.opcode != "st" || ordered_store ? guard_reads : 0) | (access.opcode != "ld" ? guard_writes : 0);
         line("add.s64 %wide, {}, {};", spell(access.address()), access.address().offset);
-        call("resolve", {"%wide", std::to_string(access.access_bytes()), std::to_string(use), site({access.line, access.access_bytes()})}, true);
+        call("resolve",
+             {"%wide", std::to_string(access.access_bytes()), std::to_string(use),
+              site({access.line, access.access_bytes()})},
+             true);
         access.operands[access.address_index()] = {.kind = Operand::Kind::special, .name = "[%answer]"};
         write_as("@%ok " + access.mnemonic(), access);
         write_zero(access, "@!%ok");
@@ -181,6 +189,8 @@ private:
 
 }  // namespace
 
-GuardedPtx guard(const ptx::Kernel& kernel, const Job& job, const std::string& guards) { return Writer(kernel, job).run(guards); }
+GuardedPtx guard(const ptx::Kernel& kernel, const Job& job, const std::string& guards) {
+    return Writer(kernel, job).run(guards);
+}
 
 }  // namespace warplens::gpu

@@ -16,7 +16,8 @@ u32 flags_of(Space space) {
     }
 }
 
-void read_tallies(const std::vector<GuardTally>& tallies, const std::vector<Site>& sites, size_t regions, Picture& picture) {
+void read_tallies(const std::vector<GuardTally>& tallies, const std::vector<Site>& sites, size_t regions,
+                  Picture& picture) {
     for (size_t index = 0; index < tallies.size(); ++index) {
         const GuardTally& tally = tallies[index];
         if (tally.reads + tally.writes == 0) continue;
@@ -26,7 +27,8 @@ void read_tallies(const std::vector<GuardTally>& tallies, const std::vector<Site
         if (site.stop) {
             add_stop(picture, {*site.stop, site.line, thread, tally.reads});
         } else {
-            add_bad_accesses(picture, {index % 2 == 1, static_cast<u32>(index / 2 % regions), site.line, site.bytes, tally.reads, tally.writes, thread, offset});
+            add_bad_accesses(picture, {index % 2 == 1, static_cast<u32>(index / 2 % regions), site.line, site.bytes,
+                                       tally.reads, tally.writes, thread, offset});
         }
     }
 }
@@ -37,7 +39,8 @@ Runner::Runner(SupportCode support) : support_(std::move(support)), add_up_(supp
 
 const Runner::Loaded& Runner::load(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job) {
     constexpr size_t kept = 48;
-    const auto known = std::ranges::find_if(loaded_, [&](const Loaded& it) { return it.kernel == kernel && it.position == job.position; });
+    const auto known = std::ranges::find_if(
+        loaded_, [&](const Loaded& it) { return it.kernel == kernel && it.position == job.position; });
     if (known != loaded_.end()) {
         loaded_.splice(loaded_.begin(), loaded_, known);
     } else {
@@ -81,8 +84,11 @@ std::vector<GuardRegion> Runner::place_regions(const Job& job, const std::vector
     std::vector<u8> variables;
     std::vector<GuardRegion> regions;
     for (const Region& region : job.regions) {
-        regions.push_back({.start = region.arena_offset, .bytes = region.shape.bytes(), .element_bytes = region.shape.element_bytes(),
-                           .flags = flags_of(region.space), .buffer = guard_buffers});
+        regions.push_back({.start = region.arena_offset,
+                           .bytes = region.shape.bytes(),
+                           .element_bytes = region.shape.element_bytes(),
+                           .flags = flags_of(region.space),
+                           .buffer = guard_buffers});
         if (region.is_buffer || !region.contents) continue;
         regions.back().start = variables.size();
         variables.insert(variables.end(), region.contents->data(), region.contents->data() + region.contents->size());
@@ -121,7 +127,8 @@ void Runner::wait(GuardTable* table, const std::stop_token& stop) {
     if (stop.stop_requested()) throw Cancelled();
 }
 
-Picture Runner::launch(const Loaded& loaded, const Job& job, std::vector<GuardRegion>& regions, void* thread_map, const std::stop_token& stop) {
+Picture Runner::launch(const Loaded& loaded, const Job& job, std::vector<GuardRegion>& regions, void* thread_map,
+                       const std::stop_token& stop) {
     std::vector<GuardTally> tallies(loaded.sites.size() * regions.size() * 2);
     const u64 tally_bytes = tallies.size() * sizeof(GuardTally);
     const u64 region_bytes = regions.size() * sizeof(GuardRegion);
@@ -141,9 +148,11 @@ Picture Runner::launch(const Loaded& loaded, const Job& job, std::vector<GuardRe
 
     std::vector<void*> arguments;
     arguments.reserve(job.parameters.size() + 1);
-    for (const Parameter& parameter : job.parameters) arguments.push_back(const_cast<u8*>(job.regions[parameter.storage].contents->data()));
+    for (const Parameter& parameter : job.parameters)
+        arguments.push_back(const_cast<u8*>(job.regions[parameter.storage].contents->data()));
     arguments.push_back(static_cast<void*>(&on_device));
-    loaded.code.launch({job.launch().grid, job.launch().block, static_cast<u32>(job.shared_bytes)}, arguments, stream_.get());
+    loaded.code.launch({job.launch().grid, job.launch().block, static_cast<u32>(job.shared_bytes)}, arguments,
+                       stream_.get());
     wait(on_device, stop);
 
     copy(tallies.data(), table.tallies, tally_bytes, stream_.get());
@@ -168,15 +177,18 @@ std::vector<BufferTotals> Runner::add_up(const Job& job, const std::vector<void*
         void* total = on_device + buffer;
         u64 length = map_length(job, job.buffer(buffer));
         u64 count = job.buffer(buffer).shape.count;
-        std::array<void*, 5> arguments{static_cast<void*>(&writes), static_cast<void*>(&reads), &length, &count, static_cast<void*>(&total)};
-        add_up_.launch({{static_cast<u32>(std::min(divide_up(length, block), most_blocks))}, {block}}, arguments, stream_.get());
+        std::array<void*, 5> arguments{static_cast<void*>(&writes), static_cast<void*>(&reads), &length, &count,
+                                       static_cast<void*>(&total)};
+        add_up_.launch({{static_cast<u32>(std::min(divide_up(length, block), most_blocks))}, {block}}, arguments,
+                       stream_.get());
     }
     copy(totals.data(), on_device, bytes, stream_.get());
     WARPLENS_CUDA(cudaStreamSynchronize(stream_.get()));
     return totals;
 }
 
-Picture Runner::run(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job, PlaneTarget* target, const std::stop_token& stop) {
+Picture Runner::run(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job, PlaneTarget* target,
+                    const std::stop_token& stop) {
     const Loaded& loaded = load(kernel, job);
     const std::vector<u64> sizes = plane_sizes(job);
     std::vector<void*> planes = target == nullptr ? std::vector<void*>{} : target->planes(sizes, stop);
@@ -194,10 +206,12 @@ Picture Runner::run(const std::shared_ptr<const ptx::Kernel>& kernel, const Job&
     return picture;
 }
 
-Rehearsal Runner::rehearse(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job, const std::stop_token& stop) {
+Rehearsal Runner::rehearse(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job,
+                           const std::stop_token& stop) {
     const Loaded& loaded = load(kernel, job);
     std::vector<u64> sizes(thread_plane(job));
-    for (size_t buffer = 0; buffer < job.buffers.size(); ++buffer) sizes[plane_index(buffer, Plane::values)] = job.buffer(buffer).shape.bytes();
+    for (size_t buffer = 0; buffer < job.buffers.size(); ++buffer)
+        sizes[plane_index(buffer, Plane::values)] = job.buffer(buffer).shape.bytes();
     const std::vector<void*> planes = own_planes(sizes);
     fill_buffers(job, planes);
     std::vector<GuardRegion> regions = place_regions(job, planes, false);

@@ -10,8 +10,6 @@
 
 namespace warplens::gpu {
 
-
-
 /// What a guarded run without maps found.
 struct Rehearsal {
     bool clean = false;
@@ -25,7 +23,8 @@ public:
     explicit Runner(SupportCode support);
 
     /// Draws into `target` if that is given and willing; otherwise the planes come back in the picture.
-    Picture run(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job, PlaneTarget* target, const std::stop_token& stop);
+    Picture run(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job, PlaneTarget* target,
+                const std::stop_token& stop);
     Rehearsal rehearse(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job, const std::stop_token& stop);
 
 private:
@@ -45,7 +44,8 @@ private:
     std::vector<void*> own_planes(const std::vector<u64>& sizes);
     void fill_buffers(const Job& job, const std::vector<void*>& planes);
     std::vector<GuardRegion> place_regions(const Job& job, const std::vector<void*>& planes, bool with_maps);
-    Picture launch(const Loaded& loaded, const Job& job, std::vector<GuardRegion>& regions, void* thread_map, const std::stop_token& stop);
+    Picture launch(const Loaded& loaded, const Job& job, std::vector<GuardRegion>& regions, void* thread_map,
+                   const std::stop_token& stop);
     void wait(GuardTable* table, const std::stop_token& stop);
     std::vector<BufferTotals> add_up(const Job& job, const std::vector<void*>& planes);
 

@@ -34,7 +34,8 @@ private:
 
 }  // namespace
 
-GpuTimes time_kernel(const std::string& ptx, const std::string& symbol, const Job& job, const Rehearsal& rehearsal, const std::stop_token& stop) {
+GpuTimes time_kernel(const std::string& ptx, const std::string& symbol, const Job& job, const Rehearsal& rehearsal,
+                     const std::stop_token& stop) {
     const LoadedKernel kernel(ptx, symbol);
     Stopwatch stopwatch;
     cudaStream_t stream = stopwatch.stream();
@@ -48,26 +49,31 @@ GpuTimes time_kernel(const std::string& ptx, const std::string& symbol, const Jo
         buffer.on_device = region.symbol.empty() ? nullptr : kernel.variable(region.symbol);
         if (buffer.on_device == nullptr) buffer.on_device = buffer.memory.reserve(bytes);
         if (buffer.written) buffer.on_host = Bytes(bytes);
-        if (buffer.written && region.contents) copy(buffer.pristine.reserve(bytes), region.contents->data(), bytes, stream);
+        if (buffer.written && region.contents)
+            copy(buffer.pristine.reserve(bytes), region.contents->data(), bytes, stream);
     }
     std::vector<void*> arguments;
     for (const Parameter& parameter : job.parameters) {
         const std::optional<size_t> buffer = job.buffer_of(parameter.buffer);
-        arguments.push_back(buffer ? static_cast<void*>(&buffers[*buffer].on_device) : const_cast<u8*>(job.regions[parameter.storage].contents->data()));
+        arguments.push_back(buffer ? static_cast<void*>(&buffers[*buffer].on_device)
+                                   : const_cast<u8*>(job.regions[parameter.storage].contents->data()));
     }
 
     const auto copy_in = [&] {
         for (const TimedBuffer& buffer : buffers) {
-            if (buffer.region->contents) copy(buffer.on_device, buffer.region->contents->data(), buffer.region->shape.bytes(), stream);
+            if (buffer.region->contents)
+                copy(buffer.on_device, buffer.region->contents->data(), buffer.region->shape.bytes(), stream);
         }
     };
     const auto copy_out = [&] {
-        for (TimedBuffer& buffer : buffers) copy(buffer.on_host.data(), buffer.on_device, buffer.on_host.size(), stream);
+        for (TimedBuffer& buffer : buffers)
+            copy(buffer.on_host.data(), buffer.on_device, buffer.on_host.size(), stream);
     };
     // Every run starts from the data that was rehearsed: on its own output, a kernel might stray.
     const auto run = [&] {
         for (const TimedBuffer& buffer : buffers) {
-            if (buffer.pristine.get() != nullptr) copy(buffer.on_device, buffer.pristine.get(), buffer.on_host.size(), stream);
+            if (buffer.pristine.get() != nullptr)
+                copy(buffer.on_device, buffer.pristine.get(), buffer.on_host.size(), stream);
         }
         return stopwatch.seconds([&] { kernel.launch(job.launch(), arguments, stream); });
     };
@@ -78,7 +84,8 @@ GpuTimes time_kernel(const std::string& ptx, const std::string& symbol, const Jo
     for (size_t index = 0; index < buffers.size(); ++index) {
         const u64 bytes = job.buffer(index).shape.bytes();
         times.copy_in.bytes += job.buffer(index).contents ? bytes : 0;
-        times.kernel.bytes += std::min(rehearsal.bytes_read[index], bytes) + std::min(rehearsal.bytes_written[index], bytes);
+        times.kernel.bytes +=
+            std::min(rehearsal.bytes_read[index], bytes) + std::min(rehearsal.bytes_written[index], bytes);
         times.copy_out.bytes += buffers[index].on_host.size();
     }
     return times;

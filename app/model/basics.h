@@ -36,10 +36,18 @@ constexpr u32 warp_size = 32;
 using Mask = u32;
 constexpr Mask all_lanes = 0xFFFFFFFF;
 
-constexpr Mask lane_bit(u32 lane) { return Mask{1} << lane; }
-constexpr bool has_lane(Mask mask, u32 lane) { return ((mask >> lane) & 1U) != 0; }
-constexpr u32 first_lane(Mask mask) { return static_cast<u32>(std::countr_zero(mask)); }
-constexpr u32 lane_count(Mask mask) { return static_cast<u32>(std::popcount(mask)); }
+constexpr Mask lane_bit(u32 lane) {
+    return Mask{1} << lane;
+}
+constexpr bool has_lane(Mask mask, u32 lane) {
+    return ((mask >> lane) & 1U) != 0;
+}
+constexpr u32 first_lane(Mask mask) {
+    return static_cast<u32>(std::countr_zero(mask));
+}
+constexpr u32 lane_count(Mask mask) {
+    return static_cast<u32>(std::popcount(mask));
+}
 
 /// The lanes of a mask in ascending order, for range-based loops.
 struct Lanes {
@@ -51,8 +59,14 @@ struct Lanes {
     bool operator==(const Lanes&) const = default;
 };
 
-constexpr u64 divide_up(u64 value, u64 divisor) { return (value + divisor - 1) / divisor; }
-constexpr u64 align_up(u64 value, u64 alignment) { return divide_up(value, alignment) * alignment; }
-constexpr i64 divide_down(i64 value, i64 divisor) { return (value - (value < 0 ? divisor - 1 : 0)) / divisor; }
+constexpr u64 divide_up(u64 value, u64 divisor) {
+    return (value + divisor - 1) / divisor;
+}
+constexpr u64 align_up(u64 value, u64 alignment) {
+    return divide_up(value, alignment) * alignment;
+}
+constexpr i64 divide_down(i64 value, i64 divisor) {
+    return (value - (value < 0 ? divisor - 1 : 0)) / divisor;
+}
 
 }  // namespace warplens

@@ -24,8 +24,12 @@ struct WarpAt {
 /// An atomic_read is a relaxed load, or the plain read that seeds an atomicCAS loop. Atomics do not race with it.
 enum class AccessKind : u8 { read, write, atomic, atomic_read };
 
-constexpr bool reads(AccessKind kind) { return kind != AccessKind::write; }
-constexpr bool writes(AccessKind kind) { return kind == AccessKind::write || kind == AccessKind::atomic; }
+constexpr bool reads(AccessKind kind) {
+    return kind != AccessKind::write;
+}
+constexpr bool writes(AccessKind kind) {
+    return kind == AccessKind::write || kind == AccessKind::atomic;
+}
 
 constexpr u32 max_access_bytes = 16;
 

@@ -26,9 +26,13 @@ constexpr std::array<Names, 10> names{{
 
 }  // namespace
 
-std::string_view id_of(FindingKind kind) { return names.at(static_cast<size_t>(kind)).id; }
+std::string_view id_of(FindingKind kind) {
+    return names.at(static_cast<size_t>(kind)).id;
+}
 
-std::string_view title_of(FindingKind kind) { return names.at(static_cast<size_t>(kind)).title; }
+std::string_view title_of(FindingKind kind) {
+    return names.at(static_cast<size_t>(kind)).title;
+}
 
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {
     u64 count = 0;

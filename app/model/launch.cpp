@@ -20,9 +20,13 @@ std::string coordinates(Dim3 value, u32 rank) {
     return fmt::format("({}, {}, {})", value.x, value.y, value.z);
 }
 
-std::string as_code(Dim3 size) { return (size.rank() > 1 ? "dim3" : "") + coordinates(size, size.rank()); }
+std::string as_code(Dim3 size) {
+    return (size.rank() > 1 ? "dim3" : "") + coordinates(size, size.rank());
+}
 
-u32 rank_of(const Launch& launch) { return std::max(launch.grid.rank(), launch.block.rank()); }
+u32 rank_of(const Launch& launch) {
+    return std::max(launch.grid.rank(), launch.block.rank());
+}
 
 std::optional<LaunchRefusal> check_axes(Dim3 size, Dim3 limit, std::string_view name) {
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -32,8 +36,9 @@ std::optional<LaunchRefusal> check_axes(Dim3 size, Dim3 limit, std::string_view 
                                  "Integer division rounds down: write (n + threads - 1) / threads."};
         }
         if (size[axis] > limit[axis]) {
-            return LaunchRefusal{
-                fmt::format("{}.{} is {}, and the limit is {}", name, letter, grouped(size[axis]), grouped(limit[axis])), "Spread the work over the other dimensions, or use a grid-stride loop."};
+            return LaunchRefusal{fmt::format("{}.{} is {}, and the limit is {}", name, letter, grouped(size[axis]),
+                                             grouped(limit[axis])),
+                                 "Spread the work over the other dimensions, or use a grid-stride loop."};
         }
     }
     return std::nullopt;
@@ -64,7 +69,8 @@ std::string chevrons(const Launch& launch) {
 std::optional<LaunchRefusal> refusal_of(const Launch& launch, u64 static_shared_bytes) {
     if (launch.block.count() > max_block_threads) {
         return LaunchRefusal{fmt::format("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
-                                         grouped(max_block_threads)), "Use smaller blocks, and more of them. The order is <<<blocks, threads>>>."};
+                                         grouped(max_block_threads)),
+                             "Use smaller blocks, and more of them. The order is <<<blocks, threads>>>."};
     }
     if (auto refusal = check_axes(launch.block, max_block, "blockDim")) return refusal;
     if (auto refusal = check_axes(launch.grid, max_grid, "gridDim")) return refusal;

@@ -54,7 +54,8 @@ constexpr const char* refused_launch_error = "cudaErrorInvalidValue";
 struct LaunchRefusal {
     std::string reason;
     std::string fix;
-    bool is_shape = true;  ///< Older versions of CUDA, and so most tutorials, give cudaErrorInvalidConfiguration for these.
+    bool is_shape =
+        true;  ///< Older versions of CUDA, and so most tutorials, give cudaErrorInvalidConfiguration for these.
 };
 
 /// Why CUDA would refuse the launch. The limits hold on every GPU that CUDA 13 supports.

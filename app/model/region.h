@@ -14,7 +14,7 @@ struct Region {
     Space space = Space::nowhere;
     Shape shape;
     u32 alignment = 1;
-    u64 arena_offset = 0;    ///< Its place in the block's shared memory, or in the thread's local memory.
+    u64 arena_offset = 0;  ///< Its place in the block's shared memory, or in the thread's local memory.
     bool is_array = true;
     bool is_buffer = false;  ///< Has owner maps, and appears in pictures and reports.
     bool is_const = false;   ///< The kernel's signature promises not to write it.
@@ -23,8 +23,8 @@ struct Region {
     SharedBytes contents;  ///< Before the launch; null when uninitialised.
 };
 
-/// Kernels get made-up addresses, on the GPU as in the emulator: 8 bits of space, 16 of region and 40 of offset, starting
-/// in the middle. Regions lie so far apart that in[-3] and in[0xFFFFFFFF] are still blamed on `in`.
+/// Kernels get made-up addresses, on the GPU as in the emulator: 8 bits of space, 16 of region and 40 of offset,
+/// starting in the middle. Regions lie so far apart that in[-3] and in[0xFFFFFFFF] are still blamed on `in`.
 namespace address {
 
 constexpr u32 region_shift = 40;
@@ -34,8 +34,12 @@ constexpr u64 origin = u64{1} << (region_shift - 1);
 constexpr u64 base_of(Space space, u64 region) {
     return (static_cast<u64>(space) << space_shift) | (region << region_shift) | origin;
 }
-constexpr u32 region_of(u64 address) { return static_cast<u32>(address >> region_shift) & 0xFFFFU; }
-constexpr i64 offset_of(u64 address) { return static_cast<i64>(address & (2 * origin - 1)) - static_cast<i64>(origin); }
+constexpr u32 region_of(u64 address) {
+    return static_cast<u32>(address >> region_shift) & 0xFFFFU;
+}
+constexpr i64 offset_of(u64 address) {
+    return static_cast<i64>(address & (2 * origin - 1)) - static_cast<i64>(origin);
+}
 
 }  // namespace address
 
@@ -46,6 +50,8 @@ std::string element_name(const Region& region, i64 index);
 std::string format_element(const Shape& shape, const u8* element);
 
 /// The index of the element that holds a byte offset, which may lie outside the region.
-inline i64 element_at(const Region& region, i64 offset) { return divide_down(offset, region.shape.element_bytes()); }
+inline i64 element_at(const Region& region, i64 offset) {
+    return divide_down(offset, region.shape.element_bytes());
+}
 
 }  // namespace warplens

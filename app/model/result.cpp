@@ -31,7 +31,8 @@ void require_mappable(const Job& job) {
     for (const u32 index : job.buffers) {
         const Region& buffer = job.regions[index];
         if (buffer.shape.count <= limits::mapped_elements) continue;
-        throw InputError(fmt::format("{} has {}, and the limit is {}", buffer.name, counted(buffer.shape.count, "element"), grouped(limits::mapped_elements)));
+        throw InputError(fmt::format("{} has {}, and the limit is {}", buffer.name,
+                                     counted(buffer.shape.count, "element"), grouped(limits::mapped_elements)));
     }
 }
 

@@ -16,8 +16,12 @@ enum class Backend : u8 { emulator, gpu };
 enum class Plane : u8 { values, writes, reads };
 
 constexpr size_t planes_per_buffer = 3;
-constexpr size_t plane_index(size_t buffer, Plane plane) { return buffer * planes_per_buffer + static_cast<size_t>(plane); }
-inline size_t thread_plane(const Job& job) { return job.buffers.size() * planes_per_buffer; }
+constexpr size_t plane_index(size_t buffer, Plane plane) {
+    return buffer * planes_per_buffer + static_cast<size_t>(plane);
+}
+inline size_t thread_plane(const Job& job) {
+    return job.buffers.size() * planes_per_buffer;
+}
 
 /// How many records a buffer's maps hold: its elements, and a margin on each side for stray accesses.
 u64 map_length(const Job& job, const Region& buffer);
@@ -76,7 +80,9 @@ void add_stop(Picture& picture, const Stop& more);
 
 enum class Traffic : u8 { global_load, global_store, shared_load, shared_store };
 
-constexpr bool is_global(Traffic kind) { return kind == Traffic::global_load || kind == Traffic::global_store; }
+constexpr bool is_global(Traffic kind) {
+    return kind == Traffic::global_load || kind == Traffic::global_store;
+}
 constexpr std::string_view name_of(Traffic kind) {
     return std::array{"global load", "global store", "shared load", "shared store"}.at(static_cast<size_t>(kind));
 }
@@ -89,7 +95,9 @@ struct TrafficCount {
     u64 bytes_used = 0;
 
     /// Of the bytes that global memory moved.
-    [[nodiscard]] double share_used() const { return static_cast<double>(bytes_used) / static_cast<double>(transactions * sector_bytes); }
+    [[nodiscard]] double share_used() const {
+        return static_cast<double>(bytes_used) / static_cast<double>(transactions * sector_bytes);
+    }
 
     TrafficCount& operator+=(const TrafficCount& other) {
         requests += other.requests;

@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::array<std::string_view, 10> names{"u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64"};
 
-u64 low_bytes(u64 bits, u32 bytes) { return bytes == 8 ? bits : bits & ((u64{1} << (8 * bytes)) - 1); }
+u64 low_bytes(u64 bits, u32 bytes) {
+    return bytes == 8 ? bits : bits & ((u64{1} << (8 * bytes)) - 1);
+}
 
 u64 parse_float(Scalar type, std::string_view text) {
     std::string_view digits = text;
@@ -23,7 +25,9 @@ u64 parse_float(Scalar type, std::string_view text) {
 
 }  // namespace
 
-std::string_view name_of(Scalar type) { return names.at(static_cast<size_t>(type)); }
+std::string_view name_of(Scalar type) {
+    return names.at(static_cast<size_t>(type));
+}
 
 std::optional<Scalar> scalar_named(std::string_view name) {
     for (size_t index = 0; index < names.size(); ++index) {

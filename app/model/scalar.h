@@ -10,7 +10,9 @@ namespace warplens {
 
 enum class Scalar : u8 { u8, i8, u16, i16, u32, i32, u64, i64, f32, f64 };
 
-constexpr bool is_float(Scalar type) { return type == Scalar::f32 || type == Scalar::f64; }
+constexpr bool is_float(Scalar type) {
+    return type == Scalar::f32 || type == Scalar::f64;
+}
 constexpr bool is_signed(Scalar type) {
     return type == Scalar::i8 || type == Scalar::i16 || type == Scalar::i32 || type == Scalar::i64;
 }

@@ -18,7 +18,9 @@ struct Measurement {
     size_t runs = 0;
     u64 bytes = 0;  ///< What one run moves. A kernel's reads of a buffer count up to its size, and so do its writes.
 
-    [[nodiscard]] double gigabytes_per_second() const { return median > 0 ? static_cast<double>(bytes) / median / 1e9 : 0; }
+    [[nodiscard]] double gigabytes_per_second() const {
+        return median > 0 ? static_cast<double>(bytes) / median / 1e9 : 0;
+    }
 };
 
 Measurement summarise(std::vector<double> seconds);
@@ -36,7 +38,6 @@ struct Timing {
     std::optional<GpuTimes> gpu;
     std::string no_gpu_time;  ///< Why `gpu` is absent.
     std::optional<Measurement> cpu;
-    
 };
 
 }  // namespace warplens

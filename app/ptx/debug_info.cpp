@@ -35,7 +35,8 @@ DebugType read_struct(const dwarf::Tree& tree, const Entry& entry, int depth) {
         const u64 offset = tree.location(member, Attribute::member_location).offset;
         for (const DebugType::Field& field : inner.fields) {
             if (type.fields.size() == most_fields) return type;
-            type.fields.push_back({"." + tree.text(member, Attribute::name) + field.suffix, field.type, offset + field.offset});
+            type.fields.push_back(
+                {"." + tree.text(member, Attribute::name) + field.suffix, field.type, offset + field.offset});
         }
     }
     return type;
@@ -47,7 +48,8 @@ DebugType read_array(const dwarf::Tree& tree, const Entry& entry, int depth) {
     for (const u64 child : entry.children) {
         const Entry& range = tree.entries().at(child);
         const bool bounded = tree.find(range, Attribute::upper_bound) != nullptr;
-        outer.push_back(bounded ? tree.number(range, Attribute::upper_bound) + 1 : tree.number(range, Attribute::count));
+        outer.push_back(bounded ? tree.number(range, Attribute::upper_bound) + 1
+                                : tree.number(range, Attribute::count));
     }
     type.dimensions.insert(type.dimensions.begin(), outer.begin(), outer.end());
     return type;

@@ -18,8 +18,8 @@ struct DebugType {
     u64 bytes = 0;
     bool is_const = false;
     std::vector<Field> fields;
-    std::vector<u64> dimensions;       ///< Of an array, whose other members describe one element.
-    std::vector<DebugType> pointee;    ///< One entry for a pointer.
+    std::vector<u64> dimensions;     ///< Of an array, whose other members describe one element.
+    std::vector<DebugType> pointee;  ///< One entry for a pointer.
 
     /// Absent unless it is made of up to four numbers of one type.
     [[nodiscard]] std::optional<Shape> element() const;

@@ -16,7 +16,8 @@ public:
         return found == section_.symbols.end() ? "" : found->second;
     }
     void skip(u64 size) {
-        if (at_end() || size > section_.bytes.size() - at_) throw InputError("the kernel's debug information is damaged");
+        if (at_end() || size > section_.bytes.size() - at_)
+            throw InputError("the kernel's debug information is damaged");
         at_ += size;
     }
     u64 fixed(u64 size) {
@@ -43,15 +44,27 @@ public:
     }
     Value form(u64 code) {
         switch (code) {
-        case 0x0b: case 0x0c: case 0x11: return {fixed(1)};
-        case 0x05: case 0x12: return {fixed(2)};
-        case 0x06: case 0x0e: case 0x13: case 0x17: return {fixed(4)};
-        case 0x01: case 0x07: case 0x10: case 0x14: return {fixed(8)};
-        case 0x0d: case 0x0f: case 0x15: return {leb128()};
+        case 0x0b:
+        case 0x0c:
+        case 0x11: return {fixed(1)};
+        case 0x05:
+        case 0x12: return {fixed(2)};
+        case 0x06:
+        case 0x0e:
+        case 0x13:
+        case 0x17: return {fixed(4)};
+        case 0x01:
+        case 0x07:
+        case 0x10:
+        case 0x14: return {fixed(8)};
+        case 0x0d:
+        case 0x0f:
+        case 0x15: return {leb128()};
         case 0x0a: return block(fixed(1));
         case 0x03: return block(fixed(2));
         case 0x04: return block(fixed(4));
-        case 0x09: case 0x18: return block(leb128());
+        case 0x09:
+        case 0x18: return block(leb128());
         case 0x08: return string();
         case 0x19: return {1};
         default: throw InputError(fmt::format("the kernel's debug information uses the unknown form {:#x}", code));
@@ -101,7 +114,8 @@ void read_expression(const Section& section, const Value& block, Location& locat
         } else if (op == op_register) {
             // A register's number is its name in ASCII.
             std::string name;
-            for (u64 letters = reader.leb128(); letters != 0; letters >>= 8) name.insert(0, 1, static_cast<char>(letters));
+            for (u64 letters = reader.leb128(); letters != 0; letters >>= 8)
+                name.insert(0, 1, static_cast<char>(letters));
             location.registers.push_back(name);
         } else {
             return;

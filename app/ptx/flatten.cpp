@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-
-
 #include "model/limits.h"
 #include "model/words.h"
 #include "ptx/declarations.h"
@@ -32,8 +30,8 @@ struct Call {
     }
 };
 
-/// The registers and memory of a function. A thread is inside a function at most once at a time, so all of its expansions
-/// share one frame. A recursive function gets a frame, and one copy of its code, for each depth.
+/// The registers and memory of a function. A thread is inside a function at most once at a time, so all of its
+/// expansions share one frame. A recursive function gets a frame, and one copy of its code, for each depth.
 struct Frame {
     const Function* function = nullptr;
     u32 depth = 0;
@@ -108,7 +106,8 @@ private:
             for (const Instruction& instruction : current->body) {
                 if (instruction.opcode != "call") continue;
                 const auto callee = module_.functions.find(Call(instruction).callee);
-                if (callee != module_.functions.end() && seen.insert(&callee->second).second) todo.push_back(&callee->second);
+                if (callee != module_.functions.end() && seen.insert(&callee->second).second)
+                    todo.push_back(&callee->second);
             }
         }
         if (fresh) known->second = seen.contains(&function);
@@ -156,8 +155,9 @@ private:
                 for (const std::string& name : source.location.registers) {
                     const auto found = std::ranges::find(registers, name, &Register::name);
                     if (found == registers.end()) continue;
-                    kernel_.variables_in_register.emplace(frame.first_register + static_cast<u32>(found - registers.begin()),
-                                                          static_cast<u32>(kernel_.variables.size()));
+                    kernel_.variables_in_register.emplace(
+                        frame.first_register + static_cast<u32>(found - registers.begin()),
+                        static_cast<u32>(kernel_.variables.size()));
                 }
                 kernel_.variables.push_back(
                     {.name = source.name + field.suffix,
@@ -178,7 +178,8 @@ private:
         const std::optional<u32> region =
             operand.kind == Kind::storage ? region_of(in.frame, operand.index) : regions_.variable(operand.name);
         if (!region) {
-            throw InputError(fmt::format("line {}: warplens does not support function pointers or virtual calls", in.line));
+            throw InputError(
+                fmt::format("line {}: warplens does not support function pointers or virtual calls", in.line));
         }
         if (operand.in_brackets && kernel_.regions[*region].space == Space::parameter) {
             operand.index = *region;
@@ -224,7 +225,7 @@ private:
                 expand_call(Call(source), guard, in);
             } else {
                 Instruction instruction{source.opcode, source.modifiers, {}, guard, 0, in.line};
-instruction.in_source = source_files_.contains(source.file);
+                instruction.in_source = source_files_.contains(source.file);
                 for (const Operand& operand : source.operands) instruction.operands.push_back(translate(operand, in));
                 emit_generic(std::move(instruction));
             }
@@ -241,7 +242,12 @@ instruction.in_source = source_files_.contains(source.file);
         } else if (instruction.opcode == "isspacep") {
             const Operand space = Operand::reg(add_register("b64"));
             const Space asked = space_named("." + instruction.modifiers.at(0)).value_or(Space::nowhere);
-            emit({"shr", {"u64"}, {space, instruction.operands.at(1), Operand::integer(address::space_shift)}, {}, 0, instruction.line});
+            emit({"shr",
+                  {"u64"},
+                  {space, instruction.operands.at(1), Operand::integer(address::space_shift)},
+                  {},
+                  0,
+                  instruction.line});
             instruction.opcode = "setp";
             instruction.modifiers = {"eq", "u64"};
             instruction.operands = {instruction.operands[0], space, Operand::integer(static_cast<u64>(asked))};
@@ -251,7 +257,8 @@ instruction.in_source = source_files_.contains(source.file);
                 return space_named("." + modifier).has_value() || hints.contains(modifier);
             });
             if (instruction.types().empty()) {
-                throw InputError(fmt::format("line {}: warplens does not support {}", instruction.line, instruction.mnemonic()));
+                throw InputError(
+                    fmt::format("line {}: warplens does not support {}", instruction.line, instruction.mnemonic()));
             }
         }
         emit(std::move(instruction));
@@ -297,7 +304,8 @@ instruction.in_source = source_files_.contains(source.file);
         } else if (call.callee == "__assertfail") {
             emit({"assertfail", {}, {argument(0)}, {}, 0, in.line});
         } else {
-            const std::string what = call.callee.empty() ? "function pointers or virtual calls" : "calling " + call.callee + " on the device";
+            const std::string what = call.callee.empty() ? "function pointers or virtual calls"
+                                                         : "calling " + call.callee + " on the device";
             throw InputError(fmt::format("line {}: warplens does not support {}", in.line, what));
         }
     }
@@ -313,7 +321,12 @@ instruction.in_source = source_files_.contains(source.file);
             emit_label(frame->exit_label);
             const Operand matches = Operand::reg(add_register("pred"));
             for (const u32 label : frame->return_labels) {
-                emit({"setp", {"eq", "u32"}, {matches, Operand::reg(frame->caller_register), Operand::integer(label)}, {}, 0, frame->call_line});
+                emit({"setp",
+                      {"eq", "u32"},
+                      {matches, Operand::reg(frame->caller_register), Operand::integer(label)},
+                      {},
+                      0,
+                      frame->call_line});
                 emit_jump(label, frame->call_line, matches);
             }
             emit({.opcode = "exit", .line = frame->call_line});
@@ -333,7 +346,8 @@ instruction.in_source = source_files_.contains(source.file);
 
 }  // namespace
 
-Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol, const std::string& source_file) {
+Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol,
+               const std::string& source_file) {
     return Flattener(module, debug, source_file).run(symbol);
 }
 

@@ -7,8 +7,8 @@ namespace warplens::ptx {
 
 /// One kernel with every call expanded, which is the form that both the emulator and the GPU guards start from.
 ///
-/// Every variable is a region, its address is a constant, and each access is generic. Besides PTX's own opcodes there are
-/// `label`, `printf` (result, format, arguments), `assertfail` (message) and `stop` (recursion too deep).
+/// Every variable is a region, its address is a constant, and each access is generic. Besides PTX's own opcodes there
+/// are `label`, `printf` (result, format, arguments), `assertfail` (message) and `stop` (recursion too deep).
 struct Kernel {
     std::string symbol;
     std::string name;
@@ -31,7 +31,9 @@ struct Kernel {
                std::ranges::any_of(code, [](const Instruction& it) { return it.has("release") || it.has("acq_rel"); });
     }
     /// Calls that wait for other lanes can hang a GPU, and no guard can prevent it.
-    [[nodiscard]] bool waits_for_lanes() const { return syncs_warps() || uses("shfl") || uses("vote") || uses("match"); }
+    [[nodiscard]] bool waits_for_lanes() const {
+        return syncs_warps() || uses("shfl") || uses("vote") || uses("match");
+    }
 };
 
 /// The symbol of the kernel called `name`, or of the only kernel when that is empty. Throws InputError.

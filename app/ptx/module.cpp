@@ -6,9 +6,8 @@ namespace warplens::ptx {
 namespace {
 
 bool has_result(const Instruction& instruction) {
-    static const std::set<std::string_view> without{"st",    "red",  "bra",  "label",  "call",  "ret",
-                                                    "exit",  "trap", "stop", "membar", "fence", "nanosleep",
-                                                    "assertfail"};
+    static const std::set<std::string_view> without{"st",   "red",  "bra",    "label", "call",      "ret",       "exit",
+                                                    "trap", "stop", "membar", "fence", "nanosleep", "assertfail"};
     if (instruction.opcode == "bar" || instruction.opcode == "barrier") return instruction.has("red");
     return !instruction.operands.empty() && !without.contains(instruction.opcode);
 }
@@ -45,7 +44,8 @@ std::vector<u32> Instruction::results() const {
 
 std::vector<u32> Instruction::sources() const {
     std::vector<u32> registers;
-    for (size_t index = has_result(*this) ? 1 : 0; index < operands.size(); ++index) collect(operands[index], registers);
+    for (size_t index = has_result(*this) ? 1 : 0; index < operands.size(); ++index)
+        collect(operands[index], registers);
     return registers;
 }
 

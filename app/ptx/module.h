@@ -48,12 +48,16 @@ struct Instruction {
     std::optional<Operand> guard;
     int file = 0;
     int line = 0;
-    bool in_source = false;  ///< It comes from the learner's file, not from a library function called there.
+    bool in_source = false;    ///< It comes from the learner's file, not from a library function called there.
     bool seeds_cas = false;    ///< A load whose value becomes the expected value of an atomicCAS.
     bool only_copied = false;  ///< A load whose value the learner's code never computes with.
 
-    [[nodiscard]] bool has(std::string_view modifier) const { return std::ranges::find(modifiers, modifier) != modifiers.end(); }
-    [[nodiscard]] bool is_access() const { return opcode == "ld" || opcode == "st" || opcode == "atom" || opcode == "red"; }
+    [[nodiscard]] bool has(std::string_view modifier) const {
+        return std::ranges::find(modifiers, modifier) != modifiers.end();
+    }
+    [[nodiscard]] bool is_access() const {
+        return opcode == "ld" || opcode == "st" || opcode == "atom" || opcode == "red";
+    }
     /// The address operand of an access.
     [[nodiscard]] size_t address_index() const { return opcode == "st" || opcode == "red" ? 0 : 1; }
     [[nodiscard]] const Operand& address() const { return operands.at(address_index()); }

@@ -91,7 +91,8 @@ private:
         } else if (word.starts_with('.')) {
             scanner_.skip_past(";");
         } else if (scanner_.accept(":")) {
-            function_.body.push_back({.opcode = "label", .operands = {{.kind = Kind::symbol, .name = std::string(word)}}});
+            function_.body.push_back(
+                {.opcode = "label", .operands = {{.kind = Kind::symbol, .name = std::string(word)}}});
         } else if (word != ";") {
             parse_instruction(word);
         }

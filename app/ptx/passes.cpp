@@ -37,7 +37,8 @@ std::set<u32> regions_in_memory(const Kernel& kernel) {
     std::map<u64, u32> piece_at_byte;
     for (const Instruction& instruction : kernel.code) {
         for (const Operand& operand : instruction.operands) {
-            if (operand.kind == Operand::Kind::integer && !operand.in_brackets) in_memory.insert(address::region_of(operand.bits));
+            if (operand.kind == Operand::Kind::integer && !operand.in_brackets)
+                in_memory.insert(address::region_of(operand.bits));
         }
         const u32 region = instruction.is_access() ? direct_region(instruction) : 0;
         if (region == 0) continue;
@@ -83,7 +84,8 @@ void merge_vector_stores(Kernel& kernel, const std::set<u32>& argument_regions) 
             const u32 alignment = kernel.regions[direct_region(instruction)].alignment;
             for (const u32 result : instruction.results()) alignment_of_register[result] = std::min(alignment, 16U);
         }
-        if (instruction.opcode != "st" || !instruction.address().is_reg() || !instruction.operands.at(1).is_reg()) continue;
+        if (instruction.opcode != "st" || !instruction.address().is_reg() || !instruction.operands.at(1).is_reg())
+            continue;
         const auto run = store_run(kernel.code, index, alignment_of_register[instruction.operands[1].index]);
         if (run.empty()) continue;
         Instruction& vector = merged.back();
@@ -145,7 +147,8 @@ void mark_loads(Kernel& kernel) {
         if (instruction.opcode != "ld") continue;
         const std::vector<u32> results = instruction.results();
         instruction.seeds_cas = std::ranges::any_of(results, [&](u32 result) { return expected[result]; });
-        instruction.only_copied = !instruction.in_source || std::ranges::none_of(results, [&](u32 result) { return computed_with[result]; });
+        instruction.only_copied =
+            !instruction.in_source || std::ranges::none_of(results, [&](u32 result) { return computed_with[result]; });
     }
 }
 

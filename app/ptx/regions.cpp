@@ -39,7 +39,8 @@ const DebugType* probed_type(const DebugInfo& debug, const std::string& symbol, 
     const std::string probe = std::string(shared_probe_prefix) + name;
     const DebugType* found = nullptr;
     for (const auto& [function_symbol, function] : debug.functions) {
-        const bool owns = symbol.find(function_symbol.substr(function_symbol.starts_with("_Z") ? 2 : 0)) != std::string::npos;
+        const bool owns =
+            symbol.find(function_symbol.substr(function_symbol.starts_with("_Z") ? 2 : 0)) != std::string::npos;
         for (const DebugVariable& variable : function.variables) {
             if (variable.name.substr(0, variable.name.rfind('_')) != probe || variable.type.pointee.empty()) continue;
             if (found == nullptr || owns) found = variable.type.pointee.data();
@@ -81,7 +82,8 @@ void RegionTable::add_parameters(const Function& function) {
     for (size_t index = 0; index < function.parameters.size(); ++index) {
         const Storage& storage = function.storage[function.parameters[index]];
         DebugVariable source;
-        if (debug != debug_.functions.end() && index < debug->second.variables.size()) source = debug->second.variables[index];
+        if (debug != debug_.functions.end() && index < debug->second.variables.size())
+            source = debug->second.variables[index];
         if (!source.is_parameter) {
             source.type = {.bytes = storage.bytes};
             source.name.clear();
@@ -125,7 +127,8 @@ std::optional<u32> RegionTable::variable(const std::string& symbol) {
     if (!fresh) return entry->second;
 
     region.symbol = symbol;
-    region.is_buffer = storage.space != Space::shared && debug_.globals.contains(symbol) && !region.name.starts_with("__");
+    region.is_buffer =
+        storage.space != Space::shared && debug_.globals.contains(symbol) && !region.name.starts_with("__");
     region.is_const = storage.space == Space::constant;
     const u32 index = add(region);
     entry->second = index;

@@ -73,7 +73,9 @@ u64 Scanner::take_number() {
     return negative ? 0 - value : value;
 }
 
-i64 Scanner::take_offset() { return accept("+") || peek() == "-" ? static_cast<i64>(take_number()) : 0; }
+i64 Scanner::take_offset() {
+    return accept("+") || peek() == "-" ? static_cast<i64>(take_number()) : 0;
+}
 
 void Scanner::skip_line() {
     rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));

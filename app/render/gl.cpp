@@ -10,7 +10,9 @@
 namespace warplens::render {
 namespace {
 
-std::string shader_text(const std::string& file) { return read_file(platform::data_path("shaders/" + file)); }
+std::string shader_text(const std::string& file) {
+    return read_file(platform::data_path("shaders/" + file));
+}
 
 void attach(GLuint program, GLenum stage, const std::string& text, const std::string& file) {
     const std::string source = "#version 330 core\n" + text;
@@ -32,7 +34,8 @@ void attach(GLuint program, GLenum stage, const std::string& text, const std::st
 Shader::Shader(const std::string& fragment_file, const std::string& defines) {
     const GLuint program = program_.name();
     attach(program, GL_VERTEX_SHADER, shader_text("quad.vert"), "quad.vert");
-    attach(program, GL_FRAGMENT_SHADER, defines + shader_text("common.glsl") + shader_text(fragment_file), fragment_file);
+    attach(program, GL_FRAGMENT_SHADER, defines + shader_text("common.glsl") + shader_text(fragment_file),
+           fragment_file);
     glLinkProgram(program);
     GLint linked = 0;
     std::array<char, 2048> log{};

@@ -108,7 +108,8 @@ std::vector<void*> Interop::planes(const std::vector<u64>& sizes, std::stop_toke
         if (!served) throw Cancelled();
     }
     std::vector<void*> pointers;
-    for (size_t index = 0; failure_.empty() && index < sizes.size(); ++index) pointers.push_back(hidden_[index].pointer);
+    for (size_t index = 0; failure_.empty() && index < sizes.size(); ++index)
+        pointers.push_back(hidden_[index].pointer);
     return pointers;
 }
 

@@ -19,12 +19,15 @@ void use_unit(const Shader& shader, const char* sampler, int unit) {
     glActiveTexture(GL_TEXTURE0 + unit);
 }
 
-void set_flag(const Shader& shader, const char* name, bool value) { glUniform1i(shader[name], value ? 1 : 0); }
+void set_flag(const Shader& shader, const char* name, bool value) {
+    glUniform1i(shader[name], value ? 1 : 0);
+}
 
 }  // namespace
 
 const Shader& Painter::begin(const char* file, const Paint& paint) {
-    const std::string defines = planes_.on_gpu() ? "#define TEXEL_BUFFERS\n" : fmt::format("#define PLANE_WIDTH {}\n", Planes::texture_width);
+    const std::string defines =
+        planes_.on_gpu() ? "#define TEXEL_BUFFERS\n" : fmt::format("#define PLANE_WIDTH {}\n", Planes::texture_width);
     const Shader& shader = shaders_.try_emplace({file, planes_.on_gpu()}, file, defines).first->second;
     shader.use();
     std::array<std::array<float, 3>, palette::owners.size()> owners{};
@@ -62,9 +65,11 @@ void Painter::draw(const CellPaint& paint) {
         glUniform2i(shader["span"], 0, static_cast<GLint>(job.thread_map.width));
     } else {
         const Region& buffer = job.buffer(paint.common.buffer);
-        planes_.bind_records(plane_index(paint.common.buffer, paint.kind == CellKind::writers ? Plane::writes : Plane::reads));
+        planes_.bind_records(
+            plane_index(paint.common.buffer, paint.kind == CellKind::writers ? Plane::writes : Plane::reads));
         glUniform1i(shader["count"], static_cast<GLint>(buffer.shape.count));
-        glUniform2i(shader["span"], -static_cast<GLint>(margin_before), static_cast<GLint>(map_length(job, buffer) - margin_before));
+        glUniform2i(shader["span"], -static_cast<GLint>(margin_before),
+                    static_cast<GLint>(map_length(job, buffer) - margin_before));
     }
     glUniform1i(shader["kind"], static_cast<GLint>(paint.kind));
     glUniform2fv(shader["pitch"], 1, paint.pitch.data());
@@ -90,7 +95,8 @@ void Painter::draw(const ImagePaint& paint) {
     const Shape& shape = job.buffer(buffer).shape;
     const ThreadMapShape& map = job.thread_map;
     glUniform2i(shader["image_size"], static_cast<GLint>(shape.columns), static_cast<GLint>(shape.rows()));
-    glUniform2i(shader["map_size"], map.by_position ? static_cast<GLint>(map.width) : 0, static_cast<GLint>(map.height));
+    glUniform2i(shader["map_size"], map.by_position ? static_cast<GLint>(map.width) : 0,
+                static_cast<GLint>(map.height));
     glUniform1f(shader["scale"], paint.scale);
     glUniform1f(shader["outline_strength"], paint.outline_strength);
     set_flag(shader, "plain", paint.plain);

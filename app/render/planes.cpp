@@ -19,7 +19,9 @@ void Planes::show(const Job& job, const Picture& picture, std::vector<GLuint> bu
     sizes_ = plane_sizes(job);
     reads_.clear();
     for (auto& [key, texture] : records_) texture.fresh = false;
-    for (auto& [key, texture] : images_) texture.fresh = key.second && key.first < job.buffers.size() && texture.source == job.buffer(key.first).contents;
+    for (auto& [key, texture] : images_)
+        texture.fresh =
+            key.second && key.first < job.buffers.size() && texture.source == job.buffer(key.first).contents;
 }
 
 void Planes::begin_frame() {
@@ -33,13 +35,15 @@ void Planes::upload_records(size_t plane, u64 record_bytes, Texture& texture) {
     const auto full_rows = static_cast<GLsizei>(count / texture_width);
     const std::array extent{texture_width, full_rows + 1, static_cast<GLsizei>(record_bytes)};
     if (std::exchange(texture.extent, extent) != extent) {
-        glTexImage2D(GL_TEXTURE_2D, 0, format == GL_RGBA_INTEGER ? GL_RGBA32UI : GL_RG32UI, extent[0], extent[1], 0, format, GL_UNSIGNED_INT, nullptr);
+        glTexImage2D(GL_TEXTURE_2D, 0, format == GL_RGBA_INTEGER ? GL_RGBA32UI : GL_RG32UI, extent[0], extent[1], 0,
+                     format, GL_UNSIGNED_INT, nullptr);
         set_filter(GL_NEAREST);
     }
     const u8* data = picture_->planes[plane].data();
     const u64 rest = count % texture_width;
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture_width, full_rows, format, GL_UNSIGNED_INT, data);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, full_rows, static_cast<GLsizei>(rest), 1, format, GL_UNSIGNED_INT, data + (count - rest) * record_bytes);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, full_rows, static_cast<GLsizei>(rest), 1, format, GL_UNSIGNED_INT,
+                    data + (count - rest) * record_bytes);
 }
 
 void Planes::bind_records(size_t plane) {
@@ -61,9 +65,11 @@ void Planes::bind_image(size_t buffer, bool before) {
     glBindTexture(GL_TEXTURE_2D, texture.texture.name());
     const bool grey = region.shape.channels == 1;
     const GLenum format = grey ? GL_RED : GL_RGBA;
-    const std::array extent{static_cast<GLsizei>(region.shape.columns), static_cast<GLsizei>(region.shape.rows()), grey ? 1 : 4};
+    const std::array extent{static_cast<GLsizei>(region.shape.columns), static_cast<GLsizei>(region.shape.rows()),
+                            grey ? 1 : 4};
     if (std::exchange(texture.extent, extent) != extent) {
-        glTexImage2D(GL_TEXTURE_2D, 0, grey ? GL_R8 : GL_RGBA8, extent[0], extent[1], 0, format, GL_UNSIGNED_BYTE, nullptr);
+        glTexImage2D(GL_TEXTURE_2D, 0, grey ? GL_R8 : GL_RGBA8, extent[0], extent[1], 0, format, GL_UNSIGNED_BYTE,
+                     nullptr);
         set_filter(GL_LINEAR);
         const std::array<GLint, 4> swizzle{GL_RED, grey ? GL_RED : GL_GREEN, grey ? GL_RED : GL_BLUE, GL_ONE};
         glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, swizzle.data());
@@ -92,7 +98,8 @@ std::span<const u8> Planes::read(size_t plane, u64 size, i64 first, u64 count, u
     Bytes& out = entry->second;
     const auto step = static_cast<i64>(stride);
     const i64 begin = std::max<i64>(0, -divide_down(first, step));
-    const i64 end = std::min(static_cast<i64>(count), divide_down(static_cast<i64>(sizes_[plane] / size) - 1 - first, step) + 1);
+    const i64 end =
+        std::min(static_cast<i64>(count), divide_down(static_cast<i64>(sizes_[plane] / size) - 1 - first, step) + 1);
     if (!fresh || begin >= end) return out.as<u8>();
 
     // Reading a shared buffer directly would make the driver move all of it to the host, so a small one goes between.
@@ -111,7 +118,8 @@ std::span<const u8> Planes::read(size_t plane, u64 size, i64 first, u64 count, u
             std::memcpy(out.data() + index * item, picture_->planes[plane].data() + from, run * item);
         }
     }
-    if (on_gpu()) glGetBufferSubData(GL_COPY_WRITE_BUFFER, begin * item, (end - begin) * item, out.data() + begin * item);
+    if (on_gpu())
+        glGetBufferSubData(GL_COPY_WRITE_BUFFER, begin * item, (end - begin) * item, out.data() + begin * item);
     return out.as<u8>();
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 class Evaluator {
 public:
-    Evaluator(std::string_view expression, const Numbers& names) : whole_(expression), rest_(expression), names_(names) {}
+    Evaluator(std::string_view expression, const Numbers& names)
+        : whole_(expression), rest_(expression), names_(names) {}
 
     i64 run() {
         const i64 value = sum();
@@ -21,7 +22,9 @@ public:
     }
 
 private:
-    [[noreturn]] void fail(const std::string& problem) const { throw InputError(fmt::format("cannot work out '{}': {}", whole_, problem)); }
+    [[noreturn]] void fail(const std::string& problem) const {
+        throw InputError(fmt::format("cannot work out '{}': {}", whole_, problem));
+    }
 
     bool accept(char symbol) {
         rest_ = trimmed(rest_);
@@ -34,7 +37,8 @@ private:
         i64 value = product();
         for (bool adds = false; (adds = accept('+')) || accept('-');) {
             const i64 term = product();
-            if (adds ? __builtin_add_overflow(value, term, &value) : __builtin_sub_overflow(value, term, &value)) fail("it is too large");
+            if (adds ? __builtin_add_overflow(value, term, &value) : __builtin_sub_overflow(value, term, &value))
+                fail("it is too large");
         }
         return value;
     }
@@ -57,11 +61,14 @@ private:
             return value;
         }
         size_t length = 0;
-        while (length < rest_.size() && (std::isalnum(static_cast<unsigned char>(rest_[length])) != 0 || rest_[length] == '_' || rest_[length] == '.')) ++length;
+        while (length < rest_.size() && (std::isalnum(static_cast<unsigned char>(rest_[length])) != 0 ||
+                                         rest_[length] == '_' || rest_[length] == '.'))
+            ++length;
         const std::string word(rest_.substr(0, length));
         rest_.remove_prefix(length);
         if (word.empty()) fail("a number or a name is missing");
-        if (std::isdigit(static_cast<unsigned char>(word[0])) != 0) return static_cast<i64>(parse_value(Scalar::i64, word));
+        if (std::isdigit(static_cast<unsigned char>(word[0])) != 0)
+            return static_cast<i64>(parse_value(Scalar::i64, word));
         if (!names_.contains(word)) fail(fmt::format("'{}' is unknown", word));
         return names_.at(word);
     }
@@ -73,6 +80,8 @@ private:
 
 }  // namespace
 
-i64 evaluate(std::string_view expression, const Numbers& names) { return Evaluator(expression, names).run(); }
+i64 evaluate(std::string_view expression, const Numbers& names) {
+    return Evaluator(expression, names).run();
+}
 
 }  // namespace warplens

@@ -12,7 +12,8 @@ namespace {
 
 Image blank_image(u64 width, u64 height) {
     if (width > limits::image_side || height > limits::image_side) {
-        throw InputError(fmt::format("it is {}x{}, and the limit is {} pixels a side", width, height, limits::image_side));
+        throw InputError(
+            fmt::format("it is {}x{}, and the limit is {} pixels a side", width, height, limits::image_side));
     }
     return {static_cast<u32>(width), static_cast<u32>(height), Bytes(width * height * 4)};
 }
@@ -32,8 +33,10 @@ Image decode_jpeg(const std::string& data) {
     const std::unique_ptr<void, decltype(&tj3Destroy)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
     const auto* bytes = reinterpret_cast<const u8*>(data.data());
     if (tj3DecompressHeader(decoder.get(), bytes, data.size()) != 0) throw InputError(tj3GetErrorStr(decoder.get()));
-    Image image = blank_image(static_cast<u64>(tj3Get(decoder.get(), TJPARAM_JPEGWIDTH)), static_cast<u64>(tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT)));
-    if (tj3Decompress8(decoder.get(), bytes, data.size(), image.pixels.data(), 0, TJPF_RGBA) != 0) throw InputError(tj3GetErrorStr(decoder.get()));
+    Image image = blank_image(static_cast<u64>(tj3Get(decoder.get(), TJPARAM_JPEGWIDTH)),
+                              static_cast<u64>(tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT)));
+    if (tj3Decompress8(decoder.get(), bytes, data.size(), image.pixels.data(), 0, TJPF_RGBA) != 0)
+        throw InputError(tj3GetErrorStr(decoder.get()));
     return image;
 }
 
@@ -51,7 +54,8 @@ Image load_image(const std::filesystem::path& path) {
 }
 
 void save_png(const std::filesystem::path& path, const Image& image) {
-    png_image png{.version = PNG_IMAGE_VERSION, .width = image.width, .height = image.height, .format = PNG_FORMAT_RGBA};
+    png_image png{
+        .version = PNG_IMAGE_VERSION, .width = image.width, .height = image.height, .format = PNG_FORMAT_RGBA};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     std::string data(size, '\0');
     if (png_image_write_to_memory(&png, data.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0) {

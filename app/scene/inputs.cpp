@@ -11,7 +11,8 @@ namespace {
 void fill_picture(const BufferSpec& spec, u8* out) {
     const Shape& shape = spec.shape;
     if (shape.count == 0) return;
-    const Image generated = spec.picture ? Image{} : paint_landscape(static_cast<u32>(shape.columns), static_cast<u32>(shape.rows()));
+    const Image generated =
+        spec.picture ? Image{} : paint_landscape(static_cast<u32>(shape.columns), static_cast<u32>(shape.rows()));
     const Image& image = spec.picture ? *spec.picture : generated;
     for (u64 y = 0; y < shape.rows(); ++y) {
         const u8* row = image.pixels.data() + y * image.height / shape.rows() * image.width * 4;
@@ -33,7 +34,8 @@ Bytes make_input(const BufferSpec& spec) {
     const Scalar type = spec.shape.type;
     const u32 size = size_of(type);
     const auto fill = [&](auto value_at) {
-        for (u64 index = 0; index < bytes.size() / size; ++index) store_bits(bytes.data() + index * size, value_at(index), size);
+        for (u64 index = 0; index < bytes.size() / size; ++index)
+            store_bits(bytes.data() + index * size, value_at(index), size);
     };
     if (spec.fill == Fill::picture) {
         fill_picture(spec, bytes.data());
@@ -48,7 +50,9 @@ Bytes make_input(const BufferSpec& spec) {
         // The engine's output is standardised, and the distributions' is not.
         std::mt19937 random(static_cast<u32>(spec.start));
         const u64 range = type == Scalar::u8 ? 256 : 100;
-        fill([&](u64) { return is_float(type) ? bits_of(type, static_cast<double>(random() >> 8) / (1U << 24)) : random() % range; });
+        fill([&](u64) {
+            return is_float(type) ? bits_of(type, static_cast<double>(random() >> 8) / (1U << 24)) : random() % range;
+        });
     }
     return bytes;
 }

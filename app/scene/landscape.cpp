@@ -29,7 +29,8 @@ float ridge(float x, u32 seed) {
     float height = 0;
     for (u32 octave = 0; octave < 7; ++octave, x *= 2.13F) {
         const int cell = static_cast<int>(std::floor(x));
-        const float between = std::lerp(scatter(cell, seed + octave), scatter(cell + 1, seed + octave), x - std::floor(x));
+        const float between =
+            std::lerp(scatter(cell, seed + octave), scatter(cell + 1, seed + octave), x - std::floor(x));
         height += (between - 0.5F) * std::pow(0.47F, static_cast<float>(octave));
     }
     return height;
@@ -63,7 +64,8 @@ Skyline skyline_at(float x) {
     }
     const float trees = x * 70;
     const float tree = 1 - 2 * std::fabs(trees - std::floor(trees) - 0.5F);
-    tops.back() -= tree * (0.012F + 0.04F * scatter(static_cast<int>(std::floor(trees)), 7)) * std::min(1.0F, 2 * std::fabs(x - sun_x));
+    tops.back() -= tree * (0.012F + 0.04F * scatter(static_cast<int>(std::floor(trees)), 7)) *
+                   std::min(1.0F, 2 * std::fabs(x - sun_x));
     return tops;
 }
 
@@ -94,7 +96,8 @@ Image paint_landscape(u32 width, u32 height) {
         const float depth = y - shore;
         const int ripple = depth > 0 ? static_cast<int>(ridge(y * 90, 5) * depth * 0.22F / pixel) : 0;
         for (u32 column = 0; column < width; ++column, out += 4) {
-            const auto seen = static_cast<u32>(std::clamp(static_cast<int>(column) + ripple, 0, static_cast<int>(width) - 1));
+            const auto seen =
+                static_cast<u32>(std::clamp(static_cast<int>(column) + ripple, 0, static_cast<int>(width) - 1));
             Colour colour = above_water(x_of(seen), depth > 0 ? shore - 1.7F * depth : y, skyline[seen], pixel);
             if (depth > 0) colour = mix(colour, {12, 28, 62}, 0.22F + depth);
             out[0] = static_cast<u8>(colour.r);

@@ -20,14 +20,19 @@ size_t index_of(const std::vector<Item>& items, const std::string& id, std::stri
         ids.push_back(item.id);
     }
     std::erase(ids, "");
-    throw InputError(fmt::format("there is no {} '{}'. {}", kind, id, ids.empty() ? "Only lessons have them" : "Choose among " + listed(ids)));
+    throw InputError(fmt::format("there is no {} '{}'. {}", kind, id,
+                                 ids.empty() ? "Only lessons have them" : "Choose among " + listed(ids)));
 }
 
 }  // namespace
 
-size_t Lesson::variant_named(const std::string& name) const { return index_of(variants, name, "variant"); }
+size_t Lesson::variant_named(const std::string& name) const {
+    return index_of(variants, name, "variant");
+}
 
-const Preset& Lesson::preset_named(const std::string& name) const { return presets[index_of(presets, name, "preset")]; }
+const Preset& Lesson::preset_named(const std::string& name) const {
+    return presets[index_of(presets, name, "preset")];
+}
 
 const std::vector<LessonPtr>& built_in_lessons() {
     static const std::vector<LessonPtr> lessons = [] {
@@ -37,7 +42,8 @@ const std::vector<LessonPtr>& built_in_lessons() {
         }
         std::vector<LessonPtr> loaded;
         loaded.reserve(files.size());
-        for (const auto& file : files) loaded.push_back(std::make_shared<Lesson>(load_lesson(file, platform::data_path("kernels"))));
+        for (const auto& file : files)
+            loaded.push_back(std::make_shared<Lesson>(load_lesson(file, platform::data_path("kernels"))));
         return loaded;
     }();
     return lessons;
@@ -50,9 +56,11 @@ LessonPtr open_target(const std::string& target) {
         ids.push_back(lesson->id);
     }
     const std::filesystem::path path(target);
-    if (path.extension() != ".cu") throw InputError(fmt::format("'{}' is neither a .cu file nor one of the lessons {}", target, listed(ids)));
+    if (path.extension() != ".cu")
+        throw InputError(fmt::format("'{}' is neither a .cu file nor one of the lessons {}", target, listed(ids)));
     const Code code{.file_name = path.filename().string(), .text = read_file(path, limits::source_bytes)};
-    return std::make_shared<Lesson>(Lesson{.title = code.file_name, .settings = {.block = Dim3{warp_size}}, .variants = {{.code = code}}});
+    return std::make_shared<Lesson>(
+        Lesson{.title = code.file_name, .settings = {.block = Dim3{warp_size}}, .variants = {{.code = code}}});
 }
 
 }  // namespace warplens

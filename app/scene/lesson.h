@@ -34,7 +34,7 @@ struct Settings {
     std::optional<Dim3> block;
     std::optional<Fit> fit;
     Numbers numbers;
-    std::string select;  ///< BUFFER:INDEX
+    std::string select;                ///< BUFFER:INDEX
     std::vector<std::string> expects;  ///< The kinds of finding that it gives.
 };
 

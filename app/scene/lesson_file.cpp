@@ -11,7 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 Settings read_settings(const TomlReader& table) {
-    Settings settings{.grid = table.texts("grid"), .select = table.text("select", ""), .expects = table.texts("expects")};
+    Settings settings{
+        .grid = table.texts("grid"), .select = table.text("select", ""), .expects = table.texts("expects")};
     if (settings.grid.size() > 3) table.fail("grid", "has more than three dimensions");
     if (table.has("block")) settings.block = parse_dimensions(joined(table.texts("block"), ","));
     if (table.has("fit")) settings.fit = static_cast<Fit>(table.choice("fit", {"off", "round-up", "round-down"}, 0));
@@ -34,7 +35,8 @@ LessonBuffer read_buffer(const TomlReader& table) {
     const std::optional<Scalar> type = scalar_named(table.text("type"));
     if (!type) table.fail("type", "must be an element type such as i32, f32 or u8");
     const size_t fill = table.choice("fill", {"none", "sequence", "random", "picture"}, 0);
-    LessonBuffer buffer{table.text("name"), table.texts("size"),
+    LessonBuffer buffer{table.text("name"),
+                        table.texts("size"),
                         {.shape = {.type = *type},
                          .fill = std::array{Fill::uninitialised, Fill::sequence, Fill::random, Fill::picture}.at(fill),
                          .start = table.number("start", 0),
@@ -43,7 +45,9 @@ LessonBuffer read_buffer(const TomlReader& table) {
     return buffer;
 }
 
-Code read_code(const fs::path& file) { return {.file_name = file.filename().string(), .text = read_file(file, limits::source_bytes)}; }
+Code read_code(const fs::path& file) {
+    return {.file_name = file.filename().string(), .text = read_file(file, limits::source_bytes)};
+}
 
 /// A variant takes from the lesson whatever it does not set itself.
 Variant read_variant(const TomlReader& table, const TomlReader& lesson, const fs::path& kernels) {
@@ -55,7 +59,8 @@ Variant read_variant(const TomlReader& table, const TomlReader& lesson, const fs
                     .shared_bytes = owner("shared").text("shared", "0"),
                     .channels = static_cast<u32>(table.number("channels", 1)),
                     .settings = read_settings(table)};
-    if (owner("reference").has("reference")) variant.reference = read_code(kernels / owner("reference").text("reference"));
+    if (owner("reference").has("reference"))
+        variant.reference = read_code(kernels / owner("reference").text("reference"));
     return variant;
 }
 
@@ -77,7 +82,8 @@ Lesson load_lesson(const fs::path& file, const fs::path& kernels) {
                   .settings = read_settings(table)};
     for (const TomlReader& number : table.tables("number")) lesson.numbers.push_back(read_number(number));
     for (const TomlReader& buffer : table.tables("buffer")) lesson.buffers.push_back(read_buffer(buffer));
-    for (const TomlReader& variant : table.tables("variant")) lesson.variants.push_back(read_variant(variant, table, kernels));
+    for (const TomlReader& variant : table.tables("variant"))
+        lesson.variants.push_back(read_variant(variant, table, kernels));
     if (lesson.variants.empty()) table.fail("variant", "needs at least one entry");
     for (const TomlReader& preset : table.tables("preset")) {
         lesson.presets.push_back({preset.text("id"), preset.text("question"), preset.text("answer"),

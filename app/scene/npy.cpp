@@ -9,10 +9,12 @@ namespace warplens {
 void save_npy(const std::filesystem::path& path, const Shape& shape, const Bytes& values) {
     constexpr size_t preamble_bytes = 10;
     constexpr size_t header_alignment = 64;
-    std::string axes = shape.columns == 0 ? fmt::format("{},", shape.count) : fmt::format("{}, {},", shape.rows(), shape.columns);
+    std::string axes =
+        shape.columns == 0 ? fmt::format("{},", shape.count) : fmt::format("{}, {},", shape.rows(), shape.columns);
     if (shape.channels > 1) axes += fmt::format(" {},", shape.channels);
     const u32 size = size_of(shape.type);
-    std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}", size == 1 ? '|' : '<', name_of(shape.type)[0], size, axes);
+    std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                                     size == 1 ? '|' : '<', name_of(shape.type)[0], size, axes);
     header.resize(align_up(preamble_bytes + header.size() + 1, header_alignment) - preamble_bytes - 1, ' ');
     header += '\n';
 

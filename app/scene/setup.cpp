@@ -9,7 +9,9 @@
 namespace warplens {
 namespace {
 
-u32 to_u32(i64 value) { return static_cast<u32>(std::clamp<i64>(value, 0, 0xFFFFFFFF)); }
+u32 to_u32(i64 value) {
+    return static_cast<u32>(std::clamp<i64>(value, 0, 0xFFFFFFFF));
+}
 
 void apply(Setup& setup, const Settings& settings) {
     for (const auto& [name, value] : settings.numbers) setup.numbers[name] = value;
@@ -21,7 +23,9 @@ void apply(Setup& setup, const Settings& settings) {
     }
 }
 
-bool has_own_launch(const Variant& variant) { return variant.settings.block || !variant.settings.numbers.empty(); }
+bool has_own_launch(const Variant& variant) {
+    return variant.settings.block || !variant.settings.numbers.empty();
+}
 
 /// False when the lesson has no such number.
 bool set_number(Setup& setup, const std::string& name, const std::string& text) {
@@ -72,7 +76,8 @@ void set_define(Setup& setup, const std::string& name, const std::string& value)
 
 void set_picture(Setup& setup, std::shared_ptr<const Image> picture) {
     const auto& buffers = setup.lesson->buffers;
-    const auto buffer = std::ranges::find_if(buffers, [](const LessonBuffer& it) { return it.spec.fill == Fill::picture; });
+    const auto buffer =
+        std::ranges::find_if(buffers, [](const LessonBuffer& it) { return it.spec.fill == Fill::picture; });
     if (buffer == buffers.end()) throw InputError(fmt::format("{} takes no picture", setup.lesson->title));
     setup.numbers.at(buffer->size.at(0)) = picture->height;
     setup.numbers.at(buffer->size.at(1)) = picture->width;
@@ -84,7 +89,8 @@ Launch launch_of(const Setup& setup) {
     const std::vector<std::string>& covers = setup.code().covers;
     for (size_t axis = 0; setup.fit != Fit::off && axis < covers.size(); ++axis) {
         const i64 threads = std::max(setup.block[axis], 1U);
-        launch.grid[axis] = to_u32((evaluate(covers[axis], setup.numbers) + (setup.fit == Fit::round_up ? threads - 1 : 0)) / threads);
+        launch.grid[axis] =
+            to_u32((evaluate(covers[axis], setup.numbers) + (setup.fit == Fit::round_up ? threads - 1 : 0)) / threads);
     }
     Numbers names = setup.numbers;
     names.insert({{"block.x", setup.block.x}, {"block.y", setup.block.y}, {"block.z", setup.block.z}});
@@ -95,8 +101,14 @@ Launch launch_of(const Setup& setup) {
 
 Scene scene_of(const Setup& setup) {
     const Lesson& lesson = *setup.lesson;
-    Scene scene{.code = setup.code().code, .launch = launch_of(setup), .arguments = setup.arguments, .schedule = setup.schedule,
-                .max_steps = setup.max_steps, .position = lesson.position, .output = lesson.output, .reference = setup.code().reference};
+    Scene scene{.code = setup.code().code,
+                .launch = launch_of(setup),
+                .arguments = setup.arguments,
+                .schedule = setup.schedule,
+                .max_steps = setup.max_steps,
+                .position = lesson.position,
+                .output = lesson.output,
+                .reference = setup.code().reference};
     scene.code.kernel = setup.kernel;
     scene.code.defines = setup.defines;
     for (const LessonNumber& number : lesson.numbers) {
@@ -112,7 +124,8 @@ Scene scene_of(const Setup& setup) {
         BufferSpec spec = buffer.spec;
         spec.shape.channels = setup.code().channels;
         if (spec.fill == Fill::picture) spec.picture = setup.picture;
-        set_extent(spec.shape, buffer.size.size() == 2 ? evaluate(buffer.size[0], setup.numbers) : 0, evaluate(buffer.size.back(), setup.numbers));
+        set_extent(spec.shape, buffer.size.size() == 2 ? evaluate(buffer.size[0], setup.numbers) : 0,
+                   evaluate(buffer.size.back(), setup.numbers));
         scene.arguments.try_emplace(buffer.name, spec);
     }
     return scene;
@@ -121,9 +134,11 @@ Scene scene_of(const Setup& setup) {
 std::optional<Setup> filling_the_gpu(const Setup& setup) {
     constexpr u32 blocks_an_sm = 32;
     const auto& numbers = setup.lesson->numbers;
-    if (std::ranges::none_of(numbers, [](const LessonNumber& number) { return number.large.has_value(); })) return std::nullopt;
+    if (std::ranges::none_of(numbers, [](const LessonNumber& number) { return number.large.has_value(); }))
+        return std::nullopt;
     Setup large = setup;
-    for (const LessonNumber& number : numbers) large.numbers[number.name] = number.large.value_or(setup.numbers.at(number.name));
+    for (const LessonNumber& number : numbers)
+        large.numbers[number.name] = number.large.value_or(setup.numbers.at(number.name));
     large.arguments.clear();
     large.fit = setup.lesson->settings.fit.value_or(Fit::off);
     large.grid = {blocks_an_sm * setup.multiprocessors};

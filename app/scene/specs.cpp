@@ -20,12 +20,15 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
         buffer.fill = Fill::random;
     } else if (fill != "zeros") {
         if (fill.find_first_of("0123456789") == std::string_view::npos && fill != "nan" && fill != "inf") {
-            throw InputError(fmt::format("'{}' is no fill: use iota, zeros, ones, random or a list such as 1,2,3", fill));
+            throw InputError(
+                fmt::format("'{}' is no fill: use iota, zeros, ones, random or a list such as 1,2,3", fill));
         }
         buffer.fill = Fill::list;
-        for (const std::string_view item : split(fill, ',')) buffer.list.push_back(parse_value(buffer.shape.type, trimmed(item)));
+        for (const std::string_view item : split(fill, ','))
+            buffer.list.push_back(parse_value(buffer.shape.type, trimmed(item)));
         if (buffer.list.size() != buffer.shape.count && buffer.list.size() != 1) {
-            throw InputError(fmt::format("the list has {} for {}", counted(buffer.list.size(), "value"), counted(buffer.shape.count, "element")));
+            throw InputError(fmt::format("the list has {} for {}", counted(buffer.list.size(), "value"),
+                                         counted(buffer.shape.count, "element")));
         }
     }
 }
@@ -36,20 +39,24 @@ Dim3 parse_dimensions(std::string_view text) {
     std::string plain(trimmed(text));
     if (plain.starts_with("dim3")) plain.erase(0, 4);
     if (plain.starts_with('(') && plain.ends_with(')')) plain = plain.substr(1, plain.size() - 2);
-    if (const size_t times = plain.find("×"); times != std::string::npos) plain.replace(times, std::string_view("×").size(), ",");
+    if (const size_t times = plain.find("×"); times != std::string::npos)
+        plain.replace(times, std::string_view("×").size(), ",");
     std::ranges::replace_if(plain, [](char letter) { return letter == 'x' || letter == 'X'; }, ',');
     const std::vector<std::string_view> parts = split(plain, ',');
     if (parts.size() > 3) throw InputError(fmt::format("'{}' has more than three dimensions", text));
     Dim3 size;
-    for (size_t axis = 0; axis < parts.size(); ++axis) size[axis] = static_cast<u32>(parse_value(Scalar::u32, trimmed(parts[axis])));
+    for (size_t axis = 0; axis < parts.size(); ++axis)
+        size[axis] = static_cast<u32>(parse_value(Scalar::u32, trimmed(parts[axis])));
     return size;
 }
 
 void set_extent(Shape& shape, i64 rows, i64 columns) {
     if (rows < 0 || columns < 0) throw InputError("a buffer cannot have a negative size");
-    const double bytes = static_cast<double>(std::max<i64>(rows, 1)) * static_cast<double>(columns) * shape.element_bytes();
+    const double bytes =
+        static_cast<double>(std::max<i64>(rows, 1)) * static_cast<double>(columns) * shape.element_bytes();
     if (bytes > static_cast<double>(limits::buffer_bytes)) {
-        throw InputError(fmt::format("a buffer of {:.3g} GiB is over the limit of {}", bytes / (1U << 30), format_bytes(limits::buffer_bytes)));
+        throw InputError(fmt::format("a buffer of {:.3g} GiB is over the limit of {}", bytes / (1U << 30),
+                                     format_bytes(limits::buffer_bytes)));
     }
     shape.count = static_cast<u64>(std::max<i64>(rows, 1) * columns);
     shape.columns = rows == 0 ? 0 : static_cast<u64>(columns);
@@ -61,9 +68,12 @@ Argument parse_argument(std::string_view text) {
     if (open == std::string_view::npos) return std::string(text);
     const size_t close = text.find(']', open);
     const std::string_view rest = close == std::string_view::npos ? "?" : trimmed(text.substr(close + 1));
-    if (!rest.empty() && !rest.starts_with('=')) throw InputError("a buffer is written TYPE[N] or TYPE[H,W], then =FILL if it has one");
+    if (!rest.empty() && !rest.starts_with('='))
+        throw InputError("a buffer is written TYPE[N] or TYPE[H,W], then =FILL if it has one");
     const std::optional<Scalar> type = scalar_named(trimmed(text.substr(0, open)));
-    if (!type) throw InputError(fmt::format("'{}' is no element type: use u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64", text.substr(0, open)));
+    if (!type)
+        throw InputError(fmt::format("'{}' is no element type: use u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64",
+                                     text.substr(0, open)));
 
     std::vector<i64> sizes;
     for (const std::string_view size : split(text.substr(open + 1, close - open - 1), ',')) {

@@ -19,7 +19,8 @@ toml::table parse_toml(const std::filesystem::path& file) {
 
 void TomlReader::fail(std::string_view key, const std::string& problem) const {
     const toml::source_region& where = has(key) ? table_->get(key)->source() : table_->source();
-    throw InputError(fmt::format("{}, line {}: '{}' {}", where.path ? *where.path : "", where.begin.line, key, has(key) ? problem : "is missing"));
+    throw InputError(fmt::format("{}, line {}: '{}' {}", where.path ? *where.path : "", where.begin.line, key,
+                                 has(key) ? problem : "is missing"));
 }
 
 std::vector<std::string> TomlReader::keys() const {

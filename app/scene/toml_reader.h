@@ -21,7 +21,9 @@ public:
     [[nodiscard]] bool has(std::string_view key) const { return table_->contains(key); }
     [[nodiscard]] std::vector<std::string> keys() const;
     [[nodiscard]] std::string text(std::string_view key) const;
-    [[nodiscard]] std::string text(std::string_view key, const std::string& fallback) const { return has(key) ? text(key) : fallback; }
+    [[nodiscard]] std::string text(std::string_view key, const std::string& fallback) const {
+        return has(key) ? text(key) : fallback;
+    }
     [[nodiscard]] i64 number(std::string_view key) const;
     [[nodiscard]] i64 number(std::string_view key, i64 fallback) const { return has(key) ? number(key) : fallback; }
     [[nodiscard]] bool flag(std::string_view key) const;

@@ -12,7 +12,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string last_error() { return std::generic_category().message(errno); }
+std::string last_error() {
+    return std::generic_category().message(errno);
+}
 
 bool write_to(const fs::path& path, std::string_view contents) {
     std::ofstream file(path, std::ios::binary);

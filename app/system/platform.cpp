@@ -30,7 +30,8 @@ fs::path nvrtc_folder() {
     return fs::weakly_canonical(library.dli_fname).parent_path();
 }
 
-/// The folders at and above the program, then those above NVRTC, which is where an environment or a toolkit has its root.
+/// The folders at and above the program, then those above NVRTC, which is where an environment or a toolkit has its
+/// root.
 const std::vector<fs::path>& roots() {
     static const std::vector<fs::path> folders = [] {
         std::vector<fs::path> found;
@@ -59,8 +60,9 @@ std::optional<std::string> environment(const char* name) {
 
 fs::path data_path(const fs::path& relative) {
     if (const auto lessons = find_under_roots("assets/lessons")) return lessons->parent_path().parent_path() / relative;
-    throw SystemError("the folder assets/lessons is not beside or above the program. Set WARPLENS_DATA to the folder "
-                      "that holds assets, kernels and shaders");
+    throw SystemError(
+        "the folder assets/lessons is not beside or above the program. Set WARPLENS_DATA to the folder "
+        "that holds assets, kernels and shaders");
 }
 
 fs::path font_path(const std::string& file_name) {

@@ -19,7 +19,8 @@ void waiting_panel(const Session& session, const Rect& rect) {
 
 }  // namespace
 
-App::App(Window& window, Engine& engine, const Setup& setup) : window_(window), session_(engine, Window::wake), painter_(session_.planes()) {
+App::App(Window& window, Engine& engine, const Setup& setup)
+    : window_(window), session_(engine, Window::wake), painter_(session_.planes()) {
     open_setup(state_, setup);
     session_.update(state_.setup, state_.time_large);
 }
@@ -47,26 +48,29 @@ void App::lay_out() {
     results_panel(frame, results);
     const auto lines = static_cast<float>(std::ranges::count(frame.job().scene.code.text, '\n'));
     const float warps = frame.is_stepping() ? 44 + 26 * static_cast<float>(frame.launch().block_warps()) : 0;
-    source_panel(frame, right.cut_top(std::clamp(px(72 + 24 * lines + warps), right.height() * 0.36F, right.height() * 0.62F)));
+    source_panel(
+        frame, right.cut_top(std::clamp(px(72 + 24 * lines + warps), right.height() * 0.36F, right.height() * 0.62F)));
     right.cut_top(gap);
     inspector_panel(frame, right);
     if (std::exchange(state_.hovered, frame.pointed) != frame.pointed) frames_owed_ = frames_after_change;
 }
 
 bool App::draw() {
-    const bool had_input = !ImGui::GetCurrentContext()->InputEventsQueue.empty();
-    frames_owed_ = session_.update(state_.setup, state_.time_large) || had_input ? frames_after_change : std::max(frames_owed_ - 1, 0);
+    const bool stirred = !ImGui::GetCurrentContext()->InputEventsQueue.empty() || state_.playback.playing;
+    frames_owed_ = session_.update(state_.setup, state_.time_large) || stirred ? frames_after_change
+                                                                               : std::max(frames_owed_ - 1, 0);
     session_.planes().begin_frame();
     Window::begin_frame();
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
     ImGui::Begin("warplens", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
     lay_out();
     ImGui::End();
     session_.submit(state_.setup);  // The launch for this frame's drag runs while the frame is drawn.
     window_.draw_frame();
-    return frames_owed_ > 0 || state_.playback.playing;
+    return frames_owed_ > 0;
 }
 
 void App::run() {
@@ -75,7 +79,8 @@ void App::run() {
         const bool again = draw();
         window_.swap();
         transcript::end_frame(!again && session_.is_settled());
-        const double patience = ImGui::GetIO().WantTextInput ? std::min(session_.patience(), cursor_blink) : session_.patience();
+        const double patience =
+            ImGui::GetIO().WantTextInput ? std::min(session_.patience(), cursor_blink) : session_.patience();
         Window::wait_for_events(again ? 0 : patience);
     }
 }
@@ -84,7 +89,8 @@ void App::settle() {
     ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;
     do {
         // Software OpenGL can take seconds a frame, so frames are drawn only once the work is in.
-        while (session_.update(state_.setup, state_.time_large), !session_.is_settled()) Window::wait_for_events(std::min(session_.patience(), 0.1));
+        while (session_.update(state_.setup, state_.time_large), !session_.is_settled())
+            Window::wait_for_events(std::min(session_.patience(), 0.1));
         transcript::end_frame(false);
     } while (draw() || !session_.is_settled() || ImGui::GetFrameCount() <= frames_after_change);
     transcript::end_frame(true);

@@ -18,9 +18,15 @@ struct Metrics {
     i64 start = 0;  ///< Below 0 when accesses strayed before a buffer.
     i64 unit = 1;   ///< Rows hold whole blocks where they can, so that blocks line up.
 
-    [[nodiscard]] i64 rows(const Strip& strip, i64 columns) const { return std::max<i64>(1, (strip.end - start + columns - 1) / columns); }
-    [[nodiscard]] i64 longest() const { return std::max<i64>(1, std::ranges::max(strips, {}, &Strip::end).end - start); }
-    [[nodiscard]] float pitch(i64 columns) const { return std::min(rect.width() / static_cast<float>(columns), px(widest_cell)); }
+    [[nodiscard]] i64 rows(const Strip& strip, i64 columns) const {
+        return std::max<i64>(1, (strip.end - start + columns - 1) / columns);
+    }
+    [[nodiscard]] i64 longest() const {
+        return std::max<i64>(1, std::ranges::max(strips, {}, &Strip::end).end - start);
+    }
+    [[nodiscard]] float pitch(i64 columns) const {
+        return std::min(rect.width() / static_cast<float>(columns), px(widest_cell));
+    }
     [[nodiscard]] float free_height() const {
         return rect.height() - px(block_header + 2 * label_line) - px(least_gap) * static_cast<float>(strips.size());
     }
@@ -36,7 +42,8 @@ struct Metrics {
     [[nodiscard]] i64 fitting_columns() const {
         if (pitch(longest()) >= px(narrowest_single_row)) return longest();
         i64 columns = snapped(rect.width() / px(readable_cell + 8));
-        while (columns < longest() && !fits(columns, longest())) columns = snapped(static_cast<double>(columns) * 1.03 + 1);
+        while (columns < longest() && !fits(columns, longest()))
+            columns = snapped(static_cast<double>(columns) * 1.03 + 1);
         return std::min(columns, longest());
     }
     /// The most rows of each strip that can be on screen. Close up it is one, which leaves room for labels and lines.
@@ -58,9 +65,13 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
     for (Strip& strip : strips) {
         const i64 rows = std::min(metrics.rows(strip, columns), most_rows);
         const i64 row = std::min<i64>(std::llround(first_row), metrics.rows(strip, columns) - rows);
-        const float single = std::min(std::clamp(pitch * 1.15F, px(42), px(60)), metrics.free_height() / static_cast<float>(strips.size()));
-        strip.grid = {.pitch = {pitch, std::max(most_rows == 1 || columns >= metrics.longest() ? single : pitch, 1e-3F)},
-                      .columns = columns, .rows = rows, .first = metrics.start + row * columns};
+        const float single = std::min(std::clamp(pitch * 1.15F, px(42), px(60)),
+                                      metrics.free_height() / static_cast<float>(strips.size()));
+        strip.grid = {
+            .pitch = {pitch, std::max(most_rows == 1 || columns >= metrics.longest() ? single : pitch, 1e-3F)},
+            .columns = columns,
+            .rows = rows,
+            .first = metrics.start + row * columns};
         spare -= strip.grid.bounds().height();
     }
     const auto count = static_cast<float>(strips.size());
@@ -69,7 +80,8 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
         spare -= strip.headroom;
     }
     const float gap = std::clamp(spare / count, 0.0F, px(60));
-    ImVec2 corner(rect.centre().x - pitch * static_cast<float>(columns) / 2, rect.min.y + px(block_header) + (spare - gap * (count - 1)) / 2);
+    ImVec2 corner(rect.centre().x - pitch * static_cast<float>(columns) / 2,
+                  rect.min.y + px(block_header) + (spare - gap * (count - 1)) / 2);
     for (Strip& strip : strips) {
         corner.y += strip.headroom;
         strip.grid.origin = {std::round(corner.x), std::round(corner.y)};
@@ -90,19 +102,24 @@ i64 anchor_of(const Frame& frame, const Gesture& gesture, const std::vector<Stri
 
 void lay_out_strips(Frame& frame, Rect rect, const Gesture& gesture, std::vector<Strip>& strips) {
     Metrics metrics{strips, rect, 0, frame.job().refusal ? 1 : frame.launch().block_threads()};
-    for (const BufferTotals& totals : frame.outcome().picture.totals) metrics.start = std::min(metrics.start, -static_cast<i64>(totals.strays_before));
+    for (const BufferTotals& totals : frame.outcome().picture.totals)
+        metrics.start = std::min(metrics.start, -static_cast<i64>(totals.strays_before));
     const i64 fitting = metrics.fitting_columns();
     Camera& camera = frame.state.camera;
     const auto arrange = [&] {
         if (camera.zoom && metrics.snapped(*camera.zoom) >= fitting) camera = {};
         const i64 columns = camera.zoom ? metrics.snapped(*camera.zoom) : fitting;
         const i64 most_rows = metrics.rows_shown(columns, camera.zoom.has_value());
-        camera.y = std::clamp(camera.y, 0.0, std::max(0.0, std::ceil(static_cast<double>(metrics.longest()) / static_cast<double>(columns)) - static_cast<double>(most_rows)));
+        camera.y =
+            std::clamp(camera.y, 0.0,
+                       std::max(0.0, std::ceil(static_cast<double>(metrics.longest()) / static_cast<double>(columns)) -
+                                         static_cast<double>(most_rows)));
         place(metrics, columns, most_rows, camera.y, strips);
         return most_rows;
     };
     arrange();
-    const bool reveals = frame.state.reveal_selection && frame.is_current() && (camera.zoom || metrics.pitch(fitting) < px(narrowest_single_row));
+    const bool reveals = frame.state.reveal_selection && frame.is_current() &&
+                         (camera.zoom || metrics.pitch(fitting) < px(narrowest_single_row));
     if (reveals || gesture.zoom != 1) {
         const i64 anchor = anchor_of(frame, gesture, strips, !reveals && gesture.hovered);
         camera.zoom = reveals ? 16 : std::max(8.0, camera.zoom.value_or(static_cast<double>(fitting)) / gesture.zoom);

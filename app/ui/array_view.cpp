@@ -16,8 +16,11 @@ void draw_blocks(const Frame& frame, const Strip& strip) {
     const i64 end = std::min(strip.end, grid.first + grid.columns);
     for (i64 first = std::max<i64>(grid.first, 0); first < end; first = (first / size + 1) * size) {
         const auto block = static_cast<u32>(first / size);
-        const Rect box{grid.cell(first).min - px(0.5F, 32), grid.cell(std::min(end, (first / size + 1) * size) - 1).max + px(0.5F, 7)};
-        const ImU32 ink = frame.state.colour == ColourBy::block || frame.state.colour == ColourBy::pass ? frame.block_colour(block) : colour::muted;
+        const Rect box{grid.cell(first).min - px(0.5F, 32),
+                       grid.cell(std::min(end, (first / size + 1) * size) - 1).max + px(0.5F, 7)};
+        const ImU32 ink = frame.state.colour == ColourBy::block || frame.state.colour == ColourBy::pass
+                              ? frame.block_colour(block)
+                              : colour::muted;
         fill(box, dimmed(ink, 0.12F), 6);
         outline(box, dimmed(ink, 0.8F), 1, 6);
         const Style style{15, ink, Face::strong};
@@ -36,9 +39,11 @@ void draw_positions(Frame& frame, const Strip& strip) {
     if (grid.rows > 1 || !grid.is_close() || frame.job().position.empty()) return;
     const auto records = frame.planes().threads(grid.first, grid.columns);
     const float y = grid.bounds().max.y + px(22);
-    text({grid.origin.x - px(12), y}, frame.job().variables[frame.job().position[0]].name, mono(16, colour::muted), Align::right);
+    text({grid.origin.x - px(12), y}, frame.job().variables[frame.job().position[0]].name, mono(16, colour::muted),
+         Align::right);
     size_t widest = 0;
-    for (const ThreadRecord& record : records) widest = std::max(widest, std::to_string(static_cast<i32>(record.label)).size());
+    for (const ThreadRecord& record : records)
+        widest = std::max(widest, std::to_string(static_cast<i32>(record.label)).size());
     for (i64 thread = std::max<i64>(grid.first, 0); grid.shows(thread) && thread < strip.end; ++thread) {
         const ThreadRecord& record = records[thread - grid.first];
         if ((record.state & thread_has_x) == 0) continue;
@@ -70,20 +75,24 @@ void draw_overhang(const Frame& frame, const Strip& strip, i64 threads) {
     const i64 first = std::max(strip.end, grid.first);
     for (i64 index = first; index < end; ++index) dashed_outline(grid.cell(index).inset(1), colour::faint);
     const Rect span{grid.cell(first).min, grid.cell(end - 1).max};
-    if (first < end && span.width() > px(90)) text(span.bottom() + px(0, 16), "past the end", {14, colour::muted}, Align::centre);
+    if (first < end && span.width() > px(90))
+        text(span.bottom() + px(0, 16), "past the end", {14, colour::muted}, Align::centre);
 }
 
-/// The element of a strip that the focused thread's line runs through: the focused index if it touches that, or its first.
+/// The element of a strip that the focused thread's line runs through: the focused index if it touches that, or its
+/// first.
 std::optional<i64> linked_element(const Frame& frame, size_t buffer) {
     std::optional<i64> linked;
     for (const Touch& touch : frame.detail->story.touches) {
-        if (touch.region == frame.job().buffers[buffer] && (!linked || touch.element == frame.focus.element)) linked = touch.element;
+        if (touch.region == frame.job().buffers[buffer] && (!linked || touch.element == frame.focus.element))
+            linked = touch.element;
     }
     return linked;
 }
 
 void draw_links(const Frame& frame, const std::vector<Strip>& strips) {
-    if (frame.detail == nullptr || !frame.focus.thread || !(frame.is_stepping() || frame.has_run(frame.focus.thread))) return;
+    if (frame.detail == nullptr || !frame.focus.thread || !(frame.is_stepping() || frame.has_run(frame.focus.thread)))
+        return;
     std::optional<ImVec2> from;
     bool from_input = false;
     for (const Strip& strip : strips) {
@@ -95,7 +104,8 @@ void draw_links(const Frame& frame, const std::vector<Strip>& strips) {
         const Rect cell = strip.grid.cell(*index);
         const bool is_input = strip.buffer && frame.job().buffer(*strip.buffer).is_const;
         if (from && from_input && is_input && !frame.lesson().operation.empty()) {
-            if (cell.min.y - from->y > px(20)) text((*from + cell.top()) / 2, frame.lesson().operation, mono(22), Align::centre);
+            if (cell.min.y - from->y > px(20))
+                text((*from + cell.top()) / 2, frame.lesson().operation, mono(22), Align::centre);
         } else if (from && strip.headroom == 0 && from->y < cell.min.y - px(4)) {
             line(*from, cell.top() - px(0, 2), colour::text, 2);
         }
@@ -122,7 +132,8 @@ void draw_hops(const Frame& frame, const Strip& strip, const std::vector<i64>& e
         const ImVec2 from = grid.cell(elements[hop - 1]).top() - px(0, 3);
         const ImVec2 to = grid.cell(elements[hop]).top() - px(0, 3);
         const float rise = std::min(std::fabs(to.x - from.x) * 0.45F, std::max(strip.headroom - px(14), px(10)));
-        ImGui::GetWindowDrawList()->AddBezierQuadratic(from, (from + to) / 2 - ImVec2(0, 2 * rise), to, ink, px(strip.headroom > 0 ? 2.5F : 1.5F));
+        ImGui::GetWindowDrawList()->AddBezierQuadratic(from, (from + to) / 2 - ImVec2(0, 2 * rise), to, ink,
+                                                       px(strip.headroom > 0 ? 2.5F : 1.5F));
         const std::string step = fmt::format("{:+}", elements[hop] - elements[hop - 1]);
         if (strip.headroom > px(30) && text_size(step, mono(17)).x + px(4) < std::fabs(to.x - from.x)) {
             text((from + to) / 2 - ImVec2(0, rise + px(14)), step, mono(17, ink), Align::centre);
@@ -136,7 +147,9 @@ void draw_passes(Frame& frame, const Strip& strip, size_t buffer) {
     if (grid.rows > 1 || !grid.is_close() || frame.outcome().picture.totals[buffer].passes < 2) return;
     const auto records = frame.planes().writes(buffer, grid.first, grid.columns);
     for (i64 first = 0, end = 1; first < grid.columns; first = end++) {
-        while (end < grid.columns && records[end].count > 0 && records[first].count > 0 && records[end].pass == records[first].pass) ++end;
+        while (end < grid.columns && records[end].count > 0 && records[first].count > 0 &&
+               records[end].pass == records[first].pass)
+            ++end;
         const Rect span{grid.cell(grid.first + first).min, grid.cell(grid.first + end - 1).max + px(0, 32)};
         const std::string label = fmt::format("pass {}", records[first].pass);
         if (records[first].count == 0 || text_size(label, caption).x > span.width()) continue;
@@ -150,10 +163,13 @@ std::string ownership(const Frame& frame, size_t buffer, const std::vector<i64>&
     if (frame.detail == nullptr || !frame.focus.thread || frame.is_stepping()) return "";
     const std::string who = capitalised(thread_name(frame.launch(), *frame.focus.thread));
     const Region& region = frame.job().buffer(buffer);
-    if (elements.empty()) return frame.detail->story.touches.empty() ? who + " is idle." : fmt::format("{} writes nothing in {}.", who, region.name);
+    if (elements.empty())
+        return frame.detail->story.touches.empty() ? who + " is idle."
+                                                   : fmt::format("{} writes nothing in {}.", who, region.name);
     if (elements.size() == 1) return fmt::format("{} writes {}.", who, element_name(region, elements[0]));
     std::vector<std::string> numbers;
-    for (size_t index = 0; index < std::min(elements.size(), most_listed); ++index) numbers.push_back(std::to_string(elements[index]));
+    for (size_t index = 0; index < std::min(elements.size(), most_listed); ++index)
+        numbers.push_back(std::to_string(elements[index]));
     return fmt::format("{} owns {}{}", who, joined(numbers, ", "), elements.size() > most_listed ? " and more." : ".");
 }
 
@@ -180,7 +196,8 @@ Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
         if (!strip.buffer && threads == 0) continue;
         draw_name(frame, strip, name_room);
         if (strip.buffer) {
-            buffer_cells(frame, strip.grid, *strip.buffer, gesture.hovered, strip.headroom > 0 && frame.focus.thread && frame.state.colour == ColourBy::thread);
+            buffer_cells(frame, strip.grid, *strip.buffer, gesture.hovered,
+                         strip.headroom > 0 && frame.focus.thread && frame.state.colour == ColourBy::thread);
             if (&strip == &strips.back()) draw_overhang(frame, strip, threads);
             mark_touches(frame, strip.grid, job.buffers[*strip.buffer]);
         } else {
@@ -197,7 +214,8 @@ Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
     add_fault_legend(frame, footer.legend);
     if (!output) return footer;
     const std::vector<i64> written = elements_written(frame, *output);
-    if (hops && (frame.is_stepping() || frame.has_run(frame.focus.thread))) draw_hops(frame, strips[*output + 1], written);
+    if (hops && (frame.is_stepping() || frame.has_run(frame.focus.thread)))
+        draw_hops(frame, strips[*output + 1], written);
     if (hops) draw_passes(frame, strips[*output + 1], *output);
     footer.caption = ownership(frame, *output, written);
     return footer;

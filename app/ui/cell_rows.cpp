@@ -40,14 +40,17 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, bool dim_others)
     const auto records = frame.planes().writes(buffer, grid.first, count);
     std::vector<Label> labels;
     size_t widest = 0;
-    for (i64 index = std::max<i64>(grid.first, 0); grid.shows(index) && std::cmp_less(index, region.shape.count); ++index) {
+    for (i64 index = std::max<i64>(grid.first, 0); grid.shows(index) && std::cmp_less(index, region.shape.count);
+         ++index) {
         const std::optional<ThreadId> writer = writer_of(records[index - grid.first]);
-        const BlockState::Element* stepped = frame.is_stepping() ? frame.detail->block.find(frame.job().buffers[buffer], index) : nullptr;
+        const BlockState::Element* stepped =
+            frame.is_stepping() ? frame.detail->block.find(frame.job().buffers[buffer], index) : nullptr;
         Label label{index, "", colour::text};
         if (stepped != nullptr && stepped->writer) {
             label = {index, format_element(region.shape, stepped->data.data()), colour::ink};
         } else if (frame.has_run(writer)) {
-            label = {index, format_element(region.shape, &values[(index - grid.first) * size]), dim_others && writer != frame.focus.thread ? colour::text : colour::ink};
+            label = {index, format_element(region.shape, &values[(index - grid.first) * size]),
+                     dim_others && writer != frame.focus.thread ? colour::text : colour::ink};
         } else if (region.contents) {
             label.value = format_element(region.shape, region.contents->data() + index * size);
         }
@@ -59,7 +62,11 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, bool dim_others)
 }
 
 render::CellPaint paint_for(const Grid& grid, render::CellKind kind, size_t buffer) {
-    return {.common = {.buffer = buffer}, .kind = kind, .pitch = {grid.pitch.x, grid.pitch.y}, .columns = grid.columns, .first = grid.first};
+    return {.common = {.buffer = buffer},
+            .kind = kind,
+            .pitch = {grid.pitch.x, grid.pitch.y},
+            .columns = grid.columns,
+            .first = grid.first};
 }
 
 }  // namespace
@@ -98,14 +105,16 @@ void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, b
     const Region& region = frame.job().buffer(buffer);
     const BufferTotals& totals = frame.outcome().picture.totals[buffer];
     const bool shows_writes = totals.writes > 0 || !region.contents || totals.reads == 0;
-    render::CellPaint cells = paint_for(grid, shows_writes ? render::CellKind::writers : render::CellKind::readers, buffer);
+    render::CellPaint cells =
+        paint_for(grid, shows_writes ? render::CellKind::writers : render::CellKind::readers, buffer);
     cells.dim_others = dim_others;
     paint(frame, grid.bounds(), grid.origin, cells);
     if (frame.is_stepping()) draw_progress(frame, grid, frame.job().buffers[buffer], shows_writes);
     if (grid.is_close()) draw_values(frame, grid, buffer, dim_others);
 
     const std::optional<i64> index = grid.index_at(ImGui::GetMousePos());
-    if (index && std::cmp_less_equal(-*index, totals.strays_before) && std::cmp_less(*index, region.shape.count + totals.strays_after)) {
+    if (index && std::cmp_less_equal(-*index, totals.strays_before) &&
+        std::cmp_less(*index, region.shape.count + totals.strays_after)) {
         frame.offer({region.name, index}, hovered);
     }
 }
@@ -119,7 +128,8 @@ void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank) {
     if (activity == Activity::waiting) {
         fill(cell, dimmed(colour::text, 0.82F), 2);
         const ImVec2 bar = ImVec2(std::max(1.0F, cell.width() * 0.13F), cell.height() * 0.44F);
-        for (const float side : {-1.5F, 0.5F}) fill(Rect::at(cell.centre() + ImVec2(side * bar.x, -bar.y / 2), bar), colour::ink);
+        for (const float side : {-1.5F, 0.5F})
+            fill(Rect::at(cell.centre() + ImVec2(side * bar.x, -bar.y / 2), bar), colour::ink);
     } else if (activity == Activity::running) {
         draw_cell(cell, last != nullptr && takes_part(*last, thread) ? Look::solid : Look::idle, owner);
     } else {
@@ -132,7 +142,9 @@ void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
     const i64 threads = frame.job().thread_map.width;
     paint(frame, grid.bounds(), grid.origin, paint_for(grid, render::CellKind::threads, 0));
     const i64 stepping = frame.is_stepping() ? i64{frame.detail->trace().block} * launch.block_threads() : threads;
-    const auto is_stepped = [&](i64 thread) { return thread >= stepping && thread < stepping + launch.block_threads(); };
+    const auto is_stepped = [&](i64 thread) {
+        return thread >= stepping && thread < stepping + launch.block_threads();
+    };
     for (i64 thread = stepping; thread < threads && is_stepped(thread); ++thread) {
         if (grid.shows(thread)) draw_stepping_thread(frame, grid.cell(thread), static_cast<u32>(thread - stepping));
     }
@@ -146,7 +158,8 @@ void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
             bright = activity == BlockState::Activity::running && takes_part(*frame.detail->last_step(), thread);
         }
         const size_t widest = std::to_string(launch.block_threads() - 1).size();
-        cell_text(grid.cell(index), std::to_string(launch.rank_of(thread)), bright ? colour::ink : colour::text, widest);
+        cell_text(grid.cell(index), std::to_string(launch.rank_of(thread)), bright ? colour::ink : colour::text,
+                  widest);
         if (transcript::is_on()) transcript::add_control(fmt::format("thread {}", thread), grid.cell(index));
     }
     const std::optional<i64> index = grid.index_at(ImGui::GetMousePos());
@@ -157,7 +170,8 @@ void index_labels(const Grid& grid, i64 begin, i64 end) {
     begin = std::max(begin, grid.first);
     end = std::min(end, grid.first + grid.columns);
     const Style style = mono(14, colour::muted);
-    const float width = std::max(text_size(std::to_string(begin), style).x, text_size(std::to_string(end - 1), style).x) + px(7);
+    const float width =
+        std::max(text_size(std::to_string(begin), style).x, text_size(std::to_string(end - 1), style).x) + px(7);
     const auto step = static_cast<i64>(std::bit_ceil(static_cast<u64>(std::ceil(width / grid.pitch.x))));
     for (i64 index = -divide_down(-begin, step) * step; index < end; index += step) {
         text(grid.cell(index).bottom() + px(0, 16), std::to_string(index), style, Align::centre);

@@ -14,7 +14,9 @@ struct Grid {
 
     [[nodiscard]] i64 count() const { return columns * rows; }
     [[nodiscard]] bool shows(i64 index) const { return index >= first && index < first + count(); }
-    [[nodiscard]] Rect bounds() const { return Rect::at(origin, pitch * ImVec2(static_cast<float>(columns), static_cast<float>(rows))); }
+    [[nodiscard]] Rect bounds() const {
+        return Rect::at(origin, pitch * ImVec2(static_cast<float>(columns), static_cast<float>(rows)));
+    }
     /// Without the gap around it.
     [[nodiscard]] Rect cell(i64 index) const;
     [[nodiscard]] std::optional<i64> index_at(ImVec2 point) const;

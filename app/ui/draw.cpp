@@ -8,15 +8,22 @@
 namespace warplens::ui {
 namespace {
 
-ImDrawList& list() { return *ImGui::GetWindowDrawList(); }
+ImDrawList& list() {
+    return *ImGui::GetWindowDrawList();
+}
 
-ImVec2 rounded(ImVec2 point) { return {std::round(point.x), std::round(point.y)}; }
+ImVec2 rounded(ImVec2 point) {
+    return {std::round(point.x), std::round(point.y)};
+}
 
-float height_of(const Style& style) { return std::max(1.0F, line_height(style.face, px(style.size))); }
+float height_of(const Style& style) {
+    return std::max(1.0F, line_height(style.face, px(style.size)));
+}
 
 void put(const Rect& place, std::string_view text, const Style& style, float wrap_width) {
     if (text.empty()) return;
-    list().AddText(font_of(style.face), height_of(style), rounded(place.min), style.colour, text.data(), text.data() + text.size(), wrap_width);
+    list().AddText(font_of(style.face), height_of(style), rounded(place.min), style.colour, text.data(),
+                   text.data() + text.size(), wrap_width);
     transcript::add_text(place, text);
 }
 
@@ -25,7 +32,8 @@ void hatch(const Rect& rect, ImU32 colour, float slope) {
     const float step = px(11);
     for (int stripe = 0; static_cast<float>(stripe) * step < rect.width() + rect.height(); ++stripe) {
         const float x = rect.min.x + static_cast<float>(stripe) * step;
-        line({x, slope > 0 ? rect.min.y : rect.max.y}, {x - rect.height(), slope > 0 ? rect.max.y : rect.min.y}, colour, 2);
+        line({x, slope > 0 ? rect.min.y : rect.max.y}, {x - rect.height(), slope > 0 ? rect.max.y : rect.min.y}, colour,
+             2);
     }
 }
 
@@ -35,7 +43,8 @@ void stipple(const Rect& rect, ImU32 colour) {
     const ImVec2 start = rect.centre() - (count - ImVec2(1, 1)) * step / 2;
     for (int row = 0; row < static_cast<int>(count.y); ++row) {
         for (int column = 0; column < static_cast<int>(count.x); ++column) {
-            list().AddCircleFilled(start + ImVec2(static_cast<float>(column), static_cast<float>(row)) * step, px(1.4F), colour, 6);
+            list().AddCircleFilled(start + ImVec2(static_cast<float>(column), static_cast<float>(row)) * step, px(1.4F),
+                                   colour, 6);
         }
     }
 }
@@ -44,7 +53,8 @@ void stipple(const Rect& rect, ImU32 colour) {
 
 ImVec2 text_size(std::string_view text, const Style& style, float wrap_width) {
     if (text.empty()) return {0, height_of(style)};
-    return font_of(style.face)->CalcTextSizeA(height_of(style), FLT_MAX, wrap_width, text.data(), text.data() + text.size());
+    return font_of(style.face)
+        ->CalcTextSizeA(height_of(style), FLT_MAX, wrap_width, text.data(), text.data() + text.size());
 }
 
 Rect text(ImVec2 anchor, std::string_view text, const Style& style, Align align) {
@@ -66,28 +76,35 @@ Style fitted(Style style, std::string_view text, float width) {
     return style;
 }
 
-void fill(const Rect& rect, ImU32 colour, float rounding) { list().AddRectFilled(rect.min, rect.max, colour, px(rounding)); }
+void fill(const Rect& rect, ImU32 colour, float rounding) {
+    list().AddRectFilled(rect.min, rect.max, colour, px(rounding));
+}
 
 void outline(const Rect& rect, ImU32 colour, float thickness, float rounding) {
     list().AddRect(rounded(rect.min), rounded(rect.max), colour, px(rounding), 0, std::max(1.0F, px(thickness)));
 }
 
-void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) { list().AddLine(from, to, colour, std::max(1.0F, px(thickness))); }
+void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
+    list().AddLine(from, to, colour, std::max(1.0F, px(thickness)));
+}
 
 void dashed_outline(const Rect& rect, ImU32 colour) {
-    const std::array<ImVec2, 5> corners{rounded(rect.min), rounded({rect.max.x, rect.min.y}), rounded(rect.max), rounded({rect.min.x, rect.max.y}), rounded(rect.min)};
+    const std::array<ImVec2, 5> corners{rounded(rect.min), rounded({rect.max.x, rect.min.y}), rounded(rect.max),
+                                        rounded({rect.min.x, rect.max.y}), rounded(rect.min)};
     for (size_t side = 0; side < 4; ++side) {
         const ImVec2 along = corners[side + 1] - corners[side];
         const float dashes = std::max(1.0F, std::round((std::fabs(along.x) + std::fabs(along.y)) / px(9)));
         for (int dash = 0; dash < static_cast<int>(dashes); ++dash) {
             const auto at = static_cast<float>(dash);
-            line(corners[side] + along * ((at + 0.22F) / dashes), corners[side] + along * ((at + 0.78F) / dashes), colour, 1);
+            line(corners[side] + along * ((at + 0.22F) / dashes), corners[side] + along * ((at + 0.78F) / dashes),
+                 colour, 1);
         }
     }
 }
 
 void draw_cell(const Rect& rect, Look look, ImU32 owner) {
-    const std::array<ImU32, 7> grounds{owner, dimmed(owner, 0.3F), dimmed(owner, 0.13F), colour::empty, owner, dimmed(colour::fault, 0.16F), colour::fault};
+    const std::array<ImU32, 7> grounds{owner, dimmed(owner, 0.3F),          dimmed(owner, 0.13F), colour::empty,
+                                       owner, dimmed(colour::fault, 0.16F), colour::fault};
     fill(rect, grounds.at(static_cast<size_t>(look)), rect.width() < px(8) ? 0 : 4);
     if (look == Look::idle) outline(rect, dimmed(owner, 0.53F));
     if (look == Look::rewritten) hatch(rect, IM_COL32(255, 255, 255, 150), 1);
@@ -97,13 +114,16 @@ void draw_cell(const Rect& rect, Look look, ImU32 owner) {
     }
 }
 
-ImU32 ink_on(Look look) { return look == Look::solid || look == Look::rewritten || look == Look::stray ? colour::ink : colour::text; }
+ImU32 ink_on(Look look) {
+    return look == Look::solid || look == Look::rewritten || look == Look::stray ? colour::ink : colour::text;
+}
 
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
     constexpr float advance = 0.6F;
     constexpr float least_pixels = 8;
     const auto letters = static_cast<float>(std::max({value.size(), widest, size_t{2}}));
-    const float pixels = std::min({(cell.width() * 0.9F - px(2)) / (advance * letters), cell.height() * 0.6F, px(cell.width() > px(48) ? 22 : 17)});
+    const float pixels = std::min({(cell.width() * 0.9F - px(2)) / (advance * letters), cell.height() * 0.6F,
+                                   px(cell.width() > px(48) ? 22 : 17)});
     if (pixels >= least_pixels) text(cell.centre(), value, mono(pixels / px(1), ink), Align::centre);
 }
 

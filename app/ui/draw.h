@@ -23,7 +23,9 @@ struct Rect {
     [[nodiscard]] ImVec2 right() const { return {max.x, centre().y}; }
     [[nodiscard]] Rect inset(float x, float y) const { return {min + ImVec2(x, y), max - ImVec2(x, y)}; }
     [[nodiscard]] Rect inset(float all) const { return inset(all, all); }
-    [[nodiscard]] bool contains(ImVec2 point) const { return point.x >= min.x && point.x < max.x && point.y >= min.y && point.y < max.y; }
+    [[nodiscard]] bool contains(ImVec2 point) const {
+        return point.x >= min.x && point.x < max.x && point.y >= min.y && point.y < max.y;
+    }
 
     /// Each removes a strip from one side, and returns it.
     Rect cut_left(float size) { return min.x += size, Rect{{min.x - size, min.y}, {min.x, max.y}}; }
@@ -42,7 +44,9 @@ constexpr Style heading{18, colour::text, Face::strong};
 constexpr Style body{16, colour::text};
 constexpr Style note{16, colour::muted};
 constexpr Style caption{15, colour::muted};
-constexpr Style mono(float size, ImU32 ink = colour::text) { return {size, ink, Face::mono}; }
+constexpr Style mono(float size, ImU32 ink = colour::text) {
+    return {size, ink, Face::mono};
+}
 
 enum class Align : u8 { left, centre, right };
 

@@ -5,7 +5,9 @@ namespace {
 
 Focus resolve(const Pick& pick, const Job& job, render::Planes& planes) {
     Focus focus{.thread = pick.thread};
-    const auto named = [&](const Region& region) { return region.name == pick.array && (region.is_buffer || region.space == Space::shared); };
+    const auto named = [&](const Region& region) {
+        return region.name == pick.array && (region.is_buffer || region.space == Space::shared);
+    };
     const auto region = std::ranges::find_if(job.regions, named);
     if (pick.element && region != job.regions.end()) {
         focus.region = static_cast<u32>(region - job.regions.begin());
@@ -25,7 +27,9 @@ Focus focus_of(const State& state, const Job& job, render::Planes& planes) {
     const Focus selected = resolve(state.selected, job, planes);
     if (!state.hovered) return selected;
     const Focus hovered = resolve(*state.hovered, job, planes);
-    const auto block = [&](const Focus& focus) { return focus.thread ? std::optional(job.launch().block_of(*focus.thread)) : std::nullopt; };
+    const auto block = [&](const Focus& focus) {
+        return focus.thread ? std::optional(job.launch().block_of(*focus.thread)) : std::nullopt;
+    };
     // The time line and the tile belong to the selected block, so only a click leaves it.
     const bool held = state.playback.steps_block || state.setup.lesson->view == ViewKind::tile;
     return held && block(hovered) != block(selected) ? selected : hovered;
@@ -37,7 +41,8 @@ void seek_finding(State& state, const Job& job, const Trace& trace, ThreadId thr
     state.playback.steps = 0;
     for (const Culprit& culprit : finding.culprits) {
         if (job.launch().block_of(culprit.thread) != job.launch().block_of(thread)) continue;
-        state.playback.steps = std::max(state.playback.steps, steps_until(job, trace, culprit.thread, culprit.line, finding.region, finding.element));
+        state.playback.steps = std::max(state.playback.steps, steps_until(job, trace, culprit.thread, culprit.line,
+                                                                          finding.region, finding.element));
         if (!finding.element) break;
     }
 }
@@ -59,22 +64,28 @@ void queue(Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
     const ImDrawCallback callback = [](const ImDrawList* /*list*/, const ImDrawCmd* command) {
         const ImDrawData& data = *ImGui::GetDrawData();
         const ImVec4 clip = command->ClipRect;
-        const auto whole = [&](float length) { return static_cast<GLint>(std::max(length, 0.0F) * data.FramebufferScale.x); };
+        const auto whole = [&](float length) {
+            return static_cast<GLint>(std::max(length, 0.0F) * data.FramebufferScale.x);
+        };
         glScissor(whole(clip.x), whole(data.DisplaySize.y - clip.w), whole(clip.z - clip.x), whole(clip.w - clip.y));
         Queued copy;  // ImGui's storage for it is not aligned.
         std::memcpy(static_cast<void*>(&copy), command->UserCallbackData, sizeof copy);
         copy.first->draw(copy.second);
     };
     ImGui::GetWindowDrawList()->AddCallback(callback, &queued, sizeof queued);
-    ImGui::GetWindowDrawList()->AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr)
+    ImGui::GetWindowDrawList()->AddCallback(ImDrawCallback_ResetRenderState,
+                                            nullptr);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace
 
 ImU32 Frame::thread_colour(ThreadId thread) const {
     const u32 block = launch().block_of(thread);
-    if (state.colour == ColourBy::warp) return rgb(palette::owners[(block * launch().block_warps() + launch().rank_of(thread) / warp_size) % palette::owners.size()]);
-    return state.colour == ColourBy::thread ? rgb(palette::owners[thread % palette::owners.size()]) : block_colour(block);
+    if (state.colour == ColourBy::warp)
+        return rgb(palette::owners[(block * launch().block_warps() + launch().rank_of(thread) / warp_size) %
+                                   palette::owners.size()]);
+    return state.colour == ColourBy::thread ? rgb(palette::owners[thread % palette::owners.size()])
+                                            : block_colour(block);
 }
 
 bool Frame::has_holes(size_t buffer) const {
@@ -96,7 +107,8 @@ Frame make_frame(State& state, Session& session, render::Painter& painter, Detai
     Playback& playback = state.playback;
     frame.focus = focus_of(state, job, session.planes());
     if (playback.blocks) frame.blocks_shown = static_cast<u32>(*playback.blocks);
-    if (playback.blocks && !job.refusal && frame.lesson().view == ViewKind::tile && frame.blocks_shown <= job.launch().grid.count()) {
+    if (playback.blocks && !job.refusal && frame.lesson().view == ViewKind::tile &&
+        frame.blocks_shown <= job.launch().grid.count()) {
         const u32 rank = job.launch().rank_of(frame.focus.thread.value_or(0));
         frame.focus = {.thread = (std::max(frame.blocks_shown, 1U) - 1) * job.launch().block_threads() + rank};
     }

@@ -47,7 +47,9 @@ struct Frame {
     [[nodiscard]] render::Planes& planes() const { return session.planes(); }
     [[nodiscard]] bool is_current() const { return shown.setup == state.setup; }
     [[nodiscard]] bool is_stepping() const { return state.playback.steps_block && detail != nullptr; }
-    [[nodiscard]] bool has_run(std::optional<ThreadId> thread) const { return thread && launch().block_of(*thread) < blocks_shown; }
+    [[nodiscard]] bool has_run(std::optional<ThreadId> thread) const {
+        return thread && launch().block_of(*thread) < blocks_shown;
+    }
 
     [[nodiscard]] ImU32 block_colour(u32 block) const { return rgb(palette::of_block(launch(), block)); }
     /// Follows "Colour by", as the shaders do.

@@ -19,7 +19,9 @@ struct Placement {
     Grid grid;
 
     [[nodiscard]] float scale() const { return grid.pitch.x; }
-    [[nodiscard]] Rect pixel(i64 x, i64 y) const { return Rect::at(grid.origin + ImVec2(static_cast<float>(x), static_cast<float>(y)) * scale(), grid.pitch); }
+    [[nodiscard]] Rect pixel(i64 x, i64 y) const {
+        return Rect::at(grid.origin + ImVec2(static_cast<float>(x), static_cast<float>(y)) * scale(), grid.pitch);
+    }
     [[nodiscard]] std::array<i64, 2> pixel_at(ImVec2 point) const {
         const ImVec2 place = (point - grid.origin) / scale();
         return {static_cast<i64>(std::floor(place.x)), static_cast<i64>(std::floor(place.y))};
@@ -31,7 +33,9 @@ ImVec2 extent_of(const Frame& frame, const Shape& shape) {
     const ImVec2 image(static_cast<float>(shape.columns), static_cast<float>(shape.rows()));
     const ThreadMapShape& map = frame.job().thread_map;
     if (!map.by_position) return image;
-    const auto room = [&](u32 mapped, float pixels) { return std::min(static_cast<float>(mapped), pixels * 1.06F + 8); };
+    const auto room = [&](u32 mapped, float pixels) {
+        return std::min(static_cast<float>(mapped), pixels * 1.06F + 8);
+    };
     return {room(map.width, image.x), room(map.height, image.y)};
 }
 
@@ -56,11 +60,14 @@ Placement place(Frame& frame, const Rect& rect, const Gesture& gesture, const Sh
     if (gesture.zoom > 1 && !gesture.hovered && frame.focus.element) centre_on_focus();
     const ImVec2 pivot = gesture.pivot - rect.centre();
     const bool by_pointer = gesture.hovered;
-    camera.x = std::clamp<double>(camera.x + (by_pointer ? pivot.x / scale - pivot.x / zoomed : 0) - gesture.drag.x / zoomed, 0, extent.x);
-    camera.y = std::clamp<double>(camera.y + (by_pointer ? pivot.y / scale - pivot.y / zoomed : 0) - gesture.drag.y / zoomed, 0, extent.y);
+    camera.x = std::clamp<double>(
+        camera.x + (by_pointer ? pivot.x / scale - pivot.x / zoomed : 0) - gesture.drag.x / zoomed, 0, extent.x);
+    camera.y = std::clamp<double>(
+        camera.y + (by_pointer ? pivot.y / scale - pivot.y / zoomed : 0) - gesture.drag.y / zoomed, 0, extent.y);
     camera = zoomed > fit ? Camera{zoomed, camera.x, camera.y} : Camera{std::nullopt, extent.x / 2, extent.y / 2};
 
-    const ImVec2 origin(static_cast<float>(std::round(rect.centre().x - camera.x * zoomed)), static_cast<float>(std::round(rect.centre().y - camera.y * zoomed)));
+    const ImVec2 origin(static_cast<float>(std::round(rect.centre().x - camera.x * zoomed)),
+                        static_cast<float>(std::round(rect.centre().y - camera.y * zoomed)));
     const auto pitch = static_cast<float>(zoomed);
     return {rect, {origin, {pitch, pitch}, static_cast<i64>(shape.columns), static_cast<i64>(shape.rows())}};
 }
@@ -75,21 +82,25 @@ void draw_axis(Frame& frame, const Placement& view, size_t axis) {
     const i64 end = std::min<i64>(view.pixel_at(view.rect.max)[axis] + 1, axis == 0 ? map.width : map.height);
     const i64 stride = std::max<i64>(1, std::lround(px(3) / view.scale()));
     const i64 count = std::max<i64>(0, (end - start[axis] + stride - 1) / stride);
-    const auto records = frame.planes().threads(start[1] * map.width + start[0], count, stride * (axis == 0 ? 1 : map.width));
+    const auto records =
+        frame.planes().threads(start[1] * map.width + start[0], count, stride * (axis == 0 ? 1 : map.width));
 
     std::vector<std::pair<Dim3, float>> blocks;
     for (i64 first = 0, next = 1; first < count && (records[first].state & thread_ran) != 0; first = next++) {
         const u32 block = launch.block_of(records[first].label);
-        while (next < count && (records[next].state & thread_ran) != 0 && launch.block_of(records[next].label) == block) ++next;
+        while (next < count && (records[next].state & thread_ran) != 0 && launch.block_of(records[next].label) == block)
+            ++next;
         const auto edge = [&](i64 sample) {
-            return std::clamp(view.grid.origin[axis] + static_cast<float>(start[axis] + sample * stride) * view.scale(), view.rect.min[axis], view.rect.max[axis]);
+            return std::clamp(view.grid.origin[axis] + static_cast<float>(start[axis] + sample * stride) * view.scale(),
+                              view.rect.min[axis], view.rect.max[axis]);
         };
         blocks.emplace_back(launch.grid.at(block), (edge(first) + edge(next)) / 2);
     }
     if (blocks.size() < 2) return;
     const size_t changing = blocks[0].first.x != blocks[1].first.x ? 0 : 1;
     const Style style = mono(13, colour::muted);
-    const ImVec2 edge = ImVec2(std::max(view.rect.min.x, view.grid.origin.x), std::max(view.rect.min.y, view.grid.origin.y));
+    const ImVec2 edge =
+        ImVec2(std::max(view.rect.min.x, view.grid.origin.x), std::max(view.rect.min.y, view.grid.origin.y));
     const float needed = axis == 0 ? text_size(std::to_string(blocks.back().first[changing]), style).x + px(8) : px(19);
     const float spacing = (blocks.back().second - blocks.front().second) / static_cast<float>(blocks.size() - 1);
     const u32 every = std::bit_ceil(static_cast<u32>(std::ceil(needed / std::max(spacing, 1.0F))));
@@ -100,25 +111,31 @@ void draw_axis(Frame& frame, const Placement& view, size_t axis) {
         axis == 0 ? text({middle, edge.y - px(11)}, std::to_string(index[changing]), style, Align::centre)
                   : text({edge.x - px(7), middle}, std::to_string(index[changing]), style, Align::right);
     }
-    if (axis == 0) text({view.rect.centre().x, edge.y - px(29)}, changing == 0 ? "blockIdx.x" : "blockIdx.y", style, Align::centre);
+    if (axis == 0)
+        text({view.rect.centre().x, edge.y - px(29)}, changing == 0 ? "blockIdx.x" : "blockIdx.y", style,
+             Align::centre);
 }
 
 /// A pixel's bytes as the picture shows them now.
 const u8* shown_value(Frame& frame, size_t buffer, i64 index, const WriteRecord& record, const u8* after) {
     const Region& region = frame.job().buffer(buffer);
-    const BlockState::Element* stepped = frame.is_stepping() ? frame.detail->block.find(frame.job().buffers[buffer], index) : nullptr;
+    const BlockState::Element* stepped =
+        frame.is_stepping() ? frame.detail->block.find(frame.job().buffers[buffer], index) : nullptr;
     if (!frame.state.show_before && stepped != nullptr && stepped->writer) return stepped->data.data();
     if (!frame.state.show_before && frame.has_run(writer_of(record))) return after;
     return region.contents ? region.contents->data() + index * region.shape.element_bytes() : nullptr;
 }
 
 ImU32 pixel_colour(const Shape& shape, const u8* value) {
-    return shape.channels == 1 ? IM_COL32(value[0], value[0], value[0], 255) : IM_COL32(value[0], value[1], value[2], 255);
+    return shape.channels == 1 ? IM_COL32(value[0], value[0], value[0], 255)
+                               : IM_COL32(value[0], value[1], value[2], 255);
 }
 
-void label_pixel(const Frame& frame, const Rect& cell, const Shape& shape, const u8* value, i64 index, std::optional<ThreadId> writer) {
+void label_pixel(const Frame& frame, const Rect& cell, const Shape& shape, const u8* value, i64 index,
+                 std::optional<ThreadId> writer) {
     const ImU32 ink = value[shape.channels == 1 ? 0 : 1] > 135 ? colour::ink : colour::text;
-    const std::string number = shape.channels == 1 ? std::to_string(value[0]) : fmt::format("{} {} {}", value[0], value[1], value[2]);
+    const std::string number =
+        shape.channels == 1 ? std::to_string(value[0]) : fmt::format("{} {} {}", value[0], value[1], value[2]);
     const bool roomy = cell.width() >= px(76);
     cell_text(cell.inset(px(2), roomy ? cell.height() * 0.3F : 0), number, ink, shape.channels == 1 ? 3 : 11);
     if (!roomy) return;
@@ -143,7 +160,8 @@ void draw_values(Frame& frame, const Placement& view, size_t buffer) {
             const Rect cell = view.pixel(first + x, y);
             const u8* value = shown_value(frame, buffer, start + x, records[x], &values[x * shape.element_bytes()]);
             if (value == nullptr || !view.rect.contains(cell.min) || !view.rect.contains(cell.max)) continue;
-            label_pixel(frame, cell, shape, value, start + x, frame.job().refusal ? std::nullopt : writer_of(records[x]));
+            label_pixel(frame, cell, shape, value, start + x,
+                        frame.job().refusal ? std::nullopt : writer_of(records[x]));
         }
     }
 }
@@ -175,12 +193,15 @@ void draw_thumbnails(Frame& frame, Rect rect, const Placement& view, size_t buff
         const bool chosen = before == frame.state.show_before;
         text(rect.cut_top(px(28)).left(), before ? "Before" : "After", chosen ? body : note);
         const Rect thumb = Rect::at(rect.cut_top(size.y * scale + px(16)).min, size * scale);
-        paint(frame, thumb, thumb.min, render::ImagePaint{.common = {.buffer = buffer}, .scale = scale, .plain = true, .before = before});
+        paint(frame, thumb, thumb.min,
+              render::ImagePaint{.common = {.buffer = buffer}, .scale = scale, .plain = true, .before = before});
         if (touch(before ? "before" : "after", thumb).clicked) frame.state.show_before = before;
         if (chosen) outline(thumb.inset(-px(3)), colour::accent, 2);
         if (!chosen || !frame.state.camera.zoom) continue;
         const Clip clip(thumb);
-        const auto to_thumb = [&](ImVec2 point) { return thumb.min + (point - view.grid.origin) / view.scale() * scale; };
+        const auto to_thumb = [&](ImVec2 point) {
+            return thumb.min + (point - view.grid.origin) / view.scale() * scale;
+        };
         outline(Rect{to_thumb(view.rect.min), to_thumb(view.rect.max)}.inset(-1), colour::amber, 1.5F, 0);
     }
 }
@@ -194,13 +215,19 @@ std::string describe_focus(const Frame& frame, size_t buffer) {
     std::set<i64> pixels;
     std::set<i64> rows;
     for (const Step& step : trace.steps) {
-        if (step.kind != StepKind::access || step.at.warp != warp || step.subject != frame.job().buffers[buffer]) continue;
-        for (const u32 lane : Lanes{step.at.lanes}) rows.insert(divide_down(*pixels.insert(elements_of(frame.job(), trace, step, lane).first).first, columns));
+        if (step.kind != StepKind::access || step.at.warp != warp || step.subject != frame.job().buffers[buffer])
+            continue;
+        for (const u32 lane : Lanes{step.at.lanes})
+            rows.insert(divide_down(*pixels.insert(elements_of(frame.job(), trace, step, lane).first).first, columns));
     }
-    const std::string footprint = pixels.empty() ? "touches nothing" : fmt::format("touches {} in {}", counted(pixels.size(), "pixel"), counted(rows.size(), "row"));
-    std::string sentence = fmt::format("Outlined: {}. Filled: warp {}, which {}.", block_name(launch, trace.block), warp, footprint);
+    const std::string footprint =
+        pixels.empty() ? "touches nothing"
+                       : fmt::format("touches {} in {}", counted(pixels.size(), "pixel"), counted(rows.size(), "row"));
+    std::string sentence =
+        fmt::format("Outlined: {}. Filled: warp {}, which {}.", block_name(launch, trace.block), warp, footprint);
     if (const auto index = frame.focus.element; index && *index >= 0) {
-        sentence += fmt::format("   y * W + x = {} * {} + {} = {}", *index / columns, columns, *index % columns, *index);
+        sentence +=
+            fmt::format("   y * W + x = {} * {} + {} = {}", *index / columns, columns, *index % columns, *index);
     }
     return sentence;
 }
@@ -217,7 +244,10 @@ Footer image_view(Frame& frame, Rect rect, const Gesture& gesture, size_t buffer
         const Clip clip(area);
         transcript::add_control("image", view.grid.bounds());
         paint(frame, area, view.grid.origin,
-              render::ImagePaint{.common = {.buffer = buffer}, .scale = view.scale(), .before = frame.state.show_before, .tint = frame.state.tint_image,
+              render::ImagePaint{.common = {.buffer = buffer},
+                                 .scale = view.scale(),
+                                 .before = frame.state.show_before,
+                                 .tint = frame.state.tint_image,
                                  .outline_strength = std::clamp((block_size - 5) / 70, 0.0F, 0.6F)});
         if (frame.is_stepping() && !frame.state.show_before) draw_progress(frame, view, buffer);
         draw_values(frame, view, buffer);
@@ -230,7 +260,8 @@ Footer image_view(Frame& frame, Rect rect, const Gesture& gesture, size_t buffer
     draw_thumbnails(frame, side, view, buffer);
 
     Footer footer{.caption = describe_focus(frame, buffer)};
-    if (frame.outcome().picture.threads_idle > 0) footer.legend.push_back({Look::solid, "idle threads, over the edge", dimmed(colour::text, 0.2F)});
+    if (frame.outcome().picture.threads_idle > 0)
+        footer.legend.push_back({Look::solid, "idle threads, over the edge", dimmed(colour::text, 0.2F)});
     add_fault_legend(frame, footer.legend);
     return footer;
 }

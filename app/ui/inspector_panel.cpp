@@ -21,7 +21,7 @@ void draw_formula(Panel& panel, const Formula& formula, ImU32 ink, bool alone) {
         text(line.right(), result, mono(15, ink));
         return;
     }
-    
+
     const Style style = fitted(mono(alone ? 17 : 15), alone ? written : filled + result, room);
     text(panel.row(alone ? 30 : 21).left(), written, mono(style.size, colour::muted));
     const Rect line = text(panel.row(alone ? 30 : 21).left(), filled, style);
@@ -40,8 +40,9 @@ void draw_origin(Frame& frame, Panel& panel) {
     const Detail none;
     const Trace no_trace;
     const bool replayed = frame.detail != nullptr;
-    const std::string origin = origin_of(frame.job(), replayed ? frame.detail->trace() : no_trace, (replayed ? *frame.detail : none).block,
-                                         frame.focus.region, *frame.focus.element, written);
+    const std::string origin =
+        origin_of(frame.job(), replayed ? frame.detail->trace() : no_trace, (replayed ? *frame.detail : none).block,
+                  frame.focus.region, *frame.focus.element, written);
     if (origin.empty()) return;
     panel.paragraph(origin, note);
     panel.gap(10);
@@ -54,9 +55,11 @@ void draw_deeds(Frame& frame, Panel& panel) {
         if (!ImGui::IsRectVisible(row.min, row.max)) continue;
         if (frame.is_stepping() && deed.step + 1 == frame.detail->steps) fill(row.inset(-px(6), 0), colour::empty, 4);
         text(row.cut_left(px(76)).left(), fmt::format("line {}", deed.line), mono(15, colour::muted));
-        text(row.left(), deed.text, fitted(mono(16, deed.is_fault ? colour::fault : colour::text), deed.text, row.width()));
+        text(row.left(), deed.text,
+             fitted(mono(16, deed.is_fault ? colour::fault : colour::text), deed.text, row.width()));
     }
-    if (story.abridged || frame.detail->trace().truncated) panel.paragraph("It goes on, past what a replay keeps.", caption);
+    if (story.abridged || frame.detail->trace().truncated)
+        panel.paragraph("It goes on, past what a replay keeps.", caption);
     if (frame.detail->replay->provisional) panel.paragraph("Replayed without the blocks before it.", caption);
 }
 
@@ -90,7 +93,10 @@ void inspector_panel(Frame& frame, const Rect& rect) {
     const ThreadId thread = *frame.focus.thread;
     const u32 rank = frame.launch().rank_of(thread);
     const ImU32 ink = frame.thread_colour(thread);
-    title.cut_right(text(title.right(), fmt::format("warp {} · lane {}", rank / warp_size, rank % warp_size), caption, Align::right).width() + px(10));
+    title.cut_right(
+        text(title.right(), fmt::format("warp {} · lane {}", rank / warp_size, rank % warp_size), caption, Align::right)
+            .width() +
+        px(10));
     const std::string name = capitalised(thread_name(frame.launch(), thread));
     text(title.left(), name, fitted({19, ink, Face::strong}, name, title.width()));
     panel.gap(4);

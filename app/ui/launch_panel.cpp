@@ -31,13 +31,16 @@ i64 value_at(double share, const Range& range) {
 }
 
 /// Extra space between controls, which a lesson with many sliders cannot spare.
-float air(const State& state) { return state.setup.lesson->numbers.size() > 2 ? 0 : 9; }
+float air(const State& state) {
+    return state.setup.lesson->numbers.size() > 2 ? 0 : 9;
+}
 
 std::optional<i64> slider(State& state, const std::string& id, Rect row, i64 value, const Range& range) {
     std::optional<i64> chosen;
     const Rect box = row.cut_right(px(86)).inset(0, px(1));
     row.cut_right(px(8));
-    if (const auto share = track("slider:" + id, row, static_cast<float>(share_of(value, range)))) chosen = value_at(*share, range);
+    if (const auto share = track("slider:" + id, row, static_cast<float>(share_of(value, range))))
+        chosen = value_at(*share, range);
     if (auto typed = text_box("value:" + id, box, std::to_string(value))) {
         std::erase_if(*typed, [](char letter) { return letter == ',' || letter == ' '; });
         try {
@@ -62,18 +65,21 @@ void launch_box(Panel& panel, const State& state, const Session& session) {
     const size_t comma = call.find(", dim3");
     if (comma != std::string::npos) call.replace(comma, 2, ",\n");
     const std::vector<std::string_view> lines = split(call, '\n');
-    const Style style = fitted(mono(18, shown != nullptr && shown->outcome.job().refusal ? colour::fault : colour::text), call, width);
+    const Style style =
+        fitted(mono(18, shown != nullptr && shown->outcome.job().refusal ? colour::fault : colour::text), call, width);
     // A fixed height keeps the sliders from jumping under the pointer as the line grows.
     const Rect box = panel.row(state.setup.block.rank() > 1 || state.setup.code().covers.size() > 1 ? 76 : 56);
     fill(box, colour::well, 6);
     float y = box.centre().y - px(11) * static_cast<float>(lines.size() - 1);
-    for (const std::string_view part : lines) text({box.centre().x, std::exchange(y, y + px(22))}, part, style, Align::centre);
+    for (const std::string_view part : lines)
+        text({box.centre().x, std::exchange(y, y + px(22))}, part, style, Align::centre);
 }
 
 void shape_sliders(Panel& panel, State& state) {
     Setup& setup = state.setup;
     const Dim3 grid = launch_of(setup).grid;
-    const size_t axes = std::max<size_t>({setup.code().covers.size(), grid.rank(), setup.block.rank(), setup.lesson->id.empty() ? 2U : 1U});
+    const size_t axes = std::max<size_t>(
+        {setup.code().covers.size(), grid.rank(), setup.block.rank(), setup.lesson->id.empty() ? 2U : 1U});
     for (const bool is_grid : {true, false}) {
         panel.gap(air(state));
         text(panel.row(24).left(), is_grid ? "Blocks" : "Threads per block", note);
@@ -81,7 +87,8 @@ void shape_sliders(Panel& panel, State& state) {
             Rect row = panel.row(32);
             const std::string letter(1, std::string_view("xyz")[axis]);
             if (axes > 1) text(row.cut_left(px(16)).left(), letter, mono(15, colour::muted));
-            const auto value = slider(state, (is_grid ? "grid." : "block.") + letter, row, (is_grid ? grid : setup.block)[axis], is_grid ? grid_range : block_range);
+            const auto value = slider(state, (is_grid ? "grid." : "block.") + letter, row,
+                                      (is_grid ? grid : setup.block)[axis], is_grid ? grid_range : block_range);
             if (!value) continue;
             if (is_grid) {
                 setup.grid = grid;
@@ -97,7 +104,8 @@ void number_sliders(Panel& panel, State& state) {
         panel.gap(air(state));
         text(panel.row(24).left(), number.label, note);
         i64& value = state.setup.numbers.at(number.name);
-        value = slider(state, number.name, panel.row(32), value, {number.lowest, number.highest, number.lowest}).value_or(value);
+        value = slider(state, number.name, panel.row(32), value, {number.lowest, number.highest, number.lowest})
+                    .value_or(value);
     }
 }
 
@@ -111,16 +119,19 @@ void fit_controls(Panel& panel, Setup& setup) {
         setup.grid = grid;
         setup.fit = setup.fit == Fit::off ? Fit::round_up : Fit::off;
     }
-    if (checkbox("round down", row, "Round down", setup.fit == Fit::round_down)) setup.fit = setup.fit == Fit::round_down ? Fit::round_up : Fit::round_down;
+    if (checkbox("round down", row, "Round down", setup.fit == Fit::round_down))
+        setup.fit = setup.fit == Fit::round_down ? Fit::round_up : Fit::round_down;
     Setup fitted_setup = setup;
     if (setup.fit == Fit::off) fitted_setup.fit = Fit::round_up;
     for (size_t axis = 0; axis < covers.size(); ++axis) {
         const i64 size = evaluate(covers[axis], setup.numbers);
         const i64 threads = std::max(setup.block[axis], 1U);
-        const std::string top = setup.fit == Fit::round_down ? std::to_string(size) : fmt::format("({} + {})", size, threads - 1);
+        const std::string top =
+            setup.fit == Fit::round_down ? std::to_string(size) : fmt::format("({} + {})", size, threads - 1);
         const std::string sum = fmt::format("{} / {} = {}", top, threads, launch_of(fitted_setup).grid[axis]);
         const Rect line = panel.row(21);
-        text(line.left() + px(26, 0), sum, fitted(mono(15, setup.fit == Fit::off ? colour::faint : colour::text), sum, line.width() - px(26)));
+        text(line.left() + px(26, 0), sum,
+             fitted(mono(15, setup.fit == Fit::off ? colour::faint : colour::text), sum, line.width() - px(26)));
     }
 }
 
@@ -138,7 +149,9 @@ void variant_choice(Panel& panel, State& state) {
     if (variants.size() < 2) return;
     section(panel, state, "Kernel");
     for (size_t index = 0; index < variants.size(); ++index) {
-        if (!radio("variant:" + variants[index].id, panel.row(27 + air(state) / 2), variants[index].label, index == state.setup.variant)) continue;
+        if (!radio("variant:" + variants[index].id, panel.row(27 + air(state) / 2), variants[index].label,
+                   index == state.setup.variant))
+            continue;
         const std::string opening = state.setup.select;
         switch_variant(state.setup, index);
         if (state.setup.select != opening) select(state, parse_pick(state.setup.select));
@@ -151,8 +164,10 @@ void colour_choice(Panel& panel, State& state) {
     section(panel, state, "Colour by");
     std::vector<std::string> labels{"Block", "Warp", "Thread"};
     const bool is_image = view == ViewKind::image;
-    if (is_image || view == ViewKind::hops || state.setup.lesson->id.empty()) labels.emplace_back(is_image ? "None" : "Pass");
-    if (const auto picked = segmented("colour", panel.row(32), labels, is_image && !state.tint_image ? 3 : static_cast<size_t>(state.colour))) {
+    if (is_image || view == ViewKind::hops || state.setup.lesson->id.empty())
+        labels.emplace_back(is_image ? "None" : "Pass");
+    if (const auto picked = segmented("colour", panel.row(32), labels,
+                                      is_image && !state.tint_image ? 3 : static_cast<size_t>(state.colour))) {
         state.tint_image = *picked != 3;
         state.colour = is_image && *picked == 3 ? ColourBy::block : static_cast<ColourBy>(*picked);
     }
@@ -163,9 +178,11 @@ void try_this(Panel& panel, State& state) {
     if (lesson->presets.empty()) return;
     const size_t count = lesson->presets.size();
     Rect title = section(panel, state, "Try this");
-    if (icon_button("next question", title.cut_right(px(28)), Icon::forward, "")) state.preset = (state.preset + 1) % count;
+    if (icon_button("next question", title.cut_right(px(28)), Icon::forward, ""))
+        state.preset = (state.preset + 1) % count;
     text(title.cut_right(px(50)).centre(), fmt::format("{} of {}", state.preset + 1, count), caption, Align::centre);
-    if (icon_button("previous question", title.cut_right(px(28)), Icon::back, "")) state.preset = (state.preset + count - 1) % count;
+    if (icon_button("previous question", title.cut_right(px(28)), Icon::back, ""))
+        state.preset = (state.preset + count - 1) % count;
 
     const size_t index = state.preset;
     const Preset& preset = lesson->presets[index];
@@ -173,7 +190,8 @@ void try_this(Panel& panel, State& state) {
     const bool answered = state.setup == answer;
     panel.paragraph(answered ? preset.answer : preset.question, answered ? body : note);
     panel.gap(8);
-    if (!button(answered ? "next" : "show me", panel.row(34).cut_left(px(150)), answered ? "Next question" : "Show me")) return;
+    if (!button(answered ? "next" : "show me", panel.row(34).cut_left(px(150)), answered ? "Next question" : "Show me"))
+        return;
     open_setup(state, answered ? open_variant(lesson, 0, state.setup.multiprocessors) : answer);
     state.preset = answered ? (index + 1) % count : index;
 }

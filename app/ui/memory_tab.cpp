@@ -45,9 +45,13 @@ void draw_table(Frame& frame, Panel& panel, const Verdict& verdict, const Step* 
         const std::string name = fmt::format("line {}  {}", key.first, name_of(key.second));
         const Contact contact = touch(name, row);
         if (contact.clicked) frame.state.memory_row = key;
-        if (contact.hovered || (drawn != nullptr && row_of(frame.job(), *drawn) == key)) fill(row.inset(-px(8), 0), colour::empty, 5);
+        if (contact.hovered || (drawn != nullptr && row_of(frame.job(), *drawn) == key))
+            fill(row.inset(-px(8), 0), colour::empty, 5);
         const bool global = is_global(key.second);
-        columns(row, {name, grouped(count.requests), counted(count.transactions, global ? "sector" : "wavefront"), global ? fmt::format("{:.0f}%", 100 * count.share_used()) : ""}, {15});
+        columns(row,
+                {name, grouped(count.requests), counted(count.transactions, global ? "sector" : "wavefront"),
+                 global ? fmt::format("{:.0f}%", 100 * count.share_used()) : ""},
+                {15});
     }
 }
 
@@ -60,7 +64,9 @@ struct Request {
     ImU32 ink;
 };
 
-void link(const Request& request, u32 lane, ImVec2 to) { line(request.lane_cells.cell(lane).bottom() + px(0, 1), to - px(0, 1), dimmed(request.ink, 0.65F), 1); }
+void link(const Request& request, u32 lane, ImVec2 to) {
+    line(request.lane_cells.cell(lane).bottom() + px(0, 1), to - px(0, 1), dimmed(request.ink, 0.65F), 1);
+}
 
 void draw_sectors(const Request& request, const Rect& rect) {
     std::map<i64, i64> column_of;
@@ -73,12 +79,14 @@ void draw_sectors(const Request& request, const Rect& rect) {
     for (const u32 lane : Lanes{request.lanes}) {
         const Rect sector = grid.cell(column_of[request.offsets[lane] / sector_bytes]);
         const float byte = sector.width() / sector_bytes;
-        const Rect used = Rect::at(sector.min + ImVec2(byte * static_cast<float>(request.offsets[lane] % sector_bytes), 0),
-                                   {std::max(1.0F, byte * static_cast<float>(request.bytes)), sector.height()});
+        const Rect used =
+            Rect::at(sector.min + ImVec2(byte * static_cast<float>(request.offsets[lane] % sector_bytes), 0),
+                     {std::max(1.0F, byte * static_cast<float>(request.bytes)), sector.height()});
         fill(used, request.ink);
         link(request, lane, used.top());
     }
-    text({rect.centre().x, grid.bounds().max.y + px(14)}, "32-byte sectors; grey is fetched and not used", {14, colour::muted}, Align::centre);
+    text({rect.centre().x, grid.bounds().max.y + px(14)}, "32-byte sectors; grey is fetched and not used",
+         {14, colour::muted}, Align::centre);
 }
 
 void draw_banks(const Request& request, const Rect& rect) {
@@ -86,28 +94,39 @@ void draw_banks(const Request& request, const Rect& rect) {
     std::array<std::set<u64>, bank_count> words;
     for (const u32 lane : Lanes{request.lanes}) {
         const u64 first = (request.offsets[lane] + request.region.arena_offset) / bank_bytes;
-        for (u64 word = first; word < first + divide_up(request.bytes, bank_bytes); ++word) words[word % bank_count].insert(word);
+        for (u64 word = first; word < first + divide_up(request.bytes, bank_bytes); ++word)
+            words[word % bank_count].insert(word);
         link(request, lane, grid.cell(static_cast<i64>(first % bank_count)).top());
     }
     for (u32 bank = 0; bank < bank_count; ++bank) {
         const size_t wanted = words[bank].size();
-        draw_cell(grid.cell(bank), wanted == 0 ? Look::empty : (wanted > 1 ? Look::rewritten : Look::solid), request.ink);
+        draw_cell(grid.cell(bank), wanted == 0 ? Look::empty : (wanted > 1 ? Look::rewritten : Look::solid),
+                  request.ink);
         if (wanted > 0) cell_text(grid.cell(bank).inset(-px(2), 0), std::to_string(wanted), colour::ink);
     }
-    text({rect.centre().x, grid.bounds().max.y + px(14)}, "32 banks, with the words wanted from each", {14, colour::muted}, Align::centre);
+    text({rect.centre().x, grid.bounds().max.y + px(14)}, "32 banks, with the words wanted from each",
+         {14, colour::muted}, Align::centre);
 }
 
 void draw_request(const Frame& frame, const Step& step, Rect rect) {
     const Rect title = rect.cut_top(px(26));
-    Request request{frame.job().regions[step.subject], step.at.lanes & ~step.marked, step.bytes, {},
-                    {rect.min + px(0, 6), {rect.width() / warp_size, px(16)}, warp_size}, frame.thread_colour(step.at.first_thread())};
+    Request request{frame.job().regions[step.subject],
+                    step.at.lanes & ~step.marked,
+                    step.bytes,
+                    {},
+                    {rect.min + px(0, 6), {rect.width() / warp_size, px(16)}, warp_size},
+                    frame.thread_colour(step.at.first_thread())};
     for (const u32 lane : Lanes{request.lanes}) request.offsets[lane] = frame.detail->trace().value(step, lane).offset;
     const bool global = request.region.space == Space::global;
     const u64 cost = cost_of(request.region, request.lanes, request.offsets, step.bytes).transactions;
-    const std::string words = fmt::format("Warp {}, line {}: {} {} {} in {}", step.at.warp, step.at.line, counted(lane_count(request.lanes), "lane"),
-                                          writes(step.access) ? "store to" : "load from", request.region.name, counted(cost, global ? "sector" : "wavefront"));
+    const std::string words =
+        fmt::format("Warp {}, line {}: {} {} {} in {}", step.at.warp, step.at.line,
+                    counted(lane_count(request.lanes), "lane"), writes(step.access) ? "store to" : "load from",
+                    request.region.name, counted(cost, global ? "sector" : "wavefront"));
     text(title.left(), words, fitted({15}, words, title.width()));
-    for (u32 lane = 0; lane < warp_size; ++lane) draw_cell(request.lane_cells.cell(lane), has_lane(request.lanes, lane) ? Look::solid : Look::empty, request.ink);
+    for (u32 lane = 0; lane < warp_size; ++lane)
+        draw_cell(request.lane_cells.cell(lane), has_lane(request.lanes, lane) ? Look::solid : Look::empty,
+                  request.ink);
     (global ? draw_sectors : draw_banks)(request, rect.cut_bottom(px(56)));
 }
 
@@ -122,10 +141,13 @@ void memory_tab(Frame& frame, Rect rect) {
     if (!verdict) {
         panel.paragraph("Counting…", note);
     } else if (verdict->traffic.empty()) {
-        panel.paragraph(verdict->gap.empty() ? "This launch makes no global or shared accesses." : "This launch is too large to count.", note);
+        panel.paragraph(verdict->gap.empty() ? "This launch makes no global or shared accesses."
+                                             : "This launch is too large to count.",
+                        note);
     } else {
         draw_table(frame, panel, *verdict, request);
-        if (frame.job().scene.schedule.order == WarpOrder::lane_by_lane) panel.paragraph("Lane by lane, each lane makes its own requests.", caption);
+        if (frame.job().scene.schedule.order == WarpOrder::lane_by_lane)
+            panel.paragraph("Lane by lane, each lane makes its own requests.", caption);
     }
 }
 

@@ -9,7 +9,10 @@ void output_tab(Frame& frame, const Rect& rect) {
     const std::optional<Verdict>& verdict = frame.outcome().verdict;
     if (!verdict || verdict->output.empty()) {
         const bool complete = verdict && verdict->gap.empty();
-        panel.paragraph(complete ? "This launch prints nothing. What a kernel prints with printf appears here, thread by thread." : "No output so far.", note);
+        panel.paragraph(
+            complete ? "This launch prints nothing. What a kernel prints with printf appears here, thread by thread."
+                     : "No output so far.",
+            note);
         return;
     }
     panel.paragraph("In the emulator's order. A GPU promises none between threads.", caption);
@@ -25,7 +28,8 @@ void output_tab(Frame& frame, const Rect& rect) {
         const Contact contact = touch(fmt::format("output {}", index), row);
         if (contact.clicked) select(frame.state, {.thread = printed.thread});
         if (contact.hovered || printed.thread == frame.focus.thread) fill(row.inset(-px(8), 0), colour::empty, 4);
-        text(row.cut_left(tag_width).min + px(0, 12), thread_name(frame.launch(), printed.thread), {15, frame.thread_colour(printed.thread)});
+        text(row.cut_left(tag_width).min + px(0, 12), thread_name(frame.launch(), printed.thread),
+             {15, frame.thread_colour(printed.thread)});
         paragraph(row.min + px(0, 3), row.width(), words, style);
     }
     if (verdict->output_truncated) panel.paragraph("The rest is over the limit on output.", {15, colour::amber});

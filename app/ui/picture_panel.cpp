@@ -13,7 +13,8 @@ std::optional<size_t> image_buffer(const Frame& frame) {
     const std::optional<size_t> buffer = main_buffer(frame.outcome());
     if (!buffer) return std::nullopt;
     const Shape& shape = frame.job().buffer(*buffer).shape;
-    const bool drawable = shape.count > 0 && shape.columns > 0 && std::max(shape.columns, shape.rows()) <= limits::image_side;
+    const bool drawable =
+        shape.count > 0 && shape.columns > 0 && std::max(shape.columns, shape.rows()) <= limits::image_side;
     return drawable && shape.type == Scalar::u8 && (shape.channels == 1 || shape.channels == 4) ? buffer : std::nullopt;
 }
 
@@ -55,7 +56,8 @@ void headline(const Frame& frame, const Rect& rect) {
     std::string sentence = summarise(frame.outcome(), frame.lesson().view);
     Style style{22, frame.job().refusal ? colour::fault : colour::text};
     if (!error.empty()) {
-        sentence = capitalised(std::string(split(error, '\n').front())) + (error.find('\n') == std::string::npos ? "." : "") + " The last picture stays up.";
+        sentence = capitalised(std::string(split(error, '\n').front())) +
+                   (error.find('\n') == std::string::npos ? "." : "") + " The last picture stays up.";
         style.colour = colour::fault;
     } else if (frame.session.seconds_drawing() > 0.4) {
         sentence = "Running the new launch…";
@@ -77,8 +79,10 @@ void add_fault_legend(const Frame& frame, std::vector<LegendEntry>& legend) {
     if (std::ranges::any_of(outcome.picture.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; })) {
         legend.push_back({Look::rewritten, "written more than once"});
     }
-    if (find_kind(outcome.findings, FindingKind::unwritten_output) != nullptr) legend.push_back({Look::missed, "never written"});
-    if (find_kind(outcome.findings, FindingKind::out_of_bounds) != nullptr) legend.push_back({Look::stray, "out of bounds"});
+    if (find_kind(outcome.findings, FindingKind::unwritten_output) != nullptr)
+        legend.push_back({Look::missed, "never written"});
+    if (find_kind(outcome.findings, FindingKind::out_of_bounds) != nullptr)
+        legend.push_back({Look::stray, "out of bounds"});
 }
 
 void picture_panel(Frame& frame, const Rect& rect) {

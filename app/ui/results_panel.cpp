@@ -27,7 +27,9 @@ void results_panel(Frame& frame, const Rect& rect) {
 
     if (state.tab == Tab::timing && filling_the_gpu(frame.shown.setup)) {
         const std::string large = frame.session.engine().has_gpu() ? "Fill the GPU" : "A large size";
-        if (const auto size = segmented("time", bar.cut_right(px(240)).inset(0, px(5)), {"This launch", large}, state.time_large ? 1 : 0)) state.time_large = *size == 1;
+        if (const auto size = segmented("time", bar.cut_right(px(240)).inset(0, px(5)), {"This launch", large},
+                                        state.time_large ? 1 : 0))
+            state.time_large = *size == 1;
     }
     switch (state.tab) {
     case Tab::timing: timing_tab(frame, area); break;

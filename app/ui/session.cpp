@@ -15,10 +15,12 @@ constexpr auto picture_grace = 150ms;
 /// The check waits for a pause, so that it does not take a core from the next picture.
 constexpr auto check_delay = 60ms;
 
-Replay make_replay(Engine& engine, const Prepared& prepared, const Setup& setup, u32 block, std::optional<bool> blocks_interact, const std::stop_token& stop) {
+Replay make_replay(Engine& engine, const Prepared& prepared, const Setup& setup, u32 block,
+                   std::optional<bool> blocks_interact, const std::stop_token& stop) {
     constexpr u64 cheap_threads = 4096;
     const bool cheap = u64{block} * prepared.job.launch().block_threads() <= cheap_threads;
-    Replay result{.trace = replay(prepared, block, blocks_interact.value_or(cheap), stop), .provisional = !cheap && !blocks_interact};
+    Replay result{.trace = replay(prepared, block, blocks_interact.value_or(cheap), stop),
+                  .provisional = !cheap && !blocks_interact};
     for (const std::string& id : setup.lesson->compare) {
         Setup other = setup;
         other.variant = setup.lesson->variant_named(id);
@@ -32,8 +34,11 @@ Replay make_replay(Engine& engine, const Prepared& prepared, const Setup& setup,
 }  // namespace
 
 Session::Session(Engine& engine, const std::function<void()>& wake)
-    : engine_(engine), interop_(engine.has_gpu() ? std::make_unique<render::Interop>(wake) : nullptr),
-      picture_worker_(wake), background_worker_(wake), replay_worker_(wake) {}
+    : engine_(engine),
+      interop_(engine.has_gpu() ? std::make_unique<render::Interop>(wake) : nullptr),
+      picture_worker_(wake),
+      background_worker_(wake),
+      replay_worker_(wake) {}
 
 Display Session::display() const {
     if (!engine_.has_gpu()) return {DisplayMode::emulator, engine_.gpu_lack()};
@@ -42,17 +47,23 @@ Display Session::display() const {
     return {failure.empty() ? DisplayMode::interop : DisplayMode::gpu_copy, failure};
 }
 
-double Session::seconds_drawing() const { return is_drawing() ? std::chrono::duration<double>(Clock::now() - requested_at_).count() : 0; }
+double Session::seconds_drawing() const {
+    return is_drawing() ? std::chrono::duration<double>(Clock::now() - requested_at_).count() : 0;
+}
 
-bool Session::needs_background() const { return shown_ && error_.empty() && !is_drawing() && !checking_.valid() && !timed_large_; }
+bool Session::needs_background() const {
+    return shown_ && error_.empty() && !is_drawing() && !checking_.valid() && !timed_large_;
+}
 
 bool Session::is_settled() const {
-    return requested_ && !is_drawing() && !needs_background() && !checking_.valid() && !timing_.valid() && !replaying_.valid();
+    return requested_ && !is_drawing() && !needs_background() && !checking_.valid() && !timing_.valid() &&
+           !replaying_.valid();
 }
 
 double Session::patience() const {
     if (is_drawing()) return 0.1;
-    return needs_background() ? std::chrono::duration<double>(shown_at_ + check_delay - Clock::now()).count() : std::numeric_limits<double>::infinity();
+    return needs_background() ? std::chrono::duration<double>(shown_at_ + check_delay - Clock::now()).count()
+                              : std::numeric_limits<double>::infinity();
 }
 
 bool Session::update(const Setup& setup, bool time_large) {
@@ -84,7 +95,8 @@ void Session::start_picture(const Setup& setup) {
     requested_ = setup;
     requested_at_ = Clock::now();
     if (interop_) interop_->lend();
-    drawing_ = picture_worker_.post([this, setup](const std::stop_token& stop) { return engine_.draw(scene_of(setup), interop_.get(), stop); });
+    drawing_ = picture_worker_.post(
+        [this, setup](const std::stop_token& stop) { return engine_.draw(scene_of(setup), interop_.get(), stop); });
 }
 
 bool Session::collect_picture() {
@@ -97,7 +109,8 @@ bool Session::collect_picture() {
         }
         shown_ = std::move(fresh);
         const Picture& picture = shown_->outcome.picture;
-        planes_.show(shown_->outcome.job(), picture, picture.planes.empty() ? interop_->present() : std::vector<GLuint>{});
+        planes_.show(shown_->outcome.job(), picture,
+                     picture.planes.empty() ? interop_->present() : std::vector<GLuint>{});
         shown_at_ = Clock::now();
         error_.clear();
         replay_worker_.cancel();
@@ -117,16 +130,18 @@ bool Session::collect_picture() {
 void Session::start_background(bool time_large) {
     const Outcome& outcome = shown_->outcome;
     if (!outcome.verdict) {
-        checking_ = background_worker_.post([this, prepared = outcome.prepared, known = outcome.findings](const std::stop_token& stop) {
-            return engine_.verdict_on(*prepared, known, stop);
-        });
+        checking_ = background_worker_.post(
+            [this, prepared = outcome.prepared, known = outcome.findings](const std::stop_token& stop) {
+                return engine_.verdict_on(*prepared, known, stop);
+            });
         return;
     }
     timed_large_ = time_large;
     const Setup setup = time_large ? filling_the_gpu(shown_->setup).value_or(shown_->setup) : shown_->setup;
     timing_ = background_worker_.post([this, setup, verdict = *outcome.verdict](const std::stop_token& stop) {
         const Scene scene = scene_of(setup);
-        return Timed{engine_.time(scene, verdict, setup.lesson->cpu_loop, stop), launch_line(engine_.workshop().prepare(scene)->job)};
+        return Timed{engine_.time(scene, verdict, setup.lesson->cpu_loop, stop),
+                     launch_line(engine_.workshop().prepare(scene)->job)};
     });
 }
 
@@ -136,7 +151,8 @@ bool Session::collect_background() {
         try {
             shown_->outcome.accept(checking_.get());
         } catch (const std::exception& error) {
-            shown_->outcome.accept({.findings = shown_->outcome.findings, .gap = std::string("the check failed: ") + error.what()});
+            shown_->outcome.accept(
+                {.findings = shown_->outcome.findings, .gap = std::string("the check failed: ") + error.what()});
         }
         replay_block_.reset();  // A provisional replay can now be confirmed or redone.
         return true;
@@ -169,10 +185,13 @@ std::shared_ptr<const Replay> Session::replay(u32 block) {
         return current();
     }
     const Outcome& outcome = shown_->outcome;
-    const auto interact = outcome.verdict && outcome.verdict->gap.empty() ? std::optional(outcome.verdict->blocks_interact) : std::nullopt;
-    replaying_ = replay_worker_.post([this, prepared = outcome.prepared, setup = shown_->setup, block, interact](const std::stop_token& stop) {
-        return make_replay(engine_, *prepared, setup, block, interact, stop);
-    });
+    const auto interact = outcome.verdict && outcome.verdict->gap.empty()
+                              ? std::optional(outcome.verdict->blocks_interact)
+                              : std::nullopt;
+    replaying_ = replay_worker_.post(
+        [this, prepared = outcome.prepared, setup = shown_->setup, block, interact](const std::stop_token& stop) {
+            return make_replay(engine_, *prepared, setup, block, interact, stop);
+        });
     // A small launch replays at once. Having it in this very frame keeps the overlays from flickering during a drag.
     constexpr u64 small_launch = 1U << 18;
     if (outcome.job().launch().threads() <= small_launch) replaying_.wait_for(3ms);

@@ -17,9 +17,11 @@ void draw_element(Frame& frame, const Grid& grid, u32 index_of_region, i64 index
     Look look = loaded ? Look::solid : Look::empty;
     if (element != nullptr && element->read_too_soon) look = Look::missed;
     draw_cell(cell, look, frame.thread_colour(loaded ? *element->writer : 0));
-    cell_text(cell, loaded ? format_element(region.shape, element->data.data()) : "?", loaded ? ink_on(look) : colour::muted, 3);
+    cell_text(cell, loaded ? format_element(region.shape, element->data.data()) : "?",
+              loaded ? ink_on(look) : colour::muted, 3);
     if (transcript::is_on()) transcript::add_control("shared " + element_name(region, index), cell);
-    frame.offer({region.name, index, loaded ? element->writer : frame.focus.thread}, ImGui::IsWindowHovered() && cell.contains(ImGui::GetMousePos()));
+    frame.offer({region.name, index, loaded ? element->writer : frame.focus.thread},
+                ImGui::IsWindowHovered() && cell.contains(ImGui::GetMousePos()));
 }
 
 void draw_array(Frame& frame, Panel& panel, u32 index) {
@@ -27,19 +29,26 @@ void draw_array(Frame& frame, Panel& panel, u32 index) {
     const Shape& shape = region.shape;
     const auto count = static_cast<i64>(shape.count);
     const auto& elements = frame.detail->block.elements;
-    const auto loaded = std::count_if(elements.lower_bound({index, 0}), elements.lower_bound({index, count}), [](const auto& entry) { return entry.second.writer.has_value(); });
-    const std::string size = shape.columns > 0 ? fmt::format("[{}][{}]", shape.rows(), shape.columns) : fmt::format("[{}]", count);
+    const auto loaded = std::count_if(elements.lower_bound({index, 0}), elements.lower_bound({index, count}),
+                                      [](const auto& entry) { return entry.second.writer.has_value(); });
+    const std::string size =
+        shape.columns > 0 ? fmt::format("[{}][{}]", shape.rows(), shape.columns) : fmt::format("[{}]", count);
     const Rect name = text(panel.row(28).left(), region.name + (region.is_array ? size : ""), mono(16));
-    text(name.right() + px(14, 0), fmt::format("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count), block_name(frame.launch(), frame.detail->trace().block)), caption);
+    text(name.right() + px(14, 0),
+         fmt::format("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count),
+                     block_name(frame.launch(), frame.detail->trace().block)),
+         caption);
     if (count == 0) return;
 
-    const i64 columns = shape.columns > 0 ? static_cast<i64>(shape.columns) : std::min<i64>(count, count > 256 ? 64 : 32);
+    const i64 columns =
+        shape.columns > 0 ? static_cast<i64>(shape.columns) : std::min<i64>(count, count > 256 ? 64 : 32);
     const i64 rows = (count + columns - 1) / columns;
     const float width = std::min(px(46), panel.rest().width() / static_cast<float>(columns));
     const float height = std::min(width, px(rows > 4 ? 22 : 34));
     const Grid grid{panel.row(static_cast<float>(rows) * height / px(1) + 10).min, {width, height}, columns, rows};
     for (i64 element = 0; element < count; ++element) {
-        if (const Rect cell = grid.cell(element); ImGui::IsRectVisible(cell.min, cell.max)) draw_element(frame, grid, index, element);
+        if (const Rect cell = grid.cell(element); ImGui::IsRectVisible(cell.min, cell.max))
+            draw_element(frame, grid, index, element);
     }
     mark_touches(frame, grid, index);
 }

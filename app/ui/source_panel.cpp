@@ -15,7 +15,9 @@ std::map<int, ImU32> lit_lines(const Frame& frame) {
             if (const Step* step = frame.detail->last_step()) lines[step->at.line] = ink;
         } else {
             for (const Touch& touch : frame.detail->story.touches) {
-                if (frame.focus.element ? touch.region == frame.focus.region && touch.element == frame.focus.element : touch.is_write) lines[touch.line] = ink;
+                if (frame.focus.element ? touch.region == frame.focus.region && touch.element == frame.focus.element
+                                        : touch.is_write)
+                    lines[touch.line] = ink;
             }
         }
     }
@@ -31,11 +33,13 @@ std::map<int, std::string> warp_marks(const Frame& frame) {
     const auto& threads = frame.detail->block.threads;
     for (u32 rank = 0; rank < threads.size(); ++rank) {
         const BlockState::Activity activity = threads[rank].activity;
-        if (activity == BlockState::Activity::running || activity == BlockState::Activity::waiting) warps[threads[rank].line] |= lane_bit(rank / warp_size);
+        if (activity == BlockState::Activity::running || activity == BlockState::Activity::waiting)
+            warps[threads[rank].line] |= lane_bit(rank / warp_size);
     }
     std::map<int, std::string> marks;
     for (const auto& [line, mask] : warps) {
-        marks[line] = lane_count(mask) == 1 ? fmt::format("w{}", first_lane(mask)) : fmt::format("{}w", lane_count(mask));
+        marks[line] =
+            lane_count(mask) == 1 ? fmt::format("w{}", first_lane(mask)) : fmt::format("{}w", lane_count(mask));
     }
     return marks;
 }
@@ -90,14 +94,17 @@ void draw_code(Frame& frame, Panel& panel) {
         }
         if (!ImGui::IsRectVisible(area.min, area.max)) continue;
         const Rect margin = area.cut_left(gutter).cut_top(px(24));
-        const bool faulty = std::ranges::any_of(frame.outcome().findings, [&](const Finding& finding) { return std::ranges::count(finding.culprits, number, &Culprit::line) > 0; });
+        const bool faulty = std::ranges::any_of(frame.outcome().findings, [&](const Finding& finding) {
+            return std::ranges::count(finding.culprits, number, &Culprit::line) > 0;
+        });
         if (faulty) fill(Rect::at(margin.min - px(8, -3), px(3, 18)), colour::fault, 1);
         if (const auto mark = marks.find(number); mark != marks.end()) {
             const Rect badge{margin.min + px(-3, 3), margin.max - px(3, 3)};
             fill(badge, colour::text, 4);
             text(badge.centre(), mark->second, mono(12, colour::ink), Align::centre);
         } else {
-            text(margin.right() - px(10, 0), std::to_string(number), mono(13, faulty ? colour::fault : colour::faint), Align::right);
+            text(margin.right() - px(10, 0), std::to_string(number), mono(13, faulty ? colour::fault : colour::faint),
+                 Align::right);
         }
         for (const auto& row : rows) {
             ImVec2 at = area.cut_top(px(24)).left();

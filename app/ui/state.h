@@ -7,7 +7,8 @@
 
 namespace warplens::ui {
 
-/// What the learner points at: an element, a thread, or both. An element's thread is looked up again after every launch.
+/// What the learner points at: an element, a thread, or both. An element's thread is looked up again after every
+/// launch.
 struct Pick {
     std::string array;
     std::optional<i64> element;
@@ -48,7 +49,7 @@ struct State {
     bool show_before = false;
     Pick selected;
     std::optional<Pick> hovered;
-    bool reveal_selection = false;  ///< The view should zoom to the selection once the picture is there.
+    bool reveal_selection = false;   ///< The view should zoom to the selection once the picture is there.
     std::optional<Finding> finding;  ///< The one that was clicked.
     bool seek_finding = false;       ///< The time line should move to it once the replay is there.
     Playback playback;
@@ -56,7 +57,7 @@ struct State {
     Tab tab = Tab::timing;
     std::optional<std::pair<int, Traffic>> memory_row;  ///< The line and kind of traffic that the Memory tab draws.
     size_t preset = 0;
-    
+
     bool time_large = false;
     std::string input_error;  ///< About the last typed value.
 };

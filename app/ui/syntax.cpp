@@ -8,10 +8,13 @@ namespace warplens::ui {
 namespace {
 
 ImU32 colour_of(const Token& token) {
-    static const std::set<std::string_view> keywords{"if", "else", "for", "while", "do", "return", "break", "continue", "switch", "case", "struct", "class",
-                                                     "template", "typename", "using", "namespace", "extern", "static", "const", "constexpr", "volatile", "sizeof"};
-    static const std::set<std::string_view> types{"void", "bool", "char", "short", "int", "long", "float", "double", "unsigned", "signed", "auto",
-                                                  "size_t", "dim3", "uchar4", "int2", "int4", "float2", "float3", "float4"};
+    static const std::set<std::string_view> keywords{
+        "if",     "else",   "for",    "while",     "do",       "return",   "break", "continue",
+        "switch", "case",   "struct", "class",     "template", "typename", "using", "namespace",
+        "extern", "static", "const",  "constexpr", "volatile", "sizeof"};
+    static const std::set<std::string_view> types{"void",   "bool",     "char",   "short",  "int",    "long", "float",
+                                                  "double", "unsigned", "signed", "auto",   "size_t", "dim3", "uchar4",
+                                                  "int2",   "int4",     "float2", "float3", "float4"};
     static const std::set<std::string_view> built_in{"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"};
     switch (token.kind) {
     case TokenKind::comment: return colour::faint;

@@ -16,7 +16,9 @@ float scale = 1;
 
 ImFont* load_font(const char* file) {
     const std::filesystem::path path = platform::font_path(file);
-    if (path.empty()) throw SystemError(fmt::format("the font {} is missing. Install Open Sans and Source Code Pro, or start warplens with ./run", file));
+    if (path.empty())
+        throw SystemError(fmt::format(
+            "the font {} is missing. Install Open Sans and Source Code Pro, or start warplens with ./run", file));
     return ImGui::GetIO().Fonts->AddFontFromFileTTF(path.string().c_str());
 }
 
@@ -34,7 +36,9 @@ void set_colours() {
     set(colours, {ImGuiCol_TextSelectedBg}, dimmed(colour::accent, 0.45F));
     set(colours, {ImGuiCol_NavCursor}, colour::accent);
     colours = ImPlot::GetStyle().Colors;
-    set(colours, {ImPlotCol_FrameBg, ImPlotCol_PlotBorder, ImPlotCol_AxisTick, ImPlotCol_AxisBgHovered, ImPlotCol_AxisBgActive}, 0);
+    set(colours,
+        {ImPlotCol_FrameBg, ImPlotCol_PlotBorder, ImPlotCol_AxisTick, ImPlotCol_AxisBgHovered, ImPlotCol_AxisBgActive},
+        0);
     set(colours, {ImPlotCol_PlotBg}, colour::well);
     set(colours, {ImPlotCol_AxisText}, colour::muted);
     set(colours, {ImPlotCol_AxisGrid}, colour::empty);
@@ -45,11 +49,13 @@ void set_colours() {
 ImU32 dimmed(ImU32 to, float share) {
     const ImVec4 from = ImGui::ColorConvertU32ToFloat4(colour::panel);
     const ImVec4 end = ImGui::ColorConvertU32ToFloat4(to);
-    return ImGui::ColorConvertFloat4ToU32({std::lerp(from.x, end.x, share), std::lerp(from.y, end.y, share), std::lerp(from.z, end.z, share), 1});
+    return ImGui::ColorConvertFloat4ToU32(
+        {std::lerp(from.x, end.x, share), std::lerp(from.y, end.y, share), std::lerp(from.z, end.z, share), 1});
 }
 
 void load_theme() {
-    fonts = {load_font("OpenSans-Regular.ttf"), load_font("OpenSans-SemiBold.ttf"), load_font("SourceCodePro-Medium.ttf")};
+    fonts = {load_font("OpenSans-Regular.ttf"), load_font("OpenSans-SemiBold.ttf"),
+             load_font("SourceCodePro-Medium.ttf")};
     set_colours();
 }
 
@@ -66,10 +72,16 @@ void scale_theme(ImVec2 window_size) {
     ImPlot::GetStyle().PlotPadding = px(0, 8);
 }
 
-float px(float size) { return size * scale; }
+float px(float size) {
+    return size * scale;
+}
 
-ImFont* font_of(Face face) { return fonts.at(static_cast<size_t>(face)); }
+ImFont* font_of(Face face) {
+    return fonts.at(static_cast<size_t>(face));
+}
 
-float line_height(Face face, float em_pixels) { return std::round(em_pixels * (face == Face::mono ? 1.257F : 1.362F)); }
+float line_height(Face face, float em_pixels) {
+    return std::round(em_pixels * (face == Face::mono ? 1.257F : 1.362F));
+}
 
 }  // namespace warplens::ui

@@ -8,7 +8,9 @@
 /// Sizes are given for a 1920x1080 window, and scale with the real one.
 namespace warplens::ui {
 
-constexpr ImU32 rgb(u32 hex) { return IM_COL32((hex >> 16) & 0xFFU, (hex >> 8) & 0xFFU, hex & 0xFFU, 255); }
+constexpr ImU32 rgb(u32 hex) {
+    return IM_COL32((hex >> 16) & 0xFFU, (hex >> 8) & 0xFFU, hex & 0xFFU, 255);
+}
 
 namespace colour {
 constexpr ImU32 window = rgb(0x13151A);
@@ -39,7 +41,9 @@ void load_theme();
 void scale_theme(ImVec2 window_size);
 
 float px(float size);
-inline ImVec2 px(float x, float y) { return {px(x), px(y)}; }
+inline ImVec2 px(float x, float y) {
+    return {px(x), px(y)};
+}
 ImFont* font_of(Face face);
 /// ImGui measures a font by its line, and designs measure it by its em.
 float line_height(Face face, float em_pixels);

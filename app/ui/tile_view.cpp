@@ -15,8 +15,14 @@ namespace {
 class TileView {
 public:
     TileView(Frame& frame, const Detail& detail, const Gesture& gesture, size_t output)
-        : frame_(frame), detail_(detail), flow_(detail.flow), gesture_(gesture), output_(output), input_(output == 0 ? 1 : 0),
-          own_(frame.block_colour(detail.trace().block)), halo_(own_ == colour::pink ? colour::violet : colour::pink) {}
+        : frame_(frame),
+          detail_(detail),
+          flow_(detail.flow),
+          gesture_(gesture),
+          output_(output),
+          input_(output == 0 ? 1 : 0),
+          own_(frame.block_colour(detail.trace().block)),
+          halo_(own_ == colour::pink ? colour::violet : colour::pink) {}
 
     Footer draw(Rect rect) {
         draw_phases(rect.cut_top(px(34)));
@@ -34,7 +40,8 @@ public:
         draw_output();
 
         Footer footer{.legend = {{Look::solid, "centre", own_}, {Look::solid, "halo", halo_}}, .caption = comparison()};
-        const bool too_soon = std::ranges::any_of(flow_.moves, [](const Move& move) { return move.phase == Phase::sum && move.in_tile && move.is_fault; });
+        const bool too_soon = std::ranges::any_of(
+            flow_.moves, [](const Move& move) { return move.phase == Phase::sum && move.in_tile && move.is_fault; });
         if (too_soon) footer.legend.push_back({Look::missed, "read before it was loaded"});
         add_fault_legend(frame_, footer.legend);
         return footer;
@@ -47,12 +54,15 @@ private:
     }
     [[nodiscard]] bool is_shown(const Move& move) const { return is_shown(move.phase, move.step); }
     [[nodiscard]] static bool is_load(const Move& move) { return move.phase <= Phase::halo; }
-    [[nodiscard]] ImU32 colour_at(i64 column) const { return column < flow_.first_own || column > flow_.last_own ? halo_ : own_; }
+    [[nodiscard]] ImU32 colour_at(i64 column) const {
+        return column < flow_.first_own || column > flow_.last_own ? halo_ : own_;
+    }
 
     [[nodiscard]] std::optional<Phase> current_phase() const {
         if (!frame_.is_stepping()) return frame_.state.playback.phase.value_or(Phase::store);
         const Step* last = detail_.last_step();
-        if (last != nullptr && (last->kind == StepKind::barrier_wait || last->kind == StepKind::barrier_release)) return Phase::barrier;
+        if (last != nullptr && (last->kind == StepKind::barrier_wait || last->kind == StepKind::barrier_release))
+            return Phase::barrier;
         std::optional<Phase> phase;
         for (const Move& move : flow_.moves) {
             if (is_shown(move)) phase = move.phase;
@@ -65,10 +75,12 @@ private:
         const std::optional<Phase> current = current_phase();
         for (size_t index = 0; index < names.size(); ++index) {
             const auto phase = static_cast<Phase>(index);
-            const bool happens = phase == Phase::barrier ? flow_.barrier_step.has_value() : std::ranges::count(flow_.moves, phase, &Move::phase) > 0;
+            const bool happens = phase == Phase::barrier ? flow_.barrier_step.has_value()
+                                                         : std::ranges::count(flow_.moves, phase, &Move::phase) > 0;
             if (index > 0) draw_icon(bar.left() - px(16, 0), Icon::forward, colour::line);
             const ImVec2 start = bar.left();
-            if (tab(fmt::format("phase:{}", names[index]), bar, fmt::format("{}  {}", index + 1, names[index]), phase == current, 17, happens ? 0 : colour::faint)) {
+            if (tab(fmt::format("phase:{}", names[index]), bar, fmt::format("{}  {}", index + 1, names[index]),
+                    phase == current, 17, happens ? 0 : colour::faint)) {
                 frame_.state.playback = {.phase = phase};
             }
             if (!happens) line(start, bar.left() - px(32, 0), colour::faint, 1);
@@ -90,15 +102,21 @@ private:
         const double pitch = std::clamp<double>(was * gesture_.zoom, fit, px(58));
         const double pivot = gesture_.hovered ? gesture_.pivot.x - rect.centre().x : 0;
         double x = (camera.zoom ? camera.x : middle) + pivot / was - (pivot + gesture_.drag.x) / pitch;
-        if (gesture_.zoom > 1 && !gesture_.hovered && frame_.focus.thread) x = static_cast<double>(flow_.first_own + frame_.launch().rank_of(*frame_.focus.thread));
+        if (gesture_.zoom > 1 && !gesture_.hovered && frame_.focus.thread)
+            x = static_cast<double>(flow_.first_own + frame_.launch().rank_of(*frame_.focus.thread));
         const double slack = std::max(0.0, (static_cast<double>(high - low + 3) - rect.width() / pitch) / 2);
         camera = {pitch > fit ? std::optional(pitch) : std::nullopt, std::clamp(x, middle - slack, middle + slack)};
 
         const auto columns = std::max<i64>(1, static_cast<i64>(rect.width() / pitch + 0.01));
         const float height = std::min(px(48), rect.height() / 8);
         const auto row = [&](float share) {
-            const ImVec2 origin(rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2, std::round(rect.min.y + px(22) + (rect.height() - px(58) - height) * share));
-            return Grid{origin, {static_cast<float>(pitch), height}, columns, 1, std::llround(camera.x - static_cast<double>(columns) / 2)};
+            const ImVec2 origin(rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
+                                std::round(rect.min.y + px(22) + (rect.height() - px(58) - height) * share));
+            return Grid{origin,
+                        {static_cast<float>(pitch), height},
+                        columns,
+                        1,
+                        std::llround(camera.x - static_cast<double>(columns) / 2)};
         };
         in_ = row(0);
         tile_ = row(0.4F);
@@ -126,9 +144,12 @@ private:
             const Look look = inside ? (read ? Look::solid : Look::empty) : Look::stray;
             draw_cell(cell, look, colour_at(index));
             if (inside && region.contents) {
-                cell_text(cell, format_element(region.shape, region.contents->data() + index * region.shape.element_bytes()), read ? colour::ink : colour::muted, 3);
+                cell_text(cell,
+                          format_element(region.shape, region.contents->data() + index * region.shape.element_bytes()),
+                          read ? colour::ink : colour::muted, 3);
             }
-            frame_.offer({region.name, index, read ? std::optional(reader->second) : std::nullopt}, gesture_.hovered && cell.contains(ImGui::GetMousePos()));
+            frame_.offer({region.name, index, read ? std::optional(reader->second) : std::nullopt},
+                         gesture_.hovered && cell.contains(ImGui::GetMousePos()));
         }
         mark_focus(in_, frame_.job().buffers[input_], 0);
     }
@@ -144,7 +165,10 @@ private:
         const ImU32 plain = move.is_fault ? colour::fault : colour_at(move.column);
         const ImU32 ink = move.thread == frame_.focus.thread ? colour::text : plain;
         const std::string label = fmt::format("t{}", frame_.launch().rank_of(move.thread));
-        const Style style = mono(std::min(15.0F, tile_.pitch.x / px(0.62F) / static_cast<float>(std::to_string(frame_.launch().block_threads() - 1).size() + 1)), ink);
+        const Style style = mono(
+            std::min(15.0F, tile_.pitch.x / px(0.62F) /
+                                static_cast<float>(std::to_string(frame_.launch().block_threads() - 1).size() + 1)),
+            ink);
         const ImVec2 middle = (from + to) / 2;
         const float gap = px(style.size) >= 9 ? px(12) : 0;
         if (tile_.pitch.x < 4) return;
@@ -171,44 +195,56 @@ private:
             if (too_soon.contains(column)) {
                 draw_cell(cell, Look::missed);
             } else {
-                load != loads.end() ? draw_cell(cell, Look::solid, colour_at(column)) : dashed_outline(cell, colour::faint);
+                load != loads.end() ? draw_cell(cell, Look::solid, colour_at(column))
+                                    : dashed_outline(cell, colour::faint);
             }
             if (load != loads.end()) draw_load(*load->second);
             const bool filled = load != loads.end() && element != nullptr && !too_soon.contains(column);
-            cell_text(cell, filled ? format_element(region.shape, element->data.data()) : "?", filled ? colour::ink : colour::text, 3);
+            cell_text(cell, filled ? format_element(region.shape, element->data.data()) : "?",
+                      filled ? colour::ink : colour::text, 3);
             if (transcript::is_on()) transcript::add_control(element_name(region, index), cell);
-            frame_.offer({region.name, index, load != loads.end() ? load->second->thread : frame_.focus.thread}, gesture_.hovered && cell.contains(ImGui::GetMousePos()));
+            frame_.offer({region.name, index, load != loads.end() ? load->second->thread : frame_.focus.thread},
+                         gesture_.hovered && cell.contains(ImGui::GetMousePos()));
         }
         mark_focus(tile_, flow_.tile, flow_.tile_column);
     }
 
     void draw_sum() const {
-        const auto is_store = [&](const Move& move) { return move.phase == Phase::store && move.thread == frame_.focus.thread; };
+        const auto is_store = [&](const Move& move) {
+            return move.phase == Phase::store && move.thread == frame_.focus.thread;
+        };
         const auto store = std::ranges::find_if(flow_.moves, is_store);
         if (store == flow_.moves.end() || !out_.shows(store->column)) return;
         for (const Move& move : flow_.moves) {
-            if (move.phase != Phase::sum || move.thread != store->thread || !is_shown(move) || !in_.shows(move.column)) continue;
-            line((move.in_tile ? tile_ : in_).cell(move.column).bottom() + px(0, 3), out_.cell(store->column).top() - px(0, 3), move.is_fault ? colour::fault : colour::text);
+            if (move.phase != Phase::sum || move.thread != store->thread || !is_shown(move) || !in_.shows(move.column))
+                continue;
+            line((move.in_tile ? tile_ : in_).cell(move.column).bottom() + px(0, 3),
+                 out_.cell(store->column).top() - px(0, 3), move.is_fault ? colour::fault : colour::text);
         }
     }
 
     void draw_barrier() const {
         const i64 first = std::max(flow_.tile_column, tile_.first);
-        const i64 end = std::min(flow_.tile_column + static_cast<i64>(frame_.job().regions[flow_.tile].shape.count), tile_.first + tile_.columns);
+        const i64 end = std::min(flow_.tile_column + static_cast<i64>(frame_.job().regions[flow_.tile].shape.count),
+                                 tile_.first + tile_.columns);
         if (first >= end) return;
         const float y = (tile_.bounds().max.y + out_.origin.y) / 2 - px(12);
         const Rect band{{tile_.cell(first).min.x, y - px(15)}, {tile_.cell(end - 1).max.x, y + px(15)}};
-        const auto waiting = static_cast<u64>(std::ranges::count(detail_.block.threads, BlockState::Activity::waiting, &BlockState::Thread::activity));
+        const auto waiting = static_cast<u64>(
+            std::ranges::count(detail_.block.threads, BlockState::Activity::waiting, &BlockState::Thread::activity));
         const bool reached = flow_.barrier_step && is_shown(Phase::barrier, *flow_.barrier_step);
         const bool holds = waiting > 0 || (reached && current_phase() == Phase::barrier);
         std::string label = flow_.barrier_step ? "__syncthreads()" : "no barrier";
         if (waiting > 0) label += fmt::format(": {} of {} wait", waiting, frame_.launch().block_threads());
         const ImU32 ink = flow_.barrier_step ? (reached ? colour::text : colour::faint) : colour::fault;
         if (flow_.barrier_step) fill(band, holds ? dimmed(colour::text, 0.22F) : colour::panel, 5);
-        holds ? outline(band, colour::text, 1.5F, 5) : dashed_outline(band, flow_.barrier_step ? colour::faint : colour::fault);
+        holds ? outline(band, colour::text, 1.5F, 5)
+              : dashed_outline(band, flow_.barrier_step ? colour::faint : colour::fault);
         // The label keeps to the side away from the focused thread's lines.
-        const bool on_right = frame_.launch().rank_of(frame_.focus.thread.value_or(0)) * 2 < frame_.launch().block_threads();
-        text(on_right ? band.right() - px(14, 0) : band.left() + px(14, 0), label, fitted(mono(16, ink), label, band.width() - px(24)), on_right ? Align::right : Align::left);
+        const bool on_right =
+            frame_.launch().rank_of(frame_.focus.thread.value_or(0)) * 2 < frame_.launch().block_threads();
+        text(on_right ? band.right() - px(14, 0) : band.left() + px(14, 0), label,
+             fitted(mono(16, ink), label, band.width() - px(24)), on_right ? Align::right : Align::left);
     }
 
     void draw_output() {
@@ -224,7 +260,8 @@ private:
         const std::vector<u64>& reads = detail_.replay->compared_reads;
         const std::string block = capitalised(block_name(frame_.launch(), detail_.trace().block));
         if (reads.size() < 2) return fmt::format("{} makes {}.", block, counted(flow_.global_reads, "global read"));
-        return fmt::format("{} makes {} with the full tile, and {} without one.", block, counted(reads[0], "global read"), grouped(reads[1]));
+        return fmt::format("{} makes {} with the full tile, and {} without one.", block,
+                           counted(reads[0], "global read"), grouped(reads[1]));
     }
 
     Frame& frame_;
@@ -246,12 +283,15 @@ void draw_overview(Frame& frame, Rect rect, size_t output, bool hovered) {
     text(rect.cut_left(px(78)).left(), "blocks", caption);
     if (count == 0) return;
     const Grid grid{rect.min, {rect.width() / static_cast<float>(count), rect.height()}, count};
-    paint(frame, rect, rect.min, render::CellPaint{.common = {.buffer = output}, .pitch = {grid.pitch.x, grid.pitch.y}, .columns = count});
+    paint(frame, rect, rect.min,
+          render::CellPaint{.common = {.buffer = output}, .pitch = {grid.pitch.x, grid.pitch.y}, .columns = count});
     transcript::add_control("overview", rect);
-    if (const auto index = grid.index_at(ImGui::GetMousePos())) frame.offer({frame.job().buffer(output).name, index}, hovered);
+    if (const auto index = grid.index_at(ImGui::GetMousePos()))
+        frame.offer({frame.job().buffer(output).name, index}, hovered);
     if (frame.detail == nullptr || frame.detail->flow.first_own >= count) return;
     const TileFlow& flow = frame.detail->flow;
-    outline(Rect{grid.cell(flow.first_own).min, grid.cell(std::min(flow.last_own, count - 1)).max}.inset(-px(3)), colour::text, 2);
+    outline(Rect{grid.cell(flow.first_own).min, grid.cell(std::min(flow.last_own, count - 1)).max}.inset(-px(3)),
+            colour::text, 2);
 }
 
 }  // namespace
@@ -260,7 +300,8 @@ Footer tile_view(Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t output = main_buffer(frame.outcome()).value_or(0);
     draw_overview(frame, rect.cut_bottom(px(30)).cut_top(px(16)), output, gesture.hovered);
     if (frame.detail != nullptr) return TileView(frame, *frame.detail, gesture, output).draw(rect);
-    if (!frame.focus.thread) text(rect.centre(), "No block writes that element. Choose one on the strip below.", note, Align::centre);
+    if (!frame.focus.thread)
+        text(rect.centre(), "No block writes that element. Choose one on the strip below.", note, Align::centre);
     Footer footer;
     add_fault_legend(frame, footer.legend);
     return footer;

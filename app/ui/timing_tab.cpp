@@ -19,7 +19,9 @@ struct Bar {
 std::vector<Bar> bars_of(const Timing& timing) {
     std::vector<Bar> bars;
     if (timing.gpu) {
-        bars = {{"Copy in", timing.gpu->copy_in, colour::muted}, {"Kernel", timing.gpu->kernel, colour::accent}, {"Copy out", timing.gpu->copy_out, colour::muted}};
+        bars = {{"Copy in", timing.gpu->copy_in, colour::muted},
+                {"Kernel", timing.gpu->kernel, colour::accent},
+                {"Copy out", timing.gpu->copy_out, colour::muted}};
     }
     if (timing.cpu) bars.push_back({"CPU loop", *timing.cpu, colour::amber});
     return bars;
@@ -33,13 +35,17 @@ void draw_bars(Panel& panel, const Timing& timing, bool stale) {
     for (const Bar& bar : bars) {
         Rect row = panel.row(height);
         touch(bar.label, row);
-        hint(fmt::format("The median of {} after a warm-up. The middle half lay between {} and {}. Each moves {}.", counted(bar.time.runs, "run"),
-                         format_seconds(bar.time.low), format_seconds(bar.time.high), format_bytes(bar.time.bytes)));
+        hint(fmt::format("The median of {} after a warm-up. The middle half lay between {} and {}. Each moves {}.",
+                         counted(bar.time.runs, "run"), format_seconds(bar.time.low), format_seconds(bar.time.high),
+                         format_bytes(bar.time.bytes)));
         const ImU32 ink = stale ? colour::faint : colour::text;
         text(row.cut_left(px(88)).left(), bar.label, body);
         const double rate = bar.time.gigabytes_per_second();
-        text(row.cut_right(px(104)).right(), fmt::format("{:.{}f} GB/s", rate, rate < 1 ? 3 : (rate < 100 ? 1 : 0)), caption, Align::right);
-        text(row.cut_right(px(56)).right(), fmt::format("±{:.0f}%", 50 * (bar.time.high - bar.time.low) / std::max(bar.time.median, 1e-12)), caption, Align::right);
+        text(row.cut_right(px(104)).right(), fmt::format("{:.{}f} GB/s", rate, rate < 1 ? 3 : (rate < 100 ? 1 : 0)),
+             caption, Align::right);
+        text(row.cut_right(px(56)).right(),
+             fmt::format("±{:.0f}%", 50 * (bar.time.high - bar.time.low) / std::max(bar.time.median, 1e-12)), caption,
+             Align::right);
         text(row.cut_right(px(86)).right(), format_seconds(bar.time.median), {16, ink, Face::strong}, Align::right);
         const float length = std::max(px(3), row.width() * static_cast<float>(bar.time.median / longest));
         fill(row.cut_left(length).inset(0, row.height() * 0.19F), stale ? dimmed(bar.colour, 0.4F) : bar.colour, 4);
@@ -72,7 +78,9 @@ void draw_history(const std::vector<Timed>& history, Rect rect) {
     for (int power = first; power <= last; power += 1 + (last - first) / 5) ticks.push_back(std::pow(10.0, power));
 
     ImGui::SetCursorScreenPos(rect.min);
-    if (!ImPlot::BeginPlot("##history", rect.size(), ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) return;
+    if (!ImPlot::BeginPlot("##history", rect.size(),
+                           ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
+        return;
     ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoTickMarks);
     ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
     ImPlot::SetupAxisFormat(ImAxis_Y1, [](double seconds, char* out, int size, void* /*data*/) {
@@ -81,7 +89,8 @@ void draw_history(const std::vector<Timed>& history, Rect rect) {
         return static_cast<int>(end.out - out);
     });
     ImPlot::SetupAxisTicks(ImAxis_Y1, ticks.data(), static_cast<int>(ticks.size()));
-    ImPlot::SetupAxesLimits(-0.5, std::max(9.5, static_cast<double>(history.size()) - 0.5), std::pow(10.0, first - 0.1), std::pow(10.0, last + 0.1), ImPlotCond_Always);
+    ImPlot::SetupAxesLimits(-0.5, std::max(9.5, static_cast<double>(history.size()) - 0.5), std::pow(10.0, first - 0.1),
+                            std::pow(10.0, last + 0.1), ImPlotCond_Always);
     plot_series("Kernel", kernel, colour::accent);
     plot_series("CPU loop", cpu, colour::amber);
     ImPlot::EndPlot();
@@ -101,7 +110,9 @@ void timing_tab(Frame& frame, Rect rect) {
     draw_bars(panel, timed->timing, !session.is_timed());
     if (timed->timing.gpu) return;
     panel.gap(8);
-    const std::string_view aside = session.engine().has_gpu() ? "" : " How long the emulator takes says nothing about a GPU, so that is not shown.";
+    const std::string_view aside = session.engine().has_gpu()
+                                       ? ""
+                                       : " How long the emulator takes says nothing about a GPU, so that is not shown.";
     panel.paragraph(fmt::format("There is no GPU time: {}.{}", timed->timing.no_gpu_time, aside), note);
 }
 

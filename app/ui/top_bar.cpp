@@ -18,7 +18,9 @@ void display_mode(const Session& session, const Rect& rect) {
         ink = colour::good;
     } else if (display.mode == DisplayMode::gpu_copy) {
         label = fmt::format("{} · gpu-copy: interop failed with {}", device.name, display.reason);
-        tip = "The kernel runs on the GPU, but OpenGL is on another device, so results are copied through the host. 'warplens doctor' says more.";
+        tip =
+            "The kernel runs on the GPU, but OpenGL is on another device, so results are copied through the host. "
+            "'warplens doctor' says more.";
         ink = colour::accent;
     }
     const Rect place = text(rect.right(), label, fitted({16, ink}, label, rect.width() - px(24)), Align::right);
@@ -41,11 +43,13 @@ void top_bar(State& state, const Session& session, const Rect& rect) {
         const LessonPtr& lesson = lessons[index];
         const bool clicked = tab("lesson:" + lesson->id, bar, lesson->title, lesson == state.setup.lesson);
         hint(lesson->about);
-        const bool keyed = !ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(static_cast<ImGuiKey>(ImGuiKey_1 + index), false);
+        const bool keyed =
+            !ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(static_cast<ImGuiKey>(ImGuiKey_1 + index), false);
         if (clicked || keyed) open_setup(state, open_variant(lesson, 0, state.setup.multiprocessors));
     }
-    
-    if (state.own && tab("lesson:own", bar, state.own->lesson->title, on_own) && !on_own) open_setup(state, Setup(*state.own));
+
+    if (state.own && tab("lesson:own", bar, state.own->lesson->title, on_own) && !on_own)
+        open_setup(state, Setup(*state.own));
     display_mode(session, bar);
 }
 

@@ -17,14 +17,17 @@ Command read_command(Rect& bar, bool playing) {
     };
     offer(Command::first, "first", Icon::first, "To the start (Home)", ImGuiKey_Home);
     offer(Command::back, "back", Icon::back, "One step back (Left)", ImGuiKey_LeftArrow);
-    offer(Command::toggle, "play", playing ? Icon::pause : Icon::play, playing ? "Pause (Space)" : "Play (Space)", ImGuiKey_Space);
+    offer(Command::toggle, "play", playing ? Icon::pause : Icon::play, playing ? "Pause (Space)" : "Play (Space)",
+          ImGuiKey_Space);
     offer(Command::forward, "forward", Icon::forward, "One step on (Right)", ImGuiKey_RightArrow);
     offer(Command::last, "last", Icon::last, "To the end (End)", ImGuiKey_End);
     return command;
 }
 
 /// After an idle wait, ImGui's frame time is the length of that wait.
-double elapsed() { return std::min(ImGui::GetIO().DeltaTime, 0.1F); }
+double elapsed() {
+    return std::min(ImGui::GetIO().DeltaTime, 0.1F);
+}
 
 void drive_launch(Playback& playback, Command command, std::optional<float> scrubbed, double total) {
     const double longest_seconds = 6;
@@ -36,7 +39,9 @@ void drive_launch(Playback& playback, Command command, std::optional<float> scru
     if (command == Command::forward) blocks = std::floor(blocks) + 1;
     if (command == Command::last) blocks = total;
     if (scrubbed) blocks = std::round(*scrubbed * total);
-    playback.playing = blocks < total && (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
+    playback.playing =
+        blocks < total &&
+        (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
     playback.blocks = blocks < total ? std::optional(blocks) : std::nullopt;
 }
 
@@ -48,17 +53,22 @@ void drive_block(Playback& playback, Command command, std::optional<float> scrub
     if (playback.playing) playback.owed += elapsed() * playback.speed * steps_a_second;
     for (; playback.owed >= 1; --playback.owed) steps = next_pause(trace, steps, playback.step_by, true);
     if (command == Command::first || (command == Command::toggle && steps == total)) steps = 0;
-    if (command == Command::back || command == Command::forward) steps = next_pause(trace, steps, playback.step_by, command == Command::forward);
+    if (command == Command::back || command == Command::forward)
+        steps = next_pause(trace, steps, playback.step_by, command == Command::forward);
     if (command == Command::last) steps = total;
     if (scrubbed) steps = static_cast<size_t>(std::lround(*scrubbed * static_cast<double>(total)));
-    playback.playing = steps < total && (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
+    playback.playing =
+        steps < total &&
+        (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
 }
 
 std::string block_status(const Detail& detail) {
     const Step* step = detail.last_step();
     if (step == nullptr) return "not started";
-    if (detail.steps == detail.trace().steps.size()) return detail.trace().truncated ? "replay limit reached" : "block finished";
-    return step->kind == StepKind::barrier_release ? "barrier released" : fmt::format("warp {} · line {}", step->at.warp, step->at.line);
+    if (detail.steps == detail.trace().steps.size())
+        return detail.trace().truncated ? "replay limit reached" : "block finished";
+    return step->kind == StepKind::barrier_release ? "barrier released"
+                                                   : fmt::format("warp {} · line {}", step->at.warp, step->at.line);
 }
 
 void stepping_options(State& state, Rect bar) {
@@ -66,27 +76,35 @@ void stepping_options(State& state, Rect bar) {
     const float unit = std::min(px(1), (bar.width() - px(290)) / 600);
     Playback& playback = state.playback;
     label("Step by");
-    if (const auto by = segmented("step by", bar.cut_left(220 * unit), {"Line", "Access", "Barrier"}, static_cast<size_t>(playback.step_by))) {
+    if (const auto by = segmented("step by", bar.cut_left(220 * unit), {"Line", "Access", "Barrier"},
+                                  static_cast<size_t>(playback.step_by))) {
         playback.step_by = static_cast<StepBy>(*by);
     }
     bar.cut_left(px(20));
     label("Speed");
     constexpr std::array speeds{0.5, 1.0, 4.0, 16.0};
     const auto current = static_cast<size_t>(std::ranges::find(speeds, playback.speed) - speeds.begin());
-    if (const auto speed = dropdown("speed", bar.cut_left(84 * unit), {"0.5×", "1×", "4×", "16×"}, current)) playback.speed = speeds.at(*speed);
+    if (const auto speed = dropdown("speed", bar.cut_left(84 * unit), {"0.5×", "1×", "4×", "16×"}, current))
+        playback.speed = speeds.at(*speed);
     bar.cut_left(px(20));
     label("Warp order");
     Schedule& schedule = state.setup.schedule;
-    if (const auto order = dropdown("order", bar.cut_left(160 * unit), {"In order", "Reversed", "Random", "Lane by lane"}, static_cast<size_t>(schedule.order))) {
+    if (const auto order =
+            dropdown("order", bar.cut_left(160 * unit), {"In order", "Reversed", "Random", "Lane by lane"},
+                     static_cast<size_t>(schedule.order))) {
         schedule.order = static_cast<WarpOrder>(*order);
     }
     bar.cut_left(px(8));
-    if (schedule.order == WarpOrder::random && button("seed", bar.cut_left(110 * unit), fmt::format("Seed {}", schedule.seed))) ++schedule.seed;
+    if (schedule.order == WarpOrder::random &&
+        button("seed", bar.cut_left(110 * unit), fmt::format("Seed {}", schedule.seed)))
+        ++schedule.seed;
 }
 
 }  // namespace
 
-float transport_height(const Frame& frame) { return px(frame.state.playback.steps_block ? 88 : 46); }
+float transport_height(const Frame& frame) {
+    return px(frame.state.playback.steps_block ? 88 : 46);
+}
 
 void transport(Frame& frame, Rect rect) {
     Playback& playback = frame.state.playback;
@@ -94,7 +112,8 @@ void transport(Frame& frame, Rect rect) {
     fill(rect, colour::well, 7);
     Rect bar = rect.inset(px(6));
     const Command command = read_command(bar, playback.playing);
-    if (const auto mode = segmented("time line", bar.cut_right(px(230)), {"Launch", "Step a block"}, playback.steps_block ? 1 : 0)) {
+    if (const auto mode =
+            segmented("time line", bar.cut_right(px(230)), {"Launch", "Step a block"}, playback.steps_block ? 1 : 0)) {
         playback = {.steps_block = *mode == 1, .step_by = playback.step_by, .speed = playback.speed};
         if (playback.steps_block && !frame.focus.thread) select(frame.state, {.thread = 0});
     }
@@ -104,7 +123,8 @@ void transport(Frame& frame, Rect rect) {
     std::string words;
     if (frame.is_stepping()) {
         const auto total = static_cast<float>(frame.detail->trace().steps.size());
-        drive_block(playback, command, track("time", bar, static_cast<float>(frame.detail->steps) / total), frame.detail->trace());
+        drive_block(playback, command, track("time", bar, static_cast<float>(frame.detail->steps) / total),
+                    frame.detail->trace());
         words = block_status(*frame.detail);
     } else if (playback.steps_block) {
         track("time", bar, 0);

@@ -9,7 +9,9 @@
 namespace warplens::ui {
 namespace {
 
-std::string part_id(std::string_view id, std::string_view label) { return std::string(id) + ":" + std::string(label); }
+std::string part_id(std::string_view id, std::string_view label) {
+    return std::string(id) + ":" + std::string(label);
+}
 
 void label_beside_mark(Rect rect, std::string_view label, bool lit) {
     rect.cut_left(px(26));
@@ -34,7 +36,9 @@ Panel::~Panel() {
     ImGui::EndChild();
 }
 
-Rect Panel::row(float height) { return free_.cut_top(px(height)); }
+Rect Panel::row(float height) {
+    return free_.cut_top(px(height));
+}
 
 Rect Panel::paragraph(std::string_view text, const Style& style, float indent) {
     return free_.cut_top(ui::paragraph(free_.min + px(indent, 0), free_.width() - px(indent), text, style));
@@ -48,7 +52,8 @@ void Panel::reveal(const Rect& rect) {
 
 Contact touch(std::string_view id, const Rect& rect) {
     ImGui::SetCursorScreenPos(rect.min);
-    const bool clicked = ImGui::InvisibleButton(std::string(id).c_str(), {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
+    const bool clicked =
+        ImGui::InvisibleButton(std::string(id).c_str(), {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
     transcript::add_control(id, rect);
     return {ImGui::IsItemHovered(), ImGui::IsItemActive(), clicked};
 }
@@ -103,7 +108,8 @@ bool tab(std::string_view id, Rect& bar, std::string_view label, bool chosen, fl
     return contact.clicked;
 }
 
-std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels, size_t chosen) {
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
+                                size_t chosen) {
     float words = 0;
     for (const std::string& label : labels) words += text_size(label, {15}).x;
     const auto count = static_cast<float>(labels.size());
@@ -122,7 +128,8 @@ std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std
     return picked;
 }
 
-std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels, size_t chosen) {
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
+                               size_t chosen) {
     const std::string popup = part_id(id, "list");
     const Contact contact = touch(id, rect);
     if (contact.clicked) ImGui::OpenPopup(popup.c_str());
@@ -142,7 +149,8 @@ std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std:
         const Rect item = rest.cut_top(px(32));
         const Contact on_item = touch(part_id(id, labels[index]), item);
         if (on_item.hovered) fill(item, colour::empty, 4);
-        text(item.left() + px(6, 0), labels[index], fitted({15, index == chosen ? colour::accent : colour::text}, labels[index], item.width() - px(12)));
+        text(item.left() + px(6, 0), labels[index],
+             fitted({15, index == chosen ? colour::accent : colour::text}, labels[index], item.width() - px(12)));
         if (on_item.clicked) picked = index;
     }
     if (picked) ImGui::CloseCurrentPopup();
@@ -153,9 +161,12 @@ std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std:
 void draw_icon(ImVec2 centre, Icon icon, ImU32 ink) {
     const auto arrow = [&](float x, float way, float size) {
         const ImVec2 at = centre + px(x, 0);
-        ImGui::GetWindowDrawList()->AddTriangleFilled(at + px(way * size, 0), at + px(-way * size, way * size * 1.15F), at + px(-way * size, -way * size * 1.15F), ink);
+        ImGui::GetWindowDrawList()->AddTriangleFilled(at + px(way * size, 0), at + px(-way * size, way * size * 1.15F),
+                                                      at + px(-way * size, -way * size * 1.15F), ink);
     };
-    const auto bar = [&](float x, float width, float height) { fill({centre + px(x - width / 2, -height / 2), centre + px(x + width / 2, height / 2)}, ink); };
+    const auto bar = [&](float x, float width, float height) {
+        fill({centre + px(x - width / 2, -height / 2), centre + px(x + width / 2, height / 2)}, ink);
+    };
     const float way = icon == Icon::first || icon == Icon::back ? -1 : 1;
     if (icon == Icon::play) {
         arrow(1, 1, 7.5F);
@@ -201,7 +212,8 @@ std::optional<std::string> text_box(std::string_view id, const Rect& rect, const
     ImGui::SetNextItemWidth(rect.width());
     ImGui::PushFont(font_of(Face::mono), size.y);
     const bool editing = ImGui::GetStateStorage()->GetBool(ImGui::GetID(std::string(id).c_str()));
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {editing ? px(5) : std::max(px(4), (rect.width() - size.x) / 2), (rect.height() - size.y) / 2});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        {editing ? px(5) : std::max(px(4), (rect.width() - size.x) / 2), (rect.height() - size.y) / 2});
     ImGui::InputText(("##" + std::string(id)).c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);
     ImGui::PopStyleVar();
     ImGui::PopFont();

@@ -46,8 +46,10 @@ bool checkbox(std::string_view id, const Rect& rect, std::string_view label, boo
 /// A word with an underline when it is chosen. Takes its own width from the left of `bar`.
 bool tab(std::string_view id, Rect& bar, std::string_view label, bool chosen, float size = 18, ImU32 ink = 0);
 /// Both return the newly chosen item.
-std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels, size_t chosen);
-std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels, size_t chosen);
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
+                                size_t chosen);
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
+                               size_t chosen);
 
 enum class Icon : u8 { first, back, play, pause, forward, last, plus, minus, fit };
 void draw_icon(ImVec2 centre, Icon icon, ImU32 ink);

@@ -26,7 +26,8 @@ std::string glfw_error() {
 Dim3 comfortable_size() {
     int width = 1280;
     int height = 720;
-    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
     height = std::max(540, std::min(height, width * 9 / 16) * 9 / 10);
     return {static_cast<u32>(height * 16 / 9), static_cast<u32>(height)};
 }
@@ -40,9 +41,13 @@ void Window::Close::operator()(GLFWwindow* window) const {
 
 Window::Window(std::optional<Dim3> size, bool visible) {
     // Left to choose, GLFW tries Wayland first, which complains on standard error where there is none.
-    if (platform::environment("DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (platform::environment("DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE)
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (glfwInit() == GLFW_FALSE) {
-        throw SystemError(fmt::format("there is no display to open a window on ({}). Use a desktop, ssh -X or xvfb-run; 'warplens run' needs no display", glfw_error()));
+        throw SystemError(
+            fmt::format("there is no display to open a window on ({}). Use a desktop, ssh -X or xvfb-run; 'warplens "
+                        "run' needs no display",
+                        glfw_error()));
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -51,13 +56,18 @@ Window::Window(std::optional<Dim3> size, bool visible) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
     const Dim3 wanted = size.value_or(comfortable_size());
-    window_.reset(glfwCreateWindow(static_cast<int>(wanted.x), static_cast<int>(wanted.y), "warplens", nullptr, nullptr));
+    window_.reset(
+        glfwCreateWindow(static_cast<int>(wanted.x), static_cast<int>(wanted.y), "warplens", nullptr, nullptr));
     if (!window_) {
-        throw SystemError(fmt::format("the display offers no OpenGL 3.3 ({}). Update the graphics driver, or install Mesa and set LIBGL_ALWAYS_SOFTWARE=1", glfw_error()));
+        throw SystemError(
+            fmt::format("the display offers no OpenGL 3.3 ({}). Update the graphics driver, or install Mesa and set "
+                        "LIBGL_ALWAYS_SOFTWARE=1",
+                        glfw_error()));
     }
     glfwMakeContextCurrent(window_.get());
     glfwSwapInterval(1);
-    if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) throw SystemError("OpenGL's functions cannot be loaded");
+    if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0)
+        throw SystemError("OpenGL's functions cannot be loaded");
 
     ImGui::CreateContext();
     ImPlot::CreateContext();
@@ -74,7 +84,9 @@ Window::~Window() {
     ImGui::DestroyContext();
 }
 
-bool Window::should_close() const { return glfwWindowShouldClose(window_.get()) != 0; }
+bool Window::should_close() const {
+    return glfwWindowShouldClose(window_.get()) != 0;
+}
 
 void Window::wait_for_events(double seconds) {
     if (std::isinf(seconds)) {
@@ -84,7 +96,9 @@ void Window::wait_for_events(double seconds) {
     }
 }
 
-void Window::wake() { glfwPostEmptyEvent(); }
+void Window::wake() {
+    glfwPostEmptyEvent();
+}
 
 void Window::begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
@@ -105,7 +119,9 @@ void Window::draw_frame() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-void Window::swap() { glfwSwapBuffers(window_.get()); }
+void Window::swap() {
+    glfwSwapBuffers(window_.get());
+}
 
 Image Window::capture() const {
     int width = 0;
@@ -115,11 +131,15 @@ Image Window::capture() const {
     Bytes upside_down(row_bytes * height);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, upside_down.data());
     Image image{static_cast<u32>(width), static_cast<u32>(height), Bytes(upside_down.size())};
-    for (int row = 0; row < height; ++row) std::memcpy(image.pixels.data() + row * row_bytes, upside_down.data() + (height - 1 - row) * row_bytes, row_bytes);
+    for (int row = 0; row < height; ++row)
+        std::memcpy(image.pixels.data() + row * row_bytes, upside_down.data() + (height - 1 - row) * row_bytes,
+                    row_bytes);
     for (u64 alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels.data()[alpha] = 255;
     return image;
 }
 
-std::string Window::renderer() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+std::string Window::renderer() {
+    return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
 
 }  // namespace warplens::ui

@@ -1,5 +1,5 @@
-__global__ void brighten(uchar4* img, int W,
-                         int H, int amount) {
+__global__ void brighten(uchar4* img, int W, int H,
+                         int amount) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < W && y < H) {

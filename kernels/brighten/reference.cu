@@ -2,7 +2,8 @@
 // with. It runs as a single warp.
 __global__ void brighten(unsigned char* img, int W,
                          int H, int amount) {
-  for (int k = threadIdx.x; k < W * H; k += warpSize) {
+  for (int k = threadIdx.x; k < W * H;
+       k += warpSize) {
     int sum = img[k] + amount;
     img[k] = sum > 255 ? 255 : sum;
   }

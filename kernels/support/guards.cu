@@ -10,25 +10,33 @@ namespace {
 constexpr unsigned one_warp_sync = 1U << 10;
 constexpr unsigned one_barrier = 1U << 18;
 
-__device__ unsigned id_of(const GuardThread* self) { return self->block_start + (self->order & rank_mask); }
+__device__ unsigned id_of(const GuardThread* self) {
+    return self->block_start + (self->order & rank_mask);
+}
 
-__device__ bool aborted(const GuardThread* self) { return *static_cast<volatile unsigned*>(&self->table->abort) != 0; }
+__device__ bool aborted(const GuardThread* self) {
+    return *static_cast<volatile unsigned*>(&self->table->abort) != 0;
+}
 
-__device__ void tally(const GuardThread* self, u64 site, unsigned region, bool misaligned, bool writes, long long offset) {
+__device__ void tally(const GuardThread* self, u64 site, unsigned region, bool misaligned, bool writes,
+                      long long offset) {
     GuardTally& entry = self->table->tallies[(site * self->table->region_count + region) * 2 + (misaligned ? 1 : 0)];
     atomicAdd(writes ? &entry.writes : &entry.reads, 1ULL);
     const long long half = 1LL << 31;
-    const u64 first = ~(static_cast<u64>(id_of(self)) << 32 | static_cast<u64>(min(max(offset, -half), half - 1) + half));
+    const u64 first =
+        ~(static_cast<u64>(id_of(self)) << 32 | static_cast<u64>(min(max(offset, -half), half - 1) + half));
     if (first > *static_cast<volatile u64*>(&entry.first)) atomicMax(&entry.first, first);
 }
 
-__device__ void record_owners(GuardThread* self, const GuardRegion& region, long long offset, u64 bytes, u64 use, bool stray) {
+__device__ void record_owners(GuardThread* self, const GuardRegion& region, long long offset, u64 bytes, u64 use,
+                              bool stray) {
     // Counting from the margin's start keeps the division unsigned, and within 32 bits for anything that the maps hold.
     const u64 size = region.element_bytes;
     const u64 from = static_cast<u64>(offset) + margin_before * size;
     if (from < region.map_length * size) {
         const unsigned last = static_cast<unsigned>(from + bytes - 1) / region.element_bytes;
-        for (unsigned place = static_cast<unsigned>(from) / region.element_bytes; place <= last && place < region.map_length; ++place) {
+        for (unsigned place = static_cast<unsigned>(from) / region.element_bytes;
+             place <= last && place < region.map_length; ++place) {
             if (stray && place >= margin_before && (place - margin_before) * size < region.bytes) continue;
             if ((use & guard_reads) != 0) {
                 atomicMax(&region.reads[place].reader, id_of(self) + 1);
@@ -70,7 +78,8 @@ extern "C" __device__ char* warplens_resolve(GuardThread* self, u64 address, u64
     const long long offset = static_cast<long long>(address & ((1ULL << 40) - 1)) - (1LL << 39);
     const bool writes = (use & guard_writes) != 0;
     const bool in_local = (region.flags & guard_in_local) != 0;
-    const bool forbidden = (writes && (region.flags & guard_read_only) != 0) || (in_local && use == (guard_reads | guard_writes));
+    const bool forbidden =
+        (writes && (region.flags & guard_read_only) != 0) || (in_local && use == (guard_reads | guard_writes));
     const bool stray = forbidden || bytes > region.bytes || static_cast<u64>(offset) > region.bytes - bytes;
     const u64 place = region.start + static_cast<u64>(offset);
     const bool misaligned = !stray && (place & (bytes - 1)) != 0;
@@ -89,7 +98,9 @@ extern "C" __device__ char* warplens_resolve(GuardThread* self, u64 address, u64
     return (region.flags & guard_in_shared) != 0 ? self->shared + place : reinterpret_cast<char*>(place);
 }
 
-extern "C" __device__ void warplens_stop(GuardThread* self, u64 site) { tally(self, site, 0, false, false, 0); }
+extern "C" __device__ void warplens_stop(GuardThread* self, u64 site) {
+    tally(self, site, 0, false, false, 0);
+}
 
 /// Counts a loop iteration. Returns 0 when the thread must end.
 extern "C" __device__ u64 warplens_step(GuardThread* self, u64 site) {
@@ -125,6 +136,7 @@ extern "C" __device__ void warplens_end(GuardThread* self) {
         if (id_of(self) < table.map_width) table.thread_map[id_of(self)] = {x, self->state};
     } else if ((self->state & thread_has_x) != 0 && (self->state & thread_has_y) != 0) {
         const unsigned y = self->position[1];
-        if (x < table.map_width && y < table.map_height) table.thread_map[static_cast<u64>(y) * table.map_width + x] = {id_of(self), self->state};
+        if (x < table.map_width && y < table.map_height)
+            table.thread_map[static_cast<u64>(y) * table.map_width + x] = {id_of(self), self->state};
     }
 }

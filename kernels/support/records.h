@@ -1,4 +1,5 @@
-// What a launch records for each element and thread. The host, the GPU guards and shaders/common.glsl share this layout.
+// What a launch records for each element and thread. The host, the GPU guards and shaders/common.glsl share this
+// layout.
 #pragma once
 
 namespace warplens {
@@ -38,9 +39,9 @@ struct BufferTotals {
     unsigned long long rewritten;  ///< Elements written more than once.
     unsigned long long reads;
     unsigned long long writes;
-    unsigned long long passes;          ///< The most stores that one thread made.
+    unsigned long long passes;           ///< The most stores that one thread made.
     unsigned long long from_first_hole;  ///< The elements from the first one with no writer to the end.
-    unsigned long long strays_before;   ///< How far before the start the maps recorded an access, in elements.
+    unsigned long long strays_before;    ///< How far before the start the maps recorded an access, in elements.
     unsigned long long strays_after;
 };
 
@@ -51,8 +52,11 @@ struct BufferTotals {
 #endif
 
 /// Adds the records at `index` of the maps of a buffer with `count` elements.
-WARPLENS_ANYWHERE void add_record(BufferTotals& totals, WriteRecord write, ReadRecord read, unsigned long long index, unsigned long long count) {
-    const auto raise = [](unsigned long long& highest, unsigned long long value) { highest = value > highest ? value : highest; };
+WARPLENS_ANYWHERE void add_record(BufferTotals& totals, WriteRecord write, ReadRecord read, unsigned long long index,
+                                  unsigned long long count) {
+    const auto raise = [](unsigned long long& highest, unsigned long long value) {
+        highest = value > highest ? value : highest;
+    };
     const unsigned long long element = index - margin_before;
     if (element < count) {
         totals.reads += read.count;
@@ -61,7 +65,8 @@ WARPLENS_ANYWHERE void add_record(BufferTotals& totals, WriteRecord write, ReadR
         totals.rewritten += write.count > 1 ? 1 : 0;
         write.count > 0 ? raise(totals.passes, write.pass + 1) : raise(totals.from_first_hole, count - element);
     } else if (write.count > 0 || read.count > 0) {
-        index < margin_before ? raise(totals.strays_before, margin_before - index) : raise(totals.strays_after, element - count + 1);
+        index < margin_before ? raise(totals.strays_before, margin_before - index)
+                              : raise(totals.strays_after, element - count + 1);
     }
 }
 

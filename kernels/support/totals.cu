@@ -18,8 +18,9 @@ __device__ void raise_to(u64& highest, u64 part) {
 
 }  // namespace
 
-/// `totals` starts as zeros. 
-extern "C" __global__ void add_up(const WriteRecord* writes, const ReadRecord* reads, u64 length, u64 count, BufferTotals* totals) {
+/// `totals` starts as zeros.
+extern "C" __global__ void add_up(const WriteRecord* writes, const ReadRecord* reads, u64 length, u64 count,
+                                  BufferTotals* totals) {
     BufferTotals own{};
     for (u64 index = blockIdx.x * blockDim.x + threadIdx.x; index < length; index += gridDim.x * blockDim.x) {
         add_record(own, writes[index], reads[index], index, count);

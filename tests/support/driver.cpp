@@ -26,15 +26,20 @@ Json read_transcript(const std::string& file) {
     }
 }
 
-Place to_place(const Json& numbers) { return {numbers[0], numbers[1], numbers[2], numbers[3]}; }
+Place to_place(const Json& numbers) {
+    return {numbers[0], numbers[1], numbers[2], numbers[3]};
+}
 
-int along(int start, int length, double share) { return start + static_cast<int>(length * share); }
+int along(int start, int length, double share) {
+    return start + static_cast<int>(length * share);
+}
 
 }  // namespace
 
 Screen::Screen() : name_(platform::environment("WARPLENS_TEST_DISPLAY").value_or("")) {
     if (!name_.empty()) return;
-    server_ = std::make_unique<Process>(Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"});
+    server_ = std::make_unique<Process>(
+        Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"});
     while (!server_->out().ends_with('\n')) {
         if (!server_->is_running()) throw SystemError("Xvfb does not start: " + server_->err());
         std::this_thread::sleep_for(10ms);
@@ -80,7 +85,8 @@ bool Driver::settles() {
 
 Place Driver::place_of(const std::string& control) {
     Json controls;
-    if (!eventually([&] { return (controls = read_transcript(scratch_ / "transcript.json")["controls"]).contains(control); })) {
+    if (!eventually(
+            [&] { return (controls = read_transcript(scratch_ / "transcript.json")["controls"]).contains(control); })) {
         throw SystemError("the window has no control '" + control + "'. " + program_->err());
     }
     return to_place(controls[control]);
@@ -89,7 +95,8 @@ Place Driver::place_of(const std::string& control) {
 std::vector<Text> Driver::texts() {
     std::vector<Text> texts;
     const Json transcript = read_transcript(scratch_ / "transcript.json");
-    for (const Json& text : transcript["texts"]) texts.push_back({text["panel"], text["text"], to_place(text["place"]), text["cut_off"]});
+    for (const Json& text : transcript["texts"])
+        texts.push_back({text["panel"], text["text"], to_place(text["place"]), text["cut_off"]});
     return texts;
 }
 
@@ -131,7 +138,8 @@ bool Driver::has_colour(const std::string& control, u32 colour, double across, d
 
 void Driver::point(const std::string& control, double across, double down) {
     const Place place = place_of(control);
-    xdotool({"mousemove", std::to_string(along(place.x, place.width, across)), std::to_string(along(place.y, place.height, down)), "sleep", "0.1"});
+    xdotool({"mousemove", std::to_string(along(place.x, place.width, across)),
+             std::to_string(along(place.y, place.height, down)), "sleep", "0.1"});
 }
 
 void Driver::click(const std::string& control, double across, double down) {
@@ -156,6 +164,8 @@ void Driver::press(const std::string& key, int times) {
     for (int time = 0; time < times; ++time) xdotool({"key", key});
 }
 
-void Driver::scroll(int notches) { xdotool({"click", "--repeat", std::to_string(std::abs(notches)), "--delay", "20", notches > 0 ? "4" : "5"}); }
+void Driver::scroll(int notches) {
+    xdotool({"click", "--repeat", std::to_string(std::abs(notches)), "--delay", "20", notches > 0 ? "4" : "5"});
+}
 
 }  // namespace warplens::testing

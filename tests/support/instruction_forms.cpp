@@ -19,20 +19,28 @@ Types words(std::string_view list) {
     return found;
 }
 
-int width_of(const std::string& type) { return std::stoi(type.substr(1)); }
+int width_of(const std::string& type) {
+    return std::stoi(type.substr(1));
+}
 
 class Forms {
 public:
     /// For each operation and type. In `signature`, the result comes first, T is the type and W is twice as wide.
-    void add(std::string_view operations, std::string_view types, std::string_view signature, std::string_view code = "") {
+    void add(std::string_view operations, std::string_view types, std::string_view signature,
+             std::string_view code = "") {
         for (const std::string& operation : words(operations)) {
             for (const std::string& type : words(types)) {
                 Types operands = words(signature);
                 std::ranges::replace(operands, std::string("T"), type);
-                if (signature.starts_with('W')) std::ranges::replace(operands, std::string("W"), type[0] + std::to_string(2 * width_of(type)));
+                if (signature.starts_with('W'))
+                    std::ranges::replace(operands, std::string("W"), type[0] + std::to_string(2 * width_of(type)));
                 const std::string name = operation + "." + type;
-                const std::string plain = "{0} " + std::string("d, a, b, c, e").substr(0, 3 * operands.size() - 2) + ";";
-                forms.push_back({name, fmt::format(fmt::runtime(code.empty() ? plain : std::string(code)), name, type), operands[0], {operands.begin() + 1, operands.end()},
+                const std::string plain =
+                    "{0} " + std::string("d, a, b, c, e").substr(0, 3 * operands.size() - 2) + ";";
+                forms.push_back({name,
+                                 fmt::format(fmt::runtime(code.empty() ? plain : std::string(code)), name, type),
+                                 operands[0],
+                                 {operands.begin() + 1, operands.end()},
                                  name.find("approx") != std::string::npos || name.find("full") != std::string::npos});
             }
         }
@@ -75,9 +83,14 @@ void add_bits(Forms& all) {
 }
 
 void add_floats(Forms& all) {
-    all.add("add.rn add.rz add.rm add.rp sub.rn mul.rn mul.rz mul.rm mul.rp div.rn div.rz div.rm div.rp min max copysign", "f32 f64", "T T T");
+    all.add(
+        "add.rn add.rz add.rm add.rp sub.rn mul.rn mul.rz mul.rm mul.rp div.rn div.rz div.rm div.rp min max copysign",
+        "f32 f64", "T T T");
     all.add("fma.rn fma.rz fma.rm fma.rp mad.rn", "f32 f64", "T T T T");
-    all.add("abs neg sqrt.rn sqrt.rz sqrt.rm sqrt.rp rcp.rn rcp.rz rcp.rm rcp.rp rsqrt.approx rsqrt.approx.ftz rcp.approx.ftz", "f32 f64", "T T");
+    all.add(
+        "abs neg sqrt.rn sqrt.rz sqrt.rm sqrt.rp rcp.rn rcp.rz rcp.rm rcp.rp rsqrt.approx rsqrt.approx.ftz "
+        "rcp.approx.ftz",
+        "f32 f64", "T T");
     all.add("add.rn.ftz add.rn.sat mul.rn.ftz min.ftz div.approx div.approx.ftz div.full", "f32", "T T T");
     all.add("ex2.approx ex2.approx.ftz lg2.approx sin.approx cos.approx tanh.approx sqrt.approx", "f32", "T T");
     all.add("setp.eq setp.ne setp.lt setp.le setp.gt setp.ge", "u16 s16 u32 s32 u64 s64 f32 f64", "pred T T");
@@ -85,7 +98,8 @@ void add_floats(Forms& all) {
     all.add("setp.equ setp.neu setp.ltu setp.leu setp.gtu setp.geu setp.num setp.nan", "f32 f64", "pred T T");
     all.add("setp.lt.and setp.lt.or setp.lt.xor", "s32", "pred T T pred", ".reg .pred p; {0} p|d, a, b, !c;");
     all.add("set.lt.u32 set.ge.f32", "s32 f32", "u32 T T");
-    all.add("testp.finite testp.infinite testp.number testp.notanumber testp.normal testp.subnormal", "f32 f64", "pred T");
+    all.add("testp.finite testp.infinite testp.number testp.notanumber testp.normal testp.subnormal", "f32 f64",
+            "pred T");
 }
 
 void add_conversions(Forms& all) {
@@ -111,11 +125,14 @@ void add_memory_and_warps(Forms& all) {
     all.add("atom.min atom.max", "u32 s32 u64 s64", "T T T", after_atomic);
     all.add("atom.inc atom.dec", "u32", "T T T", after_atomic);
     all.add("atom.and atom.or atom.xor atom.exch", "b32 b64", "T T T", after_atomic);
-    all.add("atom.cas", "b16 b32 b64", "T T T T", "st.{1} [%5], a; {0} d, [%5], b, c; ld.{1} a, [%5]; xor.{1} d, d, a;");
+    all.add("atom.cas", "b16 b32 b64", "T T T T",
+            "st.{1} [%5], a; {0} d, [%5], b, c; ld.{1} a, [%5]; xor.{1} d, d, a;");
     all.add("red.add", "u32", "T T T", "st.{1} [%5], a; {0} [%5], b; ld.{1} d, [%5];");
     all.add("shfl.sync.up shfl.sync.down shfl.sync.bfly shfl.sync.idx", "b32", "T T count count",
-            ".reg .pred p; mov.u32 d, %%laneid; add.u32 a, a, d; mad.lo.u32 c, c, 2048, c; {0} d|p, a, b, c, -1; @p not.b32 d, d;");
-    all.add("vote.sync.all vote.sync.any vote.sync.uni", "pred", "pred count count", ".reg .pred p; setp.lt.u32 p, b, 9; {0} d, p, -1;");
+            ".reg .pred p; mov.u32 d, %%laneid; add.u32 a, a, d; mad.lo.u32 c, c, 2048, c; {0} d|p, a, b, c, -1; @p "
+            "not.b32 d, d;");
+    all.add("vote.sync.all vote.sync.any vote.sync.uni", "pred", "pred count count",
+            ".reg .pred p; setp.lt.u32 p, b, 9; {0} d, p, -1;");
     all.add("vote.sync.ballot", "b32", "T pred", "{0} d, a, -1;");
     all.add("match.any.sync match.all.sync", "b32 b64", "u32 T", "{0} d, a, -1;");
     all.add("bar.red.popc", "u32", "T pred", "{0} d, 0, a;");
@@ -127,8 +144,22 @@ void add_memory_and_warps(Forms& all) {
 template <class T>
 T real_edge(size_t index, bool tame) {
     using Limits = std::numeric_limits<T>;
-    const std::array<T, 16> edges{0, -T{0}, 1, T{-1.5}, T{2.5}, static_cast<T>(0.1), static_cast<T>(-1.0 / 3), Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN(),
-                                  Limits::denorm_min(), -Limits::min(), Limits::max(), T{2147483648.0}, static_cast<T>(-9.3e18), T{255.5}};
+    const std::array<T, 16> edges{0,
+                                  -T{0},
+                                  1,
+                                  T{-1.5},
+                                  T{2.5},
+                                  static_cast<T>(0.1),
+                                  static_cast<T>(-1.0 / 3),
+                                  Limits::infinity(),
+                                  -Limits::infinity(),
+                                  Limits::quiet_NaN(),
+                                  Limits::denorm_min(),
+                                  -Limits::min(),
+                                  Limits::max(),
+                                  T{2147483648.0},
+                                  static_cast<T>(-9.3e18),
+                                  T{255.5}};
     // Approximations promise nothing for extreme finite values.
     return tame && index >= 10 ? static_cast<T>(index) / 7 : edges.at(index);
 }
@@ -143,14 +174,30 @@ std::vector<Form> instruction_forms() {
 
 u64 trial_input(const Form& form, size_t input, u32 trial) {
     // The first two inputs take every pair of the 16 edge values, and the others vary along with them.
-    const size_t index = std::array{trial, trial / 16, trial * 7 + trial / 16 * 3, trial * 5 + trial / 16}.at(input) % 16;
+    const size_t index =
+        std::array{trial, trial / 16, trial * 7 + trial / 16 * 3, trial * 5 + trial / 16}.at(input) % 16;
     const std::string& type = form.inputs[input];
     if (type == "pred") return index % 2;
     if (type == "count") return std::array{0, 1, 2, 7, 8, 15, 16, 17, 24, 31, 32, 33, 63, 64, 65, 255}.at(index);
     if (type == "f32") return std::bit_cast<u32>(real_edge<float>(index, form.approximate));
     if (type == "f64") return std::bit_cast<u64>(real_edge<double>(index, form.approximate));
     const u64 top = u64{1} << (width_of(type) - 1);
-    const std::array<u64, 16> edges{0, 1, 2, 7, ~u64{0}, ~u64{1}, 0 - u64{7}, top, top - 1, top + 1, 0xFF, 0x8000, 0x1000001, 0x123456789ABCDEF0, 0xFEDCBA9876543211, 0x80000001};
+    const std::array<u64, 16> edges{0,
+                                    1,
+                                    2,
+                                    7,
+                                    ~u64{0},
+                                    ~u64{1},
+                                    0 - u64{7},
+                                    top,
+                                    top - 1,
+                                    top + 1,
+                                    0xFF,
+                                    0x8000,
+                                    0x1000001,
+                                    0x123456789ABCDEF0,
+                                    0xFEDCBA9876543211,
+                                    0x80000001};
     return edges.at(index) & (2 * top - 1);
 }
 

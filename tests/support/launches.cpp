@@ -9,7 +9,8 @@ namespace {
 std::vector<double> as_numbers(const Shape& shape, const Bytes& bytes) {
     std::vector<double> numbers;
     const u32 size = size_of(shape.type);
-    for (u64 at = 0; at < bytes.size(); at += size) numbers.push_back(to_double(shape.type, load_bits(bytes.data() + at, size)));
+    for (u64 at = 0; at < bytes.size(); at += size)
+        numbers.push_back(to_double(shape.type, load_bits(bytes.data() + at, size)));
     return numbers;
 }
 
@@ -45,7 +46,8 @@ Scene kernel_scene(const std::string& source, Dim3 grid, Dim3 block, const Argum
     return scene;
 }
 
-Scene lesson_scene(const std::string& lesson, const std::string& variant, const Numbers& numbers, std::optional<Dim3> block, std::optional<Dim3> grid) {
+Scene lesson_scene(const std::string& lesson, const std::string& variant, const Numbers& numbers,
+                   std::optional<Dim3> block, std::optional<Dim3> grid) {
     const LessonPtr opened = open_target(lesson);
     Setup setup = open_variant(opened, opened->variant_named(variant));
     for (const auto& [name, value] : numbers) setup.numbers.at(name) = value;
@@ -75,7 +77,9 @@ std::vector<i64> owners_of(const Outcome& outcome, const std::string& buffer) {
     return owners;
 }
 
-const BufferTotals& totals_of(const Outcome& outcome, const std::string& buffer) { return outcome.picture.totals[outcome.job().require_buffer(buffer)]; }
+const BufferTotals& totals_of(const Outcome& outcome, const std::string& buffer) {
+    return outcome.picture.totals[outcome.job().require_buffer(buffer)];
+}
 
 Kinds kinds_of(const Outcome& outcome) {
     Kinds kinds;
@@ -83,7 +87,9 @@ Kinds kinds_of(const Outcome& outcome) {
     return kinds;
 }
 
-u64 count_of(const Outcome& outcome, FindingKind kind) { return total_count(outcome.findings, kind); }
+u64 count_of(const Outcome& outcome, FindingKind kind) {
+    return total_count(outcome.findings, kind);
+}
 
 std::string refusal_of(const std::function<void()>& action) {
     try {

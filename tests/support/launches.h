@@ -29,14 +29,16 @@ protected:
     static Outcome run(const Scene& scene);
 };
 
-#define ON_EACH_BACKEND(Suite)                \
-    using Suite = OnEachBackend;              \
-    INSTANTIATE_TEST_SUITE_P(On, Suite, ::testing::Values("emulator", "gpu"), [](const auto& backend) { return backend.param; })
+#define ON_EACH_BACKEND(Suite)                                                \
+    using Suite = OnEachBackend;                                              \
+    INSTANTIATE_TEST_SUITE_P(On, Suite, ::testing::Values("emulator", "gpu"), \
+                             [](const auto& backend) { return backend.param; })
 
 Scene kernel_scene(const std::string& source, Dim3 grid, Dim3 block, const Arguments& arguments);
 
 /// With a grid, the lesson's fitting is off.
-Scene lesson_scene(const std::string& lesson, const std::string& variant, const Numbers& numbers = {}, std::optional<Dim3> block = {}, std::optional<Dim3> grid = {});
+Scene lesson_scene(const std::string& lesson, const std::string& variant, const Numbers& numbers = {},
+                   std::optional<Dim3> block = {}, std::optional<Dim3> grid = {});
 
 std::vector<double> values_of(const Outcome& outcome, const std::string& buffer);
 std::vector<double> inputs_of(const Outcome& outcome, const std::string& buffer);

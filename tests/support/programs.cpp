@@ -12,7 +12,9 @@
 namespace warplens::testing {
 namespace {
 
-int status_of(int raw) { return WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw); }
+int status_of(int raw) {
+    return WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
+}
 
 }  // namespace
 
@@ -55,11 +57,17 @@ Process::~Process() {
     waitpid(id_, nullptr, 0);
 }
 
-std::string Process::out() const { return read_file(scratch_ / "out"); }
+std::string Process::out() const {
+    return read_file(scratch_ / "out");
+}
 
-std::string Process::err() const { return read_file(scratch_ / "err"); }
+std::string Process::err() const {
+    return read_file(scratch_ / "err");
+}
 
-void Process::signal(int number) const { kill(id_, number); }
+void Process::signal(int number) const {
+    kill(id_, number);
+}
 
 bool Process::is_running() {
     int raw = 0;
@@ -79,6 +87,8 @@ Words warplens_command(const Words& arguments) {
     return command;
 }
 
-Finished run_warplens(const Words& arguments, const Words& settings) { return Process(warplens_command(arguments), settings).wait(); }
+Finished run_warplens(const Words& arguments, const Words& settings) {
+    return Process(warplens_command(arguments), settings).wait();
+}
 
 }  // namespace warplens::testing
