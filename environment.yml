@@ -25,8 +25,11 @@ dependencies:
   - libpng
   - zlib
   - libjpeg-turbo
+  - libexif
+  - libiconv
   - font-ttf-opensans
   - font-ttf-source-code-pro
+  - font-ttf-noto-cjk
   - gtest
   - xorg-libx11
   - xorg-xorgproto

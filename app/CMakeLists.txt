@@ -7,22 +7,28 @@ endfunction()
 
 warplens_folder(model fmt::fmt)
 target_include_directories(warplens_model PUBLIC . ../kernels)
-warplens_folder(system warplens_model warplens_nvrtc ${CMAKE_DL_LIBS})
+warplens_folder(system warplens_model warplens_nvrtc Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS})
 warplens_folder(compile warplens_system)
 warplens_folder(ptx warplens_model)
 warplens_folder(emulator warplens_ptx)
 warplens_folder(analysis warplens_model)
 warplens_folder(gpu warplens_ptx CUDA::cudart_static)
-warplens_folder(scene warplens_system tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::turbojpeg)
-warplens_folder(engine warplens_compile warplens_emulator warplens_analysis warplens_gpu warplens_scene Threads::Threads)
+warplens_folder(host warplens_compile)
+warplens_folder(scene warplens_compile tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::turbojpeg PkgConfig::exif)
+warplens_folder(engine warplens_host warplens_emulator warplens_analysis warplens_gpu warplens_scene Threads::Threads)
 
 warplens_folder(render warplens_gpu warplens_system glad::glad)
 warplens_folder(ui warplens_engine warplens_render glfw imgui::imgui implot::implot nlohmann_json::nlohmann_json)
 
+# Only some folders have loops worth the compiler's best efforts. The rest builds much faster without them.
+foreach(name compile ptx host gpu render ui)
+  target_compile_options(warplens_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 # A fused multiply-add would round differently from the PTX that is being emulated.
 target_compile_options(warplens_emulator PRIVATE -ffp-contract=off -fno-math-errno)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplens ${cli_sources})
 target_link_libraries(warplens PRIVATE warplens_ui CLI11::CLI11)
+target_compile_options(warplens PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(warplens PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")

@@ -22,10 +22,10 @@ double seconds_since(Clock::time_point start) {
 
 void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     constexpr u32 steps = 40;
-    const LessonPtr lesson = open_target(drag.lesson);
+    const LessonPtr lesson = lesson_named(drag.lesson);
     Setup setup = open_variant(lesson, drag.variant.empty() ? 0 : lesson->variant_named(drag.variant));
     for (const auto& [name, value] : drag.numbers) setup.numbers.at(name) = value;
-    ui::App app(window, engine, setup);
+    ui::App app(window, engine, {setup, {.colour = lesson->colour}}, false);
     app.settle();
     ui::Session& session = app.session();
     std::vector<double> whole;

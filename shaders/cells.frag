@@ -10,6 +10,12 @@ uniform ivec2 span;  // The first index that has a record, and the one past the 
 uniform bool holes_are_faults;
 uniform bool dim_others;
 
+// Close up, a pattern keeps to the top and bottom of its cell, and leaves the middle to the number.
+vec3 clear_of_text(vec3 plain, vec3 patterned) {
+    float from_middle = abs(fract((point.y - origin.y) / pitch.y) - 0.5);
+    return min(pitch.x, pitch.y) < 13.0 ? patterned : mix(plain, patterned, smoothstep(0.2, 0.26, from_middle));
+}
+
 // The fourth component is 0 where there is no cell.
 vec4 element_look(int index) {
     uvec4 record = fetch(records, index + margin_before);
@@ -19,7 +25,7 @@ vec4 element_look(int index) {
     if (!has_run(thread)) return vec4(empty_colour, 1.0);
     if (kind == 1) return vec4(mix(panel_colour, colour_by == 3 ? vec3(0.6) : owner_colour(thread, 0u), 0.3), 1.0);
     vec3 colour = owner_colour(thread, record.z);
-    if (record.w > 1u) colour = rewritten_look(colour, point);
+    if (record.w > 1u) colour = clear_of_text(colour, rewritten_look(colour, point));
     return vec4(dim_others && thread != focus_thread ? mix(panel_colour, colour, 0.5) : colour, 1.0);
 }
 
@@ -27,7 +33,7 @@ vec4 thread_look(int index, float edge) {
     uint state = fetch(records, index).y;
     vec3 colour = colour_by == 3 ? block_colour(uint(index) / block_threads) : owner_colour(uint(index), 0u);
     if ((state & thread_ran) == 0u || !has_run(uint(index))) return vec4(empty_colour, 1.0);
-    if ((state & thread_strayed) != 0u) return vec4(stray_look(point), 1.0);
+    if ((state & thread_strayed) != 0u) return vec4(clear_of_text(fault_colour, stray_look(point)), 1.0);
     return vec4((state & thread_worked) != 0u ? colour : mix(panel_colour, colour, 0.13 + 0.4 * edge), 1.0);
 }
 

@@ -62,7 +62,8 @@ void main() {
 
     if (thread.x != nobody) {
         uint block = block_of(thread.x);
-        if (scale > 12.0 && any(lessThan(fract((point - origin) / scale) * scale, vec2(1.0)))) colour = mix(colour, panel_colour, 0.3);
+        bool on_border = scale > 12.0 && any(lessThan(fract((point - origin) / scale) * scale, vec2(scale > 60.0 ? 2.0 : 1.0)));
+        if (on_border) colour = mix(colour, panel_colour, scale > 60.0 ? 0.7 : 0.3);
         if (outline_strength > 0.0 && (block_at(point - vec2(1.0, 0.0)) != block || block_at(point - vec2(0.0, 1.0)) != block)) {
             colour = mix(colour, vec3(1.0), outline_strength);
         }
@@ -70,7 +71,7 @@ void main() {
             vec2 reach = vec2(2.0 * ui_scale, 0.0);
             bool on_edge = block_at(point - reach) != block || block_at(point + reach) != block ||
                            block_at(point - reach.yx) != block || block_at(point + reach.yx) != block;
-            bool in_warp = thread.x % block_threads / 32u == focus_thread % block_threads / 32u;
+            bool in_warp = thread.x % block_threads / 32u == focus_thread % block_threads / 32u && (thread.y & thread_strayed) == 0u;
             colour = mix(colour, block_colour(block), on_edge ? 1.0 : (in_warp ? (scale > 12.0 ? 0.4 : 0.9) : 0.0));
         }
     }

@@ -62,7 +62,7 @@ TEST_P(Cases, GiveTheAnswersOfRealHardware) {
         }
         ++cases;
     }
-    EXPECT_GE(cases, 60);
+    EXPECT_GE(cases, 61);
 }
 
 }  // namespace

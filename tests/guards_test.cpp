@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "gpu/cuda.h"
 #include "support/assembly.h"
 #include "support/launches.h"
 
@@ -94,6 +95,25 @@ TEST_F(Gpu, DrawsEveryRaceFreeVariantExactlyAsTheEmulatorDoes) {
                 EXPECT_EQ(drawn.findings[index].message, emulated.findings.at(index).message);
         }
     }
+}
+
+// In a process of its own, since a lost context never comes back.
+TEST_F(Gpu, ALostContextLeavesTheEmulator) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto lose_context_and_run = [] {
+        const gpu::LoadedKernel trap(
+            compile({.file_name = "trap.cu", .text = R"(extern "C" __global__ void k() { __trap(); })"},
+                    Build::optimised)
+                .ptx,
+            "k");
+        trap.launch({}, {}, nullptr);
+        cudaDeviceSynchronize();
+        const Outcome outcome = gpu_engine().run(lesson_scene("vector-add", "guarded"));
+        std::fprintf(stderr, "%s, and c[20] is %g", gpu_engine().why_emulated(outcome).c_str(),
+                     values_of(outcome, "c")[20]);
+        std::_Exit(0);
+    };
+    EXPECT_EXIT(lose_context_and_run(), ::testing::ExitedWithCode(0), "the CUDA context was lost, and c.20. is 231");
 }
 
 TEST_F(Gpu, SurvivesBillionsOfStrayAccesses) {

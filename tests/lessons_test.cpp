@@ -233,7 +233,7 @@ TEST(CpuLoops, GiveWhatTheKernelsGive) {
             outcome.picture
                 .planes[plane_index(outcome.job().require_buffer(outcome.job().scene.output), Plane::values)];
         EXPECT_TRUE(
-            std::ranges::equal(run_cpu_loop(open_target(lesson)->cpu_loop, outcome.job()).as<u8>(), expected.as<u8>()))
+            std::ranges::equal(run_cpu_loop(lesson_named(lesson)->cpu_loop, outcome.job()).as<u8>(), expected.as<u8>()))
             << lesson;
     }
 }

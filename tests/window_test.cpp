@@ -125,7 +125,7 @@ TEST_P(Window, ThreadsWaitAtTheBarrierAndTheWarpOrderShowsItsAbsence) {
     window.click("step by:Barrier");
     window.click("forward");
     EXPECT_TRUE(window.shows("picture", "64 of 64 wait"));
-    EXPECT_TRUE(window.shows("warps", "w1 waits, 14"));
+    EXPECT_TRUE(window.shows("warps", "w1 at barrier, line 14"));
     window.click("tab:shared");
     EXPECT_TRUE(window.shows("shared", "70 of 70 loaded"));
     window.click("variant:no-barrier");
@@ -148,7 +148,7 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
     window.click("tab:memory");
     EXPECT_TRUE(window.shows("memory", "line 3 global store 1 8 sectors 50%"));
     window.click("line 3  shared load");
-    EXPECT_TRUE(window.shows("results", "32 lanes load from s in 32 wavefronts"));
+    EXPECT_TRUE(window.shows("results", "32 lanes load from s[], which takes 32 wavefronts"));
     window.click("tab:shared");
     EXPECT_TRUE(window.shows("shared", "s[32][32] 32 of 1,024 loaded"));
     window.click("tab:output");

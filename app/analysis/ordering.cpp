@@ -47,7 +47,8 @@ void Ordering::accessed(const Access& access) {
         // The fence may be the thread's own, or one that a barrier has since ordered before it.
         auto fence = fences_.find(thread);
         const bool own = fence != fences_.end();
-        if (!own && (fences_.empty() || !before_barrier((fence = fences_.begin())->second.fence))) continue;
+        if (!own) fence = fences_.begin();
+        if (!own && (fences_.empty() || !before_barrier(fence->second.fence))) continue;
         Release release = fence->second;
         release.fence.thread = thread;
         if (before_barrier(release.fence)) release.barrier_time = barrier_time_;

@@ -27,6 +27,11 @@ std::pair<std::string, std::string> stray_reason(const Region& region, const Bad
             fmt::format(", but the launch gives {} room for {}", region.name, counted(region.shape.count, "element")),
             "An extern __shared__ array takes its size in bytes from the third value in <<<blocks, threads, bytes>>>."};
     }
+    if (bad.offset >= 0 && region.space == Space::global && region.shape.columns > 0) {
+        return {
+            fmt::format(", past the end of its {}", counted(region.shape.rows(), "row")),
+            "Test both coordinates first, as in if (x < W && y < H): a grid that is rounded up hangs over two edges."};
+    }
     if (bad.offset < 0)
         return {fmt::format(", before the start of {}", region.name),
                 "Test that the index is at least 0: the first thread has no left neighbour."};

@@ -151,8 +151,11 @@ void RaceCheck::accessed(const Access& access) {
             if (!rival || has_lane(raced_lanes_, lane)) continue;
             raced_lanes_ |= lane_bit(lane);
             const auto [first_line, last_line] = std::minmax(rival->line, witness.line);
-            ++races_.try_emplace({access.region, first_line, last_line}, Race{*rival, witness, offset})
-                  .first->second.count;
+            const Race example{*rival, witness, offset};
+            Race& race = races_.try_emplace({access.region, first_line, last_line}, example).first->second;
+            // A read that ran before the write really got a stale value, which makes the better example.
+            if (writes(race.earlier.kind) && !writes(rival->kind)) race = {*rival, witness, offset, race.count};
+            ++race.count;
         }
     }
 }

@@ -33,8 +33,8 @@ Finding describe_race(const Job& job, u32 region, i64 offset, RaceSide first, Ra
     }
     if (first.culprit.line == second.culprit.line) {
         fix =
-            "If threads update one value, use an atomic such as atomicAdd. If each should have its own element, check "
-            "the index." +
+            "If each thread should have its own element, check the index and its guard. If they are meant to share "
+            "one, use an atomic such as atomicAdd." +
             std::string(
                 same_block ? " If one reads what another replaces, read first, then __syncthreads(), then write." : "");
     }

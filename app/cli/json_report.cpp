@@ -4,6 +4,7 @@
 
 #include "cli/report.h"
 #include "engine/summary.h"
+#include "scene/specs.h"
 
 namespace warplens::cli {
 namespace {
@@ -53,6 +54,19 @@ Json memory_of(const Verdict& verdict) {
     return memory;
 }
 
+std::string_view name_of(Origin origin) {
+    return std::array{"given", "program", "guess"}.at(static_cast<size_t>(origin));
+}
+
+Json arguments_of(const Plan& plan) {
+    Json arguments = Json::object();
+    for (const auto& [name, argument] : plan.scene.arguments) {
+        arguments[name] = {{"spec", format_argument(argument)},
+                           {"origin", name_of(plan.origins.contains(name) ? plan.origins.at(name) : Origin::given)}};
+    }
+    return arguments;
+}
+
 Json buffers_of(const Outcome& outcome) {
     Json buffers = Json::object();
     for (size_t index = 0; index < outcome.job().buffers.size(); ++index) {
@@ -91,7 +105,8 @@ Json to_json(const Timing& timing, const Job& timed) {
 
 }  // namespace
 
-void print_json(const Outcome& outcome, ViewKind view, const Engine& engine, const Timing* timing, const Job& timed) {
+void print_json(const Report& contents) {
+    const auto& [outcome, plan, view, engine, timing, timed] = contents;
     const Job& job = outcome.job();
     const Verdict& verdict = outcome.verdict.value();
     const bool on_gpu = outcome.picture.backend == Backend::gpu;
@@ -108,6 +123,9 @@ void print_json(const Outcome& outcome, ViewKind view, const Engine& engine, con
         {"why_emulated", on_gpu ? Json() : Json(engine.why_emulated(outcome))},
         {"kernel", job.kernel_name},
         {"launch", to_json(job.launch())},
+        {"launch_origin", name_of(plan.launch_origin)},
+        {"arguments", arguments_of(plan)},
+        {"notes", plan.notes},
         {"summary", summarise(outcome, view)},
         {"threads", {{"launched", job.refusal ? 0 : job.launch().threads()}, {"idle", outcome.picture.threads_idle}}},
         {"findings", findings},

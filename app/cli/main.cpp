@@ -15,7 +15,9 @@ void add_repeated(CLI::App& command, const char* name, std::vector<std::string>&
 void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
     const std::map<std::string, BackendChoice> backends{
         {"auto", BackendChoice::automatic}, {"gpu", BackendChoice::gpu}, {"emulator", BackendChoice::emulator}};
-    command.add_option("TARGET", options.target, "A lesson id or a .cu file")->required(needs_target)->type_name("");
+    command.add_option("TARGET", options.target, "A lesson id, a .cu file or a scene .toml")
+        ->required(needs_target)
+        ->type_name("");
     command
         .add_option_function<std::string>(
             "--backend", [&options, backends](const std::string& name) { options.backend = backends.at(name); },
@@ -32,6 +34,8 @@ void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
     add_repeated(command, "--define", options.defines, "NAME=VALUE", "A macro for the compiler");
     add_repeated(command, "--arg", options.arguments, "NAME=SPEC", "A number, or a buffer such as f32[4,8]=iota");
     command.add_option("--image", options.image, "A PNG or JPEG for a lesson that takes a picture")->type_name("FILE");
+    command.add_option("--image-side", options.image_side, "Scale the picture down to at most this many pixels a side")
+        ->type_name("N");
     command.add_option("--order", options.order, "in-order, reversed, random or lane-by-lane")->type_name("ORDER");
     command.add_option("--seed", options.seed, "For --order random")->type_name("N");
     command.add_option("--max-steps", options.max_steps, "Loop iterations before a thread counts as stuck")
@@ -56,12 +60,16 @@ int dispatch(int argc, char** argv) {
     CLI::App& run = *app.add_subcommand("run", "Run and check a launch, with no window");
     CLI::App& shot = *app.add_subcommand("shot", "Save a picture of the window once it has settled");
     CLI::App& time = *app.add_subcommand("time", "Time a launch on the GPU, beside a CPU loop");
+    CLI::App& exporter =
+        *app.add_subcommand("export", "Write a launch as a standalone .cu program, or as a .toml scene");
     const CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons");
     const CLI::App& doctor = *app.add_subcommand("doctor", "Report on the GPU, the driver and the display");
-    for (CLI::App* command : {&app, &run, &shot, &time}) add_scene_options(*command, options, command != &app);
+    for (CLI::App* command : {&app, &run, &shot, &time, &exporter})
+        add_scene_options(*command, options, command != &app);
     for (CLI::App* command : {&app, &shot}) add_window_options(*command, options);
     for (CLI::App* command : {&run, &time}) command->add_flag("--json", options.json, "Report as JSON");
     shot.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE.png");
+    exporter.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE");
     time.add_flag("--large", options.large, "Time the lesson at a size that fills the GPU");
     try {
         app.parse(argc, argv);
@@ -71,6 +79,7 @@ int dispatch(int argc, char** argv) {
     if (run.parsed()) return run_command(options);
     if (shot.parsed()) return shot_command(options);
     if (time.parsed()) return time_command(options);
+    if (exporter.parsed()) return export_command(options);
     if (lessons.parsed()) return lessons_command();
     return doctor.parsed() ? doctor_command() : window_command(options);
 }

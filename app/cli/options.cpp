@@ -19,23 +19,26 @@ void if_given(std::string_view option, const std::string& value, Apply apply) {
 
 }  // namespace
 
-Setup setup_of(const Options& options, const Engine& engine) {
-    const LessonPtr lesson = options.target.empty() ? built_in_lessons().front() : open_target(options.target);
+SavedScene scene_of(const Options& options, const Engine& engine) {
     const u32 multiprocessors = engine.has_gpu() ? engine.device().multiprocessors : assumed_multiprocessors;
-    Setup setup = options.preset.empty()
-                      ? open_variant(lesson, options.variant.empty() ? 0 : lesson->variant_named(options.variant),
-                                     multiprocessors)
-                      : open_preset(lesson, lesson->preset_named(options.preset), multiprocessors);
+    SavedScene scene =
+        open_target(options.target.empty() ? built_in_lessons().front()->id : options.target, multiprocessors);
+    Setup& setup = scene.setup;
+    const LessonPtr lesson = setup.lesson;
+    if (!options.variant.empty()) setup = open_variant(lesson, lesson->variant_named(options.variant), multiprocessors);
+    if (!options.preset.empty()) setup = open_preset(lesson, lesson->preset_named(options.preset), multiprocessors);
     if (!options.variant.empty()) setup.variant = lesson->variant_named(options.variant);
     if (!options.kernel.empty()) setup.kernel = options.kernel;
     if (options.max_steps) setup.max_steps = options.max_steps;
     if (!options.select.empty()) setup.select = options.select;
-    if (!options.image.empty()) set_picture(setup, std::make_shared<Image>(load_image(options.image)));
-    if_given("--block", options.block, [&] { setup.block = parse_dimensions(options.block); });
-    if_given("--grid", options.grid, [&] {
-        setup.grid = parse_dimensions(options.grid);
-        setup.fit = Fit::off;
-    });
+    if (!options.select.empty()) scene.view.thread.reset();
+    if (!options.image.empty()) {
+        Image image = load_image(options.image);
+        set_picture(setup, std::make_shared<Image>(options.image_side > 0 ? scaled_down(image, options.image_side)
+                                                                          : std::move(image)));
+    }
+    if_given("--block", options.block, [&] { set_block(setup, parse_dimensions(options.block)); });
+    if_given("--grid", options.grid, [&] { set_grid(setup, parse_dimensions(options.grid)); });
     if_given("--shared", options.shared,
              [&] { setup.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, options.shared)); });
     if_given("--order", options.order, [&] { setup.schedule = {parse_order(options.order), options.seed}; });
@@ -51,7 +54,7 @@ Setup setup_of(const Options& options, const Engine& engine) {
             set_argument(setup, name, parse_argument(spec));
         });
     }
-    return setup;
+    return scene;
 }
 
 }  // namespace warplens::cli

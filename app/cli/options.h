@@ -1,7 +1,8 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "scene/setup.h"
+#include "engine/plan.h"
+#include "scene/scene_file.h"
 
 namespace warplens::cli {
 
@@ -16,6 +17,7 @@ struct Options {
     std::string variant;
     std::string preset;
     std::string image;
+    u32 image_side = 0;
     std::string order;
     u32 seed = 1;
     std::optional<u64> max_steps;
@@ -32,6 +34,6 @@ struct Options {
 };
 
 /// Throws InputError, naming the option at fault.
-Setup setup_of(const Options& options, const Engine& engine);
+SavedScene scene_of(const Options& options, const Engine& engine);
 
 }  // namespace warplens::cli

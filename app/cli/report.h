@@ -1,12 +1,21 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "scene/lesson.h"
+#include "engine/plan.h"
 
 namespace warplens::cli {
 
-/// Both print a checked outcome to standard output, with the times when there are any.
-void print_text(const Outcome& outcome, ViewKind view, const Engine& engine, const Timing* timing, const Job& timed);
-void print_json(const Outcome& outcome, ViewKind view, const Engine& engine, const Timing* timing, const Job& timed);
+/// A checked outcome, with the times when there are any.
+struct Report {
+    const Outcome& outcome;
+    const Plan& plan;
+    ViewKind view;
+    const Engine& engine;
+    const Timing* timing;
+    const Job& timed;
+};
+
+void print_text(const Report& report);
+void print_json(const Report& contents);
 
 }  // namespace warplens::cli

@@ -3,15 +3,18 @@
 #include "cli/commands.h"
 #include "cli/exports.h"
 #include "cli/report.h"
+#include "engine/export_program.h"
 #include "model/words.h"
+#include "system/files.h"
 
 namespace warplens::cli {
 namespace {
 
 int report(const Options& options, bool timed) {
     Engine engine(options.backend);
-    const Setup setup = setup_of(options, engine);
-    const Outcome outcome = engine.run(scene_of(setup));
+    const Setup setup = scene_of(options, engine).setup;
+    const Plan plan = make_plan(setup, engine.workshop(), Strictness::strict);
+    const Outcome outcome = engine.run(plan.scene);
     write_exports(options, outcome);
 
     std::optional<Timing> timing;
@@ -21,9 +24,9 @@ int report(const Options& options, bool timed) {
         if (!large) throw InputError("--large is for lessons. For a file, give larger buffers with --arg");
         measured = engine.workshop().prepare(scene_of(*large));
     }
-    if (timed) timing = engine.time(measured->job.scene, outcome.verdict.value(), setup.lesson->cpu_loop);
-    (options.json ? print_json : print_text)(outcome, setup.lesson->view, engine, timing ? &*timing : nullptr,
-                                             measured->job);
+    if (timed) timing = engine.time(measured->job.scene, outcome.verdict.value(), plan.cpu_loop);
+    (options.json ? print_json : print_text)(
+        {outcome, plan, setup.lesson->view, engine, timing ? &*timing : nullptr, measured->job});
     return has_error(outcome.findings) ? exit_finding : exit_clean;
 }
 
@@ -35,6 +38,23 @@ int run_command(const Options& options) {
 
 int time_command(const Options& options) {
     return report(options, true);
+}
+
+int export_command(const Options& options) {
+    Engine engine(BackendChoice::emulator);
+    const SavedScene scene = scene_of(options, engine);
+    const Plan plan = make_plan(scene.setup, engine.workshop(), Strictness::strict);
+    const auto prepared = engine.workshop().prepare(plan.scene);
+    const std::filesystem::path file(options.output);
+    std::error_code ignored;
+    if (file.extension() == ".toml") {
+        save_scene(file, {pinned(scene.setup, plan), scene.view});
+    } else if (file.extension() != ".cu" || std::filesystem::equivalent(file, scene.setup.file, ignored)) {
+        throw InputError("-o must name a .toml file for a scene, or a .cu file other than the source for a program");
+    } else {
+        write_file(file, export_program(prepared->job));
+    }
+    return exit_clean;
 }
 
 int lessons_command() {

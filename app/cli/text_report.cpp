@@ -53,7 +53,13 @@ void print_timing(const Timing& timing, const Job& timed) {
 
 }  // namespace
 
-void print_text(const Outcome& outcome, ViewKind view, const Engine& engine, const Timing* timing, const Job& timed) {
+void print_text(const Report& report) {
+    const auto& [outcome, plan, view, engine, timing, timed] = report;
+    for (const Diagnostic& warning : outcome.prepared->built->warnings)
+        fmt::print("{}:{}: compiler warning: {}\n", plan.scene.code.file_name, warning.line, warning.message);
+    for (const auto* notes : {&plan.notes, &plan.origin_notes}) {
+        for (const std::string& note : *notes) fmt::print("{}\n", note);
+    }
     const Verdict& verdict = outcome.verdict.value();
     const std::string place = outcome.picture.backend == Backend::gpu
                                   ? engine.device().name

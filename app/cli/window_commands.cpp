@@ -19,42 +19,49 @@ std::optional<Dim3> window_size(const std::string& text) {
     return size;
 }
 
-/// Input that cannot be used is refused before a window opens.
-Setup checked_setup(const Options& options, Engine& engine) {
-    Setup setup = setup_of(options, engine);
-    const auto prepared = engine.workshop().prepare(scene_of(setup));
-    if (!options.select.empty()) {
-        try {
-            const ui::Pick pick = ui::parse_pick(options.select);
-            const Region& buffer = prepared->job.buffer(prepared->job.require_buffer(pick.array));
-            const i64 element = pick.element.value_or(0);
-            if (static_cast<u64>(element + margin_before) >= map_length(prepared->job, buffer)) {
-                throw InputError(fmt::format("{} has {}", buffer.name, counted(buffer.shape.count, "element")));
-            }
-        } catch (const InputError& error) {
-            throw InputError(fmt::format("--select {}: {}", options.select, error.what()));
+void check_selection(const std::string& select, const Job& job) {
+    try {
+        const ui::Pick pick = ui::parse_pick(select);
+        const Region& buffer = job.buffer(job.require_buffer(pick.array));
+        if (static_cast<u64>(pick.element.value_or(0) + margin_before) >= map_length(job, buffer)) {
+            throw InputError(fmt::format("{} has {}", buffer.name, counted(buffer.shape.count, "element")));
         }
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("--select {}: {}", select, error.what()));
     }
-    if (!options.dumps.empty() || !options.owners.empty()) write_exports(options, engine.draw(prepared->job.scene));
+}
+
+/// Input that cannot be used is refused before a window opens. With `may_be_broken`, code that does not compile is
+/// let through, to be mended in the editor.
+SavedScene checked_scene(const Options& options, Engine& engine, bool may_be_broken) {
+    SavedScene scene = scene_of(options, engine);
     if (!options.transcript.empty()) ui::transcript::start(options.transcript);
-    return setup;
+    try {
+        const auto prepared =
+            engine.workshop().prepare(make_plan(scene.setup, engine.workshop(), Strictness::strict).scene);
+        if (!options.select.empty()) check_selection(options.select, prepared->job);
+        if (!options.dumps.empty() || !options.owners.empty()) write_exports(options, engine.draw(prepared->job.scene));
+    } catch (const CompileError&) {
+        if (!may_be_broken) throw;
+    }
+    return scene;
 }
 
 }  // namespace
 
 int window_command(const Options& options) {
     Engine engine(options.backend);
-    const Setup setup = checked_setup(options, engine);
+    const SavedScene scene = checked_scene(options, engine, true);
     ui::Window window(window_size(options.size), true);
-    ui::App(window, engine, setup).run();
+    ui::App(window, engine, scene, true).run();
     return exit_clean;
 }
 
 int shot_command(const Options& options) {
     Engine engine(options.backend);
-    const Setup setup = checked_setup(options, engine);
+    const SavedScene scene = checked_scene(options, engine, false);
     ui::Window window(window_size(options.size).value_or(Dim3{1920, 1080}), true);
-    ui::App app(window, engine, setup);
+    ui::App app(window, engine, scene, false);
     app.settle();
     if (!app.session().error().empty()) throw InputError(app.session().error());
     save_png(options.output, window.capture());

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <nvrtc.h>
 
+#include <charconv>
+#include <chrono>
 #include <mutex>
 
 #include "model/words.h"
+#include "system/files.h"
 #include "system/platform.h"
 
 namespace warplens {
@@ -13,6 +16,29 @@ namespace {
 
 void check(nvrtcResult result, std::string_view call) {
     if (result != NVRTC_SUCCESS) throw SystemError(fmt::format("{} failed: {}", call, nvrtcGetErrorString(result)));
+}
+
+constexpr const char* prelude_name = "warplens_prelude.h";
+using Clock = std::chrono::steady_clock;
+
+/// From lines such as `file.cu(5): error: ...` and `file.cu(2): warning #550-D: ...`.
+std::vector<Diagnostic> diagnostics_in(std::string_view log, const std::string& file_name) {
+    std::vector<Diagnostic> diagnostics;
+    for (const std::string_view line : split(log, '\n')) {
+        const size_t close = line.find("): ", line.starts_with(file_name) ? file_name.size() : 0);
+        const size_t colon = close == std::string_view::npos || line.starts_with(' ') ? std::string_view::npos
+                                                                                      : line.find(": ", close + 3);
+        if (colon == std::string_view::npos) continue;
+        Diagnostic diagnostic{0, line.substr(close, colon - close).find("error") != std::string_view::npos,
+                              std::string(line.substr(colon + 2))};
+        if (line.starts_with(file_name + "(")) {
+            std::from_chars(line.data() + file_name.size() + 1, line.data() + close, diagnostic.line);
+        } else {
+            diagnostic.message = fmt::format("{}): {}", line.substr(0, close), diagnostic.message);
+        }
+        if (diagnostic.is_error || diagnostic.line > 0) diagnostics.push_back(diagnostic);
+    }
+    return diagnostics;
 }
 
 struct DestroyProgram {
@@ -30,6 +56,8 @@ std::vector<std::string> options_for(const Code& code, Build build) {
     // PTX for the oldest GPU that CUDA 13 supports runs on all of them.
     std::vector<std::string> options{"-arch=compute_75", "-std=c++20"};
     if (build == Build::traced) options.insert(options.end(), {"-G", "--fmad=false"});
+    if (build != Build::support)
+        options.insert(options.end(), {"--no-source-include", fmt::format("--pre-include={}", prelude_name)});
     if (build == Build::optimised) options.emplace_back("-lineinfo");
     if (build == Build::support) {
         options.insert(options.end(), {"-rdc=true", "-I" + platform::data_path("kernels").string()});
@@ -56,10 +84,25 @@ Compiled compile(const Code& code, Build build) {
     std::call_once(preloaded, [] { platform::preload_nvrtc_builtins(version().first, version().second); });
 
     nvrtcProgram handle = nullptr;
-    check(nvrtcCreateProgram(&handle, code.text.c_str(), code.file_name.c_str(), 0, nullptr, nullptr),
+    static const std::string prelude = read_file(platform::data_path("kernels/support/prelude.h"));
+    std::vector<const char*> header_names{prelude_name};
+    std::vector<const char*> header_texts{prelude.c_str()};
+    for (const auto& [name, text] : code.headers) {
+        header_names.push_back(name.c_str());
+        header_texts.push_back(text.c_str());
+    }
+    check(nvrtcCreateProgram(&handle, code.text.c_str(), code.file_name.c_str(), static_cast<int>(header_names.size()),
+                             header_texts.data(), header_names.data()),
           "nvrtcCreateProgram");
     const Program program(handle);
-    const bool is_template = code.kernel.find('<') != std::string::npos;
+    auto deadline = Clock::now() + std::chrono::seconds(limits::compile_seconds);
+    check(
+        nvrtcSetFlowCallback(
+            handle,
+            [](void* end, void* /*reserved*/) { return Clock::now() > *static_cast<Clock::time_point*>(end) ? 1 : 0; },
+            &deadline),
+        "nvrtcSetFlowCallback");
+    const bool is_template = code.kernel.find_first_of("<:") != std::string::npos;
     if (is_template) check(nvrtcAddNameExpression(handle, code.kernel.c_str()), "nvrtcAddNameExpression");
 
     const std::vector<std::string> options = options_for(code, build);
@@ -67,15 +110,18 @@ Compiled compile(const Code& code, Build build) {
     pointers.reserve(options.size());
     for (const std::string& option : options) pointers.push_back(option.c_str());
     const nvrtcResult result = nvrtcCompileProgram(handle, static_cast<int>(pointers.size()), pointers.data());
+    if (result == NVRTC_ERROR_CANCELLED)
+        throw InputError(fmt::format("{} takes over {} seconds to compile", code.file_name, limits::compile_seconds));
+    const std::string log(trimmed(text_of(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)));
     if (result != NVRTC_SUCCESS) {
-        const std::string log(trimmed(text_of(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)));
         if (result == NVRTC_ERROR_COMPILATION || result == NVRTC_ERROR_INVALID_OPTION) {
-            throw InputError(fmt::format("{} does not compile:\n{}", code.file_name, log));
+            throw CompileError(fmt::format("{} does not compile:\n{}", code.file_name, log),
+                               diagnostics_in(log, code.file_name));
         }
         throw SystemError(fmt::format("NVRTC failed with {}: {}", nvrtcGetErrorString(result), log));
     }
 
-    Compiled compiled{text_of(program, nvrtcGetPTXSize, nvrtcGetPTX), ""};
+    Compiled compiled{text_of(program, nvrtcGetPTXSize, nvrtcGetPTX), "", diagnostics_in(log, code.file_name)};
     if (is_template) {
         const char* lowered = nullptr;
         check(nvrtcGetLoweredName(handle, code.kernel.c_str(), &lowered), "nvrtcGetLoweredName");

@@ -12,12 +12,26 @@ enum class Build : u8 {
     support,    ///< Our own device code: optimised, and keeps functions that no kernel calls.
 };
 
-struct Compiled {
-    std::string ptx;
-    std::string lowered_name;  ///< Set when the kernel is a template instance such as add<float>.
+struct Diagnostic {
+    int line = 0;  ///< 0 when it is about another file.
+    bool is_error = false;
+    std::string message;
 };
 
-/// Needs no GPU. Throws InputError with the compiler's messages.
+struct CompileError : InputError {
+    CompileError(const std::string& message, std::vector<Diagnostic> found)
+        : InputError(message), diagnostics(std::make_shared<std::vector<Diagnostic>>(std::move(found))) {}
+    std::shared_ptr<const std::vector<Diagnostic>> diagnostics;  ///< Shared, since copying an exception must not throw.
+};
+
+struct Compiled {
+    std::string ptx;
+    std::string
+        lowered_name;  ///< Set when the kernel is a template instance such as add<float>, or lies in a namespace.
+    std::vector<Diagnostic> warnings;
+};
+
+/// Takes device code only, and needs no GPU. Throws CompileError with the compiler's messages.
 Compiled compile(const Code& code, Build build);
 
 std::string nvrtc_version();

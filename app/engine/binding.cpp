@@ -2,17 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "model/limits.h"
 #include "model/words.h"
 
 namespace warplens {
 namespace {
-
-SharedBytes bytes_of(u64 bits, u64 size) {
-    Bytes bytes(size);
-    store_bits(bytes.data(), bits, size);
-    return std::make_shared<Bytes>(std::move(bytes));
-}
 
 /// A number, or a vector's numbers with commas between them.
 SharedBytes parse_numbers(const std::string& text, const Shape& shape) {
@@ -28,7 +24,7 @@ SharedBytes parse_numbers(const std::string& text, const Shape& shape) {
 }
 
 void require_type(Scalar wanted, Scalar given) {
-    if (is_float(wanted) != is_float(given) || size_of(wanted) != size_of(given)) {
+    if (!is_alike(wanted, given)) {
         throw InputError(fmt::format("it holds {}, but the buffer given is {}", name_of(wanted), name_of(given)));
     }
 }
@@ -36,12 +32,14 @@ void require_type(Scalar wanted, Scalar given) {
 SharedBytes contents_of(BufferSpec spec, const std::string& name, const InputSource& inputs) {
     if (spec.fill == Fill::uninitialised) return nullptr;
     // Two random buffers of one size should differ.
-    for (const char letter : spec.fill == Fill::random ? name : "") spec.start = (spec.start * 31 + letter) % 1000003;
+    for (const char letter : spec.fill == Fill::random ? name : "")
+        spec.start = std::fmod(spec.start * 31 + static_cast<u8>(letter), 1000003);
     return inputs(spec);
 }
 
 void bind_parameter(Job& job, const Parameter& parameter, const Argument& argument, const InputSource& inputs) {
     Region& storage = job.regions[parameter.storage];
+    Bytes bytes = storage.contents ? Bytes(storage.contents->as<u8>()) : Bytes(storage.shape.bytes());
     const auto* spec = std::get_if<BufferSpec>(&argument);
     if (parameter.buffer != 0) {
         if (spec == nullptr)
@@ -49,13 +47,33 @@ void bind_parameter(Job& job, const Parameter& parameter, const Argument& argume
         if (parameter.value) require_type(parameter.value->type, spec->shape.type);
         job.regions[parameter.buffer].shape = spec->shape;
         job.regions[parameter.buffer].contents = contents_of(*spec, parameter.name, inputs);
-        storage.contents = bytes_of(address::base_of(Space::global, parameter.buffer), sizeof(u64));
+        store_bits(bytes.data() + parameter.offset,
+                   address::base_of(Space::global, parameter.buffer) + spec->skip * spec->shape.element_bytes(),
+                   sizeof(u64));
     } else if (spec != nullptr) {
         throw InputError(fmt::format("it is {}, so it takes a number, not a buffer", parameter.type_name));
-    } else if (!parameter.value) {
-        throw InputError(fmt::format("warplens cannot fill in a {} that is passed by value", parameter.type_name));
     } else {
-        storage.contents = parse_numbers(std::get<std::string>(argument), *parameter.value);
+        const Scalar type = parameter.value.value().type;
+        store_bits(bytes.data() + parameter.offset, parse_value(type, std::get<std::string>(argument)), size_of(type));
+    }
+    storage.contents = std::make_shared<Bytes>(std::move(bytes));
+}
+
+/// Before anything is allocated.
+void require_room(const Scene& scene) {
+    u64 total = 0;
+    for (const auto& [name, argument] : scene.arguments) {
+        const auto* spec = std::get_if<BufferSpec>(&argument);
+        if (spec == nullptr) continue;
+        total += spec->shape.bytes();
+        if (spec->shape.count > limits::mapped_elements) {
+            throw InputError(fmt::format("{} has {}, and the limit is {}", name, counted(spec->shape.count, "element"),
+                                         grouped(limits::mapped_elements)));
+        }
+    }
+    if (total > limits::all_buffer_bytes) {
+        throw InputError(fmt::format("the buffers take {} together, and the limit is {}", format_bytes(total),
+                                     format_bytes(limits::all_buffer_bytes)));
     }
 }
 
@@ -170,6 +188,7 @@ Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& input
         throw InputError(
             fmt::format("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
     }
+    require_room(scene);
     bind_arguments(job, inputs);
 
     for (const std::string& name : scene.position) {

@@ -17,11 +17,13 @@ namespace {
 
 /// Runs the launch's first `blocks` blocks, and returns memory as they leave it.
 std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<Observer*> observers,
-                              const std::stop_token& stop) {
+                              const Control& control) {
     std::vector<Bytes> memory = emulator::initial_memory(prepared.job);
     if (prepared.job.refusal || blocks == 0) return memory;
-    emulator::Machine machine(prepared.program, prepared.job, memory, std::move(observers), stop);
+    emulator::Machine machine(prepared.program, prepared.job, memory, std::move(observers), control.stop);
     for (u32 block = 0; block < blocks && machine.run_block(block); ++block) {
+        if (control.progress != nullptr)
+            control.progress->store(block / static_cast<double>(blocks), std::memory_order_relaxed);
     }
     return memory;
 }
@@ -44,7 +46,7 @@ std::optional<Finding> check_result(Workshop& workshop, const Job& job, const Pi
     const auto reference = workshop.prepare(scene);
     const std::optional<size_t> output = reference->job.buffer_named(job.scene.output);
     if (!output) return std::nullopt;
-    return compare_with_reference(job, picture, run_blocks(*reference, 1, {}, stop)[reference->job.buffers[*output]]);
+    return compare_with_reference(job, picture, run_blocks(*reference, 1, {}, {stop})[reference->job.buffers[*output]]);
 }
 
 }  // namespace
@@ -53,15 +55,15 @@ bool fits_emulator(const Job& job) {
     return job.refusal || job.launch().threads() <= limits::emulated_threads;
 }
 
-Picture emulate(const Prepared& prepared, const std::stop_token& stop) {
+Picture emulate(const Prepared& prepared, const Control& control) {
     require_fit(prepared.job);
     PictureRecorder recorder(prepared.job);
-    return recorder.finish(run_blocks(prepared, prepared.job.launch().grid.count(), {&recorder}, stop));
+    return recorder.finish(run_blocks(prepared, prepared.job.launch().grid.count(), {&recorder}, control));
 }
 
-Checked check(Workshop& workshop, const Prepared& prepared, const std::stop_token& stop) {
+Checked check(Workshop& workshop, const Prepared& prepared, const Control& control, u64 most_blocks) {
     const Job& job = prepared.job;
-    require_fit(job);
+    if (most_blocks >= job.launch().grid.count()) require_fit(job);
     Checked checked;
     Verdict& verdict = checked.verdict;
     PictureRecorder recorder(job);
@@ -76,15 +78,16 @@ Checked check(Workshop& workshop, const Prepared& prepared, const std::stop_toke
     BarrierCheck barriers(job);
     TrafficCounter traffic(job, verdict);
     OutputLog output(verdict);
-    checked.picture =
-        recorder.finish(run_blocks(prepared, job.launch().grid.count(),
-                                   {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, stop));
+    checked.picture = recorder.finish(
+        run_blocks(prepared, std::min(job.launch().grid.count(), most_blocks),
+                   {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, control));
 
     for (const auto& more :
          {findings_of(job, checked.picture), races.findings(), uninitialised.findings(), barriers.findings()}) {
         verdict.findings.insert(verdict.findings.end(), more.begin(), more.end());
     }
-    if (const auto wrong = check_result(workshop, job, checked.picture, stop)) verdict.findings.push_back(*wrong);
+    if (const auto wrong = check_result(workshop, job, checked.picture, control.stop))
+        verdict.findings.push_back(*wrong);
     std::ranges::stable_sort(verdict.findings, {}, &Finding::kind);
     verdict.blocks_interact = races.blocks_interact();
     if (checked.picture.threads_run < job.launch().threads())
@@ -94,7 +97,7 @@ Checked check(Workshop& workshop, const Prepared& prepared, const std::stop_toke
 
 Trace replay(const Prepared& prepared, u32 block, bool after_earlier_blocks, const std::stop_token& stop) {
     const Job& job = prepared.job;
-    std::vector<Bytes> memory = run_blocks(prepared, after_earlier_blocks ? block : 0, {}, stop);
+    std::vector<Bytes> memory = run_blocks(prepared, after_earlier_blocks ? block : 0, {}, {stop});
     const emulator::Program detailed = emulator::decode(*prepared.built->kernel, job, true);
     std::optional<emulator::Machine> machine;
     Tracer tracer(job, [&] { machine->halt(); });

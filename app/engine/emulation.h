@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <stop_token>
 
 #include "engine/workshop.h"
@@ -9,8 +10,14 @@
 /// The three things that the emulator is run for. Each throws Cancelled when asked to stop.
 namespace warplens {
 
+/// How a long run is stopped, and where it reports the share of its blocks that are done.
+struct Control {
+    std::stop_token stop;
+    std::atomic<double>* progress = nullptr;
+};
+
 /// The picture alone, as fast as possible. Throws InputError for a launch over the emulator's limit.
-Picture emulate(const Prepared& prepared, const std::stop_token& stop = {});
+Picture emulate(const Prepared& prepared, const Control& control = {});
 
 struct Checked {
     Picture picture;
@@ -18,7 +25,7 @@ struct Checked {
 };
 
 /// The picture, with every check on. Throws InputError for a launch over the emulator's limit.
-Checked check(Workshop& workshop, const Prepared& prepared, const std::stop_token& stop = {});
+Checked check(Workshop& workshop, const Prepared& prepared, const Control& control = {}, u64 most_blocks = ~u64{0});
 
 /// One block in full detail. `after_earlier_blocks` runs those first, for a block that reads what they wrote.
 Trace replay(const Prepared& prepared, u32 block, bool after_earlier_blocks, const std::stop_token& stop = {});

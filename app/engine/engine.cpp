@@ -77,10 +77,11 @@ Outcome Engine::run_prepared(std::shared_ptr<const Prepared> prepared, bool chec
                              const std::stop_token& stop) {
     Outcome outcome{.prepared = std::move(prepared)};
     const Job& job = outcome.job();
+    progress_ = 0;
     require_mappable(job);
     const bool may_hang = has_gpu() && outcome.prepared->built->kernel->waits_for_lanes();
     if (may_hang || (checked && (!has_gpu() || fits_emulator(job)))) {
-        Checked result = check(workshop_, *outcome.prepared, stop);
+        Checked result = check(workshop_, *outcome.prepared, {stop, &progress_});
         outcome.picture = std::move(result.picture);
         if (may_hang) outcome.why_emulated = hang_risk(result.verdict);
         outcome.accept(std::move(result.verdict));
@@ -92,7 +93,7 @@ Outcome Engine::run_prepared(std::shared_ptr<const Prepared> prepared, bool chec
     if (auto picture = wants_gpu && !job.refusal ? try_gpu(outcome, target, stop) : std::nullopt) {
         outcome.picture = std::move(*picture);
     } else if (!outcome.verdict) {
-        outcome.picture = emulate(*outcome.prepared, stop);
+        outcome.picture = emulate(*outcome.prepared, {stop, &progress_});
     }
     if (wants_gpu && job.refusal) outcome.picture.backend = Backend::gpu;  // Nothing ran, so nothing was emulated.
     if (!outcome.verdict) outcome.findings = findings_of(job, outcome.picture);
@@ -109,7 +110,7 @@ Outcome Engine::run(const Scene& scene, const std::stop_token& stop) {
 }
 
 Verdict Engine::verdict_on(const Prepared& prepared, const std::vector<Finding>& known, const std::stop_token& stop) {
-    if (fits_emulator(prepared.job)) return check(workshop_, prepared, stop).verdict;
+    if (fits_emulator(prepared.job)) return check(workshop_, prepared, {stop, &progress_}).verdict;
     return {.findings = known,
             .gap = fmt::format("races, uninitialised reads, barriers and results go unchecked above {} threads",
                                grouped(limits::emulated_threads))};

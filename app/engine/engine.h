@@ -45,6 +45,8 @@ public:
     [[nodiscard]] std::string why_emulated(const Outcome& outcome) const {
         return has_gpu() ? outcome.why_emulated : gpu_lack();
     }
+    /// The share of its blocks that the emulator has done, in its latest picture or check.
+    [[nodiscard]] double progress() const { return progress_; }
     Workshop& workshop() { return workshop_; }
 
     /// The picture, as soon as possible.
@@ -68,6 +70,7 @@ private:
     BackendChoice choice_;
     gpu::Device device_;
     std::atomic<bool> gpu_lost_ = false;
+    std::atomic<double> progress_ = 0;
     Workshop workshop_;
     std::mutex gpu_mutex_;  ///< Keeps a picture from being drawn in the middle of a measurement.
     std::unique_ptr<gpu::Runner> picture_runner_;

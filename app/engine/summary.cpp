@@ -39,7 +39,7 @@ std::string coverage(const Outcome& outcome, size_t buffer, ViewKind view, std::
         const bool even = totals.passes * outcome.picture.threads_run == totals.writes;
         return fmt::format("each thread takes {}{}", even ? "" : "up to ", counted(totals.passes, noun));
     }
-    if (view == ViewKind::tile)
+    if (view == ViewKind::tile && buffer > 0)
         return fmt::format("the sums take {}", counted(outcome.picture.totals[0].reads, "global read"));
     return fmt::format("every {} has one writer", noun);
 }
@@ -81,10 +81,11 @@ std::string summarise(const Outcome& outcome, ViewKind view) {
 std::string launch_line(const Job& job) {
     std::vector<std::string> arguments;
     for (const Parameter& parameter : job.parameters) {
-        const bool is_number = parameter.buffer == 0 && parameter.value;
+        const bool is_number = parameter.buffer == 0 && parameter.struct_name.empty();
+        if (arguments.size() > parameter.position) continue;
         arguments.push_back(is_number
                                 ? format_element(*parameter.value, job.regions[parameter.storage].contents->data())
-                                : parameter.name);
+                                : parameter.name.substr(0, parameter.name.find('.')));
     }
     return fmt::format("{}{}({})", job.kernel_name, chevrons(job.launch()), joined(arguments, ", "));
 }

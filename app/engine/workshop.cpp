@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compile/device_code.h"
 #include "compile/shared_probes.h"
 #include "engine/binding.h"
 #include "model/limits.h"
@@ -29,14 +30,34 @@ Compiled compile_with_probes(const Code& code) {
     return compile(code, Build::traced);
 }
 
-BuiltKernel build_traced(const Code& code) {
-    if (static_cast<u64>(std::ranges::count(code.text, '\n')) >= limits::source_lines) {
-        throw InputError(
-            fmt::format("{} is over the limit of {} lines", code.file_name, grouped(limits::source_lines)));
+/// The compiler saw neither the host code nor the skipped headers, so what it calls undefined may be there.
+CompileError with_explanations(const CompileError& error, const DeviceCode& device) {
+    std::string message = error.what();
+    std::vector<Diagnostic> diagnostics = *error.diagnostics;
+    for (Diagnostic& diagnostic : diagnostics) {
+        const std::vector<std::string_view> parts = split(diagnostic.message, '"');
+        if (parts.size() != 3 || parts[2] != " is undefined" || !device.host_names.contains(std::string(parts[1])))
+            continue;
+        diagnostic.message = fmt::format(
+            "{} belongs to the host: a kernel can use only what is marked __device__ or __constant__, or is a constant",
+            parts[1]);
+        message += fmt::format("\nLine {}: {}.", diagnostic.line, diagnostic.message);
     }
-    const Compiled compiled = compile_with_probes(code);
+    for (const std::string& note : device.notes) message += "\n" + note;
+    return {message, diagnostics};
+}
+
+BuiltKernel build_traced(const Code& code) {
+    const DeviceCode device = extract_device_code(code);
+    Compiled compiled;
+    try {
+        compiled = compile_with_probes(device.code);
+    } catch (const CompileError& error) {
+        throw with_explanations(error, device);
+    }
     const ptx::Module module = ptx::parse(compiled.ptx);
-    BuiltKernel built{compiled.ptx, ptx::read_debug_info(module), nullptr};
+    BuiltKernel built{compiled.ptx,    ptx::read_debug_info(module), nullptr, device.notes, compiled.warnings,
+                      device.code.text};
     const std::string symbol =
         ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
     built.kernel = std::make_shared<ptx::Kernel>(ptx::flatten(module, built.debug, symbol, code.file_name));
@@ -44,7 +65,7 @@ BuiltKernel build_traced(const Code& code) {
 }
 
 BuiltKernel build_optimised(const Code& code, const BuiltKernel& traced) {
-    BuiltKernel built{compile(code, Build::optimised).ptx, {}, nullptr};
+    BuiltKernel built{compile(extract_device_code(code).code, Build::optimised).ptx, {}, nullptr};
     built.kernel = std::make_shared<ptx::Kernel>(
         ptx::flatten(ptx::parse(built.ptx), traced.debug, traced.kernel->symbol, code.file_name));
     return built;
@@ -65,6 +86,13 @@ const gpu::SupportCode& support_code() {
 std::shared_ptr<const BuiltKernel> Workshop::build(const Code& code, Build build) {
     return kernels_.get({code, build}, 1, [&] {
         return build == Build::traced ? build_traced(code) : build_optimised(code, *this->build(code, Build::traced));
+    });
+}
+
+std::shared_ptr<const host::Reading> Workshop::read(const Code& code) {
+    return readings_.get(code, 1, [&] {
+        require_within_limits(code);
+        return host::read_program(code);
     });
 }
 

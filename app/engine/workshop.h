@@ -4,6 +4,7 @@
 #include "emulator/program.h"
 #include "engine/cache.h"
 #include "gpu/guarded_ptx.h"
+#include "host/launches.h"
 
 namespace warplens {
 
@@ -14,6 +15,9 @@ struct BuiltKernel {
     std::string ptx;
     ptx::DebugInfo debug;
     std::shared_ptr<const ptx::Kernel> kernel;
+    std::vector<std::string> notes;
+    std::vector<Diagnostic> warnings;
+    std::string device_text;  ///< The source with its host code blanked.
 };
 
 /// A scene that is ready for either back end.
@@ -31,7 +35,11 @@ public:
 
     std::shared_ptr<const BuiltKernel> build(const Code& code, Build build);
 
+    /// What the program's host code makes evident.
+    std::shared_ptr<const host::Reading> read(const Code& code);
+
 private:
+    Cache<Code, host::Reading> readings_{4};
     Cache<std::pair<Code, Build>, BuiltKernel> kernels_{64};
     Cache<BufferSpec, Bytes> inputs_{u64{640} << 20};
 };

@@ -87,9 +87,9 @@ private:
     void write_prologue() {
         line(".extern .shared .align 16 .b8 warplens_shared[];");
         line(".visible .entry {}(", guarded_symbol);
-        for (const Parameter& parameter : kernel_.parameters) {
-            const Region& storage = kernel_.regions[parameter.storage];
-            line(".param .align {} .b8 argument_{}[{}],", storage.alignment, parameter.storage, storage.shape.bytes());
+        for (const u32 region : job_.argument_regions()) {
+            const Region& storage = kernel_.regions[region];
+            line(".param .align {} .b8 argument_{}[{}],", storage.alignment, region, storage.shape.bytes());
         }
         // With more registers than this, a block of 1,024 threads would not fit on an SM.
         line(".param .u64 table)\n.maxnreg 64\n{{");

@@ -148,8 +148,8 @@ Picture Runner::launch(const Loaded& loaded, const Job& job, std::vector<GuardRe
 
     std::vector<void*> arguments;
     arguments.reserve(job.parameters.size() + 1);
-    for (const Parameter& parameter : job.parameters)
-        arguments.push_back(const_cast<u8*>(job.regions[parameter.storage].contents->data()));
+    for (const u32 region : job.argument_regions())
+        arguments.push_back(const_cast<u8*>(job.regions[region].contents->data()));
     arguments.push_back(static_cast<void*>(&on_device));
     loaded.code.launch({job.launch().grid, job.launch().block, static_cast<u32>(job.shared_bytes)}, arguments,
                        stream_.get());

@@ -53,10 +53,17 @@ GpuTimes time_kernel(const std::string& ptx, const std::string& symbol, const Jo
             copy(buffer.pristine.reserve(bytes), region.contents->data(), bytes, stream);
     }
     std::vector<void*> arguments;
+    std::vector<Bytes> argument_bytes;
+    for (const u32 region : job.argument_regions())
+        arguments.push_back(argument_bytes.emplace_back(job.regions[region].contents->as<u8>()).data());
     for (const Parameter& parameter : job.parameters) {
         const std::optional<size_t> buffer = job.buffer_of(parameter.buffer);
-        arguments.push_back(buffer ? static_cast<void*>(&buffers[*buffer].on_device)
-                                   : const_cast<u8*>(job.regions[parameter.storage].contents->data()));
+        if (!buffer) continue;
+        // Unguarded code needs real addresses in place of the made-up ones.
+        u8* pointer = argument_bytes[parameter.position].data() + parameter.offset;
+        store_bits(pointer,
+                   std::bit_cast<u64>(buffers[*buffer].on_device) + address::offset_of(load_bits(pointer, sizeof(u64))),
+                   sizeof(u64));
     }
 
     const auto copy_in = [&] {

@@ -18,12 +18,16 @@ struct Variable {
     u64 offset = 0;
 };
 
+/// A kernel's parameter. A struct that is passed by value gives one for each member, named as in `size.width`.
 struct Parameter {
     std::string name;
     std::string type_name;
     std::optional<Shape> value;  ///< The type of the number, or of what a pointer points at; absent for a mixed struct.
     u32 storage = 0;             ///< The region that holds the argument's own bytes.
     u32 buffer = 0;              ///< The region that a pointer points at, or 0.
+    size_t position = 0;         ///< In the kernel's signature.
+    u64 offset = 0;              ///< In `storage`.
+    std::string struct_name;
 };
 
 /// How the per-thread records are laid out: by ThreadId, or, when a lesson names x and y, by those variables' values.
@@ -52,6 +56,14 @@ struct Job {
     std::optional<LaunchRefusal> refusal;
 
     [[nodiscard]] const Launch& launch() const { return scene.launch; }
+    /// The regions that hold the launch's arguments, in order.
+    [[nodiscard]] std::vector<u32> argument_regions() const {
+        std::vector<u32> found;
+        for (const Parameter& parameter : parameters) {
+            if (found.size() == parameter.position) found.push_back(parameter.storage);
+        }
+        return found;
+    }
     [[nodiscard]] const Region& buffer(size_t index) const { return regions[buffers[index]]; }
     [[nodiscard]] std::optional<size_t> buffer_named(std::string_view name) const {
         for (size_t index = 0; index < buffers.size(); ++index) {

@@ -32,8 +32,11 @@ std::optional<LaunchRefusal> check_axes(Dim3 size, Dim3 limit, std::string_view 
     for (size_t axis = 0; axis < 3; ++axis) {
         const char letter = std::string_view("xyz")[axis];
         if (size[axis] == 0) {
-            return LaunchRefusal{fmt::format("{}.{} is 0, and the least is 1", name, letter),
-                                 "Integer division rounds down: write (n + threads - 1) / threads."};
+            return LaunchRefusal{
+                fmt::format("{}.{} is 0, and the least is 1", name, letter),
+                name == "gridDim"
+                    ? "Round the grid up with (n + threads - 1) / threads, and skip the launch when n is 0."
+                    : "Give each block at least one thread."};
         }
         if (size[axis] > limit[axis]) {
             return LaunchRefusal{fmt::format("{}.{} is {}, and the limit is {}", name, letter, grouped(size[axis]),

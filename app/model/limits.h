@@ -7,8 +7,12 @@ namespace warplens::limits {
 
 constexpr u64 source_bytes = u64{1} << 20;
 constexpr u64 source_lines = 65535;
+constexpr u64 headers = 32;
+constexpr int compile_seconds = 30;
+constexpr u64 decoded_pixels = u64{1} << 28;
 constexpr u64 buffers = 32;
 constexpr u64 buffer_bytes = u64{1} << 30;
+constexpr u64 all_buffer_bytes = u64{1} << 31;
 constexpr u64 image_side = 8192;
 /// Elements of a buffer that gets owner maps, which take up to 24 bytes for each.
 constexpr u64 mapped_elements = u64{1} << 26;

@@ -21,6 +21,11 @@ constexpr u32 size_of(Scalar type) {
     return 1U << (static_cast<u32>(type) / 2);
 }
 
+/// Whether they differ in sign at most.
+constexpr bool is_alike(Scalar a, Scalar b) {
+    return is_float(a) == is_float(b) && size_of(a) == size_of(b);
+}
+
 /// The low `bytes` bytes of `bits`, with their sign.
 constexpr i64 sign_extend(u64 bits, u32 bytes) {
     const u32 spare = 64 - 8 * bytes;

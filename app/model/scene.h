@@ -8,6 +8,7 @@
 
 #include "model/bytes.h"
 #include "model/launch.h"
+#include "model/limits.h"
 #include "model/scalar.h"
 
 namespace warplens {
@@ -25,6 +26,12 @@ struct Shape {
     bool operator==(const Shape&) const = default;
 };
 
+/// Rows of grey, RGB or RGBA bytes, small enough for a texture.
+inline bool is_image(const Shape& shape) {
+    return shape.type == Scalar::u8 && shape.channels != 2 && shape.channels <= 4 && shape.count > 0 &&
+           shape.columns > 0 && shape.columns <= limits::image_side && shape.rows() <= limits::image_side;
+}
+
 /// RGBA pixels, top row first.
 struct Image {
     u32 width = 0;
@@ -37,8 +44,10 @@ enum class Fill : u8 { uninitialised, sequence, random, list, picture };
 struct BufferSpec {
     Shape shape;
     Fill fill = Fill::uninitialised;
-    i64 start = 0;  ///< Fill::sequence gives start + step x index. Fill::random takes it as the seed.
-    i64 step = 0;
+    double start = 0;  ///< Fill::sequence gives start + step x index. Fill::random takes it as the seed.
+    double step = 0;
+    u64 period = 0;  ///< Unless it is 0, the sequence starts again after this many.
+    u64 skip = 0;    ///< The kernel gets a pointer this many elements in, as in `in + RADIUS`.
     std::vector<u64> list;
     std::shared_ptr<const Image> picture;  ///< Null for the generated landscape.
     bool operator==(const BufferSpec&) const = default;
@@ -52,6 +61,7 @@ struct Code {
     std::string text;
     std::string kernel;  ///< Empty for the file's only kernel.
     std::map<std::string, std::string> defines;
+    std::map<std::string, std::string> headers;  ///< The text of the program's own headers, by name.
     bool operator==(const Code&) const = default;
 };
 

@@ -35,6 +35,15 @@ std::string listed(const std::vector<std::string>& items) {
     return joined({items.begin(), items.end() - 1}, ", ") + " and " + items.back();
 }
 
+std::string abridged(const std::string& text, size_t longest) {
+    return text.size() <= longest ? text : text.substr(0, longest) + "…";
+}
+
+std::string lower_case(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
+}
+
 std::string capitalised(std::string text) {
     if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
     return text;

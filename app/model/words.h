@@ -21,6 +21,9 @@ std::string counted(u64 number, std::string_view noun, std::string_view one_does
 std::string listed(const std::vector<std::string>& items);
 
 std::string joined(const std::vector<std::string>& items, std::string_view separator);
+/// A long text's start, and an ellipsis.
+std::string abridged(const std::string& text, size_t longest = 48);
+std::string lower_case(std::string text);
 std::string capitalised(std::string text);
 std::string format_seconds(double seconds);
 std::string format_bytes(u64 bytes);

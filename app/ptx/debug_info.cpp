@@ -8,7 +8,7 @@ using dwarf::Entry;
 using dwarf::Tag;
 
 constexpr int deepest_type = 8;
-constexpr size_t most_fields = 16;
+constexpr size_t most_fields = 64;
 
 DebugType read_type(const dwarf::Tree& tree, const Entry* entry, int depth);
 
@@ -31,12 +31,18 @@ DebugType read_struct(const dwarf::Tree& tree, const Entry& entry, int depth) {
         const Entry& member = tree.entries().at(child);
         if (member.tag != Tag::member || tree.find(member, Attribute::member_location) == nullptr) continue;
         const DebugType inner = read_type(tree, tree.type_of(member), depth + 1);
-        if (!inner.dimensions.empty()) continue;
+        if (inner.dimensions.size() > 1) continue;
         const u64 offset = tree.location(member, Attribute::member_location).offset;
-        for (const DebugType::Field& field : inner.fields) {
-            if (type.fields.size() == most_fields) return type;
-            type.fields.push_back(
-                {"." + tree.text(member, Attribute::name) + field.suffix, field.type, offset + field.offset});
+        std::vector<DebugType::Field> fields = inner.fields;
+        if (!inner.pointee.empty()) fields.emplace_back("", Scalar::u64).pointer.push_back(inner);
+        for (u64 index = 0; index < (inner.dimensions.empty() ? 1 : inner.dimensions[0]) && !fields.empty(); ++index) {
+            const std::string name = "." + tree.text(member, Attribute::name) +
+                                     (inner.dimensions.empty() ? "" : "[" + std::to_string(index) + "]");
+            for (const DebugType::Field& field : fields) {
+                if (type.fields.size() == most_fields) return type;
+                type.fields.push_back(
+                    {name + field.suffix, field.type, offset + index * inner.bytes + field.offset, field.pointer});
+            }
         }
     }
     return type;
@@ -107,7 +113,8 @@ void read_scope(const dwarf::Tree& tree, const Entry& scope, bool outermost, Deb
 std::optional<Shape> DebugType::element() const {
     if (fields.empty() || fields.size() > 4) return std::nullopt;
     const Shape shape{.type = fields[0].type, .channels = static_cast<u32>(fields.size()), .count = 1};
-    const bool uniform = std::ranges::all_of(fields, [&](const Field& field) { return field.type == shape.type; });
+    const bool uniform = std::ranges::all_of(
+        fields, [&](const Field& field) { return field.type == shape.type && field.pointer.empty(); });
     return uniform && shape.bytes() == bytes ? std::optional(shape) : std::nullopt;
 }
 

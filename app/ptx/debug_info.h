@@ -13,6 +13,7 @@ struct DebugType {
         std::string suffix;
         Scalar type = Scalar::i32;
         u64 offset = 0;
+        std::vector<DebugType> pointer;  ///< One entry when the field is a pointer.
     };
     std::string name;
     u64 bytes = 0;

@@ -69,9 +69,8 @@ public:
         kernel_.name = source == debug_.functions.end() ? symbol : source->second.name;
         regions_.add_parameters(function);
         Frame& frame = frame_of(function, 0);
-        for (size_t index = 0; index < function.parameters.size(); ++index) {
-            frame.regions[function.parameters[index]] = kernel_.parameters[index].storage;
-        }
+        for (const Parameter& parameter : kernel_.parameters)
+            frame.regions[function.parameters[parameter.position]] = parameter.storage;
         expand({frame, 0, 0, std::nullopt, {}});
         emit({.opcode = "exit", .line = kernel_.code.empty() ? 0 : kernel_.code.back().line});
         expand_recursive_frames();
@@ -152,6 +151,7 @@ private:
             const bool in_memory = home != storage.end() && home->space == Space::local;
             if (!in_memory && source.type.fields.size() != 1) continue;
             for (const DebugType::Field& field : source.type.fields) {
+                if (!field.pointer.empty() || field.suffix.find('[') != std::string::npos) continue;
                 for (const std::string& name : source.location.registers) {
                     const auto found = std::ranges::find(registers, name, &Register::name);
                     if (found == registers.end()) continue;

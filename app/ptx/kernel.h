@@ -23,6 +23,8 @@ struct Kernel {
     [[nodiscard]] bool uses(std::string_view opcode) const {
         return std::ranges::find(code, opcode, &Instruction::opcode) != code.end();
     }
+    /// Whether some load may go through the pointer to this buffer.
+    [[nodiscard]] bool is_read(u32 buffer) const;
     [[nodiscard]] bool syncs_warps() const {
         return std::ranges::any_of(code, [](const Instruction& it) { return it.opcode == "bar" && it.has("warp"); });
     }

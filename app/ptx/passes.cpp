@@ -129,6 +129,31 @@ void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions) {
     }
 }
 
+bool Kernel::is_read(u32 buffer) const {
+    const Parameter& parameter = *std::ranges::find(parameters, buffer, &Parameter::buffer);
+    if (!parameter.struct_name.empty()) return true;  // A struct's pointers travel through memory.
+    std::vector<bool> derived(registers.size());
+    const auto is_derived = [&](u32 index) { return derived[index]; };
+    for (bool changed = true; std::exchange(changed, false);) {
+        for (const Instruction& instruction : code) {
+            bool derives = std::ranges::any_of(instruction.sources(), is_derived) && instruction.opcode != "setp";
+            if (instruction.is_access()) {
+                const Operand& address = instruction.address();
+                const bool is_stored = instruction.opcode == "st" && instruction.operands[1].is_reg() &&
+                                       derived[instruction.operands[1].index];
+                if (is_stored || (instruction.opcode != "st" && address.is_reg() && derived[address.index]))
+                    return true;
+                derives = address.kind == Operand::Kind::storage && address.index == parameter.storage;
+            }
+            for (const u32 result : derives ? instruction.results() : std::vector<u32>{}) {
+                changed = changed || !derived[result];
+                derived[result] = true;
+            }
+        }
+    }
+    return false;
+}
+
 void mark_loads(Kernel& kernel) {
     std::vector<bool> expected(kernel.registers.size());
     std::vector<bool> computed_with(kernel.registers.size());

@@ -88,20 +88,38 @@ void RegionTable::add_parameters(const Function& function) {
             source.type = {.bytes = storage.bytes};
             source.name.clear();
         }
-        Parameter parameter{.name = source.name.empty() ? fmt::format("arg{}", index) : source.name,
-                            .type_name = source.type.name,
-                            .value = source.type.element()};
         Region bytes = describe(storage);
-        bytes.name = parameter.name;
-        parameter.storage = add(bytes);
-        if (!source.type.pointee.empty()) {
-            const DebugType& target = source.type.pointee.front();
-            parameter.value = target.element();
-            parameter.buffer =
-                add({.name = parameter.name, .space = Space::global, .is_buffer = true, .is_const = target.is_const});
+        bytes.name = source.name.empty() ? fmt::format("arg{}", index) : source.name;
+        const Parameter whole{
+            .name = bytes.name, .type_name = source.type.name, .storage = add(bytes), .position = index};
+        const std::vector<DebugType::Field>& fields = source.type.fields;
+        if (fields.empty() || fields[0].suffix.empty()) {
+            add_parameter(whole, source.type);
+            continue;
         }
-        kernel_.parameters.push_back(parameter);
+        for (const DebugType::Field& field : fields) {
+            Parameter member = whole;
+            member.name += field.suffix;
+            member.offset = field.offset;
+            member.struct_name = source.type.name;
+            DebugType number{.name = std::string(name_of(field.type)), .bytes = size_of(field.type)};
+            number.fields.emplace_back("", field.type);
+            add_parameter(member, field.pointer.empty() ? number : field.pointer[0]);
+        }
     }
+}
+
+void RegionTable::add_parameter(Parameter parameter, const DebugType& type) {
+    parameter.type_name = type.name;
+    // A struct with no numbers in it, such as a functor, passes as one byte.
+    parameter.value = type.element().value_or(Shape{.count = 1});
+    if (!type.pointee.empty()) {
+        const DebugType& target = type.pointee.front();
+        parameter.value = target.element();
+        parameter.buffer =
+            add({.name = parameter.name, .space = Space::global, .is_buffer = true, .is_const = target.is_const});
+    }
+    kernel_.parameters.push_back(parameter);
 }
 
 u32 RegionTable::add_storage(const Function& function, const Storage& storage) {

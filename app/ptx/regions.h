@@ -19,6 +19,8 @@ public:
 
 private:
     u32 add(Region region);
+    /// With a buffer for it to point at, if `type` is a pointer.
+    void add_parameter(Parameter parameter, const DebugType& type);
     [[nodiscard]] Region describe(const Storage& storage) const;
 
     const Module& module_;

@@ -64,7 +64,7 @@ void Planes::bind_image(size_t buffer, bool before) {
     Texture& texture = images_[{buffer, before}];
     glBindTexture(GL_TEXTURE_2D, texture.texture.name());
     const bool grey = region.shape.channels == 1;
-    const GLenum format = grey ? GL_RED : GL_RGBA;
+    const GLenum format = grey ? GL_RED : (region.shape.channels == 3 ? GL_RGB : GL_RGBA);
     const std::array extent{static_cast<GLsizei>(region.shape.columns), static_cast<GLsizei>(region.shape.rows()),
                             grey ? 1 : 4};
     if (std::exchange(texture.extent, extent) != extent) {

@@ -1,5 +1,6 @@
 #include "scene/inputs.h"
 
+#include <algorithm>
 #include <random>
 
 #include "scene/landscape.h"
@@ -43,8 +44,10 @@ Bytes make_input(const BufferSpec& spec) {
         fill([&](u64 index) { return spec.list[index % spec.list.size()]; });
     } else if (spec.fill == Fill::sequence) {
         fill([&](u64 index) {
-            const u64 value = static_cast<u64>(spec.start) + static_cast<u64>(spec.step) * index;
-            return is_float(type) ? bits_of(type, static_cast<i64>(value)) : value;
+            const double value =
+                spec.start + spec.step * static_cast<double>(spec.period == 0 ? index : index % spec.period);
+            return is_float(type) ? bits_of(type, value)
+                                  : static_cast<u64>(static_cast<i64>(std::clamp(value, -9e18, 9e18)));
         });
     } else if (spec.fill == Fill::random) {
         // The engine's output is standardised, and the distributions' is not.

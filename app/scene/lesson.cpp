@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "model/limits.h"
+#include "compile/includes.h"
 #include "model/words.h"
 #include "system/files.h"
 #include "system/platform.h"
@@ -49,18 +49,26 @@ const std::vector<LessonPtr>& built_in_lessons() {
     return lessons;
 }
 
-LessonPtr open_target(const std::string& target) {
+LessonPtr lesson_named(const std::string& id) {
     std::vector<std::string> ids;
     for (const LessonPtr& lesson : built_in_lessons()) {
-        if (lesson->id == target) return lesson;
+        if (lesson->id == id) return lesson;
         ids.push_back(lesson->id);
     }
-    const std::filesystem::path path(target);
-    if (path.extension() != ".cu")
-        throw InputError(fmt::format("'{}' is neither a .cu file nor one of the lessons {}", target, listed(ids)));
-    const Code code{.file_name = path.filename().string(), .text = read_file(path, limits::source_bytes)};
+    throw InputError(
+        fmt::format("there is no lesson '{}'. Give a .cu file, a .toml scene, or one of {}", id, listed(ids)));
+}
+
+LessonPtr own_lesson(Code code, const std::filesystem::path& folder) {
+    if (!folder.empty()) gather_headers(code, folder);
     return std::make_shared<Lesson>(
-        Lesson{.title = code.file_name, .settings = {.block = Dim3{warp_size}}, .variants = {{.code = code}}});
+        Lesson{.title = "Your kernel", .folder = folder, .variants = {{.code = std::move(code)}}});
+}
+
+LessonPtr template_lesson() {
+    static const LessonPtr lesson = own_lesson(
+        {.file_name = "your_kernel.cu", .text = read_file(platform::data_path("kernels/your_kernel.cu"))}, "");
+    return lesson;
 }
 
 }  // namespace warplens

@@ -69,6 +69,7 @@ struct Lesson {
     std::string cpu_loop;
     std::vector<std::string> position;
     std::vector<std::string> compare;  ///< Two variants whose global reads the tile view sets side by side.
+    std::filesystem::path folder;      ///< Where a file of the learner's may find its headers; empty for nowhere.
     Settings settings;
     std::vector<LessonNumber> numbers;
     std::vector<LessonBuffer> buffers;
@@ -88,7 +89,12 @@ Lesson load_lesson(const std::filesystem::path& file, const std::filesystem::pat
 /// In the order of their file names.
 const std::vector<LessonPtr>& built_in_lessons();
 
-/// A lesson id, or the path of a .cu file, which becomes a lesson with one variant.
-LessonPtr open_target(const std::string& target);
+/// Throws InputError, listing what there is.
+LessonPtr lesson_named(const std::string& id);
+
+/// The learner's code as a lesson with one variant, and with the headers that it includes from `folder`.
+LessonPtr own_lesson(Code code, const std::filesystem::path& folder);
+/// What "Your kernel" starts from.
+LessonPtr template_lesson();
 
 }  // namespace warplens

@@ -39,8 +39,8 @@ LessonBuffer read_buffer(const TomlReader& table) {
                         table.texts("size"),
                         {.shape = {.type = *type},
                          .fill = std::array{Fill::uninitialised, Fill::sequence, Fill::random, Fill::picture}.at(fill),
-                         .start = table.number("start", 0),
-                         .step = table.number("step", 0)}};
+                         .start = static_cast<double>(table.number("start", 0)),
+                         .step = static_cast<double>(table.number("step", 0))}};
     if (buffer.size.empty() || buffer.size.size() > 2) table.fail("size", "must have one or two entries");
     return buffer;
 }

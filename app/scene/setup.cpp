@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compile/includes.h"
 #include "scene/specs.h"
 
 namespace warplens {
@@ -41,6 +42,7 @@ bool set_number(Setup& setup, const std::string& name, const std::string& text) 
 
 Setup open_variant(const LessonPtr& lesson, size_t variant, u32 multiprocessors) {
     Setup setup{.lesson = lesson, .variant = variant, .multiprocessors = multiprocessors};
+    setup.open_grid = setup.open_block = lesson->id.empty();
     for (const LessonNumber& number : lesson->numbers) setup.numbers[number.name] = number.value;
     apply(setup, lesson->settings);
     apply(setup, setup.code().settings);
@@ -62,10 +64,40 @@ void switch_variant(Setup& setup, size_t variant) {
         setup.numbers = opening.numbers;
         setup.select = opening.select;
     }
-    setup.variant = variant;
+    if (std::exchange(setup.variant, variant) != variant) setup.source.reset();
+}
+
+void set_source(Setup& setup, const std::string& text) {
+    setup.source = text == setup.code().code.text ? std::nullopt : std::optional(text);
+}
+
+void set_grid(Setup& setup, Dim3 grid) {
+    setup.grid = grid;
+    setup.fit = Fit::off;
+    setup.open_grid = false;
+}
+
+void set_block(Setup& setup, Dim3 block) {
+    setup.block = block;
+    setup.open_block = false;
+}
+
+void forget_arguments(Setup& setup) {
+    setup.open_grid = setup.open_block = setup.lesson->id.empty();
+    setup.arguments.clear();
+    setup.guessed.clear();
+    setup.shared_bytes.reset();
+}
+
+Code code_of(const Setup& setup) {
+    Code code = setup.code().code;
+    code.text = setup.text();
+    if (setup.source && !setup.lesson->folder.empty()) gather_headers(code, setup.lesson->folder);
+    return code;
 }
 
 void set_argument(Setup& setup, const std::string& name, const Argument& argument) {
+    setup.guessed.erase(name);
     const auto* number = std::get_if<std::string>(&argument);
     if (number == nullptr || !set_number(setup, name, *number)) setup.arguments[name] = argument;
 }
@@ -78,6 +110,15 @@ void set_picture(Setup& setup, std::shared_ptr<const Image> picture) {
     const auto& buffers = setup.lesson->buffers;
     const auto buffer =
         std::ranges::find_if(buffers, [](const LessonBuffer& it) { return it.spec.fill == Fill::picture; });
+    if (std::max(picture->width, picture->height) > limits::image_side) {
+        throw InputError(
+            fmt::format("the picture is {}x{}, and the limit is {} pixels a side. Scale it down with --image-side",
+                        picture->width, picture->height, limits::image_side));
+    }
+    if (setup.lesson->id.empty()) {
+        setup.picture = std::move(picture);
+        return;
+    }
     if (buffer == buffers.end()) throw InputError(fmt::format("{} takes no picture", setup.lesson->title));
     setup.numbers.at(buffer->size.at(0)) = picture->height;
     setup.numbers.at(buffer->size.at(1)) = picture->width;
@@ -101,7 +142,7 @@ Launch launch_of(const Setup& setup) {
 
 Scene scene_of(const Setup& setup) {
     const Lesson& lesson = *setup.lesson;
-    Scene scene{.code = setup.code().code,
+    Scene scene{.code = code_of(setup),
                 .launch = launch_of(setup),
                 .arguments = setup.arguments,
                 .schedule = setup.schedule,
@@ -123,10 +164,14 @@ Scene scene_of(const Setup& setup) {
     for (const LessonBuffer& buffer : lesson.buffers) {
         BufferSpec spec = buffer.spec;
         spec.shape.channels = setup.code().channels;
-        if (spec.fill == Fill::picture) spec.picture = setup.picture;
+
         set_extent(spec.shape, buffer.size.size() == 2 ? evaluate(buffer.size[0], setup.numbers) : 0,
                    evaluate(buffer.size.back(), setup.numbers));
         scene.arguments.try_emplace(buffer.name, spec);
+    }
+    for (auto& [name, argument] : scene.arguments) {
+        auto* buffer = std::get_if<BufferSpec>(&argument);
+        if (buffer != nullptr && buffer->fill == Fill::picture) buffer->picture = setup.picture;
     }
     return scene;
 }
@@ -134,7 +179,8 @@ Scene scene_of(const Setup& setup) {
 std::optional<Setup> filling_the_gpu(const Setup& setup) {
     constexpr u32 blocks_an_sm = 32;
     const auto& numbers = setup.lesson->numbers;
-    if (std::ranges::none_of(numbers, [](const LessonNumber& number) { return number.large.has_value(); }))
+    if (setup.source ||
+        std::ranges::none_of(numbers, [](const LessonNumber& number) { return number.large.has_value(); }))
         return std::nullopt;
     Setup large = setup;
     for (const LessonNumber& number : numbers)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "scene/lesson.h"
 
 namespace warplens {
@@ -11,7 +13,12 @@ constexpr u32 assumed_multiprocessors = 132;
 struct Setup {
     LessonPtr lesson;
     size_t variant = 0;
-    Dim3 grid;  ///< Used when `fit` is off.
+    std::optional<std::string> source;  ///< The variant's code as edited.
+    std::filesystem::path file;         ///< The source or scene file that this was opened from.
+    bool open_grid = false;             ///< Left to the program's own launch, or to a guess.
+    bool open_block = false;
+    std::set<std::string> guessed;  ///< Arguments that a saved scene keeps from an earlier guess.
+    Dim3 grid;                      ///< Used when `fit` is off.
     Dim3 block;
     Fit fit = Fit::off;
     Numbers numbers;
@@ -26,6 +33,7 @@ struct Setup {
     std::string select;  ///< The element to open on, as BUFFER:INDEX.
 
     [[nodiscard]] const Variant& code() const { return lesson->variants[variant]; }
+    [[nodiscard]] const std::string& text() const { return source ? *source : code().code.text; }
     bool operator==(const Setup&) const = default;
 };
 
@@ -35,12 +43,21 @@ Setup open_preset(const LessonPtr& lesson, const Preset& preset, u32 multiproces
 /// Keeps the learner's launch, unless the old or the new variant opens with one of its own.
 void switch_variant(Setup& setup, size_t variant);
 
+void set_source(Setup& setup, const std::string& text);
+/// Also turns fitting off.
+void set_grid(Setup& setup, Dim3 grid);
+void set_block(Setup& setup, Dim3 block);
+/// Leaves the launch and the arguments to the program again.
+void forget_arguments(Setup& setup);
+
 /// Each sets one of the lesson's numbers if it has that name. They throw InputError.
 void set_argument(Setup& setup, const std::string& name, const Argument& argument);
 void set_define(Setup& setup, const std::string& name, const std::string& value);
 /// Also sets the lesson's width and height to the picture's.
 void set_picture(Setup& setup, std::shared_ptr<const Image> picture);
 
+/// The edited code, with its headers as they are now. Throws InputError.
+Code code_of(const Setup& setup);
 Launch launch_of(const Setup& setup);
 Scene scene_of(const Setup& setup);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/limits.h"
 #include "model/words.h"
@@ -14,6 +15,19 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
     buffer.fill = Fill::sequence;
     if (fill == "iota") {
         buffer.step = 1;
+    } else if (fill.starts_with("iota(") && fill.ends_with(')')) {
+        const std::vector<std::string_view> parts = split(fill.substr(5, fill.size() - 6), ',');
+        const auto number = [&](size_t index) {
+            return to_double(Scalar::f64, parse_value(Scalar::f64, trimmed(parts[index])));
+        };
+        if (parts.size() < 2 || parts.size() > 3 || !std::isfinite(number(0) + number(1)))
+            throw InputError("write iota(START,STEP) or iota(START,STEP,PERIOD)");
+        buffer.start = number(0);
+        buffer.step = number(1);
+        buffer.period = parts.size() == 3 ? parse_value(Scalar::u32, trimmed(parts[2])) : 0;
+    } else if (fill == "picture") {
+        if (!is_image(buffer.shape)) throw InputError("a picture fills u8[H,W], u8[H,W,3] or u8[H,W,4]");
+        buffer.fill = Fill::picture;
     } else if (fill == "ones") {
         buffer.start = 1;
     } else if (fill == "random") {
@@ -26,10 +40,33 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
         buffer.fill = Fill::list;
         for (const std::string_view item : split(fill, ','))
             buffer.list.push_back(parse_value(buffer.shape.type, trimmed(item)));
-        if (buffer.list.size() != buffer.shape.count && buffer.list.size() != 1) {
+        if (buffer.list.size() != buffer.shape.count * buffer.shape.channels && buffer.list.size() != 1) {
             throw InputError(fmt::format("the list has {} for {}", counted(buffer.list.size(), "value"),
                                          counted(buffer.shape.count, "element")));
         }
+    }
+}
+
+std::string format_fill(const BufferSpec& buffer) {
+    const Scalar type = buffer.shape.type;
+    std::vector<std::string> values;
+    switch (buffer.fill) {
+    case Fill::uninitialised: return "";
+    case Fill::random: return "=random";
+    case Fill::picture: return "=picture";
+    case Fill::list:
+        for (const u64 bits : buffer.list) {
+            const double real = to_double(type, bits);
+            values.push_back(type == Scalar::f32
+                                 ? fmt::format("{}", static_cast<float>(real))
+                                 : (type == Scalar::f64 ? fmt::format("{}", real) : format_value(type, bits)));
+        }
+        return "=" + joined(values, ",");
+    default:
+        if (buffer.step == 0 && (buffer.start == 0 || buffer.start == 1)) return buffer.start == 0 ? "=zeros" : "=ones";
+        if (buffer.start == 0 && buffer.step == 1 && buffer.period == 0) return "=iota";
+        return fmt::format("=iota({},{}{})", buffer.start, buffer.step,
+                           buffer.period > 0 ? fmt::format(",{}", buffer.period) : "");
     }
 }
 
@@ -67,7 +104,12 @@ Argument parse_argument(std::string_view text) {
     const size_t open = text.find('[');
     if (open == std::string_view::npos) return std::string(text);
     const size_t close = text.find(']', open);
-    const std::string_view rest = close == std::string_view::npos ? "?" : trimmed(text.substr(close + 1));
+    std::string_view rest = close == std::string_view::npos ? "?" : trimmed(text.substr(close + 1));
+    u64 skip = 0;
+    if (rest.starts_with('+')) {
+        skip = parse_value(Scalar::u32, trimmed(split(rest, '=')[0]));
+        rest.remove_prefix(split(rest, '=')[0].size());
+    }
     if (!rest.empty() && !rest.starts_with('='))
         throw InputError("a buffer is written TYPE[N] or TYPE[H,W], then =FILL if it has one");
     const std::optional<Scalar> type = scalar_named(trimmed(text.substr(0, open)));
@@ -79,12 +121,29 @@ Argument parse_argument(std::string_view text) {
     for (const std::string_view size : split(text.substr(open + 1, close - open - 1), ',')) {
         sizes.push_back(static_cast<i64>(parse_value(Scalar::i64, trimmed(size))));
     }
-    if (sizes.size() > 2) throw InputError("a buffer has one or two dimensions");
+    BufferSpec buffer{.shape = {.type = *type}, .skip = skip};
+    if (sizes.size() == 3 && sizes[2] >= 1 && sizes[2] <= 4) {
+        buffer.shape.channels = static_cast<u32>(sizes[2]);
+        sizes.pop_back();
+        if (sizes[0] == 1) sizes.erase(sizes.begin());
+    }
+    if (sizes.size() > 2) throw InputError("a buffer has one or two dimensions, and then up to four channels");
     if (sizes.size() == 2 && sizes[0] == 0) throw InputError("a buffer needs at least one row");
-    BufferSpec buffer{.shape = {.type = *type}};
+
     set_extent(buffer.shape, sizes.size() == 2 ? sizes[0] : 0, sizes.back());
     if (!rest.empty()) set_fill(buffer, trimmed(rest.substr(1)));
     return buffer;
+}
+
+std::string format_argument(const Argument& argument) {
+    const auto* buffer = std::get_if<BufferSpec>(&argument);
+    if (buffer == nullptr) return std::get<std::string>(argument);
+    const Shape& shape = buffer->shape;
+    std::string sizes = std::to_string(shape.columns > 0 ? shape.columns : shape.count);
+    if (shape.columns > 0 || shape.channels > 1) sizes = fmt::format("{},{}", shape.rows(), sizes);
+    if (shape.channels > 1) sizes += fmt::format(",{}", shape.channels);
+    return fmt::format("{}[{}]{}{}", name_of(shape.type), sizes,
+                       buffer->skip > 0 ? fmt::format("+{}", buffer->skip) : "", format_fill(*buffer));
 }
 
 std::pair<std::string, std::string> parse_assignment(std::string_view text, char separator) {

@@ -13,6 +13,9 @@ Dim3 parse_dimensions(std::string_view text);
 /// A number, or a buffer such as "f32[4,8]=iota".
 Argument parse_argument(std::string_view text);
 
+/// The text that parse_argument turns back into this.
+std::string format_argument(const Argument& argument);
+
 /// Sets the element count from rows and columns (0 rows for one dimension), within the limits.
 void set_extent(Shape& shape, i64 rows, i64 columns);
 

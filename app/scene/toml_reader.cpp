@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "model/words.h"
-#include "system/files.h"
+#include "system/text_file.h"
 
 namespace warplens {
 
 toml::table parse_toml(const std::filesystem::path& file) {
     try {
-        return toml::parse(read_file(file), file.string());
+        return toml::parse(read_text(file, u64{1} << 28), file.string());
     } catch (const toml::parse_error& error) {
         throw InputError(fmt::format("{}, line {}: {}", file.string(), error.source().begin.line, error.description()));
     }
@@ -37,6 +37,11 @@ std::string TomlReader::text(std::string_view key) const {
 i64 TomlReader::number(std::string_view key) const {
     if (const auto value = (*table_)[key].value_exact<i64>()) return *value;
     fail(key, "must be a whole number");
+}
+
+double TomlReader::real(std::string_view key) const {
+    if (const auto value = (*table_)[key].value<double>(); value && std::abs(*value) < 1e15) return *value;
+    fail(key, "must be a number");
 }
 
 bool TomlReader::flag(std::string_view key) const {

@@ -26,6 +26,7 @@ public:
     }
     [[nodiscard]] i64 number(std::string_view key) const;
     [[nodiscard]] i64 number(std::string_view key, i64 fallback) const { return has(key) ? number(key) : fallback; }
+    [[nodiscard]] double real(std::string_view key) const;
     [[nodiscard]] bool flag(std::string_view key) const;
     /// A list of strings or whole numbers, as text. Empty when the key is missing.
     [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "model/words.h"
+#include "system/platform.h"
 
 namespace warplens {
 namespace {
@@ -41,7 +42,7 @@ std::string read_file(const fs::path& path, u64 max_bytes) {
     return contents;
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
+void write_file(const fs::path& path, std::string_view contents, bool durably) {
     std::error_code error;
     // Renaming over a link or a device such as /dev/stdout would replace it.
     const fs::file_status status = fs::symlink_status(path, error);
@@ -52,6 +53,7 @@ void write_file(const fs::path& path, std::string_view contents) {
     if (!write_to(draft, contents)) {
         cause = last_error();
     } else if (!in_place) {
+        if (durably) platform::flush_to_disk(draft);
         fs::rename(draft, path, error);
         if (error) cause = error.message();
     }

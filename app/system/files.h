@@ -12,6 +12,7 @@ namespace warplens {
 std::string read_file(const std::filesystem::path& path, u64 max_bytes = u64{1} << 28);
 
 /// Replaces the file in one step, so that a failure leaves the old one whole. Throws InputError.
-void write_file(const std::filesystem::path& path, std::string_view contents);
+/// With `durably`, that holds through a power cut too, at the cost of waiting for the disk.
+void write_file(const std::filesystem::path& path, std::string_view contents, bool durably = false);
 
 }  // namespace warplens

@@ -1,8 +1,11 @@
 #include "system/platform.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <iconv.h>
 #include <nvrtc.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -72,6 +75,32 @@ fs::path font_path(const std::string& file_name) {
         if (entry.path().filename() == file_name) return entry.path();
     }
     return {};
+}
+
+fs::path state_folder() {
+    if (const auto chosen = environment("XDG_STATE_HOME")) return fs::path(*chosen) / "warplens";
+    return fs::path(environment("HOME").value_or(fs::temp_directory_path().string())) / ".local/state/warplens";
+}
+
+std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (std::bit_cast<i64>(converter) == -1) return std::nullopt;
+    std::string text(3 * bytes.size(), '\0');
+    char* in = bytes.data();
+    char* out = text.data();
+    size_t unread = bytes.size();
+    size_t room = text.size();
+    iconv(converter, &in, &unread, &out, &room);
+    iconv_close(converter);
+    text.resize(text.size() - room);
+    return unread == 0 ? std::optional(text) : std::nullopt;
+}
+
+void flush_to_disk(const fs::path& file) {
+    const int descriptor = open(file.c_str(), O_RDONLY);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
 }
 
 std::vector<fs::path> cuda_include_folders() {

@@ -15,6 +15,15 @@ std::filesystem::path data_path(const std::filesystem::path& relative);
 
 std::filesystem::path font_path(const std::string& file_name);
 
+/// Where unsaved edits are kept. It may not exist yet.
+std::filesystem::path state_folder();
+
+/// Absent when the bytes are not valid in that encoding.
+std::optional<std::string> to_utf8(std::string bytes, const char* encoding);
+
+/// Returns once the file's contents are on the disk.
+void flush_to_disk(const std::filesystem::path& file);
+
 /// The CUDA Toolkit's header folders; empty when there is no toolkit.
 std::vector<std::filesystem::path> cuda_include_folders();
 

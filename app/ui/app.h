@@ -1,5 +1,6 @@
 #pragma once
 
+#include "system/file_watch.h"
 #include "ui/frame.h"
 #include "ui/window.h"
 
@@ -8,7 +9,8 @@ namespace warplens::ui {
 /// The window's loop, and the layout of its panels.
 class App {
 public:
-    App(Window& window, Engine& engine, const Setup& setup);
+    /// With `keeps_drafts`, edits that were never saved come back.
+    App(Window& window, Engine& engine, const SavedScene& scene, bool keeps_drafts);
 
     /// Until the window is closed. Draws only when something has changed.
     void run();
@@ -21,6 +23,7 @@ public:
     Session& session() { return session_; }
 
 private:
+    void follow_files();
     void lay_out();
 
     Window& window_;
@@ -28,6 +31,9 @@ private:
     Session session_;
     render::Painter painter_;
     Detail detail_;
+    FileWatch watch_;
+    bool keeps_drafts_;
+    double editor_patience_ = 0;
     int frames_owed_ = 0;
 };
 

@@ -61,7 +61,7 @@ void draw_name(const Frame& frame, const Strip& strip, float room) {
     const ImVec2 anchor(bounds.min.x - px(12), bounds.centre().y - (tall ? px(9) : 0));
     text(anchor, name, fitted(strip.buffer ? mono(22) : caption, name, room), Align::right);
     const std::string width = fmt::format("{} a row", grouped(grid.columns));
-    if (tall) text(anchor + px(0, 22), width, fitted({13, colour::faint}, width, room), Align::right);
+    if (tall) text(anchor + px(0, 22), width, fitted({13, colour::muted}, width, room), Align::right);
 }
 
 /// Dashed cells under the spare threads, where the array has ended.
@@ -218,6 +218,8 @@ Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
         draw_hops(frame, strips[*output + 1], written);
     if (hops) draw_passes(frame, strips[*output + 1], *output);
     footer.caption = ownership(frame, *output, written);
+    if (strips.back().grid.pitch.x < 4)
+        footer.caption += "  The cells are too small to tell apart: zoom in with the wheel.";
     return footer;
 }
 

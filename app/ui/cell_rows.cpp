@@ -174,7 +174,9 @@ void index_labels(const Grid& grid, i64 begin, i64 end) {
         std::max(text_size(std::to_string(begin), style).x, text_size(std::to_string(end - 1), style).x) + px(7);
     const auto step = static_cast<i64>(std::bit_ceil(static_cast<u64>(std::ceil(width / grid.pitch.x))));
     for (i64 index = -divide_down(-begin, step) * step; index < end; index += step) {
-        text(grid.cell(index).bottom() + px(0, 16), std::to_string(index), style, Align::centre);
+        const ImVec2 place = grid.cell(index).bottom() + px(0, 16);
+        if (place.x + width / 2 <= grid.bounds().max.x + px(8))
+            text(place, std::to_string(index), style, Align::centre);
     }
 }
 

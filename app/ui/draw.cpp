@@ -120,7 +120,7 @@ ImU32 ink_on(Look look) {
 
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
     constexpr float advance = 0.6F;
-    constexpr float least_pixels = 8;
+    constexpr float least_pixels = 6.5F;
     const auto letters = static_cast<float>(std::max({value.size(), widest, size_t{2}}));
     const float pixels = std::min({(cell.width() * 0.9F - px(2)) / (advance * letters), cell.height() * 0.6F,
                                    px(cell.width() > px(48) ? 22 : 17)});

@@ -52,11 +52,13 @@ void findings_tab(Frame& frame, const Rect& rect) {
     const Outcome& outcome = frame.outcome();
     if (!frame.session.error().empty()) {
         panel.paragraph(frame.session.error(), mono(15, colour::fault));
-        panel.gap(10);
+        return;
     }
     for (size_t index = 0; index < outcome.findings.size(); ++index)
         draw_finding(frame, panel, outcome.findings[index], index);
-    if (!outcome.verdict) {
+    if (!outcome.verdict && frame.session.is_checking()) {
+        progress_bar(frame.session, panel.row(36), "Checking for races, uninitialised reads and barriers");
+    } else if (!outcome.verdict) {
         panel.paragraph("Still checking for races, uninitialised reads and barriers…", note);
     } else if (!outcome.verdict->gap.empty()) {
         panel.paragraph(fmt::format("The check is partial: {}.", outcome.verdict->gap), {16, colour::amber});
@@ -66,6 +68,14 @@ void findings_tab(Frame& frame, const Rect& rect) {
                                     "assertions and unwritten output{}.",
                                     frame.job().scene.reference ? ", and the values against a reference" : ""),
                         note);
+    }
+    const bool rewrites =
+        std::ranges::any_of(outcome.picture.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; });
+    if (outcome.verdict && rewrites && find_kind(outcome.findings, FindingKind::race) == nullptr) {
+        panel.paragraph(
+            "Some elements are written more than once. That is no race here: the writes store one value, are atomic, "
+            "or come in a sure order.",
+            note);
     }
 }
 

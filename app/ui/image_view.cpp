@@ -52,7 +52,7 @@ Placement place(Frame& frame, const Rect& rect, const Gesture& gesture, const Sh
         camera.y = static_cast<double>(row) + 0.5;
     };
     double scale = camera.zoom.value_or(fit);
-    if (frame.state.reveal_selection && frame.is_current() && frame.focus.element) {
+    if (frame.state.reveal_selection && frame.state.finding && frame.focus.element) {
         scale = std::max<double>(fit, px(20));
         centre_on_focus();
     }
@@ -64,6 +64,13 @@ Placement place(Frame& frame, const Rect& rect, const Gesture& gesture, const Sh
         camera.x + (by_pointer ? pivot.x / scale - pivot.x / zoomed : 0) - gesture.drag.x / zoomed, 0, extent.x);
     camera.y = std::clamp<double>(
         camera.y + (by_pointer ? pivot.y / scale - pivot.y / zoomed : 0) - gesture.drag.y / zoomed, 0, extent.y);
+    // The image fills the view wherever it can.
+    const auto keep_inside = [&](double& middle, float length, float room) {
+        const double half = std::min<double>(room / zoomed, length) / 2;
+        middle = std::clamp(middle, half, length - half);
+    };
+    keep_inside(camera.x, extent.x, rect.width());
+    keep_inside(camera.y, extent.y, rect.height());
     camera = zoomed > fit ? Camera{zoomed, camera.x, camera.y} : Camera{std::nullopt, extent.x / 2, extent.y / 2};
 
     const ImVec2 origin(static_cast<float>(std::round(rect.centre().x - camera.x * zoomed)),
@@ -140,9 +147,9 @@ void label_pixel(const Frame& frame, const Rect& cell, const Shape& shape, const
     cell_text(cell.inset(px(2), roomy ? cell.height() * 0.3F : 0), number, ink, shape.channels == 1 ? 3 : 11);
     if (!roomy) return;
     const Style small = mono(12, ink);
-    text(cell.bottom() - px(0, 14), fmt::format("[{}]", index), small, Align::centre);
+    text(cell.centre() + px(0, 23), fmt::format("[{}]", index), small, Align::centre);
     const Dim3 thread = frame.launch().block.at(frame.launch().rank_of(writer.value_or(0)));
-    if (writer) text(cell.top() + px(0, 14), fmt::format("t({},{})", thread.x, thread.y), small, Align::centre);
+    if (writer) text(cell.centre() - px(0, 23), fmt::format("t({},{})", thread.x, thread.y), small, Align::centre);
 }
 
 void draw_values(Frame& frame, const Placement& view, size_t buffer) {
@@ -185,6 +192,39 @@ void offer_pixel(Frame& frame, const Placement& view, size_t buffer, bool hovere
     }
 }
 
+/// What "Before" shows: the buffer's own first contents, or for an output, the image that it was made from.
+size_t before_buffer(const Frame& frame, size_t buffer) {
+    const Job& job = frame.job();
+    for (size_t other = 0; other < job.buffers.size() && frame.outcome().picture.totals[buffer].reads == 0; ++other) {
+        const Shape& shape = job.buffer(other).shape;
+        const bool same_size =
+            shape.columns == job.buffer(buffer).shape.columns && shape.count == job.buffer(buffer).shape.count;
+        if (other != buffer && same_size && is_image(shape) && job.buffer(other).contents) return other;
+    }
+    return buffer;
+}
+
+/// A few missed rows of a large image are only a hairline, so they get a label.
+void label_holes(const Frame& frame, const Placement& view, size_t buffer) {
+    if (!frame.has_holes(buffer) || frame.state.show_before) return;
+    const u64 count = frame.job().buffer(buffer).shape.count;
+    const BufferTotals& totals = frame.outcome().picture.totals[buffer];
+    const auto first = static_cast<i64>(count - totals.from_first_hole);
+    const bool whole_rows = first % view.grid.columns == 0;
+    const ImVec2 tip =
+        view.grid.cell(whole_rows ? first + view.grid.columns / 2 : first + view.grid.columns * (view.grid.rows / 2))
+            .min;
+    const std::string label = counted(count - totals.written, "pixel") + " never touched";
+    const ImVec2 size = text_size(label, body) + px(20, 10);
+    const Rect box =
+        Rect::at(tip - (whole_rows ? ImVec2(size.x / 2, size.y + px(26)) : ImVec2(size.x + px(26), size.y / 2)), size);
+    if (!view.rect.contains(box.min) || !view.rect.contains(tip)) return;
+    line(box.centre(), tip, colour::fault, 2);
+    fill(box, colour::well, 6);
+    outline(box, colour::fault, 1.5F, 6);
+    text(box.centre(), label, body, Align::centre);
+}
+
 void draw_thumbnails(Frame& frame, Rect rect, const Placement& view, size_t buffer) {
     const ImVec2 size(static_cast<float>(view.grid.columns), static_cast<float>(view.grid.rows));
     const float scale = std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() / 2 - px(44)) / size.y));
@@ -194,7 +234,10 @@ void draw_thumbnails(Frame& frame, Rect rect, const Placement& view, size_t buff
         text(rect.cut_top(px(28)).left(), before ? "Before" : "After", chosen ? body : note);
         const Rect thumb = Rect::at(rect.cut_top(size.y * scale + px(16)).min, size * scale);
         paint(frame, thumb, thumb.min,
-              render::ImagePaint{.common = {.buffer = buffer}, .scale = scale, .plain = true, .before = before});
+              render::ImagePaint{.common = {.buffer = before ? before_buffer(frame, buffer) : buffer},
+                                 .scale = scale,
+                                 .plain = true,
+                                 .before = before});
         if (touch(before ? "before" : "after", thumb).clicked) frame.state.show_before = before;
         if (chosen) outline(thumb.inset(-px(3)), colour::accent, 2);
         if (!chosen || !frame.state.camera.zoom) continue;
@@ -239,18 +282,20 @@ Footer image_view(Frame& frame, Rect rect, const Gesture& gesture, size_t buffer
     const Rect area{rect.min + px(26, 38), rect.max - px(18, 6)};
     const Placement view = place(frame, area, gesture, frame.job().buffer(buffer).shape);
     const Launch& launch = frame.launch();
+    const size_t displayed = frame.state.show_before ? before_buffer(frame, buffer) : buffer;
     const float block_size = view.scale() * std::sqrt(static_cast<float>(launch.block.count()));
     {
         const Clip clip(area);
         transcript::add_control("image", view.grid.bounds());
         paint(frame, area, view.grid.origin,
-              render::ImagePaint{.common = {.buffer = buffer},
+              render::ImagePaint{.common = {.buffer = displayed},
                                  .scale = view.scale(),
                                  .before = frame.state.show_before,
                                  .tint = frame.state.tint_image,
-                                 .outline_strength = std::clamp((block_size - 5) / 70, 0.0F, 0.6F)});
+                                 .outline_strength = std::clamp((block_size - 3) / 60, 0.0F, 0.6F)});
         if (frame.is_stepping() && !frame.state.show_before) draw_progress(frame, view, buffer);
-        draw_values(frame, view, buffer);
+        draw_values(frame, view, displayed);
+        label_holes(frame, view, buffer);
         Grid with_strays = view.grid;
         with_strays.rows *= 2;
         if (view.scale() >= 5 || frame.state.finding) mark_touches(frame, with_strays, frame.job().buffers[buffer]);

@@ -63,9 +63,10 @@ void draw_deeds(Frame& frame, Panel& panel) {
     if (frame.detail->replay->provisional) panel.paragraph("Replayed without the blocks before it.", caption);
 }
 
-void draw_variables(const Story& story, Panel& panel) {
+void draw_variables(const Story& story, Panel& panel, std::string_view when) {
     if (story.variables.empty()) return;
     Rect row = panel.row(28);
+    row.cut_left(text(row.left(), when, caption).width() + px(8));
     for (const auto& [name, value] : story.variables) {
         const std::string label = fmt::format("{} = {}", name, value);
         const Style style = fitted(mono(15), label, panel.rest().width() - px(16));
@@ -105,7 +106,8 @@ void inspector_panel(Frame& frame, const Rect& rect) {
     const Story& story = frame.detail->story;
     for (const Formula& formula : story.formulas) draw_formula(panel, formula, ink, story.formulas.size() == 1);
     panel.gap(8);
-    if (frame.is_stepping() || story.variables.size() > story.formulas.size()) draw_variables(story, panel);
+    if (frame.is_stepping() || story.variables.size() > story.formulas.size())
+        draw_variables(story, panel, frame.is_stepping() ? "Now" : "At the end");
     draw_origin(frame, panel);
     draw_deeds(frame, panel);
 }

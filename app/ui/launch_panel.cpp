@@ -61,25 +61,37 @@ void launch_box(Panel& panel, const State& state, const Session& session) {
     const float width = panel.rest().width() - px(20);
     // Long lines break before the arguments, then between the grid and the block.
     const size_t arguments = call.find(">>>") + 3;
+    call = call.substr(0, arguments) + abridged(call.substr(arguments), 40);
     if (text_size(call, mono(14)).x > width) call.insert(arguments, "\n");
     const size_t comma = call.find(", dim3");
-    if (comma != std::string::npos) call.replace(comma, 2, ",\n");
+    const bool tall =
+        state.setup.lesson->id.empty() || state.setup.block.rank() > 1 || state.setup.code().covers.size() > 1;
+    if (comma != std::string::npos && tall) call.replace(comma, 2, ",\n");
     const std::vector<std::string_view> lines = split(call, '\n');
     const Style style =
         fitted(mono(18, shown != nullptr && shown->outcome.job().refusal ? colour::fault : colour::text), call, width);
     // A fixed height keeps the sliders from jumping under the pointer as the line grows.
-    const Rect box = panel.row(state.setup.block.rank() > 1 || state.setup.code().covers.size() > 1 ? 76 : 56);
+    const Rect box = panel.row(tall ? 76 : 56);
     fill(box, colour::well, 6);
     float y = box.centre().y - px(11) * static_cast<float>(lines.size() - 1);
     for (const std::string_view part : lines)
         text({box.centre().x, std::exchange(y, y + px(22))}, part, style, Align::centre);
 }
 
-void shape_sliders(Panel& panel, State& state) {
+/// The learner's choice, and for what that leaves open, what the picture on screen was launched with.
+Launch launch_in_force(const Setup& setup, const Shown* shown) {
+    Launch launch = launch_of(setup);
+    if (shown != nullptr && setup.open_grid) launch.grid = shown->plan.scene.launch.grid;
+    if (shown != nullptr && setup.open_block) launch.block = shown->plan.scene.launch.block;
+    return launch;
+}
+
+void shape_sliders(Panel& panel, State& state, const Shown* shown) {
     Setup& setup = state.setup;
-    const Dim3 grid = launch_of(setup).grid;
-    const size_t axes = std::max<size_t>(
-        {setup.code().covers.size(), grid.rank(), setup.block.rank(), setup.lesson->id.empty() ? 2U : 1U});
+    auto [grid, block, shared_bytes] = launch_in_force(setup, shown);
+    const size_t axes =
+        std::max<size_t>({setup.code().covers.size(), grid.rank(), block.rank(),
+                          shown != nullptr && shown->setup.lesson == setup.lesson ? shown->plan.dimensions : 1U});
     for (const bool is_grid : {true, false}) {
         panel.gap(air(state));
         text(panel.row(24).left(), is_grid ? "Blocks" : "Threads per block", note);
@@ -88,13 +100,10 @@ void shape_sliders(Panel& panel, State& state) {
             const std::string letter(1, std::string_view("xyz")[axis]);
             if (axes > 1) text(row.cut_left(px(16)).left(), letter, mono(15, colour::muted));
             const auto value = slider(state, (is_grid ? "grid." : "block.") + letter, row,
-                                      (is_grid ? grid : setup.block)[axis], is_grid ? grid_range : block_range);
+                                      (is_grid ? grid : block)[axis], is_grid ? grid_range : block_range);
             if (!value) continue;
-            if (is_grid) {
-                setup.grid = grid;
-                setup.fit = Fit::off;
-            }
-            (is_grid ? setup.grid : setup.block)[axis] = static_cast<u32>(*value);
+            (is_grid ? grid : block)[axis] = static_cast<u32>(*value);
+            is_grid ? set_grid(setup, grid) : set_block(setup, block);
         }
     }
 }
@@ -125,10 +134,12 @@ void fit_controls(Panel& panel, Setup& setup) {
     if (setup.fit == Fit::off) fitted_setup.fit = Fit::round_up;
     for (size_t axis = 0; axis < covers.size(); ++axis) {
         const i64 size = evaluate(covers[axis], setup.numbers);
-        const i64 threads = std::max(setup.block[axis], 1U);
+        const i64 threads = setup.block[axis];
         const std::string top =
             setup.fit == Fit::round_down ? std::to_string(size) : fmt::format("({} + {})", size, threads - 1);
-        const std::string sum = fmt::format("{} / {} = {}", top, threads, launch_of(fitted_setup).grid[axis]);
+        const std::string sum = threads == 0
+                                    ? "no threads to divide by"
+                                    : fmt::format("{} / {} = {}", top, threads, launch_of(fitted_setup).grid[axis]);
         const Rect line = panel.row(21);
         text(line.left() + px(26, 0), sum,
              fitted(mono(15, setup.fit == Fit::off ? colour::faint : colour::text), sum, line.width() - px(26)));
@@ -154,6 +165,7 @@ void variant_choice(Panel& panel, State& state) {
             continue;
         const std::string opening = state.setup.select;
         switch_variant(state.setup, index);
+        state.notice = {};
         if (state.setup.select != opening) select(state, parse_pick(state.setup.select));
     }
 }
@@ -200,11 +212,15 @@ void try_this(Panel& panel, State& state) {
 
 void launch_panel(State& state, const Session& session, const Rect& rect) {
     Panel panel("launch", rect, px(16, 10));
-    text(panel.row(32).left(), "Launch", heading);
+    const Shown* shown = session.shown();
+    const Rect title = panel.row(32);
+    text(title.left(), "Launch", heading);
+    if (shown != nullptr) origin_tag(title, shown->plan.launch_origin);
     launch_box(panel, state, session);
     panel.gap(6);
-    shape_sliders(panel, state);
+    shape_sliders(panel, state, shown);
     number_sliders(panel, state);
+    if (shown != nullptr && shown->setup.lesson == state.setup.lesson) arguments_form(panel, state, *shown);
     if (!state.input_error.empty()) panel.paragraph(state.input_error, {15, colour::fault});
     panel.gap(air(state));
     fit_controls(panel, state.setup);

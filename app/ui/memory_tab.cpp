@@ -104,7 +104,7 @@ void draw_banks(const Request& request, const Rect& rect) {
                   request.ink);
         if (wanted > 0) cell_text(grid.cell(bank).inset(-px(2), 0), std::to_string(wanted), colour::ink);
     }
-    text({rect.centre().x, grid.bounds().max.y + px(14)}, "32 banks, with the words wanted from each",
+    text({rect.centre().x, grid.bounds().max.y + px(14)}, "32 banks, each giving one word in a round (a wavefront)",
          {14, colour::muted}, Align::centre);
 }
 
@@ -120,7 +120,7 @@ void draw_request(const Frame& frame, const Step& step, Rect rect) {
     const bool global = request.region.space == Space::global;
     const u64 cost = cost_of(request.region, request.lanes, request.offsets, step.bytes).transactions;
     const std::string words =
-        fmt::format("Warp {}, line {}: {} {} {} in {}", step.at.warp, step.at.line,
+        fmt::format("Warp {}, line {}: {} {} {}[], which takes {}", step.at.warp, step.at.line,
                     counted(lane_count(request.lanes), "lane"), writes(step.access) ? "store to" : "load from",
                     request.region.name, counted(cost, global ? "sector" : "wavefront"));
     text(title.left(), words, fitted({15}, words, title.width()));

@@ -8,9 +8,25 @@ namespace warplens::ui {
 void top_bar(State& state, const Session& session, const Rect& rect);
 void launch_panel(State& state, const Session& session, const Rect& rect);
 void picture_panel(Frame& frame, const Rect& rect);
-void source_panel(Frame& frame, const Rect& rect);
+/// `frame` is null until there is a picture.
+void source_panel(State& state, const Session& session, Frame* frame, const Rect& rect);
+void ptx_panel(Frame& frame, const Rect& rect);
 void inspector_panel(Frame& frame, const Rect& rect);
 void results_panel(Frame& frame, const Rect& rect);
+
+void arguments_form(Panel& panel, State& state, const Shown& shown);
+/// Says at the right of a row where its value came from. Returns the width that took.
+float origin_tag(const Rect& row, Origin origin);
+void code_editor(State& state, const std::vector<Diagnostic>& diagnostics, Rect rect);
+/// The colour of the first message on a line; 0 when it has none.
+ImU32 diagnostic_colour(const std::vector<Diagnostic>& diagnostics, int line);
+void dialogs(State& state, const Session& session);
+/// Takes its room from the top of `area`, if there is a notice.
+void notice_bar(State& state, Rect& area);
+/// How far the emulator has got, and a button to stop it.
+void progress_bar(Session& session, Rect rect, std::string_view doing);
+
+constexpr u32 most_warps_listed = 4;
 
 /// The time line under the picture, and where each warp stands.
 float transport_height(const Frame& frame);
@@ -22,6 +38,8 @@ void timing_tab(Frame& frame, Rect rect);
 void findings_tab(Frame& frame, const Rect& rect);
 void memory_tab(Frame& frame, Rect rect);
 void shared_tab(Frame& frame, const Rect& rect);
+/// What it takes to show all of the block's shared arrays.
+float shared_height(const Frame& frame);
 void output_tab(Frame& frame, const Rect& rect);
 
 }  // namespace warplens::ui

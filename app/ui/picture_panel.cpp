@@ -1,29 +1,32 @@
 #include <cmath>
 
 #include "engine/summary.h"
-#include "model/limits.h"
 #include "ui/panels.h"
+#include "ui/transcript.h"
 #include "ui/views.h"
 
 namespace warplens::ui {
 namespace {
 
-/// The main buffer, when it is made of pixels.
-std::optional<size_t> image_buffer(const Frame& frame) {
+/// The view follows the shape of the main buffer. A lesson's tile view needs the lesson's own buffers and position.
+Footer draw_view(Frame& frame, const Rect& area, const Gesture& gesture) {
+    const Job& job = frame.job();
     const std::optional<size_t> buffer = main_buffer(frame.outcome());
-    if (!buffer) return std::nullopt;
-    const Shape& shape = frame.job().buffer(*buffer).shape;
-    const bool drawable =
-        shape.count > 0 && shape.columns > 0 && std::max(shape.columns, shape.rows()) <= limits::image_side;
-    return drawable && shape.type == Scalar::u8 && (shape.channels == 1 || shape.channels == 4) ? buffer : std::nullopt;
+    const Shape shape = buffer ? job.buffer(*buffer).shape : Shape{};
+    frame.state.shows_image = is_image(shape);
+    if (buffer && is_image(shape)) return image_view(frame, area, gesture, *buffer);
+    if (buffer && shape.columns > 0) return matrix_view(frame, area, gesture, *buffer);
+    const bool has_tile_view = frame.lesson().view == ViewKind::tile && !job.refusal && job.buffers.size() == 2 &&
+                               !job.position.empty() && job.scene.reference;
+    return has_tile_view ? tile_view(frame, area, gesture) : array_view(frame, area, gesture);
 }
 
 Gesture read_gesture(State& state, const Rect& view, Rect buttons) {
     constexpr double notch = 1.3;
     Gesture gesture{.pivot = view.centre()};
-    const bool typing = ImGui::GetIO().WantTextInput;
+
     const auto pressed = [&](const char* id, Icon icon, const char* tip, ImGuiKey key) {
-        return icon_button(id, buttons.cut_left(buttons.height()), icon, tip) || (!typing && ImGui::IsKeyPressed(key));
+        return icon_button(id, buttons.cut_left(buttons.height()), icon, tip) || key_pressed(key, true);
     };
     if (pressed("zoom out", Icon::minus, "Zoom out (-, or the wheel)", ImGuiKey_Minus)) gesture.zoom = 0.5;
     if (pressed("zoom in", Icon::plus, "Zoom in (+, or the wheel). Drag to move", ImGuiKey_Equal)) gesture.zoom = 2;
@@ -56,12 +59,13 @@ void headline(const Frame& frame, const Rect& rect) {
     std::string sentence = summarise(frame.outcome(), frame.lesson().view);
     Style style{22, frame.job().refusal ? colour::fault : colour::text};
     if (!error.empty()) {
-        sentence = capitalised(std::string(split(error, '\n').front())) +
-                   (error.find('\n') == std::string::npos ? "." : "") + " The last picture stays up.";
+        sentence = error.substr(0, std::min(error.find(":\n"), error.find('\n'))) + ". The last picture stays up.";
+        if (!sentence.starts_with(frame.state.setup.code().code.file_name)) sentence = capitalised(sentence);
         style.colour = colour::fault;
-    } else if (frame.session.seconds_drawing() > 0.4) {
-        sentence = "Running the new launch…";
-        style.colour = colour::muted;
+    }
+    if (frame.session.seconds_drawing() > 0.4) {
+        progress_bar(frame.session, rect, "Running the new launch");
+        return;
     }
     if (text_size(sentence, {18}).x <= rect.width()) {
         text(rect.left(), sentence, fitted(style, sentence, rect.width()));
@@ -73,6 +77,16 @@ void headline(const Frame& frame, const Rect& rect) {
 }
 
 }  // namespace
+
+void progress_bar(Session& session, Rect rect, std::string_view doing) {
+    rect = rect.inset(0, (rect.height() - px(32)) / 2);
+    if (button("cancel run", rect.cut_right(px(100)), "Cancel")) session.cancel();
+    const double share = session.engine().progress();
+    rect.cut_left(text(rect.left(), std::string(doing) + "…", {18, colour::muted}).width());
+    const Rect rail = rect.inset(px(16), px(12));
+    fill(rail, colour::empty, 4);
+    fill(Rect(rail).cut_left(rail.width() * static_cast<float>(share)), colour::accent, 4);
+}
 
 void add_fault_legend(const Frame& frame, std::vector<LegendEntry>& legend) {
     const Outcome& outcome = frame.outcome();
@@ -92,16 +106,13 @@ void picture_panel(Frame& frame, const Rect& rect) {
     transport(frame, area.cut_bottom(transport_height(frame)));
     Rect strip = area.cut_bottom(px(40)).inset(0, px(5));
     const Rect captions = area.cut_bottom(px(24));
+    const bool has_shared = std::ranges::count(frame.job().regions, Space::shared, &Region::space) > 0;
+    if (has_shared && frame.lesson().id.empty())
+        shared_tab(frame, area.cut_bottom(std::min(area.height() * 0.36F, shared_height(frame))).inset(-px(22), 0));
+    transcript::enter_panel("picture");
     const Gesture gesture = read_gesture(frame.state, area, strip.cut_right(3 * strip.height()));
 
-    Footer footer;
-    if (const std::optional<size_t> image = image_buffer(frame)) {
-        footer = image_view(frame, area, gesture, *image);
-    } else if (frame.lesson().view == ViewKind::tile && !frame.job().refusal) {
-        footer = tile_view(frame, area, gesture);
-    } else {
-        footer = array_view(frame, area, gesture);
-    }
+    Footer footer = draw_view(frame, area, gesture);
     if (frame.job().refusal) footer = {.caption = frame.job().refusal->fix};
     if (frame.is_current()) frame.state.reveal_selection = false;
     draw_footer(footer, captions, strip);

@@ -21,7 +21,7 @@ Replay make_replay(Engine& engine, const Prepared& prepared, const Setup& setup,
     const bool cheap = u64{block} * prepared.job.launch().block_threads() <= cheap_threads;
     Replay result{.trace = replay(prepared, block, blocks_interact.value_or(cheap), stop),
                   .provisional = !cheap && !blocks_interact};
-    for (const std::string& id : setup.lesson->compare) {
+    for (const std::string& id : setup.source ? std::vector<std::string>{} : setup.lesson->compare) {
         Setup other = setup;
         other.variant = setup.lesson->variant_named(id);
         const auto compared = engine.workshop().prepare(scene_of(other));
@@ -61,7 +61,7 @@ bool Session::is_settled() const {
 }
 
 double Session::patience() const {
-    if (is_drawing()) return 0.1;
+    if (is_drawing() || is_checking()) return 0.25;  // To show their progress.
     return needs_background() ? std::chrono::duration<double>(shown_at_ + check_delay - Clock::now()).count()
                               : std::numeric_limits<double>::infinity();
 }
@@ -78,6 +78,15 @@ bool Session::update(const Setup& setup, bool time_large) {
     return replayed || drawn || checked;
 }
 
+std::vector<Diagnostic> Session::diagnostics() const {
+    return error_.empty() && shown_ ? shown_->outcome.prepared->built->warnings : errors_;
+}
+
+void Session::cancel() {
+    cancelled_ = true;
+    (is_drawing() ? picture_worker_ : background_worker_).cancel();
+}
+
 void Session::submit(const Setup& setup) {
     if (requested_ == setup) return;
     if (!is_drawing()) {
@@ -92,17 +101,22 @@ void Session::start_picture(const Setup& setup) {
     checking_ = {};
     timing_ = {};
     timed_large_.reset();
+    cancelled_ = false;
     requested_ = setup;
     requested_at_ = Clock::now();
     if (interop_) interop_->lend();
-    drawing_ = picture_worker_.post(
-        [this, setup](const std::stop_token& stop) { return engine_.draw(scene_of(setup), interop_.get(), stop); });
+    drawing_ = picture_worker_.post([this, setup](const std::stop_token& stop) {
+        Plan plan = make_plan(setup, engine_.workshop(), Strictness::lenient, stop);
+        Outcome outcome = engine_.draw(plan.scene, interop_.get(), stop);
+        return Shown{setup, std::move(plan), std::move(outcome)};
+    });
 }
 
 bool Session::collect_picture() {
-    if (!is_ready(drawing_) || !requested_) return false;
+    if (!is_ready(drawing_)) return false;
+    errors_.clear();
     try {
-        auto fresh = std::make_unique<Shown>(*requested_, drawing_.get());
+        auto fresh = std::make_unique<Shown>(drawing_.get());
         if (shown_ && shown_->setup.lesson != fresh->setup.lesson) {
             history_.clear();
             timed_.reset();
@@ -118,7 +132,14 @@ bool Session::collect_picture() {
         replay_.reset();
         replay_block_.reset();
     } catch (const Cancelled&) {
-        requested_.reset();
+        if (cancelled_) {
+            error_ = "the launch was cancelled";
+        } else {
+            requested_.reset();
+        }
+    } catch (const CompileError& error) {
+        error_ = error.what();
+        errors_ = *error.diagnostics;
     } catch (const std::bad_alloc&) {
         error_ = "this machine has too little memory for that launch";
     } catch (const std::exception& error) {
@@ -137,12 +158,13 @@ void Session::start_background(bool time_large) {
         return;
     }
     timed_large_ = time_large;
-    const Setup setup = time_large ? filling_the_gpu(shown_->setup).value_or(shown_->setup) : shown_->setup;
-    timing_ = background_worker_.post([this, setup, verdict = *outcome.verdict](const std::stop_token& stop) {
-        const Scene scene = scene_of(setup);
-        return Timed{engine_.time(scene, verdict, setup.lesson->cpu_loop, stop),
-                     launch_line(engine_.workshop().prepare(scene)->job)};
-    });
+    const std::optional<Setup> large = time_large ? filling_the_gpu(shown_->setup) : std::nullopt;
+    timing_ = background_worker_.post(
+        [this, large, plan = shown_->plan, verdict = *outcome.verdict](const std::stop_token& stop) {
+            const Scene scene = large ? scene_of(*large) : plan.scene;
+            return Timed{engine_.time(scene, verdict, plan.cpu_loop, stop),
+                         launch_line(engine_.workshop().prepare(scene)->job)};
+        });
 }
 
 bool Session::collect_background() {
@@ -152,7 +174,7 @@ bool Session::collect_background() {
             shown_->outcome.accept(checking_.get());
         } catch (const std::exception& error) {
             shown_->outcome.accept(
-                {.findings = shown_->outcome.findings, .gap = std::string("the check failed: ") + error.what()});
+                {.findings = shown_->outcome.findings, .gap = std::string("it ended early (") + error.what() + ")"});
         }
         replay_block_.reset();  // A provisional replay can now be confirmed or redone.
         return true;

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "engine/engine.h"
+#include "engine/plan.h"
 #include "engine/worker.h"
 #include "render/interop.h"
 #include "render/planes.h"
@@ -13,6 +14,7 @@ namespace warplens::ui {
 /// The picture on screen, and the choices that led to it.
 struct Shown {
     Setup setup;
+    Plan plan;
     Outcome outcome;
 };
 
@@ -45,6 +47,8 @@ public:
     bool update(const Setup& setup, bool time_large);
     /// Only starts the picture that `setup` needs, and so leaves everything on screen alive.
     void submit(const Setup& setup);
+    /// Gives up the picture or the check that is under way.
+    void cancel();
     /// Null until it is ready. Only the latest block asked for is worked on.
     std::shared_ptr<const Replay> replay(u32 block);
 
@@ -52,6 +56,8 @@ public:
     [[nodiscard]] const Shown* shown() const { return shown_.get(); }
     /// Why the latest choices gave no picture.
     [[nodiscard]] const std::string& error() const { return error_; }
+    /// The compiler's errors if it refused the latest code, and otherwise its warnings.
+    [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
     [[nodiscard]] const std::optional<Timed>& timed() const { return timed_; }
     [[nodiscard]] const std::vector<Timed>& history() const { return history_; }
     [[nodiscard]] Display display() const;
@@ -59,6 +65,7 @@ public:
     render::Planes& planes() { return planes_; }
 
     [[nodiscard]] bool is_drawing() const { return drawing_.valid(); }
+    [[nodiscard]] bool is_checking() const { return checking_.valid(); }
     [[nodiscard]] double seconds_drawing() const;
     [[nodiscard]] bool is_timed() const { return timed_large_.has_value() && !timing_.valid(); }
     [[nodiscard]] bool is_settled() const;
@@ -81,6 +88,8 @@ private:
     std::unique_ptr<Shown> shown_;
     std::optional<Setup> requested_;
     std::string error_;
+    std::vector<Diagnostic> errors_;
+    bool cancelled_ = false;
     Clock::time_point requested_at_;
     Clock::time_point shown_at_;
     std::optional<Timed> timed_;
@@ -89,7 +98,7 @@ private:
     std::shared_ptr<const Replay> replay_;
     std::optional<u32> replay_block_;
 
-    std::future<Outcome> drawing_;
+    std::future<Shown> drawing_;
     std::future<Verdict> checking_;
     std::future<Timed> timing_;
     std::future<Replay> replaying_;

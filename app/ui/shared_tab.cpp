@@ -9,6 +9,11 @@
 namespace warplens::ui {
 namespace {
 
+i64 columns_of(const Shape& shape) {
+    return static_cast<i64>(shape.columns > 0 ? shape.columns
+                                              : std::clamp<u64>(shape.count, 1, shape.count > 256 ? 64 : 32));
+}
+
 void draw_element(Frame& frame, const Grid& grid, u32 index_of_region, i64 index) {
     const Region& region = frame.job().regions[index_of_region];
     const Rect cell = grid.cell(index);
@@ -40,8 +45,8 @@ void draw_array(Frame& frame, Panel& panel, u32 index) {
          caption);
     if (count == 0) return;
 
-    const i64 columns =
-        shape.columns > 0 ? static_cast<i64>(shape.columns) : std::min<i64>(count, count > 256 ? 64 : 32);
+    panel.gap(4);
+    const i64 columns = columns_of(shape);
     const i64 rows = (count + columns - 1) / columns;
     const float width = std::min(px(46), panel.rest().width() / static_cast<float>(columns));
     const float height = std::min(width, px(rows > 4 ? 22 : 34));
@@ -54,6 +59,15 @@ void draw_array(Frame& frame, Panel& panel, u32 index) {
 }
 
 }  // namespace
+
+float shared_height(const Frame& frame) {
+    float height = 20;
+    for (const Region& region : frame.job().regions) {
+        if (region.space == Space::shared)
+            height += 44 + 32 * static_cast<float>(divide_up(region.shape.count, columns_of(region.shape)));
+    }
+    return px(height);
+}
 
 void shared_tab(Frame& frame, const Rect& rect) {
     Panel panel("shared", rect, px(24, 8));

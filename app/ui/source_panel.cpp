@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "ui/documents.h"
 #include "ui/panels.h"
 #include "ui/syntax.h"
+#include "ui/transcript.h"
 
 namespace warplens::ui {
 namespace {
@@ -27,7 +29,7 @@ std::map<int, ImU32> lit_lines(const Frame& frame) {
     return lines;
 }
 
-/// For each line where threads stand: "w0", "w0 w2", "w0-7".
+/// For each line where threads stand, the lowest warp there, with a plus when it has company.
 std::map<int, std::string> warp_marks(const Frame& frame) {
     std::map<int, Mask> warps;
     const auto& threads = frame.detail->block.threads;
@@ -38,8 +40,7 @@ std::map<int, std::string> warp_marks(const Frame& frame) {
     }
     std::map<int, std::string> marks;
     for (const auto& [line, mask] : warps) {
-        marks[line] =
-            lane_count(mask) == 1 ? fmt::format("w{}", first_lane(mask)) : fmt::format("{}w", lane_count(mask));
+        marks[line] = fmt::format("w{}{}", first_lane(mask), lane_count(mask) > 1 ? "+" : "");
     }
     return marks;
 }
@@ -74,14 +75,30 @@ std::string longest_line(const std::vector<std::vector<Span>>& lines) {
     return widest;
 }
 
-void draw_code(Frame& frame, Panel& panel) {
-    const std::vector<std::vector<Span>> lines = highlight(frame.job().scene.code.text);
+void draw_margin(const Rect& margin, int number, const std::map<int, std::string>& marks, ImU32 alarm) {
+    if (alarm != 0) fill(Rect::at(margin.min - px(8, -3), px(3, 18)), alarm, 1);
+    if (const auto mark = marks.find(number); mark != marks.end()) {
+        const Rect badge{margin.min + px(-3, 3), margin.max - px(3, 3)};
+        fill(badge, colour::text, 4);
+        text(badge.centre(), mark->second, mono(12, colour::ink), Align::centre);
+    } else {
+        text(margin.right() - px(10, 0), std::to_string(number), mono(13, alarm != 0 ? alarm : colour::faint),
+             Align::right);
+    }
+}
+
+/// `frame` is null unless the picture comes from this very text.
+void draw_code(State& state, const Frame* frame, const std::vector<Diagnostic>& diagnostics, Panel& panel) {
+    const std::vector<std::vector<Span>> lines = highlight(state.editor.text);
     const float gutter = px(lines.size() > 99 ? 36 : 28);
     const float room = panel.rest().width() - gutter;
     const Style style = fitted(mono(17), longest_line(lines), room);
     const float advance = text_size("m", style).x;
-    const std::map<int, ImU32> lit = lit_lines(frame);
-    const std::map<int, std::string> marks = frame.is_stepping() ? warp_marks(frame) : std::map<int, std::string>{};
+    std::map<int, ImU32> lit = frame == nullptr ? std::map<int, ImU32>{} : lit_lines(*frame);
+    if (state.editor.shows_ptx) lit = {{state.editor.linked_line, colour::accent}};
+    const auto marks = frame != nullptr && frame->is_stepping() ? warp_marks(*frame) : std::map<int, std::string>{};
+    const auto device_lines =
+        frame == nullptr ? std::vector<std::string_view>{} : split(frame->outcome().prepared->built->device_text, '\n');
     int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
 
     int number = 0;
@@ -93,40 +110,94 @@ void draw_code(Frame& frame, Panel& panel) {
             if (light == std::prev(lit.end()) && std::exchange(followed, number) != number) Panel::reveal(area);
         }
         if (!ImGui::IsRectVisible(area.min, area.max)) continue;
-        const Rect margin = area.cut_left(gutter).cut_top(px(24));
-        const bool faulty = std::ranges::any_of(frame.outcome().findings, [&](const Finding& finding) {
+        if (ImGui::IsWindowHovered() && area.contains(ImGui::GetMousePos())) state.editor.linked_line = number;
+        const auto blames = [&](const Finding& finding) {
             return std::ranges::count(finding.culprits, number, &Culprit::line) > 0;
-        });
-        if (faulty) fill(Rect::at(margin.min - px(8, -3), px(3, 18)), colour::fault, 1);
-        if (const auto mark = marks.find(number); mark != marks.end()) {
-            const Rect badge{margin.min + px(-3, 3), margin.max - px(3, 3)};
-            fill(badge, colour::text, 4);
-            text(badge.centre(), mark->second, mono(12, colour::ink), Align::centre);
-        } else {
-            text(margin.right() - px(10, 0), std::to_string(number), mono(13, faulty ? colour::fault : colour::faint),
-                 Align::right);
-        }
+        };
+        const bool faulty = frame != nullptr && std::ranges::any_of(frame->outcome().findings, blames);
+        draw_margin(area.cut_left(gutter).cut_top(px(24)), number, marks,
+                    faulty ? colour::fault : diagnostic_colour(diagnostics, number));
+        const bool set_aside =
+            std::cmp_less_equal(number, device_lines.size()) && trimmed(device_lines[number - 1]).empty();
         for (const auto& row : rows) {
             ImVec2 at = area.cut_top(px(24)).left();
-            for (const Span& span : row) at = text(at, span.text, mono(style.size, span.colour)).right();
+            for (const Span& span : row)
+                at =
+                    text(at, span.text, mono(style.size, set_aside ? dimmed(span.colour, 0.45F) : span.colour)).right();
         }
     }
 }
 
+void title_bar(State& state, Rect bar) {
+    Editor& editor = state.editor;
+    const auto command = [&](const char* id, const char* label, float width) {
+        const bool clicked = button(id, bar.cut_right(px(width)).inset(0, px(2)), label);
+        bar.cut_right(px(6));
+        return clicked;
+    };
+    if (command("edit", editor.is_open ? "Done" : "Edit", 62)) editor.wants_focus = editor.is_open = !editor.is_open;
+    if (command("ptx", editor.shows_ptx ? "Inspector" : "PTX", editor.shows_ptx ? 94 : 56))
+        editor.shows_ptx = !editor.shows_ptx;
+    const bool edited = editor.text != state.setup.code().code.text;
+    if (edited && command("reset", "Reset", 68)) {
+        reset_source(state);
+    } else if (!edited && editor.before_reset && command("undo reset", "Undo reset", 104)) {
+        editor.text = std::exchange(editor.before_reset, std::nullopt).value_or("");
+        ++editor.generation;
+        note_edit(state);
+    }
+    const std::string name = state.setup.code().code.file_name + (edited ? " (edited)" : "");
+    text(bar.left(), name, fitted(heading, name, bar.width()));
+}
+
+/// The compiler's messages and the notes on the program, taken from the bottom of `area`.
+void draw_remarks(const Session& session, const std::vector<Diagnostic>& diagnostics, Rect& area) {
+    std::vector<std::pair<std::string, Style>> remarks;
+    remarks.reserve(diagnostics.size());
+    for (const Diagnostic& diagnostic : diagnostics) {
+        remarks.emplace_back(
+            (diagnostic.line > 0 ? fmt::format("Line {}: ", diagnostic.line) : "") + diagnostic.message,
+            Style{15, diagnostic.is_error ? colour::fault : colour::amber});
+    }
+    if (session.shown() != nullptr && session.error().empty()) {
+        for (const std::string& words : session.shown()->plan.notes) remarks.emplace_back(words, caption);
+    }
+    if (remarks.empty()) return;
+    float height = px(16);
+    for (const auto& [words, style] : remarks) height += text_size(words, style, area.width() - px(36)).y;
+    Panel panel("remarks", area.cut_bottom(std::min(height, area.height() * 0.3F)), px(18, 6));
+    for (const auto& [words, style] : remarks) panel.paragraph(words, style);
+}
+
 }  // namespace
 
-void source_panel(Frame& frame, const Rect& rect) {
+ImU32 diagnostic_colour(const std::vector<Diagnostic>& diagnostics, int line) {
+    const auto found = std::ranges::find(diagnostics, line, &Diagnostic::line);
+    return found == diagnostics.end() ? 0 : (found->is_error ? colour::fault : colour::amber);
+}
+
+void source_panel(State& state, const Session& session, Frame* frame, const Rect& rect) {
     Rect area = rect;
     fill(rect, colour::panel, 9);
-    if (frame.is_stepping()) {
-        const auto warps = static_cast<float>(std::min(frame.launch().block_warps(), 8U));
+    transcript::enter_panel("source");
+    title_bar(state, area.cut_top(px(50)).inset(px(18), px(9)));
+    if (frame != nullptr && frame->job().scene.code.text != state.editor.text) frame = nullptr;
+    if (frame != nullptr && frame->is_stepping()) {
+        const auto warps = static_cast<float>(std::min(frame->launch().block_warps(), most_warps_listed));
         Panel list("warps", area.cut_bottom(px(40 + 24 * warps)), px(18, 4));
-        warp_list(frame, list);
+        warp_list(*frame, list);
     }
-    Panel panel("source", area, px(16, 10));
-    text(panel.row(32).left() + px(2, 0), frame.job().scene.code.file_name, heading);
-    panel.gap(4);
-    draw_code(frame, panel);
+    const std::vector<Diagnostic> diagnostics = session.diagnostics();
+    draw_remarks(session, diagnostics, area);
+    if (state.editor.is_open) {
+        transcript::enter_panel("source");
+        code_editor(state, diagnostics, {area.min + px(10, 0), area.max - px(10, 10)});
+        return;
+    }
+    Panel panel("source", area, px(16, 4));
+    draw_code(state, frame, diagnostics, panel);
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+        state.editor.wants_focus = state.editor.is_open = true;
 }
 
 }  // namespace warplens::ui

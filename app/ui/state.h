@@ -1,9 +1,11 @@
 #pragma once
 
+#include <chrono>
+
 #include "engine/block_state.h"
 #include "engine/tile_flow.h"
 #include "model/result.h"
-#include "scene/setup.h"
+#include "scene/scene_file.h"
 
 namespace warplens::ui {
 
@@ -40,6 +42,38 @@ struct Camera {
 
 enum class Tab : u8 { timing, findings, memory, shared, output };
 
+struct Editor {
+    std::string text;  ///< Ahead of the set-up's source while the learner is typing.
+    std::optional<std::chrono::steady_clock::time_point> changed_at;
+    std::optional<std::string> before_reset;
+    std::filesystem::path draft;  ///< Tells which kernel `text` belongs to.
+    int generation = 0;           ///< Rises when the text is replaced from outside, so that ImGui drops its own copy.
+    bool is_open = false;
+    bool wants_focus = false;
+    bool shows_ptx = false;
+    int linked_line = 0;  ///< The source line whose PTX is lit.
+};
+
+enum class DialogKind : u8 { none, open, save, export_program, scale };
+
+/// A picture larger than this comes with an offer to scale it down.
+constexpr u32 comfortable_picture_side = 2048;
+
+struct Dialog {
+    DialogKind kind = DialogKind::none;
+    std::filesystem::path folder;
+    std::string name;
+    std::vector<std::string> entries;
+    std::string message;
+    std::filesystem::path replaces;  ///< The file that the learner has been warned about.
+    std::shared_ptr<const Image> picture;
+};
+
+struct Notice {
+    std::string text;
+    bool is_error = false;
+};
+
 /// All that the learner has chosen. Panels read and change it; nothing else keeps a copy.
 struct State {
     Setup setup;
@@ -47,6 +81,11 @@ struct State {
     ColourBy colour = ColourBy::block;
     bool tint_image = false;
     bool show_before = false;
+    bool shows_image = false;
+    Editor editor;
+    Dialog dialog;
+    Notice notice;
+    std::filesystem::path saved_to;
     Pick selected;
     std::optional<Pick> hovered;
     bool reveal_selection = false;   ///< The view should zoom to the selection once the picture is there.
@@ -64,6 +103,8 @@ struct State {
 
 /// Starts afresh on a set-up, as when a lesson is opened.
 void open_setup(State& state, const Setup& setup);
+void open_scene(State& state, const SavedScene& scene);
+SavedScene saved_scene(const State& state);
 void select(State& state, const Pick& pick);
 
 }  // namespace warplens::ui

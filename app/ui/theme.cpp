@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "system/platform.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 std::array<ImFont*, 3> fonts{};
 float scale = 1;
+bool has_korean = false;
 
 ImFont* load_font(const char* file) {
     const std::filesystem::path path = platform::font_path(file);
@@ -33,7 +35,8 @@ void set_colours() {
     set(colours, {ImGuiCol_FrameBg, ImGuiCol_PopupBg}, colour::well);
     set(colours, {ImGuiCol_Border, ImGuiCol_ScrollbarGrab}, colour::line);
     set(colours, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive, ImGuiCol_TextDisabled}, colour::faint);
-    set(colours, {ImGuiCol_TextSelectedBg}, dimmed(colour::accent, 0.45F));
+    set(colours, {ImGuiCol_TextSelectedBg}, IM_COL32(86, 180, 233, 80));
+    set(colours, {ImGuiCol_ModalWindowDimBg}, IM_COL32(8, 9, 12, 170));
     set(colours, {ImGuiCol_NavCursor}, colour::accent);
     colours = ImPlot::GetStyle().Colors;
     set(colours,
@@ -57,6 +60,25 @@ void load_theme() {
     fonts = {load_font("OpenSans-Regular.ttf"), load_font("OpenSans-SemiBold.ttf"),
              load_font("SourceCodePro-Medium.ttf")};
     set_colours();
+}
+
+void load_fonts_for(std::string_view text) {
+    // In UTF-8, Hangul and the other scripts of that font start with these bytes.
+    const bool needed = std::ranges::any_of(
+        text, [](char byte) { return static_cast<u8>(byte) >= 0xE3 && static_cast<u8>(byte) <= 0xED; });
+    if (!needed || std::exchange(has_korean, true)) return;
+    std::filesystem::path path;
+    for (const char* file : {"NanumGothic.ttf", "NotoSansCJK-Regular.ttc", "NotoSansCJKkr-VF.ttf"}) {
+        if (path.empty()) path = platform::font_path(file);
+    }
+    for (ImFont* font : fonts) {
+        ImFontConfig config;
+        config.MergeMode = true;
+        config.DstFont = font;
+        // ImGui's rasteriser draws a variable font at its thinnest weight, and this darkens it.
+        config.RasterizerMultiply = path.stem().string().ends_with("VF") ? 2.2F : 1;
+        if (!path.empty()) ImGui::GetIO().Fonts->AddFontFromFileTTF(path.string().c_str(), 0, &config);
+    }
 }
 
 void scale_theme(ImVec2 window_size) {

@@ -3,6 +3,8 @@
 #define IMGUI_DEFINE_MATH_OPERATORS
 #include <imgui.h>
 
+#include <string_view>
+
 #include "render/palette.h"
 
 /// Sizes are given for a 1920x1080 window, and scale with the real one.
@@ -37,6 +39,8 @@ enum class Face : u8 { regular, strong, mono };
 
 /// Loads the fonts. Throws SystemError when one is missing.
 void load_theme();
+/// Adds the Korean font, which is large, the first time that a text needs it. Call between frames.
+void load_fonts_for(std::string_view text);
 /// Call before each frame.
 void scale_theme(ImVec2 window_size);
 

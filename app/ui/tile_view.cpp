@@ -98,14 +98,19 @@ private:
         const double fit = std::clamp<double>(rect.width() / static_cast<double>(high - low + 3), 0.5, px(58));
         const double middle = static_cast<double>(low + high + 1) / 2;
         Camera& camera = frame_.state.camera;
-        const double was = camera.zoom.value_or(fit);
+        // A wide block opens on its focused thread, close enough to read.
+        const double was = camera.zoom.value_or(fit < px(24) ? px(34) : fit);
         const double pitch = std::clamp<double>(was * gesture_.zoom, fit, px(58));
         const double pivot = gesture_.hovered ? gesture_.pivot.x - rect.centre().x : 0;
         double x = (camera.zoom ? camera.x : middle) + pivot / was - (pivot + gesture_.drag.x) / pitch;
+        const bool opening = !camera.zoom && gesture_.zoom == 1 && gesture_.drag.x == 0;
+        if (!camera.zoom && frame_.state.selected.element &&
+            frame_.state.selected.array == frame_.job().buffer(output_).name)
+            x += static_cast<double>(*frame_.state.selected.element) - middle;
         if (gesture_.zoom > 1 && !gesture_.hovered && frame_.focus.thread)
             x = static_cast<double>(flow_.first_own + frame_.launch().rank_of(*frame_.focus.thread));
         const double slack = std::max(0.0, (static_cast<double>(high - low + 3) - rect.width() / pitch) / 2);
-        camera = {pitch > fit ? std::optional(pitch) : std::nullopt, std::clamp(x, middle - slack, middle + slack)};
+        camera = {opening ? std::nullopt : std::optional(pitch), std::clamp(x, middle - slack, middle + slack)};
 
         const auto columns = std::max<i64>(1, static_cast<i64>(rect.width() / pitch + 0.01));
         const float height = std::min(px(48), rect.height() / 8);
@@ -194,9 +199,10 @@ private:
             const BlockState::Element* element = detail_.block.find(flow_.tile, index);
             if (too_soon.contains(column)) {
                 draw_cell(cell, Look::missed);
+            } else if (load != loads.end() || !tile_.is_close()) {
+                draw_cell(cell, load != loads.end() ? Look::solid : Look::empty, colour_at(column));
             } else {
-                load != loads.end() ? draw_cell(cell, Look::solid, colour_at(column))
-                                    : dashed_outline(cell, colour::faint);
+                dashed_outline(cell, colour::faint);
             }
             if (load != loads.end()) draw_load(*load->second);
             const bool filled = load != loads.end() && element != nullptr && !too_soon.contains(column);
@@ -252,6 +258,12 @@ private:
         if (!frame_.is_stepping() && current_phase() != Phase::store) frame_.blocks_shown = detail_.trace().block;
         buffer_cells(frame_, out_, output_, gesture_.hovered, true);
         frame_.blocks_shown = blocks_shown;
+        std::set<ThreadId> misled;
+        for (const Move& move : flow_.moves) {
+            if (move.phase == Phase::sum && move.is_fault) misled.insert(move.thread);
+            if (move.phase == Phase::store && is_shown(move) && misled.contains(move.thread))
+                mark_cell(out_, move.column, colour::fault);
+        }
         index_labels(out_, 0, static_cast<i64>(frame_.job().buffer(output_).shape.count));
         mark_touches(frame_, out_, frame_.job().buffers[output_]);
     }
@@ -260,7 +272,9 @@ private:
         const std::vector<u64>& reads = detail_.replay->compared_reads;
         const std::string block = capitalised(block_name(frame_.launch(), detail_.trace().block));
         if (reads.size() < 2) return fmt::format("{} makes {}.", block, counted(flow_.global_reads, "global read"));
-        return fmt::format("{} makes {} with the full tile, and {} without one.", block,
+        const bool is_compared = std::ranges::count(reads, flow_.global_reads) > 0;
+        return fmt::format("{} makes {}{} with the full tile, and {} without one.", block,
+                           is_compared ? "" : fmt::format("{} here, against ", flow_.global_reads),
                            counted(reads[0], "global read"), grouped(reads[1]));
     }
 

@@ -12,7 +12,7 @@ enum class Command : u8 { none, first, back, toggle, forward, last };
 Command read_command(Rect& bar, bool playing) {
     Command command = Command::none;
     const auto offer = [&](Command which, const char* id, Icon icon, const char* tip, ImGuiKey key) {
-        const bool keyed = !ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(key, which != Command::toggle);
+        const bool keyed = key_pressed(key, which != Command::toggle);
         if (icon_button(id, bar.cut_left(px(34)), icon, tip) || keyed) command = which;
     };
     offer(Command::first, "first", Icon::first, "To the start (Home)", ImGuiKey_Home);

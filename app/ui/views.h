@@ -26,6 +26,7 @@ struct Gesture {
 
 Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture);
 Footer image_view(Frame& frame, Rect rect, const Gesture& gesture, size_t buffer);
+Footer matrix_view(Frame& frame, Rect rect, const Gesture& gesture, size_t main);
 Footer tile_view(Frame& frame, Rect rect, const Gesture& gesture);
 
 /// Entries for the faults that this launch has.

@@ -16,7 +16,7 @@ std::string whereabouts(std::span<const BlockState::Thread> lanes, const Step* l
         return fmt::format("line {}", stepped ? last->at.line : running->line);
     }
     if (const auto waiting = doing(Activity::waiting); waiting != lanes.end())
-        return fmt::format("waits, {}", waiting->line);
+        return fmt::format("at barrier, line {}", waiting->line);
     return doing(Activity::not_started) != lanes.end() ? "not started" : "done";
 }
 
@@ -27,7 +27,7 @@ void warp_list(Frame& frame, Panel& panel) {
     const std::vector<BlockState::Thread>& threads = frame.detail->block.threads;
     const ThreadId block_start = frame.detail->trace().block * launch.block_threads();
     const Rect title = panel.row(28);
-    constexpr std::string_view key = "Lanes: bright ran this step, hollow sat it out, white wait";
+    constexpr std::string_view key = "Each warp's lanes. Filled: running. Hollow: masked off or paused.";
     text(title.left(), key, fitted({14, colour::muted}, key, title.width()));
     const Step* last = frame.detail->last_step();
     int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed warp"));
@@ -40,7 +40,7 @@ void warp_list(Frame& frame, Panel& panel) {
         const u32 first = warp * warp_size;
         const u32 count = std::min(warp_size, launch.block_threads() - first);
         text(row.cut_left(px(34)).left(), fmt::format("w{}", warp), mono(14));
-        text(row.cut_right(px(84)).right(), whereabouts(std::span(threads).subspan(first, count), last, warp),
+        text(row.cut_right(px(122)).right(), whereabouts(std::span(threads).subspan(first, count), last, warp),
              {14, colour::muted}, Align::right);
         const Grid grid{row.min + px(0, 2), {row.width() / warp_size, px(20)}, count, 1, first};
         for (u32 rank = first; rank < first + count; ++rank) draw_stepping_thread(frame, grid.cell(rank), rank);

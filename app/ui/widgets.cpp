@@ -59,7 +59,11 @@ Contact touch(std::string_view id, const Rect& rect) {
 }
 
 void hint(std::string_view words) {
-    if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsItemActive() || !ImGui::BeginTooltip()) return;
+    // A tip goes once its control has been used, so that it does not cover what the click brought up.
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool used =
+        ImGui::IsItemActive() || Rect{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.contains(io.MouseClickedPos[0]);
+    if (words.empty() || !ImGui::IsItemHovered() || used || !ImGui::BeginTooltip()) return;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const Style style{15, colour::text};
     ImGui::Dummy(text_size(words, style, px(420)) + px(22, 14));
@@ -221,6 +225,26 @@ std::optional<std::string> text_box(std::string_view id, const Rect& rect, const
     transcript::add_control(id, rect);
     transcript::add_text(rect, typed);
     return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(typed) : std::nullopt;
+}
+
+bool name_box(std::string_view id, const Rect& rect, std::string& value, bool take_focus) {
+    const float height = text_size("", mono(16)).y;
+    ImGui::SetCursorScreenPos(rect.min);
+    ImGui::SetNextItemWidth(rect.width());
+    ImGui::PushFont(font_of(Face::mono), height);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), (rect.height() - height) / 2});
+    if (take_focus) ImGui::SetKeyboardFocusHere();
+    ImGui::InputText(("##" + std::string(id)).c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    transcript::add_control(id, rect);
+    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
+}
+
+bool key_pressed(ImGuiKey key, bool repeats) {
+    const bool busy =
+        ImGui::GetIO().WantTextInput || ImGui::GetIO().KeyCtrl || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    return !busy && ImGui::IsKeyPressed(key, repeats);
 }
 
 }  // namespace warplens::ui

@@ -61,4 +61,10 @@ std::optional<float> track(std::string_view id, const Rect& rect, float share);
 /// A box to type in. Returns the text when an edit ends.
 std::optional<std::string> text_box(std::string_view id, const Rect& rect, const std::string& value);
 
+/// A box whose text is always current. Returns whether Enter was pressed.
+bool name_box(std::string_view id, const Rect& rect, std::string& value, bool take_focus);
+
+/// A plain key, unless the learner is typing or a dialog is up.
+bool key_pressed(ImGuiKey key, bool repeats = false);
+
 }  // namespace warplens::ui

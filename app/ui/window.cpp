@@ -66,6 +66,10 @@ Window::Window(std::optional<Dim3> size, bool visible) {
     }
     glfwMakeContextCurrent(window_.get());
     glfwSwapInterval(1);
+    glfwSetWindowUserPointer(window_.get(), this);
+    glfwSetDropCallback(window_.get(), [](GLFWwindow* window, int count, const char** paths) {
+        static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
+    });
     if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0)
         throw SystemError("OpenGL's functions cannot be loaded");
 

@@ -24,6 +24,8 @@ public:
     /// Ends a wait, from any thread.
     static void wake();
 
+    std::vector<std::string> take_dropped_files() { return std::exchange(dropped_, {}); }
+
     static void begin_frame();
     void draw_frame();
     void swap();
@@ -36,6 +38,7 @@ private:
         void operator()(GLFWwindow* window) const;
     };
     std::unique_ptr<GLFWwindow, Close> window_;
+    std::vector<std::string> dropped_;
 };
 
 }  // namespace warplens::ui

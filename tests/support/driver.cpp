@@ -1,10 +1,12 @@
 #include "support/driver.h"
 
 #include <algorithm>
+#include <csignal>
 #include <nlohmann/json.hpp>
 #include <thread>
 
 #include "model/words.h"
+#include "support/clipboard.h"
 #include "system/files.h"
 #include "system/platform.h"
 
@@ -57,10 +59,26 @@ u32 Screen::pixel(int x, int y) const {
     return colour;
 }
 
-Driver::Driver(Words arguments, const std::string& size) {
-    arguments.insert(arguments.end(), {"--size", size, "--transcript", scratch_ / "transcript.json"});
+Driver::Driver(Words arguments, const std::string& size) : arguments_(std::move(arguments)) {
+    arguments_.insert(arguments_.end(), {"--size", size, "--transcript", scratch_ / "transcript.json"});
+    start();
+}
+
+void Driver::kill_and_restart() {
+    program_->signal(SIGKILL);
+    program_->wait();
+    std::filesystem::remove(scratch_ / "transcript.json");
+    start();
+}
+
+void Driver::paste(const std::string& text) {
+    offer_clipboard(screen_.name(), text, [&] { press("ctrl+v"); });
+}
+
+void Driver::start() {
     xdotool({"mousemove", "700", "5"});
-    program_ = std::make_unique<Process>(warplens_command(arguments), Words{"DISPLAY=" + screen_.name()});
+    program_ = std::make_unique<Process>(warplens_command(arguments_),
+                                         Words{"DISPLAY=" + screen_.name(), "XDG_STATE_HOME=" + scratch_ / "state"});
     if (!settles()) throw SystemError("the window never settles: " + program_->err());
 }
 
@@ -162,10 +180,6 @@ void Driver::type_into(const std::string& control, const std::string& text) {
 
 void Driver::press(const std::string& key, int times) {
     for (int time = 0; time < times; ++time) xdotool({"key", key});
-}
-
-void Driver::scroll(int notches) {
-    xdotool({"click", "--repeat", std::to_string(std::abs(notches)), "--delay", "20", notches > 0 ? "4" : "5"});
 }
 
 }  // namespace warplens::testing

@@ -46,7 +46,8 @@ public:
     void drag(const std::string& control, double from, double to);
     void type_into(const std::string& control, const std::string& text);
     void press(const std::string& key, int times = 1);
-    void scroll(int notches);
+    void paste(const std::string& text);
+    void kill_and_restart();
     void xdotool(Words arguments);
 
     /// Waits until the panel's texts, joined by spaces, contain `part`.
@@ -64,6 +65,9 @@ public:
 private:
     bool eventually(const std::function<bool()>& condition);
 
+    void start();
+
+    Words arguments_;
     Screen screen_;
     Scratch scratch_;
     std::unique_ptr<Process> program_;

@@ -48,7 +48,7 @@ Scene kernel_scene(const std::string& source, Dim3 grid, Dim3 block, const Argum
 
 Scene lesson_scene(const std::string& lesson, const std::string& variant, const Numbers& numbers,
                    std::optional<Dim3> block, std::optional<Dim3> grid) {
-    const LessonPtr opened = open_target(lesson);
+    const LessonPtr opened = lesson_named(lesson);
     Setup setup = open_variant(opened, opened->variant_named(variant));
     for (const auto& [name, value] : numbers) setup.numbers.at(name) = value;
     setup.block = block.value_or(setup.block);

@@ -1,0 +1,219 @@
+#include "engine/guesses.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/emulation.h"
+#include "engine/source_terms.h"
+#include "model/limits.h"
+
+namespace warplens {
+namespace {
+
+/// The axis that a name suggests: 0 for a width, 1 for a height, 2 for a depth.
+std::optional<size_t> axis_named(std::string name) {
+    name = lower_case(name.substr(name.find_last_of('.') + 1));
+    const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+    if (name == "w" || name == "nx" || has("width") || has("col")) return 0;
+    if (name == "h" || name == "ny" || name == "m" || has("height") || has("row")) return 1;
+    if (name == "nz" || has("depth")) return 2;
+    if (name == "n" || has("size") || has("count") || has("len") || has("num") || has("dim") || has("elem")) return 0;
+    return std::nullopt;
+}
+
+/// The scene's positive whole numbers, widths first.
+std::vector<std::pair<std::optional<size_t>, u64>> sizes_in(const Scene& scene) {
+    std::vector<std::pair<std::optional<size_t>, u64>> sizes;
+    for (const auto& [name, argument] : scene.arguments) {
+        const auto* text = std::get_if<std::string>(&argument);
+        if (text == nullptr || text->empty() || text->size() > 9 ||
+            text->find_first_not_of("0123456789") != std::string::npos)
+            continue;
+        if (const u64 size = std::stoull(*text); size > 1) sizes.emplace_back(axis_named(name), size);
+    }
+    std::ranges::stable_sort(sizes, {}, [](const auto& size) { return size.first.value_or(3); });
+    return sizes;
+}
+
+struct Trial {
+    u64 errors = 0;
+    Checked checked;
+    std::shared_ptr<const Prepared> prepared;
+};
+
+Trial try_scene(Scene scene, Workshop& workshop, const std::stop_token& stop) {
+    constexpr u64 threads_tried = 16384;
+    constexpr u64 steps_tried = 100'000;
+    scene.max_steps = steps_tried / scene.launch.block_warps();
+    scene.reference.reset();
+    Trial trial{.prepared = workshop.prepare(scene)};
+    trial.checked =
+        check(workshop, *trial.prepared, {stop}, std::max<u64>(threads_tried / scene.launch.block_threads(), 1));
+    for (const Finding& finding : trial.checked.verdict.findings)
+        trial.errors += finding.severity == Severity::error && finding.kind != FindingKind::unwritten_output ? 1 : 0;
+    return trial;
+}
+
+/// Grows guessed buffers to hold the accesses that ran past their ends. Returns whether any grew.
+bool grow_to_fit(Scene& scene, const std::set<std::string>& sizes, const Trial& trial) {
+    constexpr u64 largest_guess = u64{1} << 22;
+    bool grown = false;
+    for (const BadAccesses& bad : trial.checked.picture.bad_accesses) {
+        const Region& region = trial.prepared->job.regions[bad.region];
+        if (bad.misaligned || bad.offset < 0 || !region.is_buffer || !sizes.contains(region.name)) continue;
+        Shape& shape = std::get<BufferSpec>(scene.arguments.at(region.name)).shape;
+        const u64 needed =
+            std::max<u64>(static_cast<u64>(bad.offset) / shape.element_bytes() + 1, region.shape.count * 2);
+        if (needed > largest_guess || needed <= shape.count) continue;
+        shape.count = needed;
+        shape.columns = 0;
+        grown = true;
+    }
+    return grown;
+}
+
+/// Cuts a grown buffer back to the last element that the trial touched.
+void trim(Scene& scene, const std::string& name, const Trial& trial) {
+    const size_t buffer = trial.prepared->job.require_buffer(name);
+    const auto reads =
+        trial.checked.picture.planes[plane_index(buffer, Plane::reads)].as<ReadRecord>().subspan(margin_before);
+    u64& count = std::get<BufferSpec>(scene.arguments.at(name)).shape.count;
+    while (count > 1 && reads[count - 1].count == 0 && trial.checked.picture.write_record(buffer, count - 1).count == 0)
+        --count;
+}
+
+}  // namespace
+
+u32 dimensions_used(const ptx::Kernel& kernel) {
+    u32 dimensions = 1;
+    for (const ptx::Instruction& instruction : kernel.code) {
+        for (const ptx::Operand& operand : instruction.operands) {
+            const bool is_index = operand.name.starts_with("%tid.") || operand.name.starts_with("%ctaid.");
+            if (is_index && instruction.in_source)
+                dimensions = std::max(dimensions, static_cast<u32>(operand.name.back() - 'x' + 1));
+        }
+    }
+    return dimensions;
+}
+
+Dim3 guess_block(const ptx::Kernel& kernel) {
+    // A shared tile is usually as large as the block, or a halo larger.
+    const u32 dimensions = dimensions_used(kernel);
+    for (const Region& region : kernel.regions) {
+        const Shape& shape = region.shape;
+        if (region.space != Space::shared || !region.is_array || shape.count < 8) continue;
+        const auto side = static_cast<u32>(std::bit_floor(std::min<u64>(shape.rows(), 32)));
+        if (dimensions == 2 && shape.columns > 0) return {side, side};
+        if (dimensions == 1) return {static_cast<u32>(std::bit_floor(std::min<u64>(shape.count, 1024)))};
+    }
+    if (dimensions == 1) return {kernel.waits_for_lanes() ? warp_size : 8};
+    return dimensions == 2 ? Dim3{4, 4} : Dim3{4, 4, 2};
+}
+
+std::string guess_number(const Parameter& parameter, const Launch& launch, u32 dimensions) {
+    const Scalar type = parameter.value.value_or(Shape{}).type;
+    const std::optional<size_t> axis = axis_named(parameter.name);
+    if (is_float(type)) return "2";
+    if (!axis || size_of(type) < 4) return parameter.name == "k" || parameter.name == "K" ? "8" : "1";
+    const size_t along = *axis < dimensions ? *axis : 0;
+    return std::to_string(std::min<u64>(u64{launch.grid[along]} * launch.block[along], 1U << 20));
+}
+
+Dim3 guess_grid(const Scene& scene, u32 dimensions) {
+    std::array<u64, 3> extent{};
+    for (const auto& [axis, size] : sizes_in(scene)) {
+        if (axis && *axis < dimensions) extent.at(*axis) = std::max(extent.at(*axis), size);
+    }
+    for (const auto& [name, argument] : scene.arguments) {
+        const auto* buffer = std::get_if<BufferSpec>(&argument);
+        if (buffer == nullptr || extent[0] > 0) continue;
+        const Shape& shape = buffer->shape;
+        extent[0] = dimensions == 1 ? shape.count
+                                    : (shape.columns > 0 ? shape.columns : static_cast<u64>(std::sqrt(shape.count)));
+        if (dimensions > 1 && extent[0] > 0) extent[1] = shape.count / extent[0];
+    }
+    Dim3 grid;
+    for (size_t axis = 0; axis < dimensions; ++axis) {
+        const u64 size = extent.at(axis) > 0 ? extent.at(axis) : extent[0];
+        grid[axis] = size == 0 ? 3 : static_cast<u32>(divide_up(size, std::max(scene.launch.block[axis], 1U)));
+    }
+    return grid;
+}
+
+void guess_shape(BufferSpec& buffer, const Scene& scene, u32 dimensions) {
+    Shape& shape = buffer.shape;
+    if (shape.columns > 0 || buffer.skip > 0) return;
+    auto sizes = sizes_in(scene);
+    const u64 side = static_cast<u64>(std::llround(std::sqrt(shape.count)));
+    if (dimensions > 1)
+        sizes.insert(sizes.end(), {{{}, u64{scene.launch.grid.x} * scene.launch.block.x},
+                                   {{}, u64{scene.launch.grid.y} * scene.launch.block.y},
+                                   {{}, side}});
+    for (const u32 channels : {1U, 3U, 4U}) {
+        for (const auto& [width_axis, width] : sizes) {
+            for (const auto& [height_axis, height] : sizes) {
+                const bool plausible = dimensions > 1 || (width_axis == 0 && height_axis == 1);
+                if (!plausible || width < 2 || width * height * channels != shape.count ||
+                    (channels > 1 && (shape.type != Scalar::u8 || shape.channels > 1)))
+                    continue;
+                shape = {shape.type, shape.channels * channels, width * height, width};
+                return;
+            }
+        }
+    }
+}
+
+void refine_guesses(Scene& scene, const std::set<std::string>& sizes, const std::set<std::string>& fills,
+                    Workshop& workshop, const std::stop_token& stop) {
+    if ((sizes.empty() && fills.empty()) || workshop.prepare(scene)->job.refusal) return;
+    const Scene first_guess = scene;
+    Trial trial = try_scene(scene, workshop, stop);
+    constexpr int most_growth = 12;
+    for (int round = 0; round < most_growth && grow_to_fit(scene, sizes, trial); ++round)
+        trial = try_scene(scene, workshop, stop);
+    for (const std::string& name : sizes) {
+        if (scene.arguments.at(name) == first_guess.arguments.at(name) ||
+            trial.checked.picture.threads_run < scene.launch.threads())
+            continue;
+        trim(scene, name, trial);
+        guess_shape(std::get<BufferSpec>(scene.arguments.at(name)), scene, scene.launch.block.rank());
+    }
+
+    // Guessed data may be used as indices, so these shrink towards values that fit any array, and then try all
+    // different.
+    struct Pattern {
+        double start, step;
+        u64 period;
+    };
+    u64 fewest = trial.errors;
+    Scene candidate = scene;
+    for (const Pattern pattern : {Pattern{0, 1, 10}, {0, 1, 2}, {0, 1, 0}, {1, 0, 0}, {0, 0, 0}}) {
+        if (fewest == 0 || fills.empty()) return;
+        for (const std::string& name : fills) {
+            auto& buffer = std::get<BufferSpec>(candidate.arguments.at(name));
+            buffer = {.shape = buffer.shape,
+                      .fill = Fill::sequence,
+                      .start = pattern.start,
+                      .step = pattern.step,
+                      .period = pattern.period,
+                      .skip = buffer.skip};
+        }
+        const u64 errors = try_scene(candidate, workshop, stop).errors;
+        if (errors < fewest) scene = candidate;
+        fewest = std::min(fewest, errors);
+    }
+}
+
+std::string guess_position(const Code& code, const ptx::Kernel& kernel) {
+    const SourceTerms source(code.text);
+    std::string found;
+    for (const Variable& variable : kernel.variables) {
+        const std::string formula = filled_text(source.value_of(variable.line, variable.name, {}));
+        if (formula.find("blockIdx.x") != std::string::npos && formula.find("threadIdx.x") != std::string::npos)
+            return variable.name;
+        if (found.empty() && formula.find("Idx.x") != std::string::npos) found = variable.name;
+    }
+    return found;
+}
+
+}  // namespace warplens

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <set>
+#include <stop_token>
+
+#include "engine/workshop.h"
+
+/// Sensible stand-ins for what a program leaves open.
+namespace warplens {
+
+/// How many dimensions of threadIdx and blockIdx the kernel uses.
+u32 dimensions_used(const ptx::Kernel& kernel);
+Dim3 guess_block(const ptx::Kernel& kernel);
+std::string guess_number(const Parameter& parameter, const Launch& launch, u32 dimensions);
+/// A grid that covers the scene's numbers, or its largest buffer.
+Dim3 guess_grid(const Scene& scene, u32 dimensions);
+
+/// Makes a flat buffer a matrix or an image, if the scene's numbers multiply up to its size.
+void guess_shape(BufferSpec& buffer, const Scene& scene, u32 dimensions);
+
+/// Tries the first blocks of the launch, and changes guessed sizes and fills until they cause as few errors as can be.
+void refine_guesses(Scene& scene, const std::set<std::string>& sizes, const std::set<std::string>& fills,
+                    Workshop& workshop, const std::stop_token& stop);
+
+/// The variable that seems to hold a thread's index in a one-dimensional launch; empty when there is none.
+std::string guess_position(const Code& code, const ptx::Kernel& kernel);
+
+}  // namespace warplens

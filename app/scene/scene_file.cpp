@@ -1,0 +1,204 @@
+#include "scene/scene_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "model/limits.h"
+#include "model/words.h"
+#include "scene/base64.h"
+#include "scene/image_file.h"
+#include "scene/specs.h"
+#include "scene/toml_reader.h"
+#include "system/files.h"
+#include "system/text_file.h"
+
+namespace warplens {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr i64 format = 1;
+const std::vector<std::string> fits{"off", "round-up", "round-down"};
+const std::vector<std::string> orders{"in-order", "reversed", "random", "lane-by-lane"};
+const std::vector<std::string> colours{"block", "warp", "thread", "pass"};
+
+toml::array as_array(Dim3 size) {
+    return toml::array{size.x, size.y, size.z};
+}
+
+template <class Map>
+toml::table as_table(const Map& entries) {
+    toml::table table;
+    for (const auto& [name, value] : entries) table.insert(name, value);
+    return table;
+}
+
+toml::table launch_table(const Setup& setup) {
+    toml::table launch{{"fit", fits[static_cast<size_t>(setup.fit)]},
+                       {"order", orders[static_cast<size_t>(setup.schedule.order)]},
+                       {"seed", setup.schedule.seed}};
+    if (!setup.open_grid) launch.insert("grid", as_array(launch_of(setup).grid));
+    if (!setup.open_block) launch.insert("block", as_array(setup.block));
+    if (setup.shared_bytes) launch.insert("shared", *setup.shared_bytes);
+    if (setup.max_steps) launch.insert("max_steps", static_cast<i64>(std::min<u64>(*setup.max_steps, u64{1} << 62)));
+    return launch;
+}
+
+toml::table view_table(const SavedScene& scene) {
+    const ViewSettings& view = scene.view;
+    toml::table table{{"colour", colours[static_cast<size_t>(view.colour)]},
+                      {"tint", view.tint_image},
+                      {"before", view.show_before},
+                      {"select", scene.setup.select}};
+    if (view.thread) table.insert("thread", *view.thread);
+    if (view.zoom) table.insert("camera", toml::table{{"zoom", *view.zoom}, {"x", view.x}, {"y", view.y}});
+    return table;
+}
+
+/// Runs `read`, and blames the key for whatever it refuses.
+template <class Read>
+void reading(const TomlReader& table, const std::string& key, Read read) {
+    try {
+        if (table.has(key)) read();
+    } catch (const InputError& error) {
+        const std::string message = error.what();
+        if (message.find(", line ") != std::string::npos) throw;
+        table.fail(key, "cannot be used: " + message);
+    }
+}
+
+Setup read_code(const TomlReader& top, const fs::path& file) {
+    const TomlReader table = top.table("code");
+    Code code{.file_name = fs::path(table.text("name")).filename().string(), .text = decode_text(table.text("text"))};
+    if (code.file_name.empty()) table.fail("name", "must name a file");
+    for (const std::string& name : table.table("headers").keys())
+        code.headers[name] = table.table("headers").text(name);
+    Setup setup = open_variant(own_lesson(code, ""), 0);
+    reading(top, "lesson", [&] {
+        const LessonPtr lesson = lesson_named(top.text("lesson"));
+        setup = open_variant(lesson, lesson->variant_named(top.text("variant")));
+        set_source(setup, code.text);
+    });
+    setup.file = fs::absolute(file);
+    setup.kernel = table.text("kernel", "");
+    for (const std::string& name : table.table("defines").keys())
+        setup.defines[name] = table.table("defines").text(name);
+    return setup;
+}
+
+void read_launch(const TomlReader& table, Setup& setup) {
+    const auto whole = [&](const char* key) {
+        return static_cast<u32>(parse_value(Scalar::u32, std::to_string(table.number(key))));
+    };
+    reading(table, "grid", [&] { set_grid(setup, parse_dimensions(joined(table.texts("grid"), ","))); });
+    reading(table, "block", [&] { set_block(setup, parse_dimensions(joined(table.texts("block"), ","))); });
+    reading(table, "shared", [&] { setup.shared_bytes = whole("shared"); });
+    reading(table, "seed", [&] { setup.schedule.seed = whole("seed"); });
+    reading(table, "max_steps",
+            [&] { setup.max_steps = parse_value(Scalar::u64, std::to_string(table.number("max_steps"))); });
+    setup.fit = static_cast<Fit>(table.choice("fit", fits, 0));
+    setup.schedule.order = static_cast<WarpOrder>(table.choice("order", orders, 0));
+}
+
+ViewSettings read_view(const TomlReader& table, Setup& setup) {
+    ViewSettings view{.colour = static_cast<ColourBy>(table.choice("colour", colours, 0)),
+                      .tint_image = table.flag("tint"),
+                      .show_before = table.flag("before")};
+    setup.select = table.text("select", "");
+    reading(table, "select", [&] {
+        return setup.select.empty() ? 0 : parse_value(Scalar::i64, parse_assignment(setup.select, ':').second);
+    });
+    if (table.has("thread")) view.thread = static_cast<ThreadId>(table.number("thread"));
+    if (!table.has("camera")) return view;
+    const TomlReader camera = table.table("camera");
+    view.zoom = std::clamp(camera.real("zoom"), 1e-3, 1e9);
+    view.x = camera.real("x");
+    view.y = camera.real("y");
+    return view;
+}
+
+}  // namespace
+
+void save_scene(const fs::path& file, const SavedScene& scene) {
+    const Setup& setup = scene.setup;
+    const Code code = code_of(setup);
+    toml::table arguments;
+    for (const auto& [name, argument] : setup.arguments) arguments.insert(name, format_argument(argument));
+    toml::table top{{"format", format},
+                    {"launch", launch_table(setup)},
+                    {"numbers", as_table(setup.numbers)},
+                    {"arguments", arguments},
+                    {"view", view_table(scene)},
+                    {"code", toml::table{{"name", code.file_name},
+                                         {"kernel", setup.kernel},
+                                         {"text", code.text},
+                                         {"defines", as_table(setup.defines)},
+                                         {"headers", as_table(code.headers)}}}};
+    if (!setup.lesson->id.empty()) {
+        top.insert("lesson", setup.lesson->id);
+        top.insert("variant", setup.code().id);
+    }
+    toml::array guessed;
+    for (const std::string& name : setup.guessed) guessed.push_back(name);
+    if (!guessed.empty()) top.insert("guessed", guessed);
+    if (setup.picture) top.insert("picture", toml::table{{"png", to_base64(encode_png(*setup.picture))}});
+    std::ostringstream text;
+    // The last line shows that the file is whole: TOML that is cut short often still parses.
+    text << "# A warplens scene.\n"
+         << toml::toml_formatter(
+                top, toml::format_flags::allow_multi_line_strings | toml::format_flags::allow_literal_strings |
+                         toml::format_flags::allow_unicode_strings | toml::format_flags::allow_real_tabs_in_strings)
+         << "\n\n[end]\n";
+    write_file(file, text.str(), true);
+}
+
+SavedScene load_scene(const fs::path& file) {
+    const toml::table document = parse_toml(file);
+    const TomlReader top(document);
+    if (top.number("format") > format) {
+        throw InputError(
+            fmt::format("{} is in scene format {}, from a newer warplens. This one reads format {}: update it",
+                        file.string(), top.number("format"), format));
+    }
+    if (top.number("format") < 1) top.fail("format", "must be at least 1");
+    if (!top.has("end")) throw InputError(file.string() + " is cut short: a scene's last line is [end]");
+    SavedScene scene{read_code(top, file)};
+    Setup& setup = scene.setup;
+    reading(top, "picture", [&] {
+        setup.picture = std::make_shared<Image>(decode_image(from_base64(top.table("picture").text("png"))));
+    });
+    const TomlReader numbers = top.table("numbers");
+    for (const std::string& name : numbers.keys())
+        reading(numbers, name, [&] { set_argument(setup, name, std::to_string(numbers.number(name))); });
+    const TomlReader arguments = top.table("arguments");
+    for (const std::string& name : arguments.keys())
+        reading(arguments, name, [&] { set_argument(setup, name, parse_argument(arguments.text(name))); });
+    for (const std::string& name : top.texts("guessed")) setup.guessed.insert(name);
+    read_launch(top.table("launch"), setup);
+    scene.view = read_view(top.table("view"), setup);
+    return scene;
+}
+
+SavedScene open_target(const std::string& target, u32 multiprocessors) {
+    const fs::path path(target);
+    const std::string ending = lower_case(path.extension().string());
+    SavedScene scene;
+    if (ending == ".toml") {
+        scene = load_scene(path);
+    } else if (!ending.empty()) {
+        scene.setup = open_variant(
+            own_lesson({.file_name = path.filename().string(), .text = read_text(path, limits::source_bytes)},
+                       fs::absolute(path).parent_path()),
+            0);
+        scene.setup.file = fs::absolute(path);
+    } else {
+        scene.setup = open_variant(lesson_named(target), 0);
+        scene.view.colour = scene.setup.lesson->colour;
+    }
+    scene.setup.multiprocessors = multiprocessors;
+    return scene;
+}
+
+}  // namespace warplens

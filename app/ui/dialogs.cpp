@@ -1,0 +1,159 @@
+// The dialogs for choosing a file and for scaling a photo, and the notice that reports how it went.
+#include <fmt/format.h>
+
+#include "scene/image_file.h"
+#include "ui/documents.h"
+#include "ui/panels.h"
+
+namespace warplens::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Folders first, with a slash after their names.
+std::vector<std::string> listing(const fs::path& folder) {
+    constexpr size_t most_entries = 2000;
+    std::set<std::pair<bool, std::string>> entries{{false, "../"}};
+    std::error_code ignored;
+    for (fs::directory_iterator entry(folder, ignored);
+         entry != fs::directory_iterator() && entries.size() < most_entries; entry.increment(ignored)) {
+        const std::string name = entry->path().filename().string();
+        const bool is_folder = entry->is_directory(ignored);
+        if (!name.starts_with('.')) entries.emplace(!is_folder, name + (is_folder ? "/" : ""));
+    }
+    std::vector<std::string> names;
+    names.reserve(entries.size());
+    for (const auto& entry : entries) names.push_back(entry.second);
+    return names;
+}
+
+void go_to(Dialog& dialog, const fs::path& folder) {
+    dialog.folder = folder.lexically_normal();
+    dialog.entries = listing(dialog.folder);
+}
+
+void finish(State& state, const Session& session) {
+    Dialog& dialog = state.dialog;
+    fs::path file = dialog.folder / std::string(trimmed(dialog.name));
+    std::error_code ignored;
+    if (fs::is_directory(file, ignored)) {
+        go_to(dialog, file);
+        dialog.name.clear();
+        return;
+    }
+    const char* ending = dialog.kind == DialogKind::save ? ".toml" : ".cu";
+    if (dialog.kind != DialogKind::open && file.extension() != ending) file += ending;
+    if (dialog.kind != DialogKind::open && fs::exists(file, ignored) && file != state.saved_to &&
+        std::exchange(dialog.replaces, file) != file) {
+        dialog.message = file.filename().string() + " exists already. Confirm again to replace it.";
+        return;
+    }
+    const Dialog asked = std::exchange(dialog, {.folder = dialog.folder});
+    try {
+        if (asked.kind == DialogKind::open) open_file(state, file);
+        if (asked.kind == DialogKind::save) save_scene_as(state, session, file);
+        if (asked.kind == DialogKind::export_program) export_program_as(state, session, file);
+    } catch (const InputError& error) {
+        state.dialog = asked;
+        state.dialog.message = capitalised(error.what()) + ".";
+    }
+}
+
+void choose_file(State& state, const Session& session, Rect area) {
+    Dialog& dialog = state.dialog;
+    const bool fresh = dialog.entries.empty();
+    std::error_code ignored;
+    if (fresh) go_to(dialog, dialog.folder.empty() ? fs::current_path(ignored) : dialog.folder);
+    constexpr std::array titles{"", "Open a kernel, a scene or a picture", "Save this scene",
+                                "Export a standalone program"};
+    constexpr std::array verbs{"", "Open", "Save", "Export"};
+    text(area.cut_top(px(36)).left(), titles.at(static_cast<size_t>(dialog.kind)), heading);
+    const Rect where = area.cut_top(px(30));
+    text(where.left(), dialog.folder.string(), fitted(mono(14, colour::muted), dialog.folder.string(), where.width()));
+    Rect bottom = area.cut_bottom(px(38));
+    const Rect message = area.cut_bottom(px(62));
+    paragraph(message.min + px(0, 8), message.width(), dialog.message, {15, colour::fault});
+
+    bool confirmed = button("confirm", bottom.cut_right(px(100)), verbs.at(static_cast<size_t>(dialog.kind)));
+    bottom.cut_right(px(8));
+    const bool cancelled = button("cancel", bottom.cut_right(px(100)), "Cancel");
+    bottom.cut_right(px(8));
+    confirmed |= name_box("file name", bottom, dialog.name, fresh);
+    std::string chosen;
+    {
+        Panel list("files", area, px(10, 6), colour::well);
+        for (const std::string& name : dialog.entries) {
+            const Rect row = list.row(28);
+            if (!ImGui::IsRectVisible(row.min, row.max)) continue;
+            const Contact contact = touch("file:" + name, row);
+            if (contact.hovered || name == dialog.name) fill(row, colour::empty, 4);
+            text(row.left() + px(6, 0), name,
+                 fitted({16, name.ends_with('/') ? colour::accent : colour::text}, name, row.width() - px(12)));
+            if (contact.clicked) chosen = name;
+        }
+    }
+    if (chosen.ends_with('/')) {
+        go_to(dialog, dialog.folder / chosen);
+    } else if (!chosen.empty()) {
+        confirmed = std::exchange(dialog.name, chosen) == chosen;
+    }
+    if (confirmed) finish(state, session);
+    if (cancelled) state.dialog.kind = DialogKind::none;
+}
+
+void offer_scaling(State& state, Rect area) {
+    const std::shared_ptr<const Image> picture = state.dialog.picture;
+    const u32 longest = std::max(picture->width, picture->height);
+    text(area.cut_top(px(36)).left(), "A large picture", heading);
+    paragraph(
+        area.min + px(0, 6), area.width(),
+        fmt::format(
+            "It is {}x{}, which makes {}. A smaller copy shows its blocks better, and follows the sliders faster.",
+            picture->width, picture->height, counted(u64{picture->width} * picture->height, "thread")),
+        body);
+    Rect bottom = area.cut_bottom(px(38));
+    const bool scaled = button("scale down", bottom.cut_right(px(220)),
+                               fmt::format("Scale to {} pixels", comfortable_picture_side / 2));
+    bottom.cut_right(px(8));
+    const bool whole = longest <= limits::image_side && button("keep size", bottom.cut_right(px(170)), "Keep its size");
+    if (!scaled && !whole && !button("cancel", bottom.cut_left(px(100)), "Cancel")) return;
+    state.dialog = {};
+    if (scaled || whole)
+        attempt(state, [&] {
+            use_picture(state, scaled
+                                   ? std::make_shared<const Image>(scaled_down(*picture, comfortable_picture_side / 2))
+                                   : picture);
+        });
+}
+
+}  // namespace
+
+void dialogs(State& state, const Session& session) {
+    if (state.dialog.kind != DialogKind::none && !ImGui::IsPopupOpen("dialog")) ImGui::OpenPopup("dialog");
+    const ImVec2 size = px(760, state.dialog.kind == DialogKind::scale ? 190 : 600);
+    const Rect rect = Rect::at((ImGui::GetIO().DisplaySize - size) / 2, size);
+    ImGui::SetNextWindowPos(rect.min);
+    ImGui::SetNextWindowSize(size);
+    if (!ImGui::BeginPopupModal("dialog", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape)) state.dialog.kind = DialogKind::none;
+    if (state.dialog.kind != DialogKind::none) {
+        const Panel panel("dialog", rect, px(22, 16));
+        state.dialog.kind == DialogKind::scale ? offer_scaling(state, panel.rest())
+                                               : choose_file(state, session, panel.rest());
+    }
+    if (state.dialog.kind == DialogKind::none) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+void notice_bar(State& state, Rect& area) {
+    if (state.notice.text.empty()) return;
+    const ImU32 ink = state.notice.is_error ? colour::fault : colour::accent;
+    const float height = text_size(state.notice.text, body, area.width() - px(150)).y + px(18);
+    const Panel panel("notice", area.cut_top(height), px(16, 4), dimmed(ink, 0.2F));
+    area.cut_top(px(10));
+    Rect rest = panel.rest();
+    paragraph(rest.min + px(0, 5), area.width() - px(150), state.notice.text, body);
+    if (button("dismiss", rest.cut_right(px(100)).cut_top(px(30)), "Dismiss")) state.notice = {};
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,237 @@
+// Whole programs in different tutorials' styles, run with no options.
+#include <numeric>
+#include <sstream>
+
+#include "compile/device_code.h"
+#include "engine/export_program.h"
+#include "engine/plan.h"
+#include "scene/scene_file.h"
+#include "scene/specs.h"
+#include "support/launches.h"
+#include "support/programs.h"
+#include "system/files.h"
+
+namespace warplens::testing {
+namespace {
+
+ON_EACH_BACKEND(Programs);
+
+Plan plan_of_file(const std::string& file) {
+    return make_plan(open_target(file).setup, emulator_engine().workshop(), Strictness::strict);
+}
+
+Plan plan_of(const std::string& name) {
+    return plan_of_file(test_data("programs/" + name + ".cu"));
+}
+
+Plan plan_of_text(const std::string& text) {
+    return make_plan(open_variant(own_lesson({.file_name = "own.cu", .text = text}, ""), 0),
+                     emulator_engine().workshop(), Strictness::strict);
+}
+
+struct Expected {
+    std::string program;
+    Launch launch;
+    std::string buffer;
+    size_t element;
+    double value;
+};
+
+const std::vector<Expected>& expected() {
+    static const std::vector<Expected> all{
+        {"managed_saxpy", {{4096}, {256}}, "y", 1000000, 6 + 1000000 % 7},
+        {"ide_template", {{1}, {5}}, "result", 2, 67},
+        {"book_dot", {{16}, {128}}, "partial", 15, 0.5 * 128 * (4 * (1920 + 63.5) + 6 * 2048)},
+        {"slides_stencil", {{4}, {16}}, "out", 2, 15},
+        {"struct_matrices", {{2, 1}, {4, 4}}, "C.elements", 31, 62},
+        {"modern_template", {{4}, {32}}, "out", 99, 10001},
+        {"random_histogram", {{20}, {256}}, "bins", 9, 500},
+        {"constant_filter", {{1}, {12}, 48}, "result", 4, 16.5}};
+    return all;
+}
+
+TEST_P(Programs, RunWithTheirOwnLaunchAndData) {
+    for (const auto& [program, launch, buffer, element, value] : expected()) {
+        SCOPED_TRACE(program);
+        const Plan plan = plan_of(program);
+        EXPECT_EQ(chevrons(plan.scene.launch), chevrons(launch));
+        EXPECT_EQ(plan.launch_origin, Origin::program);
+        EXPECT_MENTIONS(plan.notes.at(0), "Host code is set aside and never run: main");
+        const Outcome outcome = run(plan.scene);
+        EXPECT_EQ(kinds_of(outcome), Kinds{});
+        EXPECT_EQ(values_of(outcome, buffer).at(element), value) << joined(plan.origin_notes, "\n");
+    }
+}
+
+TEST_P(Programs, AnImageKernelGetsAPicture) {
+    const Plan plan = plan_of("grey_image");
+    EXPECT_EQ(format_argument(plan.scene.arguments.at("rgb")), "u8[120,200,3]=picture");
+    EXPECT_EQ(plan.origins.at("rgb"), Origin::guess);
+    EXPECT_MENTIONS(plan.notes.at(1), "opencv2/opencv.hpp on line 2 of grey_image.cu is skipped unread");
+    const Outcome outcome = run(plan.scene);
+    const std::vector<double> rgb = inputs_of(outcome, "rgb");
+    EXPECT_EQ(outcome.job().launch(), (Launch{{13, 8}, {16, 16}}));
+    EXPECT_EQ(values_of(outcome, "grey")[7], static_cast<int>(rgb[21] + 2 * rgb[22] + rgb[23]) / 4);
+}
+
+TEST_P(Programs, HelloPrintsFromEveryThread) {
+    const Verdict verdict = run(plan_of("hello").scene).verdict.value();
+    ASSERT_EQ(verdict.output.size(), 6);
+    EXPECT_EQ(verdict.output[5].text, "Block 1, thread 2 says hello.\n");
+}
+
+TEST_P(Programs, AnExportBuildsWithNvccAndGivesTheSameValues) {
+    std::vector<Scene> scenes{plan_of("struct_matrices").scene, plan_of("modern_template").scene};
+    if (on_gpu()) {
+        for (const char* name : {"ide_template", "slides_stencil", "constant_filter", "grey_image", "book_dot"})
+            scenes.push_back(plan_of(name).scene);
+        scenes.insert(scenes.end(),
+                      {lesson_scene("stencil", "shared"), lesson_scene("brighten", "colour", {{"W", 40}, {"H", 30}})});
+    }
+    for (const Scene& scene : scenes) {
+        SCOPED_TRACE(scene.code.file_name);
+        const Outcome outcome = emulator_engine().run(scene);
+        const Scratch scratch;
+        const Finished built =
+            Process({"nvcc", "-std=c++20", "--fmad=false", scratch.write("program.cu", export_program(outcome.job())),
+                     on_gpu() ? "-w" : "-c", "-o", scratch / "program"})
+                .wait();
+        ASSERT_EQ(built.status, 0) << built.err;
+        if (!on_gpu()) continue;
+        const Finished ran = Process({scratch / "program", "all"}).wait();
+        ASSERT_EQ(ran.status, 0) << ran.err;
+        for (const std::string_view line : split(trimmed(ran.out), '\n')) {
+            std::istringstream numbers{std::string(split(line, '=').at(1))};
+            EXPECT_EQ(std::vector<double>(std::istream_iterator<double>(numbers), {}),
+                      values_of(outcome, std::string(split(line, ' ')[0])));
+        }
+    }
+}
+
+TEST(Guesses, CauseNoErrorsInCorrectKernels) {
+    for (const std::string source :
+         {"__global__ void k(float* a, float* b, float* c, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if "
+          "(i < n) c[i] += a[i] * b[i]; }",
+          "__global__ void k(const int* from, const int* in, int* out) { int i = blockIdx.x * blockDim.x + "
+          "threadIdx.x; out[from[i]] = in[2 * i + 1]; }",
+          "__global__ void k(float* A, float* B, float* C, int M, int N, int K) { int r = blockIdx.y * blockDim.y + "
+          "threadIdx.y, c = blockIdx.x * blockDim.x + threadIdx.x;"
+          "if (r < M && c < N) { float s = 0; for (int e = 0; e < K; e++) s += A[r * K + e] * B[e * N + c]; C[r * N + "
+          "c] = s; } }",
+          "template <class T> __global__ void k(T* p) { extern __shared__ int s[]; s[threadIdx.x] = 1; p[blockIdx.x * "
+          "blockDim.x + threadIdx.x] = s[threadIdx.x]; }"}) {
+        const Plan plan = plan_of_text(source);
+        EXPECT_EQ(kinds_of(emulator_engine().run(plan.scene)), Kinds{}) << source << joined(plan.origin_notes, "\n");
+        EXPECT_EQ(plan.launch_origin, Origin::guess);
+        for (const auto& [name, origin] : plan.origins) EXPECT_EQ(origin, Origin::guess) << name;
+    }
+}
+
+TEST(HostCode, AProgramsOwnBugsStillShowOnTheirOwnLines) {
+    const auto outcome = [](const std::string& launch) {
+        return emulator_engine().run(plan_of_text("#include <vector>\nvoid unused() {\n}\n__global__ void k(int* p) "
+                                                  "{\np[blockIdx.x * 4 + threadIdx.x] = 1; }\n"
+                                                  "int main() { int h[10], *d; cudaMalloc(&d, 40); k<<<" +
+                                                  launch + ">>>(d); cudaMemcpy(h, d, 40, cudaMemcpyDeviceToHost); }")
+                                         .scene);
+    };
+    EXPECT_EQ(outcome("3, 4").findings.at(0).line(), 5);
+    EXPECT_EQ(kinds_of(outcome("10 / 4, 4")), Kinds{"unwritten-output"});
+    EXPECT_EQ(kinds_of(outcome("1, 2000")), Kinds{"invalid-launch"});
+}
+
+TEST(HostCode, MistakesAreNamed) {
+    EXPECT_MENTIONS(refusal_of([] { plan_of_text("#include <stdio.h>\nint main() { puts(\"__global__\"); }"); }),
+                    "has no kernel");
+    EXPECT_MENTIONS(
+        refusal_of(
+            [] { plan_of_text("int twice(int v) { return 2 * v; }\n__global__ void k(int* p) { *p = twice(1); }"); }),
+        "Line 2: twice belongs to the host");
+    EXPECT_MENTIONS(
+        refusal_of([] {
+            emulator_engine().run(
+                plan_of_text(
+                    "#include <cuda_fp16.h>\n__global__ void k(float* p) { *p = __float2half(*p) * __half(2.f); }")
+                    .scene);
+        }),
+        "line 2: warplens does not support half precision");
+    EXPECT_MENTIONS(refusal_of([] { plan_of_text(std::string(70000, '\n') + "__global__ void k() {}"); }),
+                    "over the limit");
+}
+
+TEST(HostCode, EveryPrefixOfAProgramIsReadWithoutHarm) {
+    size_t launches = 0;
+    for (const char* name : {"ide_template", "struct_matrices", "modern_template", "constant_filter"}) {
+        const std::string text = read_file(test_data("programs/" + std::string(name) + ".cu"));
+        for (size_t length = 0; length < text.size(); length += 3) {
+            for (const std::string& broken :
+                 {text.substr(0, length), text.substr(0, length) + text.substr(std::min(length + 9, text.size()))}) {
+                const Code code{.file_name = "own.cu", .text = broken};
+                launches += host::read_program(code).launches.size();
+                ASSERT_EQ(std::ranges::count(extract_device_code(code).code.text, '\n'),
+                          std::ranges::count(broken, '\n') + 1);
+            }
+        }
+    }
+    EXPECT_GT(launches, 1000);
+}
+
+TEST(Includes, ReachNoFileOutsideTheSourcesFolder) {
+    const Scratch scratch;
+    const std::string secret = scratch.write("secret.h", "#error LEAKED\n");
+    scratch.write("work/notes.txt", "#error LEAKED\n");
+    std::filesystem::create_symlink(secret, scratch / "work/link.h");
+    for (const std::string& include : std::vector<std::string>{
+             "#include \"../secret.h\"", "#include \"" + secret + "\"", "#include <" + secret + ">",
+             "#include \"link.h\"", "#include \"notes.txt\"", "#define H \"" + secret + "\"\n#include H",
+             "#inc\\\nlude \"" + secret + "\"", "%:include \"" + secret + "\"", "#/**/include \"" + secret + "\"",
+             "#include_next \"" + secret + "\"", "auto s = R\"(\" /*)\";\n#include \"" + secret + "\"\n//*/",
+             "#include <cccl/../../../../../../../../.." + secret + ">"}) {
+        const std::string file = scratch.write("work/k.cu", include + "\n__global__ void k() {}");
+        EXPECT_EQ(refusal_of([&] { plan_of_file(file); }).find("LEAKED"), std::string::npos) << include;
+    }
+    scratch.write("work/beside.h", "#error BESIDE\n");
+    EXPECT_MENTIONS(
+        refusal_of([&] { plan_of_file(scratch.write("work/k.cu", "#include \"beside.h\"\n__global__ void k() {}")); }),
+        "BESIDE");
+}
+
+TEST(SourceFiles, GiveTheSameResultHoweverTheyWereSaved) {
+    const std::string clean =
+        "// note\n__global__ void k(int* p) {\n    p[threadIdx.x] = 'a' - 1; printf(\"hi\"); }\nint main() { int* d; "
+        "cudaMalloc(&d, 12); k<<<1, 4>>>(d); }\n";
+    const auto replaced = [&](const std::string& old, const std::string& with) {
+        std::string text = clean;
+        for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size()))
+            text.replace(at, old.size(), with);
+        return text;
+    };
+    std::string little = "\xFF\xFE";
+    std::string big;
+    for (const char letter : clean) {
+        little += {letter, '\0'};
+        big += {'\0', letter};
+    }
+    const Scratch scratch;
+    for (const std::string& saved :
+         {replaced("\n", "\r\n"), replaced("\n", "\r"), "\xEF\xBB\xBF" + clean, little, big,
+          replaced("note", "\xC7\xD1\xB1\xDB"), replaced("note", "caf\xE9"), replaced(" ", "\u00A0"),
+          replaced("\"hi\"", "\u201Chi\u201D"), replaced("'a' -", "\u2018a\u2019 \u2013"),
+          replaced("<<<1, 4>>>", " << <1, 4 >> > ")}) {
+        const Outcome outcome = emulator_engine().run(plan_of_file(scratch.write("내 커널 (1).cu", saved)).scene);
+        EXPECT_EQ(values_of(outcome, "p"), (std::vector<double>{96, 96, 96}));
+        EXPECT_EQ(outcome.findings.at(0).line(), 3);
+        EXPECT_EQ(outcome.verdict.value().output.at(0).text, "hi");
+    }
+    EXPECT_MENTIONS(open_target(scratch.write("k.cu", replaced("note", "\xC7\xD1\xB1\xDB"))).setup.text(), "한글");
+    EXPECT_MENTIONS(refusal_of([&] {
+                        open_target(scratch.write("k.cu", std::string("\x7F"
+                                                                      "ELF\2\1\1\0"
+                                                                      "abcdefgh",
+                                                                      16)));
+                    }),
+                    "not a text file");
+}
+
+}  // namespace
+}  // namespace warplens::testing
