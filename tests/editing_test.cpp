@@ -22,7 +22,9 @@ void go_to_end_of_line(Driver& window, int line) {
 
 void choose_file(Driver& window, const std::string& key, const std::string& file) {
     window.press(key);
-    window.type_into("file name", file);
+    window.place_of("file name");
+    window.xdotool({"type", file});
+    window.press("Return");
 }
 
 TEST(WindowEditing, PastesAProgramBreaksItMendsItSavesAndReopens) {
@@ -68,8 +70,9 @@ TEST(WindowEditing, ALessonIsEditedUndoneAndResetAndEditsSurviveAKill) {
     window.press("ctrl+z", 3);
     EXPECT_TRUE(window.shows("remarks", "expected"));
     window.press("ctrl+y", 3);
-    window.press("Escape");
     EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
+    window.press("Escape");
+    EXPECT_TRUE(window.reads("edit", "Edit"));
     EXPECT_TRUE(std::ranges::any_of(window.texts(), [](const Text& text) { return text.text == "  i = "; }))
         << "the new line is indented";
 
@@ -105,7 +108,9 @@ TEST(WindowEditing, ALargePhotoComesWithAnOfferToScaleIt) {
     Driver window({"--backend", "emulator"});
     choose_file(window, "ctrl+o", scratch.write("clip.gif", "GIF89a"));
     EXPECT_TRUE(window.shows("dialog", "it is a GIF file"));
-    window.type_into("file name", scratch / "photo.png");
+    window.click("cancel");
+    window.point("lesson:stencil");
+    choose_file(window, "ctrl+o", scratch / "photo.png");
     window.click("scale down");
     EXPECT_TRUE(window.shows("launch", "(img, 1024, 204, 30)"));
 }

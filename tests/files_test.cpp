@@ -47,7 +47,7 @@ TEST(Scenes, OfAProgramNeedNoOtherFile) {
         const Plan opened = plan_of(load_scene(scratch / "scene.toml").setup);
         EXPECT_EQ(opened.scene, plan.scene) << name;
         for (const auto& [argument, origin] : plan.origins)
-            EXPECT_EQ(opened.origins.at(argument) == Origin::guess, origin == Origin::guess);
+            EXPECT_EQ(opened.origins.at(argument) == Origin::guess, origin >= Origin::guessed_fill);
     }
 }
 

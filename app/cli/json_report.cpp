@@ -55,7 +55,7 @@ Json memory_of(const Verdict& verdict) {
 }
 
 std::string_view name_of(Origin origin) {
-    return std::array{"given", "program", "guess"}.at(static_cast<size_t>(origin));
+    return std::array{"given", "program", "guessed-fill", "guess"}.at(static_cast<size_t>(origin));
 }
 
 Json arguments_of(const Plan& plan) {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <future>
+
 #include "cli/commands.h"
 #include "cli/exports.h"
 #include "cli/report.h"
@@ -10,11 +12,23 @@
 namespace warplens::cli {
 namespace {
 
+/// A launch that takes long says how far it has got, on standard error.
+Outcome run_with_progress(Engine& engine, const Scene& scene) {
+    std::future<Outcome> outcome = std::async(std::launch::async, [&] { return engine.run(scene); });
+    bool reported = false;
+    while (outcome.wait_for(std::chrono::seconds(3)) == std::future_status::timeout) {
+        fmt::print(stderr, "\rChecking {}: {:.0f}% of the blocks are done. Ctrl+C cancels.", chevrons(scene.launch), 100 * engine.progress());
+        reported = true;
+    }
+    if (reported) fmt::print(stderr, "\n");
+    return outcome.get();
+}
+
 int report(const Options& options, bool timed) {
     Engine engine(options.backend);
     const Setup setup = scene_of(options, engine).setup;
     const Plan plan = make_plan(setup, engine.workshop(), Strictness::strict);
-    const Outcome outcome = engine.run(plan.scene);
+    const Outcome outcome = run_with_progress(engine, plan.scene);
     write_exports(options, outcome);
 
     std::optional<Timing> timing;

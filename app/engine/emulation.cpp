@@ -16,15 +16,17 @@ namespace warplens {
 namespace {
 
 /// Runs the launch's first `blocks` blocks, and returns memory as they leave it.
-std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<Observer*> observers,
-                              const Control& control) {
+std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<Observer*> observers, const Control& control, bool then_last = false) {
     std::vector<Bytes> memory = emulator::initial_memory(prepared.job);
     if (prepared.job.refusal || blocks == 0) return memory;
     emulator::Machine machine(prepared.program, prepared.job, memory, std::move(observers), control.stop);
-    for (u32 block = 0; block < blocks && machine.run_block(block); ++block) {
+    for (u32 block = 0; block < blocks; ++block) {
+        if (!machine.run_block(block)) return memory;
         if (control.progress != nullptr)
             control.progress->store(block / static_cast<double>(blocks), std::memory_order_relaxed);
     }
+    const u64 all = prepared.job.launch().grid.count();
+    if (then_last && blocks < all) machine.run_block(static_cast<u32>(all - 1));
     return memory;
 }
 
@@ -80,7 +82,7 @@ Checked check(Workshop& workshop, const Prepared& prepared, const Control& contr
     OutputLog output(verdict);
     checked.picture = recorder.finish(
         run_blocks(prepared, std::min(job.launch().grid.count(), most_blocks),
-                   {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, control));
+                   {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, control, true));
 
     for (const auto& more :
          {findings_of(job, checked.picture), races.findings(), uninitialised.findings(), barriers.findings()}) {

@@ -25,6 +25,7 @@ struct Checked {
 };
 
 /// The picture, with every check on. Throws InputError for a launch over the emulator's limit.
+/// With `most_blocks` below the launch's, it runs a sample: the first blocks, and the last.
 Checked check(Workshop& workshop, const Prepared& prepared, const Control& control = {}, u64 most_blocks = ~u64{0});
 
 /// One block in full detail. `after_earlier_blocks` runs those first, for a block that reads what they wrote.

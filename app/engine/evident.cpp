@@ -27,7 +27,7 @@ bool set_sequence(BufferSpec& buffer, const std::map<i64, double>& values) {
     };
     const auto first_break = differs(0);
     const u64 period = first_break == values.end() ? 0 : static_cast<u64>(first_break->first);
-    if (period != 0 && differs(period) != values.end()) return false;
+    if (period != 0 && (2 * period > values.size() || differs(period) != values.end())) return false;
     buffer = {.shape = buffer.shape,
               .fill = Fill::sequence,
               .start = start,

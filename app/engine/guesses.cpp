@@ -35,6 +35,22 @@ std::vector<std::pair<std::optional<size_t>, u64>> sizes_in(const Scene& scene) 
     return sizes;
 }
 
+/// The value of `width` in the first `name[row * width + column]`, if that is one of the scene's numbers; otherwise 0.
+u64 row_length_in_source(const std::string& name, const Scene& scene) {
+    std::string text = scene.code.text;
+    std::erase(text, ' ');
+    for (size_t at = text.find(name + "["); at != std::string::npos; at = text.find(name + "[", at + 1)) {
+        const std::string index = text.substr(at + name.size(), text.find(']', at) - at - name.size());
+        const bool is_whole_name = at == 0 || (std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0 && text[at - 1] != '_');
+        for (const auto& [number, argument] : scene.arguments) {
+            const auto* value = std::get_if<std::string>(&argument);
+            const bool multiplies = index.find("*" + number + "+") != std::string::npos || index.starts_with("[" + number + "*") || index.ends_with("*" + number);
+            if (is_whole_name && multiplies && value != nullptr && index.find('+') != std::string::npos) return std::strtoull(value->c_str(), nullptr, 10);
+        }
+    }
+    return 0;
+}
+
 struct Trial {
     u64 errors = 0;
     Checked checked;
@@ -48,7 +64,7 @@ Trial try_scene(Scene scene, Workshop& workshop, const std::stop_token& stop) {
     scene.reference.reset();
     Trial trial{.prepared = workshop.prepare(scene)};
     trial.checked =
-        check(workshop, *trial.prepared, {stop}, std::max<u64>(threads_tried / scene.launch.block_threads(), 1));
+        check(workshop, *trial.prepared, {stop}, threads_tried / warp_size / scene.launch.block_warps());
     for (const Finding& finding : trial.checked.verdict.findings)
         trial.errors += finding.severity == Severity::error && finding.kind != FindingKind::unwritten_output ? 1 : 0;
     return trial;
@@ -56,7 +72,7 @@ Trial try_scene(Scene scene, Workshop& workshop, const std::stop_token& stop) {
 
 /// Grows guessed buffers to hold the accesses that ran past their ends. Returns whether any grew.
 bool grow_to_fit(Scene& scene, const std::set<std::string>& sizes, const Trial& trial) {
-    constexpr u64 largest_guess = u64{1} << 22;
+    constexpr u64 largest_guess = u64{1} << 24;
     bool grown = false;
     for (const BadAccesses& bad : trial.checked.picture.bad_accesses) {
         const Region& region = trial.prepared->job.regions[bad.region];
@@ -70,6 +86,15 @@ bool grow_to_fit(Scene& scene, const std::set<std::string>& sizes, const Trial& 
         grown = true;
     }
     return grown;
+}
+
+/// No fill can stand in for pointers, so a kernel that follows one out of a guessed buffer cannot be run truthfully.
+void refuse_guessed_pointers(const Trial& trial, const std::set<std::string>& fills) {
+    const auto wild = std::ranges::find(trial.checked.picture.bad_accesses, 0U, &BadAccesses::region);
+    for (const Parameter& parameter : trial.prepared->job.parameters) {
+        if (wild == trial.checked.picture.bad_accesses.end() || parameter.value || !fills.contains(parameter.name)) continue;
+        throw InputError("line " + std::to_string(wild->line) + ": " + parameter.name + " holds pointers, and warplens does not support pointers stored in a buffer");
+    }
 }
 
 /// Cuts a grown buffer back to the last element that the trial touched.
@@ -140,10 +165,14 @@ Dim3 guess_grid(const Scene& scene, u32 dimensions) {
     return grid;
 }
 
-void guess_shape(BufferSpec& buffer, const Scene& scene, u32 dimensions) {
+void guess_shape(const std::string& name, BufferSpec& buffer, const Scene& scene, u32 dimensions) {
     Shape& shape = buffer.shape;
     if (shape.columns > 0 || buffer.skip > 0) return;
     auto sizes = sizes_in(scene);
+    if (const u64 width = row_length_in_source(name, scene); width > 1 && shape.count > width && shape.count % width == 0 && shape.type != Scalar::u8) {
+        shape.columns = width;
+        return;
+    }
     const u64 side = static_cast<u64>(std::llround(std::sqrt(shape.count)));
     if (dimensions > 1)
         sizes.insert(sizes.end(), {{{}, u64{scene.launch.grid.x} * scene.launch.block.x},
@@ -168,15 +197,14 @@ void refine_guesses(Scene& scene, const std::set<std::string>& sizes, const std:
     if ((sizes.empty() && fills.empty()) || workshop.prepare(scene)->job.refusal) return;
     const Scene first_guess = scene;
     Trial trial = try_scene(scene, workshop, stop);
+    refuse_guessed_pointers(trial, fills);
     constexpr int most_growth = 12;
     for (int round = 0; round < most_growth && grow_to_fit(scene, sizes, trial); ++round)
         trial = try_scene(scene, workshop, stop);
     for (const std::string& name : sizes) {
-        if (scene.arguments.at(name) == first_guess.arguments.at(name) ||
-            trial.checked.picture.threads_run < scene.launch.threads())
-            continue;
-        trim(scene, name, trial);
-        guess_shape(std::get<BufferSpec>(scene.arguments.at(name)), scene, scene.launch.block.rank());
+        if (scene.arguments.at(name) == first_guess.arguments.at(name)) continue;
+        if (trial.checked.picture.threads_run == scene.launch.threads()) trim(scene, name, trial);
+        guess_shape(name, std::get<BufferSpec>(scene.arguments.at(name)), scene, scene.launch.block.rank());
     }
 
     // Guessed data may be used as indices, so these shrink towards values that fit any array, and then try all
@@ -187,7 +215,7 @@ void refine_guesses(Scene& scene, const std::set<std::string>& sizes, const std:
     };
     u64 fewest = trial.errors;
     Scene candidate = scene;
-    for (const Pattern pattern : {Pattern{0, 1, 10}, {0, 1, 2}, {0, 1, 0}, {1, 0, 0}, {0, 0, 0}}) {
+    for (const Pattern pattern : {Pattern{0, 1, 10}, {0, 1, 2}, {0, 1, 0}, {'a', 1, 26}, {'A', 1, 26}, {1, 0, 0}, {0, 0, 0}}) {
         if (fewest == 0 || fills.empty()) return;
         for (const std::string& name : fills) {
             auto& buffer = std::get<BufferSpec>(candidate.arguments.at(name));

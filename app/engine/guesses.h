@@ -16,7 +16,7 @@ std::string guess_number(const Parameter& parameter, const Launch& launch, u32 d
 Dim3 guess_grid(const Scene& scene, u32 dimensions);
 
 /// Makes a flat buffer a matrix or an image, if the scene's numbers multiply up to its size.
-void guess_shape(BufferSpec& buffer, const Scene& scene, u32 dimensions);
+void guess_shape(const std::string& name, BufferSpec& buffer, const Scene& scene, u32 dimensions);
 
 /// Tries the first blocks of the launch, and changes guessed sizes and fills until they cause as few errors as can be.
 void refine_guesses(Scene& scene, const std::set<std::string>& sizes, const std::set<std::string>& fills,

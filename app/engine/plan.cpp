@@ -72,8 +72,10 @@ private:
         if (strictness == Strictness::lenient && named(name) == kernels.end()) name.clear();
         auto chosen = named(name);
         if (name.empty() && !kernels.empty()) {
-            const auto launched = std::ranges::find_if(
-                reading_->launches, [&](const host::LaunchSite& site) { return named(site.kernel) != kernels.end(); });
+            // The first launch, passing over empty warm-up kernels if there is one with data.
+            const auto is_known = [&](const host::LaunchSite& site) { return named(site.kernel) != kernels.end(); };
+            auto launched = std::ranges::find_if(reading_->launches, [&](const host::LaunchSite& site) { return is_known(site) && !site.arguments.empty(); });
+            if (launched == reading_->launches.end()) launched = std::ranges::find_if(reading_->launches, is_known);
             chosen = launched == reading_->launches.end() ? kernels.begin() : named(launched->kernel);
             if (kernels.size() > 1)
                 plan_.notes.push_back(
@@ -201,7 +203,7 @@ private:
             buffer.shape.count = guessed_count(parameter);
             guessed_sizes_.insert(parameter.name);
         }
-        guess_shape(buffer, scene_, plan_.dimensions);
+        guess_shape(parameter.name, buffer, scene_, plan_.dimensions);
         const host::Value value = passed(parameter);
         const host::Memory memory = value.memory ? *value.memory : host::Memory{.obscure = true};
         const bool untouched = sized && !memory.obscure && memory.values.empty() && !memory.rest;
@@ -210,7 +212,7 @@ private:
                                                  kernel().is_read(parameter.buffer));
         const bool evident = uninitialised || (sized && parameter.value && set_evident_fill(buffer, memory));
         if (!evident) guess_fill(parameter, buffer);
-        set(parameter.name, buffer, evident ? Origin::program : Origin::guess);
+        set(parameter.name, buffer, evident ? Origin::program : (sized ? Origin::guessed_fill : Origin::guess));
     }
 
     void guess_fill(const Parameter& parameter, BufferSpec& buffer) {
@@ -238,16 +240,17 @@ private:
                 buffer = {.shape = buffer.shape,
                           .fill = Fill::sequence,
                           .start = buffer.shape.type == Scalar::u8 ? 0.0 : 1.0};
-            set(region.name, buffer, evident ? Origin::program : Origin::guess);
+            set(region.name, buffer, evident ? Origin::program : Origin::guessed_fill);
         }
     }
 
     void note_origins() {
+        for (const auto& [name, argument] : scene_.arguments) plan_.origins.try_emplace(name, Origin::given);
         for (const std::string& name : setup_.guessed) {
             if (plan_.origins.contains(name)) plan_.origins[name] = Origin::guess;
         }
         for (const auto& [origin, opening] :
-             {std::pair{Origin::program, "From the program"}, {Origin::guess, "Guessed"}}) {
+             {std::pair{Origin::program, "From the program"}, {Origin::guessed_fill, "Sized by the program, with a guessed fill"}, {Origin::guess, "Guessed"}}) {
             std::vector<std::string> parts;
             if (plan_.launch_origin == origin) parts.emplace_back("the launch");
             for (const auto& [name, from] : plan_.origins) {
@@ -281,7 +284,7 @@ Setup pinned(Setup setup, const Plan& plan) {
     std::erase_if(setup.arguments, [&](const auto& entry) { return !plan.scene.arguments.contains(entry.first); });
     for (const auto& [name, origin] : plan.origins) {
         if (origin != Origin::given || setup.lesson->id.empty()) setup.arguments[name] = plan.scene.arguments.at(name);
-        if (origin == Origin::guess) setup.guessed.insert(name);
+        if (origin >= Origin::guessed_fill) setup.guessed.insert(name);
     }
     if (!setup.lesson->id.empty()) return setup;
     set_grid(setup, plan.scene.launch.grid);

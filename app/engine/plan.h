@@ -7,12 +7,13 @@
 
 namespace warplens {
 
-enum class Origin : u8 { given, program, guess };
+/// With `guessed_fill`, a buffer's size is the program's and only its contents are a guess.
+enum class Origin : u8 { given, program, guessed_fill, guess };
 
 /// A scene with nothing missing, and where each part of it came from.
 struct Plan {
     Scene scene;
-    std::map<std::string, Origin> origins;  ///< Of the arguments. One with a guessed size or fill counts as a guess.
+    std::map<std::string, Origin> origins;  ///< Of the arguments.
     Origin launch_origin = Origin::given;
     u32 dimensions = 1;                ///< How many of threadIdx and blockIdx the kernel uses.
     std::vector<std::string> kernels;  ///< All that the file has.

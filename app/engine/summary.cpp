@@ -70,7 +70,7 @@ std::string summarise(const Outcome& outcome, ViewKind view) {
     }
     std::string more = hidden_fault(outcome, noun);
     const bool is_fault = !more.empty();
-    if (!is_fault && outcome.picture.threads_idle > 0)
+    if (!is_fault && !news.empty() && outcome.picture.threads_idle > 0)
         more = counted(outcome.picture.threads_idle, "thread", "is", "are") + " idle";
     if (!news.empty() && !more.empty())
         news += is_fault && news.find(" written") == std::string::npos ? ", but " : ", ";

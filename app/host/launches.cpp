@@ -57,6 +57,8 @@ Reading read_program(const Code& program) {
                 reading.kernels.push_back(kernel);
         }
     }
+    // A macro may define the kernels, and then only their launches name them.
+    for (const LaunchSite& site : reading.kernels.empty() ? reading.launches : std::vector<LaunchSite>{}) reading.kernels.push_back({site.kernel});
     return reading;
 }
 

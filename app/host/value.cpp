@@ -12,6 +12,8 @@ i64 whole(double number) {
 }
 
 Value literal(std::string text) {
+    if (text.size() == 3 && text[0] == '\'') return Value::of(text[1]);
+    if (text.starts_with('\'')) return {};
     std::erase(text, '\'');
     const bool hexadecimal = text.starts_with("0x");
     double number = 0;
@@ -76,7 +78,7 @@ public:
         constexpr size_t longest = 400;
         if (depth_ > deepest || words_.size() > longest) return {};
         if (const size_t question = find_outside(words_, "?"); question < words_.size()) {
-            // With an unknown condition, such as argc > 1, the last choice is the default.
+            
             const size_t colon = find_outside(words_, ":", question);
             const Value condition = inner(words_.first(question));
             if (colon == words_.size()) return {};

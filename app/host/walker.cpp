@@ -35,8 +35,11 @@ void Walker::add_declaration(const Declaration& declaration, Words words, Words 
         if (!body.empty()) functions_.try_emplace(name, Function{std::move(parameters), std::move(body)});
     } else if (words.size() < 3 || declaration.kind == Declaration::Kind::device) {
         return;
-    } else if (mentions(words, "struct") && !body.empty()) {
-        for (const Phrase member : parts_of(body, ";")) {
+    } else if ((mentions(words, "struct") || mentions(words, "class")) && !body.empty()) {
+        for (Phrase member : parts_of(body, ";")) {
+            // What comes before is a function's body or an access specifier.
+            const auto start = std::find_if(member.rbegin(), member.rend(), [](const std::string& word) { return word == "}" || word == ":"; });
+            member = member.last(static_cast<size_t>(start - member.rbegin()));
             const std::vector<Phrase> names = parts_of(member);
             if (names.empty() || names[0].size() < 2 || mentions(member, "(")) continue;
             const double bytes = size_of_type(names[0].first(names[0].size() - 1)).value_or(0);

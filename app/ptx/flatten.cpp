@@ -58,7 +58,7 @@ public:
     Flattener(const Module& module, const DebugInfo& debug, const std::string& source_file)
         : module_(module), debug_(debug), regions_(module, debug, kernel_) {
         for (const auto& [index, path] : module.files) {
-            if (path == source_file || path.ends_with("/" + source_file)) source_files_.insert(index);
+            if (path == source_file || path.ends_with("/" + source_file)) kernel_.source_file = index;
         }
     }
 
@@ -146,7 +146,7 @@ private:
         const auto& storage = frame.function->storage;
         const auto& registers = frame.function->registers;
         for (const DebugVariable& source : debug->second.variables) {
-            if (!source_files_.contains(source.file) || !source.type.dimensions.empty()) continue;
+            if (source.file != kernel_.source_file || !source.type.dimensions.empty()) continue;
             const auto home = std::ranges::find(storage, source.location.symbol, &Storage::name);
             const bool in_memory = home != storage.end() && home->space == Space::local;
             if (!in_memory && source.type.fields.size() != 1) continue;
@@ -212,7 +212,7 @@ private:
     void expand(Expansion in) {
         link_arguments(in);
         for (const Instruction& source : in.frame.function->body) {
-            if (source.line > 0 && source_files_.contains(source.file)) in.line = source.line;
+            if (source.line > 0 && source.file == kernel_.source_file) in.line = source.line;
             std::optional<Operand> guard;
             if (source.guard) guard = translate(*source.guard, in);
             if (source.opcode == "label" || source.opcode == "bra") {
@@ -225,7 +225,7 @@ private:
                 expand_call(Call(source), guard, in);
             } else {
                 Instruction instruction{source.opcode, source.modifiers, {}, guard, 0, in.line};
-                instruction.in_source = source_files_.contains(source.file);
+                instruction.in_source = source.file == kernel_.source_file;
                 for (const Operand& operand : source.operands) instruction.operands.push_back(translate(operand, in));
                 emit_generic(std::move(instruction));
             }
@@ -337,7 +337,7 @@ private:
     const DebugInfo& debug_;
     Kernel kernel_;
     RegionTable regions_;
-    std::set<int> source_files_;
+    
     std::set<u32> argument_regions_;
     std::map<const Function*, bool> recursive_;
     std::map<std::pair<const Function*, u32>, Frame> frames_;

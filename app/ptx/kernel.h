@@ -12,6 +12,7 @@ namespace warplens::ptx {
 struct Kernel {
     std::string symbol;
     std::string name;
+    int source_file = 0;  ///< The number that the PTX gives the learner's file.
     std::vector<Register> registers;
     std::vector<Instruction> code;
     u32 labels = 0;

@@ -15,6 +15,19 @@ namespace {
 
 using Kind = Operand::Kind;
 
+/// A file name's bytes beyond ASCII come as octal escapes.
+std::string unescaped(std::string_view text) {
+    std::string plain;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const std::string_view digits = text.substr(at + 1, 3);
+        unsigned byte = 0;
+        const bool is_octal = text[at] == '\\' && std::from_chars(digits.begin(), digits.end(), byte, 8).ptr == digits.begin() + 3;
+        if (text[at] == '\\' && at + 1 < text.size()) at += is_octal ? 3 : 1;
+        plain += is_octal ? static_cast<char>(byte) : text[at];
+    }
+    return plain;
+}
+
 class FunctionParser {
 public:
     FunctionParser(Scanner& scanner, bool is_kernel) : scanner_(scanner) { function_.is_kernel = is_kernel; }
@@ -189,7 +202,7 @@ Module parse(std::string_view text) {
             scanner.skip_line();
         } else if (word == ".file") {
             const auto index = static_cast<int>(scanner.take_number());
-            module.files[index] = scanner.peek().substr(1, scanner.peek().size() - 2);
+            module.files[index] = unescaped(scanner.peek().substr(1, scanner.peek().size() - 2));
             scanner.skip_line();
         } else if (word == ".section") {
             const std::string name(scanner.take());

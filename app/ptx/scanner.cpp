@@ -33,7 +33,8 @@ void Scanner::advance() {
     }
     size_t length = 1;
     if (rest_.starts_with('"')) {
-        length = std::min(rest_.find('"', 1), rest_.size()) + 1;
+        while (length < rest_.size() && rest_[length] != '"') length += rest_[length] == '\\' ? 2 : 1;
+        ++length;
     } else if (!rest_.empty() && in_word(rest_[0])) {
         while (length < rest_.size() && in_word(rest_[length])) ++length;
     }

@@ -57,6 +57,25 @@ toml::table view_table(const SavedScene& scene) {
     return table;
 }
 
+/// Code stays readable, line by line, unless it holds something that toml++ would then write wrongly.
+std::string as_text(const toml::table& table) {
+    using Flags = toml::format_flags;
+    const auto written = [&](Flags flags) {
+        std::ostringstream text;
+        text << toml::toml_formatter(table, flags | Flags::allow_unicode_strings);
+        return text.str();
+    };
+    const auto reads_back = [&](const std::string& text) {
+        try {
+            return toml::parse(text) == table;
+        } catch (const toml::parse_error&) {
+            return false;
+        }
+    };
+    const std::string readable = written(Flags::allow_multi_line_strings | Flags::allow_literal_strings | Flags::allow_real_tabs_in_strings);
+    return reads_back(readable) ? readable : written(Flags::none);
+}
+
 /// Runs `read`, and blames the key for whatever it refuses.
 template <class Read>
 void reading(const TomlReader& table, const std::string& key, Read read) {
@@ -144,14 +163,9 @@ void save_scene(const fs::path& file, const SavedScene& scene) {
     for (const std::string& name : setup.guessed) guessed.push_back(name);
     if (!guessed.empty()) top.insert("guessed", guessed);
     if (setup.picture) top.insert("picture", toml::table{{"png", to_base64(encode_png(*setup.picture))}});
-    std::ostringstream text;
+    
     // The last line shows that the file is whole: TOML that is cut short often still parses.
-    text << "# A warplens scene.\n"
-         << toml::toml_formatter(
-                top, toml::format_flags::allow_multi_line_strings | toml::format_flags::allow_literal_strings |
-                         toml::format_flags::allow_unicode_strings | toml::format_flags::allow_real_tabs_in_strings)
-         << "\n\n[end]\n";
-    write_file(file, text.str(), true);
+    write_file(file, "# A warplens scene.\n" + as_text(top) + "\n\n[end]\n", true);
 }
 
 SavedScene load_scene(const fs::path& file) {

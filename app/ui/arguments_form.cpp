@@ -83,10 +83,8 @@ void parameter_rows(Panel& panel, State& state, const Shown& shown, const Parame
 
 float origin_tag(const Rect& row, Origin origin) {
     if (origin == Origin::given) return 0;
-    const bool guessed = origin == Origin::guess;
-    return text(row.right(), guessed ? "guess" : "from the program", {13, guessed ? colour::amber : colour::good},
-                Align::right)
-        .width();
+    constexpr std::array tags{"", "from the program", "guessed fill", "guess"};
+    return text(row.right(), tags.at(static_cast<size_t>(origin)), {13, origin == Origin::program ? colour::good : colour::amber}, Align::right).width();
 }
 
 void arguments_form(Panel& panel, State& state, const Shown& shown) {

@@ -185,6 +185,8 @@ Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
         const u64 end = job.buffer(buffer).shape.count + frame.outcome().picture.totals[buffer].strays_after;
         strips.push_back({buffer, static_cast<i64>(end), hops && buffer == output ? px(72) : 0});
     }
+    // The output goes last.
+    std::stable_partition(strips.begin() + 1, strips.end(), [&](const Strip& strip) { return strip.buffer != output; });
     Rect area = rect;
     const float name_room = area.cut_left(px(66)).width();
     area.cut_right(px(4));
@@ -215,8 +217,8 @@ Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
     if (!output) return footer;
     const std::vector<i64> written = elements_written(frame, *output);
     if (hops && (frame.is_stepping() || frame.has_run(frame.focus.thread)))
-        draw_hops(frame, strips[*output + 1], written);
-    if (hops) draw_passes(frame, strips[*output + 1], *output);
+        draw_hops(frame, strips.back(), written);
+    if (hops) draw_passes(frame, strips.back(), *output);
     footer.caption = ownership(frame, *output, written);
     if (strips.back().grid.pitch.x < 4)
         footer.caption += "  The cells are too small to tell apart: zoom in with the wheel.";

@@ -305,7 +305,7 @@ Footer image_view(Frame& frame, Rect rect, const Gesture& gesture, size_t buffer
     draw_thumbnails(frame, side, view, buffer);
 
     Footer footer{.caption = describe_focus(frame, buffer)};
-    if (frame.outcome().picture.threads_idle > 0)
+    if (frame.outcome().picture.threads_idle > 0 && frame.job().thread_map.by_position)
         footer.legend.push_back({Look::solid, "idle threads, over the edge", dimmed(colour::text, 0.2F)});
     add_fault_legend(frame, footer.legend);
     return footer;

@@ -13,11 +13,8 @@ struct PtxLine {
 };
 
 /// The instructions and declarations, each with the line of the learner's file that it comes from.
-std::vector<PtxLine> listing_of(std::string_view ptx, const std::string& file_name) {
-    const size_t named = ptx.find(file_name + "\"");
-    const size_t directive = ptx.rfind(".file", named);
-    const std::string_view own_file =
-        directive == std::string_view::npos ? "" : trimmed(split(ptx.substr(directive + 5, 12), '"')[0]);
+std::vector<PtxLine> listing_of(std::string_view ptx, int source_file) {
+    const std::string own_file = std::to_string(source_file);
     std::vector<PtxLine> lines;
     int source_line = 0;
     for (const std::string_view raw : split(ptx.substr(0, ptx.find(".file")), '\n')) {
@@ -47,7 +44,7 @@ void ptx_panel(Frame& frame, const Rect& rect) {
     text(title.right() + px(12, 0), "unoptimised, as it runs here", caption);
     bool first_of_line = !ImGui::IsWindowHovered();
     int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
-    for (const PtxLine& line : listing_of(frame.outcome().prepared->built->ptx, frame.job().scene.code.file_name)) {
+    for (const PtxLine& line : listing_of(frame.outcome().prepared->built->ptx, frame.outcome().prepared->built->kernel->source_file)) {
         Rect row = panel.row(21);
         const bool linked = line.source_line > 0 && line.source_line == editor.linked_line;
         if (linked && std::exchange(first_of_line, false) &&

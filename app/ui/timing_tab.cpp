@@ -60,7 +60,7 @@ void plot_series(const char* name, const std::vector<double>& seconds, ImU32 ink
 }
 
 void draw_history(const std::vector<Timed>& history, Rect rect) {
-    text(rect.cut_top(px(28)).right(), "History, as the sliders move", caption, Align::right);
+    
     std::vector<double> kernel;
     std::vector<double> cpu;
     double low = HUGE_VAL;
@@ -71,7 +71,8 @@ void draw_history(const std::vector<Timed>& history, Rect rect) {
         low = std::fmin(low, std::fmin(kernel.back(), cpu.back()));
         high = std::fmax(high, std::fmax(kernel.back(), cpu.back()));
     }
-    if (high <= 0 || rect.height() < px(40)) return;
+    if (high <= 0 || rect.height() < px(70)) return;
+    text(rect.cut_top(px(28)).right(), "History, as the sliders move", caption, Align::right);
     const int first = static_cast<int>(std::floor(std::log10(std::max(low, 1e-9))));
     const int last = std::max(first + 1, static_cast<int>(std::ceil(std::log10(high))));
     std::vector<double> ticks;

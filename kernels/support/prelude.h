@@ -4,18 +4,21 @@
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
-using int64_t = long;
+// As the toolkit's own headers declare them under NVRTC.
+using int64_t = long long;
 using uint8_t = unsigned char;
 using uint16_t = unsigned short;
 using uint32_t = unsigned int;
-using uint64_t = unsigned long;
-using intptr_t = long;
-using uintptr_t = unsigned long;
+using uint64_t = unsigned long long;
+using intptr_t = int64_t;
+using uintptr_t = uint64_t;
 using ssize_t = long;
 using ushort = unsigned short;
 using uint = unsigned int;
 using ulong = unsigned long;
 
+// A program or a toolkit header may define these again, in its own spelling.
+#pragma nv_diag_suppress 47
 #define CHAR_BIT 8
 #define UCHAR_MAX 255
 #define SHRT_MAX 32767

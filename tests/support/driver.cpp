@@ -83,7 +83,7 @@ void Driver::start() {
 }
 
 bool Driver::eventually(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + 40s;
+    const auto deadline = std::chrono::steady_clock::now() + 25s;
     while (!condition()) {
         if (std::chrono::steady_clock::now() > deadline || !program_->is_running()) return false;
         std::this_thread::sleep_for(30ms);
