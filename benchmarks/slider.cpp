@@ -56,6 +56,26 @@ void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
                time.median / drag.budget_seconds);
 }
 
+/// From the last keystroke to the finished drawing, the pause in typing included.
+void time_edits(ui::Window& window, Engine& engine) {
+    constexpr double budget_seconds = 0.3;
+    ui::App app(window, engine, {open_variant(template_lesson(), 0)}, false);
+    app.settle();
+    std::vector<double> times;
+    for (int edit = 0; edit < 11; ++edit) {
+        const auto start = Clock::now();
+        ui::Editor& editor = app.state().editor;
+        editor.text.insert(editor.text.rfind(';'), " + 1");
+        editor.changed_at = start;
+        while (app.draw(), glFinish(), app.session().shown()->setup.text() != editor.text)
+            ui::Window::wait_for_events(0.005);
+        times.push_back(seconds_since(start));
+    }
+    const double median = summarise(times).median;
+    fmt::print("An edit reaches the screen in {} on the {}, which is {:.2f} of its budget.\n", format_seconds(median),
+               engine.has_gpu() ? "GPU" : "emulator", median / budget_seconds);
+}
+
 void run_benchmark() {
     ui::Window window(Dim3{1920, 1080}, true);
     Engine gpu(BackendChoice::automatic);
@@ -64,7 +84,9 @@ void run_benchmark() {
     fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9} {:>9}\n", "dragging the block", "elements", "mode", "median",
                "75%", "/ redraw", "/ budget");
     for (const LessonPtr& lesson : built_in_lessons()) time_drag(window, emulator, {lesson->id, "", {}, 0.050});
+    time_edits(window, emulator);
     if (!gpu.has_gpu()) return;
+    time_edits(window, gpu);
     for (const char* variant : {"guarded", "colour"})
         time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.016});
 }

@@ -128,20 +128,22 @@ TEST(Guesses, CauseNoErrorsInCorrectKernels) {
 }
 
 TEST(Guesses, FitLargeLaunchesTextAndPitchedRows) {
-    for (const std::string source : {
-             "__global__ void k(unsigned char* p) { p[4 * (blockIdx.x * 256 + threadIdx.x) + 3] = 1; }\n"
-             "int main() { unsigned char* p; cudaMalloc(&p, bitmap.size()); k<<<400, 256>>>(p); }",
-             "__global__ void k(const char* s, int* h) { atomicAdd(h + s[threadIdx.x] - 'a', 1); }\n"
-             "int main() { char* s; int* h; cudaMalloc(&s, 64); cudaMalloc(&h, 104); load(s, h); k<<<1, 64>>>(s, h); }",
-             "__global__ void k(float* p, size_t pitch) { ((float*)((char*)p + threadIdx.y * pitch))[threadIdx.x] = 1; }\n"
-             "int main() { float* p; size_t pitch; cudaMallocPitch(&p, &pitch, 5 * sizeof(float), 3); k<<<1, dim3(5, 3)>>>(p, pitch); }",
-             "#define KERNEL(name, op) __global__ void name(float* a) { a[threadIdx.x] op 2; }\nKERNEL(twice, *=)\n"
-             "int main() { float* a; cudaMalloc(&a, 160); cudaMemset(a, 0, 160); twice<<<1, 40>>>(a); }"}) {
+    for (const std::string source :
+         {"__global__ void k(unsigned char* p) { p[4 * (blockIdx.x * 256 + threadIdx.x) + 3] = 1; }\n"
+          "int main() { unsigned char* p; cudaMalloc(&p, bitmap.size()); k<<<400, 256>>>(p); }",
+          "__global__ void k(const char* s, int* h) { atomicAdd(h + s[threadIdx.x] - 'a', 1); }\n"
+          "int main() { char* s; int* h; cudaMalloc(&s, 64); cudaMalloc(&h, 104); load(s, h); k<<<1, 64>>>(s, h); }",
+          "__global__ void k(float* p, size_t pitch) { ((float*)((char*)p + threadIdx.y * pitch))[threadIdx.x] = 1; }\n"
+          "int main() { float* p; size_t pitch; cudaMallocPitch(&p, &pitch, 5 * sizeof(float), 3); k<<<1, dim3(5, "
+          "3)>>>(p, pitch); }",
+          "#define KERNEL(name, op) __global__ void name(float* a) { a[threadIdx.x] op 2; }\nKERNEL(twice, *=)\n"
+          "int main() { float* a; cudaMalloc(&a, 160); cudaMemset(a, 0, 160); twice<<<1, 40>>>(a); }"}) {
         const Plan plan = plan_of_text(source);
         EXPECT_EQ(kinds_of(emulator_engine().run(plan.scene)), Kinds{}) << source << joined(plan.origin_notes, "\n");
         EXPECT_EQ(plan.launch_origin, Origin::program);
     }
-    EXPECT_MENTIONS(refusal_of([] { plan_of_text("__global__ void k(int** rows) { rows[0][0] = 1; }"); }), "rows holds pointers");
+    EXPECT_MENTIONS(refusal_of([] { plan_of_text("__global__ void k(int** rows) { rows[0][0] = 1; }"); }),
+                    "rows holds pointers");
 }
 
 TEST(HostCode, AProgramsOwnBugsStillShowOnTheirOwnLines) {

@@ -17,7 +17,8 @@ Outcome run_with_progress(Engine& engine, const Scene& scene) {
     std::future<Outcome> outcome = std::async(std::launch::async, [&] { return engine.run(scene); });
     bool reported = false;
     while (outcome.wait_for(std::chrono::seconds(3)) == std::future_status::timeout) {
-        fmt::print(stderr, "\rChecking {}: {:.0f}% of the blocks are done. Ctrl+C cancels.", chevrons(scene.launch), 100 * engine.progress());
+        fmt::print(stderr, "\rChecking {}: {:.0f}% of the blocks are done. Ctrl+C cancels.", chevrons(scene.launch),
+                   100 * engine.progress());
         reported = true;
     }
     if (reported) fmt::print(stderr, "\n");

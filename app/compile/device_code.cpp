@@ -155,7 +155,8 @@ private:
             const IncludeKind kind = kind_of_include(name, program_);
             if (kind == IncludeKind::own || kind == IncludeKind::toolkit) {
                 // The line is written afresh, so that nothing but the checked name reaches the compiler.
-                edits.insert_before(directive.text, fmt::format("#include \"{}\"", name));
+                edits.insert_before(directive.text,
+                                    kind == IncludeKind::own ? "#include \"" + name + "\"" : "#include <" + name + ">");
                 approved.insert(directive.line);
             } else if (kind == IncludeKind::foreign && file.outline.is_active(directive.line)) {
                 result_.notes.push_back(

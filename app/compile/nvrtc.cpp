@@ -56,8 +56,7 @@ std::vector<std::string> options_for(const Code& code, Build build) {
     // PTX for the oldest GPU that CUDA 13 supports runs on all of them.
     std::vector<std::string> options{"-arch=compute_75", "-std=c++20"};
     if (build == Build::traced) options.insert(options.end(), {"-G", "--fmad=false"});
-    if (build != Build::support)
-        options.insert(options.end(), {"--no-source-include", fmt::format("--pre-include={}", prelude_name)});
+    if (build != Build::support) options.push_back(fmt::format("--pre-include={}", prelude_name));
     if (build == Build::optimised) options.emplace_back("-lineinfo");
     if (build == Build::support) {
         options.insert(options.end(), {"-rdc=true", "-I" + platform::data_path("kernels").string()});

@@ -16,7 +16,8 @@ namespace warplens {
 namespace {
 
 /// Runs the launch's first `blocks` blocks, and returns memory as they leave it.
-std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<Observer*> observers, const Control& control, bool then_last = false) {
+std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<Observer*> observers,
+                              const Control& control, bool then_last = false) {
     std::vector<Bytes> memory = emulator::initial_memory(prepared.job);
     if (prepared.job.refusal || blocks == 0) return memory;
     emulator::Machine machine(prepared.program, prepared.job, memory, std::move(observers), control.stop);

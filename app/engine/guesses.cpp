@@ -41,11 +41,14 @@ u64 row_length_in_source(const std::string& name, const Scene& scene) {
     std::erase(text, ' ');
     for (size_t at = text.find(name + "["); at != std::string::npos; at = text.find(name + "[", at + 1)) {
         const std::string index = text.substr(at + name.size(), text.find(']', at) - at - name.size());
-        const bool is_whole_name = at == 0 || (std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0 && text[at - 1] != '_');
+        const bool is_whole_name =
+            at == 0 || (std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0 && text[at - 1] != '_');
         for (const auto& [number, argument] : scene.arguments) {
             const auto* value = std::get_if<std::string>(&argument);
-            const bool multiplies = index.find("*" + number + "+") != std::string::npos || index.starts_with("[" + number + "*") || index.ends_with("*" + number);
-            if (is_whole_name && multiplies && value != nullptr && index.find('+') != std::string::npos) return std::strtoull(value->c_str(), nullptr, 10);
+            const bool multiplies = index.find("*" + number + "+") != std::string::npos ||
+                                    index.starts_with("[" + number + "*") || index.ends_with("*" + number);
+            if (is_whole_name && multiplies && value != nullptr && index.find('+') != std::string::npos)
+                return std::strtoull(value->c_str(), nullptr, 10);
         }
     }
     return 0;
@@ -63,8 +66,7 @@ Trial try_scene(Scene scene, Workshop& workshop, const std::stop_token& stop) {
     scene.max_steps = steps_tried / scene.launch.block_warps();
     scene.reference.reset();
     Trial trial{.prepared = workshop.prepare(scene)};
-    trial.checked =
-        check(workshop, *trial.prepared, {stop}, threads_tried / warp_size / scene.launch.block_warps());
+    trial.checked = check(workshop, *trial.prepared, {stop}, threads_tried / warp_size / scene.launch.block_warps());
     for (const Finding& finding : trial.checked.verdict.findings)
         trial.errors += finding.severity == Severity::error && finding.kind != FindingKind::unwritten_output ? 1 : 0;
     return trial;
@@ -92,8 +94,10 @@ bool grow_to_fit(Scene& scene, const std::set<std::string>& sizes, const Trial& 
 void refuse_guessed_pointers(const Trial& trial, const std::set<std::string>& fills) {
     const auto wild = std::ranges::find(trial.checked.picture.bad_accesses, 0U, &BadAccesses::region);
     for (const Parameter& parameter : trial.prepared->job.parameters) {
-        if (wild == trial.checked.picture.bad_accesses.end() || parameter.value || !fills.contains(parameter.name)) continue;
-        throw InputError("line " + std::to_string(wild->line) + ": " + parameter.name + " holds pointers, and warplens does not support pointers stored in a buffer");
+        if (wild == trial.checked.picture.bad_accesses.end() || parameter.value || !fills.contains(parameter.name))
+            continue;
+        throw InputError("line " + std::to_string(wild->line) + ": " + parameter.name +
+                         " holds pointers, and warplens does not support pointers stored in a buffer");
     }
 }
 
@@ -169,7 +173,8 @@ void guess_shape(const std::string& name, BufferSpec& buffer, const Scene& scene
     Shape& shape = buffer.shape;
     if (shape.columns > 0 || buffer.skip > 0) return;
     auto sizes = sizes_in(scene);
-    if (const u64 width = row_length_in_source(name, scene); width > 1 && shape.count > width && shape.count % width == 0 && shape.type != Scalar::u8) {
+    if (const u64 width = row_length_in_source(name, scene);
+        width > 1 && shape.count > width && shape.count % width == 0 && shape.type != Scalar::u8) {
         shape.columns = width;
         return;
     }
@@ -215,7 +220,8 @@ void refine_guesses(Scene& scene, const std::set<std::string>& sizes, const std:
     };
     u64 fewest = trial.errors;
     Scene candidate = scene;
-    for (const Pattern pattern : {Pattern{0, 1, 10}, {0, 1, 2}, {0, 1, 0}, {'a', 1, 26}, {'A', 1, 26}, {1, 0, 0}, {0, 0, 0}}) {
+    for (const Pattern pattern :
+         {Pattern{0, 1, 10}, {0, 1, 2}, {0, 1, 0}, {'a', 1, 26}, {'A', 1, 26}, {1, 0, 0}, {0, 0, 0}}) {
         if (fewest == 0 || fills.empty()) return;
         for (const std::string& name : fills) {
             auto& buffer = std::get<BufferSpec>(candidate.arguments.at(name));

@@ -74,7 +74,9 @@ private:
         if (name.empty() && !kernels.empty()) {
             // The first launch, passing over empty warm-up kernels if there is one with data.
             const auto is_known = [&](const host::LaunchSite& site) { return named(site.kernel) != kernels.end(); };
-            auto launched = std::ranges::find_if(reading_->launches, [&](const host::LaunchSite& site) { return is_known(site) && !site.arguments.empty(); });
+            auto launched = std::ranges::find_if(reading_->launches, [&](const host::LaunchSite& site) {
+                return is_known(site) && !site.arguments.empty();
+            });
             if (launched == reading_->launches.end()) launched = std::ranges::find_if(reading_->launches, is_known);
             chosen = launched == reading_->launches.end() ? kernels.begin() : named(launched->kernel);
             if (kernels.size() > 1)
@@ -249,8 +251,9 @@ private:
         for (const std::string& name : setup_.guessed) {
             if (plan_.origins.contains(name)) plan_.origins[name] = Origin::guess;
         }
-        for (const auto& [origin, opening] :
-             {std::pair{Origin::program, "From the program"}, {Origin::guessed_fill, "Sized by the program, with a guessed fill"}, {Origin::guess, "Guessed"}}) {
+        for (const auto& [origin, opening] : {std::pair{Origin::program, "From the program"},
+                                              {Origin::guessed_fill, "Sized by the program, with a guessed fill"},
+                                              {Origin::guess, "Guessed"}}) {
             std::vector<std::string> parts;
             if (plan_.launch_origin == origin) parts.emplace_back("the launch");
             for (const auto& [name, from] : plan_.origins) {

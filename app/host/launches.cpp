@@ -58,7 +58,8 @@ Reading read_program(const Code& program) {
         }
     }
     // A macro may define the kernels, and then only their launches name them.
-    for (const LaunchSite& site : reading.kernels.empty() ? reading.launches : std::vector<LaunchSite>{}) reading.kernels.push_back({site.kernel});
+    for (const LaunchSite& site : reading.kernels.empty() ? reading.launches : std::vector<LaunchSite>{})
+        reading.kernels.push_back({site.kernel});
     return reading;
 }
 

@@ -101,7 +101,8 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
     const bool sets_pointer = last_name != first.rend() && name.starts_with("cuda") && first.back() != "]";
     if (name.starts_with("cudaMemcpyToSymbol") && sets_pointer && values.size() > 2)
         values[0] = symbols_[*last_name] = allocate(values[2].number);
-    if (name == "cudaMallocPitch" && values.size() == 4 && values[2].number && values[3].number && !arguments[1].empty()) {
+    if (name == "cudaMallocPitch" && values.size() == 4 && values[2].number && values[3].number &&
+        !arguments[1].empty()) {
         constexpr double row_alignment = 512;  // What today's GPUs choose.
         const double pitch = std::ceil(values[2].number.value_or(0) / row_alignment) * row_alignment;
         variable(arguments[1].back()).number = pitch;
@@ -157,7 +158,8 @@ void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) 
     std::erase_if(flat, [](const std::string& word) { return word == "{" || word == "}"; });
     if (flat.size() == 1 && flat[0].starts_with('"') && flat[0].find('\\') == std::string::npos) {
         const std::string letters = std::exchange(flat, {})[0];
-        for (size_t at = 1; at < letters.size(); ++at) flat.insert(flat.end(), {std::to_string(at + 1 == letters.size() ? 0 : letters[at]), ","});
+        for (size_t at = 1; at < letters.size(); ++at)
+            flat.insert(flat.end(), {std::to_string(at + 1 == letters.size() ? 0 : letters[at]), ","});
     }
     const std::vector<Phrase> items = parts_of(flat);
     if (count && columns > 0) count = *count * columns;

@@ -78,7 +78,6 @@ public:
         constexpr size_t longest = 400;
         if (depth_ > deepest || words_.size() > longest) return {};
         if (const size_t question = find_outside(words_, "?"); question < words_.size()) {
-            
             const size_t colon = find_outside(words_, ":", question);
             const Value condition = inner(words_.first(question));
             if (colon == words_.size()) return {};

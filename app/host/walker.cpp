@@ -38,7 +38,8 @@ void Walker::add_declaration(const Declaration& declaration, Words words, Words 
     } else if ((mentions(words, "struct") || mentions(words, "class")) && !body.empty()) {
         for (Phrase member : parts_of(body, ";")) {
             // What comes before is a function's body or an access specifier.
-            const auto start = std::find_if(member.rbegin(), member.rend(), [](const std::string& word) { return word == "}" || word == ":"; });
+            const auto start = std::find_if(member.rbegin(), member.rend(),
+                                            [](const std::string& word) { return word == "}" || word == ":"; });
             member = member.last(static_cast<size_t>(start - member.rbegin()));
             const std::vector<Phrase> names = parts_of(member);
             if (names.empty() || names[0].size() < 2 || mentions(member, "(")) continue;

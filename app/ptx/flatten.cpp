@@ -337,7 +337,7 @@ private:
     const DebugInfo& debug_;
     Kernel kernel_;
     RegionTable regions_;
-    
+
     std::set<u32> argument_regions_;
     std::map<const Function*, bool> recursive_;
     std::map<std::pair<const Function*, u32>, Frame> frames_;

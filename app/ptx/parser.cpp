@@ -21,7 +21,8 @@ std::string unescaped(std::string_view text) {
     for (size_t at = 0; at < text.size(); ++at) {
         const std::string_view digits = text.substr(at + 1, 3);
         unsigned byte = 0;
-        const bool is_octal = text[at] == '\\' && std::from_chars(digits.begin(), digits.end(), byte, 8).ptr == digits.begin() + 3;
+        const bool is_octal =
+            text[at] == '\\' && std::from_chars(digits.begin(), digits.end(), byte, 8).ptr == digits.begin() + 3;
         if (text[at] == '\\' && at + 1 < text.size()) at += is_octal ? 3 : 1;
         plain += is_octal ? static_cast<char>(byte) : text[at];
     }

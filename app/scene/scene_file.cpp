@@ -72,7 +72,8 @@ std::string as_text(const toml::table& table) {
             return false;
         }
     };
-    const std::string readable = written(Flags::allow_multi_line_strings | Flags::allow_literal_strings | Flags::allow_real_tabs_in_strings);
+    const std::string readable =
+        written(Flags::allow_multi_line_strings | Flags::allow_literal_strings | Flags::allow_real_tabs_in_strings);
     return reads_back(readable) ? readable : written(Flags::none);
 }
 
@@ -163,7 +164,7 @@ void save_scene(const fs::path& file, const SavedScene& scene) {
     for (const std::string& name : setup.guessed) guessed.push_back(name);
     if (!guessed.empty()) top.insert("guessed", guessed);
     if (setup.picture) top.insert("picture", toml::table{{"png", to_base64(encode_png(*setup.picture))}});
-    
+
     // The last line shows that the file is whole: TOML that is cut short often still parses.
     write_file(file, "# A warplens scene.\n" + as_text(top) + "\n\n[end]\n", true);
 }

@@ -40,9 +40,11 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
         buffer.fill = Fill::list;
         for (const std::string_view item : split(fill, ','))
             buffer.list.push_back(parse_value(buffer.shape.type, trimmed(item)));
-        if (const double one = to_double(buffer.shape.type, buffer.list[0]); buffer.list.size() == 1 && std::abs(one) < 1e15) {
+        if (const double one = to_double(buffer.shape.type, buffer.list[0]);
+            buffer.list.size() == 1 && std::abs(one) < 1e15) {
             // One value fills the buffer. A float keeps the digits that were written.
-            const double start = is_float(buffer.shape.type) ? to_double(Scalar::f64, parse_value(Scalar::f64, fill)) : one;
+            const double start =
+                is_float(buffer.shape.type) ? to_double(Scalar::f64, parse_value(Scalar::f64, fill)) : one;
             buffer = {.shape = buffer.shape, .fill = Fill::sequence, .start = start, .skip = buffer.skip};
         } else if (buffer.list.size() != buffer.shape.count * buffer.shape.channels && buffer.list.size() != 1) {
             throw InputError(fmt::format("the list has {} for {}", counted(buffer.list.size(), "value"),
@@ -68,7 +70,9 @@ std::string format_fill(const BufferSpec& buffer) {
         return "=" + joined(values, ",");
     default:
         if (buffer.step == 0 && (buffer.start == 0 || buffer.start == 1)) return buffer.start == 0 ? "=zeros" : "=ones";
-        if (buffer.step == 0 && std::abs(buffer.start) < 1e15 && (is_float(type) || to_double(type, bits_of(type, buffer.start)) == buffer.start)) return fmt::format("={}", buffer.start);
+        if (buffer.step == 0 && std::abs(buffer.start) < 1e15 &&
+            (is_float(type) || to_double(type, bits_of(type, buffer.start)) == buffer.start))
+            return fmt::format("={}", buffer.start);
         if (buffer.start == 0 && buffer.step == 1 && buffer.period == 0) return "=iota";
         return fmt::format("=iota({},{}{})", buffer.start, buffer.step,
                            buffer.period > 0 ? fmt::format(",{}", buffer.period) : "");

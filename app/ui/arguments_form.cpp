@@ -84,7 +84,9 @@ void parameter_rows(Panel& panel, State& state, const Shown& shown, const Parame
 float origin_tag(const Rect& row, Origin origin) {
     if (origin == Origin::given) return 0;
     constexpr std::array tags{"", "from the program", "guessed fill", "guess"};
-    return text(row.right(), tags.at(static_cast<size_t>(origin)), {13, origin == Origin::program ? colour::good : colour::amber}, Align::right).width();
+    return text(row.right(), tags.at(static_cast<size_t>(origin)),
+                {13, origin == Origin::program ? colour::good : colour::amber}, Align::right)
+        .width();
 }
 
 void arguments_form(Panel& panel, State& state, const Shown& shown) {

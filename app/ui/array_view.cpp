@@ -216,8 +216,7 @@ Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
     add_fault_legend(frame, footer.legend);
     if (!output) return footer;
     const std::vector<i64> written = elements_written(frame, *output);
-    if (hops && (frame.is_stepping() || frame.has_run(frame.focus.thread)))
-        draw_hops(frame, strips.back(), written);
+    if (hops && (frame.is_stepping() || frame.has_run(frame.focus.thread))) draw_hops(frame, strips.back(), written);
     if (hops) draw_passes(frame, strips.back(), *output);
     footer.caption = ownership(frame, *output, written);
     if (strips.back().grid.pitch.x < 4)

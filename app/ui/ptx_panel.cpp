@@ -44,7 +44,8 @@ void ptx_panel(Frame& frame, const Rect& rect) {
     text(title.right() + px(12, 0), "unoptimised, as it runs here", caption);
     bool first_of_line = !ImGui::IsWindowHovered();
     int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
-    for (const PtxLine& line : listing_of(frame.outcome().prepared->built->ptx, frame.outcome().prepared->built->kernel->source_file)) {
+    for (const PtxLine& line :
+         listing_of(frame.outcome().prepared->built->ptx, frame.outcome().prepared->built->kernel->source_file)) {
         Rect row = panel.row(21);
         const bool linked = line.source_line > 0 && line.source_line == editor.linked_line;
         if (linked && std::exchange(first_of_line, false) &&

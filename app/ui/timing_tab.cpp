@@ -60,7 +60,6 @@ void plot_series(const char* name, const std::vector<double>& seconds, ImU32 ink
 }
 
 void draw_history(const std::vector<Timed>& history, Rect rect) {
-    
     std::vector<double> kernel;
     std::vector<double> cpu;
     double low = HUGE_VAL;

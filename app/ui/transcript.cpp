@@ -13,7 +13,6 @@ struct Recorder {
     std::filesystem::path file;
     std::string panel;
     Json frame = Json::object();
-    std::string written;
 };
 
 Recorder& recorder() {
@@ -63,10 +62,8 @@ void end_frame(bool settled) {
     if (!is_on()) return;
     Json frame = std::exchange(recorder().frame, Json::object());
     frame["settled"] = settled;
-    std::string contents = frame.dump(-1, ' ', false, Json::error_handler_t::replace);
-    if (contents == recorder().written) return;
-    write_file(recorder().file, contents);
-    recorder().written = std::move(contents);
+    frame["frame"] = ImGui::GetFrameCount();
+    write_file(recorder().file, frame.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace warplens::ui::transcript

@@ -15,7 +15,7 @@ void enter_panel(std::string_view name);
 void add_text(const Rect& place, std::string_view text);
 void add_control(std::string_view id, const Rect& place);
 
-/// Writes the frame's transcript, if it differs from the last.
+/// Writes the frame's transcript.
 void end_frame(bool settled);
 
 }  // namespace warplens::ui::transcript

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 #include <implot.h>
 
 #include <algorithm>
@@ -108,7 +109,18 @@ void Window::begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     scale_theme(ImGui::GetIO().DisplaySize);
+    // In a slow frame, ImGui would see a key go down and Ctrl come up at once, and miss the chord.
+    ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsQueue;
+    const auto is_key = [](const ImGuiInputEvent& event) { return event.Type == ImGuiInputEventType_Key; };
+    auto* const press = std::find_if(events.begin(), events.end(),
+                                     [&](const ImGuiInputEvent& event) { return is_key(event) && event.Key.Down; });
+    auto* const release = std::find_if(press, events.end(), [&](const ImGuiInputEvent& event) {
+        return is_key(event) && !event.Key.Down && (event.Key.Key & ImGuiMod_Mask_) != 0;
+    });
+    const std::vector<ImGuiInputEvent> later(release, events.end());
+    events.shrink(static_cast<int>(release - events.begin()));
     ImGui::NewFrame();
+    for (const ImGuiInputEvent& event : later) events.push_back(event);
 }
 
 void Window::draw_frame() {

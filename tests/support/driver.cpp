@@ -24,7 +24,7 @@ Json read_transcript(const std::string& file) {
     try {
         return Json::parse(read_file(file));
     } catch (const std::exception&) {  // Not written yet, or replaced in mid-read.
-        return {{"texts", Json::array()}, {"controls", Json::object()}, {"settled", false}};
+        return {{"texts", Json::array()}, {"controls", Json::object()}, {"settled", false}, {"frame", 0}};
     }
 }
 
@@ -72,7 +72,7 @@ void Driver::kill_and_restart() {
 }
 
 void Driver::paste(const std::string& text) {
-    offer_clipboard(screen_.name(), text, [&] { press("ctrl+v"); });
+    offer_clipboard(screen_.name(), text, [&] { xdotool({"key", "ctrl+v"}); });
 }
 
 void Driver::start() {
@@ -95,6 +95,14 @@ void Driver::xdotool(Words arguments) {
     arguments.insert(arguments.begin(), "xdotool");
     const Finished done = Process(arguments, {"DISPLAY=" + screen_.name()}).wait();
     if (done.status != 0) throw SystemError("xdotool failed: " + done.err);
+}
+
+// A text field takes one key a frame, and software OpenGL draws few frames a second.
+void Driver::act(const Words& arguments) {
+    const auto frame = [&] { return read_transcript(scratch_ / "transcript.json")["frame"].get<int>(); };
+    const int before = frame();
+    xdotool(arguments);
+    eventually([&] { return frame() >= before + 3; });
 }
 
 bool Driver::settles() {
@@ -162,7 +170,7 @@ void Driver::point(const std::string& control, double across, double down) {
 
 void Driver::click(const std::string& control, double across, double down) {
     point(control, across, down);
-    xdotool({"click", "1"});
+    act({"click", "1"});
 }
 
 void Driver::drag(const std::string& control, double from, double to) {
@@ -179,7 +187,7 @@ void Driver::type_into(const std::string& control, const std::string& text) {
 }
 
 void Driver::press(const std::string& key, int times) {
-    for (int time = 0; time < times; ++time) xdotool({"key", key});
+    for (int time = 0; time < times; ++time) act({"key", key});
 }
 
 }  // namespace warplens::testing

@@ -66,6 +66,8 @@ private:
     bool eventually(const std::function<bool()>& condition);
 
     void start();
+    /// Runs xdotool, and waits for the window to have drawn the frames that follow any input.
+    void act(const Words& arguments);
 
     Words arguments_;
     Screen screen_;
