@@ -61,8 +61,10 @@ TEST_P(Findings, RacesAreFoundWhateverOrderRan) {
 }
 
 TEST_P(Findings, UninitialisedReadsAreFoundInEverySpace) {
-    for (const std::string body : {"__shared__ int s[64]; out[t] = s[t];", "int a[4]; a[0] = 1; out[t] = a[t % 4] + 1;",
-                                   "__shared__ int n; atomicAdd(&n, 1); __syncthreads(); out[t] = n;"}) {
+    for (const std::string body :
+         {"__shared__ int s[64]; out[t] = s[t];", "int a[4]; a[0] = 1; out[t] = a[t % 4] + 1;",
+          "int sum; for (int j = 0; j < 3; j++) sum += j; out[t] = sum;", "int v; if (t < 9) v = t; out[t] = v;",
+          "__shared__ int n; atomicAdd(&n, 1); __syncthreads(); out[t] = n;"}) {
         EXPECT_EQ(kinds_of(run(body_scene(body))), Kinds{"uninitialized-read"}) << body;
     }
 }
@@ -71,6 +73,8 @@ TEST_P(Findings, CorrectCodeStaysClean) {
     for (const auto& [body, blocks, first] : std::vector<std::tuple<std::string, u32, int>>{
              {"((char*)out)[t] = 1;", 1, 0x01010101},
              {"out[0] = 7;", 3, 7},
+             {"int v; if (t < 9) v = t + 4; __syncthreads(); if (t < 9) out[t] = v;", 1, 4},
+             {"int v; if (t % 32 == 0) v = 6; v = __shfl_sync(~0u, v, 0); out[t] = v;", 1, 6},
              {"out[t] = t; __syncwarp(); int v = out[t ^ 1]; __syncwarp(); out[t] = v;", 1, 1},
              {"int v = t; for (int d = 16; d > 0; d /= 2) v += __shfl_down_sync(~0u, v, d); if (t % 32 == 0) "
               "atomicAdd(out, v);",
@@ -107,6 +111,7 @@ TEST_P(Findings, AnEarlyReturnIsAWarningAndASplitBarrierAnError) {
         run(body_scene("if (t < 16) wait();\nelse wait();", 1, 64, "__device__ void wait() { __syncthreads(); }"));
     EXPECT_EQ(kinds_of(split), Kinds{"barrier-divergence"});
     EXPECT_TRUE(has_error(split.findings));
+    EXPECT_TRUE(has_error(run(body_scene("if (t < 16) __syncthreads();\nout[t] = 1;")).findings));
 }
 
 TEST_P(Findings, AWarpCallThatCannotCompleteStaysOffTheGpu) {

@@ -18,8 +18,8 @@ std::vector<double> sums(i64 n) {
 
 template <class Owner>
 std::vector<i64> owners(i64 n, Owner owner) {
-    std::vector<i64> expected;
-    for (i64 i = 0; i < n; ++i) expected.push_back(owner(i));
+    std::vector<i64> expected(n);
+    for (i64 i = 0; i < n; ++i) expected[i] = owner(i);
     return expected;
 }
 

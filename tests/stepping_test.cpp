@@ -16,6 +16,7 @@ struct Replayed {
 
 std::vector<std::string> deeds_of(const Story& story) {
     std::vector<std::string> deeds;
+    deeds.reserve(story.deeds.size());
     for (const Deed& deed : story.deeds) deeds.push_back(std::to_string(deed.line) + " " + deed.text);
     return deeds;
 }

@@ -13,7 +13,7 @@ void BarrierCheck::Party::add(const WarpAt& at) {
 
 void BarrierCheck::block_started(u32 /*block*/) {
     waiting_.clear();
-    gone_ = {};
+    returned_ = skipped_ = {};
     derailed_ = false;
 }
 
@@ -22,7 +22,7 @@ void BarrierCheck::barrier_reached(const WarpAt& at, u32 barrier) {
 }
 
 void BarrierCheck::exited(const WarpAt& at) {
-    gone_.add(at);
+    (job_.return_lines.contains(at.line) ? returned_ : skipped_).add(at);
 }
 
 void BarrierCheck::stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) {
@@ -46,12 +46,18 @@ void BarrierCheck::barrier_released() {
                         thread_name(launch, others.first.thread)),
             "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
         derailed_ = true;
-    } else if (gone_.threads > 0 && !derailed_) {
-        report(Severity::warning, waiting, gone_,
+    } else if (skipped_.threads > 0 && !derailed_) {
+        report(
+            Severity::error, waiting, skipped_,
+            fmt::format("{}, while {} past it ({} is the first). CUDA leaves that undefined.", opening(),
+                        counted(skipped_.threads, "thread", "goes", "go"), thread_name(launch, skipped_.first.thread)),
+            "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
+    } else if (returned_.threads > 0 && !derailed_) {
+        report(Severity::warning, waiting, returned_,
                fmt::format("{}, which {} never ({} is the first). Today's GPUs let the rest go on, but what the "
                            "missing threads should have loaded is missing too.",
-                           opening(), counted(gone_.threads, "thread", "reaches", "reach"),
-                           thread_name(launch, gone_.first.thread)),
+                           opening(), counted(returned_.threads, "thread", "reaches", "reach"),
+                           thread_name(launch, returned_.first.thread)),
                "Guard the work with an if, and let every thread reach __syncthreads().");
     }
     waiting_.clear();

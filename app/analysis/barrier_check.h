@@ -35,7 +35,8 @@ private:
 
     const Job& job_;
     std::map<u32, Party> waiting_;  ///< By barrier.
-    Party gone_;
+    Party returned_;
+    Party skipped_;          ///< Those that ran to the kernel's end.
     bool derailed_ = false;  ///< An earlier fault in this block explains why threads are missing.
     std::map<std::pair<int, Severity>, Finding> findings_;
 };

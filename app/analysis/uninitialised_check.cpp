@@ -64,6 +64,22 @@ void UninitialisedCheck::accessed(const Access& access) {
     }
 }
 
+void UninitialisedCheck::used_unset(const WarpAt& at, u32 variable) {
+    const auto [entry, fresh] = unset_variables_.try_emplace({at.line, variable});
+    const std::string& name = job_.variables[variable].name;
+    if (fresh) {
+        entry->second = {
+            .kind = FindingKind::uninitialized_read,
+            .count = 0,
+            .message = fmt::format("{} uses {} on line {}, but it has been given no value.",
+                                   capitalised(thread_name(job_.launch(), at.first_thread())), name, at.line),
+            .fix =
+                fmt::format("A variable starts with whatever was there: declare it with a value, as in {} = 0.", name),
+            .culprits = {{at.first_thread(), at.line}}};
+    }
+    entry->second.count += lane_count(at.lanes);
+}
+
 void UninitialisedCheck::suspect(u32 region, const Read& read) {
     if (suspects_ >= most_suspects) {
         convict(region, read);
@@ -105,6 +121,8 @@ void UninitialisedCheck::convict_all(Space space) {
 std::vector<Finding> UninitialisedCheck::findings() {
     convict_all(Space::global);
     std::vector<Finding> findings;
+    findings.reserve(unset_variables_.size() + convicted_.size());
+    for (const auto& [key, finding] : unset_variables_) findings.push_back(finding);
     for (const auto& [key, read] : convicted_) {
         const Region& region = job_.regions[key.second];
         const i64 element = element_at(region, read.offset);

@@ -16,6 +16,8 @@ public:
     void block_ended() override;
     void accessed(const Access& access) override;
 
+    void used_unset(const WarpAt& at, u32 variable) override;
+
     std::vector<Finding> findings();
 
 private:
@@ -41,7 +43,8 @@ private:
     const Ordering& ordering_;
     const RaceCheck& races_;
     std::vector<Shadow> shadows_;
-    std::map<std::pair<int, u32>, Read> convicted_;  ///< By line and region.
+    std::map<std::pair<int, u32>, Read> convicted_;           ///< By line and region.
+    std::map<std::pair<int, u32>, Finding> unset_variables_;  ///< By line and variable.
     u64 suspects_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "compile/includes.h"
 #include "model/limits.h"
@@ -30,8 +31,7 @@ public:
     void insert_before(std::string_view part, std::string words) { insertions_[offset_of(part)] = std::move(words); }
 
     std::string apply() {
-        for (auto entry = insertions_.rbegin(); entry != insertions_.rend(); ++entry)
-            text_.insert(entry->first, entry->second);
+        for (const auto& [offset, words] : std::views::reverse(insertions_)) text_.insert(offset, words);
         return std::move(text_);
     }
 

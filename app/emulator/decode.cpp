@@ -2,6 +2,7 @@
 
 #include "emulator/builder.h"
 #include "emulator/lanes.h"
+#include "emulator/unset_registers.h"
 
 namespace warplens::emulator {
 namespace {
@@ -29,7 +30,12 @@ std::string feature_of(const Instruction& instruction) {
 class Decoder {
 public:
     Decoder(const ptx::Kernel& kernel, const Job& job, bool detailed)
-        : kernel_(kernel), job_(job), detailed_(detailed), builder_(kernel, job.launch()), label_at_(kernel.labels) {
+        : kernel_(kernel),
+          job_(job),
+          detailed_(detailed),
+          builder_(kernel, job.launch()),
+          unset_(kernel, builder_),
+          label_at_(kernel.labels) {
         for (const Instruction& instruction : kernel.code) {
             if (instruction.opcode == "bra" && instruction.guard) branch_guards_.insert(instruction.guard->index);
         }
@@ -44,7 +50,9 @@ public:
                 noted_line_ = 0;
             } else if (!falls_through(index)) {
                 note_before(instruction);
+                unset_.test_sources(instruction);
                 decode(instruction);
+                unset_.update_results(instruction);
                 note_assignments(instruction);
             }
         }
@@ -72,6 +80,11 @@ private:
             op->target = label_at_.at(op->target);
             const auto start = ops().begin() + op->target;
             op->polls = start <= op && std::any_of(start, op, watches_memory);
+            // A `return` jumps to the kernel's end. Ending there and then tells it from running off the end.
+            const auto next =
+                std::find_if(start, ops().end(), [](const Op& it) { return it.code != OpCode::note_line; });
+            const bool ends = next != ops().end() && next->code == OpCode::exit && next->guard == slot::discard;
+            if (ends && op->guard == slot::discard && job_.return_lines.contains(op->line)) op->code = OpCode::exit;
         }
     }
 
@@ -257,6 +270,7 @@ private:
     const Job& job_;
     bool detailed_;
     Builder builder_;
+    UnsetRegisters unset_;
     std::vector<u32> label_at_;
     std::set<u32> branch_guards_;
     int noted_line_ = 0;

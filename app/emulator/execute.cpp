@@ -88,6 +88,10 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     case OpCode::note_decision:
         notify(&Observer::decided, at, lanes_where(warp.registers[op.in[0]]) & lanes);
         return true;
+    case OpCode::note_unset:
+        if (const Mask unset = lanes_where(warp.registers[op.in[0]]) & lanes)
+            notify(&Observer::used_unset, warp.at(unset, op.line), op.target);
+        return true;
     case OpCode::active_mask:
     case OpCode::clock: {
         constexpr u64 cycles_a_step = 64;

@@ -42,6 +42,7 @@ enum class OpCode : u8 {
     note_assignment,
     note_line,
     note_decision,
+    note_unset,
 };
 
 enum class Atomic : u8 {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "compile/tokens.h"
 #include "model/limits.h"
 #include "model/words.h"
 
@@ -187,6 +188,9 @@ Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& input
     if (!job.refusal && scene.launch.grid.count() > limits::threads / scene.launch.block_threads()) {
         throw InputError(
             fmt::format("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
+    }
+    for (const Token& token : tokenize(scene.code.text)) {
+        if (token.kind == TokenKind::word && token.text == "return") job.return_lines.insert(token.line);
     }
     require_room(scene);
     bind_arguments(job, inputs);

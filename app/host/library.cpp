@@ -85,10 +85,9 @@ std::optional<Value> call_library(const std::string& name, const std::vector<Val
     }
     if (name == "malloc") return allocate(argument(0).number);
     if (name == "calloc") {
-        const Value zeroed =
-            allocate(argument(0).number && argument(1).number
-                         ? std::optional(argument(0).number.value_or(0) * argument(1).number.value_or(0))
-                         : std::nullopt);
+        Value zeroed = allocate(argument(0).number && argument(1).number
+                                    ? std::optional(argument(0).number.value_or(0) * argument(1).number.value_or(0))
+                                    : std::nullopt);
         zeroed.memory->rest = 0;
         return zeroed;
     }

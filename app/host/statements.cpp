@@ -34,7 +34,7 @@ std::string joined_words(Phrase words) {
 }
 
 Value snapshot(Value value, std::vector<std::pair<std::shared_ptr<Memory>, std::shared_ptr<Memory>>>& launched) {
-    for (auto& [name, member] : value.members) member = snapshot(member, launched);
+    for (Value& member : value.members) member = snapshot(member, launched);
     if (!value.memory) return value;
     launched.emplace_back(value.memory, std::make_shared<Memory>(*value.memory));
     value.memory = launched.back().second;
@@ -46,7 +46,7 @@ Value snapshot(Value value, std::vector<std::pair<std::shared_ptr<Memory>, std::
 Value& Walker::variable(const std::string& name) {
     const std::string root = name.substr(0, name.find('.'));
     const auto declares = [&](const Frame& frame) {
-        return std::ranges::count(frame.variables.members, root, &std::pair<std::string, Value>::first) > 0;
+        return std::ranges::count(frame.variables.member_names, root) > 0;
     };
     return (!declares(frames_.back()) && declares(frames_.front()) ? frames_.front() : frames_.back())
         .variables.member(name);
@@ -201,7 +201,8 @@ void Walker::declare(Phrase type, Phrase declarator) {
         if (value.memory->bytes == 0) value.memory->bytes.reset();
         if (!size.memory) value.memory->rest = items.size() > 1 ? value_of(items[1]).number : 0;
     } else if (value.type == "dim3") {
-        value.members = call("dim3", initialiser.empty() ? std::vector<Phrase>{} : items).members;
+        value = call("dim3", initialiser.empty() ? std::vector<Phrase>{} : items);
+        value.type = "dim3";
     } else if (is_list && structs_.contains(value.type)) {
         const auto& members = structs_.at(value.type);
         for (size_t index = 0; index < std::min(items.size(), members.size()); ++index)
@@ -228,7 +229,7 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
     Value value = value_of(chained < expression.size() ? expression.first(chained) : Phrase(whole));
 
     const bool through_star = target[0] == "*" && target.size() > 1;
-    const std::string name = target[through_star ? 1 : 0];
+    const std::string& name = target[through_star ? 1 : 0];
     Value before = variable(name);
     if (before.memory && target.size() > 1) {
         double index = 0;

@@ -165,16 +165,17 @@ private:
 Value& Value::member(const std::string& path) {
     const size_t dot = path.find('.');
     const std::string name = path.substr(0, dot);
-    auto found = std::ranges::find(members, name, &std::pair<std::string, Value>::first);
-    Value& value = found == members.end() ? members.emplace_back(name, Value{}).second : found->second;
+    const auto index = static_cast<size_t>(std::ranges::find(member_names, name) - member_names.begin());
+    if (index == members.size()) member_names.push_back(name);
+    Value& value = index == members.size() ? members.emplace_back() : members[index];
     return dot == std::string::npos ? value : value.member(path.substr(dot + 1));
 }
 
 Value Value::member_or_nothing(const std::string& path) const {
     const size_t dot = path.find('.');
-    const auto found = std::ranges::find(members, path.substr(0, dot), &std::pair<std::string, Value>::first);
-    if (found == members.end()) return {};
-    return dot == std::string::npos ? found->second : found->second.member_or_nothing(path.substr(dot + 1));
+    const auto index = static_cast<size_t>(std::ranges::find(member_names, path.substr(0, dot)) - member_names.begin());
+    if (index == members.size()) return {};
+    return dot == std::string::npos ? members[index] : members[index].member_or_nothing(path.substr(dot + 1));
 }
 
 Value converted(Value value, std::string_view type) {

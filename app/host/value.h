@@ -26,7 +26,8 @@ struct Value {
     i64 offset = 0;    ///< In elements.
     i64 columns = 0;   ///< Of a two-dimensional array.
     std::string type;  ///< As declared, without its stars.
-    std::vector<std::pair<std::string, Value>> members;
+    std::vector<std::string> member_names;
+    std::vector<Value> members;
 
     static Value of(double number, bool is_real = false) { return {.number = number, .is_real = is_real}; }
     /// A member such as "x" or "size.width", which is made if it is missing.

@@ -69,6 +69,8 @@ public:
     virtual void exited(const WarpAt& /*at*/) {}
     virtual void stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) {}
     virtual void printed(ThreadId /*thread*/, std::string_view /*text*/) {}
+    /// The lanes compute with a variable that has been given no value.
+    virtual void used_unset(const WarpAt& /*at*/, u32 /*variable*/) {}
     /// Sent for the position variables, and in a detailed run for all.
     virtual void assigned(const WarpAt& /*at*/, u32 /*variable*/, const Row& /*values*/) {}
     /// Sent in a detailed run only.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "model/region.h"
@@ -51,6 +52,7 @@ struct Job {
     u64 shared_bytes = 0;  ///< Static and dynamic together.
     u64 local_bytes = 0;
     u64 max_steps = 0;
+    std::set<int> return_lines;  ///< The source lines that say `return`.
     bool syncs_warps = false;
     bool has_fences = false;
     std::optional<LaunchRefusal> refusal;

@@ -1,5 +1,7 @@
 #include "ptx/passes.h"
 
+#include <ranges>
+
 namespace warplens::ptx {
 namespace {
 
@@ -60,10 +62,10 @@ std::set<u32> regions_in_memory(const Kernel& kernel) {
 void mark_move_sources(const Kernel& kernel, std::vector<bool>& marked) {
     for (bool changed = true; changed;) {
         changed = false;
-        for (auto it = kernel.code.rbegin(); it != kernel.code.rend(); ++it) {
-            if (it->opcode != "mov" && it->opcode != "cvt") continue;
-            if (std::ranges::none_of(it->results(), [&](u32 result) { return marked[result]; })) continue;
-            for (const u32 source : it->sources()) {
+        for (const Instruction& move : std::views::reverse(kernel.code)) {
+            if (move.opcode != "mov" && move.opcode != "cvt") continue;
+            if (std::ranges::none_of(move.results(), [&](u32 result) { return marked[result]; })) continue;
+            for (const u32 source : move.sources()) {
                 changed = changed || !marked[source];
                 marked[source] = true;
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 
 #include "model/scene.h"
@@ -10,6 +11,11 @@ namespace warplens {
 enum class ViewKind : u8 { arrays, hops, image, tile };
 enum class ColourBy : u8 { block, warp, thread, pass };
 enum class Fit : u8 { off, round_up, round_down };
+
+/// As files spell them.
+constexpr std::array<std::string_view, 4> view_names{"arrays", "hops", "image", "tile"};
+constexpr std::array<std::string_view, 4> colour_names{"block", "warp", "thread", "pass"};
+constexpr std::array<std::string_view, 3> fit_names{"off", "round-up", "round-down"};
 
 /// A slider: a kernel argument, or a #define.
 struct LessonNumber {

@@ -15,7 +15,7 @@ Settings read_settings(const TomlReader& table) {
         .grid = table.texts("grid"), .select = table.text("select", ""), .expects = table.texts("expects")};
     if (settings.grid.size() > 3) table.fail("grid", "has more than three dimensions");
     if (table.has("block")) settings.block = parse_dimensions(joined(table.texts("block"), ","));
-    if (table.has("fit")) settings.fit = static_cast<Fit>(table.choice("fit", {"off", "round-up", "round-down"}, 0));
+    if (table.has("fit")) settings.fit = static_cast<Fit>(table.choice("fit", fit_names, 0));
     const TomlReader numbers = table.table("set");
     for (const std::string& name : numbers.keys()) settings.numbers[name] = numbers.number(name);
     return settings;
@@ -34,7 +34,8 @@ LessonNumber read_number(const TomlReader& table) {
 LessonBuffer read_buffer(const TomlReader& table) {
     const std::optional<Scalar> type = scalar_named(table.text("type"));
     if (!type) table.fail("type", "must be an element type such as i32, f32 or u8");
-    const size_t fill = table.choice("fill", {"none", "sequence", "random", "picture"}, 0);
+    const size_t fill =
+        table.choice("fill", std::array<std::string_view, 4>{"none", "sequence", "random", "picture"}, 0);
     LessonBuffer buffer{table.text("name"),
                         table.texts("size"),
                         {.shape = {.type = *type},
@@ -72,8 +73,8 @@ Lesson load_lesson(const fs::path& file, const fs::path& kernels) {
     Lesson lesson{.id = table.text("id"),
                   .title = table.text("title"),
                   .about = table.text("about"),
-                  .view = static_cast<ViewKind>(table.choice("view", {"arrays", "hops", "image", "tile"}, 0)),
-                  .colour = static_cast<ColourBy>(table.choice("colour", {"block", "warp", "thread", "pass"}, 0)),
+                  .view = static_cast<ViewKind>(table.choice("view", view_names, 0)),
+                  .colour = static_cast<ColourBy>(table.choice("colour", colour_names, 0)),
                   .output = table.text("output", ""),
                   .operation = table.text("operation", ""),
                   .cpu_loop = table.text("cpu_loop", ""),

@@ -20,9 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr i64 format = 1;
-const std::vector<std::string> fits{"off", "round-up", "round-down"};
-const std::vector<std::string> orders{"in-order", "reversed", "random", "lane-by-lane"};
-const std::vector<std::string> colours{"block", "warp", "thread", "pass"};
 
 toml::array as_array(Dim3 size) {
     return toml::array{size.x, size.y, size.z};
@@ -36,8 +33,8 @@ toml::table as_table(const Map& entries) {
 }
 
 toml::table launch_table(const Setup& setup) {
-    toml::table launch{{"fit", fits[static_cast<size_t>(setup.fit)]},
-                       {"order", orders[static_cast<size_t>(setup.schedule.order)]},
+    toml::table launch{{"fit", fit_names[static_cast<size_t>(setup.fit)]},
+                       {"order", order_names[static_cast<size_t>(setup.schedule.order)]},
                        {"seed", setup.schedule.seed}};
     if (!setup.open_grid) launch.insert("grid", as_array(launch_of(setup).grid));
     if (!setup.open_block) launch.insert("block", as_array(setup.block));
@@ -48,7 +45,7 @@ toml::table launch_table(const Setup& setup) {
 
 toml::table view_table(const SavedScene& scene) {
     const ViewSettings& view = scene.view;
-    toml::table table{{"colour", colours[static_cast<size_t>(view.colour)]},
+    toml::table table{{"colour", colour_names[static_cast<size_t>(view.colour)]},
                       {"tint", view.tint_image},
                       {"before", view.show_before},
                       {"select", scene.setup.select}};
@@ -118,12 +115,12 @@ void read_launch(const TomlReader& table, Setup& setup) {
     reading(table, "seed", [&] { setup.schedule.seed = whole("seed"); });
     reading(table, "max_steps",
             [&] { setup.max_steps = parse_value(Scalar::u64, std::to_string(table.number("max_steps"))); });
-    setup.fit = static_cast<Fit>(table.choice("fit", fits, 0));
-    setup.schedule.order = static_cast<WarpOrder>(table.choice("order", orders, 0));
+    setup.fit = static_cast<Fit>(table.choice("fit", fit_names, 0));
+    setup.schedule.order = static_cast<WarpOrder>(table.choice("order", order_names, 0));
 }
 
 ViewSettings read_view(const TomlReader& table, Setup& setup) {
-    ViewSettings view{.colour = static_cast<ColourBy>(table.choice("colour", colours, 0)),
+    ViewSettings view{.colour = static_cast<ColourBy>(table.choice("colour", colour_names, 0)),
                       .tint_image = table.flag("tint"),
                       .show_before = table.flag("before")};
     setup.select = table.text("select", "");

@@ -164,11 +164,10 @@ std::pair<std::string, std::string> parse_assignment(std::string_view text, char
 }
 
 WarpOrder parse_order(std::string_view text) {
-    if (text == "in-order") return WarpOrder::in_order;
-    if (text == "reversed") return WarpOrder::reversed;
-    if (text == "random") return WarpOrder::random;
-    if (text == "lane-by-lane") return WarpOrder::lane_by_lane;
-    throw InputError("the orders are in-order, reversed, random and lane-by-lane");
+    const auto* const found = std::ranges::find(order_names, text);
+    if (found == order_names.end())
+        throw InputError("the orders are " + listed({order_names.begin(), order_names.end()}));
+    return static_cast<WarpOrder>(found - order_names.begin());
 }
 
 }  // namespace warplens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "model/scene.h"
@@ -22,6 +23,7 @@ void set_extent(Shape& shape, i64 rows, i64 columns);
 /// "NAME=VALUE" as its two sides.
 std::pair<std::string, std::string> parse_assignment(std::string_view text, char separator = '=');
 
+constexpr std::array<std::string_view, 4> order_names{"in-order", "reversed", "random", "lane-by-lane"};
 WarpOrder parse_order(std::string_view text);
 
 }  // namespace warplens

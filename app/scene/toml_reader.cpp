@@ -77,10 +77,10 @@ std::vector<TomlReader> TomlReader::tables(std::string_view key) const {
     return readers;
 }
 
-size_t TomlReader::choice(std::string_view key, const std::vector<std::string>& names, size_t fallback) const {
+size_t TomlReader::choice(std::string_view key, std::span<const std::string_view> names, size_t fallback) const {
     if (!has(key)) return fallback;
     const auto found = std::ranges::find(names, text(key));
-    if (found == names.end()) fail(key, "must be one of " + listed(names));
+    if (found == names.end()) fail(key, "must be one of " + listed({names.begin(), names.end()}));
     return static_cast<size_t>(found - names.begin());
 }
 

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,7 @@ public:
     [[nodiscard]] TomlReader table(std::string_view key) const;
     [[nodiscard]] std::vector<TomlReader> tables(std::string_view key) const;
     /// The position of the key's text among `names`.
-    [[nodiscard]] size_t choice(std::string_view key, const std::vector<std::string>& names, size_t fallback) const;
+    [[nodiscard]] size_t choice(std::string_view key, std::span<const std::string_view> names, size_t fallback) const;
 
     [[noreturn]] void fail(std::string_view key, const std::string& problem) const;
 

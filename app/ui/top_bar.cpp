@@ -54,7 +54,7 @@ void file_commands(State& state, Rect& bar) {
                            const std::string& name) {
         const bool clicked = tab(id, bar, label, false, 15);
         hint(tip);
-        if (clicked || ImGui::Shortcut(ImGuiMod_Ctrl | key, ImGuiInputFlags_RouteAlways))
+        if (clicked || ImGui::Shortcut(ImGuiKeyChord{ImGuiMod_Ctrl} | key, ImGuiInputFlags_RouteAlways))
             state.dialog = {.kind = kind, .folder = state.dialog.folder, .name = name};
     };
     line(bar.left() - px(0, 11), bar.left() + px(0, 11), colour::line, 1);

@@ -34,7 +34,7 @@ public:
                 std::ranges::replace(operands, std::string("T"), type);
                 if (signature.starts_with('W'))
                     std::ranges::replace(operands, std::string("W"), type[0] + std::to_string(2 * width_of(type)));
-                const std::string name = operation + "." + type;
+                const std::string name = fmt::format("{}.{}", operation, type);
                 const std::string plain =
                     "{0} " + std::string("d, a, b, c, e").substr(0, 3 * operands.size() - 2) + ";";
                 forms.push_back({name,

@@ -29,10 +29,13 @@ protected:
     static Outcome run(const Scene& scene);
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type's name.
 #define ON_EACH_BACKEND(Suite)                                                \
     using Suite = OnEachBackend;                                              \
     INSTANTIATE_TEST_SUITE_P(On, Suite, ::testing::Values("emulator", "gpu"), \
                              [](const auto& backend) { return backend.param; })
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 Scene kernel_scene(const std::string& source, Dim3 grid, Dim3 block, const Arguments& arguments);
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "emulator/builder.h"
+
+namespace warplens::emulator {
+
+/// Follows variables that are declared without a value, as in `int sum; sum += x;`. Debug PTX starts them from a
+/// register that nothing writes. Each register that such a value can be moved into gets a flag, which is tested where
+/// it is used.
+class UnsetRegisters {
+public:
+    UnsetRegisters(const ptx::Kernel& kernel, Builder& builder);
+
+    void test_sources(const ptx::Instruction& instruction);
+    void update_results(const ptx::Instruction& instruction);
+
+private:
+    const ptx::Kernel& kernel_;
+    Builder& builder_;
+    std::map<u32, Slot> flags_;  ///< By register.
+};
+
+}  // namespace warplens::emulator
