@@ -9,7 +9,7 @@
 namespace warplens::testing {
 namespace {
 
-const std::string program =
+constexpr const char* program =
     "#include <stdio.h>\n// 두 배로 만든다\n__global__ void twice(int* p) {\n  p[threadIdx.x] *= 2;\n}\n"
     "int main() { int h[4] = {5, 6, 7, 8}, *d; cudaMalloc(&d, 16); cudaMemcpy(d, h, 16, cudaMemcpyHostToDevice); "
     "twice<<<1, 4>>>(d); }\n";

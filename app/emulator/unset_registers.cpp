@@ -1,5 +1,7 @@
 #include "emulator/unset_registers.h"
 
+#include <set>
+
 #include "emulator/lanes.h"
 
 namespace warplens::emulator {
@@ -11,23 +13,56 @@ std::optional<u32> moved_register(const ptx::Instruction& instruction) {
     return moves ? std::optional(instruction.operands[1].index) : std::nullopt;
 }
 
+/// Whether some path from the kernel's start moves the register before anything has written it.
+bool may_be_unset(const ptx::Kernel& kernel, const std::vector<size_t>& label_at, u32 index) {
+    std::vector<bool> seen(kernel.code.size());
+    for (std::vector<size_t> starts{0}; !starts.empty();) {
+        size_t at = starts.back();
+        starts.pop_back();
+        for (; at < kernel.code.size() && !seen[at]; ++at) {
+            seen[at] = true;
+            const ptx::Instruction& instruction = kernel.code[at];
+            if (moved_register(instruction) == index) return true;
+            if (instruction.opcode == "bra") starts.push_back(label_at[instruction.operands[0].index]);
+            const bool ends = instruction.opcode == "bra" || instruction.opcode == "exit";
+            if (!instruction.guard && (ends || std::ranges::count(instruction.results(), index) > 0)) break;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 UnsetRegisters::UnsetRegisters(const ptx::Kernel& kernel, Builder& builder) : kernel_(kernel), builder_(builder) {
-    std::vector<bool> written(kernel.registers.size());
-    for (const ptx::Instruction& instruction : kernel.code) {
-        for (const u32 result : instruction.results()) written[result] = true;
+    constexpr size_t most_work = 2'000'000;
+    std::vector<size_t> label_at(kernel.labels);
+    std::set<u32> candidates;
+    for (size_t at = 0; at < kernel.code.size(); ++at) {
+        const ptx::Instruction& instruction = kernel.code[at];
+        if (instruction.opcode == "label") label_at[instruction.operands[0].index] = at;
+        const std::optional<u32> source = moved_register(instruction);
+        if (source && instruction.in_source && candidates.size() * kernel.code.size() < most_work)
+            candidates.insert(*source);
     }
-    for (size_t known = ~size_t{0}; std::exchange(known, flags_.size()) != flags_.size();) {
+    const ptx::Instruction start;
+    builder.begin(start);
+    for (const u32 index : candidates) {
+        if (!may_be_unset(kernel, label_at, index)) continue;
+        flags_[index] = builder.program().slots++;
+        builder.emit(copy_lanes(), flags_[index], {builder.constant(1)});
+        // Otherwise it would hold what the block before left there, which a replay of this block alone could not
+        // repeat.
+        builder.emit(copy_lanes(), Builder::of_register(index), {builder.constant(0)});
+    }
+    for (size_t known = 0; std::exchange(known, flags_.size()) != flags_.size();) {
         for (const ptx::Instruction& instruction : kernel.code) {
-            for (const u32 source : instruction.in_source ? instruction.sources() : std::vector<u32>{}) {
-                if (!written[source]) flags_.try_emplace(source, builder.constant(1));
-            }
             const std::optional<u32> source = moved_register(instruction);
-            if (source && flags_.contains(*source) && !flags_.contains(instruction.operands[0].index))
+            if (source && flags_.contains(*source) && !flags_.contains(instruction.operands[0].index)) {
                 flags_[instruction.operands[0].index] = builder.program().slots++;
+            }
         }
     }
+    builder.begin(kernel.code.front());
 }
 
 void UnsetRegisters::test_sources(const ptx::Instruction& instruction) {

@@ -4,9 +4,9 @@
 
 namespace warplens::emulator {
 
-/// Follows variables that are declared without a value, as in `int sum; sum += x;`. Debug PTX starts them from a
-/// register that nothing writes. Each register that such a value can be moved into gets a flag, which is tested where
-/// it is used.
+/// Follows variables that are declared without a value, as in `int sum; sum += x;`. Debug PTX leaves their register
+/// unwritten on some path. It and each register that it can be moved into get a flag, which is tested where the value
+/// is used.
 class UnsetRegisters {
 public:
     UnsetRegisters(const ptx::Kernel& kernel, Builder& builder);
