@@ -133,6 +133,7 @@ Dim3 guess_block(const ptx::Kernel& kernel) {
         if (region.space != Space::shared || !region.is_array || shape.count < 8) continue;
         const auto side = static_cast<u32>(std::bit_floor(std::min<u64>(shape.rows(), 32)));
         if (dimensions == 2 && shape.columns > 0) return {side, side};
+        if (dimensions == 1 && shape.columns > 0) return {side};
         if (dimensions == 1) return {static_cast<u32>(std::bit_floor(std::min<u64>(shape.count, 1024)))};
     }
     if (dimensions == 1) return {kernel.waits_for_lanes() ? warp_size : 8};
