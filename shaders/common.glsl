@@ -4,7 +4,7 @@
 uvec4 fetch(Plane plane, int index) { return texelFetch(plane, index); }
 #else
 #define Plane usampler2D
-uvec4 fetch(Plane plane, int index) { return texelFetch(plane, ivec2(index % PLANE_WIDTH, index / PLANE_WIDTH), 0); }
+uvec4 fetch(Plane plane, int index) { return texelFetch(plane, ivec2(index & ((1 << PLANE_SHIFT) - 1), index >> PLANE_SHIFT), 0); }
 #endif
 
 const int margin_before = 64;
@@ -21,7 +21,7 @@ uniform float ui_scale;
 uniform int colour_by;  // Block, warp, thread, pass.
 uniform uint block_threads;
 uniform uvec2 grid_size;
-uniform uint blocks_shown;  // During playback, later blocks have not run yet.
+uniform uint threads_shown;  // During playback, later blocks have not run yet.
 uniform uint focus_thread;
 
 in vec2 point;
@@ -29,7 +29,7 @@ out vec4 fragment;
 
 uint writer_of(uvec4 record) { return record.y == 0u ? nobody : record.y - 1u + (record.x & 1023u); }
 
-bool has_run(uint thread) { return thread != nobody && thread / block_threads < blocks_shown; }
+bool has_run(uint thread) { return thread < threads_shown; }
 
 // Neighbours differ along every axis, however wide the grid is. app/render/palette.h has the same rule.
 vec3 block_colour(uint block) {

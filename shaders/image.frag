@@ -1,4 +1,5 @@
 // An image, with the blocks and threads that the launch laid over it.
+// Software OpenGL runs every branch and divides slowly, so the costly cases are chosen by macros.
 uniform sampler2D before;
 uniform sampler2D after;
 uniform Plane writes;
@@ -6,10 +7,11 @@ uniform Plane threads;
 uniform vec2 origin;
 uniform float scale;
 uniform ivec2 image_size;
-uniform ivec2 map_size;  // Zero when threads have no positions: the writers then stand in.
+uniform ivec2 map_size;  // With NO_POSITIONS there is no map, and the writers stand in.
 uniform bool plain;      // The pixels alone.
 uniform bool show_before;
-uniform bool tint;
+uniform vec3 focus_colour;
+uniform uint focus_block_start;
 uniform bool holes_are_faults;
 uniform float outline_strength;
 
@@ -21,29 +23,37 @@ uvec4 write_record(ivec2 pixel) { return fetch(writes, pixel.y * image_size.x + 
 
 // The thread that stands at a pixel, and its state.
 uvec2 thread_at(ivec2 pixel) {
-    if (map_size.x == 0) return uvec2(within(pixel, image_size) ? writer_of(write_record(pixel)) : nobody, thread_worked);
+    #ifdef NO_POSITIONS
+    return uvec2(within(pixel, image_size) ? writer_of(write_record(pixel)) : nobody, thread_worked);
+#else
     uvec2 record = within(pixel, map_size) ? fetch(threads, pixel.y * map_size.x + pixel.x).xy : uvec2(0u);
     return (record.y & thread_ran) != 0u ? record : uvec2(nobody, 0u);
+#endif
 }
 
-uint block_of(uint thread) { return thread == nobody ? nobody : thread / block_threads; }
-
-uint block_at(vec2 at) { return block_of(thread_at(pixel_at(at)).x); }
+bool outside_block(vec2 at, uint block_start) { return thread_at(pixel_at(at)).x - block_start >= block_threads; }
 
 // From afar, neighbouring pixels blend; close up, each is a square.
 vec3 sample_image(sampler2D image, ivec2 pixel) {
-    return scale < 1.0 ? textureLod(image, (point - origin) / scale / vec2(image_size), 0.0).rgb : texelFetch(image, pixel, 0).rgb;
+    #ifdef FAR
+    return textureLod(image, (point - origin) / scale / vec2(image_size), 0.0).rgb;
+#else
+    return texelFetch(image, pixel, 0).rgb;
+#endif
 }
 
 vec3 pixel_look(ivec2 pixel) {
-    if (show_before) return sample_image(before, pixel);
+    vec3 original = sample_image(before, pixel);
+    if (show_before) return original;
     uvec4 record = write_record(pixel);
     uint writer = writer_of(record);
-    vec3 colour = has_run(writer) ? sample_image(after, pixel) : sample_image(before, pixel);
+    vec3 colour = has_run(writer) ? sample_image(after, pixel) : original;
     if (plain) return colour;
     if (writer == nobody && holes_are_faults) return missed_look(colour * 0.6, point);
     if (!has_run(writer)) return colour;
-    if (tint) colour = mix(colour, owner_colour(writer, record.z), 0.45);
+    #ifdef TINT
+    colour = mix(colour, owner_colour(writer, record.z), 0.45);
+#endif
     return record.w > 1u ? rewritten_look(colour, point) : colour;
 }
 
@@ -61,18 +71,17 @@ void main() {
     vec3 colour = inside ? pixel_look(pixel) : overhang_look(thread);
 
     if (thread.x != nobody) {
-        uint block = block_of(thread.x);
+        uint block = thread.x - thread.x % block_threads;
         bool on_border = scale > 12.0 && any(lessThan(fract((point - origin) / scale) * scale, vec2(scale > 60.0 ? 2.0 : 1.0)));
         if (on_border) colour = mix(colour, panel_colour, scale > 60.0 ? 0.7 : 0.3);
-        if (outline_strength > 0.0 && (block_at(point - vec2(1.0, 0.0)) != block || block_at(point - vec2(0.0, 1.0)) != block)) {
+        if (outline_strength > 0.0 && (outside_block(point - vec2(1.0, 0.0), block) || outside_block(point - vec2(0.0, 1.0), block))) {
             colour = mix(colour, vec3(1.0), outline_strength);
         }
-        if (block == block_of(focus_thread)) {
-            vec2 reach = vec2(2.0 * ui_scale, 0.0);
-            bool on_edge = block_at(point - reach) != block || block_at(point + reach) != block ||
-                           block_at(point - reach.yx) != block || block_at(point + reach.yx) != block;
-            bool in_warp = thread.x % block_threads / 32u == focus_thread % block_threads / 32u && (thread.y & thread_strayed) == 0u;
-            colour = mix(colour, block_colour(block), on_edge ? 1.0 : (in_warp ? (scale > 12.0 ? 0.4 : 0.9) : 0.0));
+        if (block == focus_block_start) {
+            vec2 reach = vec2(2.0 * ui_scale);
+            bool on_edge = outside_block(point - reach, block) || outside_block(point + reach, block);
+            bool in_warp = (thread.x - block) >> 5 == (focus_thread - block) >> 5 && (thread.y & thread_strayed) == 0u;
+            colour = mix(colour, focus_colour, on_edge ? 1.0 : (in_warp ? (scale > 12.0 ? 0.4 : 0.9) : 0.0));
         }
     }
     fragment = vec4(colour, 1.0);

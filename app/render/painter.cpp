@@ -25,10 +25,10 @@ void set_flag(const Shader& shader, const char* name, bool value) {
 
 }  // namespace
 
-const Shader& Painter::begin(const char* file, const Paint& paint) {
-    const std::string defines =
-        planes_.on_gpu() ? "#define TEXEL_BUFFERS\n" : fmt::format("#define PLANE_WIDTH {}\n", Planes::texture_width);
-    const Shader& shader = shaders_.try_emplace({file, planes_.on_gpu()}, file, defines).first->second;
+const Shader& Painter::begin(const char* file, const Paint& paint, std::string defines) {
+    defines += planes_.on_gpu() ? "#define TEXEL_BUFFERS\n"
+                                : fmt::format("#define PLANE_SHIFT {}\n", std::countr_zero(u32{Planes::texture_width}));
+    const Shader& shader = shaders_.try_emplace(file + defines, file, defines).first->second;
     shader.use();
     std::array<std::array<float, 3>, palette::owners.size()> owners{};
     std::ranges::transform(palette::owners, owners.begin(), rgb);
@@ -44,7 +44,10 @@ const Shader& Painter::begin(const char* file, const Paint& paint) {
     const Launch launch = planes_.job().refusal ? Launch{} : planes_.job().launch();
     glUniform1ui(shader["block_threads"], launch.block_threads());
     glUniform2ui(shader["grid_size"], launch.grid.x, launch.grid.y);
-    glUniform1ui(shader["blocks_shown"], paint.blocks_shown);
+    glUniform1ui(shader["threads_shown"],
+                 static_cast<u32>(std::min<u64>(u64{paint.blocks_shown} * launch.block_threads(), ~0U)));
+    glUniform1ui(shader["focus_block_start"], paint.focus - launch.rank_of(paint.focus));
+    glUniform3fv(shader["focus_colour"], 1, rgb(palette::of_block(launch, launch.block_of(paint.focus))).data());
     glUniform1ui(shader["focus_thread"], paint.focus);
     set_flag(shader, "holes_are_faults", paint.holes_are_faults);
     return shader;
@@ -82,7 +85,10 @@ void Painter::draw(const CellPaint& paint) {
 void Painter::draw(const ImagePaint& paint) {
     const Job& job = planes_.job();
     const size_t buffer = paint.common.buffer;
-    const Shader& shader = begin("image.frag", paint.common);
+    const auto macro = [](const char* name, bool defined) { return defined ? fmt::format("#define {}\n", name) : ""; };
+    const Shader& shader = begin(
+        "image.frag", paint.common,
+        macro("TINT", paint.tint) + macro("FAR", paint.scale < 1) + macro("NO_POSITIONS", !job.thread_map.by_position));
     use_unit(shader, "before", 1);
     planes_.bind_image(buffer, true);
     use_unit(shader, "after", 2);
@@ -95,13 +101,12 @@ void Painter::draw(const ImagePaint& paint) {
     const Shape& shape = job.buffer(buffer).shape;
     const ThreadMapShape& map = job.thread_map;
     glUniform2i(shader["image_size"], static_cast<GLint>(shape.columns), static_cast<GLint>(shape.rows()));
-    glUniform2i(shader["map_size"], map.by_position ? static_cast<GLint>(map.width) : 0,
-                static_cast<GLint>(map.height));
+    glUniform2i(shader["map_size"], static_cast<GLint>(map.width), static_cast<GLint>(map.height));
     glUniform1f(shader["scale"], paint.scale);
     glUniform1f(shader["outline_strength"], paint.outline_strength);
     set_flag(shader, "plain", paint.plain);
     set_flag(shader, "show_before", paint.before);
-    set_flag(shader, "tint", paint.tint);
+
     finish();
 }
 

@@ -46,12 +46,12 @@ public:
     void draw(const ImagePaint& paint);
 
 private:
-    const Shader& begin(const char* file, const Paint& paint);
+    const Shader& begin(const char* file, const Paint& paint, std::string defines = "");
     void finish() const;
 
     Planes& planes_;
     GlVertexArray no_vertices_;
-    std::map<std::pair<std::string, bool>, Shader> shaders_;
+    std::map<std::string, Shader> shaders_;  ///< By file and macros.
 };
 
 }  // namespace warplens::render

@@ -31,6 +31,11 @@ App::App(Window& window, Engine& engine, const SavedScene& scene, bool keeps_dra
       watch_(Window::wake),
       keeps_drafts_(keeps_drafts) {
     open_scene(state_, scene);
+    const std::vector<Preset>& presets = scene.setup.lesson->presets;
+    for (size_t index = 0; index < presets.size(); ++index) {
+        if (open_preset(scene.setup.lesson, presets[index], scene.setup.multiprocessors) == scene.setup)
+            state_.preset = index;
+    }
     follow_files();
     session_.update(state_.setup, state_.time_large);
 }

@@ -72,6 +72,13 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
             .columns = columns,
             .rows = rows,
             .first = metrics.start + row * columns};
+        // A short buffer beside long ones, such as a sum for each block, gets cells of its own size.
+        const i64 length = strip.end - metrics.start;
+        if (strip.buffer && pitch < 13 && length > 0 && length <= 64) {
+            strip.grid = {.pitch = {std::min(rect.width() / static_cast<float>(length), px(widest_cell)), px(26)},
+                          .columns = length,
+                          .first = metrics.start};
+        }
         spare -= strip.grid.bounds().height();
     }
     const auto count = static_cast<float>(strips.size());

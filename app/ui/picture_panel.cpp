@@ -113,6 +113,13 @@ void picture_panel(Frame& frame, const Rect& rect) {
     const Gesture gesture = read_gesture(frame.state, area, strip.cut_right(3 * strip.height()));
 
     Footer footer = draw_view(frame, area, gesture);
+    const auto found = [&](FindingKind kind) { return find_kind(frame.outcome().findings, kind) != nullptr; };
+    if (frame.outcome().picture.backend == Backend::gpu &&
+        (found(FindingKind::race) || found(FindingKind::uninitialized_read))) {
+        footer.caption =
+            "The results are the GPU's, and the steps are the emulator's. With this bug they may differ, or even be "
+            "right.";
+    }
     if (frame.job().refusal) footer = {.caption = frame.job().refusal->fix};
     if (frame.is_current()) frame.state.reveal_selection = false;
     draw_footer(footer, captions, strip);
