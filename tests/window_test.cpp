@@ -143,7 +143,7 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
         scratch.write("k.cu",
                       "__global__ void k(float* out) { __shared__ float s[32][32]; int t = threadIdx.x;\ns[t][0] = t;\n"
                       "out[2 * t] = s[t][0];\nif (t == 7) printf(\"lane %d\\n\", t); }");
-    Driver window(on_backend({file, "--arg", "out=f32[64]=zeros"}));
+    Driver window(on_backend({file, "--grid", "1", "--block", "32", "--arg", "out=f32[64]=zeros"}));
     EXPECT_TRUE(window.shows("timing", on_gpu() ? "Copy out" : "There is no GPU time"));
     window.click("tab:memory");
     EXPECT_TRUE(window.shows("memory", "line 3 global store 1 8 sectors 50%"));
