@@ -10,7 +10,7 @@
 #include "support/instruction_forms.h"
 #include "support/launches.h"
 #include "system/files.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens::testing {
 namespace {

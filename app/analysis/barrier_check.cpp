@@ -30,7 +30,8 @@ void BarrierCheck::stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::strin
 }
 
 void BarrierCheck::barrier_released() {
-    const Launch& launch = job_.launch();
+    constexpr const char* same_barrier = "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.";
+const Launch& launch = job_.launch();
     const Party& waiting = waiting_.begin()->second;
     const auto opening = [&] {
         return fmt::format("In {}, {} at the barrier on line {}",
@@ -44,15 +45,13 @@ void BarrierCheck::barrier_released() {
             fmt::format("{} while {} at another, on line {} ({} is the first). A real GPU may hang here.", opening(),
                         counted(others.threads, "thread", "waits", "wait"), others.first.line,
                         thread_name(launch, others.first.thread)),
-            "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
-        derailed_ = true;
+            same_barrier); derailed_ = true;
     } else if (skipped_.threads > 0 && !derailed_) {
         report(
             Severity::error, waiting, skipped_,
             fmt::format("{}, while {} past it ({} is the first). CUDA leaves that undefined.", opening(),
                         counted(skipped_.threads, "thread", "goes", "go"), thread_name(launch, skipped_.first.thread)),
-            "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
-    } else if (returned_.threads > 0 && !derailed_) {
+            same_barrier); } else if (returned_.threads > 0 && !derailed_) {
         report(Severity::warning, waiting, returned_,
                fmt::format("{}, which {} never ({} is the first). Today's GPUs let the rest go on, but what the "
                            "missing threads should have loaded is missing too.",
@@ -85,6 +84,17 @@ void BarrierCheck::report(Severity severity, const Party& waiting, const Party& 
                           .fix = fix,
                           .culprits = {waiting.first, others.first}};
     findings_.try_emplace({waiting.first.line, severity}, finding).first->second.count += waiting.threads;
+}
+
+void BarrierCheck::add(const BarrierCheck& other) {
+    for (const auto& [key, finding] : other.findings_) {
+        const auto [entry, fresh] = findings_.try_emplace(key, finding);
+        if (fresh) continue;
+        Finding& known = entry->second;
+        const u64 count = known.count + finding.count;
+        if (finding.culprits.front().thread < known.culprits.front().thread) known = finding;
+        known.count = count;
+    }
 }
 
 std::vector<Finding> BarrierCheck::findings() const {

@@ -20,7 +20,9 @@ public:
     void exited(const WarpAt& at) override;
     void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
-    [[nodiscard]] std::vector<Finding> findings() const;
+    /// Takes in what another core found in other blocks.
+void add(const BarrierCheck& other);
+[[nodiscard]] std::vector<Finding> findings() const;
 
 private:
     struct Party {

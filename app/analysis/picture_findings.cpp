@@ -138,7 +138,8 @@ std::optional<Finding> compare_with_reference(const Job& job, const Picture& pic
     const Region& region = job.buffer(*buffer);
     const Bytes& values = picture.planes[plane_index(*buffer, Plane::values)];
     const u64 size = region.shape.element_bytes();
-    std::optional<Finding> finding;
+    if (std::ranges::equal(values.as<u8>(), expected.as<u8>())) return std::nullopt;
+std::optional<Finding> finding;
     for (u64 element = 0; element < region.shape.count; ++element) {
         const u8* got = values.data() + element * size;
         const u8* wanted = expected.data() + element * size;

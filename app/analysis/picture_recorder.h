@@ -1,13 +1,13 @@
 #pragma once
 
-#include "model/result.h"
+#include "analysis/canvas.h"
 
 namespace warplens {
 
-/// Builds from the emulator's events the same owner maps and tallies that the guards build on a GPU.
+/// Builds from one core's events the same owner maps and tallies that the guards build on a GPU.
 class PictureRecorder final : public Observer {
 public:
-    explicit PictureRecorder(const Job& job);
+    PictureRecorder(const Job& job, Canvas& canvas);
 
     void block_started(u32 block) override;
     void block_ended() override;
@@ -15,25 +15,36 @@ public:
     void assigned(const WarpAt& at, u32 variable, const Row& values) override;
     void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
-    /// `memory` is the launch's memory by region, from which the buffers' values are taken.
-    Picture finish(std::vector<Bytes> memory);
+    /// Adds what this core has kept to itself to the canvas. Call it once all cores have ended.
+    void hand_in();
 
-private:
     struct WarpState {
+        std::array<std::array<u32, warp_size>, 2> position{};
+        std::array<Mask, 2> placed{};
         Mask worked = 0;
         Mask strayed = 0;
-        std::array<Mask, 2> placed{};
-        std::array<std::array<u32, warp_size>, 2> position{};
     };
 
+    /// One buffer's maps, as this core reaches them.
+    struct Maps {
+        std::span<WriteRecord> writes;
+        /// In the canvas, or in `spare_pages` where another core came first. Null until the page is needed.
+        std::vector<ReadRecord*> read_pages;
+        std::map<u64, std::vector<ReadRecord>> spare_pages;
+        std::vector<u32> passes;  ///< For each thread of the block.
+    };
+
+private:
+    void need_page(size_t buffer, u64 page);
     void record_owners(const Access& access, size_t buffer);
     void tally(const Access& access, Mask lanes, bool misaligned);
 
     const Job& job_;
-    Picture picture_;
+    Canvas& canvas_;
+    Picture tallies_;
     std::vector<std::optional<size_t>> buffer_of_region_;
+    std::vector<Maps> maps_;
     std::vector<WarpState> warps_;
-    std::vector<u32> passes_;  ///< For each buffer, for each thread of the block.
     ThreadId block_start_ = 0;
 };
 

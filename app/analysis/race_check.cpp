@@ -131,7 +131,7 @@ void RaceCheck::accessed(const Access& access) {
     const Region& region = job_.regions[access.region];
     Shadow& shadow = shadows_[access.region];
     if (region.space != Space::global && region.space != Space::shared) return;
-    if (region.is_const && shadow.cells.size() == 0 && !writes(access.kind)) return;
+    if (!region.may_be_written && shadow.cells.size() == 0 && !writes(access.kind)) return;
     const u32 shift = std::min(shadow.shift, static_cast<u32>(std::countr_zero(access.bytes)));
     if (shift < shadow.shift || shadow.cells.size() == 0) narrow(shadow, region.shape.bytes(), shift);
 

@@ -14,7 +14,8 @@ public:
     RaceCheck(const Job& job, const Ordering& ordering);
 
     void block_started(u32 block) override;
-    void accessed(const Access& access) override;
+    [[nodiscard]] bool needs_data() const override { return true; }
+void accessed(const Access& access) override;
 
     [[nodiscard]] std::vector<Finding> findings() const;
     [[nodiscard]] bool blocks_interact() const { return blocks_interact_; }

@@ -14,7 +14,8 @@ public:
     Tracer(const Job& job, std::function<void()> when_full) : job_(job), when_full_(std::move(when_full)) {}
 
     void block_started(u32 block) override;
-    void accessed(const Access& access) override;
+    [[nodiscard]] bool needs_data() const override { return true; }
+void accessed(const Access& access) override;
     void assigned(const WarpAt& at, u32 variable, const Row& values) override;
     void line_entered(const WarpAt& at) override;
     void decided(const WarpAt& at, Mask found_true) override;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "model/lane_runs.h"
+#include "platform/wide.h"
+
 namespace warplens {
 namespace {
 
@@ -58,6 +61,20 @@ bool lanes_pair_up(Mask lanes, const std::array<i64, warp_size>& offsets) {
     });
 }
 
+/// Sets `pattern` to that of the access, and returns whether it was that already.
+WARPLENS_WIDE bool repeats(std::array<i64, warp_size>& pattern, const Access& access) {
+    const u64 lanes = access.valid();
+    const i64 first = access.offset[first_lane(access.valid())];
+    i64 differences = 0;
+#pragma GCC ivdep
+    for (u64 lane = 0; lane < warp_size; ++lane) {
+        const i64 distance = (access.offset[lane] - first) & -static_cast<i64>((lanes >> lane) & 1U);
+        differences |= distance ^ pattern[lane];
+        pattern[lane] = distance;
+    }
+    return differences == 0;
+}
+
 }  // namespace
 
 std::optional<Traffic> traffic_of(Space space, AccessKind kind) {
@@ -88,7 +105,19 @@ void TrafficCounter::accessed(const Access& access) {
     const Region& region = job_.regions[access.region];
     const std::optional<Traffic> kind = traffic_of(region.space, access.kind);
     if (!kind || access.valid() == 0) return;
-    verdict_.traffic[{access.at.line, *kind}] += cost_of(region, access.valid(), access.offset, access.bytes);
+    if (access.site >= sites_.size()) sites_.resize(access.site + 1);
+if (!sites_[access.site]) sites_[access.site] = std::make_unique<Site>();
+Site& site = *sites_[access.site];
+if (std::exchange(site.region, access.region) != access.region) {
+    site.total = &verdict_.traffic[{access.at.line, *kind}];
+    site.known = 0;
+}
+const bool same_lanes = std::exchange(site.lanes, access.valid()) == access.valid();
+if (!repeats(site.pattern, access) || !same_lanes) site.known = 0;
+const auto alignment = static_cast<u32>((access.offset[first_lane(site.lanes)] + region.arena_offset) % sector_bytes);
+if (!has_lane(site.known, alignment)) site.cost_at[alignment] = cost_of(region, site.lanes, access.offset, access.bytes);
+site.known |= lane_bit(alignment);
+*site.total += site.cost_at[alignment];
 }
 
 }  // namespace warplens

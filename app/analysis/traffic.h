@@ -20,8 +20,18 @@ public:
     void accessed(const Access& access) override;
 
 private:
+    /// An instruction tends to repeat one pattern of addresses, moved along. Its cost then depends on the alignment only.
+    struct Site {
+        alignas(64) std::array<i64, warp_size> pattern{};  ///< Offsets from the first lane's.
+        std::array<TrafficCount, sector_bytes> cost_at{};
+        Mask known = 0;  ///< The alignments whose cost is in `cost_at`.
+        Mask lanes = 0;
+        u32 region = 0;
+        TrafficCount* total = nullptr;
+    };
     const Job& job_;
     Verdict& verdict_;
+std::vector<std::unique_ptr<Site>> sites_;
 };
 
 }  // namespace warplens

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "render/interop.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 #include "ui/window.h"
 
 namespace warplens::cli {

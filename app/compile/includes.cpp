@@ -5,7 +5,7 @@
 
 #include "model/limits.h"
 #include "model/words.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 #include "system/text_file.h"
 
 namespace warplens {

@@ -9,7 +9,7 @@
 
 #include "model/words.h"
 #include "system/files.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens {
 namespace {

@@ -67,8 +67,8 @@ Compute typed_bit_operation(const ptx::Instruction& instruction) {
     using Unsigned = std::make_unsigned_t<T>;
     const std::string& name = instruction.opcode;
     if (name == "shr" && std::is_signed_v<T>)
-        return lift([](T a, u32 by) { return static_cast<i64>(a) >> std::min(by, 63U); });
-    if (name == "shr") return lift([](T a, u32 by) { return by >= 64 ? 0 : to_bits(a) >> by; });
+        return lift_wide([](T a, u32 by) { return static_cast<i64>(a) >> std::min(by, 63U); });
+    if (name == "shr") return lift_wide([](T a, u32 by) { return by >= 64 ? 0 : to_bits(a) >> by; });
     if (name == "cnot") return lift([](T a) { return a == 0; });
     if (name == "popc") return lift([](Unsigned a) { return std::popcount(a); });
     if (name == "clz") return lift([](Unsigned a) { return std::countl_zero(a); });
@@ -81,11 +81,11 @@ Compute typed_bit_operation(const ptx::Instruction& instruction) {
 
 Compute bit_operation(const ptx::Instruction& instruction, Scalar type) {
     const std::string& name = instruction.opcode;
-    if (name == "and") return lift([](u64 a, u64 b) { return a & b; });
-    if (name == "or") return lift([](u64 a, u64 b) { return a | b; });
-    if (name == "xor") return lift([](u64 a, u64 b) { return a ^ b; });
-    if (name == "not") return lift([](u64 a) { return ~a; });
-    if (name == "shl") return lift([](u64 a, u32 by) { return by >= 64 ? 0 : a << by; });
+    if (name == "and") return lift_wide([](u64 a, u64 b) { return a & b; });
+    if (name == "or") return lift_wide([](u64 a, u64 b) { return a | b; });
+    if (name == "xor") return lift_wide([](u64 a, u64 b) { return a ^ b; });
+    if (name == "not") return lift_wide([](u64 a) { return ~a; });
+    if (name == "shl") return lift_wide([](u64 a, u32 by) { return by >= 64 ? 0 : a << by; });
     if (name == "bfi") return lift([](u64 a, u64 b, u8 start, u8 length) { return insert_field(a, b, start, length); });
     if (name == "lop3") return lift([](u32 a, u32 b, u32 c, u32 table) { return look_up_bits(a, b, c, table); });
     if (name == "prmt" && instruction.modifiers.size() == 1)

@@ -8,25 +8,25 @@ namespace {
 
 template <class T>
 Compute comparison(std::string_view name) {
-    if (name == "eq") return lift([](T a, T b) { return a == b; });
-    if (name == "lt" || name == "lo") return lift([](T a, T b) { return a < b; });
-    if (name == "le" || name == "ls") return lift([](T a, T b) { return a <= b; });
-    if (name == "gt" || name == "hi") return lift([](T a, T b) { return a > b; });
-    if (name == "ge" || name == "hs") return lift([](T a, T b) { return a >= b; });
+    if (name == "eq") return lift_wide([](T a, T b) { return a == b; });
+    if (name == "lt" || name == "lo") return lift_wide([](T a, T b) { return a < b; });
+    if (name == "le" || name == "ls") return lift_wide([](T a, T b) { return a <= b; });
+    if (name == "gt" || name == "hi") return lift_wide([](T a, T b) { return a > b; });
+    if (name == "ge" || name == "hs") return lift_wide([](T a, T b) { return a >= b; });
     if constexpr (std::is_floating_point_v<T>) {
         // The names that end in u also hold when either side is NaN.
         if (name == "ne") return lift([](T a, T b) { return std::islessgreater(a, b); });
-        if (name == "neu") return lift([](T a, T b) { return a != b; });
+        if (name == "neu") return lift_wide([](T a, T b) { return a != b; });
         if (name == "equ") return lift([](T a, T b) { return !std::islessgreater(a, b); });
-        if (name == "ltu") return lift([](T a, T b) { return !(a >= b); });
-        if (name == "leu") return lift([](T a, T b) { return !(a > b); });
-        if (name == "gtu") return lift([](T a, T b) { return !(a <= b); });
-        if (name == "geu") return lift([](T a, T b) { return !(a < b); });
+        if (name == "ltu") return lift_wide([](T a, T b) { return !(a >= b); });
+        if (name == "leu") return lift_wide([](T a, T b) { return !(a > b); });
+        if (name == "gtu") return lift_wide([](T a, T b) { return !(a <= b); });
+        if (name == "geu") return lift_wide([](T a, T b) { return !(a < b); });
         if (name == "num") return lift([](T a, T b) { return !std::isunordered(a, b); });
         if (name == "nan") return lift([](T a, T b) { return std::isunordered(a, b); });
         return nullptr;
     }
-    return name == "ne" ? lift([](T a, T b) { return a != b; }) : nullptr;
+    return name == "ne" ? lift_wide([](T a, T b) { return a != b; }) : nullptr;
 }
 
 template <class T>
@@ -41,13 +41,13 @@ Compute classification(std::string_view name) {
 }
 
 Compute combination(const ptx::Instruction& instruction) {
-    if (instruction.has("and")) return lift([](bool a, bool b) { return a && b; });
-    if (instruction.has("or")) return lift([](bool a, bool b) { return a || b; });
-    return instruction.has("xor") ? lift([](bool a, bool b) { return a != b; }) : nullptr;
+    if (instruction.has("and")) return lift_wide([](bool a, bool b) { return a && b; });
+    if (instruction.has("or")) return lift_wide([](bool a, bool b) { return a || b; });
+    return instruction.has("xor") ? lift_wide([](bool a, bool b) { return a != b; }) : nullptr;
 }
 
 Compute selection() {
-    return lift([](u64 a, u64 b, bool first) { return first ? a : b; });
+    return lift_wide([](u64 a, u64 b, bool first) { return first ? a : b; });
 }
 
 void decode_setp(Builder& builder, const std::vector<Scalar>& types) {

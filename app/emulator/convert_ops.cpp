@@ -9,7 +9,7 @@ namespace {
 
 /// Takes as many bits as the type has, and widens them to 64.
 Compute widen(Scalar type) {
-    return with_integer(type, []<class T>(T) { return lift([](T a) { return a; }); });
+    return with_integer(type, []<class T>(T) { return lift_wide([](T a) { return a; }); });
 }
 
 template <class To, class From>
@@ -41,7 +41,7 @@ void convert_integer(Builder& builder, Slot value, Scalar to, Scalar from) {
     const ptx::Instruction& instruction = builder.instruction();
     if (is_float(to)) {
         const Compute convert = with_float(to, [&]<class T>(T) {
-            return is_signed(from) ? lift([](i64 a) { return static_cast<T>(a); })
+            return is_signed(from) ? lift_wide([](i64 a) { return static_cast<T>(a); })
                                    : lift([](u64 a) { return static_cast<T>(a); });
         });
         const Slot real = builder.compute(convert, {builder.compute(widen(from), {value})}, rounding_of(instruction));

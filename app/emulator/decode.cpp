@@ -57,7 +57,8 @@ public:
             }
         }
         link_branches();
-        return std::move(builder_.program());
+fold_copies(builder_.program());
+return std::move(builder_.program());
     }
 
 private:

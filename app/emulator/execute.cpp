@@ -1,8 +1,22 @@
 // What each op does to a group of lanes.
 #include "emulator/device_printf.h"
 #include "emulator/machine.h"
+#include "platform/wide.h"
 
 namespace warplens::emulator {
+namespace {
+
+WARPLENS_WIDE Mask lanes_passing(const Row& guard) { return lanes_where(guard); }
+
+WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) { warp.move(lanes, to); }
+
+/// Returns the lanes that have gone past `most`.
+WARPLENS_WIDE Mask count_step(Warp& warp, Mask lanes, u64 most) {
+    for (u64 lane = 0; lane < warp_size; ++lane) warp.steps[lane] += (u64{lanes} >> lane) & 1U;
+    return warp.back_edges <= most ? 0 : lanes & lanes_that([&](u64 lane) { return warp.steps[lane] > most; });
+}
+
+}  // namespace
 
 void Machine::run_group(Warp& warp, Group group) {
     Row* const registers = warp.registers.data();
@@ -10,19 +24,18 @@ void Machine::run_group(Warp& warp, Group group) {
     while (pc < join_pc) {
         const Op& op = program_.ops[pc];
         Mask active = lanes;
-        if (op.guard != slot::discard)
-            active &= op.guard_negated ? ~lanes_where(registers[op.guard]) : lanes_where(registers[op.guard]);
+        if (op.guard != slot::discard) active &= lanes_passing(registers[op.guard]) ^ (op.guard_negated ? all_lanes : 0);
         ++pc;
         if (active == 0) continue;
 
         if (op.code == OpCode::compute) {
             // Lanes that are gone for good may compute too, which lets a partial warp take the fast path.
             op.compute(op, registers,
-                       (active | ~warp.alive) == all_lanes && lane_count(active) > 8 ? all_lanes : active);
+                       active == warp.alive && (active & 0xFF00U) != 0 ? all_lanes : active);
         } else if (op.code == OpCode::branch) {
             const bool goes_on = op.target >= pc || loop_back(warp, op, active);
             if (!goes_on || active != lanes) {
-                warp.move(active, op.target);
+                move_lanes(warp, active, op.target);
                 lanes &= ~active;
                 break;
             }
@@ -34,7 +47,7 @@ void Machine::run_group(Warp& warp, Group group) {
             break;
         }
     }
-    warp.move(lanes, pc);
+    if (lanes != 0) move_lanes(warp, lanes, pc);
 }
 
 bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
@@ -42,9 +55,7 @@ bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
     constexpr u64 working_turn = 4096;
     ++warp.back_edges;
     ++clock_;
-    Mask spent = 0;
-    for (const u32 lane : Lanes{lanes}) spent |= ++warp.steps[lane] > job_.max_steps ? lane_bit(lane) : 0;
-    if (spent != 0) {
+    if (const Mask spent = count_step(warp, lanes, job_.max_steps)) {
         notify(&Observer::stopped, warp.at(spent, op.line), StopCause::step_limit, std::string_view());
         halted_ = true;
     }
@@ -55,8 +66,11 @@ bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
 
 void Machine::access_memory(Warp& warp, const Op& op, Mask lanes) {
     while (lanes != 0) {
-        memory_.perform(op, warp.registers.data(), warp.at(lanes, op.line), access_);
-        notify(&Observer::accessed, access_);
+        memory_.locate(op, warp.registers.data(), warp.at(lanes, op.line), access_);
+access_.site = static_cast<u32>(&op - program_.ops.data());
+for (size_t index = 0; index < early_observers_; ++index) observers_[index]->accessed(access_);
+memory_.perform(op, warp.registers.data(), access_, early_observers_ < observers_.size());
+for (size_t index = early_observers_; index < observers_.size(); ++index) observers_[index]->accessed(access_);
         lanes &= ~access_.at.lanes;
     }
     --accesses_left_;
@@ -100,8 +114,7 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
         return true;
     }
     case OpCode::barrier:
-        warp.move(lanes, pc);
-        warp.at_barrier |= lanes;
+        move_lanes(warp, lanes, pc); warp.at_barrier |= lanes;
         notify(&Observer::barrier_reached, at, pc);
         return false;
     case OpCode::collective:

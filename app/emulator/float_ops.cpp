@@ -15,18 +15,18 @@ T lesser(T a, T b) {
 
 template <class T>
 Compute float_operation(const std::string& name) {
-    if (name == "add") return lift([](T a, T b) { return a + b; });
-    if (name == "sub") return lift([](T a, T b) { return a - b; });
-    if (name == "mul") return lift([](T a, T b) { return a * b; });
-    if (name == "div") return lift([](T a, T b) { return a / b; });
-    if (name == "fma" || name == "mad") return lift([](T a, T b, T c) { return std::fma(a, b, c); });
-    if (name == "neg") return lift([](T a) { return -a; });
-    if (name == "abs") return lift([](T a) { return std::fabs(a); });
+    if (name == "add") return lift_wide([](T a, T b) { return a + b; });
+    if (name == "sub") return lift_wide([](T a, T b) { return a - b; });
+    if (name == "mul") return lift_wide([](T a, T b) { return a * b; });
+    if (name == "div") return lift_wide([](T a, T b) { return a / b; });
+    if (name == "fma" || name == "mad") return lift_wide([](T a, T b, T c) { return std::fma(a, b, c); });
+    if (name == "neg") return lift_wide([](T a) { return -a; });
+    if (name == "abs") return lift_wide([](T a) { return std::fabs(a); });
     if (name == "min") return lift([](T a, T b) { return lesser(a, b); });
     if (name == "max") return lift([](T a, T b) { return -lesser(-a, -b); });
     if (name == "copysign") return lift([](T sign, T magnitude) { return std::copysign(magnitude, sign); });
-    if (name == "sqrt") return lift([](T a) { return std::sqrt(a); });
-    if (name == "rcp") return lift([](T a) { return 1 / a; });
+    if (name == "sqrt") return lift_wide([](T a) { return std::sqrt(a); });
+    if (name == "rcp") return lift_wide([](T a) { return 1 / a; });
     // The GPU approximates these, so the last bits may differ from it.
     if (name == "rsqrt") return lift([](T a) { return static_cast<T>(1 / std::sqrt(static_cast<double>(a))); });
     if (name == "ex2") return lift([](T a) { return std::exp2(a); });

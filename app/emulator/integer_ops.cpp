@@ -35,8 +35,8 @@ Compute typed_arithmetic(const ptx::Instruction& instruction) {
     const std::string& name = instruction.opcode;
     if (name == "div") return lift([](T a, T b) { return divide(a, b); });
     if (name == "rem") return lift([](T a, T b) { return remainder(a, b); });
-    if (name == "min") return lift([](T a, T b) { return std::min(a, b); });
-    if (name == "max") return lift([](T a, T b) { return std::max(a, b); });
+    if (name == "min") return lift_wide([](T a, T b) { return std::min(a, b); });
+    if (name == "max") return lift_wide([](T a, T b) { return std::max(a, b); });
     if (name == "abs") return lift([](T a) { return a > 0 ? to_bits(a) : 0 - to_bits(a); });
     if (name == "sad")
         return lift([](T a, T b, u64 c) { return c + to_bits(std::max(a, b)) - to_bits(std::min(a, b)); });
@@ -58,9 +58,9 @@ Compute product(const ptx::Instruction& instruction, Scalar type) {
         return with_integer(type, []<class T>(T) { return lift([](T a, T b) { return high_half(a, b); }); });
     }
     if (instruction.has("wide")) {
-        return with_integer(type, []<class T>(T) { return lift([](T a, T b) { return to_bits(a) * to_bits(b); }); });
+        return with_integer(type, []<class T>(T) { return lift_wide([](T a, T b) { return to_bits(a) * to_bits(b); }); });
     }
-    return size_of(type) == 8 ? lift([](u64 a, u64 b) { return a * b; }) : lift([](u32 a, u32 b) { return a * b; });
+    return size_of(type) == 8 ? lift_wide([](u64 a, u64 b) { return a * b; }) : lift_wide([](u32 a, u32 b) { return a * b; });
 }
 
 Compute carry_out(Scalar type, bool subtracts) {
@@ -92,7 +92,7 @@ void emit_sum(Builder& builder, Slot a, Slot b, Scalar type, bool subtracts) {
                      builder.result(), {a, b, in});
         if (instruction.has("cc")) builder.emit(copy_lanes(), slot::carry, {out});
     } else {
-        builder.emit(subtracts ? lift([](u64 x, u64 y) { return x - y; }) : lift([](u64 x, u64 y) { return x + y; }),
+        builder.emit(subtracts ? lift_wide([](u64 x, u64 y) { return x - y; }) : lift_wide([](u64 x, u64 y) { return x + y; }),
                      builder.result(), {a, b});
     }
 }
@@ -165,7 +165,7 @@ bool decode_integer(Builder& builder) {
     } else if (name == "mul" || name == "mul24") {
         builder.emit_plain(product(instruction, type), type);
     } else if (name == "neg") {
-        builder.emit_plain(lift([](u64 a) { return 0 - a; }), type);
+        builder.emit_plain(lift_wide([](u64 a) { return 0 - a; }), type);
     } else if (const Compute compute =
                    with_integer(type, [&]<class T>(T) { return typed_arithmetic<T>(instruction); })) {
         builder.emit_plain(compute, type);

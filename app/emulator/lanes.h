@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "emulator/program.h"
+#include "model/lane_runs.h"
+#include "platform/wide.h"
 
 /// Turns a lambda on single numbers into an operation on a warp's 32 lanes.
 namespace warplens::emulator {
@@ -47,16 +49,40 @@ void apply_to_lanes(const Op& op, Row* registers, Mask lanes, std::index_sequenc
     }
 }
 
-template <class Function, class Result, class... Inputs>
+/// With more than a few lanes, it is quicker to compute them all and keep those that are wanted.
+template <class Function, class... Inputs>
+WARPLENS_WIDE void apply_widely(const Op& op, Row* registers, Mask lanes) {
+    [&]<size_t... Index>(std::index_sequence<Index...> inputs) {
+        const std::array<const u64*, sizeof...(Inputs)> in{registers[op.in[Index]].data()...};
+        if (lanes == all_lanes || lane_count(lanes) <= 2) {
+            apply_to_lanes<Function, Inputs...>(op, registers, lanes, inputs);
+        } else {
+            set_lanes(registers[op.out[0]].data(), lanes, [&](u64 lane) { return to_bits(Function{}(from_bits<Inputs>(in[Index][lane])...)); });
+        }
+    }(std::index_sequence_for<Inputs...>{});
+}
+
+template <bool Wide, class Function, class Result, class... Inputs>
 Compute lift_call(Result (Function::* /*call*/)(Inputs...) const) {
-    return [](const Op& op, Row* registers, Mask lanes) {
-        apply_to_lanes<Function, Inputs...>(op, registers, lanes, std::index_sequence_for<Inputs...>{});
-    };
+    // Narrow types are widened before any arithmetic, so only their conversions are worth three builds.
+    if constexpr (Wide && (sizeof...(Inputs) == 1 || ((sizeof(Inputs) >= 4 || std::is_same_v<Inputs, bool>) && ...))) {
+        return apply_widely<Function, Inputs...>;
+    } else {
+        return [](const Op& op, Row* registers, Mask lanes) {
+            apply_to_lanes<Function, Inputs...>(op, registers, lanes, std::index_sequence_for<Inputs...>{});
+        };
+    }
 }
 
 template <class Function>
 Compute lift(Function /*function*/) {
-    return lift_call(&Function::operator());
+    return lift_call<false>(&Function::operator());
+}
+
+/// For the common, cheap operations: uses the widest vector instructions that the processor has.
+template <class Function>
+Compute lift_wide(Function /*function*/) {
+    return lift_call<true>(&Function::operator());
 }
 
 /// Calls `choose` with a value of the C++ type that matches an integer type.
@@ -81,7 +107,7 @@ Compute with_float(Scalar type, Choose choose) {
 }
 
 inline Compute copy_lanes() {
-    return lift([](u64 value) { return value; });
+    return lift_wide([](u64 value) { return value; });
 }
 
 }  // namespace warplens::emulator

@@ -8,7 +8,14 @@
 
 namespace warplens::emulator {
 
-/// Runs the blocks of a launch, one at a time, and tells the observers what happens.
+/// Lanes that run together, and the lowest place where other lanes of their warp wait to be joined.
+struct Group {
+    u32 pc = 0;
+    Mask lanes = 0;
+    u32 join_pc = 0;
+};
+
+/// Runs blocks of a launch, one at a time, and tells the observers what happens.
 class Machine {
 public:
     Machine(const Program& program, const Job& job, std::vector<Bytes>& memory, std::vector<Observer*> observers,
@@ -21,13 +28,6 @@ public:
     void halt() { halted_ = true; }
 
 private:
-    /// Lanes that run together, and the lowest place where other lanes of their warp wait to be joined.
-    struct Group {
-        u32 pc = 0;
-        Mask lanes = 0;
-        u32 join_pc = 0;
-    };
-
     void start_block(u32 block);
     Warp* next_warp();
     void run_warp(Warp& warp);
@@ -51,7 +51,8 @@ private:
     const Program& program_;
     const Job& job_;
     Memory memory_;
-    std::vector<Observer*> observers_;
+    std::vector<Observer*> observers_; ///< Those that need no data come first.
+size_t early_observers_ = 0;
     std::stop_token stop_;
     std::vector<Warp> warps_;
     Access access_;
@@ -60,6 +61,7 @@ private:
     u64 accesses_left_ = 0;  ///< Until a random schedule switches warps.
     u64 clock_ = 0;
     bool halted_ = false;
+bool barriers_vote_ = false;
 };
 
 }  // namespace warplens::emulator

@@ -63,6 +63,67 @@ void transfer(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride,
     }
 }
 
+/// The same for a plain load or store whose data nobody asks about.
+template <class T>
+void move_values(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride, const Access& access) {
+    const bool stores = access.kind == AccessKind::write;
+    u64* const row = registers[stores ? op.in[part] : op.out[part]].data();
+    u8* const start = lane_zero + part * sizeof(T);
+    const auto move = [&](u64 lane, u8* place) {
+        T value = static_cast<T>(row[lane]);
+        stores ? std::memcpy(place, &value, sizeof value) : std::memcpy(&value, place, sizeof value);
+        if (!stores) row[lane] = static_cast<u64>(value);  // NOLINT(bugprone-signed-char-misuse): the sign must spread.
+    };
+    constexpr u32 lanes_in_few_runs = 28;
+    if (stride == 0 && op.width == 1 && lane_count(access.follows) >= lanes_in_few_runs) {
+        for_each_run(access.valid(), access.follows, [&](u64 lane, auto count) {
+            u8* const first = start + access.offset[lane];
+#pragma GCC ivdep
+            for (u64 index = 0; index < count; ++index) move(lane + index, first + index * sizeof(T));
+        });
+    } else if (access.valid() == all_lanes) {
+        for (u64 lane = 0; lane < warp_size; ++lane) move(lane, start + lane * stride + access.offset[lane]);
+    } else {
+        for (const u32 lane : Lanes{access.valid()}) move(lane, start + lane * stride + access.offset[lane]);
+    }
+}
+
+WARPLENS_WIDE void move_component(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride, const Access& access) {
+    switch (op.type) {
+    case Scalar::u8: move_values<u8>(op, part, registers, lane_zero, stride, access); break;
+    case Scalar::i8: move_values<i8>(op, part, registers, lane_zero, stride, access); break;
+    case Scalar::u16: move_values<u16>(op, part, registers, lane_zero, stride, access); break;
+    case Scalar::i16: move_values<i16>(op, part, registers, lane_zero, stride, access); break;
+    case Scalar::i32: move_values<i32>(op, part, registers, lane_zero, stride, access); break;
+    case Scalar::u32:
+    case Scalar::f32: move_values<u32>(op, part, registers, lane_zero, stride, access); break;
+    default: move_values<u64>(op, part, registers, lane_zero, stride, access); break;
+    }
+}
+
+/// Sets the offsets of all lanes, and how they lie. Returns whether those of `lanes` are all aligned, at most `last`,
+/// and in the first one's region.
+WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 displacement, Mask lanes, u64 last, u64 arena_offset, Access& access) {
+    const u64 first = pointers[first_lane(lanes)];
+    const u64 origin = ((first + displacement) >> address::region_shift << address::region_shift) + address::origin - displacement;
+    const u64 bytes = access.bytes;
+    u64 wrong = 0;
+    u64 scattered = 0;
+#pragma GCC ivdep
+    for (u64 lane = 0; lane < warp_size; ++lane) {
+        const u64 offset = pointers[lane] - origin;
+        const u64 active = 0 - ((u64{lanes} >> lane) & 1U);
+        access.offset[lane] = static_cast<i64>(offset);
+        wrong |= (((offset | (last - offset)) >> 63) | ((offset + arena_offset) & (bytes - 1))) & active;
+        scattered |= (pointers[lane] ^ first) & active;
+    }
+    // The register file ends with a spare row, so the last lane's neighbour can be read.
+    const u64* const next = pointers.data() + 1;
+    access.follows = lanes_that([&](u64 lane) { return next[lane] == pointers[lane] + bytes; }) << 1;
+    access.is_uniform = scattered == 0;
+    return wrong == 0;
+}
+
 }  // namespace
 
 std::vector<Bytes> initial_memory(const Job& job) {
@@ -103,7 +164,7 @@ u32 Memory::region_of(u64 address) const {
     return region < places_.size() ? region : 0;
 }
 
-void Memory::perform(const Op& op, Row* registers, const WarpAt& lanes, Access& access) {
+void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access) const {
     const Row& pointers = registers[op.address];
     const auto address_of = [&](u32 lane) { return pointers[lane] + static_cast<u64>(op.offset); };
     const u32 region = region_of(address_of(first_lane(lanes.lanes)));
@@ -112,43 +173,45 @@ void Memory::perform(const Op& op, Row* registers, const WarpAt& lanes, Access& 
     const u32 bytes = size * op.width;
     const bool forbidden = bytes > place.bytes || (writes(op.access) && !place.writable) ||
                            (op.access == AccessKind::atomic && place.thread_stride != 0);
-    Mask here = 0;
-    Mask stray = 0;
-    Mask misaligned = 0;
-    for (const u32 lane : Lanes{lanes.lanes}) {
-        const u64 address = address_of(lane);
-        if (region_of(address) != region) continue;
-        here |= lane_bit(lane);
-        const i64 offset = address::offset_of(address);
-        access.offset[lane] = offset;
-        if (forbidden || static_cast<u64>(offset) > place.bytes - bytes) {
-            stray |= lane_bit(lane);
-        } else if (((static_cast<u64>(offset) + place.arena_offset) & (bytes - 1)) != 0) {
-            misaligned |= lane_bit(lane);
-        }
-    }
     access.at = lanes;
-    access.at.lanes = here;
     access.kind = op.access;
     access.region = region;
     access.bytes = bytes;
     access.component_bytes = size;
     access.only_copied = op.only_copied;
-    access.stray = stray;
-    access.misaligned = misaligned;
+    access.stray = access.misaligned = 0;
+    if (set_offsets(pointers, static_cast<u64>(op.offset), lanes.lanes, place.bytes - bytes, place.arena_offset, access) && !forbidden) return;
 
-    u8* const lane_zero = place.start + u64{lanes.warp} * warp_size * place.thread_stride;
+    access.at.lanes = 0;
+    for (const u32 lane : Lanes{lanes.lanes}) {
+        const u64 address = address_of(lane);
+        if (region_of(address) != region) continue;
+        access.at.lanes |= lane_bit(lane);
+        const i64 offset = address::offset_of(address);
+        access.offset[lane] = offset;
+        if (forbidden || static_cast<u64>(offset) > place.bytes - bytes) { access.stray |= lane_bit(lane);
+        } else if (((static_cast<u64>(offset) + place.arena_offset) & (bytes - 1)) != 0) { access.misaligned |= lane_bit(lane); } }
+}
+
+void Memory::perform(const Op& op, Row* registers, Access& access, bool keeps_data) {
+    const Place& place = places_[access.region];
+    u8* const lane_zero = place.start + u64{access.at.warp} * warp_size * place.thread_stride;
     for (u32 part = 0; part < op.width; ++part) {
-        switch (size) {
+        for (const u32 lane : Lanes{access.stray | access.misaligned}) {
+            registers[op.out[part]][lane] = 0;
+            access.data[lane] = {};
+        }
+        if (!keeps_data && access.kind != AccessKind::atomic) {
+            move_component(op, part, registers, lane_zero, place.thread_stride, access);
+            continue;
+        }
+        switch (access.component_bytes) {
         case 1: transfer<1>(op, part, registers, lane_zero, place.thread_stride, access); break;
         case 2: transfer<2>(op, part, registers, lane_zero, place.thread_stride, access); break;
         case 4: transfer<4>(op, part, registers, lane_zero, place.thread_stride, access); break;
         default: transfer<8>(op, part, registers, lane_zero, place.thread_stride, access); break;
         }
-        for (const u32 lane : Lanes{stray | misaligned}) {
-            registers[op.out[part]][lane] = 0;
-            access.data[lane] = {};
-        }
+        
     }
 }
 

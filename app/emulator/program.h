@@ -92,6 +92,9 @@ struct Program {
     u32 slots = slot::first_free;
 };
 
+/// Debug PTX copies every constant, argument and index into a register of its own. This reads them in place.
+void fold_copies(Program& program);
+
 /// A detailed program also reports lines, decisions and every assignment. Throws InputError for what we cannot emulate.
 Program decode(const ptx::Kernel& kernel, const Job& job, bool detailed);
 

@@ -2,8 +2,37 @@
 #include <limits>
 
 #include "emulator/machine.h"
+#include "platform/wide.h"
 
 namespace warplens::emulator {
+namespace {
+
+constexpr u32 never = std::numeric_limits<u32>::max();
+
+WARPLENS_WIDE Group group_furthest_behind(const Warp& warp) {
+    const Mask ready = warp.ready();
+    const auto pc_of = [&](u32 lane) { return warp.pc[lane] | (((ready >> lane) & 1U) - 1); };
+    u32 lowest = never;
+    for (u32 lane = 0; lane < warp_size; ++lane) lowest = std::min(lowest, pc_of(lane));
+    Mask lanes = 0;
+    for (u32 lane = 0; lane < warp_size; ++lane) lanes |= static_cast<u32>(pc_of(lane) == lowest) << lane;
+    u32 next = never;
+    for (u32 lane = 0; lanes != ready && lane < warp_size; ++lane) next = std::min(next, pc_of(lane) | (0 - ((lanes >> lane) & 1U)));
+    return {lowest, lanes, next};
+}
+
+WARPLENS_WIDE void restart(Warp& warp, Dim3 block) {
+    for (u32 axis = 0; axis < 3; ++axis) {
+        Row& row = warp.registers[slot::block_index + axis];
+        if (row[0] != block[axis]) row.fill(block[axis]);
+    }
+    warp.pc.fill(0);
+    if (std::exchange(warp.back_edges, 0) > 0) warp.steps.fill(0);
+    warp.alive = warp.members;
+    warp.at_barrier = warp.gathering = warp.parked = 0;
+}
+
+}  // namespace
 
 Machine::Machine(const Program& program, const Job& job, std::vector<Bytes>& memory, std::vector<Observer*> observers,
                  std::stop_token stop)
@@ -14,11 +43,14 @@ Machine::Machine(const Program& program, const Job& job, std::vector<Bytes>& mem
       stop_(std::move(stop)),
       warps_(job.launch().block_warps()),
       random_(job.scene.schedule.seed) {
-    const Launch& launch = job.launch();
+    const auto late = std::ranges::stable_partition(observers_, [](const Observer* it) { return !it->needs_data(); });
+early_observers_ = observers_.size() - late.size();
+barriers_vote_ = std::ranges::any_of(program.ops, [](const Op& op) { return op.reduction != Reduction::none; });
+const Launch& launch = job.launch();
     for (u32 index = 0; index < warps_.size(); ++index) {
         Warp& warp = warps_[index];
         warp.index = index;
-        warp.registers.resize(program.slots);
+        warp.registers.resize(program.slots + 1);
         for (const auto& [slot, bits] : program.constants) warp.registers[slot].fill(bits);
         warp.registers[slot::warp].fill(index);
         for (u32 lane = 0; lane < warp_size && index * warp_size + lane < launch.block_threads(); ++lane) {
@@ -34,11 +66,7 @@ void Machine::start_block(u32 block) {
     const Dim3 place = job_.launch().grid.at(block);
     for (Warp& warp : warps_) {
         warp.lane_zero = block * job_.launch().block_threads() + warp.index * warp_size;
-        for (u32 axis = 0; axis < 3; ++axis) warp.registers[slot::block_index + axis].fill(place[axis]);
-        warp.pc.fill(0);
-        if (std::exchange(warp.back_edges, 0) > 0) warp.steps.fill(0);
-        warp.alive = warp.members;
-        warp.at_barrier = warp.gathering = warp.parked = 0;
+        restart(warp, place);
     }
     memory_.start_block();
     // Seeding by block gives a block's replay the order that it had in the launch.
@@ -91,24 +119,12 @@ void Machine::run_warp(Warp& warp) {
 }
 
 // Running the lanes that are furthest behind makes a warp reconverge after each branch and loop.
-Machine::Group Machine::lowest_group(const Warp& warp) const {
-    constexpr u32 never = std::numeric_limits<u32>::max();
+Group Machine::lowest_group(const Warp& warp) const {
     const Mask ready = warp.ready();
     if (job_.scene.schedule.order == WarpOrder::lane_by_lane) {
         return {warp.pc[first_lane(ready)], lane_bit(first_lane(ready)), never};
     }
-    Group group{never, 0, never};
-    for (const u32 lane : Lanes{ready}) {
-        const u32 pc = warp.pc[lane];
-        if (pc == group.pc) {
-            group.lanes |= lane_bit(lane);
-        } else if (pc < group.pc) {
-            group = {pc, lane_bit(lane), group.pc};
-        } else {
-            group.join_pc = std::min(group.join_pc, pc);
-        }
-    }
-    return group;
+    return group_furthest_behind(warp);
 }
 
 bool Machine::complete_gatherings(Warp& warp) {
@@ -144,11 +160,12 @@ bool Machine::release_barrier() {
     u64 votes = 0;
     for (const Warp& warp : warps_) {
         waiting += lane_count(warp.at_barrier);
-        for (const u32 lane : Lanes{warp.at_barrier})
+        for (const u32 lane : Lanes{barriers_vote_ ? warp.at_barrier : 0})
             votes += warp.registers[program_.ops[warp.pc[lane]].in[0]][lane] & 1U;
     }
     if (waiting == 0) return false;
     for (Warp& warp : warps_) {
+        if (!barriers_vote_) set_lanes(warp.pc.data(), std::exchange(warp.at_barrier, 0), [&](u32 lane) { return warp.pc[lane] + 1; });
         for (const u32 lane : Lanes{std::exchange(warp.at_barrier, 0)}) {
             const Op& op = program_.ops[warp.pc[lane]++];
             const bool holds = op.reduction == Reduction::all ? votes == waiting : votes > 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emulator/program.h"
+#include "model/lane_runs.h"
 
 namespace warplens::emulator {
 
@@ -21,14 +22,12 @@ struct Warp {
     [[nodiscard]] Mask ready() const { return alive & ~at_barrier & ~gathering & ~parked; }
     [[nodiscard]] WarpAt at(Mask lanes, int line) const { return {lane_zero, index, lanes, line}; }
     void move(Mask lanes, u32 to) {
-        for (const u32 lane : Lanes{lanes}) pc[lane] = to;
+        if (lanes != 0) set_lanes(pc.data(), lanes, [&](u32 /*lane*/) { return to; });
     }
 };
 
 inline Mask lanes_where(const Row& predicate) {
-    Mask lanes = 0;
-    for (u32 lane = 0; lane < warp_size; ++lane) lanes |= static_cast<Mask>(predicate[lane] & 1U) << lane;
-    return lanes;
+    return lanes_that([&](u64 lane) { return predicate[lane] & 1U; });
 }
 
 /// The living lanes that a gathering lane's member mask names, and itself.

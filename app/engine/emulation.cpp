@@ -10,6 +10,7 @@
 #include "analysis/traffic.h"
 #include "analysis/uninitialised_check.h"
 #include "emulator/machine.h"
+#include "engine/quick_run.h"
 #include "model/words.h"
 
 namespace warplens {
@@ -23,8 +24,7 @@ std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<
     emulator::Machine machine(prepared.program, prepared.job, memory, std::move(observers), control.stop);
     for (u32 block = 0; block < blocks; ++block) {
         if (!machine.run_block(block)) return memory;
-        if (control.progress != nullptr)
-            control.progress->store(block / static_cast<double>(blocks), std::memory_order_relaxed);
+        control.report(block / static_cast<double>(blocks));
     }
     const u64 all = prepared.job.launch().grid.count();
     if (then_last && blocks < all) machine.run_block(static_cast<u32>(all - 1));
@@ -52,6 +52,29 @@ std::optional<Finding> check_result(Workshop& workshop, const Job& job, const Pi
     return compare_with_reference(job, picture, run_blocks(*reference, 1, {}, {stop})[reference->job.buffers[*output]]);
 }
 
+/// Runs the blocks one after another, with the checks that know every access's history.
+Checked exact_run(const Prepared& prepared, const Control& control, u64 blocks) {
+    const Job& job = prepared.job;
+    Checked checked;
+    Verdict& verdict = checked.verdict;
+    Canvas canvas(job, false);
+    PictureRecorder recorder(job, canvas);
+    Ordering ordering(job);
+    RaceCheck races(job, ordering);
+    UninitialisedCheck uninitialised(job, ordering, races);
+    BarrierCheck barriers(job);
+    TrafficCounter traffic(job, verdict);
+    OutputLog output(verdict);
+    std::vector<Bytes> memory =
+        run_blocks(prepared, blocks, {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, control, true);
+    recorder.hand_in();
+    checked.picture = canvas.finish(std::move(memory));
+    for (const auto& more : {races.findings(), uninitialised.findings(), barriers.findings()})
+        verdict.findings.insert(verdict.findings.end(), more.begin(), more.end());
+    verdict.blocks_interact = races.blocks_interact();
+    return checked;
+}
+
 }  // namespace
 
 bool fits_emulator(const Job& job) {
@@ -60,39 +83,29 @@ bool fits_emulator(const Job& job) {
 
 Picture emulate(const Prepared& prepared, const Control& control) {
     require_fit(prepared.job);
-    PictureRecorder recorder(prepared.job);
-    return recorder.finish(run_blocks(prepared, prepared.job.launch().grid.count(), {&recorder}, control));
+    const Job& job = prepared.job;
+    if (auto quick = job.refusal || control.exact_only ? std::nullopt : quick_run(prepared, false, control)) return std::move(quick->picture);
+    Canvas canvas(job, false);
+    PictureRecorder recorder(job, canvas);
+    std::vector<Bytes> memory = run_blocks(prepared, job.launch().grid.count(), {&recorder}, control);
+    recorder.hand_in();
+    return canvas.finish(std::move(memory));
 }
 
 Checked check(Workshop& workshop, const Prepared& prepared, const Control& control, u64 most_blocks) {
     const Job& job = prepared.job;
-    if (most_blocks >= job.launch().grid.count()) require_fit(job);
-    Checked checked;
-    Verdict& verdict = checked.verdict;
-    PictureRecorder recorder(job);
-    if (job.refusal) {
-        checked.picture = recorder.finish(emulator::initial_memory(job));
-        verdict.findings = findings_of(job, checked.picture);
-        return checked;
-    }
-    Ordering ordering(job);
-    RaceCheck races(job, ordering);
-    UninitialisedCheck uninitialised(job, ordering, races);
-    BarrierCheck barriers(job);
-    TrafficCounter traffic(job, verdict);
-    OutputLog output(verdict);
-    checked.picture = recorder.finish(
-        run_blocks(prepared, std::min(job.launch().grid.count(), most_blocks),
-                   {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, control, true));
+    const bool whole = most_blocks >= job.launch().grid.count();
+    if (whole) require_fit(job);
+    if (job.refusal) return {emulate(prepared), {.findings = findings_of(job, {})}};
 
-    for (const auto& more :
-         {findings_of(job, checked.picture), races.findings(), uninitialised.findings(), barriers.findings()}) {
-        verdict.findings.insert(verdict.findings.end(), more.begin(), more.end());
-    }
+    std::optional<Checked> quick = whole && !control.exact_only ? quick_run(prepared, true, control) : std::nullopt;
+    Checked checked = quick ? std::move(*quick) : exact_run(prepared, control, std::min(job.launch().grid.count(), most_blocks));
+    Verdict& verdict = checked.verdict;
+    const std::vector<Finding> seen = findings_of(job, checked.picture);
+    verdict.findings.insert(verdict.findings.begin(), seen.begin(), seen.end());
     if (const auto wrong = check_result(workshop, job, checked.picture, control.stop))
         verdict.findings.push_back(*wrong);
     std::ranges::stable_sort(verdict.findings, {}, &Finding::kind);
-    verdict.blocks_interact = races.blocks_interact();
     if (checked.picture.threads_run < job.launch().threads())
         verdict.gap = "the blocks after the endless loop did not run";
     return checked;

@@ -10,7 +10,7 @@
 #include "ptx/parser.h"
 #include "scene/inputs.h"
 #include "system/files.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <new>
@@ -8,14 +7,15 @@
 #include <utility>
 
 #include "model/basics.h"
+#include "platform/pages.h"
 
 namespace warplens {
 
-/// Zeroed memory. It comes from calloc, so pages that nobody touches cost nothing: most per-element maps stay empty.
+/// Zeroed memory. Pages that nobody touches cost nothing: most per-element maps stay empty.
 class Bytes {
 public:
     Bytes() = default;
-    explicit Bytes(u64 size) : data_(static_cast<u8*>(std::calloc(size + 1, 1))), size_(size) {
+    explicit Bytes(u64 size) : data_(static_cast<u8*>(platform::allocate_zeroed(size + 1)), {size}) {
         if (!data_) throw std::bad_alloc();
     }
     explicit Bytes(std::span<const u8> contents) : Bytes(contents.size()) {
@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] u8* data() { return data_.get(); }
     [[nodiscard]] const u8* data() const { return data_.get(); }
-    [[nodiscard]] u64 size() const { return data_ ? size_ : 0; }
+    [[nodiscard]] u64 size() const { return data_ ? data_.get_deleter().size : 0; }
 
     template <class T>
     [[nodiscard]] std::span<T> as() {
@@ -37,10 +37,10 @@ public:
 
 private:
     struct Free {
-        void operator()(u8* data) const { std::free(data); }
+        u64 size;
+void operator()(u8* data) const { platform::release(data, size + 1); }
     };
-    std::unique_ptr<u8, Free> data_;
-    u64 size_ = 0;
+    std::unique_ptr<u8, Free> data_{nullptr, {0}};
 };
 
 using SharedBytes = std::shared_ptr<const Bytes>;

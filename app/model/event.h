@@ -9,7 +9,7 @@
 namespace warplens {
 
 /// One value for each lane of a warp.
-using Row = std::array<u64, warp_size>;
+struct alignas(64) Row : std::array<u64, warp_size> {};
 
 /// Some lanes of a warp of the running block, at a line of the learner's source.
 struct WarpAt {
@@ -43,22 +43,27 @@ struct Access {
     bool only_copied = false;  ///< The kernel moves the loaded value elsewhere, and computes nothing from it.
     Mask stray = 0;
     Mask misaligned = 0;
-    std::array<i64, warp_size> offset{};
-    std::array<std::array<u8, max_access_bytes>, warp_size> data{};  ///< What was read, or what was stored.
+    u32 site = 0;  ///< Which instruction it is.
+Mask follows = 0;  ///< The lanes whose bytes start where those of the lane before end.
+bool is_uniform = false;  ///< All lanes have one offset.
+alignas(64) std::array<i64, warp_size> offset{};
+    std::array<std::array<u8, max_access_bytes>, warp_size> data{};  ///< See Observer::needs_data.
 
     [[nodiscard]] Mask valid() const { return at.lanes & ~stray & ~misaligned; }
 };
 
 enum class StopCause : u8 { assertion, trap, step_limit, recursion };
 
-/// What the emulator tells the analyses. Blocks run one after another.
+/// What the emulator tells the analyses. Each core runs its blocks one after another, in rising order.
 class Observer {
 public:
     virtual ~Observer() = default;
 
     virtual void block_started(u32 /*block*/) {}
     virtual void block_ended() {}
-    virtual void accessed(const Access& /*access*/) {}
+    /// An observer that needs what was read or stored hears of an access after it. The others hear of it before.
+[[nodiscard]] virtual bool needs_data() const { return false; }
+virtual void accessed(const Access& /*access*/) {}
     virtual void barrier_reached(const WarpAt& /*at*/, u32 /*barrier*/) {}
     /// Every thread that is still running has reached some barrier, and all go on.
     virtual void barrier_released() {}

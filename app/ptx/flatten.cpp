@@ -77,6 +77,7 @@ public:
         merge_vector_stores(kernel_, argument_regions_);
         promote_arguments(kernel_, argument_regions_);
         mark_loads(kernel_);
+mark_written_buffers(kernel_);
         return std::move(kernel_);
     }
 

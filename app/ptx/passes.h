@@ -16,4 +16,8 @@ void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions);
 /// Sets Instruction::seeds_cas and Instruction::only_copied.
 void mark_loads(Kernel& kernel);
 
+/// Sets Region::may_be_written, by following pointers through registers. One that is put in memory counts as written
+/// unless it points to const.
+void mark_written_buffers(Kernel& kernel);
+
 }  // namespace warplens::ptx

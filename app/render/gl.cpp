@@ -5,7 +5,7 @@
 #include <array>
 
 #include "system/files.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens::render {
 namespace {

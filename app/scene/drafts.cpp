@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "system/files.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens::drafts {
 

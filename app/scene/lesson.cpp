@@ -7,7 +7,7 @@
 #include "compile/includes.h"
 #include "model/words.h"
 #include "system/files.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens {
 namespace {

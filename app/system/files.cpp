@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "model/words.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "system/files.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens {
 namespace {

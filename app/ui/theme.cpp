@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens::ui {
 namespace {

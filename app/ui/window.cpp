@@ -1,7 +1,7 @@
 #include "ui/window.h"
 
 #include "render/gl.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 #include "ui/theme.h"
 
 // GLAD must come before GLFW.

@@ -8,7 +8,7 @@
 #include "model/words.h"
 #include "support/clipboard.h"
 #include "system/files.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 // Last, because of its macros.
 #include <X11/Xlib.h>

@@ -1,7 +1,7 @@
 #include "support/launches.h"
 
 #include "scene/specs.h"
-#include "system/platform.h"
+#include "platform/platform.h"
 
 namespace warplens::testing {
 namespace {

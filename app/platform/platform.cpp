@@ -1,4 +1,4 @@
-#include "system/platform.h"
+#include "platform/platform.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -9,7 +9,9 @@
 
 #include <cstdlib>
 
-#include "model/basics.h"
+#include <bit>
+#include <cstdint>
+#include <stdexcept>
 
 namespace warplens::platform {
 namespace {
@@ -63,7 +65,7 @@ std::optional<std::string> environment(const char* name) {
 
 fs::path data_path(const fs::path& relative) {
     if (const auto lessons = find_under_roots("assets/lessons")) return lessons->parent_path().parent_path() / relative;
-    throw SystemError(
+    throw std::runtime_error(
         "the folder assets/lessons is not beside or above the program. Set WARPLENS_DATA to the folder "
         "that holds assets, kernels and shaders");
 }
@@ -84,7 +86,7 @@ fs::path state_folder() {
 
 std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding);
-    if (std::bit_cast<i64>(converter) == -1) return std::nullopt;
+    if (std::bit_cast<std::intptr_t>(converter) == -1) return std::nullopt;
     std::string text(3 * bytes.size(), '\0');
     char* in = bytes.data();
     char* out = text.data();

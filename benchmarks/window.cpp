@@ -2,12 +2,12 @@
 // drawing. The buffer swap is left out, since it waits for the display.
 #include <fmt/format.h>
 
+#include "process.h"
+#include "support.h"
 #include "ui/app.h"
 
-namespace warplens {
+namespace warplens::benchmarks {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 struct Drag {
     std::string lesson;
@@ -16,9 +16,7 @@ struct Drag {
     double budget_seconds = 0;
 };
 
-double seconds_since(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
+
 
 void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     constexpr u32 steps = 40;
@@ -76,7 +74,9 @@ void time_edits(ui::Window& window, Engine& engine) {
                engine.has_gpu() ? "GPU" : "emulator", median / budget_seconds);
 }
 
-void run_benchmark() {
+}  // namespace
+
+void window_benchmark() {
     ui::Window window(Dim3{1920, 1080}, true);
     Engine gpu(BackendChoice::automatic);
     Engine emulator(BackendChoice::emulator);
@@ -84,22 +84,12 @@ void run_benchmark() {
     fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9} {:>9}\n", "dragging the block", "elements", "mode", "median",
                "75%", "/ redraw", "/ budget");
     for (const LessonPtr& lesson : built_in_lessons()) time_drag(window, emulator, {lesson->id, "", {}, 0.050});
-    time_edits(window, emulator);
+    time_drag(window, emulator, {"brighten", "guarded", {{"W", 1920}, {"H", 1080}}, 0.100});
+time_edits(window, emulator);
     if (!gpu.has_gpu()) return;
     time_edits(window, gpu);
     for (const char* variant : {"guarded", "colour"})
         time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.016});
 }
 
-}  // namespace
-}  // namespace warplens
-
-int main() {
-    try {
-        warplens::run_benchmark();
-        return 0;
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return 2;
-    }
-}
+}  // namespace warplens::benchmarks

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/claims.h"
+#include "model/result.h"
+
+namespace warplens {
+
+/// The planes of a picture while the emulator fills them, from one core or from several.
+class Canvas {
+public:
+    /// Read records are handed out to cores in pages of this many, where several cores may read one buffer.
+    static constexpr u64 page_records = 1024;
+
+    /// A screened run has a GlobalScreen, which keeps cores apart in the buffers that may be written.
+    Canvas(const Job& job, bool screened);
+
+    
+    [[nodiscard]] std::span<WriteRecord> writes(size_t buffer) { return picture_.planes[plane_index(buffer, Plane::writes)].as<WriteRecord>(); }
+    [[nodiscard]] std::span<ReadRecord> reads(size_t buffer) { return picture_.planes[plane_index(buffer, Plane::reads)].as<ReadRecord>(); }
+    [[nodiscard]] std::span<ThreadRecord> threads() { return picture_.planes.back().as<ThreadRecord>(); }
+
+    bool take_page(size_t buffer, u64 page) { return pages_[buffer].take(page, 1); }
+    /// False when another thread stands at one of these places of the thread map, and the order of blocks would show.
+    bool take_positions(u64 first, u64 count) { return !screened_ || positions_.take(first, count); }
+
+    /// Adds what one core has counted: everything but planes. Its totals hold reads, writes and passes,
+/// and a `rewritten` that is 0 unless some element was written twice.
+    void add(const Picture& tallies);
+    /// `memory` is the launch's memory by region, from which the buffers' values are taken.
+    Picture finish(std::vector<Bytes> memory);
+
+private:
+    const Job& job_;
+    bool screened_;
+    Picture picture_;
+    std::vector<Claims> pages_;
+    Claims positions_;
+};
+
+}  // namespace warplens

@@ -1,0 +1,2 @@
+#include "support.h"
+namespace warplens::benchmarks { void kernel_benchmark() {} }

@@ -1,0 +1,20 @@
+#include <cstdio>
+#include <map>
+#include <string>
+
+#include "support.h"
+
+int main(int argc, char** argv) {
+    using namespace warplens::benchmarks;
+    try {
+        const std::map<std::string, void (*)()> benchmarks{
+            {"emulator", emulator_benchmark}, {"window", window_benchmark}, {"kernels", kernel_benchmark}};
+        const auto chosen = benchmarks.find(argc > 1 ? argv[1] : "window");
+        if (chosen == benchmarks.end()) throw warplens::InputError("choose among emulator, window and kernels");
+        chosen->second();
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 2;
+    }
+}
