@@ -27,6 +27,7 @@ dependencies:
   - libjpeg-turbo
   - libexif
   - libiconv
+  - freetype
   - font-ttf-opensans
   - font-ttf-source-code-pro
   - font-ttf-noto-cjk

@@ -16,13 +16,14 @@ warplens_folder(analysis warplens_model)
 warplens_folder(gpu warplens_ptx CUDA::cudart_static)
 warplens_folder(host warplens_compile)
 warplens_folder(scene warplens_compile tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::turbojpeg PkgConfig::exif)
-warplens_folder(engine warplens_host warplens_emulator warplens_analysis warplens_gpu warplens_scene Threads::Threads)
+warplens_folder(engine warplens_host warplens_emulator warplens_analysis warplens_gpu warplens_scene)
+warplens_folder(lab warplens_engine nlohmann_json::nlohmann_json)
 
 warplens_folder(render warplens_gpu warplens_system glad::glad)
-warplens_folder(ui warplens_engine warplens_render glfw imgui::imgui implot::implot nlohmann_json::nlohmann_json)
+warplens_folder(ui warplens_lab warplens_render glfw imgui::imgui implot::implot)
 
 # Only some folders have loops worth the compiler's best efforts. The rest builds much faster without them.
-foreach(name compile ptx host gpu render ui)
+foreach(name compile ptx host gpu lab render ui)
   target_compile_options(warplens_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 # A fused multiply-add would round differently from the PTX that is being emulated.

@@ -14,15 +14,15 @@ struct Drag {
     std::string variant;
     Numbers numbers;
     double budget_seconds = 0;
+    std::optional<Dim3> block;
 };
-
-
 
 void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     constexpr u32 steps = 40;
     const LessonPtr lesson = lesson_named(drag.lesson);
     Setup setup = open_variant(lesson, drag.variant.empty() ? 0 : lesson->variant_named(drag.variant));
     for (const auto& [name, value] : drag.numbers) setup.numbers.at(name) = value;
+    setup.block = drag.block.value_or(setup.block);
     ui::App app(window, engine, {setup, {.colour = lesson->colour}}, false);
     app.settle();
     ui::Session& session = app.session();
@@ -31,7 +31,7 @@ void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     for (u32 step = 0; step < steps; ++step) {
         const auto start = Clock::now();
         app.state().setup.block.x = setup.block.x + 1 + step % 4;
-        while (session.update(app.state().setup, false), session.is_drawing())
+        while (session.update(app.state().setup, app.state().lab), session.is_drawing())
             ui::Window::wait_for_events(session.patience());
         app.draw();
         glFinish();
@@ -74,6 +74,65 @@ void time_edits(ui::Window& window, Engine& engine) {
                engine.has_gpu() ? "GPU" : "emulator", median / budget_seconds);
 }
 
+/// A 3840x2160 RGBA brighten, from the launch to the finished texture.
+double kernel_to_texture(Engine& engine, bool shares_buffers) {
+    const LessonPtr lesson = lesson_named("brighten");
+    Setup setup = open_variant(lesson, lesson->variant_named("colour"));
+    setup.numbers["W"] = 3840;
+    setup.numbers["H"] = 2160;
+    render::Interop interop([] {});
+    render::Planes planes;
+    std::vector<double> times(21);
+    for (double& time : times) {
+        const auto start = Clock::now();
+        if (shares_buffers) interop.lend();
+        auto drawing = std::async(std::launch::async,
+                                  [&] { return engine.draw(scene_of(setup), shares_buffers ? &interop : nullptr); });
+        while (!is_ready(drawing)) interop.serve();
+        const Outcome outcome = drawing.get();
+        planes.show(outcome.job(), outcome.picture,
+                    outcome.picture.planes.empty() ? interop.present() : std::vector<GLuint>{});
+        planes.bind_image(0, false);
+        glFinish();
+        time = seconds_since(start);
+    }
+    return summarise(times).median;
+}
+
+void time_start(const std::string& backend) {
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warplens";
+    std::vector<double> times(5);
+    for (double& time : times) {
+        const Usage usage = run_program({program.string(), "--backend", backend, "--first-picture-only"});
+        if (!usage.succeeded) throw SystemError("warplens does not start");
+        time = usage.seconds;
+    }
+    const double median = summarise(times).median;
+    fmt::print("From start to first picture takes {} with --backend {}, which is {:.2f} of its budget.\n",
+               format_seconds(median), backend, median);
+}
+
+void time_idling(ui::Window& window, Engine& engine) {
+    ui::App app(window, engine, {open_variant(built_in_lessons().front(), 0)}, false);
+    app.settle();
+    u64 runs = 0;
+    double share = 0;
+    std::jthread closer([&] {
+        std::this_thread::sleep_for(std::chrono::seconds(1));
+        runs = engine.runs();
+        const double used = processor_seconds();
+        const auto start = Clock::now();
+        std::this_thread::sleep_for(std::chrono::seconds(5));
+        share = (processor_seconds() - used) / seconds_since(start);
+        window.set_closing(true);
+    });
+    app.run();
+    closer.join();
+    window.set_closing(false);
+    fmt::print("Untouched on the {}, the window uses {:.2f}% of a core and starts {}.\n",
+               engine.has_gpu() ? "GPU" : "emulator", 100 * share, counted(engine.runs() - runs, "run"));
+}
+
 }  // namespace
 
 void window_benchmark() {
@@ -85,11 +144,20 @@ void window_benchmark() {
                "75%", "/ redraw", "/ budget");
     for (const LessonPtr& lesson : built_in_lessons()) time_drag(window, emulator, {lesson->id, "", {}, 0.050});
     time_drag(window, emulator, {"brighten", "guarded", {{"W", 1920}, {"H", 1080}}, 0.100});
-time_edits(window, emulator);
+    time_edits(window, emulator);
+    time_start("emulator");
+    time_idling(window, emulator);
     if (!gpu.has_gpu()) return;
-    time_edits(window, gpu);
     for (const char* variant : {"guarded", "colour"})
-        time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.016});
+        time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.008});
+    time_drag(window, gpu, {"vector-add", "", {{"n", 1 << 24}}, 0.016, Dim3{256}});
+    time_edits(window, gpu);
+    time_start("gpu");
+    time_idling(window, gpu);
+    const double shared = kernel_to_texture(gpu, true);
+    const double copied = kernel_to_texture(gpu, false);
+    fmt::print("Kernel to texture takes {} by interop and {} by copying: {:.0f} times as long.\n",
+               format_seconds(shared), format_seconds(copied), copied / shared);
 }
 
 }  // namespace warplens::benchmarks

@@ -44,6 +44,9 @@ vec3 sample_image(sampler2D image, ivec2 pixel) {
 
 vec3 pixel_look(ivec2 pixel) {
     vec3 original = sample_image(before, pixel);
+#ifdef COMPLETE
+    return show_before ? original : sample_image(after, pixel);
+#else
     if (show_before) return original;
     uvec4 record = write_record(pixel);
     uint writer = writer_of(record);
@@ -55,6 +58,7 @@ vec3 pixel_look(ivec2 pixel) {
     colour = mix(colour, owner_colour(writer, record.z), 0.45);
 #endif
     return record.w > 1u ? rewritten_look(colour, point) : colour;
+#endif
 }
 
 vec3 overhang_look(uvec2 thread) {

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(warplens_tests ${sources})
 target_include_directories(warplens_tests PRIVATE .)
-target_link_libraries(warplens_tests PRIVATE warplens_engine nlohmann_json::nlohmann_json GTest::gtest_main X11::X11)
+target_link_libraries(warplens_tests PRIVATE warplens_lab GTest::gtest_main X11::X11)
 # The tests' own code need not be fast, and compiles in half the time this way.
 target_compile_options(warplens_tests PRIVATE -O0)
 add_dependencies(warplens_tests warplens)

@@ -33,29 +33,6 @@ TEST_P(Backends, ALongLaunchCanBeCancelled) {
     EXPECT_EQ(totals_of(run(lesson_scene("vector-add", "guarded")), "c").written, 21);
 }
 
-TEST_P(Backends, OnlyAGpuGivesGpuTimes) {
-    for (const LessonPtr& lesson : built_in_lessons()) {
-        const Scene scene = scene_of(open_variant(lesson, 0));
-        const Timing timing = engine().time(scene, run(scene).verdict.value(), lesson->cpu_loop);
-        EXPECT_GE(timing.cpu.value().runs, 5);
-        ASSERT_EQ(timing.gpu.has_value(), on_gpu()) << timing.no_gpu_time;
-        if (on_gpu()) {
-            EXPECT_GT(timing.gpu.value().kernel.median, 0);
-            EXPECT_EQ(timing.gpu.value().kernel.bytes, timing.cpu.value().bytes);
-        }
-    }
-}
-
-TEST_P(Backends, AFaultyKernelIsNeverTimed) {
-    for (const auto& [lesson, variant] : {std::pair{"vector-add", "unguarded"}, {"stencil", "no-barrier"}}) {
-        const Scene scene = lesson_scene(lesson, variant);
-        EXPECT_FALSE(engine().time(scene, run(scene).verdict.value(), "").gpu);
-    }
-    // Clean at the size on screen, but not at the size to be timed.
-    const Outcome clean = run(lesson_scene("vector-add", "unguarded", {{"n", 24}}));
-    EXPECT_FALSE(engine().time(lesson_scene("vector-add", "unguarded", {{"n", 1001}}), clean.verdict.value(), "").gpu);
-}
-
 class Gpu : public ::testing::Test {
 protected:
     void SetUp() override {

@@ -1,7 +1,6 @@
 // The course's owners and values. Each reference here is worked out in plain C++, apart from the engine.
 #include <numeric>
 
-#include "engine/cpu_loops.h"
 #include "engine/tile_flow.h"
 #include "support/launches.h"
 
@@ -225,16 +224,17 @@ TEST(Stencil, ARandomOrderFollowsItsSeed) {
     EXPECT_NE(with_seed(1), with_seed(2));
 }
 
-TEST(CpuLoops, GiveWhatTheKernelsGive) {
-    for (const auto& [lesson, variant] :
-         {std::pair{"vector-add", "guarded"}, {"brighten", "guarded"}, {"brighten", "colour"}, {"stencil", "shared"}}) {
-        const Outcome outcome = emulator_engine().run(lesson_scene(lesson, variant));
-        const Bytes& expected =
-            outcome.picture
-                .planes[plane_index(outcome.job().require_buffer(outcome.job().scene.output), Plane::values)];
-        EXPECT_TRUE(
-            std::ranges::equal(run_cpu_loop(lesson_named(lesson)->cpu_loop, outcome.job()).as<u8>(), expected.as<u8>()))
-            << lesson;
+TEST_P(Lessons, TunedKernelsAreRightForEverySize) {
+    for (const i64 n : {1, 3, 4, 5, 15, 16, 17, 31, 64, 67, 1001}) {
+        for (const Scene& scene :
+             {lesson_scene("vector-add", "tuned", {{"n", n}}, Dim3{5}),
+              lesson_scene("grid-stride", "tuned", {{"n", n}}, Dim3{1}, Dim3{2}),
+              lesson_scene("brighten", "tuned", {{"W", n}, {"H", 3}, {"amount", n}}, Dim3{3}),
+              lesson_scene("stencil", "tuned", {{"n", n}, {"RADIUS", n % 7 * 2 + n % 2}}, Dim3{7})}) {
+            const Outcome outcome = run(scene);
+            EXPECT_EQ(kinds_of(outcome), Kinds{}) << scene.output << " " << n;
+            EXPECT_EQ(totals_of(outcome, scene.output).writes, scene.output == "img" ? 3 * n : n);
+        }
     }
 }
 

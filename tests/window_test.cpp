@@ -144,7 +144,7 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
                       "__global__ void k(float* out) { __shared__ float s[32][32]; int t = threadIdx.x;\ns[t][0] = t;\n"
                       "out[2 * t] = s[t][0];\nif (t == 7) printf(\"lane %d\\n\", t); }");
     Driver window(on_backend({file, "--grid", "1", "--block", "32", "--arg", "out=f32[64]=zeros"}));
-    EXPECT_TRUE(window.shows("timing", on_gpu() ? "Copy out" : "There is no GPU time"));
+    EXPECT_TRUE(window.shows("facts", on_gpu() ? "occupancy" : "There is no GPU time"));
     window.click("tab:memory");
     EXPECT_TRUE(window.shows("memory", "line 3 global store 1 8 sectors 50%"));
     window.click("line 3  shared load");
@@ -153,6 +153,25 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
     EXPECT_TRUE(window.shows("shared", "s[32][32] 32 of 1,024 loaded"));
     window.click("tab:output");
     EXPECT_TRUE(window.shows("output", "block 0, thread 7 lane 7"));
+}
+
+TEST_P(Window, ASweepFindsTheFastestBlockAndSetsTheSliders) {
+    Driver window(on_backend({}));
+    window.click("sweeps");
+    EXPECT_TRUE(window.shows("sweep", "Fastest: "));
+    EXPECT_TRUE(window.shows("sweep", on_gpu() ? gpu_engine().device().name : "Recorded on"));
+    window.click("point 48");
+    EXPECT_TRUE(window.shows("launch", "add<<<1, 48>>>"));
+    EXPECT_TRUE(window.shows("sweep", "48 threads a block · "));
+    window.click("pin sweep");
+    window.click("variant:tuned");
+    EXPECT_TRUE(window.shows("sweep", "tuned.cu · 67,108,864 elements"));
+    EXPECT_TRUE(window.shows("sweep", "Pinned: guarded.cu"));
+    window.click("sweep:n");
+    if (!on_gpu()) window.click("use recorded");
+    EXPECT_TRUE(window.shows("sweep", "The kernel alone beats one CPU core from about"));
+    window.click("point 1024");
+    EXPECT_TRUE(window.shows("launch", "(a, b, c, 1024)"));
 }
 
 bool overlap(const Place& a, const Place& b) {

@@ -15,6 +15,7 @@ struct Visit {
     /// `count` elements from `first`, whose threads rise by `step` from `thread`.
     [[nodiscard]] bool admits(u64 first, u64 count, ThreadId thread, u32 step) const {
         const bool fresh = !claims.is_taken(first);
+        if (fresh) fetch_next(owners + first, count);
         if (fresh && (must_have != 0 || !claims.take(first, count))) return false;
         u32 wrong = 0;
         u32 mine = 2 * (thread + 1);
@@ -32,7 +33,8 @@ struct Visit {
 WARPLENS_WIDE bool admits_runs(const Visit& visit, const Access& access, int shift) {
     bool admitted = true;
     for_each_run(access.at.lanes, access.follows, [&](u64 lane, auto count) {
-        admitted = admitted && visit.admits(access.offset[lane] >> shift, count, access.at.lane_zero + static_cast<u32>(lane), 1);
+        admitted = admitted &&
+                   visit.admits(access.offset[lane] >> shift, count, access.at.lane_zero + static_cast<u32>(lane), 1);
     });
     return admitted;
 }

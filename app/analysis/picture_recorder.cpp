@@ -12,7 +12,9 @@ using Maps = PictureRecorder::Maps;
 using WarpState = PictureRecorder::WarpState;
 constexpr u64 page_records = Canvas::page_records;
 
-void note_read(ReadRecord& record, ThreadId thread) { record = {std::max(record.reader, thread + 1), record.count + 1}; }
+void note_read(ReadRecord& record, ThreadId thread) {
+    record = {std::max(record.reader, thread + 1), record.count + 1};
+}
 
 /// For lanes that each take one whole element. Returns those whose page of records is not at hand.
 WARPLENS_WIDE Mask record_reads(const Maps& maps, const Access& access, int shift) {
@@ -26,6 +28,7 @@ WARPLENS_WIDE Mask record_reads(const Maps& maps, const Access& access, int shif
         }
         const auto first = static_cast<ThreadId>(access.at.lane_zero + lane);
         ReadRecord* const records = page + place % page_records;
+        fetch_next(records, count);
         for (u32 index = 0; index < count; ++index) note_read(records[index], first + index);
     });
     return left;
@@ -40,6 +43,7 @@ WARPLENS_WIDE void record_writes(Maps& maps, const Access& access, int shift, Bu
         WriteRecord* const records = &maps.writes[(access.offset[lane] >> shift) + margin_before];
         const auto rank = static_cast<u32>(first_rank + lane);
         u32* const passes = &maps.passes[rank];
+        fetch_next(records, count);
 #pragma GCC ivdep
         for (u32 index = 0; index < count; ++index) {
             earlier |= records[index].count;
@@ -52,7 +56,8 @@ WARPLENS_WIDE void record_writes(Maps& maps, const Access& access, int shift, Bu
 }
 
 /// False when the canvas refuses a position.
-WARPLENS_WIDE bool record_threads(Canvas& canvas, const ThreadMapShape& shape, const WarpState& warp, ThreadId first, Mask lanes) {
+WARPLENS_WIDE bool record_threads(Canvas& canvas, const ThreadMapShape& shape, const WarpState& warp, ThreadId first,
+                                  Mask lanes) {
     std::array<u32, warp_size> states;
     for (u32 lane = 0; lane < warp_size; ++lane) {
         const auto flag = [&](Mask set, u32 bit) { return ((set >> lane) & 1U) * bit; };
@@ -73,13 +78,15 @@ WARPLENS_WIDE bool record_threads(Canvas& canvas, const ThreadMapShape& shape, c
         places[lane + 1] = y[lane] * shape.width + x[lane];
         inside |= (static_cast<u32>(x[lane] < shape.width) & static_cast<u32>(y[lane] < shape.height)) << lane;
     }
-    for (u32 lane = 0; lane < warp_size; ++lane) follows |= static_cast<u32>(places[lane + 1] == places[lane] + 1) << lane;
+    for (u32 lane = 0; lane < warp_size; ++lane)
+        follows |= static_cast<u32>(places[lane + 1] == places[lane] + 1) << lane;
     bool taken = true;
     for_each_run(lanes & inside & warp.placed[0] & warp.placed[1], follows, [&](u64 lane, auto count) {
         taken = taken && canvas.take_positions(places[lane + 1], count);
         if (!taken) return;
         ThreadRecord* const records = map + places[lane + 1];
         const auto thread = static_cast<ThreadId>(first + lane);
+        fetch_next(records, count);
         for (u32 index = 0; index < count; ++index) records[index] = {thread + index, states[lane + index]};
     });
     return taken;
@@ -105,7 +112,10 @@ void PictureRecorder::block_started(u32 block) {
     const Launch& launch = job_.launch();
     block_start_ = block * launch.block_threads();
     warps_.assign(launch.block_warps(), {});
-    for (Maps& maps : maps_) maps.passes.assign(launch.block_threads(), 0);
+    for (size_t buffer = 0; buffer < maps_.size(); ++buffer) {
+        std::vector<u32>& passes = maps_[buffer].passes;
+        if (passes.empty() || tallies_.totals[buffer].passes > 0) passes.assign(launch.block_threads(), 0);
+    }
 }
 
 void PictureRecorder::block_ended() {
@@ -159,7 +169,8 @@ void PictureRecorder::record_owners(const Access& access, size_t buffer) {
         for (i64 index = element(access.offset[lane]); index <= last; ++index) {
             const auto place = static_cast<u64>(index + margin_before);
             // A dropped access leaves its mark in the margins only: it changed nothing inside.
-            if (place >= maps.writes.size() || (has_lane(access.stray, lane) && static_cast<u64>(index) < shape.count)) continue;
+            if (place >= maps.writes.size() || (has_lane(access.stray, lane) && static_cast<u64>(index) < shape.count))
+                continue;
             if (reads(access.kind)) {
                 if (maps.read_pages[place / page_records] == nullptr) need_page(buffer, place / page_records);
                 note_read(maps.read_pages[place / page_records][place % page_records], block_start_ + rank);
@@ -168,18 +179,22 @@ void PictureRecorder::record_owners(const Access& access, size_t buffer) {
             if (!writes(access.kind)) continue;
             WriteRecord& record = maps.writes[place];
             totals.rewritten |= record.count;
-            totals.passes = std::max<u64>(totals.passes, maps.passes[rank] + 1);
+
             ++totals.writes;
             record = {rank, block_start_ + 1, maps.passes[rank], record.count + 1};
         }
-        if (writes(access.kind)) ++maps.passes[rank];
+        if (writes(access.kind)) totals.passes = std::max<u64>(totals.passes, ++maps.passes[rank]);
     }
 }
 
 void PictureRecorder::tally(const Access& access, Mask lanes, bool misaligned) {
     const u32 lane = first_lane(lanes);
-    BadAccesses bad{.misaligned = misaligned, .region = access.region, .line = access.at.line, .bytes = access.bytes,
-                    .thread = access.at.lane_zero + lane, .offset = access.offset[lane]};
+    BadAccesses bad{.misaligned = misaligned,
+                    .region = access.region,
+                    .line = access.at.line,
+                    .bytes = access.bytes,
+                    .thread = access.at.lane_zero + lane,
+                    .offset = access.offset[lane]};
     (writes(access.kind) ? bad.writes : bad.reads) = lane_count(lanes);
     add_bad_accesses(tallies_, bad);
 }
@@ -204,7 +219,8 @@ void PictureRecorder::hand_in() {
         for (const auto& [page, spare] : maps_[buffer].spare_pages) {
             const std::span<ReadRecord> records = canvas_.reads(buffer).subspan(page * page_records);
             for (u64 index = 0; index < std::min<u64>(page_records, records.size()); ++index) {
-                records[index] = {std::max(records[index].reader, spare[index].reader), records[index].count + spare[index].count};
+                records[index] = {std::max(records[index].reader, spare[index].reader),
+                                  records[index].count + spare[index].count};
             }
         }
     }

@@ -11,6 +11,7 @@ constexpr int exit_unusable = 2;
 
 int run_command(const Options& options);
 int time_command(const Options& options);
+int record_command(const Options& options);
 int export_command(const Options& options);
 int window_command(const Options& options);
 int shot_command(const Options& options);

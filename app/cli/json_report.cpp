@@ -1,20 +1,12 @@
-#include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
 
 #include "cli/report.h"
 #include "engine/summary.h"
+#include "lab/timing_json.h"
 #include "scene/specs.h"
 
 namespace warplens::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json to_json(const Launch& launch) {
-    const auto axes = [](Dim3 size) { return Json::array({size.x, size.y, size.z}); };
-    return {{"grid", axes(launch.grid)}, {"block", axes(launch.block)}, {"shared", launch.shared_bytes}};
-}
 
 Json to_json(const Job& job, const Finding& finding) {
     Json threads = Json::array();
@@ -82,31 +74,18 @@ Json buffers_of(const Outcome& outcome) {
     return buffers;
 }
 
-Json to_json(const Measurement& time) {
-    return {{"median_ms", time.median * 1e3},
-            {"low_ms", time.low * 1e3},
-            {"high_ms", time.high * 1e3},
-            {"runs", time.runs},
-            {"bytes", time.bytes},
-            {"gb_per_s", time.gigabytes_per_second()}};
-}
-
-Json to_json(const Timing& timing, const Job& timed) {
-    Json gpu;
-    if (timing.gpu)
-        gpu = {{"copy_in", to_json(timing.gpu->copy_in)},
-               {"kernel", to_json(timing.gpu->kernel)},
-               {"copy_out", to_json(timing.gpu->copy_out)}};
-    return {{"launch", to_json(timed.launch())},
-            {"gpu", gpu},
-            {"no_gpu_time", timing.gpu ? Json() : Json(timing.no_gpu_time)},
-            {"cpu", timing.cpu ? to_json(*timing.cpu) : Json()}};
+Json to_json(const TimedLaunch& timed) {
+    Json json{{"launch", as_json(timed.scene.launch)}};
+    json.update(as_json(timed.timing));
+    json["recorded"] = timed.recorded ? as_json(*timed.recorded) : Json();
+    if (timed.recorded) json["recorded"]["recorded_on"] = timed.recorded_on;
+    return json;
 }
 
 }  // namespace
 
 void print_json(const Report& contents) {
-    const auto& [outcome, plan, view, engine, timing, timed] = contents;
+    const auto& [outcome, plan, view, engine, timed, sweep] = contents;
     const Job& job = outcome.job();
     const Verdict& verdict = outcome.verdict.value();
     const bool on_gpu = outcome.picture.backend == Backend::gpu;
@@ -122,7 +101,7 @@ void print_json(const Report& contents) {
         {"device", on_gpu ? Json(engine.device().name) : Json()},
         {"why_emulated", on_gpu ? Json() : Json(engine.why_emulated(outcome))},
         {"kernel", job.kernel_name},
-        {"launch", to_json(job.launch())},
+        {"launch", as_json(job.launch())},
         {"launch_origin", name_of(plan.launch_origin)},
         {"arguments", arguments_of(plan)},
         {"notes", plan.notes},
@@ -134,7 +113,8 @@ void print_json(const Report& contents) {
         {"memory", memory_of(verdict)},
         {"output", output},
         {"output_truncated", verdict.output_truncated}};
-    if (timing != nullptr) report["timing"] = to_json(*timing, timed);
+    if (timed != nullptr) report["timing"] = to_json(*timed);
+    if (sweep != nullptr) report["sweep"] = as_json(*sweep);
     fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 

@@ -62,6 +62,7 @@ int dispatch(int argc, char** argv) {
     CLI::App& time = *app.add_subcommand("time", "Time a launch on the GPU, beside a CPU loop");
     CLI::App& exporter =
         *app.add_subcommand("export", "Write a launch as a standalone .cu program, or as a .toml scene");
+    CLI::App& record = *app.add_subcommand("record", "Time the lessons on this GPU, for machines that have none");
     const CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons");
     const CLI::App& doctor = *app.add_subcommand("doctor", "Report on the GPU, the driver and the display");
     for (CLI::App* command : {&app, &run, &shot, &time, &exporter})
@@ -71,6 +72,17 @@ int dispatch(int argc, char** argv) {
     shot.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE.png");
     exporter.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE");
     time.add_flag("--large", options.large, "Time the lesson at a size that fills the GPU");
+    app.add_flag("--first-picture-only", options.first_picture_only)->group("");
+    time.add_flag("--cold", options.cold, "Empty the L2 cache before each run");
+    time.add_flag("--csv", options.csv, "Report as CSV")->excludes("--json");
+    for (CLI::App* command : {&app, &shot, &time}) {
+        command->add_option("--sweep", options.sweep, "Time many launches")
+            ->check(CLI::IsMember(std::vector<std::string>(sweep_names.begin(), sweep_names.end())))
+            ->type_name("");
+    }
+    record.add_option("-o,--output", options.output, "The file to write; warplens reads assets/recordings.json")
+        ->required()
+        ->type_name("FILE.json");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -79,6 +91,7 @@ int dispatch(int argc, char** argv) {
     if (run.parsed()) return run_command(options);
     if (shot.parsed()) return shot_command(options);
     if (time.parsed()) return time_command(options);
+    if (record.parsed()) return record_command(options);
     if (exporter.parsed()) return export_command(options);
     if (lessons.parsed()) return lessons_command();
     return doctor.parsed() ? doctor_command() : window_command(options);

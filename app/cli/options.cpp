@@ -19,6 +19,10 @@ void if_given(std::string_view option, const std::string& value, Apply apply) {
 
 }  // namespace
 
+SweepKind sweep_of(const Options& options) {
+    return static_cast<SweepKind>(std::ranges::find(sweep_names, options.sweep) - sweep_names.begin());
+}
+
 SavedScene scene_of(const Options& options, const Engine& engine) {
     const u32 multiprocessors = engine.has_gpu() ? engine.device().multiprocessors : assumed_multiprocessors;
     SavedScene scene =

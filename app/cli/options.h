@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/engine.h"
-#include "engine/plan.h"
+#include "lab/sweep.h"
 #include "scene/scene_file.h"
 
 namespace warplens::cli {
@@ -27,11 +26,17 @@ struct Options {
     std::vector<std::string> owners;
     bool json = false;
     bool large = false;
+    bool csv = false;
+    bool cold = false;
+    bool first_picture_only = false;
+    std::string sweep;
     std::string output;
     std::string size;
     std::string select;
     std::string transcript;
 };
+
+SweepKind sweep_of(const Options& options);
 
 /// Throws InputError, naming the option at fault.
 SavedScene scene_of(const Options& options, const Engine& engine);

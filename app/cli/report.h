@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/engine.h"
-#include "engine/plan.h"
+#include "lab/sweep.h"
+#include "lab/timed_launch.h"
 
 namespace warplens::cli {
 
@@ -11,11 +11,14 @@ struct Report {
     const Plan& plan;
     ViewKind view;
     const Engine& engine;
-    const Timing* timing;
-    const Job& timed;
+    const TimedLaunch* timed = nullptr;
+    const Sweep* sweep = nullptr;
 };
 
 void print_text(const Report& report);
 void print_json(const Report& contents);
+void print_csv(const Report& report);
+void print_timing(const TimedLaunch& timed);
+void print_sweep(const Sweep& sweep);
 
 }  // namespace warplens::cli

@@ -6,6 +6,7 @@
 #include "cli/exports.h"
 #include "cli/report.h"
 #include "engine/export_program.h"
+#include "lab/recordings.h"
 #include "model/words.h"
 #include "system/files.h"
 
@@ -32,16 +33,26 @@ int report(const Options& options, bool timed) {
     const Outcome outcome = run_with_progress(engine, plan.scene);
     write_exports(options, outcome);
 
-    std::optional<Timing> timing;
-    std::shared_ptr<const Prepared> measured = outcome.prepared;
-    if (options.large) {
-        const std::optional<Setup> large = filling_the_gpu(setup);
-        if (!large) throw InputError("--large is for lessons. For a file, give larger buffers with --arg");
-        measured = engine.workshop().prepare(scene_of(*large));
+    Lab lab(engine);
+    const CacheState cache = options.cold ? CacheState::cold : CacheState::warm;
+    std::optional<TimedLaunch> launch;
+    std::optional<Sweep> sweep;
+    if (!options.sweep.empty()) {
+        sweep = plan_sweep(setup, plan, sweep_of(options), cache);
+        run_sweep(lab, *sweep, [](const Sweep& so_far) {
+            fmt::print(stderr, "\r{}{}",
+                       tr("Timed {} of {} launches. Ctrl+C cancels.", so_far.done, so_far.points.size()),
+                       so_far.done == so_far.points.size() ? "\n" : "");
+        });
+    } else if (timed) {
+        const std::optional<Setup> large = options.large ? filling_the_gpu(setup) : std::nullopt;
+        if (options.large && !large)
+            throw InputError("--large is for lessons. For a file, give larger buffers with --arg");
+        launch =
+            time_launch(lab, large ? scene_of(*large) : plan.scene, outcome.verdict.value(), {plan.cpu_loop, cache});
     }
-    if (timed) timing = engine.time(measured->job.scene, outcome.verdict.value(), plan.cpu_loop);
-    (options.json ? print_json : print_text)(
-        {outcome, plan, setup.lesson->view, engine, timing ? &*timing : nullptr, measured->job});
+    const auto print = options.csv ? print_csv : (options.json ? print_json : print_text);
+    print({outcome, plan, setup.view(), engine, launch ? &*launch : nullptr, sweep ? &*sweep : nullptr});
     return has_error(outcome.findings) ? exit_finding : exit_clean;
 }
 
@@ -53,6 +64,14 @@ int run_command(const Options& options) {
 
 int time_command(const Options& options) {
     return report(options, true);
+}
+
+int record_command(const Options& options) {
+    Engine engine(BackendChoice::automatic);
+    Lab lab(engine);
+    save_recordings(options.output,
+                    record_lessons(lab, [](const std::string& what) { fmt::print(stderr, "{}\n", what); }));
+    return exit_clean;
 }
 
 int export_command(const Options& options) {

@@ -34,27 +34,10 @@ void print_traffic(const Verdict& verdict) {
     }
 }
 
-void print_time(std::string_view label, const Measurement& time) {
-    fmt::print("  {:<9} {:>9}  {:>8.1f} GB/s  (middle half {} to {}, {} runs)\n", label, format_seconds(time.median),
-               time.gigabytes_per_second(), format_seconds(time.low), format_seconds(time.high), time.runs);
-}
-
-void print_timing(const Timing& timing, const Job& timed) {
-    fmt::print("\nMedian times of {}:\n", launch_line(timed));
-    if (timing.gpu) {
-        print_time("Copy in", timing.gpu->copy_in);
-        print_time("Kernel", timing.gpu->kernel);
-        print_time("Copy out", timing.gpu->copy_out);
-    } else {
-        fmt::print("  There is no GPU time: {}.\n", timing.no_gpu_time);
-    }
-    if (timing.cpu) print_time("CPU loop", *timing.cpu);
-}
-
 }  // namespace
 
 void print_text(const Report& report) {
-    const auto& [outcome, plan, view, engine, timing, timed] = report;
+    const auto& [outcome, plan, view, engine, timed, sweep] = report;
     for (const Diagnostic& warning : outcome.prepared->built->warnings)
         fmt::print("{}:{}: compiler warning: {}\n", plan.scene.code.file_name, warning.line, warning.message);
     for (const auto* notes : {&plan.notes, &plan.origin_notes}) {
@@ -66,10 +49,9 @@ void print_text(const Report& report) {
                                   : fmt::format("emulator ({})", engine.why_emulated(outcome));
     fmt::print("{} on the {}\n{}\n", launch_line(outcome.job()), place, summarise(outcome, view));
     print_findings(outcome, verdict);
-    if (timing != nullptr) {
-        print_timing(*timing, timed);
-        return;
-    }
+    if (timed != nullptr) print_timing(*timed);
+    if (sweep != nullptr) print_sweep(*sweep);
+    if (timed != nullptr || sweep != nullptr) return;
     print_traffic(verdict);
     if (!verdict.output.empty()) fmt::print("\nOutput:\n");
     for (const PrintedText& printed : verdict.output) {

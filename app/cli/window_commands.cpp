@@ -47,13 +47,22 @@ SavedScene checked_scene(const Options& options, Engine& engine, bool may_be_bro
     return scene;
 }
 
+void open_sweep(const Options& options, ui::State& state) {
+    state.lab.shows_sweep = !options.sweep.empty();
+    if (state.lab.shows_sweep) state.lab.kind = sweep_of(options);
+}
+
 }  // namespace
 
 int window_command(const Options& options) {
     Engine engine(options.backend);
     const SavedScene scene = checked_scene(options, engine, true);
     ui::Window window(window_size(options.size), true);
-    ui::App(window, engine, scene, true).run();
+    ui::App app(window, engine, scene, true);
+    open_sweep(options, app.state());
+    app.run(options.first_picture_only);
+    // The benchmark's clock stops when the process ends, so this skips the tidying up.
+    if (options.first_picture_only) std::_Exit(exit_clean);
     return exit_clean;
 }
 
@@ -62,6 +71,7 @@ int shot_command(const Options& options) {
     const SavedScene scene = checked_scene(options, engine, false);
     ui::Window window(window_size(options.size).value_or(Dim3{1920, 1080}), true);
     ui::App app(window, engine, scene, false);
+    open_sweep(options, app.state());
     app.settle();
     if (!app.session().error().empty()) throw InputError(app.session().error());
     save_png(options.output, window.capture());

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "compile/tokens.h"
 #include "model/limits.h"
 #include "model/words.h"
 
@@ -61,20 +60,24 @@ void bind_parameter(Job& job, const Parameter& parameter, const Argument& argume
 }
 
 /// Before anything is allocated.
-void require_room(const Scene& scene) {
+void require_room(const Job& job, bool drawn) {
     u64 total = 0;
-    for (const auto& [name, argument] : scene.arguments) {
-        const auto* spec = std::get_if<BufferSpec>(&argument);
-        if (spec == nullptr) continue;
-        total += spec->shape.bytes();
-        if (spec->shape.count > limits::mapped_elements) {
-            throw InputError(fmt::format("{} has {}, and the limit is {}", name, counted(spec->shape.count, "element"),
+    for (const u32 buffer : job.buffers) {
+        const Region& region = job.regions[buffer];
+        const auto argument = job.scene.arguments.find(region.name);
+        const bool given =
+            argument != job.scene.arguments.end() && std::holds_alternative<BufferSpec>(argument->second);
+        const Shape& shape =
+            given && region.symbol.empty() ? std::get<BufferSpec>(argument->second).shape : region.shape;
+        total += shape.bytes();
+        if (drawn && shape.count > limits::mapped_elements) {
+            throw InputError(fmt::format("{} has {}, and the limit is {}", region.name, counted(shape.count, "element"),
                                          grouped(limits::mapped_elements)));
         }
     }
-    if (total > limits::all_buffer_bytes) {
-        throw InputError(fmt::format("the buffers take {} together, and the limit is {}", format_bytes(total),
-                                     format_bytes(limits::all_buffer_bytes)));
+    if (const u64 limit = drawn ? limits::all_buffer_bytes : limits::all_timed_bytes; total > limit) {
+        throw InputError(
+            fmt::format("the buffers take {} together, and the limit is {}", format_bytes(total), format_bytes(limit)));
     }
 }
 
@@ -170,7 +173,7 @@ ThreadMapShape thread_map_of(const Job& job) {
 
 }  // namespace
 
-Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& inputs) {
+Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& inputs, bool drawn) {
     Job job{.scene = scene,
             .kernel_name = kernel.name,
             .parameters = kernel.parameters,
@@ -189,10 +192,7 @@ Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& input
         throw InputError(
             fmt::format("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
     }
-    for (const Token& token : tokenize(scene.code.text)) {
-        if (token.kind == TokenKind::word && token.text == "return") job.return_lines.insert(token.line);
-    }
-    require_room(scene);
+    require_room(job, drawn);
     bind_arguments(job, inputs);
 
     for (const std::string& name : scene.position) {

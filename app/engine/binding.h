@@ -9,6 +9,7 @@ namespace warplens {
 using InputSource = std::function<SharedBytes(const BufferSpec&)>;
 
 /// Matches a scene's arguments to a kernel's parameters, and lays out its memory. Throws InputError.
-Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& inputs);
+/// A job that is `drawn` needs maps, and so has lower limits.
+Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& inputs, bool drawn);
 
 }  // namespace warplens

@@ -32,7 +32,6 @@ std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<
 }
 
 void require_fit(const Job& job) {
-    require_mappable(job);
     if (!fits_emulator(job)) {
         throw InputError(fmt::format("{} are more than the emulator's limit of {}",
                                      counted(job.launch().threads(), "thread"), grouped(limits::emulated_threads)));
@@ -65,8 +64,8 @@ Checked exact_run(const Prepared& prepared, const Control& control, u64 blocks) 
     BarrierCheck barriers(job);
     TrafficCounter traffic(job, verdict);
     OutputLog output(verdict);
-    std::vector<Bytes> memory =
-        run_blocks(prepared, blocks, {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, control, true);
+    std::vector<Bytes> memory = run_blocks(
+        prepared, blocks, {&ordering, &races, &uninitialised, &barriers, &traffic, &output, &recorder}, control, true);
     recorder.hand_in();
     checked.picture = canvas.finish(std::move(memory));
     for (const auto& more : {races.findings(), uninitialised.findings(), barriers.findings()})
@@ -84,7 +83,8 @@ bool fits_emulator(const Job& job) {
 Picture emulate(const Prepared& prepared, const Control& control) {
     require_fit(prepared.job);
     const Job& job = prepared.job;
-    if (auto quick = job.refusal || control.exact_only ? std::nullopt : quick_run(prepared, false, control)) return std::move(quick->picture);
+    if (auto quick = job.refusal || control.exact_only ? std::nullopt : quick_run(prepared, false, control))
+        return std::move(quick->picture);
     Canvas canvas(job, false);
     PictureRecorder recorder(job, canvas);
     std::vector<Bytes> memory = run_blocks(prepared, job.launch().grid.count(), {&recorder}, control);
@@ -99,7 +99,8 @@ Checked check(Workshop& workshop, const Prepared& prepared, const Control& contr
     if (job.refusal) return {emulate(prepared), {.findings = findings_of(job, {})}};
 
     std::optional<Checked> quick = whole && !control.exact_only ? quick_run(prepared, true, control) : std::nullopt;
-    Checked checked = quick ? std::move(*quick) : exact_run(prepared, control, std::min(job.launch().grid.count(), most_blocks));
+    Checked checked =
+        quick ? std::move(*quick) : exact_run(prepared, control, std::min(job.launch().grid.count(), most_blocks));
     Verdict& verdict = checked.verdict;
     const std::vector<Finding> seen = findings_of(job, checked.picture);
     verdict.findings.insert(verdict.findings.begin(), seen.begin(), seen.end());

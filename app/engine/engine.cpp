@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/picture_findings.h"
-#include "engine/cpu_loops.h"
-#include "gpu/stopwatch.h"
+#include "gpu/runner.h"
 #include "model/limits.h"
 #include "model/words.h"
 
@@ -18,17 +17,6 @@ std::string hang_risk(const Verdict& verdict) {
         if (blocks && finding.severity == Severity::error) return "its warp-level calls could hang the GPU";
     }
     return "";
-}
-
-/// Why unguarded code must not run. Empty when it may.
-std::string timing_obstacle(const Verdict& verdict) {
-    for (const Finding& finding : verdict.findings) {
-        const bool harmless =
-            finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
-        if (finding.severity == Severity::error && !harmless)
-            return fmt::format("timed code runs without guards, so mend this first: {}", id_of(finding.kind));
-    }
-    return verdict.gap.empty() ? "" : "timed code runs without guards, and " + verdict.gap;
 }
 
 }  // namespace
@@ -50,11 +38,6 @@ std::string Engine::gpu_lack() const {
     return gpu_lost_ ? "the CUDA context was lost" : device_.lack;
 }
 
-gpu::Runner& Engine::ready(std::unique_ptr<gpu::Runner>& runner) {
-    if (!runner) runner = std::make_unique<gpu::Runner>(support_code());
-    return *runner;
-}
-
 // Running out of memory passes. An error that outlives a synchronisation has cost the context.
 void Engine::note_gpu_failure() {
     gpu_lost_ = cudaDeviceSynchronize() != cudaSuccess;
@@ -63,7 +46,8 @@ void Engine::note_gpu_failure() {
 std::optional<Picture> Engine::try_gpu(Outcome& outcome, gpu::PlaneTarget* target, const std::stop_token& stop) {
     try {
         const std::scoped_lock lock(gpu_mutex_);
-        return ready(picture_runner_).run(outcome.prepared->built->kernel, outcome.job(), target, stop);
+        if (!picture_runner_) picture_runner_ = std::make_unique<gpu::Runner>(support_code());
+        return picture_runner_->run(outcome.prepared->built->kernel, outcome.job(), target, stop);
     } catch (const gpu::CudaError& error) {
         if (choice_ == BackendChoice::gpu) throw;
         picture_runner_.reset();
@@ -78,7 +62,7 @@ Outcome Engine::run_prepared(std::shared_ptr<const Prepared> prepared, bool chec
     Outcome outcome{.prepared = std::move(prepared)};
     const Job& job = outcome.job();
     progress_ = 0;
-    require_mappable(job);
+    ++runs_;
     const bool may_hang = has_gpu() && outcome.prepared->built->kernel->waits_for_lanes();
     if (may_hang || (checked && (!has_gpu() || fits_emulator(job)))) {
         Checked result = check(workshop_, *outcome.prepared, {stop, &progress_});
@@ -116,31 +100,16 @@ Verdict Engine::verdict_on(const Prepared& prepared, const std::vector<Finding>&
                                grouped(limits::emulated_threads))};
 }
 
-Timing Engine::time(const Scene& scene, const Verdict& verdict, const std::string& cpu_loop,
-                    const std::stop_token& stop) {
-    Timing timing;
-    timing.no_gpu_time = has_gpu() ? timing_obstacle(verdict) : gpu_lack();
-    const auto prepared = workshop_.prepare(scene, timing.no_gpu_time.empty() ? Build::optimised : Build::traced);
-    const Job& job = prepared->job;
-    if (timing.no_gpu_time.empty() && job.refusal) timing.no_gpu_time = job.refusal->reason;
-    if (timing.no_gpu_time.empty()) {
-        try {
-            const std::scoped_lock lock(gpu_mutex_);
-            const gpu::Rehearsal rehearsal = ready(timing_runner_).rehearse(prepared->built->kernel, job, stop);
-            if (rehearsal.clean) {
-                timing.gpu =
-                    gpu::time_kernel(prepared->built->ptx, prepared->built->kernel->symbol, job, rehearsal, stop);
-            } else {
-                timing.no_gpu_time = "the optimised kernel faults in its guarded rehearsal";
-            }
-        } catch (const gpu::CudaError& error) {
-            timing_runner_.reset();
-            note_gpu_failure();
-            timing.no_gpu_time = error.what();
-        }
+std::string Engine::with_gpu(const std::function<void()>& work) {
+    const std::scoped_lock lock(gpu_mutex_);
+    ++runs_;
+    try {
+        work();
+        return "";
+    } catch (const gpu::CudaError& error) {
+        note_gpu_failure();
+        return error.what();
     }
-    timing.cpu = time_cpu_loop(cpu_loop, job, stop);
-    return timing;
 }
 
 }  // namespace warplens

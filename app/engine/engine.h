@@ -5,7 +5,6 @@
 #include "engine/emulation.h"
 #include "gpu/device.h"
 #include "gpu/plane_target.h"
-#include "model/timing.h"
 
 namespace warplens {
 
@@ -30,8 +29,7 @@ struct Outcome {
     }
 };
 
-/// Runs scenes on the GPU where it can, and on the emulator otherwise. `draw` and `time` each serve one thread at a
-/// time.
+/// Runs scenes on the GPU where it can, and on the emulator otherwise. `draw` serves one thread at a time.
 class Engine {
 public:
     /// Throws InputError when `choice` insists on a GPU that is not there.
@@ -56,25 +54,26 @@ public:
     /// The picture and the verdict.
     Outcome run(const Scene& scene, const std::stop_token& stop = {});
 
-    /// `verdict` is the one on the launch on screen, which may be smaller than `scene`. `cpu_loop` may be empty.
-    Timing time(const Scene& scene, const Verdict& verdict, const std::string& cpu_loop,
-                const std::stop_token& stop = {});
+    /// Runs `work` while no picture is being drawn. A CUDA error comes back as its message, and empty means success.
+    std::string with_gpu(const std::function<void()>& work);
+    /// How many pictures and other pieces of GPU work have been started.
+    [[nodiscard]] u64 runs() const { return runs_; }
 
 private:
     Outcome run_prepared(std::shared_ptr<const Prepared> prepared, bool checked, gpu::PlaneTarget* target,
                          const std::stop_token& stop);
     std::optional<Picture> try_gpu(Outcome& outcome, gpu::PlaneTarget* target, const std::stop_token& stop);
-    gpu::Runner& ready(std::unique_ptr<gpu::Runner>& runner);
+
     void note_gpu_failure();
 
     BackendChoice choice_;
     gpu::Device device_;
     std::atomic<bool> gpu_lost_ = false;
     std::atomic<double> progress_ = 0;
+    std::atomic<u64> runs_ = 0;
     Workshop workshop_;
     std::mutex gpu_mutex_;  ///< Keeps a picture from being drawn in the middle of a measurement.
     std::unique_ptr<gpu::Runner> picture_runner_;
-    std::unique_ptr<gpu::Runner> timing_runner_;
 };
 
 }  // namespace warplens

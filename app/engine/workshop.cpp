@@ -4,13 +4,14 @@
 
 #include "compile/device_code.h"
 #include "compile/shared_probes.h"
+#include "compile/tokens.h"
 #include "engine/binding.h"
 #include "model/limits.h"
 #include "model/words.h"
+#include "platform/platform.h"
 #include "ptx/parser.h"
 #include "scene/inputs.h"
 #include "system/files.h"
-#include "platform/platform.h"
 
 namespace warplens {
 namespace {
@@ -61,6 +62,9 @@ BuiltKernel build_traced(const Code& code) {
     const std::string symbol =
         ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
     built.kernel = std::make_shared<ptx::Kernel>(ptx::flatten(module, built.debug, symbol, code.file_name));
+    for (const Token& token : tokenize(code.text)) {
+        if (token.kind == TokenKind::word && token.text == "return") built.return_lines.insert(token.line);
+    }
     return built;
 }
 
@@ -73,13 +77,14 @@ BuiltKernel build_optimised(const Code& code, const BuiltKernel& traced) {
 
 }  // namespace
 
+std::string support_ptx(const std::string& name) {
+    return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))},
+                   Build::support)
+        .ptx;
+}
+
 const gpu::SupportCode& support_code() {
-    const auto ptx_of = [](const std::string& name) {
-        return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))},
-                       Build::support)
-            .ptx;
-    };
-    static const gpu::SupportCode code{ptx_of("guards.cu"), ptx_of("totals.cu")};
+    static const gpu::SupportCode code{support_ptx("guards.cu"), support_ptx("totals.cu")};
     return code;
 }
 
@@ -103,7 +108,8 @@ std::shared_ptr<const Prepared> Workshop::prepare(const Scene& scene, Build buil
     };
     auto prepared = std::make_shared<Prepared>();
     prepared->built = this->build(scene.code, build);
-    prepared->job = bind(*prepared->built->kernel, scene, inputs);
+    prepared->job = bind(*prepared->built->kernel, scene, inputs, build == Build::traced);
+    prepared->job.return_lines = prepared->built->return_lines;
     if (build == Build::traced) prepared->program = emulator::decode(*prepared->built->kernel, prepared->job, false);
     return prepared;
 }

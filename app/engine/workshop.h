@@ -8,6 +8,8 @@
 
 namespace warplens {
 
+/// Compiles a file of kernels/support.
+std::string support_ptx(const std::string& name);
 /// Compiled at its first use.
 const gpu::SupportCode& support_code();
 
@@ -18,6 +20,7 @@ struct BuiltKernel {
     std::vector<std::string> notes;
     std::vector<Diagnostic> warnings;
     std::string device_text;  ///< The source with its host code blanked.
+    std::set<int> return_lines;
 };
 
 /// A scene that is ready for either back end.

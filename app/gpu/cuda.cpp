@@ -46,8 +46,7 @@ LoadedKernel::LoadedKernel(const std::string& ptx, const std::string& symbol) {
     library_.reset(library);
     if (error == cudaSuccess) error = cudaLibraryGetKernel(&kernel_, library, symbol.c_str());
     // Loading is lazy. Asking about the kernel forces it now, while the log is alive and before anything is timed.
-    cudaFuncAttributes attributes{};
-    if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, kernel_);
+    if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes_, kernel_);
     log.resize(log.find('\0'));
     if (error != cudaSuccess)
         throw CudaError(error, log.empty() ? "loading the kernel" : "loading the kernel [" + log + "]");

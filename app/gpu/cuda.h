@@ -57,12 +57,14 @@ public:
     LoadedKernel(const std::string& ptx, const std::string& symbol);
 
     void launch(const Launch& launch, std::span<void*> arguments, cudaStream_t stream) const;
+    [[nodiscard]] const cudaFuncAttributes& attributes() const { return attributes_; }
     /// Null when the compiler has dropped the variable.
     [[nodiscard]] void* variable(const std::string& symbol) const;
 
 private:
     Owned<cudaLibrary_t, cudaLibraryUnload> library_;
     cudaKernel_t kernel_ = nullptr;
+    cudaFuncAttributes attributes_{};
 };
 
 void copy(void* to, const void* from, u64 bytes, cudaStream_t stream);

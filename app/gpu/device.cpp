@@ -1,5 +1,6 @@
 #include "gpu/device.h"
 
+#include <cuda_occupancy.h>
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
@@ -33,6 +34,12 @@ Device find_device() {
         device.minor = properties.minor;
         device.multiprocessors = static_cast<u32>(properties.multiProcessorCount);
         device.memory_bytes = properties.totalGlobalMem;
+        device.l2_bytes = static_cast<u64>(properties.l2CacheSize);
+        device.threads_an_sm = static_cast<u32>(properties.maxThreadsPerMultiProcessor);
+        device.blocks_an_sm = static_cast<u32>(properties.maxBlocksPerMultiProcessor);
+        device.registers_an_sm = static_cast<u32>(properties.regsPerMultiprocessor);
+        device.shared_an_sm = properties.sharedMemPerMultiprocessor;
+        device.shared_reserved = properties.reservedSharedMemPerBlock;
         if (device.major * 10 + device.minor < 75) {
             return lacking(fmt::format("the {} has compute capability {}.{}", device.name, device.major, device.minor),
                            "CUDA 13 needs 7.5 or later: a GeForce GTX 16 or RTX card, or newer.");
@@ -43,6 +50,50 @@ Device find_device() {
     return lacking(
         fmt::format("CUDA does not start ({})", cudaGetErrorName(error)),
         fmt::format("CUDA says: {}. Check nvidia-smi; a driver update needs a restart.", cudaGetErrorString(error)));
+}
+
+std::vector<std::string> device_names() {
+    std::vector<std::string> names;
+    for (cudaDeviceProp properties{};
+         cudaGetDeviceProperties(&properties, static_cast<int>(names.size())) == cudaSuccess;)
+        names.emplace_back(properties.name);
+    cudaGetLastError();
+    return names;
+}
+
+Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u64 shared_bytes) {
+    cudaOccDeviceProp properties;
+    properties.computeMajor = device.major;
+    properties.computeMinor = device.minor;
+    properties.maxThreadsPerBlock = 1024;
+    properties.maxThreadsPerMultiprocessor = static_cast<int>(device.threads_an_sm);
+    properties.regsPerBlock = properties.regsPerMultiprocessor = static_cast<int>(device.registers_an_sm);
+    properties.warpSize = warp_size;
+    properties.sharedMemPerBlock = u64{48} * 1024;
+    properties.sharedMemPerMultiprocessor = device.shared_an_sm;
+    properties.numSms = static_cast<int>(device.multiprocessors);
+    properties.sharedMemPerBlockOptin = device.shared_an_sm - device.shared_reserved;
+    properties.reservedSharedMemPerBlock = device.shared_reserved;
+    cudaOccFuncAttributes kernel;
+    kernel.maxThreadsPerBlock = properties.maxThreadsPerBlock;
+    kernel.numRegs = static_cast<int>(registers);
+    kernel.numBlockBarriers = 1;
+    const cudaOccDeviceState state;
+    cudaOccResult result{};
+    Occupancy occupancy{.registers = registers,
+                        .shared_bytes = shared_bytes,
+                        .most_warps = device.threads_an_sm / warp_size,
+                        .multiprocessors = device.multiprocessors};
+    if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &properties, &kernel, &state, static_cast<int>(block_threads),
+                                                shared_bytes) != CUDA_OCC_SUCCESS)
+        return occupancy;
+    occupancy.blocks = static_cast<u32>(result.activeBlocksPerMultiprocessor);
+    occupancy.warps = occupancy.blocks * static_cast<u32>(divide_up(block_threads, warp_size));
+    const auto limited_by = [&](unsigned factor) { return (result.limitingFactors & factor) != 0; };
+    if (limited_by(OCC_LIMIT_SHARED_MEMORY)) occupancy.limit = OccupancyLimit::shared_memory;
+    if (limited_by(OCC_LIMIT_REGISTERS)) occupancy.limit = OccupancyLimit::registers;
+    if (limited_by(OCC_LIMIT_WARPS)) occupancy.limit = OccupancyLimit::warps;
+    return occupancy;
 }
 
 }  // namespace warplens::gpu

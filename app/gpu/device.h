@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/basics.h"
+#include "model/timing.h"
 
 namespace warplens::gpu {
 
@@ -12,6 +12,12 @@ struct Device {
     int minor = 0;
     u32 multiprocessors = 0;
     u64 memory_bytes = 0;
+    u64 l2_bytes = 0;
+    u32 threads_an_sm = 0;
+    u32 blocks_an_sm = 0;
+    u32 registers_an_sm = 0;
+    u64 shared_an_sm = 0;
+    u64 shared_reserved = 0;      ///< What CUDA itself takes of each block's shared memory.
     std::string driver_supports;  ///< The newest CUDA version that the driver runs.
 
     std::string lack;    ///< Why there is no usable GPU; empty when there is one.
@@ -22,5 +28,10 @@ struct Device {
 
 /// CUDA's first device. Never throws: having none is normal.
 Device find_device();
+/// The names of all the GPUs that CUDA sees.
+std::vector<std::string> device_names();
+
+/// How many blocks of a kernel fit on one SM, by CUDA's occupancy calculator. The device need not be present.
+Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u64 shared_bytes);
 
 }  // namespace warplens::gpu

@@ -207,18 +207,13 @@ Picture Runner::run(const std::shared_ptr<const ptx::Kernel>& kernel, const Job&
 }
 
 Rehearsal Runner::rehearse(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job,
-                           const std::stop_token& stop) {
+                           const std::vector<void*>& buffers, const std::stop_token& stop) {
     const Loaded& loaded = load(kernel, job);
-    std::vector<u64> sizes(thread_plane(job));
-    for (size_t buffer = 0; buffer < job.buffers.size(); ++buffer)
-        sizes[plane_index(buffer, Plane::values)] = job.buffer(buffer).shape.bytes();
-    const std::vector<void*> planes = own_planes(sizes);
-    fill_buffers(job, planes);
+    std::vector<void*> planes(thread_plane(job));
+    for (size_t buffer = 0; buffer < buffers.size(); ++buffer)
+        planes[plane_index(buffer, Plane::values)] = buffers[buffer];
     std::vector<GuardRegion> regions = place_regions(job, planes, false);
     const Picture picture = launch(loaded, job, regions, nullptr, stop);
-    // A rehearsal is often far larger than any picture, and the timed run needs as much memory again.
-    planes_.clear();
-    inputs_.clear();
 
     Rehearsal rehearsal{.clean = picture.bad_accesses.empty() && picture.stops.empty()};
     for (const u32 region : job.buffers) {

@@ -25,7 +25,9 @@ public:
     /// Draws into `target` if that is given and willing; otherwise the planes come back in the picture.
     Picture run(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job, PlaneTarget* target,
                 const std::stop_token& stop);
-    Rehearsal rehearse(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job, const std::stop_token& stop);
+    /// Runs on the caller's buffers, one device pointer for each of the job's.
+    Rehearsal rehearse(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job,
+                       const std::vector<void*>& buffers, const std::stop_token& stop);
 
 private:
     struct Loaded {

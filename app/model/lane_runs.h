@@ -25,6 +25,15 @@ void set_lanes(T* row, Mask lanes, Value value) {
     }
 }
 
+/// A two-dimensional block touches many rows, and the next block carries on along each: too many streams for the
+/// processor to foresee. This asks for the `count` items that follow those at `items`.
+template <class T>
+void fetch_next(const T* items, u64 count) {
+    constexpr u64 line_bytes = 64;
+    const auto* const next = reinterpret_cast<const char*>(items + count);
+    for (u64 byte = 0; byte < count * sizeof(T); byte += line_bytes) __builtin_prefetch(next + byte, 1, 2);
+}
+
 /// Calls `visit(first lane, count)` for each stretch of `lanes` in which every lane `follows` the one before.
 /// The usual counts come as constants, so that loops over them unroll.
 template <class Visit>

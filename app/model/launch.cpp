@@ -64,6 +64,12 @@ std::string thread_name(const Launch& launch, ThreadId thread) {
            coordinates(launch.block.at(launch.rank_of(thread)), rank_of(launch));
 }
 
+std::string block_words(Dim3 block) {
+    std::string size = grouped(block.x);
+    for (size_t axis = 1; axis < block.rank(); ++axis) size += "×" + grouped(block[axis]);
+    return block.count() == 1 ? tr("one thread a block") : tr("{} threads a block", size);
+}
+
 std::string chevrons(const Launch& launch) {
     const std::string shared = launch.shared_bytes > 0 ? fmt::format(", {}", launch.shared_bytes) : "";
     return fmt::format("<<<{}, {}{}>>>", as_code(launch.grid), as_code(launch.block), shared);

@@ -45,6 +45,8 @@ struct Launch {
 std::string block_name(const Launch& launch, u32 block);
 /// "block 3, thread 5".
 std::string thread_name(const Launch& launch, ThreadId thread);
+/// "256 threads a block", "16×16 threads a block".
+std::string block_words(Dim3 block);
 /// "<<<3, 8>>>", "<<<dim3(32, 19), dim3(16, 16)>>>".
 std::string chevrons(const Launch& launch);
 

@@ -13,6 +13,7 @@ constexpr u64 decoded_pixels = u64{1} << 28;
 constexpr u64 buffers = 32;
 constexpr u64 buffer_bytes = u64{1} << 30;
 constexpr u64 all_buffer_bytes = u64{1} << 31;
+constexpr u64 all_timed_bytes = u64{1} << 32;  ///< A launch that is only timed needs no maps.
 constexpr u64 image_side = 8192;
 /// Elements of a buffer that gets owner maps, which take up to 24 bytes for each.
 constexpr u64 mapped_elements = u64{1} << 26;

@@ -1,11 +1,6 @@
 #include "model/result.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-
-#include "model/limits.h"
-#include "model/words.h"
 
 namespace warplens {
 
@@ -25,15 +20,6 @@ std::vector<u64> plane_sizes(const Job& job) {
     }
     sizes.push_back(job.thread_map.count() * sizeof(ThreadRecord));
     return sizes;
-}
-
-void require_mappable(const Job& job) {
-    for (const u32 index : job.buffers) {
-        const Region& buffer = job.regions[index];
-        if (buffer.shape.count <= limits::mapped_elements) continue;
-        throw InputError(fmt::format("{} has {}, and the limit is {}", buffer.name,
-                                     counted(buffer.shape.count, "element"), grouped(limits::mapped_elements)));
-    }
 }
 
 void add_bad_accesses(Picture& picture, const BadAccesses& more) {

@@ -26,8 +26,6 @@ inline size_t thread_plane(const Job& job) {
 /// How many records a buffer's maps hold: its elements, and a margin on each side for stray accesses.
 u64 map_length(const Job& job, const Region& buffer);
 std::vector<u64> plane_sizes(const Job& job);
-/// Throws InputError when a buffer is too large for its maps.
-void require_mappable(const Job& job);
 
 inline std::optional<ThreadId> writer_of(const WriteRecord& record) {
     if (record.block_start == 0) return std::nullopt;

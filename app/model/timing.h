@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -15,29 +16,71 @@ struct Measurement {
     double median = 0;
     double low = 0;   ///< The lower quartile.
     double high = 0;  ///< The upper quartile.
-    size_t runs = 0;
-    u64 bytes = 0;  ///< What one run moves. A kernel's reads of a buffer count up to its size, and so do its writes.
+    size_t runs = 0;  ///< 0 for what was not measured.
+    u64 bytes = 0;    ///< What one run moves. A kernel's reads of a buffer count up to its size, and so do its writes.
 
     [[nodiscard]] double gigabytes_per_second() const {
         return median > 0 ? static_cast<double>(bytes) / median / 1e9 : 0;
     }
+    /// Whether the median's standard error is within about 1%.
+    [[nodiscard]] bool is_stable() const;
 };
+
+/// "±2%": half the distance between the quartiles.
+std::string spread_of(const Measurement& time);
 
 Measurement summarise(std::vector<double> seconds);
 
-/// Calls `run`, which returns its own duration, once to warm up and then 5 to 41 times. Throws Cancelled.
+/// Calls `run`, which returns its own duration, to warm up and then until the median is stable or patience runs out.
+/// Throws Cancelled.
 Measurement measure(const std::function<double()>& run, const std::stop_token& stop);
+
+/// Whether a kernel finds its data where the run before left it, or the L2 cache full of something else.
+enum class CacheState : u8 { warm, cold };
+constexpr std::array<std::string_view, 2> cache_names{"warm", "cold"};
+
+enum class OccupancyLimit : u8 { blocks, warps, registers, shared_memory };
+constexpr std::array<std::string_view, 4> limit_names{"blocks", "warps", "registers", "shared-memory"};
+
+/// What a kernel needs, and so how much of it fits on one SM at a time.
+struct Occupancy {
+    u32 registers = 0;
+    u64 shared_bytes = 0;
+    u32 blocks = 0;
+    u32 warps = 0;
+    u32 most_warps = 1;
+    u32 multiprocessors = 0;
+    OccupancyLimit limit = OccupancyLimit::blocks;
+
+    [[nodiscard]] double share() const { return static_cast<double>(warps) / most_warps; }
+};
+
+/// What the timed code's own output was held against.
+enum class ResultCheck : u8 { no_findings, matches_cpu, matches_first, wrong };
+constexpr std::array<std::string_view, 4> result_names{"no-findings", "matches-cpu-loop", "matches-first-launch",
+                                                       "wrong"};
 
 struct GpuTimes {
     Measurement copy_in;
     Measurement kernel;
     Measurement copy_out;
+    Measurement launch_call;  ///< A host timer around the launch, with no synchronising.
+    Occupancy occupancy;
+    double copy_bandwidth = 0;  ///< This GPU's device-to-device copy in GB/s, counting reads and writes.
+    ResultCheck result = ResultCheck::no_findings;
+
+    [[nodiscard]] double with_copies() const { return copy_in.median + kernel.median + copy_out.median; }
+    [[nodiscard]] double share_of_copy() const { return kernel.gigabytes_per_second() / copy_bandwidth; }
 };
 
 struct Timing {
     std::optional<GpuTimes> gpu;
     std::string no_gpu_time;  ///< Why `gpu` is absent.
-    std::optional<Measurement> cpu;
+    CacheState cache = CacheState::warm;
+    std::optional<Measurement> cpu;  ///< On one core.
+    std::optional<Measurement> cpu_all_cores;
+    u32 cores = 1;
+    std::optional<double> sector_use;  ///< The share of fetched bytes that are used, from the emulator.
 };
 
 }  // namespace warplens

@@ -49,6 +49,12 @@ std::string capitalised(std::string text) {
     return text;
 }
 
+std::string digest(std::string_view text) {
+    u64 hash = 0xCBF29CE484222325;  // FNV-1a
+    for (const char letter : text) hash = (hash ^ static_cast<u8>(letter)) * 0x100000001B3;
+    return fmt::format("{:016x}", hash);
+}
+
 std::string format_seconds(double seconds) {
     const auto three_digits = [](double value, std::string_view unit) {
         const int decimals = (value < 100 ? 1 : 0) + (value < 10 ? 1 : 0);

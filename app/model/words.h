@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/basics.h"
+#include "model/language.h"
 
 namespace warplens {
 
@@ -25,6 +26,9 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
 std::string abridged(const std::string& text, size_t longest = 48);
 std::string lower_case(std::string text);
 std::string capitalised(std::string text);
+/// Sixteen hexadecimal digits that stand for a text, the same in every release.
+std::string digest(std::string_view text);
+
 std::string format_seconds(double seconds);
 std::string format_bytes(u64 bytes);
 

@@ -85,18 +85,20 @@ void Painter::draw(const CellPaint& paint) {
 void Painter::draw(const ImagePaint& paint) {
     const Job& job = planes_.job();
     const size_t buffer = paint.common.buffer;
+    const bool complete = paint.complete && !paint.tint && (paint.plain || job.thread_map.by_position);
     const auto macro = [](const char* name, bool defined) { return defined ? fmt::format("#define {}\n", name) : ""; };
-    const Shader& shader = begin(
-        "image.frag", paint.common,
-        macro("TINT", paint.tint) + macro("FAR", paint.scale < 1) + macro("NO_POSITIONS", !job.thread_map.by_position));
+    const Shader& shader =
+        begin("image.frag", paint.common,
+              macro("TINT", paint.tint) + macro("COMPLETE", complete) + macro("FAR", paint.scale < 1) +
+                  macro("NO_POSITIONS", !job.thread_map.by_position));
     use_unit(shader, "before", 1);
     planes_.bind_image(buffer, true);
     use_unit(shader, "after", 2);
     planes_.bind_image(buffer, false);
     use_unit(shader, "writes", 3);
-    planes_.bind_records(plane_index(buffer, Plane::writes));
+    if (!complete) planes_.bind_records(plane_index(buffer, Plane::writes));
     use_unit(shader, "threads", 4);
-    planes_.bind_records(thread_plane(job));
+    if (!paint.plain) planes_.bind_records(thread_plane(job));
 
     const Shape& shape = job.buffer(buffer).shape;
     const ThreadMapShape& map = job.thread_map;

@@ -35,6 +35,7 @@ struct ImagePaint {
     bool before = false;
     bool tint = false;
     float outline_strength = 0;
+    bool complete = false;  ///< Every pixel has been written once, so the write records need not be uploaded.
 };
 
 /// Colours rectangles straight from the planes, so that a cell costs nothing on the CPU.

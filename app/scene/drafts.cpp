@@ -1,20 +1,15 @@
 #include "scene/drafts.h"
 
-#include <fmt/format.h>
+#include "model/words.h"
 
-#include "system/files.h"
 #include "platform/platform.h"
+#include "system/files.h"
 
 namespace warplens::drafts {
 
 std::filesystem::path file_for(const Setup& setup) {
     std::string name = setup.lesson->id.empty() ? "own" : setup.lesson->id + "-" + setup.code().id;
-    if (!setup.file.empty()) {
-        u64 hash = 0xCBF29CE484222325;  // FNV-1a, which is the same in every release, unlike std::hash.
-        for (const char letter : setup.file.lexically_normal().string())
-            hash = (hash ^ static_cast<u8>(letter)) * 0x100000001B3;
-        name += fmt::format("-{:016x}", hash);
-    }
+    if (!setup.file.empty()) name += "-" + digest(setup.file.lexically_normal().string());
     return platform::state_folder() / "drafts" / (name + ".cu");
 }
 

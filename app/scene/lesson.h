@@ -52,6 +52,8 @@ struct Variant {
     std::vector<std::string> covers;  ///< The numbers that a fitted grid covers, x first.
     std::string shared_bytes;         ///< An expression.
     u32 channels = 1;
+    ViewKind view = ViewKind::arrays;
+    bool is_recorded = true;  ///< False when it is wrong or hopelessly slow at large sizes.
     Settings settings;
 };
 
@@ -68,7 +70,6 @@ struct Lesson {
     std::string id;  ///< Empty for a file of the learner's.
     std::string title;
     std::string about;
-    ViewKind view = ViewKind::arrays;
     ColourBy colour = ColourBy::block;
     std::string output;
     std::string operation;  ///< The sign drawn between the inputs.

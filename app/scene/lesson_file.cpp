@@ -59,6 +59,8 @@ Variant read_variant(const TomlReader& table, const TomlReader& lesson, const fs
                     .covers = owner("covers").texts("covers"),
                     .shared_bytes = owner("shared").text("shared", "0"),
                     .channels = static_cast<u32>(table.number("channels", 1)),
+                    .view = static_cast<ViewKind>(owner("view").choice("view", view_names, 0)),
+                    .is_recorded = !table.has("recorded") || table.flag("recorded"),
                     .settings = read_settings(table)};
     if (owner("reference").has("reference"))
         variant.reference = read_code(kernels / owner("reference").text("reference"));
@@ -73,7 +75,7 @@ Lesson load_lesson(const fs::path& file, const fs::path& kernels) {
     Lesson lesson{.id = table.text("id"),
                   .title = table.text("title"),
                   .about = table.text("about"),
-                  .view = static_cast<ViewKind>(table.choice("view", view_names, 0)),
+
                   .colour = static_cast<ColourBy>(table.choice("colour", colour_names, 0)),
                   .output = table.text("output", ""),
                   .operation = table.text("operation", ""),

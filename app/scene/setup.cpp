@@ -186,8 +186,9 @@ std::optional<Setup> filling_the_gpu(const Setup& setup) {
     for (const LessonNumber& number : numbers)
         large.numbers[number.name] = number.large.value_or(setup.numbers.at(number.name));
     large.arguments.clear();
-    large.fit = setup.lesson->settings.fit.value_or(Fit::off);
-    large.grid = {blocks_an_sm * setup.multiprocessors};
+    large.picture.reset();
+    large.fit = open_variant(setup.lesson, setup.variant).fit;
+    large.grid = large.fit == Fit::off ? Dim3{blocks_an_sm * setup.multiprocessors} : Dim3{};
     return large;
 }
 

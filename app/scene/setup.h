@@ -33,6 +33,7 @@ struct Setup {
     std::string select;  ///< The element to open on, as BUFFER:INDEX.
 
     [[nodiscard]] const Variant& code() const { return lesson->variants[variant]; }
+    [[nodiscard]] ViewKind view() const { return code().view; }
     [[nodiscard]] const std::string& text() const { return source ? *source : code().code.text; }
     bool operator==(const Setup&) const = default;
 };

@@ -16,7 +16,7 @@ void waiting_panel(Session& session, const Rect& rect) {
     Panel panel("picture", rect, px(24, 20));
     const bool failed = !session.error().empty();
     if (session.seconds_drawing() > 0.4) {
-        progress_bar(session, panel.row(40), "Running the launch");
+        launch_progress(session, panel.row(40), "Running the launch");
         return;
     }
     panel.paragraph(failed ? capitalised(session.error()) : "Compiling…", failed ? mono(16, colour::fault) : note);
@@ -37,7 +37,7 @@ App::App(Window& window, Engine& engine, const SavedScene& scene, bool keeps_dra
             state_.preset = index;
     }
     follow_files();
-    session_.update(state_.setup, state_.time_large);
+    session_.update(state_.setup, state_.lab);
 }
 
 void App::follow_files() {
@@ -71,7 +71,7 @@ void App::lay_out() {
     area.cut_bottom(gap);
 
     Frame frame = make_frame(state_, session_, painter_, detail_);
-    picture_panel(frame, area);
+    state_.lab.shows_sweep ? sweep_panel(frame, area) : picture_panel(frame, area);
     results_panel(frame, results);
     const auto lines = static_cast<float>(state_.editor.is_open ? 99 : std::ranges::count(state_.editor.text, '\n'));
     const float warps = frame.is_stepping()
@@ -88,8 +88,8 @@ void App::lay_out() {
 bool App::draw() {
     follow_files();
     const bool stirred = !ImGui::GetCurrentContext()->InputEventsQueue.empty() || state_.playback.playing;
-    frames_owed_ = session_.update(state_.setup, state_.time_large) || stirred ? frames_after_change
-                                                                               : std::max(frames_owed_ - 1, 0);
+    frames_owed_ =
+        session_.update(state_.setup, state_.lab) || stirred ? frames_after_change : std::max(frames_owed_ - 1, 0);
     session_.planes().begin_frame();
     Window::begin_frame();
     ImGui::SetNextWindowPos({0, 0});
@@ -106,11 +106,12 @@ bool App::draw() {
     return frames_owed_ > 0;
 }
 
-void App::run() {
+void App::run(bool first_picture_only) {
     constexpr double cursor_blink = 0.4;
     while (!window_.should_close()) {
         const bool again = draw();
         window_.swap();
+        if (first_picture_only && session_.shown() != nullptr) return;
         transcript::end_frame(!again && session_.is_settled() && !state_.editor.changed_at);
         const double patience =
             std::min({session_.patience(), editor_patience_, ImGui::GetIO().WantTextInput ? cursor_blink : HUGE_VAL});
@@ -122,7 +123,7 @@ void App::settle() {
     ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;
     do {
         // Software OpenGL can take seconds a frame, so frames are drawn only once the work is in.
-        while (session_.update(state_.setup, state_.time_large), !session_.is_settled())
+        while (session_.update(state_.setup, state_.lab), !session_.is_settled())
             Window::wait_for_events(std::min(session_.patience(), 0.1));
         transcript::end_frame(false);
     } while (draw() || !session_.is_settled() || ImGui::GetFrameCount() <= frames_after_change);

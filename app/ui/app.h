@@ -13,7 +13,7 @@ public:
     App(Window& window, Engine& engine, const SavedScene& scene, bool keeps_drafts);
 
     /// Until the window is closed. Draws only when something has changed.
-    void run();
+    void run(bool first_picture_only = false);
     /// Until the picture, the check and the times are all in. The last frame is left unswapped, ready for a capture.
     void settle();
     /// Draws one frame, without swapping. Returns whether another should follow at once.

@@ -178,7 +178,7 @@ std::string ownership(const Frame& frame, size_t buffer, const std::vector<i64>&
 Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
     const Job& job = frame.job();
     const std::optional<size_t> output = main_buffer(frame.outcome());
-    const bool hops = frame.lesson().view == ViewKind::hops;
+    const bool hops = frame.view() == ViewKind::hops;
     const i64 threads = job.thread_map.by_position ? 0 : job.thread_map.width;
     std::vector<Strip> strips{{.end = threads}};
     for (size_t buffer = 0; buffer < job.buffers.size(); ++buffer) {

@@ -96,7 +96,7 @@ void reload_source(State& state) {
 
 void use_picture(State& state, std::shared_ptr<const Image> picture) {
     const Lesson& lesson = *state.setup.lesson;
-    if (lesson.view != ViewKind::image && !(lesson.id.empty() && state.shows_image)) {
+    if (state.setup.view() != ViewKind::image && !(lesson.id.empty() && state.shows_image)) {
         const LessonPtr brighten = lesson_named("brighten");
         open_setup(state, open_variant(brighten, brighten->variant_named("colour"), state.setup.multiprocessors));
     }

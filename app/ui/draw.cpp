@@ -70,6 +70,16 @@ float paragraph(ImVec2 corner, float width, std::string_view text, const Style& 
     return size.y;
 }
 
+void sentence(const Rect& rect, std::string_view words, Style style) {
+    if (text_size(words, {style.size * 0.8F}).x <= rect.width()) {
+        text(rect.left(), words, fitted(style, words, rect.width()));
+        return;
+    }
+    while (style.size > 11 && text_size(words, style, rect.width()).y > rect.height()) style.size -= 1;
+    const Clip clip(rect);
+    paragraph(rect.min, rect.width(), words, style);
+}
+
 Style fitted(Style style, std::string_view text, float width) {
     constexpr float smallest = 6;
     while (style.size > smallest && text_size(text, style).x > width) style.size -= 0.5F;

@@ -55,6 +55,8 @@ ImVec2 text_size(std::string_view text, const Style& style, float wrap_width = 0
 Rect text(ImVec2 anchor, std::string_view text, const Style& style, Align align = Align::left);
 /// Wrapped text from a top left corner. Returns its height.
 float paragraph(ImVec2 corner, float width, std::string_view text, const Style& style);
+/// One line if that leaves it large enough, and otherwise wrapped in smaller type.
+void sentence(const Rect& rect, std::string_view words, Style style);
 /// The style, made smaller if the text would be wider than `width`.
 Style fitted(Style style, std::string_view text, float width);
 

@@ -57,7 +57,7 @@ void findings_tab(Frame& frame, const Rect& rect) {
     for (size_t index = 0; index < outcome.findings.size(); ++index)
         draw_finding(frame, panel, outcome.findings[index], index);
     if (!outcome.verdict && frame.session.is_checking()) {
-        progress_bar(frame.session, panel.row(36), "Checking for races, uninitialised reads and barriers");
+        launch_progress(frame.session, panel.row(36), "Checking for races, uninitialised reads and barriers");
     } else if (!outcome.verdict) {
         panel.paragraph("Still checking for races, uninitialised reads and barriers…", note);
     } else if (!outcome.verdict->gap.empty()) {

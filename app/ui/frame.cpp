@@ -31,7 +31,7 @@ Focus focus_of(const State& state, const Job& job, render::Planes& planes) {
         return focus.thread ? std::optional(job.launch().block_of(*focus.thread)) : std::nullopt;
     };
     // The time line and the tile belong to the selected block, so only a click leaves it.
-    const bool held = state.playback.steps_block || state.setup.lesson->view == ViewKind::tile;
+    const bool held = state.playback.steps_block || state.setup.view() == ViewKind::tile;
     return held && block(hovered) != block(selected) ? selected : hovered;
 }
 
@@ -107,7 +107,7 @@ Frame make_frame(State& state, Session& session, render::Painter& painter, Detai
     Playback& playback = state.playback;
     frame.focus = focus_of(state, job, session.planes());
     if (playback.blocks) frame.blocks_shown = static_cast<u32>(*playback.blocks);
-    if (playback.blocks && !job.refusal && frame.lesson().view == ViewKind::tile &&
+    if (playback.blocks && !job.refusal && frame.view() == ViewKind::tile &&
         frame.blocks_shown <= job.launch().grid.count()) {
         const u32 rank = job.launch().rank_of(frame.focus.thread.value_or(0));
         frame.focus = {.thread = (std::max(frame.blocks_shown, 1U) - 1) * job.launch().block_threads() + rank};
@@ -123,7 +123,7 @@ Frame make_frame(State& state, Session& session, render::Painter& painter, Detai
     size_t steps = replay->trace.steps.size();
     if (playback.steps_block) steps = std::min(playback.steps, steps);
     const bool moved = detail.replay != replay || detail.steps != steps;
-    if (detail.replay != replay && frame.lesson().view == ViewKind::tile) detail.flow = tile_flow(job, replay->trace);
+    if (detail.replay != replay && frame.view() == ViewKind::tile) detail.flow = tile_flow(job, replay->trace);
     if (moved) detail.block = state_after(job, replay->trace, steps);
     if (moved || detail.thread != thread) detail.story = tell(job, replay->trace, thread, steps);
     detail.replay = replay;
@@ -140,6 +140,9 @@ void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::CellPaint cell
 
 void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint image) {
     image.common.holes_are_faults = frame.has_holes(image.common.buffer);
+    const BufferTotals& totals = frame.outcome().picture.totals[image.common.buffer];
+    image.complete = frame.blocks_shown == ~0U && totals.rewritten == 0 &&
+                     totals.written == frame.job().buffer(image.common.buffer).shape.count;
     queue(frame, rect, origin, image);
 }
 

@@ -44,6 +44,7 @@ struct Frame {
     [[nodiscard]] const Job& job() const { return shown.outcome.job(); }
     [[nodiscard]] const Launch& launch() const { return job().launch(); }
     [[nodiscard]] const Lesson& lesson() const { return *shown.setup.lesson; }
+    [[nodiscard]] ViewKind view() const { return shown.setup.view(); }
     [[nodiscard]] render::Planes& planes() const { return session.planes(); }
     [[nodiscard]] bool is_current() const { return shown.setup == state.setup; }
     [[nodiscard]] bool is_stepping() const { return state.playback.steps_block && detail != nullptr; }

@@ -171,7 +171,7 @@ void variant_choice(Panel& panel, State& state) {
 }
 
 void colour_choice(Panel& panel, State& state) {
-    const ViewKind view = state.setup.lesson->view;
+    const ViewKind view = state.setup.view();
     if (view == ViewKind::tile) return;
     section(panel, state, "Colour by");
     std::vector<std::string> labels{"Block", "Warp", "Thread"};

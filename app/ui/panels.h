@@ -8,6 +8,7 @@ namespace warplens::ui {
 void top_bar(State& state, const Session& session, const Rect& rect);
 void launch_panel(State& state, const Session& session, const Rect& rect);
 void picture_panel(Frame& frame, const Rect& rect);
+void sweep_panel(Frame& frame, const Rect& rect);
 /// `frame` is null until there is a picture.
 void source_panel(State& state, const Session& session, Frame* frame, const Rect& rect);
 void ptx_panel(Frame& frame, const Rect& rect);
@@ -24,7 +25,7 @@ void dialogs(State& state, const Session& session);
 /// Takes its room from the top of `area`, if there is a notice.
 void notice_bar(State& state, Rect& area);
 /// How far the emulator has got, and a button to stop it.
-void progress_bar(Session& session, Rect rect, std::string_view doing);
+void launch_progress(Session& session, Rect rect, std::string_view doing);
 
 constexpr u32 most_warps_listed = 4;
 

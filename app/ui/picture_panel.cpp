@@ -16,7 +16,7 @@ Footer draw_view(Frame& frame, const Rect& area, const Gesture& gesture) {
     frame.state.shows_image = is_image(shape);
     if (buffer && is_image(shape)) return image_view(frame, area, gesture, *buffer);
     if (buffer && shape.columns > 0) return matrix_view(frame, area, gesture, *buffer);
-    const bool has_tile_view = frame.lesson().view == ViewKind::tile && !job.refusal && job.buffers.size() == 2 &&
+    const bool has_tile_view = frame.view() == ViewKind::tile && !job.refusal && job.buffers.size() == 2 &&
                                !job.position.empty() && job.scene.reference;
     return has_tile_view ? tile_view(frame, area, gesture) : array_view(frame, area, gesture);
 }
@@ -56,36 +56,24 @@ void draw_footer(const Footer& footer, Rect captions, Rect strip) {
 
 void headline(const Frame& frame, const Rect& rect) {
     const std::string& error = frame.session.error();
-    std::string sentence = summarise(frame.outcome(), frame.lesson().view);
+    std::string words = summarise(frame.outcome(), frame.view());
     Style style{22, frame.job().refusal ? colour::fault : colour::text};
     if (!error.empty()) {
-        sentence = error.substr(0, std::min(error.find(":\n"), error.find('\n'))) + ". The last picture stays up.";
-        if (!sentence.starts_with(frame.state.setup.code().code.file_name)) sentence = capitalised(sentence);
+        words = tr("{}. The last picture stays up.", error.substr(0, std::min(error.find(":\n"), error.find('\n'))));
+        if (!words.starts_with(frame.state.setup.code().code.file_name)) words = capitalised(words);
         style.colour = colour::fault;
     }
     if (frame.session.seconds_drawing() > 0.4) {
-        progress_bar(frame.session, rect, "Running the new launch");
+        launch_progress(frame.session, rect, "Running the new launch");
         return;
     }
-    if (text_size(sentence, {18}).x <= rect.width()) {
-        text(rect.left(), sentence, fitted(style, sentence, rect.width()));
-        return;
-    }
-    style.size = 17;
-    const Clip clip(rect);
-    paragraph(rect.min, rect.width(), sentence, style);
+    sentence(rect, words, style);
 }
 
 }  // namespace
 
-void progress_bar(Session& session, Rect rect, std::string_view doing) {
-    rect = rect.inset(0, (rect.height() - px(32)) / 2);
-    if (button("cancel run", rect.cut_right(px(100)), "Cancel")) session.cancel();
-    const double share = session.engine().progress();
-    rect.cut_left(text(rect.left(), std::string(doing) + "…", {18, colour::muted}).width());
-    const Rect rail = rect.inset(px(16), px(12));
-    fill(rail, colour::empty, 4);
-    fill(Rect(rail).cut_left(rail.width() * static_cast<float>(share)), colour::accent, 4);
+void launch_progress(Session& session, Rect rect, std::string_view doing) {
+    if (progress_bar(rect, doing, session.engine().progress())) session.cancel();
 }
 
 void add_fault_legend(const Frame& frame, std::vector<LegendEntry>& legend) {

@@ -25,11 +25,16 @@ void results_panel(Frame& frame, const Rect& rect) {
     const size_t printed = outcome.verdict ? outcome.verdict->output.size() : 0;
     offer(Tab::output, "tab:output", printed == 0 ? "Output" : fmt::format("Output ({})", grouped(printed)));
 
+    Laboratory& lab = state.lab;
+    if (state.tab == Tab::timing && !sweeps_for(frame.shown.setup, frame.shown.plan).empty()) {
+        if (button("sweeps", bar.cut_right(px(100)).inset(0, px(5)), tr("Sweeps"))) lab.shows_sweep = !lab.shows_sweep;
+        hint(tr("Times many launches, to find the fastest and say why"));
+        bar.cut_right(px(8));
+    }
     if (state.tab == Tab::timing && filling_the_gpu(frame.shown.setup)) {
-        const std::string large = frame.session.engine().has_gpu() ? "Fill the GPU" : "A large size";
-        if (const auto size = segmented("time", bar.cut_right(px(240)).inset(0, px(5)), {"This launch", large},
-                                        state.time_large ? 1 : 0))
-            state.time_large = *size == 1;
+        if (const auto size = segmented("time", bar.cut_right(px(226)).inset(0, px(5)),
+                                        {phrase("This launch"), phrase("Fill the GPU")}, lab.choice.large ? 1 : 0))
+            lab.choice.large = *size == 1;
     }
     switch (state.tab) {
     case Tab::timing: timing_tab(frame, area); break;

@@ -36,6 +36,7 @@ Replay make_replay(Engine& engine, const Prepared& prepared, const Setup& setup,
 Session::Session(Engine& engine, const std::function<void()>& wake)
     : engine_(engine),
       interop_(engine.has_gpu() ? std::make_unique<render::Interop>(wake) : nullptr),
+      sweeps_(lab_, wake),
       picture_worker_(wake),
       background_worker_(wake),
       replay_worker_(wake) {}
@@ -52,12 +53,12 @@ double Session::seconds_drawing() const {
 }
 
 bool Session::needs_background() const {
-    return shown_ && error_.empty() && !is_drawing() && !checking_.valid() && !timed_large_;
+    return shown_ && error_.empty() && !is_drawing() && !checking_.valid() && !timed_as_;
 }
 
 bool Session::is_settled() const {
     return requested_ && !is_drawing() && !needs_background() && !checking_.valid() && !timing_.valid() &&
-           !replaying_.valid();
+           !replaying_.valid() && !sweeps_.is_running();
 }
 
 double Session::patience() const {
@@ -66,16 +67,24 @@ double Session::patience() const {
                               : std::numeric_limits<double>::infinity();
 }
 
-bool Session::update(const Setup& setup, bool time_large) {
+bool Session::follow_sweep(Laboratory& lab) {
+    if (!lab.shows_sweep && sweeps_.is_running()) sweeps_.forget();
+    if (!lab.shows_sweep || !shown_) return false;
+    const std::vector<SweepKind> suited = sweeps_for(shown_->setup, shown_->plan);
+    if (!suited.empty() && std::ranges::count(suited, lab.kind) == 0) lab.kind = suited.front();
+    return sweeps_.follow(shown_->setup, shown_->plan, lab.kind, lab.choice.cache);
+}
+
+bool Session::update(const Setup& setup, Laboratory& lab) {
     if (interop_) interop_->serve();
     const bool replayed = is_ready(replaying_);
     collect_replay();
     const bool drawn = collect_picture();
     const bool checked = collect_background();
     submit(setup);
-    if (timed_large_ && timed_large_ != time_large) timed_large_.reset();
-    if (needs_background() && Clock::now() - shown_at_ >= check_delay) start_background(time_large);
-    return replayed || drawn || checked;
+    if (timed_as_ != lab.choice) timed_as_.reset();
+    if (needs_background() && Clock::now() - shown_at_ >= check_delay) start_background(lab.choice);
+    return follow_sweep(lab) || replayed || drawn || checked;
 }
 
 std::vector<Diagnostic> Session::diagnostics() const {
@@ -100,7 +109,7 @@ void Session::start_picture(const Setup& setup) {
     background_worker_.cancel();
     checking_ = {};
     timing_ = {};
-    timed_large_.reset();
+    timed_as_.reset();
     cancelled_ = false;
     requested_ = setup;
     requested_at_ = Clock::now();
@@ -148,7 +157,7 @@ bool Session::collect_picture() {
     return true;
 }
 
-void Session::start_background(bool time_large) {
+void Session::start_background(TimingChoice choice) {
     const Outcome& outcome = shown_->outcome;
     if (!outcome.verdict) {
         checking_ = background_worker_.post(
@@ -157,14 +166,12 @@ void Session::start_background(bool time_large) {
             });
         return;
     }
-    timed_large_ = time_large;
-    const std::optional<Setup> large = time_large ? filling_the_gpu(shown_->setup) : std::nullopt;
-    timing_ = background_worker_.post(
-        [this, large, plan = shown_->plan, verdict = *outcome.verdict](const std::stop_token& stop) {
-            const Scene scene = large ? scene_of(*large) : plan.scene;
-            return Timed{engine_.time(scene, verdict, plan.cpu_loop, stop),
-                         launch_line(engine_.workshop().prepare(scene)->job)};
-        });
+    timed_as_ = choice;
+    const std::optional<Setup> large = choice.large ? filling_the_gpu(shown_->setup) : std::nullopt;
+    timing_ = background_worker_.post([this, large, choice, plan = shown_->plan,
+                                       verdict = *outcome.verdict](const std::stop_token& stop) {
+        return time_launch(lab_, large ? scene_of(*large) : plan.scene, verdict, {plan.cpu_loop, choice.cache}, stop);
+    });
 }
 
 bool Session::collect_background() {
@@ -181,7 +188,8 @@ bool Session::collect_background() {
     }
     if (!is_ready(timing_)) return false;
     try {
-        history_.push_back(timed_.emplace(timing_.get()));
+        history_.push_back(timed_.emplace(timing_.get()).timing);
+        history_.back().gpu = timed_->gpu();
         if (history_.size() > longest_history) history_.erase(history_.begin());
     } catch (const std::exception& error) {
         timed_ = {.timing = {.no_gpu_time = error.what()}};

@@ -7,7 +7,8 @@
 #include "engine/worker.h"
 #include "render/interop.h"
 #include "render/planes.h"
-#include "scene/setup.h"
+#include "ui/state.h"
+#include "ui/sweep_session.h"
 
 namespace warplens::ui {
 
@@ -22,11 +23,6 @@ struct Replay {
     Trace trace;
     std::vector<u64> compared_reads;  ///< The same block's global reads in each variant that the lesson compares.
     bool provisional = false;         ///< It ran alone, before the check could say whether earlier blocks matter.
-};
-
-struct Timed {
-    Timing timing;
-    std::string launch;
 };
 
 enum class DisplayMode : u8 { interop, gpu_copy, emulator };
@@ -44,7 +40,8 @@ public:
     Session(Engine& engine, const std::function<void()>& wake);
 
     /// Collects finished work, and starts what `setup` needs. Returns whether anything on screen has changed.
-    bool update(const Setup& setup, bool time_large);
+    /// It moves `lab` to a kind of sweep that suits the kernel.
+    bool update(const Setup& setup, Laboratory& lab);
     /// Only starts the picture that `setup` needs, and so leaves everything on screen alive.
     void submit(const Setup& setup);
     /// Gives up the picture or the check that is under way.
@@ -58,8 +55,9 @@ public:
     [[nodiscard]] const std::string& error() const { return error_; }
     /// The compiler's errors if it refused the latest code, and otherwise its warnings.
     [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
-    [[nodiscard]] const std::optional<Timed>& timed() const { return timed_; }
-    [[nodiscard]] const std::vector<Timed>& history() const { return history_; }
+    [[nodiscard]] const std::optional<TimedLaunch>& timed() const { return timed_; }
+    [[nodiscard]] const std::vector<Timing>& history() const { return history_; }
+    SweepSession& sweeps() { return sweeps_; }
     [[nodiscard]] Display display() const;
     [[nodiscard]] const Engine& engine() const { return engine_; }
     render::Planes& planes() { return planes_; }
@@ -67,7 +65,7 @@ public:
     [[nodiscard]] bool is_drawing() const { return drawing_.valid(); }
     [[nodiscard]] bool is_checking() const { return checking_.valid(); }
     [[nodiscard]] double seconds_drawing() const;
-    [[nodiscard]] bool is_timed() const { return timed_large_.has_value() && !timing_.valid(); }
+    [[nodiscard]] bool is_timed() const { return timed_as_.has_value() && !timing_.valid(); }
     [[nodiscard]] bool is_settled() const;
     /// How long `update` can wait, if nothing wakes the window.
     [[nodiscard]] double patience() const;
@@ -79,10 +77,12 @@ private:
     bool collect_background();
     void collect_replay();
     void start_picture(const Setup& setup);
-    void start_background(bool time_large);
+    void start_background(TimingChoice choice);
+    bool follow_sweep(Laboratory& lab);
     [[nodiscard]] bool needs_background() const;
 
     Engine& engine_;
+    Lab lab_{engine_};
     std::unique_ptr<render::Interop> interop_;
     render::Planes planes_;
     std::unique_ptr<Shown> shown_;
@@ -92,17 +92,18 @@ private:
     bool cancelled_ = false;
     Clock::time_point requested_at_;
     Clock::time_point shown_at_;
-    std::optional<Timed> timed_;
-    std::optional<bool> timed_large_;  ///< Which size has been, or is being, timed for the picture on screen.
-    std::vector<Timed> history_;
+    std::optional<TimedLaunch> timed_;
+    std::optional<TimingChoice> timed_as_;  ///< How the picture on screen has been, or is being, timed.
+    std::vector<Timing> history_;
     std::shared_ptr<const Replay> replay_;
     std::optional<u32> replay_block_;
 
     std::future<Shown> drawing_;
     std::future<Verdict> checking_;
-    std::future<Timed> timing_;
+    std::future<TimedLaunch> timing_;
     std::future<Replay> replaying_;
     // Last, so that they stop before anything that they use is destroyed.
+    SweepSession sweeps_;
     Worker picture_worker_;
     Worker background_worker_;
     Worker replay_worker_;

@@ -15,9 +15,10 @@ void open_setup(State& state, const Setup& setup) {
              .colour = setup.lesson->colour,
              .editor = {.generation = state.editor.generation},
              .dialog = {.folder = state.dialog.folder},
-             .tab = state.tab};
+             .tab = state.tab,
+             .lab = {.pinned = state.lab.pinned, .pinned_sweep = state.lab.pinned_sweep}};
     state.selected = setup.select.empty() ? Pick{.thread = 0} : parse_pick(setup.select);
-    state.reveal_selection = setup.select != setup.lesson->settings.select && setup.lesson->view != ViewKind::tile;
+    state.reveal_selection = setup.select != setup.lesson->settings.select && setup.view() != ViewKind::tile;
 }
 
 void open_scene(State& state, const SavedScene& scene) {

@@ -4,7 +4,8 @@
 
 #include "engine/block_state.h"
 #include "engine/tile_flow.h"
-#include "model/result.h"
+#include "lab/sweep.h"
+#include "lab/timed_launch.h"
 #include "scene/scene_file.h"
 
 namespace warplens::ui {
@@ -74,6 +75,22 @@ struct Notice {
     bool is_error = false;
 };
 
+struct TimingChoice {
+    bool large = false;
+    CacheState cache = CacheState::warm;
+
+    bool operator==(const TimingChoice&) const = default;
+};
+
+struct Laboratory {
+    TimingChoice choice;
+    bool shows_history = false;
+    bool shows_sweep = false;
+    SweepKind kind = SweepKind::block;
+    std::optional<TimedLaunch> pinned;
+    std::shared_ptr<const Sweep> pinned_sweep;
+};
+
 /// All that the learner has chosen. Panels read and change it; nothing else keeps a copy.
 struct State {
     Setup setup;
@@ -97,7 +114,7 @@ struct State {
     std::optional<std::pair<int, Traffic>> memory_row;  ///< The line and kind of traffic that the Memory tab draws.
     size_t preset = 0;
 
-    bool time_large = false;
+    Laboratory lab;
     std::string input_error;  ///< About the last typed value.
 };
 

@@ -91,7 +91,7 @@ void scale_theme(ImVec2 window_size) {
     style.FrameBorderSize = style.PopupBorderSize = 1;
     style.FrameRounding = style.PopupRounding = style.ScrollbarRounding = px(6);
     style.ScrollbarSize = px(11);
-    ImPlot::GetStyle().PlotPadding = px(0, 8);
+    ImPlot::GetStyle().PlotPadding = ImPlot::GetStyle().LabelPadding = ImPlot::GetStyle().PlotMinSize = {0, 0};
 }
 
 float px(float size) {

@@ -1,119 +1,133 @@
-#include <fmt/format.h>
-
 #include <cmath>
 
+#include "lab/explain.h"
 #include "ui/panels.h"
-
-// After ui/theme.h, which configures ImGui.
-#include <implot.h>
+#include "ui/plot.h"
 
 namespace warplens::ui {
 namespace {
 
 struct Bar {
-    std::string_view label;
+    std::string label;
     Measurement time;
     ImU32 colour = 0;
 };
 
-std::vector<Bar> bars_of(const Timing& timing) {
+std::vector<Bar> bars_of(const TimedLaunch& timed) {
     std::vector<Bar> bars;
-    if (timing.gpu) {
-        bars = {{"Copy in", timing.gpu->copy_in, colour::muted},
-                {"Kernel", timing.gpu->kernel, colour::accent},
-                {"Copy out", timing.gpu->copy_out, colour::muted}};
+    if (const std::optional<GpuTimes>& gpu = timed.gpu()) {
+        bars = {{tr("Copy in"), gpu->copy_in, colour::muted},
+                {tr("Kernel"), gpu->kernel, gpu->result == ResultCheck::wrong ? colour::fault : colour::accent},
+                {tr("Copy out"), gpu->copy_out, colour::muted}};
     }
-    if (timing.cpu) bars.push_back({"CPU loop", *timing.cpu, colour::amber});
+    const Timing& timing = timed.timing;
+    if (timing.cpu) bars.push_back({tr("CPU loop"), *timing.cpu, colour::amber});
+    if (timing.cpu_all_cores && timing.cores > 1)
+        bars.push_back({tr("On {}", counted(timing.cores, "core")), *timing.cpu_all_cores, colour::good});
     return bars;
 }
 
-void draw_bars(Panel& panel, const Timing& timing, bool stale) {
-    const std::vector<Bar> bars = bars_of(timing);
+void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned, bool stale) {
+    const std::vector<Bar> bars = bars_of(timed);
+    const std::vector<Bar> earlier = pinned != nullptr ? bars_of(*pinned) : std::vector<Bar>{};
     double longest = 1e-12;
-    for (const Bar& bar : bars) longest = std::max(longest, bar.time.median);
-    const float height = std::min(38.0F, panel.rest().height() / px(4));
+    for (const auto* group : {&bars, &earlier}) {
+        for (const Bar& bar : *group) longest = std::max(longest, bar.time.median);
+    }
+    const float height = std::min(36.0F, panel.rest().height() / px(5));
     for (const Bar& bar : bars) {
         Rect row = panel.row(height);
         touch(bar.label, row);
-        hint(fmt::format("The median of {} after a warm-up. The middle half lay between {} and {}. Each moves {}.",
-                         counted(bar.time.runs, "run"), format_seconds(bar.time.low), format_seconds(bar.time.high),
-                         format_bytes(bar.time.bytes)));
-        const ImU32 ink = stale ? colour::faint : colour::text;
-        text(row.cut_left(px(88)).left(), bar.label, body);
+        hint(tr("The median of {} after a warm-up. The middle half lay between {} and {}. Each moves {}.",
+                counted(bar.time.runs, "run"), format_seconds(bar.time.low), format_seconds(bar.time.high),
+                format_bytes(bar.time.bytes)));
+        text(row.cut_left(px(104)).left(), bar.label, fitted(body, bar.label, px(98)));
+        const auto before = std::ranges::find(earlier, bar.label, &Bar::label);
         const double rate = bar.time.gigabytes_per_second();
-        text(row.cut_right(px(104)).right(), fmt::format("{:.{}f} GB/s", rate, rate < 1 ? 3 : (rate < 100 ? 1 : 0)),
+        text(row.cut_right(px(100)).right(), fmt::format("{:.{}f} GB/s", rate, rate < 1 ? 3 : (rate < 100 ? 1 : 0)),
              caption, Align::right);
-        text(row.cut_right(px(56)).right(),
-             fmt::format("±{:.0f}%", 50 * (bar.time.high - bar.time.low) / std::max(bar.time.median, 1e-12)), caption,
-             Align::right);
-        text(row.cut_right(px(86)).right(), format_seconds(bar.time.median), {16, ink, Face::strong}, Align::right);
-        const float length = std::max(px(3), row.width() * static_cast<float>(bar.time.median / longest));
-        fill(row.cut_left(length).inset(0, row.height() * 0.19F), stale ? dimmed(bar.colour, 0.4F) : bar.colour, 4);
+        const std::string aside = before != earlier.end()
+                                      ? fmt::format("{:.2f}×", bar.time.median / before->time.median)
+                                      : spread_of(bar.time);
+        text(row.cut_right(px(58)).right(), aside,
+             fitted(before != earlier.end() ? Style{15, colour::pink} : caption, aside, px(54)), Align::right);
+        text(row.cut_right(px(80)).right(), format_seconds(bar.time.median),
+             {16, stale ? colour::faint : colour::text, Face::strong}, Align::right);
+        const auto length = [&](const Bar& it) {
+            return Rect(row).cut_left(std::max(px(3), row.width() * static_cast<float>(it.time.median / longest)));
+        };
+        fill(length(bar).inset(0, row.height() * 0.19F), stale ? dimmed(bar.colour, 0.4F) : bar.colour, 4);
+        if (before != earlier.end()) outline(length(*before).inset(0, row.height() * 0.1F), colour::pink, 1.5F);
     }
 }
 
-void plot_series(const char* name, const std::vector<double>& seconds, ImU32 ink) {
-    const ImVec4 tint = ImGui::ColorConvertU32ToFloat4(ink);
-    ImPlot::SetNextLineStyle(tint, px(2));
-    ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, px(3), tint, 0, tint);
-    ImPlot::PlotLine(name, seconds.data(), static_cast<int>(seconds.size()));
-}
-
-void draw_history(const std::vector<Timed>& history, Rect rect) {
+void draw_history(const std::vector<Timing>& history, const Rect& rect) {
+    std::vector<double> order;
     std::vector<double> kernel;
     std::vector<double> cpu;
     double low = HUGE_VAL;
     double high = 0;
-    for (const Timed& timed : history) {
-        kernel.push_back(timed.timing.gpu ? timed.timing.gpu->kernel.median : NAN);
-        cpu.push_back(timed.timing.cpu ? timed.timing.cpu->median : NAN);
+    for (const Timing& timing : history) {
+        order.push_back(static_cast<double>(order.size()));
+        kernel.push_back(timing.gpu ? timing.gpu->kernel.median : NAN);
+        cpu.push_back(timing.cpu ? timing.cpu->median : NAN);
         low = std::fmin(low, std::fmin(kernel.back(), cpu.back()));
         high = std::fmax(high, std::fmax(kernel.back(), cpu.back()));
     }
-    if (high <= 0 || rect.height() < px(70)) return;
-    text(rect.cut_top(px(28)).right(), "History, as the sliders move", caption, Align::right);
-    const int first = static_cast<int>(std::floor(std::log10(std::max(low, 1e-9))));
-    const int last = std::max(first + 1, static_cast<int>(std::ceil(std::log10(high))));
-    std::vector<double> ticks;
-    for (int power = first; power <= last; power += 1 + (last - first) / 5) ticks.push_back(std::pow(10.0, power));
+    if (high <= 0) return;
+    const Plot plot("##history", rect.inset(px(12), px(10)), {-0.5, std::max(9.5, order.back() + 0.5)},
+                    time_axis(low, high));
+    plot.curve(order, kernel, colour::accent, 3);
+    plot.curve(order, cpu, colour::amber, 3);
+}
 
-    ImGui::SetCursorScreenPos(rect.min);
-    if (!ImPlot::BeginPlot("##history", rect.size(),
-                           ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
+void draw_facts(const Session& session, const TimedLaunch& timed, const Rect& rect) {
+    Panel panel("facts", rect, px(16, 2));
+    if (timed.recorded)
+        panel.paragraph(tr("The GPU's times were {}. The CPU's are this machine's.", timed.recorded_on),
+                        {14, colour::amber});
+    if (const std::optional<GpuTimes>& gpu = timed.gpu()) {
+        for (const std::string& fact : facts_of(*gpu, timed.timing.cache)) panel.paragraph(fact, {14, colour::muted});
         return;
-    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoTickMarks);
-    ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
-    ImPlot::SetupAxisFormat(ImAxis_Y1, [](double seconds, char* out, int size, void* /*data*/) {
-        const auto end = fmt::format_to_n(out, size - 1, "{}", format_seconds(seconds * 1.0001));
-        *end.out = '\0';
-        return static_cast<int>(end.out - out);
-    });
-    ImPlot::SetupAxisTicks(ImAxis_Y1, ticks.data(), static_cast<int>(ticks.size()));
-    ImPlot::SetupAxesLimits(-0.5, std::max(9.5, static_cast<double>(history.size()) - 0.5), std::pow(10.0, first - 0.1),
-                            std::pow(10.0, last + 0.1), ImPlotCond_Always);
-    plot_series("Kernel", kernel, colour::accent);
-    plot_series("CPU loop", cpu, colour::amber);
-    ImPlot::EndPlot();
+    }
+    panel.paragraph(tr("There is no GPU time: {}.", timed.timing.no_gpu_time), caption);
+    if (!session.engine().has_gpu())
+        panel.paragraph(tr("How long the emulator takes says nothing about a GPU, so that is not shown."), caption);
+}
+
+void draw_commands(Frame& frame, Rect& bar) {
+    Laboratory& lab = frame.state.lab;
+    const auto toggle = [&](const char* id, const std::string& label, bool on, const std::string& tip) {
+        const bool clicked = checkbox(id, bar.cut_right(text_size(label, body).x + px(42)), label, on);
+        hint(tip);
+        return clicked;
+    };
+    if (toggle("history", tr("History"), lab.shows_history,
+               tr("The kernel's and the CPU loop's times, as the sliders move")))
+        lab.shows_history = !lab.shows_history;
+    if (toggle("pin", tr("Pin"), lab.pinned.has_value(),
+               tr("Keeps this run in the chart, to compare it with the next")))
+        lab.pinned = lab.pinned ? std::nullopt : frame.session.timed();
+    const bool cold = lab.choice.cache == CacheState::cold;
+    if (toggle("cold", tr("Cold L2"), cold, tr("Fills the L2 cache with other data before each run")))
+        lab.choice.cache = cold ? CacheState::warm : CacheState::cold;
 }
 
 }  // namespace
 
 void timing_tab(Frame& frame, Rect rect) {
     const Session& session = frame.session;
-    draw_history(session.history(), rect.cut_right(rect.width() * 0.32F).inset(px(20), px(6)));
-    Panel panel("timing", rect, px(24, 6));
-    const Rect title = panel.row(28);
-    const std::optional<Timed>& timed = session.timed();
-    const std::string what = session.is_timed() && timed ? timed->launch : "Measuring…";
-    text(title.left(), what, fitted(mono(14, colour::muted), what, title.width()));
+    const Laboratory& lab = frame.state.lab;
+    Rect title = rect.cut_top(px(34)).inset(px(24), px(2));
+    draw_commands(frame, title);
+    const std::optional<TimedLaunch>& timed = session.timed();
+    const std::string what = session.is_timed() && timed ? timed->line : tr("Measuring…");
+    text(title.left(), what, fitted(mono(14, colour::muted), what, title.width() - px(12)));
     if (!timed) return;
-    draw_bars(panel, timed->timing, !session.is_timed());
-    if (timed->timing.gpu) return;
-    panel.gap(8);
-    const std::string_view aside = session.engine().has_gpu()
-                                       ? ""
-                                       : " How long the emulator takes says nothing about a GPU, so that is not shown.";
-    panel.paragraph(fmt::format("There is no GPU time: {}.{}", timed->timing.no_gpu_time, aside), note);
+    const Rect side = rect.cut_right(rect.width() * (bars_of(*timed).empty() ? 0.99F : 0.43F));
+    lab.shows_history ? draw_history(session.history(), side) : draw_facts(session, *timed, side);
+    Panel panel("timing", {rect.min + px(20, 0), rect.max}, px(4, 2));
+    draw_bars(panel, *timed, lab.pinned ? &*lab.pinned : nullptr, !session.is_timed());
 }
 
 }  // namespace warplens::ui

@@ -208,6 +208,16 @@ std::optional<float> track(std::string_view id, const Rect& rect, float share) {
     return std::clamp((ImGui::GetMousePos().x - rail.min.x) / std::max(rail.width(), 1.0F), 0.0F, 1.0F);
 }
 
+bool progress_bar(Rect rect, std::string_view doing, double share) {
+    rect = rect.inset(0, (rect.height() - px(32)) / 2);
+    const bool cancelled = button("cancel run", rect.cut_right(px(100)), tr("Cancel"));
+    rect.cut_left(text(rect.left(), std::string(doing) + "…", {18, colour::muted}).width());
+    const Rect rail = rect.inset(px(16), px(12));
+    fill(rail, colour::empty, 4);
+    fill(Rect(rail).cut_left(rail.width() * static_cast<float>(share)), colour::accent, 4);
+    return cancelled;
+}
+
 std::optional<std::string> text_box(std::string_view id, const Rect& rect, const std::string& value) {
     const Style style = fitted(mono(16), value, rect.width() - px(10));
     const ImVec2 size = text_size(value, style);

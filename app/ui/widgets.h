@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/words.h"
 #include "ui/draw.h"
 
 /// Controls in the program's own look. Each is placed by its caller; `id` names it for ImGui and in the transcript.
@@ -57,6 +58,9 @@ bool icon_button(std::string_view id, const Rect& rect, Icon icon, std::string_v
 
 /// Returns the new share, from 0 to 1, while it is dragged.
 std::optional<float> track(std::string_view id, const Rect& rect, float share);
+
+/// Returns whether its Cancel button was pressed.
+bool progress_bar(Rect rect, std::string_view doing, double share);
 
 /// A box to type in. Returns the text when an edit ends.
 std::optional<std::string> text_box(std::string_view id, const Rect& rect, const std::string& value);

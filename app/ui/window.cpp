@@ -1,7 +1,7 @@
 #include "ui/window.h"
 
-#include "render/gl.h"
 #include "platform/platform.h"
+#include "render/gl.h"
 #include "ui/theme.h"
 
 // GLAD must come before GLFW.
@@ -91,6 +91,11 @@ Window::~Window() {
 
 bool Window::should_close() const {
     return glfwWindowShouldClose(window_.get()) != 0;
+}
+
+void Window::set_closing(bool closing) {
+    glfwSetWindowShouldClose(window_.get(), closing ? GLFW_TRUE : GLFW_FALSE);
+    wake();
 }
 
 void Window::wait_for_events(double seconds) {

@@ -19,6 +19,8 @@ public:
     Window& operator=(const Window&) = delete;
 
     [[nodiscard]] bool should_close() const;
+    /// From any thread.
+    void set_closing(bool closing);
     /// Returns at the next event, or after `seconds`.
     static void wait_for_events(double seconds);
     /// Ends a wait, from any thread.

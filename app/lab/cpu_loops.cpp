@@ -1,0 +1,173 @@
+#include "lab/cpu_loops.h"
+
+#include <algorithm>
+#include <barrier>
+#include <chrono>
+#include <thread>
+
+#include "platform/wide.h"
+
+namespace warplens {
+namespace {
+
+struct Loop {
+    std::function<void(u8* output, i64 first, i64 end)> run;
+    const Region* output = nullptr;
+    i64 count = 0;
+    u64 bytes = 0;
+
+    void run_part(u8* out, u32 part, u32 parts) const { run(out, count * part / parts, count * (part + 1) / parts); }
+};
+
+i64 number(const Job& job, const std::string& name) {
+    const auto parameter = std::ranges::find(job.parameters, name, &Parameter::name);
+    return parameter == job.parameters.end()
+               ? 0
+               : sign_extend(load_bits(job.regions[parameter->storage].contents->data(), 4), 4);
+}
+
+/// Null unless the buffer is there with that many bytes, and with contents if it `is_read`.
+const Region* buffer(const Job& job, std::string_view name, i64 bytes, bool is_read) {
+    const std::optional<size_t> index = job.buffer_named(name);
+    const bool fits = index && bytes >= 0 && std::cmp_greater_equal(job.buffer(*index).shape.bytes(), bytes);
+    return fits && (!is_read || job.buffer(*index).contents) ? &job.buffer(*index) : nullptr;
+}
+
+// Sums are unsigned so that they wrap, as they do on the GPU.
+WARPLENS_WIDE void add_elements(const u32* a, const u32* b, u32* c, i64 first, i64 end) {
+    for (i64 i = first; i < end; ++i) c[i] = a[i] + b[i];
+}
+
+WARPLENS_WIDE void brighten_pixels(u8* bytes, bool has_alpha, u8 amount, i64 first, i64 end) {
+    const auto lift = [](u8 value, u8 by) {
+        return static_cast<u8>(value + std::min<u8>(by, static_cast<u8>(~value)));
+    };
+    if (!has_alpha) {
+        for (i64 i = first; i < end; ++i) bytes[i] = lift(bytes[i], amount);
+        return;
+    }
+    const std::array<u8, 4> amounts{amount, amount, amount, 0};
+    for (i64 i = first; i < end; ++i) {
+        for (i64 channel = 0; channel < 4; ++channel)
+            bytes[4 * i + channel] = lift(bytes[4 * i + channel], amounts[channel]);
+    }
+}
+
+// A CPU slides the window along: one element enters and one leaves.
+void sum_windows(const u32* in, u32* out, i64 n, i64 radius, i64 first, i64 end) {
+    u32 sum = 0;
+    for (i64 i = std::max<i64>(first - radius - 1, 0); i < std::min(first + radius, n); ++i) sum += in[i];
+    for (i64 i = first; i < end; ++i) {
+        sum += (i + radius < n ? in[i + radius] : 0) - (i > radius ? in[i - radius - 1] : 0);
+        out[i] = sum;
+    }
+}
+
+const u32* words_of(const Region* input) {
+    return input->contents->as<u32>().data();
+}
+
+Loop add(const Job& job) {
+    const i64 n = number(job, "n");
+    const Region* a = buffer(job, "a", 4 * n, true);
+    const Region* b = buffer(job, "b", 4 * n, true);
+    if (a == nullptr || b == nullptr) return {};
+    const auto run = [=](u8* c, i64 first, i64 end) {
+        add_elements(words_of(a), words_of(b), reinterpret_cast<u32*>(c), first, end);
+    };
+    return {run, buffer(job, "c", 4 * n, false), n, 12 * static_cast<u64>(n)};
+}
+
+Loop brighten(const Job& job) {
+    const auto image = std::ranges::find(job.parameters, "img", &Parameter::name);
+    const i64 channels = image != job.parameters.end() && image->value ? image->value->channels : 1;
+    const i64 pixels = number(job, "W") * number(job, "H");
+    const auto amount = static_cast<u8>(std::clamp<i64>(number(job, "amount"), 0, 255));
+    const auto run = [=](u8* bytes, i64 first, i64 end) { brighten_pixels(bytes, channels == 4, amount, first, end); };
+    return {run, buffer(job, "img", pixels * channels, true), pixels, static_cast<u64>(2 * pixels * channels)};
+}
+
+Loop stencil(const Job& job) {
+    const i64 n = number(job, "n");
+    const Region* in = buffer(job, "in", 4 * n, true);
+    if (in == nullptr || !job.scene.code.defines.contains("RADIUS")) return {};
+    const auto radius = static_cast<i64>(parse_value(Scalar::u32, job.scene.code.defines.at("RADIUS")));
+    const auto run = [=](u8* out, i64 first, i64 end) {
+        sum_windows(words_of(in), reinterpret_cast<u32*>(out), n, radius, first, end);
+    };
+    return {run, buffer(job, "out", 4 * n, false), n, 8 * static_cast<u64>(n)};
+}
+
+Loop loop_named(const std::string& name, const Job& job) {
+    if (name == "add") return add(job);
+    if (name == "brighten") return brighten(job);
+    return name == "stencil" ? stencil(job) : Loop{};
+}
+
+Bytes fresh_output(const Loop& loop) {
+    return loop.output->contents ? Bytes(loop.output->contents->as<u8>()) : Bytes(loop.output->shape.bytes());
+}
+
+/// Threads that wait between rounds, as OpenMP's do, so that starting them is not timed.
+class Team {
+public:
+    Team(u32 cores, std::function<void(u32)> work) : work_(std::move(work)), gate_(cores) {
+        for (u32 core = 1; core < cores; ++core) {
+            helpers_.emplace_back([this, core] {
+                for (gate_.arrive_and_wait(); !closing_; gate_.arrive_and_wait()) {
+                    work_(core);
+                    gate_.arrive_and_wait();
+                }
+            });
+        }
+    }
+    ~Team() {
+        closing_ = true;
+        gate_.arrive_and_wait();
+    }
+    Team(const Team&) = delete;
+    Team& operator=(const Team&) = delete;
+
+    void run() {
+        if (!helpers_.empty()) gate_.arrive_and_wait();
+        work_(0);
+        if (!helpers_.empty()) gate_.arrive_and_wait();
+    }
+
+private:
+    std::function<void(u32)> work_;
+    std::barrier<> gate_;
+    bool closing_ = false;
+    std::vector<std::jthread> helpers_;
+};
+
+}  // namespace
+
+Bytes run_cpu_loop(const std::string& name, const Job& job, u32 parts) {
+    const Loop loop = loop_named(name, job);
+    if (loop.output == nullptr) return {};
+    Bytes output = fresh_output(loop);
+    for (u32 part = 0; part < parts; ++part) loop.run_part(output.data(), part, parts);
+    return output;
+}
+
+std::optional<Measurement> time_cpu_loop(const std::string& name, const Job& job, u32 cores,
+                                         const std::stop_token& stop) {
+    const Loop loop = loop_named(name, job);
+    if (loop.output == nullptr) return std::nullopt;
+    Bytes output = fresh_output(loop);
+    Team team(cores, [&](u32 core) { loop.run_part(output.data(), core, cores); });
+    // A small loop ends within one tick of the clock, so each sample repeats it.
+    const u64 repeats = std::clamp<u64>((u64{1} << 20) / (loop.bytes + 1), 1, cores == 1 ? 1000 : 8);
+    const auto sample = [&] {
+        const auto start = std::chrono::steady_clock::now();
+        for (u64 repeat = 0; repeat < repeats; ++repeat) team.run();
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
+               static_cast<double>(repeats);
+    };
+    Measurement time = measure(sample, stop);
+    time.bytes = loop.bytes;
+    return time;
+}
+
+}  // namespace warplens
