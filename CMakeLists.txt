@@ -18,6 +18,9 @@ option(WARPLENS_TESTS "Build the tests and the benchmark" ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPLENS_WERROR})
 
+# Parsing these takes about half of each file's compile time. .ci/lint checks that every file also stands without them.
+set(common_headers <algorithm> <chrono> <filesystem> <functional> <future> <map> <optional> <set> <variant> <vector> <fmt/format.h>)
+
 include(third_party/dependencies.cmake)
 add_subdirectory(app)
 

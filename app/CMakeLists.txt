@@ -19,12 +19,17 @@ warplens_folder(scene warplens_compile tomlplusplus::tomlplusplus PNG::PNG libjp
 warplens_folder(engine warplens_host warplens_emulator warplens_analysis warplens_gpu warplens_scene)
 warplens_folder(lab warplens_engine nlohmann_json::nlohmann_json)
 
+warplens_folder(course warplens_lab)
 warplens_folder(render warplens_gpu warplens_system glad::glad)
-warplens_folder(ui warplens_lab warplens_render glfw imgui::imgui implot::implot)
+warplens_folder(ui warplens_course warplens_render Freetype::Freetype glfw imgui::imgui implot::implot)
 
 # Only some folders have loops worth the compiler's best efforts. The rest builds much faster without them.
-foreach(name compile ptx host gpu lab render ui)
+foreach(name compile ptx host gpu lab course render ui)
   target_compile_options(warplens_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+set_source_files_properties(lab/cpu_loops.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+foreach(name compile ptx analysis scene engine lab course ui)
+  target_precompile_headers(warplens_${name} PRIVATE ${common_headers})
 endforeach()
 # A fused multiply-add would round differently from the PTX that is being emulated.
 target_compile_options(warplens_emulator PRIVATE -ffp-contract=off -fno-math-errno)
@@ -33,4 +38,5 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplens ${cli_sources})
 target_link_libraries(warplens PRIVATE warplens_ui CLI11::CLI11)
 target_compile_options(warplens PRIVATE $<$<CONFIG:Release>:-O1>)
+target_precompile_headers(warplens PRIVATE ${common_headers})
 target_compile_definitions(warplens PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")

@@ -30,7 +30,8 @@ double cub_rate(Lab& lab, const Job& job) {
 
 Setup at_full_size(const std::string& id, const std::string& variant, u32 multiprocessors) {
     const LessonPtr lesson = lesson_named(id);
-    Setup setup = filling_the_gpu(open_variant(lesson, lesson->variant_named(variant), multiprocessors)).value();
+    Setup setup =
+        filling_the_gpu(open_variant(lesson, lesson->variant_named(variant), {multiprocessors, true})).value();
     setup.block = setup.code().covers.size() == 2 ? Dim3{16, 16} : Dim3{256};
     if (id == "brighten") {
         setup.numbers["W"] = setup.numbers["H"] = 1 << 15;

@@ -47,7 +47,7 @@ void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     const double baseline = summarise(redraw).median;
     constexpr std::array modes{"interop", "gpu-copy", "emulator"};
     const Region& output =
-        session.shown()->outcome.job().buffer(session.shown()->outcome.job().require_buffer(lesson->output));
+        session.shown()->outcome.job().buffer(session.shown()->outcome.job().require_buffer(setup.code().output));
     fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9.2f} {:>9.2f}\n", drag.lesson + " " + drag.variant,
                grouped(output.shape.count), modes.at(static_cast<size_t>(session.display().mode)),
                format_seconds(time.median), format_seconds(time.high), time.median / baseline,
@@ -142,7 +142,9 @@ void window_benchmark() {
     fmt::print("OpenGL: {}. GPU: {}.\n", ui::Window::renderer(), gpu.has_gpu() ? gpu.device().name : "none");
     fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9} {:>9}\n", "dragging the block", "elements", "mode", "median",
                "75%", "/ redraw", "/ budget");
-    for (const LessonPtr& lesson : built_in_lessons()) time_drag(window, emulator, {lesson->id, "", {}, 0.050});
+    for (const char* lesson : {"vector-add", "grid-stride", "brighten", "stencil"})
+        time_drag(window, emulator, {lesson, "", {}, 0.050});
+    time_drag(window, emulator, {"ray-tracing", "", {}, 0.200});
     time_drag(window, emulator, {"brighten", "guarded", {{"W", 1920}, {"H", 1080}}, 0.100});
     time_edits(window, emulator);
     time_start("emulator");
@@ -151,6 +153,7 @@ void window_benchmark() {
     for (const char* variant : {"guarded", "colour"})
         time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.008});
     time_drag(window, gpu, {"vector-add", "", {{"n", 1 << 24}}, 0.016, Dim3{256}});
+    time_drag(window, gpu, {"ray-tracing", "", {{"W", 960}, {"H", 540}}, 0.033});
     time_edits(window, gpu);
     time_start("gpu");
     time_idling(window, gpu);

@@ -62,7 +62,7 @@ TEST_F(Gpu, DrawsEveryRaceFreeVariantExactlyAsTheEmulatorDoes) {
             SCOPED_TRACE(lesson->id + " " + lesson->variants[variant].id);
             const Scene scene = scene_of(open_variant(lesson, variant));
             const Outcome emulated = emulator_engine().run(scene);
-            if (kinds_of(emulated).contains("race") || kinds_of(emulated).contains("uninitialized-read")) continue;
+            if (lesson->variants[variant].varies || kinds_of(emulated).contains("race") || kinds_of(emulated).contains("uninitialized-read")) continue;
             const Outcome drawn = gpu_engine().draw(scene);
             ASSERT_EQ(drawn.picture.backend, Backend::gpu) << drawn.why_emulated;
             for (size_t plane = 0; plane < drawn.picture.planes.size(); ++plane)

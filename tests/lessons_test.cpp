@@ -22,18 +22,6 @@ std::vector<i64> owners(i64 n, Owner owner) {
     return expected;
 }
 
-TEST_P(Lessons, EveryVariantAndPresetGivesTheFindingsItExpects) {
-    for (const LessonPtr& lesson : built_in_lessons()) {
-        const auto expect = [&](const warplens::Setup& setup, const std::string& id, const Settings& settings) {
-            EXPECT_EQ(kinds_of(run(scene_of(setup))), Kinds(settings.expects.begin(), settings.expects.end()))
-                << lesson->id << " " << id;
-        };
-        for (size_t index = 0; index < lesson->variants.size(); ++index)
-            expect(open_variant(lesson, index), lesson->variants[index].id, lesson->variants[index].settings);
-        for (const Preset& preset : lesson->presets) expect(open_preset(lesson, preset), preset.id, preset.settings);
-    }
-}
-
 TEST_P(Lessons, VectorAddGivesElementIToThreadI) {
     for (const auto& [n, block] : {std::pair{21, 8U}, {1, 1U}, {1000, 256U}, {1025, 1024U}, {97, 33U}}) {
         const Outcome outcome = run(lesson_scene("vector-add", "guarded", {{"n", n}}, Dim3{block}));

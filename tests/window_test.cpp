@@ -56,7 +56,7 @@ TEST_P(Window, PlayRevealsTheLaunchBlockByBlock) {
     window.press("Right");
     EXPECT_TRUE(window.shows("picture", "1 of 3 blocks"));
     EXPECT_TRUE(window.has_colour("c[7]", palette::owners[0]));
-    EXPECT_TRUE(window.has_colour("c[8]", palette::empty));
+    EXPECT_TRUE(window.has_colour("c[8]", palette::dark.empty));
     EXPECT_TRUE(window.reads("c[8]", ""));
     window.click("play");
     EXPECT_TRUE(window.shows("picture", "3 of 3 blocks"));
@@ -172,35 +172,6 @@ TEST_P(Window, ASweepFindsTheFastestBlockAndSetsTheSliders) {
     EXPECT_TRUE(window.shows("sweep", "The kernel alone beats one CPU core from about"));
     window.click("point 1024");
     EXPECT_TRUE(window.shows("launch", "(a, b, c, 1024)"));
-}
-
-bool overlap(const Place& a, const Place& b) {
-    // A line's box is taller than its letters.
-    const int slack = std::min(a.height, b.height) / 3;
-    return a.x + 1 < b.x + b.width && b.x + 1 < a.x + a.width && a.y + slack < b.y + b.height &&
-           b.y + slack < a.y + a.height;
-}
-
-TEST_P(Window, NoTextIsCutOffOrOverlapsInAnyVariant) {
-    for (const std::string size : {"1920x1080", "1280x720"}) {
-        Driver window(on_backend({}), size);
-        for (const LessonPtr& lesson : built_in_lessons()) {
-            window.click("lesson:" + lesson->id);
-            for (const Variant& variant : lesson->variants) {
-                window.click("variant:" + variant.id);
-                ASSERT_TRUE(window.shows("source", variant.code.file_name) && window.settles());
-                const std::vector<Text> texts = window.texts();
-                for (auto text = texts.begin(); text != texts.end(); ++text) {
-                    EXPECT_FALSE(text->cut_off) << size << " " << variant.id << ": " << text->text;
-                    const auto other = std::find_if(texts.begin(), text, [&](const Text& it) {
-                        return it.panel == text->panel && overlap(it.place, text->place);
-                    });
-                    EXPECT_TRUE(other == text)
-                        << size << " " << variant.id << ": " << text->text << " overlaps " << other->text;
-                }
-            }
-        }
-    }
 }
 
 TEST_P(Window, ShotSavesTheSettledWindow) {

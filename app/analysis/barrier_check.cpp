@@ -30,34 +30,43 @@ void BarrierCheck::stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::strin
 }
 
 void BarrierCheck::barrier_released() {
-    constexpr const char* same_barrier = "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.";
-const Launch& launch = job_.launch();
+    const auto same_barrier = [] {
+        return tr(
+            "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
+    };
+    const Launch& launch = job_.launch();
     const Party& waiting = waiting_.begin()->second;
     const auto opening = [&] {
-        return fmt::format("In {}, {} at the barrier on line {}",
-                           block_name(launch, launch.block_of(waiting.first.thread)),
-                           counted(waiting.threads, "thread", "waits", "wait"), waiting.first.line);
+        return tr_count(waiting.threads, "In {1}, {0} thread waits at the barrier on line {2}",
+                        "In {1}, {0} threads wait at the barrier on line {2}",
+                        block_name(launch, launch.block_of(waiting.first.thread)), waiting.first.line);
     };
     if (waiting_.size() > 1) {
         const Party& others = std::next(waiting_.begin())->second;
         report(
             Severity::error, waiting, others,
-            fmt::format("{} while {} at another, on line {} ({} is the first). A real GPU may hang here.", opening(),
-                        counted(others.threads, "thread", "waits", "wait"), others.first.line,
-                        thread_name(launch, others.first.thread)),
-            same_barrier); derailed_ = true;
+            tr_count(others.threads,
+                     "{1} while {0} thread waits at another, on line {2} ({3} is the first). A real GPU may hang here.",
+                     "{1} while {0} threads wait at another, on line {2} ({3} is the first). A real GPU may hang here.",
+                     opening(), others.first.line, thread_name(launch, others.first.thread)),
+            same_barrier());
+        derailed_ = true;
     } else if (skipped_.threads > 0 && !derailed_) {
+        report(Severity::error, waiting, skipped_,
+               tr_count(skipped_.threads,
+                        "{1}, while {0} thread goes past it ({2} is the first). CUDA leaves that undefined.",
+                        "{1}, while {0} threads go past it ({2} is the first). CUDA leaves that undefined.", opening(),
+                        thread_name(launch, skipped_.first.thread)),
+               same_barrier());
+    } else if (returned_.threads > 0 && !derailed_) {
         report(
-            Severity::error, waiting, skipped_,
-            fmt::format("{}, while {} past it ({} is the first). CUDA leaves that undefined.", opening(),
-                        counted(skipped_.threads, "thread", "goes", "go"), thread_name(launch, skipped_.first.thread)),
-            same_barrier); } else if (returned_.threads > 0 && !derailed_) {
-        report(Severity::warning, waiting, returned_,
-               fmt::format("{}, which {} never ({} is the first). Today's GPUs let the rest go on, but what the "
-                           "missing threads should have loaded is missing too.",
-                           opening(), counted(returned_.threads, "thread", "reaches", "reach"),
-                           thread_name(launch, returned_.first.thread)),
-               "Guard the work with an if, and let every thread reach __syncthreads().");
+            Severity::warning, waiting, returned_,
+            tr_count(returned_.threads, "{1}, which {0} thread never reaches ({2} is the first).",
+                     "{1}, which {0} threads never reach ({2} is the first).", opening(),
+                     thread_name(launch, returned_.first.thread)) +
+                " " +
+                tr("Today's GPUs let the rest go on, but what the missing threads should have loaded is missing too."),
+            tr("Guard the work with an if, and let every thread reach __syncthreads()."));
     }
     waiting_.clear();
 }
@@ -68,15 +77,15 @@ void BarrierCheck::warp_stuck(const WarpAt& at, const WarpAt& absent) {
     waiting.add(at);
     others.add(absent);
     report(Severity::error, waiting, others,
-           fmt::format("{} waits at the warp-level call on line {} for lanes that wait at the barrier on line {}. A "
-                       "real GPU may hang here.",
-                       capitalised(thread_name(job_.launch(), at.first_thread())), at.line, absent.line),
-           "The mask must name only lanes that make the call: move the call out of the if, or take the mask from "
-           "__ballot_sync.");
+           tr("{} waits at the warp-level call on line {} for lanes that wait at the barrier on line {}. A "
+              "real GPU may hang here.",
+              capitalised(thread_name(job_.launch(), at.first_thread())), at.line, absent.line),
+           tr("The mask must name only lanes that make the call: move the call out of the if, or take the mask from "
+              "__ballot_sync."));
 }
 
 void BarrierCheck::report(Severity severity, const Party& waiting, const Party& others, const std::string& message,
-                          const char* fix) {
+                          const std::string& fix) {
     const Finding finding{.kind = FindingKind::barrier_divergence,
                           .severity = severity,
                           .count = 0,

@@ -21,8 +21,8 @@ public:
     void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
     /// Takes in what another core found in other blocks.
-void add(const BarrierCheck& other);
-[[nodiscard]] std::vector<Finding> findings() const;
+    void add(const BarrierCheck& other);
+    [[nodiscard]] std::vector<Finding> findings() const;
 
 private:
     struct Party {
@@ -33,7 +33,7 @@ private:
     };
 
     void report(Severity severity, const Party& waiting, const Party& others, const std::string& message,
-                const char* fix);
+                const std::string& fix);
 
     const Job& job_;
     std::map<u32, Party> waiting_;  ///< By barrier.

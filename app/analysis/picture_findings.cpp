@@ -12,56 +12,55 @@ namespace {
 
 /// What is wrong with the place that a stray access names, and the usual fix.
 std::pair<std::string, std::string> stray_reason(const Region& region, const BadAccesses& bad) {
-    if (region.space == Space::nowhere) return {"", "Check that the pointer is set, and the arithmetic on it."};
+    if (region.space == Space::nowhere) return {"", tr("Check that the pointer is set, and the arithmetic on it.")};
     if (bad.offset >= 0 && static_cast<u64>(bad.offset) + bad.bytes <= region.shape.bytes()) {
         if (region.space == Space::local)
-            return {", but atomics work on global and shared memory only", "Move the variable there."};
-        return {", which a kernel may only read", "Use global memory for what the kernel writes."};
+            return {tr(", but atomics work on global and shared memory only"), tr("Move the variable there.")};
+        return {tr(", which a kernel may only read"), tr("Use global memory for what the kernel writes.")};
     }
     if (region.space == Space::local) {
-        return {fmt::format(", which take {}", counted(region.shape.bytes(), "byte")),
-                "Check the index against the local array's size."};
+        return {tr(", which take {}", counted(region.shape.bytes(), "byte")),
+                tr("Check the index against the local array's size.")};
     }
     if (region.is_dynamic) {
-        return {
-            fmt::format(", but the launch gives {} room for {}", region.name, counted(region.shape.count, "element")),
-            "An extern __shared__ array takes its size in bytes from the third value in <<<blocks, threads, bytes>>>."};
+        return {tr(", but the launch gives {} room for {}", region.name, counted(region.shape.count, "element")),
+                tr("An extern __shared__ array takes its size in bytes from the third value in <<<blocks, threads, "
+                   "bytes>>>.")};
     }
     if (bad.offset >= 0 && region.space == Space::global && region.shape.columns > 0) {
-        return {
-            fmt::format(", past the end of its {}", counted(region.shape.rows(), "row")),
-            "Test both coordinates first, as in if (x < W && y < H): a grid that is rounded up hangs over two edges."};
+        return {tr(", past the end of its {}", counted(region.shape.rows(), "row")),
+                tr("Test both coordinates first, as in if (x < W && y < H): a grid that is rounded up hangs over two "
+                   "edges.")};
     }
     if (bad.offset < 0)
-        return {fmt::format(", before the start of {}", region.name),
-                "Test that the index is at least 0: the first thread has no left neighbour."};
-    return {fmt::format(", past the end of its {}", counted(region.shape.count, "element")),
+        return {tr(", before the start of {}", region.name),
+                tr("Test that the index is at least 0: the first thread has no left neighbour.")};
+    return {tr(", past the end of its {}", counted(region.shape.count, "element")),
             region.space == Space::global
-                ? "Test the index first, as in if (i < n): a grid that is rounded up has spare threads."
-                : "Check the index against the array's declared size, and that size against the block's."};
+                ? tr("Test the index first, as in if (i < n): a grid that is rounded up has spare threads.")
+                : tr("Check the index against the array's declared size, and that size against the block's.")};
 }
 
 Finding describe(const Job& job, const BadAccesses& bad) {
     const Region& region = job.regions[bad.region];
     const i64 element = element_at(region, bad.offset);
     const std::string who = capitalised(thread_name(job.launch(), bad.thread));
-    const std::string_view verb = bad.reads == 0 ? "writes" : (bad.writes == 0 ? "reads" : "accesses");
+    const std::string verb = bad.reads == 0 ? tr("writes") : (bad.writes == 0 ? tr("reads") : tr("accesses"));
     Finding finding{.kind = bad.misaligned ? FindingKind::misaligned : FindingKind::out_of_bounds,
                     .count = bad.reads + bad.writes,
                     .culprits = {{bad.thread, bad.line}},
                     .region = bad.region,
                     .element = element};
     if (bad.misaligned) {
-        finding.message = fmt::format(
-            "{} {} {} bytes at {} on line {}, but that address is no multiple of {}. A real GPU stops with "
-            "cudaErrorMisalignedAddress.",
-            who, verb, bad.bytes, element_name(region, element), bad.line, bad.bytes);
-        finding.fix = fmt::format(
-            "Keep offsets and row lengths to multiples of {} bytes, or access the values one by one.", bad.bytes);
+        finding.message =
+            tr("{} {} {} bytes at {} on line {}, but that address is no multiple of {}. A real GPU stops with "
+               "cudaErrorMisalignedAddress.",
+               who, verb, bad.bytes, element_name(region, element), bad.line, bad.bytes);
+        finding.fix =
+            tr("Keep offsets and row lengths to multiples of {} bytes, or access the values one by one.", bad.bytes);
     } else {
         const auto [reason, fix] = stray_reason(region, bad);
-        finding.message =
-            fmt::format("{} {} {} on line {}{}.", who, verb, element_name(region, element), bad.line, reason);
+        finding.message = tr("{} {} {} on line {}{}.", who, verb, element_name(region, element), bad.line, reason);
         finding.fix = fix;
     }
     return finding;
@@ -71,39 +70,40 @@ Finding describe(const Job& job, const Stop& stop) {
     const std::string who = capitalised(thread_name(job.launch(), stop.thread));
     Finding finding{.kind = FindingKind::step_limit, .count = stop.count, .culprits = {{stop.thread, stop.line}}};
     if (stop.cause == StopCause::step_limit) {
-        finding.message = fmt::format("{} was still in the loop on line {} after {}, so the launch was stopped.", who,
-                                      stop.line, counted(job.max_steps, "iteration"));
-        finding.fix = "Check that the loop's condition can become false. If it really needs longer, raise --max-steps.";
+        finding.message = tr("{} was still in the loop on line {} after {}, so the launch was stopped.", who, stop.line,
+                             counted(job.max_steps, "iteration"));
+        finding.fix =
+            tr("Check that the loop's condition can become false. If it really needs longer, raise --max-steps.");
     } else if (stop.cause == StopCause::recursion) {
-        finding.message = fmt::format("{} is more than {} calls deep in the recursion on line {}.", who,
-                                      limits::recursion_depth, stop.line);
-        finding.fix = "Check the base case, or use a loop: a GPU thread's stack is small.";
+        finding.message =
+            tr("{} is more than {} calls deep in the recursion on line {}.", who, limits::recursion_depth, stop.line);
+        finding.fix = tr("Check the base case, or use a loop: a GPU thread's stack is small.");
     } else {
         finding.kind = FindingKind::assertion;
         const std::string what = stop.cause == StopCause::trap
-                                     ? "calls __trap()"
-                                     : fmt::format("fails assert({})", stop.detail.empty() ? "..." : stop.detail);
-        finding.message =
-            fmt::format("{} {} on line {}. A real GPU ends the whole launch there.", who, what, stop.line);
-        finding.fix = "Select the thread to see the values that led there.";
+                                     ? tr("calls __trap()")
+                                     : tr("fails assert({})", stop.detail.empty() ? "..." : stop.detail);
+        finding.message = tr("{} {} on line {}. A real GPU ends the whole launch there.", who, what, stop.line);
+        finding.fix = tr("Select the thread to see the values that led there.");
     }
     return finding;
 }
 
 std::optional<Finding> find_holes(const Job& job, size_t buffer, const BufferTotals& totals) {
     const Region& region = job.buffer(buffer);
-    const bool expected = region.name == job.scene.output || (!region.contents && !region.is_const);
+    const bool expected =
+        (region.name == job.scene.output && !job.scene.sparse_output) || (!region.contents && !region.is_const);
     const u64 holes = region.shape.count - totals.written;
     if (!expected || holes == 0) return std::nullopt;
     const auto first = static_cast<i64>(region.shape.count - totals.from_first_hole);
     return Finding{
         .kind = FindingKind::unwritten_output,
         .count = holes,
-        .message = fmt::format("No thread writes {} of the {} of {}, starting with {}.", grouped(holes),
-                               counted(region.shape.count, "element"), region.name, element_name(region, first)),
-        .fix =
+        .message = tr("No thread writes {} of the {} of {}, starting with {}.", grouped(holes),
+                      counted(region.shape.count, "element"), region.name, element_name(region, first)),
+        .fix = tr(
             "Round the grid up with (n + threads - 1) / threads or loop with a grid stride, and check that the index "
-            "uses both blockIdx and threadIdx.",
+            "uses both blockIdx and threadIdx."),
         .region = job.buffers[buffer],
         .element = first};
 }
@@ -112,11 +112,12 @@ std::optional<Finding> find_holes(const Job& job, size_t buffer, const BufferTot
 
 std::vector<Finding> findings_of(const Job& job, const Picture& picture) {
     if (job.refusal) {
-        return {{.kind = FindingKind::invalid_launch,
-                 .message = fmt::format(
-                     "CUDA refuses this launch: {}. The error is {}{}.", job.refusal->reason, refused_launch_error,
-                     job.refusal->is_shape ? " (cudaErrorInvalidConfiguration in older versions)" : ""),
-                 .fix = job.refusal->fix + " A refused launch is silent unless the program calls cudaGetLastError()."}};
+        return {
+            {.kind = FindingKind::invalid_launch,
+             .message =
+                 tr("CUDA refuses this launch: {}. The error is {}{}.", job.refusal->reason, refused_launch_error,
+                    job.refusal->is_shape ? tr(" (cudaErrorInvalidConfiguration in older versions)") : ""),
+             .fix = job.refusal->fix + tr(" A refused launch is silent unless the program calls cudaGetLastError().")}};
     }
     std::vector<BadAccesses> bad_accesses = picture.bad_accesses;
     std::ranges::sort(bad_accesses, {},
@@ -139,26 +140,26 @@ std::optional<Finding> compare_with_reference(const Job& job, const Picture& pic
     const Bytes& values = picture.planes[plane_index(*buffer, Plane::values)];
     const u64 size = region.shape.element_bytes();
     if (std::ranges::equal(values.as<u8>(), expected.as<u8>())) return std::nullopt;
-std::optional<Finding> finding;
+    std::optional<Finding> finding;
     for (u64 element = 0; element < region.shape.count; ++element) {
         const u8* got = values.data() + element * size;
         const u8* wanted = expected.data() + element * size;
         const std::optional<ThreadId> writer = writer_of(picture.write_record(*buffer, element));
-        if (!writer || std::memcmp(got, wanted, size) == 0) continue;
+        if ((!writer && !job.scene.sparse_output) || std::memcmp(got, wanted, size) == 0) continue;
         if (finding) {
             ++finding->count;
             continue;
         }
         const auto index = static_cast<i64>(element);
-        finding = {
-            .kind = FindingKind::wrong_result,
-            .message = fmt::format("{} leaves {} in {}, where the reference has {}.",
-                                   capitalised(thread_name(job.launch(), *writer)), format_element(region.shape, got),
-                                   element_name(region, index), format_element(region.shape, wanted)),
-            .fix = "Mend any other finding first. Then select the element to see what went into it.",
-            .culprits = {{*writer, 0}},
-            .region = job.buffers[*buffer],
-            .element = index};
+        finding = {.kind = FindingKind::wrong_result,
+                   .message = tr("{} leaves {} in {}, where the reference has {}.",
+                                 writer ? capitalised(thread_name(job.launch(), *writer)) : tr("The launch"),
+                                 format_element(region.shape, got), element_name(region, index),
+                                 format_element(region.shape, wanted)),
+                   .fix = tr("Mend any other finding first. Then select the element to see what went into it."),
+                   .culprits = writer ? std::vector<Culprit>{{*writer, 0}} : std::vector<Culprit>{},
+                   .region = job.buffers[*buffer],
+                   .element = index};
     }
     return finding;
 }

@@ -6,9 +6,9 @@
 
 namespace warplens {
 
-std::string_view verb_of(AccessKind kind) {
-    if (kind == AccessKind::atomic) return "atomically updates";
-    return kind == AccessKind::write ? "writes" : "reads";
+std::string verb_of(AccessKind kind) {
+    if (kind == AccessKind::atomic) return tr("atomically updates");
+    return kind == AccessKind::write ? tr("writes") : tr("reads");
 }
 
 Finding describe_race(const Job& job, u32 region, i64 offset, RaceSide first, RaceSide second) {
@@ -20,36 +20,37 @@ Finding describe_race(const Job& job, u32 region, i64 offset, RaceSide first, Ra
     const bool same_warp = same_block && launch.rank_of(one) / warp_size == launch.rank_of(other) / warp_size;
     const i64 element = element_at(job.regions[region], offset);
 
-    std::string_view why = "No barrier lies between them";
-    std::string fix = "Put __syncthreads() between the two accesses.";
+    std::string why = tr("No barrier lies between them");
+    std::string fix = tr("Put __syncthreads() between the two accesses.");
     if (!same_block) {
-        why = "Blocks run in any order";
-        fix =
+        why = tr("Blocks run in any order");
+        fix = tr(
             "No barrier reaches across blocks: give each element to one thread, use an atomic, or split the work into "
-            "two launches.";
+            "two launches.");
     } else if (same_warp) {
-        why = "Even the lanes of one warp need not run in step";
-        fix = "Put __syncthreads() between the two accesses, or __syncwarp() if only one warp takes part.";
+        why = tr("Even the lanes of one warp need not run in step");
+        fix = tr("Put __syncthreads() between the two accesses, or __syncwarp() if only one warp takes part.");
     }
     if (first.culprit.line == second.culprit.line) {
         fix =
-            "If each thread should have its own element, check the index and its guard. If they are meant to share "
-            "one, use an atomic such as atomicAdd." +
-            std::string(
-                same_block ? " If one reads what another replaces, read first, then __syncthreads(), then write." : "");
+            tr("If each thread should have its own element, check the index and its guard. If they are meant to share "
+               "one, use an atomic such as atomicAdd.") +
+            std::string(same_block
+                            ? tr(" If one reads what another replaces, read first, then __syncthreads(), then write.")
+                            : "");
     }
     const bool both_write = first.kind == AccessKind::write && second.kind == AccessKind::write;
-    return {.kind = FindingKind::race,
-            .message = fmt::format(
-                "{} {} {} on line {}, and {} {} on line {}. {}, so the result depends on who gets there first.",
-                capitalised(thread_name(launch, one)), verb_of(first.kind), element_name(job.regions[region], element),
-                first.culprit.line, thread_name(launch, other),
-                both_write ? "writes another value there" : std::string(verb_of(second.kind)) + " it",
-                second.culprit.line, why),
-            .fix = fix,
-            .culprits = {first.culprit, second.culprit},
-            .region = region,
-            .element = element};
+    return {
+        .kind = FindingKind::race,
+        .message = tr("{} {} {} on line {}, and {} {} on line {}. {}, so the result depends on who gets there first.",
+                      capitalised(thread_name(launch, one)), verb_of(first.kind),
+                      element_name(job.regions[region], element), first.culprit.line, thread_name(launch, other),
+                      both_write ? tr("writes another value there") : tr("{} it", verb_of(second.kind)),
+                      second.culprit.line, why),
+        .fix = fix,
+        .culprits = {first.culprit, second.culprit},
+        .region = region,
+        .element = element};
 }
 
 }  // namespace warplens

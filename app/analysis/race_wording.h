@@ -14,6 +14,6 @@ struct RaceSide {
 Finding describe_race(const Job& job, u32 region, i64 offset, RaceSide first, RaceSide second);
 
 /// "reads", "writes", "atomically updates".
-std::string_view verb_of(AccessKind kind);
+std::string verb_of(AccessKind kind);
 
 }  // namespace warplens

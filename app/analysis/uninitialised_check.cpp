@@ -71,10 +71,9 @@ void UninitialisedCheck::used_unset(const WarpAt& at, u32 variable) {
         entry->second = {
             .kind = FindingKind::uninitialized_read,
             .count = 0,
-            .message = fmt::format("{} uses {} on line {}, but it has been given no value.",
-                                   capitalised(thread_name(job_.launch(), at.first_thread())), name, at.line),
-            .fix =
-                fmt::format("A variable starts with whatever was there: declare it with a value, as in {} = 0.", name),
+            .message = tr("{} uses {} on line {}, but it has been given no value.",
+                          capitalised(thread_name(job_.launch(), at.first_thread())), name, at.line),
+            .fix = tr("A variable starts with whatever was there: declare it with a value, as in {} = 0.", name),
             .culprits = {{at.first_thread(), at.line}}};
     }
     entry->second.count += lane_count(at.lanes);
@@ -126,20 +125,20 @@ std::vector<Finding> UninitialisedCheck::findings() {
     for (const auto& [key, read] : convicted_) {
         const Region& region = job_.regions[key.second];
         const i64 element = element_at(region, read.offset);
-        std::string_view fix = "Local variables start with whatever was there: give them a value first.";
+        std::string fix = tr("Local variables start with whatever was there: give them a value first.");
         if (region.space == Space::global) {
-            fix = "cudaMalloc does not clear memory: store a value first, or call cudaMemset before the launch.";
+            fix = tr("cudaMalloc does not clear memory: store a value first, or call cudaMemset before the launch.");
         } else if (region.space == Space::shared) {
             fix =
-                "Shared memory starts with whatever was there: load every cell that is read, the halo and a partly "
-                "filled last block too.";
+                tr("Shared memory starts with whatever was there: load every cell that is read, the halo and a partly "
+                   "filled last block too.");
         }
         findings.push_back({.kind = FindingKind::uninitialized_read,
                             .count = read.count,
-                            .message = fmt::format("{} reads {} on line {}, but nothing has been stored there.",
-                                                   capitalised(thread_name(job_.launch(), read.moment.thread)),
-                                                   element_name(region, element), read.line),
-                            .fix = std::string(fix),
+                            .message = tr("{} reads {} on line {}, but nothing has been stored there.",
+                                          capitalised(thread_name(job_.launch(), read.moment.thread)),
+                                          element_name(region, element), read.line),
+                            .fix = fix,
                             .culprits = {{read.moment.thread, read.line}},
                             .region = key.second,
                             .element = element});

@@ -15,7 +15,10 @@ int record_command(const Options& options);
 int export_command(const Options& options);
 int window_command(const Options& options);
 int shot_command(const Options& options);
-int lessons_command();
+int picture_command(const Options& options);
+int lessons_command(const Options& options);
+int exercises_command(const Options& options);
+int check_command(const Options& options);
 int doctor_command();
 
 }  // namespace warplens::cli

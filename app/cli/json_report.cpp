@@ -74,6 +74,26 @@ Json buffers_of(const Outcome& outcome) {
     return buffers;
 }
 
+Json to_json(const HostRun& run) {
+    Json json{{"real", run.is_real}, {"origin", run.origin}, {"steps", Json::array()}, {"problems", Json::array()}};
+    const auto span = [](const std::optional<Stretch>& stretch) {
+        return stretch ? Json::array({stretch->start * 1e3, stretch->end * 1e3}) : Json();
+    };
+    for (const HostStep& step : run.steps) {
+        json["steps"].push_back({{"line", step.call.line},
+                                 {"call", step.call.function},
+                                 {"error", step.error.empty() ? Json() : Json(step.error)},
+                                 {"host_ms", span(step.on_host)},
+                                 {"device_ms", span(step.on_device)},
+                                 {"output", step.output}});
+    }
+    for (const HostProblem& problem : run.problems)
+        json["problems"].push_back({{"kind", host_problem_names.at(static_cast<size_t>(problem.kind))},
+                                    {"line", problem.line},
+                                    {"message", problem.message}});
+    return json;
+}
+
 Json to_json(const TimedLaunch& timed) {
     Json json{{"launch", as_json(timed.scene.launch)}};
     json.update(as_json(timed.timing));
@@ -85,7 +105,7 @@ Json to_json(const TimedLaunch& timed) {
 }  // namespace
 
 void print_json(const Report& contents) {
-    const auto& [outcome, plan, view, engine, timed, sweep] = contents;
+    const auto& [outcome, extras, plan, view, engine, timed, sweep] = contents;
     const Job& job = outcome.job();
     const Verdict& verdict = outcome.verdict.value();
     const bool on_gpu = outcome.picture.backend == Backend::gpu;
@@ -105,7 +125,7 @@ void print_json(const Report& contents) {
         {"launch_origin", name_of(plan.launch_origin)},
         {"arguments", arguments_of(plan)},
         {"notes", plan.notes},
-        {"summary", summarise(outcome, view)},
+        {"summary", summarise(outcome, extras, view)},
         {"threads", {{"launched", job.refusal ? 0 : job.launch().threads()}, {"idle", outcome.picture.threads_idle}}},
         {"findings", findings},
         {"unchecked", verdict.gap.empty() ? Json() : Json(verdict.gap)},
@@ -113,6 +133,7 @@ void print_json(const Report& contents) {
         {"memory", memory_of(verdict)},
         {"output", output},
         {"output_truncated", verdict.output_truncated}};
+    if (extras.host) report["host"] = to_json(*extras.host);
     if (timed != nullptr) report["timing"] = to_json(*timed);
     if (sweep != nullptr) report["sweep"] = as_json(*sweep);
     fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));

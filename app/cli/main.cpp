@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "platform/platform.h"
+#include "scene/preferences.h"
 
 namespace warplens::cli {
 namespace {
@@ -40,6 +42,14 @@ void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
     command.add_option("--seed", options.seed, "For --order random")->type_name("N");
     command.add_option("--max-steps", options.max_steps, "Loop iterations before a thread counts as stuck")
         ->type_name("N");
+    command.add_option("--leave-out", options.left_out, "Leave out a line of a lesson's host program")
+        ->type_name("LINE")
+        ->allow_extra_args(false)
+        ->take_all();
+    command.add_option("--reverse", options.reversed, "Turn round the copy on a line of it")
+        ->type_name("LINE")
+        ->allow_extra_args(false)
+        ->take_all();
     add_repeated(command, "--dump", options.dumps, "BUFFER=FILE.npy", "Save a buffer's final values");
     add_repeated(command, "--owners", options.owners, "BUFFER=FILE.npy", "Save each element's last writer");
 }
@@ -49,6 +59,26 @@ void add_window_options(CLI::App& command, Options& options) {
     command.add_option("--select", options.select, "The element to open on")->type_name("BUFFER:INDEX");
     command.add_option("--transcript", options.transcript, "Keep the window's text and controls in a JSON file")
         ->type_name("FILE");
+}
+
+void add_choice(CLI::App& command, const char* name, std::string& value, const std::vector<std::string>& choices,
+                const char* help) {
+    command.add_option(name, value, help)->check(CLI::IsMember(choices))->type_name("");
+}
+
+/// Settings that cannot be read do not stop a command. The window says what is wrong with them.
+void set_up(const Options& options) {
+    std::string language = options.language;
+    try {
+        if (language.empty()) language = load_preferences().language;
+    } catch (const InputError&) {
+        language.clear();
+    }
+    // Programs that read JSON get the same words on every machine, unless they ask for others.
+    use_language(options.json || options.csv ? (options.language.empty() ? "en" : options.language)
+                                             : language_for(language));
+    if (const auto folder = platform::environment("WARPLENS_LESSONS")) add_lessons(*folder);
+    for (const std::string& folder : options.lesson_folders) add_lessons(folder);
 }
 
 int dispatch(int argc, char** argv) {
@@ -61,25 +91,43 @@ int dispatch(int argc, char** argv) {
     CLI::App& shot = *app.add_subcommand("shot", "Save a picture of the window once it has settled");
     CLI::App& time = *app.add_subcommand("time", "Time a launch on the GPU, beside a CPU loop");
     CLI::App& exporter =
-        *app.add_subcommand("export", "Write a launch as a standalone .cu program, or as a .toml scene");
+        *app.add_subcommand("export", "Write a launch as a .cu program, a .toml scene, a .png for slides, or frames");
+    CLI::App& check = *app.add_subcommand("check", "Grade an answer to an exercise");
+    CLI::App& exercises = *app.add_subcommand("exercises", "List the exercises, or print one to fill in");
     CLI::App& record = *app.add_subcommand("record", "Time the lessons on this GPU, for machines that have none");
-    const CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons");
-    const CLI::App& doctor = *app.add_subcommand("doctor", "Report on the GPU, the driver and the display");
+    CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons");
+    CLI::App& doctor = *app.add_subcommand("doctor", "Report on the GPU, the driver and the display");
     for (CLI::App* command : {&app, &run, &shot, &time, &exporter})
         add_scene_options(*command, options, command != &app);
-    for (CLI::App* command : {&app, &shot}) add_window_options(*command, options);
-    for (CLI::App* command : {&run, &time}) command->add_flag("--json", options.json, "Report as JSON");
+    for (CLI::App* command : {&app, &run, &shot, &time, &exporter, &check, &exercises, &lessons, &doctor}) {
+        add_choice(*command, "--lang", options.language, {"en", "ko"}, "The language; the locale's otherwise");
+        add_repeated(*command, "--lessons", options.lesson_folders, "FOLDER", "Load your own lessons too");
+    }
+    for (CLI::App* command : {&app, &shot, &exporter}) {
+        add_window_options(*command, options);
+        add_choice(*command, "--theme", options.theme, {"dark", "light"}, "The colours");
+    }
+    for (CLI::App* command : {&app, &shot})
+        command->add_flag("--present", options.presents, "Only the picture, the code and the launch");
+    CLI::Option* frames =
+        exporter.add_flag("--frames", options.frames, "Write the playback as numbered PNG files into the folder -o");
+    add_choice(exporter, "--step", options.step_by, {"line", "access", "barrier"},
+               "Play the selected block, not the launch");
+    exporter.get_option("--step")->needs(frames);
+    check.add_option("EXERCISE", options.target, "Its id")->required()->type_name("");
+    check.add_option("FILE", options.answer, "Your kernel")->required()->type_name("");
+    exercises.add_option("EXERCISE", options.target, "Print its task and the kernel to start from")->type_name("");
+    exercises.add_option("--hints", options.hints, "With so many hints")->type_name("N");
+    lessons.add_flag("--verify", options.verify, "Run every variant and step, and compare with what each expects");
+    for (CLI::App* command : {&run, &time, &check}) command->add_flag("--json", options.json, "Report as JSON");
     shot.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE.png");
     exporter.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE");
     time.add_flag("--large", options.large, "Time the lesson at a size that fills the GPU");
     app.add_flag("--first-picture-only", options.first_picture_only)->group("");
     time.add_flag("--cold", options.cold, "Empty the L2 cache before each run");
     time.add_flag("--csv", options.csv, "Report as CSV")->excludes("--json");
-    for (CLI::App* command : {&app, &shot, &time}) {
-        command->add_option("--sweep", options.sweep, "Time many launches")
-            ->check(CLI::IsMember(std::vector<std::string>(sweep_names.begin(), sweep_names.end())))
-            ->type_name("");
-    }
+    for (CLI::App* command : {&app, &shot, &time, &exporter})
+        add_choice(*command, "--sweep", options.sweep, {sweep_names.begin(), sweep_names.end()}, "Time many launches");
     record.add_option("-o,--output", options.output, "The file to write; warplens reads assets/recordings.json")
         ->required()
         ->type_name("FILE.json");
@@ -88,12 +136,15 @@ int dispatch(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_clean : exit_unusable;
     }
+    set_up(options);
+    if (check.parsed()) return check_command(options);
+    if (exercises.parsed()) return exercises_command(options);
     if (run.parsed()) return run_command(options);
     if (shot.parsed()) return shot_command(options);
     if (time.parsed()) return time_command(options);
     if (record.parsed()) return record_command(options);
     if (exporter.parsed()) return export_command(options);
-    if (lessons.parsed()) return lessons_command();
+    if (lessons.parsed()) return lessons_command(options);
     return doctor.parsed() ? doctor_command() : window_command(options);
 }
 

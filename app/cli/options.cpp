@@ -24,13 +24,12 @@ SweepKind sweep_of(const Options& options) {
 }
 
 SavedScene scene_of(const Options& options, const Engine& engine) {
-    const u32 multiprocessors = engine.has_gpu() ? engine.device().multiprocessors : assumed_multiprocessors;
-    SavedScene scene =
-        open_target(options.target.empty() ? built_in_lessons().front()->id : options.target, multiprocessors);
+    const Hardware hardware = engine.has_gpu() ? Hardware{engine.device().multiprocessors, true} : Hardware{};
+    SavedScene scene = open_target(options.target.empty() ? built_in_lessons().front()->id : options.target, hardware);
     Setup& setup = scene.setup;
     const LessonPtr lesson = setup.lesson;
-    if (!options.variant.empty()) setup = open_variant(lesson, lesson->variant_named(options.variant), multiprocessors);
-    if (!options.preset.empty()) setup = open_preset(lesson, lesson->preset_named(options.preset), multiprocessors);
+    if (!options.variant.empty()) setup = open_variant(lesson, lesson->variant_named(options.variant), hardware);
+    if (!options.preset.empty()) setup = open_preset(lesson, lesson->preset_named(options.preset), hardware);
     if (!options.variant.empty()) setup.variant = lesson->variant_named(options.variant);
     if (!options.kernel.empty()) setup.kernel = options.kernel;
     if (options.max_steps) setup.max_steps = options.max_steps;
@@ -46,6 +45,10 @@ SavedScene scene_of(const Options& options, const Engine& engine) {
     if_given("--shared", options.shared,
              [&] { setup.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, options.shared)); });
     if_given("--order", options.order, [&] { setup.schedule = {parse_order(options.order), options.seed}; });
+    if (!(options.left_out.empty() && options.reversed.empty()) && !setup.code().host)
+        throw InputError(tr("--leave-out and --reverse are for lessons with a host program"));
+    setup.edits.left_out.insert(options.left_out.begin(), options.left_out.end());
+    setup.edits.reversed.insert(options.reversed.begin(), options.reversed.end());
     for (const std::string& define : options.defines) {
         if_given("--define", define, [&] {
             const auto [name, value] = parse_assignment(define.find('=') == std::string::npos ? define + "=1" : define);

@@ -30,6 +30,17 @@ struct Options {
     bool cold = false;
     bool first_picture_only = false;
     std::string sweep;
+    std::vector<int> left_out;
+    std::vector<int> reversed;
+    std::vector<std::string> lesson_folders;
+    std::string language;
+    std::string theme;
+    bool presents = false;
+    bool frames = false;
+    std::string step_by;
+    bool verify = false;
+    size_t hints = 0;
+    std::string answer;
     std::string output;
     std::string size;
     std::string select;

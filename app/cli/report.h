@@ -1,5 +1,6 @@
 #pragma once
 
+#include "course/extras.h"
 #include "lab/sweep.h"
 #include "lab/timed_launch.h"
 
@@ -8,6 +9,7 @@ namespace warplens::cli {
 /// A checked outcome, with the times when there are any.
 struct Report {
     const Outcome& outcome;
+    const Extras& extras;
     const Plan& plan;
     ViewKind view;
     const Engine& engine;

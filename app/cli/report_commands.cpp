@@ -47,13 +47,14 @@ int report(const Options& options, bool timed) {
     } else if (timed) {
         const std::optional<Setup> large = options.large ? filling_the_gpu(setup) : std::nullopt;
         if (options.large && !large)
-            throw InputError("--large is for lessons. For a file, give larger buffers with --arg");
+            throw InputError(tr("--large is for lessons. For a file, give larger buffers with --arg"));
         launch =
             time_launch(lab, large ? scene_of(*large) : plan.scene, outcome.verdict.value(), {plan.cpu_loop, cache});
     }
     const auto print = options.csv ? print_csv : (options.json ? print_json : print_text);
-    print({outcome, plan, setup.view(), engine, launch ? &*launch : nullptr, sweep ? &*sweep : nullptr});
-    return has_error(outcome.findings) ? exit_finding : exit_clean;
+    const Extras extras = run_extras(lab, setup, plan.scene);
+    print({outcome, extras, plan, setup.view(), engine, launch ? &*launch : nullptr, sweep ? &*sweep : nullptr});
+    return has_error(outcome.findings) || (extras.host && !extras.host->problems.empty()) ? exit_finding : exit_clean;
 }
 
 }  // namespace
@@ -75,6 +76,7 @@ int record_command(const Options& options) {
 }
 
 int export_command(const Options& options) {
+    if (options.frames || lower_case(options.output).ends_with(".png")) return picture_command(options);
     Engine engine(BackendChoice::emulator);
     const SavedScene scene = scene_of(options, engine);
     const Plan plan = make_plan(scene.setup, engine.workshop(), Strictness::strict);
@@ -84,18 +86,11 @@ int export_command(const Options& options) {
     if (file.extension() == ".toml") {
         save_scene(file, {pinned(scene.setup, plan), scene.view});
     } else if (file.extension() != ".cu" || std::filesystem::equivalent(file, scene.setup.file, ignored)) {
-        throw InputError("-o must name a .toml file for a scene, or a .cu file other than the source for a program");
+        throw InputError(
+            tr("-o must name a .png file for the picture, a .toml file for a scene, or a .cu file other than the "
+               "source for a program"));
     } else {
         write_file(file, export_program(prepared->job));
-    }
-    return exit_clean;
-}
-
-int lessons_command() {
-    for (const LessonPtr& lesson : built_in_lessons()) {
-        std::vector<std::string> variants;
-        for (const Variant& variant : lesson->variants) variants.push_back(variant.id);
-        fmt::print("{:<12} {} Variants: {}\n", lesson->id, lesson->about, joined(variants, ", "));
     }
     return exit_clean;
 }

@@ -63,14 +63,6 @@ void print_csv_row(const Launch& launch, const Timing& timing, u64 elements, con
                cache_names.at(static_cast<size_t>(timing.cache)), device, recorded, reason);
 }
 
-u64 elements_of(const Scene& scene) {
-    u64 largest = 0;
-    for (const auto& [name, argument] : scene.arguments) {
-        if (const auto* buffer = std::get_if<BufferSpec>(&argument)) largest = std::max(largest, buffer->shape.count);
-    }
-    return largest;
-}
-
 }  // namespace
 
 void print_timing(const TimedLaunch& timed) {

@@ -66,9 +66,9 @@ public:
             constexpr size_t most_named = 4;
             const size_t more = host_functions_.size() - std::min(host_functions_.size(), most_named);
             host_functions_.resize(host_functions_.size() - more);
-            if (more > 0) host_functions_.push_back(fmt::format("{} more", more));
+            if (more > 0) host_functions_.push_back(tr("{} more", more));
             result_.notes.insert(result_.notes.begin(),
-                                 fmt::format("Host code is set aside and never run: {}.", listed(host_functions_)));
+                                 tr("Host code is set aside and never run: {}.", listed(host_functions_)));
         }
         return std::move(result_);
     }
@@ -160,9 +160,9 @@ private:
                 approved.insert(directive.line);
             } else if (kind == IncludeKind::foreign && file.outline.is_active(directive.line)) {
                 result_.notes.push_back(
-                    fmt::format("{} on line {} of {} is skipped unread: only CUDA's device headers and files beside "
-                                "the source are included.",
-                                name.empty() ? "The #include" : name, directive.line, file.name));
+                    tr("{} on line {} of {} is skipped unread: only CUDA's device headers and files beside "
+                       "the source are included.",
+                       name.empty() ? "The #include" : name, directive.line, file.name));
             }
         }
         return approved;
@@ -182,14 +182,14 @@ private:
 void require_within_limits(const Code& program) {
     if (program.text.size() > limits::source_bytes ||
         std::cmp_greater_equal(std::ranges::count(program.text, '\n'), limits::source_lines)) {
-        throw InputError(fmt::format("{} is over the limit of {} or {} lines", program.file_name,
-                                     format_bytes(limits::source_bytes), grouped(limits::source_lines)));
+        throw InputError(tr("{} is over the limit of {} or {} lines", program.file_name,
+                            format_bytes(limits::source_bytes), grouped(limits::source_lines)));
     }
     // These reach the compiler as lines of source, and so could smuggle a directive in.
     std::string one_liners = program.kernel;
     for (const auto& [name, value] : program.defines) one_liners += name + value;
     if (one_liners.find_first_of("\r\n#") != std::string::npos)
-        throw InputError("a kernel's name and a definition must each be one line, without #");
+        throw InputError(tr("a kernel's name and a definition must each be one line, without #"));
 }
 
 DeviceCode extract_device_code(const Code& program) {

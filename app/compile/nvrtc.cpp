@@ -8,14 +8,14 @@
 #include <mutex>
 
 #include "model/words.h"
-#include "system/files.h"
 #include "platform/platform.h"
+#include "system/files.h"
 
 namespace warplens {
 namespace {
 
 void check(nvrtcResult result, std::string_view call) {
-    if (result != NVRTC_SUCCESS) throw SystemError(fmt::format("{} failed: {}", call, nvrtcGetErrorString(result)));
+    if (result != NVRTC_SUCCESS) throw SystemError(tr("{} failed: {}", call, nvrtcGetErrorString(result)));
 }
 
 constexpr const char* prelude_name = "warplens_prelude.h";
@@ -110,14 +110,14 @@ Compiled compile(const Code& code, Build build) {
     for (const std::string& option : options) pointers.push_back(option.c_str());
     const nvrtcResult result = nvrtcCompileProgram(handle, static_cast<int>(pointers.size()), pointers.data());
     if (result == NVRTC_ERROR_CANCELLED)
-        throw InputError(fmt::format("{} takes over {} seconds to compile", code.file_name, limits::compile_seconds));
+        throw InputError(tr("{} takes over {} seconds to compile", code.file_name, limits::compile_seconds));
     const std::string log(trimmed(text_of(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)));
     if (result != NVRTC_SUCCESS) {
         if (result == NVRTC_ERROR_COMPILATION || result == NVRTC_ERROR_INVALID_OPTION) {
-            throw CompileError(fmt::format("{} does not compile:\n{}", code.file_name, log),
+            throw CompileError(tr("{} does not compile:\n{}", code.file_name, log),
                                diagnostics_in(log, code.file_name));
         }
-        throw SystemError(fmt::format("NVRTC failed with {}: {}", nvrtcGetErrorString(result), log));
+        throw SystemError(tr("NVRTC failed with {}: {}", nvrtcGetErrorString(result), log));
     }
 
     Compiled compiled{text_of(program, nvrtcGetPTXSize, nvrtcGetPTX), "", diagnostics_in(log, code.file_name)};

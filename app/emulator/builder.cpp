@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "emulator/lanes.h"
+#include "model/language.h"
 
 namespace warplens::emulator {
 
@@ -18,7 +19,7 @@ void Builder::begin(const ptx::Instruction& instruction) {
 }
 
 void Builder::refuse(const std::string& what) const {
-    throw InputError(fmt::format("line {}: warplens does not support {}", instruction_->line, what));
+    throw InputError(tr("line {}: warplens does not support {}", instruction_->line, what));
 }
 
 Slot Builder::constant(u64 bits) {
@@ -51,7 +52,7 @@ Slot Builder::special(const std::string& name) {
     if (base == "%lanemask_le") return compute(lift([](u32 lane) { return 2 * lane_bit(lane) - 1; }), {slot::lane});
     if (base == "%lanemask_ge") return compute(lift([](u32 lane) { return 0 - lane_bit(lane); }), {slot::lane});
     if (base == "%lanemask_gt") return compute(lift([](u32 lane) { return 0 - 2 * lane_bit(lane); }), {slot::lane});
-    if (base != "%clock" && base != "%clock64" && base != "%globaltimer") refuse("the special register " + name);
+    if (base != "%clock" && base != "%clock64" && base != "%globaltimer") refuse(tr("the special register {}", name));
     const Slot time = temporary();
     emit(OpCode::clock).out[0] = time;
     return time;
@@ -69,7 +70,7 @@ Slot Builder::source(const ptx::Operand& operand, Scalar type) {
         return constant(is_float(type) && type != written ? bits_of(type, to_double(written, operand.bits))
                                                           : operand.bits);
     }
-    default: refuse("this form of " + instruction_->mnemonic());
+    default: refuse(tr("this form of {}", instruction_->mnemonic()));
     }
 }
 

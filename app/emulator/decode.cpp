@@ -3,6 +3,7 @@
 #include "emulator/builder.h"
 #include "emulator/lanes.h"
 #include "emulator/unset_registers.h"
+#include "model/language.h"
 
 namespace warplens::emulator {
 namespace {
@@ -21,10 +22,10 @@ T named_by_modifier(const Builder& builder, std::initializer_list<std::pair<cons
 /// The feature that a learner would recognise behind an instruction that we lack.
 std::string feature_of(const Instruction& instruction) {
     static const std::set<std::string> texture{"tex", "tld4", "txq", "suld", "sust", "suq", "sured"};
-    if (texture.contains(instruction.opcode)) return "textures and surfaces";
-    if (instruction.opcode == "wmma" || instruction.opcode == "mma") return "tensor cores";
-    if (instruction.mnemonic().find("f16") != std::string::npos) return "half precision";
-    return "the PTX instruction " + instruction.mnemonic();
+    if (texture.contains(instruction.opcode)) return tr("textures and surfaces");
+    if (instruction.opcode == "wmma" || instruction.opcode == "mma") return tr("tensor cores");
+    if (instruction.mnemonic().find("f16") != std::string::npos) return tr("half precision");
+    return tr("the PTX instruction {}", instruction.mnemonic());
 }
 
 class Decoder {
@@ -57,8 +58,8 @@ public:
             }
         }
         link_branches();
-fold_copies(builder_.program());
-return std::move(builder_.program());
+        fold_copies(builder_.program());
+        return std::move(builder_.program());
     }
 
 private:
@@ -133,7 +134,7 @@ private:
         const Scalar type = load.types().at(0);
         auto offset = static_cast<u64>(load.address().offset);
         if (load.opcode != "ld" || offset > argument.size() || offset + load.access_bytes() > argument.size()) {
-            builder_.refuse("this access to a kernel parameter");
+            builder_.refuse(tr("this access to a kernel parameter"));
         }
         for (const Operand& part : load.operands[0].parts()) {
             const u64 bits = load_bits(argument.data() + offset, size_of(type));
@@ -191,7 +192,7 @@ private:
     void decode_barrier(const Instruction& instruction) {
         const bool reduces = instruction.has("red");
         if (instruction.has("arrive") || instruction.operands.size() != (reduces ? 3 : 1)) {
-            builder_.refuse("barriers for part of a block");
+            builder_.refuse(tr("barriers for part of a block"));
         }
         const Slot vote = reduces ? builder_.source(2, Scalar::u8) : slot::discard;
         Op& op = builder_.emit(OpCode::barrier);
@@ -251,7 +252,7 @@ private:
         } else if (name != "bar") {
             return false;
         }
-        if (!instruction.has("sync")) builder_.refuse("warp calls without _sync");
+        if (!instruction.has("sync")) builder_.refuse(tr("warp calls without _sync"));
 
         const size_t last = instruction.operands.size() - 1;
         std::array<Slot, 4> in{};

@@ -14,7 +14,7 @@ namespace {
 SharedBytes parse_numbers(const std::string& text, const Shape& shape) {
     const std::vector<std::string_view> parts = split(text, ',');
     if (parts.size() != u64{shape.channels} * shape.count) {
-        throw InputError(fmt::format("it takes {}, not '{}'", counted(shape.channels * shape.count, "number"), text));
+        throw InputError(tr("it takes {}, not '{}'", counted(shape.channels * shape.count, "number"), text));
     }
     const u64 size = size_of(shape.type);
     Bytes bytes(shape.bytes());
@@ -25,7 +25,7 @@ SharedBytes parse_numbers(const std::string& text, const Shape& shape) {
 
 void require_type(Scalar wanted, Scalar given) {
     if (!is_alike(wanted, given)) {
-        throw InputError(fmt::format("it holds {}, but the buffer given is {}", name_of(wanted), name_of(given)));
+        throw InputError(tr("it holds {}, but the buffer given is {}", name_of(wanted), name_of(given)));
     }
 }
 
@@ -43,7 +43,7 @@ void bind_parameter(Job& job, const Parameter& parameter, const Argument& argume
     const auto* spec = std::get_if<BufferSpec>(&argument);
     if (parameter.buffer != 0) {
         if (spec == nullptr)
-            throw InputError(fmt::format("it is {}, so it takes a buffer such as f32[100]=iota", parameter.type_name));
+            throw InputError(tr("it is {}, so it takes a buffer such as f32[100]=iota", parameter.type_name));
         if (parameter.value) require_type(parameter.value->type, spec->shape.type);
         job.regions[parameter.buffer].shape = spec->shape;
         job.regions[parameter.buffer].contents = contents_of(*spec, parameter.name, inputs);
@@ -51,7 +51,7 @@ void bind_parameter(Job& job, const Parameter& parameter, const Argument& argume
                    address::base_of(Space::global, parameter.buffer) + spec->skip * spec->shape.element_bytes(),
                    sizeof(u64));
     } else if (spec != nullptr) {
-        throw InputError(fmt::format("it is {}, so it takes a number, not a buffer", parameter.type_name));
+        throw InputError(tr("it is {}, so it takes a number, not a buffer", parameter.type_name));
     } else {
         const Scalar type = parameter.value.value().type;
         store_bits(bytes.data() + parameter.offset, parse_value(type, std::get<std::string>(argument)), size_of(type));
@@ -71,13 +71,13 @@ void require_room(const Job& job, bool drawn) {
             given && region.symbol.empty() ? std::get<BufferSpec>(argument->second).shape : region.shape;
         total += shape.bytes();
         if (drawn && shape.count > limits::mapped_elements) {
-            throw InputError(fmt::format("{} has {}, and the limit is {}", region.name, counted(shape.count, "element"),
-                                         grouped(limits::mapped_elements)));
+            throw InputError(tr("{} has {}, and the limit is {}", region.name, counted(shape.count, "element"),
+                                grouped(limits::mapped_elements)));
         }
     }
     if (const u64 limit = drawn ? limits::all_buffer_bytes : limits::all_timed_bytes; total > limit) {
         throw InputError(
-            fmt::format("the buffers take {} together, and the limit is {}", format_bytes(total), format_bytes(limit)));
+            tr("the buffers take {} together, and the limit is {}", format_bytes(total), format_bytes(limit)));
     }
 }
 
@@ -90,8 +90,8 @@ void bind_variable(Region& region, const Argument& argument, const InputSource& 
     }
     if (region.shape.type != Scalar::u8) require_type(region.shape.type, spec->shape.type);
     if (spec->shape.bytes() > region.shape.bytes()) {
-        throw InputError(fmt::format("it is declared with {}, and {} were given", counted(region.shape.bytes(), "byte"),
-                                     grouped(spec->shape.bytes())));
+        throw InputError(tr("it is declared with {}, and {} were given", counted(region.shape.bytes(), "byte"),
+                            grouped(spec->shape.bytes())));
     }
     const SharedBytes given = contents_of(*spec, region.name, inputs);
     if (!given) return;
@@ -117,19 +117,18 @@ void bind_arguments(Job& job, const InputSource& inputs) {
         const auto parameter = std::ranges::find(job.parameters, name, &Parameter::name);
         const std::optional<size_t> variable = job.buffer_named(name);
         if (parameter == job.parameters.end() && !variable) {
-            throw InputError(fmt::format("{} has no parameter '{}', and uses no such variable. It takes {}",
-                                         job.kernel_name, name, known.empty() ? "none" : listed(known)));
+            throw InputError(tr("{} has no parameter '{}', and uses no such variable. It takes {}", job.kernel_name,
+                                name, known.empty() ? "none" : listed(known)));
         }
         try {
             parameter != job.parameters.end() ? bind_parameter(job, *parameter, argument, inputs)
                                               : bind_variable(job.regions[job.buffers[*variable]], argument, inputs);
         } catch (const InputError& error) {
-            throw InputError(fmt::format("the argument {}: {}", name, error.what()));
+            throw InputError(tr("the argument {}: {}", name, error.what()));
         }
     }
     if (!missing.empty())
-        throw InputError(
-            fmt::format("{} needs more arguments. For example: {}", job.kernel_name, joined(missing, " ")));
+        throw InputError(tr("{} needs more arguments. For example: {}", job.kernel_name, joined(missing, " ")));
 }
 
 /// Returns the bytes of static shared memory.
@@ -143,8 +142,8 @@ u64 lay_out_arenas(Job& job) {
     }
     job.local_bytes = align_up(job.local_bytes, widest_access);
     if (job.local_bytes > limits::local_bytes) {
-        throw InputError(fmt::format("each thread needs {} of local memory, and the limit is {}",
-                                     format_bytes(job.local_bytes), format_bytes(limits::local_bytes)));
+        throw InputError(tr("each thread needs {} of local memory, and the limit is {}", format_bytes(job.local_bytes),
+                            format_bytes(limits::local_bytes)));
     }
     const u64 static_bytes = align_up(job.shared_bytes, widest_access);
     job.shared_bytes = static_bytes + job.launch().shared_bytes;
@@ -185,12 +184,11 @@ Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& input
         if (job.regions[region].is_buffer) job.buffers.push_back(region);
     }
     if (job.buffers.size() > limits::buffers)
-        throw InputError(
-            fmt::format("the kernel has {} buffers, and the limit is {}", job.buffers.size(), limits::buffers));
+        throw InputError(tr("the kernel has {} buffers, and the limit is {}", job.buffers.size(), limits::buffers));
     job.refusal = refusal_of(scene.launch, lay_out_arenas(job));
     if (!job.refusal && scene.launch.grid.count() > limits::threads / scene.launch.block_threads()) {
         throw InputError(
-            fmt::format("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
+            tr("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
     }
     require_room(job, drawn);
     bind_arguments(job, inputs);

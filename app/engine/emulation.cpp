@@ -33,8 +33,8 @@ std::vector<Bytes> run_blocks(const Prepared& prepared, u64 blocks, std::vector<
 
 void require_fit(const Job& job) {
     if (!fits_emulator(job)) {
-        throw InputError(fmt::format("{} are more than the emulator's limit of {}",
-                                     counted(job.launch().threads(), "thread"), grouped(limits::emulated_threads)));
+        throw InputError(tr("{} are more than the emulator's limit of {}", counted(job.launch().threads(), "thread"),
+                            grouped(limits::emulated_threads)));
     }
 }
 
@@ -108,7 +108,7 @@ Checked check(Workshop& workshop, const Prepared& prepared, const Control& contr
         verdict.findings.push_back(*wrong);
     std::ranges::stable_sort(verdict.findings, {}, &Finding::kind);
     if (checked.picture.threads_run < job.launch().threads())
-        verdict.gap = "the blocks after the endless loop did not run";
+        verdict.gap = tr("the blocks after the endless loop did not run");
     return checked;
 }
 

@@ -14,7 +14,7 @@ namespace {
 std::string hang_risk(const Verdict& verdict) {
     for (const Finding& finding : verdict.findings) {
         const bool blocks = finding.kind == FindingKind::barrier_divergence || finding.kind == FindingKind::step_limit;
-        if (blocks && finding.severity == Severity::error) return "its warp-level calls could hang the GPU";
+        if (blocks && finding.severity == Severity::error) return tr("its warp-level calls could hang the GPU");
     }
     return "";
 }
@@ -23,19 +23,19 @@ std::string hang_risk(const Verdict& verdict) {
 
 Engine::Engine(BackendChoice choice) : choice_(choice) {
     if (choice == BackendChoice::emulator) {
-        device_.lack = "--backend emulator was given";
+        device_.lack = phrase("--backend emulator was given");
         return;
     }
     device_ = gpu::find_device();
     if (choice == BackendChoice::gpu && !device_.usable()) {
-        throw InputError(fmt::format("there is no usable GPU: {}. {}", device_.lack, device_.remedy));
+        throw InputError(tr("there is no usable GPU: {}. {}", device_.lack, device_.remedy));
     }
 }
 
 Engine::~Engine() = default;
 
 std::string Engine::gpu_lack() const {
-    return gpu_lost_ ? "the CUDA context was lost" : device_.lack;
+    return gpu_lost_ ? tr("the CUDA context was lost") : std::string(translated(device_.lack));
 }
 
 // Running out of memory passes. An error that outlives a synchronisation has cost the context.
@@ -71,7 +71,7 @@ Outcome Engine::run_prepared(std::shared_ptr<const Prepared> prepared, bool chec
         outcome.accept(std::move(result.verdict));
     }
     if (has_gpu() && job.scene.schedule.order != WarpOrder::in_order)
-        outcome.why_emulated = "only the emulator can choose the warp order";
+        outcome.why_emulated = tr("only the emulator can choose the warp order");
 
     const bool wants_gpu = has_gpu() && outcome.why_emulated.empty();
     if (auto picture = wants_gpu && !job.refusal ? try_gpu(outcome, target, stop) : std::nullopt) {
@@ -96,8 +96,8 @@ Outcome Engine::run(const Scene& scene, const std::stop_token& stop) {
 Verdict Engine::verdict_on(const Prepared& prepared, const std::vector<Finding>& known, const std::stop_token& stop) {
     if (fits_emulator(prepared.job)) return check(workshop_, prepared, {stop, &progress_}).verdict;
     return {.findings = known,
-            .gap = fmt::format("races, uninitialised reads, barriers and results go unchecked above {} threads",
-                               grouped(limits::emulated_threads))};
+            .gap = tr("races, uninitialised reads, barriers and results go unchecked above {} threads",
+                      grouped(limits::emulated_threads))};
 }
 
 std::string Engine::with_gpu(const std::function<void()>& work) {

@@ -6,6 +6,7 @@
 
 #include "engine/evident.h"
 #include "engine/guesses.h"
+#include "model/language.h"
 #include "model/limits.h"
 #include "scene/specs.h"
 
@@ -80,8 +81,7 @@ private:
             if (launched == reading_->launches.end()) launched = std::ranges::find_if(reading_->launches, is_known);
             chosen = launched == reading_->launches.end() ? kernels.begin() : named(launched->kernel);
             if (kernels.size() > 1)
-                plan_.notes.push_back(
-                    fmt::format("Of the kernels {}, this is {}.", listed(plan_.kernels), chosen->name));
+                plan_.notes.push_back(tr("Of the kernels {}, this is {}.", listed(plan_.kernels), chosen->name));
         }
         if (chosen == kernels.end()) return;
         name = chosen->name +
@@ -251,15 +251,17 @@ private:
         for (const std::string& name : setup_.guessed) {
             if (plan_.origins.contains(name)) plan_.origins[name] = Origin::guess;
         }
-        for (const auto& [origin, opening] : {std::pair{Origin::program, "From the program"},
-                                              {Origin::guessed_fill, "Sized by the program, with a guessed fill"},
-                                              {Origin::guess, "Guessed"}}) {
+        for (const auto& [origin, opening] :
+             {std::pair{Origin::program, phrase("From the program")},
+              {Origin::guessed_fill, phrase("Sized by the program, with a guessed fill")},
+              {Origin::guess, phrase("Guessed")}}) {
             std::vector<std::string> parts;
-            if (plan_.launch_origin == origin) parts.emplace_back("the launch");
+            if (plan_.launch_origin == origin) parts.emplace_back(tr("the launch"));
             for (const auto& [name, from] : plan_.origins) {
                 if (from == origin) parts.push_back(name + "=" + abridged(format_argument(scene_.arguments.at(name))));
             }
-            if (!parts.empty()) plan_.origin_notes.push_back(fmt::format("{}: {}.", opening, joined(parts, "; ")));
+            if (!parts.empty())
+                plan_.origin_notes.push_back(fmt::format("{}: {}.", translated(opening), joined(parts, "; ")));
         }
     }
 

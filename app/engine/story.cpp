@@ -49,7 +49,7 @@ public:
             if (step.kind == StepKind::access) access(step, lane, index);
             if (step.kind == StepKind::decision) decide(step, lane, index);
             if (step.kind == StepKind::barrier_wait)
-                story_.deeds.push_back({.line = step.at.line, .text = "waits at the barrier", .step = index});
+                story_.deeds.push_back({.line = step.at.line, .text = tr("waits at the barrier"), .step = index});
         }
         return std::move(story_);
     }
@@ -86,7 +86,7 @@ private:
         const auto [first, end] = elements_of(job_, trace_, step, lane);
         const bool dropped = has_lane(step.marked, lane);
         const std::string outcome =
-            dropped ? ": not allowed" : " = " + format_access(region, step, trace_.value(step, lane));
+            dropped ? tr(": not allowed") : " = " + format_access(region, step, trace_.value(step, lane));
         story_.deeds.push_back(
             {.line = step.at.line,
              .text = fmt::format("{:<6} {}{}", verb_of(step.access), element_name(region, first), outcome),
@@ -108,11 +108,10 @@ private:
         const bool holds = has_lane(step.marked, lane);
         const bool is_loop = source_.is_loop(step.at.line);
         if (is_loop && holds) return;
-        story_.deeds.push_back(
-            {.line = step.at.line,
-             .text = fmt::format("{} is {}{}", filled_text(terms), holds, is_loop ? ": loop ends" : ""),
-             .is_decision = true,
-             .step = index});
+        story_.deeds.push_back({.line = step.at.line,
+                                .text = tr("{} is {}{}", filled_text(terms), holds, is_loop ? tr(": loop ends") : ""),
+                                .is_decision = true,
+                                .step = index});
     }
 
     const Job& job_;
@@ -135,7 +134,7 @@ std::vector<std::string> reads_before(const Job& job, const Trace& trace, Thread
             element_name(job.regions[step.subject], elements_of(job, trace, step, thread - step.at.lane_zero).first));
     }
     std::ranges::reverse(names);
-    if (names.size() > 3) names = {names.front(), fmt::format("{} more up to {}", names.size() - 1, names.back())};
+    if (names.size() > 3) names = {names.front(), tr("{} more up to {}", names.size() - 1, names.back())};
     return names;
 }
 
@@ -150,19 +149,18 @@ std::string origin_of(const Job& job, const Trace& trace, const BlockState& stat
     const Region& array = job.regions[region];
     const std::string name = element_name(array, element);
     if (element < 0 || std::cmp_greater_equal(element, array.shape.count))
-        return fmt::format("{} lies outside the array.", name);
+        return tr("{} lies outside the array.", name);
     const BlockState::Element* known = state.find(region, element);
     if (known != nullptr && known->writer) {
         const std::vector<std::string> sources = reads_before(job, trace, *known->writer, known->written_at);
-        return fmt::format("{} = {} was stored by {} on line {}{}.", name,
-                           format_element(array.shape, known->data.data()), thread_name(job.launch(), *known->writer),
-                           trace.steps[known->written_at].at.line,
-                           sources.empty() ? "" : ", after it read " + listed(sources));
+        return tr("{} = {} was stored by {} on line {}{}.", name, format_element(array.shape, known->data.data()),
+                  thread_name(job.launch(), *known->writer), trace.steps[known->written_at].at.line,
+                  sources.empty() ? "" : tr(", after it read {}", listed(sources)));
     }
     if (written_elsewhere) return "";
-    if (!array.contents) return fmt::format("Nothing has been stored in {}.", name);
-    return fmt::format("{} = {} is as the host left it.", name,
-                       format_element(array.shape, array.contents->data() + element * array.shape.element_bytes()));
+    if (!array.contents) return tr("Nothing has been stored in {}.", name);
+    return tr("{} = {} is as the host left it.", name,
+              format_element(array.shape, array.contents->data() + element * array.shape.element_bytes()));
 }
 
 }  // namespace warplens

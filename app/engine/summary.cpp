@@ -11,18 +11,20 @@ namespace {
 std::string hidden_fault(const Outcome& outcome, std::string_view noun) {
     const auto name_in = [&](const Finding* finding) { return outcome.job().regions[finding->region].name; };
     if (const u64 count = total_count(outcome.findings, FindingKind::assertion))
-        return counted(count, "thread", "fails", "fail") + " an assertion";
+        return tr_count(count, "{} thread fails an assertion", "{} threads fail an assertion");
     if (const u64 count = total_count(outcome.findings, FindingKind::out_of_bounds))
-        return counted(count, "access", "is", "are") + " out of bounds";
+        return tr_count(count, "{} access is out of bounds", "{} accesses are out of bounds");
     if (const u64 count = total_count(outcome.findings, FindingKind::misaligned))
-        return counted(count, "access", "is", "are") + " misaligned";
-    if (const Finding* race = find_kind(outcome.findings, FindingKind::race)) return "threads race on " + name_in(race);
+        return tr_count(count, "{} access is misaligned", "{} accesses are misaligned");
+    if (const Finding* race = find_kind(outcome.findings, FindingKind::race))
+        return tr("threads race on {}", name_in(race));
     if (const Finding* read = find_kind(outcome.findings, FindingKind::uninitialized_read)) {
-        return fmt::format("{} is read where nothing was stored", name_in(read));
+        return read->region == 0 ? tr("a variable is used before it has a value")
+                                 : tr("{} is read where nothing was stored", name_in(read));
     }
-    if (total_count(outcome.findings, FindingKind::barrier_divergence) > 0) return "some threads miss a barrier";
+    if (total_count(outcome.findings, FindingKind::barrier_divergence) > 0) return tr("some threads miss a barrier");
     if (const u64 count = total_count(outcome.findings, FindingKind::wrong_result))
-        return counted(count, noun, "comes", "come") + " out wrong";
+        return tr_count(count, "{1} comes out wrong", "{1} come out wrong", counted(count, noun));
     return "";
 }
 
@@ -30,18 +32,20 @@ std::string coverage(const Outcome& outcome, size_t buffer, ViewKind view, std::
     const BufferTotals& totals = outcome.picture.totals[buffer];
     const u64 holes = outcome.job().buffer(buffer).shape.count - totals.written;
     std::vector<std::string> parts;
-    if (totals.rewritten > 0) parts.push_back(counted(totals.rewritten, noun, "is", "are") + " written more than once");
+    if (totals.rewritten > 0)
+        parts.push_back(tr_count(totals.rewritten, "{1} is written more than once", "{1} are written more than once",
+                                 counted(totals.rewritten, noun)));
     if (holes > 0)
-        parts.push_back((parts.empty() ? counted(holes, noun) : grouped(holes)) + (holes == 1 ? " is" : " are") +
-                        " never written");
+        parts.push_back(tr_count(holes, "{1} is never written", "{1} are never written", counted(holes, noun)));
     if (!parts.empty()) return joined(parts, ", ");
     if (view == ViewKind::hops && totals.passes > 1) {
         const bool even = totals.passes * outcome.picture.threads_run == totals.writes;
-        return fmt::format("each thread takes {}{}", even ? "" : "up to ", counted(totals.passes, noun));
+        return even ? tr("each thread takes {}", counted(totals.passes, noun))
+                    : tr("each thread takes up to {}", counted(totals.passes, noun));
     }
     if (view == ViewKind::tile && buffer > 0)
-        return fmt::format("the sums take {}", counted(outcome.picture.totals[0].reads, "global read"));
-    return fmt::format("every {} has one writer", noun);
+        return tr("the sums take {}", counted(outcome.picture.totals[0].reads, "global read"));
+    return noun == "pixel" ? tr("every pixel has one writer") : tr("every element has one writer");
 }
 
 }  // namespace
@@ -56,26 +60,32 @@ std::optional<size_t> main_buffer(const Outcome& outcome) {
 
 std::string summarise(const Outcome& outcome, ViewKind view) {
     const Job& job = outcome.job();
-    if (job.refusal) return fmt::format("Nothing runs: {} ({}).", job.refusal->reason, refused_launch_error);
+    if (job.refusal) return tr("Nothing runs: {} ({}).", job.refusal->reason, refused_launch_error);
     if (const Finding* loop = find_kind(outcome.findings, FindingKind::step_limit)) {
-        return fmt::format("The launch was stopped: line {} does not seem to end.", loop->line());
+        return tr("The launch was stopped: line {} does not seem to end.", loop->line());
     }
-    const std::string_view noun = view == ViewKind::image ? "pixel" : "element";
+    const std::string_view noun =
+        view == ViewKind::image || view == ViewKind::halo || view == ViewKind::camera ? "pixel" : "element";
     std::string sentence = counted(job.launch().threads(), "thread");
     std::string news;
+    bool covers_cleanly = false;
     if (const std::optional<size_t> buffer = main_buffer(outcome)) {
-        sentence += " for " + counted(job.buffer(*buffer).shape.count, noun);
-        if (job.scene.output.empty()) sentence += " of " + job.buffer(*buffer).name;
-        news = coverage(outcome, *buffer, view, noun);
+        const Region& region = job.buffer(*buffer);
+        const std::string size = counted(region.shape.count, noun);
+        const BufferTotals& totals = outcome.picture.totals[*buffer];
+        sentence = tr(
+            "{} for {}", sentence,
+            job.scene.output.empty() || job.scene.sparse_output ? tr("{} of the array {}", size, region.name) : size);
+        news = job.scene.sparse_output ? tr("they make {}", counted(totals.writes, "update"))
+                                       : coverage(outcome, *buffer, view, noun);
+        covers_cleanly = job.scene.sparse_output || (totals.rewritten == 0 && totals.written == region.shape.count);
     }
     std::string more = hidden_fault(outcome, noun);
-    const bool is_fault = !more.empty();
-    if (!is_fault && !news.empty() && outcome.picture.threads_idle > 0)
-        more = counted(outcome.picture.threads_idle, "thread", "is", "are") + " idle";
-    if (!news.empty() && !more.empty())
-        news += is_fault && news.find(" written") == std::string::npos ? ", but " : ", ";
-    news += more;
-    return news.empty() ? sentence + " ran." : fmt::format("{}: {}.", sentence, news);
+    if (!more.empty() && covers_cleanly) return tr("{}: {}, but {}.", sentence, news, more);
+    if (more.empty() && !news.empty() && outcome.picture.threads_idle > 0)
+        more = tr_count(outcome.picture.threads_idle, "{} thread is idle", "{} threads are idle");
+    news += (news.empty() || more.empty() ? "" : ", ") + more;
+    return news.empty() ? tr("{} ran.", sentence) : fmt::format("{}: {}.", sentence, news);
 }
 
 std::string launch_line(const Job& job) {

@@ -39,10 +39,10 @@ CompileError with_explanations(const CompileError& error, const DeviceCode& devi
         const std::vector<std::string_view> parts = split(diagnostic.message, '"');
         if (parts.size() != 3 || parts[2] != " is undefined" || !device.host_names.contains(std::string(parts[1])))
             continue;
-        diagnostic.message = fmt::format(
+        diagnostic.message = tr(
             "{} belongs to the host: a kernel can use only what is marked __device__ or __constant__, or is a constant",
             parts[1]);
-        message += fmt::format("\nLine {}: {}.", diagnostic.line, diagnostic.message);
+        message += tr("\nLine {}: {}.", diagnostic.line, diagnostic.message);
     }
     for (const std::string& note : device.notes) message += "\n" + note;
     return {message, diagnostics};

@@ -52,10 +52,14 @@ LoadedKernel::LoadedKernel(const std::string& ptx, const std::string& symbol) {
         throw CudaError(error, log.empty() ? "loading the kernel" : "loading the kernel [" + log + "]");
 }
 
-void LoadedKernel::launch(const Launch& launch, std::span<void*> arguments, cudaStream_t stream) const {
+cudaError_t LoadedKernel::try_launch(const Launch& launch, std::span<void*> arguments, cudaStream_t stream) const {
     const auto as_cuda = [](Dim3 size) { return dim3(size.x, size.y, size.z); };
-    WARPLENS_CUDA(cudaLaunchKernel(kernel_, as_cuda(launch.grid), as_cuda(launch.block), arguments.data(),
-                                   launch.shared_bytes, stream));
+    return cudaLaunchKernel(kernel_, as_cuda(launch.grid), as_cuda(launch.block), arguments.data(), launch.shared_bytes,
+                            stream);
+}
+
+void LoadedKernel::launch(const Launch& launch, std::span<void*> arguments, cudaStream_t stream) const {
+    check(try_launch(launch, arguments, stream), "cudaLaunchKernel");
 }
 
 void* LoadedKernel::variable(const std::string& symbol) const {

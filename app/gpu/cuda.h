@@ -57,6 +57,8 @@ public:
     LoadedKernel(const std::string& ptx, const std::string& symbol);
 
     void launch(const Launch& launch, std::span<void*> arguments, cudaStream_t stream) const;
+    /// Leaves an error for cudaGetLastError to find.
+    cudaError_t try_launch(const Launch& launch, std::span<void*> arguments, cudaStream_t stream) const;
     [[nodiscard]] const cudaFuncAttributes& attributes() const { return attributes_; }
     /// Null when the compiler has dropped the variable.
     [[nodiscard]] void* variable(const std::string& symbol) const;

@@ -1,7 +1,7 @@
 #include "lab/cpu_loops.h"
 
 #include <algorithm>
-#include <barrier>
+#include <atomic>
 #include <chrono>
 #include <thread>
 
@@ -36,6 +36,10 @@ const Region* buffer(const Job& job, std::string_view name, i64 bytes, bool is_r
 // Sums are unsigned so that they wrap, as they do on the GPU.
 WARPLENS_WIDE void add_elements(const u32* a, const u32* b, u32* c, i64 first, i64 end) {
     for (i64 i = first; i < end; ++i) c[i] = a[i] + b[i];
+}
+
+WARPLENS_WIDE void double_elements(u32* data, i64 first, i64 end) {
+    for (i64 i = first; i < end; ++i) data[i] *= 2;
 }
 
 WARPLENS_WIDE void brighten_pixels(u8* bytes, bool has_alpha, u8 amount, i64 first, i64 end) {
@@ -98,7 +102,14 @@ Loop stencil(const Job& job) {
     return {run, buffer(job, "out", 4 * n, false), n, 8 * static_cast<u64>(n)};
 }
 
+Loop twice(const Job& job) {
+    const i64 n = number(job, "n");
+    const auto run = [](u8* data, i64 first, i64 end) { double_elements(reinterpret_cast<u32*>(data), first, end); };
+    return {run, buffer(job, "data", 4 * n, true), n, 8 * static_cast<u64>(n)};
+}
+
 Loop loop_named(const std::string& name, const Job& job) {
+    if (name == "twice") return twice(job);
     if (name == "add") return add(job);
     if (name == "brighten") return brighten(job);
     return name == "stencil" ? stencil(job) : Loop{};
@@ -108,36 +119,35 @@ Bytes fresh_output(const Loop& loop) {
     return loop.output->contents ? Bytes(loop.output->contents->as<u8>()) : Bytes(loop.output->shape.bytes());
 }
 
-/// Threads that wait between rounds, as OpenMP's do, so that starting them is not timed.
+/// Threads that spin between rounds, as OpenMP's do, so that neither starting nor waking them is timed.
 class Team {
 public:
-    Team(u32 cores, std::function<void(u32)> work) : work_(std::move(work)), gate_(cores) {
+    Team(u32 cores, std::function<void(u32)> work) : work_(std::move(work)) {
         for (u32 core = 1; core < cores; ++core) {
-            helpers_.emplace_back([this, core] {
-                for (gate_.arrive_and_wait(); !closing_; gate_.arrive_and_wait()) {
+            helpers_.emplace_back([this, core](const std::stop_token& closing) {
+                for (u64 done = 0; !closing.stop_requested(); std::this_thread::yield()) {
+                    if (rounds_ == done) continue;
                     work_(core);
-                    gate_.arrive_and_wait();
+                    ++done;
+                    --busy_;
                 }
             });
         }
     }
-    ~Team() {
-        closing_ = true;
-        gate_.arrive_and_wait();
-    }
-    Team(const Team&) = delete;
-    Team& operator=(const Team&) = delete;
 
     void run() {
-        if (!helpers_.empty()) gate_.arrive_and_wait();
+        if (!helpers_.empty()) {
+            busy_ = helpers_.size();
+            ++rounds_;
+        }
         work_(0);
-        if (!helpers_.empty()) gate_.arrive_and_wait();
+        while (busy_ > 0) std::this_thread::yield();
     }
 
 private:
     std::function<void(u32)> work_;
-    std::barrier<> gate_;
-    bool closing_ = false;
+    std::atomic<u64> rounds_ = 0;
+    std::atomic<u64> busy_ = 0;
     std::vector<std::jthread> helpers_;
 };
 

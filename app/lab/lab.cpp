@@ -7,6 +7,7 @@
 #include "gpu/stopwatch.h"
 #include "lab/cpu_loops.h"
 #include "model/language.h"
+#include "platform/platform.h"
 
 namespace warplens {
 namespace {
@@ -124,7 +125,10 @@ Timing Lab::time(const Scene& scene, const Verdict& verdict, const TimingRequest
     const auto prepared = engine_.workshop().prepare(scene, Build::optimised);
     if (timing.no_gpu_time.empty() && prepared->job.refusal) timing.no_gpu_time = prepared->job.refusal->reason;
     if (timing.no_gpu_time.empty()) {
-        const std::string failure = engine_.with_gpu([&] { time_on_gpu(*prepared, request, series, timing, stop); });
+        const auto work = [&] { time_on_gpu(*prepared, request, series, timing, stop); };
+        // Hundreds of runs' worth of printf would bury a report.
+        const std::string failure = engine_.with_gpu(
+            [&] { prepared->built->kernel->uses("printf") ? void(platform::capture_output(work)) : work(); });
         if (!failure.empty()) {
             timing.no_gpu_time = failure;
             series.bench.reset();

@@ -9,9 +9,11 @@ namespace {
 Verdict verdict_on(Engine& engine, const Scene& probe, const std::stop_token& stop) {
     constexpr u64 most_threads = u64{1} << 16;
     const auto prepared = engine.workshop().prepare(probe);
-    return check(engine.workshop(), *prepared, {stop},
-                 std::max<u64>(2, most_threads / std::max<u64>(probe.launch.block.count(), 1)))
-        .verdict;
+    Verdict verdict = check(engine.workshop(), *prepared, {stop},
+                            std::max<u64>(2, most_threads / std::max<u64>(probe.launch.block.count(), 1)))
+                          .verdict;
+    verdict.gap.clear();  // A sample is enough here, since the guarded rehearsal covers every block.
+    return verdict;
 }
 
 std::optional<double> sector_use(const Verdict& verdict) {

@@ -5,8 +5,8 @@
 
 namespace warplens {
 
+/// In the order of `sweep_names`.
 enum class SweepKind : u8 { block, shape, grid, size };
-constexpr std::array<std::string_view, 4> sweep_names{"block", "shape", "grid", "n"};
 
 struct SweepPoint {
     u64 x = 0;     ///< Threads a block, blockDim.x, blocks, or elements.

@@ -178,7 +178,7 @@ std::vector<SweepKind> sweeps_for(const Setup& setup, const Plan& plan) {
     const Launch& launch = plan.scene.launch;
     const size_t axes =
         std::max<size_t>({setup.code().covers.size(), plan.dimensions, launch.block.rank(), launch.grid.rank()});
-    if (axes > 2) return {};
+    if (axes > 2 || setup.code().varies) return {};
     if (axes == 2) return {SweepKind::shape, SweepKind::size};
     const bool loops = plan.scene.code.text.find("gridDim") != std::string::npos;
     if (loops) return {SweepKind::grid, SweepKind::block, SweepKind::size};
@@ -196,8 +196,10 @@ Sweep plan_sweep(const Setup& setup, const Plan& plan, SweepKind kind, CacheStat
     for (const SweepKind other : sweeps_for(setup, plan))
         suited.emplace_back(sweep_names.at(static_cast<size_t>(other)));
     if (std::ranges::count(suited, sweep_names.at(static_cast<size_t>(kind))) == 0) {
-        throw InputError(suited.empty() ? tr("sweeps are for launches of one or two dimensions")
-                                        : tr("the sweeps that suit this kernel are {}", listed(suited)));
+        throw InputError(
+            suited.empty()
+                ? tr("sweeps are for launches of one or two dimensions whose results do not depend on the hardware")
+                : tr("the sweeps that suit this kernel are {}", listed(suited)));
     }
     const Dim3 block = plan.scene.launch.block;
     if (const auto refusal = refusal_of({{}, block}, 0)) throw InputError(refusal->reason);

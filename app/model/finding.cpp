@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "model/language.h"
+
 namespace warplens {
 namespace {
 
@@ -12,16 +14,16 @@ struct Names {
 };
 
 constexpr std::array<Names, 10> names{{
-    {"invalid-launch", "Invalid launch"},
-    {"out-of-bounds", "Out of bounds"},
-    {"misaligned", "Misaligned access"},
-    {"race", "Race"},
-    {"uninitialized-read", "Uninitialised read"},
-    {"barrier-divergence", "Divergent barrier"},
-    {"step-limit", "Endless loop"},
-    {"assertion", "Failed assertion"},
-    {"unwritten-output", "Unwritten output"},
-    {"wrong-result", "Wrong result"},
+    {"invalid-launch", phrase("Invalid launch")},
+    {"out-of-bounds", phrase("Out of bounds")},
+    {"misaligned", phrase("Misaligned access")},
+    {"race", phrase("Race")},
+    {"uninitialized-read", phrase("Uninitialised read")},
+    {"barrier-divergence", phrase("Divergent barrier")},
+    {"step-limit", phrase("Endless loop")},
+    {"assertion", phrase("Failed assertion")},
+    {"unwritten-output", phrase("Unwritten output")},
+    {"wrong-result", phrase("Wrong result")},
 }};
 
 }  // namespace
@@ -30,8 +32,11 @@ std::string_view id_of(FindingKind kind) {
     return names.at(static_cast<size_t>(kind)).id;
 }
 
+bool is_finding_id(std::string_view id) {
+    return std::ranges::count(names, id, &Names::id) > 0;
+}
 std::string_view title_of(FindingKind kind) {
-    return names.at(static_cast<size_t>(kind)).title;
+    return translated(names.at(static_cast<size_t>(kind)).title);
 }
 
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {

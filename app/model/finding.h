@@ -46,6 +46,7 @@ struct Finding {
 
 /// The name in reports: "out-of-bounds".
 std::string_view id_of(FindingKind kind);
+bool is_finding_id(std::string_view id);
 /// The name on screen: "Out of bounds".
 std::string_view title_of(FindingKind kind);
 

@@ -79,8 +79,8 @@ struct Job {
         std::vector<std::string> names;
         names.reserve(buffers.size());
         for (const u32 region : buffers) names.push_back(regions[region].name);
-        throw InputError("there is no buffer '" + name + "'. The kernel has " +
-                         (names.empty() ? "none" : listed(names)));
+        throw InputError(
+            tr("there is no buffer '{}'. The kernel has {}", name, names.empty() ? tr("none") : listed(names)));
     }
     [[nodiscard]] std::optional<size_t> buffer_of(u32 region) const {
         for (size_t index = 0; index < buffers.size(); ++index) {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 /// Text is written in English where it is used, and that English is its key in each other language's catalogue.
-/// A test finds every `tr` and `phrase` in the source, so their first argument must be a literal.
+/// A test finds every `tr`, `phrase`, `counted` and `tr_count` in the source, so their texts must be literals.
 namespace warplens {
 
 using Catalogue = std::map<std::string, std::string, std::less<>>;

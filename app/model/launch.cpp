@@ -33,15 +33,15 @@ std::optional<LaunchRefusal> check_axes(Dim3 size, Dim3 limit, std::string_view 
         const char letter = std::string_view("xyz")[axis];
         if (size[axis] == 0) {
             return LaunchRefusal{
-                fmt::format("{}.{} is 0, and the least is 1", name, letter),
+                tr("{}.{} is 0, and the least is 1", name, letter),
                 name == "gridDim"
-                    ? "Round the grid up with (n + threads - 1) / threads, and skip the launch when n is 0."
-                    : "Give each block at least one thread."};
+                    ? tr("Round the grid up with (n + threads - 1) / threads, and skip the launch when n is 0.")
+                    : tr("Give each block at least one thread.")};
         }
         if (size[axis] > limit[axis]) {
-            return LaunchRefusal{fmt::format("{}.{} is {}, and the limit is {}", name, letter, grouped(size[axis]),
-                                             grouped(limit[axis])),
-                                 "Spread the work over the other dimensions, or use a grid-stride loop."};
+            return LaunchRefusal{
+                tr("{}.{} is {}, and the limit is {}", name, letter, grouped(size[axis]), grouped(limit[axis])),
+                tr("Spread the work over the other dimensions, or use a grid-stride loop.")};
         }
     }
     return std::nullopt;
@@ -56,12 +56,12 @@ u64 Dim3::count() const {
 }
 
 std::string block_name(const Launch& launch, u32 block) {
-    return "block " + coordinates(launch.grid.at(block), rank_of(launch));
+    return tr("block {}", coordinates(launch.grid.at(block), rank_of(launch)));
 }
 
 std::string thread_name(const Launch& launch, ThreadId thread) {
-    return block_name(launch, launch.block_of(thread)) + ", thread " +
-           coordinates(launch.block.at(launch.rank_of(thread)), rank_of(launch));
+    return tr("{}, thread {}", block_name(launch, launch.block_of(thread)),
+              coordinates(launch.block.at(launch.rank_of(thread)), rank_of(launch)));
 }
 
 std::string block_words(Dim3 block) {
@@ -77,17 +77,17 @@ std::string chevrons(const Launch& launch) {
 
 std::optional<LaunchRefusal> refusal_of(const Launch& launch, u64 static_shared_bytes) {
     if (launch.block.count() > max_block_threads) {
-        return LaunchRefusal{fmt::format("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
-                                         grouped(max_block_threads)),
-                             "Use smaller blocks, and more of them. The order is <<<blocks, threads>>>."};
+        return LaunchRefusal{tr("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
+                                grouped(max_block_threads)),
+                             tr("Use smaller blocks, and more of them. The order is <<<blocks, threads>>>.")};
     }
     if (auto refusal = check_axes(launch.block, max_block, "blockDim")) return refusal;
     if (auto refusal = check_axes(launch.grid, max_grid, "gridDim")) return refusal;
     const u64 shared = static_shared_bytes + launch.shared_bytes;
     if (shared > max_shared_bytes) {
-        return LaunchRefusal{fmt::format("{} bytes of shared memory a block are over the default limit of {}",
-                                         grouped(shared), grouped(max_shared_bytes)),
-                             "Use a smaller tile.", false};
+        return LaunchRefusal{tr("{} bytes of shared memory a block are over the default limit of {}", grouped(shared),
+                                grouped(max_shared_bytes)),
+                             tr("Use a smaller tile."), false};
     }
     return std::nullopt;
 }

@@ -7,9 +7,9 @@
 namespace warplens {
 
 std::string element_name(const Region& region, i64 index) {
-    if (region.space == Space::nowhere) return "an address in no array";
+    if (region.space == Space::nowhere) return tr("an address in no array");
     if (region.space == Space::local) {
-        return fmt::format("byte {} of the local variables of {}", index, region.name);
+        return tr("byte {} of the local variables of {}", index, region.name);
     }
     if (!region.is_array && index == 0) return region.name;
     // A buffer is a flat pointer in the source, whatever its shape. A shared tile is declared with two indices.

@@ -81,8 +81,10 @@ enum class Traffic : u8 { global_load, global_store, shared_load, shared_store }
 constexpr bool is_global(Traffic kind) {
     return kind == Traffic::global_load || kind == Traffic::global_store;
 }
-constexpr std::string_view name_of(Traffic kind) {
-    return std::array{"global load", "global store", "shared load", "shared store"}.at(static_cast<size_t>(kind));
+inline std::string_view name_of(Traffic kind) {
+    return translated(
+        std::array{phrase("global load"), phrase("global store"), phrase("shared load"), phrase("shared store")}.at(
+            static_cast<size_t>(kind)));
 }
 
 constexpr u32 sector_bytes = 32;

@@ -1,5 +1,7 @@
 #include "model/scalar.h"
 
+#include "model/language.h"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -19,7 +21,7 @@ u64 parse_float(Scalar type, std::string_view text) {
     if (digits.ends_with('f') && !digits.ends_with("inf")) digits.remove_suffix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    if (error != std::errc{} || end != digits.end()) throw InputError(fmt::format("'{}' is not a number", text));
+    if (error != std::errc{} || end != digits.end()) throw InputError(tr("'{}' is not a number", text));
     return bits_of(type, value);
 }
 
@@ -76,13 +78,13 @@ u64 parse_value(Scalar type, std::string_view text) {
     u64 magnitude = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), magnitude, hexadecimal ? 16 : 10);
     if (error == std::errc::invalid_argument || end != digits.end()) {
-        throw InputError(fmt::format("'{}' is not a whole number", text));
+        throw InputError(tr("'{}' is not a whole number", text));
     }
     const u64 all_ones = low_bytes(~u64{0}, size_of(type));
     const u64 highest = is_signed(type) ? all_ones / 2 : all_ones;
     const u64 lowest = is_signed(type) ? highest + 1 : 0;
     if (error != std::errc{} || magnitude > (negative ? lowest : highest)) {
-        throw InputError(fmt::format("{} does not fit in {}", text, name_of(type)));
+        throw InputError(tr("{} does not fit in {}", text, name_of(type)));
     }
     return low_bytes(negative ? 0 - magnitude : magnitude, size_of(type));
 }

@@ -82,8 +82,19 @@ struct Scene {
     std::optional<u64> max_steps;       ///< Loop iterations a thread; derived from the launch when absent.
     std::vector<std::string> position;  ///< The variables that hold a thread's place in the data: i, or x and y.
     std::string output;                 ///< The buffer that must be written in full, if a lesson names one.
-    std::optional<Code> reference;      ///< A plain kernel with the same parameters that gives the right output.
+    bool sparse_output =
+        false;  ///< It may have holes after all, as a histogram may. The reference then checks them too.
+    std::optional<Code> reference;  ///< A plain kernel with the same parameters that gives the right output.
     bool operator==(const Scene&) const = default;
 };
+
+/// Those of the largest buffer.
+inline u64 elements_of(const Scene& scene) {
+    u64 largest = 0;
+    for (const auto& [name, argument] : scene.arguments) {
+        if (const auto* buffer = std::get_if<BufferSpec>(&argument)) largest = std::max(largest, buffer->shape.count);
+    }
+    return largest;
+}
 
 }  // namespace warplens

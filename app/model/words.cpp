@@ -13,12 +13,8 @@ std::string grouped(u64 number) {
 }
 
 std::string counted(u64 number, std::string_view noun) {
-    const std::string_view plural = noun.ends_with('s') ? "es" : "s";
-    return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : plural);
-}
-
-std::string counted(u64 number, std::string_view noun, std::string_view one_does, std::string_view many_do) {
-    return fmt::format("{} {}", counted(number, noun), number == 1 ? one_does : many_do);
+    return tr_count(number, fmt::format("{{}} {}", noun),
+                    fmt::format("{{}} {}{}", noun, noun.ends_with('s') ? "es" : "s"));
 }
 
 std::string joined(const std::vector<std::string>& items, std::string_view separator) {
@@ -32,11 +28,13 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
 
 std::string listed(const std::vector<std::string>& items) {
     if (items.size() < 2) return joined(items, "");
-    return joined({items.begin(), items.end() - 1}, ", ") + " and " + items.back();
+    return tr("{} and {}", joined({items.begin(), items.end() - 1}, ", "), items.back());
 }
 
 std::string abridged(const std::string& text, size_t longest) {
-    return text.size() <= longest ? text : text.substr(0, longest) + "…";
+    if (text.size() <= longest) return text;
+    while (longest > 0 && (static_cast<u8>(text[longest]) & 0xC0U) == 0x80) --longest;  // Not inside a letter.
+    return text.substr(0, longest) + "…";
 }
 
 std::string lower_case(std::string text) {

@@ -12,11 +12,16 @@ namespace warplens {
 /// 15360 as "15,360".
 std::string grouped(u64 number);
 
-/// "1 thread", "1,024 threads".
+/// "1 thread", "1,024 threads". In a catalogue its key is "{} threads".
 std::string counted(u64 number, std::string_view noun);
 
-/// "3 threads are", "1 thread is": the count with the verb that agrees with it.
-std::string counted(u64 number, std::string_view noun, std::string_view one_does, std::string_view many_do);
+/// The sentence that agrees with a count, which becomes its first value. Catalogues hold the plural one only.
+template <class... Values>
+std::string tr_count(u64 number, std::string_view one, std::string_view many, const Values&... values) {
+    const std::string_view foreign = translated(many);
+    const std::string count = grouped(number);
+    return fmt::vformat(number == 1 && foreign == many ? one : foreign, fmt::make_format_args(count, values...));
+}
 
 /// "a, b and c".
 std::string listed(const std::vector<std::string>& items);

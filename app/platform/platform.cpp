@@ -9,6 +9,7 @@
 
 #include <cstdlib>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <stdexcept>
@@ -48,6 +49,11 @@ const std::vector<fs::path>& roots() {
     return folders;
 }
 
+fs::path user_folder(const char* variable, const char* under_home) {
+    if (const auto chosen = environment(variable)) return fs::path(*chosen) / "warplens";
+    return fs::path(environment("HOME").value_or(fs::temp_directory_path().string())) / under_home / "warplens";
+}
+
 std::optional<fs::path> find_under_roots(const fs::path& relative) {
     for (const fs::path& root : roots()) {
         if (present(root / relative)) return root / relative;
@@ -79,9 +85,41 @@ fs::path font_path(const std::string& file_name) {
     return {};
 }
 
+fs::path config_folder() {
+    return user_folder("XDG_CONFIG_HOME", ".config");
+}
 fs::path state_folder() {
-    if (const auto chosen = environment("XDG_STATE_HOME")) return fs::path(*chosen) / "warplens";
-    return fs::path(environment("HOME").value_or(fs::temp_directory_path().string())) / ".local/state/warplens";
+    return user_folder("XDG_STATE_HOME", ".local/state");
+}
+
+std::string locale_name() {
+    for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
+        if (const auto value = environment(name)) return *value;
+    }
+    return "";
+}
+
+std::string capture_output(const std::function<void()>& work) {
+    struct Diversion {
+        std::FILE* file = std::tmpfile();
+        int saved = dup(STDOUT_FILENO);
+
+        ~Diversion() {
+            std::fflush(stdout);
+            dup2(saved, STDOUT_FILENO);
+            close(saved);
+            if (file != nullptr) std::fclose(file);
+        }
+    };
+    std::fflush(stdout);
+    const Diversion diversion;
+    if (diversion.file != nullptr) dup2(fileno(diversion.file), STDOUT_FILENO);
+    work();
+    std::fflush(stdout);
+    const off_t written = diversion.file == nullptr ? 0 : lseek(STDOUT_FILENO, 0, SEEK_END);
+    std::string text(std::clamp<off_t>(written, 0, 1 << 20), '\0');
+    if (!text.empty()) text.resize(std::max<ssize_t>(0, pread(STDOUT_FILENO, text.data(), text.size(), 0)));
+    return text;
 }
 
 std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,8 +16,16 @@ std::filesystem::path data_path(const std::filesystem::path& relative);
 
 std::filesystem::path font_path(const std::string& file_name);
 
-/// Where unsaved edits are kept. It may not exist yet.
+/// Where settings are kept. It may not exist yet.
+std::filesystem::path config_folder();
+/// Where unsaved edits and progress are kept. It may not exist yet.
 std::filesystem::path state_folder();
+
+/// The user's language and country, such as "ko_KR.UTF-8"; empty when unknown.
+std::string locale_name();
+
+/// What the process writes to standard output during `work`, up to a mebibyte. None of it gets there.
+std::string capture_output(const std::function<void()>& work);
 
 /// Absent when the bytes are not valid in that encoding.
 std::optional<std::string> to_utf8(std::string bytes, const char* encoding);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/language.h"
 #include "model/limits.h"
 
 namespace warplens::ptx {
@@ -69,7 +70,7 @@ Storage parse_storage(Scanner& scanner, Space space) {
     while (scanner.accept("[")) {
         const u64 count = scanner.peek() == "]" ? 0 : scanner.take_number();
         if (count > limits::buffer_bytes || storage.bytes * count > limits::buffer_bytes) {
-            throw InputError(fmt::format("the variable {} is larger than the limit of 1 GiB", storage.name));
+            throw InputError(tr("the variable {} is larger than the limit of 1 GiB", storage.name));
         }
         storage.bytes *= count;
         scanner.expect("]");
@@ -86,7 +87,7 @@ Section parse_section(Scanner& scanner) {
         const std::string_view word = scanner.take();
         if (scanner.accept(":")) continue;
         const auto type = type_named(word.substr(1));
-        if (!type) scanner.fail(fmt::format("'{}' has no place in a section", word));
+        if (!type) scanner.fail(tr("'{}' has no place in a section", word));
         do {
             u64 value = 0;
             if (scanner.at_number() || scanner.peek() == "-") {

@@ -1,5 +1,7 @@
 #include "ptx/dwarf.h"
 
+#include "model/language.h"
+
 #include <fmt/format.h>
 
 namespace warplens::ptx::dwarf {
@@ -17,7 +19,7 @@ public:
     }
     void skip(u64 size) {
         if (at_end() || size > section_.bytes.size() - at_)
-            throw InputError("the kernel's debug information is damaged");
+            throw InputError(tr("the kernel's debug information is damaged"));
         at_ += size;
     }
     u64 fixed(u64 size) {
@@ -67,7 +69,7 @@ public:
         case 0x18: return block(leb128());
         case 0x08: return string();
         case 0x19: return {1};
-        default: throw InputError(fmt::format("the kernel's debug information uses the unknown form {:#x}", code));
+        default: throw InputError(tr("the kernel's debug information uses the unknown form {:#x}", code));
         }
     }
 

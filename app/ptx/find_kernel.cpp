@@ -19,12 +19,12 @@ std::string find_kernel(const Module& module, const DebugInfo& debug, const std:
     }
     if (matches.size() == 1) return matches.front();
     if (names.empty()) {
-        throw InputError("the file has no __global__ function to launch. For a template, give --kernel 'name<float>'");
+        throw InputError(
+            tr("the file has no __global__ function to launch. For a template, give --kernel 'name<float>'"));
     }
-    if (name.empty())
-        throw InputError(fmt::format("the file has the kernels {}: choose one with --kernel", listed(names)));
-    if (matches.empty()) throw InputError(fmt::format("there is no kernel '{}'. The file has {}", name, listed(names)));
-    throw InputError(fmt::format("several kernels are called '{}': choose among {}", name, listed(matches)));
+    if (name.empty()) throw InputError(tr("the file has the kernels {}: choose one with --kernel", listed(names)));
+    if (matches.empty()) throw InputError(tr("there is no kernel '{}'. The file has {}", name, listed(names)));
+    throw InputError(tr("several kernels are called '{}': choose among {}", name, listed(matches)));
 }
 
 }  // namespace warplens::ptx

@@ -77,14 +77,14 @@ public:
         merge_vector_stores(kernel_, argument_regions_);
         promote_arguments(kernel_, argument_regions_);
         mark_loads(kernel_);
-mark_written_buffers(kernel_);
+        mark_written_buffers(kernel_);
         return std::move(kernel_);
     }
 
 private:
     void emit(Instruction instruction) {
         if (kernel_.code.size() >= limits::instructions) {
-            throw InputError(fmt::format("the kernel has over {} instructions", grouped(limits::instructions)));
+            throw InputError(tr("the kernel has over {} instructions", grouped(limits::instructions)));
         }
         kernel_.code.push_back(std::move(instruction));
     }
@@ -179,8 +179,7 @@ private:
         const std::optional<u32> region =
             operand.kind == Kind::storage ? region_of(in.frame, operand.index) : regions_.variable(operand.name);
         if (!region) {
-            throw InputError(
-                fmt::format("line {}: warplens does not support function pointers or virtual calls", in.line));
+            throw InputError(tr("line {}: warplens does not support function pointers or virtual calls", in.line));
         }
         if (operand.in_brackets && kernel_.regions[*region].space == Space::parameter) {
             operand.index = *region;
@@ -258,8 +257,7 @@ private:
                 return space_named("." + modifier).has_value() || hints.contains(modifier);
             });
             if (instruction.types().empty()) {
-                throw InputError(
-                    fmt::format("line {}: warplens does not support {}", instruction.line, instruction.mnemonic()));
+                throw InputError(tr("line {}: warplens does not support {}", instruction.line, instruction.mnemonic()));
             }
         }
         emit(std::move(instruction));
@@ -305,9 +303,9 @@ private:
         } else if (call.callee == "__assertfail") {
             emit({"assertfail", {}, {argument(0)}, {}, 0, in.line});
         } else {
-            const std::string what = call.callee.empty() ? "function pointers or virtual calls"
+            const std::string what = call.callee.empty() ? tr("function pointers or virtual calls")
                                                          : "calling " + call.callee + " on the device";
-            throw InputError(fmt::format("line {}: warplens does not support {}", in.line, what));
+            throw InputError(tr("line {}: warplens does not support {}", in.line, what));
         }
     }
 

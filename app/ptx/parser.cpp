@@ -221,7 +221,7 @@ Module parse(std::string_view text) {
         } else if (word.starts_with('.')) {
             scanner.skip_past(";");
         } else {
-            scanner.fail(fmt::format("'{}' is no directive", word));
+            scanner.fail(tr("'{}' is no directive", word));
         }
     }
     return module;

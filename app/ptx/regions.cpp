@@ -1,5 +1,7 @@
 #include "ptx/regions.h"
 
+#include "model/language.h"
+
 #include <fmt/format.h>
 
 #include <cctype>
@@ -57,7 +59,7 @@ RegionTable::RegionTable(const Module& module, const DebugInfo& debug, Kernel& k
 }
 
 u32 RegionTable::add(Region region) {
-    if (kernel_.regions.size() > 0xFFFF) throw InputError("the kernel has too many variables");
+    if (kernel_.regions.size() > 0xFFFF) throw InputError(tr("the kernel has too many variables"));
     kernel_.regions.push_back(std::move(region));
     return static_cast<u32>(kernel_.regions.size() - 1);
 }

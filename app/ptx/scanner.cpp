@@ -1,5 +1,7 @@
 #include "ptx/scanner.h"
 
+#include "model/language.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -56,7 +58,7 @@ bool Scanner::accept(std::string_view token) {
 }
 
 void Scanner::expect(std::string_view token) {
-    if (!accept(token)) fail(fmt::format("expected '{}' before '{}'", token, token_));
+    if (!accept(token)) fail(tr("expected '{}' before '{}'", token, token_));
 }
 
 u64 Scanner::take_number() {
@@ -70,7 +72,7 @@ u64 Scanner::take_number() {
     }
     u64 value = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base);
-    if (error != std::errc{} || end != digits.end()) fail(fmt::format("'{}' is not a number", digits));
+    if (error != std::errc{} || end != digits.end()) fail(tr("'{}' is not a number", digits));
     return negative ? 0 - value : value;
 }
 
@@ -89,7 +91,7 @@ void Scanner::skip_past(std::string_view token) {
 }
 
 void Scanner::fail(const std::string& problem) const {
-    throw InputError(fmt::format("cannot read line {} of the kernel's PTX: {}", line_, problem));
+    throw InputError(tr("cannot read line {} of the kernel's PTX: {}", line_, problem));
 }
 
 }  // namespace warplens::ptx

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "render/palette.h"
-
 namespace warplens::render {
 namespace {
 
@@ -33,8 +31,8 @@ const Shader& Painter::begin(const char* file, const Paint& paint, std::string d
     std::array<std::array<float, 3>, palette::owners.size()> owners{};
     std::ranges::transform(palette::owners, owners.begin(), rgb);
     glUniform3fv(shader["palette"], owners.size(), owners[0].data());
-    glUniform3fv(shader["panel_colour"], 1, rgb(palette::panel).data());
-    glUniform3fv(shader["empty_colour"], 1, rgb(palette::empty).data());
+    glUniform3fv(shader["panel_colour"], 1, rgb(paint.ground.panel).data());
+    glUniform3fv(shader["empty_colour"], 1, rgb(paint.ground.empty).data());
     glUniform3fv(shader["fault_colour"], 1, rgb(palette::fault).data());
     glUniform4fv(shader["rectangle"], 1, paint.rectangle.data());
     glUniform2fv(shader["window_size"], 1, paint.window_size.data());
@@ -89,7 +87,7 @@ void Painter::draw(const ImagePaint& paint) {
     const auto macro = [](const char* name, bool defined) { return defined ? fmt::format("#define {}\n", name) : ""; };
     const Shader& shader =
         begin("image.frag", paint.common,
-              macro("TINT", paint.tint) + macro("COMPLETE", complete) + macro("FAR", paint.scale < 1) +
+              macro("TINT", paint.tint) + macro("COMPLETE", complete) + macro("FAR", paint.scale < 1 || paint.smooth) +
                   macro("NO_POSITIONS", !job.thread_map.by_position));
     use_unit(shader, "before", 1);
     planes_.bind_image(buffer, true);

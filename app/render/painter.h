@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/palette.h"
 #include "render/planes.h"
 
 namespace warplens::render {
@@ -15,6 +16,7 @@ struct Paint {
     ThreadId focus = ~0U;
     size_t buffer = 0;
     bool holes_are_faults = false;
+    palette::Ground ground = palette::dark;
 };
 
 enum class CellKind : u8 { writers, readers, threads };
@@ -35,6 +37,7 @@ struct ImagePaint {
     bool before = false;
     bool tint = false;
     float outline_strength = 0;
+    bool smooth = false;    ///< Pixels blend even close up.
     bool complete = false;  ///< Every pixel has been written once, so the write records need not be uploaded.
 };
 

@@ -10,8 +10,13 @@ namespace warplens::palette {
 /// After Okabe and Ito's set for colour-blind readers, without its red: red means a fault.
 constexpr std::array<u32, 8> owners{0x56B4E9, 0xE69F00, 0x2FBF94, 0xCC79A7, 0xE3D84C, 0x8890F0, 0xBC9670, 0x9AD0CC};
 
-constexpr u32 panel = 0x1D2129;
-constexpr u32 empty = 0x2B303B;
+/// What lies behind cells, and a cell that nobody has touched.
+struct Ground {
+    u32 panel;
+    u32 empty;
+};
+constexpr Ground dark{0x1D2129, 0x2B303B};
+constexpr Ground light{0xFFFFFF, 0xE2E6EC};
 constexpr u32 fault = 0xFF5D5D;
 
 /// shaders/common.glsl has the same rule.

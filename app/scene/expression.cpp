@@ -17,13 +17,13 @@ public:
 
     i64 run() {
         const i64 value = sum();
-        if (!trimmed(rest_).empty()) fail(fmt::format("'{}' is left over", rest_));
+        if (!trimmed(rest_).empty()) fail(tr("'{}' is left over", rest_));
         return value;
     }
 
 private:
     [[noreturn]] void fail(const std::string& problem) const {
-        throw InputError(fmt::format("cannot work out '{}': {}", whole_, problem));
+        throw InputError(tr("cannot work out '{}': {}", whole_, problem));
     }
 
     bool accept(char symbol) {
@@ -38,7 +38,7 @@ private:
         for (bool adds = false; (adds = accept('+')) || accept('-');) {
             const i64 term = product();
             if (adds ? __builtin_add_overflow(value, term, &value) : __builtin_sub_overflow(value, term, &value))
-                fail("it is too large");
+                fail(tr("it is too large"));
         }
         return value;
     }
@@ -47,9 +47,9 @@ private:
         i64 value = factor();
         for (bool multiplies = false; (multiplies = accept('*')) || accept('/');) {
             const i64 other = factor();
-            if (!multiplies && other <= 0) fail("it divides by a number that is not positive");
+            if (!multiplies && other <= 0) fail(tr("it divides by a number that is not positive"));
             if (!multiplies) value /= other;
-            if (multiplies && __builtin_mul_overflow(value, other, &value)) fail("it is too large");
+            if (multiplies && __builtin_mul_overflow(value, other, &value)) fail(tr("it is too large"));
         }
         return value;
     }
@@ -57,7 +57,7 @@ private:
     i64 factor() {
         if (accept('(')) {
             const i64 value = sum();
-            if (!accept(')')) fail("a bracket is not closed");
+            if (!accept(')')) fail(tr("a bracket is not closed"));
             return value;
         }
         size_t length = 0;
@@ -66,10 +66,10 @@ private:
             ++length;
         const std::string word(rest_.substr(0, length));
         rest_.remove_prefix(length);
-        if (word.empty()) fail("a number or a name is missing");
+        if (word.empty()) fail(tr("a number or a name is missing"));
         if (std::isdigit(static_cast<unsigned char>(word[0])) != 0)
             return static_cast<i64>(parse_value(Scalar::i64, word));
-        if (!names_.contains(word)) fail(fmt::format("'{}' is unknown", word));
+        if (!names_.contains(word)) fail(tr("'{}' is unknown", word));
         return names_.at(word);
     }
 

@@ -17,8 +17,7 @@ namespace {
 
 Image blank_image(u64 width, u64 height) {
     if (width * height > limits::decoded_pixels) {
-        throw InputError(
-            fmt::format("it is {}x{}, and the limit is {} pixels", width, height, grouped(limits::decoded_pixels)));
+        throw InputError(tr("it is {}x{}, and the limit is {} pixels", width, height, grouped(limits::decoded_pixels)));
     }
     return {static_cast<u32>(width), static_cast<u32>(height), Bytes(width * height * 4)};
 }
@@ -27,12 +26,12 @@ Image decode_png(const std::string& data) {
     png_image png{.version = PNG_IMAGE_VERSION};
     const std::unique_ptr<png_image, decltype(&png_image_free)> cleanup(&png, png_image_free);
     if (png_image_begin_read_from_memory(&png, data.data(), data.size()) == 0)
-        throw InputError(fmt::format("the PNG is damaged ({})", png.message));
+        throw InputError(tr("the PNG is damaged ({})", png.message));
     Image image = blank_image(png.width, png.height);
     png.format = PNG_FORMAT_RGBA;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     if (png_image_finish_read(&png, nullptr, image.pixels.data(), 0, nullptr) == 0)
-        throw InputError(fmt::format("the PNG is damaged ({})", png.message));
+        throw InputError(tr("the PNG is damaged ({})", png.message));
     return image;
 }
 
@@ -67,8 +66,7 @@ Image upright(Image stored, u32 orientation) {
 Image decode_jpeg(const std::string& data) {
     const std::unique_ptr<void, decltype(&tj3Destroy)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
     const auto require = [&](int status) {
-        if (status != 0)
-            throw InputError(fmt::format("the JPEG is damaged or unusual ({})", tj3GetErrorStr(decoder.get())));
+        if (status != 0) throw InputError(tr("the JPEG is damaged or unusual ({})", tj3GetErrorStr(decoder.get())));
     };
     const auto* bytes = reinterpret_cast<const u8*>(data.data());
     require(tj3DecompressHeader(decoder.get(), bytes, data.size()));
@@ -114,8 +112,8 @@ Image decode_image(const std::string& data) {
     if (data.starts_with("\x89PNG")) return decode_png(data);
     if (data.starts_with("\xFF\xD8")) return decode_jpeg(data);
     const std::string_view format = other_format(data);
-    throw InputError(format.empty() ? "it is neither PNG nor JPEG"
-                                    : fmt::format("it is {} file. Save it as PNG or JPEG", format));
+    throw InputError(format.empty() ? tr("it is neither PNG nor JPEG")
+                                    : tr("it is {} file. Save it as PNG or JPEG", format));
 }
 
 Image load_image(const std::filesystem::path& path) {
@@ -123,7 +121,7 @@ Image load_image(const std::filesystem::path& path) {
     try {
         return decode_image(data);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("cannot open the picture {}: {}", path.string(), error.what()));
+        throw InputError(tr("cannot open the picture {}: {}", path.string(), error.what()));
     }
 }
 
@@ -133,7 +131,7 @@ std::string encode_png(const Image& image) {
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     std::string data(size, '\0');
     if (png_image_write_to_memory(&png, data.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0)
-        throw SystemError(fmt::format("cannot encode a PNG: {}", png.message));
+        throw SystemError(tr("cannot encode a PNG: {}", png.message));
     data.resize(size);
     return data;
 }

@@ -40,6 +40,11 @@ toml::table launch_table(const Setup& setup) {
     if (!setup.open_block) launch.insert("block", as_array(setup.block));
     if (setup.shared_bytes) launch.insert("shared", *setup.shared_bytes);
     if (setup.max_steps) launch.insert("max_steps", static_cast<i64>(std::min<u64>(*setup.max_steps, u64{1} << 62)));
+    for (const auto& [key, lines] : {std::pair{"leave_out", setup.edits.left_out}, {"reverse", setup.edits.reversed}}) {
+        toml::array numbers;
+        for (const int line : lines) numbers.push_back(line);
+        if (setup.code().host) launch.insert(key, numbers);
+    }
     return launch;
 }
 
@@ -74,26 +79,14 @@ std::string as_text(const toml::table& table) {
     return reads_back(readable) ? readable : written(Flags::none);
 }
 
-/// Runs `read`, and blames the key for whatever it refuses.
-template <class Read>
-void reading(const TomlReader& table, const std::string& key, Read read) {
-    try {
-        if (table.has(key)) read();
-    } catch (const InputError& error) {
-        const std::string message = error.what();
-        if (message.find(", line ") != std::string::npos) throw;
-        table.fail(key, "cannot be used: " + message);
-    }
-}
-
 Setup read_code(const TomlReader& top, const fs::path& file) {
     const TomlReader table = top.table("code");
     Code code{.file_name = fs::path(table.text("name")).filename().string(), .text = decode_text(table.text("text"))};
-    if (code.file_name.empty()) table.fail("name", "must name a file");
+    if (code.file_name.empty()) table.fail("name", tr("must name a file"));
     for (const std::string& name : table.table("headers").keys())
         code.headers[name] = table.table("headers").text(name);
     Setup setup = open_variant(own_lesson(code, ""), 0);
-    reading(top, "lesson", [&] {
+    top.blame("lesson", [&] {
         const LessonPtr lesson = lesson_named(top.text("lesson"));
         setup = open_variant(lesson, lesson->variant_named(top.text("variant")));
         set_source(setup, code.text);
@@ -109,13 +102,14 @@ void read_launch(const TomlReader& table, Setup& setup) {
     const auto whole = [&](const char* key) {
         return static_cast<u32>(parse_value(Scalar::u32, std::to_string(table.number(key))));
     };
-    reading(table, "grid", [&] { set_grid(setup, parse_dimensions(joined(table.texts("grid"), ","))); });
-    reading(table, "block", [&] { set_block(setup, parse_dimensions(joined(table.texts("block"), ","))); });
-    reading(table, "shared", [&] { setup.shared_bytes = whole("shared"); });
-    reading(table, "seed", [&] { setup.schedule.seed = whole("seed"); });
-    reading(table, "max_steps",
-            [&] { setup.max_steps = parse_value(Scalar::u64, std::to_string(table.number("max_steps"))); });
+    table.blame("grid", [&] { set_grid(setup, parse_dimensions(joined(table.texts("grid"), ","))); });
+    table.blame("block", [&] { set_block(setup, parse_dimensions(joined(table.texts("block"), ","))); });
+    table.blame("shared", [&] { setup.shared_bytes = whole("shared"); });
+    table.blame("seed", [&] { setup.schedule.seed = whole("seed"); });
+    table.blame("max_steps",
+                [&] { setup.max_steps = parse_value(Scalar::u64, std::to_string(table.number("max_steps"))); });
     setup.fit = static_cast<Fit>(table.choice("fit", fit_names, 0));
+    setup.edits = {table.lines("leave_out"), table.lines("reverse")};
     setup.schedule.order = static_cast<WarpOrder>(table.choice("order", order_names, 0));
 }
 
@@ -124,7 +118,7 @@ ViewSettings read_view(const TomlReader& table, Setup& setup) {
                       .tint_image = table.flag("tint"),
                       .show_before = table.flag("before")};
     setup.select = table.text("select", "");
-    reading(table, "select", [&] {
+    table.blame("select", [&] {
         return setup.select.empty() ? 0 : parse_value(Scalar::i64, parse_assignment(setup.select, ':').second);
     });
     if (table.has("thread")) view.thread = static_cast<ThreadId>(table.number("thread"));
@@ -170,30 +164,29 @@ SavedScene load_scene(const fs::path& file) {
     const toml::table document = parse_toml(file);
     const TomlReader top(document);
     if (top.number("format") > format) {
-        throw InputError(
-            fmt::format("{} is in scene format {}, from a newer warplens. This one reads format {}: update it",
-                        file.string(), top.number("format"), format));
+        throw InputError(tr("{} is in scene format {}, from a newer warplens. This one reads format {}: update it",
+                            file.string(), top.number("format"), format));
     }
-    if (top.number("format") < 1) top.fail("format", "must be at least 1");
-    if (!top.has("end")) throw InputError(file.string() + " is cut short: a scene's last line is [end]");
+    if (top.number("format") < 1) top.fail("format", tr("must be at least 1"));
+    if (!top.has("end")) throw InputError(tr("{} is cut short: a scene's last line is [end]", file.string()));
     SavedScene scene{read_code(top, file)};
     Setup& setup = scene.setup;
-    reading(top, "picture", [&] {
+    top.blame("picture", [&] {
         setup.picture = std::make_shared<Image>(decode_image(from_base64(top.table("picture").text("png"))));
     });
     const TomlReader numbers = top.table("numbers");
     for (const std::string& name : numbers.keys())
-        reading(numbers, name, [&] { set_argument(setup, name, std::to_string(numbers.number(name))); });
+        numbers.blame(name, [&] { set_argument(setup, name, std::to_string(numbers.number(name))); });
     const TomlReader arguments = top.table("arguments");
     for (const std::string& name : arguments.keys())
-        reading(arguments, name, [&] { set_argument(setup, name, parse_argument(arguments.text(name))); });
+        arguments.blame(name, [&] { set_argument(setup, name, parse_argument(arguments.text(name))); });
     for (const std::string& name : top.texts("guessed")) setup.guessed.insert(name);
     read_launch(top.table("launch"), setup);
     scene.view = read_view(top.table("view"), setup);
     return scene;
 }
 
-SavedScene open_target(const std::string& target, u32 multiprocessors) {
+SavedScene open_target(const std::string& target, Hardware hardware) {
     const fs::path path(target);
     const std::string ending = lower_case(path.extension().string());
     SavedScene scene;
@@ -206,10 +199,11 @@ SavedScene open_target(const std::string& target, u32 multiprocessors) {
             0);
         scene.setup.file = fs::absolute(path);
     } else {
-        scene.setup = open_variant(lesson_named(target), 0);
+        scene.setup = open_variant(lesson_named(target), 0, hardware);
         scene.view.colour = scene.setup.lesson->colour;
     }
-    scene.setup.multiprocessors = multiprocessors;
+    scene.setup.hardware = hardware;
+    scene.setup.hardware = hardware;
     return scene;
 }
 

@@ -27,6 +27,6 @@ void save_scene(const std::filesystem::path& file, const SavedScene& scene);
 SavedScene load_scene(const std::filesystem::path& file);
 
 /// A lesson id, a CUDA source file or a scene file. Throws InputError.
-SavedScene open_target(const std::string& target, u32 multiprocessors = assumed_multiprocessors);
+SavedScene open_target(const std::string& target, Hardware hardware = {});
 
 }  // namespace warplens

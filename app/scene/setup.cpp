@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compile/includes.h"
+#include "model/language.h"
 #include "scene/specs.h"
 
 namespace warplens {
@@ -19,13 +20,14 @@ void apply(Setup& setup, const Settings& settings) {
     if (settings.block) setup.block = *settings.block;
     if (settings.fit) setup.fit = *settings.fit;
     if (!settings.select.empty()) setup.select = settings.select;
+    if (settings.edits != HostEdits{}) setup.edits = settings.edits;
     for (size_t axis = 0; axis < settings.grid.size(); ++axis) {
-        setup.grid[axis] = to_u32(evaluate(settings.grid[axis], {{"SMs", setup.multiprocessors}}));
+        setup.grid[axis] = to_u32(evaluate(settings.grid[axis], {{"SMs", setup.hardware.multiprocessors}}));
     }
 }
 
 bool has_own_launch(const Variant& variant) {
-    return variant.settings.block || !variant.settings.numbers.empty();
+    return variant.settings.block || !variant.settings.grid.empty() || !variant.settings.numbers.empty();
 }
 
 /// False when the lesson has no such number.
@@ -33,30 +35,31 @@ bool set_number(Setup& setup, const std::string& name, const std::string& text) 
     if (!setup.numbers.contains(name)) return false;
     const i64 value = sign_extend(parse_value(Scalar::i32, text), 4);
     const i64 lowest = std::ranges::find(setup.lesson->numbers, name, &LessonNumber::name)->lowest;
-    if (value < lowest) throw InputError(fmt::format("{} must be at least {}", name, lowest));
+    if (value < lowest) throw InputError(tr("{} must be at least {}", name, lowest));
     setup.numbers[name] = value;
     return true;
 }
 
 }  // namespace
 
-Setup open_variant(const LessonPtr& lesson, size_t variant, u32 multiprocessors) {
-    Setup setup{.lesson = lesson, .variant = variant, .multiprocessors = multiprocessors};
+Setup open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware) {
+    Setup setup{.lesson = lesson, .variant = variant, .hardware = hardware};
     setup.open_grid = setup.open_block = lesson->id.empty();
-    for (const LessonNumber& number : lesson->numbers) setup.numbers[number.name] = number.value;
+    for (const LessonNumber& number : lesson->numbers)
+        setup.numbers[number.name] = hardware.has_gpu ? number.on_gpu.value_or(number.value) : number.value;
     apply(setup, lesson->settings);
     apply(setup, setup.code().settings);
     return setup;
 }
 
-Setup open_preset(const LessonPtr& lesson, const Preset& preset, u32 multiprocessors) {
-    Setup setup = open_variant(lesson, lesson->variant_named(preset.variant), multiprocessors);
+Setup open_preset(const LessonPtr& lesson, const Preset& preset, Hardware hardware) {
+    Setup setup = open_variant(lesson, lesson->variant_named(preset.variant), hardware);
     apply(setup, preset.settings);
     return setup;
 }
 
 void switch_variant(Setup& setup, size_t variant) {
-    const Setup opening = open_variant(setup.lesson, variant, setup.multiprocessors);
+    const Setup opening = open_variant(setup.lesson, variant, setup.hardware);
     if (has_own_launch(setup.code()) || has_own_launch(opening.code())) {
         setup.grid = opening.grid;
         setup.block = opening.block;
@@ -64,6 +67,7 @@ void switch_variant(Setup& setup, size_t variant) {
         setup.numbers = opening.numbers;
         setup.select = opening.select;
     }
+    setup.edits = opening.edits;
     if (std::exchange(setup.variant, variant) != variant) setup.source.reset();
 }
 
@@ -111,18 +115,26 @@ void set_picture(Setup& setup, std::shared_ptr<const Image> picture) {
     const auto buffer =
         std::ranges::find_if(buffers, [](const LessonBuffer& it) { return it.spec.fill == Fill::picture; });
     if (std::max(picture->width, picture->height) > limits::image_side) {
-        throw InputError(
-            fmt::format("the picture is {}x{}, and the limit is {} pixels a side. Scale it down with --image-side",
-                        picture->width, picture->height, limits::image_side));
+        throw InputError(tr("the picture is {}x{}, and the limit is {} pixels a side. Scale it down with --image-side",
+                            picture->width, picture->height, limits::image_side));
     }
     if (setup.lesson->id.empty()) {
         setup.picture = std::move(picture);
         return;
     }
-    if (buffer == buffers.end()) throw InputError(fmt::format("{} takes no picture", setup.lesson->title));
+    if (buffer == buffers.end()) throw InputError(tr("{} takes no picture", translated(setup.lesson->title)));
     setup.numbers.at(buffer->size.at(0)) = picture->height;
     setup.numbers.at(buffer->size.at(1)) = picture->width;
     setup.picture = std::move(picture);
+}
+
+Numbers with_launch(Numbers numbers, const Launch& launch) {
+    for (size_t axis = 0; axis < 3; ++axis) {
+        const char letter = std::string_view("xyz")[axis];
+        numbers[tr("block.{}", letter)] = launch.block[axis];
+        numbers[tr("grid.{}", letter)] = launch.grid[axis];
+    }
+    return numbers;
 }
 
 Launch launch_of(const Setup& setup) {
@@ -133,10 +145,10 @@ Launch launch_of(const Setup& setup) {
         launch.grid[axis] =
             to_u32((evaluate(covers[axis], setup.numbers) + (setup.fit == Fit::round_up ? threads - 1 : 0)) / threads);
     }
-    Numbers names = setup.numbers;
-    names.insert({{"block.x", setup.block.x}, {"block.y", setup.block.y}, {"block.z", setup.block.z}});
+
     const std::string& shared = setup.code().shared_bytes;
-    launch.shared_bytes = setup.shared_bytes.value_or(shared.empty() ? 0 : to_u32(evaluate(shared, names)));
+    launch.shared_bytes =
+        setup.shared_bytes.value_or(shared.empty() ? 0 : to_u32(evaluate(shared, with_launch(setup.numbers, launch))));
     return launch;
 }
 
@@ -148,11 +160,13 @@ Scene scene_of(const Setup& setup) {
                 .schedule = setup.schedule,
                 .max_steps = setup.max_steps,
                 .position = lesson.position,
-                .output = lesson.output,
+                .output = setup.code().output,
+                .sparse_output = lesson.sparse_output,
                 .reference = setup.code().reference};
     scene.code.kernel = setup.kernel;
     scene.code.defines = setup.defines;
     for (const LessonNumber& number : lesson.numbers) {
+        if (!setup.code().takes(number.name)) continue;
         const std::string value = std::to_string(setup.numbers.at(number.name));
         if (number.is_define) {
             scene.code.defines[number.name] = value;
@@ -161,12 +175,13 @@ Scene scene_of(const Setup& setup) {
         }
     }
     if (scene.reference) scene.reference->defines = scene.code.defines;
+    const Numbers names = with_launch(setup.numbers, scene.launch);
     for (const LessonBuffer& buffer : lesson.buffers) {
+        if (!setup.code().takes(buffer.name)) continue;
         BufferSpec spec = buffer.spec;
         spec.shape.channels = setup.code().channels;
-
-        set_extent(spec.shape, buffer.size.size() == 2 ? evaluate(buffer.size[0], setup.numbers) : 0,
-                   evaluate(buffer.size.back(), setup.numbers));
+        set_extent(spec.shape, buffer.size.size() == 2 ? evaluate(buffer.size[0], names) : 0,
+                   evaluate(buffer.size.back(), names));
         scene.arguments.try_emplace(buffer.name, spec);
     }
     for (auto& [name, argument] : scene.arguments) {
@@ -188,7 +203,7 @@ std::optional<Setup> filling_the_gpu(const Setup& setup) {
     large.arguments.clear();
     large.picture.reset();
     large.fit = open_variant(setup.lesson, setup.variant).fit;
-    large.grid = large.fit == Fit::off ? Dim3{blocks_an_sm * setup.multiprocessors} : Dim3{};
+    large.grid = large.fit == Fit::off ? Dim3{blocks_an_sm * setup.hardware.multiprocessors} : Dim3{};
     return large;
 }
 

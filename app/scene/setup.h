@@ -6,8 +6,13 @@
 
 namespace warplens {
 
-/// Stands in for this GPU's count when there is no GPU: an H100 has this many.
-constexpr u32 assumed_multiprocessors = 132;
+/// What a lesson's opening launch may depend on.
+struct Hardware {
+    u32 multiprocessors = 132;  ///< With no GPU, as many as an H100 or H200 has.
+    bool has_gpu = false;
+
+    bool operator==(const Hardware&) const = default;
+};
 
 /// A lesson, and what the learner has chosen in it. The sliders and the command line both edit this.
 struct Setup {
@@ -29,7 +34,8 @@ struct Setup {
     std::shared_ptr<const Image> picture;
     Schedule schedule;
     std::optional<u64> max_steps;
-    u32 multiprocessors = assumed_multiprocessors;
+    Hardware hardware;
+    HostEdits edits;
     std::string select;  ///< The element to open on, as BUFFER:INDEX.
 
     [[nodiscard]] const Variant& code() const { return lesson->variants[variant]; }
@@ -38,8 +44,8 @@ struct Setup {
     bool operator==(const Setup&) const = default;
 };
 
-Setup open_variant(const LessonPtr& lesson, size_t variant, u32 multiprocessors = assumed_multiprocessors);
-Setup open_preset(const LessonPtr& lesson, const Preset& preset, u32 multiprocessors = assumed_multiprocessors);
+Setup open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware = {});
+Setup open_preset(const LessonPtr& lesson, const Preset& preset, Hardware hardware = {});
 
 /// Keeps the learner's launch, unless the old or the new variant opens with one of its own.
 void switch_variant(Setup& setup, size_t variant);
@@ -60,6 +66,8 @@ void set_picture(Setup& setup, std::shared_ptr<const Image> picture);
 /// The edited code, with its headers as they are now. Throws InputError.
 Code code_of(const Setup& setup);
 Launch launch_of(const Setup& setup);
+/// The numbers, and block.x, grid.x and their kin.
+Numbers with_launch(Numbers numbers, const Launch& launch);
 Scene scene_of(const Setup& setup);
 
 /// The same kernel and block at the lesson's large size, with a grid to match. Absent when the lesson names none.

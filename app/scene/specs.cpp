@@ -21,12 +21,12 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
             return to_double(Scalar::f64, parse_value(Scalar::f64, trimmed(parts[index])));
         };
         if (parts.size() < 2 || parts.size() > 3 || !std::isfinite(number(0) + number(1)))
-            throw InputError("write iota(START,STEP) or iota(START,STEP,PERIOD)");
+            throw InputError(tr("write iota(START,STEP) or iota(START,STEP,PERIOD)"));
         buffer.start = number(0);
         buffer.step = number(1);
         buffer.period = parts.size() == 3 ? parse_value(Scalar::u32, trimmed(parts[2])) : 0;
     } else if (fill == "picture") {
-        if (!is_image(buffer.shape)) throw InputError("a picture fills u8[H,W], u8[H,W,3] or u8[H,W,4]");
+        if (!is_image(buffer.shape)) throw InputError(tr("a picture fills u8[H,W], u8[H,W,3] or u8[H,W,4]"));
         buffer.fill = Fill::picture;
     } else if (fill == "ones") {
         buffer.start = 1;
@@ -34,8 +34,7 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
         buffer.fill = Fill::random;
     } else if (fill != "zeros") {
         if (fill.find_first_of("0123456789") == std::string_view::npos && fill != "nan" && fill != "inf") {
-            throw InputError(
-                fmt::format("'{}' is no fill: use iota, zeros, ones, random or a list such as 1,2,3", fill));
+            throw InputError(tr("'{}' is no fill: use iota, zeros, ones, random or a list such as 1,2,3", fill));
         }
         buffer.fill = Fill::list;
         for (const std::string_view item : split(fill, ','))
@@ -47,8 +46,8 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
                 is_float(buffer.shape.type) ? to_double(Scalar::f64, parse_value(Scalar::f64, fill)) : one;
             buffer = {.shape = buffer.shape, .fill = Fill::sequence, .start = start, .skip = buffer.skip};
         } else if (buffer.list.size() != buffer.shape.count * buffer.shape.channels && buffer.list.size() != 1) {
-            throw InputError(fmt::format("the list has {} for {}", counted(buffer.list.size(), "value"),
-                                         counted(buffer.shape.count, "element")));
+            throw InputError(tr("the list has {} for {}", counted(buffer.list.size(), "value"),
+                                counted(buffer.shape.count, "element")));
         }
     }
 }
@@ -89,7 +88,7 @@ Dim3 parse_dimensions(std::string_view text) {
         plain.replace(times, std::string_view("×").size(), ",");
     std::ranges::replace_if(plain, [](char letter) { return letter == 'x' || letter == 'X'; }, ',');
     const std::vector<std::string_view> parts = split(plain, ',');
-    if (parts.size() > 3) throw InputError(fmt::format("'{}' has more than three dimensions", text));
+    if (parts.size() > 3) throw InputError(tr("'{}' has more than three dimensions", text));
     Dim3 size;
     for (size_t axis = 0; axis < parts.size(); ++axis)
         size[axis] = static_cast<u32>(parse_value(Scalar::u32, trimmed(parts[axis])));
@@ -97,12 +96,12 @@ Dim3 parse_dimensions(std::string_view text) {
 }
 
 void set_extent(Shape& shape, i64 rows, i64 columns) {
-    if (rows < 0 || columns < 0) throw InputError("a buffer cannot have a negative size");
+    if (rows < 0 || columns < 0) throw InputError(tr("a buffer cannot have a negative size"));
     const double bytes =
         static_cast<double>(std::max<i64>(rows, 1)) * static_cast<double>(columns) * shape.element_bytes();
     if (bytes > static_cast<double>(limits::buffer_bytes)) {
-        throw InputError(fmt::format("a buffer of {:.3g} GiB is over the limit of {}", bytes / (1U << 30),
-                                     format_bytes(limits::buffer_bytes)));
+        throw InputError(tr("a buffer of {:.3g} GiB is over the limit of {}", bytes / (1U << 30),
+                            format_bytes(limits::buffer_bytes)));
     }
     shape.count = static_cast<u64>(std::max<i64>(rows, 1) * columns);
     shape.columns = rows == 0 ? 0 : static_cast<u64>(columns);
@@ -120,11 +119,11 @@ Argument parse_argument(std::string_view text) {
         rest.remove_prefix(split(rest, '=')[0].size());
     }
     if (!rest.empty() && !rest.starts_with('='))
-        throw InputError("a buffer is written TYPE[N] or TYPE[H,W], then =FILL if it has one");
+        throw InputError(tr("a buffer is written TYPE[N] or TYPE[H,W], then =FILL if it has one"));
     const std::optional<Scalar> type = scalar_named(trimmed(text.substr(0, open)));
     if (!type)
-        throw InputError(fmt::format("'{}' is no element type: use u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64",
-                                     text.substr(0, open)));
+        throw InputError(
+            tr("'{}' is no element type: use u8, i8, u16, i16, u32, i32, u64, i64, f32 or f64", text.substr(0, open)));
 
     std::vector<i64> sizes;
     for (const std::string_view size : split(text.substr(open + 1, close - open - 1), ',')) {
@@ -136,8 +135,8 @@ Argument parse_argument(std::string_view text) {
         sizes.pop_back();
         if (sizes[0] == 1) sizes.erase(sizes.begin());
     }
-    if (sizes.size() > 2) throw InputError("a buffer has one or two dimensions, and then up to four channels");
-    if (sizes.size() == 2 && sizes[0] == 0) throw InputError("a buffer needs at least one row");
+    if (sizes.size() > 2) throw InputError(tr("a buffer has one or two dimensions, and then up to four channels"));
+    if (sizes.size() == 2 && sizes[0] == 0) throw InputError(tr("a buffer needs at least one row"));
 
     set_extent(buffer.shape, sizes.size() == 2 ? sizes[0] : 0, sizes.back());
     if (!rest.empty()) set_fill(buffer, trimmed(rest.substr(1)));
@@ -158,7 +157,7 @@ std::string format_argument(const Argument& argument) {
 std::pair<std::string, std::string> parse_assignment(std::string_view text, char separator) {
     const size_t at = text.find(separator);
     if (at == std::string_view::npos || at == 0 || at + 1 == text.size()) {
-        throw InputError(fmt::format("expected a name, then '{}' and a value", separator));
+        throw InputError(tr("expected a name, then '{}' and a value", separator));
     }
     return {std::string(trimmed(text.substr(0, at))), std::string(trimmed(text.substr(at + 1)))};
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/scalar.h"
 #include "model/words.h"
 #include "system/text_file.h"
 
@@ -13,14 +14,39 @@ toml::table parse_toml(const std::filesystem::path& file) {
     try {
         return toml::parse(read_text(file, u64{1} << 28), file.string());
     } catch (const toml::parse_error& error) {
-        throw InputError(fmt::format("{}, line {}: {}", file.string(), error.source().begin.line, error.description()));
+        throw InputError(tr("{}, line {}: {}", file.string(), error.source().begin.line, error.description()));
     }
 }
 
 void TomlReader::fail(std::string_view key, const std::string& problem) const {
     const toml::source_region& where = has(key) ? table_->get(key)->source() : table_->source();
-    throw InputError(fmt::format("{}, line {}: '{}' {}", where.path ? *where.path : "", where.begin.line, key,
-                                 has(key) ? problem : "is missing"));
+    throw PlacedError(tr("{}, line {}: '{}' {}", where.path ? *where.path : "", where.begin.line, key,
+                         has(key) ? problem : tr("is missing")));
+}
+
+void TomlReader::allow_only(const std::vector<std::string_view>& known) const {
+    for (const std::string& key : keys()) {
+        if (std::ranges::count(known, key) == 0)
+            fail(key, tr("is unknown here. The keys are {}", listed({known.begin(), known.end()})));
+    }
+}
+
+void TomlReader::blame(std::string_view key, const std::function<void()>& read) const {
+    try {
+        if (has(key)) read();
+    } catch (const PlacedError&) {
+        throw;
+    } catch (const InputError& error) {
+        fail(key, tr("cannot be used: {}", error.what()));
+    }
+}
+
+std::set<int> TomlReader::lines(std::string_view key) const {
+    std::set<int> numbers;
+    blame(key, [&] {
+        for (const std::string& text : texts(key)) numbers.insert(static_cast<int>(parse_value(Scalar::u16, text)));
+    });
+    return numbers;
 }
 
 std::vector<std::string> TomlReader::keys() const {
@@ -31,32 +57,32 @@ std::vector<std::string> TomlReader::keys() const {
 
 std::string TomlReader::text(std::string_view key) const {
     if (const auto value = (*table_)[key].value_exact<std::string>()) return *value;
-    fail(key, "must be text in quotes");
+    fail(key, tr("must be text in quotes"));
 }
 
 i64 TomlReader::number(std::string_view key) const {
     if (const auto value = (*table_)[key].value_exact<i64>()) return *value;
-    fail(key, "must be a whole number");
+    fail(key, tr("must be a whole number"));
 }
 
 double TomlReader::real(std::string_view key) const {
     if (const auto value = (*table_)[key].value<double>(); value && std::abs(*value) < 1e15) return *value;
-    fail(key, "must be a number");
+    fail(key, tr("must be a number"));
 }
 
 bool TomlReader::flag(std::string_view key) const {
     if (const auto value = (*table_)[key].value_exact<bool>()) return *value;
-    if (has(key)) fail(key, "must be true or false");
+    if (has(key)) fail(key, tr("must be true or false"));
     return false;
 }
 
 std::vector<std::string> TomlReader::texts(std::string_view key) const {
     if (!has(key)) return {};
     const toml::array* array = (*table_)[key].as_array();
-    if (array == nullptr) fail(key, "must be a list");
+    if (array == nullptr) fail(key, tr("must be a list"));
     std::vector<std::string> items;
     for (const toml::node& item : *array) {
-        if (!item.is_string() && !item.is_integer()) fail(key, "must hold only text and whole numbers");
+        if (!item.is_string() && !item.is_integer()) fail(key, tr("must hold only text and whole numbers"));
         items.push_back(item.is_string() ? item.as_string()->get() : std::to_string(item.as_integer()->get()));
     }
     return items;
@@ -65,13 +91,13 @@ std::vector<std::string> TomlReader::texts(std::string_view key) const {
 TomlReader TomlReader::table(std::string_view key) const {
     static const toml::table empty;
     if (const toml::table* table = (*table_)[key].as_table()) return TomlReader(*table);
-    if (has(key)) fail(key, "must be a table");
+    if (has(key)) fail(key, tr("must be a table"));
     return TomlReader(empty);
 }
 
 std::vector<TomlReader> TomlReader::tables(std::string_view key) const {
     if (!has(key)) return {};
-    if (!(*table_)[key].is_array_of_tables()) fail(key, fmt::format("must be written as [[{}]] tables", key));
+    if (!(*table_)[key].is_array_of_tables()) fail(key, tr("must be written as [[{}]] tables", key));
     std::vector<TomlReader> readers;
     for (const toml::node& item : *(*table_)[key].as_array()) readers.emplace_back(*item.as_table());
     return readers;
@@ -80,7 +106,7 @@ std::vector<TomlReader> TomlReader::tables(std::string_view key) const {
 size_t TomlReader::choice(std::string_view key, std::span<const std::string_view> names, size_t fallback) const {
     if (!has(key)) return fallback;
     const auto found = std::ranges::find(names, text(key));
-    if (found == names.end()) fail(key, "must be one of " + listed({names.begin(), names.end()}));
+    if (found == names.end()) fail(key, tr("must be one of {}", listed({names.begin(), names.end()})));
     return static_cast<size_t>(found - names.begin());
 }
 

@@ -3,6 +3,8 @@
 #include <toml++/toml.h>
 
 #include <filesystem>
+#include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +12,11 @@
 #include "model/basics.h"
 
 namespace warplens {
+
+/// An error that names its file and line already.
+struct PlacedError : InputError {
+    using InputError::InputError;
+};
 
 /// Throws InputError with the file and line.
 toml::table parse_toml(const std::filesystem::path& file);
@@ -20,7 +27,14 @@ public:
     explicit TomlReader(const toml::table& table) : table_(&table) {}
 
     [[nodiscard]] bool has(std::string_view key) const { return table_->contains(key); }
+    [[nodiscard]] bool is_text(std::string_view key) const { return (*table_)[key].is_string(); }
     [[nodiscard]] std::vector<std::string> keys() const;
+    /// Refuses any other key, which is usually a slip in one of these.
+    void allow_only(const std::vector<std::string_view>& known) const;
+    /// Runs `read` if the key is there, and blames the key for whatever that refuses.
+    void blame(std::string_view key, const std::function<void()>& read) const;
+    /// A list of line numbers.
+    [[nodiscard]] std::set<int> lines(std::string_view key) const;
     [[nodiscard]] std::string text(std::string_view key) const;
     [[nodiscard]] std::string text(std::string_view key, const std::string& fallback) const {
         return has(key) ? text(key) : fallback;

@@ -28,13 +28,13 @@ bool write_to(const fs::path& path, std::string_view contents) {
 
 std::string read_file(const fs::path& path, u64 max_bytes) {
     const auto fail = [&](const std::string& cause) {
-        return InputError(fmt::format("cannot read {}: {}", path.string(), cause));
+        return InputError(tr("cannot read {}: {}", path.string(), cause));
     };
     std::error_code error;
     const u64 size = fs::file_size(path, error);
     if (error) throw fail(error.message());
     if (size > max_bytes) {
-        throw fail(fmt::format("it holds {}, and the limit is {}", format_bytes(size), format_bytes(max_bytes)));
+        throw fail(tr("it holds {}, and the limit is {}", format_bytes(size), format_bytes(max_bytes)));
     }
     std::string contents(size, '\0');
     std::ifstream file(path, std::ios::binary);
@@ -59,7 +59,7 @@ void write_file(const fs::path& path, std::string_view contents, bool durably) {
     }
     if (cause.empty()) return;
     if (!in_place) fs::remove(draft, error);
-    throw InputError(fmt::format("cannot write {}: {}", path.string(), cause));
+    throw InputError(tr("cannot write {}: {}", path.string(), cause));
 }
 
 }  // namespace warplens

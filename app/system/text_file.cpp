@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "system/files.h"
+#include "model/language.h"
 #include "platform/platform.h"
+#include "system/files.h"
 
 namespace warplens {
 namespace {
@@ -27,7 +28,7 @@ std::string decode_text(std::string bytes) {
             if (!text) text = platform::to_utf8(bytes, encoding);
         }
     }
-    if (!text || text->find('\0') != std::string::npos) throw InputError("it is not a text file");
+    if (!text || text->find('\0') != std::string::npos) throw InputError(tr("it is not a text file"));
     bytes.clear();
     const std::string_view whole = *text;
     for (size_t at = whole.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < whole.size(); ++at) {
@@ -42,7 +43,7 @@ std::string read_text(const std::filesystem::path& path, u64 max_bytes) {
     try {
         return decode_text(std::move(bytes));
     } catch (const InputError& error) {
-        throw InputError("cannot read " + path.string() + ": " + error.what());
+        throw InputError(tr("cannot read {}: {}", path.string(), error.what()));
     }
 }
 

@@ -1,16 +1,19 @@
 #pragma once
 
 #include "system/file_watch.h"
-#include "ui/frame.h"
+#include "ui/layout.h"
 #include "ui/window.h"
 
 namespace warplens::ui {
 
-/// The window's loop, and the layout of its panels.
+constexpr Dim3 slide_size{3840, 2160};
+constexpr Dim3 frame_size{1920, 1080};
+
+/// The window's loop.
 class App {
 public:
-    /// With `keeps_drafts`, edits that were never saved come back.
-    App(Window& window, Engine& engine, const SavedScene& scene, bool keeps_drafts);
+    /// With `remembers`, settings, progress and edits that were never saved come back, and are kept.
+    App(Window& window, Engine& engine, const SavedScene& scene, bool remembers);
 
     /// Until the window is closed. Draws only when something has changed.
     void run(bool first_picture_only = false);
@@ -19,12 +22,20 @@ public:
     /// Draws one frame, without swapping. Returns whether another should follow at once.
     bool draw();
 
+    /// Sets the language or theme for this run only.
+    void override_preferences(const std::function<void(Preferences&)>& change);
+    /// Writes the next file of Shell::exporting, and clears that after the last. Throws InputError.
+    void export_next();
+
     State& state() { return state_; }
     Session& session() { return session_; }
 
 private:
     void follow_files();
-    void lay_out();
+    void follow_preferences();
+    void compose(Arrangement arrangement);
+    /// The picture alone, at any size.
+    Image render_picture(Dim3 size);
 
     Window& window_;
     State state_;
@@ -32,7 +43,9 @@ private:
     render::Painter painter_;
     Detail detail_;
     FileWatch watch_;
-    bool keeps_drafts_;
+    bool remembers_;
+    Preferences stored_;
+    Preferences applied_;
     double editor_patience_ = 0;
     int frames_owed_ = 0;
 };

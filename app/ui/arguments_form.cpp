@@ -22,7 +22,7 @@ BufferSpec reshaped(BufferSpec buffer, size_t choice) {
     u64 rows = static_cast<u64>(std::sqrt(shape.count));
     while (rows > 1 && shape.count % rows != 0) --rows;
     if (choice == 0 || shape.columns == 0) shape.columns = choice == 0 ? 0 : shape.count / std::max<u64>(rows, 1);
-    if (choice == 2 && !is_image(shape)) throw InputError("an image needs bytes, and at most 8,192 a side");
+    if (choice == 2 && !is_image(shape)) throw InputError(tr("an image needs bytes, and at most 8,192 a side"));
     if (choice == 2 || buffer.fill == Fill::picture)
         buffer = {.shape = shape, .fill = choice == 2 ? Fill::picture : Fill::random};
     return buffer;
@@ -44,10 +44,11 @@ std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const Bu
         set_extent(changed->shape, extent.y == 1 ? 0 : extent.y, extent.x);
         if (buffer.fill == Fill::picture && !is_image(changed->shape)) changed->fill = Fill::random;
     }
-    hint("Elements, or width x height");
+    hint(tr("Elements, or width x height"));
     row.cut_left(px(4));
     const size_t current_shape = buffer.fill == Fill::picture ? 2 : (shape.columns > 0 ? 1 : 0);
-    if (const auto choice = dropdown("shape:" + name, row.cut_left(px(82)), {"1D", "2D", "Image"}, current_shape))
+    if (const auto choice =
+            dropdown("shape:" + name, row.cut_left(px(82)), {"1D", "2D", phrase("Image")}, current_shape))
         changed = reshaped(buffer, *choice);
     row.cut_left(px(4));
     std::vector<std::string> fills{"none", "zeros", "ones", "iota", "random"};
@@ -83,8 +84,8 @@ void parameter_rows(Panel& panel, State& state, const Shown& shown, const Parame
 
 float origin_tag(const Rect& row, Origin origin) {
     if (origin == Origin::given) return 0;
-    constexpr std::array tags{"", "from the program", "guessed fill", "guess"};
-    return text(row.right(), tags.at(static_cast<size_t>(origin)),
+    constexpr std::array tags{"", phrase("from the program"), phrase("guessed fill"), phrase("guess")};
+    return text(row.right(), translated(tags.at(static_cast<size_t>(origin))),
                 {13, origin == Origin::program ? colour::good : colour::amber}, Align::right)
         .width();
 }
@@ -111,18 +112,18 @@ void arguments_form(Panel& panel, State& state, const Shown& shown) {
         if (!has_slider) parameter_rows(panel, state, shown, parameter);
     }
     if (lesson.id.empty() && std::ranges::any_of(shown.outcome.job().regions, &Region::is_dynamic)) {
-        label(panel, "shared bytes", "", setup.shared_bytes ? Origin::given : plan.launch_origin);
+        label(panel, tr("shared bytes"), "", setup.shared_bytes ? Origin::given : plan.launch_origin);
         const auto typed = text_box("value:shared", panel.row(32), std::to_string(plan.scene.launch.shared_bytes));
         try {
             if (typed) setup.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, trimmed(*typed)));
         } catch (const InputError& error) {
-            state.input_error = fmt::format("shared bytes: {}.", error.what());
+            state.input_error = tr("shared bytes: {}.", error.what());
         }
     }
     if (!lesson.id.empty() || (setup.arguments.empty() && setup.open_grid && setup.open_block && !setup.shared_bytes))
         return;
     panel.gap(12);
-    if (button("follow the program", panel.row(34), "Fill in from the code again")) forget_arguments(setup);
+    if (button("follow the program", panel.row(34), tr("Fill in from the code again"))) forget_arguments(setup);
 }
 
 }  // namespace warplens::ui

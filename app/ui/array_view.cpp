@@ -55,12 +55,12 @@ void draw_positions(Frame& frame, const Strip& strip) {
 
 void draw_name(const Frame& frame, const Strip& strip, float room) {
     const Grid& grid = strip.grid;
-    const std::string name = strip.buffer ? frame.job().buffer(*strip.buffer).name : "thread";
+    const std::string name = strip.buffer ? frame.job().buffer(*strip.buffer).name : tr("thread");
     const Rect bounds = grid.bounds();
     const bool tall = bounds.height() > px(52) && grid.rows > 1;
     const ImVec2 anchor(bounds.min.x - px(12), bounds.centre().y - (tall ? px(9) : 0));
     text(anchor, name, fitted(strip.buffer ? mono(22) : caption, name, room), Align::right);
-    const std::string width = fmt::format("{} a row", grouped(grid.columns));
+    const std::string width = tr("{} a row", grouped(grid.columns));
     if (tall) text(anchor + px(0, 22), width, fitted({13, colour::muted}, width, room), Align::right);
 }
 
@@ -76,7 +76,7 @@ void draw_overhang(const Frame& frame, const Strip& strip, i64 threads) {
     for (i64 index = first; index < end; ++index) dashed_outline(grid.cell(index).inset(1), colour::faint);
     const Rect span{grid.cell(first).min, grid.cell(end - 1).max};
     if (first < end && span.width() > px(90))
-        text(span.bottom() + px(0, 16), "past the end", {14, colour::muted}, Align::centre);
+        text(span.bottom() + px(0, 16), tr("past the end"), {14, colour::muted}, Align::centre);
 }
 
 /// The element of a strip that the focused thread's line runs through: the focused index if it touches that, or its
@@ -151,7 +151,7 @@ void draw_passes(Frame& frame, const Strip& strip, size_t buffer) {
                records[end].pass == records[first].pass)
             ++end;
         const Rect span{grid.cell(grid.first + first).min, grid.cell(grid.first + end - 1).max + px(0, 32)};
-        const std::string label = fmt::format("pass {}", records[first].pass);
+        const std::string label = tr("pass {}", records[first].pass);
         if (records[first].count == 0 || text_size(label, caption).x > span.width()) continue;
         line({span.min.x + px(2), span.max.y}, span.max - px(2, 0), colour::faint);
         text(span.bottom() + px(0, 14), label, caption, Align::centre);
@@ -164,13 +164,13 @@ std::string ownership(const Frame& frame, size_t buffer, const std::vector<i64>&
     const std::string who = capitalised(thread_name(frame.launch(), *frame.focus.thread));
     const Region& region = frame.job().buffer(buffer);
     if (elements.empty())
-        return frame.detail->story.touches.empty() ? who + " is idle."
-                                                   : fmt::format("{} writes nothing in {}.", who, region.name);
-    if (elements.size() == 1) return fmt::format("{} writes {}.", who, element_name(region, elements[0]));
+        return frame.detail->story.touches.empty() ? tr("{} is idle.", who)
+                                                   : tr("{} writes nothing in {}.", who, region.name);
+    if (elements.size() == 1) return tr("{} writes {}.", who, element_name(region, elements[0]));
     std::vector<std::string> numbers;
     for (size_t index = 0; index < std::min(elements.size(), most_listed); ++index)
         numbers.push_back(std::to_string(elements[index]));
-    return fmt::format("{} owns {}{}", who, joined(numbers, ", "), elements.size() > most_listed ? " and more." : ".");
+    return tr("{} owns {}.", who, joined(numbers, ", ") + (elements.size() > most_listed ? " …" : ""));
 }
 
 }  // namespace
@@ -211,8 +211,8 @@ Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
     }
     draw_links(frame, strips);
 
-    Footer footer{.legend = {{Look::solid, "written"}, {Look::dim, "read"}}};
-    if (frame.outcome().picture.threads_idle > 0) footer.legend.push_back({Look::idle, "idle thread"});
+    Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
+    if (frame.outcome().picture.threads_idle > 0) footer.legend.push_back({Look::idle, tr("idle thread")});
     add_fault_legend(frame, footer.legend);
     if (!output) return footer;
     const std::vector<i64> written = elements_written(frame, *output);
@@ -220,7 +220,7 @@ Footer array_view(Frame& frame, const Rect& rect, const Gesture& gesture) {
     if (hops) draw_passes(frame, strips.back(), *output);
     footer.caption = ownership(frame, *output, written);
     if (strips.back().grid.pitch.x < 4)
-        footer.caption += "  The cells are too small to tell apart: zoom in with the wheel.";
+        footer.caption += tr("  The cells are too small to tell apart: zoom in with the wheel.");
     return footer;
 }
 

@@ -129,7 +129,7 @@ void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank) {
         fill(cell, dimmed(colour::text, 0.82F), 2);
         const ImVec2 bar = ImVec2(std::max(1.0F, cell.width() * 0.13F), cell.height() * 0.44F);
         for (const float side : {-1.5F, 0.5F})
-            fill(Rect::at(cell.centre() + ImVec2(side * bar.x, -bar.y / 2), bar), colour::ink);
+            fill(Rect::at(cell.centre() + ImVec2(side * bar.x, -bar.y / 2), bar), colour::panel);
     } else if (activity == Activity::running) {
         draw_cell(cell, last != nullptr && takes_part(*last, thread) ? Look::solid : Look::idle, owner);
     } else {
@@ -160,7 +160,7 @@ void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
         const size_t widest = std::to_string(launch.block_threads() - 1).size();
         cell_text(grid.cell(index), std::to_string(launch.rank_of(thread)), bright ? colour::ink : colour::text,
                   widest);
-        if (transcript::is_on()) transcript::add_control(fmt::format("thread {}", thread), grid.cell(index));
+        if (transcript::is_on()) transcript::add_control(tr("thread {}", thread), grid.cell(index));
     }
     const std::optional<i64> index = grid.index_at(ImGui::GetMousePos());
     if (index && *index >= 0 && *index < threads) frame.offer({.thread = static_cast<ThreadId>(*index)}, hovered);

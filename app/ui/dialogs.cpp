@@ -36,16 +36,16 @@ void finish(State& state, const Session& session) {
     Dialog& dialog = state.dialog;
     fs::path file = dialog.folder / std::string(trimmed(dialog.name));
     std::error_code ignored;
-    if (fs::is_directory(file, ignored)) {
+    if (dialog.kind != DialogKind::export_frames && fs::is_directory(file, ignored)) {
         go_to(dialog, file);
         dialog.name.clear();
         return;
     }
-    const char* ending = dialog.kind == DialogKind::save ? ".toml" : ".cu";
-    if (dialog.kind != DialogKind::open && file.extension() != ending) file += ending;
-    if (dialog.kind != DialogKind::open && fs::exists(file, ignored) && file != state.saved_to &&
+    const std::string ending = std::array{"", "", ".toml", ".cu", ".png", ""}.at(static_cast<size_t>(dialog.kind));
+    if (!ending.empty() && file.extension() != ending) file += ending;
+    if (!ending.empty() && fs::exists(file, ignored) && file != state.saved_to &&
         std::exchange(dialog.replaces, file) != file) {
-        dialog.message = file.filename().string() + " exists already. Confirm again to replace it.";
+        dialog.message = tr("{} exists already. Confirm again to replace it.", file.filename().string());
         return;
     }
     const Dialog asked = std::exchange(dialog, {.folder = dialog.folder});
@@ -53,6 +53,8 @@ void finish(State& state, const Session& session) {
         if (asked.kind == DialogKind::open) open_file(state, file);
         if (asked.kind == DialogKind::save) save_scene_as(state, session, file);
         if (asked.kind == DialogKind::export_program) export_program_as(state, session, file);
+        if (asked.kind >= DialogKind::export_picture)
+            state.shell.exporting = {file, asked.kind == DialogKind::export_frames};
     } catch (const InputError& error) {
         state.dialog = asked;
         state.dialog.message = capitalised(error.what()) + ".";
@@ -64,19 +66,24 @@ void choose_file(State& state, const Session& session, Rect area) {
     const bool fresh = dialog.entries.empty();
     std::error_code ignored;
     if (fresh) go_to(dialog, dialog.folder.empty() ? fs::current_path(ignored) : dialog.folder);
-    constexpr std::array titles{"", "Open a kernel, a scene or a picture", "Save this scene",
-                                "Export a standalone program"};
-    constexpr std::array verbs{"", "Open", "Save", "Export"};
-    text(area.cut_top(px(36)).left(), titles.at(static_cast<size_t>(dialog.kind)), heading);
+    constexpr std::array titles{"",
+                                phrase("Open a kernel, a scene or a picture"),
+                                phrase("Save this scene"),
+                                phrase("Export a standalone program"),
+                                phrase("Export the picture, 3840 pixels wide"),
+                                phrase("Export the playback into a folder of numbered frames")};
+    constexpr std::array verbs{"", phrase("Open"), phrase("Save"), phrase("Export")};
+    text(area.cut_top(px(36)).left(), translated(titles.at(static_cast<size_t>(dialog.kind))), heading);
     const Rect where = area.cut_top(px(30));
     text(where.left(), dialog.folder.string(), fitted(mono(14, colour::muted), dialog.folder.string(), where.width()));
     Rect bottom = area.cut_bottom(px(38));
     const Rect message = area.cut_bottom(px(62));
     paragraph(message.min + px(0, 8), message.width(), dialog.message, {15, colour::fault});
 
-    bool confirmed = button("confirm", bottom.cut_right(px(100)), verbs.at(static_cast<size_t>(dialog.kind)));
+    bool confirmed = button("confirm", bottom.cut_right(px(100)),
+                            translated(verbs.at(std::min(static_cast<size_t>(dialog.kind), verbs.size() - 1))));
     bottom.cut_right(px(8));
-    const bool cancelled = button("cancel", bottom.cut_right(px(100)), "Cancel");
+    const bool cancelled = button("cancel", bottom.cut_right(px(100)), tr("Cancel"));
     bottom.cut_right(px(8));
     confirmed |= name_box("file name", bottom, dialog.name, fresh);
     std::string chosen;
@@ -104,19 +111,18 @@ void choose_file(State& state, const Session& session, Rect area) {
 void offer_scaling(State& state, Rect area) {
     const std::shared_ptr<const Image> picture = state.dialog.picture;
     const u32 longest = std::max(picture->width, picture->height);
-    text(area.cut_top(px(36)).left(), "A large picture", heading);
-    paragraph(
-        area.min + px(0, 6), area.width(),
-        fmt::format(
-            "It is {}x{}, which makes {}. A smaller copy shows its blocks better, and follows the sliders faster.",
-            picture->width, picture->height, counted(u64{picture->width} * picture->height, "thread")),
-        body);
+    text(area.cut_top(px(36)).left(), tr("A large picture"), heading);
+    paragraph(area.min + px(0, 6), area.width(),
+              tr("It is {}x{}, which makes {}. A smaller copy shows its blocks better, and follows the sliders faster.",
+                 picture->width, picture->height, counted(u64{picture->width} * picture->height, "thread")),
+              body);
     Rect bottom = area.cut_bottom(px(38));
-    const bool scaled = button("scale down", bottom.cut_right(px(220)),
-                               fmt::format("Scale to {} pixels", comfortable_picture_side / 2));
+    const bool scaled =
+        button("scale down", bottom.cut_right(px(220)), tr("Scale to {} pixels", comfortable_picture_side / 2));
     bottom.cut_right(px(8));
-    const bool whole = longest <= limits::image_side && button("keep size", bottom.cut_right(px(170)), "Keep its size");
-    if (!scaled && !whole && !button("cancel", bottom.cut_left(px(100)), "Cancel")) return;
+    const bool whole =
+        longest <= limits::image_side && button("keep size", bottom.cut_right(px(170)), tr("Keep its size"));
+    if (!scaled && !whole && !button("cancel", bottom.cut_left(px(100)), tr("Cancel"))) return;
     state.dialog = {};
     if (scaled || whole)
         attempt(state, [&] {
@@ -153,7 +159,10 @@ void notice_bar(State& state, Rect& area) {
     area.cut_top(px(10));
     Rect rest = panel.rest();
     paragraph(rest.min + px(0, 5), area.width() - px(150), state.notice.text, body);
-    if (button("dismiss", rest.cut_right(px(100)).cut_top(px(30)), "Dismiss")) state.notice = {};
+    if (button("dismiss", rest.cut_right(px(100)).cut_top(px(30)), tr("Dismiss"))) {
+        state.notice = {};
+        state.shell.exporting.reset();
+    }
 }
 
 }  // namespace warplens::ui

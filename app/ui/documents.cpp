@@ -47,7 +47,7 @@ double follow_editor(State& state, bool keeps_drafts) {
             const std::optional<std::string> unsaved = keeps_drafts ? drafts::load(state.setup) : std::nullopt;
             if (!unsaved || *unsaved == state.setup.text()) return;
             set_source(state.setup, *unsaved);
-            state.notice = {"Your unsaved edits are back. Reset shows the original."};
+            state.notice = {tr("Your unsaved edits are back. Reset shows the original.")};
         });
         load_editor(state);
     }
@@ -87,7 +87,7 @@ void reload_source(State& state) {
     attempt(state, [&] {
         state.setup.lesson = open_target(state.setup.file.string()).setup.lesson;
         if (state.setup.source) {
-            state.notice = {"The file has changed on disk. Your edits here are kept: Reset shows the file."};
+            state.notice = {tr("The file has changed on disk. Your edits here are kept: Reset shows the file.")};
         } else {
             load_editor(state);
         }
@@ -96,16 +96,19 @@ void reload_source(State& state) {
 
 void use_picture(State& state, std::shared_ptr<const Image> picture) {
     const Lesson& lesson = *state.setup.lesson;
-    if (state.setup.view() != ViewKind::image && !(lesson.id.empty() && state.shows_image)) {
+    if (std::ranges::none_of(lesson.buffers, [](const LessonBuffer& it) { return it.spec.fill == Fill::picture; }) &&
+        !(lesson.id.empty() && state.shows_image)) {
         const LessonPtr brighten = lesson_named("brighten");
-        open_setup(state, open_variant(brighten, brighten->variant_named("colour"), state.setup.multiprocessors));
+        open_setup(state, open_variant(brighten, brighten->variant_named("colour"), state.setup.hardware));
     }
     set_picture(state.setup, std::move(picture));
     state.camera = {};
 }
 
 void open_file(State& state, const fs::path& file) {
-    if (is_picture(file)) {
+    if (std::error_code ignored; fs::is_directory(file, ignored)) {
+        open_lesson(state, add_lessons(file).front());
+    } else if (is_picture(file)) {
         auto picture = std::make_shared<const Image>(load_image(file));
         if (std::max(picture->width, picture->height) <= comfortable_picture_side) {
             use_picture(state, picture);
@@ -113,9 +116,9 @@ void open_file(State& state, const fs::path& file) {
             state.dialog = {.kind = DialogKind::scale, .picture = picture};
         }
     } else if (file.has_extension()) {
-        open_scene(state, open_target(file.string(), state.setup.multiprocessors));
+        open_scene(state, open_target(file.string(), state.setup.hardware));
     } else {
-        throw InputError(fmt::format("{} is not a .cu file, a .toml scene or a picture", file.filename().string()));
+        throw InputError(tr("{} is not a .cu file, a .toml scene or a picture", file.filename().string()));
     }
 }
 
@@ -132,17 +135,18 @@ void save_scene_as(State& state, const Session& session, const fs::path& file) {
     saved.file = fs::absolute(file);
     drafts::drop(saved);
     state.saved_to = file;
-    state.notice = {"Saved " + file.filename().string() + "."};
+    state.notice = {tr("Saved {}.", file.filename().string())};
 }
 
 void export_program_as(State& state, const Session& session, const fs::path& file) {
     const Shown* shown = session.shown();
-    if (shown == nullptr || shown->setup != state.setup) throw InputError("only a launch that runs can be exported");
+    if (shown == nullptr || shown->setup != state.setup)
+        throw InputError(tr("only a launch that runs can be exported"));
     std::error_code ignored;
     if (fs::equivalent(file, state.setup.file, ignored))
-        throw InputError("that would replace the source: choose another name");
+        throw InputError(tr("that would replace the source: choose another name"));
     write_file(file, export_program(shown->outcome.job()), true);
-    state.notice = {"Exported " + file.filename().string() + ". Its first lines say how to build it."};
+    state.notice = {tr("Exported {}. Its first lines say how to build it.", file.filename().string())};
 }
 
 }  // namespace warplens::ui

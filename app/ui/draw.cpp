@@ -22,7 +22,7 @@ float height_of(const Style& style) {
 
 void put(const Rect& place, std::string_view text, const Style& style, float wrap_width) {
     if (text.empty()) return;
-    list().AddText(font_of(style.face), height_of(style), rounded(place.min), style.colour, text.data(),
+    list().AddText(font_of(style.face), height_of(style), rounded(place.min), legible(style.colour), text.data(),
                    text.data() + text.size(), wrap_width);
     transcript::add_text(place, text);
 }
@@ -96,6 +96,14 @@ void outline(const Rect& rect, ImU32 colour, float thickness, float rounding) {
 
 void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
     list().AddLine(from, to, colour, std::max(1.0F, px(thickness)));
+}
+
+void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
+    const ImVec2 along = to - from;
+    const ImVec2 head = along * (px(2.5F + 3 * thickness) / std::max(std::hypot(along.x, along.y), 1.0F));
+    const ImVec2 wing(-head.y / 2, head.x / 2);
+    line(from, to - head / 2, colour, thickness);
+    list().AddTriangleFilled(to, to - head + wing, to - head - wing, colour);
 }
 
 void dashed_outline(const Rect& rect, ImU32 colour) {

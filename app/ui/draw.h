@@ -34,20 +34,6 @@ struct Rect {
     Rect cut_bottom(float size) { return max.y -= size, Rect{{min.x, max.y}, {max.x, max.y + size}}; }
 };
 
-struct Style {
-    float size = 17;  ///< The em, before scaling.
-    ImU32 colour = colour::text;
-    Face face = Face::regular;
-};
-
-constexpr Style heading{18, colour::text, Face::strong};
-constexpr Style body{16, colour::text};
-constexpr Style note{16, colour::muted};
-constexpr Style caption{15, colour::muted};
-constexpr Style mono(float size, ImU32 ink = colour::text) {
-    return {size, ink, Face::mono};
-}
-
 enum class Align : u8 { left, centre, right };
 
 ImVec2 text_size(std::string_view text, const Style& style, float wrap_width = 0);
@@ -64,6 +50,8 @@ void fill(const Rect& rect, ImU32 colour, float rounding = 0);
 void outline(const Rect& rect, ImU32 colour, float thickness = 1, float rounding = 4);
 void dashed_outline(const Rect& rect, ImU32 colour);
 void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1.5F);
+
+void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);
 
 /// The looks that the shaders give cells, for legends and for cells that are drawn from a trace.
 enum class Look : u8 { solid, dim, idle, empty, rewritten, missed, stray };

@@ -26,15 +26,15 @@ void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t ind
     const float height =
         px(28) + text_size(finding.message, body, width).y + text_size(finding.fix, caption, width).y + px(6);
     const Rect card = Rect::at(panel.rest().min, {panel.rest().width(), height});
-    const Contact contact = touch(fmt::format("finding {}", index), card);
+    const Contact contact = touch(tr("finding {}", index), card);
     const bool chosen = frame.state.finding && frame.state.finding->message == finding.message;
     if (contact.hovered || chosen) fill(card, chosen ? dimmed(ink, 0.13F) : colour::empty, 6);
     fill(Rect(card).cut_left(px(4)), ink, 2);
     if (contact.clicked) go_to(frame, finding);
 
     std::vector<std::string> facts;
-    if (!is_error) facts.emplace_back("warning");
-    if (finding.line() > 0) facts.push_back(fmt::format("line {}", finding.line()));
+    if (!is_error) facts.push_back(tr("warning"));
+    if (finding.line() > 0) facts.push_back(tr("line {}", finding.line()));
     const bool of_elements = finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
     if (finding.kind != FindingKind::invalid_launch)
         facts.push_back(counted(finding.count, of_elements ? "element" : (finding.element ? "access" : "thread")));
@@ -57,25 +57,25 @@ void findings_tab(Frame& frame, const Rect& rect) {
     for (size_t index = 0; index < outcome.findings.size(); ++index)
         draw_finding(frame, panel, outcome.findings[index], index);
     if (!outcome.verdict && frame.session.is_checking()) {
-        launch_progress(frame.session, panel.row(36), "Checking for races, uninitialised reads and barriers");
+        launch_progress(frame.session, panel.row(36), tr("Checking for races, uninitialised reads and barriers"));
     } else if (!outcome.verdict) {
-        panel.paragraph("Still checking for races, uninitialised reads and barriers…", note);
+        panel.paragraph(tr("Still checking for races, uninitialised reads and barriers…"), note);
     } else if (!outcome.verdict->gap.empty()) {
-        panel.paragraph(fmt::format("The check is partial: {}.", outcome.verdict->gap), {16, colour::amber});
+        panel.paragraph(tr("The check is partial: {}.", outcome.verdict->gap), {16, colour::amber});
     } else if (outcome.findings.empty()) {
-        panel.paragraph("No problems found in this launch.", {17, colour::good});
-        panel.paragraph(fmt::format("Checked: bounds, alignment, races, uninitialised reads, barriers, endless loops, "
-                                    "assertions and unwritten output{}.",
-                                    frame.job().scene.reference ? ", and the values against a reference" : ""),
+        panel.paragraph(tr("No problems found in this launch."), {17, colour::good});
+        panel.paragraph(tr("Checked: bounds, alignment, races, uninitialised reads, barriers, endless loops, "
+                           "assertions and unwritten output{}.",
+                           frame.job().scene.reference ? tr(", and the values against a reference") : ""),
                         note);
     }
     const bool rewrites =
         std::ranges::any_of(outcome.picture.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; });
     if (outcome.verdict && rewrites && find_kind(outcome.findings, FindingKind::race) == nullptr) {
-        panel.paragraph(
-            "Some elements are written more than once. That is no race here: the writes store one value, are atomic, "
-            "or come in a sure order.",
-            note);
+        panel.paragraph(tr("Some elements are written more than once. That is no race here: the writes store one "
+                           "value, are atomic, "
+                           "or come in a sure order."),
+                        note);
     }
 }
 

@@ -31,7 +31,8 @@ Focus focus_of(const State& state, const Job& job, render::Planes& planes) {
         return focus.thread ? std::optional(job.launch().block_of(*focus.thread)) : std::nullopt;
     };
     // The time line and the tile belong to the selected block, so only a click leaves it.
-    const bool held = state.playback.steps_block || state.setup.view() == ViewKind::tile;
+    const bool held =
+        state.playback.steps_block || state.setup.view() == ViewKind::tile || state.setup.view() == ViewKind::halo;
     return held && block(hovered) != block(selected) ? selected : hovered;
 }
 
@@ -55,6 +56,7 @@ void queue(Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
     common.window_size = {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
     common.origin = {origin.x, origin.y};
     common.ui_scale = px(1);
+    common.ground = colour::ground;
     common.colour_by = static_cast<int>(frame.state.colour);
     common.blocks_shown = frame.blocks_shown;
     common.focus = frame.focus.thread.value_or(~0U);
@@ -101,10 +103,16 @@ void Frame::offer(const Pick& pick, bool hovered) {
     if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) select(state, pick);
 }
 
+u64 length_of_playback(const Shown& shown) {
+    if (shown.extras.host) return shown.extras.host->steps.size();
+    return shown.outcome.job().refusal ? 0 : shown.outcome.job().launch().grid.count();
+}
+
 Frame make_frame(State& state, Session& session, render::Painter& painter, Detail& detail) {
     Frame frame{state, session, painter, *session.shown()};
     const Job& job = frame.job();
     Playback& playback = state.playback;
+    if (frame.shown.extras.host) playback.steps_block = false;
     frame.focus = focus_of(state, job, session.planes());
     if (playback.blocks) frame.blocks_shown = static_cast<u32>(*playback.blocks);
     if (playback.blocks && !job.refusal && frame.view() == ViewKind::tile &&
@@ -113,6 +121,7 @@ Frame make_frame(State& state, Session& session, render::Painter& painter, Detai
         frame.focus = {.thread = (std::max(frame.blocks_shown, 1U) - 1) * job.launch().block_threads() + rank};
     }
     if (!frame.focus.thread) return frame;
+    state.focused_thread = *frame.focus.thread;
 
     const ThreadId thread = *frame.focus.thread;
     const u32 block = job.launch().block_of(thread);

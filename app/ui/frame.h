@@ -38,6 +38,7 @@ struct Frame {
     Focus focus;
     const Detail* detail = nullptr;  ///< Null until the focused block has been replayed.
     u32 blocks_shown = ~0U;
+    bool is_bare = false;         ///< For a slide: no controls.
     std::optional<Pick> pointed;  ///< Set by whichever panel is under the pointer.
 
     [[nodiscard]] const Outcome& outcome() const { return shown.outcome; }
@@ -61,6 +62,9 @@ struct Frame {
     /// Points at something while `hovered`, and selects it on a click that was no drag.
     void offer(const Pick& pick, bool hovered);
 };
+
+/// Blocks, or the calls of a host program.
+u64 length_of_playback(const Shown& shown);
 
 /// Resolves the focus, and brings `detail` up to date.
 Frame make_frame(State& state, Session& session, render::Painter& painter, Detail& detail);

@@ -140,7 +140,7 @@ ImU32 pixel_colour(const Shape& shape, const u8* value) {
 
 void label_pixel(const Frame& frame, const Rect& cell, const Shape& shape, const u8* value, i64 index,
                  std::optional<ThreadId> writer) {
-    const ImU32 ink = value[shape.channels == 1 ? 0 : 1] > 135 ? colour::ink : colour::text;
+    const ImU32 ink = value[shape.channels == 1 ? 0 : 1] > 135 ? colour::ink : colour::white;
     const std::string number =
         shape.channels == 1 ? std::to_string(value[0]) : fmt::format("{} {} {}", value[0], value[1], value[2]);
     const bool roomy = cell.width() >= px(76);
@@ -214,7 +214,7 @@ void label_holes(const Frame& frame, const Placement& view, size_t buffer) {
     const ImVec2 tip =
         view.grid.cell(whole_rows ? first + view.grid.columns / 2 : first + view.grid.columns * (view.grid.rows / 2))
             .min;
-    const std::string label = counted(count - totals.written, "pixel") + " never touched";
+    const std::string label = tr("{} never touched", counted(count - totals.written, "pixel"));
     const ImVec2 size = text_size(label, body) + px(20, 10);
     const Rect box =
         Rect::at(tip - (whole_rows ? ImVec2(size.x / 2, size.y + px(26)) : ImVec2(size.x + px(26), size.y / 2)), size);
@@ -231,7 +231,7 @@ void draw_thumbnails(Frame& frame, Rect rect, const Placement& view, size_t buff
     rect.cut_top((rect.height() - 2 * (size.y * scale + px(44))) / 2);
     for (const bool before : {true, false}) {
         const bool chosen = before == frame.state.show_before;
-        text(rect.cut_top(px(28)).left(), before ? "Before" : "After", chosen ? body : note);
+        text(rect.cut_top(px(28)).left(), before ? tr("Before") : tr("After"), chosen ? body : note);
         const Rect thumb = Rect::at(rect.cut_top(size.y * scale + px(16)).min, size * scale);
         paint(frame, thumb, thumb.min,
               render::ImagePaint{.common = {.buffer = before ? before_buffer(frame, buffer) : buffer},
@@ -264,10 +264,10 @@ std::string describe_focus(const Frame& frame, size_t buffer) {
             rows.insert(divide_down(*pixels.insert(elements_of(frame.job(), trace, step, lane).first).first, columns));
     }
     const std::string footprint =
-        pixels.empty() ? "touches nothing"
-                       : fmt::format("touches {} in {}", counted(pixels.size(), "pixel"), counted(rows.size(), "row"));
+        pixels.empty() ? tr("touches nothing")
+                       : tr("touches {} in {}", counted(pixels.size(), "pixel"), counted(rows.size(), "row"));
     std::string sentence =
-        fmt::format("Outlined: {}. Filled: warp {}, which {}.", block_name(launch, trace.block), warp, footprint);
+        tr("Outlined: {}. Filled: warp {}, which {}.", block_name(launch, trace.block), warp, footprint);
     if (const auto index = frame.focus.element; index && *index >= 0) {
         sentence +=
             fmt::format("   y * W + x = {} * {} + {} = {}", *index / columns, columns, *index % columns, *index);
@@ -306,7 +306,7 @@ Footer image_view(Frame& frame, Rect rect, const Gesture& gesture, size_t buffer
 
     Footer footer{.caption = describe_focus(frame, buffer)};
     if (frame.outcome().picture.threads_idle > 0 && frame.job().thread_map.by_position)
-        footer.legend.push_back({Look::solid, "idle threads, over the edge", dimmed(colour::text, 0.2F)});
+        footer.legend.push_back({Look::solid, tr("idle threads, over the edge"), dimmed(colour::text, 0.2F)});
     add_fault_legend(frame, footer.legend);
     return footer;
 }

@@ -54,13 +54,13 @@ void draw_deeds(Frame& frame, Panel& panel) {
         Rect row = panel.row(25);
         if (!ImGui::IsRectVisible(row.min, row.max)) continue;
         if (frame.is_stepping() && deed.step + 1 == frame.detail->steps) fill(row.inset(-px(6), 0), colour::empty, 4);
-        text(row.cut_left(px(76)).left(), fmt::format("line {}", deed.line), mono(15, colour::muted));
+        text(row.cut_left(px(76)).left(), tr("line {}", deed.line), mono(15, colour::muted));
         text(row.left(), deed.text,
              fitted(mono(16, deed.is_fault ? colour::fault : colour::text), deed.text, row.width()));
     }
     if (story.abridged || frame.detail->trace().truncated)
-        panel.paragraph("It goes on, past what a replay keeps.", caption);
-    if (frame.detail->replay->provisional) panel.paragraph("Replayed without the blocks before it.", caption);
+        panel.paragraph(tr("It goes on, past what a replay keeps."), caption);
+    if (frame.detail->replay->provisional) panel.paragraph(tr("Replayed without the blocks before it."), caption);
 }
 
 void draw_variables(const Story& story, Panel& panel, std::string_view when) {
@@ -86,16 +86,16 @@ void inspector_panel(Frame& frame, const Rect& rect) {
     Panel panel("inspector", rect, px(18, 10));
     Rect title = panel.row(36);
     if (!frame.focus.thread) {
-        text(title.left(), frame.focus.element && !frame.job().refusal ? "No thread" : "Inspector", heading);
+        text(title.left(), frame.focus.element && !frame.job().refusal ? tr("No thread") : tr("Inspector"), heading);
         draw_origin(frame, panel);
-        if (!frame.job().refusal) panel.paragraph("Point at a thread or an element. Click to keep it.", note);
+        if (!frame.job().refusal) panel.paragraph(tr("Point at a thread or an element. Click to keep it."), note);
         return;
     }
     const ThreadId thread = *frame.focus.thread;
     const u32 rank = frame.launch().rank_of(thread);
     const ImU32 ink = frame.thread_colour(thread);
     title.cut_right(
-        text(title.right(), fmt::format("warp {} · lane {}", rank / warp_size, rank % warp_size), caption, Align::right)
+        text(title.right(), tr("warp {} · lane {}", rank / warp_size, rank % warp_size), caption, Align::right)
             .width() +
         px(10));
     const std::string name = capitalised(thread_name(frame.launch(), thread));
@@ -107,7 +107,7 @@ void inspector_panel(Frame& frame, const Rect& rect) {
     for (const Formula& formula : story.formulas) draw_formula(panel, formula, ink, story.formulas.size() == 1);
     panel.gap(8);
     if (frame.is_stepping() || story.variables.size() > story.formulas.size())
-        draw_variables(story, panel, frame.is_stepping() ? "Now" : "At the end");
+        draw_variables(story, panel, frame.is_stepping() ? tr("Now") : tr("At the end"));
     draw_origin(frame, panel);
     draw_deeds(frame, panel);
 }

@@ -32,7 +32,11 @@ i64 value_at(double share, const Range& range) {
 
 /// Extra space between controls, which a lesson with many sliders cannot spare.
 float air(const State& state) {
-    return state.setup.lesson->numbers.size() > 2 ? 0 : 9;
+    const Lesson& lesson = *state.setup.lesson;
+    return lesson.numbers.size() > 2 || lesson.numbers.size() + lesson.variants.size() > 7 ||
+                   state.setup.code().covers.size() > 1
+               ? 0
+               : 9;
 }
 
 std::optional<i64> slider(State& state, const std::string& id, Rect row, i64 value, const Range& range) {
@@ -45,7 +49,7 @@ std::optional<i64> slider(State& state, const std::string& id, Rect row, i64 val
         std::erase_if(*typed, [](char letter) { return letter == ',' || letter == ' '; });
         try {
             chosen = sign_extend(parse_value(Scalar::i32, *typed), 4);
-            if (chosen < range.typed_lowest) throw InputError(fmt::format("the least is {}", range.typed_lowest));
+            if (chosen < range.typed_lowest) throw InputError(tr("the least is {}", range.typed_lowest));
         } catch (const InputError& error) {
             state.input_error = fmt::format("{}: {}.", id, error.what());
             return std::nullopt;
@@ -78,14 +82,6 @@ void launch_box(Panel& panel, const State& state, const Session& session) {
         text({box.centre().x, std::exchange(y, y + px(22))}, part, style, Align::centre);
 }
 
-/// The learner's choice, and for what that leaves open, what the picture on screen was launched with.
-Launch launch_in_force(const Setup& setup, const Shown* shown) {
-    Launch launch = launch_of(setup);
-    if (shown != nullptr && setup.open_grid) launch.grid = shown->plan.scene.launch.grid;
-    if (shown != nullptr && setup.open_block) launch.block = shown->plan.scene.launch.block;
-    return launch;
-}
-
 void shape_sliders(Panel& panel, State& state, const Shown* shown) {
     Setup& setup = state.setup;
     auto [grid, block, shared_bytes] = launch_in_force(setup, shown);
@@ -94,7 +90,7 @@ void shape_sliders(Panel& panel, State& state, const Shown* shown) {
                           shown != nullptr && shown->setup.lesson == setup.lesson ? shown->plan.dimensions : 1U});
     for (const bool is_grid : {true, false}) {
         panel.gap(air(state));
-        text(panel.row(24).left(), is_grid ? "Blocks" : "Threads per block", note);
+        text(panel.row(24).left(), is_grid ? tr("Blocks") : tr("Threads per block"), note);
         for (size_t axis = 0; axis < axes; ++axis) {
             Rect row = panel.row(32);
             const std::string letter(1, std::string_view("xyz")[axis]);
@@ -110,10 +106,12 @@ void shape_sliders(Panel& panel, State& state, const Shown* shown) {
 
 void number_sliders(Panel& panel, State& state) {
     for (const LessonNumber& number : state.setup.lesson->numbers) {
+        if (!state.setup.code().takes(number.name)) continue;
         panel.gap(air(state));
-        text(panel.row(24).left(), number.label, note);
+        text(panel.row(air(state) > 0 ? 24 : 21).left(), translated(number.label), note);
         i64& value = state.setup.numbers.at(number.name);
-        value = slider(state, number.name, panel.row(32), value, {number.lowest, number.highest, number.lowest})
+        value = slider(state, number.name, panel.row(air(state) > 0 ? 32 : 29), value,
+                       {number.lowest, number.highest, number.lowest})
                     .value_or(value);
     }
 }
@@ -124,11 +122,11 @@ void fit_controls(Panel& panel, Setup& setup) {
     panel.gap(6);
     Rect row = panel.row(28);
     const Dim3 grid = launch_of(setup).grid;
-    if (checkbox("fit", row.cut_left(px(140)), "Fit the grid", setup.fit != Fit::off)) {
+    if (checkbox("fit", row.cut_left(row.width() * 0.48F), tr("Fit the grid"), setup.fit != Fit::off)) {
         setup.grid = grid;
         setup.fit = setup.fit == Fit::off ? Fit::round_up : Fit::off;
     }
-    if (checkbox("round down", row, "Round down", setup.fit == Fit::round_down))
+    if (checkbox("round down", row, tr("Round down"), setup.fit == Fit::round_down))
         setup.fit = setup.fit == Fit::round_down ? Fit::round_up : Fit::round_down;
     Setup fitted_setup = setup;
     if (setup.fit == Fit::off) fitted_setup.fit = Fit::round_up;
@@ -138,7 +136,7 @@ void fit_controls(Panel& panel, Setup& setup) {
         const std::string top =
             setup.fit == Fit::round_down ? std::to_string(size) : fmt::format("({} + {})", size, threads - 1);
         const std::string sum = threads == 0
-                                    ? "no threads to divide by"
+                                    ? tr("no threads to divide by")
                                     : fmt::format("{} / {} = {}", top, threads, launch_of(fitted_setup).grid[axis]);
         const Rect line = panel.row(21);
         text(line.left() + px(26, 0), sum,
@@ -158,26 +156,22 @@ Rect section(Panel& panel, const State& state, std::string_view title) {
 void variant_choice(Panel& panel, State& state) {
     const std::vector<Variant>& variants = state.setup.lesson->variants;
     if (variants.size() < 2) return;
-    section(panel, state, "Kernel");
+    section(panel, state, tr("Kernel"));
     for (size_t index = 0; index < variants.size(); ++index) {
-        if (!radio("variant:" + variants[index].id, panel.row(27 + air(state) / 2), variants[index].label,
-                   index == state.setup.variant))
-            continue;
-        const std::string opening = state.setup.select;
-        switch_variant(state.setup, index);
-        state.notice = {};
-        if (state.setup.select != opening) select(state, parse_pick(state.setup.select));
+        if (radio("variant:" + variants[index].id, panel.row(26 + air(state) / 2), translated(variants[index].label),
+                  index == state.setup.variant))
+            choose_variant(state, index);
     }
 }
 
 void colour_choice(Panel& panel, State& state) {
     const ViewKind view = state.setup.view();
-    if (view == ViewKind::tile) return;
-    section(panel, state, "Colour by");
-    std::vector<std::string> labels{"Block", "Warp", "Thread"};
-    const bool is_image = view == ViewKind::image;
+    if (view == ViewKind::tile || view == ViewKind::halo || view == ViewKind::sms || state.setup.code().host) return;
+    section(panel, state, tr("Colour by"));
+    std::vector<std::string> labels{phrase("Block"), phrase("Warp"), phrase("Thread")};
+    const bool is_image = view == ViewKind::image || view == ViewKind::camera;
     if (is_image || view == ViewKind::hops || state.setup.lesson->id.empty())
-        labels.emplace_back(is_image ? "None" : "Pass");
+        labels.emplace_back(is_image ? phrase("None") : phrase("Pass"));
     if (const auto picked = segmented("colour", panel.row(32), labels,
                                       is_image && !state.tint_image ? 3 : static_cast<size_t>(state.colour))) {
         state.tint_image = *picked != 3;
@@ -185,38 +179,45 @@ void colour_choice(Panel& panel, State& state) {
     }
 }
 
-void try_this(Panel& panel, State& state) {
-    const LessonPtr lesson = state.setup.lesson;
-    if (lesson->presets.empty()) return;
-    const size_t count = lesson->presets.size();
-    Rect title = section(panel, state, "Try this");
-    if (icon_button("next question", title.cut_right(px(28)), Icon::forward, ""))
-        state.preset = (state.preset + 1) % count;
-    text(title.cut_right(px(50)).centre(), fmt::format("{} of {}", state.preset + 1, count), caption, Align::centre);
-    if (icon_button("previous question", title.cut_right(px(28)), Icon::back, ""))
-        state.preset = (state.preset + count - 1) % count;
+}  // namespace
 
-    const size_t index = state.preset;
-    const Preset& preset = lesson->presets[index];
-    const Setup answer = open_preset(lesson, preset, state.setup.multiprocessors);
-    const bool answered = state.setup == answer;
-    panel.paragraph(answered ? preset.answer : preset.question, answered ? body : note);
-    panel.gap(8);
-    if (!button(answered ? "next" : "show me", panel.row(34).cut_left(px(150)), answered ? "Next question" : "Show me"))
-        return;
-    open_setup(state, answered ? open_variant(lesson, 0, state.setup.multiprocessors) : answer);
-    state.preset = answered ? (index + 1) % count : index;
+Launch launch_in_force(const Setup& setup, const Shown* shown) {
+    Launch launch = launch_of(setup);
+    if (shown != nullptr && setup.open_grid) launch.grid = shown->plan.scene.launch.grid;
+    if (shown != nullptr && setup.open_block) launch.block = shown->plan.scene.launch.block;
+    return launch;
 }
 
-}  // namespace
+void launch_strip(State& state, const Session& session, const Rect& rect) {
+    Panel panel("launch", rect, px(16, 6));
+    Launch launch = launch_in_force(state.setup, session.shown());
+    const std::string call =
+        (session.shown() != nullptr ? session.shown()->outcome.job().kernel_name : "") + chevrons(launch);
+    const Rect line = panel.row(44);
+    text(line.centre(), call,
+         fitted(mono(27, refusal_of(launch, 0) ? colour::fault : colour::text), call, line.width()), Align::centre);
+    for (const bool is_grid : {true, false}) {
+        Rect row = panel.row(32);
+        text(row.cut_left(px(160)).left(), is_grid ? tr("Blocks") : tr("Threads per block"), {17, colour::muted});
+        Dim3& size = is_grid ? launch.grid : launch.block;
+        const auto value =
+            slider(state, is_grid ? "grid.x" : "block.x", row, size.x, is_grid ? grid_range : block_range);
+        if (!value) continue;
+        size.x = static_cast<u32>(*value);
+        is_grid ? set_grid(state.setup, size) : set_block(state.setup, size);
+    }
+}
 
 void launch_panel(State& state, const Session& session, const Rect& rect) {
     Panel panel("launch", rect, px(16, 10));
     const Shown* shown = session.shown();
     const Rect title = panel.row(32);
-    text(title.left(), "Launch", heading);
+    text(title.left(), tr("Launch"), heading);
     if (shown != nullptr) origin_tag(title, shown->plan.launch_origin);
     launch_box(panel, state, session);
+    // Where there are many sliders, the choice of kernel must not be the part that scrolls away.
+    const bool crowded = state.setup.lesson->numbers.size() + 2 * state.setup.code().covers.size() > 7;
+    if (crowded) variant_choice(panel, state);
     panel.gap(6);
     shape_sliders(panel, state, shown);
     number_sliders(panel, state);
@@ -224,9 +225,8 @@ void launch_panel(State& state, const Session& session, const Rect& rect) {
     if (!state.input_error.empty()) panel.paragraph(state.input_error, {15, colour::fault});
     panel.gap(air(state));
     fit_controls(panel, state.setup);
-    variant_choice(panel, state);
+    if (!crowded) variant_choice(panel, state);
     colour_choice(panel, state);
-    try_this(panel, state);
 }
 
 }  // namespace warplens::ui

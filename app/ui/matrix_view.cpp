@@ -33,6 +33,17 @@ Grid place(Camera& camera, const Rect& rect, const Gesture& gesture, const Shape
     return {origin, {pitch, pitch}, columns, rows};
 }
 
+void mark_warp(const Frame& frame, const Grid& grid, u32 region) {
+    const Trace& trace = frame.detail->trace();
+    for (const Step& step : std::span(trace.steps).first(frame.detail->steps)) {
+        if (step.kind != StepKind::access || step.subject != region ||
+            *frame.focus.thread - step.at.lane_zero >= warp_size)
+            continue;
+        for (const u32 lane : Lanes{step.at.lanes & ~step.marked})
+            fill(grid.cell(elements_of(frame.job(), trace, step, lane).first).inset(-0.5F), colour::text);
+    }
+}
+
 /// Close up, only the part of each row that is on screen gets its values read.
 void draw_matrix(Frame& frame, const Grid& grid, const Rect& rect, size_t buffer, bool hovered) {
     const Clip clip(rect.inset(-px(3)));
@@ -49,6 +60,8 @@ void draw_matrix(Frame& frame, const Grid& grid, const Rect& rect, size_t buffer
             buffer_cells(frame, {corner, grid.pitch, columns, 1, row * grid.columns + left}, buffer, hovered);
         }
     }
+    if (frame.view() == ViewKind::requests && frame.detail != nullptr && frame.focus.thread)
+        mark_warp(frame, grid, frame.job().buffers[buffer]);
     mark_touches(frame, grid, frame.job().buffers[buffer]);
 }
 
@@ -65,17 +78,17 @@ Footer matrix_view(Frame& frame, Rect rect, const Gesture& gesture, size_t main)
                 .inset(px(10), px(4));
         pane.cut_top(px(30));
         const Grid grid = place(frame.state.camera, pane, gesture, region.shape, buffer == main);
-        const std::string title = region.shape.columns > 0
-                                      ? fmt::format("{}  {} of {}", region.name, counted(region.shape.rows(), "row"),
-                                                    grouped(region.shape.columns))
-                                      : region.name;
+        const std::string title =
+            region.shape.columns > 0
+                ? tr("{}  {} of {}", region.name, counted(region.shape.rows(), "row"), grouped(region.shape.columns))
+                : region.name;
         text({pane.centre().x, std::max(pane.min.y, grid.origin.y) - px(17)}, title,
              fitted(mono(17), title, pane.width()), Align::centre);
         draw_matrix(frame, grid, pane, buffer, gesture.hovered && pane.contains(ImGui::GetMousePos()));
     }
-    Footer footer{.legend = {{Look::solid, "written"}, {Look::dim, "read"}}};
+    Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
     if (frame.focus.thread)
-        footer.caption = fmt::format("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
+        footer.caption = tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
     add_fault_legend(frame, footer.legend);
     return footer;
 }

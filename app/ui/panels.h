@@ -6,6 +6,28 @@
 namespace warplens::ui {
 
 void top_bar(State& state, const Session& session, const Rect& rect);
+void course_menu(State& state, ImVec2 corner);
+void main_menu(State& state, ImVec2 corner);
+/// The core lessons, and the learner's own kernel.
+std::vector<LessonPtr> tabbed_lessons(const State& state);
+void open_tab(State& state, const LessonPtr& lesson);
+
+void handle_keys(State& state, Session& session);
+void keys_sheet(State& state);
+void change_zoom(Preferences& preferences, int way);
+
+void exercise_panel(State& state, Session& session, const Rect& rect);
+void start_grading(State& state, Session& session);
+/// Takes a finished grade: notes a pass, or opens the launch that failed.
+void collect_grade(State& state, Session& session);
+
+void host_panel(Frame& frame, const Rect& rect);
+size_t host_steps_done(const Frame& frame);
+
+/// The learner's choice, and for what that leaves open, what the picture on screen was launched with.
+Launch launch_in_force(const Setup& setup, const Shown* shown);
+/// The launch and two sliders, for presenting.
+void launch_strip(State& state, const Session& session, const Rect& rect);
 void launch_panel(State& state, const Session& session, const Rect& rect);
 void picture_panel(Frame& frame, const Rect& rect);
 void sweep_panel(Frame& frame, const Rect& rect);
@@ -41,6 +63,7 @@ void memory_tab(Frame& frame, Rect rect);
 void shared_tab(Frame& frame, const Rect& rect);
 /// What it takes to show all of the block's shared arrays.
 float shared_height(const Frame& frame);
+void device_tab(Frame& frame, const Rect& rect);
 void output_tab(Frame& frame, const Rect& rect);
 
 }  // namespace warplens::ui

@@ -10,8 +10,6 @@
 namespace warplens::ui {
 namespace {
 
-constexpr Style tick_style{14, colour::muted};
-
 void set_up(ImAxis which, const Axis& axis) {
     ImPlot::SetupAxis(which, nullptr,
                       ImPlotAxisFlags_NoTickLabels | ImPlotAxisFlags_NoTickMarks | ImPlotAxisFlags_NoGridLines);
@@ -43,6 +41,7 @@ Plot::Plot(const char* id, const Rect& rect, const Axis& x, const Axis& y) : are
     set_up(ImAxis_Y1, y);
     ImPlot::SetupFinish();
     ImGui::PushClipRect(rect.min - px(0, 12), rect.max + px(14, 12), false);
+    const Style tick_style{14, colour::muted};
     float free_from = -FLT_MAX;
     for (const double tick : x.ticks) {
         const ImVec2 foot(at(tick, y.lowest).x, area_.max.y);

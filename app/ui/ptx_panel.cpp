@@ -41,7 +41,7 @@ void ptx_panel(Frame& frame, const Rect& rect) {
     Panel panel("ptx", rect, px(18, 10));
     Editor& editor = frame.state.editor;
     const Rect title = text(panel.row(32).left(), "PTX", heading);
-    text(title.right() + px(12, 0), "unoptimised, as it runs here", caption);
+    text(title.right() + px(12, 0), tr("unoptimised, as it runs here"), caption);
     bool first_of_line = !ImGui::IsWindowHovered();
     int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
     for (const PtxLine& line :

@@ -39,7 +39,28 @@ Session::Session(Engine& engine, const std::function<void()>& wake)
       sweeps_(lab_, wake),
       picture_worker_(wake),
       background_worker_(wake),
-      replay_worker_(wake) {}
+      replay_worker_(wake),
+      grading_worker_(wake) {}
+
+void Session::redo() {
+    requested_.reset();
+    sweeps_.forget();
+}
+
+void Session::grade(const LessonPtr& exercise, const std::string& source) {
+    graded_ = exercise;
+    grading_ = grading_worker_.post([this, exercise, source](const std::stop_token& stop) {
+        return warplens::grade(engine_, exercise, source, stop);
+    });
+}
+
+std::optional<Grade> Session::take_grade(const LessonPtr& exercise) {
+    if (is_grading() && exercise != graded_) {
+        grading_worker_.cancel();
+        grading_ = {};
+    }
+    return has_grade() ? std::optional(grading_.get()) : std::nullopt;
+}
 
 Display Session::display() const {
     if (!engine_.has_gpu()) return {DisplayMode::emulator, engine_.gpu_lack()};
@@ -58,7 +79,7 @@ bool Session::needs_background() const {
 
 bool Session::is_settled() const {
     return requested_ && !is_drawing() && !needs_background() && !checking_.valid() && !timing_.valid() &&
-           !replaying_.valid() && !sweeps_.is_running();
+           !replaying_.valid() && !sweeps_.is_running() && !is_grading();
 }
 
 double Session::patience() const {
@@ -116,8 +137,9 @@ void Session::start_picture(const Setup& setup) {
     if (interop_) interop_->lend();
     drawing_ = picture_worker_.post([this, setup](const std::stop_token& stop) {
         Plan plan = make_plan(setup, engine_.workshop(), Strictness::lenient, stop);
+        Extras extras = run_extras(lab_, setup, plan.scene, stop);
         Outcome outcome = engine_.draw(plan.scene, interop_.get(), stop);
-        return Shown{setup, std::move(plan), std::move(outcome)};
+        return Shown{setup, std::move(plan), std::move(outcome), std::move(extras)};
     });
 }
 
@@ -142,7 +164,7 @@ bool Session::collect_picture() {
         replay_block_.reset();
     } catch (const Cancelled&) {
         if (cancelled_) {
-            error_ = "the launch was cancelled";
+            error_ = tr("the launch was cancelled");
         } else {
             requested_.reset();
         }
@@ -150,7 +172,7 @@ bool Session::collect_picture() {
         error_ = error.what();
         errors_ = *error.diagnostics;
     } catch (const std::bad_alloc&) {
-        error_ = "this machine has too little memory for that launch";
+        error_ = tr("this machine has too little memory for that launch");
     } catch (const std::exception& error) {
         error_ = error.what();
     }
@@ -181,7 +203,7 @@ bool Session::collect_background() {
             shown_->outcome.accept(checking_.get());
         } catch (const std::exception& error) {
             shown_->outcome.accept(
-                {.findings = shown_->outcome.findings, .gap = std::string("it ended early (") + error.what() + ")"});
+                {.findings = shown_->outcome.findings, .gap = tr("it ended early ({})", error.what())});
         }
         replay_block_.reset();  // A provisional replay can now be confirmed or redone.
         return true;

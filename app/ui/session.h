@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "engine/engine.h"
+#include "course/extras.h"
 #include "engine/plan.h"
 #include "engine/worker.h"
 #include "render/interop.h"
@@ -17,6 +17,7 @@ struct Shown {
     Setup setup;
     Plan plan;
     Outcome outcome;
+    Extras extras;
 };
 
 struct Replay {
@@ -44,6 +45,14 @@ public:
     bool update(const Setup& setup, Laboratory& lab);
     /// Only starts the picture that `setup` needs, and so leaves everything on screen alive.
     void submit(const Setup& setup);
+    /// Works everything out again, as after a change of language.
+    void redo();
+    void grade(const LessonPtr& exercise, const std::string& source);
+    [[nodiscard]] bool is_grading() const { return grading_.valid(); }
+    [[nodiscard]] bool has_grade() const { return is_ready(grading_); }
+    /// Absent until it is done, or if it is for another exercise. Throws what the grading threw.
+    std::optional<Grade> take_grade(const LessonPtr& exercise);
+    [[nodiscard]] bool is_replaying() const { return replaying_.valid(); }
     /// Gives up the picture or the check that is under way.
     void cancel();
     /// Null until it is ready. Only the latest block asked for is worked on.
@@ -102,11 +111,14 @@ private:
     std::future<Verdict> checking_;
     std::future<TimedLaunch> timing_;
     std::future<Replay> replaying_;
+    std::future<Grade> grading_;
+    LessonPtr graded_;
     // Last, so that they stop before anything that they use is destroyed.
     SweepSession sweeps_;
     Worker picture_worker_;
     Worker background_worker_;
     Worker replay_worker_;
+    Worker grading_worker_;
 };
 
 }  // namespace warplens::ui

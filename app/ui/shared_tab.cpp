@@ -40,8 +40,8 @@ void draw_array(Frame& frame, Panel& panel, u32 index) {
         shape.columns > 0 ? fmt::format("[{}][{}]", shape.rows(), shape.columns) : fmt::format("[{}]", count);
     const Rect name = text(panel.row(28).left(), region.name + (region.is_array ? size : ""), mono(16));
     text(name.right() + px(14, 0),
-         fmt::format("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count),
-                     block_name(frame.launch(), frame.detail->trace().block)),
+         tr("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count),
+            block_name(frame.launch(), frame.detail->trace().block)),
          caption);
     if (count == 0) return;
 
@@ -73,9 +73,9 @@ void shared_tab(Frame& frame, const Rect& rect) {
     Panel panel("shared", rect, px(24, 8));
     const std::vector<Region>& regions = frame.job().regions;
     if (std::ranges::count(regions, Space::shared, &Region::space) == 0) {
-        panel.paragraph("This kernel uses no shared memory.", note);
+        panel.paragraph(tr("This kernel uses no shared memory."), note);
     } else if (frame.detail == nullptr) {
-        panel.paragraph("Select a thread to see its block's shared memory.", note);
+        panel.paragraph(tr("Select a thread to see its block's shared memory."), note);
     } else {
         for (u32 index = 0; index < regions.size(); ++index) {
             if (regions[index].space == Space::shared) draw_array(frame, panel, index);

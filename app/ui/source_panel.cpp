@@ -80,7 +80,7 @@ void draw_margin(const Rect& margin, int number, const std::map<int, std::string
     if (const auto mark = marks.find(number); mark != marks.end()) {
         const Rect badge{margin.min + px(-3, 3), margin.max - px(3, 3)};
         fill(badge, colour::text, 4);
-        text(badge.centre(), mark->second, mono(12, colour::ink), Align::centre);
+        text(badge.centre(), mark->second, mono(12, colour::panel), Align::centre);
     } else {
         text(margin.right() - px(10, 0), std::to_string(number), mono(13, alarm != 0 ? alarm : colour::faint),
              Align::right);
@@ -92,7 +92,12 @@ void draw_code(State& state, const Frame* frame, const std::vector<Diagnostic>& 
     const std::vector<std::vector<Span>> lines = highlight(state.editor.text);
     const float gutter = px(lines.size() > 99 ? 36 : 28);
     const float room = panel.rest().width() - gutter;
-    const Style style = fitted(mono(17), longest_line(lines), room);
+    // The back row cannot scroll, so lines move closer together to fit.
+    const float height =
+        state.shell.presents
+            ? std::clamp((panel.rest().height() - px(6)) / px(static_cast<float>(lines.size())), 16.0F, 28.0F)
+            : 24;
+    const Style style = fitted(mono(height * (state.shell.presents ? 0.8F : 0.71F)), longest_line(lines), room);
     const float advance = text_size("m", style).x;
     std::map<int, ImU32> lit = frame == nullptr ? std::map<int, ImU32>{} : lit_lines(*frame);
     if (state.editor.shows_ptx) lit = {{state.editor.linked_line, colour::accent}};
@@ -104,7 +109,7 @@ void draw_code(State& state, const Frame* frame, const std::vector<Diagnostic>& 
     int number = 0;
     for (const auto& spans : lines) {
         const auto rows = wrapped(spans, std::max<size_t>(8, static_cast<size_t>(room / advance)));
-        Rect area = panel.row(24 * static_cast<float>(rows.size()));
+        Rect area = panel.row(height * static_cast<float>(rows.size()));
         if (const auto light = lit.find(++number); light != lit.end()) {
             fill(area.inset(-px(6), 0), dimmed(light->second, 0.22F), 4);
             if (light == std::prev(lit.end()) && std::exchange(followed, number) != number) Panel::reveal(area);
@@ -115,12 +120,12 @@ void draw_code(State& state, const Frame* frame, const std::vector<Diagnostic>& 
             return std::ranges::count(finding.culprits, number, &Culprit::line) > 0;
         };
         const bool faulty = frame != nullptr && std::ranges::any_of(frame->outcome().findings, blames);
-        draw_margin(area.cut_left(gutter).cut_top(px(24)), number, marks,
+        draw_margin(area.cut_left(gutter).cut_top(px(height)), number, marks,
                     faulty ? colour::fault : diagnostic_colour(diagnostics, number));
         const bool set_aside =
             std::cmp_less_equal(number, device_lines.size()) && trimmed(device_lines[number - 1]).empty();
         for (const auto& row : rows) {
-            ImVec2 at = area.cut_top(px(24)).left();
+            ImVec2 at = area.cut_top(px(height)).left();
             for (const Span& span : row)
                 at =
                     text(at, span.text, mono(style.size, set_aside ? dimmed(span.colour, 0.45F) : span.colour)).right();
@@ -130,23 +135,24 @@ void draw_code(State& state, const Frame* frame, const std::vector<Diagnostic>& 
 
 void title_bar(State& state, Rect bar) {
     Editor& editor = state.editor;
-    const auto command = [&](const char* id, const char* label, float width) {
+    const auto command = [&](const char* id, const std::string& label, float width) {
         const bool clicked = button(id, bar.cut_right(px(width)).inset(0, px(2)), label);
         bar.cut_right(px(6));
         return clicked;
     };
-    if (command("edit", editor.is_open ? "Done" : "Edit", 62)) editor.wants_focus = editor.is_open = !editor.is_open;
-    if (command("ptx", editor.shows_ptx ? "Inspector" : "PTX", editor.shows_ptx ? 94 : 56))
+    if (command("edit", editor.is_open ? tr("Done") : tr("Edit"), 62))
+        editor.wants_focus = editor.is_open = !editor.is_open;
+    if (command("ptx", editor.shows_ptx ? tr("Inspector") : "PTX", editor.shows_ptx ? 94 : 56))
         editor.shows_ptx = !editor.shows_ptx;
     const bool edited = editor.text != state.setup.code().code.text;
-    if (edited && command("reset", "Reset", 68)) {
+    if (edited && command("reset", tr("Reset"), 68)) {
         reset_source(state);
-    } else if (!edited && editor.before_reset && command("undo reset", "Undo reset", 104)) {
+    } else if (!edited && editor.before_reset && command("undo reset", tr("Undo reset"), 104)) {
         editor.text = std::exchange(editor.before_reset, std::nullopt).value_or("");
         ++editor.generation;
         note_edit(state);
     }
-    const std::string name = state.setup.code().code.file_name + (edited ? " (edited)" : "");
+    const std::string name = state.setup.code().code.file_name + (edited ? " " + tr("(edited)") : "");
     text(bar.left(), name, fitted(heading, name, bar.width()));
 }
 
@@ -155,9 +161,8 @@ void draw_remarks(const Session& session, const std::vector<Diagnostic>& diagnos
     std::vector<std::pair<std::string, Style>> remarks;
     remarks.reserve(diagnostics.size());
     for (const Diagnostic& diagnostic : diagnostics) {
-        remarks.emplace_back(
-            (diagnostic.line > 0 ? fmt::format("Line {}: ", diagnostic.line) : "") + diagnostic.message,
-            Style{15, diagnostic.is_error ? colour::fault : colour::amber});
+        remarks.emplace_back((diagnostic.line > 0 ? tr("Line {}: ", diagnostic.line) : "") + diagnostic.message,
+                             Style{15, diagnostic.is_error ? colour::fault : colour::amber});
     }
     if (session.shown() != nullptr && session.error().empty()) {
         for (const std::string& words : session.shown()->plan.notes) remarks.emplace_back(words, caption);
@@ -180,7 +185,8 @@ void source_panel(State& state, const Session& session, Frame* frame, const Rect
     Rect area = rect;
     fill(rect, colour::panel, 9);
     transcript::enter_panel("source");
-    title_bar(state, area.cut_top(px(50)).inset(px(18), px(9)));
+    const Rect title = area.cut_top(px(state.shell.presents ? 8 : 50));
+    if (!state.shell.presents) title_bar(state, title.inset(px(18), px(9)));
     if (frame != nullptr && frame->job().scene.code.text != state.editor.text) frame = nullptr;
     if (frame != nullptr && frame->is_stepping()) {
         const auto warps = static_cast<float>(std::min(frame->launch().block_warps(), most_warps_listed));

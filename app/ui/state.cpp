@@ -11,14 +11,39 @@ Pick parse_pick(const std::string& text) {
 
 void open_setup(State& state, const Setup& setup) {
     state = {.setup = setup,
-             .own = state.own,
+             .own = state.setup.lesson && state.setup.lesson->id.empty() ? state.setup : state.own,
+             .shell = state.shell,
              .colour = setup.lesson->colour,
              .editor = {.generation = state.editor.generation},
              .dialog = {.folder = state.dialog.folder},
              .tab = state.tab,
              .lab = {.pinned = state.lab.pinned, .pinned_sweep = state.lab.pinned_sweep}};
+    state.shell.exporting.reset();
+    state.editor.is_open = setup.lesson->exercise.has_value();
+    if (state.editor.is_open) state.tab = Tab::findings;
     state.selected = setup.select.empty() ? Pick{.thread = 0} : parse_pick(setup.select);
     state.reveal_selection = setup.select != setup.lesson->settings.select && setup.view() != ViewKind::tile;
+}
+
+void open_lesson(State& state, const LessonPtr& lesson) {
+    open_setup(state, open_variant(lesson, 0, state.setup.hardware));
+}
+
+void choose_variant(State& state, size_t variant) {
+    const std::string opening = state.setup.select;
+    switch_variant(state.setup, variant);
+    state.notice = {};
+    state.playback.blocks.reset();
+    if (state.setup.select != opening)
+        select(state, state.setup.select.empty() ? Pick{.thread = 0} : parse_pick(state.setup.select));
+}
+
+void ask_for_file(State& state, DialogKind kind) {
+    constexpr std::array endings{"", "", ".toml", "_program.cu", ".png", "_frames"};
+    std::string name = std::filesystem::path(state.setup.code().code.file_name).stem().string() +
+                       endings.at(static_cast<size_t>(kind));
+    if (kind == DialogKind::save && !state.saved_to.empty()) name = state.saved_to.filename().string();
+    state.dialog = {.kind = kind, .folder = state.dialog.folder, .name = kind == DialogKind::open ? "" : name};
 }
 
 void open_scene(State& state, const SavedScene& scene) {

@@ -2,10 +2,12 @@
 
 #include <chrono>
 
+#include "course/grading.h"
 #include "engine/block_state.h"
 #include "engine/tile_flow.h"
 #include "lab/sweep.h"
 #include "lab/timed_launch.h"
+#include "scene/preferences.h"
 #include "scene/scene_file.h"
 
 namespace warplens::ui {
@@ -41,7 +43,8 @@ struct Camera {
     double y = 0;
 };
 
-enum class Tab : u8 { timing, findings, memory, shared, output };
+/// In the order of `tab_names`.
+enum class Tab : u8 { timing, findings, memory, shared, output, device };
 
 struct Editor {
     std::string text;  ///< Ahead of the set-up's source while the learner is typing.
@@ -55,7 +58,7 @@ struct Editor {
     int linked_line = 0;  ///< The source line whose PTX is lit.
 };
 
-enum class DialogKind : u8 { none, open, save, export_program, scale };
+enum class DialogKind : u8 { none, open, save, export_program, export_picture, export_frames, scale };
 
 /// A picture larger than this comes with an offer to scale it down.
 constexpr u32 comfortable_picture_side = 2048;
@@ -91,10 +94,42 @@ struct Laboratory {
     std::shared_ptr<const Sweep> pinned_sweep;
 };
 
+struct GuidedStep {
+    size_t index = 0;
+    bool revealed = false;
+};
+
+struct Attempt {
+    size_t hints_shown = 0;
+    std::optional<Grade> grade;
+    std::string error;
+};
+
+struct Export {
+    std::filesystem::path path;
+    bool is_playback = false;
+    std::optional<Dim3> size;
+    std::vector<size_t> moments;
+    size_t done = 0;
+};
+
+/// What stays as it is from one lesson to the next.
+struct Shell {
+    Preferences preferences;
+    std::set<std::string> passed;
+    bool presents = false;
+    bool takes_screen = true;
+    bool shows_course = false;
+    bool shows_menu = false;
+    bool shows_keys = false;
+    std::optional<Export> exporting;
+};
+
 /// All that the learner has chosen. Panels read and change it; nothing else keeps a copy.
 struct State {
     Setup setup;
     std::optional<Setup> own;  ///< The learner's own file, kept while a lesson is open.
+    Shell shell;
     ColourBy colour = ColourBy::block;
     bool tint_image = false;
     bool show_before = false;
@@ -112,7 +147,9 @@ struct State {
     Camera camera;
     Tab tab = Tab::timing;
     std::optional<std::pair<int, Traffic>> memory_row;  ///< The line and kind of traffic that the Memory tab draws.
-    size_t preset = 0;
+    GuidedStep step;
+    Attempt attempt;
+    ThreadId focused_thread = 0;
 
     Laboratory lab;
     std::string input_error;  ///< About the last typed value.
@@ -120,6 +157,9 @@ struct State {
 
 /// Starts afresh on a set-up, as when a lesson is opened.
 void open_setup(State& state, const Setup& setup);
+void open_lesson(State& state, const LessonPtr& lesson);
+void choose_variant(State& state, size_t variant);
+void ask_for_file(State& state, DialogKind kind);
 void open_scene(State& state, const SavedScene& scene);
 SavedScene saved_scene(const State& state);
 void select(State& state, const Pick& pick);

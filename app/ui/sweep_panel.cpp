@@ -19,7 +19,7 @@ void draw_bar(Frame& frame, Rect bar) {
     hint(tr("Keeps this run in the chart, to compare it with the next"));
     for (const SweepKind kind : sweeps_for(frame.shown.setup, frame.shown.plan)) {
         const auto index = static_cast<size_t>(kind);
-        if (tab(fmt::format("sweep:{}", sweep_names.at(index)), bar, translated(names.at(index)), kind == lab.kind, 17))
+        if (tab(tr("sweep:{}", sweep_names.at(index)), bar, translated(names.at(index)), kind == lab.kind, 17))
             lab.kind = kind;
     }
 }
@@ -35,7 +35,7 @@ void draw_refusal(Frame& frame, Panel& panel) {
     panel.paragraph(tr("The lessons' sound kernels were recorded with a warm L2 and their opening numbers."), note);
     panel.gap(12);
     if (!button("use recorded", panel.row(36).cut_left(px(300)), tr("Use a recorded launch"))) return;
-    setup = open_variant(setup.lesson, setup.variant, setup.multiprocessors);
+    setup = open_variant(setup.lesson, setup.variant, setup.hardware);
     set_block(setup, recorded_blocks(setup).front());
     frame.state.lab.choice.cache = CacheState::warm;
 }

@@ -8,7 +8,7 @@ namespace warplens::ui {
 
 struct Span {
     std::string text;
-    ImU32 colour = colour::text;
+    ImU32 colour = 0;
 };
 
 /// CUDA source as coloured spans, a list for each line, with tabs expanded.

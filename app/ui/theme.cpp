@@ -7,20 +7,26 @@
 #include <cmath>
 #include <utility>
 
+#include "model/language.h"
 #include "platform/platform.h"
+#include "ui/hangul_font.h"
 
 namespace warplens::ui {
 namespace {
 
 std::array<ImFont*, 3> fonts{};
 float scale = 1;
-bool has_korean = false;
+bool is_light = false;
+
+float line_share(Face face) {
+    return face == Face::mono ? 1.257F : 1.362F;
+}
 
 ImFont* load_font(const char* file) {
     const std::filesystem::path path = platform::font_path(file);
     if (path.empty())
-        throw SystemError(fmt::format(
-            "the font {} is missing. Install Open Sans and Source Code Pro, or start warplens with ./run", file));
+        throw SystemError(
+            tr("the font {} is missing. Install Open Sans and Source Code Pro, or start warplens with ./run", file));
     return ImGui::GetIO().Fonts->AddFontFromFileTTF(path.string().c_str());
 }
 
@@ -56,34 +62,45 @@ ImU32 dimmed(ImU32 to, float share) {
         {std::lerp(from.x, end.x, share), std::lerp(from.y, end.y, share), std::lerp(from.z, end.z, share), 1});
 }
 
-void load_theme() {
-    fonts = {load_font("OpenSans-Regular.ttf"), load_font("OpenSans-SemiBold.ttf"),
-             load_font("SourceCodePro-Medium.ttf")};
+ImU32 legible(ImU32 ink) {
+    constexpr float brightest = 0.4F;
+    const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(ink);
+    const float brightness = 0.3F * parts.x + 0.59F * parts.y + 0.11F * parts.z;
+    if (!is_light || ink == colour::white || ink == colour::faint || brightness <= brightest) return ink;
+    const float share = brightest / brightness;
+    return ImGui::ColorConvertFloat4ToU32({parts.x * share, parts.y * share, parts.z * share, parts.w});
+}
+
+void use_theme(bool light) {
+    const auto choose = [&](u32 on_dark, u32 on_light) { return rgb(light ? on_light : on_dark); };
+    is_light = light;
+    colour::ground = light ? palette::light : palette::dark;
+    colour::panel = rgb(colour::ground.panel);
+    colour::empty = rgb(colour::ground.empty);
+    colour::window = choose(0x13151A, 0xE6E9EE);
+    colour::well = choose(0x14161B, 0xF3F5F8);
+    colour::line = choose(0x39404E, 0xC3C9D4);
+    heading.colour = body.colour = colour::text = choose(0xE9ECF1, 0x1A1E26);
+    note.colour = caption.colour = colour::muted = choose(0x9DA5B6, 0x565F70);
+    colour::faint = choose(0x6E7688, 0x7C8596);
     set_colours();
 }
 
-void load_fonts_for(std::string_view text) {
-    // In UTF-8, Hangul and the other scripts of that font start with these bytes.
-    const bool needed = std::ranges::any_of(
-        text, [](char byte) { return static_cast<u8>(byte) >= 0xE3 && static_cast<u8>(byte) <= 0xED; });
-    if (!needed || std::exchange(has_korean, true)) return;
-    std::filesystem::path path;
-    for (const char* file : {"NanumGothic.ttf", "NotoSansCJK-Regular.ttc", "NotoSansCJKkr-VF.ttf"}) {
-        if (path.empty()) path = platform::font_path(file);
+void load_theme() {
+    const std::filesystem::path korean = platform::font_path("NotoSansCJKkr-VF.ttf");
+    constexpr std::array files{"OpenSans-Regular.ttf", "OpenSans-SemiBold.ttf", "SourceCodePro-Medium.ttf"};
+    for (const Face face : {Face::regular, Face::strong, Face::mono}) {
+        const auto index = static_cast<size_t>(face);
+        fonts.at(index) = load_font(files.at(index));
+        if (!korean.empty())
+            merge_variable_font(fonts.at(index), korean, face == Face::strong ? 600 : 400, 1 / line_share(face));
     }
-    for (ImFont* font : fonts) {
-        ImFontConfig config;
-        config.MergeMode = true;
-        config.DstFont = font;
-        // ImGui's rasteriser draws a variable font at its thinnest weight, and this darkens it.
-        config.RasterizerMultiply = path.stem().string().ends_with("VF") ? 2.2F : 1;
-        if (!path.empty()) ImGui::GetIO().Fonts->AddFontFromFileTTF(path.string().c_str(), 0, &config);
-    }
+    use_theme(false);
 }
 
-void scale_theme(ImVec2 window_size) {
+void scale_theme(float wanted) {
     // In steps, so that resizing does not rasterise the fonts at every size on the way.
-    scale = std::max(0.7F, std::floor(std::min(window_size.x / 1920, window_size.y / 1080) * 20 + 0.4F) / 20);
+    scale = std::max(0.5F, std::floor(wanted * 20 + 0.4F) / 20);
     ImGuiStyle& style = ImGui::GetStyle();
     style.FontSizeBase = line_height(Face::regular, px(14));
     style.WindowPadding = style.ItemSpacing = {0, 0};
@@ -103,7 +120,7 @@ ImFont* font_of(Face face) {
 }
 
 float line_height(Face face, float em_pixels) {
-    return std::round(em_pixels * (face == Face::mono ? 1.257F : 1.362F));
+    return std::round(em_pixels * line_share(face));
 }
 
 }  // namespace warplens::ui

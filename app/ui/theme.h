@@ -5,6 +5,7 @@
 
 #include <string_view>
 
+#include "model/language.h"
 #include "render/palette.h"
 
 /// Sizes are given for a 1920x1080 window, and scale with the real one.
@@ -15,15 +16,19 @@ constexpr ImU32 rgb(u32 hex) {
 }
 
 namespace colour {
-constexpr ImU32 window = rgb(0x13151A);
-constexpr ImU32 panel = rgb(palette::panel);
-constexpr ImU32 well = rgb(0x14161B);
-constexpr ImU32 empty = rgb(palette::empty);
-constexpr ImU32 line = rgb(0x39404E);
-constexpr ImU32 text = rgb(0xE9ECF1);
-constexpr ImU32 muted = rgb(0x9DA5B6);
-constexpr ImU32 faint = rgb(0x6E7688);
-constexpr ImU32 ink = rgb(0x12151A);  ///< Text on a bright cell.
+// These follow the theme.
+inline palette::Ground ground = palette::dark;
+inline ImU32 window = 0;
+inline ImU32 panel = 0;
+inline ImU32 well = 0;
+inline ImU32 empty = 0;
+inline ImU32 line = 0;
+inline ImU32 text = 0;
+inline ImU32 muted = 0;
+inline ImU32 faint = 0;
+
+constexpr ImU32 white = rgb(0xFFFFFF);  ///< On a picture.
+constexpr ImU32 ink = rgb(0x12151A);    ///< Text on a bright cell.
 constexpr ImU32 accent = rgb(palette::owners[0]);
 constexpr ImU32 amber = rgb(palette::owners[1]);
 constexpr ImU32 good = rgb(palette::owners[2]);
@@ -35,14 +40,32 @@ constexpr ImU32 fault = rgb(palette::fault);
 /// `share` of the way from the panel's colour to `to`.
 ImU32 dimmed(ImU32 to, float share);
 
+/// The palette is made for filling cells. On a light ground, text in its colours must be darker.
+ImU32 legible(ImU32 ink);
+
 enum class Face : u8 { regular, strong, mono };
+
+struct Style {
+    float size = 17;  ///< The em, before scaling.
+    ImU32 colour = colour::text;
+    Face face = Face::regular;
+};
+// These follow the theme too.
+inline Style heading{18, 0, Face::strong};
+inline Style body{16, 0};
+inline Style note{16, 0};
+inline Style caption{15, 0};
+inline Style mono(float size, ImU32 ink = colour::text) {
+    return {size, ink, Face::mono};
+}
+
+void use_theme(bool light);
 
 /// Loads the fonts. Throws SystemError when one is missing.
 void load_theme();
-/// Adds the Korean font, which is large, the first time that a text needs it. Call between frames.
-void load_fonts_for(std::string_view text);
+
 /// Call before each frame.
-void scale_theme(ImVec2 window_size);
+void scale_theme(float wanted);
 
 float px(float size);
 inline ImVec2 px(float x, float y) {

@@ -28,9 +28,9 @@ public:
         draw_phases(rect.cut_top(px(34)));
         const Rect names = rect.cut_left(px(78));
         place_rows(rect);
-        label_row(names, in_, frame_.job().buffer(input_).name, "global");
-        label_row(names, out_, frame_.job().buffer(output_).name, "global");
-        if (flow_.tile != 0) label_row(names, tile_, frame_.job().regions[flow_.tile].name, "shared");
+        label_row(names, in_, frame_.job().buffer(input_).name, tr("global"));
+        label_row(names, out_, frame_.job().buffer(output_).name, tr("global"));
+        if (flow_.tile != 0) label_row(names, tile_, frame_.job().regions[flow_.tile].name, tr("shared"));
 
         const Clip clip(rect.inset(-px(6), 0));
         draw_input();
@@ -39,10 +39,11 @@ public:
         if (flow_.tile != 0) draw_barrier();
         draw_output();
 
-        Footer footer{.legend = {{Look::solid, "centre", own_}, {Look::solid, "halo", halo_}}, .caption = comparison()};
+        Footer footer{.legend = {{Look::solid, tr("centre"), own_}, {Look::solid, tr("halo"), halo_}},
+                      .caption = comparison()};
         const bool too_soon = std::ranges::any_of(
             flow_.moves, [](const Move& move) { return move.phase == Phase::sum && move.in_tile && move.is_fault; });
-        if (too_soon) footer.legend.push_back({Look::missed, "read before it was loaded"});
+        if (too_soon) footer.legend.push_back({Look::missed, tr("read before it was loaded")});
         add_fault_legend(frame_, footer.legend);
         return footer;
     }
@@ -71,19 +72,22 @@ private:
     }
 
     void draw_phases(Rect bar) {
-        constexpr std::array names{"Load centre", "Load halo", "Barrier", "Sum", "Store"};
+        constexpr std::array names{phrase("Load centre"), phrase("Load halo"), phrase("Barrier"), phrase("Sum"),
+                                   phrase("Store")};
         const std::optional<Phase> current = current_phase();
+        const float size = bar.width() < px(680) ? 15 : 17;
+        const float gap = size < 17 ? 9 : 16;
         for (size_t index = 0; index < names.size(); ++index) {
             const auto phase = static_cast<Phase>(index);
             const bool happens = phase == Phase::barrier ? flow_.barrier_step.has_value()
                                                          : std::ranges::count(flow_.moves, phase, &Move::phase) > 0;
-            if (index > 0) draw_icon(bar.left() - px(16, 0), Icon::forward, colour::line);
+            if (index > 0) draw_icon(bar.left() - px(gap, 0), Icon::forward, colour::line);
             const ImVec2 start = bar.left();
-            if (tab(fmt::format("phase:{}", names[index]), bar, fmt::format("{}  {}", index + 1, names[index]),
-                    phase == current, 17, happens ? 0 : colour::faint)) {
+            if (tab(tr("phase:{}", names[index]), bar, fmt::format("{}  {}", index + 1, translated(names[index])),
+                    phase == current, size, happens ? 0 : colour::faint)) {
                 frame_.state.playback = {.phase = phase};
             }
-            if (!happens) line(start, bar.left() - px(32, 0), colour::faint, 1);
+            if (!happens) line(start, bar.left() - px(2 * gap, 0), colour::faint, 1);
         }
     }
 
@@ -240,8 +244,8 @@ private:
             std::ranges::count(detail_.block.threads, BlockState::Activity::waiting, &BlockState::Thread::activity));
         const bool reached = flow_.barrier_step && is_shown(Phase::barrier, *flow_.barrier_step);
         const bool holds = waiting > 0 || (reached && current_phase() == Phase::barrier);
-        std::string label = flow_.barrier_step ? "__syncthreads()" : "no barrier";
-        if (waiting > 0) label += fmt::format(": {} of {} wait", waiting, frame_.launch().block_threads());
+        std::string label = flow_.barrier_step ? "__syncthreads()" : tr("no barrier");
+        if (waiting > 0) label += tr(": {} of {} wait", waiting, frame_.launch().block_threads());
         const ImU32 ink = flow_.barrier_step ? (reached ? colour::text : colour::faint) : colour::fault;
         if (flow_.barrier_step) fill(band, holds ? dimmed(colour::text, 0.22F) : colour::panel, 5);
         holds ? outline(band, colour::text, 1.5F, 5)
@@ -271,11 +275,13 @@ private:
     [[nodiscard]] std::string comparison() const {
         const std::vector<u64>& reads = detail_.replay->compared_reads;
         const std::string block = capitalised(block_name(frame_.launch(), detail_.trace().block));
-        if (reads.size() < 2) return fmt::format("{} makes {}.", block, counted(flow_.global_reads, "global read"));
+        if (reads.size() < 2) return tr("{} makes {}.", block, counted(flow_.global_reads, "global read"));
         const bool is_compared = std::ranges::count(reads, flow_.global_reads) > 0;
-        return fmt::format("{} makes {}{} with the full tile, and {} without one.", block,
-                           is_compared ? "" : fmt::format("{} here, against ", flow_.global_reads),
-                           counted(reads[0], "global read"), grouped(reads[1]));
+        if (is_compared)
+            return tr("{} makes {} with the full tile, and {} without one.", block, counted(reads[0], "global read"),
+                      grouped(reads[1]));
+        return tr("{} makes {} here, against {} with the full tile, and {} without one.", block,
+                  counted(flow_.global_reads, "global read"), grouped(reads[0]), grouped(reads[1]));
     }
 
     Frame& frame_;
@@ -294,7 +300,7 @@ private:
 /// The whole output in one line, for choosing a block.
 void draw_overview(Frame& frame, Rect rect, size_t output, bool hovered) {
     const auto count = static_cast<i64>(frame.job().buffer(output).shape.count);
-    text(rect.cut_left(px(78)).left(), "blocks", caption);
+    text(rect.cut_left(px(78)).left(), tr("blocks"), caption);
     if (count == 0) return;
     const Grid grid{rect.min, {rect.width() / static_cast<float>(count), rect.height()}, count};
     paint(frame, rect, rect.min,
@@ -315,7 +321,7 @@ Footer tile_view(Frame& frame, Rect rect, const Gesture& gesture) {
     draw_overview(frame, rect.cut_bottom(px(30)).cut_top(px(16)), output, gesture.hovered);
     if (frame.detail != nullptr) return TileView(frame, *frame.detail, gesture, output).draw(rect);
     if (!frame.focus.thread)
-        text(rect.centre(), "No block writes that element. Choose one on the strip below.", note, Align::centre);
+        text(rect.centre(), tr("No block writes that element. Choose one on the strip below."), note, Align::centre);
     Footer footer;
     add_fault_legend(frame, footer.legend);
     return footer;

@@ -13,14 +13,14 @@ Command read_command(Rect& bar, bool playing) {
     Command command = Command::none;
     const auto offer = [&](Command which, const char* id, Icon icon, const char* tip, ImGuiKey key) {
         const bool keyed = key_pressed(key, which != Command::toggle);
-        if (icon_button(id, bar.cut_left(px(34)), icon, tip) || keyed) command = which;
+        if (icon_button(id, bar.cut_left(px(34)), icon, translated(tip)) || keyed) command = which;
     };
-    offer(Command::first, "first", Icon::first, "To the start (Home)", ImGuiKey_Home);
-    offer(Command::back, "back", Icon::back, "One step back (Left)", ImGuiKey_LeftArrow);
-    offer(Command::toggle, "play", playing ? Icon::pause : Icon::play, playing ? "Pause (Space)" : "Play (Space)",
-          ImGuiKey_Space);
-    offer(Command::forward, "forward", Icon::forward, "One step on (Right)", ImGuiKey_RightArrow);
-    offer(Command::last, "last", Icon::last, "To the end (End)", ImGuiKey_End);
+    offer(Command::first, "first", Icon::first, phrase("To the start (Home)"), ImGuiKey_Home);
+    offer(Command::back, "back", Icon::back, phrase("One step back (Left)"), ImGuiKey_LeftArrow);
+    offer(Command::toggle, "play", playing ? Icon::pause : Icon::play,
+          playing ? phrase("Pause (Space)") : phrase("Play (Space)"), ImGuiKey_Space);
+    offer(Command::forward, "forward", Icon::forward, phrase("One step on (Right)"), ImGuiKey_RightArrow);
+    offer(Command::last, "last", Icon::last, phrase("To the end (End)"), ImGuiKey_End);
     return command;
 }
 
@@ -64,60 +64,65 @@ void drive_block(Playback& playback, Command command, std::optional<float> scrub
 
 std::string block_status(const Detail& detail) {
     const Step* step = detail.last_step();
-    if (step == nullptr) return "not started";
+    if (step == nullptr) return tr("not started");
     if (detail.steps == detail.trace().steps.size())
-        return detail.trace().truncated ? "replay limit reached" : "block finished";
-    return step->kind == StepKind::barrier_release ? "barrier released"
-                                                   : fmt::format("warp {} · line {}", step->at.warp, step->at.line);
+        return detail.trace().truncated ? tr("replay limit reached") : tr("block finished");
+    return step->kind == StepKind::barrier_release ? tr("barrier released")
+                                                   : tr("warp {} · line {}", step->at.warp, step->at.line);
 }
 
 void stepping_options(State& state, Rect bar) {
     const auto label = [&](std::string_view words) { bar.cut_left(text(bar.left(), words, caption).width() + px(10)); };
     const float unit = std::min(px(1), (bar.width() - px(290)) / 600);
     Playback& playback = state.playback;
-    label("Step by");
-    if (const auto by = segmented("step by", bar.cut_left(220 * unit), {"Line", "Access", "Barrier"},
-                                  static_cast<size_t>(playback.step_by))) {
+    label(tr("Step by"));
+    if (const auto by =
+            segmented("step by", bar.cut_left(220 * unit), {phrase("Line"), phrase("Access"), phrase("Barrier")},
+                      static_cast<size_t>(playback.step_by))) {
         playback.step_by = static_cast<StepBy>(*by);
     }
     bar.cut_left(px(20));
-    label("Speed");
+    label(tr("Speed"));
     constexpr std::array speeds{0.5, 1.0, 4.0, 16.0};
     const auto current = static_cast<size_t>(std::ranges::find(speeds, playback.speed) - speeds.begin());
     if (const auto speed = dropdown("speed", bar.cut_left(84 * unit), {"0.5×", "1×", "4×", "16×"}, current))
         playback.speed = speeds.at(*speed);
     bar.cut_left(px(20));
-    label("Warp order");
+    label(tr("Warp order"));
     Schedule& schedule = state.setup.schedule;
-    if (const auto order =
-            dropdown("order", bar.cut_left(160 * unit), {"In order", "Reversed", "Random", "Lane by lane"},
-                     static_cast<size_t>(schedule.order))) {
+    if (const auto order = dropdown("order", bar.cut_left(160 * unit),
+                                    {phrase("In order"), phrase("Reversed"), phrase("Random"), phrase("Lane by lane")},
+                                    static_cast<size_t>(schedule.order))) {
         schedule.order = static_cast<WarpOrder>(*order);
     }
     bar.cut_left(px(8));
-    if (schedule.order == WarpOrder::random &&
-        button("seed", bar.cut_left(110 * unit), fmt::format("Seed {}", schedule.seed)))
+    if (schedule.order == WarpOrder::random && button("seed", bar.cut_left(110 * unit), tr("Seed {}", schedule.seed)))
         ++schedule.seed;
 }
 
 }  // namespace
 
 float transport_height(const Frame& frame) {
-    return px(frame.state.playback.steps_block ? 88 : 46);
+    return px(frame.state.playback.steps_block && !frame.state.shell.presents ? 88 : 46);
 }
 
 void transport(Frame& frame, Rect rect) {
     Playback& playback = frame.state.playback;
-    if (playback.steps_block) stepping_options(frame.state, rect.cut_bottom(px(42)).cut_bottom(px(34)));
+    const bool presents = frame.state.shell.presents;
+    const bool narrow = rect.width() < px(800);
+    if (playback.steps_block && !presents) stepping_options(frame.state, rect.cut_bottom(px(42)).cut_bottom(px(34)));
     fill(rect, colour::well, 7);
     Rect bar = rect.inset(px(6));
     const Command command = read_command(bar, playback.playing);
-    if (const auto mode =
-            segmented("time line", bar.cut_right(px(230)), {"Launch", "Step a block"}, playback.steps_block ? 1 : 0)) {
+    const bool has_modes = !presents && !frame.shown.extras.host;
+    if (const auto mode = has_modes
+                              ? segmented("time line", bar.cut_right(px(narrow ? 180 : 230)),
+                                          {phrase("Launch"), phrase("Step a block")}, playback.steps_block ? 1 : 0)
+                              : std::nullopt) {
         playback = {.steps_block = *mode == 1, .step_by = playback.step_by, .speed = playback.speed};
         if (playback.steps_block && !frame.focus.thread) select(frame.state, {.thread = 0});
     }
-    const Rect status = bar.cut_right(px(200)).inset(px(10), 0);
+    const Rect status = bar.cut_right(px(narrow ? 160 : 200)).inset(px(10), 0);
     bar.cut_left(px(10));
 
     std::string words;
@@ -129,14 +134,15 @@ void transport(Frame& frame, Rect rect) {
     } else if (playback.steps_block) {
         track("time", bar, 0);
         playback.playing = playback.playing && frame.focus.thread;
-        words = frame.focus.thread ? "replaying…" : "select a thread";
+        words = frame.focus.thread ? tr("replaying…") : tr("select a thread");
     } else {
-        const u64 total = frame.job().refusal ? 0 : frame.launch().grid.count();
+        const u64 total = length_of_playback(frame.shown);
         const double done = std::min(playback.blocks.value_or(HUGE_VAL), static_cast<double>(total));
         const auto share = static_cast<float>(total == 0 ? 0 : std::floor(done) / static_cast<double>(total));
         drive_launch(playback, command, track("time", bar, share), static_cast<double>(total));
         if (playback.blocks) playback.phase.reset();
-        words = fmt::format("{} of {}", grouped(static_cast<u64>(done)), counted(total, "block"));
+        words = tr("{0} of {1}", grouped(static_cast<u64>(done)),
+                   frame.shown.extras.host ? counted(total, "call") : counted(total, "block"));
     }
     text(status.left(), words, fitted(caption, words, status.width()));
 }

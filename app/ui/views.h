@@ -29,6 +29,17 @@ Footer image_view(Frame& frame, Rect rect, const Gesture& gesture, size_t buffer
 Footer matrix_view(Frame& frame, Rect rect, const Gesture& gesture, size_t main);
 Footer tile_view(Frame& frame, Rect rect, const Gesture& gesture);
 
+Footer memories_view(Frame& frame, Rect rect);
+Footer timeline_view(Frame& frame, Rect rect);
+Footer sms_view(Frame& frame, Rect rect, const Gesture& gesture);
+Footer warps_view(Frame& frame, Rect rect, const Gesture& gesture);
+Footer requests_view(Frame& frame, Rect rect, const Gesture& gesture, size_t main);
+Footer halo_view(Frame& frame, Rect rect, const Gesture& gesture, size_t output);
+Footer bins_view(Frame& frame, Rect rect, const Gesture& gesture, size_t output);
+Footer tree_view(Frame& frame, Rect rect, const Gesture& gesture, u32 tile);
+Footer slices_view(Frame& frame, Rect rect, const Gesture& gesture, size_t buffer, i64 depth);
+Footer camera_view(Frame& frame, const Rect& rect, const Gesture& gesture, size_t buffer);
+
 /// Entries for the faults that this launch has.
 void add_fault_legend(const Frame& frame, std::vector<LegendEntry>& legend);
 

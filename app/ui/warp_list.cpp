@@ -13,11 +13,11 @@ std::string whereabouts(std::span<const BlockState::Thread> lanes, const Step* l
     };
     if (const auto running = doing(Activity::running); running != lanes.end()) {
         const bool stepped = last != nullptr && last->at.warp == warp && last->at.lanes != 0;
-        return fmt::format("line {}", stepped ? last->at.line : running->line);
+        return tr("line {}", stepped ? last->at.line : running->line);
     }
     if (const auto waiting = doing(Activity::waiting); waiting != lanes.end())
-        return fmt::format("at barrier, line {}", waiting->line);
-    return doing(Activity::not_started) != lanes.end() ? "not started" : "done";
+        return tr("at barrier, line {}", waiting->line);
+    return doing(Activity::not_started) != lanes.end() ? tr("not started") : tr("done");
 }
 
 }  // namespace
@@ -27,7 +27,7 @@ void warp_list(Frame& frame, Panel& panel) {
     const std::vector<BlockState::Thread>& threads = frame.detail->block.threads;
     const ThreadId block_start = frame.detail->trace().block * launch.block_threads();
     const Rect title = panel.row(28);
-    constexpr std::string_view key = "Each warp's lanes. Filled: running. Hollow: masked off or paused.";
+    const std::string key = tr("Each warp's lanes. Filled: running. Hollow: masked off or paused.");
     text(title.left(), key, fitted({14, colour::muted}, key, title.width()));
     const Step* last = frame.detail->last_step();
     int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed warp"));

@@ -50,6 +50,23 @@ void Panel::reveal(const Rect& rect) {
     if (rect.min.y < top || rect.max.y > bottom) ImGui::SetScrollFromPosY(rect.centre().y - top);
 }
 
+Sheet::Sheet(const char* name, const Rect& rect, bool& is_open) : rect_(rect), wanted_(is_open) {
+    bool& was_open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID((std::string(name) + " is open").c_str()));
+    if (is_open && !was_open) ImGui::OpenPopup(name);
+    ImGui::SetNextWindowPos(rect.min);
+    ImGui::SetNextWindowSize(rect.size());
+    begun_ = was_open = ImGui::BeginPopup(
+        name, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    if (!begun_ || ImGui::IsKeyPressed(ImGuiKey_Escape, false)) is_open = false;
+    if (begun_) fill(rect.inset(1), colour::panel, 6);
+}
+
+Sheet::~Sheet() {
+    if (!begun_) return;
+    if (!wanted_) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
 Contact touch(std::string_view id, const Rect& rect) {
     ImGui::SetCursorScreenPos(rect.min);
     const bool clicked =
@@ -104,7 +121,7 @@ bool checkbox(std::string_view id, const Rect& rect, std::string_view label, boo
 
 bool tab(std::string_view id, Rect& bar, std::string_view label, bool chosen, float size, ImU32 ink) {
     const Rect rect = bar.cut_left(text_size(label, {size}).x);
-    bar.cut_left(px(size * 1.9F));
+    bar.cut_left(px(size * (size < 17 ? 1.2F : 1.9F)));
     const Contact contact = touch(id, rect.inset(-px(10), 0));
     const ImU32 plain = chosen || contact.hovered ? colour::text : colour::muted;
     text(rect.centre(), label, {size, ink != 0 ? ink : plain}, Align::centre);
@@ -115,18 +132,20 @@ bool tab(std::string_view id, Rect& bar, std::string_view label, bool chosen, fl
 std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
                                 size_t chosen) {
     float words = 0;
-    for (const std::string& label : labels) words += text_size(label, {15}).x;
+    for (const std::string& label : labels) words += text_size(translated(label), {15}).x;
     const auto count = static_cast<float>(labels.size());
-    const float padding = (rect.width() - words - px(4) * (count - 1)) / count;
+    const float shrink = std::clamp((rect.width() - px(12) * count) / words, 0.5F, 1.0F);
+    const float padding = (rect.width() - words * shrink - px(4) * (count - 1)) / count;
     std::optional<size_t> picked;
     Rect rest = rect;
     for (size_t index = 0; index < labels.size(); ++index) {
-        const Rect part = rest.cut_left(text_size(labels[index], {15}).x + padding);
+        const Rect part = rest.cut_left(text_size(translated(labels[index]), {15}).x * shrink + padding);
         rest.cut_left(px(4));
         const Contact contact = touch(part_id(id, labels[index]), part);
         const ImU32 ground = contact.hovered ? colour::empty : colour::well;
         fill(part, index == chosen ? colour::accent : ground, 6);
-        text(part.centre(), labels[index], {15, index == chosen ? colour::ink : colour::muted}, Align::centre);
+        text(part.centre(), translated(labels[index]), {15 * shrink, index == chosen ? colour::ink : colour::muted},
+             Align::centre);
         if (contact.clicked) picked = index;
     }
     return picked;
@@ -138,7 +157,8 @@ std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std:
     const Contact contact = touch(id, rect);
     if (contact.clicked) ImGui::OpenPopup(popup.c_str());
     fill(rect, contact.hovered ? colour::empty : colour::well, 6);
-    text(rect.left() + px(10, 0), labels.at(chosen), fitted({15}, labels[chosen], rect.width() - px(36)));
+    text(rect.left() + px(10, 0), translated(labels.at(chosen)),
+         fitted({15}, translated(labels[chosen]), rect.width() - px(36)));
     const ImVec2 arrow = rect.right() - px(15, -3);
     for (const float side : {-5.0F, 5.0F}) line(arrow, arrow + px(side, -5), colour::muted);
 
@@ -153,8 +173,9 @@ std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std:
         const Rect item = rest.cut_top(px(32));
         const Contact on_item = touch(part_id(id, labels[index]), item);
         if (on_item.hovered) fill(item, colour::empty, 4);
-        text(item.left() + px(6, 0), labels[index],
-             fitted({15, index == chosen ? colour::accent : colour::text}, labels[index], item.width() - px(12)));
+        text(item.left() + px(6, 0), translated(labels[index]),
+             fitted({15, index == chosen ? colour::accent : colour::text}, translated(labels[index]),
+                    item.width() - px(12)));
         if (on_item.clicked) picked = index;
     }
     if (picked) ImGui::CloseCurrentPopup();

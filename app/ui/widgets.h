@@ -31,6 +31,23 @@ private:
     ImVec2 padding_;
 };
 
+/// Lies over everything while `is_open`, which Escape or a click elsewhere clears.
+class Sheet {
+public:
+    Sheet(const char* name, const Rect& rect, bool& is_open);
+    ~Sheet();
+    Sheet(const Sheet&) = delete;
+    Sheet& operator=(const Sheet&) = delete;
+
+    [[nodiscard]] bool is_open() const { return begun_; }
+    [[nodiscard]] Rect rect() const { return rect_.inset(1); }
+
+private:
+    Rect rect_;
+    bool& wanted_;
+    bool begun_ = false;
+};
+
 struct Contact {
     bool hovered = false;
     bool held = false;
@@ -46,7 +63,7 @@ bool radio(std::string_view id, const Rect& rect, std::string_view label, bool c
 bool checkbox(std::string_view id, const Rect& rect, std::string_view label, bool checked);
 /// A word with an underline when it is chosen. Takes its own width from the left of `bar`.
 bool tab(std::string_view id, Rect& bar, std::string_view label, bool chosen, float size = 18, ImU32 ink = 0);
-/// Both return the newly chosen item.
+/// Both take labels in English, and return the newly chosen item.
 std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
                                 size_t chosen);
 std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,

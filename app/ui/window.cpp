@@ -1,5 +1,6 @@
 #include "ui/window.h"
 
+#include "model/language.h"
 #include "platform/platform.h"
 #include "render/gl.h"
 #include "ui/theme.h"
@@ -33,6 +34,54 @@ Dim3 comfortable_size() {
     return {static_cast<u32>(height * 16 / 9), static_cast<u32>(height)};
 }
 
+/// Keeps queued input from the frame that starts, up to the first event that `passes` is false for.
+template <class Passes>
+void start_frame(Passes passes) {
+    ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsQueue;
+    auto* const first_held = std::find_if_not(events.begin(), events.end(), passes);
+    const std::vector<ImGuiInputEvent> later(first_held, events.end());
+    events.shrink(static_cast<int>(first_held - events.begin()));
+    ImGui::NewFrame();
+    for (const ImGuiInputEvent& event : later) events.push_back(event);
+}
+
+void draw_imgui(int width, int height) {
+    ImGui::Render();
+    glViewport(0, 0, width, height);
+    const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(colour::window);
+    glClearColor(ground.x, ground.y, ground.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+Image read_pixels(int width, int height) {
+    const u64 row_bytes = u64{4} * width;
+    Bytes upside_down(row_bytes * height);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, upside_down.data());
+    Image image{static_cast<u32>(width), static_cast<u32>(height), Bytes(upside_down.size())};
+    for (int row = 0; row < height; ++row)
+        std::memcpy(image.pixels.data() + row * row_bytes, upside_down.data() + (height - 1 - row) * row_bytes,
+                    row_bytes);
+    for (u64 alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels.data()[alpha] = 255;
+    return image;
+}
+
+/// The one under the middle of the window, so that a window on the projector fills the projector.
+GLFWmonitor* monitor_under(const std::array<int, 4>& window) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (GLFWmonitor* monitor : std::span(monitors, count)) {
+        std::array<int, 4> area{};
+        glfwGetMonitorWorkarea(monitor, area.data(), &area[1], &area[2], &area[3]);
+        const auto holds = [&](size_t axis) {
+            return static_cast<u32>(window.at(axis) + window.at(axis + 2) / 2 - area.at(axis)) <
+                   static_cast<u32>(area.at(axis + 2));
+        };
+        if (holds(0) && holds(1)) return monitor;
+    }
+    return glfwGetPrimaryMonitor();
+}
+
 }  // namespace
 
 void Window::Close::operator()(GLFWwindow* window) const {
@@ -46,9 +95,9 @@ Window::Window(std::optional<Dim3> size, bool visible) {
         glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (glfwInit() == GLFW_FALSE) {
         throw SystemError(
-            fmt::format("there is no display to open a window on ({}). Use a desktop, ssh -X or xvfb-run; 'warplens "
-                        "run' needs no display",
-                        glfw_error()));
+            tr("there is no display to open a window on ({}). Use a desktop, ssh -X or xvfb-run; 'warplens "
+               "run' needs no display",
+               glfw_error()));
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -61,9 +110,9 @@ Window::Window(std::optional<Dim3> size, bool visible) {
         glfwCreateWindow(static_cast<int>(wanted.x), static_cast<int>(wanted.y), "warplens", nullptr, nullptr));
     if (!window_) {
         throw SystemError(
-            fmt::format("the display offers no OpenGL 3.3 ({}). Update the graphics driver, or install Mesa and set "
-                        "LIBGL_ALWAYS_SOFTWARE=1",
-                        glfw_error()));
+            tr("the display offers no OpenGL 3.3 ({}). Update the graphics driver, or install Mesa and set "
+               "LIBGL_ALWAYS_SOFTWARE=1",
+               glfw_error()));
     }
     glfwMakeContextCurrent(window_.get());
     glfwSwapInterval(1);
@@ -72,7 +121,7 @@ Window::Window(std::optional<Dim3> size, bool visible) {
         static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
     });
     if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0)
-        throw SystemError("OpenGL's functions cannot be loaded");
+        throw SystemError(tr("OpenGL's functions cannot be loaded"));
 
     ImGui::CreateContext();
     ImPlot::CreateContext();
@@ -110,53 +159,83 @@ void Window::wake() {
     glfwPostEmptyEvent();
 }
 
-void Window::begin_frame() {
+void Window::begin_frame(ImVec2 design_size, float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
-    scale_theme(ImGui::GetIO().DisplaySize);
+    const ImVec2 fit = ImGui::GetIO().DisplaySize / design_size;
+    scale_theme(std::max(0.7F, std::min(fit.x, fit.y)) * zoom);
     // In a slow frame, ImGui would see a key go down and Ctrl come up at once, and miss the chord.
-    ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsQueue;
-    const auto is_key = [](const ImGuiInputEvent& event) { return event.Type == ImGuiInputEventType_Key; };
-    auto* const press = std::find_if(events.begin(), events.end(),
-                                     [&](const ImGuiInputEvent& event) { return is_key(event) && event.Key.Down; });
-    auto* const release = std::find_if(press, events.end(), [&](const ImGuiInputEvent& event) {
-        return is_key(event) && !event.Key.Down && (event.Key.Key & ImGuiMod_Mask_) != 0;
+    start_frame([pressed = false](const ImGuiInputEvent& event) mutable {
+        if (event.Type != ImGuiInputEventType_Key) return true;
+        pressed = pressed || event.Key.Down;
+        return !pressed || event.Key.Down || (event.Key.Key & ImGuiMod_Mask_) == 0;
     });
-    const std::vector<ImGuiInputEvent> later(release, events.end());
-    events.shrink(static_cast<int>(release - events.begin()));
-    ImGui::NewFrame();
-    for (const ImGuiInputEvent& event : later) events.push_back(event);
 }
 
 void Window::draw_frame() {
-    ImGui::Render();
     int width = 0;
     int height = 0;
     glfwGetFramebufferSize(window_.get(), &width, &height);
-    glViewport(0, 0, width, height);
-    const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(colour::window);
-    glClearColor(ground.x, ground.y, ground.z, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    draw_imgui(width, height);
 }
 
 void Window::swap() {
     glfwSwapBuffers(window_.get());
 }
 
+void Window::set_full_screen(bool full) {
+    if (full == windowed_.has_value()) return;
+    std::array<int, 4> place = windowed_.value_or(std::array<int, 4>{});
+    if (!full) {
+        glfwSetWindowMonitor(window_.get(), nullptr, place[0], place[1], place[2], place[3], GLFW_DONT_CARE);
+        windowed_.reset();
+        return;
+    }
+    glfwGetWindowPos(window_.get(), place.data(), &place[1]);
+    glfwGetWindowSize(window_.get(), &place[2], &place[3]);
+    GLFWmonitor* monitor = monitor_under(place);
+    if (monitor == nullptr) return;
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    glfwSetWindowAttrib(window_.get(), GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    glfwSetWindowMonitor(window_.get(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    windowed_ = place;
+}
+
+void Window::begin_canvas(Dim3 size) {
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 pixels(static_cast<float>(size.x), static_cast<float>(size.y));
+    const float density = std::min(pixels.x / 1280, pixels.y / 720);
+    io.DisplaySize = pixels / density;
+    io.DisplayFramebufferScale = {density, density};
+    io.DeltaTime = 1e-3F;
+    io.MousePos = {-FLT_MAX, -FLT_MAX};
+    scale_theme(1);
+    start_frame([](const ImGuiInputEvent& /*event*/) { return false; });
+}
+
+Image Window::draw_canvas(Dim3 size) {
+    const auto width = static_cast<int>(size.x);
+    const auto height = static_cast<int>(size.y);
+    const render::GlObject<render::Generated<glGenFramebuffers, glDeleteFramebuffers>> target;
+    const render::GlObject<render::Generated<glGenRenderbuffers, glDeleteRenderbuffers>> pixels;
+    glBindRenderbuffer(GL_RENDERBUFFER, pixels.name());
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+    glBindFramebuffer(GL_FRAMEBUFFER, target.name());
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels.name());
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        ImGui::EndFrame();
+        throw InputError(tr("OpenGL has no room for a picture of {}x{}", width, height));
+    }
+    draw_imgui(width, height);
+    return read_pixels(width, height);
+}
+
 Image Window::capture() const {
     int width = 0;
     int height = 0;
     glfwGetFramebufferSize(window_.get(), &width, &height);
-    const u64 row_bytes = u64{4} * width;
-    Bytes upside_down(row_bytes * height);
-    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, upside_down.data());
-    Image image{static_cast<u32>(width), static_cast<u32>(height), Bytes(upside_down.size())};
-    for (int row = 0; row < height; ++row)
-        std::memcpy(image.pixels.data() + row * row_bytes, upside_down.data() + (height - 1 - row) * row_bytes,
-                    row_bytes);
-    for (u64 alpha = 3; alpha < image.pixels.size(); alpha += 4) image.pixels.data()[alpha] = 255;
-    return image;
+    return read_pixels(width, height);
 }
 
 std::string Window::renderer() {

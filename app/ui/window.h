@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/scene.h"
+#include "ui/theme.h"
 
 struct GLFWwindow;
 
@@ -28,9 +29,16 @@ public:
 
     std::vector<std::string> take_dropped_files() { return std::exchange(dropped_, {}); }
 
-    static void begin_frame();
+    /// The interface is designed for a window of `design_size`, and scales to fit the real one.
+    static void begin_frame(ImVec2 design_size, float zoom);
     void draw_frame();
     void swap();
+    void set_full_screen(bool full);
+
+    /// A frame for a file: as large as asked, laid out as at 1280x720, and deaf to input.
+    static void begin_canvas(Dim3 size);
+    static Image draw_canvas(Dim3 size);
+
     /// The frame that was drawn and not yet swapped.
     [[nodiscard]] Image capture() const;
     [[nodiscard]] static std::string renderer();
@@ -41,6 +49,7 @@ private:
     };
     std::unique_ptr<GLFWwindow, Close> window_;
     std::vector<std::string> dropped_;
+    std::optional<std::array<int, 4>> windowed_;  ///< The place and size to go back to from the full screen.
 };
 
 }  // namespace warplens::ui

@@ -78,7 +78,7 @@ void Driver::paste(const std::string& text) {
 void Driver::start() {
     xdotool({"mousemove", "700", "5"});
     program_ = std::make_unique<Process>(warplens_command(arguments_),
-                                         Words{"DISPLAY=" + screen_.name(), "XDG_STATE_HOME=" + scratch_ / "state"});
+                                         Words{"DISPLAY=" + screen_.name(), "XDG_STATE_HOME=" + scratch_ / "state", "XDG_CONFIG_HOME=" + scratch_ / "config"});
     if (!settles()) throw SystemError("the window never settles: " + program_->err());
 }
 

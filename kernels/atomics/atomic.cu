@@ -1,0 +1,8 @@
+__global__ void histogram(const int* data, int* out,
+                          int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    int bin = data[i] % BINS;
+    atomicAdd(&out[bin], 1);
+  }
+}

@@ -1,0 +1,3 @@
+__global__ void number(int* out, int n) {
+  // Your code goes here.
+}

@@ -1,0 +1,4 @@
+__global__ void negative(const int* in, int* out,
+                         int W, int H) {
+  // Your code goes here.
+}

@@ -1,0 +1,3 @@
+__global__ void label(int* out, int W, int H, int D) {
+  // Your code goes here.
+}

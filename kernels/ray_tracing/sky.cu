@@ -1,0 +1,12 @@
+#include "scene.h"
+
+__global__ void render(uchar4* img, int W, int H,
+                       int yaw, int pitch,
+                       int range) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= W || y >= H)
+    return;
+  Ray ray = camera_ray(x, y, W, H, yaw, pitch, range);
+  img[y * W + x] = to_pixel(sky(ray));
+}
