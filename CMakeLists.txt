@@ -13,10 +13,19 @@ endif()
 
 option(WARPLENS_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLENS_TESTS "Build the tests and the benchmark" ON)
+option(WARPLENS_FUZZ "Instrument the code for libFuzzer, which needs Clang" OFF)
+set(WARPLENS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 # Members left out of a braced initialiser take their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPLENS_WERROR})
+if(WARPLENS_SANITIZE)
+  add_compile_options(-fsanitize=${WARPLENS_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${WARPLENS_SANITIZE})
+endif()
+if(WARPLENS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # Parsing these takes about half of each file's compile time. .ci/lint checks that every file also stands without them.
 set(common_headers <algorithm> <chrono> <filesystem> <functional> <future> <map> <optional> <set> <variant> <vector> <fmt/format.h>)
@@ -28,6 +37,8 @@ add_subdirectory(app)
 foreach(folder assets kernels shaders)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/${folder}" SYMBOLIC)
 endforeach()
+
+include(packaging/install.cmake)
 
 if(WARPLENS_TESTS)
   enable_testing()

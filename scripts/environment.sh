@@ -35,16 +35,19 @@ make_environment() {
   echo "$stamp" >"$folder/.made-from"
 } >&2
 
-# Makes the environment and the build folder, where they are missing or stale.
-configure() {
-  local env=$root/.env
+# configure_in FOLDER [OPTION...]: makes the environment and that build folder, where they are missing or stale.
+configure_in() {
+  local env=$root/.env folder=$1
+  shift
   make_environment "$env" "$root/environment.yml"
-  if [[ ! $root/build/build.ninja -nt $env/.made-from ]]; then
-    PATH=$env/bin:$PATH cmake --fresh -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
+  if [[ ! $folder/build.ninja -nt $env/.made-from ]]; then
+    PATH=$env/bin:$PATH cmake --fresh -S "$root" -B "$folder" -G Ninja --log-level=WARNING \
       -DCMAKE_PREFIX_PATH="$env" -DCUDAToolkit_ROOT="$env" \
-      -DCMAKE_C_COMPILER="$env/bin/gcc" -DCMAKE_CXX_COMPILER="$env/bin/g++" || exit 2
+      -DCMAKE_C_COMPILER="$env/bin/gcc" -DCMAKE_CXX_COMPILER="$env/bin/g++" "$@" || exit 2
   fi
 } >&2
+
+configure() { configure_in "$root/build"; }
 
 # build TARGET...: brings the targets up to date, silently when they already are.
 build() {

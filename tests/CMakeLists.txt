@@ -7,5 +7,17 @@ target_compile_options(warplens_tests PRIVATE -O0)
 target_precompile_headers(warplens_tests PRIVATE ${common_headers} <gtest/gtest.h>)
 add_dependencies(warplens_tests warplens)
 
+# Without libFuzzer it is only compiled, so that it stays in step with the code.
+add_library(warplens_fuzz_targets OBJECT fuzz/parsers.cpp)
+target_link_libraries(warplens_fuzz_targets PUBLIC warplens_host warplens_ptx warplens_scene)
+if(WARPLENS_FUZZ)
+  add_executable(warplens_fuzz)
+  target_link_libraries(warplens_fuzz PRIVATE warplens_fuzz_targets -fsanitize=fuzzer)
+endif()
+
+if(NOT WARPLENS_SANITIZE)
+  add_test(NAME Installed.WindowOpensEveryLesson COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-install" "${PROJECT_BINARY_DIR}")
+endif()
+
 include(GoogleTest)
-gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)

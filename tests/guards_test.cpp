@@ -40,33 +40,18 @@ protected:
     }
 };
 
-/// Of a record's `order`, only the thread is the same on both; the GPU ranks writes with the rest.
-void expect_same_plane(const Outcome& gpu, const Outcome& emulated, size_t plane) {
-    Bytes seen(gpu.picture.planes[plane].as<u8>());
-    if (plane % planes_per_buffer == static_cast<size_t>(Plane::writes)) {
-        Bytes wanted(emulated.picture.planes[plane].as<u8>());
-        for (Bytes* bytes : {&seen, &wanted}) {
-            for (WriteRecord& record : bytes->as<WriteRecord>())
-                record = {record.order & rank_mask, record.block_start, record.count > 1 ? 0 : record.pass,
-                          record.count};
-        }
-        EXPECT_TRUE(std::ranges::equal(seen.as<u8>(), wanted.as<u8>())) << "plane " << plane;
-    } else {
-        EXPECT_TRUE(std::ranges::equal(seen.as<u8>(), emulated.picture.planes[plane].as<u8>())) << "plane " << plane;
-    }
-}
-
 TEST_F(Gpu, DrawsEveryRaceFreeVariantExactlyAsTheEmulatorDoes) {
     for (const LessonPtr& lesson : built_in_lessons()) {
         for (size_t variant = 0; variant < lesson->variants.size(); ++variant) {
             SCOPED_TRACE(lesson->id + " " + lesson->variants[variant].id);
             const Scene scene = scene_of(open_variant(lesson, variant));
             const Outcome emulated = emulator_engine().run(scene);
-            if (lesson->variants[variant].varies || kinds_of(emulated).contains("race") || kinds_of(emulated).contains("uninitialized-read")) continue;
+            if (lesson->variants[variant].varies || kinds_of(emulated).contains("race") ||
+                kinds_of(emulated).contains("uninitialized-read"))
+                continue;
             const Outcome drawn = gpu_engine().draw(scene);
             ASSERT_EQ(drawn.picture.backend, Backend::gpu) << drawn.why_emulated;
-            for (size_t plane = 0; plane < drawn.picture.planes.size(); ++plane)
-                expect_same_plane(drawn, emulated, plane);
+            expect_same_planes(drawn.picture, emulated.picture);
             EXPECT_EQ(drawn.picture.threads_idle, emulated.picture.threads_idle);
             for (size_t index = 0; index < drawn.findings.size(); ++index)
                 EXPECT_EQ(drawn.findings[index].message, emulated.findings.at(index).message);

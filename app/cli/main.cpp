@@ -153,7 +153,10 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
-        return warplens::cli::dispatch(argc, argv);
+        const int status = warplens::cli::dispatch(argc, argv);
+        if (std::fflush(stdout) != 0)
+            throw std::system_error(errno, std::generic_category(), "cannot write the report");
+        return status;
     } catch (const std::bad_alloc&) {
         std::fputs("warplens: this machine has too little memory for that launch. Try a smaller size.\n", stderr);
     } catch (const std::exception& error) {

@@ -118,7 +118,7 @@ void bind_arguments(Job& job, const InputSource& inputs) {
         const std::optional<size_t> variable = job.buffer_named(name);
         if (parameter == job.parameters.end() && !variable) {
             throw InputError(tr("{} has no parameter '{}', and uses no such variable. It takes {}", job.kernel_name,
-                                name, known.empty() ? "none" : listed(known)));
+                                name, known.empty() ? tr("none") : listed(known)));
         }
         try {
             parameter != job.parameters.end() ? bind_parameter(job, *parameter, argument, inputs)
@@ -131,7 +131,23 @@ void bind_arguments(Job& job, const InputSource& inputs) {
         throw InputError(tr("{} needs more arguments. For example: {}", job.kernel_name, joined(missing, " ")));
 }
 
-/// Returns the bytes of static shared memory.
+ThreadMapShape thread_map_of(const Job& job) {
+    if (job.refusal) return {};
+    const Launch& launch = job.launch();
+    const std::optional<size_t> output = job.buffer_named(job.scene.output);
+    if (job.position.size() < 2 || !output || job.buffer(*output).shape.columns == 0) {
+        return {.width = static_cast<u32>(std::min(launch.threads(), limits::mapped_threads))};
+    }
+    // Room for threads that hang over the edge, whichever way round the kernel takes x and y.
+    const u64 reach = std::max(u64{launch.grid.x} * launch.block.x, u64{launch.grid.y} * launch.block.y);
+    const u64 spare = std::max<u64>({launch.block.x, launch.block.y, 512});
+    const auto side = [&](u64 pixels) { return static_cast<u32>(std::clamp(reach, pixels, pixels + spare)); };
+    const Shape& shape = job.buffer(*output).shape;
+    return {.by_position = true, .width = side(shape.columns), .height = side(shape.rows())};
+}
+
+}  // namespace
+
 u64 lay_out_arenas(Job& job) {
     constexpr u64 widest_access = 16;
     for (Region& region : job.regions) {
@@ -154,23 +170,6 @@ u64 lay_out_arenas(Job& job) {
     }
     return static_bytes;
 }
-
-ThreadMapShape thread_map_of(const Job& job) {
-    if (job.refusal) return {};
-    const Launch& launch = job.launch();
-    const std::optional<size_t> output = job.buffer_named(job.scene.output);
-    if (job.position.size() < 2 || !output || job.buffer(*output).shape.columns == 0) {
-        return {.width = static_cast<u32>(std::min(launch.threads(), limits::mapped_threads))};
-    }
-    // Room for threads that hang over the edge, whichever way round the kernel takes x and y.
-    const u64 reach = std::max(u64{launch.grid.x} * launch.block.x, u64{launch.grid.y} * launch.block.y);
-    const u64 spare = std::max<u64>({launch.block.x, launch.block.y, 512});
-    const auto side = [&](u64 pixels) { return static_cast<u32>(std::clamp(reach, pixels, pixels + spare)); };
-    const Shape& shape = job.buffer(*output).shape;
-    return {.by_position = true, .width = side(shape.columns), .height = side(shape.rows())};
-}
-
-}  // namespace
 
 Job bind(const ptx::Kernel& kernel, const Scene& scene, const InputSource& inputs, bool drawn) {
     Job job{.scene = scene,

@@ -62,7 +62,7 @@ private:
     void choose_kernel(Strictness strictness) {
         const std::vector<host::KernelName>& kernels = reading_->kernels;
         if (!reading_->has_device_code)
-            throw InputError(scene_.code.file_name + " has no kernel: there is no __global__ function in it");
+            throw InputError(tr("{} has no kernel: there is no __global__ function in it", scene_.code.file_name));
         for (const host::KernelName& kernel : kernels) plan_.kernels.push_back(kernel.name);
         const auto named = [&](const std::string& name) {
             const std::string bare = name.substr(0, name.find('<'));

@@ -4,12 +4,23 @@
 
 #include <array>
 
+#include "model/language.h"
+
 namespace warplens::gpu {
 
-CudaError::CudaError(cudaError_t error, const std::string& call)
-    : SystemError(fmt::format("{} failed with {}: {}", call.substr(0, call.find('(')), cudaGetErrorName(error),
-                              cudaGetErrorString(error))),
-      code(error) {
+namespace {
+
+std::string describe(cudaError_t error, const std::string& call) {
+    if (error == cudaErrorMemoryAllocation)
+        return tr(
+            "the GPU is out of memory (cudaErrorMemoryAllocation): close other GPU programs, or try a smaller size");
+    return tr("{} failed with {}: {}", call.substr(0, call.find('(')), cudaGetErrorName(error),
+              cudaGetErrorString(error));
+}
+
+}  // namespace
+
+CudaError::CudaError(cudaError_t error, const std::string& call) : SystemError(describe(error, call)), code(error) {
     cudaGetLastError();  // Clears the error, unless it has cost the context.
 }
 
@@ -26,7 +37,7 @@ Event make_event() {
 }
 
 void* DeviceMemory::reserve(u64 bytes) {
-    if (!memory_ || bytes > capacity_) {
+    if (!memory_ || bytes > capacity_ || is_wasteful(capacity_, bytes)) {
         memory_.reset();
         void* memory = nullptr;
         capacity_ = align_up(bytes + 1, u64{1} << 16);

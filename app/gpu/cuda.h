@@ -39,10 +39,15 @@ using Event = Owned<cudaEvent_t, cudaEventDestroy>;
 Stream make_stream();
 Event make_event();
 
-/// Device memory that only ever grows.
+/// Whether so much is unused that it should be given back, although a slider may soon need it again.
+constexpr bool is_wasteful(u64 capacity, u64 needed) {
+    return capacity > (u64{4} << 20) && capacity / 16 > needed;
+}
+
+/// Device memory that is kept between uses.
 class DeviceMemory {
 public:
-    /// At least `bytes` bytes. Growing loses the contents.
+    /// At least `bytes` bytes. A change of size may lose the contents.
     void* reserve(u64 bytes);
     [[nodiscard]] void* get() const { return memory_.get(); }
 

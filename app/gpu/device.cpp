@@ -8,6 +8,24 @@
 
 namespace warplens::gpu {
 
+namespace {
+
+std::string version_of(int number) {
+    return fmt::format("{}.{}", number / 1000, number % 1000 / 10);
+}
+
+}  // namespace
+
+std::pair<std::string, std::string> lack_of(int driver_version, int major, int minor) {
+    if (driver_version / 1000 < CUDART_VERSION / 1000)
+        return {tr("the NVIDIA driver stops at CUDA {}", version_of(driver_version)),
+                phrase("Update to driver 580 or later, which runs CUDA 13.")};
+    if (major * 10 + minor < 75)
+        return {tr("the GPU has compute capability {}.{}", major, minor),
+                phrase("CUDA 13 needs 7.5 or later: a GeForce GTX 16 or RTX card, or newer.")};
+    return {};
+}
+
 Device find_device() {
     Device device;
     const auto lacking = [&](std::string lack, std::string remedy) {
@@ -20,11 +38,9 @@ Device find_device() {
         return lacking(phrase("no NVIDIA driver is installed"),
                        phrase("If this machine has an NVIDIA GPU, install driver 580 or later."));
     }
-    device.driver_supports = fmt::format("{}.{}", driver / 1000, driver % 1000 / 10);
-    if (driver / 1000 < CUDART_VERSION / 1000) {
-        return lacking(tr("the NVIDIA driver stops at CUDA {}", device.driver_supports),
-                       phrase("Update to driver 580 or later, which runs CUDA 13."));
-    }
+    device.driver_supports = version_of(driver);
+    // An old driver cannot even be asked about the GPU.
+    if (const auto [lack, remedy] = lack_of(driver, 7, 5); !lack.empty()) return lacking(lack, remedy);
     cudaDeviceProp properties{};
     cudaError_t error = cudaGetDeviceProperties(&properties, 0);
     if (error == cudaErrorNoDevice)
@@ -42,10 +58,8 @@ Device find_device() {
         device.registers_an_sm = static_cast<u32>(properties.regsPerMultiprocessor);
         device.shared_an_sm = properties.sharedMemPerMultiprocessor;
         device.shared_reserved = properties.reservedSharedMemPerBlock;
-        if (device.major * 10 + device.minor < 75) {
-            return lacking(tr("the {} has compute capability {}.{}", device.name, device.major, device.minor),
-                           phrase("CUDA 13 needs 7.5 or later: a GeForce GTX 16 or RTX card, or newer."));
-        }
+        if (const auto [lack, remedy] = lack_of(driver, device.major, device.minor); !lack.empty())
+            return lacking(lack, remedy);
         error = cudaSetDevice(0);
     }
     if (error == cudaSuccess) return device;

@@ -28,6 +28,8 @@ struct Device {
 
 /// CUDA's first device. Never throws: having none is normal.
 Device find_device();
+/// Why CUDA 13 cannot use that driver or compute capability, and what to do. Both are empty when it can.
+std::pair<std::string, std::string> lack_of(int driver_version, int major, int minor);
 /// The names of all the GPUs that CUDA sees.
 std::vector<std::string> device_names();
 

@@ -35,6 +35,14 @@ void read_tallies(const std::vector<GuardTally>& tallies, const std::vector<Site
 
 }  // namespace
 
+GuardRegion guard_region(const Region& region) {
+    return {.start = region.arena_offset,
+            .bytes = region.shape.bytes(),
+            .element_bytes = region.shape.element_bytes(),
+            .flags = flags_of(region.space),
+            .buffer = guard_buffers};
+}
+
 Runner::Runner(SupportCode support) : support_(std::move(support)), add_up_(support_.totals, "add_up") {}
 
 const Runner::Loaded& Runner::load(const std::shared_ptr<const ptx::Kernel>& kernel, const Job& job) {
@@ -84,11 +92,7 @@ std::vector<GuardRegion> Runner::place_regions(const Job& job, const std::vector
     std::vector<u8> variables;
     std::vector<GuardRegion> regions;
     for (const Region& region : job.regions) {
-        regions.push_back({.start = region.arena_offset,
-                           .bytes = region.shape.bytes(),
-                           .element_bytes = region.shape.element_bytes(),
-                           .flags = flags_of(region.space),
-                           .buffer = guard_buffers});
+        regions.push_back(guard_region(region));
         if (region.is_buffer || !region.contents) continue;
         regions.back().start = variables.size();
         variables.insert(variables.end(), region.contents->data(), region.contents->data() + region.contents->size());

@@ -17,6 +17,9 @@ struct Rehearsal {
     std::vector<u64> bytes_written;
 };
 
+/// How the guards see a region that has no place in global memory yet.
+GuardRegion guard_region(const Region& region);
+
 /// Runs guarded kernels. It keeps loaded code and device memory between launches, and serves one thread at a time.
 class Runner {
 public:

@@ -27,15 +27,21 @@ std::string fingerprint(const Scene& scene, const TimingRequest& request) {
     return digest(all);
 }
 
-void record_variant(Lab& lab, Setup setup, Recordings& recordings) {
+void record_launch(Lab& lab, const Setup& setup, bool also_large, Recordings& recordings) {
+    const Verdict verdict = lab.engine().run(scene_of(setup)).verdict.value();
+    const TimingRequest request{setup.lesson->cpu_loop};
+    for (const Scene& scene :
+         {scene_of(setup), scene_of(also_large ? filling_the_gpu(setup).value_or(setup) : setup)}) {
+        if (!recordings.find(scene, request)) recordings.add(scene, request, lab.time(scene, verdict, request));
+    }
+}
+
+void record_sweeps(Lab& lab, Setup setup, Recordings& recordings) {
     const std::vector<Dim3> blocks = recorded_blocks(setup);
     for (const Dim3 block : blocks) {
         set_block(setup, block);
         const Plan plan = make_plan(setup, lab.engine().workshop(), Strictness::strict);
-        const Verdict verdict = lab.engine().run(plan.scene).verdict.value();
-        const TimingRequest request{plan.cpu_loop};
-        for (const Scene& scene : {plan.scene, scene_of(filling_the_gpu(setup).value())})
-            recordings.add(scene, request, lab.time(scene, verdict, request));
+        record_launch(lab, setup, true, recordings);
         for (const SweepKind kind : sweeps_for(setup, plan)) {
             if (block != blocks.front() && (kind == SweepKind::block || kind == SweepKind::shape)) continue;
             Sweep sweep = plan_sweep(setup, plan, kind, CacheState::warm);
@@ -114,10 +120,14 @@ Recordings record_lessons(Lab& lab, const std::function<void(const std::string&)
         for (size_t variant = 0; variant < lesson->variants.size(); ++variant) {
             // With the count of SMs that a machine without a GPU assumes, so that it asks for the same launches.
             const Setup setup = open_variant(lesson, variant);
-            if (!setup.code().settings.expects.empty() || !setup.code().is_recorded || !filling_the_gpu(setup))
-                continue;
+            if (!setup.code().settings.expects.empty()) continue;
             report(lesson->id + " " + setup.code().id);
-            record_variant(lab, setup, recordings);
+            record_launch(lab, setup, false, recordings);
+            if (setup.code().is_recorded && filling_the_gpu(setup)) record_sweeps(lab, setup, recordings);
+        }
+        for (const Preset& preset : lesson->presets) {
+            if (preset.settings.expects.empty())
+                record_launch(lab, open_preset(lesson, preset), preset.large, recordings);
         }
     }
     return recordings;

@@ -25,8 +25,8 @@ void save_recordings(const std::filesystem::path& file, const Recordings& record
 /// assets/recordings.json. Empty when that is missing.
 const Recordings& shipped_recordings();
 
-/// Times every sound variant of the built-in lessons: its opening launch, its large one and its sweeps.
-/// `report` hears what is being timed. Throws InputError when there is no GPU.
+/// Times every sound variant and step of the built-in lessons, and where a lesson has a large size, that and its
+/// sweeps. `report` hears what is being timed. Throws InputError when there is no GPU.
 Recordings record_lessons(Lab& lab, const std::function<void(const std::string&)>& report);
 
 }  // namespace warplens

@@ -26,7 +26,7 @@ bool present(const fs::path& path) {
 
 void add_with_ancestors(std::vector<fs::path>& folders, fs::path folder) {
     for (int level = 0; level < 4 && folder.has_relative_path(); ++level, folder = folder.parent_path()) {
-        folders.push_back(folder);
+        folders.insert(folders.end(), {folder, folder / "share/warplens"});
     }
 }
 

@@ -30,22 +30,23 @@ void Interop::attempt(const std::function<void()>& work) {
 
 bool Interop::fits(const std::vector<u64>& sizes) const {
     for (size_t index = 0; index < sizes.size(); ++index) {
-        if (index >= hidden_.size() || hidden_[index].capacity <= sizes[index]) return false;
+        if (index >= hidden_.size() || !hidden_[index].suits(sizes[index])) return false;
     }
-    return true;
+    return hidden_.size() <= sizes.size();
 }
 
 void Interop::grow(const std::vector<u64>& sizes) {
-    if (hidden_.size() < sizes.size()) hidden_.resize(sizes.size());
+    hidden_.resize(sizes.size());
     for (size_t index = 0; index < sizes.size(); ++index) {
         Plane& plane = hidden_[index];
-        if (plane.capacity > sizes[index]) continue;
+        if (plane.suits(sizes[index])) continue;
         // Registering is slow, so a growing slider gets room to grow further.
         plane.capacity = align_up(sizes[index] + sizes[index] / 4 + 1, u64{1} << 16);
         plane.resource.reset();
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, plane.buffer.name());
         glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(plane.capacity), nullptr, GL_DYNAMIC_COPY);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+        if (glGetError() == GL_OUT_OF_MEMORY) throw gpu::CudaError(cudaErrorMemoryAllocation, "glBufferData");
         cudaGraphicsResource_t resource = nullptr;
         WARPLENS_CUDA(cudaGraphicsGLRegisterBuffer(&resource, plane.buffer.name(), cudaGraphicsRegisterFlagsNone));
         plane.resource.reset(resource);
@@ -85,6 +86,12 @@ void Interop::serve() {
         grow(*sizes);
         set_mapped(true);
     });
+    if (failure_ == "cudaErrorMemoryAllocation") {
+        // That may pass. This launch finds no planes here, and the next tries again.
+        failure_.clear();
+        hidden_.clear();
+        mapped_ = false;
+    }
     served_.notify_all();
 }
 
@@ -108,7 +115,7 @@ std::vector<void*> Interop::planes(const std::vector<u64>& sizes, std::stop_toke
         if (!served) throw Cancelled();
     }
     std::vector<void*> pointers;
-    for (size_t index = 0; failure_.empty() && index < sizes.size(); ++index)
+    for (size_t index = 0; failure_.empty() && index < hidden_.size(); ++index)
         pointers.push_back(hidden_[index].pointer);
     return pointers;
 }

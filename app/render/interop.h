@@ -25,7 +25,7 @@ public:
 
     /// Hands the hidden set to CUDA, before a launch starts.
     void lend();
-    /// Grows the hidden set, if a launch is waiting for that.
+    /// Resizes the hidden set, if a launch is waiting for that.
     void serve();
     /// Takes the hidden set back after a launch has filled it, and returns its buffers as the ones to show.
     std::vector<GLuint> present();
@@ -38,6 +38,8 @@ private:
         gpu::Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource;
         u64 capacity = 0;
         void* pointer = nullptr;
+
+        [[nodiscard]] bool suits(u64 bytes) const { return capacity > bytes && !gpu::is_wasteful(capacity, bytes); }
     };
 
     [[nodiscard]] bool fits(const std::vector<u64>& sizes) const;

@@ -19,9 +19,14 @@ std::optional<std::string> load(const Setup& setup) {
 }
 
 void save(const Setup& setup, const std::string& text) {
-    std::error_code ignored;  // Writing reports the cause.
-    std::filesystem::create_directories(file_for(setup).parent_path(), ignored);
-    write_file(file_for(setup), text);
+    try {
+        make_folder(file_for(setup).parent_path());
+        write_file(file_for(setup), text);
+    } catch (const InputError& error) {
+        throw InputError(
+            tr("your edits are only in this window, since warplens {}. Save a scene elsewhere, or set XDG_STATE_HOME",
+               error.what()));
+    }
 }
 
 void drop(const Setup& setup) {

@@ -30,11 +30,14 @@ toml::table read_kept(const fs::path& file) {
 }
 
 void write_kept(const fs::path& file, const toml::table& table) {
-    std::error_code ignored;  // Writing reports the cause.
-    fs::create_directories(file.parent_path(), ignored);
     std::ostringstream text;
     text << table << '\n';
-    write_file(file, text.str(), true);
+    try {
+        make_folder(file.parent_path());
+        write_file(file, text.str(), true);
+    } catch (const InputError& error) {
+        throw InputError(tr("{}: XDG_CONFIG_HOME and XDG_STATE_HOME say where", error.what()));
+    }
 }
 
 }  // namespace

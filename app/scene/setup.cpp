@@ -131,8 +131,8 @@ void set_picture(Setup& setup, std::shared_ptr<const Image> picture) {
 Numbers with_launch(Numbers numbers, const Launch& launch) {
     for (size_t axis = 0; axis < 3; ++axis) {
         const char letter = std::string_view("xyz")[axis];
-        numbers[tr("block.{}", letter)] = launch.block[axis];
-        numbers[tr("grid.{}", letter)] = launch.grid[axis];
+        numbers[fmt::format("block.{}", letter)] = launch.block[axis];
+        numbers[fmt::format("grid.{}", letter)] = launch.grid[axis];
     }
     return numbers;
 }

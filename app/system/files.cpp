@@ -17,6 +17,13 @@ std::string last_error() {
     return std::generic_category().message(errno);
 }
 
+std::string with_way_out(std::error_code error) {
+    const bool is_full = error == std::errc::no_space_on_device || error == std::errc::file_too_large;
+    return error.message() + ". " +
+           (is_full ? tr("Free some space, or use another disk")
+                    : tr("Use a folder that exists, and that you may write to"));
+}
+
 bool write_to(const fs::path& path, std::string_view contents) {
     std::ofstream file(path, std::ios::binary);
     file.write(contents.data(), static_cast<std::streamsize>(contents.size()));
@@ -42,6 +49,12 @@ std::string read_file(const fs::path& path, u64 max_bytes) {
     return contents;
 }
 
+void make_folder(const fs::path& folder) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error) throw InputError(tr("cannot write {}: {}", folder.string(), with_way_out(error)));
+}
+
 void write_file(const fs::path& path, std::string_view contents, bool durably) {
     std::error_code error;
     // Renaming over a link or a device such as /dev/stdout would replace it.
@@ -51,11 +64,11 @@ void write_file(const fs::path& path, std::string_view contents, bool durably) {
 
     std::string cause;
     if (!write_to(draft, contents)) {
-        cause = last_error();
+        cause = with_way_out({errno, std::generic_category()});
     } else if (!in_place) {
         if (durably) platform::flush_to_disk(draft);
         fs::rename(draft, path, error);
-        if (error) cause = error.message();
+        if (error) cause = with_way_out(error);
     }
     if (cause.empty()) return;
     if (!in_place) fs::remove(draft, error);

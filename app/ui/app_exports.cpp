@@ -1,5 +1,6 @@
 // Pictures for slides, and playbacks as frames.
 #include "scene/image_file.h"
+#include "system/files.h"
 #include "ui/app.h"
 
 namespace warplens::ui {
@@ -55,8 +56,8 @@ void App::export_next() {
         return;
     }
     if (job.moments.empty()) {
-        std::error_code ignored;  // Writing reports the cause.
-        std::filesystem::create_directories(job.path, ignored);
+        std::error_code ignored;
+        make_folder(job.path);
         if (std::filesystem::exists(job.path / "0000.png", ignored))
             throw InputError(tr("{} holds frames already: choose another folder", job.path.string()));
         job.moments = moments_of(*session_.shown(), playback, detail_);

@@ -44,10 +44,7 @@ Footer camera_view(Frame& frame, const Rect& rect, const Gesture& gesture, size_
     if (index && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
         frame.offer({frame.job().buffer(buffer).name, index}, gesture.hovered);
     if (frame.focus.element) mark_cell(grid, *frame.focus.element, colour::white);
-    const bool reduced = frame.outcome().picture.backend == Backend::emulator;
-    Footer footer{.caption = reduced ? tr("Drag to move the camera, and use the wheel to come closer. The emulator "
-                                          "starts with a small picture.")
-                                     : tr("Drag to move the camera, and use the wheel to come closer.")};
+    Footer footer{.caption = tr("Drag to move the camera, and use the wheel to come closer.")};
     add_fault_legend(frame, footer.legend);
     return footer;
 }

@@ -160,7 +160,7 @@ void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
         const size_t widest = std::to_string(launch.block_threads() - 1).size();
         cell_text(grid.cell(index), std::to_string(launch.rank_of(thread)), bright ? colour::ink : colour::text,
                   widest);
-        if (transcript::is_on()) transcript::add_control(tr("thread {}", thread), grid.cell(index));
+        if (transcript::is_on()) transcript::add_control(fmt::format("thread {}", thread), grid.cell(index));
     }
     const std::optional<i64> index = grid.index_at(ImGui::GetMousePos());
     if (index && *index >= 0 && *index < threads) frame.offer({.thread = static_cast<ThreadId>(*index)}, hovered);

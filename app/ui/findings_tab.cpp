@@ -26,7 +26,7 @@ void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t ind
     const float height =
         px(28) + text_size(finding.message, body, width).y + text_size(finding.fix, caption, width).y + px(6);
     const Rect card = Rect::at(panel.rest().min, {panel.rest().width(), height});
-    const Contact contact = touch(tr("finding {}", index), card);
+    const Contact contact = touch(fmt::format("finding {}", index), card);
     const bool chosen = frame.state.finding && frame.state.finding->message == finding.message;
     if (contact.hovered || chosen) fill(card, chosen ? dimmed(ink, 0.13F) : colour::empty, 6);
     fill(Rect(card).cut_left(px(4)), ink, 2);

@@ -115,7 +115,7 @@ Footer halo_view(Frame& frame, Rect rect, const Gesture& gesture, size_t output)
     Footer footer{.legend = {{Look::dim, tr("centre"), own},
                              {Look::dim, tr("halo"), halo},
                              {Look::solid, tr("summed by this thread"), own}},
-                  .caption = tr("{} writes {}, and makes {} of {} different ones.",
+                  .caption = tr("{0} writes {1} and needs {3}. That takes {2}.",
                                 capitalised(block_name(frame.launch(), frame.detail->trace().block)),
                                 counted(whole.written.size(), "pixel"), counted(whole.global_reads, "global read"),
                                 grouped(whole.read.size()))};

@@ -16,7 +16,7 @@ bool is_call(std::string_view line) {
 }
 
 void turn_button(HostEdits& edits, int number, const Rect& rect) {
-    const Contact contact = touch(tr("reverse {}", number), rect);
+    const Contact contact = touch(fmt::format("reverse {}", number), rect);
     hint(tr("Turn this copy round"));
     if (contact.hovered) fill(rect, colour::empty, 4);
     const ImU32 ink = edits.reversed.contains(number) ? colour::amber : colour::muted;
@@ -48,7 +48,7 @@ void host_panel(Frame& frame, const Rect& rect) {
         const bool left_out = edits.left_out.contains(number);
         const Rect end = row.cut_right(px(26));
         if (line.find("cudaMemcpy") != std::string::npos) turn_button(edits, number, end);
-        const Contact contact = is_call(line) ? touch(tr("host line {}", number), row) : Contact{};
+        const Contact contact = is_call(line) ? touch(fmt::format("host line {}", number), row) : Contact{};
         if (contact.clicked) toggle(edits.left_out, number);
         if (number == current || faulty) fill(row, dimmed(number == current ? colour::accent : colour::fault, 0.2F), 4);
         if (contact.hovered) outline(row, colour::line);

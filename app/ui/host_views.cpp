@@ -38,8 +38,8 @@ void draw_array(const HostArray& array, u64 count, bool in_use, Rect rect) {
     const auto cells = static_cast<i64>(std::min<u64>(count, values_shown));
     text(rect.cut_left(px(26)).left(), array.name, mono(17, in_use ? colour::text : colour::faint));
     if (array.is_freed) {
-        if (in_use) dashed_outline(rect.inset(1), colour::faint);
-        if (in_use) text(rect.centre(), tr("freed"), caption, Align::centre);
+        dashed_outline(rect.inset(1), colour::faint);
+        text(rect.centre(), tr("freed"), caption, Align::centre);
         return;
     }
     const Grid grid{rect.min, {rect.width() / values_shown, rect.height()}, cells};
@@ -94,6 +94,12 @@ void label_bar(const Rect& bar, const std::string& label, const Rect& bounds, st
     }
 }
 
+/// The call under the pointer, or else the one that the playback has just made.
+bool is_explained(const Frame& frame, bool pointed, size_t index, const Footer& footer) {
+    if (pointed && ImGui::IsWindowHovered()) return true;
+    return index + 1 == host_steps_done(frame) && frame.state.playback.blocks && footer.caption.empty();
+}
+
 double tick_for(double end) {
     const double unit = std::pow(10.0, std::floor(std::log10(end / 2)));
     return unit * (end / unit > 12 ? 5 : (end / unit > 5 ? 2 : 1));
@@ -138,8 +144,7 @@ Footer memories_view(Frame& frame, Rect rect) {
         }
         const bool pointed =
             Rect{{sides[0].min.x, middle.min.y}, {sides[1].max.x, middle.max.y}}.contains(ImGui::GetMousePos());
-        if (pointed || (index + 1 == done && frame.state.playback.blocks && footer.caption.empty()))
-            footer.caption = step.note;
+        if (is_explained(frame, pointed, index, footer)) footer.caption = step.note;
     }
     if (footer.caption.empty()) footer.caption = run.origin + ".";
     return footer;
@@ -196,7 +201,7 @@ Footer timeline_view(Frame& frame, Rect rect) {
                 text(queued.centre(), length, {16, colour::ink}, Align::centre);
             pointed |= queued.inset(-px(3), 0).contains(ImGui::GetMousePos());
         }
-        if (pointed || (index + 1 == done && frame.state.playback.blocks && footer.caption.empty()))
+        if (is_explained(frame, pointed, index, footer))
             footer.caption = tr("Line {}, {} on the host. {}", step.call.line,
                                 format_seconds(step.on_host->end - step.on_host->start), step.note);
     }

@@ -58,6 +58,7 @@ void draw_deeds(Frame& frame, Panel& panel) {
         text(row.left(), deed.text,
              fitted(mono(16, deed.is_fault ? colour::fault : colour::text), deed.text, row.width()));
     }
+    if (story.deeds.empty() && !frame.is_stepping()) panel.paragraph(tr("This thread touches no memory."), note);
     if (story.abridged || frame.detail->trace().truncated)
         panel.paragraph(tr("It goes on, past what a replay keeps."), caption);
     if (frame.detail->replay->provisional) panel.paragraph(tr("Replayed without the blocks before it."), caption);

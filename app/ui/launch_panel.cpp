@@ -12,6 +12,8 @@ struct Range {
     i64 lowest = 0;
     i64 highest = 0;
     i64 typed_lowest = 0;
+
+    [[nodiscard]] bool is_wide() const { return lowest >= 0 && highest - lowest > 255; }
 };
 
 constexpr Range grid_range{1, 65536};
@@ -22,12 +24,12 @@ constexpr Range block_range{1, 1100};
 double share_of(i64 value, const Range& range) {
     const auto above = static_cast<double>(std::max<i64>(value - range.lowest, 0));
     const auto span = static_cast<double>(range.highest - range.lowest);
-    return span > 255 ? std::log1p(above / 4) / std::log1p(span / 4) : above / span;
+    return range.is_wide() ? std::log1p(above / 4) / std::log1p(span / 4) : above / span;
 }
 
 i64 value_at(double share, const Range& range) {
     const auto span = static_cast<double>(range.highest - range.lowest);
-    return range.lowest + std::llround(span > 255 ? 4 * std::expm1(share * std::log1p(span / 4)) : share * span);
+    return range.lowest + std::llround(range.is_wide() ? 4 * std::expm1(share * std::log1p(span / 4)) : share * span);
 }
 
 /// Extra space between controls, which a lesson with many sliders cannot spare.

@@ -4,6 +4,7 @@
 
 #include "ui/panels.h"
 #include "ui/steps.h"
+#include "ui/transcript.h"
 
 namespace warplens::ui {
 namespace {
@@ -70,6 +71,27 @@ void desk(State& state, Session& session, Frame* frame, Rect area) {
     code_column(state, session, frame, right);
 }
 
+/// A row of cells needs the whole width to be read from afar, and a short kernel can go under it.
+bool presents_stacked(const State& state, const Frame* frame) {
+    constexpr int most_lines = 7;
+    return frame != nullptr && frame->view() <= ViewKind::hops && !state.lab.shows_sweep &&
+           !state.setup.lesson->exercise && !state.editor.is_open &&
+           std::ranges::count(state.editor.text, '\n') <= most_lines;
+}
+
+void stacked(Frame& frame, Rect area, float gap) {
+    Rect below = area.cut_bottom(px(178));
+    area.cut_bottom(gap);
+    frame.is_bare = true;
+    picture_panel(frame, area);
+    Rect right = below.cut_right(below.width() * 0.42F);
+    below.cut_right(gap);
+    source_panel(frame.state, frame.session, &frame, below);
+    launch_strip(frame.state, frame.session, right.cut_top(px(124)));
+    transcript::enter_panel("picture");
+    transport(frame, right.cut_bottom(transport_height(frame)));
+}
+
 void presenting(State& state, Session& session, Frame* frame, Rect area) {
     const float gap = px(8);
     area = area.inset(gap);
@@ -77,6 +99,10 @@ void presenting(State& state, Session& session, Frame* frame, Rect area) {
     if (!state.setup.lesson->presets.empty()) {
         steps_strip(state, area.cut_bottom(px(84)));
         area.cut_bottom(gap);
+    }
+    if (presents_stacked(state, frame)) {
+        stacked(*frame, area, gap);
+        return;
     }
     Rect right = area.cut_right(area.width() * 0.41F);
     area.cut_right(gap);

@@ -26,7 +26,7 @@ void output_tab(Frame& frame, const Rect& rect) {
         const Style style = mono(15);
         Rect row = panel.row(text_size(words, style, panel.rest().width() - tag_width).y / px(1) + 5);
         if (!ImGui::IsRectVisible(row.min, row.max)) continue;
-        const Contact contact = touch(tr("output {}", index), row);
+        const Contact contact = touch(fmt::format("output {}", index), row);
         if (contact.clicked) select(frame.state, {.thread = printed.thread});
         if (contact.hovered || printed.thread == frame.focus.thread) fill(row.inset(-px(8), 0), colour::empty, 4);
         text(row.cut_left(tag_width).min + px(0, 12), thread_name(frame.launch(), printed.thread),

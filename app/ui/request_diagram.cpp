@@ -91,7 +91,10 @@ void draw_request(const Frame& frame, const Step& step, Rect rect) {
     for (const u32 lane : Lanes{request.lanes}) request.offsets[lane] = frame.detail->trace().value(step, lane).offset;
     const bool global = request.region.space == Space::global;
     const u64 cost = cost_of(request.region, request.lanes, request.offsets, step.bytes).transactions;
-    const std::string words = describe(step, request, global ? counted(cost, "sector") : counted(cost, "wavefront"));
+    const std::string price = global ? counted(cost, "sector") : counted(cost, "wavefront");
+    std::string words = describe(step, request, price);
+    if (text_size(words, {14}).x > title.width())
+        words = tr("Line {}, {}[]: {}", step.at.line, request.region.name, price);
     text(title.left(), words, fitted({17}, words, title.width()));
     for (u32 lane = 0; lane < warp_size; ++lane)
         draw_cell(request.lane_cells.cell(lane), has_lane(request.lanes, lane) ? Look::solid : Look::empty,

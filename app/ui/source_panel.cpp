@@ -88,8 +88,9 @@ void draw_margin(const Rect& margin, int number, const std::map<int, std::string
 }
 
 /// `frame` is null unless the picture comes from this very text.
-void draw_code(State& state, const Frame* frame, const std::vector<Diagnostic>& diagnostics, Panel& panel) {
-    const std::vector<std::vector<Span>> lines = highlight(state.editor.text);
+void draw_code(State& state, const std::string& source, const Frame* frame, const std::vector<Diagnostic>& diagnostics,
+               Panel& panel) {
+    const std::vector<std::vector<Span>> lines = highlight(source);
     const float gutter = px(lines.size() > 99 ? 36 : 28);
     const float room = panel.rest().width() - gutter;
     // The back row cannot scroll, so lines move closer together to fit.
@@ -153,7 +154,16 @@ void title_bar(State& state, Rect bar) {
         note_edit(state);
     }
     const std::string name = state.setup.code().code.file_name + (edited ? " " + tr("(edited)") : "");
-    text(bar.left(), name, fitted(heading, name, bar.width()));
+    std::vector<std::string> files{name};
+    for (const auto& [header, contents] : state.setup.code().code.headers) files.push_back(header);
+    if (files.size() == 1 || editor.is_open) {
+        editor.file = 0;
+        text(bar.left(), name, fitted(heading, name, bar.width()));
+    } else {
+        editor.file = std::min(editor.file, files.size() - 1);
+        editor.file =
+            dropdown("file", bar.cut_left(std::min(px(220), bar.width())), files, editor.file).value_or(editor.file);
+    }
 }
 
 /// The compiler's messages and the notes on the program, taken from the bottom of `area`.
@@ -201,7 +211,13 @@ void source_panel(State& state, const Session& session, Frame* frame, const Rect
         return;
     }
     Panel panel("source", area, px(16, 4));
-    draw_code(state, frame, diagnostics, panel);
+    const auto& headers = state.setup.code().code.headers;
+    if (state.editor.file > 0 && state.editor.file <= headers.size()) {
+        draw_code(state, std::next(headers.begin(), static_cast<i64>(state.editor.file) - 1)->second, nullptr, {},
+                  panel);
+        return;
+    }
+    draw_code(state, state.editor.text, frame, diagnostics, panel);
     if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
         state.editor.wants_focus = state.editor.is_open = true;
 }

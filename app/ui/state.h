@@ -55,6 +55,7 @@ struct Editor {
     bool is_open = false;
     bool wants_focus = false;
     bool shows_ptx = false;
+    size_t file = 0;      ///< Which file is being read: 0 for the kernel's, and then its headers.
     int linked_line = 0;  ///< The source line whose PTX is lit.
 };
 

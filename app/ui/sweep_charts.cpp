@@ -137,7 +137,7 @@ ChartContact line_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoin
     }
     ChartContact contact;
     for (size_t index = 0; index < sweep.done; ++index) {
-        const Contact touched = touch(tr("point {}", sweep.points[index].x), columns[index]);
+        const Contact touched = touch(fmt::format("point {}", sweep.points[index].x), columns[index]);
         if (touched.hovered) contact = {&sweep.points[index], touched.clicked};
     }
     return contact;
@@ -193,7 +193,7 @@ ChartContact heat_map(const Sweep& sweep, const Sweep* pinned, const SweepPoint*
         const Rect cell = cell_at(std::countr_zero(point.x), std::countr_zero(point.y));
         draw_shape(point, pinned, best != nullptr ? best->seconds() : 0, cell);
         if (&point == marked) outline(cell.inset(-px(1)), colour::text, 2.5F, 6);
-        const Contact touched = touch(tr("point {}x{}", point.x, point.y), cell);
+        const Contact touched = touch(fmt::format("point {}x{}", point.x, point.y), cell);
         if (touched.hovered && index < sweep.done) contact = {&point, touched.clicked};
     }
     return contact;

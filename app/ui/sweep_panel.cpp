@@ -19,7 +19,7 @@ void draw_bar(Frame& frame, Rect bar) {
     hint(tr("Keeps this run in the chart, to compare it with the next"));
     for (const SweepKind kind : sweeps_for(frame.shown.setup, frame.shown.plan)) {
         const auto index = static_cast<size_t>(kind);
-        if (tab(tr("sweep:{}", sweep_names.at(index)), bar, translated(names.at(index)), kind == lab.kind, 17))
+        if (tab(fmt::format("sweep:{}", sweep_names.at(index)), bar, translated(names.at(index)), kind == lab.kind, 17))
             lab.kind = kind;
     }
 }

@@ -83,8 +83,9 @@ private:
                                                          : std::ranges::count(flow_.moves, phase, &Move::phase) > 0;
             if (index > 0) draw_icon(bar.left() - px(gap, 0), Icon::forward, colour::line);
             const ImVec2 start = bar.left();
-            if (tab(tr("phase:{}", names[index]), bar, fmt::format("{}  {}", index + 1, translated(names[index])),
-                    phase == current, size, happens ? 0 : colour::faint)) {
+            if (tab(fmt::format("phase:{}", names[index]), bar,
+                    fmt::format("{}  {}", index + 1, translated(names[index])), phase == current, size,
+                    happens ? 0 : colour::faint)) {
                 frame_.state.playback = {.phase = phase};
             }
             if (!happens) line(start, bar.left() - px(2 * gap, 0), colour::faint, 1);

@@ -9,7 +9,7 @@ namespace {
 void display_mode(const Session& session, const Rect& rect) {
     const Display display = session.display();
     const gpu::Device& device = session.engine().device();
-    std::string label = tr("emulator · {}", abridged(std::string(translated(display.reason)), 70));
+    std::string label = tr("emulator · {}", abridged(display.reason, 120));
     std::string tip = tr("The kernel's PTX runs on the CPU, and gives the same picture. ") +
                       (device.usable() ? capitalised(display.reason) : std::string(translated(device.remedy)));
     ImU32 ink = colour::amber;

@@ -58,7 +58,12 @@ Sheet::Sheet(const char* name, const Rect& rect, bool& is_open) : rect_(rect), w
     begun_ = was_open = ImGui::BeginPopup(
         name, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     if (!begun_ || ImGui::IsKeyPressed(ImGuiKey_Escape, false)) is_open = false;
-    if (begun_) fill(rect.inset(1), colour::panel, 6);
+    if (!begun_) return;
+    ImGui::PushClipRect({0, 0}, ImGui::GetIO().DisplaySize, false);
+    fill({{0, 0}, ImGui::GetIO().DisplaySize}, IM_COL32(8, 9, 12, 120));
+    fill(rect, colour::panel, 6);
+    outline(rect, colour::line, 1, 6);
+    ImGui::PopClipRect();
 }
 
 Sheet::~Sheet() {

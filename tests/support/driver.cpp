@@ -6,9 +6,9 @@
 #include <thread>
 
 #include "model/words.h"
+#include "platform/platform.h"
 #include "support/clipboard.h"
 #include "system/files.h"
-#include "platform/platform.h"
 
 // Last, because of its macros.
 #include <X11/Xlib.h>
@@ -59,7 +59,10 @@ u32 Screen::pixel(int x, int y) const {
     return colour;
 }
 
-Driver::Driver(Words arguments, const std::string& size) : arguments_(std::move(arguments)) {
+Driver::Driver(Words arguments, const std::string& size, Words settings)
+    : arguments_(std::move(arguments)), settings_(std::move(settings)) {
+    settings_.insert(settings_.begin(), {"DISPLAY=" + screen_.name(), "XDG_STATE_HOME=" + scratch_ / "state",
+                                         "XDG_CONFIG_HOME=" + scratch_ / "config"});
     arguments_.insert(arguments_.end(), {"--size", size, "--transcript", scratch_ / "transcript.json"});
     start();
 }
@@ -77,8 +80,7 @@ void Driver::paste(const std::string& text) {
 
 void Driver::start() {
     xdotool({"mousemove", "700", "5"});
-    program_ = std::make_unique<Process>(warplens_command(arguments_),
-                                         Words{"DISPLAY=" + screen_.name(), "XDG_STATE_HOME=" + scratch_ / "state", "XDG_CONFIG_HOME=" + scratch_ / "config"});
+    program_ = std::make_unique<Process>(warplens_command(arguments_), settings_);
     if (!settles()) throw SystemError("the window never settles: " + program_->err());
 }
 
@@ -116,6 +118,13 @@ Place Driver::place_of(const std::string& control) {
         throw SystemError("the window has no control '" + control + "'. " + program_->err());
     }
     return to_place(controls[control]);
+}
+
+std::map<std::string, Place> Driver::controls() {
+    std::map<std::string, Place> places;
+    const Json all = read_transcript(scratch_ / "transcript.json")["controls"];
+    for (const auto& [name, place] : all.items()) places[name] = to_place(place);
+    return places;
 }
 
 std::vector<Text> Driver::texts() {

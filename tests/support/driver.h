@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 
 #include "model/basics.h"
@@ -38,7 +39,8 @@ struct Text {
 /// Drives the real program with xdotool, and reads what it shows from its transcript and its pixels.
 class Driver {
 public:
-    explicit Driver(Words arguments, const std::string& size = "1920x1080");
+    /// `settings` are NAME=VALUE additions to the program's environment.
+    explicit Driver(Words arguments, const std::string& size = "1920x1080", Words settings = {});
 
     /// Each waits for the control to appear, and throws if it never does. Shares run from 0 to 1 across the control.
     void point(const std::string& control, double across = 0.5, double down = 0.5);
@@ -59,6 +61,8 @@ public:
     bool settles();
     std::string text_of(const std::string& panel);
     std::vector<Text> texts();
+    std::map<std::string, Place> controls();
+    Process& program() { return *program_; }
     Place place_of(const std::string& control);
     [[nodiscard]] const Screen& screen() const { return screen_; }
 
@@ -70,6 +74,7 @@ private:
     void act(const Words& arguments);
 
     Words arguments_;
+    Words settings_;
     Screen screen_;
     Scratch scratch_;
     std::unique_ptr<Process> program_;

@@ -1,7 +1,7 @@
 #include "support/launches.h"
 
-#include "scene/specs.h"
 #include "platform/platform.h"
+#include "scene/specs.h"
 
 namespace warplens::testing {
 namespace {
@@ -79,6 +79,20 @@ std::vector<i64> owners_of(const Outcome& outcome, const std::string& buffer) {
 
 const BufferTotals& totals_of(const Outcome& outcome, const std::string& buffer) {
     return outcome.picture.totals[outcome.job().require_buffer(buffer)];
+}
+
+void expect_same_planes(const Picture& seen, const Picture& wanted) {
+    ASSERT_EQ(seen.planes.size(), wanted.planes.size());
+    for (size_t plane = 0; plane < seen.planes.size(); ++plane) {
+        std::array both{Bytes(seen.planes[plane].as<u8>()), Bytes(wanted.planes[plane].as<u8>())};
+        for (size_t side = 0; side < 2 && plane % planes_per_buffer == static_cast<size_t>(Plane::writes); ++side) {
+            // Of a record's `order`, only the thread is the same on both; the guards rank writes with the rest.
+            for (WriteRecord& record : both.at(side).as<WriteRecord>())
+                record = {record.order & rank_mask, record.block_start, record.count > 1 ? 0 : record.pass,
+                          record.count};
+        }
+        EXPECT_TRUE(std::ranges::equal(both[0].as<u8>(), both[1].as<u8>())) << "plane " << plane;
+    }
 }
 
 Kinds kinds_of(const Outcome& outcome) {

@@ -47,6 +47,8 @@ std::vector<double> values_of(const Outcome& outcome, const std::string& buffer)
 std::vector<double> inputs_of(const Outcome& outcome, const std::string& buffer);
 std::vector<i64> owners_of(const Outcome& outcome, const std::string& buffer);
 const BufferTotals& totals_of(const Outcome& outcome, const std::string& buffer);
+/// Values, owners, counts and threads, as far as a GPU's guards and the emulator promise the same.
+void expect_same_planes(const Picture& seen, const Picture& wanted);
 Kinds kinds_of(const Outcome& outcome);
 u64 count_of(const Outcome& outcome, FindingKind kind);
 

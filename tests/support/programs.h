@@ -43,6 +43,7 @@ public:
 
     [[nodiscard]] std::string out() const;
     [[nodiscard]] std::string err() const;
+    [[nodiscard]] pid_t id() const { return id_; }
     bool is_running();
     Finished wait();
     void signal(int number) const;

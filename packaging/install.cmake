@@ -1,0 +1,18 @@
+# `cmake --install` and CPack both make one folder that can be moved anywhere.
+install(TARGETS warplens RUNTIME DESTINATION bin)
+install(DIRECTORY assets kernels shaders DESTINATION share/warplens PATTERN ".clang-format" EXCLUDE)
+install(FILES README.md DESTINATION share/doc/warplens)
+install(DIRECTORY docs DESTINATION share/doc/warplens)
+install(FILES third_party/README.md DESTINATION share/doc/warplens/licences)
+install(FILES packaging/warplens.desktop DESTINATION share/applications)
+install(FILES packaging/warplens.svg DESTINATION share/icons/hicolor/scalable/apps)
+
+# The environment that the libraries and fonts came from.
+file(REAL_PATH "${imgui_DIR}/../../.." environment)
+install(CODE "set(program [[$<TARGET_FILE:warplens>]])\nset(environment [[${environment}]])")
+install(SCRIPT packaging/bundle.cmake)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME "warplens-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)

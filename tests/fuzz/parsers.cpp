@@ -1,0 +1,76 @@
+// libFuzzer's entry point. $WARPLENS_FUZZ names the parser. Any input may be refused, and nothing else may happen.
+#include <unistd.h>
+
+#include "compile/device_code.h"
+#include "compile/shared_probes.h"
+#include "host/launches.h"
+#include "platform/platform.h"
+#include "ptx/kernel.h"
+#include "ptx/parser.h"
+#include "scene/scene_file.h"
+#include "scene/specs.h"
+#include "system/files.h"
+#include "system/text_file.h"
+
+namespace warplens {
+namespace {
+
+template <class Parse>
+void may_refuse(Parse parse) {
+    try {
+        parse();
+    } catch (const InputError&) {
+        return;
+    }
+}
+
+void fuzz_ptx(const std::string& text) {
+    const ptx::Module module = ptx::parse(text);
+    const ptx::DebugInfo debug = ptx::read_debug_info(module);
+    ptx::flatten(module, debug, ptx::find_kernel(module, debug, ""),
+                 module.files.empty() ? "" : module.files.begin()->second);
+}
+
+void fuzz_source(const std::string& bytes) {
+    const Code code{.file_name = "k.cu", .text = decode_text(bytes)};
+    may_refuse([&] { add_shared_probes(extract_device_code(code).code.text, "probe"); });
+    host::read_program(code);
+}
+
+void fuzz_arguments(const std::string& text) {
+    may_refuse([&] { parse_dimensions(text); });
+    may_refuse([&] { parse_assignment(text); });
+    may_refuse([&] { evaluate(text, {{"n", 21}, {"block.x", 8}}); });
+    const std::string written = format_argument(parse_argument(text));
+    std::string again;
+    may_refuse([&] { again = format_argument(parse_argument(written)); });
+    if (again != written) throw std::logic_error("'" + written + "' does not read back");
+}
+
+void fuzz_scene(const std::string& text) {
+    static const std::filesystem::path file =
+        std::filesystem::temp_directory_path() / ("warplens-fuzz-" + std::to_string(getpid()) + ".toml");
+    write_file(file, text);
+    may_refuse([&] { scene_of(load_scene(file).setup); });
+    may_refuse([&] {
+        const auto lesson = std::make_shared<Lesson>(load_lesson(file, platform::data_path("kernels")));
+        scene_of(open_variant(lesson, lesson->variants.size() - 1));
+        for (const Preset& preset : lesson->presets) scene_of(open_preset(lesson, preset));
+    });
+    std::filesystem::remove(file);
+}
+
+}  // namespace
+}  // namespace warplens
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+    using namespace warplens;
+    static const auto parse = std::map<std::string, void (*)(const std::string&)>{
+        {"ptx", fuzz_ptx},
+        {"source", fuzz_source},
+        {"arguments", fuzz_arguments},
+        {"scene", fuzz_scene}}.at(platform::environment("WARPLENS_FUZZ").value_or(""));
+    may_refuse([&] { parse({data, size}); });
+    return 0;
+}

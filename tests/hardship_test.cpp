@@ -1,0 +1,100 @@
+// A machine that lacks something gets a message with the cause and the way out, and loses nothing.
+#include "engine/worker.h"
+#include "gpu/cuda.h"
+#include "support/driver.h"
+#include "support/launches.h"
+#include "system/files.h"
+
+namespace warplens::testing {
+namespace {
+
+TEST(Hardship, NoDisplay) {
+    const Finished done =
+        run_warplens({"--backend", "emulator"}, {"DISPLAY=", "WAYLAND_DISPLAY=", "XDG_RUNTIME_DIR=/nonexistent"});
+    EXPECT_EQ(done.status, 2);
+    EXPECT_MENTIONS(done.err, "no display");
+    EXPECT_MENTIONS(done.err, "'warplens run' needs no display");
+}
+
+TEST(HardshipWindow, TooOldAnOpenGl) {
+    const Screen screen;
+    const Finished done =
+        run_warplens({"--backend", "emulator"},
+                     {"DISPLAY=" + screen.name(), "__GLX_VENDOR_LIBRARY_NAME=mesa", "MESA_GL_VERSION_OVERRIDE=2.1"});
+    EXPECT_EQ(done.status, 2);
+    EXPECT_MENTIONS(done.err, "no OpenGL 3.3");
+    EXPECT_MENTIONS(done.err, "Update the graphics driver");
+}
+
+TEST(Hardship, TooOldADriverOrGpu) {
+    EXPECT_EQ(gpu::lack_of(13000, 7, 5).first, "");
+    const auto [driver, update] = gpu::lack_of(12040, 8, 6);
+    EXPECT_EQ(driver, "the NVIDIA driver stops at CUDA 12.4");
+    EXPECT_MENTIONS(update, "driver 580");
+    EXPECT_MENTIONS(gpu::lack_of(13000, 6, 1).first, "compute capability 6.1");
+}
+
+TEST(Hardship, AFullDiskLeavesTheOldFileWhole) {
+    const Scratch scratch;
+    const std::string scene = scratch.write("scene.toml", "the old scene");
+    // A limit on the size of files fails a write part of the way through, as a full disk does.
+    Words limited{"bash", "-c", R"(trap '' XFSZ; ulimit -f 1; exec "$@")", "-"};
+    for (const std::string& word : warplens_command({"export", "ray-tracing", "-o", scene})) limited.push_back(word);
+    const Finished done = Process(limited).wait();
+    EXPECT_EQ(done.status, 2);
+    EXPECT_MENTIONS(done.err, "Free some space");
+    EXPECT_EQ(read_file(scene), "the old scene");
+    EXPECT_FALSE(std::filesystem::exists(scene + ".partial"));
+    EXPECT_MENTIONS(run_warplens({"run", "vector-add", "--dump", "c=/dev/full"}).err,
+                    "No space left on device. Free some space");
+    EXPECT_MENTIONS(Process({"bash", "-c", R"("$0" lessons >/dev/full)", warplens_command({})[0]}).wait().err,
+                    "No space left on device");
+}
+
+TEST(HardshipWindow, AHomeThatCannotBeWritten) {
+    // Even root cannot make a folder there.
+    Driver window({"--backend", "emulator"}, "1280x720", {"XDG_STATE_HOME=/proc/home", "XDG_CONFIG_HOME=/proc/home"});
+    window.press("t");
+    EXPECT_TRUE(window.shows("notice", "XDG_CONFIG_HOME"));
+    window.click("edit");
+    window.click("editor");
+    window.press("ctrl+a");
+    window.paste("__global__ void add(const int* a, const int* b, int* c, int n) { c[threadIdx.x] = 77; }");
+    EXPECT_TRUE(window.shows("notice", "Your edits are only in this window"));
+    EXPECT_TRUE(window.reads("c[3]", "77"));
+}
+
+TEST(HardshipOnGpu, OutOfMemoryFallsBackAndThenRecovers) {
+    if (!gpu_engine().has_gpu()) GTEST_SKIP() << "no GPU: " << gpu_engine().gpu_lack();
+    const Scene scene = lesson_scene("vector-add", "guarded", {{"n", 1 << 22}}, Dim3{256});
+    gpu_engine().draw(lesson_scene("vector-add", "guarded"));
+    {
+        size_t free = 0;
+        size_t total = 0;
+        cudaMemGetInfo(&free, &total);
+        gpu::DeviceMemory hog;
+        hog.reserve(free - (u64{96} << 20));
+        const Outcome outcome = gpu_engine().draw(scene);
+        EXPECT_MENTIONS(outcome.why_emulated, "out of memory (cudaErrorMemoryAllocation): close other GPU programs");
+        EXPECT_EQ(totals_of(outcome, "c").written, 1 << 22);
+    }
+    EXPECT_EQ(gpu_engine().draw(scene).picture.backend, Backend::gpu);
+}
+
+TEST(Worker, RunsTheLatestRequestAndCancelsThoseBefore) {
+    Worker worker([] {});
+    std::future<unsigned long long> written;
+    for (i64 n = 400'000; n > 0; n -= 40'000) {
+        written = worker.post([n](const std::stop_token& stop) {
+            return totals_of(emulator_engine().draw(lesson_scene("vector-add", "guarded", {{"n", n}}, Dim3{64}),
+                                                    nullptr, stop),
+                             "c")
+                .written;
+        });
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    EXPECT_EQ(written.get(), 40'000);
+}
+
+}  // namespace
+}  // namespace warplens::testing
