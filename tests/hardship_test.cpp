@@ -81,6 +81,19 @@ TEST(HardshipOnGpu, OutOfMemoryFallsBackAndThenRecovers) {
     EXPECT_EQ(gpu_engine().draw(scene).picture.backend, Backend::gpu);
 }
 
+TEST(Hardship, MalformedInlineAsmAndStrayLettersInToml) {
+    for (const std::string instruction :
+         {"ld.u32;", "bra;", "add.s32;", "st [%0], 1;", "label;", "@1 ret;", "shfl.sync.up.b32 %0;", ".reg ;"}) {
+        const Scene scene =
+            kernel_scene("__global__ void k(int* p) { asm volatile(\"" + instruction + "\" :: \"l\"(p)); }", {1}, {1},
+                         {{"p", "i32[1]=zeros"}});
+        EXPECT_NE(refusal_of([&] { emulator_engine().run(scene); }), "") << instruction;
+    }
+    const Scratch scratch;
+    for (const std::string text : {"é = 1", "format = 1 ×", "[ ]", "[[\"", "a = [}]"})
+        EXPECT_MENTIONS(run_warplens({"run", scratch.write("s.toml", text)}).err, "s.toml, line 1") << text;
+}
+
 TEST(Worker, RunsTheLatestRequestAndCancelsThoseBefore) {
     Worker worker([] {});
     std::future<unsigned long long> written;

@@ -70,8 +70,14 @@ int time_command(const Options& options) {
 int record_command(const Options& options) {
     Engine engine(BackendChoice::automatic);
     Lab lab(engine);
-    save_recordings(options.output,
-                    record_lessons(lab, [](const std::string& what) { fmt::print(stderr, "{}\n", what); }));
+    // What is done so far is kept beside the file, which changes only once all is.
+    const std::string unfinished = options.output + ".unfinished";
+    const auto report = [&](const std::string& next, const Recordings& so_far) {
+        save_recordings(unfinished, so_far);
+        fmt::print(stderr, "{}\n", next);
+    };
+    save_recordings(options.output, record_lessons(lab, report));
+    std::filesystem::remove(unfinished);
     return exit_clean;
 }
 

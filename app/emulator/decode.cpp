@@ -280,8 +280,10 @@ private:
 
 }  // namespace
 
-Program decode(const ptx::Kernel& kernel, const Job& job, bool detailed) {
+Program decode(const ptx::Kernel& kernel, const Job& job, bool detailed) try {
     return Decoder(kernel, job, detailed).run();
+} catch (const std::out_of_range&) {
+    throw ptx::malformed();
 }
 
 }  // namespace warplens::emulator

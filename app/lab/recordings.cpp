@@ -113,7 +113,7 @@ const Recordings& shipped_recordings() {
     return recordings;
 }
 
-Recordings record_lessons(Lab& lab, const std::function<void(const std::string&)>& report) {
+Recordings record_lessons(Lab& lab, const std::function<void(const std::string&, const Recordings&)>& report) {
     if (!lab.engine().has_gpu()) throw InputError(tr("recording needs a GPU: {}", lab.engine().gpu_lack()));
     Recordings recordings{lab.engine().device(), fmt::format("{:%F}", std::chrono::system_clock::now())};
     for (const LessonPtr& lesson : built_in_lessons()) {
@@ -121,7 +121,7 @@ Recordings record_lessons(Lab& lab, const std::function<void(const std::string&)
             // With the count of SMs that a machine without a GPU assumes, so that it asks for the same launches.
             const Setup setup = open_variant(lesson, variant);
             if (!setup.code().settings.expects.empty()) continue;
-            report(lesson->id + " " + setup.code().id);
+            report(lesson->id + " " + setup.code().id, recordings);
             record_launch(lab, setup, false, recordings);
             if (setup.code().is_recorded && filling_the_gpu(setup)) record_sweeps(lab, setup, recordings);
         }

@@ -26,7 +26,7 @@ void save_recordings(const std::filesystem::path& file, const Recordings& record
 const Recordings& shipped_recordings();
 
 /// Times every sound variant and step of the built-in lessons, and where a lesson has a large size, that and its
-/// sweeps. `report` hears what is being timed. Throws InputError when there is no GPU.
-Recordings record_lessons(Lab& lab, const std::function<void(const std::string&)>& report);
+/// sweeps. `report` hears what is timed next, and what there is so far. Throws InputError when there is no GPU.
+Recordings record_lessons(Lab& lab, const std::function<void(const std::string&, const Recordings&)>& report);
 
 }  // namespace warplens

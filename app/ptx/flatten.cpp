@@ -346,8 +346,10 @@ private:
 }  // namespace
 
 Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol,
-               const std::string& source_file) {
+               const std::string& source_file) try {
     return Flattener(module, debug, source_file).run(symbol);
+} catch (const std::out_of_range&) {
+    throw malformed();
 }
 
 }  // namespace warplens::ptx

@@ -1,5 +1,7 @@
 #include "ptx/module.h"
 
+#include "model/language.h"
+
 #include <set>
 
 namespace warplens::ptx {
@@ -53,6 +55,10 @@ std::string Instruction::mnemonic() const {
     std::string text = opcode;
     for (const std::string& modifier : modifiers) text += "." + modifier;
     return text;
+}
+
+InputError malformed() {
+    return InputError{tr("the PTX is malformed: check the operands and types of any inline asm")};
 }
 
 }  // namespace warplens::ptx

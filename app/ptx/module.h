@@ -114,8 +114,10 @@ struct Section {
     std::map<u64, std::string> symbols;
 };
 
+/// For PTX that lacks a part which a step looks up with `at`.
+InputError malformed();
+
 struct Module {
-    std::string version;
     std::map<std::string, Function> functions;  ///< Those with a body.
     std::map<std::string, Storage> variables;
     std::map<int, std::string> files;

@@ -122,7 +122,25 @@ private:
         instruction.opcode = parts.front();
         instruction.modifiers.assign(parts.begin() + 1, parts.end());
         instruction.operands = parse_operands(";");
+        require_form(instruction);
         function_.body.push_back(std::move(instruction));
+    }
+
+    /// NVRTC passes inline asm on unread, so anything may stand here. Later steps rely on what this checks.
+    void require_form(const Instruction& instruction) const {
+        static const std::map<std::string_view, size_t> fewest_operands{
+            {"ld", 2},    {"ldu", 2},        {"st", 2},       {"red", 2},  {"atom", 3},    {"mov", 2},  {"cvt", 2},
+            {"cvta", 2},  {"bra", 1},        {"call", 1},     {"bar", 1},  {"barrier", 1}, {"shfl", 4}, {"vote", 2},
+            {"match", 3}, {"activemask", 1}, {"isspacep", 2}, {"setp", 3}, {"and", 3}};
+        static const std::set<std::string_view> ours{"label", "printf", "assertfail", "stop"};
+        const auto fewest = fewest_operands.find(instruction.opcode);
+        const bool is_short = fewest != fewest_operands.end() && instruction.operands.size() < fewest->second;
+        const bool is_untyped =
+            (instruction.is_access() || instruction.opcode == "mov") && instruction.modifiers.empty();
+        if (is_short || is_untyped || ours.contains(instruction.opcode) ||
+            (instruction.guard && !instruction.guard->is_reg()))
+            throw InputError(
+                tr("line {}: the PTX instruction {} is malformed", instruction.line, instruction.mnemonic()));
     }
 
     std::vector<Operand> parse_operands(std::string_view closer) {
@@ -190,16 +208,14 @@ private:
 
 }  // namespace
 
-Module parse(std::string_view text) {
+Module parse(std::string_view text) try {
     Scanner scanner(text);
     Module module;
     while (!scanner.at_end()) {
         const bool is_extern = scanner.accept(".extern");
         const std::string_view word = scanner.take();
         if (word == ".visible" || word == ".weak" || word == ".common") continue;
-        if (word == ".version") {
-            module.version = scanner.take();
-        } else if (word == ".target" || word == ".address_size") {
+        if (word == ".version" || word == ".target" || word == ".address_size") {
             scanner.skip_line();
         } else if (word == ".file") {
             const auto index = static_cast<int>(scanner.take_number());
@@ -225,6 +241,8 @@ Module parse(std::string_view text) {
         }
     }
     return module;
+} catch (const std::out_of_range&) {
+    throw malformed();
 }
 
 }  // namespace warplens::ptx

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <toml++/toml.h>
+#include "scene/toml.h"
 
 #include <filesystem>
 #include <functional>

@@ -109,6 +109,8 @@ void inspector_panel(Frame& frame, const Rect& rect) {
     panel.gap(8);
     if (frame.is_stepping() || story.variables.size() > story.formulas.size())
         draw_variables(story, panel, frame.is_stepping() ? tr("Now") : tr("At the end"));
+    if (frame.shown.setup.code().varies && frame.session.engine().has_gpu())
+        panel.paragraph(tr("These values are the emulator's. The GPU's may differ."), {15, colour::amber});
     draw_origin(frame, panel);
     draw_deeds(frame, panel);
 }

@@ -7,7 +7,7 @@
 
 __global__ void slow(int* data, int n, int pause) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  // Sleeping stands in for heavy work.
+  // Stands in for heavy work, of about that length.
   __nanosleep(1000 * pause);
   if (i < n)
     data[i] *= 2;

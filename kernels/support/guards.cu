@@ -53,6 +53,16 @@ __device__ void record_owners(GuardThread* self, const GuardRegion& region, long
     if ((use & guard_writes) != 0) ++self->passes[region.buffer];
 }
 
+/// One lane adds for all that do the same: a whole launch queueing at one counter would take longer than all the rest.
+__device__ void count_bytes(GuardRegion& region, u64 bytes, u64 use) {
+    const unsigned alike =
+        __match_any_sync(__activemask(), region.buffer << 8 | static_cast<unsigned>(bytes << 2 | use));
+    const unsigned lane = ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32;
+    if (lane != __ffs(alike) - 1) return;
+    if ((use & guard_reads) != 0) atomicAdd(&region.bytes_read, bytes * __popc(alike));
+    if ((use & guard_writes) != 0) atomicAdd(&region.bytes_written, bytes * __popc(alike));
+}
+
 }  // namespace
 
 /// Returns 0 when the launch has been called off.
@@ -90,8 +100,7 @@ extern "C" __device__ char* warplens_resolve(GuardThread* self, u64 address, u64
     if (region.writes != nullptr) {
         record_owners(self, region, offset, bytes, use, stray);
     } else if (region.buffer != guard_buffers) {
-        if ((use & guard_reads) != 0) atomicAdd(&region.bytes_read, bytes);
-        if (writes) atomicAdd(&region.bytes_written, bytes);
+        count_bytes(region, bytes, use);
     }
     if (stray) return nullptr;
     if (in_local) return self->local + place;
