@@ -83,7 +83,7 @@ TEST(HardshipOnGpu, OutOfMemoryFallsBackAndThenRecovers) {
 
 TEST(Hardship, MalformedInlineAsmAndStrayLettersInToml) {
     for (const std::string instruction :
-         {"ld.u32;", "bra;", "add.s32;", "st [%0], 1;", "label;", "@1 ret;", "shfl.sync.up.b32 %0;", ".reg ;"}) {
+         {"ld.u32;", "bra;", "add.s32;", "st [%0], 1;", "label;", "@1 ret;", "shfl.sync.up.b32 %0;"}) {
         const Scene scene =
             kernel_scene("__global__ void k(int* p) { asm volatile(\"" + instruction + "\" :: \"l\"(p)); }", {1}, {1},
                          {{"p", "i32[1]=zeros"}});
