@@ -43,7 +43,8 @@ struct Case {
 };
 
 const Case add{"vector add", "{ int i = X; if (i < n) c[i] = a[i] + b[i]; }", 1U << 20, {256}};
-const Case stencil{"stencil, radius 3", R"({
+const Case stencil{"stencil, radius 3",
+                   R"({
     LOCAL float tile[262];
     int t = TX, i = X;
     tile[t + 3] = a[i];
@@ -55,8 +56,11 @@ const Case stencil{"stencil, radius 3", R"({
     float sum = 0;
     for (int k = 0; k < 7; k++) sum += tile[t + k];
     c[i] = sum;
-})", 1U << 20, {256}};
-const Case product{"tiled matrix product", R"({
+})",
+                   1U << 20,
+                   {256}};
+const Case product{"tiled matrix product",
+                   R"({
     LOCAL float left[16][16];
     LOCAL float right[16][16];
     int x = X, y = Y;
@@ -69,19 +73,24 @@ const Case product{"tiled matrix product", R"({
         BARRIER;
     }
     c[y * n + x] = sum;
-})", 256, {16, 16}};
+})",
+                   256,
+                   {16, 16}};
 
 Usage in_warplens(Engine& engine, const Case& test, Control control = {}) {
     const Dim3 threads = test.threads();
     const std::string buffer = fmt::format("f32[{}]", threads.count());
-    const auto prepared = engine.workshop().prepare(
-        {.code = {.file_name = "k.cu", .text = as_cuda + (signature + test.body)},
-         .launch = {{threads.x / test.block.x, threads.y / test.block.y}, test.block},
-         .arguments = {{"a", parse_argument(buffer + "=ones")}, {"b", parse_argument(buffer + "=iota")},
-                       {"c", parse_argument(buffer)}, {"n", std::to_string(test.n)}}});
+    const auto prepared =
+        engine.workshop().prepare({.code = {.file_name = "k.cu", .text = as_cuda + (signature + test.body)},
+                                   .launch = {{threads.x / test.block.x, threads.y / test.block.y}, test.block},
+                                   .arguments = {{"a", parse_argument(buffer + "=ones")},
+                                                 {"b", parse_argument(buffer + "=iota")},
+                                                 {"c", parse_argument(buffer)},
+                                                 {"n", std::to_string(test.n)}}});
     const auto run = [&] {
         const auto start = Clock::now();
-        if (!check(engine.workshop(), *prepared, control).verdict.findings.empty()) throw SystemError(test.name + " has findings");
+        if (!check(engine.workshop(), *prepared, control).verdict.findings.empty())
+            throw SystemError(test.name + " has findings");
         return seconds_since(start);
     };
     std::vector<double> seconds(11);
@@ -94,9 +103,11 @@ Usage run_oclgrind(const Case& test) {
     std::filesystem::create_directories(folder);
     const Dim3 threads = test.threads();
     write_file(folder / "k.cl", as_opencl + (signature + test.body));
-    write_file(folder / "k.sim",
-               fmt::format("k.cl\nk\n{0} {1} 1\n{2} {3} 1\n<size={4} fill=1>\n<size={4} fill=2>\n<size={4} noinit>\n<size=4>\n{5}\n",
-                           threads.x, threads.y, test.block.x, test.block.y, 4 * threads.count(), test.n));
+    write_file(
+        folder / "k.sim",
+        fmt::format(
+            "k.cl\nk\n{0} {1} 1\n{2} {3} 1\n<size={4} fill=1>\n<size={4} fill=2>\n<size={4} noinit>\n<size=4>\n{5}\n",
+            threads.x, threads.y, test.block.x, test.block.y, 4 * threads.count(), test.n));
     const Usage usage = run_program({"oclgrind-kernel", "--data-races", "k.sim"}, folder.string());
     std::filesystem::remove_all(folder);
     return usage;
@@ -113,16 +124,17 @@ Usage in_oclgrind(const Case& test) {
 
 void emulator_benchmark() {
     Engine engine(BackendChoice::emulator);
-    fmt::print("{} cores\n{:<22}{:>10}{:>10}{:>10}{:>10}{:>10}{:>11}{:>8}\n", std::thread::hardware_concurrency(), "", "warplens", "memory",
-               "one core", "exact run", "Oclgrind", "memory", "ratio");
+    fmt::print("{} cores\n{:<22}{:>10}{:>10}{:>10}{:>10}{:>10}{:>11}{:>8}\n", std::thread::hardware_concurrency(), "",
+               "warplens", "memory", "one core", "exact run", "Oclgrind", "memory", "ratio");
     for (const Case& test : {add, stencil, product}) {
         const Usage other = in_oclgrind(test);
         const Usage ours = in_warplens(engine, test);
-        fmt::print("{:<22}{:>10}{:>7} MB{:>10}{:>10}", test.name, format_seconds(ours.seconds), ours.peak_bytes / 1000000,
-                   format_seconds(in_warplens(engine, test, {.cores = 1}).seconds),
+        fmt::print("{:<22}{:>10}{:>7} MB{:>10}{:>10}", test.name, format_seconds(ours.seconds),
+                   ours.peak_bytes / 1000000, format_seconds(in_warplens(engine, test, {.cores = 1}).seconds),
                    format_seconds(in_warplens(engine, test, {.exact_only = true}).seconds));
         if (other.succeeded) {
-            fmt::print("{:>10}{:>8} MB{:>7.0f}x\n", format_seconds(other.seconds), other.peak_bytes / 1000000, other.seconds / ours.seconds);
+            fmt::print("{:>10}{:>8} MB{:>7.0f}x\n", format_seconds(other.seconds), other.peak_bytes / 1000000,
+                       other.seconds / ours.seconds);
         } else {
             fmt::print("  oclgrind-kernel does not run: install the package oclgrind\n");
         }
@@ -131,7 +143,8 @@ void emulator_benchmark() {
         const Usage small = in_warplens(engine, test);
         const Usage large = in_warplens(engine, {test.name, test.body, 10 * test.n, test.block});
         fmt::print("{}, ten times the elements: {:.1f} times the time, {:.1f} times the memory\n", test.name,
-                   large.seconds / small.seconds, static_cast<double>(large.peak_bytes) / static_cast<double>(small.peak_bytes));
+                   large.seconds / small.seconds,
+                   static_cast<double>(large.peak_bytes) / static_cast<double>(small.peak_bytes));
     }
 }
 

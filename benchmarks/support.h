@@ -8,7 +8,9 @@ namespace warplens::benchmarks {
 
 using Clock = std::chrono::steady_clock;
 
-inline double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+inline double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 /// Each prints one table. docs/performance.md explains them.
 void emulator_benchmark();

@@ -1,5 +1,5 @@
 # Runs at install time. Copies the libraries and fonts that `program` takes from `environment`, with their licences.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.3)
 set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 
 # These two are opened by name at run time: by NVRTC, and by the SDL2 that conda-forge's Dear ImGui links.
@@ -12,8 +12,7 @@ file(GET_RUNTIME_DEPENDENCIES
   RESOLVED_DEPENDENCIES_VAR libraries
   CONFLICTING_DEPENDENCIES_PREFIX twice)
 foreach(name IN LISTS twice_FILENAMES)
-  list(GET twice_${name} 0 first)
-  list(APPEND libraries "${first}")
+  list(APPEND libraries "${environment}/lib/${name}")
 endforeach()
 
 # A folder of our own, so that installing into /usr/local puts nothing in another program's way.
@@ -24,6 +23,7 @@ foreach(library IN LISTS libraries opened)
   file(COPY_FILE "${library}" "${root}/lib/warplens/${name}")
   list(APPEND bundled "${name}")
 endforeach()
+# The environment's compiler adds its own folder to the search path, which this drops.
 file(RPATH_SET FILE "${root}/bin/warplens" NEW_RPATH "$ORIGIN/../lib/warplens")
 
 foreach(font OpenSans-Regular.ttf OpenSans-SemiBold.ttf SourceCodePro-Medium.ttf NotoSansCJKkr-VF.ttf)

@@ -100,7 +100,7 @@ TEST(CommandLine, UnusableInputExitsWithTwoAndNamesTheCause) {
     const Scratch scratch;
     const std::string good = scratch.write("good.cu", "__global__ void k(float* p, int n) {}");
     for (const auto& [arguments, cause] : std::vector<std::pair<Words, std::string>>{
-             {{"run", "vector-ad"}, "vector-add, grid-stride"},
+             {{"run", "vector-ad"}, "one of vector-add, "},
              {{"run", "stencil", "--variant", "x"}, "no variant 'x'"},
              {{"run", scratch / "absent.cu"}, "No such file"},
              {{"run", scratch.write("bad.cu", "\n__global__ void k() { nope; }")}, "bad.cu(2): error"},
@@ -140,7 +140,8 @@ TEST(CommandLine, ListsLessonsAndExaminesTheMachine) {
     const std::string listing = run_warplens({"lessons"}).out;
     Words ids;
     for (const std::string_view line : split(trimmed(listing), '\n')) ids.emplace_back(split(line, ' ')[0]);
-    EXPECT_EQ(ids, (Words{"vector-add", "grid-stride", "brighten", "stencil"}));
+    EXPECT_EQ(ids, (Words{"vector-add", "host-device", "async-errors", "grid-stride", "brighten", "volume", "hardware",
+                          "coalescing", "stencil", "blur", "atomics", "transfers", "ray-tracing"}));
     const Finished doctor = run_warplens({"doctor"}, {"CUDA_VISIBLE_DEVICES=", "DISPLAY="});
     EXPECT_EQ(doctor.status, 0);
     EXPECT_MENTIONS(doctor.out, "Display mode  emulator");

@@ -52,7 +52,8 @@ TEST_P(Course, HostProgramsPrintWhatTheirCallsLeave) {
     EXPECT_EQ(printed("async-errors", "check", true), "line 7: cudaErrorInvalidValue\n");
     EXPECT_EQ(printed("async-errors", "late", false), "line 8: cudaErrorIllegalAddress\n");
     EXPECT_MENTIONS(printed("async-errors", "printf", true), "block 3, thread 1\n");
-    for (const char* step : {"inside", "outside", "pinned", "managed"}) EXPECT_EQ(printed("transfers", step, true), "16 32 48 64 80 96 112 128 ...\n");
+    for (const char* step : {"inside", "outside", "pinned", "managed"})
+        EXPECT_EQ(printed("transfers", step, true), "16 32 48 64 80 96 112 128 ...\n");
 }
 
 TEST_P(Course, RealCallsReturnTheErrorsOfTheModel) {
@@ -62,9 +63,12 @@ TEST_P(Course, RealCallsReturnTheErrorsOfTheModel) {
             setup.edits = {{line}};
             const HostRun modelled = run_host_program(emulator_engine(), setup, scene_of(setup));
             const HostRun run = run_host_program(engine(), setup, scene_of(setup));
-            EXPECT_TRUE(std::ranges::equal(run.steps, modelled.steps, {}, &HostStep::error, &HostStep::error)) << lesson << " without line " << line;
-            const bool matters = line > (lesson == std::string("host-device") ? 2 : 1) && line != 9 && !(lesson == std::string("async-errors") && (line == 6 || line == 7));
-            EXPECT_EQ(!run.problems.empty(), matters && !(lesson == std::string("host-device") && line == 7)) << lesson << " without line " << line;
+            EXPECT_TRUE(std::ranges::equal(run.steps, modelled.steps, {}, &HostStep::error, &HostStep::error))
+                << lesson << " without line " << line;
+            const bool matters = line > (lesson == std::string("host-device") ? 2 : 1) && line != 9 &&
+                                 !(lesson == std::string("async-errors") && (line == 6 || line == 7));
+            EXPECT_EQ(!run.problems.empty(), matters && !(lesson == std::string("host-device") && line == 7))
+                << lesson << " without line " << line;
         }
     }
     EXPECT_EQ(engine().has_gpu(), on_gpu()) << "no context was lost";
@@ -73,7 +77,9 @@ TEST_P(Course, RealCallsReturnTheErrorsOfTheModel) {
 TEST(HostModel, ALaunchReturnsAtOnceAndOnlyPinnedCopiesOverlap) {
     const auto work_starts_before_kernel_ends = [](const std::string& step) {
         const HostRun run = host_run(emulator_engine(), "async-errors", step);
-        const auto of = [&](HostCall::Kind kind) { return *std::ranges::find(run.steps, kind, [](const HostStep& it) { return it.call.kind; }); };
+        const auto of = [&](HostCall::Kind kind) {
+            return *std::ranges::find(run.steps, kind, [](const HostStep& it) { return it.call.kind; });
+        };
         return of(HostCall::Kind::work).on_host.value().start < of(HostCall::Kind::launch).on_device.value().end;
     };
     EXPECT_TRUE(work_starts_before_kernel_ends("returns-at-once"));
@@ -125,18 +131,26 @@ TEST_P(Course, TheFiguresInTheAnswersAreThoseOfTheRuns) {
 
 TEST_P(Course, TheSoundKernelsAreRightForAwkwardShapes) {
     for (const Dim3 block : {Dim3{7, 3}, Dim3{1, 16}, Dim3{32, 2}}) {
-        for (const Scene& scene : {lesson_scene("coalescing", "padded", {{"N", 37}}, block), lesson_scene("blur", "shared", {{"W", 23}, {"H", 9}, {"R", 4}}, block),
-                                   lesson_scene("volume", "guarded", {{"W", 5}, {"H", 7}, {"D", 3}}, block), lesson_scene("atomics", "sum", {{"n", 101}}, Dim3{block.x}),
-                                   lesson_scene("atomics", "shared", {{"n", 101}}, Dim3{block.x}), lesson_scene("ray-tracing", "divergence", {{"W", 21}, {"H", 9}}, block)}) {
+        for (const Scene& scene : {lesson_scene("coalescing", "padded", {{"N", 37}}, block),
+                                   lesson_scene("blur", "shared", {{"W", 23}, {"H", 9}, {"R", 4}}, block),
+                                   lesson_scene("volume", "guarded", {{"W", 5}, {"H", 7}, {"D", 3}}, block),
+                                   lesson_scene("atomics", "sum", {{"n", 101}}, Dim3{block.x}),
+                                   lesson_scene("atomics", "shared", {{"n", 101}}, Dim3{block.x}),
+                                   lesson_scene("ray-tracing", "divergence", {{"W", 21}, {"H", 9}}, block)}) {
             EXPECT_EQ(kinds_of(run(scene)), Kinds{}) << scene.code.file_name << " " << block.x;
         }
     }
 }
 
 TEST_P(Course, TheRayTracerFollowsItsCamera) {
-    const auto picture = [](Engine& on, i64 yaw) { return values_of(on.draw(lesson_scene("ray-tracing", "reflections", {{"W", 64}, {"H", 36}, {"yaw", yaw}})), "img"); };
+    const auto picture = [](Engine& on, i64 yaw) {
+        return values_of(on.draw(lesson_scene("ray-tracing", "reflections", {{"W", 64}, {"H", 36}, {"yaw", yaw}})),
+                         "img");
+    };
     const auto distance = [](const std::vector<double>& a, const std::vector<double>& b) {
-        return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus{}, [](double x, double y) { return std::abs(x - y); }) / static_cast<double>(a.size());
+        return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus{},
+                                     [](double x, double y) { return std::abs(x - y); }) /
+               static_cast<double>(a.size());
     };
     EXPECT_LT(distance(picture(engine(), 20), picture(emulator_engine(), 20)), 0.5);
     EXPECT_GT(distance(picture(engine(), 20), picture(engine(), 110)), 10);
@@ -173,7 +187,9 @@ expects = ["unwritten-output"]
 
 TEST(OwnLessons, LoadFromAFolderAndNameEachMistakesLine) {
     const Scratch folder;
-    folder.write("squares.cu", "__global__ void k(int* out, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i] = i * i; }");
+    folder.write("squares.cu",
+                 "__global__ void k(int* out, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) "
+                 "out[i] = i * i; }");
     const auto with = [&](const std::string& right, const std::string& wrong, Words command) {
         std::string text = own_lesson_file;
         folder.write("squares.toml", text.replace(text.find(right), right.size(), wrong));
@@ -183,12 +199,19 @@ TEST(OwnLessons, LoadFromAFolderAndNameEachMistakesLine) {
     };
     EXPECT_MENTIONS(with("", "", {"run", "squares", "--backend", "emulator"}), "12 threads for 10 elements");
     EXPECT_EQ(with("", "", {"lessons", "--verify"}), "0 squares: as expected\n");
-    EXPECT_MENTIONS(with("round-down", "round-up", {"lessons", "--verify"}), "1 squares, short: expects [unwritten-output], but gives []");
-    for (const auto& [right, wrong, message] : std::vector<std::array<std::string, 3>>{
-             {"covers", "cover", "line 5: 'cover' is unknown here"}, {"[\"n\"]", "[\"m\"]", "line 5: 'covers' cannot be used"}, {"[4]", "[\"x\"]", "line 7: 'block'"},
-             {"value = 10", "value = 100", "line 11: 'value'"}, {"squares.cu", "square.cu", "line 21: 'file' cannot be used"}, {"\"out\"", "\"o\"", "line 4: 'output'"},
-             {"fit = \"round-down\"", "variant = \"x\"", "line 26: 'variant'"}, {"unwritten-output", "holes", "line 27: 'expects'"}, {"label = \"n\"", "label = n", "line 10"},
-             {"\"squares\"", "\"blur\"", "which is taken"}}) {
+    EXPECT_MENTIONS(with("round-down", "round-up", {"lessons", "--verify"}),
+                    "1 squares, short: expects [unwritten-output], but gives []");
+    for (const auto& [right, wrong, message] :
+         std::vector<std::array<std::string, 3>>{{"covers", "cover", "line 5: 'cover' is unknown here"},
+                                                 {"[\"n\"]", "[\"m\"]", "line 5: 'covers' cannot be used"},
+                                                 {"[4]", "[\"x\"]", "line 7: 'block'"},
+                                                 {"value = 10", "value = 100", "line 11: 'value'"},
+                                                 {"squares.cu", "square.cu", "line 21: 'file' cannot be used"},
+                                                 {"\"out\"", "\"o\"", "line 4: 'output'"},
+                                                 {"fit = \"round-down\"", "variant = \"x\"", "line 26: 'variant'"},
+                                                 {"unwritten-output", "holes", "line 27: 'expects'"},
+                                                 {"label = \"n\"", "label = n", "line 10"},
+                                                 {"\"squares\"", "\"blur\"", "which is taken"}}) {
         const std::string said = with(right, wrong, {"lessons"});
         EXPECT_MENTIONS(said, message);
         EXPECT_TRUE(said.starts_with("2 ")) << said;

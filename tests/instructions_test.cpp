@@ -6,11 +6,11 @@
 #include <cmath>
 #include <sstream>
 
+#include "platform/platform.h"
 #include "support/assembly.h"
 #include "support/instruction_forms.h"
 #include "support/launches.h"
 #include "system/files.h"
-#include "platform/platform.h"
 
 namespace warplens::testing {
 namespace {

@@ -45,7 +45,9 @@ void add_source(const std::string& source, Texts& texts) {
     std::erase_if(tokens, [](const Token& token) { return !token.is_code(); });
     for (size_t index = 0; index + 1 < tokens.size(); ++index) {
         const std::string_view name = tokens[index].text;
-        if (tokens[index + 1].text != "(" || (name != "tr" && name != "phrase" && name != "counted" && name != "tr_count")) continue;
+        if (tokens[index + 1].text != "(" ||
+            (name != "tr" && name != "phrase" && name != "counted" && name != "tr_count"))
+            continue;
         const int argument = name == "counted" ? 1 : (name == "tr_count" ? 2 : 0);
         for (const std::string& text : literals_in(tokens, index + 1, argument))
             texts.insert(name == "counted" ? "{} " + text + (text.ends_with('s') ? "es" : "s") : text);
@@ -55,7 +57,8 @@ void add_source(const std::string& source, Texts& texts) {
 Texts english_texts() {
     Texts texts;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(test_data("../app"))) {
-        if (entry.is_regular_file() && entry.path().filename() != "words.cpp") add_source(read_file(entry.path()), texts);
+        if (entry.is_regular_file() && entry.path().filename() != "words.cpp")
+            add_source(read_file(entry.path()), texts);
     }
     texts.insert({"{} and {}", "{} bytes"});
     for (const LessonPtr& lesson : all_lessons()) {
@@ -93,7 +96,8 @@ TEST(Korean, UsesOnlyTheValuesThatEachTextHas) {
     for (const auto& [english, korean] : load_catalogue("ko")) {
         EXPECT_NE(korean, "") << english;
         const auto fewest_values = [](const std::string& text) {
-            const std::vector<fmt::basic_format_arg<fmt::format_context>> values(12, fmt::basic_format_arg<fmt::format_context>(1.5));
+            const std::vector<fmt::basic_format_arg<fmt::format_context>> values(
+                12, fmt::basic_format_arg<fmt::format_context>(1.5));
             for (int count = 0; std::cmp_less_equal(count, values.size()); ++count) {
                 try {
                     std::ignore = fmt::vformat(text, fmt::format_args(values.data(), count));
@@ -117,7 +121,8 @@ TEST(Korean, HasAGlyphForEveryLetter) {
     EXPECT_TRUE(FT_HAS_MULTIPLE_MASTERS(faces[1])) << "the weight is set through its axis";
     for (const auto& [english, korean] : load_catalogue("ko")) {
         for (const u32 letter : letters_of(english + korean))
-            EXPECT_TRUE(letter == '\n' || FT_Get_Char_Index(faces[0], letter) + FT_Get_Char_Index(faces[1], letter) > 0) << letter << " in " << korean;
+            EXPECT_TRUE(letter == '\n' || FT_Get_Char_Index(faces[0], letter) + FT_Get_Char_Index(faces[1], letter) > 0)
+                << letter << " in " << korean;
     }
     FT_Done_FreeType(library);
 }

@@ -24,7 +24,8 @@ TEST(LectureWindow, PageKeysWalkTheStepsWhilePresenting) {
     EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
     window.press("Next");
     EXPECT_TRUE(window.shows("steps", "Mend it"));
-    EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds")) << "the question is asked over the broken launch";
+    EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"))
+        << "the question is asked over the broken launch";
     window.press("Next");
     EXPECT_TRUE(window.shows("picture", "3 threads are idle"));
     window.press("Prior", 2);
@@ -118,7 +119,9 @@ TEST(LectureWindow, ExportsAPictureAProgramAndFrames) {
     EXPECT_EQ(load_image(scratch / "slide.png").width, 3840);
     EXPECT_MENTIONS(read_file(scratch / "whole.cu"), "cudaMemcpy");
     constexpr u32 third_block_as_bytes = 0xFF94BF2F;
-    const auto third_block_in = [&](const char* name) { return std::ranges::count(load_image(scratch / name).pixels.as<u32>(), third_block_as_bytes); };
+    const auto third_block_in = [&](const char* name) {
+        return std::ranges::count(load_image(scratch / name).pixels.as<u32>(), third_block_as_bytes);
+    };
     EXPECT_GT(third_block_in("film/0003.png"), third_block_in("film/0002.png") + 10000);
 }
 
@@ -138,7 +141,8 @@ TEST(LectureWindow, TheCommandLineExportsToo) {
 bool overlap(const Place& a, const Place& b) {
     // A line's box is taller than its letters.
     const int slack = std::min(a.height, b.height) / 3;
-    return a.x + 1 < b.x + b.width && b.x + 1 < a.x + a.width && a.y + slack < b.y + b.height && b.y + slack < a.y + a.height;
+    return a.x + 1 < b.x + b.width && b.x + 1 < a.x + a.width && a.y + slack < b.y + b.height &&
+           b.y + slack < a.y + a.height;
 }
 
 /// The back end, the size and further options.
@@ -146,7 +150,8 @@ class WalkWindow : public ::testing::TestWithParam<std::pair<std::string, Words>
 
 INSTANTIATE_TEST_SUITE_P(Course, WalkWindow,
                          ::testing::Values(std::pair{"english", Words{"1280x720", "--backend", "emulator"}},
-                                           std::pair{"korean", Words{"1280x720", "--backend", "emulator", "--lang", "ko", "--theme", "light"}},
+                                           std::pair{"korean", Words{"1280x720", "--backend", "emulator", "--lang",
+                                                                     "ko", "--theme", "light"}},
                                            std::pair{"gpu", Words{"1920x1080", "--backend", "gpu"}}),
                          [](const auto& walk) { return walk.param.first; });
 
@@ -156,12 +161,16 @@ TEST_P(WalkWindow, NoTextIsCutOffOrOverlapsInAnyVariant) {
     Driver window({options.begin() + 1, options.end()}, options[0]);
     for (const LessonPtr& lesson : built_in_lessons()) {
         for (const Variant& variant : lesson->variants) {
-            ASSERT_TRUE(window.shows("source", variant.code.file_name) && window.settles()) << lesson->id << " " << variant.id;
+            ASSERT_TRUE(window.shows("source", variant.code.file_name) && window.settles())
+                << lesson->id << " " << variant.id;
             const std::vector<Text> texts = window.texts();
             for (auto text = texts.begin(); text != texts.end(); ++text) {
                 EXPECT_FALSE(text->cut_off) << lesson->id << " " << variant.id << ": " << text->text;
-                const auto other = std::find_if(texts.begin(), text, [&](const Text& it) { return it.panel == text->panel && overlap(it.place, text->place); });
-                EXPECT_TRUE(other == text) << lesson->id << " " << variant.id << ": " << text->text << " overlaps " << other->text;
+                const auto other = std::find_if(texts.begin(), text, [&](const Text& it) {
+                    return it.panel == text->panel && overlap(it.place, text->place);
+                });
+                EXPECT_TRUE(other == text)
+                    << lesson->id << " " << variant.id << ": " << text->text << " overlaps " << other->text;
             }
             window.press(&variant == &lesson->variants.back() ? "n" : "k");
         }

@@ -10,7 +10,8 @@ BlockScreen::BlockScreen(const Job& job) : job_(job), shadows_(job.regions.size(
         if (region.shape.count == 0 || (region.space != Space::shared && region.space != Space::local)) continue;
         watched_.push_back(index);
         if (region.space == Space::shared) shadows_[index].elements.resize(region.shape.count);
-        if (region.space == Space::local) shadows_[index].has_byte.resize(region.shape.bytes() * job.launch().block_warps());
+        if (region.space == Space::local)
+            shadows_[index].has_byte.resize(region.shape.bytes() * job.launch().block_warps());
     }
 }
 
@@ -51,7 +52,8 @@ void BlockScreen::mark(const Region& region, Shadow& shadow, const Touch& touch,
 void BlockScreen::accessed_local(const Access& access) {
     const bool checked = reads(access.kind) && !access.only_copied;
     if (!checked && !writes(access.kind)) return;
-    Mask* const has_byte = &shadows_[access.region].has_byte[access.at.warp * job_.regions[access.region].shape.bytes()];
+    Mask* const has_byte =
+        &shadows_[access.region].has_byte[access.at.warp * job_.regions[access.region].shape.bytes()];
     for (Mask left = access.at.lanes; left != 0;) {
         const i64 offset = access.offset[first_lane(left)];
         const Mask lanes = access.is_uniform ? left : lane_bit(first_lane(left));

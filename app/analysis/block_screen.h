@@ -33,7 +33,7 @@ private:
     struct Shadow {
         std::vector<Element> elements;  ///< Of a shared array.
         u64 filled = 0;
-        u64 written_in = 0;         ///< The latest epoch with a write.
+        u64 written_in = 0;           ///< The latest epoch with a write.
         std::vector<Touch> unmarked;  ///< Reads that matter only if a write follows before the next barrier.
         std::vector<Mask> has_byte;   ///< Of a local frame: for each warp and byte, the lanes that have written it.
     };

@@ -4,11 +4,13 @@ namespace warplens {
 
 Canvas::Canvas(const Job& job, bool screened) : job_(job), screened_(screened) {
     for (const u64 size : plane_sizes(job)) {
-        const bool holds_values = picture_.planes.size() < thread_plane(job) && picture_.planes.size() % planes_per_buffer == 0;
+        const bool holds_values =
+            picture_.planes.size() < thread_plane(job) && picture_.planes.size() % planes_per_buffer == 0;
         picture_.planes.emplace_back(holds_values ? 0 : size);
     }
     picture_.totals.resize(job.buffers.size());
-    for (size_t buffer = 0; buffer < job.buffers.size(); ++buffer) pages_.emplace_back(divide_up(reads(buffer).size(), page_records));
+    for (size_t buffer = 0; buffer < job.buffers.size(); ++buffer)
+        pages_.emplace_back(divide_up(reads(buffer).size(), page_records));
     if (screened && job.thread_map.by_position) positions_ = Claims(job.thread_map.count());
 }
 
@@ -41,7 +43,8 @@ Picture Canvas::finish(std::vector<Bytes> memory) {
         BufferTotals added{};
         const std::span<const WriteRecord> written = writes(buffer);
         const std::span<const ReadRecord> read = reads(buffer);
-        for (u64 index = 0; index < written.size(); ++index) add_record(added, written[index], read[index], index, count);
+        for (u64 index = 0; index < written.size(); ++index)
+            add_record(added, written[index], read[index], index, count);
         totals = added;
     }
     return std::move(picture_);

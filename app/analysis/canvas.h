@@ -14,9 +14,12 @@ public:
     /// A screened run has a GlobalScreen, which keeps cores apart in the buffers that may be written.
     Canvas(const Job& job, bool screened);
 
-    
-    [[nodiscard]] std::span<WriteRecord> writes(size_t buffer) { return picture_.planes[plane_index(buffer, Plane::writes)].as<WriteRecord>(); }
-    [[nodiscard]] std::span<ReadRecord> reads(size_t buffer) { return picture_.planes[plane_index(buffer, Plane::reads)].as<ReadRecord>(); }
+    [[nodiscard]] std::span<WriteRecord> writes(size_t buffer) {
+        return picture_.planes[plane_index(buffer, Plane::writes)].as<WriteRecord>();
+    }
+    [[nodiscard]] std::span<ReadRecord> reads(size_t buffer) {
+        return picture_.planes[plane_index(buffer, Plane::reads)].as<ReadRecord>();
+    }
     [[nodiscard]] std::span<ThreadRecord> threads() { return picture_.planes.back().as<ThreadRecord>(); }
 
     bool take_page(size_t buffer, u64 page) { return pages_[buffer].take(page, 1); }
@@ -24,7 +27,7 @@ public:
     bool take_positions(u64 first, u64 count) { return !screened_ || positions_.take(first, count); }
 
     /// Adds what one core has counted: everything but planes. Its totals hold reads, writes and passes,
-/// and a `rewritten` that is 0 unless some element was written twice.
+    /// and a `rewritten` that is 0 unless some element was written twice.
     void add(const Picture& tallies);
     /// `memory` is the launch's memory by region, from which the buffers' values are taken.
     Picture finish(std::vector<Bytes> memory);

@@ -15,7 +15,7 @@ public:
 
     void block_started(u32 block) override;
     [[nodiscard]] bool needs_data() const override { return true; }
-void accessed(const Access& access) override;
+    void accessed(const Access& access) override;
 
     [[nodiscard]] std::vector<Finding> findings() const;
     [[nodiscard]] bool blocks_interact() const { return blocks_interact_; }

@@ -15,7 +15,7 @@ public:
 
     void block_started(u32 block) override;
     [[nodiscard]] bool needs_data() const override { return true; }
-void accessed(const Access& access) override;
+    void accessed(const Access& access) override;
     void assigned(const WarpAt& at, u32 variable, const Row& values) override;
     void line_entered(const WarpAt& at) override;
     void decided(const WarpAt& at, Mask found_true) override;

@@ -106,18 +106,20 @@ void TrafficCounter::accessed(const Access& access) {
     const std::optional<Traffic> kind = traffic_of(region.space, access.kind);
     if (!kind || access.valid() == 0) return;
     if (access.site >= sites_.size()) sites_.resize(access.site + 1);
-if (!sites_[access.site]) sites_[access.site] = std::make_unique<Site>();
-Site& site = *sites_[access.site];
-if (std::exchange(site.region, access.region) != access.region) {
-    site.total = &verdict_.traffic[{access.at.line, *kind}];
-    site.known = 0;
-}
-const bool same_lanes = std::exchange(site.lanes, access.valid()) == access.valid();
-if (!repeats(site.pattern, access) || !same_lanes) site.known = 0;
-const auto alignment = static_cast<u32>((access.offset[first_lane(site.lanes)] + region.arena_offset) % sector_bytes);
-if (!has_lane(site.known, alignment)) site.cost_at[alignment] = cost_of(region, site.lanes, access.offset, access.bytes);
-site.known |= lane_bit(alignment);
-*site.total += site.cost_at[alignment];
+    if (!sites_[access.site]) sites_[access.site] = std::make_unique<Site>();
+    Site& site = *sites_[access.site];
+    if (std::exchange(site.region, access.region) != access.region) {
+        site.total = &verdict_.traffic[{access.at.line, *kind}];
+        site.known = 0;
+    }
+    const bool same_lanes = std::exchange(site.lanes, access.valid()) == access.valid();
+    if (!repeats(site.pattern, access) || !same_lanes) site.known = 0;
+    const auto alignment =
+        static_cast<u32>((access.offset[first_lane(site.lanes)] + region.arena_offset) % sector_bytes);
+    if (!has_lane(site.known, alignment))
+        site.cost_at[alignment] = cost_of(region, site.lanes, access.offset, access.bytes);
+    site.known |= lane_bit(alignment);
+    *site.total += site.cost_at[alignment];
 }
 
 }  // namespace warplens

@@ -20,7 +20,8 @@ public:
     void accessed(const Access& access) override;
 
 private:
-    /// An instruction tends to repeat one pattern of addresses, moved along. Its cost then depends on the alignment only.
+    /// An instruction tends to repeat one pattern of addresses, moved along. Its cost then depends on the alignment
+    /// only.
     struct Site {
         alignas(64) std::array<i64, warp_size> pattern{};  ///< Offsets from the first lane's.
         std::array<TrafficCount, sector_bytes> cost_at{};
@@ -31,7 +32,7 @@ private:
     };
     const Job& job_;
     Verdict& verdict_;
-std::vector<std::unique_ptr<Site>> sites_;
+    std::vector<std::unique_ptr<Site>> sites_;
 };
 
 }  // namespace warplens

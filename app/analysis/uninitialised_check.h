@@ -15,7 +15,7 @@ public:
     void block_started(u32 block) override;
     void block_ended() override;
     [[nodiscard]] bool needs_data() const override { return true; }
-void accessed(const Access& access) override;
+    void accessed(const Access& access) override;
 
     void used_unset(const WarpAt& at, u32 variable) override;
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "render/interop.h"
 #include "platform/platform.h"
+#include "render/interop.h"
 #include "ui/window.h"
 
 namespace warplens::cli {

@@ -6,9 +6,13 @@
 namespace warplens::emulator {
 namespace {
 
-WARPLENS_WIDE Mask lanes_passing(const Row& guard) { return lanes_where(guard); }
+WARPLENS_WIDE Mask lanes_passing(const Row& guard) {
+    return lanes_where(guard);
+}
 
-WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) { warp.move(lanes, to); }
+WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) {
+    warp.move(lanes, to);
+}
 
 /// Returns the lanes that have gone past `most`.
 WARPLENS_WIDE Mask count_step(Warp& warp, Mask lanes, u64 most) {
@@ -24,14 +28,14 @@ void Machine::run_group(Warp& warp, Group group) {
     while (pc < join_pc) {
         const Op& op = program_.ops[pc];
         Mask active = lanes;
-        if (op.guard != slot::discard) active &= lanes_passing(registers[op.guard]) ^ (op.guard_negated ? all_lanes : 0);
+        if (op.guard != slot::discard)
+            active &= lanes_passing(registers[op.guard]) ^ (op.guard_negated ? all_lanes : 0);
         ++pc;
         if (active == 0) continue;
 
         if (op.code == OpCode::compute) {
             // Lanes that are gone for good may compute too, which lets a partial warp take the fast path.
-            op.compute(op, registers,
-                       active == warp.alive && (active & 0xFF00U) != 0 ? all_lanes : active);
+            op.compute(op, registers, active == warp.alive && (active & 0xFF00U) != 0 ? all_lanes : active);
         } else if (op.code == OpCode::branch) {
             const bool goes_on = op.target >= pc || loop_back(warp, op, active);
             if (!goes_on || active != lanes) {
@@ -67,10 +71,10 @@ bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
 void Machine::access_memory(Warp& warp, const Op& op, Mask lanes) {
     while (lanes != 0) {
         memory_.locate(op, warp.registers.data(), warp.at(lanes, op.line), access_);
-access_.site = static_cast<u32>(&op - program_.ops.data());
-for (size_t index = 0; index < early_observers_; ++index) observers_[index]->accessed(access_);
-memory_.perform(op, warp.registers.data(), access_, early_observers_ < observers_.size());
-for (size_t index = early_observers_; index < observers_.size(); ++index) observers_[index]->accessed(access_);
+        access_.site = static_cast<u32>(&op - program_.ops.data());
+        for (size_t index = 0; index < early_observers_; ++index) observers_[index]->accessed(access_);
+        memory_.perform(op, warp.registers.data(), access_, early_observers_ < observers_.size());
+        for (size_t index = early_observers_; index < observers_.size(); ++index) observers_[index]->accessed(access_);
         lanes &= ~access_.at.lanes;
     }
     --accesses_left_;
@@ -114,7 +118,8 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
         return true;
     }
     case OpCode::barrier:
-        move_lanes(warp, lanes, pc); warp.at_barrier |= lanes;
+        move_lanes(warp, lanes, pc);
+        warp.at_barrier |= lanes;
         notify(&Observer::barrier_reached, at, pc);
         return false;
     case OpCode::collective:

@@ -58,9 +58,11 @@ Compute product(const ptx::Instruction& instruction, Scalar type) {
         return with_integer(type, []<class T>(T) { return lift([](T a, T b) { return high_half(a, b); }); });
     }
     if (instruction.has("wide")) {
-        return with_integer(type, []<class T>(T) { return lift_wide([](T a, T b) { return to_bits(a) * to_bits(b); }); });
+        return with_integer(type,
+                            []<class T>(T) { return lift_wide([](T a, T b) { return to_bits(a) * to_bits(b); }); });
     }
-    return size_of(type) == 8 ? lift_wide([](u64 a, u64 b) { return a * b; }) : lift_wide([](u32 a, u32 b) { return a * b; });
+    return size_of(type) == 8 ? lift_wide([](u64 a, u64 b) { return a * b; })
+                              : lift_wide([](u32 a, u32 b) { return a * b; });
 }
 
 Compute carry_out(Scalar type, bool subtracts) {
@@ -92,8 +94,9 @@ void emit_sum(Builder& builder, Slot a, Slot b, Scalar type, bool subtracts) {
                      builder.result(), {a, b, in});
         if (instruction.has("cc")) builder.emit(copy_lanes(), slot::carry, {out});
     } else {
-        builder.emit(subtracts ? lift_wide([](u64 x, u64 y) { return x - y; }) : lift_wide([](u64 x, u64 y) { return x + y; }),
-                     builder.result(), {a, b});
+        builder.emit(
+            subtracts ? lift_wide([](u64 x, u64 y) { return x - y; }) : lift_wide([](u64 x, u64 y) { return x + y; }),
+            builder.result(), {a, b});
     }
 }
 

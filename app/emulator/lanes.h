@@ -57,7 +57,8 @@ WARPLENS_WIDE void apply_widely(const Op& op, Row* registers, Mask lanes) {
         if (lanes == all_lanes || lane_count(lanes) <= 2) {
             apply_to_lanes<Function, Inputs...>(op, registers, lanes, inputs);
         } else {
-            set_lanes(registers[op.out[0]].data(), lanes, [&](u64 lane) { return to_bits(Function{}(from_bits<Inputs>(in[Index][lane])...)); });
+            set_lanes(registers[op.out[0]].data(), lanes,
+                      [&](u64 lane) { return to_bits(Function{}(from_bits<Inputs>(in[Index][lane])...)); });
         }
     }(std::index_sequence_for<Inputs...>{});
 }

@@ -51,8 +51,8 @@ private:
     const Program& program_;
     const Job& job_;
     Memory memory_;
-    std::vector<Observer*> observers_; ///< Those that need no data come first.
-size_t early_observers_ = 0;
+    std::vector<Observer*> observers_;  ///< Those that need no data come first.
+    size_t early_observers_ = 0;
     std::stop_token stop_;
     std::vector<Warp> warps_;
     Access access_;
@@ -61,7 +61,7 @@ size_t early_observers_ = 0;
     u64 accesses_left_ = 0;  ///< Until a random schedule switches warps.
     u64 clock_ = 0;
     bool halted_ = false;
-bool barriers_vote_ = false;
+    bool barriers_vote_ = false;
 };
 
 }  // namespace warplens::emulator

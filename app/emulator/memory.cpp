@@ -88,7 +88,8 @@ void move_values(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stri
     }
 }
 
-WARPLENS_WIDE void move_component(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride, const Access& access) {
+WARPLENS_WIDE void move_component(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride,
+                                  const Access& access) {
     switch (op.type) {
     case Scalar::u8: move_values<u8>(op, part, registers, lane_zero, stride, access); break;
     case Scalar::i8: move_values<i8>(op, part, registers, lane_zero, stride, access); break;
@@ -103,9 +104,11 @@ WARPLENS_WIDE void move_component(const Op& op, u32 part, Row* registers, u8* la
 
 /// Sets the offsets of all lanes, and how they lie. Returns whether those of `lanes` are all aligned, at most `last`,
 /// and in the first one's region.
-WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 displacement, Mask lanes, u64 last, u64 arena_offset, Access& access) {
+WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 displacement, Mask lanes, u64 last, u64 arena_offset,
+                               Access& access) {
     const u64 first = pointers[first_lane(lanes)];
-    const u64 origin = ((first + displacement) >> address::region_shift << address::region_shift) + address::origin - displacement;
+    const u64 origin =
+        ((first + displacement) >> address::region_shift << address::region_shift) + address::origin - displacement;
     const u64 bytes = access.bytes;
     u64 wrong = 0;
     u64 scattered = 0;
@@ -180,7 +183,10 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
     access.component_bytes = size;
     access.only_copied = op.only_copied;
     access.stray = access.misaligned = 0;
-    if (set_offsets(pointers, static_cast<u64>(op.offset), lanes.lanes, place.bytes - bytes, place.arena_offset, access) && !forbidden) return;
+    if (set_offsets(pointers, static_cast<u64>(op.offset), lanes.lanes, place.bytes - bytes, place.arena_offset,
+                    access) &&
+        !forbidden)
+        return;
 
     access.at.lanes = 0;
     for (const u32 lane : Lanes{lanes.lanes}) {
@@ -189,8 +195,12 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
         access.at.lanes |= lane_bit(lane);
         const i64 offset = address::offset_of(address);
         access.offset[lane] = offset;
-        if (forbidden || static_cast<u64>(offset) > place.bytes - bytes) { access.stray |= lane_bit(lane);
-        } else if (((static_cast<u64>(offset) + place.arena_offset) & (bytes - 1)) != 0) { access.misaligned |= lane_bit(lane); } }
+        if (forbidden || static_cast<u64>(offset) > place.bytes - bytes) {
+            access.stray |= lane_bit(lane);
+        } else if (((static_cast<u64>(offset) + place.arena_offset) & (bytes - 1)) != 0) {
+            access.misaligned |= lane_bit(lane);
+        }
+    }
 }
 
 void Memory::perform(const Op& op, Row* registers, Access& access, bool keeps_data) {
@@ -211,7 +221,6 @@ void Memory::perform(const Op& op, Row* registers, Access& access, bool keeps_da
         case 4: transfer<4>(op, part, registers, lane_zero, place.thread_stride, access); break;
         default: transfer<8>(op, part, registers, lane_zero, place.thread_stride, access); break;
         }
-        
     }
 }
 

@@ -17,9 +17,9 @@ public:
     void start_block();
 
     /// Describes what `op` will do for those of `lanes` that address the same region as the first.
-void locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access) const;
-/// Carries that out. With `keeps_data`, it fills in Access::data.
-void perform(const Op& op, Row* registers, Access& access, bool keeps_data);
+    void locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access) const;
+    /// Carries that out. With `keeps_data`, it fills in Access::data.
+    void perform(const Op& op, Row* registers, Access& access, bool keeps_data);
 
     /// Null when the bytes are not all inside one region. `rank` is the thread's index in its block.
     [[nodiscard]] const u8* find(u64 address, u64 bytes, u32 rank) const;

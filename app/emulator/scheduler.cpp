@@ -17,7 +17,8 @@ WARPLENS_WIDE Group group_furthest_behind(const Warp& warp) {
     Mask lanes = 0;
     for (u32 lane = 0; lane < warp_size; ++lane) lanes |= static_cast<u32>(pc_of(lane) == lowest) << lane;
     u32 next = never;
-    for (u32 lane = 0; lanes != ready && lane < warp_size; ++lane) next = std::min(next, pc_of(lane) | (0 - ((lanes >> lane) & 1U)));
+    for (u32 lane = 0; lanes != ready && lane < warp_size; ++lane)
+        next = std::min(next, pc_of(lane) | (0 - ((lanes >> lane) & 1U)));
     return {lowest, lanes, next};
 }
 
@@ -44,9 +45,9 @@ Machine::Machine(const Program& program, const Job& job, std::vector<Bytes>& mem
       warps_(job.launch().block_warps()),
       random_(job.scene.schedule.seed) {
     const auto late = std::ranges::stable_partition(observers_, [](const Observer* it) { return !it->needs_data(); });
-early_observers_ = observers_.size() - late.size();
-barriers_vote_ = std::ranges::any_of(program.ops, [](const Op& op) { return op.reduction != Reduction::none; });
-const Launch& launch = job.launch();
+    early_observers_ = observers_.size() - late.size();
+    barriers_vote_ = std::ranges::any_of(program.ops, [](const Op& op) { return op.reduction != Reduction::none; });
+    const Launch& launch = job.launch();
     for (u32 index = 0; index < warps_.size(); ++index) {
         Warp& warp = warps_[index];
         warp.index = index;
@@ -165,7 +166,8 @@ bool Machine::release_barrier() {
     }
     if (waiting == 0) return false;
     for (Warp& warp : warps_) {
-        if (!barriers_vote_) set_lanes(warp.pc.data(), std::exchange(warp.at_barrier, 0), [&](u32 lane) { return warp.pc[lane] + 1; });
+        if (!barriers_vote_)
+            set_lanes(warp.pc.data(), std::exchange(warp.at_barrier, 0), [&](u32 lane) { return warp.pc[lane] + 1; });
         for (const u32 lane : Lanes{std::exchange(warp.at_barrier, 0)}) {
             const Op& op = program_.ops[warp.pc[lane]++];
             const bool holds = op.reduction == Reduction::all ? votes == waiting : votes > 0;

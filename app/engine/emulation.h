@@ -14,12 +14,12 @@ namespace warplens {
 struct Control {
     std::stop_token stop;
     std::atomic<double>* progress = nullptr;
-u32 cores = 0;  ///< 0 for as many as help. The results are the same with any number.
-bool exact_only = false;  ///< Skips the quick run, to compare with it.
+    u32 cores = 0;            ///< 0 for as many as help. The results are the same with any number.
+    bool exact_only = false;  ///< Skips the quick run, to compare with it.
 
-void report(double share) const {
-    if (progress != nullptr) progress->store(share, std::memory_order_relaxed);
-}
+    void report(double share) const {
+        if (progress != nullptr) progress->store(share, std::memory_order_relaxed);
+    }
 };
 
 /// The picture alone, as fast as possible. Throws InputError for a launch over the emulator's limit.

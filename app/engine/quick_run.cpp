@@ -69,7 +69,8 @@ std::optional<Checked> quick_run(const Prepared& prepared, bool checks, const Co
     for (u64 index = 0; index < core_count; ++index) cores.emplace_back(job, canvas);
     {
         std::vector<std::jthread> helpers;
-        for (auto core = std::next(cores.begin()); core != cores.end(); ++core) helpers.emplace_back(work, std::ref(*core));
+        for (auto core = std::next(cores.begin()); core != cores.end(); ++core)
+            helpers.emplace_back(work, std::ref(*core));
         work(cores.front());
     }
     if (control.stop.stop_requested()) throw Cancelled();

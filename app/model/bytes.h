@@ -38,7 +38,7 @@ public:
 private:
     struct Free {
         u64 size;
-void operator()(u8* data) const { platform::release(data, size + 1); }
+        void operator()(u8* data) const { platform::release(data, size + 1); }
     };
     std::unique_ptr<u8, Free> data_{nullptr, {0}};
 };

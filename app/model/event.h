@@ -43,10 +43,10 @@ struct Access {
     bool only_copied = false;  ///< The kernel moves the loaded value elsewhere, and computes nothing from it.
     Mask stray = 0;
     Mask misaligned = 0;
-    u32 site = 0;  ///< Which instruction it is.
-Mask follows = 0;  ///< The lanes whose bytes start where those of the lane before end.
-bool is_uniform = false;  ///< All lanes have one offset.
-alignas(64) std::array<i64, warp_size> offset{};
+    u32 site = 0;             ///< Which instruction it is.
+    Mask follows = 0;         ///< The lanes whose bytes start where those of the lane before end.
+    bool is_uniform = false;  ///< All lanes have one offset.
+    alignas(64) std::array<i64, warp_size> offset{};
     std::array<std::array<u8, max_access_bytes>, warp_size> data{};  ///< See Observer::needs_data.
 
     [[nodiscard]] Mask valid() const { return at.lanes & ~stray & ~misaligned; }
@@ -62,8 +62,8 @@ public:
     virtual void block_started(u32 /*block*/) {}
     virtual void block_ended() {}
     /// An observer that needs what was read or stored hears of an access after it. The others hear of it before.
-[[nodiscard]] virtual bool needs_data() const { return false; }
-virtual void accessed(const Access& /*access*/) {}
+    [[nodiscard]] virtual bool needs_data() const { return false; }
+    virtual void accessed(const Access& /*access*/) {}
     virtual void barrier_reached(const WarpAt& /*at*/, u32 /*barrier*/) {}
     /// Every thread that is still running has reached some barrier, and all go on.
     virtual void barrier_released() {}

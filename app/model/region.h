@@ -19,9 +19,9 @@ struct Region {
     bool is_buffer = false;  ///< Has owner maps, and appears in pictures and reports.
     bool is_const = false;   ///< The kernel's signature promises not to write it.
     bool is_dynamic = false;
-bool may_be_written = true;  ///< False for a global array that no store of the kernel seems to lead to.
-    std::string symbol;    ///< The name in the PTX, for a module-scope variable.
-    SharedBytes contents;  ///< Before the launch; null when uninitialised.
+    bool may_be_written = true;  ///< False for a global array that no store of the kernel seems to lead to.
+    std::string symbol;          ///< The name in the PTX, for a module-scope variable.
+    SharedBytes contents;        ///< Before the launch; null when uninitialised.
 };
 
 /// Kernels get made-up addresses, on the GPU as in the emulator: 8 bits of space, 16 of region and 40 of offset,

@@ -9,7 +9,9 @@ namespace {
 
 constexpr size_t huge_page = size_t{2} << 20;
 
-size_t whole_pages(size_t bytes) { return (bytes + huge_page - 1) / huge_page * huge_page; }
+size_t whole_pages(size_t bytes) {
+    return (bytes + huge_page - 1) / huge_page * huge_page;
+}
 
 }  // namespace
 

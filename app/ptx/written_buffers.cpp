@@ -4,7 +4,9 @@ namespace warplens::ptx {
 namespace {
 
 /// A set of regions. Those from 63 on share a bit, which errs towards "written".
-u64 bit_of(u32 region) { return u64{1} << std::min(region, 63U); }
+u64 bit_of(u32 region) {
+    return u64{1} << std::min(region, 63U);
+}
 
 /// The regions that an operand may point into.
 u64 targets_of(const Operand& operand, const std::vector<u64>& of_register) {
@@ -47,7 +49,8 @@ void mark_written_buffers(Kernel& kernel) {
     }
     for (u32 index = 0; index < kernel.regions.size(); ++index) {
         Region& region = kernel.regions[index];
-        if (region.space == Space::global) region.may_be_written = ((written | (region.is_const ? 0 : escaped)) & bit_of(index)) != 0;
+        if (region.space == Space::global)
+            region.may_be_written = ((written | (region.is_const ? 0 : escaped)) & bit_of(index)) != 0;
     }
 }
 

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "system/files.h"
 #include "platform/platform.h"
+#include "system/files.h"
 
 namespace warplens::render {
 namespace {

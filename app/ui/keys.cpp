@@ -53,8 +53,8 @@ void course_keys(State& state, Session& session) {
         open_setup(state, opening);
     }
     if (key_pressed(ImGuiKey_H)) ++state.attempt.hints_shown;
-    if (state.setup.lesson->exercise && chord(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_Enter))
-        start_grading(state, session);
+    // The editor owns Enter while it is active, which would hide it from a shortcut.
+    if (ImGui::IsKeyChordPressed(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_Enter)) start_grading(state, session);
 }
 
 void view_keys(State& state) {

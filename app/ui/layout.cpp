@@ -126,7 +126,6 @@ void lay_out(State& state, Session& session, Frame* frame, Arrangement arrangeme
     const Rect area{{0, 0},
                     ImMax(ImGui::GetIO().DisplaySize, arrangement == Arrangement::desk ? px(1280, 720) : px(960, 540))};
     if (arrangement == Arrangement::picture_only) {
-        fill(area, colour::panel);
         main_panel(session, frame, area);
     } else {
         (arrangement == Arrangement::desk ? desk : presenting)(state, session, frame, area);

@@ -45,10 +45,10 @@ void start_frame(Passes passes) {
     for (const ImGuiInputEvent& event : later) events.push_back(event);
 }
 
-void draw_imgui(int width, int height) {
+void draw_imgui(int width, int height, ImU32 background = colour::window) {
     ImGui::Render();
     glViewport(0, 0, width, height);
-    const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(colour::window);
+    const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(background);
     glClearColor(ground.x, ground.y, ground.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
@@ -227,7 +227,7 @@ Image Window::draw_canvas(Dim3 size) {
         ImGui::EndFrame();
         throw InputError(tr("OpenGL has no room for a picture of {}x{}", width, height));
     }
-    draw_imgui(width, height);
+    draw_imgui(width, height, colour::panel);
     return read_pixels(width, height);
 }
 

@@ -37,7 +37,7 @@ std::string Scratch::write(const std::string& name, const std::string& contents)
 
 Process::Process(const Words& command, const Words& settings) {
     // The user's own language, settings and progress stay out of it.
-Words words{"env", "LC_ALL=C", "XDG_CONFIG_HOME=" + scratch_ / "config", "XDG_STATE_HOME=" + scratch_ / "state"};
+    Words words{"env", "LC_ALL=C", "XDG_CONFIG_HOME=" + scratch_ / "config", "XDG_STATE_HOME=" + scratch_ / "state"};
     words.insert(words.end(), settings.begin(), settings.end());
     words.insert(words.end(), command.begin(), command.end());
     std::vector<char*> pointers;
