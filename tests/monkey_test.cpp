@@ -87,8 +87,8 @@ private:
     u32 pick(size_t count) { return static_cast<u32>(random_() % count); }
 
     void resize(int width, int height) {
-        window_.xdotool(
-            {"search", "--name", "^warplens$", "windowsize", std::to_string(width), std::to_string(height)});
+        window_.xdotool({"search", "--pid", std::to_string(window_.program().id()), "windowsize", std::to_string(width),
+                         std::to_string(height)});
     }
 
     void use_a_control(bool slider) {

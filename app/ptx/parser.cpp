@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <ranges>
+#include <set>
 #include <unordered_map>
 
 #include "model/limits.h"

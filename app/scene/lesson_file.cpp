@@ -15,9 +15,13 @@ namespace {
 namespace fs = std::filesystem;
 using Keys = std::vector<std::string_view>;
 
-const Keys settings_keys{"grid", "block", "fit", "set", "select", "expects", "leave_out", "reverse"};
+Keys settings_keys() {
+    return {"grid", "block", "fit", "set", "select", "expects", "leave_out", "reverse"};
+}
 /// A variant takes these from the lesson unless it sets them itself.
-const Keys inherited_keys{"view", "output", "reference", "covers", "shared"};
+Keys inherited_keys() {
+    return {"view", "output", "reference", "covers", "shared"};
+}
 
 void allow_keys(const TomlReader& table, std::initializer_list<Keys> groups) {
     Keys all;
@@ -44,8 +48,8 @@ public:
     LessonReader(const TomlReader& top, const fs::path& kernels) : top_(top), kernels_(kernels) {}
 
     Lesson run() {
-        allow_keys(top_, {settings_keys,
-                          inherited_keys,
+        allow_keys(top_, {settings_keys(),
+                          inherited_keys(),
                           {"format", "id", "title", "about", "core", "colour", "sparse", "operation", "cpu_loop",
                            "position", "compare", "number", "buffer", "variant", "preset", "exercise"}});
         if (top_.number("format", 1) != 1) top_.fail("format", tr("is not one that this warplens reads: update it"));
@@ -166,8 +170,8 @@ private:
     }
 
     [[nodiscard]] Variant read_variant(const TomlReader& table) const {
-        allow_keys(table, {settings_keys,
-                           inherited_keys,
+        allow_keys(table, {settings_keys(),
+                           inherited_keys(),
                            {"id", "label", "file", "host", "omits", "channels", "recorded", "varies"}});
         const auto owner = [&](std::string_view key) { return table.has(key) ? table : top_; };
         if (!table.has("file")) table.fail("file", "");
@@ -196,8 +200,8 @@ private:
     }
 
     [[nodiscard]] Preset read_preset(const TomlReader& table) const {
-        allow_keys(table,
-                   {settings_keys, {"id", "role", "question", "answer", "variant", "tab", "sweep", "colour", "large"}});
+        allow_keys(table, {settings_keys(),
+                           {"id", "role", "question", "answer", "variant", "tab", "sweep", "colour", "large"}});
         Preset preset{table.text("id"),
                       static_cast<StepRole>(table.choice("role", role_names, 0)),
                       table.text("question"),

@@ -84,9 +84,8 @@ Footer halo_view(Frame& frame, Rect rect, const Gesture& gesture, size_t output)
     if (all.empty()) return {};
     const auto [left, right] = std::ranges::minmax(all, {}, [&](i64 index) { return index % columns; });
     const i64 first = *all.begin() / columns * columns + left % columns;
-    const ImVec2 cells(static_cast<float>(right % columns - left % columns + 1),
-                       static_cast<float>(*all.rbegin() / columns - *all.begin() / columns +
-                                          1));  // NOLINT(bugprone-integer-division): rows.
+    const i64 rows = *all.rbegin() / columns - *all.begin() / columns + 1;
+    const ImVec2 cells(static_cast<float>(right % columns - left % columns + 1), static_cast<float>(rows));
     const float pitch = std::min({rect.width() / cells.x, rect.height() / cells.y, px(60)});
     const Grid grid{rect.centre() - cells * pitch / 2, {pitch, pitch}, columns, static_cast<i64>(cells.y), first};
     const ImU32 own = frame.block_colour(frame.detail->trace().block);
