@@ -34,17 +34,17 @@ constexpr const char* as_opencl = R"(#define KERNEL kernel
 constexpr const char* signature = "KERNEL void k(GLOBAL const float* a, GLOBAL const float* b, GLOBAL float* c, int n)";
 
 struct Case {
-    std::string name;
-    std::string body;
+    std::string_view name;
+    std::string_view body;
     u32 n = 0;
     Dim3 block;
 
     [[nodiscard]] Dim3 threads() const { return {n, block.y > 1 ? n : 1}; }
 };
 
-const Case add{"vector add", "{ int i = X; if (i < n) c[i] = a[i] + b[i]; }", 1U << 20, {256}};
-const Case stencil{"stencil, radius 3",
-                   R"({
+constexpr Case add{"vector add", "{ int i = X; if (i < n) c[i] = a[i] + b[i]; }", 1U << 20, {256}};
+constexpr Case stencil{"stencil, radius 3",
+                       R"({
     LOCAL float tile[262];
     int t = TX, i = X;
     tile[t + 3] = a[i];
@@ -57,10 +57,10 @@ const Case stencil{"stencil, radius 3",
     for (int k = 0; k < 7; k++) sum += tile[t + k];
     c[i] = sum;
 })",
-                   1U << 20,
-                   {256}};
-const Case product{"tiled matrix product",
-                   R"({
+                       1U << 20,
+                       {256}};
+constexpr Case product{"tiled matrix product",
+                       R"({
     LOCAL float left[16][16];
     LOCAL float right[16][16];
     int x = X, y = Y;
@@ -74,23 +74,23 @@ const Case product{"tiled matrix product",
     }
     c[y * n + x] = sum;
 })",
-                   256,
-                   {16, 16}};
+                       256,
+                       {16, 16}};
 
 Usage in_warplens(Engine& engine, const Case& test, Control control = {}) {
     const Dim3 threads = test.threads();
     const std::string buffer = fmt::format("f32[{}]", threads.count());
-    const auto prepared =
-        engine.workshop().prepare({.code = {.file_name = "k.cu", .text = as_cuda + (signature + test.body)},
-                                   .launch = {{threads.x / test.block.x, threads.y / test.block.y}, test.block},
-                                   .arguments = {{"a", parse_argument(buffer + "=ones")},
-                                                 {"b", parse_argument(buffer + "=iota")},
-                                                 {"c", parse_argument(buffer)},
-                                                 {"n", std::to_string(test.n)}}});
+    const auto prepared = engine.workshop().prepare(
+        {.code = {.file_name = "k.cu", .text = as_cuda + (signature + std::string(test.body))},
+         .launch = {{threads.x / test.block.x, threads.y / test.block.y}, test.block},
+         .arguments = {{"a", parse_argument(buffer + "=ones")},
+                       {"b", parse_argument(buffer + "=iota")},
+                       {"c", parse_argument(buffer)},
+                       {"n", std::to_string(test.n)}}});
     const auto run = [&] {
         const auto start = Clock::now();
         if (!check(engine.workshop(), *prepared, control).verdict.findings.empty())
-            throw SystemError(test.name + " has findings");
+            throw SystemError(std::string(test.name) + " has findings");
         return seconds_since(start);
     };
     std::vector<double> seconds(11);
@@ -102,7 +102,7 @@ Usage run_oclgrind(const Case& test) {
     const std::filesystem::path folder = std::filesystem::temp_directory_path() / "warplens-benchmark";
     std::filesystem::create_directories(folder);
     const Dim3 threads = test.threads();
-    write_file(folder / "k.cl", as_opencl + (signature + test.body));
+    write_file(folder / "k.cl", as_opencl + (signature + std::string(test.body)));
     write_file(
         folder / "k.sim",
         fmt::format(

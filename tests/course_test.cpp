@@ -156,7 +156,7 @@ TEST_P(Course, TheRayTracerFollowsItsCamera) {
     EXPECT_GT(distance(picture(engine(), 20), picture(engine(), 110)), 10);
 }
 
-const std::string own_lesson_file = R"(id = "squares"
+constexpr const char* own_lesson_file = R"(id = "squares"
 title = "제곱"
 about = "Each thread squares its index."
 output = "out"

@@ -22,7 +22,7 @@ warplens::Setup own(const std::string& source) {
     return setup;
 }
 
-const std::string fixed_tile = R"(__global__ void twice(const float* in, float* out, int n) {
+constexpr const char* fixed_tile = R"(__global__ void twice(const float* in, float* out, int n) {
     __shared__ float tile[256];
     int i = blockIdx.x * 256 + threadIdx.x;
     if (i < n) { tile[threadIdx.x] = in[i]; out[i] = 2 * tile[threadIdx.x]; }

@@ -8,15 +8,13 @@
 namespace warplens::testing {
 namespace {
 
-const Words on_emulator{"--backend", "emulator"};
-
 Words emulated(Words words) {
-    words.insert(words.end(), on_emulator.begin(), on_emulator.end());
+    words.insert(words.end(), {"--backend", "emulator"});
     return words;
 }
 
 TEST(LectureWindow, PageKeysWalkTheStepsWhilePresenting) {
-    Driver window(on_emulator, "1280x720");
+    Driver window(emulated({}), "1280x720");
     window.press("F5");
     EXPECT_TRUE(window.shows("steps", "21 elements do not fill"));
     EXPECT_EQ(window.text_of("top") + window.text_of("inspector") + window.text_of("results"), "");
@@ -41,7 +39,7 @@ TEST(LectureWindow, PageKeysWalkTheStepsWhilePresenting) {
 }
 
 TEST(LectureWindow, HostLinesCanBeLeftOutAndTurnedRound) {
-    Driver window(on_emulator);
+    Driver window(emulated({}));
     window.click("course");
     window.click("course:host-device");
     EXPECT_TRUE(window.shows("picture", "2 4 6 8 10 12 14 16"));
@@ -105,7 +103,7 @@ TEST(LectureWindow, DraggingMovesTheRayTracersCamera) {
 
 TEST(LectureWindow, ExportsAPictureAProgramAndFrames) {
     const Scratch scratch;
-    Driver window(on_emulator, "1280x720");
+    Driver window(emulated({}), "1280x720");
     const auto export_as = [&](const std::string& keys, const std::string& name, const std::string& done) {
         window.press(keys);
         window.press("ctrl+a");

@@ -4,6 +4,7 @@
 
 #include <fstream>
 #include <random>
+#include <span>
 
 #include "platform/platform.h"
 #include "render/palette.h"
@@ -87,8 +88,8 @@ private:
     u32 pick(size_t count) { return static_cast<u32>(random_() % count); }
 
     void resize(int width, int height) {
-        window_.xdotool({"search", "--pid", std::to_string(window_.program().id()), "windowsize", std::to_string(width),
-                         std::to_string(height)});
+        window_.xdotool(
+            {"search", "--class", "^warplens$", "windowsize", std::to_string(width), std::to_string(height)});
     }
 
     void use_a_control(bool slider) {
@@ -136,6 +137,7 @@ TEST_P(MonkeyWindow, NeverCrashesOrLeavesAStalePictureOrGrows) {
     const u64 first_resident = resident_bytes(window.program().id());
     const u64 first_device = device_bytes_used();
     const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(setting("WARPLENS_MONKEY_SECONDS", 15));
+    std::vector<u64> device_bytes;
     for (int round = 0; std::chrono::steady_clock::now() < end; ++round) {
         for (int action = 0; action < 100 && window.program().is_running(); ++action) monkey.act();
         ASSERT_TRUE(window.program().is_running()) << "round " << round << ": " << window.program().err();
@@ -150,8 +152,11 @@ TEST_P(MonkeyWindow, NeverCrashesOrLeavesAStalePictureOrGrows) {
         fmt::print("round {}: {} MiB resident, {} MiB on the device\n", round, resident >> 20,
                    device_bytes_used() >> 20);
         EXPECT_TRUE(is_sanitized || resident < first_resident + most_growth);
-        EXPECT_LT(device_bytes_used(), first_device + most_device_growth);
+        device_bytes.push_back(device_bytes_used());
     }
+    // A round may end while a large timing holds its buffers. A leak keeps every later round high.
+    const auto later = std::span(device_bytes).subspan(device_bytes.size() / 2);
+    EXPECT_LT(std::ranges::min(later), first_device + most_device_growth);
     EXPECT_EQ(window.program().err(), "");
 }
 

@@ -33,8 +33,7 @@ bool SweepSession::collect() {
     std::optional<Sweep> latest = std::exchange(progress_->latest, std::nullopt);
     try {
         if (ended) latest = running_.get();
-    } catch (const Cancelled&) {
-        // What was timed before that still stands.
+    } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): what was timed before that still stands.
     } catch (const std::exception& error) {
         error_ = error.what();
         sweep_.reset();

@@ -61,6 +61,9 @@ void add_control(std::string_view id, const Rect& place) {
 void end_frame(bool settled) {
     if (!is_on()) return;
     Json frame = std::exchange(recorder().frame, Json::object());
+    // A window with no size shows neither.
+    frame.emplace("texts", Json::array());
+    frame.emplace("controls", Json::object());
     frame["settled"] = settled;
     frame["frame"] = ImGui::GetFrameCount();
     write_file(recorder().file, frame.dump(-1, ' ', false, Json::error_handler_t::replace));

@@ -96,7 +96,10 @@ bool Driver::eventually(const std::function<bool()>& condition) {
 void Driver::xdotool(Words arguments) {
     arguments.insert(arguments.begin(), "xdotool");
     const Finished done = Process(arguments, {"DISPLAY=" + screen_.name()}).wait();
-    if (done.status != 0) throw SystemError("xdotool failed: " + done.err);
+    if (done.status == 0) return;
+    const bool has_ended = program_ && !program_->is_running();
+    throw SystemError(has_ended ? "the program has ended: " + program_->err()
+                                : "xdotool " + arguments[1] + " failed: " + done.err);
 }
 
 // A text field takes one key a frame, and software OpenGL draws few frames a second.
