@@ -23,15 +23,28 @@ offer_micromamba() {
   INIT_YES=no CONDA_FORGE_YES=no bash -c "$script" </dev/null
 }
 
+# place_for FOLDER: FOLDER itself, or a place in the user's cache if its path has a space, where conda's compiler cannot work.
+place_for() {
+  local place=$1
+  if [[ $place == *[[:space:]]* ]]; then place=${XDG_CACHE_HOME:-$HOME/.cache}/warplens/env-$(cksum <<<"$1" | cut -d' ' -f1); fi
+  if [[ $place == *[[:space:]]* ]]; then
+    echo "The compiler cannot work from '$place', which has a space. Set XDG_CACHE_HOME to a folder with none." >&2
+    return 1
+  fi
+  echo "$place"
+}
+
 # make_environment FOLDER FILE: makes FOLDER from FILE, unless it was made from that very file, in this very place.
 make_environment() {
-  local folder=$1 file=$2 manager stamp
+  local folder=$1 file=$2 manager place stamp
   stamp="$folder"$'\n'"$(<"$file")"
   if [[ -f $folder/.made-from && $(<"$folder/.made-from") == "$stamp" ]]; then return 0; fi
   manager=$(find_package_manager) || { offer_micromamba && manager=$(find_package_manager); } || exit 2
   echo "Making $folder from $file. This happens once, and takes a few minutes."
-  rm -rf "$folder"
-  "$manager" env create --yes --quiet --prefix "$folder" --file "$file" || exit 2
+  place=$(place_for "$folder") || exit 2
+  rm -rf "$folder" "$place"
+  "$manager" env create --yes --quiet --prefix "$place" --file "$file" || exit 2
+  if [[ $place != "$folder" ]]; then ln -s "$place" "$folder"; fi
   echo "$stamp" >"$folder/.made-from"
 } >&2
 
@@ -40,6 +53,7 @@ configure_in() {
   local env=$root/.env folder=$1
   shift
   make_environment "$env" "$root/environment.yml"
+  env=$(cd "$env" && pwd -P)
   if [[ ! $folder/build.ninja -nt $env/.made-from ]]; then
     PATH=$env/bin:$PATH cmake --fresh -S "$root" -B "$folder" -G Ninja --log-level=WARNING \
       -DCMAKE_PREFIX_PATH="$env" -DCUDAToolkit_ROOT="$env" \
