@@ -79,7 +79,11 @@ public:
     }
 
     void return_to_start() {
-        window_.xdotool({"key", "--delay", "150", "Escape", "Escape", "Escape", "1"});
+        // Leaving full screen restores an older size, so that must have happened before the last resize.
+        resize(1280, 720);
+        window_.press("Escape", 3);
+        window_.press("1");
+        EXPECT_TRUE(window_.settles());
         resize(1280, 720);
         window_.xdotool({"mousemove", "0", "0"});
     }
@@ -143,7 +147,7 @@ TEST_P(MonkeyWindow, NeverCrashesOrLeavesAStalePictureOrGrows) {
         ASSERT_TRUE(window.program().is_running()) << "round " << round << ": " << window.program().err();
         monkey.return_to_start();
         ASSERT_TRUE(window.shows("picture", "24 threads for 21 elements: every element has one writer"))
-            << "round " << round;
+            << "round " << round << ", among " << window.controls().size() << " controls: " << window.text_of("sweep");
         // Both sets of planes get a small picture.
         for (const char* key : {"bracketright", "bracketleft"}) ASSERT_TRUE((window.press(key), window.settles()));
         ASSERT_TRUE(window.reads("c[20]", "231") && window.has_colour("c[16]", palette::owners[2]))
