@@ -27,6 +27,7 @@ dependencies:
   - libjpeg-turbo
   - libexif
   - libiconv
+  - uchardet
   - freetype
   - font-ttf-opensans
   - font-ttf-source-code-pro

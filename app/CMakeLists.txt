@@ -1,42 +1,60 @@
-# One library for each folder. A folder's links are all that it may depend on.
-function(warplens_folder name)
-  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+include(layers.cmake)
+
+# One library for each layer, with the packages that it uses. layers.cmake says which layers it may include.
+function(warplens_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
   add_library(warplens_${name} STATIC ${sources})
+  list(FIND layers ${name} place)
+  if(place GREATER 0)
+    math(EXPR place "${place} - 1")
+    list(GET layers ${place} below)
+    target_link_libraries(warplens_${name} PUBLIC warplens_${below})
+  endif()
   target_link_libraries(warplens_${name} PUBLIC ${ARGN})
 endfunction()
 
-warplens_folder(platform fmt::fmt warplens_nvrtc Iconv::Iconv ${CMAKE_DL_LIBS})
+warplens_layer(platform fmt::fmt warplens_nvrtc ${CMAKE_DL_LIBS})
 target_include_directories(warplens_platform PUBLIC . ../kernels)
-warplens_folder(model warplens_platform)
-warplens_folder(system warplens_model Threads::Threads)
-warplens_folder(compile warplens_system)
-warplens_folder(ptx warplens_model)
-warplens_folder(emulator warplens_ptx)
-warplens_folder(analysis warplens_model)
-warplens_folder(gpu warplens_ptx CUDA::cudart_static)
-warplens_folder(host warplens_compile)
-warplens_folder(scene warplens_compile tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::turbojpeg PkgConfig::exif)
-warplens_folder(engine warplens_host warplens_emulator warplens_analysis warplens_gpu warplens_scene)
-warplens_folder(lab warplens_engine nlohmann_json::nlohmann_json)
+warplens_layer(base Threads::Threads Iconv::Iconv PkgConfig::uchardet)
+warplens_layer(core)
+warplens_layer(compiler)
+warplens_layer(analysis)
+warplens_layer(backends CUDA::cudart_static)
+warplens_layer(program)
+warplens_layer(timing nlohmann_json::nlohmann_json)
+warplens_layer(course)
+warplens_layer(formats tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::turbojpeg PkgConfig::exif)
+warplens_layer(session)
+warplens_layer(render glad::glad)
+warplens_layer(ui Freetype::Freetype glfw imgui::imgui implot::implot)
 
-warplens_folder(course warplens_lab)
-warplens_folder(render warplens_gpu warplens_system glad::glad)
-warplens_folder(ui warplens_course warplens_render Freetype::Freetype glfw imgui::imgui implot::implot)
-
-# Only some folders have loops worth the compiler's best efforts. The rest builds much faster without them.
-foreach(name compile ptx host gpu lab course render ui)
-  target_compile_options(warplens_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
-set_source_files_properties(lab/cpu_loops.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
-foreach(name compile ptx analysis scene engine lab course ui)
-  target_precompile_headers(warplens_${name} PRIVATE ${common_headers})
-endforeach()
-# A fused multiply-add would round differently from the PTX that is being emulated.
-target_compile_options(warplens_emulator PRIVATE -ffp-contract=off -fno-math-errno)
-
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplens ${cli_sources})
 target_link_libraries(warplens PRIVATE warplens_ui CLI11::CLI11)
-target_compile_options(warplens PRIVATE $<$<CONFIG:Release>:-O1>)
-target_precompile_headers(warplens PRIVATE ${common_headers})
 target_compile_definitions(warplens PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")
+
+# Only some folders have loops worth the compiler's best efforts. The rest builds much faster without them.
+foreach(target warplens_compiler warplens_program warplens_timing warplens_course warplens_formats warplens_session
+               warplens_render warplens_ui warplens)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+set_source_files_properties(timing/cpu/cpu_loops.cpp formats/image_file.cpp
+                            PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+# A fused multiply-add would round differently from the PTX that is being emulated.
+target_compile_options(warplens_backends PRIVATE -ffp-contract=off -fno-math-errno)
+
+foreach(target warplens_core warplens_compiler warplens_analysis warplens_backends warplens_program warplens_timing
+               warplens_formats warplens_session warplens_ui warplens)
+  target_precompile_headers(${target} PRIVATE ${common_headers})
+endforeach()
+
+file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS *.cpp *.h)
+add_custom_command(
+  OUTPUT layers.checked
+  COMMAND "${CMAKE_COMMAND}" "-DAPP=${CMAKE_CURRENT_SOURCE_DIR}" -P "${PROJECT_SOURCE_DIR}/scripts/check-layers.cmake"
+  COMMAND "${CMAKE_COMMAND}" -E touch layers.checked
+  DEPENDS ${all_sources} layers.cmake "${PROJECT_SOURCE_DIR}/scripts/check-layers.cmake"
+  COMMENT "Checking includes against the layers"
+  VERBATIM)
+add_custom_target(warplens_layers DEPENDS layers.checked)
+add_dependencies(warplens warplens_layers)

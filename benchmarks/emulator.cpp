@@ -3,11 +3,12 @@
 
 #include <thread>
 
-#include "engine/engine.h"
+#include "backends/launcher.h"
+#include "base/files.h"
+#include "core/inputs/notation.h"
 #include "process.h"
-#include "scene/specs.h"
 #include "support.h"
-#include "system/files.h"
+#include "timing/measurement.h"
 
 namespace warplens::benchmarks {
 namespace {
@@ -77,19 +78,19 @@ constexpr Case product{"tiled matrix product",
                        256,
                        {16, 16}};
 
-Usage in_warplens(Engine& engine, const Case& test, Control control = {}) {
+Usage in_warplens(Launcher& launcher, const Case& test, RunControl control = {}) {
     const Dim3 threads = test.threads();
     const std::string buffer = fmt::format("f32[{}]", threads.count());
-    const auto prepared = engine.workshop().prepare(
-        {.code = {.file_name = "k.cu", .text = as_cuda + (signature + std::string(test.body))},
-         .launch = {{threads.x / test.block.x, threads.y / test.block.y}, test.block},
-         .arguments = {{"a", parse_argument(buffer + "=ones")},
-                       {"b", parse_argument(buffer + "=iota")},
-                       {"c", parse_argument(buffer)},
-                       {"n", std::to_string(test.n)}}});
+    const auto launch =
+        launcher.bind({.code = {.file_name = "k.cu", .text = as_cuda + (signature + std::string(test.body))},
+                       .launch = {{threads.x / test.block.x, threads.y / test.block.y}, test.block},
+                       .arguments = {{"a", parse_argument(buffer + "=ones")},
+                                     {"b", parse_argument(buffer + "=iota")},
+                                     {"c", parse_argument(buffer)},
+                                     {"n", std::to_string(test.n)}}});
     const auto run = [&] {
         const auto start = Clock::now();
-        if (!check(engine.workshop(), *prepared, control).verdict.findings.empty())
+        if (!launcher.check(launch, control).report.findings.empty())
             throw SystemError(std::string(test.name) + " has findings");
         return seconds_since(start);
     };
@@ -123,15 +124,15 @@ Usage in_oclgrind(const Case& test) {
 }  // namespace
 
 void emulator_benchmark() {
-    Engine engine(BackendChoice::emulator);
+    Launcher launcher(BackendChoice::emulator);
     fmt::print("{} cores\n{:<22}{:>10}{:>10}{:>10}{:>10}{:>10}{:>11}{:>8}\n", std::thread::hardware_concurrency(), "",
                "warplens", "memory", "one core", "exact run", "Oclgrind", "memory", "ratio");
     for (const Case& test : {add, stencil, product}) {
         const Usage other = in_oclgrind(test);
-        const Usage ours = in_warplens(engine, test);
+        const Usage ours = in_warplens(launcher, test);
         fmt::print("{:<22}{:>10}{:>7} MB{:>10}{:>10}", test.name, format_seconds(ours.seconds),
-                   ours.peak_bytes / 1000000, format_seconds(in_warplens(engine, test, {.cores = 1}).seconds),
-                   format_seconds(in_warplens(engine, test, {.exact_only = true}).seconds));
+                   ours.peak_bytes / 1000000, format_seconds(in_warplens(launcher, test, {.cores = 1}).seconds),
+                   format_seconds(in_warplens(launcher, test, {.serial_only = true}).seconds));
         if (other.succeeded) {
             fmt::print("{:>10}{:>8} MB{:>7.0f}x\n", format_seconds(other.seconds), other.peak_bytes / 1000000,
                        other.seconds / ours.seconds);
@@ -140,8 +141,8 @@ void emulator_benchmark() {
         }
     }
     for (const Case& test : {add, stencil}) {
-        const Usage small = in_warplens(engine, test);
-        const Usage large = in_warplens(engine, {test.name, test.body, 10 * test.n, test.block});
+        const Usage small = in_warplens(launcher, test);
+        const Usage large = in_warplens(launcher, {test.name, test.body, 10 * test.n, test.block});
         fmt::print("{}, ten times the elements: {:.1f} times the time, {:.1f} times the memory\n", test.name,
                    large.seconds / small.seconds,
                    static_cast<double>(large.peak_bytes) / static_cast<double>(small.peak_bytes));

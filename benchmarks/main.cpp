@@ -2,6 +2,7 @@
 #include <map>
 #include <string>
 
+#include "base/errors.h"
 #include "support.h"
 
 int main(int argc, char** argv) {

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "model/basics.h"
+#include "base/basics.h"
 
 namespace warplens::benchmarks {
 

@@ -2,9 +2,12 @@
 // drawing. The buffer swap is left out, since it waits for the display.
 #include <fmt/format.h>
 
+#include "formats/lesson_library.h"
 #include "process.h"
+#include "render/interop.h"
+#include "session/document_files.h"
 #include "support.h"
-#include "ui/app.h"
+#include "ui/shell/app.h"
 
 namespace warplens::benchmarks {
 namespace {
@@ -17,22 +20,25 @@ struct Drag {
     std::optional<Dim3> block;
 };
 
-void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
+void time_drag(ui::Window& window, Pipeline& pipeline, const Drag& drag) {
     constexpr u32 steps = 40;
     const LessonPtr lesson = lesson_named(drag.lesson);
-    Setup setup = open_variant(lesson, drag.variant.empty() ? 0 : lesson->variant_named(drag.variant));
-    for (const auto& [name, value] : drag.numbers) setup.numbers.at(name) = value;
-    setup.block = drag.block.value_or(setup.block);
-    ui::App app(window, engine, {setup, {.colour = lesson->colour}}, false);
+    Document document = open_variant(lesson, drag.variant.empty() ? 0 : lesson->variant_named(drag.variant));
+    for (const auto& [name, value] : drag.numbers) document.numbers.at(name) = value;
+    document.block = drag.block.value_or(document.block);
+    ui::App app(window, pipeline, document, false);
     app.settle();
-    ui::Session& session = app.session();
+    const Session& session = app.session();
     std::vector<double> whole;
     std::vector<double> redraw;
     for (u32 step = 0; step < steps; ++step) {
         const auto start = Clock::now();
-        app.state().setup.block.x = setup.block.x + 1 + step % 4;
-        while (session.update(app.state().setup, app.state().lab), session.is_drawing())
-            ui::Window::wait_for_events(session.patience());
+        app.workspace().document.block.x = document.block.x + 1 + step % 4;
+        app.update_session();
+        while (session.is_running()) {
+            ui::Window::wait_for_events(session.seconds_to_wait());
+            app.update_session();
+        }
         app.draw();
         glFinish();
         whole.push_back(seconds_since(start));
@@ -45,54 +51,60 @@ void time_drag(ui::Window& window, Engine& engine, const Drag& drag) {
     }
     const Measurement time = summarise(whole);
     const double baseline = summarise(redraw).median;
-    constexpr std::array modes{"interop", "gpu-copy", "emulator"};
+    const AccessMaps& maps = session.shown()->maps;
+    const char* const gpu_mode = maps.data.empty() ? "interop" : "gpu-copy";
     const Region& output =
-        session.shown()->outcome.job().buffer(session.shown()->outcome.job().require_buffer(setup.code().output));
+        session.shown()->bound().buffer(session.shown()->bound().require_buffer(document.variant()->output));
     fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9.2f} {:>9.2f}\n", drag.lesson + " " + drag.variant,
-               grouped(output.shape.count), modes.at(static_cast<size_t>(session.display().mode)),
+               grouped(output.shape.count), maps.backend == BackendKind::gpu ? gpu_mode : "emulator",
                format_seconds(time.median), format_seconds(time.high), time.median / baseline,
                time.median / drag.budget_seconds);
 }
 
 /// From the last keystroke to the finished drawing, the pause in typing included.
-void time_edits(ui::Window& window, Engine& engine) {
+void time_edits(ui::Window& window, Pipeline& pipeline) {
     constexpr double budget_seconds = 0.3;
-    ui::App app(window, engine, {open_variant(template_lesson(), 0)}, false);
+    ui::App app(window, pipeline, open_template(), false);
     app.settle();
     std::vector<double> times;
     for (int edit = 0; edit < 11; ++edit) {
         const auto start = Clock::now();
-        ui::Editor& editor = app.state().editor;
+        ui::Editor& editor = app.workspace().editor;
         editor.text.insert(editor.text.rfind(';'), " + 1");
         editor.changed_at = start;
-        while (app.draw(), glFinish(), app.session().shown()->setup.text() != editor.text)
-            ui::Window::wait_for_events(0.005);
+        const auto is_on_screen = [&] {
+            app.draw();
+            glFinish();
+            return app.session().shown()->document.text() == editor.text;
+        };
+        while (!is_on_screen()) ui::Window::wait_for_events(0.005);
         times.push_back(seconds_since(start));
     }
     const double median = summarise(times).median;
     fmt::print("An edit reaches the screen in {} on the {}, which is {:.2f} of its budget.\n", format_seconds(median),
-               engine.has_gpu() ? "GPU" : "emulator", median / budget_seconds);
+               pipeline.launcher().has_gpu() ? "GPU" : "emulator", median / budget_seconds);
 }
 
 /// A 3840x2160 RGBA brighten, from the launch to the finished texture.
-double kernel_to_texture(Engine& engine, bool shares_buffers) {
+double kernel_to_texture(Launcher& launcher, bool shares_buffers) {
     const LessonPtr lesson = lesson_named("brighten");
-    Setup setup = open_variant(lesson, lesson->variant_named("colour"));
-    setup.numbers["W"] = 3840;
-    setup.numbers["H"] = 2160;
+    Document document = open_variant(lesson, lesson->variant_named("colour"));
+    document.numbers["W"] = 3840;
+    document.numbers["H"] = 2160;
     render::Interop interop([] {});
-    render::Planes planes;
+    render::MapTextures textures;
     std::vector<double> times(21);
     for (double& time : times) {
         const auto start = Clock::now();
         if (shares_buffers) interop.lend();
-        auto drawing = std::async(std::launch::async,
-                                  [&] { return engine.draw(scene_of(setup), shares_buffers ? &interop : nullptr); });
+        auto drawing = std::async(std::launch::async, [&] {
+            return launcher.run_unchecked(launcher.bind(spec_of(document)), shares_buffers ? &interop : nullptr);
+        });
         while (!is_ready(drawing)) interop.serve();
-        const Outcome outcome = drawing.get();
-        planes.show(outcome.job(), outcome.picture,
-                    outcome.picture.planes.empty() ? interop.present() : std::vector<GLuint>{});
-        planes.bind_image(0, false);
+        const RunResult result = drawing.get();
+        textures.show(result.bound(), result.maps,
+                      result.maps.data.empty() ? interop.present() : std::vector<GLuint>{});
+        textures.bind_image(0, false);
         glFinish();
         time = seconds_since(start);
     }
@@ -112,14 +124,15 @@ void time_start(const std::string& backend) {
                format_seconds(median), backend, median);
 }
 
-void time_idling(ui::Window& window, Engine& engine) {
-    ui::App app(window, engine, {open_variant(built_in_lessons().front(), 0)}, false);
+void time_idling(ui::Window& window, Pipeline& pipeline) {
+    ui::App app(window, pipeline, open_variant(built_in_lessons().front(), 0), false);
+    const Launcher& launcher = pipeline.launcher();
     app.settle();
     u64 runs = 0;
     double share = 0;
     std::jthread closer([&] {
         std::this_thread::sleep_for(std::chrono::seconds(1));
-        runs = engine.runs();
+        runs = launcher.runs();
         const double used = processor_seconds();
         const auto start = Clock::now();
         std::this_thread::sleep_for(std::chrono::seconds(5));
@@ -130,16 +143,17 @@ void time_idling(ui::Window& window, Engine& engine) {
     closer.join();
     window.set_closing(false);
     fmt::print("Untouched on the {}, the window uses {:.2f}% of a core and starts {}.\n",
-               engine.has_gpu() ? "GPU" : "emulator", 100 * share, counted(engine.runs() - runs, "run"));
+               launcher.has_gpu() ? "GPU" : "emulator", 100 * share, counted(launcher.runs() - runs, "run"));
 }
 
 }  // namespace
 
 void window_benchmark() {
     ui::Window window(Dim3{1920, 1080}, true);
-    Engine gpu(BackendChoice::automatic);
-    Engine emulator(BackendChoice::emulator);
-    fmt::print("OpenGL: {}. GPU: {}.\n", ui::Window::renderer(), gpu.has_gpu() ? gpu.device().name : "none");
+    Pipeline gpu(BackendChoice::automatic);
+    Pipeline emulator(BackendChoice::emulator);
+    fmt::print("OpenGL: {}. GPU: {}.\n", ui::Window::renderer(),
+               gpu.launcher().has_gpu() ? gpu.launcher().device().name : "none");
     fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9} {:>9}\n", "dragging the block", "elements", "mode", "median",
                "75%", "/ redraw", "/ budget");
     for (const char* lesson : {"vector-add", "grid-stride", "brighten", "stencil"})
@@ -149,7 +163,7 @@ void window_benchmark() {
     time_edits(window, emulator);
     time_start("emulator");
     time_idling(window, emulator);
-    if (!gpu.has_gpu()) return;
+    if (!gpu.launcher().has_gpu()) return;
     for (const char* variant : {"guarded", "colour"})
         time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.008});
     time_drag(window, gpu, {"vector-add", "", {{"n", 1 << 24}}, 0.016, Dim3{256}});
@@ -157,8 +171,8 @@ void window_benchmark() {
     time_edits(window, gpu);
     time_start("gpu");
     time_idling(window, gpu);
-    const double shared = kernel_to_texture(gpu, true);
-    const double copied = kernel_to_texture(gpu, false);
+    const double shared = kernel_to_texture(gpu.launcher(), true);
+    const double copied = kernel_to_texture(gpu.launcher(), false);
     fmt::print("Kernel to texture takes {} by interop and {} by copying: {:.0f} times as long.\n",
                format_seconds(shared), format_seconds(copied), copied / shared);
 }

@@ -1,7 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
-add_executable(warplens_tests ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_executable(warplens_tests ${sources} ${support})
 target_include_directories(warplens_tests PRIVATE .)
-target_link_libraries(warplens_tests PRIVATE warplens_course Freetype::Freetype GTest::gtest_main X11::X11)
+target_link_libraries(warplens_tests PRIVATE warplens_ui GTest::gtest_main X11::X11)
 # The tests' own code need not be fast, and compiles in half the time this way.
 target_compile_options(warplens_tests PRIVATE -O0)
 target_precompile_headers(warplens_tests PRIVATE ${common_headers} <gtest/gtest.h>)
@@ -9,7 +10,7 @@ add_dependencies(warplens_tests warplens)
 
 # Without libFuzzer it is only compiled, so that it stays in step with the code.
 add_library(warplens_fuzz_targets OBJECT fuzz/parsers.cpp)
-target_link_libraries(warplens_fuzz_targets PUBLIC warplens_host warplens_ptx warplens_scene)
+target_link_libraries(warplens_fuzz_targets PUBLIC warplens_session)
 if(WARPLENS_FUZZ)
   add_executable(warplens_fuzz)
   target_link_libraries(warplens_fuzz PRIVATE warplens_fuzz_targets -fsanitize=fuzzer)
@@ -19,5 +20,12 @@ if(NOT WARPLENS_SANITIZE)
   add_test(NAME Installed.WindowOpensEveryLesson COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-install" "${PROJECT_BINARY_DIR}")
 endif()
 
+add_test(NAME Layers.RefuseWrongIncludes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-layers-test" "${CMAKE_COMMAND}")
+
 include(GoogleTest)
-gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+# These measure or use up the whole GPU's memory, so nothing may run beside them.
+set(alone "*MonkeyWindow.*/gpu:HardshipOnGpu.*")
+gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-${alone}"
+  PROPERTIES TIMEOUT 900)
+gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "${alone}"
+  PROPERTIES TIMEOUT 900 RUN_SERIAL TRUE)

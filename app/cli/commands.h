@@ -2,7 +2,7 @@
 
 #include "cli/options.h"
 
-/// Each command returns the program's exit status, or throws.
+/// Each command is in the file of its name, and returns the program's exit status, or throws.
 namespace warplens::cli {
 
 constexpr int exit_clean = 0;
@@ -15,7 +15,7 @@ int record_command(const Options& options);
 int export_command(const Options& options);
 int window_command(const Options& options);
 int shot_command(const Options& options);
-int picture_command(const Options& options);
+
 int lessons_command(const Options& options);
 int exercises_command(const Options& options);
 int check_command(const Options& options);

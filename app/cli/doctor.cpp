@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "platform/platform.h"
-#include "render/interop.h"
-#include "ui/window.h"
+#include "platform/paths.h"
+#include "render/display.h"
+#include "ui/shell/window.h"
 
 namespace warplens::cli {
 namespace {
@@ -18,7 +18,7 @@ void report_display(const gpu::Device& device) {
         const ui::Window window(Dim3{64, 64}, false);
         say("OpenGL", ui::Window::renderer());
         if (!device.usable()) return;
-        const std::string failure = render::Interop([] {}).failure();
+        const std::string failure = render::Display(true, [] {}).interop_failure();
         if (failure.empty()) {
             say("Display mode", "interop");
         } else {
@@ -27,7 +27,7 @@ void report_display(const gpu::Device& device) {
                 "__GLX_VENDOR_LIBRARY_NAME=nvidia.");
         }
     } catch (const SystemError& error) {
-        say("OpenGL", fmt::format("none: {}.", error.what()));
+        say("OpenGL", fmt::format("none: {}.", message_of(error)));
     }
 }
 

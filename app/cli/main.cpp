@@ -3,8 +3,11 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "platform/platform.h"
-#include "scene/preferences.h"
+#include "formats/catalogue.h"
+#include "formats/lesson_library.h"
+#include "formats/preferences.h"
+#include "platform/paths.h"
+#include "ui/views/view_table.h"
 
 namespace warplens::cli {
 namespace {
@@ -32,7 +35,7 @@ void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
     command.add_option("--shared", options.shared, "Dynamic shared memory")->type_name("BYTES");
     command.add_option("--kernel", options.kernel, "Which kernel of the file")->type_name("NAME");
     command.add_option("--variant", options.variant, "Which kernel of the lesson")->type_name("ID");
-    command.add_option("--preset", options.preset, "One of the lesson's prepared launches")->type_name("ID");
+    command.add_option("--preset", options.step, "One of the lesson's prepared launches")->type_name("ID");
     add_repeated(command, "--define", options.defines, "NAME=VALUE", "A macro for the compiler");
     add_repeated(command, "--arg", options.arguments, "NAME=SPEC", "A number, or a buffer such as f32[4,8]=iota");
     command.add_option("--image", options.image, "A PNG or JPEG for a lesson that takes a picture")->type_name("FILE");
@@ -77,8 +80,8 @@ void set_up(const Options& options) {
     // Programs that read JSON get the same words on every machine, unless they ask for others.
     use_language(options.json || options.csv ? (options.language.empty() ? "en" : options.language)
                                              : language_for(language));
-    if (const auto folder = platform::environment("WARPLENS_LESSONS")) add_lessons(*folder);
-    for (const std::string& folder : options.lesson_folders) add_lessons(folder);
+    if (const auto folder = platform::environment("WARPLENS_LESSONS")) add_lessons(*folder, ui::view_names());
+    for (const std::string& folder : options.lesson_folders) add_lessons(folder, ui::view_names());
 }
 
 int dispatch(int argc, char** argv) {
@@ -127,7 +130,7 @@ int dispatch(int argc, char** argv) {
     time.add_flag("--cold", options.cold, "Empty the L2 cache before each run");
     time.add_flag("--csv", options.csv, "Report as CSV")->excludes("--json");
     for (CLI::App* command : {&app, &shot, &time, &exporter})
-        add_choice(*command, "--sweep", options.sweep, {sweep_names.begin(), sweep_names.end()}, "Time many launches");
+        add_choice(*command, "--sweep", options.sweep, all_names(sweep_names), "Time many launches");
     record.add_option("-o,--output", options.output, "The file to write; warplens reads assets/recordings.json")
         ->required()
         ->type_name("FILE.json");

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "lab/sweep.h"
-#include "scene/scene_file.h"
+#include "session/pipeline.h"
 
 namespace warplens::cli {
 
@@ -14,7 +13,7 @@ struct Options {
     std::string shared;
     std::string kernel;
     std::string variant;
-    std::string preset;
+    std::string step;
     std::string image;
     u32 image_side = 0;
     std::string order;
@@ -47,9 +46,7 @@ struct Options {
     std::string transcript;
 };
 
-SweepKind sweep_of(const Options& options);
-
 /// Throws InputError, naming the option at fault.
-SavedScene scene_of(const Options& options, const Engine& engine);
+Document document_of(const Options& options, Hardware hardware);
 
 }  // namespace warplens::cli

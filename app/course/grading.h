@@ -1,15 +1,15 @@
 #pragma once
 
-#include "engine/engine.h"
-#include "scene/setup.h"
+#include "backends/launcher.h"
+#include "course/lesson_launch.h"
 
 namespace warplens {
 
 struct Grade {
-    size_t launches = 0;           ///< How many there are to pass.
-    std::optional<Setup> failure;  ///< The smallest launch that fails.
-    std::string launch;            ///< That launch, as code.
-    std::string reason;
+    size_t launches = 0;             ///< How many there are to pass.
+    std::optional<Sliders> failure;  ///< The smallest launch that fails.
+    std::string launch;              ///< That launch, as code.
+    Message reason;
     std::optional<Finding> finding;
 
     [[nodiscard]] bool passed() const { return !failure; }
@@ -17,6 +17,6 @@ struct Grade {
 
 /// Tries an answer on the emulator, from the smallest launch up. Throws InputError for code that does not compile or
 /// has other parameters, and Cancelled.
-Grade grade(Engine& engine, const LessonPtr& exercise, const std::string& source, const std::stop_token& stop = {});
+Grade grade(Launcher& launcher, const LessonPtr& exercise, const std::string& source, const std::stop_token& stop = {});
 
 }  // namespace warplens

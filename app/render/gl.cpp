@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "platform/platform.h"
-#include "system/files.h"
+#include "base/files.h"
+#include "platform/paths.h"
 
 namespace warplens::render {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "model/basics.h"
+#include "base/errors.h"
 
 /// Owners for OpenGL's objects. All need the window's context to be current.
 namespace warplens::render {

@@ -38,18 +38,18 @@ bool Interop::fits(const std::vector<u64>& sizes) const {
 void Interop::grow(const std::vector<u64>& sizes) {
     hidden_.resize(sizes.size());
     for (size_t index = 0; index < sizes.size(); ++index) {
-        Plane& plane = hidden_[index];
-        if (plane.suits(sizes[index])) continue;
+        SharedBuffer& shared = hidden_[index];
+        if (shared.suits(sizes[index])) continue;
         // Registering is slow, so a growing slider gets room to grow further.
-        plane.capacity = align_up(sizes[index] + sizes[index] / 4 + 1, u64{1} << 16);
-        plane.resource.reset();
-        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, plane.buffer.name());
-        glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(plane.capacity), nullptr, GL_DYNAMIC_COPY);
+        shared.capacity = align_up(sizes[index] + sizes[index] / 4 + 1, u64{1} << 16);
+        shared.resource.reset();
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, shared.buffer.name());
+        glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(shared.capacity), nullptr, GL_DYNAMIC_COPY);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
         if (glGetError() == GL_OUT_OF_MEMORY) throw gpu::CudaError(cudaErrorMemoryAllocation, "glBufferData");
         cudaGraphicsResource_t resource = nullptr;
-        WARPLENS_CUDA(cudaGraphicsGLRegisterBuffer(&resource, plane.buffer.name(), cudaGraphicsRegisterFlagsNone));
-        plane.resource.reset(resource);
+        WARPLENS_CUDA(cudaGraphicsGLRegisterBuffer(&resource, shared.buffer.name(), cudaGraphicsRegisterFlagsNone));
+        shared.resource.reset(resource);
     }
 }
 
@@ -57,7 +57,7 @@ void Interop::set_mapped(bool mapped) {
     if (std::exchange(mapped_, mapped) == mapped || hidden_.empty()) return;
     std::vector<cudaGraphicsResource_t> resources;
     resources.reserve(hidden_.size());
-    for (const Plane& plane : hidden_) resources.push_back(plane.resource.get());
+    for (const SharedBuffer& shared : hidden_) resources.push_back(shared.resource.get());
     const auto count = static_cast<int>(resources.size());
     if (!mapped) {
         WARPLENS_CUDA(cudaGraphicsUnmapResources(count, resources.data()));
@@ -66,9 +66,9 @@ void Interop::set_mapped(bool mapped) {
     WARPLENS_CUDA(cudaGraphicsMapResources(count, resources.data()));
     // Mapping is ordered after OpenGL's drawing in the default stream only, and launches use their own.
     WARPLENS_CUDA(cudaStreamSynchronize(nullptr));
-    for (Plane& plane : hidden_) {
+    for (SharedBuffer& shared : hidden_) {
         size_t bytes = 0;
-        WARPLENS_CUDA(cudaGraphicsResourceGetMappedPointer(&plane.pointer, &bytes, plane.resource.get()));
+        WARPLENS_CUDA(cudaGraphicsResourceGetMappedPointer(&shared.pointer, &bytes, shared.resource.get()));
     }
 }
 
@@ -101,11 +101,11 @@ std::vector<GLuint> Interop::present() {
     std::swap(hidden_, shown_);
     std::vector<GLuint> names;
     names.reserve(shown_.size());
-    for (const Plane& plane : shown_) names.push_back(plane.buffer.name());
+    for (const SharedBuffer& shared : shown_) names.push_back(shared.buffer.name());
     return names;
 }
 
-std::vector<void*> Interop::planes(const std::vector<u64>& sizes, std::stop_token stop) {
+std::vector<void*> Interop::map_memory(const std::vector<u64>& sizes, std::stop_token stop) {
     std::unique_lock lock(mutex_);
     if (failure_.empty() && !fits(sizes)) {
         wanted_ = sizes;

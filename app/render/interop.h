@@ -6,15 +6,15 @@
 #include <mutex>
 #include <optional>
 
-#include "gpu/cuda.h"
-#include "gpu/plane_target.h"
+#include "backends/backend.h"
+#include "backends/cuda/cuda.h"
 #include "render/gl.h"
 
 namespace warplens::render {
 
 /// Two sets of OpenGL buffers that CUDA can write: the window shows one while a launch fills the other.
-/// Only `planes` is for the launch's thread. The rest needs the OpenGL context.
-class Interop final : public gpu::PlaneTarget {
+/// Only `map_memory` is for the launch's thread. The rest needs the OpenGL context.
+class Interop final : public MapTarget {
 public:
     /// Tries to register a buffer. `wake` must make the window's thread call `serve` soon.
     explicit Interop(std::function<void()> wake);
@@ -30,10 +30,10 @@ public:
     /// Takes the hidden set back after a launch has filled it, and returns its buffers as the ones to show.
     std::vector<GLuint> present();
 
-    std::vector<void*> planes(const std::vector<u64>& sizes, std::stop_token stop) override;
+    std::vector<void*> map_memory(const std::vector<u64>& sizes, std::stop_token stop) override;
 
 private:
-    struct Plane {
+    struct SharedBuffer {
         GlBuffer buffer;
         gpu::Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource;
         u64 capacity = 0;
@@ -51,8 +51,8 @@ private:
     std::function<void()> wake_;
     mutable std::mutex mutex_;
     std::condition_variable_any served_;
-    std::vector<Plane> hidden_;
-    std::vector<Plane> shown_;
+    std::vector<SharedBuffer> hidden_;
+    std::vector<SharedBuffer> shown_;
     std::optional<std::vector<u64>> wanted_;
     bool mapped_ = false;
     std::string failure_;

@@ -24,8 +24,9 @@ void set_flag(const Shader& shader, const char* name, bool value) {
 }  // namespace
 
 const Shader& Painter::begin(const char* file, const Paint& paint, std::string defines) {
-    defines += planes_.on_gpu() ? "#define TEXEL_BUFFERS\n"
-                                : fmt::format("#define PLANE_SHIFT {}\n", std::countr_zero(u32{Planes::texture_width}));
+    defines += textures_.on_gpu()
+                   ? "#define TEXEL_BUFFERS\n"
+                   : fmt::format("#define PLANE_SHIFT {}\n", std::countr_zero(u32{MapTextures::texture_width}));
     const Shader& shader = shaders_.try_emplace(file + defines, file, defines).first->second;
     shader.use();
     std::array<std::array<float, 3>, palette::owners.size()> owners{};
@@ -39,7 +40,7 @@ const Shader& Painter::begin(const char* file, const Paint& paint, std::string d
     glUniform2fv(shader["origin"], 1, paint.origin.data());
     glUniform1f(shader["ui_scale"], paint.ui_scale);
     glUniform1i(shader["colour_by"], paint.colour_by);
-    const Launch launch = planes_.job().refusal ? Launch{} : planes_.job().launch();
+    const LaunchConfig launch = textures_.bound().refusal ? LaunchConfig{} : textures_.bound().launch();
     glUniform1ui(shader["block_threads"], launch.block_threads());
     glUniform2ui(shader["grid_size"], launch.grid.x, launch.grid.y);
     glUniform1ui(shader["threads_shown"],
@@ -58,19 +59,19 @@ void Painter::finish() const {
 }
 
 void Painter::draw(const CellPaint& paint) {
-    const Job& job = planes_.job();
+    const BoundLaunch& bound = textures_.bound();
     const Shader& shader = begin("cells.frag", paint.common);
     use_unit(shader, "records", 1);
     if (paint.kind == CellKind::threads) {
-        planes_.bind_records(thread_plane(job));
-        glUniform2i(shader["span"], 0, static_cast<GLint>(job.thread_map.width));
+        textures_.bind_records(thread_map_index(bound));
+        glUniform2i(shader["span"], 0, static_cast<GLint>(bound.thread_map.width));
     } else {
-        const Region& buffer = job.buffer(paint.common.buffer);
-        planes_.bind_records(
-            plane_index(paint.common.buffer, paint.kind == CellKind::writers ? Plane::writes : Plane::reads));
+        const Region& buffer = bound.buffer(paint.common.buffer);
+        textures_.bind_records(
+            map_index(paint.common.buffer, paint.kind == CellKind::writers ? MapKind::writes : MapKind::reads));
         glUniform1i(shader["count"], static_cast<GLint>(buffer.shape.count));
         glUniform2i(shader["span"], -static_cast<GLint>(margin_before),
-                    static_cast<GLint>(map_length(job, buffer) - margin_before));
+                    static_cast<GLint>(map_length(bound, buffer) - margin_before));
     }
     glUniform1i(shader["kind"], static_cast<GLint>(paint.kind));
     glUniform2fv(shader["pitch"], 1, paint.pitch.data());
@@ -81,25 +82,25 @@ void Painter::draw(const CellPaint& paint) {
 }
 
 void Painter::draw(const ImagePaint& paint) {
-    const Job& job = planes_.job();
+    const BoundLaunch& bound = textures_.bound();
     const size_t buffer = paint.common.buffer;
-    const bool complete = paint.complete && !paint.tint && (paint.plain || job.thread_map.by_position);
+    const bool complete = paint.complete && !paint.tint && (paint.plain || bound.thread_map.by_position);
     const auto macro = [](const char* name, bool defined) { return defined ? fmt::format("#define {}\n", name) : ""; };
     const Shader& shader =
         begin("image.frag", paint.common,
               macro("TINT", paint.tint) + macro("COMPLETE", complete) + macro("FAR", paint.scale < 1 || paint.smooth) +
-                  macro("NO_POSITIONS", !job.thread_map.by_position));
+                  macro("NO_POSITIONS", !bound.thread_map.by_position));
     use_unit(shader, "before", 1);
-    planes_.bind_image(buffer, true);
+    textures_.bind_image(buffer, true);
     use_unit(shader, "after", 2);
-    planes_.bind_image(buffer, false);
+    textures_.bind_image(buffer, false);
     use_unit(shader, "writes", 3);
-    if (!complete) planes_.bind_records(plane_index(buffer, Plane::writes));
+    if (!complete) textures_.bind_records(map_index(buffer, MapKind::writes));
     use_unit(shader, "threads", 4);
-    if (!paint.plain) planes_.bind_records(thread_plane(job));
+    if (!paint.plain) textures_.bind_records(thread_map_index(bound));
 
-    const Shape& shape = job.buffer(buffer).shape;
-    const ThreadMapShape& map = job.thread_map;
+    const Shape& shape = bound.buffer(buffer).shape;
+    const ThreadMapShape& map = bound.thread_map;
     glUniform2i(shader["image_size"], static_cast<GLint>(shape.columns), static_cast<GLint>(shape.rows()));
     glUniform2i(shader["map_size"], static_cast<GLint>(map.width), static_cast<GLint>(map.height));
     glUniform1f(shader["scale"], paint.scale);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "render/map_textures.h"
 #include "render/palette.h"
-#include "render/planes.h"
 
 namespace warplens::render {
 
@@ -44,7 +44,7 @@ struct ImagePaint {
 /// Colours rectangles straight from the planes, so that a cell costs nothing on the CPU.
 class Painter {
 public:
-    explicit Painter(Planes& planes) : planes_(planes) {}
+    explicit Painter(MapTextures& textures) : textures_(textures) {}
 
     void draw(const CellPaint& paint);
     void draw(const ImagePaint& paint);
@@ -53,7 +53,7 @@ private:
     const Shader& begin(const char* file, const Paint& paint, std::string defines = "");
     void finish() const;
 
-    Planes& planes_;
+    MapTextures& textures_;
     GlVertexArray no_vertices_;
     std::map<std::string, Shader> shaders_;  ///< By file and macros.
 };

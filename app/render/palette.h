@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "model/launch.h"
+#include "core/launch_config.h"
 
 /// Colours as 0xRRGGBB.
 namespace warplens::palette {
@@ -20,7 +20,7 @@ constexpr Ground light{0xFFFFFF, 0xE2E6EC};
 constexpr u32 fault = 0xFF5D5D;
 
 /// shaders/common.glsl has the same rule.
-inline u32 of_block(const Launch& launch, u32 block) {
+inline u32 of_block(const LaunchConfig& launch, u32 block) {
     const Dim3 at = launch.grid.at(block);
     return owners[(at.x + 3 * at.y + 5 * at.z) % owners.size()];
 }

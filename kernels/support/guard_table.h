@@ -44,6 +44,7 @@ struct GuardTable {
     unsigned long long max_steps;
     unsigned long long idle;
     unsigned region_count;
+    unsigned first_allocation;  ///< The regions from here on are allocations.
     unsigned buffer_count;
     unsigned map_width;
     unsigned map_height;

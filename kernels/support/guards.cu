@@ -1,4 +1,5 @@
-// The functions that a guarded kernel calls. app/gpu/guarded_ptx.cpp puts the calls in, passing every value as 64 bits.
+// The functions that a guarded kernel calls. app/backends/cuda/guarded_ptx.cpp puts the calls in, passing every value
+// as 64 bits.
 #include "support/guard_table.h"
 
 using namespace warplens;
@@ -16,6 +17,15 @@ __device__ unsigned id_of(const GuardThread* self) {
 
 __device__ bool aborted(const GuardThread* self) {
     return *static_cast<volatile unsigned*>(&self->table->abort) != 0;
+}
+
+/// The same rule as BoundLaunch::region_at.
+__device__ unsigned region_at(const GuardTable& table, u64 address) {
+    constexpr unsigned first_allocation_number = 0x8000;
+    const unsigned number = static_cast<unsigned>(address >> 40) & 0xFFFFU;
+    const bool is_allocation = number >= first_allocation_number;
+    const unsigned region = is_allocation ? number - first_allocation_number + table.first_allocation : number;
+    return region < table.region_count && is_allocation == (region >= table.first_allocation) ? region : 0;
 }
 
 __device__ void tally(const GuardThread* self, u64 site, unsigned region, bool misaligned, bool writes,
@@ -80,10 +90,9 @@ extern "C" __device__ u64 warplens_begin(GuardThread* self, GuardTable* table, c
     return aborted(self) ? 0 : 1;
 }
 
-/// Turns a made-up address (see app/model/region.h) into the real one, or into null when the access must be dropped.
+/// Turns a made-up address (see app/core/region.h) into the real one, or into null when the access must be dropped.
 extern "C" __device__ char* warplens_resolve(GuardThread* self, u64 address, u64 bytes, u64 use, u64 site) {
-    unsigned index = static_cast<unsigned>(address >> 40) & 0xFFFFU;
-    if (index >= self->table->region_count) index = 0;
+    const unsigned index = region_at(*self->table, address);
     GuardRegion& region = self->table->regions[index];
     const long long offset = static_cast<long long>(address & ((1ULL << 40) - 1)) - (1LL << 39);
     const bool writes = (use & guard_writes) != 0;

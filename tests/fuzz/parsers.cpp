@@ -1,16 +1,18 @@
 // libFuzzer's entry point. $WARPLENS_FUZZ names the parser. Any input may be refused, and nothing else may happen.
 #include <unistd.h>
 
-#include "compile/device_code.h"
-#include "compile/shared_probes.h"
-#include "host/launches.h"
-#include "platform/platform.h"
-#include "ptx/kernel.h"
-#include "ptx/parser.h"
-#include "scene/scene_file.h"
-#include "scene/specs.h"
-#include "system/files.h"
-#include "system/text_file.h"
+#include "base/files.h"
+#include "base/text_file.h"
+#include "compiler/ptx/kernel.h"
+#include "compiler/ptx/parser.h"
+#include "compiler/source/device_code.h"
+#include "compiler/source/shared_probes.h"
+#include "core/inputs/notation.h"
+#include "formats/lesson_file.h"
+#include "formats/scene_file.h"
+#include "platform/paths.h"
+#include "program/reading/launches.h"
+#include "session/document_files.h"
 
 namespace warplens {
 namespace {
@@ -51,11 +53,11 @@ void fuzz_scene(const std::string& text) {
     static const std::filesystem::path file =
         std::filesystem::temp_directory_path() / ("warplens-fuzz-" + std::to_string(getpid()) + ".toml");
     write_file(file, text);
-    may_refuse([&] { scene_of(load_scene(file).setup); });
+    may_refuse([&] { spec_of(open_target(file)); });
     may_refuse([&] {
         const auto lesson = std::make_shared<Lesson>(load_lesson(file, platform::data_path("kernels")));
-        scene_of(open_variant(lesson, lesson->variants.size() - 1));
-        for (const Preset& preset : lesson->presets) scene_of(open_preset(lesson, preset));
+        spec_of(open_variant(lesson, lesson->variants.size() - 1));
+        for (const LessonStep& step : lesson->steps) spec_of(open_step(lesson, step));
     });
     std::filesystem::remove(file);
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "compile/nvrtc.h"
+#include "compiler/nvrtc/nvrtc.h"
 
 namespace warplens::testing {
 
 /// What ptxas says against the scene's guarded PTX. Empty when it assembles, within 64 registers.
-std::string assembly_errors(const Scene& scene, Build build);
+std::string assembly_errors(const LaunchSpec& spec, Build build);
 
 }  // namespace warplens::testing

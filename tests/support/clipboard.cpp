@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "model/basics.h"
+#include "base/basics.h"
 
 // Last, because of its macros.
 #include <X11/Xlib.h>

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "model/words.h"
-#include "platform/platform.h"
+#include "base/text.h"
+#include "platform/paths.h"
 #include "support/clipboard.h"
-#include "system/files.h"
 
 // Last, because of its macros.
 #include <X11/Xlib.h>
@@ -21,11 +21,9 @@ using namespace std::chrono_literals;
 using Json = nlohmann::json;
 
 Json read_transcript(const std::string& file) {
-    try {
-        return Json::parse(read_file(file));
-    } catch (const std::exception&) {  // Not written yet, or replaced in mid-read.
-        return {{"texts", Json::array()}, {"controls", Json::object()}, {"settled", false}, {"frame", 0}};
-    }
+    // Each frame replaces the file in one step, so a file that is open stays whole however long the reading takes.
+    if (std::ifstream stream(file); stream) return Json::parse(stream);
+    return {{"texts", Json::array()}, {"controls", Json::object()}, {"settled", false}, {"frame", 0}};
 }
 
 Place to_place(const Json& numbers) {

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "model/basics.h"
+#include "base/basics.h"
 #include "support/programs.h"
 
 namespace warplens::testing {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "engine/workshop.h"
-#include "model/result.h"
+#include "compiler/kernel_cache.h"
+#include "core/access_maps.h"
 
 namespace warplens::testing {
 
 /// Runs the PTX that a GPU would get, guards and all, in the emulator. The planes are those that the guards fill.
-Picture run_guards_in_emulator(const Prepared& prepared);
+AccessMaps run_guards_in_emulator(const BoundLaunch& inner);
 
 }  // namespace warplens::testing

@@ -6,7 +6,7 @@
 #include <array>
 #include <limits>
 
-#include "model/words.h"
+#include "base/text.h"
 
 namespace warplens::testing {
 namespace {

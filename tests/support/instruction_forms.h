@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/basics.h"
+#include "base/basics.h"
 
 namespace warplens::testing {
 

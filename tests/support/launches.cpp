@@ -1,7 +1,7 @@
 #include "support/launches.h"
 
-#include "platform/platform.h"
-#include "scene/specs.h"
+#include "core/inputs/notation.h"
+#include "platform/paths.h"
 
 namespace warplens::testing {
 namespace {
@@ -20,72 +20,73 @@ std::filesystem::path test_data(const std::string& relative) {
     return std::filesystem::canonical(platform::data_path("assets")).parent_path() / "tests" / relative;
 }
 
-Engine& emulator_engine() {
-    static Engine engine(BackendChoice::emulator);
-    return engine;
+Pipeline& emulator_pipeline() {
+    static Pipeline pipeline(BackendChoice::emulator);
+    return pipeline;
 }
 
-Engine& gpu_engine() {
-    static Engine engine(BackendChoice::automatic);
-    return engine;
+Pipeline& gpu_pipeline() {
+    static Pipeline pipeline(BackendChoice::automatic);
+    return pipeline;
 }
 
 void OnEachBackend::SetUp() {
-    if (on_gpu() && !gpu_engine().device().usable()) GTEST_SKIP() << "no GPU: " << gpu_engine().gpu_lack();
+    if (on_gpu() && !gpu_launcher().device().usable()) GTEST_SKIP() << "no GPU: " << gpu_launcher().gpu_lack();
 }
 
-Outcome OnEachBackend::run(const Scene& scene) {
-    Outcome outcome = engine().run(scene);
-    EXPECT_EQ(outcome.picture.backend, on_gpu() ? Backend::gpu : Backend::emulator) << outcome.why_emulated;
-    return outcome;
+RunResult OnEachBackend::run(const LaunchSpec& spec) {
+    RunResult result = launcher().run(spec);
+    EXPECT_EQ(result.maps.backend, on_gpu() ? BackendKind::gpu : BackendKind::emulator) << result.why_emulated;
+    return result;
 }
 
-Scene kernel_scene(const std::string& source, Dim3 grid, Dim3 block, const Arguments& arguments) {
-    Scene scene{.code = {.file_name = "test.cu", .text = source}, .launch = {grid, block}};
-    for (const auto& [name, spec] : arguments) scene.arguments[name] = parse_argument(spec);
-    return scene;
+LaunchSpec kernel_spec(const std::string& source, Dim3 grid, Dim3 block, const Arguments& arguments) {
+    LaunchSpec spec{.code = {.file_name = "test.cu", .text = source}, .launch = {grid, block}};
+    for (const auto& [name, notation] : arguments) spec.arguments[name] = parse_argument(notation);
+    return spec;
 }
 
-Scene lesson_scene(const std::string& lesson, const std::string& variant, const Numbers& numbers,
-                   std::optional<Dim3> block, std::optional<Dim3> grid) {
+LaunchSpec lesson_spec(const std::string& lesson, const std::string& variant, const Numbers& numbers,
+                       std::optional<Dim3> block, std::optional<Dim3> grid) {
     const LessonPtr opened = lesson_named(lesson);
-    Setup setup = open_variant(opened, opened->variant_named(variant));
-    for (const auto& [name, value] : numbers) setup.numbers.at(name) = value;
-    setup.block = block.value_or(setup.block);
-    setup.grid = grid.value_or(setup.grid);
-    if (grid) setup.fit = Fit::off;
-    return scene_of(setup);
+    Document document = open_variant(opened, opened->variant_named(variant));
+    for (const auto& [name, value] : numbers) document.numbers.at(name) = value;
+    document.block = block.value_or(document.block);
+    document.grid = grid.value_or(document.grid);
+    if (grid) document.fit = Fit::off;
+    return spec_of(document);
 }
 
-std::vector<double> values_of(const Outcome& outcome, const std::string& buffer) {
-    const size_t index = outcome.job().require_buffer(buffer);
-    return as_numbers(outcome.job().buffer(index).shape, outcome.picture.planes[plane_index(index, Plane::values)]);
+std::vector<double> values_of(const RunResult& result, const std::string& buffer) {
+    const size_t index = result.bound().require_buffer(buffer);
+    return as_numbers(result.bound().buffer(index).shape, result.maps.values(index));
 }
 
-std::vector<double> inputs_of(const Outcome& outcome, const std::string& buffer) {
-    const Region& region = outcome.job().buffer(outcome.job().require_buffer(buffer));
+std::vector<double> inputs_of(const RunResult& result, const std::string& buffer) {
+    const Region& region = result.bound().buffer(result.bound().require_buffer(buffer));
     return as_numbers(region.shape, *region.contents);
 }
 
-std::vector<i64> owners_of(const Outcome& outcome, const std::string& buffer) {
-    const size_t index = outcome.job().require_buffer(buffer);
+std::vector<i64> owners_of(const RunResult& result, const std::string& buffer) {
+    const size_t index = result.bound().require_buffer(buffer);
     std::vector<i64> owners;
-    for (u64 element = 0; element < outcome.job().buffer(index).shape.count; ++element) {
-        const auto writer = writer_of(outcome.picture.write_record(index, element));
+    for (u64 element = 0; element < result.bound().buffer(index).shape.count; ++element) {
+        const auto writer = writer_of(result.maps.write_record(index, element));
         owners.push_back(writer ? i64{*writer} : -1);
     }
     return owners;
 }
 
-const BufferTotals& totals_of(const Outcome& outcome, const std::string& buffer) {
-    return outcome.picture.totals[outcome.job().require_buffer(buffer)];
+const BufferTotals& totals_of(const RunResult& result, const std::string& buffer) {
+    return result.maps.totals[result.bound().require_buffer(buffer)];
 }
 
-void expect_same_planes(const Picture& seen, const Picture& wanted) {
-    ASSERT_EQ(seen.planes.size(), wanted.planes.size());
-    for (size_t plane = 0; plane < seen.planes.size(); ++plane) {
-        std::array both{Bytes(seen.planes[plane].as<u8>()), Bytes(wanted.planes[plane].as<u8>())};
-        for (size_t side = 0; side < 2 && plane % planes_per_buffer == static_cast<size_t>(Plane::writes); ++side) {
+void expect_same_maps(const AccessMaps& seen, const AccessMaps& wanted) {
+    ASSERT_FALSE(wanted.data.empty());
+    ASSERT_EQ(seen.data.size(), wanted.data.size());
+    for (size_t plane = 0; plane < seen.data.size(); ++plane) {
+        std::array both{Bytes(seen.data[plane].as<u8>()), Bytes(wanted.data[plane].as<u8>())};
+        for (size_t side = 0; side < 2 && plane % maps_per_buffer == static_cast<size_t>(MapKind::writes); ++side) {
             // Of a record's `order`, only the thread is the same on both; the guards rank writes with the rest.
             for (WriteRecord& record : both.at(side).as<WriteRecord>())
                 record = {record.order & rank_mask, record.block_start, record.count > 1 ? 0 : record.pass,
@@ -95,14 +96,14 @@ void expect_same_planes(const Picture& seen, const Picture& wanted) {
     }
 }
 
-Kinds kinds_of(const Outcome& outcome) {
+Kinds kinds_of(const RunResult& result) {
     Kinds kinds;
-    for (const Finding& finding : outcome.findings) kinds.emplace(id_of(finding.kind));
+    for (const Finding& finding : result.report.findings) kinds.emplace(id_of(finding.kind));
     return kinds;
 }
 
-u64 count_of(const Outcome& outcome, FindingKind kind) {
-    return total_count(outcome.findings, kind);
+u64 count_of(const RunResult& result, FindingKind kind) {
+    return total_count(result.report.findings, kind);
 }
 
 std::string refusal_of(const std::function<void()>& action) {

@@ -5,8 +5,19 @@
 #include <filesystem>
 #include <set>
 
-#include "engine/engine.h"
-#include "scene/setup.h"
+#include "backends/launcher.h"
+#include "formats/lesson_library.h"
+#include "session/document_files.h"
+#include "session/pipeline.h"
+
+namespace warplens {
+
+/// So that a failed expectation shows the words.
+inline std::ostream& operator<<(std::ostream& out, const Message& message) {
+    return out << message.str();
+}
+
+}  // namespace warplens
 
 namespace warplens::testing {
 
@@ -15,18 +26,31 @@ using Kinds = std::set<std::string>;
 
 std::filesystem::path test_data(const std::string& relative);
 
-/// One engine for each back end, shared by the tests of a process.
-Engine& emulator_engine();
-Engine& gpu_engine();
+/// One pipeline for each back end, shared by the tests of a process.
+Pipeline& emulator_pipeline();
+Pipeline& gpu_pipeline();
+
+inline Launcher& emulator_launcher() {
+    return emulator_pipeline().launcher();
+}
+
+inline Launcher& gpu_launcher() {
+    return gpu_pipeline().launcher();
+}
+
+inline RunResult run_unchecked(Launcher& launcher, const LaunchSpec& spec, const std::stop_token& stop = {}) {
+    return launcher.run_unchecked(launcher.bind(spec), nullptr, stop);
+}
 
 /// A suite that runs once on the emulator and once on the GPU, where it is skipped if there is none.
 class OnEachBackend : public ::testing::TestWithParam<std::string> {
 protected:
     void SetUp() override;
-    static Engine& engine() { return on_gpu() ? gpu_engine() : emulator_engine(); }
+    static Pipeline& pipeline() { return on_gpu() ? gpu_pipeline() : emulator_pipeline(); }
+    static Launcher& launcher() { return pipeline().launcher(); }
     static bool on_gpu() { return GetParam() == "gpu"; }
     /// Also checks that the chosen back end is the one that ran.
-    static Outcome run(const Scene& scene);
+    static RunResult run(const LaunchSpec& spec);
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type's name.
@@ -37,20 +61,20 @@ protected:
 
 // NOLINTEND(bugprone-macro-parentheses)
 
-Scene kernel_scene(const std::string& source, Dim3 grid, Dim3 block, const Arguments& arguments);
+LaunchSpec kernel_spec(const std::string& source, Dim3 grid, Dim3 block, const Arguments& arguments);
 
 /// With a grid, the lesson's fitting is off.
-Scene lesson_scene(const std::string& lesson, const std::string& variant, const Numbers& numbers = {},
-                   std::optional<Dim3> block = {}, std::optional<Dim3> grid = {});
+LaunchSpec lesson_spec(const std::string& lesson, const std::string& variant, const Numbers& numbers = {},
+                       std::optional<Dim3> block = {}, std::optional<Dim3> grid = {});
 
-std::vector<double> values_of(const Outcome& outcome, const std::string& buffer);
-std::vector<double> inputs_of(const Outcome& outcome, const std::string& buffer);
-std::vector<i64> owners_of(const Outcome& outcome, const std::string& buffer);
-const BufferTotals& totals_of(const Outcome& outcome, const std::string& buffer);
+std::vector<double> values_of(const RunResult& result, const std::string& buffer);
+std::vector<double> inputs_of(const RunResult& result, const std::string& buffer);
+std::vector<i64> owners_of(const RunResult& result, const std::string& buffer);
+const BufferTotals& totals_of(const RunResult& result, const std::string& buffer);
 /// Values, owners, counts and threads, as far as a GPU's guards and the emulator promise the same.
-void expect_same_planes(const Picture& seen, const Picture& wanted);
-Kinds kinds_of(const Outcome& outcome);
-u64 count_of(const Outcome& outcome, FindingKind kind);
+void expect_same_maps(const AccessMaps& seen, const AccessMaps& wanted);
+Kinds kinds_of(const RunResult& result);
+u64 count_of(const RunResult& result, FindingKind kind);
 
 /// The message of the InputError that `action` throws; empty when it throws none.
 std::string refusal_of(const std::function<void()>& action);

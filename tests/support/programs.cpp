@@ -7,7 +7,7 @@
 
 #include <csignal>
 
-#include "system/files.h"
+#include "base/files.h"
 
 namespace warplens::testing {
 namespace {

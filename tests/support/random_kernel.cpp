@@ -13,7 +13,7 @@ class Generator {
 public:
     explicit Generator(u32 seed) : random_(seed) {}
 
-    Scene run() {
+    LaunchSpec run() {
         const Dim3 block = std::array<Dim3, 7>{{{1}, {7}, {32}, {33}, {5, 9}, {4, 3, 6}, {128}}}.at(pick(7));
         const Dim3 grid = std::array<Dim3, 4>{{{1}, {3}, {2, 2}, {1, 2, 2}}}.at(pick(4));
         const u64 threads = grid.count() * block.count();
@@ -27,9 +27,9 @@ public:
             "b}};\n"
             "tile[t] = a;\n__syncthreads();\n{}out[3 * N + mine] = a ^ b ^ c ^ d;\n}}",
             block.count(), threads, pick(50), random_(), body);
-        return kernel_scene(source, grid, block,
-                            {{"in", fmt::format("u32[{}]=iota({},40503001)", threads, pick(1000))},
-                             {"out", fmt::format("u32[{}]=zeros", 4 * threads)}});
+        return kernel_spec(source, grid, block,
+                           {{"in", fmt::format("u32[{}]=iota({},40503001)", threads, pick(1000))},
+                            {"out", fmt::format("u32[{}]=zeros", 4 * threads)}});
     }
 
 private:
@@ -122,7 +122,7 @@ private:
 
 }  // namespace
 
-Scene random_kernel(u32 seed) {
+LaunchSpec random_kernel(u32 seed) {
     return Generator(seed).run();
 }
 

@@ -1,0 +1,116 @@
+#include "analysis/checks/barrier_check.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace warplens {
+
+void BarrierCheck::Party::add(const WarpAt& at) {
+    if (threads == 0 || at.first_thread() < first.thread) first = {at.first_thread(), at.line};
+    threads += lane_count(at.lanes);
+}
+
+void BarrierCheck::block_started(u32 /*block*/) {
+    waiting_.clear();
+    returned_ = skipped_ = {};
+    derailed_ = false;
+}
+
+void BarrierCheck::barrier_reached(const WarpAt& at, u32 barrier) {
+    waiting_[barrier].add(at);
+}
+
+void BarrierCheck::exited(const WarpAt& at) {
+    (bound_.return_lines.contains(at.line) ? returned_ : skipped_).add(at);
+}
+
+void BarrierCheck::stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) {
+    derailed_ = true;
+}
+
+void BarrierCheck::barrier_released() {
+    const auto same_barrier = [] {
+        return tr(
+            "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
+    };
+    const LaunchConfig& launch = bound_.launch();
+    const Party& waiting = waiting_.begin()->second;
+    const auto opening = [&] {
+        return tr_count(waiting.threads, "In {1}, {0} thread waits at the barrier on line {2}",
+                        "In {1}, {0} threads wait at the barrier on line {2}",
+                        block_name(launch, launch.block_of(waiting.first.thread)), waiting.first.line);
+    };
+    if (waiting_.size() > 1) {
+        const Party& others = std::next(waiting_.begin())->second;
+        report(
+            Severity::error, waiting, others,
+            tr_count(others.threads,
+                     "{1} while {0} thread waits at another, on line {2} ({3} is the first). A real GPU may hang here.",
+                     "{1} while {0} threads wait at another, on line {2} ({3} is the first). A real GPU may hang here.",
+                     opening(), others.first.line, thread_name(launch, others.first.thread)),
+            same_barrier());
+        derailed_ = true;
+    } else if (skipped_.threads > 0 && !derailed_) {
+        report(Severity::error, waiting, skipped_,
+               tr_count(skipped_.threads,
+                        "{1}, while {0} thread goes past it ({2} is the first). CUDA leaves that undefined.",
+                        "{1}, while {0} threads go past it ({2} is the first). CUDA leaves that undefined.", opening(),
+                        thread_name(launch, skipped_.first.thread)),
+               same_barrier());
+    } else if (returned_.threads > 0 && !derailed_) {
+        report(
+            Severity::warning, waiting, returned_,
+            tr_count(returned_.threads, "{1}, which {0} thread never reaches ({2} is the first).",
+                     "{1}, which {0} threads never reach ({2} is the first).", opening(),
+                     thread_name(launch, returned_.first.thread)) +
+                " " +
+                tr("Today's GPUs let the rest go on, but what the missing threads should have loaded is missing too."),
+            tr("Guard the work with an if, and let every thread reach __syncthreads()."));
+    }
+    waiting_.clear();
+}
+
+void BarrierCheck::warp_stuck(const WarpAt& at, const WarpAt& absent) {
+    Party waiting;
+    Party others;
+    waiting.add(at);
+    others.add(absent);
+    report(Severity::error, waiting, others,
+           tr("{} waits at the warp-level call on line {} for lanes that wait at the barrier on line {}. A "
+              "real GPU may hang here.",
+              capitalised(thread_name(bound_.launch(), at.first_thread())), at.line, absent.line),
+           tr("The mask must name only lanes that make the call: move the call out of the if, or take the mask from "
+              "__ballot_sync."));
+}
+
+void BarrierCheck::report(Severity severity, const Party& waiting, const Party& others, const Message& message,
+                          const Message& fix) {
+    const Finding finding{.kind = FindingKind::barrier_divergence,
+                          .severity = severity,
+                          .count = 0,
+                          .message = message,
+                          .fix = fix,
+                          .culprits = {waiting.first, others.first}};
+    findings_.try_emplace({waiting.first.line, severity}, finding).first->second.count += waiting.threads;
+}
+
+void BarrierCheck::add(const BarrierCheck& other) {
+    for (const auto& [key, finding] : other.findings_) {
+        const auto [entry, fresh] = findings_.try_emplace(key, finding);
+        if (fresh) continue;
+        Finding& known = entry->second;
+        const u64 count = known.count + finding.count;
+        if (finding.culprits.front().thread < known.culprits.front().thread) known = finding;
+        known.count = count;
+    }
+}
+
+std::vector<Finding> BarrierCheck::findings() const {
+    std::vector<Finding> findings;
+    findings.reserve(findings_.size());
+    for (const auto& [key, finding] : findings_) findings.push_back(finding);
+    return findings;
+}
+
+}  // namespace warplens

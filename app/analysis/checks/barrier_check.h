@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "core/bound_launch.h"
+#include "core/finding.h"
+#include "core/observer.h"
+
+namespace warplens {
+
+/// Finds barriers that only some threads of a block reach.
+class BarrierCheck final : public Observer {
+public:
+    explicit BarrierCheck(const BoundLaunch& bound) : bound_(bound) {}
+
+    void block_started(u32 block) override;
+    void barrier_reached(const WarpAt& at, u32 barrier) override;
+    void barrier_released() override;
+    void warp_stuck(const WarpAt& at, const WarpAt& absent) override;
+    void exited(const WarpAt& at) override;
+    void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
+
+    /// Takes in what another core found in other blocks.
+    void add(const BarrierCheck& other);
+    [[nodiscard]] std::vector<Finding> findings() const;
+
+private:
+    struct Party {
+        ThreadAtLine first;
+        u64 threads = 0;
+
+        void add(const WarpAt& at);
+    };
+
+    void report(Severity severity, const Party& waiting, const Party& others, const Message& message,
+                const Message& fix);
+
+    const BoundLaunch& bound_;
+    std::map<u32, Party> waiting_;  ///< By barrier.
+    Party returned_;
+    Party skipped_;          ///< Those that ran to the kernel's end.
+    bool derailed_ = false;  ///< An earlier fault in this block explains why threads are missing.
+    std::map<std::pair<int, Severity>, Finding> findings_;
+};
+
+}  // namespace warplens

@@ -1,0 +1,169 @@
+#include "analysis/checks/map_findings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "core/limits.h"
+
+namespace warplens {
+namespace {
+
+/// What is wrong with the place that a stray access names, and the usual fix.
+std::pair<Message, Message> stray_reason(const Region& region, const BadAccesses& bad) {
+    if (region.space == Space::nowhere) return {"", tr("Check that the pointer is set, and the arithmetic on it.")};
+    if (bad.offset >= 0 && static_cast<u64>(bad.offset) + bad.bytes <= region.shape.bytes()) {
+        if (region.space == Space::local)
+            return {tr(", but atomics work on global and shared memory only"), tr("Move the variable there.")};
+        return {tr(", which a kernel may only read"), tr("Use global memory for what the kernel writes.")};
+    }
+    if (region.space == Space::local) {
+        return {tr(", which take {}", counted(region.shape.bytes(), "byte")),
+                tr("Check the index against the local array's size.")};
+    }
+    if (region.is_dynamic) {
+        return {tr(", but the launch gives {} room for {}", region.name, counted(region.shape.count, "element")),
+                tr("An extern __shared__ array takes its size in bytes from the third value in <<<blocks, threads, "
+                   "bytes>>>.")};
+    }
+    if (bad.offset >= 0 && region.space == Space::global && region.shape.columns > 0) {
+        return {tr(", past the end of its {}", counted(region.shape.rows(), "row")),
+                tr("Test both coordinates first, as in if (x < W && y < H): a grid that is rounded up hangs over two "
+                   "edges.")};
+    }
+    if (bad.offset < 0)
+        return {tr(", before the start of {}", region.name),
+                tr("Test that the index is at least 0: the first thread has no left neighbour.")};
+    return {tr(", past the end of its {}", counted(region.shape.count, "element")),
+            region.space == Space::global
+                ? tr("Test the index first, as in if (i < n): a grid that is rounded up has spare threads.")
+                : tr("Check the index against the array's declared size, and that size against the block's.")};
+}
+
+Finding describe(const BoundLaunch& bound, const BadAccesses& bad) {
+    const Region& region = bound.regions[bad.region];
+    const i64 element = element_at(region, bad.offset);
+    const Message who = capitalised(thread_name(bound.launch(), bad.thread));
+    const Message verb = bad.reads == 0 ? tr("writes") : (bad.writes == 0 ? tr("reads") : tr("accesses"));
+    Finding finding{.kind = bad.misaligned ? FindingKind::misaligned : FindingKind::out_of_bounds,
+                    .count = bad.reads + bad.writes,
+                    .culprits = {{bad.thread, bad.line}},
+                    .region = bad.region,
+                    .element = element};
+    if (bad.misaligned) {
+        finding.message =
+            tr("{} {} {} bytes at {} on line {}, but that address is no multiple of {}. A real GPU stops with "
+               "cudaErrorMisalignedAddress.",
+               who, verb, bad.bytes, element_name(region, element), bad.line, bad.bytes);
+        finding.fix =
+            tr("Keep offsets and row lengths to multiples of {} bytes, or access the values one by one.", bad.bytes);
+    } else {
+        const auto [reason, fix] = stray_reason(region, bad);
+        finding.message = tr("{} {} {} on line {}{}.", who, verb, element_name(region, element), bad.line, reason);
+        finding.fix = fix;
+    }
+    return finding;
+}
+
+Finding describe(const BoundLaunch& bound, const Stop& stop) {
+    const Message who = capitalised(thread_name(bound.launch(), stop.thread));
+    Finding finding{.kind = FindingKind::step_limit, .count = stop.count, .culprits = {{stop.thread, stop.line}}};
+    if (stop.cause == StopCause::step_limit) {
+        finding.message = tr("{} was still in the loop on line {} after {}, so the launch was stopped.", who, stop.line,
+                             counted(bound.max_steps, "iteration"));
+        finding.fix =
+            tr("Check that the loop's condition can become false. If it really needs longer, raise --max-steps.");
+    } else if (stop.cause == StopCause::recursion) {
+        finding.message =
+            tr("{} is more than {} calls deep in the recursion on line {}.", who, limits::recursion_depth, stop.line);
+        finding.fix = tr("Check the base case, or use a loop: a GPU thread's stack is small.");
+    } else {
+        finding.kind = FindingKind::assertion;
+        const Message what = stop.cause == StopCause::trap
+                                 ? tr("calls __trap()")
+                                 : tr("fails assert({})", stop.detail.empty() ? "..." : stop.detail);
+        finding.message = tr("{} {} on line {}. A real GPU ends the whole launch there.", who, what, stop.line);
+        finding.fix = tr("Select the thread to see the values that led there.");
+    }
+    return finding;
+}
+
+std::optional<Finding> find_holes(const BoundLaunch& bound, size_t buffer, const BufferTotals& totals) {
+    const Region& region = bound.buffer(buffer);
+    const bool is_output = buffer == bound.buffer_named(bound.spec.output) && !bound.spec.sparse_output;
+    const bool is_passed = std::ranges::count(bound.parameters, bound.buffers[buffer], &Parameter::buffer) > 0;
+    const bool expected = is_output || (is_passed && !region.contents && !region.is_const);
+    const u64 holes = region.shape.count - totals.written;
+    if (!expected || holes == 0) return std::nullopt;
+    const auto first = static_cast<i64>(region.shape.count - totals.from_first_hole);
+    return Finding{
+        .kind = FindingKind::unwritten_output,
+        .count = holes,
+        .message = tr("No thread writes {} of the {} of {}, starting with {}.", grouped(holes),
+                      counted(region.shape.count, "element"), region.name, element_name(region, first)),
+        .fix = tr(
+            "Round the grid up with (n + threads - 1) / threads or loop with a grid stride, and check that the index "
+            "uses both blockIdx and threadIdx."),
+        .region = bound.buffers[buffer],
+        .element = first};
+}
+
+}  // namespace
+
+std::vector<Finding> findings_of(const BoundLaunch& bound, const AccessMaps& maps) {
+    if (bound.refusal) {
+        return {{.kind = FindingKind::invalid_launch,
+                 .message =
+                     tr("CUDA refuses this launch: {}. The error is {}{}.", bound.refusal->reason, refused_launch_error,
+                        bound.refusal->is_shape ? tr(" (cudaErrorInvalidConfiguration in older versions)") : ""),
+                 .fix = bound.refusal->fix +
+                        tr(" A refused launch is silent unless the program calls cudaGetLastError().")}};
+    }
+    std::vector<BadAccesses> bad_accesses = maps.bad_accesses;
+    std::ranges::sort(bad_accesses, {}, [&](const BadAccesses& bad) {
+        return std::tuple(bad.misaligned, bad.line, bound.report_order(bad.region));
+    });
+    std::vector<Finding> findings;
+    findings.reserve(bad_accesses.size() + maps.stops.size());
+    for (const BadAccesses& bad : bad_accesses) findings.push_back(describe(bound, bad));
+    for (const Stop& stop : maps.stops) findings.push_back(describe(bound, stop));
+    if (!maps.stops.empty()) return findings;
+    for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
+        if (const auto holes = find_holes(bound, buffer, maps.totals[buffer])) findings.push_back(*holes);
+    }
+    return findings;
+}
+
+std::optional<Finding> compare_with_reference(const BoundLaunch& bound, const AccessMaps& maps, const Bytes& expected) {
+    const std::optional<size_t> buffer = bound.buffer_named(bound.spec.output);
+    if (!buffer) return std::nullopt;
+    const Region& region = bound.buffer(*buffer);
+    const Bytes& values = maps.values(*buffer);
+    const u64 size = region.shape.element_bytes();
+    if (std::ranges::equal(values.as<u8>(), expected.as<u8>())) return std::nullopt;
+    std::optional<Finding> finding;
+    for (u64 element = 0; element < region.shape.count; ++element) {
+        const u8* got = values.data() + element * size;
+        const u8* wanted = expected.data() + element * size;
+        const std::optional<ThreadId> writer = writer_of(maps.write_record(*buffer, element));
+        if ((!writer && !bound.spec.sparse_output) || std::memcmp(got, wanted, size) == 0) continue;
+        if (finding) {
+            ++finding->count;
+            continue;
+        }
+        const auto index = static_cast<i64>(element);
+        finding = {.kind = FindingKind::wrong_result,
+                   .message = tr("{} leaves {} in {}, where the reference has {}.",
+                                 writer ? capitalised(thread_name(bound.launch(), *writer)) : tr("The launch"),
+                                 format_element(region.shape, got), element_name(region, index),
+                                 format_element(region.shape, wanted)),
+                   .fix = tr("Mend any other finding first. Then select the element to see what went into it."),
+                   .culprits = writer ? std::vector<ThreadAtLine>{{*writer, 0}} : std::vector<ThreadAtLine>{},
+                   .region = bound.buffers[*buffer],
+                   .element = index};
+    }
+    return finding;
+}
+
+}  // namespace warplens

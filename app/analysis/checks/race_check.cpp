@@ -1,0 +1,177 @@
+#include "analysis/checks/race_check.h"
+
+#include <algorithm>
+
+#include "analysis/checks/race_wording.h"
+
+namespace warplens {
+
+RaceCheck::RaceCheck(const BoundLaunch& bound, const Ordering& ordering)
+    : bound_(bound), ordering_(ordering), shadows_(bound.regions.size()) {}
+
+void RaceCheck::block_started(u32 /*block*/) {
+    for (size_t region = 0; region < shadows_.size(); ++region) {
+        Shadow& shadow = shadows_[region];
+        if (bound_.regions[region].space != Space::shared || shadow.cells.size() == 0) continue;
+        std::memset(shadow.cells.data(), 0, shadow.cells.size());
+        shadow.crowds_used = 0;
+    }
+}
+
+void RaceCheck::narrow(Shadow& shadow, u64 bytes, u32 shift) {
+    const Bytes wide = std::exchange(shadow.cells, Bytes(divide_up(bytes, u64{1} << shift) * sizeof(Cell)));
+    const u32 split = std::exchange(shadow.shift, shift) - shift;
+    if (wide.size() == 0) return;
+    const std::vector<Crowd> crowds = std::exchange(shadow.crowds, {});
+    shadow.crowds_used = 0;
+    const std::span<Cell> cells = shadow.cells.as<Cell>();
+    for (u64 index = 0; index < cells.size(); ++index) {
+        const Cell& whole = wide.as<Cell>()[index >> split];
+        if (whole.owner == 0) continue;
+        const u32 bits = 8U << shift;
+        const auto part_of = [&](u32 value) {
+            return (value >> (bits * (index % (1U << split)))) & ((1U << bits) - 1);
+        };
+        Cell& cell = cells[index] = whole;
+        cell.value = part_of(whole.value);
+        if (whole.owner != crowded) continue;
+        for (Witness& witness : new_crowd(shadow, cell) = crowds[whole.value]) witness.value = part_of(witness.value);
+    }
+}
+
+RaceCheck::Crowd& RaceCheck::new_crowd(Shadow& shadow, Cell& cell) {
+    if (shadow.crowds_used == shadow.crowds.size()) shadow.crowds.emplace_back();
+    cell.owner = crowded;
+    cell.value = static_cast<u32>(shadow.crowds_used++);
+    shadow.crowds[cell.value].clear();
+    return shadow.crowds[cell.value];
+}
+
+RaceCheck::Crowd& RaceCheck::crowd_of(Shadow& shadow, Cell& cell) {
+    if (cell.owner == crowded) return shadow.crowds[cell.value];
+    const Cell was = cell;
+    const ThreadId thread = was.owner - 1;
+    Crowd& crowd = new_crowd(shadow, cell);
+    if (was.write_line != 0) crowd.push_back({{thread, was.write_time}, was.value, was.write_line, AccessKind::write});
+    if (was.other_value_time != 0)
+        crowd.push_back({{thread, was.other_value_time - 1}, ~was.value, was.write_line, AccessKind::write});
+    if (was.read_line != 0) crowd.push_back({{thread, was.read_time}, 0, was.read_line, AccessKind::read});
+    return crowd;
+}
+
+bool RaceCheck::stays_private(Cell& cell, const Witness& access) {
+    if (cell.owner != 0 && cell.owner != access.moment.thread + 1) return false;
+    if (access.kind == AccessKind::read) {
+        cell.read_time = access.moment.time;
+        cell.read_line = access.line;
+    } else if (access.kind == AccessKind::write) {
+        if (cell.write_line != 0 && cell.value != access.value) cell.other_value_time = cell.write_time + 1;
+        cell.value = access.value;
+        cell.write_time = access.moment.time;
+        cell.write_line = access.line;
+    } else {
+        return false;
+    }
+    cell.owner = access.moment.thread + 1;
+    return true;
+}
+
+std::optional<RaceCheck::Witness> RaceCheck::meet(Crowd& crowd, const Witness& access) {
+    const auto is_atomic = [](AccessKind kind) {
+        return kind == AccessKind::atomic || kind == AccessKind::atomic_read;
+    };
+    std::optional<Witness> rival;
+    for (const Witness& earlier : crowd) {
+        if (!writes(earlier.kind) && !writes(access.kind)) continue;
+        if (writes(earlier.kind) && reads(access.kind) && !ordering_.in_this_block(earlier.moment.thread))
+            blocks_interact_ = true;
+        const bool same_write =
+            earlier.kind == AccessKind::write && access.kind == AccessKind::write && earlier.value == access.value;
+        if (rival || same_write || (is_atomic(earlier.kind) && is_atomic(access.kind))) continue;
+        if (!ordering_.precedes(earlier.moment, access.moment.thread)) rival = earlier;
+    }
+    remember(crowd, access, rival.has_value());
+    return rival;
+}
+
+// A crowd stays small by keeping only the witnesses that some later access could race with while racing with no other.
+void RaceCheck::remember(Crowd& crowd, const Witness& access, bool raced) const {
+    const bool is_write = access.kind == AccessKind::write;
+    const ThreadId thread = access.moment.thread;
+    bool kept_other_value = false;
+    bool covered = false;
+    std::optional<ThreadId> peer;
+    size_t rivals = 0;
+
+    for (size_t index = crowd.size(); index-- > 0;) {
+        const Witness& earlier = crowd[index];
+        if (earlier.kind != access.kind) continue;
+        const bool same_value = !is_write || earlier.value == access.value;
+        if (ordering_.precedes(earlier.moment, thread)) {
+            // Whatever races with the earlier one races with this one too, unless it writes this one's value.
+            if (same_value || std::exchange(kept_other_value, true))
+                crowd.erase(crowd.begin() + static_cast<i64>(index));
+            continue;
+        }
+        ++rivals;
+        if (!same_value) continue;
+        // Nothing comes after a witness from an earlier block, or after both of two that cannot synchronise with each
+        // other.
+        const ThreadId other = earlier.moment.thread;
+        const bool apart =
+            peer && *peer != other && (!bound_.syncs_warps || ordering_.warp_of(*peer) != ordering_.warp_of(other));
+        covered = covered || apart || !ordering_.in_this_block(other);
+        peer = other;
+    }
+    if (!covered && !(raced && is_write && rivals >= 2)) crowd.push_back(access);
+}
+
+void RaceCheck::accessed(const Access& access) {
+    raced_lanes_ = 0;
+    const Region& region = bound_.regions[access.region];
+    Shadow& shadow = shadows_[access.region];
+    if (region.space != Space::global && region.space != Space::shared) return;
+    if (!region.may_be_written && shadow.cells.size() == 0 && !writes(access.kind)) return;
+    const u32 shift = std::min(shadow.shift, static_cast<u32>(std::countr_zero(access.bytes)));
+    if (shift < shadow.shift || shadow.cells.size() == 0) narrow(shadow, region.shape.bytes(), shift);
+
+    const std::span<Cell> cells = shadow.cells.as<Cell>();
+    const u32 cell_bytes = 1U << shift;
+    for (const u32 lane : Lanes{access.valid()}) {
+        Witness witness{{access.at.lane_zero + lane, ordering_.now()},
+                        0,
+                        static_cast<u16>(std::max(access.at.line, 1)),
+                        access.kind};
+        for (u32 skip = 0; skip < access.bytes; skip += cell_bytes) {
+            const i64 offset = access.offset[lane] + skip;
+            Cell& cell = cells[static_cast<u64>(offset) >> shift];
+            witness.value = static_cast<u32>(load_bits(&access.data[lane][skip], cell_bytes));
+            if (stays_private(cell, witness)) continue;
+            const std::optional<Witness> rival = meet(crowd_of(shadow, cell), witness);
+            if (!rival || has_lane(raced_lanes_, lane)) continue;
+            raced_lanes_ |= lane_bit(lane);
+            const auto [first_line, last_line] = std::minmax(rival->line, witness.line);
+            const Race example{*rival, witness, access.region, offset};
+            Race& race =
+                races_.try_emplace({bound_.report_order(access.region), first_line, last_line}, example).first->second;
+            // A read that ran before the write really got a stale value, which makes the better example.
+            if (writes(race.earlier.kind) && !writes(rival->kind))
+                race = {*rival, witness, access.region, offset, race.count};
+            ++race.count;
+        }
+    }
+}
+
+std::vector<Finding> RaceCheck::findings() const {
+    std::vector<Finding> findings;
+    for (const auto& [key, race] : races_) {
+        const auto side = [](const Witness& witness) {
+            return RaceSide{{witness.moment.thread, witness.line}, witness.kind};
+        };
+        findings.push_back(describe_race(bound_, race.region, race.offset, side(race.earlier), side(race.later)));
+        findings.back().count = race.count;
+    }
+    return findings;
+}
+
+}  // namespace warplens

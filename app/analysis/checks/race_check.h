@@ -1,0 +1,78 @@
+#pragma once
+
+#include <tuple>
+
+#include "analysis/checks/ordering.h"
+#include "core/finding.h"
+
+namespace warplens {
+
+/// Finds two accesses to one byte, by different threads, that nothing orders, at least one of which writes.
+/// Atomics do not race with each other, nor do writes of one and the same value.
+class RaceCheck final : public Observer {
+public:
+    RaceCheck(const BoundLaunch& bound, const Ordering& ordering);
+
+    void block_started(u32 block) override;
+    [[nodiscard]] bool needs_data() const override { return true; }
+    void accessed(const Access& access) override;
+
+    [[nodiscard]] std::vector<Finding> findings() const;
+    [[nodiscard]] bool blocks_interact() const { return blocks_interact_; }
+    /// The lanes of the latest access that raced with an earlier one.
+    [[nodiscard]] Mask raced_lanes() const { return raced_lanes_; }
+
+private:
+    /// An earlier access that a later one may yet race with.
+    struct Witness {
+        Moment moment;
+        u32 value = 0;
+        u16 line = 0;
+        AccessKind kind = AccessKind::read;
+    };
+    using Crowd = std::vector<Witness>;
+
+    /// The history of up to four bytes. While one thread has them to itself it fits here; then it moves to a crowd.
+    struct Cell {
+        u32 owner;  ///< The thread's id + 1, 0 for nobody, or `crowded`.
+        u32 value;  ///< The last value written, or the index of the crowd.
+        u32 read_time;
+        u32 write_time;
+        u32 other_value_time;  ///< 1 + the time of the last write of another value, or 0.
+        u16 read_line;         ///< 0 for no read.
+        u16 write_line;
+    };
+    static constexpr u32 crowded = 0xFFFFFFFF;
+
+    struct Shadow {
+        Bytes cells;    ///< Allocated at the first access that matters.
+        u32 shift = 2;  ///< A cell covers 1 << shift bytes: as many as the narrowest access so far.
+        std::vector<Crowd> crowds;
+        size_t crowds_used = 0;
+    };
+
+    struct Race {
+        Witness earlier;
+        Witness later;
+        u32 region = 0;
+        i64 offset = 0;
+        u64 count = 0;
+    };
+
+    void narrow(Shadow& shadow, u64 bytes, u32 shift);
+    static Crowd& new_crowd(Shadow& shadow, Cell& cell);
+    static Crowd& crowd_of(Shadow& shadow, Cell& cell);
+    static bool stays_private(Cell& cell, const Witness& access);
+    std::optional<Witness> meet(Crowd& crowd, const Witness& access);
+    void remember(Crowd& crowd, const Witness& access, bool raced) const;
+
+    const BoundLaunch& bound_;
+    const Ordering& ordering_;
+    std::vector<Shadow> shadows_;
+    /// By the region's report_order, and the two lines.
+    std::map<std::tuple<std::pair<bool, u32>, int, int>, Race> races_;
+    Mask raced_lanes_ = 0;
+    bool blocks_interact_ = false;
+};
+
+}  // namespace warplens

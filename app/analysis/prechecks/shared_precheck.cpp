@@ -1,0 +1,86 @@
+#include "analysis/prechecks/shared_precheck.h"
+
+#include <algorithm>
+
+namespace warplens {
+
+SharedPrecheck::SharedPrecheck(const BoundLaunch& bound) : bound_(bound), shadows_(bound.regions.size()) {
+    for (u32 index = 0; index < shadows_.size(); ++index) {
+        const Region& region = bound.regions[index];
+        if (region.shape.count == 0 || (region.space != Space::shared && region.space != Space::local)) continue;
+        watched_.push_back(index);
+        if (region.space == Space::shared) shadows_[index].elements.resize(region.shape.count);
+        if (region.space == Space::local)
+            shadows_[index].has_byte.resize(region.shape.bytes() * bound.launch().block_warps());
+    }
+}
+
+void SharedPrecheck::block_started(u32 /*block*/) {
+    for (const u32 region : watched_) {
+        Shadow& shadow = shadows_[region];
+        if (std::exchange(shadow.filled, 0) > 0) std::ranges::fill(shadow.elements, Element{});
+        std::ranges::fill(shadow.has_byte, 0);
+    }
+    barrier_released();
+}
+
+void SharedPrecheck::barrier_released() {
+    ++epoch_;
+    for (const u32 region : watched_) shadows_[region].unmarked.clear();
+}
+
+void SharedPrecheck::mark(const Region& region, Shadow& shadow, const Touch& touch, AccessKind kind) const {
+    constexpr u32 several = ~0U;
+    const u32 size = region.shape.element_bytes();
+    const int shift = std::has_single_bit(size) ? std::countr_zero(size) : -1;
+    const auto element_at = [&](u32 offset) { return shift >= 0 ? offset >> shift : offset / size; };
+    const bool fills = writes(kind) && touch.bytes % size == 0;
+    for (const u32 lane : Lanes{touch.at.lanes}) {
+        const u32 user = touch.at.lane_zero + lane;
+        const auto offset = static_cast<u32>(touch.offset[lane]);
+        for (u32 index = element_at(offset), last = element_at(offset + touch.bytes - 1); index <= last; ++index) {
+            Element& element = shadow.elements[index];
+            if (element.epoch != epoch_) element = {epoch_, user, false, element.filled};
+            element.written |= writes(kind);
+            if (element.user != user) element.user = several;
+            if ((element.user == several && element.written) || (reads(kind) && !element.filled))
+                throw NeedsSerialRun();
+            if (fills && !std::exchange(element.filled, true)) ++shadow.filled;
+        }
+    }
+}
+
+void SharedPrecheck::accessed_local(const Access& access) {
+    const bool checked = reads(access.kind) && !access.only_copied;
+    if (!checked && !writes(access.kind)) return;
+    Mask* const has_byte =
+        &shadows_[access.region].has_byte[access.at.warp * bound_.regions[access.region].shape.bytes()];
+    for (Mask left = access.at.lanes; left != 0;) {
+        const i64 offset = access.offset[first_lane(left)];
+        const Mask lanes = access.is_uniform ? left : lane_bit(first_lane(left));
+        left &= ~lanes;
+        for (i64 byte = offset; byte < offset + access.bytes; ++byte) {
+            if (checked && (lanes & ~has_byte[byte]) != 0) throw NeedsSerialRun();
+            has_byte[byte] |= lanes;
+        }
+    }
+}
+
+void SharedPrecheck::accessed(const Access& access) {
+    constexpr size_t most_unmarked = 4096;
+    const Region& region = bound_.regions[access.region];
+    if (region.space == Space::local) accessed_local(access);
+    if (region.space != Space::shared) return;
+    Shadow& shadow = shadows_[access.region];
+    if (writes(access.kind)) shadow.written_in = epoch_;
+    const Touch touch{access.offset, access.at, access.bytes};
+    if (shadow.written_in != epoch_ && shadow.filled == region.shape.count && shadow.unmarked.size() < most_unmarked) {
+        shadow.unmarked.push_back(touch);
+        return;
+    }
+    for (const Touch& read : shadow.unmarked) mark(region, shadow, read, AccessKind::read);
+    shadow.unmarked.clear();
+    mark(region, shadow, touch, access.kind);
+}
+
+}  // namespace warplens

@@ -1,0 +1,74 @@
+#include "analysis/trace/tile_flow.h"
+
+#include <set>
+
+namespace warplens {
+namespace {
+
+void find_own_range(const BoundLaunch& bound, const Trace& trace, TileFlow& flow) {
+    std::set<i64> positions;
+    for (const Step& step : trace.steps) {
+        if (step.kind != StepKind::assignment || bound.position.empty() || step.subject != bound.position[0]) continue;
+        for (const u32 lane : Lanes{step.at.lanes})
+            positions.insert(sign_extend(load_bits(trace.value(step, lane).data.data(), 4), 4));
+    }
+    if (positions.empty()) return;
+    flow.first_own = *positions.begin();
+    flow.last_own = *positions.rbegin();
+}
+
+/// Moves tile indices under the global elements that they were loaded from, and tells halo from centre.
+void align_tile(TileFlow& flow) {
+    const auto load = std::ranges::find_if(flow.moves, [](const Move& move) { return move.source.has_value(); });
+    flow.tile_column = load == flow.moves.end() ? flow.first_own : load->source.value_or(0) - load->column;
+    for (Move& move : flow.moves) {
+        if (move.in_tile) move.column += flow.tile_column;
+        if (move.phase == Phase::centre && (move.column < flow.first_own || move.column > flow.last_own))
+            move.phase = Phase::halo;
+    }
+}
+
+}  // namespace
+
+TileFlow tile_flow(const BoundLaunch& bound, const Trace& trace) {
+    TileFlow flow;
+    find_own_range(bound, trace, flow);
+    const auto barrier = std::ranges::find(trace.steps, StepKind::barrier_wait, &Step::kind);
+    if (barrier != trace.steps.end()) flow.barrier_step = barrier - trace.steps.begin();
+
+    // A global read counts as part of a sum, unless the thread then stores into the tile: the two are one load.
+    std::vector<Move> moves;
+    std::map<ThreadId, size_t> last_global_read;
+    std::set<size_t> became_loads;
+    for_each_access(bound, trace, trace.steps.size(), [&](const LaneAccess& access) {
+        Move move{.phase = access.is_write() ? Phase::store : Phase::sum,
+                  .step = access.step_index,
+                  .thread = access.thread,
+                  .column = access.element,
+                  .in_tile = access.space == Space::shared,
+                  .is_fault = access.is_dropped || (!access.is_write() && access.is_too_soon())};
+        if (move.in_tile) flow.tile = access.region();
+        if (!access.is_write() && !move.in_tile) {
+            ++flow.global_reads;
+            last_global_read[move.thread] = moves.size();
+        } else if (access.is_write() && move.in_tile) {
+            move.phase = Phase::centre;
+            if (const auto read = last_global_read.extract(move.thread)) {
+                move.source = moves[read.mapped()].column;
+                move.is_fault |= moves[read.mapped()].is_fault;
+                became_loads.insert(read.mapped());
+            }
+        }
+        moves.push_back(move);
+    });
+
+    for (size_t index = 0; index < moves.size(); ++index) {
+        if (became_loads.contains(index)) continue;
+        const Move& move = flow.moves.emplace_back(moves[index]);
+        if (move.phase == Phase::sum && move.is_fault) flow.misled.insert(move.thread);
+    }
+    align_tile(flow);
+    return flow;
+}
+
+}  // namespace warplens

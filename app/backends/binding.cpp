@@ -1,0 +1,285 @@
+#include "backends/binding.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/text.h"
+#include "core/inputs/notation.h"
+#include "core/limits.h"
+
+namespace warplens {
+namespace {
+
+/// A number, or a vector's numbers with commas between them.
+SharedBytes parse_numbers(const std::string& text, const Shape& shape) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != u64{shape.channels} * shape.count) {
+        throw InputError(tr("it takes {}, not '{}'", counted(shape.channels * shape.count, "number"), text));
+    }
+    const u64 size = size_of(shape.type);
+    Bytes bytes(shape.bytes());
+    for (size_t index = 0; index < parts.size(); ++index)
+        store_bits(bytes.data() + index * size, parse_value(shape.type, trimmed(parts[index])), size);
+    return std::make_shared<Bytes>(std::move(bytes));
+}
+
+void require_type(Scalar wanted, Scalar given) {
+    if (!is_alike(wanted, given)) {
+        throw InputError(tr("it holds {}, but the buffer given is {}", name_of(wanted), name_of(given)));
+    }
+}
+
+SharedBytes contents_of(BufferSpec buffer_spec, const std::string& name, const InputSource& inputs) {
+    if (buffer_spec.fill == Fill::uninitialised) return nullptr;
+    // Two random buffers of one size should differ.
+    for (const char letter : buffer_spec.fill == Fill::random ? name : "")
+        buffer_spec.start = std::fmod(buffer_spec.start * 31 + static_cast<u8>(letter), 1000003);
+    return inputs(buffer_spec);
+}
+
+/// Runs `work`, and blames the argument for whatever that refuses.
+template <class Work>
+void for_argument(const std::string& name, Work work) {
+    try {
+        work();
+    } catch (const InputError& error) {
+        throw InputError(tr("the argument {}: {}", name, error.message));
+    }
+}
+
+const BufferSpec* new_buffer_for(const BoundLaunch& bound, const Parameter& parameter) {
+    const auto argument = bound.spec.arguments.find(parameter.name);
+    if (!parameter.is_pointer || argument == bound.spec.arguments.end()) return nullptr;
+    return std::get_if<BufferSpec>(&argument->second);
+}
+
+/// Before anything is allocated.
+void require_room(const BoundLaunch& bound, const DeviceMemory& memory, bool needs_maps) {
+    std::vector<std::pair<std::string, Shape>> buffers;
+    for (const Parameter& parameter : bound.parameters) {
+        if (const BufferSpec* buffer = new_buffer_for(bound, parameter))
+            buffers.emplace_back(parameter.name, buffer->shape);
+    }
+    for (AllocationId id = 0; id < memory.count(); ++id) {
+        if (!memory[id].is_freed) buffers.emplace_back(memory[id].name, memory[id].shape);
+    }
+    for (const Region& region : bound.regions) {
+        if (region.is_buffer) buffers.emplace_back(region.name, region.shape);
+    }
+    if (buffers.size() > limits::buffers)
+        throw InputError(tr("the kernel has {} buffers, and the limit is {}", buffers.size(), limits::buffers));
+
+    u64 total = 0;
+    for (const auto& [name, shape] : buffers) {
+        total += shape.bytes();
+        if (needs_maps && shape.count > limits::mapped_elements)
+            throw InputError(tr("{} has {}, and the limit is {}", name, counted(shape.count, "element"),
+                                grouped(limits::mapped_elements)));
+    }
+    const u64 limit = needs_maps ? limits::all_buffer_bytes : limits::all_timed_bytes;
+    if (total > limit)
+        throw InputError(
+            tr("the buffers take {} together, and the limit is {}", format_bytes(total), format_bytes(limit)));
+}
+
+/// Allocates the spec's new buffers, and gives every allocation a region.
+void add_allocations(BoundLaunch& bound, DeviceMemory& memory, const InputSource& inputs) {
+    for (const Parameter& parameter : bound.parameters) {
+        const BufferSpec* buffer = new_buffer_for(bound, parameter);
+        if (buffer == nullptr) continue;
+        for_argument(parameter.name, [&] {
+            if (parameter.value) require_type(parameter.value->type, buffer->shape.type);
+            memory.allocate({parameter.name, buffer->shape, contents_of(*buffer, parameter.name, inputs)});
+        });
+    }
+
+    bound.first_allocation = static_cast<u32>(bound.regions.size());
+    for (AllocationId id = 0; id < memory.count(); ++id) {
+        const Allocation& allocation = memory[id];
+        bound.regions.push_back({.name = allocation.name,
+                                 .space = Space::global,
+                                 .shape = allocation.shape,
+                                 .is_buffer = !allocation.is_freed,
+                                 .contents = allocation.contents,
+                                 .set_bytes = allocation.set_bytes});
+        if (!allocation.is_freed) bound.buffers.push_back(bound.first_allocation + id);
+    }
+    for (u32 region = 0; region < bound.first_allocation; ++region) {
+        if (bound.regions[region].is_buffer) bound.buffers.push_back(region);
+    }
+}
+
+/// The made-up address that a pointer parameter is passed.
+u64 pointer_value(const Parameter& parameter, const Argument& argument, const DeviceMemory& memory) {
+    PointerInto pointer;
+    if (const auto* buffer = std::get_if<BufferSpec>(&argument)) {
+        pointer = {parameter.name, buffer->skip};
+    } else if (const auto* given = std::get_if<PointerInto>(&argument)) {
+        pointer = *given;
+    } else {
+        throw InputError(tr("it is {}, so it takes a buffer such as f32[100]=iota", parameter.type_name));
+    }
+    const std::optional<AllocationId> id = memory.find(pointer.allocation);
+    if (!id) throw InputError(tr("it points into '{}', but no argument of that name is a buffer", pointer.allocation));
+    return DeviceMemory::address_of(*id) + pointer.skip * memory[*id].shape.element_bytes();
+}
+
+void bind_parameter(BoundLaunch& bound, Parameter& parameter, const Argument& argument, const DeviceMemory& memory) {
+    // The members of a struct are bound one by one, into the same bytes.
+    Region& storage = bound.regions[parameter.storage];
+    Bytes bytes = storage.contents ? Bytes(storage.contents->as<u8>()) : Bytes(storage.shape.bytes());
+    if (parameter.is_pointer) {
+        const u64 pointer = pointer_value(parameter, argument, memory);
+        parameter.buffer = bound.region_at(pointer);
+        store_bits(bytes.data() + parameter.offset, pointer, sizeof(u64));
+    } else if (const auto* number = std::get_if<std::string>(&argument)) {
+        const Scalar type = parameter.value.value().type;
+        store_bits(bytes.data() + parameter.offset, parse_value(type, *number), size_of(type));
+    } else {
+        throw InputError(tr("it is {}, so it takes a number, not a buffer", parameter.type_name));
+    }
+    storage.contents = std::make_shared<Bytes>(std::move(bytes));
+}
+
+/// An allocation is only read if that holds for every parameter that points into it. One that no parameter points
+/// into can be reached only through a pointer in memory, so nothing is known of it.
+void note_what_is_written(BoundLaunch& bound) {
+    std::set<u32> seen;
+    for (const Parameter& parameter : bound.parameters) {
+        if (!parameter.is_pointer) continue;
+        Region& region = bound.regions[parameter.buffer];
+        const bool is_first = seen.insert(parameter.buffer).second;
+        region.is_const = parameter.points_to_const && (is_first || region.is_const);
+        region.may_be_written = parameter.may_write || (!is_first && region.may_be_written);
+    }
+}
+
+/// A __constant__ or __device__ variable keeps its declared size. A shorter buffer fills its start.
+void bind_variable(Region& region, const Argument& argument, const InputSource& inputs) {
+    const auto* buffer_spec = std::get_if<BufferSpec>(&argument);
+    if (buffer_spec == nullptr) {
+        region.contents = parse_numbers(format_argument(argument), region.shape);
+        return;
+    }
+    if (region.shape.type != Scalar::u8) require_type(region.shape.type, buffer_spec->shape.type);
+    if (buffer_spec->shape.bytes() > region.shape.bytes()) {
+        throw InputError(tr("it is declared with {}, and {} were given", counted(region.shape.bytes(), "byte"),
+                            grouped(buffer_spec->shape.bytes())));
+    }
+    const SharedBytes given = contents_of(*buffer_spec, region.name, inputs);
+    if (!given) return;
+    Bytes contents(region.contents->as<u8>());
+    std::memcpy(contents.data(), given->data(), given->size());
+    region.contents = std::make_shared<Bytes>(std::move(contents));
+}
+
+void bind_arguments(BoundLaunch& bound, const DeviceMemory& memory, const InputSource& inputs) {
+    std::vector<std::string> known;
+    std::vector<std::string> missing;
+    for (const Parameter& parameter : bound.parameters) {
+        known.push_back(parameter.name);
+        if (bound.spec.arguments.contains(parameter.name)) continue;
+        const std::string_view type = name_of(parameter.value ? parameter.value->type : Scalar::u8);
+        missing.push_back(fmt::format("--arg '{}={}'", parameter.name,
+                                      parameter.is_pointer ? fmt::format("{}[32]=iota", type) : "32"));
+    }
+    for (const u32 buffer : bound.buffers) {
+        if (!bound.regions[buffer].symbol.empty()) known.push_back(bound.regions[buffer].name);
+    }
+    for (const auto& [name, argument] : bound.spec.arguments) {
+        const auto parameter = std::ranges::find(bound.parameters, name, &Parameter::name);
+        const std::optional<size_t> variable = bound.buffer_named(name);
+        const bool is_variable = variable && !bound.buffer(*variable).symbol.empty();
+        if (parameter == bound.parameters.end() && !is_variable) {
+            throw InputError(tr("{} has no parameter '{}', and uses no such variable. It takes {}", bound.kernel_name,
+                                name, known.empty() ? tr("none") : listed(known)));
+        }
+        for_argument(name, [&] {
+            if (parameter != bound.parameters.end()) {
+                bind_parameter(bound, *parameter, argument, memory);
+            } else {
+                bind_variable(bound.regions[bound.buffers[*variable]], argument, inputs);
+            }
+        });
+    }
+    if (!missing.empty())
+        throw InputError(tr("{} needs more arguments. For example: {}", bound.kernel_name, joined(missing, " ")));
+}
+
+ThreadMapShape thread_map_of(const BoundLaunch& bound) {
+    if (bound.refusal) return {};
+    const LaunchConfig& launch = bound.launch();
+    const std::optional<size_t> output = bound.buffer_named(bound.spec.output);
+    if (bound.position.size() < 2 || !output || bound.buffer(*output).shape.columns == 0) {
+        return {.width = static_cast<u32>(std::min(launch.threads(), limits::mapped_threads))};
+    }
+    // Room for threads that hang over the edge, whichever way round the kernel takes x and y.
+    const u64 reach = std::max(u64{launch.grid.x} * launch.block.x, u64{launch.grid.y} * launch.block.y);
+    const u64 spare = std::max<u64>({launch.block.x, launch.block.y, 512});
+    const auto side = [&](u64 pixels) { return static_cast<u32>(std::clamp(reach, pixels, pixels + spare)); };
+    const Shape& shape = bound.buffer(*output).shape;
+    return {.by_position = true, .width = side(shape.columns), .height = side(shape.rows())};
+}
+
+}  // namespace
+
+u64 lay_out_arenas(BoundLaunch& bound) {
+    constexpr u64 widest_access = 16;
+    for (Region& region : bound.regions) {
+        if (region.is_dynamic || (region.space != Space::shared && region.space != Space::local)) continue;
+        u64& end = region.space == Space::shared ? bound.shared_bytes : bound.local_bytes;
+        region.arena_offset = align_up(end, region.alignment);
+        end = region.arena_offset + region.shape.bytes();
+    }
+    bound.local_bytes = align_up(bound.local_bytes, widest_access);
+    if (bound.local_bytes > limits::local_bytes) {
+        throw InputError(tr("each thread needs {} of local memory, and the limit is {}",
+                            format_bytes(bound.local_bytes), format_bytes(limits::local_bytes)));
+    }
+    const u64 static_bytes = align_up(bound.shared_bytes, widest_access);
+    bound.shared_bytes = static_bytes + bound.launch().shared_bytes;
+    for (Region& region : bound.regions) {
+        if (!region.is_dynamic) continue;
+        region.arena_offset = static_bytes;
+        region.shape.count = bound.launch().shared_bytes / region.shape.element_bytes();
+    }
+    return static_bytes;
+}
+
+BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceMemory& memory,
+                        const InputSource& inputs, bool needs_maps) {
+    const ptx::Kernel& flat = kernel->flat;
+    BoundLaunch bound{.spec = spec,
+                      .kernel = kernel,
+                      .kernel_name = flat.name,
+                      .parameters = flat.parameters,
+                      .variables = flat.variables,
+                      .regions = flat.regions,
+                      .return_lines = kernel->return_lines,
+                      .syncs_warps = flat.syncs_warps(),
+                      .has_fences = flat.has_fences()};
+    bound.refusal = refusal_of(spec.launch, lay_out_arenas(bound));
+    if (!bound.refusal && spec.launch.grid.count() > limits::threads / spec.launch.block_threads()) {
+        throw InputError(
+            tr("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
+    }
+    require_room(bound, memory, needs_maps);
+    add_allocations(bound, memory, inputs);
+    bind_arguments(bound, memory, inputs);
+    note_what_is_written(bound);
+
+    for (const std::string& name : spec.position) {
+        const auto variable = std::ranges::find(bound.variables, name, &Variable::name);
+        if (variable == bound.variables.end() || is_float(variable->type) || bound.position.size() == 2) break;
+        bound.position.push_back(static_cast<u32>(variable - bound.variables.begin()));
+    }
+    bound.thread_map = thread_map_of(bound);
+    u64 steps = limits::block_steps;
+    for (const u32 buffer : bound.buffers)
+        steps = std::max(steps, limits::steps_an_element * bound.regions[buffer].shape.count);
+    bound.max_steps = spec.max_steps.value_or(bound.refusal ? 0 : steps / spec.launch.block_warps());
+    return bound;
+}
+
+}  // namespace warplens

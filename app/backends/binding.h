@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "compiler/kernel_cache.h"
+#include "core/device_memory.h"
+
+namespace warplens {
+
+/// Makes a buffer's first contents, or finds them in a cache.
+using InputSource = std::function<SharedBytes(const BufferSpec&)>;
+
+/// Gives shared and local regions their places. Returns the bytes of static shared memory.
+u64 lay_out_arenas(BoundLaunch& bound);
+
+/// Matches the spec's arguments to the kernel's parameters. Each BufferSpec becomes a new allocation in `memory`, named
+/// after its parameter. A launch that `needs_maps` has lower limits on size. Throws InputError.
+BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceMemory& memory,
+                        const InputSource& inputs, bool needs_maps);
+
+}  // namespace warplens

@@ -1,0 +1,289 @@
+#include <set>
+
+#include "backends/emulator/decode/builder.h"
+#include "backends/emulator/decode/lanes.h"
+#include "backends/emulator/decode/unset_registers.h"
+#include "base/message.h"
+
+namespace warplens::emulator {
+namespace {
+
+using ptx::Instruction;
+using ptx::Operand;
+
+template <class T>
+T named_by_modifier(const Builder& builder, std::initializer_list<std::pair<const char*, T>> choices) {
+    for (const auto& [modifier, value] : choices) {
+        if (builder.instruction().has(modifier)) return value;
+    }
+    builder.refuse(builder.instruction().mnemonic());
+}
+
+/// The feature that a learner would recognise behind an instruction that we lack.
+std::string feature_of(const Instruction& instruction) {
+    static const std::set<std::string> texture{"tex", "tld4", "txq", "suld", "sust", "suq", "sured"};
+    if (texture.contains(instruction.opcode)) return tr("textures and surfaces");
+    if (instruction.opcode == "wmma" || instruction.opcode == "mma") return tr("tensor cores");
+    if (instruction.mnemonic().find("f16") != std::string::npos) return tr("half precision");
+    return tr("the PTX instruction {}", instruction.mnemonic());
+}
+
+class Decoder {
+public:
+    Decoder(const ptx::Kernel& kernel, const BoundLaunch& bound, bool detailed)
+        : kernel_(kernel),
+          bound_(bound),
+          detailed_(detailed),
+          builder_(kernel, bound.launch()),
+          unset_(kernel, builder_),
+          label_at_(kernel.labels) {
+        for (const Instruction& instruction : kernel.code) {
+            if (instruction.opcode == "bra" && instruction.guard) branch_guards_.insert(instruction.guard->index);
+        }
+    }
+
+    Program run() {
+        for (size_t index = 0; index < kernel_.code.size(); ++index) {
+            const Instruction& instruction = kernel_.code[index];
+            builder_.begin(instruction);
+            if (instruction.opcode == "label") {
+                label_at_.at(instruction.operands[0].index) = static_cast<u32>(ops().size());
+                noted_line_ = 0;
+            } else if (!falls_through(index)) {
+                note_before(instruction);
+                unset_.test_sources(instruction);
+                decode(instruction);
+                unset_.update_results(instruction);
+                note_assignments(instruction);
+            }
+        }
+        link_branches();
+        fold_copies(builder_.program());
+        return std::move(builder_.program());
+    }
+
+private:
+    std::vector<Op>& ops() { return builder_.program().ops; }
+
+    /// Debug PTX is full of jumps to the next instruction.
+    [[nodiscard]] bool falls_through(size_t index) const {
+        const std::vector<Instruction>& code = kernel_.code;
+        if (code[index].opcode != "bra") return false;
+        for (size_t next = index + 1; next < code.size() && code[next].opcode == "label"; ++next) {
+            if (code[next].operands[0].index == code[index].operands[0].index) return true;
+        }
+        return false;
+    }
+
+    void link_branches() {
+        const auto watches_memory = [](const Op& op) { return op.code == OpCode::access && op.polls; };
+        for (auto op = ops().begin(); op != ops().end(); ++op) {
+            if (op->code != OpCode::branch) continue;
+            op->target = label_at_.at(op->target);
+            const auto start = ops().begin() + op->target;
+            op->polls = start <= op && std::any_of(start, op, watches_memory);
+            // A `return` jumps to the kernel's end. Ending there and then tells it from running off the end.
+            const auto next =
+                std::find_if(start, ops().end(), [](const Op& it) { return it.code != OpCode::note_line; });
+            const bool ends = next != ops().end() && next->code == OpCode::exit && next->guard == slot::discard;
+            if (ends && op->guard == slot::discard && bound_.return_lines.contains(op->line)) op->code = OpCode::exit;
+        }
+    }
+
+    void note_before(const Instruction& instruction) {
+        if (!detailed_) return;
+        if (instruction.line != noted_line_ && instruction.opcode != "bra") {
+            builder_.emit(OpCode::note_line).guard = slot::discard;
+            noted_line_ = instruction.line;
+        }
+        // Debug PTX negates the condition of every if and loop, and branches on the result.
+        if (instruction.in_source && instruction.mnemonic() == "not.pred" &&
+            branch_guards_.contains(instruction.operands.at(0).index)) {
+            const Slot condition = builder_.source(1, Scalar::u8);
+            builder_.emit(OpCode::note_decision).in[0] = condition;
+        }
+    }
+
+    void note_assignments(const Instruction& instruction) {
+        for (const u32 result : instruction.results()) {
+            const auto [first, last] = kernel_.variables_in_register.equal_range(result);
+            for (auto entry = first; entry != last; ++entry) {
+                if (!detailed_ && std::ranges::find(bound_.position, entry->second) == bound_.position.end()) continue;
+                Op& note = builder_.emit(OpCode::note_assignment);
+                note.in[0] = Builder::of_register(result);
+                note.target = entry->second;
+            }
+        }
+    }
+
+    void decode(const Instruction& instruction) {
+        if (instruction.mnemonic().find("f16") != std::string::npos) builder_.refuse(feature_of(instruction));
+        if (instruction.is_access()) {
+            instruction.address().kind == Operand::Kind::storage ? decode_parameter(instruction)
+                                                                 : decode_access(instruction);
+        } else if (!decode_control(instruction) && !decode_warp_call(instruction) && !decode_conversion(builder_) &&
+                   !decode_comparison(builder_) && !decode_bits(builder_) && !decode_integer(builder_) &&
+                   !decode_float(builder_)) {
+            builder_.refuse(feature_of(instruction));
+        }
+    }
+
+    /// The launch's arguments are known, so loading one is moving a constant.
+    void decode_parameter(const Instruction& load) {
+        const Bytes& argument = *bound_.regions.at(load.address().index).contents;
+        const Scalar type = load.types().at(0);
+        auto offset = static_cast<u64>(load.address().offset);
+        if (load.opcode != "ld" || offset > argument.size() || offset + load.access_bytes() > argument.size()) {
+            builder_.refuse(tr("this access to a kernel parameter"));
+        }
+        for (const Operand& part : load.operands[0].parts()) {
+            const u64 bits = load_bits(argument.data() + offset, size_of(type));
+            const u64 value = is_signed(type) ? static_cast<u64>(sign_extend(bits, size_of(type))) : bits;
+            builder_.emit(copy_lanes(), Builder::result(part), {builder_.constant(value)});
+            offset += size_of(type);
+        }
+    }
+
+    void decode_access(const Instruction& instruction) {
+        if (instruction.access_bytes() > max_access_bytes) builder_.refuse(feature_of(instruction));
+        const Scalar type = instruction.types().at(0);
+        const bool ordered = instruction.has("relaxed") || instruction.has("acquire") || instruction.has("release");
+        std::array<Slot, 4> in{};
+        size_t inputs = 0;
+        for (size_t index = instruction.address_index() + 1; index < instruction.operands.size(); ++index) {
+            for (const Operand& part : instruction.operands[index].parts())
+                in.at(inputs++) = builder_.source(part, type);
+        }
+        const Slot address = builder_.source(instruction.address(), Scalar::u64);
+        if (instruction.has("release") || instruction.has("acq_rel")) builder_.emit(OpCode::fence);
+
+        Op& op = builder_.emit(OpCode::access);
+        op.in = in;
+        op.address = address;
+        op.offset = instruction.address().offset;
+        op.type = type;
+        op.width = static_cast<u8>(instruction.vector_width());
+        op.only_copied = instruction.only_copied;
+        op.polls = ordered || instruction.has("volatile") || instruction.has("cas") || instruction.has("exch");
+        if (instruction.address_index() == 1) {
+            const std::vector<Operand> results = instruction.operands[0].parts();
+            for (size_t index = 0; index < results.size(); ++index) op.out.at(index) = Builder::result(results[index]);
+        }
+        if (instruction.opcode == "ld") {
+            op.access = ordered || instruction.seeds_cas ? AccessKind::atomic_read : AccessKind::read;
+        } else if (instruction.opcode == "st") {
+            op.access = ordered ? AccessKind::atomic : AccessKind::write;
+            op.atomic = Atomic::exchange;
+        } else {
+            op.access = AccessKind::atomic;
+            op.atomic = named_by_modifier<Atomic>(builder_, {{"add", Atomic::add},
+                                                             {"min", Atomic::minimum},
+                                                             {"max", Atomic::maximum},
+                                                             {"inc", Atomic::increment},
+                                                             {"dec", Atomic::decrement},
+                                                             {"and", Atomic::bit_and},
+                                                             {"or", Atomic::bit_or},
+                                                             {"xor", Atomic::bit_xor},
+                                                             {"exch", Atomic::exchange},
+                                                             {"cas", Atomic::compare_swap}});
+        }
+    }
+
+    void decode_barrier(const Instruction& instruction) {
+        const bool reduces = instruction.has("red");
+        if (instruction.has("arrive") || instruction.operands.size() != (reduces ? 3 : 1)) {
+            builder_.refuse(tr("barriers for part of a block"));
+        }
+        const Slot vote = reduces ? builder_.source(2, Scalar::u8) : slot::discard;
+        Op& op = builder_.emit(OpCode::barrier);
+        if (!reduces) return;
+        op.in[0] = vote;
+        op.out[0] = builder_.result();
+        op.reduction = named_by_modifier<Reduction>(
+            builder_, {{"popc", Reduction::count}, {"and", Reduction::all}, {"or", Reduction::any}});
+    }
+
+    bool decode_control(const Instruction& instruction) {
+        const std::string& name = instruction.opcode;
+        if (name == "bra") {
+            builder_.emit(OpCode::branch).target = instruction.operands[0].index;
+        } else if (name == "exit") {
+            builder_.emit(OpCode::exit);
+        } else if ((name == "bar" && !instruction.has("warp")) || name == "barrier") {
+            decode_barrier(instruction);
+        } else if (name == "membar" || name == "fence") {
+            builder_.emit(OpCode::fence);
+        } else if (name == "trap" || name == "stop") {
+            builder_.emit(OpCode::stop).cause = name == "trap" ? StopCause::trap : StopCause::recursion;
+        } else if (name == "assertfail") {
+            Op& op = builder_.emit(OpCode::stop);
+            op.cause = StopCause::assertion;
+            op.in[0] = Builder::of_register(instruction.operands[0].index);
+        } else if (name == "printf") {
+            Op& op = builder_.emit(OpCode::print);
+            op.out[0] = builder_.result();
+            op.in = {Builder::of_register(instruction.operands[1].index),
+                     Builder::of_register(instruction.operands[2].index)};
+        } else {
+            return name == "nanosleep";
+        }
+        return true;
+    }
+
+    bool decode_warp_call(const Instruction& instruction) {
+        const std::string& name = instruction.opcode;
+        if (name == "activemask") {
+            builder_.emit(OpCode::active_mask).out[0] = builder_.result();
+            return true;
+        }
+        Collective kind = Collective::sync;
+        if (name == "shfl") {
+            kind = named_by_modifier<Collective>(builder_, {{"up", Collective::up},
+                                                            {"down", Collective::down},
+                                                            {"bfly", Collective::butterfly},
+                                                            {"idx", Collective::index}});
+        } else if (name == "vote") {
+            kind = named_by_modifier<Collective>(builder_, {{"all", Collective::all},
+                                                            {"any", Collective::any},
+                                                            {"uni", Collective::uniform},
+                                                            {"ballot", Collective::ballot}});
+        } else if (name == "match") {
+            kind = instruction.has("all") ? Collective::match_all : Collective::match_any;
+        } else if (name != "bar") {
+            return false;
+        }
+        if (!instruction.has("sync")) builder_.refuse(tr("warp calls without _sync"));
+
+        const size_t last = instruction.operands.size() - 1;
+        std::array<Slot, 4> in{};
+        for (size_t index = 1; index < last; ++index) in.at(index - 1) = builder_.source(index, Scalar::u32);
+        in[3] = builder_.source(last, Scalar::u32);
+        Op& op = builder_.emit(OpCode::collective);
+        op.collective = kind;
+        op.in = in;
+        op.type = instruction.has("b64") ? Scalar::u64 : Scalar::u32;
+        if (kind == Collective::sync) return true;
+        const std::vector<Operand> results = instruction.operands[0].parts();
+        for (size_t index = 0; index < results.size(); ++index) op.out.at(index) = Builder::result(results[index]);
+        return true;
+    }
+
+    const ptx::Kernel& kernel_;
+    const BoundLaunch& bound_;
+    bool detailed_;
+    Builder builder_;
+    UnsetRegisters unset_;
+    std::vector<u32> label_at_;
+    std::set<u32> branch_guards_;
+    int noted_line_ = 0;
+};
+
+}  // namespace
+
+Program decode(const ptx::Kernel& kernel, const BoundLaunch& bound, bool detailed) try {
+    return Decoder(kernel, bound, detailed).run();
+} catch (const std::out_of_range&) {
+    throw ptx::malformed();
+}
+
+}  // namespace warplens::emulator

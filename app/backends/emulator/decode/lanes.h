@@ -1,0 +1,114 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "backends/emulator/decode/program.h"
+#include "base/lane_runs.h"
+#include "platform/wide.h"
+
+/// Turns a lambda on single numbers into an operation on a warp's 32 lanes.
+namespace warplens::emulator {
+
+template <class T>
+T from_bits(u64 bits) {
+    if constexpr (std::is_same_v<T, float>) {
+        return std::bit_cast<float>(static_cast<u32>(bits));
+    } else if constexpr (std::is_same_v<T, double>) {
+        return std::bit_cast<double>(bits);
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return (bits & 1U) != 0;
+    } else {
+        return static_cast<T>(bits);
+    }
+}
+
+/// Signed integers keep their sign, because PTX lets a narrow result land in a wider register.
+template <class T>
+u64 to_bits(T value) {
+    if constexpr (std::is_same_v<T, float>) {
+        return std::bit_cast<u32>(value);
+    } else if constexpr (std::is_same_v<T, double>) {
+        return std::bit_cast<u64>(value);
+    } else {
+        return static_cast<u64>(value);
+    }
+}
+
+template <class Function, class... Inputs, size_t... Index>
+void apply_to_lanes(const Op& op, Row* registers, Mask lanes, std::index_sequence<Index...> /*inputs*/) {
+    const std::array<const u64*, sizeof...(Inputs)> in{registers[op.in[Index]].data()...};
+    u64* out = registers[op.out[0]].data();
+    const auto result = [&](u32 lane) { return to_bits(Function{}(from_bits<Inputs>(in[Index][lane])...)); };
+    if (lanes == all_lanes) {
+        // Rows are either the same or disjoint, so lanes never depend on each other.
+#pragma GCC ivdep
+        for (u32 lane = 0; lane < warp_size; ++lane) out[lane] = result(lane);
+    } else {
+        for (const u32 lane : Lanes{lanes}) out[lane] = result(lane);
+    }
+}
+
+/// With more than a few lanes, it is quicker to compute them all and keep those that are wanted.
+template <class Function, class... Inputs>
+WARPLENS_WIDE void apply_widely(const Op& op, Row* registers, Mask lanes) {
+    [&]<size_t... Index>(std::index_sequence<Index...> inputs) {
+        const std::array<const u64*, sizeof...(Inputs)> in{registers[op.in[Index]].data()...};
+        if (lanes == all_lanes || lane_count(lanes) <= 2) {
+            apply_to_lanes<Function, Inputs...>(op, registers, lanes, inputs);
+        } else {
+            set_lanes(registers[op.out[0]].data(), lanes,
+                      [&](u64 lane) { return to_bits(Function{}(from_bits<Inputs>(in[Index][lane])...)); });
+        }
+    }(std::index_sequence_for<Inputs...>{});
+}
+
+template <bool Wide, class Function, class Result, class... Inputs>
+Compute lift_call(Result (Function::* /*call*/)(Inputs...) const) {
+    // Narrow types are widened before any arithmetic, so only their conversions are worth three builds.
+    if constexpr (Wide && (sizeof...(Inputs) == 1 || ((sizeof(Inputs) >= 4 || std::is_same_v<Inputs, bool>) && ...))) {
+        return apply_widely<Function, Inputs...>;
+    } else {
+        return [](const Op& op, Row* registers, Mask lanes) {
+            apply_to_lanes<Function, Inputs...>(op, registers, lanes, std::index_sequence_for<Inputs...>{});
+        };
+    }
+}
+
+template <class Function>
+Compute lift(Function /*function*/) {
+    return lift_call<false>(&Function::operator());
+}
+
+/// For the common, cheap operations: uses the widest vector instructions that the processor has.
+template <class Function>
+Compute lift_wide(Function /*function*/) {
+    return lift_call<true>(&Function::operator());
+}
+
+/// Calls `choose` with a value of the C++ type that matches an integer type.
+template <class Choose>
+Compute with_integer(Scalar type, Choose choose) {
+    switch (type) {
+    case Scalar::u8: return choose(u8{});
+    case Scalar::i8: return choose(i8{});
+    case Scalar::u16: return choose(u16{});
+    case Scalar::i16: return choose(i16{});
+    case Scalar::u32: return choose(u32{});
+    case Scalar::i32: return choose(i32{});
+    case Scalar::u64: return choose(u64{});
+    case Scalar::i64: return choose(i64{});
+    default: return nullptr;
+    }
+}
+
+template <class Choose>
+Compute with_float(Scalar type, Choose choose) {
+    return type == Scalar::f32 ? choose(float{}) : choose(double{});
+}
+
+inline Compute copy_lanes() {
+    return lift_wide([](u64 value) { return value; });
+}
+
+}  // namespace warplens::emulator

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cfenv>
+#include <vector>
+
+#include "compiler/ptx/kernel.h"
+#include "core/bound_launch.h"
+#include "core/observer.h"
+
+namespace warplens::emulator {
+
+/// A row of a warp's register file. Registers, constants and special registers all have one.
+using Slot = u32;
+
+/// The first slots are the same in every program.
+namespace slot {
+constexpr Slot discard = 0;
+constexpr Slot carry = 1;
+constexpr Slot thread_index = 2;  ///< x, y, z
+constexpr Slot block_index = 5;   ///< x, y, z
+constexpr Slot lane = 8;
+constexpr Slot warp = 9;
+constexpr Slot first_free = 10;
+}  // namespace slot
+
+struct Op;
+using Compute = void (*)(const Op&, Row* registers, Mask lanes);
+
+enum class OpCode : u8 {
+    compute,
+    compute_rounded,
+    access,
+    branch,
+    exit,
+    barrier,
+    collective,
+    active_mask,
+    clock,
+    fence,
+    print,
+    stop,
+    note_assignment,
+    note_line,
+    note_decision,
+    note_unset,
+};
+
+enum class Atomic : u8 {
+    add,
+    minimum,
+    maximum,
+    increment,
+    decrement,
+    bit_and,
+    bit_or,
+    bit_xor,
+    exchange,
+    compare_swap
+};
+enum class Collective : u8 { sync, up, down, butterfly, index, all, any, uniform, ballot, match_any, match_all };
+enum class Reduction : u8 { none, count, all, any };
+
+/// A decoded instruction. Which members matter depends on `code`.
+struct Op {
+    OpCode code = OpCode::compute;
+    bool guard_negated = false;
+    Slot guard = slot::discard;  ///< slot::discard for none.
+    Compute compute = nullptr;
+    std::array<Slot, 4> out{};
+    std::array<Slot, 4> in{};  ///< A collective takes value, lane, clamp and member mask.
+    int line = 0;
+    int rounding = FE_TONEAREST;
+
+    Slot address = 0;
+    i64 offset = 0;
+    Scalar type = Scalar::u32;
+    u8 width = 1;
+    AccessKind access = AccessKind::read;
+    Atomic atomic = Atomic::add;
+    bool only_copied = false;
+
+    u32 target = 0;      ///< Where a branch goes, or the variable of a note.
+    bool polls = false;  ///< A loop that may be waiting for another thread.
+    Collective collective = Collective::sync;
+    Reduction reduction = Reduction::none;
+    StopCause cause = StopCause::trap;
+};
+
+struct Program {
+    std::vector<Op> ops;
+    std::vector<std::pair<Slot, u64>> constants;
+    u32 slots = slot::first_free;
+};
+
+/// Debug PTX copies every constant, argument and index into a register of its own. This reads them in place.
+void fold_copies(Program& program);
+
+/// A detailed program also reports lines, decisions and every assignment. Throws InputError for what we cannot emulate.
+Program decode(const ptx::Kernel& kernel, const BoundLaunch& bound, bool detailed);
+
+}  // namespace warplens::emulator

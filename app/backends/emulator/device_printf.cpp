@@ -1,0 +1,82 @@
+#include "backends/emulator/device_printf.h"
+
+#include <fmt/printf.h>
+
+namespace warplens::emulator {
+namespace {
+
+class Formatter {
+public:
+    Formatter(const Memory& memory, u64 arguments, u32 rank) : memory_(memory), next_(arguments), rank_(rank) {}
+
+    Printed run(std::string_view format) {
+        for (size_t percent = format.find('%'); percent != std::string_view::npos; percent = format.find('%')) {
+            printed_.text += format.substr(0, percent);
+            format.remove_prefix(percent);
+            const size_t end = format.find_first_not_of("-+ #0123456789.*hlzjtL", 1);
+            if (end == std::string_view::npos) break;
+            printed_.text += convert(format.substr(0, end + 1));
+            format.remove_prefix(end + 1);
+        }
+        printed_.text += format;
+        return printed_;
+    }
+
+private:
+    u64 take(u32 bytes) {
+        next_ = align_up(next_, bytes) + bytes;
+        ++printed_.arguments;
+        const u8* value = memory_.find(next_ - bytes, bytes, rank_);
+        return value == nullptr ? 0 : load_bits(value, bytes);
+    }
+
+    std::string convert(std::string_view written) {
+        const char conversion = written.back();
+        if (conversion == '%') return "%";
+        std::string spec;
+        u32 bytes = 4;
+        size_t digits = 0;
+        for (const char letter : written) {
+            if (std::string_view("lzjt").find(letter) != std::string_view::npos) {
+                bytes = 8;
+            } else if (letter == '*') {
+                spec += std::to_string(static_cast<i32>(take(4)) % 1000);
+            } else if (letter != 'L') {
+                spec += letter;
+            }
+            digits = letter >= '0' && letter <= '9' ? digits + 1 : 0;
+            if (digits > 3) return std::string(written);  // A width of millions would only eat memory.
+        }
+        try {
+            return format_one(spec, conversion, bytes);
+        } catch (const fmt::format_error&) {
+            return std::string(written);
+        }
+    }
+
+    std::string format_one(const std::string& spec, char conversion, u32 bytes) {
+        const auto among = [&](std::string_view letters) { return letters.find(conversion) != std::string_view::npos; };
+        if (among("dic"))
+            return bytes == 8 ? fmt::sprintf(spec, static_cast<i64>(take(8)))
+                              : fmt::sprintf(spec, static_cast<i32>(take(4)));
+        if (among("uoxX"))
+            return bytes == 8 ? fmt::sprintf(spec, take(8)) : fmt::sprintf(spec, static_cast<u32>(take(4)));
+        if (among("fFeEgGaA")) return fmt::sprintf(spec, std::bit_cast<double>(take(8)));
+        if (conversion == 's') return fmt::sprintf(spec, memory_.string_at(take(8), rank_));
+        if (conversion == 'p') return fmt::format("{:#x}", take(8));
+        return spec;
+    }
+
+    const Memory& memory_;
+    u64 next_;
+    u32 rank_;
+    Printed printed_;
+};
+
+}  // namespace
+
+Printed device_printf(const Memory& memory, u64 format, u64 arguments, u32 rank) {
+    return Formatter(memory, arguments, rank).run(memory.string_at(format, rank));
+}
+
+}  // namespace warplens::emulator

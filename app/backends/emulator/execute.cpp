@@ -1,0 +1,145 @@
+// What each op does to a group of lanes.
+#include "backends/emulator/device_printf.h"
+#include "backends/emulator/machine.h"
+#include "platform/wide.h"
+
+namespace warplens::emulator {
+namespace {
+
+WARPLENS_WIDE Mask lanes_passing(const Row& guard) {
+    return lanes_where(guard);
+}
+
+WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) {
+    warp.move(lanes, to);
+}
+
+/// Returns the lanes that have gone past `most`.
+WARPLENS_WIDE Mask count_step(Warp& warp, Mask lanes, u64 most) {
+    for (u64 lane = 0; lane < warp_size; ++lane) warp.steps[lane] += (u64{lanes} >> lane) & 1U;
+    return warp.back_edges <= most ? 0 : lanes & lanes_that([&](u64 lane) { return warp.steps[lane] > most; });
+}
+
+}  // namespace
+
+void Machine::run_group(Warp& warp, Group group) {
+    Row* const registers = warp.registers.data();
+    auto& [pc, lanes, join_pc] = group;
+    while (pc < join_pc) {
+        const Op& op = program_.ops[pc];
+        Mask active = lanes;
+        if (op.guard != slot::discard)
+            active &= lanes_passing(registers[op.guard]) ^ (op.guard_negated ? all_lanes : 0);
+        ++pc;
+        if (active == 0) continue;
+
+        if (op.code == OpCode::compute) {
+            // Lanes that are gone for good may compute too, which lets a partial warp take the fast path.
+            op.compute(op, registers, active == warp.alive && (active & 0xFF00U) != 0 ? all_lanes : active);
+        } else if (op.code == OpCode::branch) {
+            const bool goes_on = op.target >= pc || loop_back(warp, op, active);
+            if (!goes_on || active != lanes) {
+                move_lanes(warp, active, op.target);
+                lanes &= ~active;
+                break;
+            }
+            pc = op.target;
+        } else if (!execute(warp, op, active, pc - 1)) {
+            lanes &= ~active;
+            break;
+        } else if (accesses_left_ == 0) {
+            break;
+        }
+    }
+    if (lanes != 0) move_lanes(warp, lanes, pc);
+}
+
+bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
+    constexpr u64 polling_turn = 64;
+    constexpr u64 working_turn = 4096;
+    ++warp.back_edges;
+    ++clock_;
+    if (const Mask spent = count_step(warp, lanes, bound_.max_steps)) {
+        notify(&Observer::stopped, warp.at(spent, op.line), StopCause::step_limit, std::string_view());
+        halted_ = true;
+    }
+    if (!halted_ && warp.back_edges % (op.polls ? polling_turn : working_turn) != 0) return true;
+    warp.parked |= lanes;
+    return false;
+}
+
+void Machine::access_memory(Warp& warp, const Op& op, Mask lanes) {
+    while (lanes != 0) {
+        memory_.locate(op, warp.registers.data(), warp.at(lanes, op.line), access_);
+        access_.site = static_cast<u32>(&op - program_.ops.data());
+        for (size_t index = 0; index < early_observers_; ++index) observers_[index]->accessed(access_);
+        memory_.perform(op, warp.registers.data(), access_, early_observers_ < observers_.size());
+        for (size_t index = early_observers_; index < observers_.size(); ++index) observers_[index]->accessed(access_);
+        lanes &= ~access_.at.lanes;
+    }
+    --accesses_left_;
+}
+
+void Machine::print(Warp& warp, const Op& op, Mask lanes) {
+    std::vector<Row>& registers = warp.registers;
+    for (const u32 lane : Lanes{lanes}) {
+        const Printed printed =
+            device_printf(memory_, registers[op.in[0]][lane], registers[op.in[1]][lane], warp.index * warp_size + lane);
+        registers[op.out[0]][lane] = printed.arguments;
+        notify(&Observer::printed, warp.lane_zero + lane, std::string_view(printed.text));
+    }
+}
+
+bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
+    const WarpAt at = warp.at(lanes, op.line);
+    switch (op.code) {
+    case OpCode::compute_rounded:
+        std::fesetround(op.rounding);
+        op.compute(op, warp.registers.data(), lanes);
+        std::fesetround(FE_TONEAREST);
+        return true;
+    case OpCode::access: access_memory(warp, op, lanes); return true;
+    case OpCode::print: print(warp, op, lanes); return true;
+    case OpCode::fence: notify(&Observer::fenced, at); return true;
+    case OpCode::note_line: notify(&Observer::line_entered, at); return true;
+    case OpCode::note_assignment: notify(&Observer::assigned, at, op.target, warp.registers[op.in[0]]); return true;
+    case OpCode::note_decision:
+        notify(&Observer::decided, at, lanes_where(warp.registers[op.in[0]]) & lanes);
+        return true;
+    case OpCode::note_unset:
+        if (const Mask unset = lanes_where(warp.registers[op.in[0]]) & lanes)
+            notify(&Observer::used_unset, warp.at(unset, op.line), op.target);
+        return true;
+    case OpCode::active_mask:
+    case OpCode::clock: {
+        constexpr u64 cycles_a_step = 64;
+        const u64 value = op.code == OpCode::clock ? ++clock_ * cycles_a_step : lanes;
+        for (const u32 lane : Lanes{lanes}) warp.registers[op.out[0]][lane] = value;
+        return true;
+    }
+    case OpCode::barrier:
+        move_lanes(warp, lanes, pc);
+        warp.at_barrier |= lanes;
+        notify(&Observer::barrier_reached, at, pc);
+        return false;
+    case OpCode::collective:
+        warp.move(lanes, pc);
+        warp.gathering |= lanes;
+        return false;
+    case OpCode::stop: {
+        const u32 lane = first_lane(lanes);
+        const std::string condition =
+            op.cause == StopCause::assertion
+                ? memory_.string_at(warp.registers[op.in[0]][lane], warp.index * warp_size + lane)
+                : "";
+        notify(&Observer::stopped, at, op.cause, std::string_view(condition));
+        [[fallthrough]];
+    }
+    default:
+        warp.alive &= ~lanes;
+        notify(&Observer::exited, at);
+        return false;
+    }
+}
+
+}  // namespace warplens::emulator

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <random>
+#include <stop_token>
+
+#include "backends/emulator/memory.h"
+#include "backends/emulator/warp.h"
+
+namespace warplens::emulator {
+
+/// Lanes that run together, and the lowest place where other lanes of their warp wait to be joined.
+struct Group {
+    u32 pc = 0;
+    Mask lanes = 0;
+    u32 join_pc = 0;
+};
+
+/// Runs blocks of a launch, one at a time, and tells the observers what happens.
+class Machine {
+public:
+    Machine(const Program& program, const BoundLaunch& bound, std::vector<Bytes>& memory,
+            std::vector<Observer*> observers, std::stop_token stop = {});
+
+    /// False when a thread hit the step limit, which ends the launch. Throws Cancelled.
+    bool run_block(u32 block);
+
+    /// Makes the running block end at its next loop iteration, as a step limit would but without a report.
+    void halt() { halted_ = true; }
+
+private:
+    void start_block(u32 block);
+    Warp* next_warp();
+    void run_warp(Warp& warp);
+    [[nodiscard]] Group lowest_group(const Warp& warp) const;
+    void run_group(Warp& warp, Group group);
+    /// False when `lanes` leave their group.
+    bool execute(Warp& warp, const Op& op, Mask lanes, u32 pc);
+    /// False when `lanes` must give way to others.
+    bool loop_back(Warp& warp, const Op& op, Mask lanes);
+    void access_memory(Warp& warp, const Op& op, Mask lanes);
+    void print(Warp& warp, const Op& op, Mask lanes);
+    bool complete_gatherings(Warp& warp);
+    bool free_stuck_lanes();
+    bool release_barrier();
+
+    template <class Event, class... Details>
+    void notify(Event event, const Details&... details) {
+        for (Observer* observer : observers_) (observer->*event)(details...);
+    }
+
+    const Program& program_;
+    const BoundLaunch& bound_;
+    Memory memory_;
+    std::vector<Observer*> observers_;  ///< Those that need no data come first.
+    size_t early_observers_ = 0;
+    std::stop_token stop_;
+    std::vector<Warp> warps_;
+    Access access_;
+    std::minstd_rand random_;
+    size_t turn_ = 0;
+    u64 accesses_left_ = 0;  ///< Until a random schedule switches warps.
+    u64 clock_ = 0;
+    bool halted_ = false;
+    bool barriers_vote_ = false;
+};
+
+}  // namespace warplens::emulator

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+#include "backends/emulator/decode/program.h"
+
+namespace warplens::emulator {
+
+/// A launch's global and constant memory, by region, as it is before the first block runs.
+std::vector<Bytes> initial_memory(const BoundLaunch& bound);
+
+/// Memory as one block sees it: the launch's, its own shared memory, and each of its threads' local memory.
+class Memory {
+public:
+    Memory(const BoundLaunch& bound, std::vector<Bytes>& global);
+
+    void start_block();
+
+    /// Describes what `op` will do for those of `lanes` that address the same region as the first.
+    void locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access) const;
+    /// Carries that out. With `keeps_data`, it fills in Access::data.
+    void perform(const Op& op, Row* registers, Access& access, bool keeps_data);
+
+    /// Null when the bytes are not all inside one region. `rank` is the thread's index in its block.
+    [[nodiscard]] const u8* find(u64 address, u64 bytes, u32 rank) const;
+    [[nodiscard]] std::string string_at(u64 address, u32 rank) const;
+
+private:
+    struct Place {
+        u8* start = nullptr;
+        u64 bytes = 0;
+        u64 thread_stride = 0;
+        u64 arena_offset = 0;
+        bool writable = false;
+    };
+
+    const BoundLaunch& bound_;
+
+    Bytes shared_;
+    Bytes local_;
+    std::vector<Place> places_;
+};
+
+}  // namespace warplens::emulator

@@ -1,0 +1,136 @@
+#include "backends/launcher.h"
+
+#include "analysis/checks/gpu_safety.h"
+#include "analysis/checks/map_findings.h"
+#include "backends/binding.h"
+#include "core/inputs/inputs.h"
+
+namespace warplens {
+
+Launcher::Launcher(BackendChoice choice) : choice_(choice) {
+    if (choice == BackendChoice::emulator) {
+        device_.lack = tr("--backend emulator was given");
+        return;
+    }
+    device_ = gpu::find_device();
+    if (choice == BackendChoice::gpu && !device_.usable())
+        throw InputError(tr("there is no usable GPU: {}. {}", device_.lack, device_.remedy));
+}
+
+Message Launcher::gpu_lack() const {
+    return gpu_lost_ ? tr("the CUDA context was lost") : device_.lack;
+}
+
+LaunchPtr Launcher::bind(const LaunchSpec& spec, Build build) {
+    DeviceMemory memory;
+    return bind(spec, memory, build);
+}
+
+LaunchPtr Launcher::bind(const LaunchSpec& spec, DeviceMemory& memory, Build build) {
+    constexpr u64 least_cost = u64{4} << 20;  // Keeps the cache short while a slider sweeps through small sizes.
+    const auto inputs = [&](const BufferSpec& buffer) {
+        return inputs_.get(buffer, std::max(buffer.shape.bytes(), least_cost), [&] { return make_input(buffer); });
+    };
+    const KernelPtr kernel = kernels_.get(spec.code, build);
+    const bool is_traced = build == Build::traced;
+    auto launch = std::make_shared<const BoundLaunch>(bind_launch(kernel, spec, memory, inputs, is_traced));
+
+    // What the emulator lacks is refused on a GPU too: it could not be checked, and the guards would not cover it.
+    if (is_traced) {
+        vetted_.get(kernel, 1, [&] {
+            emulator::require_known_instructions(*launch);
+            return true;
+        });
+    }
+    return launch;
+}
+
+RunResult Launcher::run(const LaunchPtr& launch, const std::stop_token& stop) {
+    RunResult result = start(launch, true, {stop, &progress_});
+    if (!result.report.is_checked) result.report = complete_report(launch, result.report.findings, stop);
+    return result;
+}
+
+RunResult Launcher::run_unchecked(const LaunchPtr& launch, MapTarget* target, const std::stop_token& stop) {
+    return start(launch, false, {stop, &progress_, target});
+}
+
+RunResult Launcher::start(const LaunchPtr& launch, bool is_checked, const RunControl& control) {
+    const BoundLaunch& bound = *launch;
+    progress_ = 0;
+    ++runs_;
+
+    // The emulator goes first where it is needed anyway, and where the kernel could hang a GPU.
+    RunResult result{launch};
+    const bool may_hang = has_gpu() && bound.kernel->flat.waits_for_lanes();
+    if (may_hang || (is_checked && (!has_gpu() || emulator::fits(bound)))) result = check(launch, control);
+    if (may_hang) result.why_emulated = why_not_guarded(result.report);
+    if (has_gpu() && bound.spec.schedule.order != WarpOrder::in_order)
+        result.why_emulated = tr("only the emulator can choose the warp order");
+
+    const bool wants_gpu = has_gpu() && result.why_emulated.empty();
+    const bool ran_on_gpu = wants_gpu && !bound.refusal && run_on_gpu(result, control);
+    if (!ran_on_gpu && !result.report.is_checked) result.maps = emulator_.run(bound, control);
+    if (wants_gpu && bound.refusal) result.maps.backend = BackendKind::gpu;  // Nothing ran, so nothing was emulated.
+    if (!result.report.is_checked) result.report.findings = findings_of(bound, result.maps);
+    return result;
+}
+
+bool Launcher::run_on_gpu(RunResult& result, const RunControl& control) {
+    const std::scoped_lock lock(gpu_mutex_);
+    try {
+        if (!gpu_) gpu_ = gpu::make_backend();
+        result.maps = gpu_->run(result.bound(), control);
+        return true;
+    } catch (const GpuError& error) {
+        if (choice_ == BackendChoice::gpu) throw;
+        gpu_.reset();
+        gpu_lost_ = gpu::is_context_lost();
+        result.why_emulated = error.message;
+        return false;
+    }
+}
+
+CheckReport Launcher::complete_report(const LaunchPtr& launch, const std::vector<Finding>& known,
+                                      const std::stop_token& stop) {
+    if (emulator::fits(*launch)) return check(launch, {stop, &progress_}).report;
+    return {.findings = known,
+            .is_checked = true,
+            .unchecked = tr("races, uninitialised reads, barriers and results go unchecked above {} threads",
+                            grouped(limits::emulated_threads))};
+}
+
+RunResult Launcher::check(const LaunchPtr& launch, const RunControl& control, u64 most_blocks) {
+    ++runs_;
+    RunResult result = emulator::check(launch, control, most_blocks);
+    if (const auto wrong = compare_output(result, control.stop)) result.report.findings.push_back(*wrong);
+    return result;
+}
+
+std::optional<Finding> Launcher::compare_output(const RunResult& result, const std::stop_token& stop) {
+    const BoundLaunch& bound = result.bound();
+    if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty()) return std::nullopt;
+
+    // A reference kernel does the whole job as one warp.
+    const LaunchPtr reference = bind({.code = *bound.spec.reference,
+                                      .launch = {.block = {warp_size}},
+                                      .arguments = bound.spec.arguments,
+                                      .max_steps = ~u64{0}});
+    const std::optional<size_t> output = reference->buffer_named(bound.spec.output);
+    if (!output) return std::nullopt;
+    return compare_with_reference(bound, result.maps, emulator::final_values(*reference, *output, stop));
+}
+
+Message Launcher::with_gpu(const std::function<void()>& work) {
+    const std::scoped_lock lock(gpu_mutex_);
+    ++runs_;
+    try {
+        work();
+        return {};
+    } catch (const GpuError& error) {
+        gpu_lost_ = gpu::is_context_lost();
+        return error.message;
+    }
+}
+
+}  // namespace warplens

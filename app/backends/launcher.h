@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "backends/cuda/device.h"
+#include "backends/emulator/emulator_backend.h"
+#include "compiler/kernel_cache.h"
+
+namespace warplens {
+
+enum class BackendChoice : u8 { automatic, gpu, emulator };
+
+/// Takes a LaunchSpec to a RunResult: it compiles and binds, and runs on the GPU where it can and on the emulator
+/// otherwise. Threads may share it. Everything here throws InputError for what cannot be run, and Cancelled.
+///
+///     Launcher launcher(BackendChoice::automatic);
+///     const RunResult result = launcher.run(spec);
+class Launcher {
+public:
+    /// Throws InputError when `choice` insists on a GPU that is not there.
+    explicit Launcher(BackendChoice choice);
+
+    KernelCache& kernels() { return kernels_; }
+
+    /// With memory of its own.
+    LaunchPtr bind(const LaunchSpec& spec, Build build = Build::traced);
+    /// With the allocations of `memory`, to which it adds the spec's new buffers.
+    LaunchPtr bind(const LaunchSpec& spec, DeviceMemory& memory, Build build = Build::traced);
+
+    /// The maps, and the whole report.
+    RunResult run(const LaunchPtr& launch, const std::stop_token& stop = {});
+    RunResult run(const LaunchSpec& spec, const std::stop_token& stop = {}) { return run(bind(spec), stop); }
+    /// The maps as soon as possible, with the findings that they show.
+    RunResult run_unchecked(const LaunchPtr& launch, MapTarget* target = nullptr, const std::stop_token& stop = {});
+    /// The whole report on such a run, whose findings so far are `known`.
+    CheckReport complete_report(const LaunchPtr& launch, const std::vector<Finding>& known,
+                                const std::stop_token& stop = {});
+    /// As `run`, but on the emulator alone. See emulator::check for `most_blocks`.
+    RunResult check(const LaunchPtr& launch, const RunControl& control = {}, u64 most_blocks = emulator::all_blocks);
+
+    [[nodiscard]] const gpu::Device& device() const { return device_; }
+    [[nodiscard]] bool has_gpu() const { return device_.usable() && !gpu_lost_; }
+    /// Why has_gpu() is false.
+    [[nodiscard]] Message gpu_lack() const;
+    [[nodiscard]] Message why_emulated(const RunResult& result) const {
+        return has_gpu() ? result.why_emulated : gpu_lack();
+    }
+    /// Runs `work` while no launch is on the GPU. A GpuError comes back as its message, and empty means success.
+    Message with_gpu(const std::function<void()>& work);
+
+    /// The share of its blocks that the emulator has done, in its latest run.
+    [[nodiscard]] double progress() const { return progress_; }
+    /// How many runs, checks and other pieces of GPU work have been started.
+    [[nodiscard]] u64 runs() const { return runs_; }
+
+private:
+    static constexpr u64 input_bytes_kept = u64{640} << 20;
+    static constexpr u64 kernels_vetted = 16;
+
+    RunResult start(const LaunchPtr& launch, bool is_checked, const RunControl& control);
+    /// False when the GPU failed, and the emulator must step in.
+    bool run_on_gpu(RunResult& result, const RunControl& control);
+    std::optional<Finding> compare_output(const RunResult& result, const std::stop_token& stop);
+
+    BackendChoice choice_;
+    gpu::Device device_;
+    KernelCache kernels_;
+    Cache<BufferSpec, Bytes> inputs_{input_bytes_kept};
+    Cache<KernelPtr, bool> vetted_{kernels_vetted};  ///< Kernels whose instructions are all known.
+
+    emulator::EmulatorBackend emulator_;
+    std::unique_ptr<Backend> gpu_;  ///< Made at its first use, and again after a failure.
+    std::mutex gpu_mutex_;          ///< Keeps a launch from landing in the middle of a measurement.
+    std::atomic<bool> gpu_lost_ = false;
+    std::atomic<double> progress_ = 0;
+    std::atomic<u64> runs_ = 0;
+};
+
+}  // namespace warplens

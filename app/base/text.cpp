@@ -1,0 +1,99 @@
+#include "base/text.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+namespace warplens {
+
+std::string grouped(u64 number) {
+    std::string text = std::to_string(number);
+    for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+    return text;
+}
+
+Message singular_or_plural(u64 number, std::string one, std::string many) {
+    return Message::from([number, one = std::move(one), many = std::move(many)] {
+        const std::string plural = translated(many);
+        return number == 1 && plural == many ? one : plural;
+    });
+}
+
+Message counted(u64 number, std::string_view noun) {
+    const std::string one = fmt::format("{{}} {}", noun);
+    const std::string many = one + (noun.ends_with('s') ? "es" : "s");
+    return filled_in(singular_or_plural(number, one, many), {Message(grouped(number))});
+}
+
+std::string joined(const std::vector<std::string>& items, std::string_view separator) {
+    std::string text;
+    for (size_t index = 0; index < items.size(); ++index) {
+        if (index > 0) text += separator;
+        text += items[index];
+    }
+    return text;
+}
+
+Message listed(const std::vector<std::string>& items) {
+    if (items.size() < 2) return joined(items, "");
+    return tr("{} and {}", joined({items.begin(), items.end() - 1}, ", "), items.back());
+}
+
+std::string abridged(const std::string& text, size_t longest) {
+    if (text.size() <= longest) return text;
+    while (longest > 0 && (static_cast<u8>(text[longest]) & 0xC0U) == 0x80) --longest;  // Not inside a letter.
+    return text.substr(0, longest) + "…";
+}
+
+std::string lower_case(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
+}
+
+Message capitalised(Message text) {
+    return Message::from([text = std::move(text)] {
+        std::string words = text;
+        if (!words.empty()) words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
+        return words;
+    });
+}
+
+std::string digest(std::string_view text) {
+    u64 hash = 0xCBF29CE484222325;  // FNV-1a
+    for (const char letter : text) hash = (hash ^ static_cast<u8>(letter)) * 0x100000001B3;
+    return fmt::format("{:016x}", hash);
+}
+
+std::string format_seconds(double seconds) {
+    const auto three_digits = [](double value, std::string_view unit) {
+        const int decimals = (value < 100 ? 1 : 0) + (value < 10 ? 1 : 0);
+        return fmt::format("{:.{}f} {}", value, decimals, unit);
+    };
+    if (seconds < 1e-6) return three_digits(seconds * 1e9, "ns");
+    if (seconds < 1e-3) return three_digits(seconds * 1e6, "µs");
+    return seconds < 1 ? three_digits(seconds * 1e3, "ms") : three_digits(seconds, "s");
+}
+
+Message format_bytes(u64 bytes) {
+    if (bytes < (1U << 20)) return counted(bytes, "byte");
+    const double mebibytes = static_cast<double>(bytes) / (1U << 20);
+    return mebibytes < 1024 ? fmt::format("{:.4g} MiB", mebibytes) : fmt::format("{:.4g} GiB", mebibytes / 1024);
+}
+
+std::string_view trimmed(std::string_view text) {
+    const size_t first = text.find_first_not_of(" \t\r\n");
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+}  // namespace warplens

@@ -1,0 +1,48 @@
+#include "base/text_file.h"
+#include "cli/commands.h"
+#include "course/grading.h"
+#include "formats/lesson_library.h"
+#include "formats/preferences.h"
+#include "timing/timing_json.h"
+
+namespace warplens::cli {
+
+namespace {
+
+void print_json(const Lesson& exercise, const Grade& result) {
+    const std::optional<Finding>& finding = result.finding;
+    const Json failure{{"launch", result.launch},
+                       {"kind", finding ? id_of(finding->kind) : "traffic"},
+                       {"line", finding && finding->line() > 0 ? Json(finding->line()) : Json()},
+                       {"message", result.reason.str()}};
+    const Json report{{"format", 1},
+                      {"exercise", exercise.id},
+                      {"passed", result.passed()},
+                      {"launches", result.launches},
+                      {"failure", result.passed() ? Json() : failure}};
+    fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace
+
+int check_command(const Options& options) {
+    const LessonPtr exercise = exercise_named(options.target);
+    Launcher launcher(BackendChoice::emulator);
+    const Grade result = grade(launcher, exercise, read_text(options.answer, limits::source_bytes));
+    if (options.json) {
+        print_json(*exercise, result);
+    } else if (result.passed()) {
+        fmt::print("{}\n", tr("Passed: all {} launches are right and clean.", result.launches));
+    } else {
+        fmt::print("{}\n  {}\n", tr("Not yet. The smallest launch that fails is {}.", result.launch), result.reason);
+        if (result.finding) fmt::print("  {}\n", result.finding->fix);
+    }
+    try {
+        if (result.passed()) note_passed(exercise->id);
+    } catch (const InputError& error) {
+        fmt::print(stderr, "warplens: {}\n", tr("Your progress is not kept: {}.", error.message));
+    }
+    return result.passed() ? exit_clean : exit_finding;
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,26 @@
+#include "cli/commands.h"
+#include "formats/lesson_library.h"
+#include "formats/preferences.h"
+
+namespace warplens::cli {
+
+int exercises_command(const Options& options) {
+    if (!options.target.empty()) {
+        const LessonPtr lesson = exercise_named(options.target);
+        const Exercise& exercise = lesson->exercise.value();
+        fmt::print("// {}\n", translated(exercise.task));
+        for (size_t hint = 0; hint < std::min(options.hints, exercise.hints.size()); ++hint)
+            fmt::print("// {}\n", tr("Hint: {}", translated(exercise.hints[hint])));
+        fmt::print("{}", lesson->variants[0].code.text);
+        return exit_clean;
+    }
+    const std::set<std::string> passed = load_progress();
+    for (const LessonPtr& lesson : all_lessons()) {
+        if (lesson->exercise)
+            fmt::print("{:<16} [{}] {}\n", lesson->id, passed.contains(lesson->id) ? "x" : " ",
+                       translated(lesson->about));
+    }
+    return exit_clean;
+}
+
+}  // namespace warplens::cli

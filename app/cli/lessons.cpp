@@ -1,0 +1,35 @@
+#include "cli/commands.h"
+#include "formats/lesson_library.h"
+#include "session/verify_lesson.h"
+
+namespace warplens::cli {
+
+namespace {
+
+/// The folders that were given, or with none the built-in lessons.
+int verify(const Options& options) {
+    Pipeline pipeline(BackendChoice::emulator);
+    const size_t built_in = built_in_lessons().size() + built_in_exercises().size();
+    bool sound = true;
+    for (const LessonPtr& lesson : std::span(all_lessons()).subspan(options.lesson_folders.empty() ? 0 : built_in)) {
+        const std::vector<std::string> mistakes = verify_lesson(pipeline, lesson);
+        fmt::print("{}\n", mistakes.empty() ? tr("{}: as expected", lesson->id).str() : joined(mistakes, "\n"));
+        sound = sound && mistakes.empty();
+    }
+    return sound ? exit_clean : exit_finding;
+}
+
+}  // namespace
+
+int lessons_command(const Options& options) {
+    if (options.verify) return verify(options);
+    for (const LessonPtr& lesson : all_lessons()) {
+        if (lesson->exercise) continue;
+        std::vector<std::string> variants;
+        for (const Variant& variant : lesson->variants) variants.push_back(variant.id);
+        fmt::print("{:<12} {} {}\n", lesson->id, translated(lesson->about), tr("Variants: {}", joined(variants, ", ")));
+    }
+    return exit_clean;
+}
+
+}  // namespace warplens::cli

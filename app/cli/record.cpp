@@ -1,0 +1,19 @@
+#include "cli/commands.h"
+#include "session/record_lessons.h"
+
+namespace warplens::cli {
+
+int record_command(const Options& options) {
+    Pipeline pipeline(BackendChoice::automatic);
+    // What is done so far is kept beside the file, which changes only once all is.
+    const std::string unfinished = options.output + ".unfinished";
+    const auto on_progress = [&](const std::string& next, const Recordings& so_far) {
+        save_recordings(unfinished, so_far);
+        fmt::print(stderr, "{}\n", next);
+    };
+    save_recordings(options.output, record_lessons(pipeline.profiler(), on_progress));
+    std::filesystem::remove(unfinished);
+    return exit_clean;
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,18 @@
+#include "cli/commands.h"
+#include "cli/window_options.h"
+#include "formats/image_file.h"
+
+namespace warplens::cli {
+
+int shot_command(const Options& options) {
+    Pipeline pipeline(options.backend);
+    const Document document = checked_document(options, pipeline, false);
+    ui::Window window(window_size(options).value_or(Dim3{1920, 1080}), true);
+    ui::App app(window, pipeline, document, false);
+    apply_view_options(options, app);
+    settle(app);
+    save_png(options.output, window.capture());
+    return app.session().shown()->has_errors() ? exit_finding : exit_clean;
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,70 @@
+#include "cli/window_options.h"
+
+#include "cli/reports/dumps.h"
+#include "core/inputs/notation.h"
+#include "ui/panels/steps.h"
+#include "ui/widgets/transcript.h"
+
+namespace warplens::cli {
+
+namespace {
+
+void check_selection(const std::string& select, const BoundLaunch& bound) {
+    try {
+        const ui::Selection selection = ui::parse_selection(select);
+        const Region& buffer = bound.buffer(bound.require_buffer(selection.array));
+        if (static_cast<u64>(selection.element.value_or(0) + margin_before) >= map_length(bound, buffer))
+            throw InputError(tr("{} has {}", buffer.name, counted(buffer.shape.count, "element")));
+    } catch (const InputError& error) {
+        throw InputError(tr("--select {}: {}", select, error.message));
+    }
+}
+
+}  // namespace
+
+std::optional<Dim3> window_size(const Options& options) {
+    if (options.size.empty()) return std::nullopt;
+    const Dim3 size = parse_dimensions(options.size);
+    if (size.z != 1 || std::min(size.x, size.y) < 64 || std::max(size.x, size.y) > 8192)
+        throw InputError(tr("--size {}: give a width and a height from 64 to 8192, as in 1920x1080", options.size));
+    return size;
+}
+
+Document checked_document(const Options& options, Pipeline& pipeline, bool may_be_broken) {
+    Document document = document_of(options, pipeline.hardware());
+    if (!options.transcript.empty()) ui::transcript::start(options.transcript);
+    try {
+        const DocumentResult prepared = pipeline.prepare(document);
+        if (!options.select.empty()) check_selection(options.select, prepared.bound());
+        if (!options.dumps.empty() || !options.owners.empty())
+            write_dumps(options, pipeline.launcher().run_unchecked(prepared.launch));
+    } catch (const CompileError&) {
+        if (!may_be_broken) throw;
+    }
+    return document;
+}
+
+void apply_view_options(const Options& options, ui::App& app) {
+    ui::Workspace& workspace = app.workspace();
+    if (!options.step.empty()) {
+        const Lesson& lesson = *workspace.document.lesson();
+        ui::present_answer(workspace, &lesson.step_named(options.step) - lesson.steps.data());
+    }
+    if (const std::optional<SweepKind> kind = value_in(sweep_names, options.sweep)) {
+        workspace.timing.wishes.sweeps = true;
+        workspace.timing.wishes.sweep_kind = *kind;
+    }
+    workspace.shell.presents = options.presents;
+    app.override_preferences([&](Preferences& preferences) {
+        if (!options.language.empty()) preferences.language = options.language;
+        if (!options.theme.empty()) preferences.light = options.theme == "light";
+    });
+}
+
+void settle(ui::App& app) {
+    app.workspace().shell.takes_screen = false;
+    app.settle();
+    if (!app.session().error().empty()) throw InputError(app.session().error());
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,91 @@
+#include "compiler/kernel_cache.h"
+
+#include <fmt/format.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "compiler/ptx/parser.h"
+#include "compiler/source/device_code.h"
+#include "compiler/source/shared_probes.h"
+#include "compiler/source/tokens.h"
+#include "platform/paths.h"
+
+namespace warplens {
+namespace {
+
+Compiled compile_with_probes(const Code& code) {
+    Code probed = code;
+    probed.text = add_shared_probes(code.text, ptx::shared_probe_prefix);
+    if (probed.text != code.text) {
+        try {
+            return compile(probed, Build::traced);
+        } catch (const InputError&) {
+            // Either a probe did not fit, or the errors should quote the learner's own lines.
+            return compile(code, Build::traced);
+        }
+    }
+    return compile(code, Build::traced);
+}
+
+/// The compiler saw neither the host code nor the skipped headers, so what it calls undefined may be there.
+CompileError with_explanations(const CompileError& error, const DeviceCode& device) {
+    Message message = error.message;
+    std::vector<Diagnostic> diagnostics = *error.diagnostics;
+    for (Diagnostic& diagnostic : diagnostics) {
+        const std::string words = diagnostic.message;
+        const std::vector<std::string_view> parts = split(words, '"');
+        if (parts.size() != 3 || parts[2] != " is undefined" || !device.host_names.contains(std::string(parts[1])))
+            continue;
+        diagnostic.message = tr(
+            "{} belongs to the host: a kernel can use only what is marked __device__ or __constant__, or is a constant",
+            parts[1]);
+        message += tr("\nLine {}: {}.", diagnostic.line, diagnostic.message);
+    }
+    for (const Message& note : device.notes) message += "\n" + note;
+    return {message, diagnostics};
+}
+
+CompiledKernel build_traced(const Code& code) {
+    const DeviceCode device = extract_device_code(code);
+    Compiled compiled;
+    try {
+        compiled = compile_with_probes(device.code);
+    } catch (const CompileError& error) {
+        throw with_explanations(error, device);
+    }
+    const ptx::Module module = ptx::parse(compiled.ptx);
+    CompiledKernel built{.ptx = compiled.ptx,
+                         .debug = ptx::read_debug_info(module),
+                         .notes = device.notes,
+                         .warnings = compiled.warnings,
+                         .device_text = device.code.text};
+    const std::string symbol =
+        ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
+    built.flat = ptx::flatten(module, built.debug, symbol, code.file_name);
+    for (const Token& token : tokenize(code.text)) {
+        if (token.kind == TokenKind::word && token.text == "return") built.return_lines.insert(token.line);
+    }
+    return built;
+}
+
+CompiledKernel build_optimised(const Code& code, const CompiledKernel& traced) {
+    CompiledKernel built{compile(extract_device_code(code).code, Build::optimised).ptx};
+    built.flat = ptx::flatten(ptx::parse(built.ptx), traced.debug, traced.flat.symbol, code.file_name);
+    return built;
+}
+
+}  // namespace
+
+std::string support_ptx(const std::string& name) {
+    return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))},
+                   Build::support)
+        .ptx;
+}
+
+KernelPtr KernelCache::get(const Code& code, Build build) {
+    return kernels_.get({code, build}, 1, [&] {
+        return build == Build::traced ? build_traced(code) : build_optimised(code, *get(code, Build::traced));
+    });
+}
+
+}  // namespace warplens

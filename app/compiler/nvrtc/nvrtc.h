@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "core/launch_spec.h"
+
+namespace warplens {
+
+enum class Build : u8 {
+    traced,     ///< Unoptimised, with each access on its line and variable names.
+    optimised,  ///< As a release build would have it.
+    support,    ///< Our own device code: optimised, and keeps functions that no kernel calls.
+};
+
+struct Diagnostic {
+    int line = 0;  ///< 0 when it is about another file.
+    bool is_error = false;
+    Message message;
+};
+
+struct CompileError : InputError {
+    CompileError(const Message& cause, std::vector<Diagnostic> found)
+        : InputError(cause), diagnostics(std::make_shared<std::vector<Diagnostic>>(std::move(found))) {}
+    std::shared_ptr<const std::vector<Diagnostic>> diagnostics;  ///< Shared, since copying an exception must not throw.
+};
+
+struct Compiled {
+    std::string ptx;
+    std::string
+        lowered_name;  ///< Set when the kernel is a template instance such as add<float>, or lies in a namespace.
+    std::vector<Diagnostic> warnings;
+};
+
+/// Takes device code only, and needs no GPU. Throws CompileError with the compiler's messages.
+Compiled compile(const Code& code, Build build);
+
+std::string nvrtc_version();
+
+}  // namespace warplens

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compiler/ptx/debug_info.h"
+#include "core/bound_launch.h"
+
+namespace warplens::ptx {
+
+/// One kernel with every call expanded, which is the form that both the emulator and the GPU guards start from.
+///
+/// Every variable is a region, its address is a constant, and each access is generic. Besides PTX's own opcodes there
+/// are `label`, `printf` (result, format, arguments), `assertfail` (message) and `stop` (recursion too deep).
+struct Kernel {
+    std::string symbol;
+    std::string name;
+    int source_file = 0;  ///< The number that the PTX gives the learner's file.
+    std::vector<Register> registers;
+    std::vector<Instruction> code;
+    u32 labels = 0;
+    std::vector<Parameter> parameters;
+    std::vector<Region> regions;
+    std::vector<Variable> variables;
+    std::multimap<u32, u32> variables_in_register;
+
+    [[nodiscard]] bool uses(std::string_view opcode) const {
+        return std::ranges::find(code, opcode, &Instruction::opcode) != code.end();
+    }
+    /// Whether some load may go through this pointer.
+    [[nodiscard]] bool may_read(const Parameter& pointer) const;
+    [[nodiscard]] bool syncs_warps() const {
+        return std::ranges::any_of(code, [](const Instruction& it) { return it.opcode == "bar" && it.has("warp"); });
+    }
+    [[nodiscard]] bool has_fences() const {
+        return uses("membar") || uses("fence") ||
+               std::ranges::any_of(code, [](const Instruction& it) { return it.has("release") || it.has("acq_rel"); });
+    }
+    /// Calls that wait for other lanes can hang a GPU, and no guard can prevent it.
+    [[nodiscard]] bool waits_for_lanes() const {
+        return syncs_warps() || uses("shfl") || uses("vote") || uses("match");
+    }
+};
+
+/// The symbol of the kernel called `name`, or of the only kernel when that is empty. Throws InputError.
+std::string find_kernel(const Module& module, const DebugInfo& debug, const std::string& name);
+
+/// Lines count only in `source_file`: what a library function does is charged to its caller's line.
+/// `debug` may come from another build of the same source; it then gives names and types, but no variables.
+Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol, const std::string& source_file);
+
+}  // namespace warplens::ptx

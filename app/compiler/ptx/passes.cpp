@@ -1,0 +1,181 @@
+#include "compiler/ptx/passes.h"
+
+#include <ranges>
+
+namespace warplens::ptx {
+namespace {
+
+/// The region that an access names by a constant address; 0 when it goes through a register.
+u32 direct_region(const Instruction& access) {
+    const Operand& address = access.address();
+    return address.kind == Operand::Kind::integer ? address::region_of(address.bits) : 0;
+}
+
+/// The stores from `first` on, by ascending offset, if together they fill `bytes` bytes through one pointer.
+std::vector<const Instruction*> store_run(const std::vector<Instruction>& code, size_t first, u32 bytes) {
+    const Instruction& head = code[first];
+    const u32 size = head.access_bytes();
+    const size_t count = bytes / size;
+    if ((count != 2 && count != 4) || first + count > code.size()) return {};
+    std::vector<const Instruction*> run;
+    for (size_t index = first; index < first + count; ++index) {
+        const Instruction& store = code[index];
+        if (store.mnemonic() != head.mnemonic() || store.guard || !store.address().is_reg() ||
+            store.address().index != head.address().index) {
+            return {};
+        }
+        run.push_back(&store);
+    }
+    std::ranges::sort(run, {}, [](const Instruction* store) { return store->address().offset; });
+    for (size_t index = 0; index < count; ++index) {
+        if (run[index]->address().offset != run[0]->address().offset + static_cast<i64>(index * size)) return {};
+    }
+    return run[0]->address().offset % bytes == 0 ? run : std::vector<const Instruction*>{};
+}
+
+/// The arguments that must stay in memory: their address is taken, or their pieces overlap or need widening.
+std::set<u32> regions_in_memory(const Kernel& kernel) {
+    std::set<u32> in_memory;
+    std::map<u64, u32> piece_at_byte;
+    for (const Instruction& instruction : kernel.code) {
+        for (const Operand& operand : instruction.operands) {
+            if (operand.kind == Operand::Kind::integer && !operand.in_brackets)
+                in_memory.insert(address::region_of(operand.bits));
+        }
+        const u32 region = instruction.is_access() ? direct_region(instruction) : 0;
+        if (region == 0) continue;
+        const u32 size = size_of(instruction.types().at(0));
+        const u64 start = instruction.address().bits;
+        bool whole = size >= 2 && start % size == 0;
+        for (u64 byte = start; byte < start + instruction.access_bytes(); ++byte) {
+            whole = whole && piece_at_byte.try_emplace(byte, size).first->second == size;
+        }
+        for (const Operand& part : instruction.operands.at(1 - instruction.address_index()).parts()) {
+            whole = whole && (!part.is_reg() || kernel.registers[part.index].bytes() == size);
+        }
+        if (!whole) in_memory.insert(region);
+    }
+    return in_memory;
+}
+
+/// Spreads `marked` backwards through moves: a register is marked when it is moved into a marked one.
+void mark_move_sources(const Kernel& kernel, std::vector<bool>& marked) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (const Instruction& move : std::views::reverse(kernel.code)) {
+            if (move.opcode != "mov" && move.opcode != "cvt") continue;
+            if (std::ranges::none_of(move.results(), [&](u32 result) { return marked[result]; })) continue;
+            for (const u32 source : move.sources()) {
+                changed = changed || !marked[source];
+                marked[source] = true;
+            }
+        }
+    }
+}
+
+}  // namespace
+
+void merge_vector_stores(Kernel& kernel, const std::set<u32>& argument_regions) {
+    // Only a returned value's alignment tells a float4 from a struct of four floats, which really takes four stores.
+    std::map<u32, u32> alignment_of_register;
+    std::vector<Instruction> merged;
+    for (size_t index = 0; index < kernel.code.size(); ++index) {
+        const Instruction& instruction = kernel.code[index];
+        merged.push_back(instruction);
+        if (instruction.opcode == "ld" && argument_regions.contains(direct_region(instruction))) {
+            const u32 alignment = kernel.regions[direct_region(instruction)].alignment;
+            for (const u32 result : instruction.results()) alignment_of_register[result] = std::min(alignment, 16U);
+        }
+        if (instruction.opcode != "st" || !instruction.address().is_reg() || !instruction.operands.at(1).is_reg())
+            continue;
+        const auto run = store_run(kernel.code, index, alignment_of_register[instruction.operands[1].index]);
+        if (run.empty()) continue;
+        Instruction& vector = merged.back();
+        vector.modifiers.insert(vector.modifiers.end() - 1, "v" + std::to_string(run.size()));
+        vector.operands = {run[0]->address(), {.kind = Operand::Kind::list}};
+        for (const Instruction* store : run) vector.operands[1].items.push_back(store->operands[1]);
+        index += run.size() - 1;
+    }
+    kernel.code = std::move(merged);
+}
+
+void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions) {
+    const std::set<u32> in_memory = regions_in_memory(kernel);
+    const auto promoted = [&](u32 region) { return argument_regions.contains(region) && !in_memory.contains(region); };
+    std::map<u64, u32> register_at;
+    std::vector<Instruction> code;
+    for (Instruction& instruction : kernel.code) {
+        if (!instruction.is_access() || !promoted(direct_region(instruction))) {
+            code.push_back(std::move(instruction));
+            continue;
+        }
+        const bool loads = instruction.opcode == "ld";
+        const Scalar type = instruction.types().at(0);
+        const std::string bits = "b" + std::to_string(8 * size_of(type));
+        u64 at = instruction.address().bits;
+        for (const Operand& part : instruction.operands.at(loads ? 0 : 1).parts()) {
+            const auto [entry, fresh] = register_at.try_emplace(at, static_cast<u32>(kernel.registers.size()));
+            if (fresh) kernel.registers.push_back({"argument", bits});
+            const Operand piece = Operand::reg(entry->second);
+            code.push_back({.opcode = "mov",
+                            .modifiers = {part.kind == Operand::Kind::real ? instruction.modifiers.back() : bits},
+                            .operands = {loads ? part : piece, loads ? piece : part},
+                            .guard = instruction.guard,
+                            .line = instruction.line});
+            at += size_of(type);
+        }
+    }
+    kernel.code = std::move(code);
+    for (const u32 region : argument_regions) {
+        if (promoted(region)) kernel.regions[region].shape.count = 0;
+    }
+}
+
+bool Kernel::may_read(const Parameter& pointer) const {
+    if (!pointer.struct_name.empty()) return true;  // A struct's pointers travel through memory.
+    std::vector<bool> derived(registers.size());
+    const auto is_derived = [&](u32 index) { return derived[index]; };
+    for (bool changed = true; std::exchange(changed, false);) {
+        for (const Instruction& instruction : code) {
+            bool derives = std::ranges::any_of(instruction.sources(), is_derived) && instruction.opcode != "setp";
+            if (instruction.is_access()) {
+                const Operand& address = instruction.address();
+                const bool is_stored = instruction.opcode == "st" && instruction.operands[1].is_reg() &&
+                                       derived[instruction.operands[1].index];
+                if (is_stored || (instruction.opcode != "st" && address.is_reg() && derived[address.index]))
+                    return true;
+                derives = address.kind == Operand::Kind::storage && address.index == pointer.storage;
+            }
+            for (const u32 result : derives ? instruction.results() : std::vector<u32>{}) {
+                changed = changed || !derived[result];
+                derived[result] = true;
+            }
+        }
+    }
+    return false;
+}
+
+void mark_loads(Kernel& kernel) {
+    std::vector<bool> expected(kernel.registers.size());
+    std::vector<bool> computed_with(kernel.registers.size());
+    for (const Instruction& instruction : kernel.code) {
+        if (instruction.opcode == "atom" && instruction.has("cas") && instruction.operands.at(2).is_reg()) {
+            expected[instruction.operands[2].index] = true;
+        }
+        if (instruction.opcode == "mov" || instruction.opcode == "cvt" || instruction.opcode == "st") continue;
+        // Setting a bit-field loads its neighbours, and masks them with a constant.
+        if (instruction.opcode == "and" && !instruction.operands.at(2).is_reg()) continue;
+        for (const u32 source : instruction.sources()) computed_with[source] = true;
+    }
+    mark_move_sources(kernel, expected);
+    mark_move_sources(kernel, computed_with);
+    for (Instruction& instruction : kernel.code) {
+        if (instruction.opcode != "ld") continue;
+        const std::vector<u32> results = instruction.results();
+        instruction.seeds_cas = std::ranges::any_of(results, [&](u32 result) { return expected[result]; });
+        instruction.only_copied =
+            !instruction.in_source || std::ranges::none_of(results, [&](u32 result) { return computed_with[result]; });
+    }
+}
+
+}  // namespace warplens::ptx

@@ -1,0 +1,168 @@
+#include "compiler/ptx/regions.h"
+
+#include "base/message.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+namespace warplens::ptx {
+namespace {
+
+/// The last identifier in a mangled name, skipping the _0 that tells namesakes apart: "tile" in _ZZ4blurPfE4tile_0.
+std::string source_name(const std::string& symbol) {
+    if (!symbol.starts_with("_Z")) return symbol;
+    for (size_t mark = symbol.rfind('E'); mark != std::string::npos && mark > 0; mark = symbol.rfind('E', mark - 1)) {
+        size_t start = mark + 1;
+        size_t length = 0;
+        for (; start < symbol.size() && std::isdigit(static_cast<unsigned char>(symbol[start])) != 0; ++start) {
+            length = length * 10 + static_cast<size_t>(symbol[start] - '0');
+        }
+        const size_t end = start + length;
+        if (length > 0 && (end == symbol.size() || (end < symbol.size() && symbol[end] == '_'))) {
+            return symbol.substr(start, length);
+        }
+    }
+    return symbol;
+}
+
+void apply_type(Region& region, const DebugType& type) {
+    const u64 bytes = region.shape.bytes();
+    region.is_array = !type.dimensions.empty();
+    const std::optional<Shape> element = type.element();
+    if (!element) return;
+    region.shape = *element;
+    region.shape.count = bytes / element->bytes();
+    if (type.dimensions.size() > 1) region.shape.columns = type.dimensions.back();
+}
+
+/// The type of the probe for the __shared__ array `name`, preferring the function that the symbol mentions.
+const DebugType* probed_type(const DebugInfo& debug, const std::string& symbol, const std::string& name) {
+    const std::string probe = std::string(shared_probe_prefix) + name;
+    const DebugType* found = nullptr;
+    for (const auto& [function_symbol, function] : debug.functions) {
+        const bool owns =
+            symbol.find(function_symbol.substr(function_symbol.starts_with("_Z") ? 2 : 0)) != std::string::npos;
+        for (const DebugVariable& variable : function.variables) {
+            if (variable.name.substr(0, variable.name.rfind('_')) != probe || variable.type.pointee.empty()) continue;
+            if (found == nullptr || owns) found = variable.type.pointee.data();
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+RegionTable::RegionTable(const Module& module, const DebugInfo& debug, Kernel& kernel)
+    : module_(module), debug_(debug), kernel_(kernel) {
+    add({});
+}
+
+u32 RegionTable::add(Region region) {
+    if (kernel_.regions.size() >= address::first_allocation) throw InputError(tr("the kernel has too many variables"));
+    kernel_.regions.push_back(std::move(region));
+    return static_cast<u32>(kernel_.regions.size() - 1);
+}
+
+Region RegionTable::describe(const Storage& storage) const {
+    Region region{.name = source_name(storage.name),
+                  .space = storage.space,
+                  .shape = {.count = storage.bytes},
+                  .alignment = storage.alignment,
+                  .is_dynamic = storage.space == Space::shared && storage.is_extern};
+    if (const auto global = debug_.globals.find(storage.name); global != debug_.globals.end()) {
+        region.name = global->second.name;
+        apply_type(region, global->second.type);
+    } else if (storage.space == Space::shared) {
+        if (const DebugType* type = probed_type(debug_, storage.name, region.name)) apply_type(region, *type);
+    }
+    return region;
+}
+
+void RegionTable::add_parameters(const Function& function) {
+    const auto debug = debug_.functions.find(function.name);
+    for (size_t index = 0; index < function.parameters.size(); ++index) {
+        const Storage& storage = function.storage[function.parameters[index]];
+        DebugVariable source;
+        if (debug != debug_.functions.end() && index < debug->second.variables.size())
+            source = debug->second.variables[index];
+        if (!source.is_parameter) {
+            source.type = {.bytes = storage.bytes};
+            source.name.clear();
+        }
+        Region bytes = describe(storage);
+        bytes.name = source.name.empty() ? fmt::format("arg{}", index) : source.name;
+        const Parameter whole{
+            .name = bytes.name, .type_name = source.type.name, .storage = add(bytes), .position = index};
+        const std::vector<DebugType::Field>& fields = source.type.fields;
+        if (fields.empty() || fields[0].suffix.empty()) {
+            add_parameter(whole, source.type);
+            continue;
+        }
+        for (const DebugType::Field& field : fields) {
+            Parameter member = whole;
+            member.name += field.suffix;
+            member.offset = field.offset;
+            member.struct_name = source.type.name;
+            DebugType number{.name = std::string(name_of(field.type)), .bytes = size_of(field.type)};
+            number.fields.emplace_back("", field.type);
+            add_parameter(member, field.pointer.empty() ? number : field.pointer[0]);
+        }
+    }
+}
+
+void RegionTable::add_parameter(Parameter parameter, const DebugType& type) {
+    parameter.type_name = type.name;
+    // A struct with no numbers in it, such as a functor, passes as one byte.
+    parameter.value = type.element().value_or(Shape{.count = 1});
+    if (!type.pointee.empty()) {
+        const DebugType& target = type.pointee.front();
+        parameter.value = target.element();
+        parameter.is_pointer = true;
+        parameter.points_to_const = target.is_const;
+    }
+    kernel_.parameters.push_back(parameter);
+}
+
+u32 RegionTable::add_storage(const Function& function, const Storage& storage) {
+    if (storage.space == Space::shared) {
+        const auto [entry, fresh] = by_symbol_.try_emplace(storage.name);
+        if (fresh) entry->second = add(describe(storage));
+        return entry->second;
+    }
+    const auto debug = debug_.functions.find(function.name);
+    return add({.name = debug == debug_.functions.end() ? function.name : debug->second.name,
+                .space = Space::local,
+                .shape = {.count = storage.bytes},
+                .alignment = storage.alignment});
+}
+
+std::optional<u32> RegionTable::variable(const std::string& symbol) {
+    const auto declared = module_.variables.find(symbol);
+    if (declared == module_.variables.end()) return std::nullopt;
+    const Storage& storage = declared->second;
+    Region region = describe(storage);
+    // Every extern __shared__ array of a kernel is the same memory.
+    const auto [entry, fresh] = by_symbol_.try_emplace(region.is_dynamic ? "extern __shared__" : symbol);
+    if (!fresh) return entry->second;
+
+    region.symbol = symbol;
+    region.is_buffer =
+        storage.space != Space::shared && debug_.globals.contains(symbol) && !region.name.starts_with("__");
+    region.is_const = storage.space == Space::constant;
+    const u32 index = add(region);
+    entry->second = index;
+    if (storage.space == Space::shared) return index;
+
+    Bytes contents(storage.bytes);
+    std::ranges::copy(storage.initial, contents.data());
+    for (const Relocation& relocation : storage.relocations) {
+        const std::optional<u32> target = variable(relocation.symbol);
+        if (!target || relocation.at + 8 > storage.bytes) continue;
+        store_bits(contents.data() + relocation.at, address_of(*target) + static_cast<u64>(relocation.addend), 8);
+    }
+    kernel_.regions[index].contents = std::make_shared<Bytes>(std::move(contents));
+    return index;
+}
+
+}  // namespace warplens::ptx

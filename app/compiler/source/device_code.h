@@ -1,0 +1,21 @@
+#pragma once
+
+#include <set>
+
+#include "core/launch_spec.h"
+
+namespace warplens {
+
+struct DeviceCode {
+    Code code;                         ///< With the same line numbers as the program.
+    std::vector<Message> notes;        ///< What was set aside or skipped.
+    std::set<std::string> host_names;  ///< The functions and variables that only the host has.
+};
+
+/// Throws InputError for a program over the limits.
+void require_within_limits(const Code& program);
+
+/// Blanks everything in a program that its kernels do not need. Throws InputError for a program over the limits.
+DeviceCode extract_device_code(const Code& program);
+
+}  // namespace warplens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+
+#include "compiler/source/source_set.h"
+
+/// A kernel may include the toolkit's headers and files beside its source, and nothing else.
+namespace warplens {
+
+/// Reads the headers that the code includes from `folder` itself into Code::headers. This is the only place where a
+/// program's #include opens a file of the user's, and scenes never come through it. Throws InputError.
+void gather_headers(Code& code, const std::filesystem::path& folder);
+
+enum class IncludeKind : u8 {
+    own,       ///< One of Code::headers.
+    toolkit,   ///< NVRTC may open it.
+    standard,  ///< The prelude stands in for it, or only the host needs it.
+    foreign,   ///< Skipped unread.
+};
+
+IncludeKind kind_of_include(const std::string& name, const Code& code);
+
+/// Spoils whatever the compiler could take for a directive that reads a file, however it is spelled or hidden, except
+/// on the `approved` lines.
+void disarm_includes(std::string& text, const std::set<int>& approved);
+
+}  // namespace warplens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/basics.h"
+
+namespace warplens {
+
+enum class TokenKind : u8 { space, comment, word, number, literal, directive, symbol };
+
+/// A piece of CUDA C++. The tokens of a text cover it without gaps, and none spans two lines.
+struct Token {
+    TokenKind kind = TokenKind::space;
+    std::string_view text;
+    int line = 1;
+
+    [[nodiscard]] bool is_code() const { return kind != TokenKind::space && kind != TokenKind::comment; }
+};
+
+std::vector<Token> tokenize(std::string_view source);
+
+}  // namespace warplens

@@ -1,0 +1,57 @@
+#include "core/bound_launch.h"
+
+#include <algorithm>
+
+namespace warplens {
+
+std::vector<u32> BoundLaunch::argument_regions() const {
+    std::vector<u32> found;
+    for (const Parameter& parameter : parameters) {
+        // The members of a struct share one argument.
+        if (found.size() == parameter.position) found.push_back(parameter.storage);
+    }
+    return found;
+}
+
+std::optional<size_t> BoundLaunch::buffer_of(u32 region) const {
+    const auto found = std::ranges::find(buffers, region);
+    if (found == buffers.end()) return std::nullopt;
+    return found - buffers.begin();
+}
+
+std::optional<size_t> BoundLaunch::buffer_named(std::string_view name) const {
+    const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
+    if (parameter != parameters.end() && parameter->is_pointer) return buffer_of(parameter->buffer);
+    for (size_t index = 0; index < buffers.size(); ++index) {
+        if (buffer(index).name == name) return index;
+    }
+    return std::nullopt;
+}
+
+size_t BoundLaunch::require_buffer(const std::string& name) const {
+    if (const auto found = buffer_named(name)) return *found;
+    std::vector<std::string> names;
+    names.reserve(buffers.size());
+    for (const u32 region : buffers) names.push_back(regions[region].name);
+    throw InputError(
+        tr("there is no buffer '{}'. The kernel has {}", name, names.empty() ? tr("none") : listed(names)));
+}
+
+std::string launch_line(const BoundLaunch& bound) {
+    std::vector<std::string> arguments;
+    for (const Parameter& parameter : bound.parameters) {
+        if (arguments.size() > parameter.position) continue;
+        if (!parameter.struct_name.empty()) {
+            arguments.push_back(parameter.name.substr(0, parameter.name.find('.')));
+        } else if (const auto* pointer = std::get_if<PointerInto>(&bound.spec.arguments.at(parameter.name))) {
+            arguments.push_back(pointer->allocation + (pointer->skip > 0 ? fmt::format(" + {}", pointer->skip) : ""));
+        } else if (parameter.is_pointer) {
+            arguments.push_back(parameter.name);
+        } else {
+            arguments.push_back(format_element(*parameter.value, bound.regions[parameter.storage].contents->data()));
+        }
+    }
+    return fmt::format("{}{}({})", bound.kernel_name, chevrons(bound.launch()), joined(arguments, ", "));
+}
+
+}  // namespace warplens

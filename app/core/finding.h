@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/launch_config.h"
+
+namespace warplens {
+
+enum class FindingKind : u8 {
+    invalid_launch,
+    out_of_bounds,
+    misaligned,
+    race,
+    uninitialized_read,
+    barrier_divergence,
+    step_limit,
+    assertion,
+    unwritten_output,
+    wrong_result,
+};
+
+enum class Severity : u8 { warning, error };
+
+/// One thread at one line.
+struct ThreadAtLine {
+    ThreadId thread = 0;
+    int line = 0;
+};
+
+/// One cause, however many accesses it explains. The thread and element are the first example.
+/// Its message and fix keep their facts, and are put into words when they are shown.
+struct Finding {
+    FindingKind kind = FindingKind::invalid_launch;
+    Severity severity = Severity::error;
+    u64 count = 1;
+    Message message;
+    Message fix;
+    std::vector<ThreadAtLine> culprits;  ///< Two for a race or a divergent barrier.
+    u32 region = 0;
+    std::optional<i64> element;
+
+    [[nodiscard]] int line() const { return culprits.empty() ? 0 : culprits.front().line; }
+};
+
+/// The name in reports: "out-of-bounds".
+std::string_view id_of(FindingKind kind);
+bool is_finding_id(std::string_view id);
+/// The name on screen: "Out of bounds".
+Message title_of(FindingKind kind);
+
+u64 total_count(const std::vector<Finding>& findings, FindingKind kind);
+bool has_error(const std::vector<Finding>& findings);
+const Finding* find_kind(const std::vector<Finding>& findings, FindingKind kind);
+
+}  // namespace warplens

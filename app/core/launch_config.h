@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/errors.h"
+
+namespace warplens {
+
+struct Dim3 {
+    u32 x = 1;
+    u32 y = 1;
+    u32 z = 1;
+
+    /// Saturates, so that an absurd launch still compares as too large.
+    [[nodiscard]] u64 count() const;
+    [[nodiscard]] u32 rank() const { return z != 1 ? 3 : (y != 1 ? 2 : 1); }
+    /// The coordinates of the linear index, with x running fastest.
+    [[nodiscard]] Dim3 at(u64 linear) const {
+        return {static_cast<u32>(linear % x), static_cast<u32>(linear / x % y), static_cast<u32>(linear / x / y)};
+    }
+    u32& operator[](size_t axis) { return axis == 0 ? x : (axis == 1 ? y : z); }
+    u32 operator[](size_t axis) const { return axis == 0 ? x : (axis == 1 ? y : z); }
+    bool operator==(const Dim3&) const = default;
+};
+
+/// A thread of the whole launch: linear block x threads a block + linear thread.
+using ThreadId = u32;
+
+/// What stands between <<< and >>>.
+struct LaunchConfig {
+    Dim3 grid;
+    Dim3 block;
+    u32 shared_bytes = 0;
+
+    [[nodiscard]] u64 threads() const { return grid.count() * block.count(); }
+    [[nodiscard]] u32 block_threads() const { return block.x * block.y * block.z; }
+    [[nodiscard]] u32 block_warps() const { return static_cast<u32>(divide_up(block_threads(), warp_size)); }
+    [[nodiscard]] u32 block_of(ThreadId thread) const { return thread / block_threads(); }
+    /// The thread's linear index inside its block.
+    [[nodiscard]] u32 rank_of(ThreadId thread) const { return thread % block_threads(); }
+    bool operator==(const LaunchConfig&) const = default;
+};
+
+/// "block 3", "block (2, 1)".
+Message block_name(const LaunchConfig& launch, u32 block);
+/// "block 3, thread 5".
+Message thread_name(const LaunchConfig& launch, ThreadId thread);
+/// "256 threads a block", "16×16 threads a block".
+Message block_words(Dim3 block);
+/// "<<<3, 8>>>", "<<<dim3(32, 19), dim3(16, 16)>>>".
+std::string chevrons(const LaunchConfig& launch);
+
+/// What cudaGetLastError() gives in CUDA 13 after any of these launches.
+constexpr const char* refused_launch_error = "cudaErrorInvalidValue";
+
+/// Why CUDA would not start a launch.
+struct LaunchRefusal {
+    Message reason;
+    Message fix;
+    /// Older versions of CUDA, and so most tutorials, give cudaErrorInvalidConfiguration for a wrong grid or block.
+    bool is_shape = true;
+};
+
+/// The limits hold on every GPU that CUDA 13 supports.
+std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes);
+
+}  // namespace warplens

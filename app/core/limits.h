@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/basics.h"
+
+/// What warplens itself will take on. docs/limits.md gives them to users.
+namespace warplens::limits {
+
+constexpr u64 source_bytes = u64{1} << 20;
+constexpr u64 source_lines = 65535;
+constexpr u64 headers = 32;
+constexpr int compile_seconds = 30;
+constexpr u64 decoded_pixels = u64{1} << 28;
+constexpr u64 buffers = 32;
+constexpr u32 allocations = 0x8000;  ///< Each has one of the numbers that a made-up address can hold.
+constexpr u64 buffer_bytes = u64{1} << 30;
+constexpr u64 all_buffer_bytes = u64{1} << 31;
+constexpr u64 all_timed_bytes = u64{1} << 32;  ///< A launch that is only timed needs no maps.
+constexpr u64 image_side = 8192;
+/// Elements of a buffer that gets access maps, which take up to 24 bytes for each.
+constexpr u64 mapped_elements = u64{1} << 26;
+constexpr u64 mapped_threads = u64{1} << 25;
+constexpr u64 threads = 4'000'000'000;
+constexpr u64 emulated_threads = u64{1} << 27;
+/// Loop iterations of one block, shared among its warps, unless the buffers are large enough to need more.
+constexpr u64 block_steps = u64{1} << 22;
+constexpr u64 steps_an_element = 4;
+constexpr u32 recursion_depth = 48;
+constexpr u64 instructions = 400'000;
+constexpr u64 local_bytes = u64{64} * 1024;
+constexpr u64 printed_bytes = u64{1} << 20;
+/// What is kept of one block's replay, counting each lane of each step.
+constexpr u64 trace_entries = 2'000'000;
+
+}  // namespace warplens::limits

@@ -1,0 +1,33 @@
+#include "core/region.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace warplens {
+
+Message element_name(const Region& region, i64 index) {
+    if (region.space == Space::nowhere) return tr("an address in no array");
+    if (region.space == Space::local) {
+        return tr("byte {} of the local variables of {}", index, region.name);
+    }
+    if (!region.is_array && index == 0) return region.name;
+    // A buffer is a flat pointer in the source, whatever its shape. A shared tile is declared with two indices.
+    const auto columns = static_cast<i64>(region.shape.columns);
+    if (columns > 0 && region.space == Space::shared && index >= 0) {
+        return fmt::format("{}[{}][{}]", region.name, index / columns, index % columns);
+    }
+    return fmt::format("{}[{}]", region.name, index);
+}
+
+std::string format_element(const Shape& shape, const u8* element) {
+    const u64 size = size_of(shape.type);
+    std::vector<std::string> channels;
+    channels.reserve(shape.channels);
+    for (u64 channel = 0; channel < shape.channels; ++channel) {
+        channels.push_back(format_value(shape.type, load_bits(element + channel * size, size)));
+    }
+    return shape.channels == 1 ? channels.front() : "(" + joined(channels, ", ") + ")";
+}
+
+}  // namespace warplens

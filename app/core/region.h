@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+
+#include "core/launch_spec.h"
+
+namespace warplens {
+
+enum class Space : u8 { nowhere, global, shared, constant, local, parameter };
+
+/// An array or variable as one launch sees it: an allocation, a __shared__ array, an argument's bytes or a function's
+/// local variables. Region 0 is the empty one that wild pointers fall into.
+struct Region {
+    std::string name;
+    Space space = Space::nowhere;
+    Shape shape;
+    u32 alignment = 1;
+    u64 arena_offset = 0;  ///< Its place in the block's shared memory, or in the thread's local memory.
+    bool is_array = true;
+    bool is_buffer = false;  ///< Has access maps, and appears in pictures and reports.
+    bool is_const = false;   ///< The kernel's signature promises not to write it.
+    bool is_dynamic = false;
+    bool may_be_written = true;  ///< False for a global array that no store of the kernel seems to lead to.
+    std::string symbol;          ///< The name in the PTX, for a module-scope variable.
+    SharedBytes contents;        ///< Before the launch; null when uninitialised.
+    SharedBytes set_bytes;       ///< See Allocation::set_bytes.
+
+    [[nodiscard]] bool is_all_set() const { return contents && !set_bytes; }
+};
+
+/// Kernels get made-up addresses, on the GPU as in the emulator: 8 bits of space, 16 of region and 40 of offset,
+/// starting in the middle. Regions lie so far apart that in[-3] and in[0xFFFFFFFF] are still blamed on `in`.
+namespace address {
+
+constexpr u32 region_shift = 40;
+constexpr u32 space_shift = 56;
+/// A kernel's own regions have the numbers below this. Allocations have those from here on, whichever kernel runs.
+constexpr u32 first_allocation = 0x8000;
+constexpr u64 origin = u64{1} << (region_shift - 1);
+
+constexpr u64 base_of(Space space, u64 region) {
+    return (static_cast<u64>(space) << space_shift) | (region << region_shift) | origin;
+}
+constexpr u32 region_of(u64 address) {
+    return static_cast<u32>(address >> region_shift) & 0xFFFFU;
+}
+constexpr i64 offset_of(u64 address) {
+    return static_cast<i64>(address & (2 * origin - 1)) - static_cast<i64>(origin);
+}
+
+}  // namespace address
+
+/// "c[21]", "tile[2][5]", or the bare name of a scalar.
+Message element_name(const Region& region, i64 index);
+
+/// One element's value: "14", or "(12, 40, 200, 255)" with several channels.
+std::string format_element(const Shape& shape, const u8* element);
+
+/// The index of the element that holds a byte offset, which may lie outside the region.
+inline i64 element_at(const Region& region, i64 offset) {
+    return divide_down(offset, region.shape.element_bytes());
+}
+
+}  // namespace warplens

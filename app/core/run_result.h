@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+
+#include "core/access_maps.h"
+#include "core/device_memory.h"
+#include "core/finding.h"
+
+namespace warplens {
+
+enum class Traffic : u8 { global_load, global_store, shared_load, shared_store };
+
+constexpr bool is_global(Traffic kind) {
+    return kind == Traffic::global_load || kind == Traffic::global_store;
+}
+
+inline Message name_of(Traffic kind) {
+    if (is_global(kind)) return kind == Traffic::global_load ? tr("global load") : tr("global store");
+    return kind == Traffic::shared_load ? tr("shared load") : tr("shared store");
+}
+
+/// A source line, and a kind of traffic on it.
+using TrafficKey = std::pair<int, Traffic>;
+
+constexpr u32 sector_bytes = 32;
+
+struct TrafficCount {
+    u64 requests = 0;
+    u64 transactions = 0;  ///< 32-byte sectors in global memory, wavefronts in shared memory.
+    u64 bytes_used = 0;
+
+    /// Of the bytes that global memory moved.
+    [[nodiscard]] double share_used() const {
+        return static_cast<double>(bytes_used) / static_cast<double>(transactions * sector_bytes);
+    }
+
+    TrafficCount& operator+=(const TrafficCount& other) {
+        requests += other.requests;
+        transactions += other.transactions;
+        bytes_used += other.bytes_used;
+        return *this;
+    }
+};
+
+struct PrintedText {
+    ThreadId thread = 0;
+    std::string text;
+};
+
+/// What is wrong with a launch, and what the emulator counted while it checked.
+struct CheckReport {
+    std::vector<Finding> findings;
+    bool is_checked = false;  ///< Until then, `findings` holds only what the access maps show, and the rest is empty.
+    Message unchecked;        ///< What the check left out, and why.
+    std::map<TrafficKey, TrafficCount> traffic;
+    std::vector<PrintedText> output;
+    bool output_truncated = false;
+    bool blocks_interact = false;  ///< Some block reads what another wrote, so it cannot be replayed alone.
+    /// For small buffers that threads race on, by region: what each element would hold had no update been lost.
+    std::map<u32, std::vector<std::optional<double>>> intended_values;
+
+    [[nodiscard]] bool is_complete() const { return is_checked && unchecked.empty(); }
+};
+
+/// All that is known of one launch so far.
+struct RunResult {
+    LaunchPtr launch;
+    AccessMaps maps;
+    CheckReport report;
+    Message why_emulated;  ///< Set when there is a GPU, but this launch did not run on it.
+
+    [[nodiscard]] const BoundLaunch& bound() const { return *launch; }
+};
+
+/// Leaves in `memory` what the launch wrote. It must have been bound to that memory, and have its maps on the host.
+void store_results(const RunResult& result, DeviceMemory& memory);
+
+}  // namespace warplens

@@ -1,0 +1,92 @@
+#include "core/scalar.h"
+
+#include "base/message.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+
+namespace warplens {
+namespace {
+
+constexpr std::array<std::string_view, 10> names{"u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64"};
+
+u64 low_bytes(u64 bits, u32 bytes) {
+    return bytes == 8 ? bits : bits & ((u64{1} << (8 * bytes)) - 1);
+}
+
+u64 parse_float(Scalar type, std::string_view text) {
+    std::string_view digits = text;
+    if (digits.ends_with('f') && !digits.ends_with("inf")) digits.remove_suffix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+    if (error != std::errc{} || end != digits.end()) throw InputError(tr("'{}' is not a number", text));
+    return bits_of(type, value);
+}
+
+}  // namespace
+
+std::string_view name_of(Scalar type) {
+    return names.at(static_cast<size_t>(type));
+}
+
+std::optional<Scalar> scalar_named(std::string_view name) {
+    for (size_t index = 0; index < names.size(); ++index) {
+        if (names[index] == name) return static_cast<Scalar>(index);
+    }
+    return std::nullopt;
+}
+
+Scalar integer_type(u32 bytes, bool has_sign) {
+    return static_cast<Scalar>(2 * std::countr_zero(bytes) + (has_sign ? 1 : 0));
+}
+
+u64 bits_of(Scalar type, i64 value) {
+    if (is_float(type)) return bits_of(type, static_cast<double>(value));
+    return low_bytes(static_cast<u64>(value), size_of(type));
+}
+
+u64 bits_of(Scalar type, double value) {
+    if (type == Scalar::f32) return std::bit_cast<u32>(static_cast<float>(value));
+    if (type == Scalar::f64) return std::bit_cast<u64>(value);
+    return low_bytes(static_cast<u64>(static_cast<i64>(value)), size_of(type));
+}
+
+double to_double(Scalar type, u64 bits) {
+    if (type == Scalar::f32) return std::bit_cast<float>(static_cast<u32>(bits));
+    if (type == Scalar::f64) return std::bit_cast<double>(bits);
+    if (is_signed(type)) return static_cast<double>(sign_extend(bits, size_of(type)));
+    return static_cast<double>(low_bytes(bits, size_of(type)));
+}
+
+std::string format_value(Scalar type, u64 bits) {
+    if (is_float(type)) return fmt::format("{:.6g}", to_double(type, bits));
+    if (is_signed(type)) return std::to_string(sign_extend(bits, size_of(type)));
+    return std::to_string(low_bytes(bits, size_of(type)));
+}
+
+u64 parse_value(Scalar type, std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    if (is_float(type)) return parse_float(type, text);
+    if (text == "true" || text == "false") return text == "true" ? 1 : 0;
+
+    const bool negative = text.starts_with('-');
+    std::string_view digits = text.substr(negative ? 1 : 0);
+    const bool hexadecimal = digits.starts_with("0x");
+    if (hexadecimal) digits.remove_prefix(2);
+    u64 magnitude = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), magnitude, hexadecimal ? 16 : 10);
+    if (error == std::errc::invalid_argument || end != digits.end()) {
+        throw InputError(tr("'{}' is not a whole number", text));
+    }
+    const u64 all_ones = low_bytes(~u64{0}, size_of(type));
+    const u64 highest = is_signed(type) ? all_ones / 2 : all_ones;
+    const u64 lowest = is_signed(type) ? highest + 1 : 0;
+    if (error != std::errc{} || magnitude > (negative ? lowest : highest)) {
+        throw InputError(tr("{} does not fit in {}", text, name_of(type)));
+    }
+    return low_bytes(negative ? 0 - magnitude : magnitude, size_of(type));
+}
+
+}  // namespace warplens

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/inputs/expression.h"
+#include "core/launch_spec.h"
+#include "program/script/host_script.h"
+#include "timing/block_schedule.h"
+#include "timing/sweep_kind.h"
+
+namespace warplens {
+
+enum class ColourBy : u8 { block, warp, thread, pass };
+constexpr EnumNames<ColourBy, 4> colour_names{
+    {{ColourBy::block, "block"}, {ColourBy::warp, "warp"}, {ColourBy::thread, "thread"}, {ColourBy::pass, "pass"}}};
+
+/// Whether the grid follows the size of the data.
+enum class Fit : u8 { off, round_up, round_down };
+constexpr EnumNames<Fit, 3> fit_names{
+    {{Fit::off, "off"}, {Fit::round_up, "round-up"}, {Fit::round_down, "round-down"}}};
+
+enum class StepRole : u8 { predict, break_it, mend_it };
+constexpr EnumNames<StepRole, 3> role_names{
+    {{StepRole::predict, "predict"}, {StepRole::break_it, "break"}, {StepRole::mend_it, "mend"}}};
+
+/// The tabs of the window's results panel.
+enum class Tab : u8 { timing, findings, memory, shared, output, device };
+constexpr EnumNames<Tab, 6> tab_names{{{Tab::timing, "timing"},
+                                       {Tab::findings, "findings"},
+                                       {Tab::memory, "memory"},
+                                       {Tab::shared, "shared"},
+                                       {Tab::output, "output"},
+                                       {Tab::device, "device"}}};
+
+/// A slider: a kernel argument, or a #define.
+struct LessonNumber {
+    std::string name;
+    std::string label;
+    i64 value = 0;
+    i64 lowest = 0;
+    i64 highest = 0;
+    std::optional<i64> large;   ///< Its value at the size that fills a GPU.
+    std::optional<i64> on_gpu;  ///< Its opening value where there is a GPU.
+    bool is_define = false;
+};
+
+struct LessonBuffer {
+    std::string name;
+    std::vector<std::string> size;  ///< Expressions: the count, or rows and columns.
+    BufferSpec spec;
+};
+
+/// What a variant or a step changes in the lesson's opening state.
+struct LaunchOverrides {
+    std::vector<std::string> grid;  ///< Expressions, which may use SMs.
+    std::optional<Dim3> block;
+    std::optional<Fit> fit;
+    Numbers numbers;
+    HostEdits edits;
+    std::string select;                ///< BUFFER:INDEX
+    std::vector<std::string> expects;  ///< The kinds of finding that it gives, and of problem in its host program.
+};
+
+/// The numbers that dragging and the wheel change in a view with a camera.
+struct CameraNumbers {
+    std::string yaw;
+    std::string pitch;
+    std::string range;
+};
+
+/// One of a lesson's kernels. docs/lessons.md explains each part.
+struct Variant {
+    std::string id;
+    std::string label;
+    Code code;
+    std::optional<Code> reference;
+    std::optional<Code> host;         ///< A host program that launches the kernel.
+    std::vector<std::string> covers;  ///< The numbers that a fitted grid covers, x first.
+    std::vector<std::string> omits;   ///< The lesson's numbers and buffers that this kernel does not take.
+    std::string shared_bytes;         ///< An expression.
+    std::string output;
+    u32 channels = 1;
+    std::string view;                 ///< An id from ui/views/view_table.cpp; empty to follow the output's shape.
+    std::string depth;                ///< An expression: the slices of a volume.
+    std::string kernel_microseconds;  ///< An expression: what the model of a host program adds to each launch.
+    std::optional<CameraNumbers> camera;
+    std::optional<ScheduleBuffers> schedule;
+    bool opens_photos = false;  ///< A photo that is dropped on a lesson which takes none opens here.
+    bool is_recorded = true;    ///< False when it is wrong or hopelessly slow at large sizes.
+    bool varies = false;        ///< Its values or owners depend on the hardware.
+    LaunchOverrides overrides;
+
+    [[nodiscard]] bool takes(const std::string& name) const { return std::ranges::count(omits, name) == 0; }
+};
+
+/// A guided step: a question for the learner, and the launch that answers it.
+struct LessonStep {
+    std::string id;
+    StepRole role = StepRole::predict;
+    std::string question;
+    std::string answer;
+    std::string variant;
+    LaunchOverrides overrides;
+    std::optional<Tab> tab;  ///< What to open with the answer.
+    std::optional<SweepKind> sweep;
+    std::optional<ColourBy> colour;
+    bool large = false;  ///< Time it at the size that fills the GPU.
+};
+
+/// The learner completes the lesson's one kernel, which is then tried at every size with every block and grid.
+struct Exercise {
+    std::string task;
+    std::vector<std::string> hints;
+    std::vector<Numbers> sizes;
+    std::vector<Dim3> blocks;
+    std::vector<Dim3> grids;  ///< Empty when the grid is fitted.
+    /// An expression: how many global reads the launch may make in all. It keeps a tile from being skipped.
+    std::string most_reads;
+    std::string most_writes;
+};
+
+struct Lesson {
+    std::string id;
+    std::string title;
+    std::string about;
+    bool is_core = false;  ///< Has a tab of its own.
+    ColourBy colour = ColourBy::block;
+    bool sparse_output = false;
+    std::string operation;  ///< The sign drawn between the inputs.
+    std::string cpu_loop;
+    std::vector<std::string> position;
+    std::vector<std::string> compare;  ///< Two variants whose global reads the tile view sets side by side.
+
+    LaunchOverrides overrides;
+    std::vector<LessonNumber> numbers;
+    std::vector<LessonBuffer> buffers;
+    std::vector<Variant> variants;
+    std::vector<LessonStep> steps;
+    std::optional<Exercise> exercise;
+
+    /// Null when there is none of that name.
+    [[nodiscard]] const LessonNumber* number_named(std::string_view name) const;
+    /// The buffer that holds a photo; null when there is none.
+    [[nodiscard]] const LessonBuffer* picture_buffer() const;
+
+    /// Both throw InputError, listing what there is.
+    [[nodiscard]] size_t variant_named(const std::string& name) const;
+    [[nodiscard]] const LessonStep& step_named(const std::string& name) const;
+};
+
+using LessonPtr = std::shared_ptr<const Lesson>;
+
+/// A value for that number, as the learner typed it. Throws InputError.
+i64 parse_number(const LessonNumber& number, std::string_view text);
+
+}  // namespace warplens

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "course/lesson.h"
+
+namespace warplens {
+
+/// What a lesson's opening launch may depend on.
+struct Hardware {
+    u32 multiprocessors = 132;  ///< With no GPU, as many as an H100 or H200 has.
+    bool has_gpu = false;
+
+    bool operator==(const Hardware&) const = default;
+};
+
+/// Where the launch panel's sliders stand.
+struct Sliders {
+    Dim3 grid;  ///< Used when `fit` is off.
+    Dim3 block;
+    Fit fit = Fit::off;
+    Numbers numbers;
+    std::optional<u32> shared_bytes;  ///< In place of what the lesson or the program asks for.
+    HostEdits edits;
+    std::string select;  ///< The element to open on, as BUFFER:INDEX.
+
+    bool operator==(const Sliders&) const = default;
+};
+
+/// As the variant opens.
+Sliders opening_sliders(const Lesson& lesson, const Variant& variant, Hardware hardware = {});
+void apply(const LaunchOverrides& overrides, Hardware hardware, Sliders& sliders);
+
+/// The numbers, and block.x, grid.x and their kin.
+Numbers with_launch(Numbers numbers, const LaunchConfig& launch);
+
+/// Both throw InputError for sizes that cannot be used.
+LaunchConfig launch_of(const Variant& variant, const Sliders& sliders);
+LaunchSpec spec_of(const Lesson& lesson, const Variant& variant, const Sliders& sliders);
+
+}  // namespace warplens

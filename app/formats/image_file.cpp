@@ -1,0 +1,165 @@
+#include "formats/image_file.h"
+
+#include <fmt/format.h>
+#include <libexif/exif-data.h>
+#include <png.h>
+#include <turbojpeg.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "core/limits.h"
+
+namespace warplens {
+namespace {
+
+Image blank_image(u64 width, u64 height) {
+    if (width * height > limits::decoded_pixels) {
+        throw InputError(tr("it is {}x{}, and the limit is {} pixels", width, height, grouped(limits::decoded_pixels)));
+    }
+    return {static_cast<u32>(width), static_cast<u32>(height), Bytes(width * height * 4)};
+}
+
+Image decode_png(const std::string& data) {
+    png_image png{.version = PNG_IMAGE_VERSION};
+    const std::unique_ptr<png_image, decltype(&png_image_free)> cleanup(&png, png_image_free);
+    if (png_image_begin_read_from_memory(&png, data.data(), data.size()) == 0)
+        throw InputError(tr("the PNG is damaged ({})", png.message));
+    Image image = blank_image(png.width, png.height);
+    png.format = PNG_FORMAT_RGBA;
+    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+    if (png_image_finish_read(&png, nullptr, image.pixels.data(), 0, nullptr) == 0)
+        throw InputError(tr("the PNG is damaged ({})", png.message));
+    return image;
+}
+
+/// From 1 to 8, as EXIF numbers them.
+u32 orientation_of(const std::string& jpeg) {
+    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+        exif_data_new_from_data(reinterpret_cast<const u8*>(jpeg.data()), static_cast<u32>(jpeg.size())),
+        exif_data_unref);
+    const ExifEntry* entry = exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+    const u32 orientation =
+        entry != nullptr && entry->size >= 2 ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get())) : 1;
+    return orientation >= 1 && orientation <= 8 ? orientation : 1;
+}
+
+Image upright(Image stored, u32 orientation) {
+    if (orientation == 1) return stored;
+    const bool transposed = orientation >= 5;
+    const bool flips_x = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
+    const bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    Image image = blank_image(transposed ? stored.height : stored.width, transposed ? stored.width : stored.height);
+    for (u64 y = 0; y < stored.height; ++y) {
+        for (u64 x = 0; x < stored.width; ++x) {
+            const u64 across = flips_x ? stored.width - 1 - x : x;
+            const u64 down = flips_y ? stored.height - 1 - y : y;
+            image.pixels.as<u32>()[transposed ? across * image.width + down : down * image.width + across] =
+                stored.pixels.as<u32>()[y * stored.width + x];
+        }
+    }
+    return image;
+}
+
+Image decode_jpeg(const std::string& data) {
+    const std::unique_ptr<void, decltype(&tj3Destroy)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
+    const auto require = [&](int status) {
+        if (status != 0) throw InputError(tr("the JPEG is damaged or unusual ({})", tj3GetErrorStr(decoder.get())));
+    };
+    const auto* bytes = reinterpret_cast<const u8*>(data.data());
+    require(tj3DecompressHeader(decoder.get(), bytes, data.size()));
+    const auto get = [&](int parameter) { return static_cast<u64>(std::max(tj3Get(decoder.get(), parameter), 0)); };
+    Image image = blank_image(get(TJPARAM_JPEGWIDTH), get(TJPARAM_JPEGHEIGHT));
+    const bool has_inks = get(TJPARAM_COLORSPACE) == TJCS_CMYK || get(TJPARAM_COLORSPACE) == TJCS_YCCK;
+    require(
+        tj3Decompress8(decoder.get(), bytes, data.size(), image.pixels.data(), 0, has_inks ? TJPF_CMYK : TJPF_RGBA));
+    for (u64 at = 0; has_inks && at < image.pixels.size(); at += 4) {
+        u8* pixel = image.pixels.data() + at;  // Print JPEGs store their inks inverted.
+        for (int channel = 0; channel < 3; ++channel) pixel[channel] = static_cast<u8>(pixel[channel] * pixel[3] / 255);
+        pixel[3] = 255;
+    }
+    return upright(std::move(image), orientation_of(data));
+}
+
+std::string_view other_format(std::string_view data) {
+    struct Mark {
+        size_t at;
+        std::string_view bytes;
+        std::string_view name;
+    };
+    constexpr std::array<Mark, 11> marks{{{0, "GIF8", "a GIF"},
+                                          {0, "BM", "a BMP"},
+                                          {0, "II*", "a TIFF"},
+                                          {0, "MM", "a TIFF"},
+                                          {8, "WEBP", "a WebP"},
+                                          {4, "ftypavi", "an AVIF"},
+                                          {4, "ftyp", "a HEIC"},
+                                          {0, "%PDF", "a PDF"},
+                                          {0, "<svg", "an SVG"},
+                                          {0, "<?xml", "an SVG or other XML"},
+                                          {0, "P6", "a PPM"}}};
+    for (const Mark& mark : marks) {
+        if (data.size() > mark.at && data.substr(mark.at).starts_with(mark.bytes)) return mark.name;
+    }
+    return "";
+}
+
+}  // namespace
+
+Image decode_image(const std::string& data) {
+    if (data.starts_with("\x89PNG")) return decode_png(data);
+    if (data.starts_with("\xFF\xD8")) return decode_jpeg(data);
+    const std::string_view format = other_format(data);
+    throw InputError(format.empty() ? tr("it is neither PNG nor JPEG")
+                                    : tr("it is {} file. Save it as PNG or JPEG", format));
+}
+
+Image load_image(const std::filesystem::path& path) {
+    const std::string data = read_file(path);
+    try {
+        return decode_image(data);
+    } catch (const InputError& error) {
+        throw InputError(tr("cannot open the picture {}: {}", path.string(), message_of(error)));
+    }
+}
+
+std::string encode_png(const Image& image) {
+    png_image png{
+        .version = PNG_IMAGE_VERSION, .width = image.width, .height = image.height, .format = PNG_FORMAT_RGBA};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    std::string data(size, '\0');
+    if (png_image_write_to_memory(&png, data.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0)
+        throw SystemError(tr("cannot encode a PNG: {}", png.message));
+    data.resize(size);
+    return data;
+}
+
+void save_png(const std::filesystem::path& path, const Image& image) {
+    write_file(path, encode_png(image));
+}
+
+Image scaled_down(const Image& image, u32 side) {
+    const u64 longest = std::max({image.width, image.height, side});
+    Image small = blank_image(std::max<u64>(1, u64{image.width} * side / longest),
+                              std::max<u64>(1, u64{image.height} * side / longest));
+    u8* out = small.pixels.data();
+    for (u64 row = 0; row < small.height; ++row) {
+        for (u64 column = 0; column < small.width; ++column) {
+            std::array<u64, 4> sums{};
+            u64 count = 0;
+            for (u64 y = row * image.height / small.height; y < (row + 1) * image.height / small.height; ++y) {
+                for (u64 x = column * image.width / small.width; x < (column + 1) * image.width / small.width;
+                     ++x, ++count) {
+                    for (u64 channel = 0; channel < 4; ++channel)
+                        sums[channel] += image.pixels.data()[(y * image.width + x) * 4 + channel];
+                }
+            }
+            for (const u64 sum : sums) *out++ = static_cast<u8>((sum + count / 2) / count);
+        }
+    }
+    return small;
+}
+
+}  // namespace warplens

@@ -1,0 +1,293 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/text_file.h"
+#include "compiler/source/includes.h"
+#include "core/finding.h"
+#include "core/inputs/notation.h"
+#include "core/limits.h"
+#include "course/lesson_launch.h"
+#include "formats/lesson_conventions.h"
+#include "formats/lesson_file.h"
+#include "formats/toml/toml_reader.h"
+
+namespace warplens {
+namespace {
+
+namespace fs = std::filesystem;
+using Keys = std::vector<std::string_view>;
+
+Keys override_keys() {
+    return {"grid", "block", "fit", "set", "select", "expects", "leave_out", "reverse"};
+}
+/// A variant takes these from the lesson unless it sets them itself.
+Keys inherited_keys() {
+    return {"view", "output", "reference", "covers", "shared", "depth", "camera", "schedule", "kernel_microseconds"};
+}
+
+void allow_keys(const TomlReader& table, std::initializer_list<Keys> groups) {
+    Keys all;
+    for (const Keys& group : groups) all.insert(all.end(), group.begin(), group.end());
+    table.allow_only(all);
+}
+
+LessonNumber read_number(const TomlReader& table) {
+    allow_keys(table, {{"name", "label", "value", "lowest", "highest", "large", "on_gpu", "define"}});
+    const auto optional = [&](const char* key) {
+        return table.has(key) ? std::optional(table.number(key)) : std::nullopt;
+    };
+    LessonNumber number{table.text("name"),      table.text("label"), table.number("value"), table.number("lowest"),
+                        table.number("highest"), optional("large"),   optional("on_gpu"),    table.flag("define")};
+    if (number.highest <= number.lowest || number.highest > INT32_MAX)
+        table.fail("highest", tr("must lie above 'lowest', and fit in an int"));
+    if (number.lowest < INT32_MIN || number.value < number.lowest || number.value > number.highest)
+        table.fail("value", tr("must lie between 'lowest' and 'highest'"));
+    return number;
+}
+
+class LessonReader {
+public:
+    LessonReader(const TomlReader& top, const fs::path& kernels, const std::vector<ViewName>& views)
+        : top_(top), kernels_(kernels), views_(views) {}
+
+    Lesson run() {
+        allow_keys(top_, {override_keys(),
+                          inherited_keys(),
+                          {"format", "id", "title", "about", "core", "colour", "sparse", "operation", "cpu_loop",
+                           "position", "compare", "number", "buffer", "variant", "preset", "exercise"}});
+        if (top_.number("format", 1) != 1) top_.fail("format", tr("is not one that this warplens reads: update it"));
+        lesson_ = {.id = top_.text("id"),
+                   .title = top_.text("title"),
+                   .about = top_.text("about"),
+                   .is_core = top_.flag("core"),
+                   .colour = top_.choice("colour", colour_names),
+                   .sparse_output = top_.flag("sparse"),
+                   .operation = top_.text("operation", ""),
+                   .cpu_loop = top_.text("cpu_loop", ""),
+                   .position = top_.texts("position"),
+                   .compare = top_.texts("compare")};
+        if (!is_id(lesson_.id)) top_.fail("id", tr("must be made of letters, digits and hyphens"));
+        for (const TomlReader& table : top_.tables("number")) {
+            const LessonNumber& number = lesson_.numbers.emplace_back(read_number(table));
+            numbers_[number.name] = number.value;
+        }
+        for (const TomlReader& table : top_.tables("buffer")) lesson_.buffers.push_back(read_buffer(table));
+        lesson_.overrides = read_overrides(top_);
+        for (const TomlReader& table : top_.tables("variant")) lesson_.variants.push_back(read_variant(table));
+        if (lesson_.variants.empty()) top_.fail("variant", tr("needs at least one entry"));
+        top_.blame("compare", [&] {
+            for (const std::string& id : lesson_.compare) std::ignore = lesson_.variant_named(id);
+        });
+        for (const TomlReader& table : top_.tables("preset")) lesson_.steps.push_back(read_step(table));
+        if (top_.has("exercise")) lesson_.exercise = read_exercise(top_.table("exercise"));
+        return std::move(lesson_);
+    }
+
+private:
+    static bool is_id(const std::string& id) {
+        return !id.empty() && std::ranges::all_of(id, [](char letter) {
+            return std::isalnum(static_cast<u8>(letter)) != 0 || letter == '-' || letter == '_';
+        });
+    }
+
+    /// Tries the expressions on the opening numbers, so that a mistake is reported where it stands.
+    static std::vector<std::string> expressions(const TomlReader& table, const char* key, size_t most,
+                                                const Numbers& names) {
+        std::vector<std::string> all = table.is_text(key) ? std::vector{table.text(key)} : table.texts(key);
+        if (all.size() > most) table.fail(key, tr("has more than {}", counted(most, "value")));
+        table.blame(key, [&] {
+            for (const std::string& expression : all) evaluate(expression, names);
+        });
+        return all;
+    }
+
+    [[nodiscard]] std::string expression(const TomlReader& table, const char* key) const {
+        const std::vector<std::string> all = expressions(table, key, 1, with_launch(numbers_, {}));
+        return all.empty() ? "" : all[0];
+    }
+
+    [[nodiscard]] Numbers read_numbers(const TomlReader& table) const {
+        Numbers numbers;
+        for (const std::string& name : table.keys()) {
+            if (!numbers_.contains(name)) table.fail(name, tr("is none of the lesson's numbers"));
+            numbers[name] = table.number(name);
+        }
+        return numbers;
+    }
+
+    static std::vector<Dim3> read_shapes(const TomlReader& table, const char* key) {
+        std::vector<Dim3> shapes;
+        table.blame(key, [&] {
+            for (const std::string& shape : table.texts(key)) shapes.push_back(parse_dimensions(shape));
+        });
+        return shapes;
+    }
+
+    [[nodiscard]] LaunchOverrides read_overrides(const TomlReader& table) const {
+        LaunchOverrides overrides{.grid = expressions(table, "grid", 3, {{"SMs", 1}}),
+                                  .numbers = read_numbers(table.table("set")),
+                                  .edits = {table.lines("leave_out"), table.lines("reverse")},
+                                  .select = table.text("select", ""),
+                                  .expects = table.texts("expects")};
+        table.blame("block", [&] { overrides.block = parse_dimensions(joined(table.texts("block"), ",")); });
+        table.blame("select", [&] {
+            if (!overrides.select.empty()) parse_value(Scalar::i64, parse_assignment(overrides.select, ':').second);
+        });
+        if (table.has("fit")) overrides.fit = table.choice("fit", fit_names);
+        for (const std::string& kind : overrides.expects) {
+            if (!is_finding_id(kind) && !value_in(host_mistake_names, kind))
+                table.fail("expects", tr("names '{}', which is no kind of finding", kind));
+        }
+        return overrides;
+    }
+
+    [[nodiscard]] LessonBuffer read_buffer(const TomlReader& table) const {
+        allow_keys(table, {{"name", "type", "size", "fill", "start", "step"}});
+        const std::optional<Scalar> type = scalar_named(table.text("type"));
+        if (!type) table.fail("type", tr("must be an element type such as i32, f32 or u8"));
+        constexpr EnumNames<Fill, 4> fill_names{{{Fill::uninitialised, "none"},
+                                                 {Fill::sequence, "sequence"},
+                                                 {Fill::random, "random"},
+                                                 {Fill::picture, "picture"}}};
+        LessonBuffer buffer{table.text("name"),
+                            expressions(table, "size", 2, with_launch(numbers_, {})),
+                            {.shape = {.type = *type},
+                             .fill = table.choice("fill", fill_names),
+                             .start = static_cast<double>(table.number("start", 0)),
+                             .step = static_cast<double>(table.number("step", 0))}};
+        if (buffer.size.empty()) table.fail("size", tr("must have one or two entries"));
+        const bool has_sides =
+            buffer.size.size() == 2 && numbers_.contains(buffer.size[0]) && numbers_.contains(buffer.size[1]);
+        if (buffer.spec.fill == Fill::picture && (*type != Scalar::u8 || !has_sides))
+            table.fail("fill", tr("needs the type u8, and two of the lesson's numbers as its size"));
+        return buffer;
+    }
+
+    [[nodiscard]] std::optional<Code> read_code(const TomlReader& table, const char* key) const {
+        std::optional<Code> code;
+        table.blame(key, [&] {
+            const fs::path file = kernels_ / table.text(key);
+            code = {.file_name = file.filename().string(), .text = read_text(file, limits::source_bytes)};
+            if (code->text.find("#include") != std::string::npos) gather_headers(*code, file.parent_path());
+        });
+        return code;
+    }
+
+    /// Also refuses a view that there is not.
+    [[nodiscard]] bool needs_host_script(const TomlReader& table) const {
+        if (views_.empty() || !table.has("view")) return false;
+        std::vector<std::string> ids;
+        for (const ViewName& view : views_) {
+            if (view.id == table.text("view")) return view.needs_host_script;
+            ids.emplace_back(view.id);
+        }
+        table.fail("view", tr("must be one of {}", listed(ids)));
+    }
+
+    [[nodiscard]] std::optional<CameraNumbers> read_camera(const TomlReader& table) const {
+        if (!table.has("camera")) return std::nullopt;
+        const std::vector<std::string> names = table.texts("camera");
+        const auto is_number = [&](const std::string& name) { return numbers_.contains(name); };
+        if (names.size() != 3 || !std::ranges::all_of(names, is_number))
+            table.fail("camera", tr("must name three of the lesson's numbers"));
+        return CameraNumbers{names[0], names[1], names[2]};
+    }
+
+    [[nodiscard]] std::optional<ScheduleBuffers> read_schedule(const TomlReader& table) const {
+        if (!table.has("schedule")) return std::nullopt;
+        const std::vector<std::string> names = table.texts("schedule");
+        const auto is_buffer = [&](const std::string& name) {
+            return std::ranges::count(lesson_.buffers, name, &LessonBuffer::name) > 0;
+        };
+        if (names.size() != 3 || !std::ranges::all_of(names, is_buffer))
+            table.fail("schedule", tr("must name three of the lesson's buffers"));
+        return ScheduleBuffers{names[0], names[1], names[2]};
+    }
+
+    [[nodiscard]] Variant read_variant(const TomlReader& table) const {
+        allow_keys(table, {override_keys(),
+                           inherited_keys(),
+                           {"id", "label", "file", "host", "omits", "channels", "recorded", "varies", "opens_photos"}});
+        const auto owner = [&](std::string_view key) { return table.has(key) ? table : top_; };
+        if (!table.has("file")) table.fail("file", "");
+        Variant variant{.id = table.text("id"),
+                        .label = table.text("label"),
+                        .code = read_code(table, "file").value(),
+                        .reference = read_code(owner("reference"), "reference"),
+                        .host = read_code(table, "host"),
+                        .covers = expressions(owner("covers"), "covers", 3, numbers_),
+                        .omits = table.texts("omits"),
+                        .shared_bytes = expression(owner("shared"), "shared"),
+                        .output = owner("output").text("output", ""),
+                        .channels = static_cast<u32>(table.number("channels", 1)),
+                        .view = owner("view").text("view", ""),
+                        .depth = expression(owner("depth"), "depth"),
+                        .kernel_microseconds = expression(owner("kernel_microseconds"), "kernel_microseconds"),
+                        .camera = read_camera(owner("camera")),
+                        .schedule = read_schedule(owner("schedule")),
+                        .opens_photos = table.flag("opens_photos"),
+                        .is_recorded = !table.has("recorded") || table.flag("recorded"),
+                        .varies = table.flag("varies"),
+                        .overrides = read_overrides(table)};
+        if (!is_id(variant.id) || std::ranges::count(lesson_.variants, variant.id, &Variant::id) > 0)
+            table.fail("id", tr("must be new, and made of letters, digits and hyphens"));
+        if (variant.channels < 1 || variant.channels > 4) table.fail("channels", tr("must be from 1 to 4"));
+        if (!variant.output.empty() && std::ranges::count(lesson_.buffers, variant.output, &LessonBuffer::name) == 0)
+            owner("output").fail("output", tr("is none of the lesson's buffers"));
+        if (variant.opens_photos && lesson_.picture_buffer() == nullptr)
+            table.fail("opens_photos", tr("needs a buffer that a picture fills"));
+        if (needs_host_script(owner("view")) && !variant.host) table.fail("host", "");
+        follow_conventions(lesson_, variant);
+        return variant;
+    }
+
+    [[nodiscard]] LessonStep read_step(const TomlReader& table) const {
+        allow_keys(table, {override_keys(),
+                           {"id", "role", "question", "answer", "variant", "tab", "sweep", "colour", "large"}});
+        LessonStep step{table.text("id"),
+                        table.choice("role", role_names),
+                        table.text("question"),
+                        table.text("answer"),
+                        table.text("variant", lesson_.variants[0].id),
+                        read_overrides(table)};
+        table.blame("variant", [&] { std::ignore = lesson_.variant_named(step.variant); });
+        if (table.has("tab")) step.tab = table.choice("tab", tab_names);
+        if (table.has("sweep")) step.sweep = table.choice("sweep", sweep_names);
+        if (table.has("colour")) step.colour = table.choice("colour", colour_names);
+        step.large = table.flag("large");
+        return step;
+    }
+
+    [[nodiscard]] Exercise read_exercise(const TomlReader& table) const {
+        allow_keys(table, {{"task", "hints", "sizes", "blocks", "grids", "most_reads", "most_writes"}});
+        Exercise exercise{table.text("task"),
+                          table.texts("hints"),
+                          {},
+                          read_shapes(table, "blocks"),
+                          read_shapes(table, "grids"),
+                          expression(table, "most_reads"),
+                          expression(table, "most_writes")};
+        for (const TomlReader& size : table.tables("sizes")) exercise.sizes.push_back(read_numbers(size));
+        if (exercise.sizes.empty()) table.fail("sizes", tr("needs at least one entry"));
+        if (exercise.blocks.empty()) table.fail("blocks", tr("needs at least one entry"));
+        if (!lesson_.variants[0].reference) top_.fail("reference", "");
+        if (lesson_.variants[0].output.empty()) top_.fail("output", "");
+        return exercise;
+    }
+
+    const TomlReader& top_;
+    const fs::path& kernels_;
+    const std::vector<ViewName>& views_;
+    Lesson lesson_;
+    Numbers numbers_;
+};
+
+}  // namespace
+
+Lesson load_lesson(const fs::path& file, const fs::path& kernels, const std::vector<ViewName>& views) {
+    const toml::table document = parse_toml(file);
+    const TomlReader top(document);
+    return LessonReader(top, kernels, views).run();
+}
+
+}  // namespace warplens

@@ -1,0 +1,79 @@
+#include "formats/preferences.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/files.h"
+#include "formats/toml/toml_reader.h"
+#include "platform/paths.h"
+
+namespace warplens {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// By whether it is the light one.
+constexpr EnumNames<bool, 2> theme_names{{{false, "dark"}, {true, "light"}}};
+
+fs::path preferences_file() {
+    return platform::config_folder() / "settings.toml";
+}
+fs::path progress_file() {
+    return platform::state_folder() / "progress.toml";
+}
+
+/// Keys that a later release has added stay as they are.
+toml::table read_kept(const fs::path& file) {
+    std::error_code ignored;
+    if (!fs::exists(file, ignored)) return toml::table{{"format", 1}};
+    toml::table table = parse_toml(file);
+    if (TomlReader(table).number("format") != 1)
+        TomlReader(table).fail("format", tr("is not one that this warplens reads: update it"));
+    return table;
+}
+
+void write_kept(const fs::path& file, const toml::table& table) {
+    std::ostringstream text;
+    text << table << '\n';
+    try {
+        make_folder(file.parent_path());
+        write_file(file, text.str(), true);
+    } catch (const InputError& error) {
+        throw InputError(tr("{}: XDG_CONFIG_HOME and XDG_STATE_HOME say where", message_of(error)));
+    }
+}
+
+}  // namespace
+
+Preferences load_preferences() {
+    const toml::table document = read_kept(preferences_file());
+    const TomlReader table(document);
+    return {table.text("language", ""), table.choice("theme", theme_names),
+            static_cast<int>(std::clamp<i64>(table.number("zoom", 100), 50, 200))};
+}
+
+void save_preferences(const Preferences& preferences) {
+    toml::table table = read_kept(preferences_file());
+    table.insert_or_assign("language", preferences.language);
+    table.insert_or_assign("theme", name_in(theme_names, preferences.light));
+    table.insert_or_assign("zoom", preferences.zoom_percent);
+    write_kept(preferences_file(), table);
+}
+
+std::set<std::string> load_progress() {
+    const toml::table document = read_kept(progress_file());
+    const std::vector<std::string> passed = TomlReader(document).texts("passed");
+    return {passed.begin(), passed.end()};
+}
+
+void note_passed(const std::string& exercise) {
+    std::set<std::string> passed = load_progress();
+    if (!passed.insert(exercise).second) return;
+    toml::array ids;
+    for (const std::string& id : passed) ids.push_back(id);
+    toml::table table = read_kept(progress_file());
+    table.insert_or_assign("passed", ids);
+    write_kept(progress_file(), table);
+}
+
+}  // namespace warplens

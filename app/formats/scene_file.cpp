@@ -1,0 +1,201 @@
+#include "formats/scene_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "base/text_file.h"
+#include "core/inputs/notation.h"
+#include "core/limits.h"
+#include "formats/base64.h"
+#include "formats/image_file.h"
+#include "formats/lesson_library.h"
+#include "formats/toml/toml_reader.h"
+
+namespace warplens {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr i64 format = 1;
+
+toml::array as_array(Dim3 size) {
+    return toml::array{size.x, size.y, size.z};
+}
+
+template <class Map>
+toml::table as_table(const Map& entries) {
+    toml::table table;
+    for (const auto& [name, value] : entries) table.insert(name, value);
+    return table;
+}
+
+template <class Set>
+toml::array as_list(const Set& items) {
+    toml::array list;
+    for (const auto& item : items) list.push_back(item);
+    return list;
+}
+
+toml::table launch_table(const Scene& scene) {
+    constexpr u64 most_steps = u64{1} << 62;  // TOML's integers are signed.
+    toml::table launch{{"fit", name_in(fit_names, scene.fit)},
+                       {"order", name_in(order_names, scene.schedule.order)},
+                       {"seed", scene.schedule.seed}};
+    if (scene.grid) launch.insert("grid", as_array(*scene.grid));
+    if (scene.block) launch.insert("block", as_array(*scene.block));
+    if (scene.shared_bytes) launch.insert("shared", *scene.shared_bytes);
+    if (scene.max_steps) launch.insert("max_steps", static_cast<i64>(std::min(*scene.max_steps, most_steps)));
+    if (scene.lesson && scene.lesson->variants[scene.variant].host) {
+        launch.insert("leave_out", as_list(scene.edits.left_out));
+        launch.insert("reverse", as_list(scene.edits.reversed));
+    }
+    return launch;
+}
+
+toml::table view_table(const Scene& scene) {
+    const ViewSettings& view = scene.view;
+    const Camera& camera = view.camera;
+    toml::table table{{"colour", name_in(colour_names, view.colour)},
+                      {"tint", view.tint_image},
+                      {"before", view.show_before},
+                      {"select", scene.select}};
+    if (view.thread) table.insert("thread", *view.thread);
+    if (camera.zoom) table.insert("camera", toml::table{{"zoom", *camera.zoom}, {"x", camera.x}, {"y", camera.y}});
+    return table;
+}
+
+/// Code stays readable, line by line, unless it holds something that toml++ would then write wrongly.
+std::string as_text(const toml::table& table) {
+    using Flags = toml::format_flags;
+    const auto written = [&](Flags flags) {
+        std::ostringstream text;
+        text << toml::toml_formatter(table, flags | Flags::allow_unicode_strings);
+        return text.str();
+    };
+    const auto reads_back = [&](const std::string& text) {
+        try {
+            return toml::parse(text) == table;
+        } catch (const toml::parse_error&) {
+            return false;
+        }
+    };
+    const std::string readable =
+        written(Flags::allow_multi_line_strings | Flags::allow_literal_strings | Flags::allow_real_tabs_in_strings);
+    return reads_back(readable) ? readable : written(Flags::none);
+}
+
+Code read_code(const TomlReader& table) {
+    Code code{.file_name = fs::path(table.text("name")).filename().string(),
+              .text = with_plain_newlines(table.text("text")),
+              .kernel = table.text("kernel", "")};
+    if (code.file_name.empty()) table.fail("name", tr("must name a file"));
+    for (const std::string& name : table.table("headers").keys())
+        code.headers[name] = table.table("headers").text(name);
+    for (const std::string& name : table.table("defines").keys())
+        code.defines[name] = table.table("defines").text(name);
+    return code;
+}
+
+void read_arguments(const TomlReader& top, Scene& scene) {
+    // Either table may give one of the lesson's numbers.
+    const auto set = [&](const std::string& name, const Argument& argument) {
+        const LessonNumber* number = scene.lesson ? scene.lesson->number_named(name) : nullptr;
+        if (number != nullptr && std::holds_alternative<std::string>(argument)) {
+            scene.numbers[name] = parse_number(*number, std::get<std::string>(argument));
+        } else {
+            scene.arguments[name] = argument;
+        }
+    };
+    const TomlReader numbers = top.table("numbers");
+    for (const std::string& name : numbers.keys())
+        numbers.blame(name, [&] { set(name, std::to_string(numbers.number(name))); });
+    const TomlReader arguments = top.table("arguments");
+    for (const std::string& name : arguments.keys())
+        arguments.blame(name, [&] { set(name, parse_argument(arguments.text(name))); });
+    for (const std::string& name : top.texts("guessed")) scene.guessed.insert(name);
+}
+
+void read_launch(const TomlReader& table, Scene& scene) {
+    const auto whole = [&](const char* key, Scalar type) {
+        return parse_value(type, std::to_string(table.number(key)));
+    };
+    table.blame("grid", [&] { scene.grid = parse_dimensions(joined(table.texts("grid"), ",")); });
+    table.blame("block", [&] { scene.block = parse_dimensions(joined(table.texts("block"), ",")); });
+    table.blame("shared", [&] { scene.shared_bytes = static_cast<u32>(whole("shared", Scalar::u32)); });
+    table.blame("seed", [&] { scene.schedule.seed = static_cast<u32>(whole("seed", Scalar::u32)); });
+    table.blame("max_steps", [&] { scene.max_steps = whole("max_steps", Scalar::u64); });
+    scene.fit = table.choice("fit", fit_names);
+    scene.edits = {table.lines("leave_out"), table.lines("reverse")};
+    scene.schedule.order = table.choice("order", order_names);
+}
+
+void read_view(const TomlReader& table, Scene& scene) {
+    scene.view = {.colour = table.choice("colour", colour_names),
+                  .tint_image = table.flag("tint"),
+                  .show_before = table.flag("before")};
+    scene.select = table.text("select", "");
+    table.blame("select", [&] {
+        if (!scene.select.empty()) parse_value(Scalar::i64, parse_assignment(scene.select, ':').second);
+    });
+    if (table.has("thread")) scene.view.thread = static_cast<ThreadId>(table.number("thread"));
+    if (!table.has("camera")) return;
+    const TomlReader camera = table.table("camera");
+    scene.view.camera = {std::clamp(camera.real("zoom"), 1e-3, 1e9), camera.real("x"), camera.real("y")};
+}
+
+}  // namespace
+
+void save_scene(const fs::path& file, const Scene& scene) {
+    const Code& code = scene.code;
+    toml::table arguments;
+    for (const auto& [name, argument] : scene.arguments) arguments.insert(name, format_argument(argument));
+
+    toml::table top{{"format", format},
+                    {"launch", launch_table(scene)},
+                    {"numbers", as_table(scene.numbers)},
+                    {"arguments", arguments},
+                    {"view", view_table(scene)},
+                    {"code", toml::table{{"name", code.file_name},
+                                         {"kernel", code.kernel},
+                                         {"text", code.text},
+                                         {"defines", as_table(code.defines)},
+                                         {"headers", as_table(code.headers)}}}};
+    if (scene.lesson) {
+        top.insert("lesson", scene.lesson->id);
+        top.insert("variant", scene.lesson->variants[scene.variant].id);
+    }
+    if (!scene.guessed.empty()) top.insert("guessed", as_list(scene.guessed));
+    if (scene.picture) top.insert("picture", toml::table{{"png", to_base64(encode_png(*scene.picture))}});
+
+    // The last line shows that the file is whole: TOML that is cut short often still parses.
+    write_file(file, "# A warplens scene.\n" + as_text(top) + "\n\n[end]\n", true);
+}
+
+Scene load_scene(const fs::path& file) {
+    const toml::table document = parse_toml(file);
+    const TomlReader top(document);
+    if (top.number("format") > format) {
+        throw InputError(tr("{} is in scene format {}, from a newer warplens. This one reads format {}: update it",
+                            file.string(), top.number("format"), format));
+    }
+    if (top.number("format") < 1) top.fail("format", tr("must be at least 1"));
+    if (!top.has("end")) throw InputError(tr("{} is cut short: a scene's last line is [end]", file.string()));
+    Scene scene{.code = read_code(top.table("code"))};
+    top.blame("lesson", [&] {
+        scene.lesson = lesson_named(top.text("lesson"));
+        scene.variant = scene.lesson->variant_named(top.text("variant"));
+    });
+    top.blame("picture", [&] {
+        scene.picture = std::make_shared<Image>(decode_image(from_base64(top.table("picture").text("png"))));
+    });
+    read_arguments(top, scene);
+    read_launch(top.table("launch"), scene);
+    read_view(top.table("view"), scene);
+    return scene;
+}
+
+}  // namespace warplens

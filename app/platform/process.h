@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+namespace warplens::platform {
+
+/// What the process writes to standard output during `work`, up to a mebibyte. None of it gets there.
+std::string capture_output(const std::function<void()>& work);
+
+/// Returns once the file's contents are on the disk.
+void flush_to_disk(const std::filesystem::path& file);
+
+}  // namespace warplens::platform

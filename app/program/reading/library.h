@@ -1,0 +1,19 @@
+#pragma once
+
+#include "program/reading/value.h"
+
+namespace warplens::host {
+
+/// What the standard library's and CUDA's functions make evident. Absent for a function that is not one of those.
+/// `target` is the variable that the first argument names, for the calls that set a pointer.
+std::optional<Value> call_library(const std::string& name, const std::vector<Value>& arguments, Value& target);
+
+Value allocate(std::optional<double> bytes);
+
+/// Sets `count` elements from `start` on to `value` + `step` x index.
+void fill_elements(const Value& start, std::optional<double> count, const Value& value, double step = 0);
+
+/// The bytes of a type that C++ or CUDA defines, spelled as one or more words.
+std::optional<double> size_of_built_in(Phrase type);
+
+}  // namespace warplens::host

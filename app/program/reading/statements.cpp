@@ -1,0 +1,295 @@
+// What a single host statement makes evident. walker.cpp has the control flow around it.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "program/reading/library.h"
+#include "program/reading/walker.h"
+
+namespace warplens::host {
+namespace {
+
+bool is_assignment(const std::string& word) {
+    return word.ends_with('=') && word != "==" && word != "!=" && word != "<=" && word != ">=";
+}
+
+/// How many words make up the type at the start of a declaration; 0 when the statement is none.
+size_t type_length(Phrase words) {
+    size_t length = 0;
+    for (int depth = 0; length + 1 < words.size(); ++length) {
+        const std::string& word = words[length];
+        const std::string& next = words[length + 1];
+        depth += (word == "<" ? 1 : 0) - (word.starts_with('>') ? static_cast<int>(word.size()) : 0);
+        if (depth > 0) continue;
+        if (!is_name(word) && !word.starts_with('>')) break;
+        if (!is_name(next) && next != "*" && next != "&" && next != "<") break;
+    }
+    return length;
+}
+
+std::string joined_words(Phrase words) {
+    std::string text;
+    for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
+    return text;
+}
+
+/// The value with its memory frozen as it is now. Pointers into one allocation still share it: `frozen` maps each
+/// allocation to its copy.
+Value snapshot(Value value, std::map<std::shared_ptr<Memory>, std::shared_ptr<Memory>>& frozen) {
+    for (Value& member : value.members) member = snapshot(member, frozen);
+    if (!value.memory) return value;
+    std::shared_ptr<Memory>& copy = frozen[value.memory];
+    if (!copy) copy = std::make_shared<Memory>(*value.memory);
+    value.memory = copy;
+    return value;
+}
+
+}  // namespace
+
+Value& Walker::variable(const std::string& name) {
+    const std::string root = name.substr(0, name.find('.'));
+    const auto declares = [&](const Frame& frame) {
+        return std::ranges::count(frame.variables.member_names, root) > 0;
+    };
+    return (!declares(frames_.back()) && declares(frames_.front()) ? frames_.front() : frames_.back())
+        .variables.member(name);
+}
+
+Value Walker::look_up(const std::string& name) {
+    return name == "cudaSuccess" ? Value::of(0) : variable(name.substr(name.find_last_of(':') + 1));
+}
+
+/// A pointer's declared type tells how large the elements of its memory are.
+void Walker::adopt(Value& pointer) {
+    if (!pointer.memory || pointer.memory->element_bytes > 0) return;
+    pointer.memory->element_type = pointer.type;
+    pointer.memory->element_bytes = size_of_type(Words{pointer.type}).value_or(0);
+}
+
+Value Walker::value_of(Phrase expression) {
+    if (expression.empty() || expression[0] != "new") return evaluate(expression, *this);
+    const size_t open = find_outside(expression, "[");
+    const std::optional<double> bytes = size_of_type(expression.subspan(1, open - 1));
+    const std::optional<double> count = evaluate(bracketed(expression, open), *this).number;
+    Value array = allocate(bytes && count ? std::optional(*bytes * *count) : std::nullopt);
+    if (expression.back() != "]") array.memory->rest = 0;
+    return array;
+}
+
+Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments) {
+    if (const size_t dot = name.rfind('.'); dot != std::string::npos) {
+        Value object = variable(name.substr(0, dot));
+        const std::string method = name.substr(dot + 1);
+        if (object.memory) {
+            const Memory& memory = *object.memory;
+            const bool sized = memory.bytes && memory.element_bytes > 0;
+            const std::optional<double> count =
+                sized ? std::optional(memory.bytes.value_or(0) / memory.element_bytes) : std::nullopt;
+            if (method == "size") return {.number = count};
+            if (method == "end") object.offset = static_cast<i64>(std::clamp(count.value_or(0), 0.0, 1e12));
+            if (method == "data" || method == "begin" || method == "end" || method == "get") return object;
+            *object.memory = {.is_unknown = true};
+            return {};
+        }
+    }
+    if (const auto function = functions_.find(name.substr(name.find_last_of(":.") + 1)); function != functions_.end())
+        return enter(function->second, arguments);
+
+    std::vector<Value> values;
+    values.reserve(arguments.size());
+    for (const Phrase argument : arguments) values.push_back(value_of(argument));
+    // The last name in `(void**)&a` or `reinterpret_cast<void**>(&a)`.
+    const Phrase first = arguments.empty() ? Phrase{} : arguments[0];
+    const auto last_name = std::find_if(first.rbegin(), first.rend(), is_name);
+    const bool sets_pointer = last_name != first.rend() && name.starts_with("cuda") && first.back() != "]";
+    if (name.starts_with("cudaMemcpyToSymbol") && sets_pointer && values.size() > 2)
+        values[0] = symbols_[*last_name] = allocate(values[2].number);
+    if (name == "cudaMallocPitch" && values.size() == 4 && values[2].number && values[3].number &&
+        !arguments[1].empty()) {
+        constexpr double row_alignment = 512;  // What today's GPUs choose.
+        const double pitch = std::ceil(values[2].number.value_or(0) / row_alignment) * row_alignment;
+        variable(arguments[1].back()).number = pitch;
+        values[1] = Value::of(pitch * values[3].number.value_or(0));
+    }
+    Value nothing;
+    Value& target = sets_pointer ? variable(*last_name) : nothing;
+    if (const std::optional<Value> result = call_library(name, values, target)) {
+        adopt(target);
+        return *result;
+    }
+    for (size_t index = 0; index < values.size(); ++index) {
+        if (values[index].memory) values[index].memory->is_unknown = true;
+        if (arguments[index].size() == 2 && arguments[index][0] == "&") variable(arguments[index][1]) = {};
+    }
+    return {};
+}
+
+void Walker::read_launch(Phrase words, size_t open) {
+    const size_t close = find_outside(words, ">>>", open);
+    if (open == 0 || close + 1 >= words.size()) return;
+    // In `add<float><<<`, the template's bracket comes first. In `add<pair<int>><<<`, two do.
+    const size_t angle = std::min(find_outside(words, "<"), open);
+    LaunchSite site{.kernel = words[std::max<size_t>(angle, 1) - 1]};
+    for (const Phrase argument : parts_of(angle + 1 < open ? words.subspan(angle + 1, open - angle - 2) : Phrase{})) {
+        const std::optional<double> number = size_of_type(argument) ? std::nullopt : value_of(argument).number;
+        site.template_arguments += (site.template_arguments.empty() ? "" : ", ") +
+                                   (number ? std::to_string(std::llround(*number)) : joined_words(argument));
+    }
+    const std::vector<Phrase> shape = parts_of(words.subspan(open + 1, close - open - 1));
+    if (shape.size() < 2) return;
+    site.grid = value_of(shape[0]);
+    site.block = value_of(shape[1]);
+    site.shared_bytes = shape.size() > 2 ? value_of(shape[2]) : Value::of(0);
+    std::vector<Value> arguments;
+    for (const Phrase argument : parts_of(bracketed(words, close + 1))) {
+        arguments.push_back(value_of(argument));
+        site.argument_texts.push_back(joined_words(argument));
+    }
+    if (std::ranges::count(launches_, site.kernel, &LaunchSite::kernel) == 0) {
+        std::map<std::shared_ptr<Memory>, std::shared_ptr<Memory>> frozen;
+        for (const Value& argument : arguments) site.arguments.push_back(snapshot(argument, frozen));
+        launched_memory_.insert(launched_memory_.end(), frozen.begin(), frozen.end());
+        for (const auto& [name, symbol] : symbols_) site.symbols[name] = *symbol.memory;
+        launches_.push_back(std::move(site));
+    }
+    // A later kernel cannot know what this one wrote.
+    for (const auto& [now, then] : launched_memory_)
+        now->is_unknown = now->is_unknown || (now->values.empty() && !now->rest);
+}
+
+void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) {
+    std::optional<double> count = value_of(bracketed(declarator, 1)).number;
+    const size_t second = closing_of(declarator, 1) + 1;
+    const double columns = second < declarator.size() && declarator[second] == "["
+                               ? value_of(bracketed(declarator, second)).number.value_or(0)
+                               : 0;
+    Words flat(initialiser.begin(), initialiser.end());
+    std::erase_if(flat, [](const std::string& word) { return word == "{" || word == "}"; });
+    if (flat.size() == 1 && flat[0].starts_with('"') && flat[0].find('\\') == std::string::npos) {
+        const std::string letters = std::exchange(flat, {})[0];
+        for (size_t at = 1; at < letters.size(); ++at)
+            flat.insert(flat.end(), {std::to_string(at + 1 == letters.size() ? 0 : letters[at]), ","});
+    }
+    const std::vector<Phrase> items = parts_of(flat);
+    if (count && columns > 0) count = *count * columns;
+    if (!count && !items.empty()) count = static_cast<double>(items.size());
+    const std::optional<double> size = size_of_type(Words{array.type});
+    array.memory = allocate(count && size ? std::optional(*count * *size) : std::nullopt).memory;
+    array.columns = static_cast<i64>(std::clamp(columns, 0.0, 1e9));
+    if (!initialiser.empty() || frames_.size() == 1) array.memory->rest = 0;
+    for (size_t index = 0; index < items.size(); ++index) {
+        const std::optional<double> number = value_of(items[index]).number;
+        array.memory->values[static_cast<i64>(index)] = number.value_or(0);
+        array.memory->is_unknown |= !number;
+    }
+}
+
+void Walker::declare(Phrase type, Phrase declarator) {
+    const bool is_pointer = !declarator.empty() && declarator[0] == "*";
+    while (!declarator.empty() && (!is_name(declarator[0]) || declarator[0] == "const"))
+        declarator = declarator.subspan(1);
+    if (declarator.empty()) return;
+    const size_t equals = find_outside(declarator, "=");
+    const bool is_array = declarator.size() > 1 && declarator[1] == "[";
+    const Phrase initialiser =
+        declarator.subspan(equals < declarator.size() ? equals + 1 : (is_array ? find_outside(declarator, "{") : 1));
+    const bool is_list =
+        !initialiser.empty() && (initialiser[0] == "{" || (equals == declarator.size() && initialiser[0] == "("));
+    const std::vector<Phrase> items = is_list ? parts_of(bracketed(initialiser, 0)) : std::vector<Phrase>{initialiser};
+    const bool is_vector =
+        type.size() > 3 && std::ranges::any_of(type, [](const std::string& word) { return word.ends_with("vector"); });
+
+    Value value{.type = type[type.size() - (is_vector ? 2 : 1)]};
+    if (is_array || (is_vector && is_list && initialiser[0] == "{")) {
+        declare_array(value, is_array ? declarator : Phrase(Words{"", "[", "]"}), initialiser);
+    } else if (is_vector) {
+        const Value size = items.empty() ? Value{} : value_of(items[0]);
+        value.memory = size.memory
+                           ? std::make_shared<Memory>(*size.memory)
+                           : allocate(size.number.value_or(0) * size_of_type(Words{value.type}).value_or(0)).memory;
+        if (value.memory->bytes == 0) value.memory->bytes.reset();
+        if (!size.memory) value.memory->rest = items.size() > 1 ? value_of(items[1]).number : 0;
+    } else if (value.type == "dim3") {
+        value = call("dim3", initialiser.empty() ? std::vector<Phrase>{} : items);
+        value.type = "dim3";
+    } else if (is_list && structs_.contains(value.type)) {
+        const auto& members = structs_.at(value.type);
+        for (size_t index = 0; index < std::min(items.size(), members.size()); ++index)
+            value.member(members[index].first) = value_of(items[index]);
+    } else if (items.size() == 1) {
+        const std::string declared = value.type;
+        value = is_pointer ? value_of(items[0]) : converted(value_of(items[0]), declared);
+        if (declared != "auto") value.type = declared;
+    }
+    adopt(value);
+    frames_.back().variables.member(declarator[0]) = value;
+}
+
+void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
+    Words whole(expression.begin(), expression.end());
+    if (sign != "=") {
+        whole.insert(whole.begin(), {sign.substr(0, sign.size() - 1), "("});
+        whole.insert(whole.begin(), target.begin(), target.end());
+        whole.emplace_back(")");
+    }
+    const size_t chained = find_outside(expression, "=");
+    if (chained < expression.size() && chained > 0)
+        assign(expression.first(chained), "=", expression.subspan(chained + 1));
+    Value value = value_of(chained < expression.size() ? expression.first(chained) : Phrase(whole));
+
+    const bool through_star = target[0] == "*" && target.size() > 1;
+    const std::string& name = target[through_star ? 1 : 0];
+    Value before = variable(name);
+    if (before.memory && target.size() > 1) {
+        double index = 0;
+        bool known = value.number && doubt_ == 0 && (through_star ? target.size() == 2 : target.back() == "]");
+        for (size_t open = 1; !through_star && open < target.size() && known; open = closing_of(target, open) + 1) {
+            const std::optional<double> part = value_of(bracketed(target, open)).number;
+            known = part && std::abs(*part) < 1e12;
+            index = index * static_cast<double>(before.columns) + part.value_or(0);
+        }
+        if (known)
+            before.memory->values[before.offset + std::llround(index)] =
+                converted(value, before.memory->element_type).number.value_or(0);
+        before.memory->is_unknown |= !known;
+    } else if (target.size() == (through_star ? 2 : 1) && (doubt_ == 0 || !before.number)) {
+        value = converted(value, name.starts_with(name.substr(0, name.find('.')) + ".") &&
+                                         variable(name.substr(0, name.find('.'))).type == "dim3"
+                                     ? "int"
+                                     : before.type);
+        value.type = before.type;
+        adopt(value);
+        variable(name) = value;
+        if (loops_ > 0) assigned_in_loop_.insert(name);
+    }
+}
+
+void Walker::read_statement(Phrase words) {
+    if (words.empty()) return;
+    const auto assignment = std::ranges::find_if(words, is_assignment);
+    const size_t sign = assignment == words.end() ? words.size() : find_outside(words, *assignment);
+    const size_t type = type_length(words);
+    if (const size_t launch = find_outside(words, "<<<"); launch < words.size()) {
+        read_launch(words, launch);
+    } else if (words[0] == "return") {
+        const Value result = value_of(words.subspan(1));
+        if (doubt_ == 0) frames_.back().returned = result;
+    } else if (words.size() == 2 && (words[0] == "++" || words[1] == "++" || words[0] == "--" || words[1] == "--")) {
+        const size_t name = is_name(words[0]) ? 0 : 1;
+        assign(words.subspan(name, 1), words[1 - name].substr(1) + "=", Words{"1"});
+    } else if (type > 0 && words[0] != "delete") {
+        for (const Phrase declarator : parts_of(words.subspan(type))) declare(words.first(type), declarator);
+    } else if (sign > 0 && sign < words.size()) {
+        assign(words.first(sign), words[sign], words.subspan(sign + 1));
+    } else if (words[0] == "cin") {
+        for (const std::string& word : words) {
+            if (is_name(word) && variable(word).memory) variable(word).memory->is_unknown = true;
+        }
+    } else if (words.size() > 2 && words[1] == "<" && functions_.contains(words[0])) {
+        call(words[0], parts_of(bracketed(words, find_outside(words, "("))));
+    } else if (words.size() > 2 && words[1] == "(") {
+        call(words[0], parts_of(bracketed(words, 1)));
+    }
+}
+
+}  // namespace warplens::host

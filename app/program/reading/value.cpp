@@ -1,0 +1,194 @@
+#include "program/reading/value.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace warplens::host {
+namespace {
+
+i64 whole(double number) {
+    return static_cast<i64>(std::clamp(number, -9e18, 9e18));
+}
+
+Value literal(std::string text) {
+    if (text.size() == 3 && text[0] == '\'') return Value::of(text[1]);
+    if (text.starts_with('\'')) return {};
+    std::erase(text, '\'');
+    const bool hexadecimal = text.starts_with("0x");
+    double number = 0;
+    const char* start = text.data() + (hexadecimal ? 2 : 0);
+    if (std::from_chars(start, text.data() + text.size(), number,
+                        hexadecimal ? std::chars_format::hex : std::chars_format::general)
+            .ec != std::errc{})
+        return {};
+    return Value::of(number, !hexadecimal && text.find_first_of(".eE") != std::string::npos);
+}
+
+int precedence(const std::string& word) {
+    static const std::map<std::string, int> levels{{"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
+                                                   {"!=", 6}, {"<", 7},  {">", 7}, {"<=", 7}, {">=", 7}, {"<<", 8},
+                                                   {">>", 8}, {"+", 9},  {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}};
+    const auto level = levels.find(word);
+    return level == levels.end() ? 0 : level->second;
+}
+
+Value combine(Value left, const std::string& sign, const Value& right) {
+    if (left.memory && right.number && (sign == "+" || sign == "-")) {
+        left.offset += (sign == "+" ? 1 : -1) * whole(std::fmod(*right.number, 1e12));
+        return left;
+    }
+    if (!left.number || !right.number) return {};
+    const double a = *left.number;
+    const double b = *right.number;
+    const bool real = left.is_real || right.is_real;
+    if ((sign == "/" || sign == "%") && b == 0) return {};
+    if (sign == "+" || sign == "-") return Value::of(sign == "+" ? a + b : a - b, real);
+    if (sign == "*") return Value::of(a * b, real);
+    if (sign == "/") return Value::of(real ? a / b : std::trunc(a / b), real);
+    if (sign == "%") return Value::of(std::fmod(a, b));
+    if (sign == "<<" || sign == ">>") return Value::of(std::floor(a * std::exp2(sign == "<<" ? b : -b)));
+    if (sign == "&" || sign == "|")
+        return Value::of(static_cast<double>(sign == "&" ? whole(a) & whole(b) : whole(a) | whole(b)));
+    if (sign == "^") return Value::of(static_cast<double>(whole(a) ^ whole(b)));
+    if (sign == "&&" || sign == "||") return Value::of((sign == "&&" ? a != 0 && b != 0 : a != 0 || b != 0) ? 1 : 0);
+    const bool holds =
+        a == b ? sign != "!=" && sign.ends_with('=') : sign == "!=" || sign.starts_with(a < b ? '<' : '>');
+    return Value::of(holds ? 1 : 0);
+}
+
+Value element_of(Value array, const Value& index) {
+    if (!array.memory || !index.number) return {};
+    array.offset += whole(std::fmod(*index.number, 1e9)) * std::max<i64>(array.columns, 1);
+    if (std::exchange(array.columns, 0) > 0) return array;
+    const Memory& memory = *array.memory;
+    const auto known = memory.values.find(array.offset);
+    if (memory.is_unknown || (known == memory.values.end() && !memory.rest)) return {};
+    return converted(Value::of(known == memory.values.end() ? memory.rest.value_or(0) : known->second, true),
+                     memory.element_type);
+}
+
+class Parser {
+public:
+    Parser(Phrase words, NameLookup& names, int depth) : words_(words), surroundings_(names), depth_(depth) {}
+
+    Value run() {
+        constexpr int deepest = 40;
+        constexpr size_t longest = 400;
+        if (depth_ > deepest || words_.size() > longest) return {};
+        if (const size_t question = find_outside(words_, "?"); question < words_.size()) {
+            const size_t colon = find_outside(words_, ":", question);
+            const Value condition = inner(words_.first(question));
+            if (colon == words_.size()) return {};
+            return condition.number.value_or(0) != 0 ? inner(words_.subspan(question + 1, colon - question - 1))
+                                                     : (condition.number ? inner(words_.subspan(colon + 1)) : Value{});
+        }
+        const Value value = binary(1);
+        return at_ == words_.size() ? value : Value{};
+    }
+
+private:
+    Value inner(Phrase words) { return Parser(words, surroundings_, depth_ + 1).run(); }
+    [[nodiscard]] std::string_view peek() const { return at_ < words_.size() ? std::string_view(words_[at_]) : ""; }
+    Phrase take_brackets() {
+        const Phrase contents = bracketed(words_, at_);
+        at_ = at_ < words_.size() ? closing_of(words_, at_) + 1 : at_;
+        return contents;
+    }
+
+    Value binary(int lowest) {
+        Value left = unary();
+        while (at_ < words_.size() && precedence(words_[at_]) >= lowest) {
+            const std::string& sign = words_[at_++];
+            left = combine(left, sign, binary(precedence(sign) + 1));
+        }
+        return left;
+    }
+
+    Value unary() {
+        if (at_ == words_.size()) return {};
+        const std::string_view word = peek();
+        if (word == "-" || word == "+" || word == "!") {
+            ++at_;
+            return combine(Value::of(0), word == "!" ? "==" : std::string(word), unary());
+        }
+        if (word == "&") {
+            const size_t open = find_outside(words_, "[", ++at_);
+            if (open != at_ + 1 || open == words_.size()) return unary();
+            const Value array = surroundings_.look_up(words_[at_++]);
+            return combine(array, "+", inner(take_brackets()));
+        }
+        Value value = primary();
+        while (peek() == "[") value = element_of(value, inner(take_brackets()));
+        return value;
+    }
+
+    Value size_of(Phrase words) {
+        if (words.empty()) return {};
+        if (const auto bytes = surroundings_.size_of_type(words)) return Value::of(*bytes);
+        const Value variable = surroundings_.look_up(words[words[0] == "*" && words.size() > 1 ? 1 : 0]);
+        if (words.size() == 1 && variable.memory) return {.number = variable.memory->bytes};
+        return {.number = surroundings_.size_of_type(Words{variable.type})};
+    }
+
+    Value primary() {
+        if (peek() == "(") {
+            const Phrase contents = take_brackets();
+            const bool is_cast = !contents.empty() && (contents.back() == "*" || surroundings_.size_of_type(contents));
+            return is_cast ? converted(unary(), contents.back()) : inner(contents);
+        }
+        const std::string& word = words_[at_++];
+        if (!is_name(word)) return literal(word);
+        if (word == "true" || word == "false") return Value::of(word == "true" ? 1 : 0);
+        if (word == "sizeof") return size_of(take_brackets());
+        if (word.ends_with("_cast") && peek() == "<") {
+            at_ = std::min(find_outside(words_, "(", at_), words_.size());
+            const std::string& type = words_[at_ - 2];
+            return converted(inner(take_brackets()), type);
+        }
+        if (peek() != "(" && peek() != "{") return surroundings_.look_up(word);
+        const Phrase arguments = take_brackets();
+        return surroundings_.size_of_type(Words{word}) && word != "dim3" && parts_of(arguments).size() == 1
+                   ? converted(inner(arguments), word)
+                   : surroundings_.call(word, parts_of(arguments));
+    }
+
+    Phrase words_;
+    NameLookup& surroundings_;
+    int depth_;
+    size_t at_ = 0;
+};
+
+}  // namespace
+
+Value& Value::member(const std::string& path) {
+    const size_t dot = path.find('.');
+    const std::string name = path.substr(0, dot);
+    const auto index = static_cast<size_t>(std::ranges::find(member_names, name) - member_names.begin());
+    if (index == members.size()) member_names.push_back(name);
+    Value& value = index == members.size() ? members.emplace_back() : members[index];
+    return dot == std::string::npos ? value : value.member(path.substr(dot + 1));
+}
+
+Value Value::member_or_nothing(const std::string& path) const {
+    const size_t dot = path.find('.');
+    const auto index = static_cast<size_t>(std::ranges::find(member_names, path.substr(0, dot)) - member_names.begin());
+    if (index == members.size()) return {};
+    return dot == std::string::npos ? members[index] : members[index].member_or_nothing(path.substr(dot + 1));
+}
+
+Value converted(Value value, std::string_view type) {
+    if (!value.number || type.empty() || type == "auto" || type == "*") return value;
+    const bool is_whole = type.find("int") != std::string_view::npos || type == "long" || type == "short" ||
+                          type == "char" || type == "unsigned" || type == "size_t";
+    if (is_whole) value.number = std::trunc(*value.number);
+    if (is_whole || type == "float" || type == "double") value.is_real = !is_whole;
+    return value;
+}
+
+Value evaluate(Phrase expression, NameLookup& names) {
+    const Value value = Parser(expression, names, 0).run();
+    return value.number && !std::isfinite(*value.number) ? Value{} : value;
+}
+
+}  // namespace warplens::host

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <list>
+
+#include "program/reading/launches.h"
+
+namespace warplens::host {
+
+/// Follows host statements far enough to know the constants, sizes and initial values at each launch.
+/// It gives up on whatever is not evident, and after a fixed amount of work.
+class Walker final : public NameLookup {
+public:
+    Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines);
+
+    /// From main, then through any function with a launch that main did not reach.
+    std::vector<LaunchSite> run();
+
+    Value look_up(const std::string& name) override;
+    Value call(const std::string& name, const std::vector<Phrase>& arguments) override;
+    std::optional<double> size_of_type(Phrase type) override;
+
+private:
+    struct Function {
+        Words parameters;
+        Words body;
+        bool visited = false;
+    };
+    struct Frame {
+        Value variables;
+        std::optional<Value> returned;
+    };
+
+    // walker.cpp: control flow.
+    void add_declaration(const Declaration& declaration, Words words, Words parameters, Words body);
+    void walk(Phrase statements);
+    /// Each takes the words from the statement's start, and returns how many it has.
+    size_t walk_statement(Phrase words, bool skip = false);
+    size_t walk_if(Phrase words, bool skip);
+    size_t walk_loop(Phrase words, bool skip);
+    void repeat(const std::vector<Phrase>& header, Phrase body);
+    Value enter(Function& function, const std::vector<Phrase>& arguments);
+
+    // statements.cpp: what one statement makes evident.
+    void read_statement(Phrase words);
+    void read_launch(Phrase words, size_t open);
+    void declare(Phrase type, Phrase declarator);
+    void declare_array(Value& variable, Phrase declarator, Phrase initialiser);
+    void assign(Phrase target, const std::string& sign, Phrase expression);
+    Value value_of(Phrase expression);
+    Value& variable(const std::string& name);
+    void adopt(Value& pointer);
+
+    std::map<std::string, Function> functions_;
+    std::map<std::string, Words> aliases_;
+    std::map<std::string, std::vector<std::pair<std::string, double>>> structs_;  ///< Each member's name and bytes.
+    std::list<Frame> frames_{1};                                                  ///< The globals first.
+    std::map<std::string, Value> symbols_;
+    std::vector<LaunchSite> launches_;
+    std::vector<std::pair<std::shared_ptr<Memory>, std::shared_ptr<Memory>>>
+        launched_memory_;  ///< As it is now, and was then.
+    int doubt_ = 0;        ///< Above 0 inside code that may or may not run.
+    int nesting_ = 0;
+    int loops_ = 0;
+    u64 iterations_ = 0;  ///< Since the outermost loop began.
+    u64 work_ = 0;
+    std::set<std::string> assigned_in_loop_;
+};
+
+}  // namespace warplens::host

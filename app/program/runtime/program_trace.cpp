@@ -1,0 +1,60 @@
+#include "program/runtime/program_trace.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace warplens {
+
+bool ProgramTrace::has_problem_on(int line) const {
+    return std::ranges::count(problems, line, &HostProblem::line) > 0;
+}
+
+std::string printed_values(const std::vector<HostArray::Element>& first, u64 count) {
+    std::string text;
+    for (size_t index = 0; index < std::min<u64>(count, first.size()); ++index)
+        text += (first[index].value ? std::to_string(*first[index].value) : "?") + " ";
+    return text + (count > values_shown ? "...\n" : "\n");
+}
+
+Message summarise_times(const ProgramTrace& trace) {
+    if (!trace.problems.empty()) return trace.problems.front().message;
+    double end = 0;
+    double copying = 0;
+    double computing = 0;
+    for (const HostStep& step : trace.steps) {
+        const TimeSpan on_device = step.on_device.value_or(TimeSpan{});
+        end = std::max({end, step.on_host.value_or(TimeSpan{}).end, on_device.end});
+        double& total = step.call.kind == HostCall::Kind::copy ? copying : computing;
+        total += on_device.end - on_device.start;
+    }
+    return tr("{} in all: {} of copies and {} of kernels.", format_seconds(end),
+              copying > 0 ? format_seconds(copying) : "0 s", format_seconds(computing));
+}
+
+Message summarise_copies(const ProgramTrace& trace) {
+    if (!trace.problems.empty()) return trace.problems.front().message;
+    std::map<std::string, u64> filled;  // The bytes of data in each array, and where they were copied to.
+    std::map<std::string, u64> arrived;
+    bool came_back = false;
+    u64 bytes_in = 0;
+    u64 bytes_out = 0;
+    for (const HostStep& step : trace.steps) {
+        const HostCall& call = step.call;
+        if (call.kind == HostCall::Kind::fill) filled[call.array] = call.bytes;
+        if (call.kind != HostCall::Kind::copy || call.bytes == 0) continue;
+        if (call.to_device) {
+            bytes_in += call.bytes;
+            arrived[call.array] = call.bytes >= filled[call.source] ? filled[call.source] : 0;
+        } else {
+            bytes_out += call.bytes;
+            came_back |= arrived[call.source] > 0 && call.bytes >= arrived[call.source];
+        }
+    }
+    if (came_back) return tr("The data goes to the device and comes back, and all memory is freed.");
+    if (bytes_in + bytes_out == 0) return tr("Nothing is copied to the device or back, and all memory is freed.");
+    return tr("The program copies {} to the device and {} back, and all memory is freed.", format_bytes(bytes_in),
+              format_bytes(bytes_out));
+}
+
+}  // namespace warplens

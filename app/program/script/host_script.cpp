@@ -1,0 +1,249 @@
+#include "program/script/host_script.h"
+
+#include <algorithm>
+
+namespace warplens {
+
+namespace {
+
+using Kind = HostCall::Kind;
+
+constexpr size_t npos = std::string_view::npos;
+constexpr i64 most_rounds = 64;
+constexpr i64 most_microseconds = 100'000;
+
+/// From the first `open` to the last `close`.
+std::string_view between(std::string_view text, std::string_view open, std::string_view close) {
+    const size_t start = text.find(open);
+    const size_t end = text.rfind(close);
+    if (start == npos || end == npos || end < start + open.size())
+        throw InputError(tr("'{}' or '{}' is missing", open, close));
+    return text.substr(start + open.size(), end - start - open.size());
+}
+
+std::vector<std::string> parts_of(std::string_view list, size_t fewest) {
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(list, ',')) parts.emplace_back(trimmed(part));
+    if (parts.size() < fewest) throw InputError(tr("this call takes {}", counted(fewest, "value")));
+    return parts;
+}
+
+/// Swaps a copy's two arrays and its direction. Any other line stays as it is.
+std::string turned_round(const std::string& line) {
+    const size_t open = line.find('(', line.find("cudaMemcpy"));
+    const size_t first_comma = line.find(", ", open);
+    const size_t second_comma = first_comma == npos ? npos : line.find(',', first_comma + 1);
+    if (second_comma == npos) return line;
+
+    const std::string to = line.substr(open + 1, first_comma - open - 1);
+    const std::string from = line.substr(first_comma + 2, second_comma - first_comma - 2);
+    std::string turned = line.substr(0, open + 1) + from + ", " + to + line.substr(second_comma);
+
+    constexpr std::string_view inward = "HostToDevice";
+    constexpr std::string_view outward = "DeviceToHost";
+    const bool was_inward = turned.find(inward) != npos;
+    const size_t direction = turned.find(was_inward ? inward : outward);
+    return direction == npos ? line : turned.replace(direction, inward.size(), was_inward ? outward : inward);
+}
+
+/// With each sizeof(...) as a number, and without casts to size_t. What is no other type is one of the script's ints.
+std::string without_types(std::string text) {
+    static const std::map<std::string_view, int> sizes{{"char", 1},   {"short", 2},  {"long", 8},
+                                                       {"double", 8}, {"size_t", 8}, {"int*", 8}};
+    constexpr std::string_view call = "sizeof(";
+    constexpr std::string_view cast = "(size_t)";
+    for (size_t at = text.find(call); at != npos && text.find(')', at) != npos; at = text.find(call)) {
+        const size_t length = text.find(')', at) + 1 - at;
+        const auto size = sizes.find(trimmed(between(std::string_view(text).substr(at, length), "(", ")")));
+        text.replace(at, length, std::to_string(size == sizes.end() ? sizeof(i32) : size->second));
+    }
+    for (size_t at = text.find(cast); at != npos; at = text.find(cast)) text.erase(at, cast.size());
+    return text;
+}
+
+class StatementReader {
+public:
+    StatementReader(const HostScript& script, const BoundLaunch& bound)
+        : script_(script), bound_(bound), names_(script.numbers) {
+        const auto holds_ints = [&](const Parameter& it) {
+            return !it.is_pointer || bound.regions[it.buffer].shape.type == Scalar::i32;
+        };
+        if (bound.parameters.empty() || !bound.parameters[0].is_pointer ||
+            !std::ranges::all_of(bound.parameters, holds_ints))
+            throw InputError(
+                tr("the host program needs a kernel whose first parameter, and every other pointer, is an int*"));
+    }
+
+    [[nodiscard]] i64 number(std::string_view expression) const {
+        return evaluate(without_types(std::string(expression)), names_);
+    }
+
+    /// Absent for a declaration.
+    std::optional<HostCall> read(std::string_view text) {
+        HostCall call{.checked = text.starts_with("CHECK(")};
+        if (call.checked) text = between(text, "(", ")");
+        if (text.find("malloc(") != npos) return read_malloc(text);
+        if (text.find("<<<") != npos) return read_launch(call, text);
+        if (text.starts_with("int") || text.starts_with("size_t")) {
+            declare(text);
+            return std::nullopt;
+        }
+        return read_function(call, text);
+    }
+
+private:
+    [[nodiscard]] std::optional<i64> known_number(std::string_view expression) const {
+        return try_evaluate(without_types(std::string(expression)), names_);
+    }
+
+    /// The bytes of so many units. A size with a name that nothing defines, such as `bytes`, is the lesson's buffer's.
+    [[nodiscard]] u64 bytes_of(std::string_view expression, u64 unit) const {
+        const std::optional<i64> count = known_number(expression);
+        if (!count) return bound_.regions[bound_.parameters[0].buffer].shape.bytes();
+        if (*count < 0 || static_cast<u64>(*count) > limits::buffer_bytes / unit)
+            throw InputError(tr("a size must lie between 0 and {}", format_bytes(limits::buffer_bytes)));
+        return *count * unit;
+    }
+
+    /// `size_t bytes = n * sizeof(int);` defines a name. Declaring pointers does nothing.
+    void declare(std::string_view text) {
+        const size_t equals = text.find('=');
+        if (equals == npos || text.substr(0, equals).find('*') != npos) return;
+        const std::string name(split(trimmed(text.substr(0, equals)), ' ').back());
+        if (const auto value = known_number(split(text.substr(equals + 1), ';')[0])) names_[name] = *value;
+    }
+
+    [[nodiscard]] HostCall read_malloc(std::string_view text) const {
+        const std::string_view target = trimmed(split(text, '=')[0]);
+        return {.kind = Kind::allocate,
+                .function = "malloc",
+                .array = std::string(target.substr(target.find_last_of(" *") + 1)),
+                .bytes = bytes_of(between(text, "malloc(", ")"), 1)};
+    }
+
+    [[nodiscard]] HostCall read_launch(HostCall call, std::string_view text) const {
+        const std::vector<std::string> shape = parts_of(between(text, "<<<", ">>>"), 2);
+        const auto size = [&](const std::string& word, const char* name, Dim3 from_slider) {
+            return word == name ? from_slider : Dim3{static_cast<u32>(number(word))};
+        };
+        call.kind = Kind::launch;
+        call.function = text.substr(0, text.find("<<<"));
+        call.launch = {size(shape[0], "blocks", bound_.launch().grid),
+                       size(shape[1], "threads", bound_.launch().block)};
+        if (shape.size() > 2)
+            call.launch.shared_bytes = static_cast<u32>(known_number(shape[2]).value_or(bound_.launch().shared_bytes));
+        call.microseconds = script_.kernel_microseconds;
+
+        // A number that the script does not give keeps the lesson's value.
+        const std::vector<std::string> given = parts_of(between(text, ">>>(", ")"), 1);
+        call.array = given[0];
+        for (const Parameter& parameter : bound_.parameters) {
+            const bool is_given = parameter.position < given.size() && parameter.struct_name.empty();
+            if (parameter.is_pointer && !is_given)
+                throw InputError(tr("this call takes {}", counted(bound_.argument_regions().size(), "value")));
+            if (parameter.is_pointer) {
+                call.arguments[parameter.name] = PointerInto{given[parameter.position]};
+            } else if (const auto value = is_given ? known_number(given[parameter.position]) : std::nullopt) {
+                call.arguments[parameter.name] = std::to_string(*value);
+            }
+        }
+        return call;
+    }
+
+    [[nodiscard]] HostCall read_function(HostCall call, std::string_view text) const {
+        static const std::map<std::string_view, std::pair<Kind, MemoryKind>> functions{
+            {"cudaMalloc", {Kind::allocate, MemoryKind::device}},
+            {"cudaMallocHost", {Kind::allocate, MemoryKind::pinned}},
+            {"cudaMallocManaged", {Kind::allocate, MemoryKind::managed}},
+            {"free", {Kind::release, MemoryKind::pageable}},
+            {"cudaFree", {Kind::release, MemoryKind::device}},
+            {"cudaFreeHost", {Kind::release, MemoryKind::pinned}},
+            {"fill", {Kind::fill, {}}},
+            {"print", {Kind::print, {}}},
+            {"host_work", {Kind::work, {}}},
+            {"cudaMemcpy", {Kind::copy, {}}},
+            {"cudaMemcpyAsync", {Kind::copy, {}}},
+            {"cudaDeviceSynchronize", {Kind::synchronise, {}}},
+            {"cudaGetLastError", {Kind::last_error, {}}}};
+        call.function = text.substr(0, text.find('('));
+        const auto known = functions.find(call.function);
+        if (known == functions.end()) throw InputError(tr("a host program cannot call '{}'", call.function));
+        std::tie(call.kind, call.memory) = known->second;
+
+        const std::vector<std::string> arguments = parts_of(between(text, "(", ")"), call.kind == Kind::copy ? 4 : 1);
+        const std::string second = arguments.size() > 1 ? arguments[1] : "";
+        call.array = arguments[0].substr(arguments[0].starts_with('&') ? 1 : 0);
+        if (call.kind == Kind::allocate) call.bytes = bytes_of(second, 1);
+        if (call.kind == Kind::fill || call.kind == Kind::print) call.bytes = bytes_of(second, sizeof(i32));
+        if (call.kind == Kind::work) call.microseconds = std::clamp<i64>(number(arguments[0]), 0, most_microseconds);
+        if (call.kind != Kind::copy) return call;
+
+        call.source = second;
+        call.bytes = bytes_of(arguments[2], 1);
+        call.is_async = call.function.ends_with("Async");
+        call.to_device = arguments[3] == "cudaMemcpyHostToDevice";
+        if (!call.to_device && arguments[3] != "cudaMemcpyDeviceToHost")
+            throw InputError(tr("a copy must go from host to device, or from device to host"));
+        return call;
+    }
+
+    const HostScript& script_;
+    const BoundLaunch& bound_;
+    Numbers names_;
+};
+
+}  // namespace
+
+std::vector<std::string> edited_lines(const Code& script, const HostEdits& edits) {
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(trimmed(script.text), '\n')) {
+        const int number = static_cast<int>(lines.size()) + 1;
+        lines.emplace_back(edits.reversed.contains(number) ? turned_round(std::string(line)) : std::string(line));
+        if (edits.left_out.contains(number)) lines.back().insert(0, "// ");
+    }
+    return lines;
+}
+
+bool is_call(std::string_view line) {
+    line = trimmed(line);
+    const bool declares_a_size =
+        (line.starts_with("size_t") || line.starts_with("int ")) && line.find("malloc(") == npos;
+    return line.find('(') != npos && !declares_a_size && !line.starts_with("for") && !line.starts_with("//");
+}
+
+bool is_copy(std::string_view line) {
+    return line.find("cudaMemcpy") != npos;
+}
+
+std::vector<HostCall> read_host_script(const HostScript& script, const BoundLaunch& lesson_launch) {
+    StatementReader reader(script, lesson_launch);
+    std::vector<HostCall> calls;
+    std::vector<HostCall> loop_body;
+    std::optional<i64> rounds;  // Present inside a loop.
+    int number = 0;
+    try {
+        for (const std::string& line : edited_lines(script.code, script.edits)) {
+            ++number;
+            const std::string_view text = trimmed(std::string_view(line).substr(0, line.find("//")));
+            if (text.empty()) continue;
+            if (text.starts_with("for") && !rounds) {
+                rounds = std::clamp<i64>(reader.number(between(text, "<", ";")), 0, most_rounds);
+            } else if (text == "}" && rounds) {
+                for (i64 round = 0; round < *rounds; ++round)
+                    calls.insert(calls.end(), loop_body.begin(), loop_body.end());
+                loop_body.clear();
+                rounds.reset();
+            } else if (std::optional<HostCall> call = reader.read(text)) {
+                call->line = number;
+                std::vector<HostCall>& list = rounds ? loop_body : calls;
+                list.push_back(*call);
+            }
+        }
+        if (rounds) throw InputError(tr("a bracket is not closed"));
+    } catch (const InputError& error) {
+        throw InputError(tr("{}, line {}: {}", script.code.file_name, number, error.message));
+    }
+    return calls;
+}
+
+}  // namespace warplens

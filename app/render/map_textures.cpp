@@ -1,0 +1,126 @@
+#include "render/map_textures.h"
+
+namespace warplens::render {
+namespace {
+
+void set_filter(GLint filter) {
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+}  // namespace
+
+void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::vector<GLuint> buffers) {
+    bound_ = &bound;
+    maps_ = &maps;
+    buffers_ = std::move(buffers);
+    sizes_ = map_sizes(bound);
+    reads_.clear();
+    for (auto& [key, texture] : records_) texture.fresh = false;
+    for (auto& [key, texture] : images_)
+        texture.fresh =
+            key.second && key.first < bound.buffers.size() && texture.source == bound.buffer(key.first).contents;
+}
+
+void MapTextures::begin_frame() {
+    constexpr size_t most_reads = 2048;
+    if (reads_.size() > most_reads) reads_.clear();
+}
+
+void MapTextures::upload_records(size_t map, u64 record_bytes, Texture& texture) {
+    const GLenum format = record_bytes == sizeof(WriteRecord) ? GL_RGBA_INTEGER : GL_RG_INTEGER;
+    const u64 count = sizes_[map] / record_bytes;
+    const auto full_rows = static_cast<GLsizei>(count / texture_width);
+    const std::array extent{texture_width, full_rows + 1, static_cast<GLsizei>(record_bytes)};
+    if (std::exchange(texture.extent, extent) != extent) {
+        glTexImage2D(GL_TEXTURE_2D, 0, format == GL_RGBA_INTEGER ? GL_RGBA32UI : GL_RG32UI, extent[0], extent[1], 0,
+                     format, GL_UNSIGNED_INT, nullptr);
+        set_filter(GL_NEAREST);
+    }
+    const u8* data = maps_->data[map].data();
+    const u64 rest = count % texture_width;
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture_width, full_rows, format, GL_UNSIGNED_INT, data);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, full_rows, static_cast<GLsizei>(rest), 1, format, GL_UNSIGNED_INT,
+                    data + (count - rest) * record_bytes);
+}
+
+void MapTextures::bind_records(size_t map) {
+    static_assert(sizeof(WriteRecord) == 16 && sizeof(ReadRecord) == 8 && sizeof(ThreadRecord) == 8);
+    const bool wide = map % maps_per_buffer == static_cast<size_t>(MapKind::writes);
+    Texture& texture = records_[{map, on_gpu()}];
+    glBindTexture(on_gpu() ? GL_TEXTURE_BUFFER : GL_TEXTURE_2D, texture.texture.name());
+    if (std::exchange(texture.fresh, true)) return;
+    if (on_gpu()) {
+        glTexBuffer(GL_TEXTURE_BUFFER, wide ? GL_RGBA32UI : GL_RG32UI, buffers_[map]);
+    } else {
+        upload_records(map, wide ? sizeof(WriteRecord) : sizeof(ReadRecord), texture);
+    }
+}
+
+void MapTextures::bind_image(size_t buffer, bool before) {
+    const Region& region = bound_->buffer(buffer);
+    Texture& texture = images_[{buffer, before}];
+    glBindTexture(GL_TEXTURE_2D, texture.texture.name());
+    const bool grey = region.shape.channels == 1;
+    const GLenum format = grey ? GL_RED : (region.shape.channels == 3 ? GL_RGB : GL_RGBA);
+    const std::array extent{static_cast<GLsizei>(region.shape.columns), static_cast<GLsizei>(region.shape.rows()),
+                            grey ? 1 : 4};
+    if (std::exchange(texture.extent, extent) != extent) {
+        glTexImage2D(GL_TEXTURE_2D, 0, grey ? GL_R8 : GL_RGBA8, extent[0], extent[1], 0, format, GL_UNSIGNED_BYTE,
+                     nullptr);
+        set_filter(GL_LINEAR);
+        const std::array<GLint, 4> swizzle{GL_RED, grey ? GL_RED : GL_GREEN, grey ? GL_RED : GL_BLUE, GL_ONE};
+        glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, swizzle.data());
+        texture.fresh = false;
+    }
+    if (std::exchange(texture.fresh, true)) return;
+
+    const size_t map = map_index(buffer, MapKind::values);
+    const Bytes blank(before && !region.contents ? region.shape.bytes() : 0);
+    const u8* pixels = nullptr;
+    if (before) {
+        texture.source = region.contents;
+        pixels = region.contents ? region.contents->data() : blank.data();
+    } else if (on_gpu()) {
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffers_[map]);  // The kernel's own buffer is the PBO.
+    } else {
+        pixels = maps_->data[map].data();
+    }
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, extent[0], extent[1], format, GL_UNSIGNED_BYTE, pixels);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+std::span<const u8> MapTextures::read(size_t map, u64 size, i64 first, u64 count, u64 stride) {
+    const auto [entry, fresh] = reads_.try_emplace({map, first, count, stride}, count * size);
+    Bytes& out = entry->second;
+    const auto step = static_cast<i64>(stride);
+    const i64 begin = std::max<i64>(0, -divide_down(first, step));
+    const i64 end =
+        std::min(static_cast<i64>(count), divide_down(static_cast<i64>(sizes_[map] / size) - 1 - first, step) + 1);
+    if (!fresh || begin >= end) return out.as<u8>();
+
+    // Reading a shared buffer directly would make the driver move all of it to the host, so a small one goes between.
+    const auto item = static_cast<i64>(size);
+    if (on_gpu()) {
+        glBindBuffer(GL_COPY_READ_BUFFER, buffers_[map]);
+        glBindBuffer(GL_COPY_WRITE_BUFFER, staging_.name());
+        glBufferData(GL_COPY_WRITE_BUFFER, end * item, nullptr, GL_STREAM_READ);
+    }
+    const i64 run = stride == 1 ? end - begin : 1;
+    for (i64 index = begin; index < end; index += run) {
+        const i64 from = (first + index * step) * item;
+        if (on_gpu()) {
+            glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, from, index * item, run * item);
+        } else {
+            std::memcpy(out.data() + index * item, maps_->data[map].data() + from, run * item);
+        }
+    }
+    if (on_gpu())
+        glGetBufferSubData(GL_COPY_WRITE_BUFFER, begin * item, (end - begin) * item, out.data() + begin * item);
+    return out.as<u8>();
+}
+
+}  // namespace warplens::render

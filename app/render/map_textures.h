@@ -1,0 +1,69 @@
+#pragma once
+
+#include <tuple>
+
+#include "core/access_maps.h"
+#include "render/gl.h"
+
+namespace warplens::render {
+
+/// The planes of the picture on screen, wherever they are: textures for the shaders, and small reads for labels.
+class MapTextures {
+public:
+    /// On the host, records wrap into 2D textures of this width: some drivers allow only 65,536 in a buffer texture.
+    static constexpr int texture_width = 8192;
+
+    /// Both must stay alive while they are shown. `buffers` holds the planes when the picture does not.
+    void show(const BoundLaunch& bound, const AccessMaps& maps, std::vector<GLuint> buffers);
+
+    [[nodiscard]] const BoundLaunch& bound() const { return *bound_; }
+    [[nodiscard]] bool on_gpu() const { return !buffers_.empty(); }
+
+    /// Each binds to the active texture unit, uploading first if this picture has not needed it yet.
+    void bind_records(size_t map);
+    void bind_image(size_t buffer, bool before);
+
+    /// `count` items of `size` bytes, every `stride`-th from `first`. Those outside the plane come back as zeros.
+    std::span<const u8> read(size_t map, u64 size, i64 first, u64 count, u64 stride = 1);
+
+    template <class Record>
+    std::span<const Record> records(size_t map, i64 first, u64 count, u64 stride = 1) {
+        return {reinterpret_cast<const Record*>(read(map, sizeof(Record), first, count, stride).data()), count};
+    }
+    std::span<const WriteRecord> writes(size_t buffer, i64 element, u64 count = 1) {
+        return records<WriteRecord>(map_index(buffer, MapKind::writes), element + margin_before, count);
+    }
+    std::span<const ReadRecord> reads(size_t buffer, i64 element, u64 count = 1) {
+        return records<ReadRecord>(map_index(buffer, MapKind::reads), element + margin_before, count);
+    }
+    std::span<const ThreadRecord> threads(i64 first, u64 count = 1, u64 stride = 1) {
+        return records<ThreadRecord>(thread_map_index(*bound_), first, count, stride);
+    }
+    std::span<const u8> values(size_t buffer, i64 element, u64 count = 1) {
+        return read(map_index(buffer, MapKind::values), bound_->buffer(buffer).shape.element_bytes(), element, count);
+    }
+
+    /// Spans from earlier reads may dangle after this.
+    void begin_frame();
+
+private:
+    struct Texture {
+        GlTexture texture;
+        std::array<GLsizei, 3> extent{};  ///< Width, height and bytes a texel of its storage.
+        bool fresh = false;
+        SharedBytes source;  ///< What a "before" image was made from.
+    };
+
+    void upload_records(size_t map, u64 record_bytes, Texture& texture);
+
+    const BoundLaunch* bound_ = nullptr;
+    const AccessMaps* maps_ = nullptr;
+    std::vector<GLuint> buffers_;
+    std::vector<u64> sizes_;
+    std::map<std::pair<size_t, bool>, Texture> records_;  ///< By plane, and whether it is a buffer texture.
+    std::map<std::pair<size_t, bool>, Texture> images_;   ///< By buffer, and whether it is the one from before.
+    std::map<std::tuple<size_t, i64, u64, u64>, Bytes> reads_;
+    GlBuffer staging_;
+};
+
+}  // namespace warplens::render

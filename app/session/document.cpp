@@ -1,0 +1,178 @@
+#include "session/document.h"
+
+#include <algorithm>
+
+#include "compiler/source/includes.h"
+
+namespace warplens {
+
+namespace {
+
+bool has_own_launch(const Variant& variant) {
+    return variant.overrides.block || !variant.overrides.grid.empty() || !variant.overrides.numbers.empty();
+}
+
+/// False when there is no such number.
+bool set_number(Document& document, const std::string& name, const std::string& text) {
+    const LessonNumber* number = document.is_users() ? nullptr : document.lesson()->number_named(name);
+    if (number != nullptr) document.numbers[name] = parse_number(*number, text);
+    return number != nullptr;
+}
+
+}  // namespace
+
+LessonPtr Document::lesson() const {
+    return is_users() ? nullptr : std::get<LessonSource>(source).lesson;
+}
+
+const Variant* Document::variant() const {
+    return lesson() ? &lesson()->variants[std::get<LessonSource>(source).variant] : nullptr;
+}
+
+bool Document::has_subject_of(const Document& other) const {
+    return is_users() || other.is_users() ? source == other.source : lesson() == other.lesson();
+}
+
+const Code& Document::original() const {
+    return is_users() ? *std::get<UserSource>(source).code : variant()->code;
+}
+
+std::span<const std::string> Document::covers() const {
+    if (is_users()) return {};
+    return variant()->covers;
+}
+
+Document open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware) {
+    Document document{opening_sliders(*lesson, lesson->variants.at(variant), hardware), LessonSource{lesson, variant}};
+    document.hardware = hardware;
+    document.view.colour = lesson->colour;
+    return document;
+}
+
+Document open_step(const LessonPtr& lesson, const LessonStep& step, Hardware hardware) {
+    Document document = open_variant(lesson, lesson->variant_named(step.variant), hardware);
+    apply(step.overrides, hardware, document);
+    return document;
+}
+
+Document open_code(Code code, const std::filesystem::path& folder, Hardware hardware) {
+    if (!folder.empty()) gather_headers(code, folder);
+    Document document{{}, UserSource{std::make_shared<const Code>(std::move(code)), folder}};
+    document.hardware = hardware;
+    forget_arguments(document);
+    return document;
+}
+
+void switch_variant(Document& document, size_t variant) {
+    const Document opening = open_variant(document.lesson(), variant, document.hardware);
+    if (has_own_launch(*document.variant()) || has_own_launch(*opening.variant())) {
+        document.grid = opening.grid;
+        document.block = opening.block;
+        document.fit = opening.fit;
+        document.numbers = opening.numbers;
+        document.select = opening.select;
+    }
+    document.edits = opening.edits;
+    if (document.source != opening.source) document.edited.reset();
+    document.source = opening.source;
+}
+
+void set_source(Document& document, const std::string& text) {
+    document.edited = text == document.original().text ? std::nullopt : std::optional(text);
+}
+
+void set_grid(Document& document, Dim3 grid) {
+    document.grid = grid;
+    document.fit = Fit::off;
+    document.open_grid = false;
+}
+
+void set_block(Document& document, Dim3 block) {
+    document.block = block;
+    document.open_block = false;
+}
+
+void forget_arguments(Document& document) {
+    document.open_grid = document.is_users();
+    document.open_block = document.is_users();
+    document.arguments.clear();
+    document.guessed.clear();
+    document.shared_bytes.reset();
+}
+
+void set_argument(Document& document, const std::string& name, const Argument& argument) {
+    document.guessed.erase(name);
+    const auto* number = std::get_if<std::string>(&argument);
+    if (number == nullptr || !set_number(document, name, *number)) document.arguments[name] = argument;
+}
+
+void set_define(Document& document, const std::string& name, const std::string& value) {
+    if (!set_number(document, name, value)) document.defines[name] = value;
+}
+
+void set_picture(Document& document, std::shared_ptr<const Image> picture) {
+    if (std::max(picture->width, picture->height) > limits::image_side) {
+        throw InputError(tr("the picture is {}x{}, and the limit is {} pixels a side. Scale it down with --image-side",
+                            picture->width, picture->height, limits::image_side));
+    }
+    if (const LessonPtr lesson = document.lesson()) {
+        const LessonBuffer* buffer = lesson->picture_buffer();
+        if (buffer == nullptr) throw InputError(tr("{} takes no picture", translated(lesson->title)));
+        document.numbers.at(buffer->size.at(0)) = picture->height;
+        document.numbers.at(buffer->size.at(1)) = picture->width;
+    }
+    document.picture = std::move(picture);
+}
+
+Code code_of(const Document& document) {
+    Code code = document.original();
+    code.text = document.text();
+    const auto* user = std::get_if<UserSource>(&document.source);
+    if (document.edited && user != nullptr && !user->folder.empty()) gather_headers(code, user->folder);
+    return code;
+}
+
+LaunchConfig launch_of(const Document& document) {
+    if (document.is_users()) return {document.grid, document.block, document.shared_bytes.value_or(0)};
+    return launch_of(*document.variant(), document);
+}
+
+LaunchSpec spec_of(const Document& document) {
+    LaunchSpec spec{.launch = launch_of(document)};
+    if (!document.is_users()) spec = spec_of(*document.lesson(), *document.variant(), document);
+
+    std::map<std::string, std::string> defines = spec.code.defines;
+    defines.insert(document.defines.begin(), document.defines.end());
+    spec.code = code_of(document);
+    spec.code.kernel = document.kernel;
+    spec.code.defines = defines;
+    if (spec.reference) spec.reference->defines = defines;
+    spec.schedule = document.schedule;
+    spec.max_steps = document.max_steps;
+
+    for (const auto& [name, argument] : document.arguments) spec.arguments[name] = argument;
+    for (auto& [name, argument] : spec.arguments) {
+        auto* buffer = std::get_if<BufferSpec>(&argument);
+        if (buffer != nullptr && buffer->fill == Fill::picture) buffer->picture = document.picture;
+    }
+    return spec;
+}
+
+std::optional<Document> filling_the_gpu(const Document& document) {
+    constexpr u32 blocks_an_sm = 32;
+    const LessonPtr lesson = document.lesson();
+    const auto grows = [](const LessonNumber& number) { return number.large.has_value(); };
+    if (!lesson || document.edited || std::ranges::none_of(lesson->numbers, grows)) return std::nullopt;
+
+    Document large = document;
+    for (const LessonNumber& number : lesson->numbers) {
+        if (number.large) large.numbers[number.name] = *number.large;
+    }
+    large.arguments.clear();
+    large.picture.reset();
+    large.fit = opening_sliders(*lesson, *document.variant()).fit;
+    large.grid = large.fit == Fit::off ? Dim3{blocks_an_sm * document.hardware.multiprocessors} : Dim3{};
+    return large;
+}
+
+}  // namespace warplens

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <filesystem>
+
+#include "course/lesson_launch.h"
+#include "formats/scene_file.h"
+
+namespace warplens {
+
+/// One of a lesson's kernels.
+struct LessonSource {
+    LessonPtr lesson;
+    size_t variant = 0;
+
+    bool operator==(const LessonSource&) const = default;
+};
+
+/// A kernel or a whole program of the learner's.
+struct UserSource {
+    std::shared_ptr<const Code> code;
+    std::filesystem::path folder;  ///< Where its headers are found; empty for nowhere.
+
+    bool operator==(const UserSource&) const = default;
+};
+
+/// What is open, and all that the learner has chosen for it. The window's controls and the command line both edit
+/// this, and the Pipeline runs it.
+///
+///     Document document = open_variant(lesson_named("vector-add"), 0);
+///     set_block(document, {32});
+struct Document : Sliders {
+    std::variant<LessonSource, UserSource> source;
+    std::optional<std::string> edited;  ///< The source's text, if the learner has changed it.
+    std::filesystem::path file;         ///< The source or scene file that this was opened from.
+
+    bool open_grid = false;  ///< Left to the program's own launch, or to a guess.
+    bool open_block = false;
+    std::string kernel;
+    std::map<std::string, std::string> defines;  ///< Beyond the lesson's numbers.
+    std::map<std::string, Argument> arguments;   ///< Beyond, or in place of, the lesson's buffers.
+    std::set<std::string> guessed;               ///< Arguments that a saved scene keeps from an earlier guess.
+    std::shared_ptr<const Image> picture;
+    Schedule schedule;
+    std::optional<u64> max_steps;
+    Hardware hardware;
+    ViewSettings view;  ///< How to look at it when it opens.
+
+    /// Both are null for the learner's own code.
+    [[nodiscard]] LessonPtr lesson() const;
+    [[nodiscard]] const Variant* variant() const;
+    [[nodiscard]] bool is_users() const { return std::holds_alternative<UserSource>(source); }
+    /// Whether both are of one lesson, whichever its variant, or of one file.
+    [[nodiscard]] bool has_subject_of(const Document& other) const;
+
+    /// The code before any edit.
+    [[nodiscard]] const Code& original() const;
+    [[nodiscard]] const std::string& text() const { return edited ? *edited : original().text; }
+
+    /// The sizes that a fitted grid covers, x first; none for the learner's own code.
+    [[nodiscard]] std::span<const std::string> covers() const;
+    [[nodiscard]] bool has_host_script() const { return variant() != nullptr && variant()->host; }
+    [[nodiscard]] bool is_exercise() const { return lesson() && lesson()->exercise; }
+
+    bool operator==(const Document&) const = default;
+};
+
+Document open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware = {});
+Document open_step(const LessonPtr& lesson, const LessonStep& step, Hardware hardware = {});
+/// With the headers that it includes from `folder`. Throws InputError.
+Document open_code(Code code, const std::filesystem::path& folder = {}, Hardware hardware = {});
+
+/// Keeps the learner's launch, unless the old or the new variant opens with one of its own.
+void switch_variant(Document& document, size_t variant);
+void set_source(Document& document, const std::string& text);
+/// Also turns fitting off.
+void set_grid(Document& document, Dim3 grid);
+void set_block(Document& document, Dim3 block);
+/// Leaves the launch and the arguments to the program again.
+void forget_arguments(Document& document);
+
+/// Each sets one of the lesson's numbers if it has that name. They throw InputError.
+void set_argument(Document& document, const std::string& name, const Argument& argument);
+void set_define(Document& document, const std::string& name, const std::string& value);
+/// Also sets the lesson's width and height to the picture's.
+void set_picture(Document& document, std::shared_ptr<const Image> picture);
+
+/// The edited code, with its headers as they are now. Throws InputError.
+Code code_of(const Document& document);
+LaunchConfig launch_of(const Document& document);
+/// As far as the document says. resolve_launch fills in the rest.
+LaunchSpec spec_of(const Document& document);
+
+/// The same kernel and block at the lesson's large size, with a grid to match. Absent when the lesson names none.
+std::optional<Document> filling_the_gpu(const Document& document);
+
+}  // namespace warplens

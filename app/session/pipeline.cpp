@@ -1,0 +1,85 @@
+#include "session/pipeline.h"
+
+#include "analysis/trace/tile_flow.h"
+#include "program/script/run_script.h"
+
+namespace warplens {
+
+namespace {
+
+HostScript script_of(const Document& document, const LaunchConfig& launch) {
+    const Variant& variant = *document.variant();
+    HostScript script{variant.host.value(), document.edits, document.numbers};
+    if (!variant.kernel_microseconds.empty())
+        script.kernel_microseconds = evaluate(variant.kernel_microseconds, with_launch(document.numbers, launch));
+    return script;
+}
+
+}  // namespace
+
+Hardware Pipeline::hardware() const {
+    return launcher_.has_gpu() ? Hardware{launcher_.device().multiprocessors, true} : Hardware{};
+}
+
+DocumentResult Pipeline::prepare(const Document& document, const RunOptions& options) {
+    ResolvedLaunch resolved = resolve_launch(document, launcher_, options.strictness, options.stop);
+    return {{launcher_.bind(resolved.spec)}, document, std::move(resolved)};
+}
+
+DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options) {
+    DocumentResult result = std::move(prepared);
+    const Document& document = result.document;
+    const LaunchSpec& spec = result.resolved.spec;
+    if (const Variant* variant = document.variant()) {
+        if (variant->host)
+            result.program = run_host_script(launcher_, script_of(document, spec.launch), spec, options.stop);
+        if (variant->schedule) result.schedule = find_block_schedule(profiler_, spec, *variant->schedule, options.stop);
+    }
+    RunResult& run = result;
+    run = options.checks ? launcher_.run(result.launch, options.stop)
+                         : launcher_.run_unchecked(result.launch, options.target, options.stop);
+    return result;
+}
+
+CheckReport Pipeline::check(const DocumentResult& result, const std::stop_token& stop) {
+    return launcher_.complete_report(result.launch, result.report.findings, stop);
+}
+
+TimedLaunch Pipeline::time(const DocumentResult& result, TimingChoice choice, const std::stop_token& stop) {
+    const std::optional<Document> large = choice.large ? filling_the_gpu(result.document) : std::nullopt;
+    return time_launch(profiler_, large ? spec_of(*large) : result.resolved.spec, result.report,
+                       {result.resolved.cpu_loop, choice.cache}, stop);
+}
+
+Replay Pipeline::replay(const DocumentResult& result, u32 block, const std::stop_token& stop) {
+    // Earlier blocks run first if this one may read what they wrote. Until the check has told, only a few do.
+    constexpr u64 few_threads = 4096;
+    const BoundLaunch& bound = result.bound();
+    const bool is_known = result.report.is_complete();
+    const bool is_cheap = u64{block} * bound.launch().block_threads() <= few_threads;
+    Replay replay{.trace = emulator::replay(bound, block, is_known ? result.report.blocks_interact : is_cheap, stop),
+                  .provisional = !is_known && !is_cheap};
+
+    const LessonPtr lesson = result.document.lesson();
+    if (!lesson || result.document.edited) return replay;
+    for (const std::string& id : lesson->compare) {
+        Document other = result.document;
+        other.source = LessonSource{lesson, lesson->variant_named(id)};
+        const LaunchPtr compared = launcher_.bind(spec_of(other));
+        if (compared->refusal) break;
+        replay.compared_reads.push_back(
+            tile_flow(*compared, emulator::replay(*compared, block, false, stop)).global_reads);
+    }
+    return replay;
+}
+
+DocumentResult without_maps(const DocumentResult& result) {
+    const CheckReport& report = result.report;
+    const CheckReport brief{.findings = report.findings,
+                            .is_checked = report.is_checked,
+                            .unchecked = report.unchecked,
+                            .blocks_interact = report.blocks_interact};
+    return {{.launch = result.launch, .report = brief}, result.document, result.resolved};
+}
+
+}  // namespace warplens

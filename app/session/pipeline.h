@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/trace.h"
+#include "session/resolve/resolved_launch.h"
+#include "timing/block_schedule.h"
+#include "timing/timed_launch.h"
+
+namespace warplens {
+
+/// A RunResult, with the document that it came from and what else that document ran.
+struct DocumentResult : RunResult {
+    Document document;
+    ResolvedLaunch resolved;
+    std::optional<ProgramTrace> program;    ///< Of a lesson's host script.
+    std::optional<BlockSchedule> schedule;  ///< For a lesson whose kernel notes where its blocks run.
+
+    /// An error in the launch, or any problem in the host program.
+    [[nodiscard]] bool has_errors() const {
+        return has_error(report.findings) || (program && !program->problems.empty());
+    }
+};
+
+struct RunOptions {
+    Strictness strictness = Strictness::strict;
+    bool checks = true;           ///< Without, the result comes sooner, and `check` completes its report.
+    MapTarget* target = nullptr;  ///< Only without `checks`.
+    std::stop_token stop;
+};
+
+struct TimingChoice {
+    bool large = false;  ///< At the lesson's size that fills a GPU, if it has one.
+    CacheState cache = CacheState::warm;
+
+    bool operator==(const TimingChoice&) const = default;
+};
+
+/// One block, run again in full detail.
+struct Replay {
+    Trace trace;
+    std::vector<u64> compared_reads;  ///< The same block's global reads in each variant that the lesson compares.
+    bool provisional = false;         ///< It ran alone, before the check could say whether earlier blocks matter.
+};
+
+/// The one way from a Document to its results. The command line calls it directly, and the window through a Session.
+/// Threads may share it. Everything here throws InputError for what cannot be run, and Cancelled.
+///
+///     Document -> LaunchSpec -> BoundLaunch -> Backend -> RunResult
+class Pipeline {
+public:
+    explicit Pipeline(BackendChoice choice) : launcher_(choice) {}
+
+    Launcher& launcher() { return launcher_; }
+    [[nodiscard]] const Launcher& launcher() const { return launcher_; }
+    Profiler& profiler() { return profiler_; }
+    [[nodiscard]] Hardware hardware() const;
+
+    /// Goes as far as binding, and runs nothing: a result with no maps and no report.
+    DocumentResult prepare(const Document& document, const RunOptions& options = {});
+    /// Runs what `prepare` gave: the lesson's host script and block schedule if it has them, and then the launch.
+    DocumentResult run(DocumentResult prepared, const RunOptions& options = {});
+    DocumentResult run(const Document& document, const RunOptions& options = {}) {
+        return run(prepare(document, options), options);
+    }
+
+    /// These follow up a result. They do not look at its maps.
+    CheckReport check(const DocumentResult& result, const std::stop_token& stop = {});
+    TimedLaunch time(const DocumentResult& result, TimingChoice choice, const std::stop_token& stop = {});
+    Replay replay(const DocumentResult& result, u32 block, const std::stop_token& stop = {});
+
+private:
+    Launcher launcher_;
+    Profiler profiler_{launcher_};
+};
+
+/// A copy for a follow-up on another thread, without the maps and the output, which may be large.
+DocumentResult without_maps(const DocumentResult& result);
+
+}  // namespace warplens

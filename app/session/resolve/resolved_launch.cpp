@@ -1,0 +1,349 @@
+#include "session/resolve/resolved_launch.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/message.h"
+#include "compiler/source/device_code.h"
+#include "core/inputs/notation.h"
+#include "core/limits.h"
+#include "session/resolve/guesses.h"
+#include "session/resolve/known_values.h"
+#include "session/resolve/shared_allocations.h"
+
+namespace warplens {
+namespace {
+
+bool fits(const Parameter& parameter, const Argument& argument) {
+    const auto* buffer = std::get_if<BufferSpec>(&argument);
+    if (buffer == nullptr) return parameter.is_pointer == std::holds_alternative<PointerInto>(argument);
+    return parameter.is_pointer && (!parameter.value || is_alike(parameter.value->type, buffer->shape.type));
+}
+
+/// The window resolves one program again at every move of a slider.
+std::shared_ptr<const host::ProgramFacts> facts_of(const Code& code) {
+    static Cache<Code, host::ProgramFacts> known(4);
+    return known.get(code, 1, [&] {
+        require_within_limits(code);
+        return host::read_program(code);
+    });
+}
+
+/// Takes each part of a launch from the first that has it: the document, the program's text, a guess.
+class Resolver {
+public:
+    Resolver(const Document& document, Launcher& launcher)
+        : document_(document), launcher_(launcher), resolved_{.spec = spec_of(document)}, spec_(resolved_.spec) {}
+
+    ResolvedLaunch run(Strictness strictness, const std::stop_token& stop) {
+        facts_ = facts_of(spec_.code);
+        choose_kernel(strictness);
+        compiled_ = launcher_.kernels().get(spec_.code, Build::traced);
+        resolved_.dimensions = dimensions_used(kernel());
+        resolved_.notes.insert(resolved_.notes.begin(), compiled_->notes.begin(), compiled_->notes.end());
+        if (site_ != nullptr && !kernel().parameters.empty() &&
+            site_->arguments.size() != kernel().parameters.back().position + 1)
+            site_ = nullptr;
+        take_given(strictness);
+        take_shared_allocations();
+        for (const Parameter& parameter : kernel().parameters) take_from_program(parameter);
+        choose_launch();
+        for (const Parameter& parameter : kernel().parameters) {
+            if (!parameter.is_pointer && !spec_.arguments.contains(parameter.name))
+                set(parameter.name, guess_number(parameter, spec_.launch, resolved_.dimensions), Origin::guess);
+        }
+        for (const Parameter& parameter : kernel().parameters) {
+            const bool is_settled =
+                resolved_.origins[parameter.name] == Origin::given || points_elsewhere(parameter.name);
+            if (parameter.is_pointer && !is_settled) complete_buffer(parameter);
+        }
+        take_symbols();
+        if (spec_.position.empty() && resolved_.dimensions == 1)
+            spec_.position = {guess_position(spec_.code, kernel())};
+        refine_guesses(spec_, guessed_sizes_, guessed_fills_, launcher_, stop);
+        note_origins();
+        return std::move(resolved_);
+    }
+
+private:
+    [[nodiscard]] const ptx::Kernel& kernel() const { return compiled_->flat; }
+
+    void set(const std::string& name, const Argument& argument, Origin origin) {
+        spec_.arguments[name] = argument;
+        resolved_.origins[name] = origin;
+    }
+
+    void choose_kernel(Strictness strictness) {
+        const std::vector<host::KernelName>& kernels = facts_->kernels;
+        if (!facts_->has_device_code)
+            throw InputError(tr("{} has no kernel: there is no __global__ function in it", spec_.code.file_name));
+        for (const host::KernelName& kernel : kernels) resolved_.kernels.push_back(kernel.name);
+        const auto named = [&](const std::string& name) {
+            const std::string bare = name.substr(0, name.find('<'));
+            return std::ranges::find_if(
+                kernels, [&](const host::KernelName& it) { return it.name == bare || it.name.ends_with("::" + bare); });
+        };
+        std::string& name = spec_.code.kernel;
+        if (strictness == Strictness::lenient && named(name) == kernels.end()) name.clear();
+        auto chosen = named(name);
+        if (name.empty() && !kernels.empty()) {
+            // The first launch, passing over empty warm-up kernels if there is one with data.
+            const auto is_known = [&](const host::LaunchSite& site) { return named(site.kernel) != kernels.end(); };
+            auto launched = std::ranges::find_if(facts_->launches, [&](const host::LaunchSite& site) {
+                return is_known(site) && !site.arguments.empty();
+            });
+            if (launched == facts_->launches.end()) launched = std::ranges::find_if(facts_->launches, is_known);
+            chosen = launched == facts_->launches.end() ? kernels.begin() : named(launched->kernel);
+            if (kernels.size() > 1)
+                resolved_.notes.push_back(
+                    tr("Of the kernels {}, this is {}.", listed(resolved_.kernels), chosen->name));
+        }
+        if (chosen == kernels.end()) return;
+        name = chosen->name +
+               (name.find('<') == std::string::npos ? chosen->guessed_arguments : name.substr(name.find('<')));
+        const auto site = std::ranges::find(facts_->launches, chosen->name, &host::LaunchSite::kernel);
+        if (site != facts_->launches.end()) site_ = &*site;
+    }
+
+    void take_given(Strictness strictness) {
+        const std::vector<Parameter>& parameters = kernel().parameters;
+        spread_struct_arguments();
+        const size_t dropped = std::erase_if(spec_.arguments, [&](const auto& entry) {
+            if (strictness == Strictness::strict && document_.arguments.contains(entry.first)) return false;
+            const auto parameter = std::ranges::find(parameters, entry.first, &Parameter::name);
+            return parameter == parameters.end() ? std::ranges::count(kernel().regions, entry.first, &Region::name) == 0
+                                                 : !fits(*parameter, entry.second);
+        });
+        for (const Parameter& parameter : parameters)
+            resolved_.origins[parameter.name] =
+                spec_.arguments.contains(parameter.name) ? Origin::given : Origin::guess;
+        // A lesson's reference and output describe its own signature only.
+        if (dropped > 0 || spec_.arguments.size() != parameters.size()) spec_.reference.reset();
+        if (!spec_.arguments.contains(spec_.output)) spec_.output.clear();
+    }
+
+    /// `p=1,2,3` for a struct gives its members in order.
+    void spread_struct_arguments() {
+        for (const auto& [name, argument] : document_.arguments) {
+            std::vector<std::string> members;
+            for (const Parameter& parameter : kernel().parameters) {
+                if (parameter.name.starts_with(name + ".")) members.push_back(parameter.name);
+            }
+            const auto* text = std::get_if<std::string>(&argument);
+            if (text == nullptr || members.empty() || split(*text, ',').size() != members.size()) continue;
+            for (size_t index = 0; index < members.size(); ++index)
+                spec_.arguments[members[index]] = std::string(trimmed(split(*text, ',')[index]));
+            spec_.arguments.erase(name);
+        }
+    }
+
+    [[nodiscard]] host::Value passed(const Parameter& parameter) const {
+        return site_ == nullptr ? host::Value() : value_passed(*site_, parameter);
+    }
+
+    /// Whether that argument is a pointer into another's buffer.
+    [[nodiscard]] bool points_elsewhere(const std::string& name) const {
+        return spec_.arguments.contains(name) && std::holds_alternative<PointerInto>(spec_.arguments.at(name));
+    }
+
+    void take_shared_allocations() {
+        if (site_ == nullptr) return;
+        for (const auto& [name, pointer] : shared_allocations(*site_, kernel().parameters, spec_.arguments))
+            set(name, pointer, Origin::program);
+    }
+
+    /// Whether the kernel may read this parameter's buffer, through any pointer into it.
+    [[nodiscard]] bool may_be_read(const Parameter& owner) const {
+        return std::ranges::any_of(kernel().parameters, [&](const Parameter& it) {
+            const bool shares = points_elsewhere(it.name) &&
+                                std::get<PointerInto>(spec_.arguments.at(it.name)).allocation == owner.name;
+            return (shares || it.name == owner.name) && kernel().may_read(it);
+        });
+    }
+
+    /// Bytes stay bytes, but the channels of a uchar4 make one pixel.
+    static Shape element_of(const Parameter& parameter) {
+        const Shape element = parameter.value.value_or(Shape{.type = Scalar::u32});
+        return {.type = element.type, .channels = element.type == Scalar::u8 ? element.channels : 1};
+    }
+
+    void take_from_program(const Parameter& parameter) {
+        if (spec_.arguments.contains(parameter.name)) return;
+        const host::Value value = passed(parameter);
+        if (!parameter.is_pointer) {
+            if (const auto number = known_number(value, parameter.value.value_or(Shape{}).type))
+                set(parameter.name, *number, Origin::program);
+        } else if (value.memory && value.memory->bytes >= 1 && value.offset >= 0) {
+            BufferSpec buffer{.shape = element_of(parameter)};
+            set_extent(
+                buffer.shape, 0,
+                static_cast<i64>(std::min(value.memory->bytes.value_or(0), 1e15)) / buffer.shape.element_bytes());
+            buffer.skip =
+                static_cast<u64>(value.offset) * parameter.value.value_or(Shape{}).channels / buffer.shape.channels;
+            set(parameter.name, buffer, Origin::program);
+        }
+    }
+
+    void choose_launch() {
+        LaunchConfig& launch = spec_.launch;
+        const auto known = [&](host::Value host::LaunchSite::* part) {
+            return site_ == nullptr ? std::nullopt : known_dimensions(site_->*part);
+        };
+        const auto choose = [&](bool given, const std::optional<Dim3>& from_program, Dim3& size, const auto& guess) {
+            if (given) return;
+            size = from_program ? *from_program : guess();
+            resolved_.launch_origin = std::max(resolved_.launch_origin, from_program ? Origin::program : Origin::guess);
+        };
+        choose(!document_.open_block, known(&host::LaunchSite::block), launch.block,
+               [&] { return guess_block(kernel()); });
+        // The program's grid goes with the program's block.
+        const bool own_block = known(&host::LaunchSite::block).value_or(launch.block) == launch.block;
+        choose(!document_.open_grid, own_block ? known(&host::LaunchSite::grid) : std::nullopt, launch.grid,
+               [&] { return guess_grid(spec_, resolved_.dimensions); });
+
+        const auto dynamic = std::ranges::find_if(kernel().regions, &Region::is_dynamic);
+        const bool whole_launch_given = !document_.open_block && !document_.open_grid && site_ == nullptr;
+        if (document_.shared_bytes || launch.shared_bytes > 0 || dynamic == kernel().regions.end() ||
+            (whole_launch_given && document_.is_users() && !document_.edited))
+            return;
+        Dim3 bytes;
+        choose(false, own_block ? known(&host::LaunchSite::shared_bytes) : std::nullopt, bytes, [&] {
+            return Dim3{static_cast<u32>(
+                std::min<u64>(2 * std::min<u64>(launch.block.count(), 1024) * dynamic->shape.element_bytes(), 32768))};
+        });
+        launch.shared_bytes = bytes.x;
+    }
+
+    [[nodiscard]] u64 guessed_count(const Parameter& parameter) const {
+        constexpr u64 largest = u64{1} << 22;
+        u64 count = std::min(spec_.launch.grid.count(), largest) * std::min(spec_.launch.block.count(), largest);
+        // A size that was given, such as n, is a better guide than the threads, which are rounded up from it.
+        LaunchSpec numbers = spec_;
+        std::erase_if(numbers.arguments,
+                      [](const auto& entry) { return !std::holds_alternative<std::string>(entry.second); });
+        numbers.launch.block = {};
+        constexpr u64 grid_of_no_numbers = 27;  // What guess_grid falls back on: up to 3 along each axis.
+        const u64 covered = guess_grid(numbers, resolved_.dimensions).count();
+        if (!numbers.arguments.empty() && covered > grid_of_no_numbers) count = std::min(count, covered);
+        const Shape element = element_of(parameter);
+        return std::clamp<u64>(count, 1, largest) * parameter.value.value_or(element).channels / element.channels;
+    }
+
+    void complete_buffer(const Parameter& parameter) {
+        const bool sized = spec_.arguments.contains(parameter.name);
+        BufferSpec buffer = sized ? std::get<BufferSpec>(spec_.arguments.at(parameter.name))
+                                  : BufferSpec{.shape = element_of(parameter)};
+        if (!sized) {
+            buffer.shape.count = guessed_count(parameter);
+            guessed_sizes_.insert(parameter.name);
+        }
+        guess_shape(parameter.name, buffer, spec_, resolved_.dimensions);
+        const host::Value value = passed(parameter);
+        const host::Memory memory = value.memory ? *value.memory : host::Memory{.is_unknown = true};
+        const bool untouched = sized && !memory.is_unknown && memory.values.empty() && !memory.rest;
+        // Memory that the host never fills is left uninitialised, unless only part of it is ever looked at.
+        const bool uninitialised =
+            untouched && (memory.is_managed || memory.bytes_copied_back >= memory.bytes || may_be_read(parameter));
+        const bool known = uninitialised || (sized && parameter.value && set_known_fill(buffer, memory));
+        if (!known) guess_fill(parameter, buffer);
+        set(parameter.name, buffer, known ? Origin::program : (sized ? Origin::guessed_fill : Origin::guess));
+    }
+
+    void guess_fill(const Parameter& parameter, BufferSpec& buffer) {
+        buffer.fill = Fill::sequence;
+        if (!may_be_read(parameter)) return;
+        guessed_fills_.insert(parameter.name);
+        buffer.step = 1;
+        buffer.period = buffer.shape.count > 100 ? 100 : 0;
+        if (is_image(buffer.shape))
+            buffer = {.shape = buffer.shape, .fill = Fill::picture, .picture = document_.picture};
+    }
+
+    void take_symbols() {
+        for (const Region& region : kernel().regions) {
+            if (site_ == nullptr || !region.is_buffer || region.symbol.empty() ||
+                !site_->symbols.contains(region.name) || spec_.arguments.contains(region.name))
+                continue;
+            const host::Memory& memory = site_->symbols.at(region.name);
+            BufferSpec buffer{.shape = region.shape};
+            buffer.shape.columns = 0;
+            buffer.shape.count = static_cast<u64>(std::clamp(memory.bytes.value_or(HUGE_VAL), 0.0,
+                                                             static_cast<double>(region.shape.bytes()))) /
+                                 buffer.shape.element_bytes();
+            const bool known = buffer.shape.type != Scalar::u8 && set_known_fill(buffer, memory);
+            if (!known)
+                buffer = {.shape = buffer.shape,
+                          .fill = Fill::sequence,
+                          .start = buffer.shape.type == Scalar::u8 ? 0.0 : 1.0};
+            set(region.name, buffer, known ? Origin::program : Origin::guessed_fill);
+        }
+    }
+
+    void note_origins() {
+        for (const auto& [name, argument] : spec_.arguments) resolved_.origins.try_emplace(name, Origin::given);
+        for (const std::string& name : document_.guessed) {
+            if (resolved_.origins.contains(name)) resolved_.origins[name] = Origin::guess;
+        }
+        for (const auto& [name, argument] : spec_.arguments) {
+            if (const auto* pointer = std::get_if<PointerInto>(&argument))
+                resolved_.notes.push_back(
+                    tr("{0} points into the same allocation as {1}, and is shown as {1}.", name, pointer->allocation));
+        }
+    }
+
+    const Document& document_;
+    Launcher& launcher_;
+    ResolvedLaunch resolved_;
+    LaunchSpec& spec_;
+    std::shared_ptr<const host::ProgramFacts> facts_;
+    std::shared_ptr<const CompiledKernel> compiled_;
+    const host::LaunchSite* site_ = nullptr;
+
+    std::set<std::string> guessed_sizes_;
+    std::set<std::string> guessed_fills_;
+};
+
+}  // namespace
+
+ResolvedLaunch resolve_launch(const Document& document, Launcher& launcher, Strictness strictness,
+                              const std::stop_token& stop) {
+    if (!document.is_users() && !document.edited)
+        return {.spec = spec_of(document), .cpu_loop = document.lesson()->cpu_loop};
+    return Resolver(document, launcher).run(strictness, stop);
+}
+
+std::vector<std::string> describe_origins(const ResolvedLaunch& resolved) {
+    constexpr EnumNames<Origin, 3> openings{
+        {{Origin::program, phrase("From the program")},
+         {Origin::guessed_fill, phrase("Sized by the program, with a guessed fill")},
+         {Origin::guess, phrase("Guessed")}}};
+    std::vector<std::string> sentences;
+    for (const auto& [origin, opening] : openings) {
+        std::vector<std::string> parts;
+        if (resolved.launch_origin == origin) parts.push_back(tr("the launch"));
+        for (const auto& [name, from] : resolved.origins) {
+            if (from == origin)
+                parts.push_back(name + "=" + abridged(format_argument(resolved.spec.arguments.at(name))));
+        }
+        if (!parts.empty()) sentences.push_back(fmt::format("{}: {}.", translated(opening), joined(parts, "; ")));
+    }
+    return sentences;
+}
+
+Document pinned(Document document, const ResolvedLaunch& resolved) {
+    std::erase_if(document.arguments,
+                  [&](const auto& entry) { return !resolved.spec.arguments.contains(entry.first); });
+    for (const auto& [name, origin] : resolved.origins) {
+        if (origin != Origin::given || document.is_users()) document.arguments[name] = resolved.spec.arguments.at(name);
+        if (origin >= Origin::guessed_fill) document.guessed.insert(name);
+    }
+    if (!document.is_users()) return document;
+    set_grid(document, resolved.spec.launch.grid);
+    set_block(document, resolved.spec.launch.block);
+    document.shared_bytes = resolved.spec.launch.shared_bytes;
+    document.kernel = resolved.spec.code.kernel;
+    return document;
+}
+
+}  // namespace warplens

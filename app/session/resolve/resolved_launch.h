@@ -1,0 +1,43 @@
+#pragma once
+
+#include "backends/launcher.h"
+#include "session/document.h"
+
+namespace warplens {
+
+/// Where an argument or the launch came from, surest first.
+/// With `guessed_fill`, a buffer's size is the program's and only its contents are a guess.
+enum class Origin : u8 { given, program, guessed_fill, guess };
+
+constexpr EnumNames<Origin, 4> origin_names{{{Origin::given, "given"},
+                                             {Origin::program, "program"},
+                                             {Origin::guessed_fill, "guessed-fill"},
+                                             {Origin::guess, "guess"}}};
+
+/// A LaunchSpec with nothing missing, and where each part of it came from.
+struct ResolvedLaunch {
+    LaunchSpec spec;
+    std::map<std::string, Origin> origins;  ///< Of the arguments.
+    Origin launch_origin = Origin::given;
+    u32 dimensions = 1;                ///< How many of threadIdx and blockIdx the kernel uses.
+    std::vector<std::string> kernels;  ///< All that the file has.
+    std::vector<Message> notes;
+    std::string cpu_loop;  ///< Empty once a lesson's code has been edited.
+};
+
+enum class Strictness : u8 {
+    strict,   ///< An argument that does not fit the kernel is an error.
+    lenient,  ///< It is dropped, since the kernel is being edited under it.
+};
+
+/// Fills in what the document leaves open from the program's own host code, and guesses the rest. Throws InputError.
+ResolvedLaunch resolve_launch(const Document& document, Launcher& launcher, Strictness strictness,
+                              const std::stop_token& stop = {});
+
+/// The origins in words, a sentence for each kind but `given`.
+std::vector<std::string> describe_origins(const ResolvedLaunch& resolved);
+
+/// The document with everything that was filled in written out, so that it opens the same in any later release.
+Document pinned(Document document, const ResolvedLaunch& resolved);
+
+}  // namespace warplens

@@ -1,0 +1,65 @@
+#include "session/resolve/shared_allocations.h"
+
+#include <algorithm>
+
+namespace warplens {
+
+namespace {
+
+/// Of what the pointer points at.
+u64 pointee_bytes(const Parameter& pointer) {
+    return pointer.value.value_or(Shape{.type = Scalar::u32}).element_bytes();
+}
+
+/// Of an element of the buffer that it gets: a float4* takes floats, but the channels of a uchar4 make one pixel.
+u64 element_bytes(const Parameter& pointer) {
+    const Scalar type = pointer.value.value_or(Shape{.type = Scalar::u32}).type;
+    return type == Scalar::u8 ? pointee_bytes(pointer) : size_of(type);
+}
+
+bool share_memory(const host::LaunchSite& site, const Parameter& a, const Parameter& b) {
+    const host::Value first = value_passed(site, a);
+    const host::Value second = value_passed(site, b);
+    if (first.memory || second.memory) return first.memory == second.memory && first.offset >= 0 && second.offset >= 0;
+
+    // Nothing is known of either. The same words are still the same pointer, unless they are null or a call.
+    const std::string& text = site.argument_texts.at(a.position);
+    const bool may_differ = first.number || text == "nullptr" || text == "NULL" || text.find('(') != std::string::npos;
+    return a.struct_name.empty() && b.struct_name.empty() && !may_differ && text == site.argument_texts.at(b.position);
+}
+
+}  // namespace
+
+host::Value value_passed(const host::LaunchSite& site, const Parameter& parameter) {
+    const host::Value& argument = site.arguments.at(parameter.position);
+    const size_t dot = parameter.name.find('.');
+    return dot == std::string::npos ? argument : argument.member_or_nothing(parameter.name.substr(dot + 1));
+}
+
+std::map<std::string, PointerInto> shared_allocations(const host::LaunchSite& site,
+                                                      const std::vector<Parameter>& parameters,
+                                                      const std::map<std::string, Argument>& given) {
+    // The owner is one that was given; else one with the smallest elements, in which any offset can be counted; else
+    // one that is written, since findings go by its name.
+    std::vector<Parameter> pointers;
+    for (const Parameter& parameter : parameters) {
+        const auto argument = given.find(parameter.name);
+        if (parameter.is_pointer && (argument == given.end() || std::holds_alternative<BufferSpec>(argument->second)))
+            pointers.push_back(parameter);
+    }
+    std::ranges::stable_sort(pointers, {}, [&](const Parameter& it) {
+        return std::tuple(!given.contains(it.name), element_bytes(it), !it.may_write);
+    });
+
+    std::map<std::string, PointerInto> found;
+    for (auto pointer = pointers.begin(); pointer != pointers.end(); ++pointer) {
+        const auto owner = std::find_if(pointers.begin(), pointer,
+                                        [&](const Parameter& it) { return share_memory(site, it, *pointer); });
+        if (owner == pointer || given.contains(pointer->name)) continue;
+        const u64 bytes = value_passed(site, *pointer).offset * pointee_bytes(*pointer);
+        found[pointer->name] = {owner->name, bytes / element_bytes(*owner)};
+    }
+    return found;
+}
+
+}  // namespace warplens

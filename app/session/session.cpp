@@ -1,0 +1,216 @@
+#include "session/session.h"
+
+#include <cmath>
+
+namespace warplens {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A launch this young may finish although the slider has moved on. Otherwise a steady drag would show nothing.
+constexpr auto launch_grace = 150ms;
+/// The check waits for a pause, so that it does not take a core from the next launch.
+constexpr auto check_delay = 60ms;
+constexpr auto progress_delay = 400ms;
+constexpr double seconds_between_progress = 0.25;
+
+}  // namespace
+
+Session::Session(Pipeline& pipeline, Screen& screen, const std::function<void()>& wake)
+    : pipeline_(pipeline),
+      screen_(screen),
+      sweeps_(pipeline.profiler(), wake),
+      launch_worker_(wake),
+      follow_up_worker_(wake),
+      replay_worker_(wake),
+      grading_worker_(wake) {}
+
+bool Session::update(const Document& document, TimingWishes& wishes) {
+    const bool replayed = is_ready(replaying_);
+    collect_replay();
+    const bool launched = collect_launch();
+    const bool followed_up = collect_follow_up();
+
+    submit(document);
+    if (timed_as_ != wishes.launch) timed_as_.reset();
+    if (needs_follow_up() && Clock::now() - shown_at_ >= check_delay) start_follow_up(wishes.launch);
+    return follow_sweep(wishes) || replayed || launched || followed_up;
+}
+
+void Session::submit(const Document& document) {
+    if (requested_ == document) return;
+    if (!is_running()) {
+        start_launch(document);
+    } else if (Clock::now() - requested_at_ > launch_grace) {
+        launch_worker_.cancel();
+    }
+}
+
+void Session::cancel() {
+    cancelled_ = true;
+    Worker& busy = is_running() ? launch_worker_ : follow_up_worker_;
+    busy.cancel();
+}
+
+void Session::start_launch(const Document& document) {
+    follow_up_worker_.cancel();
+    checking_ = {};
+    timing_ = {};
+    timed_as_.reset();
+    cancelled_ = false;
+    requested_ = document;
+    requested_at_ = Clock::now();
+    running_ = launch_worker_.post([this, document, target = screen_.lend_target()](const std::stop_token& stop) {
+        return pipeline_.run(document,
+                             {.strictness = Strictness::lenient, .checks = false, .target = target, .stop = stop});
+    });
+}
+
+bool Session::collect_launch() {
+    if (!is_ready(running_)) return false;
+    errors_.clear();
+    try {
+        auto fresh = std::make_unique<DocumentResult>(running_.get());
+        if (shown_ && !shown_->document.has_subject_of(fresh->document)) {
+            history_.clear();
+            timed_.reset();
+        }
+        shown_ = std::move(fresh);
+        screen_.show(*shown_);
+        shown_at_ = Clock::now();
+        error_ = {};
+        replay_worker_.cancel();
+        replaying_ = {};
+        replay_.reset();
+        replay_block_.reset();
+    } catch (const Cancelled&) {
+        if (cancelled_) {
+            error_ = tr("the launch was cancelled");
+        } else {
+            requested_.reset();  // A newer document ended it, and is submitted next.
+        }
+    } catch (const CompileError& error) {
+        error_ = error.message;
+        errors_ = *error.diagnostics;
+    } catch (const std::bad_alloc&) {
+        error_ = tr("this machine has too little memory for that launch");
+    } catch (const std::exception& error) {
+        error_ = message_of(error);
+    }
+    return true;
+}
+
+bool Session::needs_follow_up() const {
+    return shown_ && error_.empty() && !is_running() && !is_checking() && !timed_as_;
+}
+
+void Session::start_follow_up(TimingChoice choice) {
+    if (!shown_->report.is_checked) {
+        checking_ = follow_up_worker_.post([this, result = without_maps(*shown_)](const std::stop_token& stop) {
+            return pipeline_.check(result, stop);
+        });
+        return;
+    }
+    timed_as_ = choice;
+    timing_ = follow_up_worker_.post([this, result = without_maps(*shown_), choice](const std::stop_token& stop) {
+        return pipeline_.time(result, choice, stop);
+    });
+}
+
+bool Session::collect_follow_up() {
+    constexpr size_t longest_history = 40;
+    if (is_ready(checking_)) {
+        CheckReport& report = shown_->report;
+        try {
+            report = checking_.get();
+        } catch (const std::exception& error) {
+            report.is_checked = true;
+            report.unchecked = tr("it ended early ({})", message_of(error));
+        }
+        replay_block_.reset();  // A provisional replay can now be confirmed or redone.
+        return true;
+    }
+    if (!is_ready(timing_)) return false;
+    try {
+        timed_ = timing_.get();
+        history_.push_back(timed_->timing);
+        history_.back().gpu = timed_->gpu();
+        if (history_.size() > longest_history) history_.erase(history_.begin());
+    } catch (const std::exception& error) {
+        timed_ = {.timing = {.no_gpu_time = message_of(error)}};
+    }
+    return true;
+}
+
+std::shared_ptr<const Replay> Session::replay(u32 block) {
+    const auto current = [&] { return replay_ && replay_->trace.block == block ? replay_ : nullptr; };
+    if (replay_block_ == block) return current();
+    replay_block_ = block;
+    if (current() && !replay_->provisional) {
+        replay_worker_.cancel();
+        replaying_ = {};
+        return current();
+    }
+    replaying_ = replay_worker_.post([this, result = without_maps(*shown_), block](const std::stop_token& stop) {
+        return pipeline_.replay(result, block, stop);
+    });
+
+    // A small launch replays at once. Having it in this very frame keeps the overlays from flickering during a drag.
+    constexpr u64 small_launch = 1U << 18;
+    if (shown_->bound().launch().threads() <= small_launch) replaying_.wait_for(3ms);
+    collect_replay();
+    return current();
+}
+
+void Session::collect_replay() {
+    if (!is_ready(replaying_)) return;
+    try {
+        replay_ = std::make_shared<Replay>(replaying_.get());
+    } catch (const std::exception& error) {
+        error_ = message_of(error);
+    }
+}
+
+bool Session::follow_sweep(TimingWishes& wishes) {
+    if (!wishes.sweeps && sweeps_.is_running()) sweeps_.forget();
+    if (!wishes.sweeps || !shown_) return false;
+    const std::vector<SweepKind> suited = sweeps_for(shown_->document, shown_->resolved);
+    if (!suited.empty() && std::ranges::count(suited, wishes.sweep_kind) == 0) wishes.sweep_kind = suited.front();
+    return sweeps_.follow(shown_->document, shown_->resolved, wishes.sweep_kind, wishes.launch.cache);
+}
+
+void Session::grade(const LessonPtr& exercise, const std::string& source) {
+    graded_ = exercise;
+    grading_ = grading_worker_.post([this, exercise, source](const std::stop_token& stop) {
+        return warplens::grade(pipeline_.launcher(), exercise, source, stop);
+    });
+}
+
+std::optional<Grade> Session::take_grade(const LessonPtr& exercise) {
+    if (is_grading() && exercise != graded_) {
+        grading_worker_.cancel();
+        grading_ = {};
+    }
+    return has_grade() ? std::optional(grading_.get()) : std::nullopt;
+}
+
+std::vector<Diagnostic> Session::diagnostics() const {
+    return error_.empty() && shown_ ? shown_->bound().kernel->warnings : errors_;
+}
+
+bool Session::is_slow() const {
+    return is_running() && Clock::now() - requested_at_ > progress_delay;
+}
+
+bool Session::is_settled() const {
+    return requested_ && !is_running() && !needs_follow_up() && !is_checking() && !timing_.valid() && !is_replaying() &&
+           !sweeps_.is_running() && !is_grading();
+}
+
+double Session::seconds_to_wait() const {
+    if (is_running() || is_checking()) return seconds_between_progress;
+    return needs_follow_up() ? std::chrono::duration<double>(shown_at_ + check_delay - Clock::now()).count() : HUGE_VAL;
+}
+
+}  // namespace warplens

@@ -1,0 +1,90 @@
+#include "timing/gpu/stopwatch.h"
+
+#include <chrono>
+
+namespace warplens::gpu {
+
+// An empty kernel takes longer between two events than its share of a queue of them. The difference is the method's
+// own.
+Stopwatch::Stopwatch(const std::string& ptx, const Device& device)
+    : hold_(ptx, "hold"),
+      nothing_(ptx, "nothing"),
+      evict_(ptx, "evict"),
+      eviction_bytes_(align_up(3 * device.l2_bytes + 1, 4096)) {
+    constexpr int queued = 32;
+    const auto empty_kernels = [&](int count) {
+        const auto run = [&] {
+            hold(100 + 20 * count);
+            return between_events([&] {
+                for (int launch = 0; launch < count; ++launch) nothing_.launch({}, {}, stream());
+            });
+        };
+        return measure(run, {}).median;
+    };
+    const double one = empty_kernels(1);
+    overhead_ = std::max(0.0, one - (empty_kernels(1 + queued) - one) / queued);
+}
+
+double Stopwatch::between_events(const Work& work) {
+    WARPLENS_CUDA(cudaEventRecord(start_.get(), stream()));
+    work();
+    WARPLENS_CUDA(cudaEventRecord(end_.get(), stream()));
+    WARPLENS_CUDA(cudaEventSynchronize(end_.get()));
+    float milliseconds = 0;
+    WARPLENS_CUDA(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()));
+    return milliseconds / 1e3;
+}
+
+void Stopwatch::hold(u64 microseconds) {
+    u64 nanoseconds = 1000 * microseconds;
+    std::array<void*, 1> arguments{&nanoseconds};
+    hold_.launch({}, arguments, stream());
+}
+
+void Stopwatch::evict() {
+    constexpr u32 block = 256;
+    if (zeros_.get() == nullptr) clear(zeros_.reserve(eviction_bytes_), eviction_bytes_, stream());
+    void* zeros = zeros_.get();
+    std::array<void*, 1> arguments{static_cast<void*>(&zeros)};
+    evict_.launch({{static_cast<u32>(eviction_bytes_ / 16 / block)}, {block}}, arguments, stream());
+}
+
+Measurement Stopwatch::on_device(const Work& work, CacheState cache, const std::stop_token& stop, const Work& prepare) {
+    constexpr double one_tick = 32e-9;
+    const auto run = [&] {
+        if (prepare) prepare();
+        if (cache == CacheState::cold) evict();
+        hold(120);
+        return std::max(between_events(work) - overhead_, one_tick);
+    };
+    return measure(run, stop);
+}
+
+Measurement Stopwatch::with_host(const Work& work, const std::stop_token& stop) {
+    return measure([&] { return between_events(work); }, stop);
+}
+
+Measurement Stopwatch::unsynchronised(const Work& work, const std::stop_token& stop, const Work& prepare) {
+    const auto run = [&] {
+        prepare();
+        WARPLENS_CUDA(cudaStreamSynchronize(stream()));
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        const std::chrono::duration<double> seen = std::chrono::steady_clock::now() - start;
+        WARPLENS_CUDA(cudaStreamSynchronize(stream()));
+        return seen.count();
+    };
+    return measure(run, stop);
+}
+
+Measurement Stopwatch::device_copy(u64 bytes, const std::stop_token& stop) {
+    CudaBuffer from;
+    CudaBuffer to;
+    clear(from.reserve(bytes), bytes, stream());
+    to.reserve(bytes);
+    Measurement time = on_device([&] { copy(to.get(), from.get(), bytes, stream()); }, CacheState::warm, stop);
+    time.bytes = 2 * bytes;
+    return time;
+}
+
+}  // namespace warplens::gpu

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "backends/cuda/cuda_backend.h"
+
+namespace warplens::gpu {
+
+/// An untouched kernel with its buffers on the device. It serves many launches of that kernel, and uploads only what
+/// changes.
+class UnguardedKernel {
+public:
+    UnguardedKernel(const std::string& ptx, const std::string& symbol, cudaStream_t stream)
+        : kernel_(ptx, symbol), stream_(stream) {}
+
+    [[nodiscard]] const cudaFuncAttributes& attributes() const { return kernel_.attributes(); }
+
+    /// The job must outlive the calls that follow.
+    void set_launch(const BoundLaunch& bound);
+    /// Runs the job under guards. False when it faults, and must then not be launched.
+    bool try_guarded(CudaBackend& backend, const std::stop_token& stop);
+
+    /// Puts back what a run has changed and the next will read: on its own output, a kernel might stray.
+    void restore() const;
+    void launch();
+    void copy_in() const;
+    void copy_out();
+    /// Runs once from fresh buffers, and returns them all. Those that the kernel does not write are empty.
+    const std::vector<Bytes>& results();
+
+    [[nodiscard]] u64 bytes_in() const;
+    [[nodiscard]] u64 bytes_moved() const;
+    [[nodiscard]] u64 bytes_out() const;
+
+private:
+    struct Buffer {
+        SharedBytes contents;
+        CudaBuffer pristine;
+        CudaBuffer memory;
+        void* on_device = nullptr;
+        u64 bytes = 0;
+    };
+
+    void reset(const Buffer& buffer) const;
+
+    LoadedKernel kernel_;
+    cudaStream_t stream_;
+    const BoundLaunch* bound_ = nullptr;
+    std::vector<Buffer> buffers_;
+    std::vector<Bytes> on_host_;
+    std::vector<Bytes> arguments_;
+    GuardedTrial trial_;
+};
+
+}  // namespace warplens::gpu

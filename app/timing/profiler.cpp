@@ -1,0 +1,135 @@
+#include "timing/profiler.h"
+
+#include <cmath>
+#include <thread>
+
+#include "analysis/checks/gpu_safety.h"
+#include "base/message.h"
+#include "platform/process.h"
+#include "timing/cpu/cpu_loops.h"
+#include "timing/gpu/stopwatch.h"
+#include "timing/gpu/unguarded_kernel.h"
+
+namespace warplens {
+namespace {
+
+/// Floats may differ a little, since another launch may add them in another order.
+bool agrees(Scalar type, const Bytes& got, const Bytes& wanted) {
+    if (std::ranges::equal(got.as<u8>(), wanted.as<u8>())) return true;
+    if (!is_float(type) || got.size() != wanted.size()) return false;
+    for (u64 at = 0; at < got.size(); at += size_of(type)) {
+        const double a = to_double(type, load_bits(got.data() + at, size_of(type)));
+        const double b = to_double(type, load_bits(wanted.data() + at, size_of(type)));
+        if (std::isnan(a) != std::isnan(b) || std::abs(a - b) > 1e-3 * std::abs(b) + 1e-6) return false;
+    }
+    return true;
+}
+
+/// The first launch with some arguments sets what later ones must give, unless a CPU loop does.
+ResultCheck check_results(const BoundLaunch& bound, const std::vector<Bytes>& results, const std::string& cpu_loop,
+                          TimingSeries& series) {
+    if (series.expected.empty() || series.arguments != bound.spec.arguments) {
+        series.arguments = bound.spec.arguments;
+        series.expected = std::vector<Bytes>(results.size());
+        Bytes looped = run_cpu_loop(cpu_loop, bound);
+        const std::optional<size_t> output = bound.buffer_named(bound.spec.output);
+        series.from_cpu = output && looped.size() > 0;
+        if (!series.from_cpu) {
+            for (size_t index = 0; index < results.size(); ++index)
+                series.expected[index] = Bytes(results[index].as<u8>());
+            return ResultCheck::no_findings;
+        }
+        series.expected[*output] = std::move(looped);
+    }
+    for (size_t index = 0; index < results.size(); ++index) {
+        if (!agrees(bound.buffer(index).shape.type, results[index], series.expected[index])) return ResultCheck::wrong;
+    }
+    return series.from_cpu ? ResultCheck::matches_cpu : ResultCheck::matches_first;
+}
+
+}  // namespace
+
+TimingSeries::TimingSeries() = default;
+TimingSeries::~TimingSeries() = default;
+Profiler::Profiler(Launcher& launcher) : launcher_(launcher) {}
+Profiler::~Profiler() = default;
+
+gpu::Stopwatch& Profiler::stopwatch() {
+    if (!stopwatch_) stopwatch_ = std::make_unique<gpu::Stopwatch>(support_ptx("stopwatch.cu"), launcher_.device());
+    return *stopwatch_;
+}
+
+void Profiler::time_on_gpu(const BoundLaunch& bound, const TimingRequest& request, TimingSeries& series, Timing& timing,
+                           const std::stop_token& stop) {
+    constexpr u64 copied_bytes = u64{256} << 20;
+
+    gpu::Stopwatch& watch = stopwatch();
+    if (copy_bandwidth_ == 0) copy_bandwidth_ = watch.device_copy(copied_bytes, stop).gigabytes_per_second();
+    if (!guarded_) guarded_ = std::make_unique<gpu::CudaBackend>();
+    if (!series.kernel)
+        series.kernel =
+            std::make_unique<gpu::UnguardedKernel>(bound.kernel->ptx, bound.kernel->flat.symbol, watch.stream());
+    gpu::UnguardedKernel& kernel = *series.kernel;
+    const cudaFuncAttributes& attributes = kernel.attributes();
+    if (std::cmp_greater(bound.launch().block_threads(), attributes.maxThreadsPerBlock)) {
+        timing.no_gpu_time = tr("with {} registers a thread, a block has room for {} threads", attributes.numRegs,
+                                attributes.maxThreadsPerBlock);
+        return;
+    }
+    kernel.set_launch(bound);
+    if (!kernel.try_guarded(*guarded_, stop)) {
+        timing.no_gpu_time = tr("the optimised kernel faults in its guarded rehearsal");
+        return;
+    }
+    GpuTimes times{.occupancy = gpu::occupancy_of(launcher_.device(), bound.launch().block_threads(),
+                                                  static_cast<u32>(attributes.numRegs),
+                                                  attributes.sharedSizeBytes + bound.launch().shared_bytes),
+                   .copy_bandwidth = copy_bandwidth_,
+                   .result = check_results(bound, kernel.results(), request.cpu_loop, series)};
+    const auto launch = [&] { kernel.launch(); };
+    const auto restore = [&] { kernel.restore(); };
+    times.kernel = watch.on_device(launch, request.cache, stop, restore);
+    times.kernel.bytes = kernel.bytes_moved();
+    if (!request.kernel_only) {
+        times.launch_call = watch.unsynchronised(launch, stop, restore);
+        times.copy_out = watch.with_host([&] { kernel.copy_out(); }, stop);
+        times.copy_in = watch.with_host([&] { kernel.copy_in(); }, stop);
+        times.copy_in.bytes = kernel.bytes_in();
+        times.copy_out.bytes = kernel.bytes_out();
+    }
+    timing.gpu = times;
+}
+
+Timing Profiler::time(const LaunchSpec& spec, const CheckReport& report, const TimingRequest& request,
+                      const std::stop_token& stop) {
+    TimingSeries series;
+    return time(spec, report, request, series, stop);
+}
+
+Timing Profiler::time(const LaunchSpec& spec, const CheckReport& report, const TimingRequest& request,
+                      TimingSeries& series, const std::stop_token& stop) {
+    Timing timing{.no_gpu_time = launcher_.has_gpu() ? why_not_unguarded(report) : launcher_.gpu_lack(),
+                  .cache = request.cache,
+                  .cores = std::max(1U, std::thread::hardware_concurrency())};
+    const bool times_cpu = !request.cpu_loop.empty() && !request.kernel_only;
+    if (!timing.no_gpu_time.empty() && !times_cpu) return timing;
+    const auto optimised = launcher_.bind(spec, Build::optimised);
+    if (timing.no_gpu_time.empty() && optimised->refusal) timing.no_gpu_time = optimised->refusal->reason;
+    if (timing.no_gpu_time.empty()) {
+        const auto work = [&] { time_on_gpu(*optimised, request, series, timing, stop); };
+        // Hundreds of runs' worth of printf would bury a report.
+        const auto quiet_work = [&] { platform::capture_output(work); };
+        const Message failure =
+            optimised->kernel->flat.uses("printf") ? launcher_.with_gpu(quiet_work) : launcher_.with_gpu(work);
+        if (!failure.empty()) {
+            timing.no_gpu_time = failure;
+            series.kernel.reset();
+        }
+    }
+    if (!times_cpu) return timing;
+    timing.cpu = time_cpu_loop(request.cpu_loop, *optimised, 1, stop);
+    timing.cpu_all_cores = time_cpu_loop(request.cpu_loop, *optimised, timing.cores, stop);
+    return timing;
+}
+
+}  // namespace warplens

@@ -1,0 +1,122 @@
+#include "timing/timing_json.h"
+
+#include "timing/explain.h"
+
+namespace warplens {
+namespace {
+
+/// Digits beyond these are noise.
+double rounded(double value) {
+    return std::stod(fmt::format("{:.5g}", value));
+}
+
+Json as_json(const std::optional<Measurement>& time) {
+    if (!time || time->runs == 0) return {};
+    return {{"median_ms", rounded(time->median * 1e3)},
+            {"low_ms", rounded(time->low * 1e3)},
+            {"high_ms", rounded(time->high * 1e3)},
+            {"runs", time->runs},
+            {"stable", time->is_stable()},
+            {"bytes", time->bytes},
+            {"gb_per_s", rounded(time->gigabytes_per_second())}};
+}
+
+std::optional<Measurement> measurement_from(const Json& json) {
+    if (json.is_null()) return std::nullopt;
+    const auto seconds = [&](const char* key) { return json.at(key).get<double>() / 1e3; };
+    return Measurement{seconds("median_ms"), seconds("low_ms"), seconds("high_ms"), json.at("runs"), json.at("bytes")};
+}
+
+/// A name from a later release gives the enum's first value.
+template <class Enum, size_t Count>
+Enum named(const EnumNames<Enum, Count>& names, const Json& name) {
+    return value_in(names, name.get<std::string>()).value_or(Enum{});
+}
+
+Json optional(std::optional<double> value) {
+    return value ? Json(rounded(*value)) : Json();
+}
+
+}  // namespace
+
+Json as_json(const LaunchConfig& launch) {
+    const auto axes = [](Dim3 size) { return Json::array({size.x, size.y, size.z}); };
+    return {{"grid", axes(launch.grid)}, {"block", axes(launch.block)}, {"shared", launch.shared_bytes}};
+}
+
+Json as_json(const GpuTimes& times) {
+    const Occupancy& fit = times.occupancy;
+    return {{"copy_in", as_json(times.copy_in)},
+            {"kernel", as_json(times.kernel)},
+            {"copy_out", as_json(times.copy_out)},
+            {"host_timer", as_json(times.launch_call)},
+            {"copy_gb_per_s", rounded(times.copy_bandwidth)},
+            {"share_of_copy", rounded(times.share_of_copy())},
+            {"result", name_in(result_names, times.result)},
+            {"registers", fit.registers},
+            {"shared_bytes", fit.shared_bytes},
+            {"occupancy",
+             {{"share", fit.share()},
+              {"blocks", fit.blocks},
+              {"warps", fit.warps},
+              {"most_warps", fit.most_warps},
+              {"sms", fit.multiprocessors},
+              {"limit", name_in(limit_names, fit.limit)}}}};
+}
+
+Json as_json(const Timing& timing) {
+    return {{"gpu", timing.gpu ? as_json(*timing.gpu) : Json()},
+            {"no_gpu_time", timing.gpu ? Json() : Json(timing.no_gpu_time)},
+            {"cache", name_in(cache_names, timing.cache)},
+            {"cpu", as_json(timing.cpu)},
+            {"cpu_all_cores", as_json(timing.cpu_all_cores)},
+            {"cores", timing.cores},
+            {"sector_use", optional(timing.sector_use)}};
+}
+
+Json as_json(const Sweep& sweep) {
+    Json points = Json::array();
+    for (const SweepPoint& point : sweep.points) {
+        points.push_back(
+            {{"x", point.x}, {"y", point.y}, {"launch", as_json(point.spec.launch)}, {"why", explain(sweep, point)}});
+        points.back().update(as_json(point.timing));
+    }
+    const SweepPoint* best = fastest(sweep);
+    const auto wins = [&](bool all_cores) {
+        return Json{{"kernel", optional(gpu_wins_from(sweep, false, all_cores))},
+                    {"with_copies", optional(gpu_wins_from(sweep, true, all_cores))}};
+    };
+    return {{"kind", name_in(sweep_names, sweep.kind)},
+            {"device", sweep.device},
+            {"recorded_on", sweep.recorded_on.empty() ? Json() : Json(sweep.recorded_on)},
+            {"conclusion", conclusion(sweep)},
+            {"fastest", best == nullptr ? Json() : Json(best - sweep.points.data())},
+            {"gpu_wins_from", {{"one_core", wins(false)}, {"all_cores", wins(true)}}},
+            {"points", points}};
+}
+
+Timing timing_from(const Json& json) {
+    Timing timing{.cache = named(cache_names, json.at("cache")),
+                  .cpu = measurement_from(json.at("cpu")),
+                  .cpu_all_cores = measurement_from(json.at("cpu_all_cores")),
+                  .cores = json.at("cores")};
+    if (!json.at("sector_use").is_null()) timing.sector_use = json["sector_use"];
+    const Json& gpu = json.at("gpu");
+    if (gpu.is_null()) {
+        timing.no_gpu_time = json.at("no_gpu_time").get<std::string>();
+        return timing;
+    }
+    const auto time = [&](const char* key) { return measurement_from(gpu.at(key)).value_or(Measurement{}); };
+    const Json& fit = gpu.at("occupancy");
+    timing.gpu = {time("copy_in"),
+                  time("kernel"),
+                  time("copy_out"),
+                  time("host_timer"),
+                  {gpu.at("registers"), gpu.at("shared_bytes"), fit.at("blocks"), fit.at("warps"), fit.at("most_warps"),
+                   fit.at("sms"), named(limit_names, fit.at("limit"))},
+                  gpu.at("copy_gb_per_s"),
+                  named(result_names, gpu.at("result"))};
+    return timing;
+}
+
+}  // namespace warplens

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "timing/sweep.h"
+
+/// Times as reports and recordings write them. docs/timing.md has the keys.
+namespace warplens {
+
+using Json = nlohmann::ordered_json;
+
+Json as_json(const LaunchConfig& launch);
+Json as_json(const GpuTimes& times);
+Json as_json(const Timing& timing);
+Json as_json(const Sweep& sweep);
+
+/// Throws nlohmann::json::exception.
+Timing timing_from(const Json& json);
+
+}  // namespace warplens

@@ -1,0 +1,65 @@
+#include "ui/editor/editor.h"
+
+#include <cmath>
+
+#include "session/drafts.h"
+
+namespace warplens::ui {
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds typing_pause{130};
+
+}  // namespace
+
+void Editing::load() {
+    editor.text = document.text();
+    editor.changed_at.reset();
+    ++editor.generation;
+}
+
+double Editing::follow(bool keeps_drafts) {
+    const std::filesystem::path draft = drafts::file_for(document);
+    if (editor.draft != draft) {
+        editor.draft = draft;
+        attempt(notice, [&] {
+            const std::optional<std::string> unsaved = keeps_drafts ? drafts::load(document) : std::nullopt;
+            if (!unsaved || *unsaved == document.text()) return;
+            set_source(document, *unsaved);
+            notice = {tr("Your unsaved edits are back. Reset shows the original.")};
+        });
+        load();
+    }
+    if (!editor.changed_at) return HUGE_VAL;
+
+    const double left = std::chrono::duration<double>(*editor.changed_at + typing_pause - Clock::now()).count();
+    if (left > 0) return left;
+    set_source(document, editor.text);
+    editor.changed_at.reset();
+    return 0;
+}
+
+void Editing::note_edit() {
+    editor.changed_at = Clock::now();
+    // A scene of a lesson may hold other code than the lesson's own, so going back to that is an edit too.
+    const bool is_original = editor.text == document.original().text && (document.file.empty() || document.is_users());
+    attempt(notice, [&] {
+        if (is_original) {
+            drafts::drop(document);
+        } else {
+            drafts::save(document, editor.text);
+        }
+    });
+}
+
+void Editing::reset() {
+    editor.before_reset = editor.text;
+    document.edited.reset();
+    notice = {};
+    load();
+    note_edit();
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+
+#include "ui/views/parts/frame.h"
+#include "ui/widgets/notice.h"
+
+namespace warplens::ui {
+
+/// The code panel's own state.
+struct Editor {
+    std::string text;  ///< Ahead of the document's while the learner is typing.
+    std::optional<std::chrono::steady_clock::time_point> changed_at;
+    std::optional<std::string> before_reset;
+    std::filesystem::path draft;  ///< Tells which kernel `text` belongs to.
+    int generation = 0;           ///< Rises when the text is replaced from outside, so that ImGui drops its own copy.
+    bool is_open = false;
+    bool wants_focus = false;
+    bool shows_ptx = false;
+    size_t file = 0;      ///< Which file is being read: 0 for the kernel's, and then its headers.
+    int linked_line = 0;  ///< The source line whose PTX is lit.
+
+    void open() {
+        is_open = true;
+        wants_focus = true;
+    }
+};
+
+/// Keeps the editor, the document and the draft on disk in step. What goes wrong becomes the notice.
+struct Editing {
+    Editor& editor;
+    Document& document;
+    Notice& notice;
+
+    /// Loads the editor when another kernel is opened, with its unsaved edits if `keeps_drafts`, and hands what was
+    /// typed to the document after a pause. Returns the seconds until it wants calling again.
+    double follow(bool keeps_drafts);
+    /// Call when Editor::text has changed.
+    void note_edit();
+    /// Replaces the editor's text with the document's.
+    void load();
+    /// Goes back to the code as it was opened.
+    void reset();
+};
+
+/// The code, to read or to edit. `frame` is null until there is a picture.
+void source_panel(Editing editing, const Session& session, Frame* frame, bool presents, const Rect& rect);
+void code_editor(Editing editing, const std::vector<Diagnostic>& diagnostics, Rect rect);
+void ptx_panel(Editor& editor, const Frame& frame, const Rect& rect);
+
+/// The colour of the first message on a line; 0 when it has none.
+ImU32 diagnostic_colour(const std::vector<Diagnostic>& diagnostics, int line);
+
+}  // namespace warplens::ui

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "ui/editor/editor.h"
+
+namespace warplens::ui {
+namespace {
+
+struct PtxLine {
+    std::string text;
+    int source_line = 0;
+};
+
+/// The instructions and declarations, each with the line of the learner's file that it comes from.
+std::vector<PtxLine> listing_of(std::string_view ptx, int source_file) {
+    const std::string own_file = std::to_string(source_file);
+    std::vector<PtxLine> lines;
+    int source_line = 0;
+    for (const std::string_view raw : split(ptx.substr(0, ptx.find(".file")), '\n')) {
+        const std::string_view line = trimmed(raw);
+        if (line.starts_with(".loc") && !line.starts_with(".local")) {
+            const std::vector<std::string_view> fields = split(trimmed(line.substr(4)), ' ');
+            source_line = 0;
+            if (fields.size() > 1 && fields[0] == own_file)
+                std::from_chars(fields[1].begin(), fields[1].end(), source_line);
+        } else if (!line.empty() && !line.starts_with("//") && !line.starts_with("$L__tmp") &&
+                   !line.starts_with("$L__func")) {
+            std::string text = (raw.starts_with('\t') ? "  " : "") + std::string(line);
+            std::erase(text, '\t');
+            lines.push_back({abridged(text, 58), source_line});
+            if (raw == "}") source_line = 0;
+        }
+    }
+    return lines;
+}
+
+}  // namespace
+
+void ptx_panel(Editor& editor, const Frame& frame, const Rect& rect) {
+    Panel panel("ptx", rect, px(18, 10));
+
+    const Rect title = text(panel.row(32).left(), "PTX", heading);
+    text(title.right() + px(12, 0), tr("unoptimised, as it runs here"), caption);
+    bool first_of_line = !ImGui::IsWindowHovered();
+    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
+    for (const PtxLine& line :
+         listing_of(frame.result.bound().kernel->ptx, frame.result.bound().kernel->flat.source_file)) {
+        Rect row = panel.row(21);
+        const bool linked = line.source_line > 0 && line.source_line == editor.linked_line;
+        if (linked && std::exchange(first_of_line, false) &&
+            std::exchange(followed, line.source_line) != line.source_line)
+            Panel::reveal(row);
+        if (!ImGui::IsRectVisible(row.min, row.max)) continue;
+        if (linked) fill(row.inset(-px(6), 0), dimmed(colour::accent, 0.2F));
+        if (line.source_line > 0 && ImGui::IsWindowHovered() && row.contains(ImGui::GetMousePos()))
+            editor.linked_line = line.source_line;
+        text(row.cut_left(px(34)).left(), line.source_line > 0 ? std::to_string(line.source_line) : "",
+             mono(13, colour::faint));
+        text(row.left(), line.text, fitted(mono(14, linked ? colour::text : colour::muted), line.text, row.width()));
+    }
+}
+
+}  // namespace warplens::ui

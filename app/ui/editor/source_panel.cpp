@@ -1,0 +1,223 @@
+#include <fmt/format.h>
+
+#include "ui/editor/editor.h"
+#include "ui/views/parts/warp_list.h"
+#include "ui/widgets/syntax.h"
+#include "ui/widgets/transcript.h"
+
+namespace warplens::ui {
+namespace {
+
+/// The lines to light up, and in which colour.
+std::map<int, ImU32> lit_lines(const Frame& frame) {
+    std::map<int, ImU32> lines;
+    if (frame.detail != nullptr && frame.focus.thread) {
+        const ImU32 ink = frame.thread_colour(*frame.focus.thread);
+        if (frame.is_stepping()) {
+            if (const Step* step = frame.detail->last_step()) lines[step->at.line] = ink;
+        } else {
+            for (const ElementAccess& access : frame.detail->history.accesses) {
+                if (frame.focus.element ? access.region == frame.focus.region && access.element == frame.focus.element
+                                        : access.is_write)
+                    lines[access.line] = ink;
+            }
+        }
+    }
+    if (frame.finding) {
+        for (const ThreadAtLine& culprit : frame.finding->culprits) lines[culprit.line] = colour::fault;
+    }
+    return lines;
+}
+
+/// For each line where threads stand, the lowest warp there, with a plus when it has company.
+std::map<int, std::string> warp_marks(const Frame& frame) {
+    std::map<int, Mask> warps;
+    const auto& threads = frame.detail->block.threads;
+    for (u32 rank = 0; rank < threads.size(); ++rank) {
+        const BlockState::Activity activity = threads[rank].activity;
+        if (activity == BlockState::Activity::running || activity == BlockState::Activity::waiting)
+            warps[threads[rank].line] |= lane_bit(rank / warp_size);
+    }
+    std::map<int, std::string> marks;
+    for (const auto& [line, mask] : warps) {
+        marks[line] = fmt::format("w{}{}", first_lane(mask), lane_count(mask) > 1 ? "+" : "");
+    }
+    return marks;
+}
+
+/// Breaks a line into rows of at most `columns` characters.
+std::vector<std::vector<Span>> wrapped(const std::vector<Span>& spans, size_t columns) {
+    std::vector<std::vector<Span>> rows(1);
+    size_t used = 0;
+    for (const Span& span : spans) {
+        rows.back().push_back({"", span.colour});
+        for (const char byte : span.text) {
+            const bool starts_letter = (static_cast<u8>(byte) & 0xC0U) != 0x80;
+            if (starts_letter && used++ == columns) {
+                rows.push_back({{"    ", span.colour}});
+                used = 5;
+            }
+            rows.back().back().text += byte;
+        }
+    }
+    return rows;
+}
+
+std::string longest_line(const std::vector<std::vector<Span>>& lines) {
+    constexpr size_t most_columns = 64;
+    size_t longest = 0;
+    for (const auto& spans : lines) {
+        size_t length = 0;
+        for (const Span& span : spans) length += span.text.size();
+        longest = std::max(longest, length);
+    }
+    std::string widest(std::min(longest, most_columns), 'm');
+    return widest;
+}
+
+void draw_margin(const Rect& margin, int number, const std::map<int, std::string>& marks, ImU32 alarm) {
+    if (alarm != 0) fill(Rect::at(margin.min - px(8, -3), px(3, 18)), alarm, 1);
+    if (const auto mark = marks.find(number); mark != marks.end()) {
+        const Rect badge{margin.min + px(-3, 3), margin.max - px(3, 3)};
+        fill(badge, colour::text, 4);
+        text(badge.centre(), mark->second, mono(12, colour::panel), Align::centre);
+    } else {
+        text(margin.right() - px(10, 0), std::to_string(number), mono(13, alarm != 0 ? alarm : colour::faint),
+             Align::right);
+    }
+}
+
+/// `frame` is null unless the picture comes from this very text.
+void draw_code(Editing editing, bool presents, const std::string& source, const Frame* frame,
+               const std::vector<Diagnostic>& diagnostics, Panel& panel) {
+    const std::vector<std::vector<Span>> lines = highlight(source);
+    const float gutter = px(lines.size() > 99 ? 36 : 28);
+    const float room = panel.rest().width() - gutter;
+    // The back row cannot scroll, so lines move closer together to fit.
+    const float height =
+        presents ? std::clamp((panel.rest().height() - px(6)) / px(static_cast<float>(lines.size())), 16.0F, 28.0F)
+                 : 24;
+    const Style style = fitted(mono(height * (presents ? 0.8F : 0.71F)), longest_line(lines), room);
+    const float advance = text_size("m", style).x;
+    std::map<int, ImU32> lit = frame == nullptr ? std::map<int, ImU32>{} : lit_lines(*frame);
+    if (editing.editor.shows_ptx) lit = {{editing.editor.linked_line, colour::accent}};
+    const auto marks = frame != nullptr && frame->is_stepping() ? warp_marks(*frame) : std::map<int, std::string>{};
+    const auto device_lines =
+        frame == nullptr ? std::vector<std::string_view>{} : split(frame->bound().kernel->device_text, '\n');
+    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
+
+    int number = 0;
+    for (const auto& spans : lines) {
+        const auto rows = wrapped(spans, std::max<size_t>(8, static_cast<size_t>(room / advance)));
+        Rect area = panel.row(height * static_cast<float>(rows.size()));
+        if (const auto light = lit.find(++number); light != lit.end()) {
+            fill(area.inset(-px(6), 0), dimmed(light->second, 0.22F), 4);
+            if (light == std::prev(lit.end()) && std::exchange(followed, number) != number) Panel::reveal(area);
+        }
+        if (!ImGui::IsRectVisible(area.min, area.max)) continue;
+        if (ImGui::IsWindowHovered() && area.contains(ImGui::GetMousePos())) editing.editor.linked_line = number;
+        const auto blames = [&](const Finding& finding) {
+            return std::ranges::count(finding.culprits, number, &ThreadAtLine::line) > 0;
+        };
+        const bool faulty = frame != nullptr && std::ranges::any_of(frame->result.report.findings, blames);
+        draw_margin(area.cut_left(gutter).cut_top(px(height)), number, marks,
+                    faulty ? colour::fault : diagnostic_colour(diagnostics, number));
+        const bool set_aside =
+            std::cmp_less_equal(number, device_lines.size()) && trimmed(device_lines[number - 1]).empty();
+        for (const auto& row : rows) {
+            ImVec2 at = area.cut_top(px(height)).left();
+            for (const Span& span : row)
+                at =
+                    text(at, span.text, mono(style.size, set_aside ? dimmed(span.colour, 0.45F) : span.colour)).right();
+        }
+    }
+}
+
+void title_bar(Editing editing, Rect bar) {
+    Editor& editor = editing.editor;
+    const auto command = [&](const char* id, const Message& label, float width) {
+        const bool clicked = button(id, bar.cut_right(px(width)).inset(0, px(2)), label);
+        bar.cut_right(px(6));
+        return clicked;
+    };
+    if (command("edit", editor.is_open ? tr("Done") : tr("Edit"), 62))
+        editor.wants_focus = editor.is_open = !editor.is_open;
+    if (command("ptx", editor.shows_ptx ? tr("Inspector") : "PTX", editor.shows_ptx ? 94 : 56))
+        editor.shows_ptx = !editor.shows_ptx;
+    const bool edited = editor.text != editing.document.original().text;
+    if (edited && command("reset", tr("Reset"), 68)) {
+        editing.reset();
+    } else if (!edited && editor.before_reset && command("undo reset", tr("Undo reset"), 104)) {
+        editor.text = std::exchange(editor.before_reset, std::nullopt).value_or("");
+        ++editor.generation;
+        editing.note_edit();
+    }
+    const std::string name = editing.document.original().file_name + (edited ? " " + tr("(edited)") : "");
+    std::vector<std::string> files{name};
+    for (const auto& [header, contents] : editing.document.original().headers) files.push_back(header);
+    if (files.size() == 1 || editor.is_open) {
+        editor.file = 0;
+        text(bar.left(), name, fitted(heading, name, bar.width()));
+    } else {
+        editor.file = std::min(editor.file, files.size() - 1);
+        editor.file =
+            dropdown("file", bar.cut_left(std::min(px(220), bar.width())), files, editor.file).value_or(editor.file);
+    }
+}
+
+/// The compiler's messages and the notes on the program, taken from the bottom of `area`.
+void draw_remarks(const Session& session, const std::vector<Diagnostic>& diagnostics, Rect& area) {
+    std::vector<std::pair<Message, Style>> remarks;
+    remarks.reserve(diagnostics.size());
+    for (const Diagnostic& diagnostic : diagnostics) {
+        remarks.emplace_back((diagnostic.line > 0 ? tr("Line {}: ", diagnostic.line) : "") + diagnostic.message,
+                             Style{15, diagnostic.is_error ? colour::fault : colour::amber});
+    }
+    if (session.shown() != nullptr && session.error().empty()) {
+        for (const Message& words : session.shown()->resolved.notes) remarks.emplace_back(words, caption);
+    }
+    if (remarks.empty()) return;
+    float height = px(16);
+    for (const auto& [words, style] : remarks) height += text_size(words, style, area.width() - px(36)).y;
+    Panel panel("remarks", area.cut_bottom(std::min(height, area.height() * 0.3F)), px(18, 6));
+    for (const auto& [words, style] : remarks) panel.paragraph(words, style);
+}
+
+}  // namespace
+
+ImU32 diagnostic_colour(const std::vector<Diagnostic>& diagnostics, int line) {
+    const auto found = std::ranges::find(diagnostics, line, &Diagnostic::line);
+    return found == diagnostics.end() ? 0 : (found->is_error ? colour::fault : colour::amber);
+}
+
+void source_panel(Editing editing, const Session& session, Frame* frame, bool presents, const Rect& rect) {
+    Rect area = rect;
+    fill(rect, colour::panel, 9);
+    transcript::enter_panel("source");
+    const Rect title = area.cut_top(px(presents ? 8 : 50));
+    if (!presents) title_bar(editing, title.inset(px(18), px(9)));
+    if (frame != nullptr && frame->bound().spec.code.text != editing.editor.text) frame = nullptr;
+    if (frame != nullptr && frame->is_stepping()) {
+        const auto warps = static_cast<float>(std::min(frame->launch().block_warps(), most_warps_listed));
+        Panel list("warps", area.cut_bottom(px(40 + 24 * warps)), px(18, 4));
+        warp_list(*frame, list);
+    }
+    const std::vector<Diagnostic> diagnostics = session.diagnostics();
+    draw_remarks(session, diagnostics, area);
+    if (editing.editor.is_open) {
+        transcript::enter_panel("source");
+        code_editor(editing, diagnostics, {area.min + px(10, 0), area.max - px(10, 10)});
+        return;
+    }
+    Panel panel("source", area, px(16, 4));
+    const auto& headers = editing.document.original().headers;
+    if (editing.editor.file > 0 && editing.editor.file <= headers.size()) {
+        draw_code(editing, presents, std::next(headers.begin(), static_cast<i64>(editing.editor.file) - 1)->second,
+                  nullptr, {}, panel);
+        return;
+    }
+    draw_code(editing, presents, editing.editor.text, frame, diagnostics, panel);
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) editing.editor.open();
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,102 @@
+#include "ui/make_frame.h"
+
+#include <algorithm>
+
+namespace warplens::ui {
+
+namespace {
+
+Focus resolve(const Selection& selection, const BoundLaunch& bound, render::MapTextures& textures) {
+    Focus focus{.thread = selection.thread};
+    const auto named = [&](const Region& region) {
+        return region.name == selection.array && (region.is_buffer || region.space == Space::shared);
+    };
+    const auto region = std::ranges::find_if(bound.regions, named);
+    if (selection.element && region != bound.regions.end()) {
+        focus.region = static_cast<u32>(region - bound.regions.begin());
+        focus.element = selection.element;
+        if (const auto buffer = bound.buffer_of(focus.region); buffer && !focus.thread) {
+            focus.thread = writer_of(textures.writes(*buffer, *selection.element)[0]);
+            if (!focus.thread) focus.thread = reader_of(textures.reads(*buffer, *selection.element)[0]);
+        }
+        // A slider may have shrunk the array from under the selection.
+        if (!focus.thread && std::cmp_greater_equal(*selection.element, region->shape.count)) focus = {.thread = 0};
+    }
+    if (bound.refusal || (focus.thread && *focus.thread >= bound.launch().threads())) focus.thread.reset();
+    return focus;
+}
+
+Focus focus_of(const Workspace& workspace, const BoundLaunch& bound, render::MapTextures& textures) {
+    const Focus selected = resolve(workspace.selected, bound, textures);
+    if (!workspace.hovered) return selected;
+    const Focus hovered = resolve(*workspace.hovered, bound, textures);
+    const auto block = [&](const Focus& focus) {
+        return focus.thread ? std::optional(bound.launch().block_of(*focus.thread)) : std::nullopt;
+    };
+    // The time line and the tile belong to the selected block, so only a click leaves it.
+    const bool held = workspace.playback.steps_block || requested_view(workspace.document).shows_one_block;
+    return held && block(hovered) != block(selected) ? selected : hovered;
+}
+
+void seek_finding(Workspace& workspace, const BoundLaunch& bound, const Trace& trace, ThreadId thread) {
+    if (!std::exchange(workspace.seek_finding, false) || !workspace.finding) return;
+    const Finding& finding = *workspace.finding;
+    workspace.playback.steps = 0;
+    for (const ThreadAtLine& culprit : finding.culprits) {
+        if (bound.launch().block_of(culprit.thread) != bound.launch().block_of(thread)) continue;
+        workspace.playback.steps =
+            std::max(workspace.playback.steps,
+                     steps_until(bound, trace, culprit.thread, culprit.line, finding.region, finding.element));
+        if (!finding.element) break;
+    }
+}
+
+}  // namespace
+
+Frame make_frame(Workspace& workspace, Session& session, render::Display& display, Actions& actions,
+                 BlockDetail& detail) {
+    const DocumentResult& result = *session.shown();
+    const bool is_current = result.document == workspace.document;
+    Frame frame{.result = result,
+                .display = display,
+                .actions = actions,
+                .playback = workspace.playback,
+                .selected = workspace.selected,
+                .finding = workspace.finding,
+                .colour_by = workspace.colour,
+                .tint_image = workspace.tint_image,
+                .is_current = is_current,
+                .reveals_selection = workspace.reveal_selection && is_current};
+    const BoundLaunch& bound = frame.bound();
+    Playback& playback = workspace.playback;
+    if (frame.result.program) playback.steps_block = false;
+    frame.focus = focus_of(workspace, bound, display.textures());
+    if (playback.blocks) frame.blocks_shown = static_cast<u32>(*playback.blocks);
+    if (playback.blocks && !bound.refusal && requested_view(result.document).follows_playback &&
+        frame.blocks_shown <= bound.launch().grid.count()) {
+        const u32 rank = bound.launch().rank_of(frame.focus.thread.value_or(0));
+        frame.focus = {.thread = (std::max(frame.blocks_shown, 1U) - 1) * bound.launch().block_threads() + rank};
+    }
+    if (!frame.focus.thread) return frame;
+    workspace.focused_thread = *frame.focus.thread;
+
+    const ThreadId thread = *frame.focus.thread;
+    const u32 block = bound.launch().block_of(thread);
+    if (playback.steps_block) frame.blocks_shown = block;
+    const std::shared_ptr<const Replay> replay = session.replay(block);
+    if (!replay) return frame;
+    seek_finding(workspace, bound, replay->trace, thread);
+    size_t steps = replay->trace.steps.size();
+    if (playback.steps_block) steps = std::min(playback.steps, steps);
+    const bool moved = detail.replay != replay || detail.steps != steps;
+
+    if (moved) detail.block = state_after(bound, replay->trace, steps);
+    if (moved || detail.thread != thread) detail.history = history_of(bound, replay->trace, thread, steps);
+    detail.replay = replay;
+    detail.steps = steps;
+    detail.thread = thread;
+    frame.detail = &detail;
+    return frame;
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,132 @@
+// A form for the parameters of the learner's own kernel.
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/inputs/notation.h"
+#include "ui/panels/panels.h"
+
+namespace warplens::ui {
+namespace {
+
+void label(Panel& panel, const std::string& name, const std::string& type, Origin origin) {
+    panel.gap(6);
+    Rect row = panel.row(26);
+    row.cut_right(origin_tag(row, origin) + px(6));
+    const Style style = fitted(mono(15), type + " " + name, row.width());
+    text(text(row.left(), type + " ", mono(style.size, colour::muted)).right(), name, style);
+}
+
+BufferSpec reshaped(BufferSpec buffer, size_t choice) {
+    Shape& shape = buffer.shape;
+    u64 rows = static_cast<u64>(std::sqrt(shape.count));
+    while (rows > 1 && shape.count % rows != 0) --rows;
+    if (choice == 0 || shape.columns == 0) shape.columns = choice == 0 ? 0 : shape.count / std::max<u64>(rows, 1);
+    if (choice == 2 && !is_image(shape)) throw InputError(tr("an image needs bytes, and at most 8,192 a side"));
+    if (choice == 2 || buffer.fill == Fill::picture)
+        buffer = {.shape = shape, .fill = choice == 2 ? Fill::picture : Fill::random};
+    return buffer;
+}
+
+std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const BufferSpec& buffer) {
+    const std::string spec = format_argument(buffer);
+    const size_t equals = spec.find('=');
+    const std::string head = spec.substr(0, equals);
+    const std::string fill_text = equals == std::string::npos ? "none" : spec.substr(equals + 1);
+    const Shape& shape = buffer.shape;
+    std::optional<BufferSpec> changed;
+
+    const std::string size =
+        shape.columns > 0 ? fmt::format("{}x{}", shape.columns, shape.rows()) : std::to_string(shape.count);
+    if (const auto typed = text_box("size:" + name, row.cut_left(px(92)), size)) {
+        const Dim3 extent = parse_dimensions(*typed);
+        changed = buffer;
+        set_extent(changed->shape, extent.y == 1 ? 0 : extent.y, extent.x);
+        if (buffer.fill == Fill::picture && !is_image(changed->shape)) changed->fill = Fill::random;
+    }
+    hint(tr("Elements, or width x height"));
+    row.cut_left(px(4));
+    const size_t current_shape = buffer.fill == Fill::picture ? 2 : (shape.columns > 0 ? 1 : 0);
+    if (const auto choice =
+            dropdown("shape:" + name, row.cut_left(px(82)), {"1D", "2D", phrase("Image")}, current_shape))
+        changed = reshaped(buffer, *choice);
+    row.cut_left(px(4));
+    std::vector<std::string> fills{"none", "zeros", "ones", "iota", "random"};
+    const auto current = static_cast<size_t>(std::ranges::find(fills, fill_text) - fills.begin());
+    if (current == fills.size()) fills.push_back(abridged(fill_text, 13));
+    if (const auto choice = dropdown("fill:" + name, row, fills, current); choice && choice != current) {
+        changed = std::get<BufferSpec>(parse_argument(head + (*choice == 0 ? "" : "=" + fills[*choice])));
+    }
+    return changed;
+}
+
+void parameter_rows(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown,
+                    const Parameter& parameter) {
+    const std::string& name = parameter.name;
+    const Argument& argument = shown.resolved.spec.arguments.at(name);
+    label(panel, name, parameter.type_name, shown.resolved.origins.at(name));
+    try {
+        std::optional<Argument> changed;
+        if (const auto* buffer = std::get_if<BufferSpec>(&argument)) {
+            changed = buffer_row(panel.row(32), name, *buffer);
+        } else if (const auto typed = text_box("value:" + name, panel.row(32), format_argument(argument))) {
+            changed = parse_argument(*typed);
+            if (!parameter.is_pointer) parse_value(parameter.value.value().type, trimmed(*typed));
+        }
+        if (!changed) return;
+        set_argument(document, name, *changed);
+        input_error = {};
+    } catch (const InputError& error) {
+        input_error = name + ": " + error.message + ".";
+    }
+}
+
+}  // namespace
+
+float origin_tag(const Rect& row, Origin origin) {
+    if (origin == Origin::given) return 0;
+    constexpr EnumNames<Origin, 3> tags{{{Origin::program, phrase("from the program")},
+                                         {Origin::guessed_fill, phrase("guessed fill")},
+                                         {Origin::guess, phrase("guess")}}};
+    return text(row.right(), translated(name_in(tags, origin)),
+                {13, origin == Origin::program ? colour::good : colour::amber}, Align::right)
+        .width();
+}
+
+void arguments_form(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown) {
+    const ResolvedLaunch& resolved = shown.resolved;
+    const LessonPtr lesson = document.lesson();
+    if (resolved.origins.empty() && resolved.kernels.empty()) return;
+    if (resolved.kernels.size() > 1) {
+        panel.gap(8);
+        const std::string& current = resolved.spec.code.kernel;
+        const auto index = static_cast<size_t>(
+            std::ranges::find(resolved.kernels, current.substr(0, current.find('<'))) - resolved.kernels.begin());
+        if (const auto choice =
+                dropdown("kernel", panel.row(32), resolved.kernels, std::min(index, resolved.kernels.size() - 1))) {
+            forget_arguments(document);
+            document.kernel = resolved.kernels[*choice];
+        }
+    }
+    for (const Parameter& parameter : shown.bound().parameters) {
+        const bool has_slider =
+            document.numbers.contains(parameter.name) ||
+            (lesson && std::ranges::count(lesson->buffers, parameter.name, &LessonBuffer::name) > 0);
+        if (!has_slider) parameter_rows(panel, document, input_error, shown, parameter);
+    }
+    if (!lesson && std::ranges::any_of(shown.bound().regions, &Region::is_dynamic)) {
+        label(panel, tr("shared bytes"), "", document.shared_bytes ? Origin::given : resolved.launch_origin);
+        const auto typed = text_box("value:shared", panel.row(32), std::to_string(resolved.spec.launch.shared_bytes));
+        try {
+            if (typed) document.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, trimmed(*typed)));
+        } catch (const InputError& error) {
+            input_error = tr("shared bytes: {}.", message_of(error));
+        }
+    }
+    if (lesson || (document.arguments.empty() && document.open_grid && document.open_block && !document.shared_bytes))
+        return;
+    panel.gap(12);
+    if (button("follow the program", panel.row(34), tr("Fill in from the code again"))) forget_arguments(document);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,90 @@
+#include "formats/lesson_library.h"
+#include "ui/panels/panels.h"
+#include "ui/workspace.h"
+
+namespace warplens::ui {
+namespace {
+
+void draw_grade(const Workspace& workspace, const Session& session, Panel& panel) {
+    const Attempt& attempt = workspace.attempt;
+    if (session.is_grading()) {
+        panel.paragraph(tr("Checking…"), note);
+    } else if (!attempt.error.empty()) {
+        const std::string error = attempt.error;
+        panel.paragraph(capitalised(error.substr(0, error.find(":\n"))) + ".", {16, colour::fault});
+    } else if (attempt.grade && attempt.grade->passed()) {
+        panel.paragraph(tr("Passed: all {} launches are right and clean.", attempt.grade->launches),
+                        {17, colour::good});
+    } else if (attempt.grade) {
+        panel.paragraph(tr("Not yet. The picture shows the smallest launch that fails."), {16, colour::amber});
+        panel.paragraph(attempt.grade->reason, body);
+    }
+    panel.gap(8);
+}
+
+void offer_next(Workspace& workspace, const Rect& rect) {
+    const std::vector<LessonPtr>& all = all_lessons();
+    const auto here = std::ranges::find(all, workspace.document.lesson());
+    const auto next = std::find_if(
+        here, all.end(), [&](const LessonPtr& it) { return it->exercise && !workspace.shell.passed.contains(it->id); });
+    if (next != all.end() && button("next exercise", rect, tr("Next exercise"))) open_lesson(workspace, *next);
+}
+
+}  // namespace
+
+void start_grading(Workspace& workspace, Session& session) {
+    if (!workspace.document.is_exercise()) return;
+    workspace.attempt = {.hints_shown = workspace.attempt.hints_shown};
+    session.grade(workspace.document.lesson(), workspace.editor.text);
+}
+
+void collect_grade(Workspace& workspace, Session& session) {
+    try {
+        std::optional<Grade> grade = session.take_grade(workspace.document.lesson());
+        if (!grade) return;
+        if (grade->failure) {
+            Document failing = open_variant(workspace.document.lesson(), 0, workspace.document.hardware);
+            static_cast<Sliders&>(failing) = *grade->failure;
+            failing.edited = workspace.document.edited;
+            workspace.document = failing;
+            select(workspace, opening_selection(failing));
+            workspace.playback = {};
+            workspace.views = {};
+            workspace.tab = grade->finding ? Tab::findings : Tab::memory;
+        } else {
+            workspace.shell.passed.insert(workspace.document.lesson()->id);
+            attempt(workspace.notice, [&] { note_passed(workspace.document.lesson()->id); });
+        }
+        workspace.attempt.grade = std::move(grade);
+    } catch (const std::exception& error) {
+        workspace.attempt.error = message_of(error);
+    }
+}
+
+void exercise_panel(Workspace& workspace, Session& session, const Rect& rect) {
+    Panel panel("exercise", rect, px(18, 10));
+    const LessonPtr lesson = workspace.document.lesson();
+    const Exercise& exercise = lesson->exercise.value();
+    Rect title = panel.row(36);
+    if (button("check", title.cut_right(px(110)).inset(0, px(2)), tr("Check"))) start_grading(workspace, session);
+    hint(tr("Tries your kernel on many sizes and launches (Ctrl+Enter)"));
+    title.cut_right(px(8));
+    size_t& hints = workspace.attempt.hints_shown;
+    if (workspace.attempt.grade && workspace.attempt.grade->passed()) {
+        offer_next(workspace, title.cut_right(px(140)).inset(0, px(2)));
+    } else if (hints < exercise.hints.size() && button("hint", title.cut_right(px(90)).inset(0, px(2)), tr("Hint"))) {
+        ++hints;
+    }
+    const Message name = translated(lesson->title);
+    text(title.left(), name,
+         fitted({18, workspace.shell.passed.contains(lesson->id) ? colour::good : colour::text, Face::strong}, name,
+                title.width() - px(8)));
+    panel.gap(4);
+    panel.paragraph(translated(exercise.task), body);
+    panel.gap(8);
+    draw_grade(workspace, session, panel);
+    for (size_t index = 0; index < std::min(hints, exercise.hints.size()); ++index)
+        panel.paragraph(tr("Hint: {}", translated(exercise.hints[index])), note);
+}
+
+}  // namespace warplens::ui

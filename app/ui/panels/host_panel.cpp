@@ -1,0 +1,62 @@
+// A lesson's host program, whose lines can be left out or turned round.
+#include "ui/panels/panels.h"
+#include "ui/views/parts/host_steps.h"
+#include "ui/widgets/syntax.h"
+
+namespace warplens::ui {
+namespace {
+
+void toggle(std::set<int>& lines, int line) {
+    if (lines.erase(line) == 0) lines.insert(line);
+}
+
+void turn_button(HostEdits& edits, int number, const Rect& rect) {
+    const Contact contact = touch(fmt::format("reverse {}", number), rect);
+    hint(tr("Turn this copy round"));
+    if (contact.hovered) fill(rect, colour::empty, 4);
+    const ImU32 ink = edits.reversed.contains(number) ? colour::amber : colour::muted;
+    arrow(rect.centre() + px(-7, -3.5F), rect.centre() + px(7, -3.5F), ink, 1.2F);
+    arrow(rect.centre() + px(7, 3.5F), rect.centre() + px(-7, 3.5F), ink, 1.2F);
+    if (contact.clicked) toggle(edits.reversed, number);
+}
+
+}  // namespace
+
+void host_panel(const Frame& frame, HostEdits& edits, const Rect& rect) {
+    Panel panel("host", rect, px(16, 10));
+    const Code& host = frame.result.document.variant()->host.value();
+    const ProgramTrace& run = frame.result.program.value();
+
+    const Rect title = panel.row(36);
+    text(title.left(), tr("Host program"), heading);
+    text(title.right(), tr("Click a line to leave it out"), caption, Align::right);
+    const std::vector<std::string> lines = edited_lines(host, {.reversed = edits.reversed});
+    const std::vector<std::vector<Span>> spans = highlight(joined(lines, "\n"));
+    const Style style =
+        fitted(mono(17), std::ranges::max(lines, {}, &std::string::size), panel.rest().width() - px(56));
+    const size_t done = host_steps_done(frame);
+    const int current = frame.playback.blocks && done > 0 ? run.steps[done - 1].call.line : 0;
+    for (int number = 1; std::cmp_less_equal(number, spans.size()); ++number) {
+        Rect row = panel.row(27);
+        const std::string& line = lines[number - 1];
+        const bool faulty = run.has_problem_on(number);
+        const bool left_out = edits.left_out.contains(number);
+        const Rect end = row.cut_right(px(26));
+        if (is_copy(line)) turn_button(edits, number, end);
+        const Contact contact = is_call(line) ? touch(fmt::format("host line {}", number), row) : Contact{};
+        if (contact.clicked) toggle(edits.left_out, number);
+        if (number == current || faulty) fill(row, dimmed(number == current ? colour::accent : colour::fault, 0.2F), 4);
+        if (contact.hovered) outline(row, colour::line);
+        ImVec2 at = text(row.cut_left(px(28)).right() - px(8, 0), std::to_string(number),
+                         mono(13, faulty ? colour::fault : colour::faint), Align::right)
+                        .right() +
+                    px(8, 0);
+        for (const Span& span : spans[number - 1])
+            at = text(at, span.text, mono(style.size, left_out ? colour::faint : span.colour)).right();
+        if (left_out) ui::line(row.left(), at, colour::amber);
+    }
+    panel.gap(8);
+    panel.paragraph(run.origin + ".", {15, run.is_real() ? colour::good : colour::amber});
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/timing_state.h"
+#include "ui/views/parts/frame.h"
+
+namespace warplens::ui {
+
+/// The panels of the window, each in a file of its name. Each takes the part of the Workspace that it may change.
+
+struct Workspace;
+
+void launch_panel(Workspace& workspace, const Session& session, const Rect& rect);
+/// The launch and two sliders, for presenting.
+void launch_strip(Workspace& workspace, const Session& session, const Rect& rect);
+/// The learner's choice, and for what that leaves open, what the result on screen was launched with.
+LaunchConfig launch_in_force(const Document& document, const DocumentResult* shown);
+
+void arguments_form(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown);
+/// Says at the right of a row where its value came from. Returns the width that took.
+float origin_tag(const Rect& row, Origin origin);
+
+/// Without `has_controls` it is only the picture and its words, as for a slide.
+void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect);
+/// How far the emulator has got, and a button to stop it.
+void launch_progress(Session& session, Rect rect, const Message& doing);
+/// The time line under the picture.
+void transport(Frame& frame, Playback& playback, Schedule& schedule, bool presents, Rect rect);
+float transport_height(const Playback& playback, bool presents);
+
+/// Takes the picture's place while a sweep is open. The session must have a result.
+void sweep_panel(Session& session, Document& document, TimingPanelState& timing, const Rect& rect);
+
+void inspector_panel(Frame& frame, const Rect& rect);
+void host_panel(const Frame& frame, HostEdits& edits, const Rect& rect);
+void results_panel(Workspace& workspace, Session& session, Frame& frame, const Rect& rect);
+
+void exercise_panel(Workspace& workspace, Session& session, const Rect& rect);
+void start_grading(Workspace& workspace, Session& session);
+/// Takes a finished grade: notes a pass, or opens the launch that failed.
+void collect_grade(Workspace& workspace, Session& session);
+
+}  // namespace warplens::ui

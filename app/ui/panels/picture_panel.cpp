@@ -1,0 +1,102 @@
+#include <cmath>
+
+#include "ui/panels/panels.h"
+#include "ui/panels/tabs/tabs.h"
+#include "ui/widgets/transcript.h"
+#include "ui/workspace.h"
+
+namespace warplens::ui {
+namespace {
+
+Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
+    constexpr double notch = 1.3;
+    Gesture gesture{.pivot = area.centre()};
+
+    const auto pressed = [&](const char* id, Icon icon, const char* tip, ImGuiKey key) {
+        return (buttons.width() > 1 && icon_button(id, buttons.cut_left(buttons.height()), icon, translated(tip))) ||
+               key_pressed(key, true);
+    };
+    if (pressed("zoom out", Icon::minus, phrase("Zoom out (-, or the wheel)"), ImGuiKey_Minus)) gesture.zoom = 0.5;
+    if (pressed("zoom in", Icon::plus, phrase("Zoom in (+, or the wheel). Drag to move"), ImGuiKey_Equal))
+        gesture.zoom = 2;
+    if (pressed("zoom to fit", Icon::fit, phrase("Show everything (0)"), ImGuiKey_0)) view.show_everything();
+
+    ImGui::SetNextItemAllowOverlap();
+    const Contact contact = touch("view", area);
+    gesture.hovered = contact.hovered;
+    if (contact.held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(5))) gesture.drag = ImGui::GetIO().MouseDelta;
+    if (contact.hovered && ImGui::GetIO().MouseWheel != 0) {
+        gesture.zoom = std::pow(notch, ImGui::GetIO().MouseWheel);
+        gesture.pivot = ImGui::GetMousePos();
+    }
+    return gesture;
+}
+
+void draw_footer(const Footer& footer, Rect captions, Rect strip) {
+    text(captions.left(), footer.caption, fitted(body, footer.caption, captions.width()));
+    std::string words;
+    for (const LegendEntry& entry : footer.legend) words += entry.label;
+    const Style style = fitted(caption, words, strip.width() - px(48) * static_cast<float>(footer.legend.size()));
+    for (const LegendEntry& entry : footer.legend) {
+        draw_cell(Rect::at(strip.cut_left(px(28)).left() - px(0, 10), px(20, 20)), entry.look, entry.colour);
+        strip.cut_left(text(strip.left(), entry.label, style).width() + px(20));
+    }
+}
+
+void headline(Session& session, const Frame& frame, const Document& document, const Rect& rect) {
+    const std::string error = session.error();
+    std::string words = sentence_for(frame.result);
+    Style style{22, frame.bound().refusal ? colour::fault : colour::text};
+    if (!error.empty()) {
+        words = tr("{}. The last picture stays up.", error.substr(0, std::min(error.find(":\n"), error.find('\n'))));
+        if (!words.starts_with(document.original().file_name)) words = capitalised(words);
+        style.colour = colour::fault;
+    }
+    if (session.is_slow()) {
+        launch_progress(session, rect, tr("Running the new launch"));
+        return;
+    }
+    sentence(rect, words, style);
+}
+
+}  // namespace
+
+void launch_progress(Session& session, Rect rect, const Message& doing) {
+    if (progress_bar(rect, doing, session.launcher().progress())) session.cancel();
+}
+
+void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect) {
+    const Panel panel("picture", rect, px(24, 12));
+    Rect area = panel.rest();
+    headline(session, frame, workspace.document, area.cut_top(px(48)));
+    if (has_controls) {
+        const bool presents = workspace.shell.presents;
+        transport(frame, workspace.playback, workspace.document.schedule, presents,
+                  area.cut_bottom(transport_height(workspace.playback, presents)));
+    }
+    Rect strip = area.cut_bottom(px(40)).inset(0, px(5));
+    const Rect captions = area.cut_bottom(px(24));
+    const bool has_shared = std::ranges::count(frame.bound().regions, Space::shared, &Region::space) > 0;
+    if (has_shared && frame.result.document.is_users())
+        shared_tab(frame, area.cut_bottom(std::min(area.height() * 0.36F, shared_height(frame))).inset(-px(22), 0));
+
+    transcript::enter_panel("picture");
+    View& view = workspace.views.for_frame(frame);
+    const bool has_zoom_buttons = has_controls && requested_view(frame.result.document).zooms;
+    const Gesture gesture = read_gesture(view, area, strip.cut_right(has_zoom_buttons ? 3 * strip.height() : 0));
+    Footer footer = view.draw(frame, area, gesture);
+    workspace.shows_image = is_image(main_shape(frame.result).value_or(Shape{}));
+
+    const auto found = [&](FindingKind kind) { return find_kind(frame.result.report.findings, kind) != nullptr; };
+    if (frame.result.maps.backend == BackendKind::gpu &&
+        (found(FindingKind::race) || found(FindingKind::uninitialized_read))) {
+        footer.caption =
+            tr("The results are the GPU's, and the steps are the emulator's. With this bug they may differ, or even be "
+               "right.");
+    }
+    if (frame.bound().refusal && !frame.result.program) footer = {.caption = frame.bound().refusal->fix};
+    if (frame.reveals_selection) workspace.reveal_selection = false;
+    draw_footer(footer, captions, strip);
+}
+
+}  // namespace warplens::ui

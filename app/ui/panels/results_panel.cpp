@@ -1,0 +1,65 @@
+#include <fmt/format.h>
+
+#include "ui/panels/panels.h"
+#include "ui/panels/tabs/tabs.h"
+#include "ui/widgets/transcript.h"
+#include "ui/workspace.h"
+
+namespace warplens::ui {
+
+namespace {
+
+bool teaches_the_device(const Document& document) {
+    return !document.is_users() &&
+           std::ranges::count(document.lesson()->steps, std::optional(Tab::device), &LessonStep::tab) > 0;
+}
+
+}  // namespace
+
+void results_panel(Workspace& workspace, Session& session, Frame& frame, const Rect& rect) {
+    fill(rect, colour::panel, 9);
+    transcript::enter_panel("results");
+    Rect area = rect.inset(0, px(6));
+    Rect bar = area.cut_top(px(40)).inset(px(24), 0);
+    const RunResult& result = frame.result;
+
+    const auto offer = [&](Tab which, const char* id, const Message& label, ImU32 ink = 0) {
+        if (tab(id, bar, label, workspace.tab == which, rect.width() < px(960) ? 15 : 17, ink)) workspace.tab = which;
+    };
+    const ImU32 alarm = has_error(result.report.findings) ? colour::fault : colour::amber;
+    const bool complete = result.report.is_complete();
+    const std::string count =
+        complete || !result.report.findings.empty() ? std::to_string(result.report.findings.size()) : "…";
+    offer(Tab::timing, "tab:timing", tr("Timing"));
+    offer(Tab::findings, "tab:findings", tr("Findings ({})", count), result.report.findings.empty() ? 0 : alarm);
+    offer(Tab::memory, "tab:memory", tr("Memory"));
+    offer(Tab::shared, "tab:shared", tr("Shared"));
+    const size_t printed = result.report.output.size();
+    offer(Tab::output, "tab:output", printed == 0 ? tr("Output") : tr("Output ({})", grouped(printed)));
+
+    if (workspace.tab == Tab::device || teaches_the_device(frame.result.document) || rect.width() > px(1020))
+        offer(Tab::device, "tab:device", tr("Device"));
+    TimingPanelState& timing = workspace.timing;
+    if (workspace.tab == Tab::timing && !sweeps_for(frame.result.document, frame.result.resolved).empty()) {
+        if (button("sweeps", bar.cut_right(px(100)).inset(0, px(5)), tr("Sweeps")))
+            timing.wishes.sweeps = !timing.wishes.sweeps;
+        hint(tr("Times many launches, to find the fastest and say why"));
+        bar.cut_right(px(8));
+    }
+    if (workspace.tab == Tab::timing && filling_the_gpu(frame.result.document)) {
+        if (const auto size =
+                segmented("time", bar.cut_right(std::min(px(226), bar.width() + px(12))).inset(0, px(5)),
+                          {phrase("This launch"), phrase("Fill the GPU")}, timing.wishes.launch.large ? 1 : 0))
+            timing.wishes.launch.large = *size == 1;
+    }
+    switch (workspace.tab) {
+    case Tab::timing: timing_tab(session, timing, area); break;
+    case Tab::findings: findings_tab(session, frame, area); break;
+    case Tab::memory: memory_tab(frame, workspace.memory_row, area); break;
+    case Tab::shared: shared_tab(frame, area); break;
+    case Tab::output: output_tab(frame, area); break;
+    case Tab::device: device_tab(session, area); break;
+    }
+}
+
+}  // namespace warplens::ui

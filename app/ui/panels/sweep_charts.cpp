@@ -1,0 +1,211 @@
+#include "ui/panels/sweep_charts.h"
+
+#include <cmath>
+
+#include "base/text.h"
+#include "timing/explain.h"
+#include "ui/widgets/plot.h"
+
+namespace warplens::ui {
+namespace {
+
+using Reading = std::function<double(const SweepPoint&)>;
+
+struct Curve {
+    std::string label;
+    ImU32 ink = 0;
+    std::vector<double> xs;
+    std::vector<double> ys;
+};
+
+Curve curve_of(const Sweep& sweep, std::string label, ImU32 ink, const Reading& read) {
+    Curve curve{std::move(label), ink};
+    for (const SweepPoint& point : sweep.points) {
+        curve.xs.push_back(static_cast<double>(point.x));
+        curve.ys.push_back(point.counts() ? read(point) : NAN);
+    }
+    return curve;
+}
+
+std::string short_number(double value) {
+    const auto number = static_cast<u64>(value);
+    if (number % (1U << 20) == 0) return fmt::format("{}M", number >> 20);
+    return number >= 4096 && number % 1024 == 0 ? fmt::format("{}K", number >> 10) : std::to_string(number);
+}
+
+Axis count_axis(const Sweep& sweep) {
+    Axis axis{static_cast<double>(sweep.points.front().x) / 1.25,
+              static_cast<double>(sweep.points.back().x) * 1.25,
+              true,
+              {},
+              short_number};
+    for (const SweepPoint& point : sweep.points) axis.ticks.push_back(static_cast<double>(point.x));
+    return axis;
+}
+
+Axis rate_axis(double highest) {
+    const double unit = std::pow(10.0, std::floor(std::log10(highest / 2)));
+    const double step = highest / unit > 8 ? 2 * unit : unit;
+    Axis axis{0, highest * 1.12, false, {}, [](double rate) {
+                  return rate < 10 ? fmt::format("{:g}", rate) : grouped(static_cast<u64>(rate));
+              }};
+    for (int tick = 0; tick * step < axis.highest; ++tick) axis.ticks.push_back(tick * step);
+    return axis;
+}
+
+void draw_legend(const std::vector<Curve>& curves, const Message& unit, Rect row) {
+    row.cut_left(text(row.left(), unit, caption).width() + px(28));
+    std::string all;
+    for (const Curve& curve : curves) all += curve.label;
+    const Style style = fitted({15}, all, row.width() - px(44) * static_cast<float>(curves.size()));
+    for (const Curve& curve : curves) {
+        line(row.left(), row.left() + px(18, 0), curve.ink, 3);
+        row.cut_left(text(row.left() + px(24, 0), curve.label, style).width() + px(44));
+    }
+}
+
+std::vector<Curve> size_curves(const Sweep& sweep) {
+    std::vector<Curve> curves{curve_of(sweep, tr("Kernel"), colour::accent, &SweepPoint::seconds),
+                              curve_of(sweep, tr("With copies"), colour::pink,
+                                       [](const SweepPoint& it) { return it.timing.gpu->with_copies(); })};
+    const Timing& first = sweep.points.front().timing;
+    if (!first.cpu) return curves;
+    const auto cpu = [](const std::optional<Measurement>& time) { return time ? time->median : NAN; };
+    curves.push_back(curve_of(sweep, tr("CPU, {}", counted(1, "core")), colour::amber,
+                              [&](const SweepPoint& it) { return cpu(it.timing.cpu); }));
+    curves.push_back(curve_of(sweep, tr("CPU, {}", counted(first.cores, "core")), colour::good,
+                              [&](const SweepPoint& it) { return cpu(it.timing.cpu_all_cores); }));
+    return curves;
+}
+
+void mark_crossovers(const Plot& plot, const Sweep& sweep, const Axis& y) {
+    float top = plot.area().min.y + px(16);
+    for (const auto& [with_copies, all_cores] : {std::pair{false, false}, {true, false}, {false, true}}) {
+        const std::optional<double> from = gpu_wins_from(sweep, with_copies, all_cores);
+        if (!from || *from <= static_cast<double>(sweep.points.front().x) * 1.01) continue;
+        const float x = plot.at(*from, y.lowest).x;
+        const ImU32 ink = with_copies ? colour::pink : (all_cores ? colour::good : colour::accent);
+        const bool on_left = x > plot.area().centre().x;
+        line({x, top - px(8)}, {x, plot.area().max.y}, dimmed(ink, 0.7F), 1);
+        text({x + px(on_left ? -8 : 8), top},
+             with_copies ? tr("with copies, beats one core")
+                         : (all_cores ? tr("the kernel beats all cores") : tr("the kernel beats one core")),
+             {15, ink}, on_left ? Align::right : Align::left);
+        top += px(24);
+    }
+}
+
+ChartContact line_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect) {
+    const bool by_size = sweep.kind == SweepKind::size;
+    const Reading rate = [](const SweepPoint& it) { return it.timing.gpu->kernel.gigabytes_per_second(); };
+    std::vector<Curve> curves = size_curves(sweep);
+    if (!by_size) {
+        curves = {curve_of(sweep, tr("Kernel"), colour::accent, rate),
+                  curve_of(sweep, tr("This GPU's copy speed"), colour::amber,
+                           [](const SweepPoint& it) { return it.timing.gpu->copy_bandwidth; })};
+    }
+    if (pinned != nullptr)
+        curves.push_back(curve_of(*pinned, tr("Pinned: {}", pinned->points[0].spec.code.file_name), colour::muted,
+                                  by_size ? &SweepPoint::seconds : rate));
+    double lowest = HUGE_VAL;
+    double highest = 0;
+    for (const Curve& curve : curves) {
+        for (const double value : curve.ys) {
+            lowest = std::fmin(lowest, value);
+            highest = std::fmax(highest, value);
+        }
+    }
+    if (highest <= 0) return {};
+    draw_legend(curves, by_size ? tr("Time") : "GB/s", rect.cut_top(px(32)));
+    constexpr EnumNames<SweepKind, 3> axis_titles{{{SweepKind::block, phrase("Threads per block")},
+                                                   {SweepKind::grid, phrase("Blocks")},
+                                                   {SweepKind::size, phrase("Elements")}}};
+    text(rect.cut_bottom(px(22)).centre() + px(33, 0), translated(name_in(axis_titles, sweep.kind)), caption,
+         Align::centre);
+    const Axis y = by_size ? time_axis(lowest, highest) : rate_axis(highest);
+    std::vector<Rect> columns;
+    {
+        const Plot plot("##sweep", rect, count_axis(sweep), y);
+        if (by_size) mark_crossovers(plot, sweep, y);
+        for (size_t index = curves.size(); index-- > 0;)
+            plot.curve(curves[index].xs, curves[index].ys, curves[index].ink, !by_size && index == 1 ? 0 : 4.5F);
+        for (size_t index = 0; index < sweep.points.size(); ++index) {
+            const SweepPoint& point = sweep.points[index];
+            const ImVec2 place = plot.at(curves[0].xs[index], point.counts() ? curves[0].ys[index] : y.lowest);
+            columns.push_back({{place.x - px(16), plot.area().min.y}, {place.x + px(16), plot.area().max.y}});
+            if (&point == marked) ImGui::GetWindowDrawList()->AddCircle(place, px(11), colour::text, 0, px(2));
+            if (index < sweep.done && !point.counts()) text(place - px(0, 14), "×", {20, colour::fault}, Align::centre);
+        }
+    }
+    ChartContact contact;
+    for (size_t index = 0; index < sweep.done; ++index) {
+        const Contact touched = touch(fmt::format("point {}", sweep.points[index].x), columns[index]);
+        if (touched.hovered) contact = {&sweep.points[index], touched.clicked};
+    }
+    return contact;
+}
+
+void draw_shape(const SweepPoint& point, const Sweep* pinned, double best, const Rect& cell) {
+    const auto speed = static_cast<float>(point.counts() ? best / point.seconds() : 0);
+    fill(cell, point.counts() ? dimmed(colour::accent, 0.08F + 0.92F * speed * speed) : colour::empty, 5);
+    if (!point.counts()) {
+        if (!point.timing.no_gpu_time.empty() || point.timing.gpu)
+            text(cell.centre(), "×", {20, colour::fault}, Align::centre);
+        return;
+    }
+    const ImU32 ink = speed > 0.72F ? colour::ink : colour::text;
+    const std::string time = format_seconds(point.seconds());
+    const SweepPoint* before = nullptr;
+    for (size_t index = 0; pinned != nullptr && index < pinned->points.size(); ++index) {
+        const SweepPoint& other = pinned->points[index];
+        if (other.x == point.x && other.y == point.y && other.counts()) before = &other;
+    }
+    text(cell.centre() - px(0, before != nullptr ? 9 : 0), time, fitted({16, ink}, time, cell.width() - px(8)),
+         Align::centre);
+    if (before != nullptr)
+        text(cell.centre() + px(0, 11), fmt::format("{:.2f}×", point.seconds() / before->seconds()), {13, ink},
+             Align::centre);
+}
+
+ChartContact heat_map(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect) {
+    const SweepPoint* best = fastest(sweep);
+    text(rect.cut_top(px(30)).left(),
+         pinned != nullptr ? tr("Brighter is faster. Under each time is its ratio to the pinned run's.")
+                           : tr("Brighter is faster."),
+         caption);
+    text(rect.cut_bottom(px(22)).centre() + px(48, 0), "blockDim.x", mono(14, colour::muted), Align::centre);
+    const Rect below = rect.cut_bottom(px(24));
+    const Rect beside = rect.cut_left(px(124));
+    text(beside.left(), "blockDim.y", mono(14, colour::muted));
+    const int columns = std::bit_width(std::ranges::max(sweep.points, {}, &SweepPoint::x).x);
+    const int rows = std::bit_width(sweep.points.back().y);
+    const ImVec2 pitch = rect.size() / ImVec2(static_cast<float>(columns), static_cast<float>(rows));
+    const auto cell_at = [&](int column, int row) {
+        return Rect::at(rect.min + pitch * ImVec2(static_cast<float>(column), static_cast<float>(row)), pitch)
+            .inset(px(2));
+    };
+    for (int column = 0; column < columns; ++column)
+        text({cell_at(column, 0).centre().x, below.centre().y}, std::to_string(1 << column), mono(14, colour::muted),
+             Align::centre);
+    for (int row = 0; row < rows; ++row)
+        text(cell_at(0, row).left() - px(8, 0), std::to_string(1 << row), mono(14, colour::muted), Align::right);
+    ChartContact contact;
+    for (size_t index = 0; index < sweep.points.size(); ++index) {
+        const SweepPoint& point = sweep.points[index];
+        const Rect cell = cell_at(std::countr_zero(point.x), std::countr_zero(point.y));
+        draw_shape(point, pinned, best != nullptr ? best->seconds() : 0, cell);
+        if (&point == marked) outline(cell.inset(-px(1)), colour::text, 2.5F, 6);
+        const Contact touched = touch(fmt::format("point {}x{}", point.x, point.y), cell);
+        if (touched.hovered && index < sweep.done) contact = {&point, touched.clicked};
+    }
+    return contact;
+}
+
+}  // namespace
+
+ChartContact sweep_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect) {
+    const auto chart = sweep.kind == SweepKind::shape ? heat_map : line_chart;
+    return chart(sweep, pinned, marked, rect);
+}
+
+}  // namespace warplens::ui

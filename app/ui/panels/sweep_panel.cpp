@@ -1,0 +1,111 @@
+// Takes the picture's place while a sweep is open.
+#include "timing/explain.h"
+#include "ui/panels/panels.h"
+#include "ui/panels/sweep_charts.h"
+
+namespace warplens::ui {
+namespace {
+
+void draw_bar(Session& session, TimingPanelState& timing, Rect bar) {
+    constexpr EnumNames<SweepKind, 4> titles{{{SweepKind::block, phrase("Block size")},
+                                              {SweepKind::shape, phrase("Block shape")},
+                                              {SweepKind::grid, phrase("Grid size")},
+                                              {SweepKind::size, phrase("Problem size")}}};
+
+    const Sweep* sweep = session.sweeps().sweep();
+    if (button("close sweeps", bar.cut_right(px(170)).inset(0, px(4)), tr("Back to the picture")))
+        timing.wishes.sweeps = false;
+    bar.cut_right(px(8));
+    if (button("pin sweep", bar.cut_right(px(100)).inset(0, px(4)), timing.pinned_sweep ? tr("Unpin") : tr("Pin")))
+        timing.pinned_sweep = timing.pinned_sweep || sweep == nullptr ? nullptr : std::make_shared<Sweep>(*sweep);
+    hint(tr("Keeps this run in the chart, to compare it with the next"));
+    for (const SweepKind kind : sweeps_for(session.shown()->document, session.shown()->resolved)) {
+        if (tab(fmt::format("sweep:{}", name_in(sweep_names, kind)), bar, translated(name_in(titles, kind)),
+                kind == timing.wishes.sweep_kind, 17))
+            timing.wishes.sweep_kind = kind;
+    }
+}
+
+void draw_refusal(Session& session, Document& document, TimingPanelState& timing, Panel& panel) {
+    panel.gap(16);
+    panel.paragraph(capitalised(session.sweeps().error()) + ".", {19});
+
+    if (session.launcher().has_gpu() || !filling_the_gpu(document) || !document.variant()->is_recorded ||
+        !document.variant()->overrides.expects.empty())
+        return;
+    panel.gap(8);
+    panel.paragraph(tr("The lessons' sound kernels were recorded with a warm L2 and their opening numbers."), note);
+    panel.gap(12);
+    if (!button("use recorded", panel.row(36).cut_left(px(300)), tr("Use a recorded launch"))) return;
+    document = open_variant(document.lesson(), std::get<LessonSource>(document.source).variant, document.hardware);
+    set_block(document, recorded_blocks(document).front());
+    timing.wishes.launch.cache = CacheState::warm;
+}
+
+void draw_details(const Sweep& sweep, const SweepPoint& point, Rect rect) {
+    std::vector<std::string> facts{name_of(sweep, point)};
+    if (point.counts()) {
+        const GpuTimes& times = *point.timing.gpu;
+        facts.insert(facts.end(), {format_seconds(point.seconds()) + " " + spread_of(times.kernel),
+                                   tr("{:.0f}% of copy speed", 100 * times.share_of_copy()),
+                                   tr("{:.0f}% occupancy", 100 * times.occupancy.share())});
+    }
+    const std::string line = joined(facts, " · ");
+    text(rect.cut_top(px(28)).left(), line, fitted({17, colour::text, Face::strong}, line, rect.width()));
+    paragraph(rect.min, rect.width(), explain(sweep, point), note);
+}
+
+}  // namespace
+
+void sweep_panel(Session& session, Document& document, TimingPanelState& timing, const Rect& rect) {
+    Panel panel("sweep", rect, px(24, 10));
+    SweepSession& sweeps = session.sweeps();
+
+    draw_bar(session, timing, panel.row(42));
+    const Sweep* sweep = sweeps.sweep();
+    if (sweep == nullptr) {
+        if (!sweeps.error().empty()) draw_refusal(session, document, timing, panel);
+        return;
+    }
+    Rect headline = panel.row(48);
+    const std::string progress = tr("Timed {} of {} launches", sweep->done, sweep->points.size());
+    if (sweeps.is_running()) {
+        if (progress_bar(headline, progress,
+                         static_cast<double>(sweep->done) / static_cast<double>(sweep->points.size())))
+            sweeps.cancel();
+    } else if (sweep->done < sweep->points.size()) {
+        if (button("sweep again", headline.cut_right(px(130)).inset(0, px(8)), tr("Start again"))) {
+            sweeps.forget();
+            return;
+        }
+        text(headline.left(), progress, {18, colour::muted});
+    } else {
+        sentence(headline, conclusion(*sweep), {21});
+    }
+    Rect about = panel.row(24);
+    const bool recorded = !sweep->recorded_on.empty();
+    about.cut_right(text(about.right(), recorded ? capitalised(sweep->recorded_on) : Message(sweep->device),
+                         {15, recorded ? colour::amber : colour::good}, Align::right)
+                        .width() +
+                    px(12));
+    const std::string title = sweep->title + " · " + describe(sweep->request.cache);
+    text(about.left(), title, fitted(caption, title, about.width()));
+
+    Rect area = panel.rest();
+    const Rect details = area.cut_bottom(px(80));
+    const auto in_force =
+        static_cast<size_t>(std::ranges::find(sweeps.documents(), document) - sweeps.documents().begin());
+    const SweepPoint* marked = in_force < sweep->done ? &sweep->points[in_force] : nullptr;
+    const bool comparable = timing.pinned_sweep && timing.pinned_sweep->kind == sweep->kind;
+    const ChartContact contact =
+        sweep_chart(*sweep, comparable ? timing.pinned_sweep.get() : nullptr, marked, area.inset(0, px(4)));
+    if (contact.clicked) document = sweeps.documents().at(contact.hovered - sweep->points.data());
+    if (const SweepPoint* point = contact.hovered != nullptr ? contact.hovered : marked) {
+        draw_details(*sweep, *point, details);
+    } else {
+        text(details.left() - px(0, 24),
+             tr("Point at a launch to see why it takes that long. Click it to set the sliders."), note);
+    }
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,54 @@
+#include "ui/panels/tabs/tabs.h"
+
+namespace warplens::ui {
+
+void device_tab(const Session& session, const Rect& rect) {
+    const Launcher& launcher = session.launcher();
+    const gpu::Device& device = device_to_describe(launcher);
+    Panel panel("device", rect, px(24, 8));
+    if (device.name.empty()) {
+        panel.paragraph(tr("There is no GPU to describe: {}.", launcher.gpu_lack()), note);
+        return;
+    }
+    const Rect name = text(panel.row(30).left(), device.name, heading);
+    if (!launcher.has_gpu())
+        text(name.right() + px(14, 0), tr("from the recordings: there is no GPU here"), {15, colour::amber});
+    const std::array<std::pair<std::string, std::string>, 8> limits{
+        {{tr("Compute capability"), fmt::format("{}.{}", device.major, device.minor)},
+         {tr("SMs"), grouped(device.multiprocessors)},
+         {tr("Threads an SM"), grouped(device.threads_an_sm)},
+         {tr("Blocks an SM"), grouped(device.blocks_an_sm)},
+         {tr("Registers an SM"), grouped(device.registers_an_sm)},
+         {tr("Shared memory an SM"), fmt::format("{} KiB", device.shared_an_sm >> 10)},
+         {tr("L2 cache"), format_bytes(device.l2_bytes)},
+         {tr("Global memory"), format_bytes(device.memory_bytes)}}};
+    const size_t across = rect.width() > px(860) ? 4 : 2;
+    Rect row;
+    for (size_t index = 0; index < limits.size(); ++index) {
+        if (index % across == 0) row = panel.row(26);
+        Rect cell = row.cut_left(panel.rest().width() / static_cast<float>(across));
+        cell.cut_right(px(20));
+        cell.cut_right(text(cell.right(), limits.at(index).second, body, Align::right).width() + px(6));
+        text(cell.left(), limits.at(index).first, fitted(caption, limits.at(index).first, cell.width()));
+    }
+    panel.gap(8);
+    if (const auto& timed = session.timed(); timed && timed->gpu()) {
+        const Occupancy& needs = timed->gpu()->occupancy;
+        panel.paragraph(tr("This kernel takes {} a thread, and {} of shared memory a block.",
+                           counted(needs.registers, "register"), format_bytes(needs.shared_bytes)),
+                        body);
+    }
+    panel.paragraph(tr("nvcc -arch=sm_{0}{1} makes machine code for this generation, and PTX that the driver can "
+                       "compile for any later one. Older GPUs can run neither.",
+                       device.major, device.minor),
+                    note);
+    panel.gap(6);
+    panel.paragraph(tr("A program uses device 0 until it calls cudaSetDevice. cudaGetDeviceCount says how many there "
+                       "are, and CUDA_VISIBLE_DEVICES hides or reorders them, for warplens too."),
+                    note);
+    static const std::vector<std::string> names = gpu::device_names();
+    for (size_t index = 0; index < names.size(); ++index)
+        panel.paragraph(tr("Device {}: {}", index, names[index]), body);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include "ui/panels/tabs/tabs.h"
+
+namespace warplens::ui {
+namespace {
+
+void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t index) {
+    const bool is_error = finding.severity == Severity::error;
+    const ImU32 ink = is_error ? colour::fault : colour::amber;
+    const float width = panel.rest().width() - px(16);
+    const float height =
+        px(28) + text_size(finding.message, body, width).y + text_size(finding.fix, caption, width).y + px(6);
+    const Rect card = Rect::at(panel.rest().min, {panel.rest().width(), height});
+    const Contact contact = touch(fmt::format("finding {}", index), card);
+    const bool chosen = frame.finding && frame.finding->message == finding.message;
+    if (contact.hovered || chosen) fill(card, chosen ? dimmed(ink, 0.13F) : colour::empty, 6);
+    fill(Rect(card).cut_left(px(4)), ink, 2);
+    if (contact.clicked) frame.actions.go_to(finding, frame.bound());
+
+    std::vector<std::string> facts;
+    if (!is_error) facts.push_back(tr("warning"));
+    if (finding.line() > 0) facts.push_back(tr("line {}", finding.line()));
+    const bool of_elements = finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
+    if (finding.kind != FindingKind::invalid_launch)
+        facts.push_back(counted(finding.count, of_elements ? "element" : (finding.element ? "access" : "thread")));
+    const Rect title = text(panel.row(28).left() + px(16, 0), title_of(finding.kind), {16, ink, Face::strong});
+    text(title.right() + px(14, 0), joined(facts, " · "), caption);
+    panel.paragraph(finding.message, body, 16);
+    panel.paragraph(finding.fix, caption, 16);
+    panel.gap(14);
+}
+
+}  // namespace
+
+void findings_tab(Session& session, Frame& frame, const Rect& rect) {
+    Panel panel("findings", rect, px(24, 10));
+    const RunResult& result = frame.result;
+    if (!session.error().empty()) {
+        panel.paragraph(session.error(), mono(15, colour::fault));
+        return;
+    }
+    for (size_t index = 0; index < result.report.findings.size(); ++index)
+        draw_finding(frame, panel, result.report.findings[index], index);
+    if (!result.report.is_checked && session.is_checking()) {
+        launch_progress(session, panel.row(36), tr("Checking for races, uninitialised reads and barriers"));
+    } else if (!result.report.is_checked) {
+        panel.paragraph(tr("Still checking for races, uninitialised reads and barriers…"), note);
+    } else if (!result.report.unchecked.empty()) {
+        panel.paragraph(tr("The check is partial: {}.", result.report.unchecked), {16, colour::amber});
+    } else if (result.report.findings.empty()) {
+        panel.paragraph(tr("No problems found in this launch."), {17, colour::good});
+        panel.paragraph(tr("Checked: bounds, alignment, races, uninitialised reads, barriers, endless loops, "
+                           "assertions and unwritten output{}.",
+                           frame.bound().spec.reference ? tr(", and the values against a reference") : ""),
+                        note);
+    }
+    const bool rewrites =
+        std::ranges::any_of(result.maps.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; });
+    if (result.report.is_checked && rewrites && find_kind(result.report.findings, FindingKind::race) == nullptr) {
+        panel.paragraph(tr("Some elements are written more than once. That is no race here: the writes store one "
+                           "value, are atomic, "
+                           "or come in a sure order."),
+                        note);
+    }
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "ui/panels/panels.h"
+
+namespace warplens::ui {
+namespace {
+
+enum class Command : u8 { none, first, back, toggle, forward, last };
+
+Command read_command(Rect& bar, bool playing) {
+    Command command = Command::none;
+    const auto offer = [&](Command which, const char* id, Icon icon, const char* tip, ImGuiKey key) {
+        const bool keyed = key_pressed(key, which != Command::toggle);
+        if (icon_button(id, bar.cut_left(px(34)), icon, translated(tip)) || keyed) command = which;
+    };
+    offer(Command::first, "first", Icon::first, phrase("To the start (Home)"), ImGuiKey_Home);
+    offer(Command::back, "back", Icon::back, phrase("One step back (Left)"), ImGuiKey_LeftArrow);
+    offer(Command::toggle, "play", playing ? Icon::pause : Icon::play,
+          playing ? phrase("Pause (Space)") : phrase("Play (Space)"), ImGuiKey_Space);
+    offer(Command::forward, "forward", Icon::forward, phrase("One step on (Right)"), ImGuiKey_RightArrow);
+    offer(Command::last, "last", Icon::last, phrase("To the end (End)"), ImGuiKey_End);
+    return command;
+}
+
+/// After an idle wait, ImGui's frame time is the length of that wait.
+double elapsed() {
+    return std::min(ImGui::GetIO().DeltaTime, 0.1F);
+}
+
+void drive_launch(Playback& playback, Command command, std::optional<float> scrubbed, double total) {
+    const double longest_seconds = 6;
+    const double blocks_a_second = std::max(1.25, total / longest_seconds);
+    double blocks = std::min(playback.blocks.value_or(total), total);
+    if (playback.playing) blocks += elapsed() * playback.speed * blocks_a_second;
+    if (command == Command::first || (command == Command::toggle && blocks >= total)) blocks = 0;
+    if (command == Command::back) blocks = std::max(std::floor(blocks) - 1, 0.0);
+    if (command == Command::forward) blocks = std::floor(blocks) + 1;
+    if (command == Command::last) blocks = total;
+    if (scrubbed) blocks = std::round(*scrubbed * total);
+    playback.playing =
+        blocks < total &&
+        (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
+    playback.blocks = blocks < total ? std::optional(blocks) : std::nullopt;
+}
+
+void drive_block(Playback& playback, Command command, std::optional<float> scrubbed, const Trace& trace) {
+    constexpr double steps_a_second = 2;
+    const size_t total = trace.steps.size();
+    size_t& steps = playback.steps;
+    steps = std::min(steps, total);
+    if (playback.playing) playback.owed += elapsed() * playback.speed * steps_a_second;
+    for (; playback.owed >= 1; --playback.owed) steps = next_pause(trace, steps, playback.step_by, true);
+    if (command == Command::first || (command == Command::toggle && steps == total)) steps = 0;
+    if (command == Command::back || command == Command::forward)
+        steps = next_pause(trace, steps, playback.step_by, command == Command::forward);
+    if (command == Command::last) steps = total;
+    if (scrubbed) steps = static_cast<size_t>(std::lround(*scrubbed * static_cast<double>(total)));
+    playback.playing =
+        steps < total &&
+        (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
+}
+
+std::string block_status(const BlockDetail& detail) {
+    const Step* step = detail.last_step();
+    if (step == nullptr) return tr("not started");
+    if (detail.steps == detail.trace().steps.size())
+        return detail.trace().truncated ? tr("replay limit reached") : tr("block finished");
+    return step->kind == StepKind::barrier_release ? tr("barrier released")
+                                                   : tr("warp {} · line {}", step->at.warp, step->at.line);
+}
+
+void stepping_options(Playback& playback, Schedule& schedule, Rect bar) {
+    const auto label = [&](const Message& words) { bar.cut_left(text(bar.left(), words, caption).width() + px(10)); };
+    const float unit = std::min(px(1), (bar.width() - px(290)) / 600);
+
+    label(tr("Step by"));
+    if (const auto by =
+            segmented("step by", bar.cut_left(220 * unit), {phrase("Line"), phrase("Access"), phrase("Barrier")},
+                      static_cast<size_t>(playback.step_by))) {
+        playback.step_by = static_cast<StepBy>(*by);
+    }
+    bar.cut_left(px(20));
+    label(tr("Speed"));
+    constexpr std::array speeds{0.5, 1.0, 4.0, 16.0};
+    const auto current = static_cast<size_t>(std::ranges::find(speeds, playback.speed) - speeds.begin());
+    if (const auto speed = dropdown("speed", bar.cut_left(84 * unit), {"0.5×", "1×", "4×", "16×"}, current))
+        playback.speed = speeds.at(*speed);
+    bar.cut_left(px(20));
+    label(tr("Warp order"));
+
+    if (const auto order = dropdown("order", bar.cut_left(160 * unit),
+                                    {phrase("In order"), phrase("Reversed"), phrase("Random"), phrase("Lane by lane")},
+                                    static_cast<size_t>(schedule.order))) {
+        schedule.order = static_cast<WarpOrder>(*order);
+    }
+    bar.cut_left(px(8));
+    if (schedule.order == WarpOrder::random && button("seed", bar.cut_left(110 * unit), tr("Seed {}", schedule.seed)))
+        ++schedule.seed;
+}
+
+}  // namespace
+
+float transport_height(const Playback& playback, bool presents) {
+    return px(playback.steps_block && !presents ? 88 : 46);
+}
+
+void transport(Frame& frame, Playback& playback, Schedule& schedule, bool presents, Rect rect) {
+    const bool narrow = rect.width() < px(800);
+    if (playback.steps_block && !presents)
+        stepping_options(playback, schedule, rect.cut_bottom(px(42)).cut_bottom(px(34)));
+    fill(rect, colour::well, 7);
+    Rect bar = rect.inset(px(6));
+    const Command command = read_command(bar, playback.playing);
+    const bool has_modes = !presents && !frame.result.program;
+    if (const auto mode = has_modes
+                              ? segmented("time line", bar.cut_right(px(narrow ? 180 : 230)),
+                                          {phrase("Launch"), phrase("Step a block")}, playback.steps_block ? 1 : 0)
+                              : std::nullopt) {
+        playback.restart(*mode == 1);
+        if (playback.steps_block && !frame.focus.thread) frame.actions.select({.thread = 0});
+    }
+    const Rect status = bar.cut_right(px(narrow ? 160 : 200)).inset(px(10), 0);
+    bar.cut_left(px(10));
+
+    std::string words;
+    if (frame.is_stepping()) {
+        const auto total = static_cast<float>(frame.detail->trace().steps.size());
+        drive_block(playback, command, track("time", bar, static_cast<float>(frame.detail->steps) / total),
+                    frame.detail->trace());
+        words = block_status(*frame.detail);
+    } else if (playback.steps_block) {
+        track("time", bar, 0);
+        playback.playing = playback.playing && frame.focus.thread;
+        words = frame.focus.thread ? tr("replaying…") : tr("select a thread");
+    } else {
+        const u64 total = length_of_playback(frame.result);
+        const double done = std::min(playback.blocks.value_or(HUGE_VAL), static_cast<double>(total));
+        const auto share = static_cast<float>(total == 0 ? 0 : std::floor(done) / static_cast<double>(total));
+        drive_launch(playback, command, track("time", bar, share), static_cast<double>(total));
+
+        words = tr("{0} of {1}", grouped(static_cast<u64>(done)),
+                   frame.result.program ? counted(total, "call") : counted(total, "block"));
+    }
+    text(status.left(), words, fitted(caption, words, status.width()));
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,139 @@
+#include "ui/shell/app.h"
+
+#include <imgui_internal.h>
+
+#include "formats/catalogue.h"
+#include "ui/make_frame.h"
+#include "ui/panels/panels.h"
+#include "ui/shell/file_actions.h"
+#include "ui/shell/shell.h"
+#include "ui/widgets/transcript.h"
+
+namespace warplens::ui {
+namespace {
+
+/// ImGui reacts to an event in one frame, and shows the result in the next or, after a scroll, the one after.
+constexpr int frames_after_change = 2;
+
+}  // namespace
+
+App::App(Window& window, Pipeline& pipeline, const Document& document, bool remembers)
+    : window_(window),
+      display_(pipeline.launcher().has_gpu(), Window::wake),
+      session_(pipeline, display_, Window::wake),
+      watch_(Window::wake),
+      remembers_(remembers) {
+    open_as_saved(workspace_, document);
+    if (remembers) {
+        attempt(workspace_.notice, [&] { stored_ = load_preferences(); });
+        attempt(workspace_.notice, [&] { workspace_.shell.passed = load_progress(); });
+    }
+    applied_ = workspace_.shell.preferences = stored_;
+    use_theme(applied_.light);
+    follow_files();
+    update_session();
+}
+
+void App::override_preferences(const std::function<void(Preferences&)>& change) {
+    change(workspace_.shell.preferences);
+    applied_ = workspace_.shell.preferences;
+    use_theme(applied_.light);
+}
+
+void App::follow_preferences() {
+    const Preferences& wanted = workspace_.shell.preferences;
+    if (wanted == applied_) return;
+    const Preferences before = std::exchange(applied_, wanted);
+    use_theme(wanted.light);
+    if (wanted.light != before.light) stored_.light = wanted.light;
+    stored_.zoom_percent = wanted.zoom_percent;
+    attempt(workspace_.notice, [&] {
+        if (wanted.language != before.language) {
+            stored_.language = wanted.language;
+            use_language(language_for(wanted.language));
+        }
+        if (remembers_) save_preferences(stored_);
+    });
+}
+
+bool App::update_session() {
+    display_.serve();
+    return session_.update(workspace_.document, workspace_.timing.wishes);
+}
+
+void App::follow_files() {
+    for (const std::string& file : window_.take_dropped_files())
+        attempt(workspace_.notice, [&] { open_file(workspace_, file); });
+    watch_.watch(watched_files(workspace_.document));
+    if (watch_.has_changed()) attempt(workspace_.notice, [&] { reload_source(workspace_); });
+    editor_wait_ = workspace_.editing().follow(remembers_);
+}
+
+void App::compose(Arrangement arrangement) {
+    const bool is_live = arrangement != Arrangement::picture_only;
+    display_.textures().begin_frame();
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::Begin("warplens", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
+    if (is_live) handle_keys(workspace_, session_);
+    workspace_.editing().follow(remembers_);
+    std::optional<Frame> frame;
+    if (session_.shown() != nullptr) frame.emplace(make_frame(workspace_, session_, display_, actions_, detail_));
+    lay_out(workspace_, session_, display_, frame ? &*frame : nullptr, arrangement);
+    if (frame && std::exchange(workspace_.hovered, frame->pointed) != frame->pointed)
+        frames_owed_ = frames_after_change;
+    if (is_live) dialogs(workspace_, session_);
+    if (is_live) keys_sheet(workspace_);
+    ImGui::End();
+}
+
+bool App::draw() {
+    Shell& shell = workspace_.shell;
+    if (shell.exporting) attempt(workspace_.notice, [&] { export_next(); });
+    follow_preferences();
+    window_.set_full_screen(shell.presents && shell.takes_screen);
+    follow_files();
+    const bool stirred = !ImGui::GetCurrentContext()->InputEventsQueue.empty() || workspace_.playback.playing ||
+                         shell.exporting || session_.has_grade();
+    collect_grade(workspace_, session_);
+    frames_owed_ = update_session() || stirred ? frames_after_change : std::max(frames_owed_ - 1, 0);
+    const float zoom = static_cast<float>(applied_.zoom_percent) / 100;
+    Window::begin_frame(shell.presents ? ImVec2(1280, 720) : ImVec2(1920, 1080),
+                        shell.presents ? std::min(zoom, 1.1F) : zoom);
+    compose(shell.presents ? Arrangement::presenting : Arrangement::desk);
+    if (workspace_.finding && workspace_.document != session_.shown()->document) workspace_.finding.reset();
+    session_.submit(workspace_.document);  // The launch for this frame's drag runs while the frame is drawn.
+    window_.draw_frame();
+    return frames_owed_ > 0;
+}
+
+void App::run(bool first_picture_only) {
+    constexpr double cursor_blink = 0.4;
+    while (!window_.should_close()) {
+        const bool again = draw();
+        window_.swap();
+        if (first_picture_only && session_.shown() != nullptr) return;
+        transcript::end_frame(!again && session_.is_settled() && !workspace_.editor.changed_at);
+        const double wait = std::min(
+            {session_.seconds_to_wait(), editor_wait_, ImGui::GetIO().WantTextInput ? cursor_blink : HUGE_VAL});
+        Window::wait_for_events(again ? 0 : wait);
+    }
+}
+
+void App::settle() {
+    ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;
+    do {
+        // Software OpenGL can take seconds a frame, so frames are drawn only once the work is in.
+        update_session();
+        while (!session_.is_settled()) {
+            Window::wait_for_events(std::min(session_.seconds_to_wait(), 0.1));
+            update_session();
+        }
+        transcript::end_frame(false);
+    } while (draw() || !session_.is_settled() || ImGui::GetFrameCount() <= frames_after_change);
+    transcript::end_frame(true);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/file_watch.h"
+#include "ui/shell/layout.h"
+#include "ui/shell/window.h"
+
+namespace warplens::ui {
+
+constexpr Dim3 slide_size{3840, 2160};
+constexpr Dim3 frame_size{1920, 1080};
+
+/// The window's loop.
+class App {
+public:
+    /// With `remembers`, settings, progress and edits that were never saved come back, and are kept.
+    App(Window& window, Pipeline& pipeline, const Document& document, bool remembers);
+
+    /// Until the window is closed. Draws only when something has changed.
+    void run(bool first_picture_only = false);
+    /// Until the picture, the check and the times are all in. The last frame is left unswapped, ready for a capture.
+    void settle();
+    /// Draws one frame, without swapping. Returns whether another should follow at once.
+    bool draw();
+
+    /// Collects finished work, and starts what the document needs. Returns whether anything on screen has changed.
+    bool update_session();
+    /// Sets the language or theme for this run only.
+    void override_preferences(const std::function<void(Preferences&)>& change);
+    /// Writes the next file of Shell::exporting, and clears that after the last. Throws InputError.
+    void export_next();
+
+    Workspace& workspace() { return workspace_; }
+    Session& session() { return session_; }
+
+private:
+    void follow_files();
+    void follow_preferences();
+    void compose(Arrangement arrangement);
+    /// The picture alone, at any size.
+    Image render_picture(Dim3 size);
+
+    Window& window_;
+    Workspace workspace_;
+    WorkspaceActions actions_{workspace_};
+    render::Display display_;
+    Session session_;
+    BlockDetail detail_;
+    FileWatch watch_;
+    bool remembers_;
+    Preferences stored_;
+    Preferences applied_;
+    double editor_wait_ = 0;  ///< Seconds until the editor hands over what was typed.
+    int frames_owed_ = 0;
+};
+
+}  // namespace warplens::ui

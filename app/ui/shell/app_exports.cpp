@@ -1,0 +1,76 @@
+// Pictures for slides, and playbacks as frames.
+#include "base/files.h"
+#include "formats/image_file.h"
+#include "ui/shell/app.h"
+
+namespace warplens::ui {
+namespace {
+
+/// At most so many, evenly spread, with the first and the last among them.
+std::vector<size_t> thinned(const std::vector<size_t>& moments) {
+    constexpr size_t most_frames = 121;
+    if (moments.size() <= most_frames) return moments;
+    std::vector<size_t> kept(most_frames);
+    for (size_t index = 0; index < most_frames; ++index)
+        kept[index] = moments[index * (moments.size() - 1) / (most_frames - 1)];
+    return kept;
+}
+
+std::vector<size_t> moments_of(const DocumentResult& shown, const Playback& playback, const BlockDetail& detail) {
+    std::vector<size_t> moments{0};
+    if (playback.steps_block && detail.replay) {
+        while (moments.back() < detail.trace().steps.size())
+            moments.push_back(next_pause(detail.trace(), moments.back(), playback.step_by, true));
+        return thinned(moments);
+    }
+    const u64 all = length_of_playback(shown);
+    const u64 count = std::min<u64>(all, 120);
+    for (u64 index = 1; index <= count; ++index) moments.push_back(index * all / count);
+    return moments;
+}
+
+}  // namespace
+
+Image App::render_picture(Dim3 size) {
+    // Some views move to another block as the playback goes on, and then need that block's replay.
+    for (int frames = 0;; ++frames) {
+        update_session();
+        const bool ready = frames >= 2 && !session_.is_replaying() && !session_.is_running();
+        workspace_.hovered.reset();
+        Window::begin_canvas(size);
+        compose(Arrangement::picture_only);
+        if (ready && !session_.is_replaying()) return Window::draw_canvas(size);
+        ImGui::EndFrame();
+        if (session_.is_replaying() || session_.is_running()) Window::wait_for_events(0.01);
+    }
+}
+
+void App::export_next() {
+    Export task = std::exchange(workspace_.shell.exporting, std::nullopt).value();
+    if (session_.shown() == nullptr) throw InputError(tr("only a launch that runs can be exported"));
+    Playback& playback = workspace_.playback;
+    playback.playing = false;
+    if (!task.is_playback) {
+        save_png(task.path, render_picture(task.size.value_or(slide_size)));
+        workspace_.notice = {tr("Exported {}.", task.path.filename().string())};
+        return;
+    }
+    if (task.moments.empty()) {
+        std::error_code ignored;
+        make_folder(task.path);
+        if (std::filesystem::exists(task.path / "0000.png", ignored))
+            throw InputError(tr("{} holds frames already: choose another folder", task.path.string()));
+        task.moments = moments_of(*session_.shown(), playback, detail_);
+    }
+    const size_t moment = task.moments[task.done];
+    playback.steps = moment;
+    playback.blocks = playback.steps_block || moment == task.moments.back()
+                          ? std::nullopt
+                          : std::optional(static_cast<double>(moment));
+    save_png(task.path / fmt::format("{:04}.png", task.done), render_picture(task.size.value_or(frame_size)));
+    workspace_.notice = {
+        tr("Exported {} of {} frames into {}.", ++task.done, task.moments.size(), task.path.filename().string())};
+    if (task.done < task.moments.size()) workspace_.shell.exporting = std::move(task);
+}
+
+}  // namespace warplens::ui

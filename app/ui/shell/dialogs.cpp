@@ -1,0 +1,178 @@
+// The dialogs for choosing a file and for scaling a photo.
+#include <fmt/format.h>
+
+#include "formats/image_file.h"
+#include "ui/shell/file_actions.h"
+#include "ui/shell/shell.h"
+
+namespace warplens::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A dialog that asks for a file.
+struct FileQuestion {
+    DialogKind kind;
+    const char* title;
+    const char* verb;
+    const char* suggested_ending;  ///< Follows the source's name.
+    const char* extension;         ///< Added to a name without it; empty where the answer is not one new file.
+};
+
+const FileQuestion& question_for(DialogKind kind) {
+    static constexpr std::array<FileQuestion, 5> questions{{
+        {DialogKind::open, phrase("Open a kernel, a scene or a picture"), phrase("Open"), "", ""},
+        {DialogKind::save, phrase("Save this scene"), phrase("Save"), ".toml", ".toml"},
+        {DialogKind::export_program, phrase("Export a standalone program"), phrase("Export"), "_program.cu", ".cu"},
+        {DialogKind::export_picture, phrase("Export the picture, 3840 pixels wide"), phrase("Export"), ".png", ".png"},
+        {DialogKind::export_frames, phrase("Export the playback into a folder of numbered frames"), phrase("Export"),
+         "_frames", ""},
+    }};
+    return *std::ranges::find(questions, kind, &FileQuestion::kind);
+}
+
+/// Folders first, with a slash after their names.
+std::vector<std::string> listing(const fs::path& folder) {
+    constexpr size_t most_entries = 2000;
+    std::set<std::pair<bool, std::string>> entries{{false, "../"}};
+    std::error_code ignored;
+    for (fs::directory_iterator entry(folder, ignored);
+         entry != fs::directory_iterator() && entries.size() < most_entries; entry.increment(ignored)) {
+        const std::string name = entry->path().filename().string();
+        const bool is_folder = entry->is_directory(ignored);
+        if (!name.starts_with('.')) entries.emplace(!is_folder, name + (is_folder ? "/" : ""));
+    }
+    std::vector<std::string> names;
+    names.reserve(entries.size());
+    for (const auto& entry : entries) names.push_back(entry.second);
+    return names;
+}
+
+void go_to(Dialog& dialog, const fs::path& folder) {
+    dialog.folder = folder.lexically_normal();
+    dialog.entries = listing(dialog.folder);
+}
+
+void finish(Workspace& workspace, const Session& session) {
+    Dialog& dialog = workspace.dialog;
+    fs::path file = dialog.folder / std::string(trimmed(dialog.name));
+    std::error_code ignored;
+    if (dialog.kind != DialogKind::export_frames && fs::is_directory(file, ignored)) {
+        go_to(dialog, file);
+        dialog.name.clear();
+        return;
+    }
+    const std::string ending = question_for(dialog.kind).extension;
+    if (!ending.empty() && file.extension() != ending) file += ending;
+    if (!ending.empty() && fs::exists(file, ignored) && file != workspace.saved_to &&
+        std::exchange(dialog.replaces, file) != file) {
+        dialog.message = tr("{} exists already. Confirm again to replace it.", file.filename().string());
+        return;
+    }
+    const Dialog asked = std::exchange(dialog, {.folder = dialog.folder});
+    try {
+        if (asked.kind == DialogKind::open) open_file(workspace, file);
+        if (asked.kind == DialogKind::save) save_scene_as(workspace, session, file);
+        if (asked.kind == DialogKind::export_program) export_program_as(workspace, session, file);
+        if (asked.kind >= DialogKind::export_picture)
+            workspace.shell.exporting = {file, asked.kind == DialogKind::export_frames};
+    } catch (const InputError& error) {
+        workspace.dialog = asked;
+        workspace.dialog.message = capitalised(message_of(error)) + ".";
+    }
+}
+
+void choose_file(Workspace& workspace, const Session& session, Rect area) {
+    Dialog& dialog = workspace.dialog;
+    const bool fresh = dialog.entries.empty();
+    std::error_code ignored;
+    if (fresh) go_to(dialog, dialog.folder.empty() ? fs::current_path(ignored) : dialog.folder);
+    const FileQuestion& question = question_for(dialog.kind);
+    text(area.cut_top(px(36)).left(), translated(question.title), heading);
+    const Rect where = area.cut_top(px(30));
+    text(where.left(), dialog.folder.string(), fitted(mono(14, colour::muted), dialog.folder.string(), where.width()));
+    Rect bottom = area.cut_bottom(px(38));
+    const Rect message = area.cut_bottom(px(62));
+    paragraph(message.min + px(0, 8), message.width(), dialog.message, {15, colour::fault});
+
+    bool confirmed = button("confirm", bottom.cut_right(px(100)), translated(question.verb));
+    bottom.cut_right(px(8));
+    const bool cancelled = button("cancel", bottom.cut_right(px(100)), tr("Cancel"));
+    bottom.cut_right(px(8));
+    confirmed |= name_box("file name", bottom, dialog.name, fresh);
+    std::string chosen;
+    {
+        Panel list("files", area, px(10, 6), colour::well);
+        for (const std::string& name : dialog.entries) {
+            const Rect row = list.row(28);
+            if (!ImGui::IsRectVisible(row.min, row.max)) continue;
+            const Contact contact = touch("file:" + name, row);
+            if (contact.hovered || name == dialog.name) fill(row, colour::empty, 4);
+            text(row.left() + px(6, 0), name,
+                 fitted({16, name.ends_with('/') ? colour::accent : colour::text}, name, row.width() - px(12)));
+            if (contact.clicked) chosen = name;
+        }
+    }
+    if (chosen.ends_with('/')) {
+        go_to(dialog, dialog.folder / chosen);
+    } else if (!chosen.empty()) {
+        confirmed = std::exchange(dialog.name, chosen) == chosen;
+    }
+    if (confirmed) finish(workspace, session);
+    if (cancelled) workspace.dialog.kind = DialogKind::none;
+}
+
+void offer_scaling(Workspace& workspace, Rect area) {
+    const std::shared_ptr<const Image> picture = workspace.dialog.picture;
+    const u32 longest = std::max(picture->width, picture->height);
+    text(area.cut_top(px(36)).left(), tr("A large picture"), heading);
+    paragraph(area.min + px(0, 6), area.width(),
+              tr("It is {}x{}, which makes {}. A smaller copy shows its blocks better, and follows the sliders faster.",
+                 picture->width, picture->height, counted(u64{picture->width} * picture->height, "thread")),
+              body);
+    Rect bottom = area.cut_bottom(px(38));
+    const bool scaled =
+        button("scale down", bottom.cut_right(px(220)), tr("Scale to {} pixels", comfortable_picture_side / 2));
+    bottom.cut_right(px(8));
+    const bool whole =
+        longest <= limits::image_side && button("keep size", bottom.cut_right(px(170)), tr("Keep its size"));
+    if (!scaled && !whole && !button("cancel", bottom.cut_left(px(100)), tr("Cancel"))) return;
+    workspace.dialog = {};
+    if (scaled || whole)
+        attempt(workspace.notice, [&] {
+            use_picture(
+                workspace,
+                scaled ? std::make_shared<const Image>(scaled_down(*picture, comfortable_picture_side / 2)) : picture);
+        });
+}
+
+}  // namespace
+
+void ask_for_file(Workspace& workspace, DialogKind kind) {
+    std::string name =
+        fs::path(workspace.document.original().file_name).stem().string() + question_for(kind).suggested_ending;
+    if (kind == DialogKind::save && !workspace.saved_to.empty()) name = workspace.saved_to.filename().string();
+    workspace.dialog = {.kind = kind, .folder = workspace.dialog.folder, .name = kind == DialogKind::open ? "" : name};
+}
+
+void dialogs(Workspace& workspace, const Session& session) {
+    if (workspace.dialog.kind != DialogKind::none && !ImGui::IsPopupOpen("dialog")) ImGui::OpenPopup("dialog");
+    const ImVec2 size = px(760, workspace.dialog.kind == DialogKind::scale ? 190 : 600);
+    const Rect rect = Rect::at((ImGui::GetIO().DisplaySize - size) / 2, size);
+    ImGui::SetNextWindowPos(rect.min);
+    ImGui::SetNextWindowSize(size);
+    if (!ImGui::BeginPopupModal("dialog", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape)) workspace.dialog.kind = DialogKind::none;
+    if (workspace.dialog.kind != DialogKind::none) {
+        const Panel panel("dialog", rect, px(22, 16));
+        if (workspace.dialog.kind == DialogKind::scale) {
+            offer_scaling(workspace, panel.rest());
+        } else {
+            choose_file(workspace, session, panel.rest());
+        }
+    }
+    if (workspace.dialog.kind == DialogKind::none) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+}  // namespace warplens::ui

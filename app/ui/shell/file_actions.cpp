@@ -1,0 +1,105 @@
+#include "ui/shell/file_actions.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/files.h"
+#include "formats/export_program.h"
+#include "formats/image_file.h"
+#include "formats/lesson_library.h"
+#include "session/document_files.h"
+#include "session/drafts.h"
+
+namespace warplens::ui {
+namespace {
+
+namespace fs = std::filesystem;
+bool is_picture(const fs::path& file) {
+    static const std::set<std::string> endings{".png",  ".jpg",  ".jpeg", ".jfif", ".gif",  ".bmp", ".webp",
+                                               ".heic", ".heif", ".avif", ".tif",  ".tiff", ".svg"};
+    return endings.contains(lower_case(file.extension().string()));
+}
+
+/// The built-in variant that is for photos.
+Document open_for_photos(Hardware hardware) {
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        const auto variant = std::ranges::find_if(lesson->variants, &Variant::opens_photos);
+        if (variant != lesson->variants.end())
+            return open_variant(lesson, variant - lesson->variants.begin(), hardware);
+    }
+    throw InputError(tr("no lesson takes a picture"));
+}
+
+}  // namespace
+
+std::vector<fs::path> watched_files(const Document& document) {
+    const auto* user = std::get_if<UserSource>(&document.source);
+    if (user == nullptr || user->folder.empty()) return {};
+    std::vector<fs::path> files{document.file};
+    for (const auto& [name, text] : document.original().headers) files.push_back(user->folder / name);
+    return files;
+}
+
+void reload_source(Workspace& workspace) {
+    workspace.document.source = open_target(workspace.document.file.string()).source;
+    if (workspace.document.edited) {
+        workspace.notice = {tr("The file has changed on disk. Your edits here are kept: Reset shows the file.")};
+    } else {
+        workspace.editing().load();
+    }
+}
+
+void use_picture(Workspace& workspace, std::shared_ptr<const Image> picture) {
+    const LessonPtr lesson = workspace.document.lesson();
+    const bool takes_picture = lesson ? lesson->picture_buffer() != nullptr : workspace.shows_image;
+    if (!takes_picture) open_document(workspace, open_for_photos(workspace.document.hardware));
+    set_picture(workspace.document, std::move(picture));
+    workspace.views = {};
+}
+
+void open_file(Workspace& workspace, const fs::path& file) {
+    if (std::error_code ignored; fs::is_directory(file, ignored)) {
+        open_lesson(workspace, add_lessons(file, view_names()).front());
+    } else if (is_picture(file)) {
+        auto picture = std::make_shared<const Image>(load_image(file));
+        if (std::max(picture->width, picture->height) <= comfortable_picture_side) {
+            use_picture(workspace, picture);
+        } else {
+            workspace.dialog = {.kind = DialogKind::scale, .picture = picture};
+        }
+    } else if (file.has_extension()) {
+        open_as_saved(workspace, open_target(file.string(), workspace.document.hardware));
+    } else {
+        throw InputError(tr("{} is not a .cu file, a .toml scene or a picture", file.filename().string()));
+    }
+}
+
+void save_scene_as(Workspace& workspace, const Session& session, const fs::path& file) {
+    Document document = as_seen(workspace);
+    set_source(document, workspace.editor.text);
+    // Code that does not run yet is saved all the same, with its arguments left open.
+    if (const DocumentResult* shown = session.shown(); shown != nullptr && shown->document == workspace.document &&
+                                                       workspace.editor.text == workspace.document.text()) {
+        document = pinned(document, shown->resolved);
+    }
+    save_scene(file, scene_of(document));
+    Document saved = workspace.document;
+    saved.file = fs::absolute(file);
+    drafts::drop(saved);
+    workspace.saved_to = file;
+    workspace.notice = {tr("Saved {}.", file.filename().string())};
+}
+
+void export_program_as(Workspace& workspace, const Session& session, const fs::path& file) {
+    const DocumentResult* shown = session.shown();
+    if (shown == nullptr || shown->document != workspace.document)
+        throw InputError(tr("only a launch that runs can be exported"));
+    std::error_code ignored;
+    if (fs::equivalent(file, workspace.document.file, ignored))
+        throw InputError(tr("that would replace the source: choose another name"));
+    write_file(file, export_program(shown->bound()), true);
+    workspace.notice = {tr("Exported {}. Its first lines say how to build it.", file.filename().string())};
+}
+
+}  // namespace warplens::ui

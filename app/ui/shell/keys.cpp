@@ -1,0 +1,110 @@
+// The keys that work everywhere.
+#include "formats/catalogue.h"
+#include "formats/lesson_library.h"
+#include "ui/panels/panels.h"
+#include "ui/panels/steps.h"
+#include "ui/shell/shell.h"
+
+namespace warplens::ui {
+namespace {
+
+bool chord(ImGuiKeyChord keys) {
+    return ImGui::Shortcut(keys, ImGuiInputFlags_RouteAlways);
+}
+
+/// 1, -1 or 0.
+int way_of(ImGuiKey down, ImGuiKey up) {
+    return static_cast<int>(key_pressed(up, true)) - static_cast<int>(key_pressed(down, true));
+}
+
+size_t moved(size_t index, int way, size_t count) {
+    return (index + count + way) % count;
+}
+
+void launch_keys(Workspace& workspace, const Session& session) {
+    Document& document = workspace.document;
+    LaunchConfig launch = launch_in_force(document, session.shown());
+    if (const int way = way_of(ImGuiKey_LeftBracket, ImGuiKey_RightBracket)) {
+        launch.block.x = std::clamp(way > 0 ? launch.block.x * 2 : launch.block.x / 2, 1U, 2048U);
+        set_block(document, launch.block);
+    }
+    if (const int way = way_of(ImGuiKey_Comma, ImGuiKey_Period)) {
+        launch.grid.x = std::max(launch.grid.x + way, 1U);
+        set_grid(document, launch.grid);
+    }
+    if (const int way = way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow); way != 0 && launch.threads() > 0)
+        select(workspace, {.thread = static_cast<ThreadId>(moved(workspace.focused_thread, way, launch.threads()))});
+    if (const auto* source = std::get_if<LessonSource>(&document.source); source != nullptr && key_pressed(ImGuiKey_K))
+        choose_variant(workspace,
+                       moved(source->variant, ImGui::GetIO().KeyShift ? -1 : 1, source->lesson->variants.size()));
+}
+
+void course_keys(Workspace& workspace, Session& session) {
+    const std::vector<LessonPtr>& all = all_lessons();
+    if (const int way = way_of(ImGuiKey_PageUp, ImGuiKey_PageDown)) turn_step(workspace, way > 0);
+    if (const int way = way_of(ImGuiKey_P, ImGuiKey_N)) {
+        const auto here = std::ranges::find(all, workspace.document.lesson());
+        open_lesson(workspace, here == all.end() ? all.front() : all[moved(here - all.begin(), way, all.size())]);
+    }
+    const std::vector<LessonPtr> tabs = tabbed_lessons();
+    for (size_t index = 0; index < std::min<size_t>(tabs.size(), 9); ++index) {
+        if (key_pressed(static_cast<ImGuiKey>(ImGuiKey_1 + index))) open_tab(workspace, tabs[index]);
+    }
+    if (key_pressed(ImGuiKey_R)) {
+        Document opening = workspace.document.is_users()
+                               ? workspace.document
+                               : open_variant(workspace.document.lesson(), 0, workspace.document.hardware);
+        forget_arguments(opening);
+        open_document(workspace, opening);
+    }
+    if (key_pressed(ImGuiKey_H)) ++workspace.attempt.hints_shown;
+    // The editor owns Enter while it is active, which would hide it from a shortcut.
+    if (ImGui::IsKeyChordPressed(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_Enter)) start_grading(workspace, session);
+}
+
+void view_keys(Workspace& workspace) {
+    Shell& shell = workspace.shell;
+    if (ImGui::IsKeyPressed(ImGuiKey_F5, false) ||
+        (shell.presents && key_pressed(ImGuiKey_Escape) && !shell.shows_keys))
+        shell.presents = !shell.presents;
+    if (key_pressed(ImGuiKey_T)) shell.preferences.light = !shell.preferences.light;
+    if (key_pressed(ImGuiKey_L))
+        shell.preferences.language = language_for(shell.preferences.language) == "en" ? "ko" : "en";
+    if (key_pressed(ImGuiKey_C)) {
+        workspace.colour = static_cast<ColourBy>(moved(static_cast<size_t>(workspace.colour), 1, colour_names.size()));
+        workspace.tint_image = workspace.colour != ColourBy::pass;
+    }
+    if (key_pressed(ImGuiKey_D))
+        workspace.tab = static_cast<Tab>(moved(static_cast<size_t>(workspace.tab), 1, tab_names.size()));
+    if (key_pressed(ImGuiKey_S)) workspace.timing.wishes.sweeps = !workspace.timing.wishes.sweeps;
+    if (key_pressed(ImGuiKey_B)) workspace.playback.restart(!workspace.playback.steps_block);
+    if (ImGui::IsKeyPressed(ImGuiKey_F2, false)) workspace.editor.open();
+    if (chord(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_Equal)) change_zoom(shell.preferences, 1);
+    if (chord(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_Minus)) change_zoom(shell.preferences, -1);
+    if (chord(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_0)) shell.preferences.zoom_percent = 100;
+}
+
+}  // namespace
+
+void change_zoom(Preferences& preferences, int way) {
+    preferences.zoom_percent = std::clamp(preferences.zoom_percent + 10 * way, 80, 130);
+}
+
+void handle_keys(Workspace& workspace, Session& session) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool asks =
+        ImGui::IsKeyPressed(ImGuiKey_F1, false) || (!io.WantTextInput && io.InputQueueCharacters.contains('?'));
+    for (const auto& [key, kind] : {std::pair{ImGuiKey_O, DialogKind::open},
+                                    {ImGuiKey_S, DialogKind::save},
+                                    {ImGuiKey_E, DialogKind::export_program},
+                                    {ImGuiKey_P, DialogKind::export_picture},
+                                    {ImGuiKey_F, DialogKind::export_frames}}) {
+        if (chord(ImGuiKeyChord{ImGuiMod_Ctrl} | key)) ask_for_file(workspace, kind);
+    }
+    view_keys(workspace);
+    course_keys(workspace, session);
+    launch_keys(workspace, session);
+    if (asks) workspace.shell.shows_keys = !workspace.shell.shows_keys;
+}
+
+}  // namespace warplens::ui

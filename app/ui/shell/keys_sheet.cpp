@@ -1,0 +1,49 @@
+// The sheet that lists all the keys.
+#include "ui/shell/shell.h"
+
+namespace warplens::ui {
+
+void keys_sheet(Workspace& workspace) {
+    constexpr std::array<std::pair<const char*, const char*>, 26> keys{
+        {{"PgDn  PgUp", phrase("Next or previous step")},
+         {"R", phrase("Reset the lesson")},
+         {"N  P", phrase("Next or previous lesson")},
+         {"1 … 5", phrase("The core lessons, and your kernel")},
+         {"K  Shift+K", phrase("Next or previous kernel")},
+         {"[  ]", phrase("Halve or double the block")},
+         {",  .", phrase("One block fewer or more")},
+         {"↑  ↓", phrase("Select another thread")},
+         {"Space", phrase("Play or pause")},
+         {"←  →", phrase("One step of the playback")},
+         {"Home  End", phrase("Its start or end")},
+         {"B", phrase("Step a block, or the launch")},
+         {"+  -  0", phrase("Zoom the picture")},
+         {"F5  Esc", phrase("Start or stop presenting")},
+         {"C", phrase("Colour by something else")},
+         {"D", phrase("The next tab of results")},
+         {"S", phrase("Sweeps")},
+         {"F2  Esc", phrase("Edit the kernel, or stop")},
+         {"Ctrl+Enter  H", phrase("Check an exercise; a hint")},
+         {"T", phrase("Light or dark")},
+         {"L", phrase("English or Korean")},
+         {"Ctrl + - 0", phrase("Zoom the text")},
+         {"Ctrl+O  Ctrl+S", phrase("Open; save a scene")},
+         {"Ctrl+E", phrase("Export a program")},
+         {"Ctrl+P  Ctrl+F", phrase("Export the picture; frames")},
+         {"?  F1", phrase("This list")}}};
+    const ImVec2 size = px(980, 530);
+    const Sheet sheet("keys", Rect::at((ImGui::GetIO().DisplaySize - size) / 2, size), workspace.shell.shows_keys);
+    if (!sheet.is_open()) return;
+    Panel panel("keys", sheet.rect(), px(28, 16));
+    text(panel.row(44).left(), tr("Keys"), {21, colour::text, Face::strong});
+    for (size_t index = 0; index < keys.size() / 2; ++index) {
+        Rect row = panel.row(34);
+        for (const auto& [key, meaning] : {keys.at(index), keys.at(index + keys.size() / 2)}) {
+            Rect cell = row.cut_left(panel.rest().width() / 2);
+            text(cell.cut_left(px(160)).left(), key, mono(16, colour::accent));
+            text(cell.left(), translated(meaning), fitted({17}, translated(meaning), cell.width() - px(10)));
+        }
+    }
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,108 @@
+// The two sheets that drop from the top bar.
+
+#include "formats/catalogue.h"
+#include "formats/lesson_library.h"
+#include "ui/shell/shell.h"
+
+namespace warplens::ui {
+namespace {
+
+bool entry(const std::string& id, Rect row, const Message& label, const Message& aside, ImU32 ink, ImU32 aside_ink) {
+    const Contact contact = touch(id, row);
+    if (contact.hovered) fill(row, colour::empty, 6);
+    row = row.inset(px(10), 0);
+    row.cut_right(text(row.right(), aside, {14, aside_ink}, Align::right).width() + px(8));
+    text(row.left(), label, fitted({16, ink}, label, row.width()));
+    return contact.clicked;
+}
+
+LessonPtr lesson_list(const Workspace& workspace, Panel& panel) {
+    LessonPtr chosen;
+    text(panel.row(40).left() + px(10, 0), tr("Lessons"), heading);
+    int number = 0;
+    for (const LessonPtr& lesson : all_lessons()) {
+        if (lesson->exercise) continue;
+        Rect row = panel.row(36);
+        if (entry("course:" + lesson->id, row, "", "", 0, 0)) chosen = lesson;
+        text(row.cut_left(px(40)).right() - px(12, 0), std::to_string(++number), caption, Align::right);
+        const Style style{16, lesson == workspace.document.lesson() ? colour::accent : colour::text,
+                          lesson->is_core ? Face::strong : Face::regular};
+        text(row.cut_left(px(170)).left(), translated(lesson->title),
+             fitted(style, translated(lesson->title), px(162)));
+        text(row.left(), translated(lesson->about), fitted(caption, translated(lesson->about), row.width() - px(8)));
+    }
+    return chosen;
+}
+
+LessonPtr exercise_list(const Workspace& workspace, Panel& panel) {
+    LessonPtr chosen;
+    text(panel.row(40).left() + px(10, 0), tr("Exercises"), heading);
+    for (const LessonPtr& lesson : all_lessons()) {
+        if (lesson->exercise &&
+            entry("course:" + lesson->id, panel.row(36), translated(lesson->title),
+                  workspace.shell.passed.contains(lesson->id) ? tr("passed") : "",
+                  lesson == workspace.document.lesson() ? colour::accent : colour::text, colour::good)) {
+            chosen = lesson;
+        }
+    }
+    return chosen;
+}
+
+}  // namespace
+
+void course_menu(Workspace& workspace, ImVec2 corner) {
+    const Sheet sheet("course", Rect::at(corner, px(1130, 540)), workspace.shell.shows_course);
+    if (!sheet.is_open()) return;
+    Rect area = sheet.rect();
+    LessonPtr chosen;
+    {
+        Panel panel("exercises", area.cut_right(px(330)), px(12, 10));
+        chosen = exercise_list(workspace, panel);
+    }
+    Panel panel("lessons", area, px(12, 10));
+    if (const LessonPtr lesson = lesson_list(workspace, panel)) chosen = lesson;
+    if (!chosen) return;
+    open_lesson(workspace, chosen);
+    workspace.shell.shows_course = false;
+}
+
+void main_menu(Workspace& workspace, ImVec2 corner) {
+    Shell& shell = workspace.shell;
+    Preferences& preferences = shell.preferences;
+    const Sheet sheet("menu", Rect::at(corner, px(360, 452)), shell.shows_menu);
+    if (!sheet.is_open()) return;
+    Panel panel("menu", sheet.rect(), px(12, 10));
+    const auto command = [&](const char* id, const Message& label, const char* key) {
+        const bool clicked = entry(id, panel.row(36), label, key, colour::text, colour::muted);
+        if (clicked) shell.shows_menu = false;
+        return clicked;
+    };
+    if (command("open", tr("Open…"), "Ctrl+O")) ask_for_file(workspace, DialogKind::open);
+    if (command("save", tr("Save scene…"), "Ctrl+S")) ask_for_file(workspace, DialogKind::save);
+    if (command("export", tr("Export program…"), "Ctrl+E")) ask_for_file(workspace, DialogKind::export_program);
+    if (command("export picture", tr("Export picture for slides…"), "Ctrl+P"))
+        ask_for_file(workspace, DialogKind::export_picture);
+    if (command("export frames", tr("Export playback as frames…"), "Ctrl+F"))
+        ask_for_file(workspace, DialogKind::export_frames);
+    if (command("present", tr("Present"), "F5")) shell.presents = true;
+    if (command("keys", tr("Keys"), "?")) shell.shows_keys = true;
+    const auto setting = [&](const Message& label) {
+        Rect row = panel.row(42).inset(px(10), px(5));
+        text(row.cut_left(px(110)).left(), label, note);
+        return row;
+    };
+    if (const auto theme =
+            segmented("theme", setting(tr("Theme")), {phrase("Dark"), phrase("Light")}, preferences.light ? 1 : 0))
+        preferences.light = *theme == 1;
+    Rect zoom = setting(tr("Text size"));
+    if (icon_button("smaller text", zoom.cut_left(px(40)), Icon::minus, "")) change_zoom(preferences, -1);
+    if (icon_button("larger text", zoom.cut_right(px(40)), Icon::plus, "")) change_zoom(preferences, 1);
+    text(zoom.centre(), fmt::format("{}%", preferences.zoom_percent), body, Align::centre);
+    const bool korean = language_for(preferences.language) == "ko";
+    if (const auto language = segmented("language", setting(tr("Language")),
+                                        {languages().at("en"), languages().at("ko")}, korean ? 1 : 0))
+        preferences.language = *language == 1 ? "ko" : "en";
+    panel.paragraph(tr("The Korean is model-translated."), {14, colour::muted}, 10);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,73 @@
+// An image alone. Dragging it and the wheel move the numbers that the lesson's `camera` key names.
+#include <algorithm>
+#include <cmath>
+
+#include "ui/views/parts/cell_rows.h"
+#include "ui/views/view.h"
+#include "ui/widgets/transcript.h"
+
+namespace warplens::ui {
+
+namespace {
+
+constexpr float drag_a_degree_of_yaw = 4;
+constexpr float drag_a_degree_of_pitch = 6;
+constexpr double range_a_zoom = 20;
+
+class CameraView final : public View {
+public:
+    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+        const size_t buffer = main_buffer(frame.result).value();
+        const Shape& shape = frame.bound().buffer(buffer).shape;
+        const ImVec2 size(static_cast<float>(shape.columns), static_cast<float>(shape.rows()));
+        const float scale = std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() - px(10)) / size.y));
+        const Grid grid{rect.centre() - size * scale / 2,
+                        {scale, scale},
+                        static_cast<i64>(shape.columns),
+                        static_cast<i64>(shape.rows())};
+        const bool tint = frame.tint_image;
+        paint(frame, grid.bounds(), grid.origin,
+              render::ImagePaint{
+                  .common = {.buffer = buffer}, .scale = scale, .plain = !tint, .tint = tint, .smooth = !tint});
+        transcript::add_control("image", grid.bounds());
+
+        const CameraNumbers& numbers = frame.result.document.variant()->camera.value();
+        nudge(frame, numbers.yaw, -gesture.drag.x / px(drag_a_degree_of_yaw));
+        nudge(frame, numbers.pitch, gesture.drag.y / px(drag_a_degree_of_pitch));
+        nudge(frame, numbers.range, std::trunc(-range_a_zoom * std::log(gesture.zoom)));
+
+        const auto index = grid.index_at(ImGui::GetMousePos());
+        if (index && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
+            frame.offer({frame.bound().buffer(buffer).name, index}, gesture.hovered);
+        if (frame.focus.element) mark_cell(grid, *frame.focus.element, colour::white);
+
+        Footer footer{.caption = tr("Drag to move the camera, and use the wheel to come closer.")};
+        add_fault_legend(frame, footer.legend);
+        return footer;
+    }
+
+private:
+    void nudge(Frame& frame, const std::string& number, double by) {
+        double& fraction = fractions_[number];
+        const auto whole = static_cast<i64>(fraction + by);
+        fraction += by - static_cast<double>(whole);
+        if (whole != 0) frame.actions.nudge_number(number, whole);
+    }
+
+    std::map<std::string, double> fractions_;  ///< What is left over from moves of less than one.
+};
+
+bool accepts(const DocumentResult& result) {
+    return is_image(shape_after_run(result).value_or(Shape{})) && result.document.variant()->camera;
+}
+
+}  // namespace
+
+extern const ViewType camera_view{.id = "camera",
+                                  .accepts = accepts,
+                                  .sentence = pixel_sentence,
+                                  .create = make_view<CameraView>,
+                                  .colouring = Colouring::owners_or_plain,
+                                  .zooms = true};
+
+}  // namespace warplens::ui

@@ -1,0 +1,145 @@
+#include "ui/views/parts/array_layout.h"
+
+#include <cmath>
+
+namespace warplens::ui {
+namespace {
+
+constexpr float widest_cell = 72;
+constexpr float narrowest_single_row = 25;
+constexpr float readable_cell = 40;
+constexpr float block_header = 34;
+constexpr float label_line = 26;
+constexpr float least_gap = 14;
+
+struct Metrics {
+    const std::vector<Strip>& strips;
+    Rect rect;
+    i64 start = 0;  ///< Below 0 when accesses strayed before a buffer.
+    i64 unit = 1;   ///< Rows hold whole blocks where they can, so that blocks line up.
+
+    [[nodiscard]] i64 rows(const Strip& strip, i64 columns) const {
+        return std::max<i64>(1, (strip.end - start + columns - 1) / columns);
+    }
+    [[nodiscard]] i64 longest() const {
+        return std::max<i64>(1, std::ranges::max(strips, {}, &Strip::end).end - start);
+    }
+    [[nodiscard]] float pitch(i64 columns) const {
+        return std::min(rect.width() / static_cast<float>(columns), px(widest_cell));
+    }
+    [[nodiscard]] float free_height() const {
+        return rect.height() - px(block_header + 2 * label_line) - px(least_gap) * static_cast<float>(strips.size());
+    }
+    [[nodiscard]] bool fits(i64 columns, i64 most_rows) const {
+        i64 total = 0;
+        for (const Strip& strip : strips) total += std::min(rows(strip, columns), most_rows);
+        return static_cast<float>(total) * pitch(columns) <= free_height();
+    }
+    [[nodiscard]] i64 snapped(double columns) const {
+        const auto wanted = static_cast<i64>(std::ceil(columns));
+        return static_cast<i64>(align_up(std::max<i64>(wanted, 8), unit <= wanted ? unit : 8));
+    }
+    [[nodiscard]] i64 fitting_columns() const {
+        if (pitch(longest()) >= px(narrowest_single_row)) return longest();
+        i64 columns = snapped(rect.width() / px(readable_cell + 8));
+        while (columns < longest() && !fits(columns, longest()))
+            columns = snapped(static_cast<double>(columns) * 1.03 + 1);
+        return std::min(columns, longest());
+    }
+    /// The most rows of each strip that can be on screen. Close up it is one, which leaves room for labels and lines.
+    [[nodiscard]] i64 rows_shown(i64 columns, bool zoomed) const {
+        if (!zoomed) return longest();
+        i64 low = 1;
+        for (i64 high = pitch(columns) >= px(readable_cell - 4) ? 1 : longest(); low < high;) {
+            const i64 middle = (low + high + 1) / 2;
+            if (fits(columns, middle)) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+};
+
+void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row, std::vector<Strip>& strips) {
+    const Rect& rect = metrics.rect;
+    const float pitch = metrics.pitch(columns);
+    float spare = rect.height() - px(block_header + 2 * label_line);
+    for (Strip& strip : strips) {
+        const i64 rows = std::min(metrics.rows(strip, columns), most_rows);
+        const i64 row = std::min<i64>(std::llround(first_row), metrics.rows(strip, columns) - rows);
+        const float single = std::min(std::clamp(pitch * 1.15F, px(42), px(60)),
+                                      metrics.free_height() / static_cast<float>(strips.size()));
+        strip.grid = {
+            .pitch = {pitch, std::max(most_rows == 1 || columns >= metrics.longest() ? single : pitch, 1e-3F)},
+            .columns = columns,
+            .rows = rows,
+            .first = metrics.start + row * columns};
+        // A short buffer beside long ones, such as a sum for each block, gets cells of its own size.
+        const i64 length = strip.end - metrics.start;
+        if (strip.buffer && pitch < 13 && length > 0 && length <= 64) {
+            strip.grid = {.pitch = {std::min(rect.width() / static_cast<float>(length), px(widest_cell)), px(26)},
+                          .columns = length,
+                          .first = metrics.start};
+        }
+        spare -= strip.grid.bounds().height();
+    }
+    const auto count = static_cast<float>(strips.size());
+    for (Strip& strip : strips) {
+        strip.headroom = strip.grid.rows == 1 ? std::clamp(spare - px(least_gap) * count, 0.0F, strip.headroom) : 0;
+        spare -= strip.headroom;
+    }
+    const float gap = std::clamp(spare / count, 0.0F, px(60));
+    ImVec2 corner(rect.centre().x - pitch * static_cast<float>(columns) / 2,
+                  rect.min.y + px(block_header) + (spare - gap * (count - 1)) / 2);
+    for (Strip& strip : strips) {
+        corner.y += strip.headroom;
+        strip.grid.origin = {std::round(corner.x), std::round(corner.y)};
+        corner.y += strip.grid.bounds().height() + gap + (strip.buffer ? 0 : px(label_line));
+    }
+}
+
+/// The index that zooming should keep in view.
+i64 anchor_of(const Frame& frame, const Gesture& gesture, const std::vector<Strip>& strips, bool by_pointer) {
+    for (const Strip& strip : strips) {
+        const std::optional<i64> index = strip.grid.index_at(gesture.pivot);
+        if (by_pointer && index) return *index;
+    }
+    return frame.focus.element.value_or(frame.focus.thread.value_or(0));
+}
+
+}  // namespace
+
+void lay_out_strips(const Frame& frame, Camera& camera, Rect rect, const Gesture& gesture, std::vector<Strip>& strips) {
+    Metrics metrics{strips, rect, 0, frame.bound().refusal ? 1 : frame.launch().block_threads()};
+    for (const BufferTotals& totals : frame.result.maps.totals)
+        metrics.start = std::min(metrics.start, -static_cast<i64>(totals.strays_before));
+    const i64 fitting = metrics.fitting_columns();
+
+    const auto arrange = [&] {
+        if (camera.zoom && metrics.snapped(*camera.zoom) >= fitting) camera = {};
+        const i64 columns = camera.zoom ? metrics.snapped(*camera.zoom) : fitting;
+        const i64 most_rows = metrics.rows_shown(columns, camera.zoom.has_value());
+        camera.y =
+            std::clamp(camera.y, 0.0,
+                       std::max(0.0, std::ceil(static_cast<double>(metrics.longest()) / static_cast<double>(columns)) -
+                                         static_cast<double>(most_rows)));
+        place(metrics, columns, most_rows, camera.y, strips);
+        return most_rows;
+    };
+    arrange();
+    const bool reveals = frame.reveals_selection && (camera.zoom || metrics.pitch(fitting) < px(narrowest_single_row));
+    if (reveals || gesture.zoom != 1) {
+        const i64 anchor = anchor_of(frame, gesture, strips, !reveals && gesture.hovered);
+        camera.zoom = reveals ? 16 : std::max(8.0, camera.zoom.value_or(static_cast<double>(fitting)) / gesture.zoom);
+        const i64 most_rows = arrange();
+        const i64 row = (anchor - metrics.start) / strips[0].grid.columns - most_rows / 2;
+        camera.y = static_cast<double>(row);
+    }
+    // Dragging up, or to the left, moves on through the array.
+    camera.y -= gesture.drag.y / strips[0].grid.pitch.y + gesture.drag.x / px(160);
+    arrange();
+}
+
+}  // namespace warplens::ui

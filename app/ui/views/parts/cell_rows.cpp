@@ -1,0 +1,183 @@
+#include "ui/views/parts/cell_rows.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "ui/widgets/transcript.h"
+
+namespace warplens::ui {
+namespace {
+
+struct Label {
+    i64 index = 0;
+    std::string value;
+    ImU32 ink = 0;
+};
+
+/// The shaders show whole blocks. What the stepping block has done so far is drawn over them.
+void draw_progress(const Frame& frame, const Grid& grid, u32 region, bool shows_writes) {
+    const auto& elements = frame.detail->block.elements;
+    const auto end = elements.lower_bound({region, grid.first + grid.count()});
+    for (auto entry = elements.lower_bound({region, grid.first}); entry != end; ++entry) {
+        const BlockState::Element& element = entry->second;
+        const Rect cell = grid.cell(entry->first.second);
+        if (element.stray) {
+            draw_cell(cell, Look::stray);
+        } else if (element.writer) {
+            draw_cell(cell, element.writes > 1 ? Look::rewritten : Look::solid, frame.thread_colour(*element.writer));
+        } else if (element.reader && !shows_writes) {
+            draw_cell(cell, Look::dim, frame.thread_colour(*element.reader));
+        }
+    }
+}
+
+void draw_values(Frame& frame, const Grid& grid, size_t buffer, bool dim_others) {
+    const Region& region = frame.bound().buffer(buffer);
+    const u64 size = region.shape.element_bytes();
+    const auto count = static_cast<u64>(grid.count());
+    const auto values = frame.textures().values(buffer, grid.first, count);
+    const auto records = frame.textures().writes(buffer, grid.first, count);
+    std::vector<Label> labels;
+    size_t widest = 0;
+    for (i64 index = std::max<i64>(grid.first, 0); grid.shows(index) && std::cmp_less(index, region.shape.count);
+         ++index) {
+        const std::optional<ThreadId> writer = writer_of(records[index - grid.first]);
+        const BlockState::Element* stepped =
+            frame.is_stepping() ? frame.detail->block.find(frame.bound().buffers[buffer], index) : nullptr;
+        Label label{index, "", colour::text};
+        if (stepped != nullptr && stepped->writer) {
+            label = {index, format_element(region.shape, stepped->data.data()), colour::ink};
+        } else if (frame.has_run(writer)) {
+            label = {index, format_element(region.shape, &values[(index - grid.first) * size]),
+                     dim_others && writer != frame.focus.thread ? colour::text : colour::ink};
+        } else if (region.contents) {
+            label.value = format_element(region.shape, region.contents->data() + index * size);
+        }
+        widest = std::max(widest, label.value.size());
+        labels.push_back(label);
+        if (transcript::is_on()) transcript::add_control(element_name(region, index).str(), grid.cell(index));
+    }
+    for (const Label& label : labels) cell_text(grid.cell(label.index), label.value, label.ink, widest);
+}
+
+render::CellPaint paint_for(const Grid& grid, render::CellKind kind, size_t buffer) {
+    return {.common = {.buffer = buffer},
+            .kind = kind,
+            .pitch = {grid.pitch.x, grid.pitch.y},
+            .columns = grid.columns,
+            .first = grid.first};
+}
+
+}  // namespace
+
+Rect Grid::cell(i64 index) const {
+    const i64 row = divide_down(index - first, columns);
+    const ImVec2 place(static_cast<float>(index - first - row * columns), static_cast<float>(row));
+    const float least = std::min(pitch.x, pitch.y);
+    return Rect::at(origin + place * pitch, pitch).inset(least < 5 ? 0 : std::min(least * 0.06F, px(1.5F)));
+}
+
+std::optional<i64> Grid::index_at(ImVec2 point) const {
+    if (!bounds().contains(point)) return std::nullopt;
+    const ImVec2 place = (point - origin) / pitch;
+    return first + static_cast<i64>(place.y) * columns + std::min(static_cast<i64>(place.x), columns - 1);
+}
+
+void mark_cell(const Grid& grid, i64 index, ImU32 ink) {
+    if (!grid.shows(index)) return;
+    const Rect cell = grid.cell(index);
+    const float grow = std::max(px(2), px(4) - cell.width() / 2);
+    outline(cell.inset(-grow + px(1)), colour::ink, 3, 5);
+    outline(cell.inset(-grow), ink, grid.is_close() ? 2.5F : 1.5F, 5);
+}
+
+void mark_accesses(const Frame& frame, const Grid& grid, u32 region) {
+    if (frame.detail != nullptr && (frame.is_stepping() || frame.has_run(frame.focus.thread))) {
+        for (const ElementAccess& access : frame.detail->history.accesses) {
+            if (access.region == region) mark_cell(grid, access.element);
+        }
+    }
+    if (frame.focus.region == region && frame.focus.element) mark_cell(grid, *frame.focus.element);
+}
+
+void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, bool dim_others) {
+    const Region& region = frame.bound().buffer(buffer);
+    const BufferTotals& totals = frame.result.maps.totals[buffer];
+    const bool shows_writes = totals.writes > 0 || !region.contents || totals.reads == 0;
+    render::CellPaint cells =
+        paint_for(grid, shows_writes ? render::CellKind::writers : render::CellKind::readers, buffer);
+    cells.dim_others = dim_others;
+    paint(frame, grid.bounds(), grid.origin, cells);
+    if (frame.is_stepping()) draw_progress(frame, grid, frame.bound().buffers[buffer], shows_writes);
+    if (grid.is_close()) draw_values(frame, grid, buffer, dim_others);
+
+    const std::optional<i64> index = grid.index_at(ImGui::GetMousePos());
+    if (index && std::cmp_less_equal(-*index, totals.strays_before) &&
+        std::cmp_less(*index, region.shape.count + totals.strays_after)) {
+        frame.offer({region.name, index}, hovered);
+    }
+}
+
+void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank) {
+    using Activity = BlockState::Activity;
+    const ThreadId thread = frame.detail->trace().block * frame.launch().block_threads() + rank;
+    const Step* last = frame.detail->last_step();
+    const Activity activity = frame.detail->block.threads[rank].activity;
+    const ImU32 owner = frame.thread_colour(thread);
+    if (activity == Activity::waiting) {
+        fill(cell, dimmed(colour::text, 0.82F), 2);
+        const ImVec2 bar = ImVec2(std::max(1.0F, cell.width() * 0.13F), cell.height() * 0.44F);
+        for (const float side : {-1.5F, 0.5F})
+            fill(Rect::at(cell.centre() + ImVec2(side * bar.x, -bar.y / 2), bar), colour::panel);
+    } else if (activity == Activity::running) {
+        draw_cell(cell, last != nullptr && takes_part(*last, thread) ? Look::solid : Look::idle, owner);
+    } else {
+        draw_cell(cell, activity == Activity::done ? Look::dim : Look::empty, owner);
+    }
+}
+
+void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
+    const LaunchConfig& launch = frame.launch();
+    const i64 threads = frame.bound().thread_map.width;
+    paint(frame, grid.bounds(), grid.origin, paint_for(grid, render::CellKind::threads, 0));
+    const i64 stepping = frame.is_stepping() ? i64{frame.detail->trace().block} * launch.block_threads() : threads;
+    const auto is_stepped = [&](i64 thread) {
+        return thread >= stepping && thread < stepping + launch.block_threads();
+    };
+    for (i64 thread = stepping; thread < threads && is_stepped(thread); ++thread) {
+        if (grid.shows(thread)) draw_stepping_thread(frame, grid.cell(thread), static_cast<u32>(thread - stepping));
+    }
+    const auto records = frame.textures().threads(grid.first, grid.is_close() ? grid.count() : 0);
+    for (i64 index = std::max<i64>(grid.first, 0); grid.is_close() && grid.shows(index) && index < threads; ++index) {
+        const auto thread = static_cast<ThreadId>(index);
+        bool bright = frame.has_run(thread) && (records[index - grid.first].state & thread_worked) != 0;
+        if (is_stepped(index)) {
+            const BlockState::Activity activity = frame.detail->block.threads[launch.rank_of(thread)].activity;
+            if (activity == BlockState::Activity::waiting) continue;
+            bright = activity == BlockState::Activity::running && takes_part(*frame.detail->last_step(), thread);
+        }
+        const size_t widest = std::to_string(launch.block_threads() - 1).size();
+        cell_text(grid.cell(index), std::to_string(launch.rank_of(thread)), bright ? colour::ink : colour::text,
+                  widest);
+        if (transcript::is_on()) transcript::add_control(fmt::format("thread {}", thread), grid.cell(index));
+    }
+    const std::optional<i64> index = grid.index_at(ImGui::GetMousePos());
+    if (index && *index >= 0 && *index < threads) frame.offer({.thread = static_cast<ThreadId>(*index)}, hovered);
+}
+
+void index_labels(const Grid& grid, i64 begin, i64 end) {
+    begin = std::max(begin, grid.first);
+    end = std::min(end, grid.first + grid.columns);
+    const Style style = mono(14, colour::muted);
+    const float width =
+        std::max(text_size(std::to_string(begin), style).x, text_size(std::to_string(end - 1), style).x) + px(7);
+    const auto step = static_cast<i64>(std::bit_ceil(static_cast<u64>(std::ceil(width / grid.pitch.x))));
+    for (i64 index = -divide_down(-begin, step) * step; index < end; index += step) {
+        const ImVec2 place = grid.cell(index).bottom() + px(0, 16);
+        if (place.x + width / 2 <= grid.bounds().max.x + px(8))
+            text(place, std::to_string(index), style, Align::centre);
+    }
+}
+
+}  // namespace warplens::ui

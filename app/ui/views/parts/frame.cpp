@@ -1,0 +1,88 @@
+#include "ui/views/parts/frame.h"
+
+namespace warplens::ui {
+namespace {
+
+template <class Paint>
+void queue(Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
+    if (rect.width() <= 0 || rect.height() <= 0) return;
+    render::Paint& common = drawing.common;
+    common.rectangle = {rect.min.x, rect.min.y, rect.max.x, rect.max.y};
+    common.window_size = {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
+    common.origin = {origin.x, origin.y};
+    common.ui_scale = px(1);
+    common.ground = colour::ground;
+    common.colour_by = static_cast<int>(frame.colour_by);
+    common.blocks_shown = frame.blocks_shown;
+    common.focus = frame.focus.thread.value_or(~0U);
+
+    using Queued = std::pair<render::Painter*, Paint>;
+    Queued queued{&frame.display.painter(), drawing};
+    const ImDrawCallback callback = [](const ImDrawList* /*list*/, const ImDrawCmd* command) {
+        const ImDrawData& data = *ImGui::GetDrawData();
+        const ImVec4 clip = command->ClipRect;
+        const auto whole = [&](float length) {
+            return static_cast<GLint>(std::max(length, 0.0F) * data.FramebufferScale.x);
+        };
+        glScissor(whole(clip.x), whole(data.DisplaySize.y - clip.w), whole(clip.z - clip.x), whole(clip.w - clip.y));
+        Queued copy;  // ImGui's storage for it is not aligned.
+        std::memcpy(static_cast<void*>(&copy), command->UserCallbackData, sizeof copy);
+        copy.first->draw(copy.second);
+    };
+    ImGui::GetWindowDrawList()->AddCallback(callback, &queued, sizeof queued);
+    ImGui::GetWindowDrawList()->AddCallback(ImDrawCallback_ResetRenderState,
+                                            nullptr);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace
+
+ImU32 Frame::thread_colour(ThreadId thread) const {
+    const u32 block = launch().block_of(thread);
+    if (colour_by == ColourBy::warp)
+        return rgb(palette::owners[(block * launch().block_warps() + launch().rank_of(thread) / warp_size) %
+                                   palette::owners.size()]);
+    return colour_by == ColourBy::thread ? rgb(palette::owners[thread % palette::owners.size()]) : block_colour(block);
+}
+
+bool Frame::has_holes(size_t buffer) const {
+    return blocks_shown == Frame::all_blocks &&
+           std::ranges::any_of(result.report.findings, [&](const Finding& finding) {
+               return finding.kind == FindingKind::unwritten_output && finding.region == bound().buffers[buffer];
+           });
+}
+
+std::string Frame::index_arithmetic() const {
+    if (detail == nullptr || !focus.element) return "";
+    for (const ElementAccess& access : detail->history.accesses) {
+        if (access.region == focus.region && access.element == *focus.element && !access.arithmetic.empty())
+            return fmt::format("{} = {}", access.arithmetic, access.element);
+    }
+    return "";
+}
+
+void Frame::offer(const Selection& selection, bool hovered) {
+    if (!hovered) return;
+    pointed = selection;
+    const bool dragged = ImGui::GetIO().MouseDragMaxDistanceSqr[0] > px(5) * px(5);
+    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) actions.select(selection);
+}
+
+u64 length_of_playback(const DocumentResult& result) {
+    if (result.program) return result.program->steps.size();
+    return result.bound().refusal ? 0 : result.bound().launch().grid.count();
+}
+
+void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::CellPaint cells) {
+    cells.common.holes_are_faults = cells.kind == render::CellKind::writers && frame.has_holes(cells.common.buffer);
+    queue(frame, rect, origin, cells);
+}
+
+void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint image) {
+    image.common.holes_are_faults = frame.has_holes(image.common.buffer);
+    const BufferTotals& totals = frame.result.maps.totals[image.common.buffer];
+    image.complete = frame.blocks_shown == Frame::all_blocks && totals.rewritten == 0 &&
+                     totals.written == frame.bound().buffer(image.common.buffer).shape.count;
+    queue(frame, rect, origin, image);
+}
+
+}  // namespace warplens::ui

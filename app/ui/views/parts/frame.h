@@ -1,0 +1,118 @@
+#pragma once
+
+#include "analysis/trace/thread_history.h"
+#include "render/display.h"
+#include "ui/widgets/widgets.h"
+
+namespace warplens::ui {
+
+/// What the learner points at: an element, a thread, or both. An element's thread is looked up again after each launch.
+struct Selection {
+    std::string array;
+    std::optional<i64> element;
+    std::optional<ThreadId> thread;
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// A Selection, looked up in the result on screen.
+struct Focus {
+    std::optional<ThreadId> thread;
+    u32 region = 0;
+    std::optional<i64> element;
+};
+
+/// How much of the launch the picture shows.
+struct Playback {
+    bool steps_block = false;      ///< The time line is that of the selected block, not of the launch.
+    std::optional<double> blocks;  ///< Blocks, or a host program's calls, revealed so far; absent for all.
+    size_t steps = 0;
+    StepBy step_by = StepBy::line;
+    bool playing = false;
+    double speed = 1;
+    double owed = 0;  ///< Steps that playing has earned and not yet taken.
+
+    /// Starts afresh on one of the two time lines, at the same pace.
+    void restart(bool on_block) { *this = {.steps_block = on_block, .step_by = step_by, .speed = speed}; }
+};
+
+/// What is worked out from the focused block's replay, and kept while the replay, the time and the thread stay the
+/// same.
+struct BlockDetail {
+    std::shared_ptr<const Replay> replay;
+    size_t steps = 0;
+    std::optional<ThreadId> thread;
+    BlockState block;
+    ThreadHistory history;
+
+    [[nodiscard]] const Trace& trace() const { return replay->trace; }
+    /// The step that the time line has just done.
+    [[nodiscard]] const Step* last_step() const { return steps == 0 ? nullptr : &trace().steps[steps - 1]; }
+};
+
+/// All that a view may change outside itself.
+class Actions {
+public:
+    virtual ~Actions() = default;
+
+    virtual void select(const Selection& selection) = 0;
+    /// Selects the finding's cells and lines, and moves the time line to its moment.
+    virtual void go_to(const Finding& finding, const BoundLaunch& bound) = 0;
+    /// Shows the whole launch again.
+    virtual void end_playback() = 0;
+    /// Moves one of the lesson's numbers within its range. A range of 360 is an angle, and wraps round.
+    virtual void nudge_number(const std::string& name, i64 by) = 0;
+};
+
+/// What views and panels draw from, for one frame of the window.
+struct Frame {
+    const DocumentResult& result;
+    render::Display& display;
+    Actions& actions;
+    const Playback& playback;
+    const Selection& selected;
+    std::optional<Finding> finding;  ///< The one that was clicked.
+    ColourBy colour_by = ColourBy::block;
+    bool tint_image = false;
+    bool is_current = false;         ///< The result is that of the document as it is now.
+    bool reveals_selection = false;  ///< The view should zoom to the selection.
+
+    Focus focus;
+    const BlockDetail* detail = nullptr;  ///< Null until the focused block has been replayed.
+    u32 blocks_shown = all_blocks;
+    std::optional<Selection> pointed;  ///< Set by whichever panel is under the pointer.
+
+    static constexpr u32 all_blocks = ~0U;
+
+    [[nodiscard]] const BoundLaunch& bound() const { return result.bound(); }
+    [[nodiscard]] const LaunchConfig& launch() const { return bound().launch(); }
+    [[nodiscard]] render::MapTextures& textures() const { return display.textures(); }
+
+    [[nodiscard]] bool is_stepping() const { return playback.steps_block && detail != nullptr; }
+    [[nodiscard]] bool has_run(std::optional<ThreadId> thread) const {
+        return thread && launch().block_of(*thread) < blocks_shown;
+    }
+    /// The focused thread's warp in its block; 0 when no thread is focused.
+    [[nodiscard]] u32 focused_warp() const { return focus.thread ? launch().rank_of(*focus.thread) / warp_size : 0; }
+
+    [[nodiscard]] ImU32 block_colour(u32 block) const { return rgb(palette::of_block(launch(), block)); }
+    /// Follows "Colour by", as the shaders do.
+    [[nodiscard]] ImU32 thread_colour(ThreadId thread) const;
+    /// Whether the launch is over, and a finding says that this buffer has holes.
+    [[nodiscard]] bool has_holes(size_t buffer) const;
+    /// "y * W + x = 2 * 8 + 3 = 19": how the focused thread came to the focused element. Empty when the code does not
+    /// show it.
+    [[nodiscard]] std::string index_arithmetic() const;
+
+    /// Points at something while `hovered`, and selects it on a click that was no drag.
+    void offer(const Selection& selection, bool hovered);
+};
+
+/// Blocks, or the calls of a host program.
+u64 length_of_playback(const DocumentResult& result);
+
+/// Queues shader drawing at this point of the current window's draw list. Both fill in what the frame knows.
+void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::CellPaint cells);
+void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint image);
+
+}  // namespace warplens::ui

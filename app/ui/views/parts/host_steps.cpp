@@ -1,0 +1,39 @@
+#include "ui/views/parts/host_steps.h"
+
+#include <algorithm>
+
+namespace warplens::ui {
+
+size_t host_steps_done(const Frame& frame) {
+    const size_t all = frame.result.program.value().steps.size();
+    return std::min(all, static_cast<size_t>(frame.playback.blocks.value_or(static_cast<double>(all))));
+}
+
+std::string short_name(const HostCall& call) {
+    return call.kind == HostCall::Kind::launch ? call.function + "<<<…>>>" : call.function;
+}
+
+void draw_console(const ProgramTrace& run, size_t done, Rect rect) {
+    std::string output;
+    for (size_t index = 0; index < done; ++index) output += run.steps[index].output;
+    fill(rect, colour::well, 6);
+    rect = rect.inset(px(14), px(6));
+    text(rect.cut_left(px(84)).cut_top(px(28)).left(), tr("Output"), caption);
+    const std::vector<std::string_view> lines = split(trimmed(output), '\n');
+    const auto rows = std::max<size_t>(1, static_cast<size_t>(rect.height() / px(24)));
+    const size_t columns = std::min<size_t>(3, divide_up(lines.size(), rows));
+    const float width = rect.width() / static_cast<float>(columns);
+    for (size_t index = 0; index < std::min(lines.size(), rows * columns); ++index) {
+        const size_t column = index / rows;
+        const ImVec2 place =
+            rect.min + ImVec2(width * static_cast<float>(column), px(14 + 24 * static_cast<float>(index % rows)));
+        text(place, lines[index], fitted(mono(17), lines[index], width - px(8)));
+    }
+}
+
+bool is_explained(const Frame& frame, bool pointed, size_t index, const Footer& footer) {
+    if (pointed && ImGui::IsWindowHovered()) return true;
+    return index + 1 == host_steps_done(frame) && frame.playback.blocks && footer.caption.empty();
+}
+
+}  // namespace warplens::ui

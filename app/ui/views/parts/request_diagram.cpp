@@ -1,0 +1,101 @@
+#include "ui/views/parts/request_diagram.h"
+
+#include <set>
+
+#include "analysis/checks/traffic.h"
+#include "ui/views/parts/cell_rows.h"
+
+namespace warplens::ui {
+namespace {
+
+struct Diagram {
+    const Region& region;
+    Mask lanes;
+    u32 bytes;
+    std::array<i64, warp_size> offsets{};
+    Grid lane_cells;
+    ImU32 ink;
+};
+
+void link(const Diagram& request, u32 lane, ImVec2 to) {
+    line(request.lane_cells.cell(lane).bottom() + px(0, 1), to - px(0, 1), dimmed(request.ink, 0.65F), 1);
+}
+
+void draw_sectors(const Diagram& request, const Rect& rect) {
+    const std::string words = tr("32-byte sectors; grey is fetched and not used");
+    std::map<i64, i64> column_of;
+    for (const u32 lane : Lanes{request.lanes}) column_of[request.offsets[lane] / sector_bytes] = 0;
+    i64 columns = 0;
+    for (auto& [sector, column] : column_of) column = columns++;
+    const float pitch = std::min(px(130), rect.width() / static_cast<float>(columns));
+    const Grid grid{{rect.centre().x - pitch * static_cast<float>(columns) / 2, rect.min.y}, {pitch, px(30)}, columns};
+    for (i64 column = 0; column < columns; ++column) fill(grid.cell(column), colour::empty);
+    for (const u32 lane : Lanes{request.lanes}) {
+        const Rect sector = grid.cell(column_of[request.offsets[lane] / sector_bytes]);
+        const float byte = sector.width() / sector_bytes;
+        const Rect used =
+            Rect::at(sector.min + ImVec2(byte * static_cast<float>(request.offsets[lane] % sector_bytes), 0),
+                     {std::max(1.0F, byte * static_cast<float>(request.bytes)), sector.height()});
+        fill(used, request.ink);
+        link(request, lane, used.top());
+    }
+    text({rect.centre().x, grid.bounds().max.y + px(14)}, words, fitted({14, colour::muted}, words, rect.width()),
+         Align::centre);
+}
+
+void draw_banks(const Diagram& request, const Rect& rect) {
+    const Grid grid{rect.min, {rect.width() / bank_count, px(30)}, bank_count};
+    const std::string key = tr("32 banks, each giving one word in a round (a wavefront)");
+    std::array<std::set<u64>, bank_count> words;
+    for (const u32 lane : Lanes{request.lanes}) {
+        const u64 first = (request.offsets[lane] + request.region.arena_offset) / bank_bytes;
+        for (u64 word = first; word < first + divide_up(request.bytes, bank_bytes); ++word)
+            words[word % bank_count].insert(word);
+        link(request, lane, grid.cell(static_cast<i64>(first % bank_count)).top());
+    }
+    for (u32 bank = 0; bank < bank_count; ++bank) {
+        const size_t wanted = words[bank].size();
+        draw_cell(grid.cell(bank), wanted == 0 ? Look::empty : (wanted > 1 ? Look::rewritten : Look::solid),
+                  request.ink);
+        if (wanted > 0) cell_text(grid.cell(bank).inset(-px(2), 0), std::to_string(wanted), colour::ink);
+    }
+    text({rect.centre().x, grid.bounds().max.y + px(14)}, key, fitted({14, colour::muted}, key, rect.width()),
+         Align::centre);
+}
+
+std::string describe(const Step& step, const Diagram& request, const std::string& cost) {
+    const std::string lanes = counted(lane_count(request.lanes), "lane");
+    if (writes(step.access))
+        return tr("Warp {}, line {}: {} store to {}[], which takes {}", step.at.warp, step.at.line, lanes,
+                  request.region.name, cost);
+    return tr("Warp {}, line {}: {} load from {}[], which takes {}", step.at.warp, step.at.line, lanes,
+              request.region.name, cost);
+}
+
+}  // namespace
+
+void draw_request(const Frame& frame, const Request& access, Rect rect) {
+    const Step& step = frame.detail->trace().steps[access.step];
+    const Rect title = rect.cut_top(px(26));
+    const Diagram request{frame.bound().regions[step.subject],
+                          access.lanes,
+                          step.bytes,
+                          access.offsets,
+                          {rect.min + px(0, 6), {rect.width() / warp_size, px(16)}, warp_size},
+                          frame.thread_colour(step.at.first_thread())};
+
+    const bool global = request.region.space == Space::global;
+    const u64 cost = cost_of(request.region, request.lanes, request.offsets, step.bytes).transactions;
+    const std::string price = global ? counted(cost, "sector") : counted(cost, "wavefront");
+    std::string words = describe(step, request, price);
+    if (text_size(words, {14}).x > title.width())
+        words = tr("Line {}, {}[]: {}", step.at.line, request.region.name, price);
+    text(title.left(), words, fitted({17}, words, title.width()));
+    for (u32 lane = 0; lane < warp_size; ++lane)
+        draw_cell(request.lane_cells.cell(lane), has_lane(request.lanes, lane) ? Look::solid : Look::empty,
+                  request.ink);
+    const auto draw_targets = global ? draw_sectors : draw_banks;
+    draw_targets(request, rect.cut_bottom(px(56)));
+}
+
+}  // namespace warplens::ui

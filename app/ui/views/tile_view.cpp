@@ -1,0 +1,375 @@
+// One block's data on its way from global memory, through the shared tile, to the output.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <set>
+
+#include "analysis/trace/tile_flow.h"
+#include "ui/views/parts/cell_rows.h"
+#include "ui/views/view.h"
+#include "ui/widgets/transcript.h"
+
+namespace warplens::ui {
+namespace {
+
+/// Draws one frame of one block. `phase` is the last phase shown, or absent for all.
+class BlockDrawing {
+public:
+    BlockDrawing(Frame& frame, const TileFlow& flow, const Gesture& gesture, Camera& camera,
+                 std::optional<Phase>& phase)
+        : frame_(frame),
+          detail_(*frame.detail),
+          flow_(flow),
+          gesture_(gesture),
+          camera_(camera),
+          phase_(phase),
+          output_(main_buffer(frame.result).value()),
+          input_(output_ == 0 ? 1 : 0),
+          own_(frame.block_colour(detail_.trace().block)),
+          halo_(own_ == colour::pink ? colour::violet : colour::pink) {}
+
+    Footer draw(Rect rect) {
+        draw_phases(rect.cut_top(px(34)));
+        const Rect names = rect.cut_left(px(78));
+        place_rows(rect);
+        label_row(names, in_, frame_.bound().buffer(input_).name, tr("global"));
+        label_row(names, out_, frame_.bound().buffer(output_).name, tr("global"));
+        if (flow_.tile != 0) label_row(names, tile_, frame_.bound().regions[flow_.tile].name, tr("shared"));
+
+        const Clip clip(rect.inset(-px(6), 0));
+        draw_input();
+        if (flow_.tile != 0) draw_tile();
+        draw_sum();
+        if (flow_.tile != 0) draw_barrier();
+        draw_output();
+
+        Footer footer{.legend = {{Look::solid, tr("centre"), own_}, {Look::solid, tr("halo"), halo_}},
+                      .caption = comparison()};
+        const bool too_soon = std::ranges::any_of(
+            flow_.moves, [](const Move& move) { return move.phase == Phase::sum && move.in_tile && move.is_fault; });
+        if (too_soon) footer.legend.push_back({Look::missed, tr("read before it was loaded")});
+        add_fault_legend(frame_, footer.legend);
+        return footer;
+    }
+
+private:
+    [[nodiscard]] bool is_shown(Phase phase, size_t step) const {
+        if (frame_.is_stepping()) return step < detail_.steps;
+        return frame_.blocks_shown > 0 && phase <= phase_.value_or(Phase::store);
+    }
+    [[nodiscard]] bool is_shown(const Move& move) const { return is_shown(move.phase, move.step); }
+    [[nodiscard]] static bool is_load(const Move& move) { return move.phase <= Phase::halo; }
+    [[nodiscard]] ImU32 colour_at(i64 column) const {
+        return column < flow_.first_own || column > flow_.last_own ? halo_ : own_;
+    }
+
+    [[nodiscard]] std::optional<Phase> current_phase() const {
+        if (!frame_.is_stepping()) return phase_.value_or(Phase::store);
+        const Step* last = detail_.last_step();
+        if (last != nullptr && (last->kind == StepKind::barrier_wait || last->kind == StepKind::barrier_release))
+            return Phase::barrier;
+        std::optional<Phase> phase;
+        for (const Move& move : flow_.moves) {
+            if (is_shown(move)) phase = move.phase;
+        }
+        return phase;
+    }
+
+    void draw_phases(Rect bar) {
+        constexpr std::array names{phrase("Load centre"), phrase("Load halo"), phrase("Barrier"), phrase("Sum"),
+                                   phrase("Store")};
+        const std::optional<Phase> current = current_phase();
+        const float size = bar.width() < px(680) ? 15 : 17;
+        const float gap = size < 17 ? 9 : 16;
+        for (size_t index = 0; index < names.size(); ++index) {
+            const auto phase = static_cast<Phase>(index);
+            const bool happens = phase == Phase::barrier ? flow_.barrier_step.has_value()
+                                                         : std::ranges::count(flow_.moves, phase, &Move::phase) > 0;
+            if (index > 0) draw_icon(bar.left() - px(gap, 0), Icon::forward, colour::line);
+            const ImVec2 start = bar.left();
+            if (tab(fmt::format("phase:{}", names[index]), bar,
+                    fmt::format("{}  {}", index + 1, translated(names[index])), phase == current, size,
+                    happens ? 0 : colour::faint)) {
+                frame_.actions.end_playback();
+                phase_ = phase;
+            }
+            if (!happens) line(start, bar.left() - px(2 * gap, 0), colour::faint, 1);
+        }
+    }
+
+    /// The camera's zoom is the width of a cell, and its x the column in the middle.
+    void place_rows(const Rect& rect) {
+        i64 low = flow_.first_own;
+        i64 high = flow_.last_own;
+        for (const Move& move : flow_.moves) {
+            low = std::min(low, move.column);
+            high = std::max(high, move.column);
+        }
+        const double fit = std::clamp<double>(rect.width() / static_cast<double>(high - low + 3), 0.5, px(58));
+        const double middle = static_cast<double>(low + high + 1) / 2;
+        Camera& camera = camera_;
+        // A wide block opens on its focused thread, close enough to read.
+        const double was = camera.zoom.value_or(fit < px(24) ? px(34) : fit);
+        const double pitch = std::clamp<double>(was * gesture_.zoom, fit, px(58));
+        const double pivot = gesture_.hovered ? gesture_.pivot.x - rect.centre().x : 0;
+        double x = (camera.zoom ? camera.x : middle) + pivot / was - (pivot + gesture_.drag.x) / pitch;
+        const bool opening = !camera.zoom && gesture_.zoom == 1 && gesture_.drag.x == 0;
+        if (!camera.zoom && frame_.selected.element && frame_.selected.array == frame_.bound().buffer(output_).name)
+            x += static_cast<double>(*frame_.selected.element) - middle;
+        if (gesture_.zoom > 1 && !gesture_.hovered && frame_.focus.thread)
+            x = static_cast<double>(flow_.first_own + frame_.launch().rank_of(*frame_.focus.thread));
+        const double slack = std::max(0.0, (static_cast<double>(high - low + 3) - rect.width() / pitch) / 2);
+        camera = {opening ? std::nullopt : std::optional(pitch), std::clamp(x, middle - slack, middle + slack)};
+
+        const auto columns = std::max<i64>(1, static_cast<i64>(rect.width() / pitch + 0.01));
+        const float height = std::min(px(48), rect.height() / 8);
+        const auto row = [&](float share) {
+            const ImVec2 origin(rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
+                                std::round(rect.min.y + px(22) + (rect.height() - px(58) - height) * share));
+            return Grid{origin,
+                        {static_cast<float>(pitch), height},
+                        columns,
+                        1,
+                        std::llround(camera.x - static_cast<double>(columns) / 2)};
+        };
+        in_ = row(0);
+        tile_ = row(0.4F);
+        out_ = row(1);
+    }
+
+    static void label_row(const Rect& names, const Grid& row, const std::string& name, const Message& space) {
+        text({names.min.x, row.bounds().centre().y - px(9)}, name, fitted(mono(20), name, names.width() - px(8)));
+        text({names.min.x, row.bounds().centre().y + px(13)}, space, {14, colour::muted});
+    }
+
+    void draw_input() {
+        const Region& region = frame_.bound().buffer(input_);
+        std::map<i64, ThreadId> readers;
+        for (const Move& move : flow_.moves) {
+            const std::optional<i64> read = move.phase == Phase::sum && !move.in_tile ? move.column : move.source;
+            if (read && is_shown(move)) readers.emplace(*read, move.thread);
+        }
+        for (i64 index = in_.first; in_.shows(index); ++index) {
+            const bool inside = index >= 0 && std::cmp_less(index, region.shape.count);
+            const auto reader = readers.find(index);
+            const bool read = reader != readers.end();
+            if (!inside && !read) continue;
+            const Rect cell = in_.cell(index);
+            const Look look = inside ? (read ? Look::solid : Look::empty) : Look::stray;
+            draw_cell(cell, look, colour_at(index));
+            if (inside && region.contents) {
+                cell_text(cell,
+                          format_element(region.shape, region.contents->data() + index * region.shape.element_bytes()),
+                          read ? colour::ink : colour::muted, 3);
+            }
+            frame_.offer({region.name, index, read ? std::optional(reader->second) : std::nullopt},
+                         gesture_.hovered && cell.contains(ImGui::GetMousePos()));
+        }
+        mark_focus(in_, frame_.bound().buffers[input_], 0);
+    }
+
+    void mark_focus(const Grid& row, u32 region, i64 shift) const {
+        if (frame_.focus.region == region && frame_.focus.element) mark_cell(row, *frame_.focus.element + shift);
+    }
+
+    void draw_load(const Move& move) {
+        if (!move.source || !in_.shows(*move.source)) return;
+        const ImVec2 from = in_.cell(*move.source).bottom() + px(0, 3);
+        const ImVec2 to = tile_.cell(move.column).top() - px(0, 3);
+        const ImU32 plain = move.is_fault ? colour::fault : colour_at(move.column);
+        const ImU32 ink = move.thread == frame_.focus.thread ? colour::text : plain;
+        const std::string label = fmt::format("t{}", frame_.launch().rank_of(move.thread));
+        const Style style = mono(
+            std::min(15.0F, tile_.pitch.x / px(0.62F) /
+                                static_cast<float>(std::to_string(frame_.launch().block_threads() - 1).size() + 1)),
+            ink);
+        const ImVec2 middle = (from + to) / 2;
+        const float gap = px(style.size) >= 9 ? px(12) : 0;
+        if (tile_.pitch.x < 4) return;
+        line(from, middle - ImVec2(0, gap), ink, gap > 0 ? 2 : 1);
+        line(middle + ImVec2(0, gap), to, ink, gap > 0 ? 2 : 1);
+        if (gap > 0) text(middle, label, style, Align::centre);
+    }
+
+    void draw_tile() {
+        const Region& region = frame_.bound().regions[flow_.tile];
+        std::map<i64, const Move*> loads;
+        std::set<i64> too_soon;
+        for (const Move& move : flow_.moves) {
+            if (!move.in_tile || !is_shown(move) || !tile_.shows(move.column)) continue;
+            if (is_load(move)) loads[move.column] = &move;
+            if (!is_load(move) && move.is_fault) too_soon.insert(move.column);
+        }
+        for (i64 column = tile_.first; tile_.shows(column); ++column) {
+            const i64 index = column - flow_.tile_column;
+            if (index < 0 || std::cmp_greater_equal(index, region.shape.count)) continue;
+            const Rect cell = tile_.cell(column);
+            const auto load = loads.find(column);
+            const BlockState::Element* element = detail_.block.find(flow_.tile, index);
+            if (too_soon.contains(column)) {
+                draw_cell(cell, Look::missed);
+            } else if (load != loads.end() || !tile_.is_close()) {
+                draw_cell(cell, load != loads.end() ? Look::solid : Look::empty, colour_at(column));
+            } else {
+                dashed_outline(cell, colour::faint);
+            }
+            if (load != loads.end()) draw_load(*load->second);
+            const bool filled = load != loads.end() && element != nullptr && !too_soon.contains(column);
+            cell_text(cell, filled ? format_element(region.shape, element->data.data()) : "?",
+                      filled ? colour::ink : colour::text, 3);
+            if (transcript::is_on()) transcript::add_control(element_name(region, index).str(), cell);
+            frame_.offer({region.name, index, load != loads.end() ? load->second->thread : frame_.focus.thread},
+                         gesture_.hovered && cell.contains(ImGui::GetMousePos()));
+        }
+        mark_focus(tile_, flow_.tile, flow_.tile_column);
+    }
+
+    void draw_sum() const {
+        const auto is_store = [&](const Move& move) {
+            return move.phase == Phase::store && move.thread == frame_.focus.thread;
+        };
+        const auto store = std::ranges::find_if(flow_.moves, is_store);
+        if (store == flow_.moves.end() || !out_.shows(store->column)) return;
+        for (const Move& move : flow_.moves) {
+            if (move.phase != Phase::sum || move.thread != store->thread || !is_shown(move) || !in_.shows(move.column))
+                continue;
+            line((move.in_tile ? tile_ : in_).cell(move.column).bottom() + px(0, 3),
+                 out_.cell(store->column).top() - px(0, 3), move.is_fault ? colour::fault : colour::text);
+        }
+    }
+
+    void draw_barrier() const {
+        const i64 first = std::max(flow_.tile_column, tile_.first);
+        const i64 end = std::min(flow_.tile_column + static_cast<i64>(frame_.bound().regions[flow_.tile].shape.count),
+                                 tile_.first + tile_.columns);
+        if (first >= end) return;
+        const float y = (tile_.bounds().max.y + out_.origin.y) / 2 - px(12);
+        const Rect band{{tile_.cell(first).min.x, y - px(15)}, {tile_.cell(end - 1).max.x, y + px(15)}};
+        const auto waiting = static_cast<u64>(
+            std::ranges::count(detail_.block.threads, BlockState::Activity::waiting, &BlockState::Thread::activity));
+        const bool reached = flow_.barrier_step && is_shown(Phase::barrier, *flow_.barrier_step);
+        const bool holds = waiting > 0 || (reached && current_phase() == Phase::barrier);
+        Message label = flow_.barrier_step ? "__syncthreads()" : tr("no barrier");
+        if (waiting > 0) label += tr(": {} of {} wait", waiting, frame_.launch().block_threads());
+        const ImU32 ink = flow_.barrier_step ? (reached ? colour::text : colour::faint) : colour::fault;
+        if (flow_.barrier_step) fill(band, holds ? dimmed(colour::text, 0.22F) : colour::panel, 5);
+        if (holds) {
+            outline(band, colour::text, 1.5F, 5);
+        } else {
+            dashed_outline(band, flow_.barrier_step ? colour::faint : colour::fault);
+        }
+        // The label keeps to the side away from the focused thread's lines.
+        const bool on_right =
+            frame_.launch().rank_of(frame_.focus.thread.value_or(0)) * 2 < frame_.launch().block_threads();
+        text(on_right ? band.right() - px(14, 0) : band.left() + px(14, 0), label,
+             fitted(mono(16, ink), label, band.width() - px(24)), on_right ? Align::right : Align::left);
+    }
+
+    void draw_output() {
+        const u32 blocks_shown = frame_.blocks_shown;
+        if (!frame_.is_stepping() && current_phase() != Phase::store) frame_.blocks_shown = detail_.trace().block;
+        buffer_cells(frame_, out_, output_, gesture_.hovered, true);
+        frame_.blocks_shown = blocks_shown;
+
+        for (const Move& move : flow_.moves) {
+            if (move.phase == Phase::store && is_shown(move) && flow_.misled.contains(move.thread))
+                mark_cell(out_, move.column, colour::fault);
+        }
+        index_labels(out_, 0, static_cast<i64>(frame_.bound().buffer(output_).shape.count));
+        mark_accesses(frame_, out_, frame_.bound().buffers[output_]);
+    }
+
+    [[nodiscard]] std::string comparison() const {
+        const std::vector<u64>& reads = detail_.replay->compared_reads;
+        const std::string block = capitalised(block_name(frame_.launch(), detail_.trace().block));
+        if (reads.size() < 2) return tr("{} makes {}.", block, counted(flow_.global_reads, "global read"));
+        const bool is_compared = std::ranges::count(reads, flow_.global_reads) > 0;
+        if (is_compared)
+            return tr("{} makes {} with the full tile, and {} without one.", block, counted(reads[0], "global read"),
+                      grouped(reads[1]));
+        return tr("{} makes {} here, against {} with the full tile, and {} without one.", block,
+                  counted(flow_.global_reads, "global read"), grouped(reads[0]), grouped(reads[1]));
+    }
+
+    Frame& frame_;
+    const BlockDetail& detail_;
+    const TileFlow& flow_;
+    const Gesture& gesture_;
+    Camera& camera_;
+    std::optional<Phase>& phase_;
+    size_t output_;
+    size_t input_;
+    ImU32 own_;
+    ImU32 halo_;
+    Grid in_;
+    Grid tile_;
+    Grid out_;
+};
+
+/// The whole output in one line, for choosing a block.
+void draw_overview(Frame& frame, const TileFlow& flow, Rect rect, size_t output, bool hovered) {
+    const auto count = static_cast<i64>(frame.bound().buffer(output).shape.count);
+    text(rect.cut_left(px(78)).left(), tr("blocks"), caption);
+    if (count == 0) return;
+    const Grid grid{rect.min, {rect.width() / static_cast<float>(count), rect.height()}, count};
+    paint(frame, rect, rect.min,
+          render::CellPaint{.common = {.buffer = output}, .pitch = {grid.pitch.x, grid.pitch.y}, .columns = count});
+    transcript::add_control("overview", rect);
+    if (const auto index = grid.index_at(ImGui::GetMousePos()))
+        frame.offer({frame.bound().buffer(output).name, index}, hovered);
+    if (frame.detail == nullptr || flow.first_own >= count) return;
+    outline(Rect{grid.cell(flow.first_own).min, grid.cell(std::min(flow.last_own, count - 1)).max}.inset(-px(3)),
+            colour::text, 2);
+}
+
+class TileView final : public ZoomingView {
+public:
+    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+        if (frame.playback.blocks || frame.playback.steps_block) phase_.reset();
+        if (frame.detail != nullptr && frame.detail->replay != replay_) {
+            replay_ = frame.detail->replay;
+            flow_ = tile_flow(frame.bound(), replay_->trace);
+        }
+
+        draw_overview(frame, flow_, rect.cut_bottom(px(30)).cut_top(px(16)), main_buffer(frame.result).value(),
+                      gesture.hovered);
+        if (frame.detail != nullptr) return BlockDrawing(frame, flow_, gesture, camera_, phase_).draw(rect);
+        if (!frame.focus.thread)
+            text(rect.centre(), tr("No block writes that element. Choose one on the strip below."), note,
+                 Align::centre);
+        Footer footer;
+        add_fault_legend(frame, footer.legend);
+        return footer;
+    }
+
+private:
+    std::optional<Phase> phase_;
+    std::shared_ptr<const Replay> replay_;  ///< What `flow_` was worked out from.
+    TileFlow flow_;
+};
+
+bool accepts(const DocumentResult& result) {
+    const BoundLaunch& bound = result.bound();
+    const std::optional<Shape> shape = shape_after_run(result);
+    return shape && shape->columns == 0 && bound.buffers.size() == 2 && !bound.position.empty() && bound.spec.reference;
+}
+
+Message reads_sentence(const DocumentResult& result) {
+    const bool has_input = main_buffer(result).value_or(0) > 0;
+    if (!has_input) return summarise(result);
+    return summarise(result,
+                     {.when_covered = tr("the sums take {}", counted(result.maps.totals[0].reads, "global read"))});
+}
+
+}  // namespace
+
+extern const ViewType tile_view{.id = "tile",
+                                .accepts = accepts,
+                                .sentence = reads_sentence,
+                                .create = make_view<TileView>,
+                                .colouring = Colouring::none,
+                                .zooms = true,
+                                .shows_one_block = true,
+                                .follows_playback = true};
+
+}  // namespace warplens::ui

@@ -1,0 +1,112 @@
+// A host program over time: when the host is busy, and when the device.
+#include <algorithm>
+#include <cmath>
+
+#include "ui/views/parts/host_steps.h"
+#include "ui/views/view.h"
+
+namespace warplens::ui {
+
+namespace {
+
+using Kind = HostCall::Kind;
+
+ImU32 colour_of(const HostCall& call) {
+    if (call.kind == Kind::copy) return call.to_device ? colour::accent : colour::pink;
+    if (call.kind == Kind::launch) return colour::amber;
+    return call.kind == Kind::work ? colour::good : rgb(palette::owners[6]);
+}
+
+/// Inside the bar if it fits, and otherwise above it unless another label is there.
+void label_bar(const Rect& bar, const std::string& label, const Rect& bounds, std::array<float, 2>& free_from) {
+    const float width = text_size(label, mono(14)).x;
+    if (width + px(8) <= bar.width()) {
+        text(bar.centre(), label, mono(std::min(17.0F, 14 * (bar.width() - px(8)) / width), colour::ink),
+             Align::centre);
+        return;
+    }
+    const float left = std::max(bounds.min.x, std::min(bar.centre().x - width / 2, bounds.max.x - width));
+    for (size_t level = 0; level < free_from.size(); ++level) {
+        if (left < free_from.at(level)) continue;
+        const Rect placed = text({left, bar.min.y - px(16 + 21 * static_cast<float>(level))}, label, mono(14));
+        line(bar.top() - px(0, 2), {bar.centre().x, placed.max.y}, colour::faint, 1);
+        for (size_t lower = 0; lower <= level; ++lower)
+            free_from.at(lower) = std::max(free_from.at(lower), lower == level ? placed.max.x + px(8) : bar.max.x);
+        return;
+    }
+}
+
+double tick_for(double end) {
+    const double unit = std::pow(10.0, std::floor(std::log10(end / 2)));
+    return unit * (end / unit > 12 ? 5 : (end / unit > 5 ? 2 : 1));
+}
+
+Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
+    const ProgramTrace& run = frame.result.program.value();
+    const size_t done = host_steps_done(frame);
+    double end = 1e-6;
+    for (const HostStep& step : run.steps)
+        end = std::max({end, step.on_host.value_or(TimeSpan{}).end, step.on_device.value_or(TimeSpan{}).end});
+    const bool prints_much =
+        std::ranges::any_of(run.steps, [](const HostStep& step) { return std::ranges::count(step.output, '\n') > 1; });
+    draw_console(run, done, rect.cut_bottom(px(prints_much ? 118 : 48)).inset(0, px(4)));
+    const Rect names = rect.cut_left(px(84));
+    rect.cut_right(px(26));
+    const Rect axis = rect.cut_bottom(px(34));
+    const auto x_of = [&](double seconds) { return rect.min.x + rect.width() * static_cast<float>(seconds / end); };
+    for (int tick = 0; tick * tick_for(end) <= end; ++tick) {
+        const float x = x_of(tick * tick_for(end));
+        line({x, rect.min.y + px(10)}, {x, rect.max.y}, colour::empty, 1);
+        text({x, axis.centre().y - px(3)}, tick == 0 ? "0" : format_seconds(tick * tick_for(end) * 1.0001), caption,
+             Align::centre);
+    }
+    const float height = std::min(px(72), rect.height() * 0.22F);
+    const std::array<float, 2> middles{rect.min.y + rect.height() * 0.32F, rect.min.y + rect.height() * 0.82F};
+    text({names.min.x, middles[0]}, tr("Host"), fitted(heading, tr("Host"), px(78)));
+    text({names.min.x, middles[1]}, tr("Device"), fitted(heading, tr("Device"), px(78)));
+    const auto bar_of = [&](TimeSpan stretch, size_t lane) {
+        return Rect{{x_of(stretch.start), middles.at(lane) - height / 2},
+                    {std::max(x_of(stretch.end) - 1, x_of(stretch.start) + px(3)), middles.at(lane) + height / 2}};
+    };
+    Footer footer{.legend = {{Look::solid, tr("copy in")},
+                             {Look::solid, tr("kernel"), colour::amber},
+                             {Look::solid, tr("copy out"), colour::pink},
+                             {Look::solid, tr("host work"), colour::good}}};
+    std::array<float, 2> free_from{};
+    for (size_t index = 0; index < done; ++index) {
+        const HostStep& step = run.steps[index];
+        if (!step.on_host) continue;
+        const Rect bar = bar_of(*step.on_host, 0);
+        const bool is_fault = !step.error.empty() || run.has_problem_on(step.call.line);
+        draw_cell(bar, is_fault ? Look::stray : Look::solid, colour_of(step.call));
+        label_bar(bar, short_name(step.call), rect.inset(-px(24), 0), free_from);
+        bool pointed = bar.inset(-px(3), 0).contains(ImGui::GetMousePos());
+        if (step.on_device) {
+            const Rect queued = bar_of(*step.on_device, 1);
+            arrow({bar.min.x + 1, bar.max.y + px(2)}, {queued.min.x + 1, queued.min.y - px(3)},
+                  dimmed(colour_of(step.call), 0.8F), 1.5F);
+            draw_cell(queued, Look::solid, colour_of(step.call));
+            const std::string length = format_seconds(step.on_device->end - step.on_device->start);
+            if (text_size(length, body).x + px(6) < queued.width())
+                text(queued.centre(), length, {16, colour::ink}, Align::centre);
+            pointed |= queued.inset(-px(3), 0).contains(ImGui::GetMousePos());
+        }
+        if (is_explained(frame, pointed, index, footer))
+            footer.caption = tr("Line {}, {} on the host. {}", step.call.line,
+                                format_seconds(step.on_host->end - step.on_host->start), step.note);
+    }
+    if (footer.caption.empty()) footer.caption = run.origin + ".";
+    return footer;
+}
+
+}  // namespace
+
+extern const ViewType timeline_view{
+    .id = "timeline",
+    .accepts = [](const DocumentResult& /*result*/) { return true; },
+    .sentence = [](const DocumentResult& result) { return summarise_times(result.program.value()); },
+    .create = make_view<StatelessView<draw_timeline>>,
+    .colouring = Colouring::none,
+    .shows_program = true};
+
+}  // namespace warplens::ui

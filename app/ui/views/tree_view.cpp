@@ -1,0 +1,74 @@
+// A block's shared array, round by round.
+#include <algorithm>
+
+#include "analysis/trace/rounds.h"
+#include "ui/views/parts/cell_rows.h"
+#include "ui/views/view.h"
+
+namespace warplens::ui {
+
+namespace {
+
+/// The kernel's first shared array; 0 when it has none.
+u32 shared_array_of(const BoundLaunch& bound) {
+    const auto found = std::ranges::find(bound.regions, Space::shared, &Region::space);
+    return found == bound.regions.end() ? 0 : static_cast<u32>(found - bound.regions.begin());
+}
+
+Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
+    constexpr size_t most_rounds = 12;
+    if (frame.detail == nullptr) return {};
+    const u32 tile = shared_array_of(frame.bound());
+    const Region& region = frame.bound().regions[tile];
+    Rounds tree = rounds_of(frame.bound(), frame.detail->trace(), frame.detail->steps, tile);
+    tree.rounds.resize(std::min(tree.rounds.size(), most_rounds));
+    const Rect names = rect.cut_left(px(92));
+    const Rect last = rect.cut_bottom(px(40));
+    const auto cells = static_cast<i64>(std::max<u64>(region.shape.count, 1));
+    const float step = std::min(px(110), rect.height() / static_cast<float>(tree.rounds.size()));
+    const auto row = [&](size_t round) {
+        return Grid{rect.min + ImVec2(0, px(8) + step * static_cast<float>(round)),
+                    {std::min(px(72), rect.width() / static_cast<float>(cells)), std::min(px(44), step * 0.5F)},
+                    cells};
+    };
+    for (size_t index = 0; index < tree.rounds.size(); ++index) {
+        const Round& round = tree.rounds[index];
+        const Grid grid = row(index);
+        text({names.min.x, grid.bounds().centre().y}, index == 0 ? tr("load") : tr("round {}", index), note);
+        for (const auto& [from, to] : round.links) {
+            if (index == 0) break;  // The first round has no row above it.
+            const bool focused = round.stores.at(to).writer == frame.focus.thread;
+            line(row(index - 1).cell(from).bottom() + px(0, 2), grid.cell(to).top() - px(0, 2),
+                 focused ? colour::text : colour::faint, focused ? 2.5F : 1.2F);
+        }
+        for (i64 cell = 0; cell < cells; ++cell) {
+            const bool written = round.stores.contains(cell);
+            draw_cell(grid.cell(cell), written ? Look::solid : Look::empty,
+                      frame.thread_colour(written ? round.stores.at(cell).writer : 0));
+            if (!written) continue;
+            cell_text(grid.cell(cell), round.stores.at(cell).value, colour::ink, 3);
+            if (grid.cell(cell).contains(ImGui::GetMousePos()))
+                frame.offer({region.name, cell, round.stores.at(cell).writer}, gesture.hovered);
+        }
+    }
+    if (!tree.result.empty()) {
+        const ImVec2 start = row(tree.rounds.size() - 1).cell(0).bottom();
+        arrow(start + px(0, 3), {start.x, last.min.y + px(2)}, colour::text, 2);
+        text({rect.min.x, last.centre().y}, tree.result, mono(19));
+    }
+    return {.legend = {{Look::solid, tr("written in this round"), frame.block_colour(frame.detail->trace().block)}},
+            .caption = tr("The shared array {} of {}. A barrier lies between the rows.", region.name,
+                          block_name(frame.launch(), frame.detail->trace().block))};
+}
+
+bool accepts(const DocumentResult& result) {
+    constexpr u64 most_cells = 1024;
+    const u32 tile = shared_array_of(result.bound());
+    return shape_after_run(result) && tile != 0 && result.bound().regions[tile].shape.count <= most_cells;
+}
+
+}  // namespace
+
+extern const ViewType tree_view{.id = "tree", .accepts = accepts, .create = make_view<StatelessView<draw_tree>>};
+
+}  // namespace warplens::ui

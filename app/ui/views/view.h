@@ -1,0 +1,97 @@
+#pragma once
+
+#include "analysis/summary.h"
+#include "ui/views/parts/frame.h"
+
+namespace warplens::ui {
+
+struct LegendEntry {
+    Look look = Look::solid;
+    Message label;
+    ImU32 colour = colour::accent;
+};
+
+/// What the strip under a picture says.
+struct Footer {
+    std::vector<LegendEntry> legend;
+    Message caption;
+};
+
+/// What the pointer and the zoom buttons ask of a view in this frame.
+struct Gesture {
+    bool hovered = false;
+    double zoom = 1;
+    ImVec2 pivot;  ///< The point that zooming keeps still.
+    ImVec2 drag;
+};
+
+/// One kind of picture, with whatever it remembers between frames. A new one is made when another document is opened.
+class View {
+public:
+    virtual ~View() = default;
+
+    /// Fills the rectangle. The frame's result is one that the view's ViewType accepts.
+    virtual Footer draw(Frame& frame, Rect rect, const Gesture& gesture) = 0;
+
+    /// The zoom-to-fit button.
+    virtual void show_everything() {}
+    /// What a scene file keeps of it.
+    virtual void save(ViewSettings& /*settings*/) const {}
+    virtual void restore(const ViewSettings& /*settings*/) {}
+};
+
+/// A view that can be zoomed and dragged.
+class ZoomingView : public View {
+public:
+    void show_everything() override { camera_ = {}; }
+    void save(ViewSettings& settings) const override { settings.camera = camera_; }
+    void restore(const ViewSettings& settings) override { camera_ = settings.camera; }
+
+protected:
+    Camera camera_;
+};
+
+/// A view that remembers nothing, and so is just a function.
+template <Footer (*Draw)(Frame&, Rect, const Gesture&)>
+class StatelessView final : public View {
+public:
+    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override { return Draw(frame, rect, gesture); }
+};
+
+template <class ViewClass>
+std::unique_ptr<View> make_view() {
+    return std::make_unique<ViewClass>();
+}
+
+/// What "Colour by" offers. Every kind but `none` has block, warp and thread.
+enum class Colouring : u8 { none, owners, owners_and_passes, owners_or_plain };
+
+/// The usual sentences above a picture.
+Message plain_sentence(const DocumentResult& result);
+Message pixel_sentence(const DocumentResult& result);
+
+/// An entry in the table of views: all that the rest of the program knows about one. Each view's file defines its own.
+struct ViewType {
+    std::string_view id;  ///< As a lesson's `view` key names it.
+    /// Whether the result, perhaps of edited code, has what the view needs.
+    bool (*accepts)(const DocumentResult& result) = nullptr;
+    Message (*sentence)(const DocumentResult& result) = plain_sentence;
+    std::unique_ptr<View> (*create)() = nullptr;
+
+    Colouring colouring = Colouring::owners;
+    bool zooms = false;               ///< It gets the zoom buttons.
+    bool shows_program = false;       ///< It draws a host program, and not a launch.
+    bool shows_one_block = false;     ///< Only a click, and not pointing, takes the focus to another block.
+    bool follows_playback = false;    ///< The focus moves on to each block as the launch is played.
+    bool needs_whole_launch = false;  ///< It gives way to a plainer view while the launch is played.
+    bool is_one_row = false;          ///< When presenting, it takes the whole width.
+};
+
+/// That of the main buffer; absent when there is none. The second is also absent when CUDA refused the launch.
+std::optional<Shape> main_shape(const RunResult& result);
+std::optional<Shape> shape_after_run(const RunResult& result);
+
+/// Entries for the faults that this launch has.
+void add_fault_legend(const Frame& frame, std::vector<LegendEntry>& legend);
+
+}  // namespace warplens::ui

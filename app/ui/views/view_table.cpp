@@ -1,0 +1,72 @@
+#include "ui/views/view_table.h"
+
+#include <algorithm>
+
+namespace warplens::ui {
+
+// Each is defined in the file of its name, `hops_view` beside `array_view`.
+extern const ViewType array_view, bins_view, camera_view, halo_view, hops_view, image_view, matrix_view, memories_view,
+    requests_view, slices_view, sms_view, tile_view, timeline_view, tree_view, warps_view;
+
+namespace {
+
+/// The first four accept every result between them, so the others appear only where a lesson asks for them.
+constexpr std::array views{&timeline_view, &image_view,    &matrix_view, &array_view,  &hops_view,
+                           &tile_view,     &memories_view, &sms_view,    &warps_view,  &requests_view,
+                           &halo_view,     &bins_view,     &tree_view,   &slices_view, &camera_view};
+
+bool suits(const ViewType& view, const DocumentResult& result) {
+    return view.shows_program == result.program.has_value() && view.accepts(result);
+}
+
+}  // namespace
+
+std::vector<ViewName> view_names() {
+    std::vector<ViewName> names;
+    names.reserve(views.size());
+    for (const ViewType* view : views) names.push_back({view->id, view->shows_program});
+    return names;
+}
+
+const ViewType& requested_view(const Document& document) {
+    for (const ViewType* view : views) {
+        if (!document.is_users() && view->id == document.variant()->view) return *view;
+    }
+    return array_view;
+}
+
+const ViewType& view_for(const DocumentResult& result, bool shows_whole_launch) {
+    const ViewType& requested = requested_view(result.document);
+    if (suits(requested, result) && (shows_whole_launch || !requested.needs_whole_launch)) return requested;
+    return **std::ranges::find_if(views, [&](const ViewType* view) { return suits(*view, result); });
+}
+
+Message sentence_for(const DocumentResult& result) {
+    // A launch keeps its lesson's words, such as "pixel", while a plainer view stands in.
+    const ViewType& view = result.program ? view_for(result) : requested_view(result.document);
+    return view.sentence(result);
+}
+
+View& OpenViews::for_frame(const Frame& frame) {
+    const ViewType& type = view_for(frame.result, frame.blocks_shown == Frame::all_blocks);
+    std::unique_ptr<View>& view = views_[&type];
+    if (!view) view = type.create();
+    // Until the document's own result is in, the one before is still on screen.
+    if (saved_ && frame.is_current) {
+        view->restore(*saved_);
+        saved_.reset();
+    }
+    latest_ = view.get();
+    return *view;
+}
+
+void OpenViews::save(ViewSettings& settings) const {
+    if (saved_) {
+        settings.camera = saved_->camera;
+        settings.show_before = saved_->show_before;
+    } else if (latest_ != nullptr) {
+        latest_->save(settings);
+    }
+}
+
+}  // namespace warplens::ui

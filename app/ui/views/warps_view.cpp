@@ -1,0 +1,62 @@
+// The focused block's warps, line by line, with the lanes that take part in each.
+#include "analysis/trace/warp_activity.h"
+#include "ui/views/parts/cell_rows.h"
+#include "ui/views/view.h"
+
+namespace warplens::ui {
+
+namespace {
+
+Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
+    constexpr size_t most_rows = 40;
+    constexpr u32 side_by_side = 2;
+    if (frame.detail == nullptr) return {};
+    const LaunchConfig& launch = frame.launch();
+    const Trace& trace = frame.detail->trace();
+    const u32 first = frame.focused_warp() / side_by_side * side_by_side;
+    const u32 count = std::min(side_by_side, launch.block_warps() - first);
+    std::array<std::vector<size_t>, side_by_side> rows;
+    for (u32 column = 0; column < count; ++column) {
+        rows.at(column) = line_steps(trace, first + column);
+        rows.at(column).resize(std::min(rows.at(column).size(), most_rows));
+    }
+    const float width = rect.width() / static_cast<float>(count);
+    const float height = std::min(
+        px(36), (rect.height() - px(44)) / static_cast<float>(std::max({rows[0].size(), rows[1].size(), size_t{1}})));
+    for (u32 warp = first; warp < first + count; ++warp) {
+        Rect column = rect.cut_left(width).inset(px(6), 0);
+        const Rect labels = column.cut_left(px(62));
+        const u32 lanes = std::min(warp_size, launch.block_threads() - warp * warp_size);
+        text(column.cut_top(px(38)).left(), tr("Warp {}: {}", warp, counted(rows.at(warp - first).size(), "step")),
+             heading);
+        for (const size_t index : rows.at(warp - first)) {
+            if (index >= frame.detail->steps) break;
+            const WarpAt& at = trace.steps[index].at;
+            const Grid grid{column.cut_top(height).min, {column.width() / warp_size, height}, warp_size};
+            text({labels.max.x - px(8), grid.bounds().centre().y}, tr("line {}", at.line),
+                 {std::min(15.0F, height / px(1.2F)), colour::muted}, Align::right);
+            for (u32 lane = 0; lane < warp_size; ++lane) {
+                const Look look = has_lane(at.lanes, lane) ? Look::solid : (lane < lanes ? Look::idle : Look::empty);
+                draw_cell(grid.cell(lane).inset(0, height * 0.06F), look,
+                          frame.thread_colour(at.lane_zero + std::min(lane, lanes - 1)));
+            }
+            if (frame.focus.thread && *frame.focus.thread - at.lane_zero < lanes)
+                outline(grid.cell(*frame.focus.thread - at.lane_zero), colour::text, 1.5F, 2);
+            if (const auto lane = grid.index_at(ImGui::GetMousePos()); lane && *lane < lanes)
+                frame.offer({.thread = at.lane_zero + static_cast<u32>(*lane)}, gesture.hovered);
+        }
+    }
+    return {.legend = {{Look::solid, tr("running")}, {Look::idle, tr("switched off")}, {Look::empty, tr("no thread")}},
+            .caption = tr("In {}, lanes are busy in {:.0f}% of their warps' steps.", block_name(launch, trace.block),
+                          100 * share_of_busy_lanes(trace))};
+}
+
+bool accepts(const DocumentResult& result) {
+    return shape_after_run(result).has_value();
+}
+
+}  // namespace
+
+extern const ViewType warps_view{.id = "warps", .accepts = accepts, .create = make_view<StatelessView<draw_warps>>};
+
+}  // namespace warplens::ui

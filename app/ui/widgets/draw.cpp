@@ -1,0 +1,155 @@
+#include "ui/widgets/draw.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/widgets/transcript.h"
+
+namespace warplens::ui {
+namespace {
+
+ImDrawList& list() {
+    return *ImGui::GetWindowDrawList();
+}
+
+ImVec2 rounded(ImVec2 point) {
+    return {std::round(point.x), std::round(point.y)};
+}
+
+float height_of(const Style& style) {
+    return std::max(1.0F, line_height(style.face, px(style.size)));
+}
+
+ImVec2 size_of_words(std::string_view text, const Style& style, float wrap_width = 0) {
+    if (text.empty()) return {0, height_of(style)};
+    return font_of(style.face)
+        ->CalcTextSizeA(height_of(style), FLT_MAX, wrap_width, text.data(), text.data() + text.size());
+}
+
+void put(const Rect& place, std::string_view text, const Style& style, float wrap_width) {
+    if (text.empty()) return;
+    list().AddText(font_of(style.face), height_of(style), rounded(place.min), legible(style.colour), text.data(),
+                   text.data() + text.size(), wrap_width);
+    transcript::add_text(place, text);
+}
+
+void hatch(const Rect& rect, ImU32 colour, float slope) {
+    const Clip clip(rect.inset(1));
+    const float step = px(11);
+    for (int stripe = 0; static_cast<float>(stripe) * step < rect.width() + rect.height(); ++stripe) {
+        const float x = rect.min.x + static_cast<float>(stripe) * step;
+        line({x, slope > 0 ? rect.min.y : rect.max.y}, {x - rect.height(), slope > 0 ? rect.max.y : rect.min.y}, colour,
+             2);
+    }
+}
+
+void stipple(const Rect& rect, ImU32 colour) {
+    const float step = px(7);
+    const ImVec2 count(std::floor(rect.width() / step), std::floor(rect.height() / step));
+    const ImVec2 start = rect.centre() - (count - ImVec2(1, 1)) * step / 2;
+    for (int row = 0; row < static_cast<int>(count.y); ++row) {
+        for (int column = 0; column < static_cast<int>(count.x); ++column) {
+            list().AddCircleFilled(start + ImVec2(static_cast<float>(column), static_cast<float>(row)) * step, px(1.4F),
+                                   colour, 6);
+        }
+    }
+}
+
+}  // namespace
+
+ImVec2 text_size(const Message& text, const Style& style, float wrap_width) {
+    return size_of_words(text.str(), style, wrap_width);
+}
+
+Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align) {
+    const std::string words = text;
+    const ImVec2 size = size_of_words(words, style);
+    const Rect place = Rect::at(anchor - ImVec2(size.x * static_cast<float>(align) / 2, size.y / 2), size);
+    put(place, words, style, 0);
+    return place;
+}
+
+float paragraph(ImVec2 corner, float width, const Message& text, const Style& style) {
+    const std::string words = text;
+    const ImVec2 size = size_of_words(words, style, std::max(width, 1.0F));
+    put(Rect::at(corner, size), words, style, std::max(width, 1.0F));
+    return size.y;
+}
+
+void sentence(const Rect& rect, const Message& words, Style style) {
+    if (text_size(words, {style.size * 0.8F}).x <= rect.width()) {
+        text(rect.left(), words, fitted(style, words, rect.width()));
+        return;
+    }
+    while (style.size > 11 && text_size(words, style, rect.width()).y > rect.height()) style.size -= 1;
+    const Clip clip(rect);
+    paragraph(rect.min, rect.width(), words, style);
+}
+
+Style fitted(Style style, const Message& text, float width) {
+    constexpr float smallest = 6;
+    const std::string words = text;
+    while (style.size > smallest && size_of_words(words, style).x > width) style.size -= 0.5F;
+    return style;
+}
+
+void fill(const Rect& rect, ImU32 colour, float rounding) {
+    list().AddRectFilled(rect.min, rect.max, colour, px(rounding));
+}
+
+void outline(const Rect& rect, ImU32 colour, float thickness, float rounding) {
+    list().AddRect(rounded(rect.min), rounded(rect.max), colour, px(rounding), 0, std::max(1.0F, px(thickness)));
+}
+
+void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
+    list().AddLine(from, to, colour, std::max(1.0F, px(thickness)));
+}
+
+void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
+    const ImVec2 along = to - from;
+    const ImVec2 head = along * (px(2.5F + 3 * thickness) / std::max(std::hypot(along.x, along.y), 1.0F));
+    const ImVec2 wing(-head.y / 2, head.x / 2);
+    line(from, to - head / 2, colour, thickness);
+    list().AddTriangleFilled(to, to - head + wing, to - head - wing, colour);
+}
+
+void dashed_outline(const Rect& rect, ImU32 colour) {
+    const std::array<ImVec2, 5> corners{rounded(rect.min), rounded({rect.max.x, rect.min.y}), rounded(rect.max),
+                                        rounded({rect.min.x, rect.max.y}), rounded(rect.min)};
+    for (size_t side = 0; side < 4; ++side) {
+        const ImVec2 along = corners[side + 1] - corners[side];
+        const float dashes = std::max(1.0F, std::round((std::fabs(along.x) + std::fabs(along.y)) / px(9)));
+        for (int dash = 0; dash < static_cast<int>(dashes); ++dash) {
+            const auto at = static_cast<float>(dash);
+            line(corners[side] + along * ((at + 0.22F) / dashes), corners[side] + along * ((at + 0.78F) / dashes),
+                 colour, 1);
+        }
+    }
+}
+
+void draw_cell(const Rect& rect, Look look, ImU32 owner) {
+    const std::array<ImU32, 7> grounds{owner, dimmed(owner, 0.3F),          dimmed(owner, 0.13F), colour::empty,
+                                       owner, dimmed(colour::fault, 0.16F), colour::fault};
+    fill(rect, grounds.at(static_cast<size_t>(look)), rect.width() < px(8) ? 0 : 4);
+    if (look == Look::idle) outline(rect, dimmed(owner, 0.53F));
+    if (look == Look::rewritten) hatch(rect, IM_COL32(255, 255, 255, 150), 1);
+    if (look == Look::missed) stipple(rect, dimmed(colour::fault, 0.72F));
+    if (look == Look::stray) {
+        for (const float slope : {1.0F, -1.0F}) hatch(rect, dimmed(colour::fault, 0.68F), slope);
+    }
+}
+
+ImU32 ink_on(Look look) {
+    return look == Look::solid || look == Look::rewritten || look == Look::stray ? colour::ink : colour::text;
+}
+
+void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
+    constexpr float advance = 0.6F;
+    constexpr float least_pixels = 6.5F;
+    const auto letters = static_cast<float>(std::max({value.size(), widest, size_t{2}}));
+    const float pixels = std::min({(cell.width() * 0.9F - px(2)) / (advance * letters), cell.height() * 0.6F,
+                                   px(cell.width() > px(48) ? 22 : 17)});
+    if (pixels >= least_pixels) text(cell.centre(), value, mono(pixels / px(1), ink), Align::centre);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ui/widgets/theme.h"
+
+/// Shapes and text at given places in the current ImGui window.
+namespace warplens::ui {
+
+struct Rect {
+    ImVec2 min;
+    ImVec2 max;
+
+    static Rect at(ImVec2 corner, ImVec2 size) { return {corner, corner + size}; }
+    [[nodiscard]] float width() const { return max.x - min.x; }
+    [[nodiscard]] float height() const { return max.y - min.y; }
+    [[nodiscard]] ImVec2 size() const { return max - min; }
+    [[nodiscard]] ImVec2 centre() const { return (min + max) / 2; }
+    [[nodiscard]] ImVec2 top() const { return {centre().x, min.y}; }
+    [[nodiscard]] ImVec2 bottom() const { return {centre().x, max.y}; }
+    [[nodiscard]] ImVec2 left() const { return {min.x, centre().y}; }
+    [[nodiscard]] ImVec2 right() const { return {max.x, centre().y}; }
+    [[nodiscard]] Rect inset(float x, float y) const { return {min + ImVec2(x, y), max - ImVec2(x, y)}; }
+    [[nodiscard]] Rect inset(float all) const { return inset(all, all); }
+    [[nodiscard]] bool contains(ImVec2 point) const {
+        return point.x >= min.x && point.x < max.x && point.y >= min.y && point.y < max.y;
+    }
+
+    /// Each removes a strip from one side, and returns it.
+    Rect cut_left(float size) {
+        min.x += size;
+        return {{min.x - size, min.y}, {min.x, max.y}};
+    }
+    Rect cut_right(float size) {
+        max.x -= size;
+        return {{max.x, min.y}, {max.x + size, max.y}};
+    }
+    Rect cut_top(float size) {
+        min.y += size;
+        return {{min.x, min.y - size}, {max.x, min.y}};
+    }
+    Rect cut_bottom(float size) {
+        max.y -= size;
+        return {{min.x, max.y}, {max.x, max.y + size}};
+    }
+};
+
+enum class Align : u8 { left, centre, right };
+
+ImVec2 text_size(const Message& text, const Style& style, float wrap_width = 0);
+/// One line, centred vertically on `anchor`. Returns where it went.
+Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align = Align::left);
+/// Wrapped text from a top left corner. Returns its height.
+float paragraph(ImVec2 corner, float width, const Message& text, const Style& style);
+/// One line if that leaves it large enough, and otherwise wrapped in smaller type.
+void sentence(const Rect& rect, const Message& words, Style style);
+/// The style, made smaller if the text would be wider than `width`.
+Style fitted(Style style, const Message& text, float width);
+
+void fill(const Rect& rect, ImU32 colour, float rounding = 0);
+void outline(const Rect& rect, ImU32 colour, float thickness = 1, float rounding = 4);
+void dashed_outline(const Rect& rect, ImU32 colour);
+void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1.5F);
+
+void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);
+
+/// The looks that the shaders give cells, for legends and for cells that are drawn from a trace.
+enum class Look : u8 { solid, dim, idle, empty, rewritten, missed, stray };
+void draw_cell(const Rect& rect, Look look, ImU32 owner = colour::accent);
+/// The colour in which text shows well on a cell.
+ImU32 ink_on(Look look);
+/// A number in the middle of a cell, as large as fits; left out when that would be unreadable.
+void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest = 0);
+
+/// Clips drawing to a rectangle while it lives.
+class Clip {
+public:
+    explicit Clip(const Rect& rect) { ImGui::PushClipRect(rect.min, rect.max, true); }
+    ~Clip() { ImGui::PopClipRect(); }
+    Clip(const Clip&) = delete;
+    Clip& operator=(const Clip&) = delete;
+};
+
+}  // namespace warplens::ui

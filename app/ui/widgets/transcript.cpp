@@ -1,0 +1,72 @@
+#include "ui/widgets/transcript.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.h"
+
+namespace warplens::ui::transcript {
+namespace {
+
+using Json = nlohmann::json;
+
+struct Recorder {
+    std::filesystem::path file;
+    std::string panel;
+    Json frame = Json::object();
+};
+
+Recorder& recorder() {
+    static Recorder instance;
+    return instance;
+}
+
+Json to_json(const Rect& place) {
+    return {static_cast<int>(place.min.x), static_cast<int>(place.min.y), static_cast<int>(place.width()),
+            static_cast<int>(place.height())};
+}
+
+Rect visible_area() {
+    return {ImGui::GetWindowDrawList()->GetClipRectMin(), ImGui::GetWindowDrawList()->GetClipRectMax()};
+}
+
+}  // namespace
+
+void start(const std::filesystem::path& file) {
+    recorder().file = file;
+}
+
+bool is_on() {
+    return !recorder().file.empty();
+}
+
+void enter_panel(std::string_view name) {
+    recorder().panel = name;
+}
+
+void add_text(const Rect& place, std::string_view text) {
+    if (!is_on()) return;
+    const Rect area = visible_area();
+    if (place.max.y < area.min.y || place.min.y > area.max.y || place.max.x < area.min.x || place.min.x > area.max.x)
+        return;
+    const bool cut_off = place.min.x < area.min.x - 1 || place.max.x > area.max.x + 1;
+    recorder().frame["texts"].push_back(
+        {{"panel", recorder().panel}, {"text", text}, {"place", to_json(place)}, {"cut_off", cut_off}});
+}
+
+void add_control(std::string_view id, const Rect& place) {
+    if (is_on() && visible_area().contains(place.centre()))
+        recorder().frame["controls"][std::string(id)] = to_json(place);
+}
+
+void end_frame(bool settled) {
+    if (!is_on()) return;
+    Json frame = std::exchange(recorder().frame, Json::object());
+    // A window with no size shows neither.
+    frame.emplace("texts", Json::array());
+    frame.emplace("controls", Json::object());
+    frame["settled"] = settled;
+    frame["frame"] = ImGui::GetFrameCount();
+    write_file(recorder().file, frame.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace warplens::ui::transcript

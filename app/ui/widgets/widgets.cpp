@@ -1,0 +1,286 @@
+#include "ui/widgets/widgets.h"
+
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+
+#include "ui/widgets/transcript.h"
+
+namespace warplens::ui {
+namespace {
+
+std::string part_id(std::string_view id, std::string_view label) {
+    return std::string(id) + ":" + std::string(label);
+}
+
+void label_beside_mark(Rect rect, const Message& label, bool lit) {
+    rect.cut_left(px(26));
+    text(rect.left(), label, fitted({16, lit ? colour::text : colour::muted}, label, rect.width()));
+}
+
+}  // namespace
+
+Panel::Panel(const char* name, const Rect& rect, ImVec2 padding, ImU32 ground) : padding_(padding) {
+    fill(rect, ground, 9);
+    ImGui::SetCursorScreenPos(rect.min);
+    ImGui::BeginChild(name, {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
+    transcript::enter_panel(name);
+    free_ = rect.inset(padding.x, padding.y);
+    free_.min.y -= ImGui::GetScrollY();
+    if (ImGui::GetScrollMaxY() > 0) free_.max.x = std::min(free_.max.x, rect.max.x - px(14));
+}
+
+Panel::~Panel() {
+    ImGui::SetCursorScreenPos(free_.min);
+    ImGui::Dummy({1, padding_.y});
+    ImGui::EndChild();
+}
+
+Rect Panel::row(float height) {
+    return free_.cut_top(px(height));
+}
+
+Rect Panel::paragraph(const Message& text, const Style& style, float indent) {
+    return free_.cut_top(ui::paragraph(free_.min + px(indent, 0), free_.width() - px(indent), text, style));
+}
+
+void Panel::reveal(const Rect& rect) {
+    const float top = ImGui::GetWindowPos().y;
+    const float bottom = top + ImGui::GetWindowHeight();
+    if (rect.min.y < top || rect.max.y > bottom) ImGui::SetScrollFromPosY(rect.centre().y - top);
+}
+
+Sheet::Sheet(const char* name, const Rect& rect, bool& is_open) : rect_(rect), wanted_(is_open) {
+    bool& was_open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID((std::string(name) + " is open").c_str()));
+    if (is_open && !was_open) ImGui::OpenPopup(name);
+    ImGui::SetNextWindowPos(rect.min);
+    ImGui::SetNextWindowSize(rect.size());
+    begun_ = was_open = ImGui::BeginPopup(
+        name, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    if (!begun_ || ImGui::IsKeyPressed(ImGuiKey_Escape, false)) is_open = false;
+    if (!begun_) return;
+    ImGui::PushClipRect({0, 0}, ImGui::GetIO().DisplaySize, false);
+    fill({{0, 0}, ImGui::GetIO().DisplaySize}, IM_COL32(8, 9, 12, 120));
+    fill(rect, colour::panel, 6);
+    outline(rect, colour::line, 1, 6);
+    ImGui::PopClipRect();
+}
+
+Sheet::~Sheet() {
+    if (!begun_) return;
+    if (!wanted_) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+Contact touch(std::string_view id, const Rect& rect) {
+    ImGui::SetCursorScreenPos(rect.min);
+    const bool clicked =
+        ImGui::InvisibleButton(std::string(id).c_str(), {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
+    transcript::add_control(id, rect);
+    return {ImGui::IsItemHovered(), ImGui::IsItemActive(), clicked};
+}
+
+void hint(const Message& words) {
+    // A tip goes once its control has been used, so that it does not cover what the click brought up.
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool used =
+        ImGui::IsItemActive() || Rect{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.contains(io.MouseClickedPos[0]);
+    if (words.empty() || !ImGui::IsItemHovered() || used || !ImGui::BeginTooltip()) return;
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const Style style{15, colour::text};
+    ImGui::Dummy(text_size(words, style, px(420)) + px(22, 14));
+    paragraph(corner + px(11, 7), px(420), words, style);
+    ImGui::EndTooltip();
+}
+
+bool button(std::string_view id, const Rect& rect, const Message& label) {
+    const Contact contact = touch(id, rect);
+    fill(rect, contact.hovered ? dimmed(colour::accent, 0.2F) : colour::well, 6);
+    outline(rect, colour::accent, 1, 6);
+    text(rect.centre(), label, fitted({16, colour::accent}, label, rect.width() - px(12)), Align::centre);
+    return contact.clicked;
+}
+
+bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen) {
+    const Contact contact = touch(id, rect);
+    const ImVec2 centre = rect.left() + px(8, 0);
+    ImGui::GetWindowDrawList()->AddCircle(centre, px(7.5F), chosen ? colour::accent : colour::faint, 0, px(1.5F));
+    if (chosen) ImGui::GetWindowDrawList()->AddCircleFilled(centre, px(4), colour::accent);
+    label_beside_mark(rect, label, chosen || contact.hovered);
+    return contact.clicked;
+}
+
+bool checkbox(std::string_view id, const Rect& rect, const Message& label, bool checked) {
+    const Contact contact = touch(id, rect);
+    const Rect box = Rect::at(rect.left() - px(0, 8), px(16, 16));
+    if (checked) {
+        fill(box, colour::accent, 3);
+        line(box.min + px(3, 8), box.min + px(6.5F, 11.5F), colour::ink, 2);
+        line(box.min + px(6, 11.5F), box.min + px(12.5F, 4), colour::ink, 2);
+    } else {
+        outline(box, colour::faint, 1.5F, 3);
+    }
+    label_beside_mark(rect, label, checked || contact.hovered);
+    return contact.clicked;
+}
+
+bool tab(std::string_view id, Rect& bar, const Message& label, bool chosen, float size, ImU32 ink) {
+    const Rect rect = bar.cut_left(text_size(label, {size}).x);
+    bar.cut_left(px(size * (size < 17 ? 1.2F : 1.9F)));
+    const Contact contact = touch(id, rect.inset(-px(10), 0));
+    const ImU32 plain = chosen || contact.hovered ? colour::text : colour::muted;
+    text(rect.centre(), label, {size, ink != 0 ? ink : plain}, Align::centre);
+    if (chosen) fill({{rect.min.x - px(3), rect.max.y - px(4)}, rect.max + px(3, -1)}, colour::accent, 2);
+    return contact.clicked;
+}
+
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
+                                size_t chosen) {
+    float words = 0;
+    for (const std::string& label : labels) words += text_size(translated(label), {15}).x;
+    const auto count = static_cast<float>(labels.size());
+    const float shrink = std::clamp((rect.width() - px(12) * count) / words, 0.5F, 1.0F);
+    const float padding = (rect.width() - words * shrink - px(4) * (count - 1)) / count;
+    std::optional<size_t> picked;
+    Rect rest = rect;
+    for (size_t index = 0; index < labels.size(); ++index) {
+        const Rect part = rest.cut_left(text_size(translated(labels[index]), {15}).x * shrink + padding);
+        rest.cut_left(px(4));
+        const Contact contact = touch(part_id(id, labels[index]), part);
+        const ImU32 ground = contact.hovered ? colour::empty : colour::well;
+        fill(part, index == chosen ? colour::accent : ground, 6);
+        text(part.centre(), translated(labels[index]), {15 * shrink, index == chosen ? colour::ink : colour::muted},
+             Align::centre);
+        if (contact.clicked) picked = index;
+    }
+    return picked;
+}
+
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
+                               size_t chosen) {
+    const std::string popup = part_id(id, "list");
+    const Contact contact = touch(id, rect);
+    if (contact.clicked) ImGui::OpenPopup(popup.c_str());
+    fill(rect, contact.hovered ? colour::empty : colour::well, 6);
+    text(rect.left() + px(10, 0), translated(labels.at(chosen)),
+         fitted({15}, translated(labels[chosen]), rect.width() - px(36)));
+    const ImVec2 arrow = rect.right() - px(15, -3);
+    for (const float side : {-5.0F, 5.0F}) line(arrow, arrow + px(side, -5), colour::muted);
+
+    std::optional<size_t> picked;
+    const ImVec2 size(rect.width(), px(32) * static_cast<float>(labels.size()) + px(8));
+    const bool below = rect.max.y + size.y < ImGui::GetIO().DisplaySize.y;
+    ImGui::SetNextWindowPos({rect.min.x, below ? rect.max.y + 2 : rect.min.y - size.y - 2});
+    ImGui::SetNextWindowSize(size);
+    if (!ImGui::BeginPopup(popup.c_str())) return picked;
+    Rect rest = Rect::at(ImGui::GetWindowPos(), size).inset(px(4));
+    for (size_t index = 0; index < labels.size(); ++index) {
+        const Rect item = rest.cut_top(px(32));
+        const Contact on_item = touch(part_id(id, labels[index]), item);
+        if (on_item.hovered) fill(item, colour::empty, 4);
+        text(item.left() + px(6, 0), translated(labels[index]),
+             fitted({15, index == chosen ? colour::accent : colour::text}, translated(labels[index]),
+                    item.width() - px(12)));
+        if (on_item.clicked) picked = index;
+    }
+    if (picked) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    return picked;
+}
+
+void draw_icon(ImVec2 centre, Icon icon, ImU32 ink) {
+    const auto arrow = [&](float x, float way, float size) {
+        const ImVec2 at = centre + px(x, 0);
+        ImGui::GetWindowDrawList()->AddTriangleFilled(at + px(way * size, 0), at + px(-way * size, way * size * 1.15F),
+                                                      at + px(-way * size, -way * size * 1.15F), ink);
+    };
+    const auto bar = [&](float x, float width, float height) {
+        fill({centre + px(x - width / 2, -height / 2), centre + px(x + width / 2, height / 2)}, ink);
+    };
+    const float way = icon == Icon::first || icon == Icon::back ? -1 : 1;
+    if (icon == Icon::play) {
+        arrow(1, 1, 7.5F);
+    } else if (icon == Icon::pause) {
+        for (const float x : {-4.0F, 4.0F}) bar(x, 4, 15);
+    } else if (icon == Icon::first || icon == Icon::last) {
+        arrow(-way, way, 5);
+        bar(6 * way, 2, 12);
+    } else if (icon == Icon::back || icon == Icon::forward) {
+        for (const float y : {-6.0F, 6.0F}) line(centre + px(3 * way, 0), centre + px(-3 * way, y), ink, 2);
+    } else if (icon == Icon::fit) {
+        outline({centre - px(7, 6), centre + px(7, 6)}, ink, 1.5F, 2);
+    } else {
+        bar(0, 13, 2);
+        if (icon == Icon::plus) bar(0, 2, 13);
+    }
+}
+
+bool icon_button(std::string_view id, const Rect& rect, Icon icon, const Message& tip) {
+    const Contact contact = touch(id, rect);
+    hint(tip);
+    if (contact.hovered) fill(rect, colour::empty, 6);
+    draw_icon(rect.centre(), icon, icon == Icon::play || icon == Icon::pause ? colour::accent : colour::text);
+    return contact.clicked;
+}
+
+std::optional<float> track(std::string_view id, const Rect& rect, float share) {
+    const Contact contact = touch(id, rect);
+    const Rect rail = rect.inset(px(9), rect.height() / 2 - px(3));
+    const ImVec2 knob(rail.min.x + rail.width() * std::clamp(share, 0.0F, 1.0F), rail.centre().y);
+    fill(rail.inset(-px(7), 0), colour::empty, 3);
+    fill({rail.min - px(7, 0), {knob.x, rail.max.y}}, colour::accent, 3);
+    ImGui::GetWindowDrawList()->AddCircleFilled(knob, px(contact.hovered || contact.held ? 10 : 9), colour::text);
+    if (!contact.held) return std::nullopt;
+    return std::clamp((ImGui::GetMousePos().x - rail.min.x) / std::max(rail.width(), 1.0F), 0.0F, 1.0F);
+}
+
+bool progress_bar(Rect rect, const Message& doing, double share) {
+    rect = rect.inset(0, (rect.height() - px(32)) / 2);
+    const bool cancelled = button("cancel run", rect.cut_right(px(100)), tr("Cancel"));
+    rect.cut_left(text(rect.left(), doing + "…", {18, colour::muted}).width());
+    const Rect rail = rect.inset(px(16), px(12));
+    fill(rail, colour::empty, 4);
+    fill(Rect(rail).cut_left(rail.width() * static_cast<float>(share)), colour::accent, 4);
+    return cancelled;
+}
+
+std::optional<std::string> text_box(std::string_view id, const Rect& rect, const std::string& value) {
+    const Style style = fitted(mono(16), value, rect.width() - px(10));
+    const ImVec2 size = text_size(value, style);
+    std::string typed = value;
+    ImGui::SetCursorScreenPos(rect.min);
+    ImGui::SetNextItemWidth(rect.width());
+    ImGui::PushFont(font_of(Face::mono), size.y);
+    const bool editing = ImGui::GetStateStorage()->GetBool(ImGui::GetID(std::string(id).c_str()));
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        {editing ? px(5) : std::max(px(4), (rect.width() - size.x) / 2), (rect.height() - size.y) / 2});
+    ImGui::InputText(("##" + std::string(id)).c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    ImGui::GetStateStorage()->SetBool(ImGui::GetID(std::string(id).c_str()), ImGui::IsItemActive());
+    transcript::add_control(id, rect);
+    transcript::add_text(rect, typed);
+    return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(typed) : std::nullopt;
+}
+
+bool name_box(std::string_view id, const Rect& rect, std::string& value, bool take_focus) {
+    const float height = text_size("", mono(16)).y;
+    ImGui::SetCursorScreenPos(rect.min);
+    ImGui::SetNextItemWidth(rect.width());
+    ImGui::PushFont(font_of(Face::mono), height);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), (rect.height() - height) / 2});
+    if (take_focus) ImGui::SetKeyboardFocusHere();
+    ImGui::InputText(("##" + std::string(id)).c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    transcript::add_control(id, rect);
+    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
+}
+
+bool key_pressed(ImGuiKey key, bool repeats) {
+    const bool busy =
+        ImGui::GetIO().WantTextInput || ImGui::GetIO().KeyCtrl || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    return !busy && ImGui::IsKeyPressed(key, repeats);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/text.h"
+#include "ui/widgets/draw.h"
+
+/// Controls in the program's own look. Each is placed by its caller; `id` names it for ImGui and in the transcript.
+namespace warplens::ui {
+
+/// A rounded panel. Its contents flow down from the top, and scroll when they outgrow it.
+class Panel {
+public:
+    Panel(const char* name, const Rect& rect, ImVec2 padding = px(18, 14), ImU32 ground = colour::panel);
+    ~Panel();
+    Panel(const Panel&) = delete;
+    Panel& operator=(const Panel&) = delete;
+
+    /// The next row, `height` before scaling.
+    Rect row(float height);
+    void gap(float height) { row(height); }
+    Rect paragraph(const Message& text, const Style& style, float indent = 0);
+    /// What is left of the visible area.
+    [[nodiscard]] Rect rest() const { return free_; }
+    /// Scrolls, if need be, to bring `rect` into view.
+    static void reveal(const Rect& rect);
+
+private:
+    Rect free_;
+    ImVec2 padding_;
+};
+
+/// Lies over everything while `is_open`, which Escape or a click elsewhere clears.
+class Sheet {
+public:
+    Sheet(const char* name, const Rect& rect, bool& is_open);
+    ~Sheet();
+    Sheet(const Sheet&) = delete;
+    Sheet& operator=(const Sheet&) = delete;
+
+    [[nodiscard]] bool is_open() const { return begun_; }
+    [[nodiscard]] Rect rect() const { return rect_.inset(1); }
+
+private:
+    Rect rect_;
+    bool& wanted_;
+    bool begun_ = false;
+};
+
+struct Contact {
+    bool hovered = false;
+    bool held = false;
+    bool clicked = false;
+};
+
+Contact touch(std::string_view id, const Rect& rect);
+/// A tooltip for the control that was placed last.
+void hint(const Message& words);
+
+bool button(std::string_view id, const Rect& rect, const Message& label);
+bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen);
+bool checkbox(std::string_view id, const Rect& rect, const Message& label, bool checked);
+/// A word with an underline when it is chosen. Takes its own width from the left of `bar`.
+bool tab(std::string_view id, Rect& bar, const Message& label, bool chosen, float size = 18, ImU32 ink = 0);
+/// Both take labels in English, and return the newly chosen item.
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
+                                size_t chosen);
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
+                               size_t chosen);
+
+enum class Icon : u8 { first, back, play, pause, forward, last, plus, minus, fit };
+void draw_icon(ImVec2 centre, Icon icon, ImU32 ink);
+bool icon_button(std::string_view id, const Rect& rect, Icon icon, const Message& tip);
+
+/// Returns the new share, from 0 to 1, while it is dragged.
+std::optional<float> track(std::string_view id, const Rect& rect, float share);
+
+/// Returns whether its Cancel button was pressed.
+bool progress_bar(Rect rect, const Message& doing, double share);
+
+/// A box to type in. Returns the text when an edit ends.
+std::optional<std::string> text_box(std::string_view id, const Rect& rect, const std::string& value);
+
+/// A box whose text is always current. Returns whether Enter was pressed.
+bool name_box(std::string_view id, const Rect& rect, std::string& value, bool take_focus);
+
+/// A plain key, unless the learner is typing or a dialog is up.
+bool key_pressed(ImGuiKey key, bool repeats = false);
+
+}  // namespace warplens::ui

@@ -1,0 +1,106 @@
+#include "ui/workspace.h"
+
+#include <algorithm>
+
+#include "core/inputs/notation.h"
+
+namespace warplens::ui {
+
+Selection parse_selection(const std::string& text) {
+    const auto [array, index] = parse_assignment(text, ':');
+    return {.array = array, .element = static_cast<i64>(parse_value(Scalar::i64, index))};
+}
+
+Selection opening_selection(const Sliders& sliders) {
+    return sliders.select.empty() ? Selection{.thread = 0} : parse_selection(sliders.select);
+}
+
+void open_document(Workspace& workspace, const Document& document) {
+    // `document` may be a part of the workspace, so all is read from it before that is replaced.
+    const LessonPtr lesson = document.lesson();
+    const bool has_own_selection = document.select != (lesson ? lesson->overrides.select : "");
+    Workspace fresh{.document = document,
+                    .own = workspace.document.is_users() ? workspace.document : workspace.own,
+                    .shell = workspace.shell,
+                    .dialog = {.folder = workspace.dialog.folder},
+                    .colour = lesson ? lesson->colour : ColourBy::block,
+                    .selected = opening_selection(document),
+                    .reveal_selection = has_own_selection && !requested_view(document).follows_playback,
+                    .editor = {.generation = workspace.editor.generation, .is_open = document.is_exercise()},
+                    .tab = document.is_exercise() ? Tab::findings : workspace.tab,
+                    .timing = {.pinned = workspace.timing.pinned, .pinned_sweep = workspace.timing.pinned_sweep}};
+    fresh.shell.exporting.reset();
+    workspace = std::move(fresh);
+}
+
+void open_as_saved(Workspace& workspace, const Document& document) {
+    open_document(workspace, document);
+    const ViewSettings& view = document.view;
+    workspace.views = OpenViews(view);
+    workspace.colour = view.colour;
+    workspace.tint_image = view.tint_image;
+    if (view.thread) workspace.selected.thread = view.thread;
+    if (document.file.extension() != ".toml") return;
+    workspace.reveal_selection = false;
+    workspace.saved_to = document.file;
+    workspace.dialog.folder = document.file.parent_path();
+}
+
+Document as_seen(const Workspace& workspace) {
+    const Selection& selected = workspace.selected;
+    Document document = workspace.document;
+    document.select = selected.element ? fmt::format("{}:{}", selected.array, *selected.element) : "";
+    document.view = {.colour = workspace.colour, .tint_image = workspace.tint_image, .thread = selected.thread};
+    workspace.views.save(document.view);
+    return document;
+}
+
+void open_lesson(Workspace& workspace, const LessonPtr& lesson) {
+    open_document(workspace, open_variant(lesson, 0, workspace.document.hardware));
+}
+
+void choose_variant(Workspace& workspace, size_t variant) {
+    const std::string opening = workspace.document.select;
+    switch_variant(workspace.document, variant);
+    workspace.notice = {};
+    workspace.playback.blocks.reset();
+    if (workspace.document.select != opening) select(workspace, opening_selection(workspace.document));
+}
+
+void select(Workspace& workspace, const Selection& selection) {
+    workspace.selected = selection;
+    workspace.finding.reset();
+    workspace.seek_finding = false;
+}
+
+void WorkspaceActions::select(const Selection& selection) {
+    ui::select(workspace_, selection);
+}
+
+void WorkspaceActions::go_to(const Finding& finding, const BoundLaunch& bound) {
+    // Of a race's two threads, the later one; at a barrier, the one that waits.
+    std::optional<ThreadId> thread;
+    if (!finding.culprits.empty())
+        thread = (finding.kind == FindingKind::barrier_divergence ? finding.culprits.front() : finding.culprits.back())
+                     .thread;
+    select({bound.regions[finding.region].name, finding.element, thread});
+    workspace_.finding = finding;
+    workspace_.seek_finding = thread.has_value();
+    workspace_.reveal_selection = true;
+    workspace_.playback.restart(thread.has_value());
+}
+
+void WorkspaceActions::nudge_number(const std::string& name, i64 by) {
+    constexpr i64 full_turn = 360;
+    const LessonPtr lesson = workspace_.document.lesson();
+    const LessonNumber* number = lesson ? lesson->number_named(name) : nullptr;
+    if (number == nullptr) return;
+
+    i64& value = workspace_.document.numbers.at(name);
+    value += by;
+    if (number->highest - number->lowest == full_turn)
+        value -= divide_down(value - number->lowest, full_turn) * full_turn;
+    value = std::clamp(value, number->lowest, number->highest);
+}
+
+}  // namespace warplens::ui

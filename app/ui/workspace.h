@@ -1,0 +1,128 @@
+#pragma once
+
+#include <chrono>
+
+#include "formats/preferences.h"
+#include "ui/editor/editor.h"
+#include "ui/timing_state.h"
+#include "ui/views/view_table.h"
+
+namespace warplens::ui {
+
+/// "c:13". Throws InputError.
+Selection parse_selection(const std::string& text);
+/// The element that a document opens on, or else its first thread.
+Selection opening_selection(const Sliders& sliders);
+
+enum class DialogKind : u8 { none, open, save, export_program, export_picture, export_frames, scale };
+
+/// A picture larger than this comes with an offer to scale it down.
+constexpr u32 comfortable_picture_side = 2048;
+
+struct Dialog {
+    DialogKind kind = DialogKind::none;
+    std::filesystem::path folder;
+    std::string name;
+    std::vector<std::string> entries;
+    Message message;
+    std::filesystem::path replaces;  ///< The file that the learner has been warned about.
+    std::shared_ptr<const Image> picture;
+};
+
+/// Where the learner is in a lesson's steps.
+struct GuidedStep {
+    size_t index = 0;
+    bool revealed = false;
+};
+
+/// At an exercise.
+struct Attempt {
+    size_t hints_shown = 0;
+    std::optional<Grade> grade;
+    Message error;
+};
+
+/// A picture, or a playback that is being written a frame at a time.
+struct Export {
+    std::filesystem::path path;
+    bool is_playback = false;
+    std::optional<Dim3> size;
+    std::vector<size_t> moments;
+    size_t done = 0;
+};
+
+/// What stays as it is from one lesson to the next.
+struct Shell {
+    Preferences preferences;
+    std::set<std::string> passed;
+    bool presents = false;
+    bool takes_screen = true;
+    bool shows_course = false;
+    bool shows_menu = false;
+    bool shows_keys = false;
+    std::optional<Export> exporting;
+};
+
+/// The open document, and the state of each part of the window. The shell hands each part its own share: views and the
+/// editor never see the whole.
+struct Workspace {
+    Document document;
+    std::optional<Document> own;  ///< The learner's own file, kept while a lesson is open.
+    std::filesystem::path saved_to;
+    Shell shell;
+    Dialog dialog;
+    Notice notice;
+
+    // The picture.
+    OpenViews views;
+    ColourBy colour = ColourBy::block;
+    bool tint_image = false;
+    bool shows_image = false;
+    Playback playback;
+
+    // What is pointed at.
+    Selection selected;
+    std::optional<Selection> hovered;
+    ThreadId focused_thread = 0;
+    bool reveal_selection = false;   ///< The view should zoom to the selection once the result is there.
+    std::optional<Finding> finding;  ///< The one that was clicked.
+    bool seek_finding = false;       ///< The time line should move to it once the replay is there.
+
+    // The panels.
+    Editor editor;
+    Message input_error;  ///< About the last value that was typed in the launch panel.
+    GuidedStep step;
+    Attempt attempt;
+    Tab tab = Tab::timing;
+    std::optional<TrafficKey> memory_row;  ///< The one that the Memory tab draws.
+    TimingPanelState timing;
+
+    Editing editing() { return {editor, document, notice}; }
+};
+
+/// Carries out on a workspace what views ask for.
+class WorkspaceActions final : public Actions {
+public:
+    explicit WorkspaceActions(Workspace& workspace) : workspace_(workspace) {}
+
+    void select(const Selection& selection) override;
+    void go_to(const Finding& finding, const BoundLaunch& bound) override;
+    void end_playback() override { workspace_.playback = {}; }
+    void nudge_number(const std::string& name, i64 by) override;
+
+private:
+    Workspace& workspace_;
+};
+
+/// Starts afresh on a document, as when a lesson is opened.
+void open_document(Workspace& workspace, const Document& document);
+/// The same, and looks at it as Document::view says.
+void open_as_saved(Workspace& workspace, const Document& document);
+/// The document, with the selection and the view as they are now.
+Document as_seen(const Workspace& workspace);
+
+void open_lesson(Workspace& workspace, const LessonPtr& lesson);
+void choose_variant(Workspace& workspace, size_t variant);
+void select(Workspace& workspace, const Selection& selection);
+
+}  // namespace warplens::ui

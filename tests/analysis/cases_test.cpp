@@ -1,0 +1,69 @@
+#include <sstream>
+
+#include "base/files.h"
+#include "core/inputs/notation.h"
+#include "formats/toml/toml_reader.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+ON_EACH_BACKEND(Cases);
+
+LaunchSpec scene_of_case(const TomlReader& description) {
+    Arguments arguments;
+    for (const std::string& name : description.table("arguments").keys())
+        arguments[name] = description.table("arguments").text(name);
+    const auto size = [&](const char* key) { return parse_dimensions(joined(description.texts(key), ",")); };
+    LaunchSpec spec =
+        kernel_spec(read_file(test_data("cases/" + description.text("file"))), size("grid"), size("block"), arguments);
+    spec.code.kernel = description.text("kernel");
+    spec.launch.shared_bytes = static_cast<u32>(description.number("shared"));
+    return spec;
+}
+
+void expect_values(const std::vector<double>& got, const std::string& listed_values, bool exact) {
+    std::istringstream wanted(listed_values);
+    size_t index = 0;
+    for (double value = 0; wanted >> value; ++index)
+        ASSERT_NEAR(got.at(index), value, exact ? 0 : 1e-6 + 1e-4 * std::abs(value)) << "element " << index;
+    EXPECT_EQ(index, got.size());
+}
+
+void expect_traffic(const CheckReport& report, const TomlReader& expected) {
+    for (const std::string& kind : expected.keys()) {
+        TrafficCount total;
+        for (const auto& [key, count] : report.traffic) total += name_of(key.second) == kind ? count : TrafficCount{};
+        EXPECT_EQ((std::vector{std::to_string(total.requests), std::to_string(total.transactions)}),
+                  expected.texts(kind))
+            << kind;
+    }
+}
+
+TEST_P(Cases, GiveTheAnswersOfRealHardware) {
+    size_t cases = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(test_data("cases"))) {
+        if (entry.path().extension() != ".toml") continue;
+        SCOPED_TRACE(entry.path().stem().string());
+        const toml::table table = parse_toml(entry.path());
+        const TomlReader description(table);
+        const RunResult result = run(scene_of_case(description));
+        const std::vector<std::string> findings = description.texts("findings");
+        EXPECT_EQ(kinds_of(result), Kinds(findings.begin(), findings.end()));
+        if (description.has("stray_accesses")) {
+            u64 strays = 0;
+            for (const BadAccesses& bad : result.maps.bad_accesses) strays += bad.reads + bad.writes;
+            EXPECT_EQ(strays, description.number("stray_accesses"));
+        }
+        expect_traffic(result.report, description.table("traffic"));
+        for (const std::string& name : description.table("outputs").keys()) {
+            const Scalar type = result.bound().buffer(result.bound().require_buffer(name)).shape.type;
+            expect_values(values_of(result, name), description.table("outputs").text(name), !is_float(type));
+        }
+        ++cases;
+    }
+    EXPECT_GE(cases, 61);
+}
+
+}  // namespace
+}  // namespace warplens::testing

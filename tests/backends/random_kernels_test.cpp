@@ -1,0 +1,53 @@
+#include "support/assembly.h"
+#include "support/emulated_guards.h"
+#include "support/launches.h"
+#include "support/random_kernel.h"
+
+namespace warplens::testing {
+namespace {
+
+RunResult emulated_cleanly(const LaunchSpec& spec) {
+    RunResult result = emulator_launcher().run(spec);
+    EXPECT_EQ(kinds_of(result), Kinds{});
+    EXPECT_GT(totals_of(result, "out").written, 0);
+    return result;
+}
+
+TEST(RandomKernels, GiveOnePictureWithAndWithoutGuardsAndAssemble) {
+    for (u32 seed = 0; seed < 40 && !HasFailure(); ++seed) {
+        const LaunchSpec spec = random_kernel(seed);
+        SCOPED_TRACE(fmt::format("seed {}\n{}", seed, spec.code.text));
+        const RunResult emulated = emulated_cleanly(spec);
+        expect_same_maps(run_guards_in_emulator(*emulated.launch), emulated.maps);
+        expect_same_maps(emulator::EmulatorBackend().run(*emulated.launch, {.serial_only = true}), emulated.maps);
+        EXPECT_EQ(assembly_errors(spec, Build::traced), "");
+    }
+}
+
+TEST(EmulatedGuards, DropAndMarkStrayAccessesAsTheEmulatorDoes) {
+    for (const LaunchSpec& spec : {lesson_spec("vector-add", "unguarded"), lesson_spec("stencil", "unguarded-halo"),
+                                   lesson_spec("brighten", "colour", {{"W", 21}, {"H", 9}})}) {
+        const RunResult emulated = emulator_launcher().run(spec);
+        expect_same_maps(run_guards_in_emulator(*emulated.launch), emulated.maps);
+    }
+}
+
+/// In parts, which can run side by side.
+class RandomKernelsOnGpu : public ::testing::TestWithParam<u32> {};
+INSTANTIATE_TEST_SUITE_P(Gpu, RandomKernelsOnGpu, ::testing::Range(0U, 16U),
+                         [](const auto& part) { return std::to_string(part.param) + "_gpu"; });
+
+TEST_P(RandomKernelsOnGpu, GiveTheEmulatorsValuesAndOwners) {
+    constexpr u32 each = 128;
+    if (!gpu_launcher().has_gpu()) GTEST_SKIP() << "no GPU: " << gpu_launcher().gpu_lack();
+    for (u32 seed = GetParam() * each; seed < (GetParam() + 1) * each && !HasFailure(); ++seed) {
+        const LaunchSpec spec = random_kernel(seed);
+        SCOPED_TRACE(fmt::format("seed {}\n{}", seed, spec.code.text));
+        const RunResult drawn = run_unchecked(gpu_launcher(), spec);
+        ASSERT_EQ(drawn.maps.backend, BackendKind::gpu) << drawn.why_emulated;
+        expect_same_maps(drawn.maps, emulated_cleanly(spec).maps);
+    }
+}
+
+}  // namespace
+}  // namespace warplens::testing

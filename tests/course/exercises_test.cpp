@@ -1,0 +1,103 @@
+#include <nlohmann/json.hpp>
+
+#include "base/files.h"
+#include "course/grading.h"
+#include "support/launches.h"
+#include "support/programs.h"
+
+namespace warplens::testing {
+namespace {
+
+std::string solution_to(std::string id) {
+    std::ranges::replace(id, '-', '_');
+    return read_file(test_data("solutions/" + id + ".cu"));
+}
+
+/// A solution with one slip in it.
+struct Slip {
+    std::string exercise;
+    std::string right;
+    std::string wrong;
+    std::string kind;
+};
+
+std::string with_slip(const Slip& slip) {
+    std::string source = solution_to(slip.exercise);
+    return source.replace(source.find(slip.right), slip.right.size(), slip.wrong);
+}
+
+TEST(Exercises, EachSolutionPassesAndEachStarterFails) {
+    EXPECT_GE(built_in_exercises().size(), 12);
+    for (const LessonPtr& exercise : built_in_exercises()) {
+        const Grade solved = grade(emulator_launcher(), exercise, solution_to(exercise->id));
+        EXPECT_TRUE(solved.passed()) << exercise->id << ": " << solved.launch << " " << solved.reason;
+        EXPECT_GE(solved.launches, 9);
+        EXPECT_FALSE(grade(emulator_launcher(), exercise, exercise->variants[0].code.text).passed()) << exercise->id;
+    }
+}
+
+TEST(Exercises, TypicalSlipsFail) {
+    const std::vector<Slip> slips{{"first-index", "blockIdx.x * blockDim.x + ", "", "unwritten-output"},
+                                  {"first-index", "blockDim.x", "4", "unwritten-output"},
+                                  {"scale-add", "i < n", "i <= n", "out-of-bounds"},
+                                  {"reverse", "n - 1 - i", "n - i", "out-of-bounds"},
+                                  {"any-grid", "gridDim.x * blockDim.x", "blockDim.x", "traffic"},
+                                  {"any-grid", "gridDim.x * blockDim.x", "n", "unwritten-output"},
+                                  {"differences", "i > 0", "threadIdx.x > 0", "wrong-result"},
+                                  {"differences", "i > 0", "true", "out-of-bounds"},
+                                  {"negative", "x < W && y < H", "y < H", "out-of-bounds"},
+                                  {"transpose", "x * H + y", "x * W + y", "out-of-bounds"},
+                                  {"third-dimension", "z * H", "z * W", "out-of-bounds"},
+                                  {"count-evens", "atomicAdd(&out[0], 1)", "out[0]++", "race"},
+                                  {"histogram", "counts[b] = 0", "", "uninitialized-read"},
+                                  {"histogram", "__syncthreads();  // All have counted.", "", "race"},
+                                  {"histogram", "atomicAdd(&counts[in", "atomicAdd(&out[in", "traffic"},
+                                  {"halo", "__syncthreads();", "", "race"},
+                                  {"halo", "tile[t] + tile[t + 1]", "tile[t] + in[i]", "traffic"},
+                                  {"halo-2d", "ty < down", "ty < blockDim.y", "uninitialized-read"},
+                                  {"halo-2d", "blockDim.y + 2", "blockDim.x + 2", "uninitialized-read"},
+                                  {"block-sum", "__syncthreads();", "", "race"},
+                                  {"block-sum", "i < n ? in[i] : 0", "in[i]", "out-of-bounds"},
+                                  {"block-sum", "atomicAdd(&out[0], tile[0])", "out[0] += tile[0]", "race"}};
+    for (const Slip& slip : slips) {
+        const Grade result = grade(emulator_launcher(), lesson_named(slip.exercise), with_slip(slip));
+        ASSERT_FALSE(result.passed()) << slip.exercise << ": " << slip.wrong;
+        EXPECT_EQ(result.finding ? id_of(result.finding->kind) : "traffic", slip.kind)
+            << slip.exercise << ": " << slip.wrong << ": " << result.reason;
+    }
+}
+
+TEST(Exercises, AFailureIsTheSmallestLaunchAndNeedsNoWrongValue) {
+    const Grade result =
+        grade(emulator_launcher(), lesson_named("scale-add"), with_slip({"scale-add", "i < n", "true"}));
+    EXPECT_EQ(result.launch, "scale_add<<<1, 7>>>(a, b, out, 5)");
+    const LessonPtr lesson = lesson_named("scale-add");
+    LaunchSpec failing = spec_of(*lesson, lesson->variants[0], result.failure.value());
+    failing.code.text = with_slip({"scale-add", "i < n", "true"});
+    EXPECT_EQ(kinds_of(emulator_launcher().run(failing)), Kinds{"out-of-bounds"});
+}
+
+TEST(CheckCommand, GradesAFileAndKeepsProgress) {
+    const Scratch scratch;
+    const auto run = [&](const Words& words) { return run_warplens(words, {"XDG_STATE_HOME=" + scratch / ""}); };
+    const Finished starter =
+        run({"check", "reverse", scratch.write("a.cu", run({"exercises", "reverse", "--hints", "1"}).out), "--json"});
+    EXPECT_EQ(starter.status, 1);
+    EXPECT_EQ(nlohmann::json::parse(starter.out)["failure"]["kind"], "unwritten-output");
+    EXPECT_MENTIONS(run({"exercises"}).out, "reverse          [ ]");
+    EXPECT_EQ(run({"check", "reverse", scratch.write("b.cu", solution_to("reverse"))}).status, 0);
+    EXPECT_MENTIONS(run({"exercises"}).out, "reverse          [x]");
+    EXPECT_MENTIONS(run({"check", "reverse", scratch.write("c.cu", "__global__ void k(int* out) {}")}).err,
+                    "has no parameter 'in'");
+    EXPECT_MENTIONS(run({"check", "vector-add", scratch / "b.cu"}).err, "there is no exercise 'vector-add'");
+
+    const std::string damaged = "format = 1\npassed = [";
+    scratch.write("warplens/progress.toml", damaged);
+    const Finished again = run({"check", "reverse", scratch / "b.cu"});
+    EXPECT_EQ(again.status, 0);
+    EXPECT_MENTIONS(again.err, "progress.toml, line 2");
+    EXPECT_EQ(read_file(scratch / "warplens/progress.toml"), damaged);
+}
+
+}  // namespace
+}  // namespace warplens::testing

@@ -1,0 +1,3 @@
+__global__ void cubes(int* out, int n) {
+  // Your code goes here.
+}

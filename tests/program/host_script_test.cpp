@@ -1,0 +1,119 @@
+// What a host script says is what the model does: its sizes, its counts and its arguments.
+#include "program/script/run_script.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+
+namespace {
+
+constexpr const char* twice =
+    "__global__ void twice(int* data, int n) { if (threadIdx.x < n) data[threadIdx.x] *= 2; }";
+
+struct Sizes {
+    std::string host = "bytes";
+    std::string device = "bytes";
+    std::string copied_in = "bytes";
+    std::string elements = "n";
+    std::string copied_out = "bytes";
+    std::string printed = "n";
+};
+
+std::string round_trip(const Sizes& sizes) {
+    return fmt::format(R"(size_t bytes = n * sizeof(int);
+h = (int*)malloc({});
+fill(h, n);
+cudaMalloc(&d, {});
+cudaMemcpy(d, h, {}, cudaMemcpyHostToDevice);
+twice<<<blocks, threads>>>(d, {});
+cudaMemcpy(h, d, {}, cudaMemcpyDeviceToHost);
+print(h, {});
+cudaFree(d);
+free(h);)",
+                       sizes.host, sizes.device, sizes.copied_in, sizes.elements, sizes.copied_out, sizes.printed);
+}
+
+ProgramTrace run_script(Launcher& launcher, const std::string& text, const HostEdits& edits = {},
+                        const LaunchSpec& spec = kernel_spec(twice, {1}, {8}, {{"data", "i32[8]=iota"}, {"n", "8"}})) {
+    return run_host_script(launcher, {{.file_name = "test.host", .text = text}, edits, {{"n", 8}}}, spec);
+}
+
+std::string output_of(const ProgramTrace& trace) {
+    std::string output;
+    for (const HostStep& step : trace.steps) output += step.output;
+    return output;
+}
+
+std::string first_problem(const ProgramTrace& trace) {
+    return trace.problems.empty() ? "" : fmt::format("{}:{}", trace.problems[0].id, trace.problems[0].line);
+}
+
+ON_EACH_BACKEND(HostScripts);
+
+TEST_P(HostScripts, UseTheSizesThatTheyShow) {
+    struct Case {
+        Sizes sizes;
+        const char* problem;
+        const char* output;
+    };
+    for (const Case& it : std::vector<Case>{{{}, "", "2 4 6 8 10 12 14 16 \n"},
+                                            {{.elements = "n / 2"}, "", "2 4 6 8 5 6 7 8 \n"},
+                                            {{.printed = "3"}, "", "2 4 6 \n"},
+                                            {{.copied_out = "n", .printed = "2"}, "", "2 4 \n"},
+                                            {{.copied_out = "n"}, "stale:8", "2 4 3 4 5 6 7 8 \n"}}) {
+        const ProgramTrace trace = run_script(launcher(), round_trip(it.sizes));
+        EXPECT_EQ(first_problem(trace), it.problem);
+        EXPECT_EQ(output_of(trace), it.output);
+        EXPECT_EQ(trace.is_real(), on_gpu()) << trace.origin;
+    }
+}
+
+TEST_P(HostScripts, WithTooLittleMemoryAreNeverRunForReal) {
+    for (const auto& [sizes, problem] : std::vector<std::pair<Sizes, std::string>>{
+             {{.host = "n"}, "crash:3"},
+             {{.device = "n"}, "cuda-error:5"},
+             {{.device = "n", .copied_in = "n", .copied_out = "n"}, "out-of-bounds:6"},
+             {{.device = "2 * bytes", .copied_out = "2 * bytes"}, "crash:7"},
+             {{.printed = "n + 1"}, "crash:8"}}) {
+        const ProgramTrace trace = run_script(launcher(), round_trip(sizes));
+        EXPECT_EQ(first_problem(trace), problem);
+        EXPECT_FALSE(trace.is_real());
+    }
+}
+
+TEST(HostScript, FollowsGarbageThroughAKernel) {
+    const ProgramTrace partial = run_script(emulator_launcher(), round_trip({.copied_in = "n"}));
+    EXPECT_EQ(output_of(partial), "2 4 ? ? ? ? ? ? \n");
+    EXPECT_MENTIONS(partial.problems.at(0).message, "only a part of h");
+
+    const LaunchSpec overwrites = kernel_spec("__global__ void twice(int* data, int n) { data[threadIdx.x] = n; }", {1},
+                                              {8}, {{"data", "i32[8]"}, {"n", "8"}});
+    const ProgramTrace sound = run_script(emulator_launcher(), round_trip({}), {.left_out = {5}}, overwrites);
+    EXPECT_EQ(first_problem(sound), "");
+    EXPECT_EQ(output_of(sound), "8 8 8 8 8 8 8 8 \n");
+}
+
+TEST(HostScript, MayPassOneArrayTwice) {
+    const LaunchSpec spec =
+        kernel_spec("__global__ void k(int* to, const int* from) { to[threadIdx.x] = from[7 - threadIdx.x]; }", {1},
+                    {8}, {{"to", "i32[8]"}, {"from", "i32[8]=iota"}});
+    const std::string start = "cudaMallocManaged(&a, bytes);\ncudaMallocManaged(&b, bytes);\nfill(a, n);\n";
+    const std::string end = "cudaFree(a);\ncudaFree(b);\n";
+    EXPECT_EQ(first_problem(run_script(emulator_launcher(), start + "k<<<1, 8>>>(b, a);\n" + end, {}, spec)), "");
+    EXPECT_EQ(first_problem(run_script(emulator_launcher(), start + "k<<<1, 8>>>(a, a);\n" + end, {}, spec)), "race:4");
+}
+
+TEST(HostScript, SaysThatDataCameBackOnlyIfItDid) {
+    const auto sentence = [](const Sizes& sizes, const std::set<int>& left_out) {
+        return summarise_copies(run_script(emulator_launcher(), round_trip(sizes), {left_out}));
+    };
+    EXPECT_MENTIONS(sentence({}, {}), "goes to the device and comes back");
+    EXPECT_MENTIONS(sentence({}, {5, 6, 7}), "Nothing is copied");
+    EXPECT_MENTIONS(sentence({}, {5, 7, 8}), "Nothing is copied");
+    EXPECT_MENTIONS(sentence({}, {7, 8}), "32 bytes to the device and 0 bytes back");
+    EXPECT_MENTIONS(sentence({}, {5, 8}), "0 bytes to the device and 32 bytes back");
+    EXPECT_MENTIONS(sentence({.copied_out = "n"}, {8}), "32 bytes to the device and 8 bytes back");
+}
+
+}  // namespace
+
+}  // namespace warplens::testing

@@ -1,0 +1,65 @@
+// Programs that pass one allocation to several parameters.
+#include "core/inputs/notation.h"
+#include "formats/export_program.h"
+#include "support/launches.h"
+#include "support/programs.h"
+
+namespace warplens::testing {
+
+namespace {
+
+Document program(const std::string& body) {
+    return open_code({.file_name = "own.cu", .text = R"(
+struct Pair { const int* in; int* out; };
+__global__ void k(const int* in, int* out) { int t = threadIdx.x; out[t] = in[7 - t]; }
+__global__ void pair(Pair p) { int t = threadIdx.x; p.out[t] = p.in[7 - t]; }
+__global__ void wide(int4* four, int* one) { one[0] = four[0].y; }
+int main() {
+    int h[16], *d, *e;
+    for (int i = 0; i < 16; i++) h[i] = i;
+    cudaMalloc(&d, sizeof(h));
+    cudaMalloc(&e, sizeof(h));
+    cudaMemcpy(d, h, sizeof(h), cudaMemcpyHostToDevice);
+    cudaMemcpy(e, h, sizeof(h), cudaMemcpyHostToDevice);
+    )" + body + "\n}\n"});
+}
+
+ON_EACH_BACKEND(SharedAllocations);
+
+TEST_P(SharedAllocations, AreBoundAsTheProgramPassesThem) {
+    struct Case {
+        const char* body;
+        const char* parameter;
+        const char* argument;
+        Kinds kinds;
+    };
+    for (const Case& it :
+         std::vector<Case>{{"k<<<1, 8>>>(d, e);", "in", "i32[16]=iota", {}},
+                           {"k<<<1, 8>>>(d, d);", "in", "@out", {"race"}},
+                           {"int* same = d; k<<<1, 8>>>(same, d);", "in", "@out", {"race"}},
+                           {"k<<<1, 8>>>(d + 8, d);", "in", "@out+8", {}},
+                           {"k<<<1, 8>>>(d, &d[4]);", "in", "@out", {"race"}},
+                           {"Pair p; p.in = d; p.out = d; pair<<<1, 8>>>(p);", "p.in", "@p.out", {"race"}},
+                           {"wide<<<1, 1>>>((int4*)(d + 4), d);", "four", "@one+4", {}},
+                           {"int* unknown = make_buffer(); k<<<1, 8>>>(unknown, unknown);", "in", "@out", {"race"}}}) {
+        const DocumentResult result = pipeline().run(program(it.body));
+        EXPECT_EQ(format_argument(result.resolved.spec.arguments.at(it.parameter)), it.argument) << it.body;
+        EXPECT_EQ(kinds_of(result), it.kinds) << it.body;
+    }
+}
+
+TEST(SharedAllocation, SurvivesASceneAndAnExport) {
+    const Scratch scratch;
+    const DocumentResult result = emulator_pipeline().run(program("k<<<1, 8>>>(d + 8, d);"));
+    EXPECT_EQ(values_of(result, "out").at(0), 15);
+    EXPECT_MENTIONS(result.resolved.notes.back(), "in points into the same allocation as out");
+    EXPECT_MENTIONS(export_program(result.bound()), "k<<<1, 8>>>(d_out + 8, d_out);");
+
+    save_scene(scratch / "scene.toml", scene_of(pinned(result.document, result.resolved)));
+    EXPECT_EQ(emulator_pipeline().run(open_target(scratch / "scene.toml")).resolved.spec.arguments,
+              result.resolved.spec.arguments);
+}
+
+}  // namespace
+
+}  // namespace warplens::testing

@@ -1,0 +1,181 @@
+// The course in the real window: steps, exercises, presenting, looks and exports.
+#include "base/files.h"
+#include "formats/image_file.h"
+#include "render/palette.h"
+#include "support/driver.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+Words emulated(Words words) {
+    words.insert(words.end(), {"--backend", "emulator"});
+    return words;
+}
+
+TEST(LectureWindow, PageKeysWalkTheStepsWhilePresenting) {
+    Driver window(emulated({}), "1280x720");
+    window.press("F5");
+    EXPECT_TRUE(window.shows("steps", "21 elements do not fill"));
+    EXPECT_EQ(window.text_of("top") + window.text_of("inspector") + window.text_of("results"), "");
+    window.press("Next");
+    EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
+    window.press("Next");
+    EXPECT_TRUE(window.shows("steps", "Mend it"));
+    EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"))
+        << "the question is asked over the broken launch";
+    window.press("Next");
+    EXPECT_TRUE(window.shows("picture", "3 threads are idle"));
+    window.press("Prior", 2);
+    EXPECT_TRUE(window.shows("steps", "They read and write past the end"));
+    window.press("bracketright");
+    EXPECT_TRUE(window.shows("launch", "add<<<2, 16>>>"));
+    window.press("r");
+    EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
+    window.press("question");
+    EXPECT_TRUE(window.shows("keys", "Reset the lesson"));
+    window.press("Escape", 2);
+    EXPECT_TRUE(window.shows("top", "Whole course"));
+}
+
+TEST(LectureWindow, HostLinesCanBeLeftOutAndTurnedRound) {
+    Driver window(emulated({}));
+    window.click("course");
+    window.click("course:host-device");
+    EXPECT_TRUE(window.shows("picture", "2 4 6 8 10 12 14 16"));
+    EXPECT_TRUE(window.shows("host", "A model, not real calls"));
+    window.click("host line 8");
+    EXPECT_TRUE(window.shows("picture", "prints old values"));
+    window.click("host line 8");
+    window.click("reverse 6");
+    EXPECT_TRUE(window.shows("picture", "prints garbage"));
+}
+
+TEST(LectureWindow, AnExerciseFailsIntoThePictureAndThenPassesForGood) {
+    Driver window(emulated({"first-index"}));
+    const auto answer = [&](const std::string& source) {
+        window.click("editor");
+        window.press("ctrl+a");
+        window.paste(source);
+        EXPECT_TRUE(window.shows("source", "(edited)"));
+        window.press("ctrl+Return");
+    };
+    window.click("hint");
+    EXPECT_TRUE(window.shows("exercise", "Hint: threadIdx.x starts again"));
+    answer("__global__ void number(int* out, int n) { if (threadIdx.x < n) out[threadIdx.x] = threadIdx.x; }");
+    EXPECT_TRUE(window.shows("exercise", "Not yet."));
+    EXPECT_TRUE(window.shows("launch", "number<<<2, 4>>>(out, 5)"));
+    EXPECT_TRUE(window.shows("picture", "1 element is never written"));
+    answer(read_file(test_data("solutions/first_index.cu")));
+    EXPECT_TRUE(window.shows("exercise", "Passed: all 25 launches"));
+    window.kill_and_restart();
+    window.click("course");
+    EXPECT_TRUE(window.shows("exercises", "passed A first index"));
+}
+
+TEST(LectureWindow, ThemeZoomAndLanguageAreKept) {
+    Driver window(emulated({"vector-add", "--variant", "unguarded"}));
+    const int height = window.place_of("tab:timing").height;
+    window.click("menu");
+    EXPECT_TRUE(window.shows("menu", "model-translated"));
+    window.click("theme:Light");
+    window.click("language:한국어");
+    window.press("Escape");
+    window.press("ctrl+equal", 2);
+    window.click("tab:findings");
+    EXPECT_TRUE(window.shows("findings", "스레드"));
+    window.kill_and_restart();
+    EXPECT_TRUE(window.shows("picture", "스레드"));
+    EXPECT_TRUE(window.has_colour("view", palette::light.panel, 0.5, 0.005));
+    EXPECT_GT(window.place_of("tab:timing").height, height * 1.15);
+    window.point("c[18]");
+    EXPECT_TRUE(window.shows("inspector", "= 2 * 8 + 2 = 18"));
+}
+
+TEST(LectureWindow, DraggingMovesTheRayTracersCamera) {
+    Driver window(emulated({"ray-tracing", "--variant", "spheres", "--arg", "W=64", "--arg", "H=36"}));
+    EXPECT_TRUE(window.reads("value:yaw", "20"));
+    EXPECT_TRUE(window.shows("launch", "36, 20, 14"));
+    window.drag("image", 0.6, 0.3);
+    ASSERT_TRUE(window.settles());
+    EXPECT_EQ(window.text_of("launch").find("36, 20, 14"), std::string::npos);
+    EXPECT_TRUE(window.reads("value:pitch", "14"));
+}
+
+TEST(LectureWindow, ExportsAPictureAProgramAndFrames) {
+    const Scratch scratch;
+    Driver window(emulated({}), "1280x720");
+    const auto export_as = [&](const std::string& keys, const std::string& name, const std::string& done) {
+        window.press(keys);
+        window.press("ctrl+a");
+        window.paste(scratch / name);
+        window.press("Return");
+        EXPECT_TRUE(window.shows("notice", done));
+    };
+    export_as("ctrl+p", "slide", "Exported slide.png");
+    export_as("ctrl+e", "whole", "Exported whole.cu");
+    export_as("ctrl+f", "film", "4 of 4 frames");
+    EXPECT_EQ(load_image(scratch / "slide.png").width, 3840);
+    EXPECT_MENTIONS(read_file(scratch / "whole.cu"), "cudaMemcpy");
+    constexpr u32 third_block_as_bytes = 0xFF94BF2F;
+    const auto third_block_in = [&](const char* name) {
+        return std::ranges::count(load_image(scratch / name).pixels.as<u32>(), third_block_as_bytes);
+    };
+    EXPECT_GT(third_block_in("film/0003.png"), third_block_in("film/0002.png") + 10000);
+}
+
+TEST(LectureWindow, TheCommandLineExportsToo) {
+    const Screen screen;
+    const Scratch scratch;
+    const auto run = [&](const Words& words) { return run_warplens(emulated(words), {"DISPLAY=" + screen.name()}); };
+    EXPECT_EQ(run({"export", "blur", "--theme", "light", "--size", "2000x1000", "-o", scratch / "a.png"}).err, "");
+    const Image slide = load_image(scratch / "a.png");
+    EXPECT_EQ(std::tuple(slide.width, slide.height, slide.pixels.as<u32>()[0]), std::tuple(2000U, 1000U, 0xFFFFFFFFU));
+    const Words film{"export", "stencil", "--frames", "--step", "barrier", "--size", "640x360", "-o", scratch / "film"};
+    EXPECT_EQ(run(film).err, "");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / "film"), {}), 3);
+    EXPECT_MENTIONS(run(film).err, "holds frames already");
+}
+
+bool overlap(const Place& a, const Place& b) {
+    // A line's box is taller than its letters.
+    const int slack = std::min(a.height, b.height) / 3;
+    return a.x + 1 < b.x + b.width && b.x + 1 < a.x + a.width && a.y + slack < b.y + b.height &&
+           b.y + slack < a.y + a.height;
+}
+
+/// The back end, the size and further options.
+class WalkWindow : public ::testing::TestWithParam<std::pair<std::string, Words>> {};
+
+INSTANTIATE_TEST_SUITE_P(Course, WalkWindow,
+                         ::testing::Values(std::pair{"english", Words{"1280x720", "--backend", "emulator"}},
+                                           std::pair{"korean", Words{"1280x720", "--backend", "emulator", "--lang",
+                                                                     "ko", "--theme", "light"}},
+                                           std::pair{"gpu", Words{"1920x1080", "--backend", "gpu"}}),
+                         [](const auto& walk) { return walk.param.first; });
+
+TEST_P(WalkWindow, NoTextIsCutOffOrOverlapsInAnyVariant) {
+    const Words& options = GetParam().second;
+    if (GetParam().first == "gpu" && !gpu_launcher().has_gpu()) GTEST_SKIP() << "no GPU";
+    Driver window({options.begin() + 1, options.end()}, options[0]);
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        for (const Variant& variant : lesson->variants) {
+            ASSERT_TRUE(window.shows("source", variant.code.file_name) && window.settles())
+                << lesson->id << " " << variant.id;
+            const std::vector<Text> texts = window.texts();
+            EXPECT_FALSE(texts.empty());
+            for (auto text = texts.begin(); text != texts.end(); ++text) {
+                EXPECT_FALSE(text->cut_off) << lesson->id << " " << variant.id << ": " << text->text;
+                const auto other = std::find_if(texts.begin(), text, [&](const Text& it) {
+                    return it.panel == text->panel && overlap(it.place, text->place);
+                });
+                EXPECT_TRUE(other == text)
+                    << lesson->id << " " << variant.id << ": " << text->text << " overlaps " << other->text;
+            }
+            window.press(&variant == &lesson->variants.back() ? "n" : "k");
+        }
+    }
+}
+
+}  // namespace
+}  // namespace warplens::testing
