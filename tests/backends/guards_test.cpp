@@ -65,7 +65,7 @@ TEST_F(Gpu, DrawsEveryRaceFreeVariantExactlyAsTheEmulatorDoes) {
             // Drawing gives the findings that the maps alone show. A kernel with warp-level calls is checked in full
             // first.
             const std::vector<Finding> wanted =
-                drawn.report ? emulated.report.findings : run_unchecked(emulator_launcher(), spec).report.findings;
+                drawn.report.is_checked ? emulated.report.findings : run_unchecked(emulator_launcher(), spec).report.findings;
             EXPECT_EQ(described(drawn.report.findings), described(wanted));
             findings_compared += wanted.size();
         }
