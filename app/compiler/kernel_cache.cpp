@@ -1,7 +1,5 @@
 #include "compiler/kernel_cache.h"
 
-#include <fmt/format.h>
-
 #include "base/files.h"
 #include "base/text.h"
 #include "compiler/ptx/parser.h"
@@ -16,15 +14,13 @@ namespace {
 Compiled compile_with_probes(const Code& code) {
     Code probed = code;
     probed.text = add_shared_probes(code.text, ptx::shared_probe_prefix);
-    if (probed.text != code.text) {
-        try {
-            return compile(probed, Build::traced);
-        } catch (const InputError&) {
-            // Either a probe did not fit, or the errors should quote the learner's own lines.
-            return compile(code, Build::traced);
-        }
+    if (probed.text == code.text) return compile(code, Build::traced);
+    try {
+        return compile(probed, Build::traced);
+    } catch (const InputError&) {
+        // Either a probe did not fit, or the errors should quote the learner's own lines.
+        return compile(code, Build::traced);
     }
-    return compile(code, Build::traced);
 }
 
 /// The compiler saw neither the host code nor the skipped headers, so what it calls undefined may be there.

@@ -26,8 +26,8 @@ std::vector<Diagnostic> diagnostics_in(std::string_view log, const std::string& 
     std::vector<Diagnostic> diagnostics;
     for (const std::string_view line : split(log, '\n')) {
         const size_t close = line.find("): ", line.starts_with(file_name) ? file_name.size() : 0);
-        const size_t colon = close == std::string_view::npos || line.starts_with(' ') ? std::string_view::npos
-                                                                                      : line.find(": ", close + 3);
+        if (close == std::string_view::npos || line.starts_with(' ')) continue;
+        const size_t colon = line.find(": ", close + 3);
         if (colon == std::string_view::npos) continue;
         Diagnostic diagnostic{0, line.substr(close, colon - close).find("error") != std::string_view::npos,
                               std::string(line.substr(colon + 2))};
@@ -66,6 +66,11 @@ std::vector<std::string> options_for(const Code& code, Build build) {
     return options;
 }
 
+/// NVRTC polls this while it compiles, and gives up when it returns 1.
+int is_past(void* deadline, void* /*reserved*/) {
+    return Clock::now() > *static_cast<Clock::time_point*>(deadline) ? 1 : 0;
+}
+
 template <class Size, class Get>
 std::string text_of(const Program& program, Size size_of_text, Get get_text) {
     size_t size = 0;
@@ -95,12 +100,7 @@ Compiled compile(const Code& code, Build build) {
           "nvrtcCreateProgram");
     const Program program(handle);
     auto deadline = Clock::now() + std::chrono::seconds(limits::compile_seconds);
-    check(
-        nvrtcSetFlowCallback(
-            handle,
-            [](void* end, void* /*reserved*/) { return Clock::now() > *static_cast<Clock::time_point*>(end) ? 1 : 0; },
-            &deadline),
-        "nvrtcSetFlowCallback");
+    check(nvrtcSetFlowCallback(handle, is_past, &deadline), "nvrtcSetFlowCallback");
     const bool is_template = code.kernel.find_first_of("<:") != std::string::npos;
     if (is_template) check(nvrtcAddNameExpression(handle, code.kernel.c_str()), "nvrtcAddNameExpression");
 

@@ -26,8 +26,7 @@ struct CompileError : InputError {
 
 struct Compiled {
     std::string ptx;
-    std::string
-        lowered_name;  ///< Set when the kernel is a template instance such as add<float>, or lies in a namespace.
+    std::string lowered_name;  ///< The kernel's symbol, if it is a template instance or lies in a namespace.
     std::vector<Diagnostic> warnings;
 };
 

@@ -25,6 +25,7 @@ DebugType read_number(const dwarf::Tree& tree, const Entry& entry) {
     return type;
 }
 
+/// Flattens nested structs and one-dimensional arrays into one list of fields, such as ".corner[1].x".
 DebugType read_struct(const dwarf::Tree& tree, const Entry& entry, int depth) {
     DebugType type{.name = tree.text(entry, Attribute::name), .bytes = tree.number(entry, Attribute::byte_size)};
     for (const u64 child : entry.children) {
@@ -35,9 +36,12 @@ DebugType read_struct(const dwarf::Tree& tree, const Entry& entry, int depth) {
         const u64 offset = tree.location(member, Attribute::member_location).offset;
         std::vector<DebugType::Field> fields = inner.fields;
         if (!inner.pointee.empty()) fields.emplace_back("", Scalar::u64).pointer.push_back(inner);
-        for (u64 index = 0; index < (inner.dimensions.empty() ? 1 : inner.dimensions[0]) && !fields.empty(); ++index) {
-            const std::string name = "." + tree.text(member, Attribute::name) +
-                                     (inner.dimensions.empty() ? "" : "[" + std::to_string(index) + "]");
+        if (fields.empty()) continue;
+        const bool is_array = !inner.dimensions.empty();
+        const u64 count = is_array ? inner.dimensions[0] : 1;
+        for (u64 index = 0; index < count; ++index) {
+            std::string name = "." + tree.text(member, Attribute::name);
+            if (is_array) name += "[" + std::to_string(index) + "]";
             for (const DebugType::Field& field : fields) {
                 if (type.fields.size() == most_fields) return type;
                 type.fields.push_back(

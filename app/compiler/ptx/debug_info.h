@@ -44,6 +44,11 @@ struct DebugFunction {
 struct DebugInfo {
     std::map<std::string, DebugFunction> functions;
     std::map<std::string, DebugVariable> globals;
+
+    /// A function's name in the source, or else its symbol.
+    [[nodiscard]] std::string name_of(const std::string& symbol) const {
+        return functions.contains(symbol) ? functions.at(symbol).name : symbol;
+    }
 };
 
 DebugInfo read_debug_info(const Module& module);

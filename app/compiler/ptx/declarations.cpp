@@ -1,8 +1,6 @@
-#include "compiler/ptx/declarations.h"
+// The data of a PTX module: variables and debug sections. parser.cpp reads the code.
+#include "compiler/ptx/parser.h"
 
-#include <fmt/format.h>
-
-#include "base/message.h"
 #include "core/limits.h"
 
 namespace warplens::ptx {
@@ -29,7 +27,7 @@ void parse_initialiser(Scanner& scanner, Storage& storage, u32 size) {
         scanner.expect("}");
         return;
     }
-    if (!scanner.at_number() && scanner.peek() != "-") {
+    if (!scanner.at_number()) {
         storage.relocations.push_back(parse_address(scanner, storage.initial.size()));
         append(storage.initial, 0, size);
         return;
@@ -45,15 +43,6 @@ void parse_initialiser(Scanner& scanner, Storage& storage, u32 size) {
 }
 
 }  // namespace
-
-std::optional<Space> space_named(std::string_view directive) {
-    if (directive == ".global") return Space::global;
-    if (directive == ".shared") return Space::shared;
-    if (directive == ".const") return Space::constant;
-    if (directive == ".local") return Space::local;
-    if (directive == ".param") return Space::parameter;
-    return std::nullopt;
-}
 
 Storage parse_storage(Scanner& scanner, Space space) {
     Storage storage{.space = space};
@@ -90,7 +79,7 @@ Section parse_section(Scanner& scanner) {
         if (!type) scanner.fail(tr("'{}' has no place in a section", word));
         do {
             u64 value = 0;
-            if (scanner.at_number() || scanner.peek() == "-") {
+            if (scanner.at_number()) {
                 value = scanner.take_number();
             } else {
                 section.symbols[section.bytes.size()] = scanner.take();

@@ -1,9 +1,5 @@
 #include "compiler/ptx/dwarf.h"
 
-#include "base/message.h"
-
-#include <fmt/format.h>
-
 namespace warplens::ptx::dwarf {
 namespace {
 
@@ -41,9 +37,10 @@ public:
     }
     Value string() {
         Value value;
-        while (const u64 letter = fixed(1)) value.text += static_cast<char>(letter);
+        for (u64 letter = fixed(1); letter != 0; letter = fixed(1)) value.text += static_cast<char>(letter);
         return value;
     }
+    /// Reads a value in the encoding that a DW_FORM code names. Constants, flags and references are all numbers here.
     Value form(u64 code) {
         switch (code) {
         case 0x0b:
@@ -78,6 +75,7 @@ private:
     u64 at_;
 };
 
+/// The layout that entries of one kind share. Each entry starts with the code of its abbreviation.
 struct Abbreviation {
     Tag tag{};
     bool has_children = false;
@@ -87,7 +85,9 @@ struct Abbreviation {
 std::map<u64, Abbreviation> read_abbreviations(const Section& section) {
     std::map<u64, Abbreviation> table;
     Reader reader(section, 0);
-    while (const u64 code = reader.at_end() ? 0 : reader.leb128()) {
+    while (!reader.at_end()) {
+        const u64 code = reader.leb128();
+        if (code == 0) break;
         Abbreviation& abbreviation = table[code];
         abbreviation.tag = static_cast<Tag>(reader.leb128());
         abbreviation.has_children = reader.fixed(1) != 0;

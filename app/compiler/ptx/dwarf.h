@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <vector>
-
 #include "compiler/ptx/module.h"
 
 /// The DWARF 2 that NVRTC embeds in PTX, as a tree of entries.
@@ -18,8 +15,6 @@ enum class Tag : u16 {
     reference_type = 0x10,
     structure_type = 0x13,
     type_alias = 0x16,
-    inlined_subroutine = 0x1d,
-    subrange_type = 0x21,
     base_type = 0x24,
     const_type = 0x26,
     subprogram = 0x2e,

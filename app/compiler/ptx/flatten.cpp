@@ -1,8 +1,5 @@
-#include <fmt/format.h>
 
 #include "base/text.h"
-#include "compiler/ptx/declarations.h"
-#include "compiler/ptx/kernel.h"
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/regions.h"
 #include "core/limits.h"
@@ -19,12 +16,13 @@ struct Call {
     std::vector<Operand> arguments;
 
     explicit Call(const Instruction& instruction) {
-        bool named = false;
+        std::vector<Operand>* next_list = &results;
         for (const Operand& operand : instruction.operands) {
             if (operand.kind == Kind::list) {
-                (named ? arguments : results) = operand.items;
-            } else if (!std::exchange(named, true)) {
+                *next_list = operand.items;
+            } else if (next_list == &results) {
                 callee = operand.name;
+                next_list = &arguments;
             }
         }
     }
@@ -64,15 +62,14 @@ public:
 
     Kernel run(const std::string& symbol) {
         const Function& function = module_.functions.at(symbol);
-        const auto source = debug_.functions.find(symbol);
         kernel_.symbol = symbol;
-        kernel_.name = source == debug_.functions.end() ? symbol : source->second.name;
+        kernel_.name = debug_.name_of(symbol);
         regions_.add_parameters(function);
         Frame& frame = frame_of(function, 0);
         for (const Parameter& parameter : kernel_.parameters)
             frame.regions[function.parameters[parameter.position]] = parameter.storage;
         expand({frame, 0, 0, std::nullopt, {}});
-        emit({.opcode = "exit", .line = kernel_.code.empty() ? 0 : kernel_.code.back().line});
+        emit(kernel_.code.empty() ? 0 : kernel_.code.back().line, "exit");
         expand_recursive_frames();
         merge_vector_stores(kernel_, argument_regions_);
         promote_arguments(kernel_, argument_regions_);
@@ -88,7 +85,11 @@ private:
         }
         kernel_.code.push_back(std::move(instruction));
     }
-    void emit_label(u32 label) { emit({.opcode = "label", .operands = {Operand::label(label)}}); }
+    void emit(int line, const char* opcode, std::vector<std::string> modifiers = {},
+              std::vector<Operand> operands = {}) {
+        emit({.opcode = opcode, .modifiers = std::move(modifiers), .operands = std::move(operands), .line = line});
+    }
+    void emit_label(u32 label) { emit(0, "label", {}, {Operand::label(label)}); }
     void emit_jump(u32 label, int line, const std::optional<Operand>& guard = {}) {
         emit({.opcode = "bra", .operands = {Operand::label(label)}, .guard = guard, .line = line});
     }
@@ -98,9 +99,10 @@ private:
     }
 
     bool is_recursive(const Function& function) {
-        const auto [known, fresh] = recursive_.try_emplace(&function, false);
+        if (const auto known = recursive_.find(&function); known != recursive_.end()) return known->second;
         std::set<const Function*> seen;
-        for (std::vector todo{&function}; fresh && !todo.empty();) {
+        std::vector todo{&function};
+        while (!todo.empty()) {
             const Function* current = todo.back();
             todo.pop_back();
             for (const Instruction& instruction : current->body) {
@@ -110,8 +112,8 @@ private:
                     todo.push_back(&callee->second);
             }
         }
-        if (fresh) known->second = seen.contains(&function);
-        return known->second;
+        recursive_[&function] = seen.contains(&function);
+        return seen.contains(&function);
     }
 
     Frame& frame_of(const Function& function, u32 caller_depth) {
@@ -141,6 +143,7 @@ private:
         return entry->second;
     }
 
+    /// Lists the learner's numeric variables in this frame, each with the registers or the local memory that hold it.
     void add_variables(Frame& frame) {
         const auto debug = debug_.functions.find(frame.function->name);
         if (debug == debug_.functions.end() || !module_.sections.contains(".debug_info")) return;
@@ -171,6 +174,7 @@ private:
         }
     }
 
+    /// Renumbers a register for its frame, and turns a variable into its address. A kernel parameter stays symbolic.
     Operand translate(Operand operand, Expansion& in) {
         for (Operand& item : operand.items) item = translate(item, in);
         if (operand.is_reg()) operand.index += in.frame.first_register;
@@ -218,7 +222,11 @@ private:
             if (source.opcode == "label" || source.opcode == "bra") {
                 const auto [label, fresh] = in.labels.try_emplace(source.operands.at(0).name, kernel_.labels);
                 if (fresh) ++kernel_.labels;
-                source.opcode == "bra" ? emit_jump(label->second, in.line, guard) : emit_label(label->second);
+                if (source.opcode == "bra") {
+                    emit_jump(label->second, in.line, guard);
+                } else {
+                    emit_label(label->second);
+                }
             } else if (source.opcode == "ret" && in.exit_label) {
                 emit_jump(*in.exit_label, in.line, guard);
             } else if (source.opcode == "call") {
@@ -242,12 +250,8 @@ private:
         } else if (instruction.opcode == "isspacep") {
             const Operand space = Operand::reg(add_register("b64"));
             const Space asked = space_named("." + instruction.modifiers.at(0)).value_or(Space::nowhere);
-            emit({"shr",
-                  {"u64"},
-                  {space, instruction.operands.at(1), Operand::integer(address::space_shift)},
-                  {},
-                  0,
-                  instruction.line});
+            emit(instruction.line, "shr", {"u64"},
+                 {space, instruction.operands.at(1), Operand::integer(address::space_shift)});
             instruction.opcode = "setp";
             instruction.modifiers = {"eq", "u64"};
             instruction.operands = {instruction.operands[0], space, Operand::integer(static_cast<u64>(asked))};
@@ -275,17 +279,18 @@ private:
         } else if (!is_recursive(callee->second)) {
             expand({frame_of(callee->second, 0), in.depth, in.line, after, {}});
         } else if (in.depth == limits::recursion_depth) {
-            emit({.opcode = "stop", .line = in.line});
+            emit(in.line, "stop");
         } else {
             Frame& frame = frame_of(callee->second, in.depth);
             frame.return_labels.push_back(after);
             frame.call_line = in.line;
-            emit({"mov", {"u32"}, {Operand::reg(frame.caller_register), Operand::integer(after)}, {}, 0, in.line});
+            emit(in.line, "mov", {"u32"}, {Operand::reg(frame.caller_register), Operand::integer(after)});
             emit_jump(frame.entry_label, in.line);
         }
         emit_label(after);
     }
 
+    /// A call to a function with no body. printf and assert become instructions of our own, and the rest is refused.
     void expand_system_call(const Call& call, Expansion& in) {
         const auto in_memory = [&](Operand operand) {
             operand.in_brackets = true;
@@ -293,15 +298,15 @@ private:
         };
         const auto argument = [&](size_t index) {
             Operand value = Operand::reg(add_register("b64"));
-            emit({"ld", {"u64"}, {value, in_memory(call.arguments.at(index))}, {}, 0, in.line});
+            emit(in.line, "ld", {"u64"}, {value, in_memory(call.arguments.at(index))});
             return value;
         };
         if (call.callee == "vprintf") {
             const Operand result = Operand::reg(add_register("b32"));
-            emit({"printf", {}, {result, argument(0), argument(1)}, {}, 0, in.line});
-            emit({"st", {"u32"}, {in_memory(call.results.at(0)), result}, {}, 0, in.line});
+            emit(in.line, "printf", {}, {result, argument(0), argument(1)});
+            emit(in.line, "st", {"u32"}, {in_memory(call.results.at(0)), result});
         } else if (call.callee == "__assertfail") {
-            emit({"assertfail", {}, {argument(0)}, {}, 0, in.line});
+            emit(in.line, "assertfail", {}, {argument(0)});
         } else {
             const Message what = call.callee.empty() ? tr("function pointers or virtual calls")
                                                      : tr("calling {} on the device", call.callee);
@@ -316,19 +321,16 @@ private:
             emit_label(frame.entry_label);
             expand({frame, frame.depth, frame.call_line, frame.exit_label, {}});
         }
+        // There are no indirect jumps, so a return compares the saved label with that of each call.
         for (const Frame* frame : recursive_frames_) {
             emit_label(frame->exit_label);
             const Operand matches = Operand::reg(add_register("pred"));
+            const Operand caller = Operand::reg(frame->caller_register);
             for (const u32 label : frame->return_labels) {
-                emit({"setp",
-                      {"eq", "u32"},
-                      {matches, Operand::reg(frame->caller_register), Operand::integer(label)},
-                      {},
-                      0,
-                      frame->call_line});
+                emit(frame->call_line, "setp", {"eq", "u32"}, {matches, caller, Operand::integer(label)});
                 emit_jump(label, frame->call_line, matches);
             }
-            emit({.opcode = "exit", .line = frame->call_line});
+            emit(frame->call_line, "exit");
         }
     }
 
@@ -344,6 +346,27 @@ private:
 };
 
 }  // namespace
+
+std::string find_kernel(const Module& module, const DebugInfo& debug, const std::string& name) {
+    const size_t qualifier = name.rfind("::");
+    const std::string bare = qualifier == std::string::npos ? name : name.substr(qualifier + 2);
+    std::vector<std::string> names;
+    std::vector<std::string> matches;
+    for (const auto& [symbol, function] : module.functions) {
+        if (!function.is_kernel) continue;
+        if (symbol == name) return symbol;
+        names.push_back(debug.name_of(symbol));
+        if (name.empty() || names.back() == bare || names.back().starts_with(bare + "<")) matches.push_back(symbol);
+    }
+    if (matches.size() == 1) return matches.front();
+    if (names.empty()) {
+        throw InputError(
+            tr("the file has no __global__ function to launch. For a template, give --kernel 'name<float>'"));
+    }
+    if (name.empty()) throw InputError(tr("the file has the kernels {}: choose one with --kernel", listed(names)));
+    if (matches.empty()) throw InputError(tr("there is no kernel '{}'. The file has {}", name, listed(names)));
+    throw InputError(tr("several kernels are called '{}': choose among {}", name, listed(matches)));
+}
 
 Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol,
                const std::string& source_file) try {

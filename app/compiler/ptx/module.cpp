@@ -1,7 +1,5 @@
 #include "compiler/ptx/module.h"
 
-#include "base/message.h"
-
 #include <set>
 
 namespace warplens::ptx {
@@ -28,6 +26,15 @@ std::optional<Scalar> type_named(std::string_view name) {
     if (spelled[0] == 'b') spelled[0] = 'u';
     if (spelled[0] == 's') spelled[0] = 'i';
     return scalar_named(spelled);
+}
+
+std::optional<Space> space_named(std::string_view directive) {
+    if (directive == ".global") return Space::global;
+    if (directive == ".shared") return Space::shared;
+    if (directive == ".const") return Space::constant;
+    if (directive == ".local") return Space::local;
+    if (directive == ".param") return Space::parameter;
+    return std::nullopt;
 }
 
 std::vector<Scalar> Instruction::types() const {

@@ -63,7 +63,10 @@ struct Instruction {
     [[nodiscard]] const Operand& address() const { return operands.at(address_index()); }
     /// The type modifiers in order, with bit types as unsigned and predicates as u8.
     [[nodiscard]] std::vector<Scalar> types() const;
-    [[nodiscard]] u32 vector_width() const { return has("v4") ? 4 : (has("v2") ? 2 : 1); }
+    [[nodiscard]] u32 vector_width() const {
+        if (has("v4")) return 4;
+        return has("v2") ? 2 : 1;
+    }
     [[nodiscard]] u32 access_bytes() const { return size_of(types().at(0)) * vector_width(); }
     /// The registers that it writes.
     [[nodiscard]] std::vector<u32> results() const;
@@ -73,6 +76,7 @@ struct Instruction {
 };
 
 std::optional<Scalar> type_named(std::string_view name);
+std::optional<Space> space_named(std::string_view directive);
 
 struct Register {
     std::string name;

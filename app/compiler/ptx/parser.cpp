@@ -8,7 +8,6 @@
 #include <unordered_map>
 
 #include "base/text.h"
-#include "compiler/ptx/declarations.h"
 #include "core/limits.h"
 
 namespace warplens::ptx {
@@ -138,8 +137,8 @@ private:
         const bool is_short = fewest != fewest_operands.end() && instruction.operands.size() < fewest->second;
         const bool is_untyped =
             (instruction.is_access() || instruction.opcode == "mov") && instruction.modifiers.empty();
-        if (is_short || is_untyped || ours.contains(instruction.opcode) ||
-            (instruction.guard && !instruction.guard->is_reg()))
+        const bool has_bad_guard = instruction.guard && !instruction.guard->is_reg();
+        if (is_short || is_untyped || has_bad_guard || ours.contains(instruction.opcode))
             throw InputError(
                 tr("line {}: the PTX instruction {} is malformed", instruction.line, instruction.mnemonic()));
     }
@@ -183,7 +182,7 @@ private:
             items.front().in_brackets = true;
             return items.front();
         }
-        if (scanner_.at_number() || scanner_.peek() == "-") return parse_number();
+        if (scanner_.at_number()) return parse_number();
         const bool negated = scanner_.accept("!");
         Operand operand = look_up(std::string(scanner_.take()));
         operand.negated = negated;

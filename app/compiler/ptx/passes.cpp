@@ -46,6 +46,7 @@ std::set<u32> regions_in_memory(const Kernel& kernel) {
         if (region == 0) continue;
         const u32 size = size_of(instruction.types().at(0));
         const u64 start = instruction.address().bits;
+        // A piece fits a register if it is aligned, and every access to its bytes has the same size.
         bool whole = size >= 2 && start % size == 0;
         for (u64 byte = start; byte < start + instruction.access_bytes(); ++byte) {
             whole = whole && piece_at_byte.try_emplace(byte, size).first->second == size;
@@ -60,7 +61,8 @@ std::set<u32> regions_in_memory(const Kernel& kernel) {
 
 /// Spreads `marked` backwards through moves: a register is marked when it is moved into a marked one.
 void mark_move_sources(const Kernel& kernel, std::vector<bool>& marked) {
-    for (bool changed = true; changed;) {
+    bool changed = true;
+    while (changed) {
         changed = false;
         for (const Instruction& move : std::views::reverse(kernel.code)) {
             if (move.opcode != "mov" && move.opcode != "cvt") continue;
@@ -133,9 +135,11 @@ void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions) {
 
 bool Kernel::may_read(const Parameter& pointer) const {
     if (!pointer.struct_name.empty()) return true;  // A struct's pointers travel through memory.
-    std::vector<bool> derived(registers.size());
+    std::vector<bool> derived(registers.size());    // Registers that may hold an address computed from the pointer.
     const auto is_derived = [&](u32 index) { return derived[index]; };
-    for (bool changed = true; std::exchange(changed, false);) {
+    bool changed = true;
+    while (changed) {
+        changed = false;
         for (const Instruction& instruction : code) {
             bool derives = std::ranges::any_of(instruction.sources(), is_derived) && instruction.opcode != "setp";
             if (instruction.is_access()) {
@@ -146,7 +150,8 @@ bool Kernel::may_read(const Parameter& pointer) const {
                     return true;
                 derives = address.kind == Operand::Kind::storage && address.index == pointer.storage;
             }
-            for (const u32 result : derives ? instruction.results() : std::vector<u32>{}) {
+            if (!derives) continue;
+            for (const u32 result : instruction.results()) {
                 changed = changed || !derived[result];
                 derived[result] = true;
             }

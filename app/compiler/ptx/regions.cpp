@@ -1,7 +1,5 @@
 #include "compiler/ptx/regions.h"
 
-#include "base/message.h"
-
 #include <fmt/format.h>
 
 #include <cctype>
@@ -92,13 +90,13 @@ void RegionTable::add_parameters(const Function& function) {
         }
         Region bytes = describe(storage);
         bytes.name = source.name.empty() ? fmt::format("arg{}", index) : source.name;
-        const Parameter whole{
-            .name = bytes.name, .type_name = source.type.name, .storage = add(bytes), .position = index};
+        const Parameter whole{.name = bytes.name, .storage = add(bytes), .position = index};
         const std::vector<DebugType::Field>& fields = source.type.fields;
         if (fields.empty() || fields[0].suffix.empty()) {
             add_parameter(whole, source.type);
             continue;
         }
+        // A struct that is passed by value becomes one parameter for each field, all in the same region.
         for (const DebugType::Field& field : fields) {
             Parameter member = whole;
             member.name += field.suffix;
@@ -130,8 +128,7 @@ u32 RegionTable::add_storage(const Function& function, const Storage& storage) {
         if (fresh) entry->second = add(describe(storage));
         return entry->second;
     }
-    const auto debug = debug_.functions.find(function.name);
-    return add({.name = debug == debug_.functions.end() ? function.name : debug->second.name,
+    return add({.name = debug_.name_of(function.name),
                 .space = Space::local,
                 .shape = {.count = storage.bytes},
                 .alignment = storage.alignment});

@@ -1,9 +1,5 @@
 #include "compiler/ptx/scanner.h"
 
-#include "base/message.h"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 #include <charconv>

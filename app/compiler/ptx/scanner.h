@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 
-#include "base/basics.h"
 #include "base/errors.h"
 
 namespace warplens::ptx {
@@ -15,7 +14,7 @@ public:
 
     [[nodiscard]] std::string_view peek() const { return token_; }
     [[nodiscard]] bool at_end() const { return token_.empty(); }
-    [[nodiscard]] bool at_number() const { return !at_end() && token_[0] >= '0' && token_[0] <= '9'; }
+    [[nodiscard]] bool at_number() const { return token_.find_first_of("-0123456789") == 0; }
 
     std::string_view take();
     bool accept(std::string_view token);

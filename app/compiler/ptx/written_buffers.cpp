@@ -1,5 +1,4 @@
 // Follows each pointer through the registers, to see which arrays a kernel may write.
-#include <algorithm>
 
 #include "compiler/ptx/passes.h"
 

@@ -9,14 +9,6 @@ namespace {
 
 using Kind = Declaration::Kind;
 
-size_t closing_of(Tokens tokens, size_t open) {
-    return closing(tokens, open, [](const Token& token) { return token.text; });
-}
-
-Tokens inside(Tokens tokens, size_t open, size_t close) {
-    return tokens.subspan(open + 1, close > open ? close - open - 1 : 0);
-}
-
 bool among(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }
@@ -33,11 +25,11 @@ public:
             if (const size_t open = scope_opening(tokens); open > 0 && depth < deepest) {
                 length = closing_of(tokens, open) + 1;
                 std::string inner = scope;
-                for (const Token& token : tokens.first(open))
-                    inner += token.kind == TokenKind::word && !among(token.text, {"namespace", "inline", "extern"})
-                                 ? std::string(token.text) + "::"
-                                 : "";
-                split(inside(tokens, open, length - 1), inner, depth + 1);
+                for (const Token& token : tokens.first(open)) {
+                    if (token.kind == TokenKind::word && !among(token.text, {"namespace", "inline", "extern"}))
+                        inner += std::string(token.text) + "::";
+                }
+                split(bracketed(tokens, open), inner, depth + 1);
             } else if (among(tokens[0].text, {"public", "private", "protected"})) {
                 length = std::min<size_t>(2, tokens.size());
             } else if (!among(tokens[0].text, {";", "}"})) {
@@ -91,9 +83,10 @@ private:
         return "";
     }
 
+    /// Reads up to a semicolon or the end of a function's body, stepping over whatever is in brackets.
     Declaration read(Tokens tokens) const {
         Declaration declaration{.specifiers = skip_template_header(tokens)};
-        std::set<std::string_view> words;
+        std::set<std::string_view> words;  // Those outside brackets and initialisers, which decide its kind.
         bool in_initialiser = false;
         size_t index = declaration.specifiers;
         for (; index < tokens.size() && tokens[index].text != ";"; ++index) {
@@ -109,13 +102,14 @@ private:
             if (text == "," && !declaration.is_function && !words.contains("using")) in_initialiser = false;
             if (!among(text, {"(", "[", "{"})) continue;
 
-            const size_t close = closing_of(tokens, index);
-            const size_t open = std::exchange(index, close);
+            const size_t open = index;
+            const size_t close = closing_of(tokens, open);
+            index = close;
             if (text == "(" && open == 1 && is_lone_macro(tokens, close)) break;
             if (text == "(" && !in_initialiser && !declaration.is_function)
                 read_signature(tokens, open, close, declaration);
             if (text != "{" || in_initialiser) continue;
-            declaration.body = inside(tokens, open, close);
+            declaration.body = bracketed(tokens, open);
             // A constructor's `: a{1}, b{2} {` has braces before its body.
             if (declaration.is_function && (close + 1 == tokens.size() || !among(tokens[close + 1].text, {",", "{"})))
                 break;
@@ -125,6 +119,7 @@ private:
         return declaration;
     }
 
+    /// Tells a parameter list from the brackets of an attribute, of `(*pointer)` and of `dim3 block(256)`.
     void read_signature(Tokens tokens, size_t open, size_t close, Declaration& declaration) const {
         const std::string_view name = name_before(tokens, open);
         const bool is_attribute = (name.starts_with("__") && name.ends_with("__")) ||
@@ -132,7 +127,7 @@ private:
                                   (macros_.contains(name) && macros_.at(name).takes_arguments && open + 1 < close &&
                                    close + 1 < tokens.size() && tokens[close + 1].kind == TokenKind::word);
         if (is_attribute) return;
-        const Tokens parameters = inside(tokens, open, close);
+        const Tokens parameters = bracketed(tokens, open);
         const bool is_pointer = parameters.size() == 2 && parameters[0].text == "*";
         declaration.names = {is_pointer ? parameters[1].text : name};
         declaration.is_function = parameters.empty() || parameters[0].kind != TokenKind::number;
@@ -158,7 +153,8 @@ private:
         } else {
             declaration.kind = has({"const", "constexpr"}) ? Kind::neutral : Kind::host_variable;
         }
-        for (const Token& token : has({"enum"}) ? declaration.body : Tokens{}) declaration.names.push_back(token.text);
+        if (!has({"enum"})) return;
+        for (const Token& token : declaration.body) declaration.names.push_back(token.text);
     }
 
     const std::map<std::string_view, Macro>& macros_;
@@ -167,14 +163,10 @@ private:
 
 }  // namespace
 
-std::vector<Declaration> Outline::members(Tokens body, const std::set<std::string_view>& device_words) const {
+std::vector<Declaration> Outline::declarations(Tokens tokens, const std::set<std::string_view>& device_words) const {
     Splitter splitter(macros_, device_words);
-    splitter.split(body, "");
+    splitter.split(tokens, "");
     return std::move(splitter.found);
-}
-
-std::vector<Declaration> Outline::declarations(const std::set<std::string_view>& device_words) const {
-    return members(code_, device_words);
 }
 
 }  // namespace warplens

@@ -1,7 +1,5 @@
 #include "compiler/source/device_code.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <ranges>
 
@@ -51,16 +49,19 @@ public:
 
     DeviceCode run() {
         for (const File& file : sources_.files()) edits_.try_emplace(&file, file.text);
+        // What is kept may name further types and constants, which are then needed too.
         while (keep_what_is_needed()) {
         }
         for (const File& file : sources_.files()) {
             for (const Declaration& declaration : file.declarations) {
                 if (!kept_.contains(&declaration)) set_aside(file, declaration);
             }
-            const std::set<int> approved = screen_directives(file);
+            const std::set<int> approved = filter_directives(file);
             std::string text = edits_.at(&file).apply();
             disarm_includes(text, approved);
-            (&file == &sources_.files().back() ? result_.code.text : result_.code.headers[file.name]) = std::move(text);
+            const bool is_header = &file != &sources_.files().back();
+            std::string& target = is_header ? result_.code.headers[file.name] : result_.code.text;
+            target = std::move(text);
         }
         if (!host_functions_.empty()) {
             constexpr size_t most_named = 4;
@@ -74,6 +75,7 @@ public:
     }
 
 private:
+    /// Notes every word of the tokens as needed, and those of the macros that they use.
     void need(Tokens tokens) {
         std::vector<Tokens> todo{tokens};
         while (!todo.empty()) {
@@ -128,8 +130,12 @@ private:
             return;
         }
         need(declaration.tokens.first(static_cast<size_t>(declaration.body.data() - declaration.tokens.data())));
-        for (const Declaration& member : file.outline.members(declaration.body, sources_.device_words())) {
-            member.kind == Kind::host_function ? edits_.at(&file).blank(member.tokens) : keep(file, member, depth + 1);
+        for (const Declaration& member : file.outline.declarations(declaration.body, sources_.device_words())) {
+            if (member.kind == Kind::host_function) {
+                edits_.at(&file).blank(member.tokens);
+            } else {
+                keep(file, member, depth + 1);
+            }
         }
     }
 
@@ -144,13 +150,12 @@ private:
     }
 
     /// Returns the lines whose #include the compiler may follow.
-    std::set<int> screen_directives(const File& file) {
+    std::set<int> filter_directives(const File& file) {
         std::set<int> approved;
         Edits& edits = edits_.at(&file);
         for (const Directive& directive : file.outline.directives()) {
-            if (directive.name == "line") edits.blank(directive.text);
+            if (directive.name == "line" || directive.name == "include") edits.blank(directive.text);
             if (directive.name != "include") continue;
-            edits.blank(directive.text);
             const std::string name = included_name(directive);
             const IncludeKind kind = kind_of_include(name, program_);
             if (kind == IncludeKind::own || kind == IncludeKind::toolkit) {

@@ -35,8 +35,10 @@ bool may_precede_directive_name(std::string_view before) {
 
 void gather_headers(Code& code, const fs::path& folder) {
     code.headers.clear();
-    for (size_t known = ~size_t{0}; known != code.headers.size();) {
-        known = code.headers.size();
+    // A header may include others, so this repeats until a round finds none.
+    bool found_more = true;
+    while (found_more) {
+        found_more = false;
         const SourceSet sources(code);
         for (const SourceSet::File& file : sources.files()) {
             for (const Directive& directive : file.outline.directives()) {
@@ -47,43 +49,29 @@ void gather_headers(Code& code, const fs::path& folder) {
                 if (code.headers.size() == limits::headers)
                     throw InputError(code.file_name + " includes more than " + counted(limits::headers, "file"));
                 code.headers[name] = read_text(folder / name, limits::source_bytes);
+                found_more = true;
             }
         }
     }
 }
 
 IncludeKind kind_of_include(const std::string& name, const Code& code) {
-    static const std::set<std::string> for_the_host{"assert.h",
-                                                    "ctype.h",
-                                                    "errno.h",
-                                                    "float.h",
-                                                    "inttypes.h",
-                                                    "limits.h",
-                                                    "malloc.h",
-                                                    "math.h",
-                                                    "memory.h",
-                                                    "stdbool.h",
-                                                    "stddef.h",
-                                                    "stdint.h",
-                                                    "stdio.h",
-                                                    "stdlib.h",
-                                                    "string.h",
-                                                    "time.h",
-                                                    "unistd.h",
-                                                    "omp.h",
-                                                    "windows.h",
-                                                    "conio.h",
-                                                    "cuda.h",
-                                                    "cuda_runtime.h",
-                                                    "cuda_runtime_api.h",
-                                                    "cuda_profiler_api.h",
-                                                    "cuda_gl_interop.h",
-                                                    "device_launch_parameters.h",
-                                                    "device_functions.h",
-                                                    "device_atomic_functions.h",
-                                                    "math_functions.h"};
+    static const std::set<std::string> c_headers{"assert.h", "ctype.h",  "errno.h", "float.h",   "inttypes.h",
+                                                 "limits.h", "malloc.h", "math.h",  "memory.h",  "stdbool.h",
+                                                 "stddef.h", "stdint.h", "stdio.h", "stdlib.h",  "string.h",
+                                                 "time.h",   "unistd.h", "omp.h",   "windows.h", "conio.h"};
+    static const std::set<std::string> runtime_headers{"cuda.h",
+                                                       "cuda_runtime.h",
+                                                       "cuda_runtime_api.h",
+                                                       "cuda_profiler_api.h",
+                                                       "cuda_gl_interop.h",
+                                                       "device_launch_parameters.h",
+                                                       "device_functions.h",
+                                                       "device_atomic_functions.h",
+                                                       "math_functions.h"};
     if (code.headers.contains(name)) return IncludeKind::own;
-    if (for_the_host.contains(name) || name.starts_with("sys/")) return IncludeKind::standard;
+    if (c_headers.contains(name) || runtime_headers.contains(name) || name.starts_with("sys/"))
+        return IncludeKind::standard;
     const auto ordinary = [](char letter) {
         return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '/' || letter == '.';
     };
@@ -95,6 +83,7 @@ IncludeKind kind_of_include(const std::string& name, const Code& code) {
     if (std::ranges::any_of(folders,
                             [&](const fs::path& folder) { return is_plain_file(fs::weakly_canonical(folder / name)); }))
         return IncludeKind::toolkit;
+    // A bare name, such as <vector>, is taken for one of C++'s own.
     return name.find_first_of("./") == std::string::npos ? IncludeKind::standard : IncludeKind::foreign;
 }
 

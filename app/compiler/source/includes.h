@@ -8,7 +8,7 @@
 namespace warplens {
 
 /// Reads the headers that the code includes from `folder` itself into Code::headers. This is the only place where a
-/// program's #include opens a file of the user's, and scenes never come through it. Throws InputError.
+/// program's #include opens a file of the user's, and scene files never use it. Throws InputError.
 void gather_headers(Code& code, const std::filesystem::path& folder);
 
 enum class IncludeKind : u8 {

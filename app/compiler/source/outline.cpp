@@ -10,7 +10,8 @@ namespace {
 Directive read_directive(const std::vector<Token>& tokens, size_t& index) {
     Directive directive{.name = tokens[index].text.substr(1), .line = tokens[index].line};
     const char* start = tokens[index].text.data();
-    for (int last_line = directive.line; index + 1 < tokens.size() && tokens[index + 1].line <= last_line;) {
+    int last_line = directive.line;
+    while (index + 1 < tokens.size() && tokens[index + 1].line <= last_line) {
         const Token& token = tokens[++index];
         if (token.text == "\\") {
             last_line = token.line + 1;
@@ -26,11 +27,14 @@ Directive read_directive(const std::vector<Token>& tokens, size_t& index) {
 }
 
 Macro read_macro(const std::vector<Token>& words) {
+    // Only a bracket that touches the name starts a parameter list.
     Macro macro{.takes_arguments =
                     words.size() > 1 && words[1].text == "(" && words[1].text.begin() == words[0].text.end()};
     size_t index = 1;
-    for (; macro.takes_arguments && index < words.size() && words[index++].text != ")";) {
-        if (words[index - 1].kind == TokenKind::word) macro.parameters.push_back(words[index - 1].text);
+    while (macro.takes_arguments && index < words.size()) {
+        const Token& word = words[index++];
+        if (word.text == ")") break;
+        if (word.kind == TokenKind::word) macro.parameters.push_back(word.text);
     }
     macro.body.assign(words.begin() + static_cast<i64>(index), words.end());
     return macro;
@@ -55,6 +59,7 @@ Outline::Outline(std::string_view source) {
 }
 
 void Outline::follow_conditions() {
+    // A guess from the condition's first name or number. Of the operators, only a leading ! counts.
     const auto holds = [&](const Directive& directive) {
         const std::vector<Token>& words = directive.words;
         const auto name = std::ranges::find_if(
@@ -69,7 +74,7 @@ void Outline::follow_conditions() {
     };
     struct Branch {
         bool active;
-        bool taken;
+        bool taken;  ///< No later branch of this #if can be active.
     };
     std::vector<Branch> open{{true, true}};
     for (const Directive& directive : directives_) {

@@ -50,6 +50,7 @@ public:
     Outline(const Outline&) = delete;
     Outline& operator=(const Outline&) = delete;
 
+    [[nodiscard]] Tokens code() const { return code_; }
     [[nodiscard]] const std::vector<Directive>& directives() const { return directives_; }
     /// As the first branch of each #if that seems to hold defines them.
     [[nodiscard]] const std::map<std::string_view, Macro>& macros() const { return macros_; }
@@ -57,10 +58,10 @@ public:
     /// Whether the line seems to survive the #if directives around it.
     [[nodiscard]] bool is_active(int line) const;
 
-    /// `device_words` are the words that make a declaration the device's: CUDA's own, and macros that hold one.
-    [[nodiscard]] std::vector<Declaration> declarations(const std::set<std::string_view>& device_words) const;
-    /// The declarations in the body of a struct.
-    [[nodiscard]] std::vector<Declaration> members(Tokens body, const std::set<std::string_view>& device_words) const;
+    /// The declarations in code(), or in the body of a struct. `device_words` are the words that make one the device's:
+    /// CUDA's own, and macros that hold one.
+    [[nodiscard]] std::vector<Declaration> declarations(Tokens tokens,
+                                                        const std::set<std::string_view>& device_words) const;
 
 private:
     void follow_conditions();
@@ -72,16 +73,25 @@ private:
     std::map<int, bool> active_from_;
 };
 
-/// The index of the bracket that closes the one at `open`, or the last index when none does.
-template <class Sequence, class Text>
-size_t closing(const Sequence& items, size_t open, Text text_of) {
+/// The index of the bracket that closes the one at `open`, or the last index when none does. Items are tokens or
+/// strings.
+template <class Item>
+size_t closing_of(std::span<const Item> items, size_t open) {
     int depth = 0;
     for (size_t index = open; index < items.size(); ++index) {
-        const std::string_view text = text_of(items[index]);
+        const std::string_view text(items[index]);
         if (text == "(" || text == "[" || text == "{") ++depth;
         if ((text == ")" || text == "]" || text == "}") && --depth <= 0) return index;
     }
     return items.size() - 1;
+}
+
+/// What lies between the bracket at `open` and its partner.
+template <class Item>
+std::span<const Item> bracketed(std::span<const Item> items, size_t open) {
+    if (open >= items.size()) return {};
+    const size_t close = closing_of(items, open);
+    return items.subspan(open + 1, close > open ? close - open - 1 : 0);
 }
 
 }  // namespace warplens

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "compiler/source/tidy.h"
-
 namespace warplens {
 
 SourceSet::File::File(std::string file_name, std::string_view source)
@@ -14,6 +12,7 @@ SourceSet::SourceSet(const Code& code) {
     files_.emplace_back(code.file_name, code.text);
     for (const File& file : files_) macros_.insert(file.outline.macros().begin(), file.outline.macros().end());
 
+    // A macro that expands to a device word is one too, and may be used in another macro.
     constexpr int deepest_nesting = 4;
     for (int round = 0; round < deepest_nesting; ++round) {
         for (const auto& [name, macro] : macros_) {
@@ -21,7 +20,7 @@ SourceSet::SourceSet(const Code& code) {
                 device_words_.insert(name);
         }
     }
-    for (File& file : files_) file.declarations = file.outline.declarations(device_words_);
+    for (File& file : files_) file.declarations = file.outline.declarations(file.outline.code(), device_words_);
 }
 
 std::string included_name(const Directive& include) {

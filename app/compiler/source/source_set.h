@@ -7,6 +7,10 @@
 
 namespace warplens {
 
+/// Undoes what web pages and notebooks do to code: odd spaces, curly quotes, dashes, fences, and %% or ! lines.
+/// Every line keeps its number, and strings and comments keep their text.
+std::string tidy_source(std::string_view source);
+
 /// A program's file and its headers, tidied and outlined.
 class SourceSet {
 public:

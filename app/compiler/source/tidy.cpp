@@ -1,10 +1,9 @@
-#include "compiler/source/tidy.h"
 
 #include <algorithm>
 #include <array>
 
 #include "base/text.h"
-#include "compiler/source/tokens.h"
+#include "compiler/source/source_set.h"
 
 namespace warplens {
 namespace {
@@ -37,8 +36,8 @@ bool is_notebook_line(std::string_view line) {
 std::string tidy_source(std::string_view source) {
     std::string code;
     for (const Token& token : tokenize(source)) {
-        code += token.kind == TokenKind::literal || token.kind == TokenKind::comment ? std::string(token.text)
-                                                                                     : plain(token.text);
+        const bool is_verbatim = token.kind == TokenKind::literal || token.kind == TokenKind::comment;
+        code += is_verbatim ? std::string(token.text) : plain(token.text);
     }
     std::string tidied;
     for (const std::string_view line : split(code, '\n')) {

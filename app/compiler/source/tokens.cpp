@@ -51,6 +51,7 @@ std::vector<Token> tokenize(std::string_view source) {
     while (!source.empty()) {
         Token token = first_token(source);
         source.remove_prefix(token.text.size());
+        // A comment or a run of spaces that spans lines becomes one token for each line.
         while (!token.text.empty()) {
             const size_t length = std::min(token.text.find('\n'), token.text.size() - 1) + 1;
             tokens.push_back({token.kind, token.text.substr(0, length), line});

@@ -15,6 +15,7 @@ struct Token {
     std::string_view text;
     int line = 1;
 
+    explicit operator std::string_view() const { return text; }
     [[nodiscard]] bool is_code() const { return kind != TokenKind::space && kind != TokenKind::comment; }
 };
 

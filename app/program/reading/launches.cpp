@@ -8,25 +8,29 @@
 namespace warplens::host {
 namespace {
 
-/// Arguments for a template kernel. A type is deduced from the launch's arguments where that is evident.
+/// Arguments for a template kernel. A type is deduced from the launch's arguments where their types are known.
 std::string template_arguments(const Words& header, const Words& parameters, const LaunchSite* site) {
     std::vector<std::string> arguments;
     if (site != nullptr && !site->template_arguments.empty()) arguments.push_back(site->template_arguments);
     const size_t given = arguments.empty() ? 0 : split(arguments[0], ',').size();
     const std::vector<Phrase> declared = parts_of(Phrase(header).subspan(2, header.size() - 3));
     const std::vector<Phrase> formal = parts_of(parameters);
-    for (size_t index = given; index < declared.size() &&
-                               find_outside(declared[index], "=") == declared[index].size() && !declared[index].empty();
-         ++index) {
-        const bool is_type = declared[index][0] == "typename" || declared[index][0] == "class";
-        std::string argument = is_type ? "float" : "32";
-        for (size_t place = std::min(formal.size(), site == nullptr ? 0 : site->arguments.size());
-             is_type && place-- > 0;) {
+    const size_t passed = site == nullptr ? 0 : std::min(formal.size(), site->arguments.size());
+    for (size_t index = given; index < declared.size(); ++index) {
+        const Phrase parameter = declared[index];
+        const bool has_default = find_outside(parameter, "=") < parameter.size();
+        if (parameter.empty() || has_default) break;
+        const bool is_type = parameter[0] == "typename" || parameter[0] == "class";
+        arguments.emplace_back(is_type ? "float" : "32");
+        if (!is_type) continue;
+        for (size_t place = 0; place < passed; ++place) {
             const std::string& type = site->arguments[place].type;
-            const bool is_own = std::ranges::count(formal[place], declared[index].back()) > 0;
-            if (is_own && !type.empty() && type != declared[index].back() && type != "auto") argument = type;
+            if (mentions(formal[place], parameter.back()) && !type.empty() && type != parameter.back() &&
+                type != "auto") {
+                arguments.back() = type;
+                break;
+            }
         }
-        arguments.push_back(argument);
     }
     return "<" + joined(arguments, ", ") + ">";
 }
@@ -35,32 +39,31 @@ std::string template_arguments(const Words& header, const Words& parameters, con
 
 ProgramFacts read_program(const Code& program) {
     const SourceSet sources(program);
-    ProgramFacts reading{.launches = Walker(sources, program.defines).run()};
+    ProgramFacts facts{.launches = Walker(sources, program.defines).run()};
     for (const SourceSet::File& file : sources.files()) {
         for (const Declaration& declaration : file.declarations) {
-            reading.has_device_code |= declaration.kind == Declaration::Kind::device;
+            facts.has_device_code |= declaration.kind == Declaration::Kind::device;
             if (!declaration.is_kernel || declaration.body.data() == nullptr ||
                 !file.outline.is_active(declaration.tokens[0].line))
                 continue;
             const std::string bare(declaration.names[0]);
-            const auto site = std::ranges::find_if(reading.launches, [&](const LaunchSite& it) {
+            const auto site = std::ranges::find_if(facts.launches, [&](const LaunchSite& it) {
                 return it.kernel == bare || it.kernel.ends_with("::" + bare);
             });
             KernelName kernel{declaration.scope + bare};
-            if (site != reading.launches.end()) site->kernel = kernel.name;
+            if (site != facts.launches.end()) site->kernel = kernel.name;
             const auto words = [&](Tokens tokens) { return words_of(tokens, file.outline, sources, program.defines); };
             const Words header = words(declaration.tokens.first(declaration.specifiers));
             if (header.size() > 3)
                 kernel.guessed_arguments = template_arguments(header, words(declaration.parameters),
-                                                              site == reading.launches.end() ? nullptr : &*site);
-            if (std::ranges::count(reading.kernels, kernel.name, &KernelName::name) == 0)
-                reading.kernels.push_back(kernel);
+                                                              site == facts.launches.end() ? nullptr : &*site);
+            if (std::ranges::count(facts.kernels, kernel.name, &KernelName::name) == 0) facts.kernels.push_back(kernel);
         }
     }
+    if (!facts.kernels.empty()) return facts;
     // A macro may define the kernels, and then only their launches name them.
-    for (const LaunchSite& site : reading.kernels.empty() ? reading.launches : std::vector<LaunchSite>{})
-        reading.kernels.push_back({site.kernel});
-    return reading;
+    for (const LaunchSite& site : facts.launches) facts.kernels.push_back({site.kernel});
+    return facts;
 }
 
 }  // namespace warplens::host

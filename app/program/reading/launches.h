@@ -4,7 +4,7 @@
 
 namespace warplens::host {
 
-/// One `kernel<<<...>>>(...)` of a program, with what the text before it makes evident.
+/// One `kernel<<<...>>>(...)` of a program, with what is known from the text before it.
 struct LaunchSite {
     std::string kernel;  ///< With its namespace, and without template arguments.
     std::string template_arguments;

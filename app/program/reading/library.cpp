@@ -25,8 +25,8 @@ void copy_memory(const Value& to, const Value& from, const Value& bytes) {
 }
 
 std::optional<double> distance(const Value& first, const Value& last) {
-    return first.memory && first.memory == last.memory ? std::optional(static_cast<double>(last.offset - first.offset))
-                                                       : std::nullopt;
+    if (!first.memory || first.memory != last.memory) return std::nullopt;
+    return static_cast<double>(last.offset - first.offset);
 }
 
 std::optional<Value> call_maths(std::string name, const std::vector<Value>& arguments) {
@@ -50,6 +50,10 @@ std::optional<Value> call_maths(std::string name, const std::vector<Value>& argu
 }
 
 }  // namespace
+
+std::optional<double> product(std::optional<double> a, std::optional<double> b) {
+    return a && b ? std::optional(*a * *b) : std::nullopt;
+}
 
 Value allocate(std::optional<double> bytes) {
     return {.memory = std::make_shared<Memory>(Memory{.bytes = bytes})};
@@ -76,18 +80,19 @@ std::optional<Value> call_library(const std::string& name, const std::vector<Val
         return std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
     };
     if (name == "dim3" || name.starts_with("make_")) {
+        if (!argument(0).members.empty()) return argument(0);  // A copy of another.
+        const size_t axes = name == "dim3" ? 3 : std::min<size_t>(arguments.size(), 4);
+        const std::string_view type = name == "dim3" ? "int" : "";
         Value vector;
-        for (size_t axis = 0; axis < (name == "dim3" ? 3 : std::min<size_t>(arguments.size(), 4)); ++axis) {
+        for (size_t axis = 0; axis < axes; ++axis) {
             vector.member(std::string(1, "xyzw"[axis])) =
-                axis < arguments.size() ? converted(arguments[axis], name == "dim3" ? "int" : "") : Value::of(1);
+                axis < arguments.size() ? converted(arguments[axis], type) : Value::of(1);
         }
-        return argument(0).members.empty() ? vector : argument(0);
+        return vector;
     }
     if (name == "malloc") return allocate(argument(0).number);
     if (name == "calloc") {
-        Value zeroed = allocate(argument(0).number && argument(1).number
-                                    ? std::optional(argument(0).number.value_or(0) * argument(1).number.value_or(0))
-                                    : std::nullopt);
+        Value zeroed = allocate(product(argument(0).number, argument(1).number));
         zeroed.memory->rest = 0;
         return zeroed;
     }

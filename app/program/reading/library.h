@@ -4,10 +4,12 @@
 
 namespace warplens::host {
 
-/// What the standard library's and CUDA's functions make evident. Absent for a function that is not one of those.
+/// The known effect of a function of CUDA or the standard library. Absent for any other function.
 /// `target` is the variable that the first argument names, for the calls that set a pointer.
 std::optional<Value> call_library(const std::string& name, const std::vector<Value>& arguments, Value& target);
 
+/// Absent unless both are known.
+std::optional<double> product(std::optional<double> a, std::optional<double> b);
 Value allocate(std::optional<double> bytes);
 
 /// Sets `count` elements from `start` on to `value` + `step` x index.

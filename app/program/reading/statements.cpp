@@ -1,8 +1,9 @@
-// What a single host statement makes evident. walker.cpp has the control flow around it.
+// The effect of a single host statement. walker.cpp has the control flow around it.
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "base/text.h"
 #include "program/reading/library.h"
 #include "program/reading/walker.h"
 
@@ -28,9 +29,7 @@ size_t type_length(Phrase words) {
 }
 
 std::string joined_words(Phrase words) {
-    std::string text;
-    for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
-    return text;
+    return joined(Words(words.begin(), words.end()), " ");
 }
 
 /// The value with its memory frozen as it is now. Pointers into one allocation still share it: `frozen` maps each
@@ -48,11 +47,10 @@ Value snapshot(Value value, std::map<std::shared_ptr<Memory>, std::shared_ptr<Me
 
 Value& Walker::variable(const std::string& name) {
     const std::string root = name.substr(0, name.find('.'));
-    const auto declares = [&](const Frame& frame) {
-        return std::ranges::count(frame.variables.member_names, root) > 0;
-    };
-    return (!declares(frames_.back()) && declares(frames_.front()) ? frames_.front() : frames_.back())
-        .variables.member(name);
+    const auto declares = [&](const Frame& frame) { return mentions(frame.variables.member_names, root); };
+    const bool is_global = !declares(frames_.back()) && declares(frames_.front());
+    Frame& frame = is_global ? frames_.front() : frames_.back();
+    return frame.variables.member(name);
 }
 
 Value Walker::look_up(const std::string& name) {
@@ -60,7 +58,7 @@ Value Walker::look_up(const std::string& name) {
 }
 
 /// A pointer's declared type tells how large the elements of its memory are.
-void Walker::adopt(Value& pointer) {
+void Walker::set_element_type(Value& pointer) {
     if (!pointer.memory || pointer.memory->element_bytes > 0) return;
     pointer.memory->element_type = pointer.type;
     pointer.memory->element_bytes = size_of_type(Words{pointer.type}).value_or(0);
@@ -71,7 +69,7 @@ Value Walker::value_of(Phrase expression) {
     const size_t open = find_outside(expression, "[");
     const std::optional<double> bytes = size_of_type(expression.subspan(1, open - 1));
     const std::optional<double> count = evaluate(bracketed(expression, open), *this).number;
-    Value array = allocate(bytes && count ? std::optional(*bytes * *count) : std::nullopt);
+    Value array = allocate(product(bytes, count));
     if (expression.back() != "]") array.memory->rest = 0;
     return array;
 }
@@ -102,8 +100,10 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
     const Phrase first = arguments.empty() ? Phrase{} : arguments[0];
     const auto last_name = std::find_if(first.rbegin(), first.rend(), is_name);
     const bool sets_pointer = last_name != first.rend() && name.starts_with("cuda") && first.back() != "]";
-    if (name.starts_with("cudaMemcpyToSymbol") && sets_pointer && values.size() > 2)
-        values[0] = symbols_[*last_name] = allocate(values[2].number);
+    if (name.starts_with("cudaMemcpyToSymbol") && sets_pointer && values.size() > 2) {
+        values[0] = allocate(values[2].number);
+        symbols_[*last_name] = values[0];
+    }
     if (name == "cudaMallocPitch" && values.size() == 4 && values[2].number && values[3].number &&
         !arguments[1].empty()) {
         constexpr double row_alignment = 512;  // What today's GPUs choose.
@@ -114,9 +114,10 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
     Value nothing;
     Value& target = sets_pointer ? variable(*last_name) : nothing;
     if (const std::optional<Value> result = call_library(name, values, target)) {
-        adopt(target);
+        set_element_type(target);
         return *result;
     }
+    // An unknown function may change whatever it is given the address of.
     for (size_t index = 0; index < values.size(); ++index) {
         if (values[index].memory) values[index].memory->is_unknown = true;
         if (arguments[index].size() == 2 && arguments[index][0] == "&") variable(arguments[index][1]) = {};
@@ -130,7 +131,8 @@ void Walker::read_launch(Phrase words, size_t open) {
     // In `add<float><<<`, the template's bracket comes first. In `add<pair<int>><<<`, two do.
     const size_t angle = std::min(find_outside(words, "<"), open);
     LaunchSite site{.kernel = words[std::max<size_t>(angle, 1) - 1]};
-    for (const Phrase argument : parts_of(angle + 1 < open ? words.subspan(angle + 1, open - angle - 2) : Phrase{})) {
+    const Phrase in_angles = angle + 1 < open ? words.subspan(angle + 1, open - angle - 2) : Phrase{};
+    for (const Phrase argument : parts_of(in_angles)) {
         const std::optional<double> number = size_of_type(argument) ? std::nullopt : value_of(argument).number;
         site.template_arguments += (site.template_arguments.empty() ? "" : ", ") +
                                    (number ? std::to_string(std::llround(*number)) : joined_words(argument));
@@ -166,7 +168,9 @@ void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) 
     Words flat(initialiser.begin(), initialiser.end());
     std::erase_if(flat, [](const std::string& word) { return word == "{" || word == "}"; });
     if (flat.size() == 1 && flat[0].starts_with('"') && flat[0].find('\\') == std::string::npos) {
-        const std::string letters = std::exchange(flat, {})[0];
+        // A string literal becomes the list of its character codes, with 0 for the closing quote.
+        const std::string letters = flat[0];
+        flat.clear();
         for (size_t at = 1; at < letters.size(); ++at)
             flat.insert(flat.end(), {std::to_string(at + 1 == letters.size() ? 0 : letters[at]), ","});
     }
@@ -174,7 +178,7 @@ void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) 
     if (count && columns > 0) count = *count * columns;
     if (!count && !items.empty()) count = static_cast<double>(items.size());
     const std::optional<double> size = size_of_type(Words{array.type});
-    array.memory = allocate(count && size ? std::optional(*count * *size) : std::nullopt).memory;
+    array.memory = allocate(product(count, size)).memory;
     array.columns = static_cast<i64>(std::clamp(columns, 0.0, 1e9));
     if (!initialiser.empty() || frames_.size() == 1) array.memory->rest = 0;
     for (size_t index = 0; index < items.size(); ++index) {
@@ -191,8 +195,8 @@ void Walker::declare(Phrase type, Phrase declarator) {
     if (declarator.empty()) return;
     const size_t equals = find_outside(declarator, "=");
     const bool is_array = declarator.size() > 1 && declarator[1] == "[";
-    const Phrase initialiser =
-        declarator.subspan(equals < declarator.size() ? equals + 1 : (is_array ? find_outside(declarator, "{") : 1));
+    const size_t after_name = is_array ? find_outside(declarator, "{") : 1;
+    const Phrase initialiser = declarator.subspan(equals < declarator.size() ? equals + 1 : after_name);
     const bool is_list =
         !initialiser.empty() && (initialiser[0] == "{" || (equals == declarator.size() && initialiser[0] == "("));
     const std::vector<Phrase> items = is_list ? parts_of(bracketed(initialiser, 0)) : std::vector<Phrase>{initialiser};
@@ -221,13 +225,13 @@ void Walker::declare(Phrase type, Phrase declarator) {
         value = is_pointer ? value_of(items[0]) : converted(value_of(items[0]), declared);
         if (declared != "auto") value.type = declared;
     }
-    adopt(value);
+    set_element_type(value);
     frames_.back().variables.member(declarator[0]) = value;
 }
 
 void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
     Words whole(expression.begin(), expression.end());
-    if (sign != "=") {
+    if (sign != "=") {  // `a += b` is read as `a = a + (b)`.
         whole.insert(whole.begin(), {sign.substr(0, sign.size() - 1), "("});
         whole.insert(whole.begin(), target.begin(), target.end());
         whole.emplace_back(")");
@@ -240,9 +244,9 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
     const bool through_star = target[0] == "*" && target.size() > 1;
     const std::string& name = target[through_star ? 1 : 0];
     Value before = variable(name);
-    if (before.memory && target.size() > 1) {
+    if (before.memory && target.size() > 1) {  // An element: `*p`, `a[i]` or `a[i][j]`.
         double index = 0;
-        bool known = value.number && doubt_ == 0 && (through_star ? target.size() == 2 : target.back() == "]");
+        bool known = value.number && uncertain_ == 0 && (through_star ? target.size() == 2 : target.back() == "]");
         for (size_t open = 1; !through_star && open < target.size() && known; open = closing_of(target, open) + 1) {
             const std::optional<double> part = value_of(bracketed(target, open)).number;
             known = part && std::abs(*part) < 1e12;
@@ -252,13 +256,12 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
             before.memory->values[before.offset + std::llround(index)] =
                 converted(value, before.memory->element_type).number.value_or(0);
         before.memory->is_unknown |= !known;
-    } else if (target.size() == (through_star ? 2 : 1) && (doubt_ == 0 || !before.number)) {
-        value = converted(value, name.starts_with(name.substr(0, name.find('.')) + ".") &&
-                                         variable(name.substr(0, name.find('.'))).type == "dim3"
-                                     ? "int"
-                                     : before.type);
+    } else if (target.size() == (through_star ? 2 : 1) && (uncertain_ == 0 || !before.number)) {
+        const size_t dot = name.find('.');
+        const bool in_dim3 = dot != std::string::npos && variable(name.substr(0, dot)).type == "dim3";
+        value = converted(value, in_dim3 ? "int" : before.type);
         value.type = before.type;
-        adopt(value);
+        set_element_type(value);
         variable(name) = value;
         if (loops_ > 0) assigned_in_loop_.insert(name);
     }
@@ -273,7 +276,7 @@ void Walker::read_statement(Phrase words) {
         read_launch(words, launch);
     } else if (words[0] == "return") {
         const Value result = value_of(words.subspan(1));
-        if (doubt_ == 0) frames_.back().returned = result;
+        if (uncertain_ == 0) frames_.back().returned = result;
     } else if (words.size() == 2 && (words[0] == "++" || words[1] == "++" || words[0] == "--" || words[1] == "--")) {
         const size_t name = is_name(words[0]) ? 0 : 1;
         assign(words.subspan(name, 1), words[1 - name].substr(1) + "=", Words{"1"});

@@ -11,6 +11,10 @@ i64 whole(double number) {
     return static_cast<i64>(std::clamp(number, -9e18, 9e18));
 }
 
+Value truth(bool holds) {
+    return Value::of(holds ? 1 : 0);
+}
+
 Value literal(std::string text) {
     if (text.size() == 3 && text[0] == '\'') return Value::of(text[1]);
     if (text.starts_with('\'')) return {};
@@ -18,10 +22,8 @@ Value literal(std::string text) {
     const bool hexadecimal = text.starts_with("0x");
     double number = 0;
     const char* start = text.data() + (hexadecimal ? 2 : 0);
-    if (std::from_chars(start, text.data() + text.size(), number,
-                        hexadecimal ? std::chars_format::hex : std::chars_format::general)
-            .ec != std::errc{})
-        return {};
+    const auto format = hexadecimal ? std::chars_format::hex : std::chars_format::general;
+    if (std::from_chars(start, text.data() + text.size(), number, format).ec != std::errc{}) return {};
     return Value::of(number, !hexadecimal && text.find_first_of(".eE") != std::string::npos);
 }
 
@@ -48,19 +50,22 @@ Value combine(Value left, const std::string& sign, const Value& right) {
     if (sign == "/") return Value::of(real ? a / b : std::trunc(a / b), real);
     if (sign == "%") return Value::of(std::fmod(a, b));
     if (sign == "<<" || sign == ">>") return Value::of(std::floor(a * std::exp2(sign == "<<" ? b : -b)));
-    if (sign == "&" || sign == "|")
-        return Value::of(static_cast<double>(sign == "&" ? whole(a) & whole(b) : whole(a) | whole(b)));
+    if (sign == "&") return Value::of(static_cast<double>(whole(a) & whole(b)));
+    if (sign == "|") return Value::of(static_cast<double>(whole(a) | whole(b)));
     if (sign == "^") return Value::of(static_cast<double>(whole(a) ^ whole(b)));
-    if (sign == "&&" || sign == "||") return Value::of((sign == "&&" ? a != 0 && b != 0 : a != 0 || b != 0) ? 1 : 0);
-    const bool holds =
-        a == b ? sign != "!=" && sign.ends_with('=') : sign == "!=" || sign.starts_with(a < b ? '<' : '>');
-    return Value::of(holds ? 1 : 0);
+    if (sign == "&&") return truth(a != 0 && b != 0);
+    if (sign == "||") return truth(a != 0 || b != 0);
+    if (a == b) return truth(sign == "==" || sign == "<=" || sign == ">=");
+    return truth(sign == "!=" || sign.starts_with(a < b ? '<' : '>'));
 }
 
 Value element_of(Value array, const Value& index) {
     if (!array.memory || !index.number) return {};
     array.offset += whole(std::fmod(*index.number, 1e9)) * std::max<i64>(array.columns, 1);
-    if (std::exchange(array.columns, 0) > 0) return array;
+    if (array.columns > 0) {  // The first of two subscripts gives a row.
+        array.columns = 0;
+        return array;
+    }
     const Memory& memory = *array.memory;
     const auto known = memory.values.find(array.offset);
     if (memory.is_unknown || (known == memory.values.end() && !memory.rest)) return {};
@@ -68,9 +73,10 @@ Value element_of(Value array, const Value& index) {
                      memory.element_type);
 }
 
+/// Evaluates an expression while it parses it, by precedence climbing.
 class Parser {
 public:
-    Parser(Phrase words, NameLookup& names, int depth) : words_(words), surroundings_(names), depth_(depth) {}
+    Parser(Phrase words, NameLookup& names, int depth) : words_(words), names_(names), depth_(depth) {}
 
     Value run() {
         constexpr int deepest = 40;
@@ -79,20 +85,20 @@ public:
         if (const size_t question = find_outside(words_, "?"); question < words_.size()) {
             const size_t colon = find_outside(words_, ":", question);
             const Value condition = inner(words_.first(question));
-            if (colon == words_.size()) return {};
-            return condition.number.value_or(0) != 0 ? inner(words_.subspan(question + 1, colon - question - 1))
-                                                     : (condition.number ? inner(words_.subspan(colon + 1)) : Value{});
+            if (colon == words_.size() || !condition.number) return {};
+            if (*condition.number != 0) return inner(words_.subspan(question + 1, colon - question - 1));
+            return inner(words_.subspan(colon + 1));
         }
         const Value value = binary(1);
         return at_ == words_.size() ? value : Value{};
     }
 
 private:
-    Value inner(Phrase words) { return Parser(words, surroundings_, depth_ + 1).run(); }
+    Value inner(Phrase words) { return Parser(words, names_, depth_ + 1).run(); }
     [[nodiscard]] std::string_view peek() const { return at_ < words_.size() ? std::string_view(words_[at_]) : ""; }
     Phrase take_brackets() {
         const Phrase contents = bracketed(words_, at_);
-        at_ = at_ < words_.size() ? closing_of(words_, at_) + 1 : at_;
+        if (at_ < words_.size()) at_ = closing_of(words_, at_) + 1;
         return contents;
     }
 
@@ -113,9 +119,10 @@ private:
             return combine(Value::of(0), word == "!" ? "==" : std::string(word), unary());
         }
         if (word == "&") {
-            const size_t open = find_outside(words_, "[", ++at_);
+            ++at_;  // `&a[i]` is `a + i`. Any other address stands for the value that it points to.
+            const size_t open = find_outside(words_, "[", at_);
             if (open != at_ + 1 || open == words_.size()) return unary();
-            const Value array = surroundings_.look_up(words_[at_++]);
+            const Value array = names_.look_up(words_[at_++]);
             return combine(array, "+", inner(take_brackets()));
         }
         Value value = primary();
@@ -125,36 +132,35 @@ private:
 
     Value size_of(Phrase words) {
         if (words.empty()) return {};
-        if (const auto bytes = surroundings_.size_of_type(words)) return Value::of(*bytes);
-        const Value variable = surroundings_.look_up(words[words[0] == "*" && words.size() > 1 ? 1 : 0]);
+        if (const auto bytes = names_.size_of_type(words)) return Value::of(*bytes);
+        const Value variable = names_.look_up(words[words[0] == "*" && words.size() > 1 ? 1 : 0]);
         if (words.size() == 1 && variable.memory) return {.number = variable.memory->bytes};
-        return {.number = surroundings_.size_of_type(Words{variable.type})};
+        return {.number = names_.size_of_type(Words{variable.type})};
     }
 
     Value primary() {
         if (peek() == "(") {
             const Phrase contents = take_brackets();
-            const bool is_cast = !contents.empty() && (contents.back() == "*" || surroundings_.size_of_type(contents));
+            const bool is_cast = !contents.empty() && (contents.back() == "*" || names_.size_of_type(contents));
             return is_cast ? converted(unary(), contents.back()) : inner(contents);
         }
         const std::string& word = words_[at_++];
         if (!is_name(word)) return literal(word);
-        if (word == "true" || word == "false") return Value::of(word == "true" ? 1 : 0);
+        if (word == "true" || word == "false") return truth(word == "true");
         if (word == "sizeof") return size_of(take_brackets());
         if (word.ends_with("_cast") && peek() == "<") {
-            at_ = std::min(find_outside(words_, "(", at_), words_.size());
+            at_ = find_outside(words_, "(", at_);
             const std::string& type = words_[at_ - 2];
             return converted(inner(take_brackets()), type);
         }
-        if (peek() != "(" && peek() != "{") return surroundings_.look_up(word);
+        if (peek() != "(" && peek() != "{") return names_.look_up(word);
         const Phrase arguments = take_brackets();
-        return surroundings_.size_of_type(Words{word}) && word != "dim3" && parts_of(arguments).size() == 1
-                   ? converted(inner(arguments), word)
-                   : surroundings_.call(word, parts_of(arguments));
+        const bool is_cast = names_.size_of_type(Words{word}) && word != "dim3" && parts_of(arguments).size() == 1;
+        return is_cast ? converted(inner(arguments), word) : names_.call(word, parts_of(arguments));
     }
 
     Phrase words_;
-    NameLookup& surroundings_;
+    NameLookup& names_;
     int depth_;
     size_t at_ = 0;
 };

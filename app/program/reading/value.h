@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "program/reading/words.h"
 
 namespace warplens::host {
@@ -13,7 +11,7 @@ struct Memory {
     std::string element_type;
     std::map<i64, double> values;  ///< The elements that the text gives.
     std::optional<double> rest;    ///< The value of all others.
-    bool is_unknown = false;       ///< Something wrote to it that the text does not make evident.
+    bool is_unknown = false;       ///< Something wrote values to it that the text does not give.
     bool is_managed = false;
     std::optional<double> bytes_copied_back;
 };

@@ -11,10 +11,6 @@ constexpr u64 most_work = 120'000;
 constexpr u64 iterations_followed = 4200;
 constexpr int deepest_nesting = 60;
 
-bool mentions(Phrase words, std::string_view word) {
-    return std::ranges::find(words, word) != words.end();
-}
-
 }  // namespace
 
 Walker::Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines) {
@@ -78,7 +74,7 @@ std::optional<double> Walker::size_of_type(Phrase type) {
     if (!type.empty() && type.back() == "*") return sizeof(void*);
     const auto members = type.empty() ? structs_.end() : structs_.find(type.back());
     if (members == structs_.end()) return size_of_built_in(type);
-    // Members of one size have no padding. Other structs' sizes are not evident.
+    // Members of one size have no padding. Other structs' sizes are left unknown.
     const auto& all = members->second;
     const bool uniform = all[0].second > 0 &&
                          std::ranges::all_of(all, [&](const auto& member) { return member.second == all[0].second; });
@@ -116,6 +112,12 @@ void Walker::walk(Phrase statements) {
     while (!statements.empty() && !frames_.back().returned) statements = statements.subspan(walk_statement(statements));
 }
 
+void Walker::walk_uncertain(Phrase statements) {
+    ++uncertain_;
+    walk(statements);
+    --uncertain_;
+}
+
 size_t Walker::walk_statement(Phrase words, bool skip) {
     if (words.empty() || ++work_ > most_work || nesting_ > deepest_nesting) return words.size();
     ++nesting_;
@@ -141,12 +143,12 @@ size_t Walker::walk_statement(Phrase words, bool skip) {
 
 size_t Walker::walk_if(Phrase words, bool skip) {
     const std::optional<double> condition = skip ? 0 : value_of(bracketed(words, 1)).number;
-    doubt_ += condition ? 0 : 1;
+    uncertain_ += condition ? 0 : 1;
     size_t length = closing_of(words, 1) + 1;
     length += walk_statement(words.subspan(length), skip || condition == 0);
     if (length < words.size() && words[length] == "else")
         length += walk_statement(words.subspan(length), skip || condition.value_or(0) != 0);
-    doubt_ -= condition ? 0 : 1;
+    uncertain_ -= condition ? 0 : 1;
     return length;
 }
 
@@ -155,28 +157,29 @@ size_t Walker::walk_loop(Phrase words, bool skip) {
     const Phrase body = words.subspan(start, walk_statement(words.subspan(start), true));
     const std::vector<Phrase> header = parts_of(bracketed(words, 1), ";");
     if (skip) return start + body.size();
-    if (words[0] == "for" && header.size() == 3) {
+    const bool is_for = words[0] == "for" && !header.empty();
+    const size_t colon = is_for ? find_outside(header[0], ":") : 0;
+    if (is_for && header.size() == 3) {
         read_statement(header[0]);
-    } else if (const size_t colon = header.empty() ? 0 : find_outside(header[0], ":");
-               words[0] == "for" && colon > 0 && colon < header[0].size()) {
+    } else if (colon > 0 && colon < header[0].size()) {
+        // A range-based loop that takes references may change any element.
         const Value range = value_of(header[0].subspan(colon + 1));
         if (range.memory && mentions(header[0], "&")) range.memory->is_unknown = true;
     }
     if (mentions(body, "<<<")) {
         walk(body);  // Only a kernel's first launch matters.
-    } else if (words[0] == "for" && header.size() == 3 && launches_.empty()) {
+    } else if (is_for && header.size() == 3 && launches_.empty()) {
         repeat(header, body);
     } else {
-        ++doubt_;
-        walk(body);
-        --doubt_;
+        walk_uncertain(body);
     }
     return start + body.size();
 }
 
 // A long counting loop is followed at its start and in its last iteration, which is enough to recognise a pattern.
 void Walker::repeat(const std::vector<Phrase>& header, Phrase body) {
-    if (loops_++ == 0) {
+    ++loops_;
+    if (loops_ == 1) {
         iterations_ = 0;
         assigned_in_loop_.clear();
     }
@@ -184,15 +187,14 @@ void Walker::repeat(const std::vector<Phrase>& header, Phrase body) {
     const bool counts = test.size() > 2 && (test[1] == "<" || test[1] == "<=") && header[2].size() == 2 &&
                         mentions(header[2], "++") && mentions(header[2], test[0]);
     bool followed = true;
-    for (bool last = false; work_ < most_work;) {
+    bool last = false;
+    while (work_ < most_work) {
         const std::optional<double> goes_on = value_of(test).number;
         if (goes_on == 0) break;
         const bool spent = ++iterations_ > iterations_followed;
         followed = followed && goes_on && !spent;
         if (last || !goes_on || (spent && !counts)) {
-            ++doubt_;
-            walk(body);
-            --doubt_;
+            walk_uncertain(body);
             break;
         }
         last = spent;
@@ -200,8 +202,9 @@ void Walker::repeat(const std::vector<Phrase>& header, Phrase body) {
         walk(body);
         for (const Phrase step : parts_of(header[2])) read_statement(step);
     }
+    --loops_;
     // What a loop adds up is wrong once iterations have been left out.
-    if (--loops_ > 0 || followed) return;
+    if (loops_ > 0 || followed) return;
     for (const std::string& name : assigned_in_loop_) variable(name).number.reset();
 }
 

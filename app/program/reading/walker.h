@@ -1,13 +1,11 @@
 #pragma once
 
-#include <list>
-
 #include "program/reading/launches.h"
 
 namespace warplens::host {
 
 /// Follows host statements far enough to know the constants, sizes and initial values at each launch.
-/// It gives up on whatever is not evident, and after a fixed amount of work.
+/// It gives up on whatever the text does not settle, and after a fixed amount of work.
 class Walker final : public NameLookup {
 public:
     Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines);
@@ -37,10 +35,11 @@ private:
     size_t walk_statement(Phrase words, bool skip = false);
     size_t walk_if(Phrase words, bool skip);
     size_t walk_loop(Phrase words, bool skip);
+    void walk_uncertain(Phrase statements);
     void repeat(const std::vector<Phrase>& header, Phrase body);
     Value enter(Function& function, const std::vector<Phrase>& arguments);
 
-    // statements.cpp: what one statement makes evident.
+    // statements.cpp: the effect of one statement.
     void read_statement(Phrase words);
     void read_launch(Phrase words, size_t open);
     void declare(Phrase type, Phrase declarator);
@@ -48,7 +47,7 @@ private:
     void assign(Phrase target, const std::string& sign, Phrase expression);
     Value value_of(Phrase expression);
     Value& variable(const std::string& name);
-    void adopt(Value& pointer);
+    void set_element_type(Value& pointer);
 
     std::map<std::string, Function> functions_;
     std::map<std::string, Words> aliases_;
@@ -56,9 +55,9 @@ private:
     std::list<Frame> frames_{1};                                                  ///< The globals first.
     std::map<std::string, Value> symbols_;
     std::vector<LaunchSite> launches_;
-    std::vector<std::pair<std::shared_ptr<Memory>, std::shared_ptr<Memory>>>
-        launched_memory_;  ///< As it is now, and was then.
-    int doubt_ = 0;        ///< Above 0 inside code that may or may not run.
+    /// Each allocation that a launch was passed, and its snapshot from then.
+    std::vector<std::pair<std::shared_ptr<Memory>, std::shared_ptr<Memory>>> launched_memory_;
+    int uncertain_ = 0;  ///< Above 0 inside code that may or may not run.
     int nesting_ = 0;
     int loops_ = 0;
     u64 iterations_ = 0;  ///< Since the outermost loop began.

@@ -59,8 +59,8 @@ private:
 };
 
 bool is_number(std::string_view word) {
-    return word.size() > (word.starts_with('.') ? 1 : 0) &&
-           std::isdigit(static_cast<unsigned char>(word[word.starts_with('.') ? 1 : 0])) != 0;
+    if (word.starts_with('.')) word.remove_prefix(1);
+    return !word.empty() && std::isdigit(static_cast<unsigned char>(word[0])) != 0;
 }
 
 /// Whether `next` continues `word`. Spaces do not count, which mends Visual Studio's `<< <2, 4 >> >`.
@@ -74,6 +74,10 @@ bool continues(const std::string& word, const std::string& next) {
 }
 
 }  // namespace
+
+bool mentions(Phrase words, std::string_view word) {
+    return std::ranges::find(words, word) != words.end();
+}
 
 bool is_name(std::string_view word) {
     return !word.empty() && (std::isalpha(static_cast<unsigned char>(word[0])) != 0 || word[0] == '_');
@@ -94,25 +98,14 @@ Words words_of(Tokens tokens, const Outline& outline, const SourceSet& sources,
             words.back() += word;
         } else if (size > 1 && is_name(word) && is_name(words[size - 2]) &&
                    (words.back() == "." || words.back() == "->" || words.back() == "::")) {
-            const std::string whole =
-                words[size - 2] == "std" ? word : words[size - 2] + (words.back() == "::" ? "::" : ".") + word;
+            const std::string separator = words.back() == "::" ? "::" : ".";
             words.pop_back();
-            words.back() = whole;
+            words.back() = words.back() == "std" ? word : words.back() + separator + word;
         } else {
             words.push_back(word);
         }
     }
     return words;
-}
-
-size_t closing_of(Phrase words, size_t open) {
-    return closing(words, open, [](const std::string& word) { return std::string_view(word); });
-}
-
-Phrase bracketed(Phrase words, size_t open) {
-    if (open >= words.size()) return {};
-    const size_t close = closing_of(words, open);
-    return words.subspan(open + 1, close > open ? close - open - 1 : 0);
 }
 
 size_t find_outside(Phrase words, std::string_view word, size_t from) {
