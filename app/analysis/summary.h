@@ -4,7 +4,7 @@
 
 namespace warplens {
 
-/// The buffer that a picture is about: the lesson's output, or else the last one written.
+/// The buffer that the views are about: the lesson's output, or else the last one written.
 std::optional<size_t> main_buffer(const RunResult& result);
 
 /// How a view wants its launch summed up.

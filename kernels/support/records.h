@@ -31,7 +31,7 @@ constexpr unsigned thread_strayed = 4;  ///< It made an access out of bounds.
 constexpr unsigned thread_has_x = 8;
 constexpr unsigned thread_has_y = 16;
 
-/// Maps start this many elements before their buffer, so that in[-3] has a place in the picture.
+/// Maps start this many elements before their buffer, so that in[-3] has a record too.
 constexpr unsigned margin_before = 64;
 
 struct BufferTotals {

@@ -1,20 +1,19 @@
 #include "analysis/checks/barrier_check.h"
 
-#include <fmt/format.h>
-
 #include "base/text.h"
 
 namespace warplens {
 
-void BarrierCheck::Party::add(const WarpAt& at) {
+void BarrierCheck::ThreadGroup::add(const WarpAt& at) {
     if (threads == 0 || at.first_thread() < first.thread) first = {at.first_thread(), at.line};
     threads += lane_count(at.lanes);
 }
 
 void BarrierCheck::block_started(u32 /*block*/) {
     waiting_.clear();
-    returned_ = skipped_ = {};
-    derailed_ = false;
+    returned_ = {};
+    skipped_ = {};
+    faulted_ = false;
 }
 
 void BarrierCheck::barrier_reached(const WarpAt& at, u32 barrier) {
@@ -22,27 +21,29 @@ void BarrierCheck::barrier_reached(const WarpAt& at, u32 barrier) {
 }
 
 void BarrierCheck::exited(const WarpAt& at) {
-    (bound_.return_lines.contains(at.line) ? returned_ : skipped_).add(at);
+    ThreadGroup& group = bound_.return_lines.contains(at.line) ? returned_ : skipped_;
+    group.add(at);
 }
 
 void BarrierCheck::stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) {
-    derailed_ = true;
+    faulted_ = true;
 }
 
 void BarrierCheck::barrier_released() {
+    // The wording is in lambdas so that a barrier which is in order builds no text.
     const auto same_barrier = [] {
         return tr(
             "Every thread of a block must reach the same __syncthreads(): move it out of the if or the uneven loop.");
     };
     const LaunchConfig& launch = bound_.launch();
-    const Party& waiting = waiting_.begin()->second;
+    const ThreadGroup& waiting = waiting_.begin()->second;
     const auto opening = [&] {
         return tr_count(waiting.threads, "In {1}, {0} thread waits at the barrier on line {2}",
                         "In {1}, {0} threads wait at the barrier on line {2}",
                         block_name(launch, launch.block_of(waiting.first.thread)), waiting.first.line);
     };
     if (waiting_.size() > 1) {
-        const Party& others = std::next(waiting_.begin())->second;
+        const ThreadGroup& others = std::next(waiting_.begin())->second;
         report(
             Severity::error, waiting, others,
             tr_count(others.threads,
@@ -50,15 +51,15 @@ void BarrierCheck::barrier_released() {
                      "{1} while {0} threads wait at another, on line {2} ({3} is the first). A real GPU may hang here.",
                      opening(), others.first.line, thread_name(launch, others.first.thread)),
             same_barrier());
-        derailed_ = true;
-    } else if (skipped_.threads > 0 && !derailed_) {
+        faulted_ = true;
+    } else if (skipped_.threads > 0 && !faulted_) {
         report(Severity::error, waiting, skipped_,
                tr_count(skipped_.threads,
                         "{1}, while {0} thread goes past it ({2} is the first). CUDA leaves that undefined.",
                         "{1}, while {0} threads go past it ({2} is the first). CUDA leaves that undefined.", opening(),
                         thread_name(launch, skipped_.first.thread)),
                same_barrier());
-    } else if (returned_.threads > 0 && !derailed_) {
+    } else if (returned_.threads > 0 && !faulted_) {
         report(
             Severity::warning, waiting, returned_,
             tr_count(returned_.threads, "{1}, which {0} thread never reaches ({2} is the first).",
@@ -72,8 +73,8 @@ void BarrierCheck::barrier_released() {
 }
 
 void BarrierCheck::warp_stuck(const WarpAt& at, const WarpAt& absent) {
-    Party waiting;
-    Party others;
+    ThreadGroup waiting;
+    ThreadGroup others;
     waiting.add(at);
     others.add(absent);
     report(Severity::error, waiting, others,
@@ -84,8 +85,8 @@ void BarrierCheck::warp_stuck(const WarpAt& at, const WarpAt& absent) {
               "__ballot_sync."));
 }
 
-void BarrierCheck::report(Severity severity, const Party& waiting, const Party& others, const Message& message,
-                          const Message& fix) {
+void BarrierCheck::report(Severity severity, const ThreadGroup& waiting, const ThreadGroup& others,
+                          const Message& message, const Message& fix) {
     const Finding finding{.kind = FindingKind::barrier_divergence,
                           .severity = severity,
                           .count = 0,

@@ -25,21 +25,21 @@ public:
     [[nodiscard]] std::vector<Finding> findings() const;
 
 private:
-    struct Party {
+    struct ThreadGroup {
         ThreadAtLine first;
         u64 threads = 0;
 
         void add(const WarpAt& at);
     };
 
-    void report(Severity severity, const Party& waiting, const Party& others, const Message& message,
+    void report(Severity severity, const ThreadGroup& waiting, const ThreadGroup& others, const Message& message,
                 const Message& fix);
 
     const BoundLaunch& bound_;
-    std::map<u32, Party> waiting_;  ///< By barrier.
-    Party returned_;
-    Party skipped_;          ///< Those that ran to the kernel's end.
-    bool derailed_ = false;  ///< An earlier fault in this block explains why threads are missing.
+    std::map<u32, ThreadGroup> waiting_;  ///< By barrier.
+    ThreadGroup returned_;
+    ThreadGroup skipped_;   ///< Those that ran to the kernel's end.
+    bool faulted_ = false;  ///< An earlier fault in this block explains why threads are missing.
     std::map<std::pair<int, Severity>, Finding> findings_;
 };
 

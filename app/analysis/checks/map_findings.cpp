@@ -1,7 +1,5 @@
 #include "analysis/checks/map_findings.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/text.h"
@@ -45,7 +43,8 @@ Finding describe(const BoundLaunch& bound, const BadAccesses& bad) {
     const Region& region = bound.regions[bad.region];
     const i64 element = element_at(region, bad.offset);
     const Message who = capitalised(thread_name(bound.launch(), bad.thread));
-    const Message verb = bad.reads == 0 ? tr("writes") : (bad.writes == 0 ? tr("reads") : tr("accesses"));
+    Message verb = bad.reads == 0 ? tr("writes") : tr("reads");
+    if (bad.reads > 0 && bad.writes > 0) verb = tr("accesses");
     Finding finding{.kind = bad.misaligned ? FindingKind::misaligned : FindingKind::out_of_bounds,
                     .count = bad.reads + bad.writes,
                     .culprits = {{bad.thread, bad.line}},

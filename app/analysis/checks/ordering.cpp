@@ -21,6 +21,7 @@ void Ordering::barrier_released() {
 }
 
 void Ordering::warp_synced(const WarpAt& at) {
+    // Vector clocks: each lane that takes part learns whatever any of them had come after.
     LaneClocks& clocks = lane_clocks_[at.warp];
     std::array<u32, warp_size> joined{};
     for (const u32 lane : Lanes{at.lanes}) {
@@ -46,9 +47,10 @@ void Ordering::accessed(const Access& access) {
 
         // The fence may be the thread's own, or one that a barrier has since ordered before it.
         auto fence = fences_.find(thread);
-        const bool own = fence != fences_.end();
-        if (!own) fence = fences_.begin();
-        if (!own && (fences_.empty() || !before_barrier(fence->second.fence))) continue;
+        if (fence == fences_.end()) {
+            fence = fences_.begin();
+            if (fences_.empty() || !before_barrier(fence->second.fence)) continue;
+        }
         Release release = fence->second;
         release.fence.thread = thread;
         if (before_barrier(release.fence)) release.barrier_time = barrier_time_;

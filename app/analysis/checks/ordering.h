@@ -54,6 +54,7 @@ private:
     using LaneClocks = std::array<std::array<u32, warp_size>, warp_size>;
 
     [[nodiscard]] bool precedes_in_warp(Moment earlier, ThreadId thread) const;
+    /// Whether a release in the earlier thread's block published it, and `thread` has since acquired that address.
     [[nodiscard]] bool handed_over(Moment earlier, ThreadId thread) const;
 
     const BoundLaunch& bound_;
@@ -62,11 +63,10 @@ private:
     u32 barrier_time_ = 0;
     std::vector<LaneClocks> lane_clocks_;
 
-    u64 sequence_ = 0;
+    u64 sequence_ = 0;  ///< Numbers the atomics in the order that they ran.
     std::map<ThreadId, Release> fences_;
     std::map<std::pair<ThreadId, u64>, Release> releases_;  ///< By thread and address.
-    std::map<std::pair<u64, ThreadId>, u64>
-        acquired_;                          ///< The sequence number of each thread's last atomic on an address.
+    std::map<std::pair<u64, ThreadId>, u64> acquired_;      ///< By address and thread: its last atomic's sequence.
     std::map<u64, u64> acquired_by_block_;  ///< The same, for atomics before the block's latest barrier.
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/checks/race_wording.h"
-
 namespace warplens {
 
 RaceCheck::RaceCheck(const BoundLaunch& bound, const Ordering& ordering)
@@ -14,16 +12,17 @@ void RaceCheck::block_started(u32 /*block*/) {
         Shadow& shadow = shadows_[region];
         if (bound_.regions[region].space != Space::shared || shadow.cells.size() == 0) continue;
         std::memset(shadow.cells.data(), 0, shadow.cells.size());
-        shadow.crowds_used = 0;
+        shadow.histories_used = 0;
     }
 }
 
 void RaceCheck::narrow(Shadow& shadow, u64 bytes, u32 shift) {
     const Bytes wide = std::exchange(shadow.cells, Bytes(divide_up(bytes, u64{1} << shift) * sizeof(Cell)));
-    const u32 split = std::exchange(shadow.shift, shift) - shift;
+    const u32 split = shadow.shift - shift;
+    shadow.shift = shift;
     if (wide.size() == 0) return;
-    const std::vector<Crowd> crowds = std::exchange(shadow.crowds, {});
-    shadow.crowds_used = 0;
+    const std::vector<History> histories = std::exchange(shadow.histories, {});
+    shadow.histories_used = 0;
     const std::span<Cell> cells = shadow.cells.as<Cell>();
     for (u64 index = 0; index < cells.size(); ++index) {
         const Cell& whole = wide.as<Cell>()[index >> split];
@@ -32,34 +31,38 @@ void RaceCheck::narrow(Shadow& shadow, u64 bytes, u32 shift) {
         const auto part_of = [&](u32 value) {
             return (value >> (bits * (index % (1U << split)))) & ((1U << bits) - 1);
         };
-        Cell& cell = cells[index] = whole;
+        Cell& cell = cells[index];
+        cell = whole;
         cell.value = part_of(whole.value);
-        if (whole.owner != crowded) continue;
-        for (Witness& witness : new_crowd(shadow, cell) = crowds[whole.value]) witness.value = part_of(witness.value);
+        if (whole.owner != many_threads) continue;
+        History& history = new_history(shadow, cell);
+        history = histories[whole.value];
+        for (AccessRecord& record : history) record.value = part_of(record.value);
     }
 }
 
-RaceCheck::Crowd& RaceCheck::new_crowd(Shadow& shadow, Cell& cell) {
-    if (shadow.crowds_used == shadow.crowds.size()) shadow.crowds.emplace_back();
-    cell.owner = crowded;
-    cell.value = static_cast<u32>(shadow.crowds_used++);
-    shadow.crowds[cell.value].clear();
-    return shadow.crowds[cell.value];
+RaceCheck::History& RaceCheck::new_history(Shadow& shadow, Cell& cell) {
+    if (shadow.histories_used == shadow.histories.size()) shadow.histories.emplace_back();
+    cell.owner = many_threads;
+    cell.value = static_cast<u32>(shadow.histories_used++);
+    shadow.histories[cell.value].clear();
+    return shadow.histories[cell.value];
 }
 
-RaceCheck::Crowd& RaceCheck::crowd_of(Shadow& shadow, Cell& cell) {
-    if (cell.owner == crowded) return shadow.crowds[cell.value];
+RaceCheck::History& RaceCheck::history_of(Shadow& shadow, Cell& cell) {
+    if (cell.owner == many_threads) return shadow.histories[cell.value];
     const Cell was = cell;
     const ThreadId thread = was.owner - 1;
-    Crowd& crowd = new_crowd(shadow, cell);
-    if (was.write_line != 0) crowd.push_back({{thread, was.write_time}, was.value, was.write_line, AccessKind::write});
+    History& history = new_history(shadow, cell);
+    if (was.write_line != 0)
+        history.push_back({{thread, was.write_time}, was.value, was.write_line, AccessKind::write});
     if (was.other_value_time != 0)
-        crowd.push_back({{thread, was.other_value_time - 1}, ~was.value, was.write_line, AccessKind::write});
-    if (was.read_line != 0) crowd.push_back({{thread, was.read_time}, 0, was.read_line, AccessKind::read});
-    return crowd;
+        history.push_back({{thread, was.other_value_time - 1}, ~was.value, was.write_line, AccessKind::write});
+    if (was.read_line != 0) history.push_back({{thread, was.read_time}, 0, was.read_line, AccessKind::read});
+    return history;
 }
 
-bool RaceCheck::stays_private(Cell& cell, const Witness& access) {
+bool RaceCheck::stays_private(Cell& cell, const AccessRecord& access) {
     if (cell.owner != 0 && cell.owner != access.moment.thread + 1) return false;
     if (access.kind == AccessKind::read) {
         cell.read_time = access.moment.time;
@@ -76,54 +79,54 @@ bool RaceCheck::stays_private(Cell& cell, const Witness& access) {
     return true;
 }
 
-std::optional<RaceCheck::Witness> RaceCheck::meet(Crowd& crowd, const Witness& access) {
+std::optional<RaceCheck::AccessRecord> RaceCheck::check_and_remember(History& history, const AccessRecord& access) {
     const auto is_atomic = [](AccessKind kind) {
         return kind == AccessKind::atomic || kind == AccessKind::atomic_read;
     };
-    std::optional<Witness> rival;
-    for (const Witness& earlier : crowd) {
+    std::optional<AccessRecord> conflict;
+    for (const AccessRecord& earlier : history) {
         if (!writes(earlier.kind) && !writes(access.kind)) continue;
         if (writes(earlier.kind) && reads(access.kind) && !ordering_.in_this_block(earlier.moment.thread))
             blocks_interact_ = true;
         const bool same_write =
             earlier.kind == AccessKind::write && access.kind == AccessKind::write && earlier.value == access.value;
-        if (rival || same_write || (is_atomic(earlier.kind) && is_atomic(access.kind))) continue;
-        if (!ordering_.precedes(earlier.moment, access.moment.thread)) rival = earlier;
+        if (conflict || same_write || (is_atomic(earlier.kind) && is_atomic(access.kind))) continue;
+        if (!ordering_.precedes(earlier.moment, access.moment.thread)) conflict = earlier;
     }
-    remember(crowd, access, rival.has_value());
-    return rival;
+    remember(history, access, conflict.has_value());
+    return conflict;
 }
 
-// A crowd stays small by keeping only the witnesses that some later access could race with while racing with no other.
-void RaceCheck::remember(Crowd& crowd, const Witness& access, bool raced) const {
+// A history stays small by keeping only the records that some later access could race with while racing with no other.
+void RaceCheck::remember(History& history, const AccessRecord& access, bool raced) const {
     const bool is_write = access.kind == AccessKind::write;
     const ThreadId thread = access.moment.thread;
     bool kept_other_value = false;
     bool covered = false;
     std::optional<ThreadId> peer;
-    size_t rivals = 0;
+    size_t unordered = 0;
 
-    for (size_t index = crowd.size(); index-- > 0;) {
-        const Witness& earlier = crowd[index];
+    for (size_t index = history.size(); index-- > 0;) {
+        const AccessRecord& earlier = history[index];
         if (earlier.kind != access.kind) continue;
         const bool same_value = !is_write || earlier.value == access.value;
         if (ordering_.precedes(earlier.moment, thread)) {
             // Whatever races with the earlier one races with this one too, unless it writes this one's value.
-            if (same_value || std::exchange(kept_other_value, true))
-                crowd.erase(crowd.begin() + static_cast<i64>(index));
+            if (same_value || kept_other_value) history.erase(history.begin() + static_cast<i64>(index));
+            if (!same_value) kept_other_value = true;
             continue;
         }
-        ++rivals;
+        ++unordered;
         if (!same_value) continue;
-        // Nothing comes after a witness from an earlier block, or after both of two that cannot synchronise with each
-        // other.
+        // This access needs no record if an equal one is from an earlier block, or two are from threads that cannot
+        // synchronise with each other: no later access is ordered after those.
         const ThreadId other = earlier.moment.thread;
         const bool apart =
             peer && *peer != other && (!bound_.syncs_warps || ordering_.warp_of(*peer) != ordering_.warp_of(other));
         covered = covered || apart || !ordering_.in_this_block(other);
         peer = other;
     }
-    if (!covered && !(raced && is_write && rivals >= 2)) crowd.push_back(access);
+    if (!covered && !(raced && is_write && unordered >= 2)) history.push_back(access);
 }
 
 void RaceCheck::accessed(const Access& access) {
@@ -137,26 +140,24 @@ void RaceCheck::accessed(const Access& access) {
 
     const std::span<Cell> cells = shadow.cells.as<Cell>();
     const u32 cell_bytes = 1U << shift;
+    const auto line = static_cast<u16>(std::max(access.at.line, 1));  // In a cell, line 0 means no access.
     for (const u32 lane : Lanes{access.valid()}) {
-        Witness witness{{access.at.lane_zero + lane, ordering_.now()},
-                        0,
-                        static_cast<u16>(std::max(access.at.line, 1)),
-                        access.kind};
+        AccessRecord record{{access.at.lane_zero + lane, ordering_.now()}, 0, line, access.kind};
         for (u32 skip = 0; skip < access.bytes; skip += cell_bytes) {
             const i64 offset = access.offset[lane] + skip;
             Cell& cell = cells[static_cast<u64>(offset) >> shift];
-            witness.value = static_cast<u32>(load_bits(&access.data[lane][skip], cell_bytes));
-            if (stays_private(cell, witness)) continue;
-            const std::optional<Witness> rival = meet(crowd_of(shadow, cell), witness);
-            if (!rival || has_lane(raced_lanes_, lane)) continue;
+            record.value = static_cast<u32>(load_bits(&access.data[lane][skip], cell_bytes));
+            if (stays_private(cell, record)) continue;
+            const std::optional<AccessRecord> conflict = check_and_remember(history_of(shadow, cell), record);
+            if (!conflict || has_lane(raced_lanes_, lane)) continue;
             raced_lanes_ |= lane_bit(lane);
-            const auto [first_line, last_line] = std::minmax(rival->line, witness.line);
-            const Race example{*rival, witness, access.region, offset};
+            const auto [first_line, last_line] = std::minmax(conflict->line, record.line);
+            const Race example{*conflict, record, access.region, offset};
             Race& race =
                 races_.try_emplace({bound_.report_order(access.region), first_line, last_line}, example).first->second;
             // A read that ran before the write really got a stale value, which makes the better example.
-            if (writes(race.earlier.kind) && !writes(rival->kind))
-                race = {*rival, witness, access.region, offset, race.count};
+            if (writes(race.earlier.kind) && !writes(conflict->kind))
+                race = {*conflict, record, access.region, offset, race.count};
             ++race.count;
         }
     }
@@ -165,8 +166,8 @@ void RaceCheck::accessed(const Access& access) {
 std::vector<Finding> RaceCheck::findings() const {
     std::vector<Finding> findings;
     for (const auto& [key, race] : races_) {
-        const auto side = [](const Witness& witness) {
-            return RaceSide{{witness.moment.thread, witness.line}, witness.kind};
+        const auto side = [](const AccessRecord& record) {
+            return RaceSide{{record.moment.thread, record.line}, record.kind};
         };
         findings.push_back(describe_race(bound_, race.region, race.offset, side(race.earlier), side(race.later)));
         findings.back().count = race.count;

@@ -7,6 +7,16 @@
 
 namespace warplens {
 
+struct RaceSide {
+    ThreadAtLine culprit;
+    AccessKind kind = AccessKind::read;
+};
+
+Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide first, RaceSide second);
+
+/// "reads", "writes", "atomically updates".
+Message verb_of(AccessKind kind);
+
 /// Finds two accesses to one byte, by different threads, that nothing orders, at least one of which writes.
 /// Atomics do not race with each other, nor do writes of one and the same value.
 class RaceCheck final : public Observer {
@@ -24,47 +34,51 @@ public:
 
 private:
     /// An earlier access that a later one may yet race with.
-    struct Witness {
+    struct AccessRecord {
         Moment moment;
         u32 value = 0;
         u16 line = 0;
         AccessKind kind = AccessKind::read;
     };
-    using Crowd = std::vector<Witness>;
+    using History = std::vector<AccessRecord>;
 
-    /// The history of up to four bytes. While one thread has them to itself it fits here; then it moves to a crowd.
+    /// What was done to up to four bytes. While one thread has them to itself that fits here; then it moves to a
+    /// History.
     struct Cell {
-        u32 owner;  ///< The thread's id + 1, 0 for nobody, or `crowded`.
-        u32 value;  ///< The last value written, or the index of the crowd.
+        u32 owner;  ///< The thread's id + 1, 0 for nobody, or `many_threads`.
+        u32 value;  ///< The last value written, or the index of the history.
         u32 read_time;
         u32 write_time;
         u32 other_value_time;  ///< 1 + the time of the last write of another value, or 0.
         u16 read_line;         ///< 0 for no read.
         u16 write_line;
     };
-    static constexpr u32 crowded = 0xFFFFFFFF;
+    static constexpr u32 many_threads = 0xFFFFFFFF;
 
     struct Shadow {
         Bytes cells;    ///< Allocated at the first access that matters.
         u32 shift = 2;  ///< A cell covers 1 << shift bytes: as many as the narrowest access so far.
-        std::vector<Crowd> crowds;
-        size_t crowds_used = 0;
+        std::vector<History> histories;
+        size_t histories_used = 0;
     };
 
     struct Race {
-        Witness earlier;
-        Witness later;
+        AccessRecord earlier;
+        AccessRecord later;
         u32 region = 0;
         i64 offset = 0;
         u64 count = 0;
     };
 
-    void narrow(Shadow& shadow, u64 bytes, u32 shift);
-    static Crowd& new_crowd(Shadow& shadow, Cell& cell);
-    static Crowd& crowd_of(Shadow& shadow, Cell& cell);
-    static bool stays_private(Cell& cell, const Witness& access);
-    std::optional<Witness> meet(Crowd& crowd, const Witness& access);
-    void remember(Crowd& crowd, const Witness& access, bool raced) const;
+    /// Splits the cells for a narrower access. Each part inherits the history of the whole.
+    static void narrow(Shadow& shadow, u64 bytes, u32 shift);
+    static History& new_history(Shadow& shadow, Cell& cell);
+    static History& history_of(Shadow& shadow, Cell& cell);
+    /// Records the access in the cell itself. False when that cannot hold it: it is an atomic, or another thread's.
+    static bool stays_private(Cell& cell, const AccessRecord& access);
+    /// Returns the first earlier access that races with this one.
+    std::optional<AccessRecord> check_and_remember(History& history, const AccessRecord& access);
+    void remember(History& history, const AccessRecord& access, bool raced) const;
 
     const BoundLaunch& bound_;
     const Ordering& ordering_;

@@ -1,6 +1,4 @@
-#include "analysis/checks/race_wording.h"
-
-#include <fmt/format.h>
+#include "analysis/checks/race_check.h"
 
 #include "base/text.h"
 

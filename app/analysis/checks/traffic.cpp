@@ -14,6 +14,7 @@ struct Addresses {
     [[nodiscard]] std::span<const u64> all() const { return {values.data(), count}; }
 };
 
+/// In ascending order. Most warps' addresses come that way, and need no sorting.
 Addresses distinct_addresses(const Region& region, Mask lanes, const std::array<i64, warp_size>& offsets) {
     Addresses addresses{};
     bool ascending = true;
@@ -34,8 +35,10 @@ Addresses distinct_addresses(const Region& region, Mask lanes, const std::array<
 u64 sectors_of(const Addresses& addresses) {
     u64 sectors = 0;
     u64 previous = ~u64{0};
-    for (const u64 address : addresses.all())
-        sectors += std::exchange(previous, address / sector_bytes) != address / sector_bytes ? 1 : 0;
+    for (const u64 address : addresses.all()) {
+        sectors += address / sector_bytes != previous ? 1 : 0;
+        previous = address / sector_bytes;
+    }
     return sectors;
 }
 
@@ -45,7 +48,8 @@ u64 wavefronts_of(const Addresses& addresses, u32 bytes) {
     u64 previous = ~u64{0};
     for (const u64 address : addresses.all()) {
         const u64 word = address / bank_bytes;
-        if (std::exchange(previous, word) == word) continue;
+        if (word == previous) continue;
+        previous = word;
         for (u64 part = 0; part < divide_up(bytes, bank_bytes); ++part) ++words[(word + part) % bank_count];
     }
     return std::ranges::max(words);
@@ -108,12 +112,13 @@ void TrafficCounter::accessed(const Access& access) {
     if (access.site >= sites_.size()) sites_.resize(access.site + 1);
     if (!sites_[access.site]) sites_[access.site] = std::make_unique<Site>();
     Site& site = *sites_[access.site];
-    if (std::exchange(site.region, access.region) != access.region) {
+    if (site.region != access.region) {
+        site.region = access.region;
         site.total = &report_.traffic[{access.at.line, *kind}];
         site.known = 0;
     }
-    const bool same_lanes = std::exchange(site.lanes, access.valid()) == access.valid();
-    if (!repeats(site.pattern, access) || !same_lanes) site.known = 0;
+    if (!repeats(site.pattern, access) || site.lanes != access.valid()) site.known = 0;
+    site.lanes = access.valid();
     const auto alignment =
         static_cast<u32>((access.offset[first_lane(site.lanes)] + region.arena_offset) % sector_bytes);
     if (!has_lane(site.known, alignment))

@@ -1,7 +1,5 @@
 #include "analysis/checks/uninitialised_check.h"
 
-#include <fmt/format.h>
-
 #include "base/text.h"
 
 namespace warplens {
@@ -9,7 +7,7 @@ namespace {
 
 constexpr i64 line_bytes = max_access_bytes;
 /// Past this many, a read is reported without waiting to see whether a later write races with it.
-constexpr u64 most_suspects = 1U << 20;
+constexpr u64 most_pending = 1U << 20;
 
 }  // namespace
 
@@ -32,7 +30,7 @@ void UninitialisedCheck::block_started(u32 /*block*/) {
 }
 
 void UninitialisedCheck::block_ended() {
-    convict_all(Space::shared);
+    report_pending(Space::shared);
 }
 
 void UninitialisedCheck::accessed(const Access& access) {
@@ -42,26 +40,25 @@ void UninitialisedCheck::accessed(const Access& access) {
     const bool is_local = region.space == Space::local;
     // Copying a struct copies its padding and its unset members too, which is harmless.
     const bool checked = reads(access.kind) && !(is_local && access.only_copied);
+    const bool is_atomic = access.kind != AccessKind::read;
     const u64 stride = is_local ? region.shape.bytes() : 0;
 
     for (const u32 lane : Lanes{access.valid()}) {
         const ThreadId thread = access.at.lane_zero + lane;
         const i64 offset = access.offset[lane];
         u8* const flags = shadow.written.data() + (access.at.warp * warp_size + lane) * stride + offset;
-        for (u32 skip = 0; checked && skip < access.bytes; skip += access.component_bytes) {
-            if (load_bits(flags + skip, access.component_bytes) != 0 || has_lane(races_.raced_lanes(), lane)) continue;
-            const Read read{{thread, ordering_.now()},
-                            access.at.line,
-                            offset + skip,
-                            access.component_bytes,
-                            access.kind != AccessKind::read};
-            is_local ? convict(access.region, read) : suspect(access.region, read);
-            break;
+        if (checked && !has_lane(races_.raced_lanes(), lane)) {
+            for (u32 skip = 0; skip < access.bytes; skip += access.component_bytes) {
+                if (load_bits(flags + skip, access.component_bytes) != 0) continue;
+                const Moment moment{thread, ordering_.now()};
+                defer(access.region, {moment, access.at.line, offset + skip, access.component_bytes, is_atomic});
+                break;
+            }
         }
         if (!writes(access.kind)) continue;
         for (u32 skip = 0; skip < access.bytes; skip += access.component_bytes)
             store_bits(flags + skip, ~u64{0}, access.component_bytes);
-        if (!shadow.suspects.empty()) acquit(shadow, thread, offset, access);
+        if (!shadow.pending.empty()) drop_raced(shadow, thread, offset, access);
     }
 }
 
@@ -80,27 +77,28 @@ void UninitialisedCheck::used_unset(const WarpAt& at, u32 variable) {
     entry->second.count += lane_count(at.lanes);
 }
 
-void UninitialisedCheck::suspect(u32 region, const Read& read) {
-    if (suspects_ >= most_suspects) {
-        convict(region, read);
+void UninitialisedCheck::defer(u32 region, const Read& read) {
+    const bool can_race = bound_.regions[region].space != Space::local;
+    if (!can_race || pending_count_ >= most_pending) {
+        report(region, read);
         return;
     }
-    shadows_[region].suspects[read.offset / line_bytes].push_back(read);
-    ++suspects_;
+    shadows_[region].pending[read.offset / line_bytes].push_back(read);
+    ++pending_count_;
 }
 
-void UninitialisedCheck::acquit(Shadow& shadow, ThreadId writer, i64 offset, const Access& write) {
-    const auto reads = shadow.suspects.find(offset / line_bytes);
-    if (reads == shadow.suspects.end()) return;
-    suspects_ -= std::erase_if(reads->second, [&](const Read& read) {
+void UninitialisedCheck::drop_raced(Shadow& shadow, ThreadId writer, i64 offset, const Access& write) {
+    const auto reads = shadow.pending.find(offset / line_bytes);
+    if (reads == shadow.pending.end()) return;
+    pending_count_ -= std::erase_if(reads->second, [&](const Read& read) {
         const bool overlaps = read.offset < offset + write.bytes && offset < read.offset + read.bytes;
         return overlaps && !(read.atomic && write.kind == AccessKind::atomic) &&
                !ordering_.precedes(read.moment, writer);
     });
 }
 
-void UninitialisedCheck::convict(u32 region, const Read& read) {
-    const auto [entry, fresh] = convicted_.try_emplace({read.line, bound_.report_order(region)}, read);
+void UninitialisedCheck::report(u32 region, const Read& read) {
+    const auto [entry, fresh] = reported_.try_emplace({read.line, bound_.report_order(region)}, read);
     if (fresh) return;
     Read& example = entry->second;
     const u64 count = example.count + 1;
@@ -108,22 +106,22 @@ void UninitialisedCheck::convict(u32 region, const Read& read) {
     example.count = count;
 }
 
-void UninitialisedCheck::convict_all(Space space) {
+void UninitialisedCheck::report_pending(Space space) {
     for (u32 region = 0; region < shadows_.size(); ++region) {
-        if (bound_.regions[region].space != space || shadows_[region].suspects.empty()) continue;
-        for (const auto& [line, reads] : std::exchange(shadows_[region].suspects, {})) {
-            for (const Read& read : reads) convict(region, read);
-            suspects_ -= reads.size();
+        if (bound_.regions[region].space != space || shadows_[region].pending.empty()) continue;
+        for (const auto& [line, reads] : std::exchange(shadows_[region].pending, {})) {
+            for (const Read& read : reads) report(region, read);
+            pending_count_ -= reads.size();
         }
     }
 }
 
 std::vector<Finding> UninitialisedCheck::findings() {
-    convict_all(Space::global);
+    report_pending(Space::global);
     std::vector<Finding> findings;
-    findings.reserve(unset_variables_.size() + convicted_.size());
+    findings.reserve(unset_variables_.size() + reported_.size());
     for (const auto& [key, finding] : unset_variables_) findings.push_back(finding);
-    for (const auto& [key, read] : convicted_) {
+    for (const auto& [key, read] : reported_) {
         const u32 index = key.second.second;
         const Region& region = bound_.regions[index];
         const i64 element = element_at(region, read.offset);

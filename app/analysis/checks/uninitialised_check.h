@@ -32,21 +32,22 @@ private:
     };
     struct Shadow {
         Bytes written;  ///< One flag a byte; empty when the region starts initialised.
-        std::unordered_map<i64, std::vector<Read>> suspects;  ///< By 16-byte line, which no access crosses.
+        std::unordered_map<i64, std::vector<Read>> pending;  ///< By 16-byte line, which no access crosses.
     };
 
-    void suspect(u32 region, const Read& read);
-    void acquit(Shadow& shadow, ThreadId writer, i64 offset, const Access& write);
-    void convict(u32 region, const Read& read);
-    void convict_all(Space space);
+    /// Holds a read back until it is certain that no later write races with it.
+    void defer(u32 region, const Read& read);
+    void drop_raced(Shadow& shadow, ThreadId writer, i64 offset, const Access& write);
+    void report(u32 region, const Read& read);
+    void report_pending(Space space);
 
     const BoundLaunch& bound_;
     const Ordering& ordering_;
     const RaceCheck& races_;
     std::vector<Shadow> shadows_;
-    std::map<std::pair<int, std::pair<bool, u32>>, Read> convicted_;  ///< By line and the region's report_order.
-    std::map<std::pair<int, u32>, Finding> unset_variables_;          ///< By line and variable.
-    u64 suspects_ = 0;
+    std::map<std::pair<int, std::pair<bool, u32>>, Read> reported_;  ///< By line and the region's report_order.
+    std::map<std::pair<int, u32>, Finding> unset_variables_;         ///< By line and variable.
+    u64 pending_count_ = 0;
 };
 
 }  // namespace warplens

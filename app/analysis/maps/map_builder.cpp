@@ -4,6 +4,7 @@ namespace warplens {
 
 MapBuilder::MapBuilder(const BoundLaunch& bound, bool prechecked) : bound_(bound), prechecked_(prechecked) {
     for (const u64 size : map_sizes(bound)) {
+        // finish() moves the values in from the launch's memory, so they need no room here.
         const bool holds_values =
             maps_.data.size() < thread_map_index(bound) && maps_.data.size() % maps_per_buffer == 0;
         maps_.data.emplace_back(holds_values ? 0 : size);

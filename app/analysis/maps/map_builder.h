@@ -5,13 +5,13 @@
 
 namespace warplens {
 
-/// The planes of a picture while the emulator fills them, from one core or from several.
+/// The access maps while the emulator fills them, from one core or from several.
 class MapBuilder {
 public:
     /// Read records are handed out to cores in pages of this many, where several cores may read one buffer.
     static constexpr u64 page_records = 1024;
 
-    /// A screened run has a GlobalPrecheck, which keeps cores apart in the buffers that may be written.
+    /// A prechecked run has a GlobalPrecheck, which keeps cores apart in the buffers that may be written.
     MapBuilder(const BoundLaunch& bound, bool prechecked);
 
     [[nodiscard]] std::span<WriteRecord> writes(size_t buffer) {
@@ -26,7 +26,7 @@ public:
     /// False when another thread stands at one of these places of the thread map, and the order of blocks would show.
     bool take_positions(u64 first, u64 count) { return !prechecked_ || positions_.take(first, count); }
 
-    /// Adds what one core has counted: everything but planes. Its totals hold reads, writes and passes,
+    /// Adds what one core has counted: everything but the maps' records. Its totals hold reads, writes and passes,
     /// and a `rewritten` that is 0 unless some element was written twice.
     void add(const AccessMaps& tallies);
     /// `memory` is the launch's memory by region, from which the buffers' values are taken.

@@ -55,7 +55,7 @@ WARPLENS_WIDE void record_writes(Maps& maps, const Access& access, int shift, Bu
     totals.passes = std::max<u64>(totals.passes, most_passes);
 }
 
-/// False when the canvas refuses a position.
+/// Writes a warp into the thread map, by thread id or by (x, y). False when another thread has one of its positions.
 WARPLENS_WIDE bool record_threads(MapBuilder& builder, const ThreadMapShape& shape, const WarpState& warp,
                                   ThreadId first, Mask lanes) {
     std::array<u32, warp_size> states;
@@ -158,9 +158,14 @@ void MapRecorder::record_owners(const Access& access, size_t buffer) {
     const int shift = std::has_single_bit(shape.element_bytes()) ? std::countr_zero(shape.element_bytes()) : -1;
     Mask lanes = access.at.lanes & ~access.misaligned;
     if (access.bytes == size && access.valid() == access.at.lanes && access.kind != AccessKind::atomic) {
-        if (writes(access.kind)) record_writes(maps, access, shift, totals);
-        lanes = writes(access.kind) ? 0 : record_reads(maps, access, shift);
-        (writes(access.kind) ? totals.writes : totals.reads) += lane_count(access.at.lanes & ~lanes);
+        // The usual case, a run of lanes at a time. The loop below takes the lanes that are left.
+        if (writes(access.kind)) {
+            record_writes(maps, access, shift, totals);
+            totals.writes += lane_count(lanes);
+            return;
+        }
+        lanes = record_reads(maps, access, shift);
+        totals.reads += lane_count(access.at.lanes & ~lanes);
     }
     const auto element = [&](i64 offset) { return shift >= 0 ? offset >> shift : divide_down(offset, size); };
     for (const u32 lane : Lanes{lanes}) {
@@ -189,13 +194,14 @@ void MapRecorder::record_owners(const Access& access, size_t buffer) {
 
 void MapRecorder::tally(const Access& access, Mask lanes, bool misaligned) {
     const u32 lane = first_lane(lanes);
-    BadAccesses bad{.misaligned = misaligned,
-                    .region = access.region,
-                    .line = access.at.line,
-                    .bytes = access.bytes,
-                    .thread = access.at.lane_zero + lane,
-                    .offset = access.offset[lane]};
-    (writes(access.kind) ? bad.writes : bad.reads) = lane_count(lanes);
+    const BadAccesses bad{.misaligned = misaligned,
+                          .region = access.region,
+                          .line = access.at.line,
+                          .bytes = access.bytes,
+                          .reads = writes(access.kind) ? 0 : lane_count(lanes),
+                          .writes = writes(access.kind) ? lane_count(lanes) : 0,
+                          .thread = access.at.lane_zero + lane,
+                          .offset = access.offset[lane]};
     add_bad_accesses(tallies_, bad);
 }
 

@@ -15,7 +15,7 @@ public:
     void assigned(const WarpAt& at, u32 variable, const Row& values) override;
     void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
-    /// Adds what this core has kept to itself to the canvas. Call it once all cores have ended.
+    /// Adds what this core has kept to itself to the builder. Call it once all cores have ended.
     void flush();
 
     struct WarpState {
@@ -28,7 +28,7 @@ public:
     /// One buffer's maps, as this core reaches them.
     struct Maps {
         std::span<WriteRecord> writes;
-        /// In the canvas, or in `spare_pages` where another core came first. Null until the page is needed.
+        /// In the builder, or in `spare_pages` where another core came first. Null until the page is needed.
         std::vector<ReadRecord*> read_pages;
         std::map<u64, std::vector<ReadRecord>> spare_pages;
         std::vector<u32> passes;  ///< For each thread of the block.

@@ -6,9 +6,9 @@
 
 namespace warplens {
 
-/// Ends a quick run: its blocks may depend on each other, or a check may have something to report.
+/// Ends a parallel run: its blocks may depend on each other, or a check may have something to report.
 struct NeedsSerialRun : std::runtime_error {
-    NeedsSerialRun() : std::runtime_error("this launch needs the exact run") {}
+    NeedsSerialRun() : std::runtime_error("this launch needs the serial run") {}
 };
 
 /// One bit for each of many places, which threads of the host take on a first come, first served basis.

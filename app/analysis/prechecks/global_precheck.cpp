@@ -6,6 +6,7 @@
 namespace warplens {
 namespace {
 
+/// One access, as it meets the owners of a buffer's elements.
 struct Visit {
     Claims& claims;
     u32* owners;
@@ -23,6 +24,7 @@ struct Visit {
             // Atomic, because another core may be about to lose its own claim to this element.
             const std::atomic_ref owner(owners[index]);
             const u32 was = fresh ? mine : owner.load(std::memory_order_relaxed);
+            // Another thread owns it, or it is read before it is written.
             wrong |= ((was ^ mine) & ~1U) | (must_have & ~was);
             owner.store(was | fills, std::memory_order_relaxed);
         }

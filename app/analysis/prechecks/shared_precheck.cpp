@@ -18,7 +18,8 @@ SharedPrecheck::SharedPrecheck(const BoundLaunch& bound) : bound_(bound), shadow
 void SharedPrecheck::block_started(u32 /*block*/) {
     for (const u32 region : watched_) {
         Shadow& shadow = shadows_[region];
-        if (std::exchange(shadow.filled, 0) > 0) std::ranges::fill(shadow.elements, Element{});
+        if (shadow.filled > 0) std::ranges::fill(shadow.elements, Element{});
+        shadow.filled = 0;
         std::ranges::fill(shadow.has_byte, 0);
     }
     barrier_released();
@@ -45,7 +46,8 @@ void SharedPrecheck::mark(const Region& region, Shadow& shadow, const Touch& tou
             if (element.user != user) element.user = several;
             if ((element.user == several && element.written) || (reads(kind) && !element.filled))
                 throw NeedsSerialRun();
-            if (fills && !std::exchange(element.filled, true)) ++shadow.filled;
+            if (fills && !element.filled) ++shadow.filled;
+            element.filled |= fills;
         }
     }
 }

@@ -1,7 +1,5 @@
 #include "analysis/trace/block_state.h"
 
-#include <algorithm>
-
 namespace warplens {
 namespace {
 

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
-#include "analysis/checks/race_wording.h"
+#include "analysis/checks/race_check.h"
 #include "base/text.h"
 #include "core/inputs/expression.h"
 
@@ -150,8 +149,7 @@ private:
     SourceTerms source_;
     Values values_;
     std::set<std::string> index_names_;
-    std::map<std::string, std::vector<Term>>
-        last_assigned_;  ///< The right side that last gave each variable its value.
+    std::map<std::string, std::vector<Term>> last_assigned_;  ///< The right side of each variable's last assignment.
     ThreadHistory history_;
 };
 

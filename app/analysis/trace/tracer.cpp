@@ -57,8 +57,11 @@ void Tracer::assigned(const WarpAt& at, u32 variable, const Row& values) {
 
 void Tracer::line_entered(const WarpAt& at) {
     bool moved = false;
-    for (const u32 lane : Lanes{at.lanes})
-        moved |= std::exchange(line_of_thread_[at.warp * warp_size + lane], at.line) != at.line;
+    for (const u32 lane : Lanes{at.lanes}) {
+        int& line = line_of_thread_[at.warp * warp_size + lane];
+        moved |= line != at.line;
+        line = at.line;
+    }
     if (moved) add({.kind = StepKind::line, .at = at});
 }
 
