@@ -32,8 +32,9 @@ void require_type(Scalar wanted, Scalar given) {
 
 SharedBytes contents_of(BufferSpec buffer_spec, const std::string& name, const InputSource& inputs) {
     if (buffer_spec.fill == Fill::uninitialised) return nullptr;
-    // Two random buffers of one size should differ.
-    for (const char letter : buffer_spec.fill == Fill::random ? name : "")
+    if (buffer_spec.fill != Fill::random) return inputs(buffer_spec);
+    // The name goes into the seed, since two random buffers of one size should differ.
+    for (const char letter : name)
         buffer_spec.start = std::fmod(buffer_spec.start * 31 + static_cast<u8>(letter), 1000003);
     return inputs(buffer_spec);
 }

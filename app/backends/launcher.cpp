@@ -111,7 +111,7 @@ std::optional<Finding> Launcher::compare_output(const RunResult& result, const s
     const BoundLaunch& bound = result.bound();
     if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty()) return std::nullopt;
 
-    // A reference kernel does the whole job as one warp.
+    // A reference kernel does all the work as one warp.
     const LaunchPtr reference = bind({.code = *bound.spec.reference,
                                       .launch = {.block = {warp_size}},
                                       .arguments = bound.spec.arguments,

@@ -71,7 +71,7 @@ private:
 
     emulator::EmulatorBackend emulator_;
     std::unique_ptr<Backend> gpu_;  ///< Made at its first use, and again after a failure.
-    std::mutex gpu_mutex_;          ///< Keeps a launch from landing in the middle of a measurement.
+    std::mutex gpu_mutex_;          ///< Keeps a launch from starting in the middle of a measurement.
     std::atomic<bool> gpu_lost_ = false;
     std::atomic<double> progress_ = 0;
     std::atomic<u64> runs_ = 0;

@@ -1,10 +1,6 @@
 #include "backends/cuda/cuda.h"
 
-#include <fmt/format.h>
-
 #include <array>
-
-#include "base/message.h"
 
 namespace warplens::gpu {
 

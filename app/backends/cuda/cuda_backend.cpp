@@ -23,6 +23,7 @@ void read_tallies(const std::vector<GuardTally>& tallies, const std::vector<Site
     for (size_t index = 0; index < tallies.size(); ++index) {
         const GuardTally& tally = tallies[index];
         if (tally.reads + tally.writes == 0) continue;
+        // Tallies lie by site, then by region, then stray before misaligned.
         const Site& site = sites[index / 2 / regions];
         const auto thread = static_cast<ThreadId>(~tally.first >> 32);
         const i64 offset = static_cast<i64>(~tally.first & 0xFFFFFFFF) - (i64{1} << 31);
@@ -217,8 +218,9 @@ AccessMaps CudaBackend::run(const BoundLaunch& bound, const RunControl& control)
     std::vector<GuardRegion> regions = place_regions(bound, map_memory, true);
     AccessMaps maps = launch(loaded, bound, regions, map_memory[thread_map_index(bound)], control.stop);
     maps.totals = add_up(bound, map_memory);
-    for (size_t index = 0; through_host && index < sizes.size(); ++index) {
-        copy(maps.data.emplace_back(sizes[index]).data(), map_memory[index], sizes[index], stream_.get());
+    if (through_host) {
+        for (size_t index = 0; index < sizes.size(); ++index)
+            copy(maps.data.emplace_back(sizes[index]).data(), map_memory[index], sizes[index], stream_.get());
     }
     WARPLENS_CUDA(cudaStreamSynchronize(stream_.get()));
     return maps;

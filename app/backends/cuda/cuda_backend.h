@@ -2,11 +2,9 @@
 
 #include <list>
 
-#include "backends/backend.h"
 #include "backends/cuda/cuda.h"
 #include "backends/cuda/guarded_ptx.h"
 #include "compiler/kernel_cache.h"
-#include "core/access_maps.h"
 #include "support/guard_table.h"
 
 namespace warplens::gpu {

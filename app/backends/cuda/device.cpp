@@ -1,7 +1,5 @@
 #include "backends/cuda/device.h"
 
-#include "base/message.h"
-
 #include <cuda_occupancy.h>
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
@@ -69,8 +67,8 @@ Device find_device() {
 
 std::vector<std::string> device_names() {
     std::vector<std::string> names;
-    for (cudaDeviceProp properties{};
-         cudaGetDeviceProperties(&properties, static_cast<int>(names.size())) == cudaSuccess;)
+    cudaDeviceProp properties{};
+    while (cudaGetDeviceProperties(&properties, static_cast<int>(names.size())) == cudaSuccess)
         names.emplace_back(properties.name);
     cudaGetLastError();
     return names;

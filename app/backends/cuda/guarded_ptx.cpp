@@ -17,20 +17,26 @@ using ptx::Operand;
 
 static_assert(guard_buffers == limits::buffers);
 
+std::string spell(const std::vector<Operand>& operands, std::string_view separator = ", ");
+
 std::string spell(const Operand& operand) {
-    std::vector<std::string> items;
-    items.reserve(operand.items.size());
-    for (const Operand& item : operand.items) items.push_back(spell(item));
     switch (operand.kind) {
     case Operand::Kind::reg: return fmt::format("{}%v{}", operand.negated ? "!" : "", operand.index);
     case Operand::Kind::integer: return std::to_string(static_cast<i64>(operand.bits));
     case Operand::Kind::label: return fmt::format("$L_{}", operand.index);
     case Operand::Kind::storage: return fmt::format("[argument_{}+{}]", operand.index, operand.offset);
-    case Operand::Kind::list: return "{" + joined(items, ", ") + "}";
-    case Operand::Kind::pair: return joined(items, "|");
+    case Operand::Kind::list: return "{" + spell(operand.items) + "}";
+    case Operand::Kind::pair: return spell(operand.items, "|");
     case Operand::Kind::sink: return "_";
     default: return operand.name;
     }
+}
+
+std::string spell(const std::vector<Operand>& operands, std::string_view separator) {
+    std::vector<std::string> items;
+    items.reserve(operands.size());
+    for (const Operand& operand : operands) items.push_back(spell(operand));
+    return joined(items, separator);
 }
 
 class Writer {
@@ -73,8 +79,8 @@ private:
         arguments.insert(arguments.begin(), "%self");
         line("{{");
         for (size_t index = 0; index < arguments.size(); ++index) {
-            line(".param .b64 p{0}; st.param.b64 [p{0}], {1};", index,
-                 std::exchange(arguments[index], fmt::format("p{}", index)));
+            line(".param .b64 p{0}; st.param.b64 [p{0}], {1};", index, arguments[index]);
+            arguments[index] = fmt::format("p{}", index);
         }
         if (answers) {
             line(".param .b64 r; call (r), warplens_{}, ({});", function, joined(arguments, ", "));
@@ -106,10 +112,7 @@ private:
     }
 
     void write_as(const std::string& mnemonic, const Instruction& instruction) {
-        std::vector<std::string> operands;
-        operands.reserve(instruction.operands.size());
-        for (const Operand& operand : instruction.operands) operands.push_back(spell(operand));
-        line("{} {};", mnemonic, joined(operands, ", "));
+        line("{} {};", mnemonic, spell(instruction.operands));
     }
 
     void write_zero(const Instruction& instruction, std::string_view predicate) {

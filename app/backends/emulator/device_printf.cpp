@@ -1,6 +1,6 @@
-#include "backends/emulator/device_printf.h"
-
 #include <fmt/printf.h>
+
+#include "backends/emulator/memory.h"
 
 namespace warplens::emulator {
 namespace {

@@ -1,5 +1,4 @@
 // What each op does to a group of lanes.
-#include "backends/emulator/device_printf.h"
 #include "backends/emulator/machine.h"
 #include "platform/wide.h"
 
@@ -55,6 +54,7 @@ void Machine::run_group(Warp& warp, Group group) {
 }
 
 bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
+    // The iterations before a loop gives way. One that polls memory does so soon, as it waits for another thread.
     constexpr u64 polling_turn = 64;
     constexpr u64 working_turn = 4096;
     ++warp.back_edges;
@@ -124,7 +124,7 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
         return false;
     case OpCode::collective:
         warp.move(lanes, pc);
-        warp.gathering |= lanes;
+        warp.at_collective |= lanes;
         return false;
     case OpCode::stop: {
         const u32 lane = first_lane(lanes);

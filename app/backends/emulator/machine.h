@@ -39,7 +39,7 @@ private:
     bool loop_back(Warp& warp, const Op& op, Mask lanes);
     void access_memory(Warp& warp, const Op& op, Mask lanes);
     void print(Warp& warp, const Op& op, Mask lanes);
-    bool complete_gatherings(Warp& warp);
+    bool complete_collectives(Warp& warp);
     bool free_stuck_lanes();
     bool release_barrier();
 
@@ -61,7 +61,7 @@ private:
     u64 accesses_left_ = 0;  ///< Until a random schedule switches warps.
     u64 clock_ = 0;
     bool halted_ = false;
-    bool barriers_vote_ = false;
+    bool barriers_vote_ = false;  ///< Some barrier also computes a value, as __syncthreads_count does.
 };
 
 }  // namespace warplens::emulator

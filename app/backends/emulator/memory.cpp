@@ -71,8 +71,12 @@ void move_values(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stri
     u8* const start = lane_zero + part * sizeof(T);
     const auto move = [&](u64 lane, u8* place) {
         T value = static_cast<T>(row[lane]);
-        stores ? std::memcpy(place, &value, sizeof value) : std::memcpy(&value, place, sizeof value);
-        if (!stores) row[lane] = static_cast<u64>(value);  // NOLINT(bugprone-signed-char-misuse): the sign must spread.
+        if (stores) {
+            std::memcpy(place, &value, sizeof value);
+        } else {
+            std::memcpy(&value, place, sizeof value);
+            row[lane] = static_cast<u64>(value);  // NOLINT(bugprone-signed-char-misuse): the sign must spread.
+        }
     };
     constexpr u32 lanes_in_few_runs = 28;
     if (stride == 0 && op.width == 1 && lane_count(access.follows) >= lanes_in_few_runs) {
@@ -117,6 +121,7 @@ WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 displacement, Mask lanes
         const u64 offset = pointers[lane] - origin;
         const u64 active = 0 - ((u64{lanes} >> lane) & 1U);
         access.offset[lane] = static_cast<i64>(offset);
+        // Without branches: the top bit is set by an offset below 0 or past `last`, the low bits by misalignment.
         wrong |= (((offset | (last - offset)) >> 63) | ((offset + arena_offset) & (bytes - 1))) & active;
         scattered |= (pointers[lane] ^ first) & active;
     }
@@ -178,11 +183,11 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
     access.component_bytes = size;
     access.only_copied = op.only_copied;
     access.stray = access.misaligned = 0;
-    if (set_offsets(pointers, static_cast<u64>(op.offset), lanes.lanes, place.bytes - bytes, place.arena_offset,
-                    access) &&
-        !forbidden)
-        return;
+    const bool all_valid = set_offsets(pointers, static_cast<u64>(op.offset), lanes.lanes, place.bytes - bytes,
+                                       place.arena_offset, access);
+    if (all_valid && !forbidden) return;
 
+    // Some lane is at fault or in another region, so each is looked at by itself.
     access.at.lanes = 0;
     for (const u32 lane : Lanes{lanes.lanes}) {
         const u64 address = address_of(lane);

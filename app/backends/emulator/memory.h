@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "backends/emulator/decode/program.h"
 
 namespace warplens::emulator {
@@ -40,5 +38,13 @@ private:
     Bytes local_;
     std::vector<Place> places_;
 };
+
+struct Printed {
+    std::string text;
+    u32 arguments = 0;  ///< What a device printf returns.
+};
+
+/// Formats a device printf from memory. `arguments` points at its values, each aligned to its own size.
+Printed device_printf(const Memory& memory, u64 format, u64 arguments, u32 rank);
 
 }  // namespace warplens::emulator

@@ -11,6 +11,7 @@ constexpr u32 never = std::numeric_limits<u32>::max();
 
 WARPLENS_WIDE Group group_furthest_behind(const Warp& warp) {
     const Mask ready = warp.ready();
+    // A lane that is not ready counts as `never`. Masks instead of branches let these loops vectorise.
     const auto pc_of = [&](u32 lane) { return warp.pc[lane] | (((ready >> lane) & 1U) - 1); };
     u32 lowest = never;
     for (u32 lane = 0; lane < warp_size; ++lane) lowest = std::min(lowest, pc_of(lane));
@@ -28,9 +29,10 @@ WARPLENS_WIDE void restart(Warp& warp, Dim3 block) {
         if (row[0] != block[axis]) row.fill(block[axis]);
     }
     warp.pc.fill(0);
-    if (std::exchange(warp.back_edges, 0) > 0) warp.steps.fill(0);
+    if (warp.back_edges > 0) warp.steps.fill(0);
+    warp.back_edges = 0;
     warp.alive = warp.members;
-    warp.at_barrier = warp.gathering = warp.parked = 0;
+    warp.at_barrier = warp.at_collective = warp.parked = 0;
 }
 
 }  // namespace
@@ -114,7 +116,7 @@ Warp* Machine::next_warp() {
 void Machine::run_warp(Warp& warp) {
     while (!halted_ && accesses_left_ > 0) {
         if (warp.ready() != 0) run_group(warp, lowest_group(warp));
-        if (!complete_gatherings(warp) && warp.ready() == 0) break;
+        if (!complete_collectives(warp) && warp.ready() == 0) break;
     }
     warp.parked = 0;
 }
@@ -128,31 +130,32 @@ Group Machine::lowest_group(const Warp& warp) const {
     return group_furthest_behind(warp);
 }
 
-bool Machine::complete_gatherings(Warp& warp) {
-    const Mask before = warp.gathering;
+bool Machine::complete_collectives(Warp& warp) {
+    const Mask before = warp.at_collective;
     for (Mask left = before; left != 0;) {
         const u32 lane = first_lane(left);
         const Mask group = partners_of(warp, program_, lane);
         left &= ~group;
-        if ((group & ~warp.gathering) != 0) continue;
+        if ((group & ~warp.at_collective) != 0) continue;
         const Op& op = program_.ops[warp.pc[lane]];
         // A partner that waits for yet other lanes is at a later call, and will come no further until they do.
         bool agreed = true;
         for (const u32 partner : Lanes{group})
-            agreed = agreed && (partners_of(warp, program_, partner) & ~warp.gathering) == 0;
+            agreed = agreed && (partners_of(warp, program_, partner) & ~warp.at_collective) == 0;
         if (!agreed) continue;
         complete_collective(warp, program_, group);
         if (op.collective == Collective::sync) notify(&Observer::warp_synced, warp.at(group, op.line));
     }
-    return warp.gathering != before;
+    return warp.at_collective != before;
 }
 
+// No lane of the block can run, so a warp-level call that still waits never gets its partners. It goes on without them.
 bool Machine::free_stuck_lanes() {
-    const auto warp = std::ranges::find_if(warps_, [](const Warp& it) { return it.gathering != 0; });
+    const auto warp = std::ranges::find_if(warps_, [](const Warp& it) { return it.at_collective != 0; });
     if (warp == warps_.end()) return false;
     const auto place = [&](Mask lanes) { return warp->at(lanes, program_.ops[warp->pc[first_lane(lanes)]].line); };
-    if (warp->at_barrier != 0) notify(&Observer::warp_stuck, place(warp->gathering), place(warp->at_barrier));
-    complete_collective(*warp, program_, warp->gathering);
+    if (warp->at_barrier != 0) notify(&Observer::warp_stuck, place(warp->at_collective), place(warp->at_barrier));
+    complete_collective(*warp, program_, warp->at_collective);
     return true;
 }
 
@@ -161,14 +164,18 @@ bool Machine::release_barrier() {
     u64 votes = 0;
     for (const Warp& warp : warps_) {
         waiting += lane_count(warp.at_barrier);
-        for (const u32 lane : Lanes{barriers_vote_ ? warp.at_barrier : 0})
+        if (!barriers_vote_) continue;
+        for (const u32 lane : Lanes{warp.at_barrier})
             votes += warp.registers[program_.ops[warp.pc[lane]].in[0]][lane] & 1U;
     }
     if (waiting == 0) return false;
     for (Warp& warp : warps_) {
-        if (!barriers_vote_)
-            set_lanes(warp.pc.data(), std::exchange(warp.at_barrier, 0), [&](u32 lane) { return warp.pc[lane] + 1; });
-        for (const u32 lane : Lanes{std::exchange(warp.at_barrier, 0)}) {
+        const Mask released = std::exchange(warp.at_barrier, 0);
+        if (!barriers_vote_) {
+            set_lanes(warp.pc.data(), released, [&](u32 lane) { return warp.pc[lane] + 1; });
+            continue;
+        }
+        for (const u32 lane : Lanes{released}) {
             const Op& op = program_.ops[warp.pc[lane]++];
             const bool holds = op.reduction == Reduction::all ? votes == waiting : votes > 0;
             warp.registers[op.out[0]][lane] = op.reduction == Reduction::count ? votes : static_cast<u64>(holds);

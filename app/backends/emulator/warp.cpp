@@ -65,7 +65,7 @@ void complete_collective(Warp& warp, const Program& program, Mask group) {
         warp.registers[op.out[0]][lane] = result;
         warp.registers[op.out[1]][lane] = flag ? 1 : 0;
     }
-    warp.gathering &= ~group;
+    warp.at_collective &= ~group;
 }
 
 }  // namespace warplens::emulator

@@ -16,10 +16,10 @@ struct Warp {
     Mask members = 0;  ///< The lanes that exist: the last warp of a block may be partial.
     Mask alive = 0;
     Mask at_barrier = 0;
-    Mask gathering = 0;  ///< Waiting at a warp-level call for other lanes.
-    Mask parked = 0;     ///< Has given way, so that a loop cannot starve the lanes that it waits for.
+    Mask at_collective = 0;  ///< Waiting at a warp-level call for other lanes.
+    Mask parked = 0;         ///< Has given way, so that a loop cannot starve the lanes that it waits for.
 
-    [[nodiscard]] Mask ready() const { return alive & ~at_barrier & ~gathering & ~parked; }
+    [[nodiscard]] Mask ready() const { return alive & ~at_barrier & ~at_collective & ~parked; }
     [[nodiscard]] WarpAt at(Mask lanes, int line) const { return {lane_zero, index, lanes, line}; }
     void move(Mask lanes, u32 to) {
         if (lanes != 0) set_lanes(pc.data(), lanes, [&](u32 /*lane*/) { return to; });
@@ -30,7 +30,7 @@ inline Mask lanes_where(const Row& predicate) {
     return lanes_that([&](u64 lane) { return predicate[lane] & 1U; });
 }
 
-/// The living lanes that a gathering lane's member mask names, and itself.
+/// The living lanes that a waiting lane's member mask names, and itself.
 Mask partners_of(const Warp& warp, const Program& program, u32 lane);
 
 /// Completes the warp-level calls that `group` waits at. Its lanes may wait at different calls.

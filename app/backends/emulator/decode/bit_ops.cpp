@@ -41,6 +41,7 @@ u64 insert_field(u64 field, u64 into, u32 start, u32 length) {
     return (into & ~place) | ((field << start) & place);
 }
 
+/// prmt: each four bits of `selectors` choose one of the eight bytes, or with their top bit set, its sign.
 u32 permute_bytes(u32 a, u32 b, u32 selectors) {
     const u64 bytes = (u64{b} << 32) | a;
     u32 result = 0;
@@ -53,6 +54,7 @@ u32 permute_bytes(u32 a, u32 b, u32 selectors) {
     return result;
 }
 
+/// lop3: `table` is the truth table of any function of three bits.
 u32 look_up_bits(u32 a, u32 b, u32 c, u32 table) {
     u32 result = 0;
     for (u32 row = 0; row < 8; ++row) {
@@ -125,14 +127,13 @@ void decode_move(Builder& builder, Scalar type) {
 
 bool decode_bits(Builder& builder) {
     const ptx::Instruction& instruction = builder.instruction();
-    const std::vector<Scalar> types = instruction.types();
-    if (types.empty()) return false;
+    const Scalar type = builder.types()[0];
     if (instruction.opcode == "mov") {
-        decode_move(builder, types[0]);
+        decode_move(builder, type);
     } else if (instruction.opcode == "shf") {
         decode_funnel_shift(builder);
-    } else if (const Compute compute = bit_operation(instruction, types[0])) {
-        builder.emit_plain(compute, types[0]);
+    } else if (const Compute compute = bit_operation(instruction, type)) {
+        builder.emit_plain(compute, type);
     } else {
         return false;
     }

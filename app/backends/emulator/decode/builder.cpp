@@ -1,9 +1,6 @@
 #include "backends/emulator/decode/builder.h"
 
-#include <fmt/format.h>
-
 #include "backends/emulator/decode/lanes.h"
-#include "base/message.h"
 
 namespace warplens::emulator {
 
@@ -15,6 +12,7 @@ Builder::Builder(const ptx::Kernel& kernel, const LaunchConfig& launch) : launch
 
 void Builder::begin(const ptx::Instruction& instruction) {
     instruction_ = &instruction;
+    types_ = instruction.types();
     temporaries_used_ = 0;
 }
 

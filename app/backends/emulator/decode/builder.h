@@ -1,7 +1,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <map>
 
 #include "backends/emulator/decode/program.h"
 
@@ -14,6 +13,8 @@ public:
 
     void begin(const ptx::Instruction& instruction);
     [[nodiscard]] const ptx::Instruction& instruction() const { return *instruction_; }
+    /// The instruction's type modifiers.
+    [[nodiscard]] const std::vector<Scalar>& types() const { return types_; }
     [[noreturn]] void refuse(const std::string& what) const;
 
     Slot constant(u64 bits);
@@ -42,12 +43,13 @@ private:
     LaunchConfig launch_;
     Program program_;
     const ptx::Instruction* instruction_ = nullptr;
+    std::vector<Scalar> types_;
     std::map<u64, Slot> constants_;
     std::vector<Slot> temporaries_;
     size_t temporaries_used_ = 0;
 };
 
-/// Each decodes one family of instructions, and returns false for any other.
+/// Each decodes one family of instructions, and returns false for any other. The instruction must have a type.
 bool decode_integer(Builder& builder);
 bool decode_bits(Builder& builder);
 bool decode_float(Builder& builder);

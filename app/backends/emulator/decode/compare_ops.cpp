@@ -64,17 +64,18 @@ void decode_setp(Builder& builder, const std::vector<Scalar>& types) {
         return;
     }
 
-    std::array<Slot, 2> outcomes{builder.compute(compare, {a, b})};
-    outcomes[1] = builder.compute(lift([](bool holds) { return !holds; }), {outcomes[0]});
-    for (Slot& result : outcomes) {
+    // The general form gives p|q: the comparison and its opposite, each combined with a third predicate.
+    std::array<Slot, 2> predicates{builder.compute(compare, {a, b})};
+    predicates[1] = builder.compute(lift([](bool holds) { return !holds; }), {predicates[0]});
+    for (Slot& result : predicates) {
         if (combine != nullptr) result = builder.compute(combine, {result, builder.source(3, Scalar::u8)});
     }
     if (instruction.opcode == "set") {
         const u64 yes = is_float(types[0]) ? bits_of(types[0], 1.0) : ~u64{0};
-        outcomes[0] = builder.compute(selection(), {builder.constant(yes), builder.constant(0), outcomes[0]});
+        predicates[0] = builder.compute(selection(), {builder.constant(yes), builder.constant(0), predicates[0]});
     }
     for (size_t index = 0; index < results.size(); ++index) {
-        builder.emit(copy_lanes(), Builder::result(results[index]), {outcomes.at(index)});
+        builder.emit(copy_lanes(), Builder::result(results[index]), {predicates.at(index)});
     }
 }
 
@@ -82,8 +83,7 @@ void decode_setp(Builder& builder, const std::vector<Scalar>& types) {
 
 bool decode_comparison(Builder& builder) {
     const ptx::Instruction& instruction = builder.instruction();
-    const std::vector<Scalar> types = instruction.types();
-    if (types.empty()) return false;
+    const std::vector<Scalar>& types = builder.types();
     if (instruction.opcode == "setp" || instruction.opcode == "set") {
         decode_setp(builder, types);
     } else if (instruction.opcode == "selp") {

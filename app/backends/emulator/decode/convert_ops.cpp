@@ -86,11 +86,14 @@ void convert_float(Builder& builder, Slot value, Scalar to, Scalar from) {
 }  // namespace
 
 bool decode_conversion(Builder& builder) {
-    const std::vector<Scalar> types = builder.instruction().types();
+    const std::vector<Scalar>& types = builder.types();
     if (builder.instruction().opcode != "cvt" || types.size() != 2) return false;
     const Slot value = builder.source(1, types[1]);
-    is_float(types[1]) ? convert_float(builder, value, types[0], types[1])
-                       : convert_integer(builder, value, types[0], types[1]);
+    if (is_float(types[1])) {
+        convert_float(builder, value, types[0], types[1]);
+    } else {
+        convert_integer(builder, value, types[0], types[1]);
+    }
     return true;
 }
 

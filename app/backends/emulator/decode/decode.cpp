@@ -1,9 +1,7 @@
 #include <set>
 
-#include "backends/emulator/decode/builder.h"
 #include "backends/emulator/decode/lanes.h"
 #include "backends/emulator/decode/unset_registers.h"
-#include "base/message.h"
 
 namespace warplens::emulator {
 namespace {
@@ -26,6 +24,13 @@ std::string feature_of(const Instruction& instruction) {
     if (instruction.opcode == "wmma" || instruction.opcode == "mma") return tr("tensor cores");
     if (instruction.mnemonic().find("f16") != std::string::npos) return tr("half precision");
     return tr("the PTX instruction {}", instruction.mnemonic());
+}
+
+std::array<Slot, 4> results_of(const Instruction& instruction) {
+    std::array<Slot, 4> out{};
+    size_t count = 0;
+    for (const Operand& part : instruction.operands[0].parts()) out.at(count++) = Builder::result(part);
+    return out;
 }
 
 class Decoder {
@@ -75,6 +80,7 @@ private:
         return false;
     }
 
+    /// Turns labels into op indices, and marks the loops that may be waiting for another thread.
     void link_branches() {
         const auto watches_memory = [](const Op& op) { return op.code == OpCode::access && op.polls; };
         for (auto op = ops().begin(); op != ops().end(); ++op) {
@@ -82,7 +88,7 @@ private:
             op->target = label_at_.at(op->target);
             const auto start = ops().begin() + op->target;
             op->polls = start <= op && std::any_of(start, op, watches_memory);
-            // A `return` jumps to the kernel's end. Ending there and then tells it from running off the end.
+            // A `return` jumps to the kernel's end. Exiting on its own line lets the barrier check tell the two apart.
             const auto next =
                 std::find_if(start, ops().end(), [](const Op& it) { return it.code != OpCode::note_line; });
             const bool ends = next != ops().end() && next->code == OpCode::exit && next->guard == slot::discard;
@@ -118,14 +124,19 @@ private:
 
     void decode(const Instruction& instruction) {
         if (instruction.mnemonic().find("f16") != std::string::npos) builder_.refuse(feature_of(instruction));
-        if (instruction.is_access()) {
-            instruction.address().kind == Operand::Kind::storage ? decode_parameter(instruction)
-                                                                 : decode_access(instruction);
-        } else if (!decode_control(instruction) && !decode_warp_call(instruction) && !decode_conversion(builder_) &&
-                   !decode_comparison(builder_) && !decode_bits(builder_) && !decode_integer(builder_) &&
-                   !decode_float(builder_)) {
+        if (instruction.is_access() && instruction.address().kind == Operand::Kind::storage) {
+            decode_parameter(instruction);
+        } else if (instruction.is_access()) {
+            decode_access(instruction);
+        } else if (!decode_control(instruction) && !decode_warp_call(instruction) && !decode_computation()) {
             builder_.refuse(feature_of(instruction));
         }
+    }
+
+    bool decode_computation() {
+        if (builder_.types().empty()) return false;
+        return decode_conversion(builder_) || decode_comparison(builder_) || decode_bits(builder_) ||
+               decode_integer(builder_) || decode_float(builder_);
     }
 
     /// The launch's arguments are known, so loading one is moving a constant.
@@ -165,10 +176,7 @@ private:
         op.width = static_cast<u8>(instruction.vector_width());
         op.only_copied = instruction.only_copied;
         op.polls = ordered || instruction.has("volatile") || instruction.has("cas") || instruction.has("exch");
-        if (instruction.address_index() == 1) {
-            const std::vector<Operand> results = instruction.operands[0].parts();
-            for (size_t index = 0; index < results.size(); ++index) op.out.at(index) = Builder::result(results[index]);
-        }
+        if (instruction.address_index() == 1) op.out = results_of(instruction);
         if (instruction.opcode == "ld") {
             op.access = ordered || instruction.seeds_cas ? AccessKind::atomic_read : AccessKind::read;
         } else if (instruction.opcode == "st") {
@@ -262,9 +270,7 @@ private:
         op.collective = kind;
         op.in = in;
         op.type = instruction.has("b64") ? Scalar::u64 : Scalar::u32;
-        if (kind == Collective::sync) return true;
-        const std::vector<Operand> results = instruction.operands[0].parts();
-        for (size_t index = 0; index < results.size(); ++index) op.out.at(index) = Builder::result(results[index]);
+        if (kind != Collective::sync) op.out = results_of(instruction);
         return true;
     }
 

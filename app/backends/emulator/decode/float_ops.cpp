@@ -64,9 +64,8 @@ Slot finished(Builder& builder, Slot value, Scalar type) {
 
 bool decode_float(Builder& builder) {
     const ptx::Instruction& instruction = builder.instruction();
-    const std::vector<Scalar> types = instruction.types();
-    if (types.empty() || !is_float(types[0])) return false;
-    const Scalar type = types[0];
+    const Scalar type = builder.types()[0];
+    if (!is_float(type)) return false;
     const Compute compute = with_float(type, [&]<class T>(T) { return float_operation<T>(instruction.opcode); });
     if (compute == nullptr) return false;
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <numeric>
 
 #include "backends/emulator/decode/lanes.h"
@@ -10,6 +9,7 @@ void fold_copies(Program& program) {
     for (const Op& op : program.ops) {
         for (const Slot out : op.out) ++writers[out];
     }
+    // A copy can go when nothing else writes its target, and nothing at all writes its source.
     std::vector<Slot> source(program.slots);
     std::iota(source.begin(), source.end(), 0);
     std::vector<bool> dropped(program.ops.size());

@@ -65,13 +65,11 @@ Compute product(const ptx::Instruction& instruction, Scalar type) {
                               : lift_wide([](u32 a, u32 b) { return a * b; });
 }
 
-Compute carry_out(Scalar type, bool subtracts) {
-    if (size_of(type) == 8) {
-        return subtracts ? lift([](u64 a, u64 b, bool in) { return u128{a} < u128{b} + (in ? 1 : 0); })
-                         : lift([](u64 a, u64 b, bool in) { return ((u128{a} + b + (in ? 1 : 0)) >> 64) != 0; });
-    }
-    return subtracts ? lift([](u32 a, u32 b, bool in) { return u64{a} < u64{b} + (in ? 1 : 0); })
-                     : lift([](u32 a, u32 b, bool in) { return ((u64{a} + b + (in ? 1 : 0)) >> 32) != 0; });
+/// The carry or borrow of a sum of two T, which is found in the type of twice their width.
+template <class T, class Wide>
+Compute carry_out(bool subtracts) {
+    if (subtracts) return lift([](T a, T b, bool in) { return Wide{a} < Wide{b} + (in ? 1 : 0); });
+    return lift([](T a, T b, bool in) { return ((Wide{a} + b + (in ? 1 : 0)) >> (8 * sizeof(T))) != 0; });
 }
 
 i64 clamp_to_i32(i64 value) {
@@ -88,7 +86,8 @@ void emit_sum(Builder& builder, Slot a, Slot b, Scalar type, bool subtracts) {
                      builder.result(), {a, b});
     } else if (takes_carry || instruction.has("cc")) {
         const Slot in = takes_carry ? slot::carry : builder.constant(0);
-        const Slot out = builder.compute(carry_out(type, subtracts), {a, b, in});
+        const Compute carry = size_of(type) == 8 ? carry_out<u64, u128>(subtracts) : carry_out<u32, u64>(subtracts);
+        const Slot out = builder.compute(carry, {a, b, in});
         builder.emit(subtracts ? lift([](u64 x, u64 y, u64 c) { return x - y - c; })
                                : lift([](u64 x, u64 y, u64 c) { return x + y + c; }),
                      builder.result(), {a, b, in});
@@ -106,6 +105,7 @@ i64 packed(u64 word, u32 index, u32 bytes, bool has_sign) {
     return has_sign ? sign_extend(part, bytes) : static_cast<i64>(part);
 }
 
+// The bits of dot_product's `form`, which tell the variants of dp4a and dp2a apart.
 constexpr u32 a_signed = 1;
 constexpr u32 b_signed = 2;
 constexpr u32 a_has_halves = 4;
@@ -154,9 +154,8 @@ bool decode_packed(Builder& builder, const std::vector<Scalar>& types) {
 
 bool decode_integer(Builder& builder) {
     const ptx::Instruction& instruction = builder.instruction();
-    const std::vector<Scalar> types = instruction.types();
-    if (types.empty() || is_float(types[0])) return false;
-    const Scalar type = types[0];
+    const Scalar type = builder.types()[0];
+    if (is_float(type)) return false;
     const std::string& name = instruction.opcode;
 
     if (name == "add" || name == "addc" || name == "sub" || name == "subc") {
@@ -173,7 +172,7 @@ bool decode_integer(Builder& builder) {
                    with_integer(type, [&]<class T>(T) { return typed_arithmetic<T>(instruction); })) {
         builder.emit_plain(compute, type);
     } else {
-        return decode_packed(builder, types);
+        return decode_packed(builder, builder.types());
     }
     return true;
 }

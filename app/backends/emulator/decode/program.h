@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cfenv>
-#include <vector>
 
 #include "compiler/ptx/kernel.h"
-#include "core/bound_launch.h"
 #include "core/observer.h"
 
 namespace warplens::emulator {

@@ -16,7 +16,8 @@ std::optional<u32> moved_register(const ptx::Instruction& instruction) {
 /// Whether some path from the kernel's start moves the register before anything has written it.
 bool may_be_unset(const ptx::Kernel& kernel, const std::vector<size_t>& label_at, u32 index) {
     std::vector<bool> seen(kernel.code.size());
-    for (std::vector<size_t> starts{0}; !starts.empty();) {
+    std::vector<size_t> starts{0};
+    while (!starts.empty()) {
         size_t at = starts.back();
         starts.pop_back();
         for (; at < kernel.code.size() && !seen[at]; ++at) {
@@ -50,11 +51,13 @@ UnsetRegisters::UnsetRegisters(const ptx::Kernel& kernel, Builder& builder) : ke
         if (!may_be_unset(kernel, label_at, index)) continue;
         flags_[index] = builder.program().slots++;
         builder.emit(copy_lanes(), flags_[index], {builder.constant(1)});
-        // Otherwise it would hold what the block before left there, which a replay of this block alone could not
-        // repeat.
+        // Otherwise it would hold what the block before left, which a replay of this block could not repeat.
         builder.emit(copy_lanes(), Builder::of_register(index), {builder.constant(0)});
     }
-    for (size_t known = 0; std::exchange(known, flags_.size()) != flags_.size();) {
+    // Flags spread along moves, until no register gains one.
+    size_t known = 0;
+    while (known != flags_.size()) {
+        known = flags_.size();
         for (const ptx::Instruction& instruction : kernel.code) {
             const std::optional<u32> source = moved_register(instruction);
             if (source && flags_.contains(*source) && !flags_.contains(instruction.operands[0].index)) {
@@ -78,7 +81,8 @@ void UnsetRegisters::test_sources(const ptx::Instruction& instruction) {
 }
 
 void UnsetRegisters::update_results(const ptx::Instruction& instruction) {
-    for (const u32 result : flags_.empty() ? std::vector<u32>{} : instruction.results()) {
+    if (flags_.empty()) return;
+    for (const u32 result : instruction.results()) {
         if (!flags_.contains(result)) continue;
         const std::optional<u32> source = moved_register(instruction);
         builder_.emit(copy_lanes(), flags_.at(result),
