@@ -16,17 +16,9 @@ void BarrierCheck::block_started(u32 /*block*/) {
     faulted_ = false;
 }
 
-void BarrierCheck::barrier_reached(const WarpAt& at, u32 barrier) {
-    waiting_[barrier].add(at);
-}
-
 void BarrierCheck::exited(const WarpAt& at) {
     ThreadGroup& group = bound_.return_lines.contains(at.line) ? returned_ : skipped_;
     group.add(at);
-}
-
-void BarrierCheck::stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) {
-    faulted_ = true;
 }
 
 void BarrierCheck::barrier_released() {

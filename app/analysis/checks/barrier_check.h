@@ -14,11 +14,11 @@ public:
     explicit BarrierCheck(const BoundLaunch& bound) : bound_(bound) {}
 
     void block_started(u32 block) override;
-    void barrier_reached(const WarpAt& at, u32 barrier) override;
+    void barrier_reached(const WarpAt& at, u32 barrier) override { waiting_[barrier].add(at); }
     void barrier_released() override;
     void warp_stuck(const WarpAt& at, const WarpAt& absent) override;
     void exited(const WarpAt& at) override;
-    void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
+    void stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) override { faulted_ = true; }
 
     /// Takes in what another core found in other blocks.
     void add(const BarrierCheck& other);

@@ -42,8 +42,7 @@ private:
     };
     using History = std::vector<AccessRecord>;
 
-    /// What was done to up to four bytes. While one thread has them to itself that fits here; then it moves to a
-    /// History.
+    /// The accesses to up to four bytes. They fit here while they are all one thread's, and then move to a History.
     struct Cell {
         u32 owner;  ///< The thread's id + 1, 0 for nobody, or `many_threads`.
         u32 value;  ///< The last value written, or the index of the history.

@@ -73,14 +73,6 @@ void Tracer::barrier_reached(const WarpAt& at, u32 /*barrier*/) {
     add({.kind = StepKind::barrier_wait, .at = at});
 }
 
-void Tracer::barrier_released() {
-    add({.kind = StepKind::barrier_release});
-}
-
-void Tracer::exited(const WarpAt& at) {
-    add({.kind = StepKind::exit, .at = at});
-}
-
 Trace Tracer::finish() {
     std::vector<std::vector<bool>> loaded(bound_.regions.size());
     for_each_access(bound_, trace_, trace_.steps.size(), [&](const LaneAccess& access) {

@@ -21,8 +21,8 @@ public:
     void line_entered(const WarpAt& at) override;
     void decided(const WarpAt& at, Mask found_true) override;
     void barrier_reached(const WarpAt& at, u32 barrier) override;
-    void barrier_released() override;
-    void exited(const WarpAt& at) override;
+    void barrier_released() override { add({.kind = StepKind::barrier_release}); }
+    void exited(const WarpAt& at) override { add({.kind = StepKind::exit, .at = at}); }
 
     /// Also marks the reads of shared memory that came before it was loaded.
     Trace finish();

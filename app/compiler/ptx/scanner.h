@@ -14,7 +14,9 @@ public:
 
     [[nodiscard]] std::string_view peek() const { return token_; }
     [[nodiscard]] bool at_end() const { return token_.empty(); }
-    [[nodiscard]] bool at_number() const { return token_.find_first_of("-0123456789") == 0; }
+    [[nodiscard]] bool at_number() const {
+        return token_ == "-" || (!at_end() && token_[0] >= '0' && token_[0] <= '9');
+    }
 
     std::string_view take();
     bool accept(std::string_view token);

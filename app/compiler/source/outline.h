@@ -73,8 +73,7 @@ private:
     std::map<int, bool> active_from_;
 };
 
-/// The index of the bracket that closes the one at `open`, or the last index when none does. Items are tokens or
-/// strings.
+/// The index of the bracket that closes the one at `open`, or the last index when none does.
 template <class Item>
 size_t closing_of(std::span<const Item> items, size_t open) {
     int depth = 0;
