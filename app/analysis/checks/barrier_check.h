@@ -14,32 +14,32 @@ public:
     explicit BarrierCheck(const BoundLaunch& bound) : bound_(bound) {}
 
     void block_started(u32 block) override;
-    void barrier_reached(const WarpAt& at, u32 barrier) override;
+    void barrier_reached(const WarpAt& at, u32 barrier) override { waiting_[barrier].add(at); }
     void barrier_released() override;
     void warp_stuck(const WarpAt& at, const WarpAt& absent) override;
     void exited(const WarpAt& at) override;
-    void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
+    void stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) override { faulted_ = true; }
 
     /// Takes in what another core found in other blocks.
     void add(const BarrierCheck& other);
     [[nodiscard]] std::vector<Finding> findings() const;
 
 private:
-    struct Party {
+    struct ThreadGroup {
         ThreadAtLine first;
         u64 threads = 0;
 
         void add(const WarpAt& at);
     };
 
-    void report(Severity severity, const Party& waiting, const Party& others, const Message& message,
+    void report(Severity severity, const ThreadGroup& waiting, const ThreadGroup& others, const Message& message,
                 const Message& fix);
 
     const BoundLaunch& bound_;
-    std::map<u32, Party> waiting_;  ///< By barrier.
-    Party returned_;
-    Party skipped_;          ///< Those that ran to the kernel's end.
-    bool derailed_ = false;  ///< An earlier fault in this block explains why threads are missing.
+    std::map<u32, ThreadGroup> waiting_;  ///< By barrier.
+    ThreadGroup returned_;
+    ThreadGroup skipped_;   ///< Those that ran to the kernel's end.
+    bool faulted_ = false;  ///< An earlier fault in this block explains why threads are missing.
     std::map<std::pair<int, Severity>, Finding> findings_;
 };
 

@@ -57,8 +57,11 @@ void Tracer::assigned(const WarpAt& at, u32 variable, const Row& values) {
 
 void Tracer::line_entered(const WarpAt& at) {
     bool moved = false;
-    for (const u32 lane : Lanes{at.lanes})
-        moved |= std::exchange(line_of_thread_[at.warp * warp_size + lane], at.line) != at.line;
+    for (const u32 lane : Lanes{at.lanes}) {
+        int& line = line_of_thread_[at.warp * warp_size + lane];
+        moved |= line != at.line;
+        line = at.line;
+    }
     if (moved) add({.kind = StepKind::line, .at = at});
 }
 
@@ -68,14 +71,6 @@ void Tracer::decided(const WarpAt& at, Mask found_true) {
 
 void Tracer::barrier_reached(const WarpAt& at, u32 /*barrier*/) {
     add({.kind = StepKind::barrier_wait, .at = at});
-}
-
-void Tracer::barrier_released() {
-    add({.kind = StepKind::barrier_release});
-}
-
-void Tracer::exited(const WarpAt& at) {
-    add({.kind = StepKind::exit, .at = at});
 }
 
 Trace Tracer::finish() {
