@@ -1,16 +1,24 @@
 #include "core/scalar.h"
 
-#include "base/message.h"
+#include "base/enum_names.h"
 
 #include <fmt/format.h>
 
-#include <array>
 #include <charconv>
 
 namespace warplens {
 namespace {
 
-constexpr std::array<std::string_view, 10> names{"u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64"};
+constexpr EnumNames<Scalar, 10> names{{{Scalar::u8, "u8"},
+                                       {Scalar::i8, "i8"},
+                                       {Scalar::u16, "u16"},
+                                       {Scalar::i16, "i16"},
+                                       {Scalar::u32, "u32"},
+                                       {Scalar::i32, "i32"},
+                                       {Scalar::u64, "u64"},
+                                       {Scalar::i64, "i64"},
+                                       {Scalar::f32, "f32"},
+                                       {Scalar::f64, "f64"}}};
 
 u64 low_bytes(u64 bits, u32 bytes) {
     return bytes == 8 ? bits : bits & ((u64{1} << (8 * bytes)) - 1);
@@ -28,14 +36,11 @@ u64 parse_float(Scalar type, std::string_view text) {
 }  // namespace
 
 std::string_view name_of(Scalar type) {
-    return names.at(static_cast<size_t>(type));
+    return name_in(names, type);
 }
 
 std::optional<Scalar> scalar_named(std::string_view name) {
-    for (size_t index = 0; index < names.size(); ++index) {
-        if (names[index] == name) return static_cast<Scalar>(index);
-    }
-    return std::nullopt;
+    return value_in(names, name);
 }
 
 Scalar integer_type(u32 bytes, bool has_sign) {

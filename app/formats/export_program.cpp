@@ -5,47 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/files.h"
 #include "compiler/source/device_code.h"
+#include "platform/paths.h"
 
 namespace warplens {
 namespace {
-
-constexpr std::string_view opening = R"(// Exported from warplens.
-//   nvcc -std=c++20 --fmad=false program.cu -o program
-//   ./program        prints the first values of each array
-//   ./program all    prints every value
-// Without --fmad=false, floating-point results may differ from warplens's in their last bits.
-#include <cassert>
-#include <cfloat>
-#include <climits>
-#include <cmath>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <limits>
-#include <random>
-#include <vector>
-)";
-
-constexpr std::string_view helpers = R"(
-#define CHECK_CUDA(call)                                                                  \
-    do {                                                                                  \
-        const cudaError_t status = (call);                                                \
-        if (status != cudaSuccess) {                                                      \
-            std::fprintf(stderr, "%s failed: %s\n", #call, cudaGetErrorString(status));   \
-            std::exit(1);                                                                 \
-        }                                                                                 \
-    } while (0)
-
-template <class Element>
-void print_values(const char* name, const std::vector<Element>& values, bool all) {
-    std::printf("%s =", name);
-    for (size_t i = 0; i < values.size() && (all || i < 32); i++) std::printf(" %.17Lg", (long double)values[i]);
-    std::printf(all || values.size() <= 32 ? "\n" : " ...\n");
-}
-
-int main(int argc, char**) {
-)";
 
 std::string_view c_type(Scalar type) {
     constexpr EnumNames<Scalar, 10> names{{{Scalar::u8, "uint8_t"},
@@ -89,15 +54,18 @@ public:
 
     std::string run() {
         const Code code = extract_device_code(bound_.spec.code).code;
+        std::string defines;
+        for (const auto& [name, value] : code.defines) defines += fmt::format("#define {} {}\n", name, value);
         std::set<std::string> included;
-        out_ = opening;
-        for (const auto& [name, value] : code.defines) out_ += fmt::format("#define {} {}\n", name, value);
-        out_ += "\n" + std::string(trimmed(device_source(code, code.text, included))) + "\n\n#undef CHECK_CUDA" +
-                std::string(helpers);
+        const std::string kernels(trimmed(device_source(code, code.text, included)));
         for (const u32 buffer : bound_.buffers) write_upload(bound_.regions[buffer]);
         write_launch();
         for (const u32 buffer : bound_.buffers) write_download(bound_.regions[buffer]);
-        return out_ + "    return 0;\n}\n";
+        // From the last mark to the first, so that no mark is looked for in the learner's text.
+        std::string program = read_file(platform::data_path("kernels/support/exported_program.txt"));
+        for (const auto& [mark, text] : {std::pair{"@MAIN@", out_}, {"@KERNELS@", kernels}, {"@DEFINES@", defines}})
+            program.replace(program.find(mark), std::strlen(mark), text);
+        return program;
     }
 
 private:

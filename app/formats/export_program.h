@@ -4,7 +4,8 @@
 
 namespace warplens {
 
-/// A standalone CUDA program that makes the job's data, launches its kernel with error checks, and prints the results.
+/// A standalone CUDA program that makes the launch's data, launches its kernel with error checks, and prints the
+/// results.
 std::string export_program(const BoundLaunch& bound);
 
 }  // namespace warplens

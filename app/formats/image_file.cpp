@@ -150,8 +150,8 @@ Image scaled_down(const Image& image, u32 side) {
             std::array<u64, 4> sums{};
             u64 count = 0;
             for (u64 y = row * image.height / small.height; y < (row + 1) * image.height / small.height; ++y) {
-                for (u64 x = column * image.width / small.width; x < (column + 1) * image.width / small.width;
-                     ++x, ++count) {
+                for (u64 x = column * image.width / small.width; x < (column + 1) * image.width / small.width; ++x) {
+                    ++count;
                     for (u64 channel = 0; channel < 4; ++channel)
                         sums[channel] += image.pixels.data()[(y * image.width + x) * 4 + channel];
                 }

@@ -5,7 +5,7 @@
 
 namespace warplens {
 
-/// Keeps a sweep following the picture on screen, on a thread of its own. Every call is for one thread.
+/// Keeps a sweep following the result on screen, on a thread of its own. Every call is for one thread.
 class SweepSession {
 public:
     SweepSession(Profiler& profiler, const std::function<void()>& wake)

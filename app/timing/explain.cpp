@@ -30,8 +30,7 @@ bool waits_for_blocks(const Sweep& sweep, const SweepPoint& point) {
 }
 
 std::string size_conclusion(const Sweep& sweep) {
-    const SweepPoint* last = nullptr;
-    for (const SweepPoint& point : sweep.points) last = point.counts() ? &point : last;
+    const auto last = std::find_if(sweep.points.rbegin(), sweep.points.rend(), std::mem_fn(&SweepPoint::counts));
     if (!last->timing.cpu) {
         return tr("At {}, the kernel takes {}, and {} with its copies.", counted(last->x, "element"),
                   format_seconds(last->seconds()), format_seconds(last->timing.gpu->with_copies()));
@@ -153,8 +152,9 @@ std::string conclusion(const Sweep& sweep) {
         return sweep.done == 0 ? "" : tr("No launch could be timed.") + " " + explain(sweep, sweep.points.front());
     if (sweep.kind == SweepKind::size) return size_conclusion(sweep);
     const SweepPoint* worst = best;
-    for (const SweepPoint& point : sweep.points)
-        worst = point.counts() && point.seconds() > worst->seconds() ? &point : worst;
+    for (const SweepPoint& point : sweep.points) {
+        if (point.counts() && point.seconds() > worst->seconds()) worst = &point;
+    }
     return tr("Fastest: {}, in {}. The slowest, {}, takes {:.1f} times as long.", name_of(sweep, *best),
               format_seconds(best->seconds()), name_of(sweep, *worst), worst->seconds() / best->seconds());
 }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int format = 1;
 
-/// Empty for a scene with a picture of the learner's.
+/// Empty for a launch with a picture of the learner's.
 std::string fingerprint(const LaunchSpec& spec, const TimingRequest& request) {
     std::string all = fmt::format("{}|{}|{}|{}|{}", spec.code.text, spec.code.kernel, chevrons(spec.launch),
                                   static_cast<int>(request.cache), request.kernel_only);

@@ -1,4 +1,4 @@
-// The course's owners and values. Each reference here is worked out in plain C++, apart from the engine.
+// The course's owners and values. Each reference here is worked out in plain C++, apart from warplens's own code.
 #include <numeric>
 
 #include "analysis/trace/tile_flow.h"

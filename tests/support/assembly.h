@@ -4,7 +4,7 @@
 
 namespace warplens::testing {
 
-/// What ptxas says against the scene's guarded PTX. Empty when it assembles, within 64 registers.
+/// What ptxas says against the launch's guarded PTX. Empty when it assembles, within 64 registers.
 std::string assembly_errors(const LaunchSpec& spec, Build build);
 
 }  // namespace warplens::testing

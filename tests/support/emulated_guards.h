@@ -5,7 +5,7 @@
 
 namespace warplens::testing {
 
-/// Runs the PTX that a GPU would get, guards and all, in the emulator. The planes are those that the guards fill.
+/// Runs the PTX that a GPU would get, guards and all, in the emulator. The maps are those that the guards fill.
 AccessMaps run_guards_in_emulator(const BoundLaunch& inner);
 
 }  // namespace warplens::testing

@@ -1,7 +1,7 @@
 // Editing, opening and saving in the real window.
 
 #include "base/files.h"
-#include "core/inputs/landscape.h"
+#include "core/inputs/inputs.h"
 #include "formats/image_file.h"
 #include "support/driver.h"
 #include "support/launches.h"

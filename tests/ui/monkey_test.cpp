@@ -164,7 +164,8 @@ struct MemoryUse {
     std::vector<u64> resident;
     std::vector<u64> device;
 
-    /// Doubles and halves the block, so that both sets of planes get a picture of the present size, and then samples.
+    /// Doubles and halves the block, so that both sets of OpenGL buffers get maps of the present size, and then
+    /// samples.
     void relaunch_and_sample(Driver& window, int times) {
         for (int time = 0; time < times; ++time) {
             for (const char* key : {"bracketright", "bracketleft"}) {
@@ -185,7 +186,7 @@ struct MemoryUse {
 };
 
 // The same two launches add nothing to any cache, so the bound can be tight. Under a steady leak, 24 launches and
-// over 100 frames lie between the two samples that are compared, and each launch has megabytes of planes.
+// over 100 frames lie between the two samples that are compared, and each launch has megabytes of maps.
 TEST_P(MonkeyWindow, RepeatedLaunchesDoNotGrow) {
     Driver window({"vector-add", "--arg", "n=65536", "--block", "128", "--backend", GetParam()}, "1280x720");
     MemoryUse{on_gpu()}.relaunch_and_sample(window, 4);  // Lets the allocator and the graphics driver warm up.

@@ -35,23 +35,29 @@ private:
 
     i64 sum() {
         i64 value = product();
-        for (bool adds = false; (adds = accept('+')) || accept('-');) {
+        while (true) {
+            const bool adds = accept('+');
+            if (!adds && !accept('-')) return value;
             const i64 term = product();
-            if (adds ? __builtin_add_overflow(value, term, &value) : __builtin_sub_overflow(value, term, &value))
-                fail(tr("it is too large"));
+            const bool overflows =
+                adds ? __builtin_add_overflow(value, term, &value) : __builtin_sub_overflow(value, term, &value);
+            if (overflows) fail(tr("it is too large"));
         }
-        return value;
     }
 
     i64 product() {
         i64 value = factor();
-        for (bool multiplies = false; (multiplies = accept('*')) || accept('/');) {
-            const i64 other = factor();
-            if (!multiplies && other <= 0) fail(tr("it divides by a number that is not positive"));
-            if (!multiplies) value /= other;
-            if (multiplies && __builtin_mul_overflow(value, other, &value)) fail(tr("it is too large"));
+        while (true) {
+            if (accept('*')) {
+                if (__builtin_mul_overflow(value, factor(), &value)) fail(tr("it is too large"));
+            } else if (accept('/')) {
+                const i64 divisor = factor();
+                if (divisor <= 0) fail(tr("it divides by a number that is not positive"));
+                value /= divisor;
+            } else {
+                return value;
+            }
         }
-        return value;
     }
 
     i64 factor() {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <random>
 
-#include "core/inputs/landscape.h"
-
 namespace warplens {
 namespace {
 
@@ -50,7 +48,7 @@ Bytes make_input(const BufferSpec& spec) {
                                   : static_cast<u64>(static_cast<i64>(std::clamp(value, -9e18, 9e18)));
         });
     } else if (spec.fill == Fill::random) {
-        // The engine's output is standardised, and the distributions' is not.
+        // mt19937 gives the same numbers everywhere, and the standard distributions do not.
         std::mt19937 random(static_cast<u32>(spec.start));
         const u64 range = type == Scalar::u8 ? 256 : 100;
         fill([&](u64) {

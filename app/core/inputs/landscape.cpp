@@ -1,4 +1,4 @@
-#include "core/inputs/landscape.h"
+#include "core/inputs/inputs.h"
 
 #include <algorithm>
 #include <array>

@@ -60,6 +60,11 @@ PointerInto parse_pointer(std::string_view text) {
     return pointer;
 }
 
+std::string with_all_digits(Scalar type, u64 bits) {
+    if (type == Scalar::f32) return fmt::format("{}", static_cast<float>(to_double(type, bits)));
+    return type == Scalar::f64 ? fmt::format("{}", to_double(type, bits)) : format_value(type, bits);
+}
+
 std::string format_skip(u64 skip) {
     return skip > 0 ? fmt::format("+{}", skip) : "";
 }
@@ -72,12 +77,7 @@ std::string format_fill(const BufferSpec& buffer) {
     case Fill::random: return "=random";
     case Fill::picture: return "=picture";
     case Fill::list:
-        for (const u64 bits : buffer.list) {
-            const double real = to_double(type, bits);
-            values.push_back(type == Scalar::f32
-                                 ? fmt::format("{}", static_cast<float>(real))
-                                 : (type == Scalar::f64 ? fmt::format("{}", real) : format_value(type, bits)));
-        }
+        for (const u64 bits : buffer.list) values.push_back(with_all_digits(type, bits));
         return "=" + joined(values, ",");
     default:
         if (buffer.step == 0 && (buffer.start == 0 || buffer.start == 1)) return buffer.start == 0 ? "=zeros" : "=ones";

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/text_file.h"
 #include "core/scalar.h"
 

@@ -12,10 +12,10 @@ namespace warplens {
 u32 dimensions_used(const ptx::Kernel& kernel);
 Dim3 guess_block(const ptx::Kernel& kernel);
 std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions);
-/// A grid that covers the scene's numbers, or its largest buffer.
+/// A grid that covers the launch's numbers, or its largest buffer.
 Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions);
 
-/// Makes a flat buffer a matrix or an image, if the scene's numbers multiply up to its size.
+/// Makes a flat buffer a matrix or an image, if the launch's numbers multiply up to its size.
 void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& spec, u32 dimensions);
 
 /// Tries the first blocks of the launch, and changes guessed sizes and fills until they cause as few errors as can be.

@@ -66,10 +66,9 @@ bool set_known_fill(BufferSpec& buffer, const host::Memory& memory) {
     if ((complete || values.size() > longest_list / 8) && set_sequence(buffer, values)) return true;
     if (!complete) return false;
     buffer.fill = Fill::list;
+    const double largest = is_float(buffer.shape.type) ? HUGE_VAL : 9e18;  // An integer must fit in an i64.
     for (const auto& [index, value] : values)
-        buffer.list.push_back(
-            bits_of(buffer.shape.type, std::clamp(value, is_float(buffer.shape.type) ? -HUGE_VAL : -9e18,
-                                                  is_float(buffer.shape.type) ? HUGE_VAL : 9e18)));
+        buffer.list.push_back(bits_of(buffer.shape.type, std::clamp(value, -largest, largest)));
     return true;
 }
 

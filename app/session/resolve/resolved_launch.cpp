@@ -185,34 +185,30 @@ private:
         }
     }
 
+    /// The program's value if it has one, and otherwise the guess. The launch is only as sure as its least sure part.
+    Dim3 choose(std::optional<Dim3> from_program, Dim3 guess) {
+        resolved_.launch_origin = std::max(resolved_.launch_origin, from_program ? Origin::program : Origin::guess);
+        return from_program.value_or(guess);
+    }
+
     void choose_launch() {
         LaunchConfig& launch = spec_.launch;
-        const auto known = [&](host::Value host::LaunchSite::* part) {
-            return site_ == nullptr ? std::nullopt : known_dimensions(site_->*part);
-        };
-        const auto choose = [&](bool given, const std::optional<Dim3>& from_program, Dim3& size, const auto& guess) {
-            if (given) return;
-            size = from_program ? *from_program : guess();
-            resolved_.launch_origin = std::max(resolved_.launch_origin, from_program ? Origin::program : Origin::guess);
-        };
-        choose(!document_.open_block, known(&host::LaunchSite::block), launch.block,
-               [&] { return guess_block(kernel()); });
-        // The program's grid goes with the program's block.
-        const bool own_block = known(&host::LaunchSite::block).value_or(launch.block) == launch.block;
-        choose(!document_.open_grid, own_block ? known(&host::LaunchSite::grid) : std::nullopt, launch.grid,
-               [&] { return guess_grid(spec_, resolved_.dimensions); });
+        host::LaunchSite written = site_ != nullptr ? *site_ : host::LaunchSite();
+        if (document_.open_block) launch.block = choose(known_dimensions(written.block), guess_block(kernel()));
+
+        // The program's grid and shared memory go with the program's block only.
+        if (known_dimensions(written.block).value_or(launch.block) != launch.block) written = {};
+        if (document_.open_grid)
+            launch.grid = choose(known_dimensions(written.grid), guess_grid(spec_, resolved_.dimensions));
 
         const auto dynamic = std::ranges::find_if(kernel().regions, &Region::is_dynamic);
-        const bool whole_launch_given = !document_.open_block && !document_.open_grid && site_ == nullptr;
-        if (document_.shared_bytes || launch.shared_bytes > 0 || dynamic == kernel().regions.end() ||
-            (whole_launch_given && document_.is_users() && !document_.edited))
-            return;
-        Dim3 bytes;
-        choose(false, own_block ? known(&host::LaunchSite::shared_bytes) : std::nullopt, bytes, [&] {
-            return Dim3{static_cast<u32>(
-                std::min<u64>(2 * std::min<u64>(launch.block.count(), 1024) * dynamic->shape.element_bytes(), 32768))};
-        });
-        launch.shared_bytes = bytes.x;
+        if (dynamic == kernel().regions.end() || document_.shared_bytes || launch.shared_bytes > 0) return;
+        // Whoever gives a bare kernel its grid and block and no shared memory means just that.
+        const bool is_whole_launch = !document_.open_block && !document_.open_grid && site_ == nullptr;
+        if (is_whole_launch && document_.is_users() && !document_.edited) return;
+        const u64 two_each = 2 * std::min<u64>(launch.block.count(), 1024) * dynamic->shape.element_bytes();
+        launch.shared_bytes =
+            choose(known_dimensions(written.shared_bytes), {static_cast<u32>(std::min<u64>(two_each, 32768))}).x;
     }
 
     [[nodiscard]] u64 guessed_count(const Parameter& parameter) const {

@@ -1,3 +1,5 @@
+// The plain C++ twins of the lessons' kernels, which a lesson names with its `cpu_loop` key. Each reads that lesson's
+// own parameters by name.
 #include "timing/cpu/cpu_loops.h"
 
 #include <algorithm>

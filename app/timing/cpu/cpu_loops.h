@@ -5,8 +5,8 @@
 
 namespace warplens {
 
-/// Times the native loop that a lesson names, on so many cores, with the job's data.
-/// Absent when there is no such loop, or the job's buffers are smaller than its numbers say.
+/// Times the native loop that a lesson names, on so many cores, with the launch's data.
+/// Absent when there is no such loop, or the launch's buffers are smaller than its numbers say.
 std::optional<Measurement> time_cpu_loop(const std::string& name, const BoundLaunch& bound, u32 cores,
                                          const std::stop_token& stop);
 

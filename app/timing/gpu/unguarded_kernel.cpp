@@ -12,8 +12,9 @@ void UnguardedKernel::set_launch(const BoundLaunch& bound) {
         buffer.bytes = region.shape.bytes();
         buffer.on_device = region.symbol.empty() ? nullptr : kernel_.variable(region.symbol);
         if (buffer.on_device == nullptr) buffer.on_device = buffer.memory.reserve(buffer.bytes);
-        if (std::exchange(buffer.contents, region.contents) != region.contents && region.contents)
+        if (region.contents && region.contents != buffer.contents)
             copy(buffer.pristine.reserve(buffer.bytes), region.contents->data(), buffer.bytes, stream_);
+        buffer.contents = region.contents;
     }
     arguments_.clear();
     for (const u32 region : bound.argument_regions()) arguments_.emplace_back(bound.regions[region].contents->as<u8>());

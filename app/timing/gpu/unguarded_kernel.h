@@ -13,9 +13,9 @@ public:
 
     [[nodiscard]] const cudaFuncAttributes& attributes() const { return kernel_.attributes(); }
 
-    /// The job must outlive the calls that follow.
+    /// The launch must outlive the calls that follow.
     void set_launch(const BoundLaunch& bound);
-    /// Runs the job under guards. False when it faults, and must then not be launched.
+    /// Runs the launch under guards. False when it faults, and must then not be launched.
     bool try_guarded(CudaBackend& backend, const std::stop_token& stop);
 
     /// Puts back what a run has changed and the next will read: on its own output, a kernel might stray.

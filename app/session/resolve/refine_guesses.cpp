@@ -1,0 +1,106 @@
+// Tries guessed buffers in the emulator, and changes them until they cause as few errors as can be.
+#include "session/resolve/guesses.h"
+
+namespace warplens {
+
+namespace {
+
+struct Trial {
+    u64 errors = 0;
+    RunResult result;
+};
+
+Trial try_spec(LaunchSpec spec, Launcher& launcher, const std::stop_token& stop) {
+    constexpr u64 threads_tried = 16384;
+    constexpr u64 steps_tried = 100'000;
+    spec.max_steps = steps_tried / spec.launch.block_warps();
+    spec.reference.reset();
+    const u64 blocks = threads_tried / warp_size / spec.launch.block_warps();
+    Trial trial{.result = launcher.check(launcher.bind(spec), {stop}, blocks)};
+    for (const Finding& finding : trial.result.report.findings)
+        trial.errors += finding.severity == Severity::error && finding.kind != FindingKind::unwritten_output ? 1 : 0;
+    return trial;
+}
+
+/// Grows guessed buffers to hold the accesses that ran past their ends. Returns whether any grew.
+bool grow_to_fit(LaunchSpec& spec, const std::set<std::string>& sizes, const Trial& trial) {
+    constexpr u64 largest_guess = u64{1} << 24;
+    bool grown = false;
+    for (const BadAccesses& bad : trial.result.maps.bad_accesses) {
+        const Region& region = trial.result.bound().regions[bad.region];
+        if (bad.misaligned || bad.offset < 0 || !region.is_buffer || !sizes.contains(region.name)) continue;
+        Shape& shape = std::get<BufferSpec>(spec.arguments.at(region.name)).shape;
+        const u64 needed =
+            std::max<u64>(static_cast<u64>(bad.offset) / shape.element_bytes() + 1, region.shape.count * 2);
+        if (needed > largest_guess || needed <= shape.count) continue;
+        shape.count = needed;
+        shape.columns = 0;
+        grown = true;
+    }
+    return grown;
+}
+
+/// No fill can stand in for pointers, so a kernel that follows one out of a guessed buffer cannot be run truthfully.
+void refuse_guessed_pointers(const Trial& trial, const std::set<std::string>& fills) {
+    const auto wild = std::ranges::find(trial.result.maps.bad_accesses, 0U, &BadAccesses::region);
+    if (wild == trial.result.maps.bad_accesses.end()) return;
+    for (const Parameter& parameter : trial.result.bound().parameters) {
+        if (parameter.value || !fills.contains(parameter.name)) continue;
+        throw InputError("line " + std::to_string(wild->line) + ": " + parameter.name +
+                         " holds pointers, and warplens does not support pointers stored in a buffer");
+    }
+}
+
+/// Cuts a grown buffer back to the last element that the trial touched.
+void trim(LaunchSpec& spec, const std::string& name, const Trial& trial) {
+    const size_t buffer = trial.result.bound().require_buffer(name);
+    const auto reads =
+        trial.result.maps.data[map_index(buffer, MapKind::reads)].as<ReadRecord>().subspan(margin_before);
+    u64& count = std::get<BufferSpec>(spec.arguments.at(name)).shape.count;
+    while (count > 1 && reads[count - 1].count == 0 && trial.result.maps.write_record(buffer, count - 1).count == 0)
+        --count;
+}
+
+}  // namespace
+
+void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const std::set<std::string>& fills,
+                    Launcher& launcher, const std::stop_token& stop) {
+    if ((sizes.empty() && fills.empty()) || launcher.bind(spec)->refusal) return;
+    const LaunchSpec first_guess = spec;
+    Trial trial = try_spec(spec, launcher, stop);
+    refuse_guessed_pointers(trial, fills);
+    constexpr int most_growth = 12;
+    for (int round = 0; round < most_growth && grow_to_fit(spec, sizes, trial); ++round)
+        trial = try_spec(spec, launcher, stop);
+    for (const std::string& name : sizes) {
+        if (spec.arguments.at(name) == first_guess.arguments.at(name)) continue;
+        if (trial.result.maps.threads_run == spec.launch.threads()) trim(spec, name, trial);
+        guess_shape(name, std::get<BufferSpec>(spec.arguments.at(name)), spec, spec.launch.block.rank());
+    }
+
+    // Guessed data may be used as indices or as text, so these fills are tried until one causes no error.
+    struct Pattern {
+        double start, step;
+        u64 period;
+    };
+    u64 fewest = trial.errors;
+    LaunchSpec candidate = spec;
+    for (const Pattern pattern :
+         {Pattern{0, 1, 10}, {0, 1, 2}, {0, 1, 0}, {'a', 1, 26}, {'A', 1, 26}, {1, 0, 0}, {0, 0, 0}}) {
+        if (fewest == 0 || fills.empty()) return;
+        for (const std::string& name : fills) {
+            auto& buffer = std::get<BufferSpec>(candidate.arguments.at(name));
+            buffer = {.shape = buffer.shape,
+                      .fill = Fill::sequence,
+                      .start = pattern.start,
+                      .step = pattern.step,
+                      .period = pattern.period,
+                      .skip = buffer.skip};
+        }
+        const u64 errors = try_spec(candidate, launcher, stop).errors;
+        if (errors < fewest) spec = candidate;
+        fewest = std::min(fewest, errors);
+    }
+}
+
+}  // namespace warplens
