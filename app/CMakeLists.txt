@@ -43,10 +43,16 @@ set_source_files_properties(timing/cpu/cpu_loops.cpp formats/image_file.cpp
 # A fused multiply-add would round differently from the PTX that is being emulated.
 target_compile_options(warplens_backends PRIVATE -ffp-contract=off -fno-math-errno)
 
-foreach(target warplens_core warplens_compiler warplens_analysis warplens_backends warplens_program warplens_timing
-               warplens_formats warplens_session warplens_ui warplens)
-  target_precompile_headers(${target} PRIVATE ${common_headers})
+# Besides the common headers, a layer precompiles the one of ours that most of its files include.
+foreach(name core compiler analysis backends program timing formats)
+  target_precompile_headers(warplens_${name} PRIVATE ${common_headers})
 endforeach()
+foreach(name analysis backends program timing formats)
+  target_precompile_headers(warplens_${name} PRIVATE core/run_result.h)
+endforeach()
+target_precompile_headers(warplens_session PRIVATE ${common_headers} session/pipeline.h)
+target_precompile_headers(warplens_ui PRIVATE ${common_headers} ui/views/view.h)
+target_precompile_headers(warplens PRIVATE ${common_headers} cli/options.h)
 
 file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS *.cpp *.h)
 add_custom_command(

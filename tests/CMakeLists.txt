@@ -5,7 +5,7 @@ target_include_directories(warplens_tests PRIVATE .)
 target_link_libraries(warplens_tests PRIVATE warplens_ui GTest::gtest_main X11::X11)
 # The tests' own code need not be fast, and compiles in half the time this way.
 target_compile_options(warplens_tests PRIVATE -O0)
-target_precompile_headers(warplens_tests PRIVATE ${common_headers} <gtest/gtest.h>)
+target_precompile_headers(warplens_tests PRIVATE ${common_headers} support/launches.h)
 add_dependencies(warplens_tests warplens)
 
 # Without libFuzzer it is only compiled, so that it stays in step with the code.

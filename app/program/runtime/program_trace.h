@@ -15,7 +15,7 @@ struct HostCall {
     std::string function;
     bool checked = false;  ///< Inside CHECK(), which ends the program on an error.
     std::string array;     ///< What it acts on, copies to, or passes to a kernel first.
-    u64 bytes = 0;         ///< What it allocates, fills, prints or copies.
+    u64 bytes = 0;         ///< What it allocates, fills, prints or copies, or a kernel means to work on.
     MemoryKind memory = MemoryKind::pageable;
 
     // For a copy.

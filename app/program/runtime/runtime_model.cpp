@@ -276,7 +276,7 @@ private:
         double seconds = kernel_start_seconds + static_cast<double>(call.microseconds) * 1e-6;
         for (const auto& [parameter, argument] : call.arguments) {
             if (const auto* pointer = std::get_if<PointerInto>(&argument))
-                seconds += pass_to_kernel(pointer->allocation);
+                seconds += pass_to_kernel(call, pointer->allocation);
         }
         queue(seconds);
         if (has_faulted_) return;
@@ -291,14 +291,14 @@ private:
     }
 
     /// Returns the seconds that the kernel takes to read and write the array once.
-    double pass_to_kernel(const std::string& name) {
+    double pass_to_kernel(const HostCall& call, const std::string& name) {
         Array* array = arrays_.find(name);
         if (array == nullptr || array->memory == MemoryKind::pageable) {
             has_faulted_ = true;
             step_->note =
                 tr("The launch succeeds, though {} is no device memory. The kernel faults later, on the device.", name);
             trace_.why_not_real = tr("the real ones would cost warplens its CUDA context");
-            return 0;
+            return seconds_for(2 * call.bytes, device_rate);
         }
         if (array->memory != MemoryKind::device && !array->seen) array->seen = arrays_.contents(name);
         double seconds = seconds_for(2 * array->bytes, device_rate);

@@ -96,10 +96,12 @@ private:
         return try_evaluate(without_types(std::string(expression)), names_);
     }
 
+    [[nodiscard]] u64 lesson_bytes() const { return bound_.regions[bound_.parameters[0].buffer].shape.bytes(); }
+
     /// The bytes of so many units. A size with a name that nothing defines, such as `bytes`, is the lesson's buffer's.
     [[nodiscard]] u64 bytes_of(std::string_view expression, u64 unit) const {
         const std::optional<i64> count = known_number(expression);
-        if (!count) return bound_.regions[bound_.parameters[0].buffer].shape.bytes();
+        if (!count) return lesson_bytes();
         if (*count < 0 || static_cast<u64>(*count) > limits::buffer_bytes / unit)
             throw InputError(tr("a size must lie between 0 and {}", format_bytes(limits::buffer_bytes)));
         return *count * unit;
@@ -133,6 +135,7 @@ private:
         if (shape.size() > 2)
             call.launch.shared_bytes = static_cast<u32>(known_number(shape[2]).value_or(bound_.launch().shared_bytes));
         call.microseconds = script_.kernel_microseconds;
+        call.bytes = lesson_bytes();
 
         // A number that the script does not give keeps the lesson's value.
         const std::vector<std::string> given = parts_of(between(text, ">>>(", ")"), 1);
