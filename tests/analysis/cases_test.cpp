@@ -10,13 +10,13 @@ namespace {
 
 ON_EACH_BACKEND(Cases);
 
-LaunchSpec scene_of_case(const TomlReader& description) {
+/// `folder` holds the description, and the kernel that it names.
+LaunchSpec spec_of_case(const TomlReader& description, const std::filesystem::path& folder) {
     Arguments arguments;
     for (const std::string& name : description.table("arguments").keys())
         arguments[name] = description.table("arguments").text(name);
     const auto size = [&](const char* key) { return parse_dimensions(joined(description.texts(key), ",")); };
-    LaunchSpec spec =
-        kernel_spec(read_file(test_data("cases/" + description.text("file"))), size("grid"), size("block"), arguments);
+    LaunchSpec spec = kernel_spec(read_file(folder / description.text("file")), size("grid"), size("block"), arguments);
     spec.code.kernel = description.text("kernel");
     spec.launch.shared_bytes = static_cast<u32>(description.number("shared"));
     return spec;
@@ -42,12 +42,12 @@ void expect_traffic(const CheckReport& report, const TomlReader& expected) {
 
 TEST_P(Cases, GiveTheAnswersOfRealHardware) {
     size_t cases = 0;
-    for (const auto& entry : std::filesystem::directory_iterator(test_data("cases"))) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(test_data("cases"))) {
         if (entry.path().extension() != ".toml") continue;
-        SCOPED_TRACE(entry.path().stem().string());
+        SCOPED_TRACE(entry.path().lexically_relative(test_data("cases")).string());
         const toml::table table = parse_toml(entry.path());
         const TomlReader description(table);
-        const RunResult result = run(scene_of_case(description));
+        const RunResult result = run(spec_of_case(description, entry.path().parent_path()));
         const std::vector<std::string> findings = description.texts("findings");
         EXPECT_EQ(kinds_of(result), Kinds(findings.begin(), findings.end()));
         if (description.has("stray_accesses")) {
@@ -62,7 +62,7 @@ TEST_P(Cases, GiveTheAnswersOfRealHardware) {
         }
         ++cases;
     }
-    EXPECT_GE(cases, 61);
+    EXPECT_EQ(cases, 61) << "a case was lost, or a new one must be counted here";
 }
 
 }  // namespace
