@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
@@ -12,12 +10,11 @@
 namespace warplens::cli {
 namespace {
 
-void add_repeated(CLI::App& command, const char* name, std::vector<std::string>& values, const char* form,
-                  const char* help) {
+void add_repeated(CLI::App& command, const char* name, auto& values, const char* form, const char* help) {
     command.add_option(name, values, help)->type_name(form)->allow_extra_args(false)->take_all();
 }
 
-void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
+void add_launch_options(CLI::App& command, Options& options, bool needs_target) {
     const std::map<std::string, BackendChoice> backends{
         {"auto", BackendChoice::automatic}, {"gpu", BackendChoice::gpu}, {"emulator", BackendChoice::emulator}};
     command.add_option("TARGET", options.target, "A lesson id, a .cu file or a scene .toml")
@@ -45,14 +42,8 @@ void add_scene_options(CLI::App& command, Options& options, bool needs_target) {
     command.add_option("--seed", options.seed, "For --order random")->type_name("N");
     command.add_option("--max-steps", options.max_steps, "Loop iterations before a thread counts as stuck")
         ->type_name("N");
-    command.add_option("--leave-out", options.left_out, "Leave out a line of a lesson's host program")
-        ->type_name("LINE")
-        ->allow_extra_args(false)
-        ->take_all();
-    command.add_option("--reverse", options.reversed, "Turn round the copy on a line of it")
-        ->type_name("LINE")
-        ->allow_extra_args(false)
-        ->take_all();
+    add_repeated(command, "--leave-out", options.left_out, "LINE", "Leave out a line of a lesson's host program");
+    add_repeated(command, "--reverse", options.reversed, "LINE", "Turn round the copy on a line of it");
     add_repeated(command, "--dump", options.dumps, "BUFFER=FILE.npy", "Save a buffer's final values");
     add_repeated(command, "--owners", options.owners, "BUFFER=FILE.npy", "Save each element's last writer");
 }
@@ -70,7 +61,7 @@ void add_choice(CLI::App& command, const char* name, std::string& value, const s
 }
 
 /// Settings that cannot be read do not stop a command. The window says what is wrong with them.
-void set_up(const Options& options) {
+void load_language_and_lessons(const Options& options) {
     std::string language = options.language;
     try {
         if (language.empty()) language = load_preferences().language;
@@ -78,8 +69,8 @@ void set_up(const Options& options) {
         language.clear();
     }
     // Programs that read JSON get the same words on every machine, unless they ask for others.
-    use_language(options.json || options.csv ? (options.language.empty() ? "en" : options.language)
-                                             : language_for(language));
+    const std::string for_programs = options.language.empty() ? "en" : options.language;
+    use_language(options.json || options.csv ? for_programs : language_for(language));
     if (const auto folder = platform::environment("WARPLENS_LESSONS")) add_lessons(*folder, ui::view_names());
     for (const std::string& folder : options.lesson_folders) add_lessons(folder, ui::view_names());
 }
@@ -101,7 +92,7 @@ int dispatch(int argc, char** argv) {
     CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons");
     CLI::App& doctor = *app.add_subcommand("doctor", "Report on the GPU, the driver and the display");
     for (CLI::App* command : {&app, &run, &shot, &time, &exporter})
-        add_scene_options(*command, options, command != &app);
+        add_launch_options(*command, options, command != &app);
     for (CLI::App* command : {&app, &run, &shot, &time, &exporter, &check, &exercises, &lessons, &doctor}) {
         add_choice(*command, "--lang", options.language, {"en", "ko"}, "The language; the locale's otherwise");
         add_repeated(*command, "--lessons", options.lesson_folders, "FOLDER", "Load your own lessons too");
@@ -139,7 +130,7 @@ int dispatch(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_clean : exit_unusable;
     }
-    set_up(options);
+    load_language_and_lessons(options);
     if (check.parsed()) return check_command(options);
     if (exercises.parsed()) return exercises_command(options);
     if (run.parsed()) return run_command(options);

@@ -1,7 +1,5 @@
 #include "cli/options.h"
 
-#include <fmt/format.h>
-
 #include "core/inputs/notation.h"
 #include "formats/image_file.h"
 #include "formats/lesson_library.h"

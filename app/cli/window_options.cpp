@@ -1,6 +1,6 @@
 #include "cli/window_options.h"
 
-#include "cli/reports/dumps.h"
+#include "cli/reports/report.h"
 #include "core/inputs/notation.h"
 #include "ui/panels/steps.h"
 #include "ui/widgets/transcript.h"

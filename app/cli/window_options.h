@@ -3,9 +3,8 @@
 #include "cli/options.h"
 #include "ui/shell/app.h"
 
-namespace warplens::cli {
-
 /// What the commands that open a window have in common. Each throws InputError.
+namespace warplens::cli {
 
 std::optional<Dim3> window_size(const Options& options);
 

@@ -1,7 +1,5 @@
 #include "render/gl.h"
 
-#include <fmt/format.h>
-
 #include <array>
 
 #include "base/files.h"

@@ -2,7 +2,6 @@
 
 #include <glad/glad.h>
 
-#include <map>
 #include <string>
 #include <utility>
 

@@ -1,6 +1,7 @@
 #include "render/interop.h"
 
 #include <cuda_gl_interop.h>
+#include <algorithm>
 
 namespace warplens::render {
 
@@ -29,10 +30,7 @@ void Interop::attempt(const std::function<void()>& work) {
 }
 
 bool Interop::fits(const std::vector<u64>& sizes) const {
-    for (size_t index = 0; index < sizes.size(); ++index) {
-        if (index >= hidden_.size() || !hidden_[index].suits(sizes[index])) return false;
-    }
-    return hidden_.size() <= sizes.size();
+    return std::ranges::equal(hidden_, sizes, &SharedBuffer::suits);
 }
 
 void Interop::grow(const std::vector<u64>& sizes) {
@@ -54,7 +52,9 @@ void Interop::grow(const std::vector<u64>& sizes) {
 }
 
 void Interop::set_mapped(bool mapped) {
-    if (std::exchange(mapped_, mapped) == mapped || hidden_.empty()) return;
+    if (mapped_ == mapped) return;
+    mapped_ = mapped;
+    if (hidden_.empty()) return;
     std::vector<cudaGraphicsResource_t> resources;
     resources.reserve(hidden_.size());
     for (const SharedBuffer& shared : hidden_) resources.push_back(shared.resource.get());
@@ -87,7 +87,7 @@ void Interop::serve() {
         set_mapped(true);
     });
     if (failure_ == "cudaErrorMemoryAllocation") {
-        // That may pass. This launch finds no planes here, and the next tries again.
+        // That may pass. This launch finds no maps here, and the next tries again.
         failure_.clear();
         hidden_.clear();
         mapped_ = false;
@@ -114,9 +114,10 @@ std::vector<void*> Interop::map_memory(const std::vector<u64>& sizes, std::stop_
         wanted_.reset();
         if (!served) throw Cancelled();
     }
+    if (!failure_.empty()) return {};
     std::vector<void*> pointers;
-    for (size_t index = 0; failure_.empty() && index < hidden_.size(); ++index)
-        pointers.push_back(hidden_[index].pointer);
+    pointers.reserve(hidden_.size());
+    for (const SharedBuffer& shared : hidden_) pointers.push_back(shared.pointer);
     return pointers;
 }
 

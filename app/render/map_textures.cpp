@@ -19,9 +19,11 @@ void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::ve
     sizes_ = map_sizes(bound);
     reads_.clear();
     for (auto& [key, texture] : records_) texture.fresh = false;
-    for (auto& [key, texture] : images_)
-        texture.fresh =
-            key.second && key.first < bound.buffers.size() && texture.source == bound.buffer(key.first).contents;
+    // An image from before the launch need not be uploaded again while its contents are the same.
+    for (auto& [key, texture] : images_) {
+        const auto [buffer, before] = key;
+        texture.fresh = before && buffer < bound.buffers.size() && texture.source == bound.buffer(buffer).contents;
+    }
 }
 
 void MapTextures::begin_frame() {
@@ -34,7 +36,8 @@ void MapTextures::upload_records(size_t map, u64 record_bytes, Texture& texture)
     const u64 count = sizes_[map] / record_bytes;
     const auto full_rows = static_cast<GLsizei>(count / texture_width);
     const std::array extent{texture_width, full_rows + 1, static_cast<GLsizei>(record_bytes)};
-    if (std::exchange(texture.extent, extent) != extent) {
+    if (texture.extent != extent) {
+        texture.extent = extent;
         glTexImage2D(GL_TEXTURE_2D, 0, format == GL_RGBA_INTEGER ? GL_RGBA32UI : GL_RG32UI, extent[0], extent[1], 0,
                      format, GL_UNSIGNED_INT, nullptr);
         set_filter(GL_NEAREST);
@@ -51,7 +54,8 @@ void MapTextures::bind_records(size_t map) {
     const bool wide = map % maps_per_buffer == static_cast<size_t>(MapKind::writes);
     Texture& texture = records_[{map, on_gpu()}];
     glBindTexture(on_gpu() ? GL_TEXTURE_BUFFER : GL_TEXTURE_2D, texture.texture.name());
-    if (std::exchange(texture.fresh, true)) return;
+    if (texture.fresh) return;
+    texture.fresh = true;
     if (on_gpu()) {
         glTexBuffer(GL_TEXTURE_BUFFER, wide ? GL_RGBA32UI : GL_RG32UI, buffers_[map]);
     } else {
@@ -64,10 +68,12 @@ void MapTextures::bind_image(size_t buffer, bool before) {
     Texture& texture = images_[{buffer, before}];
     glBindTexture(GL_TEXTURE_2D, texture.texture.name());
     const bool grey = region.shape.channels == 1;
-    const GLenum format = grey ? GL_RED : (region.shape.channels == 3 ? GL_RGB : GL_RGBA);
+    const GLenum colour_format = region.shape.channels == 3 ? GL_RGB : GL_RGBA;
+    const GLenum format = grey ? GL_RED : colour_format;
     const std::array extent{static_cast<GLsizei>(region.shape.columns), static_cast<GLsizei>(region.shape.rows()),
                             grey ? 1 : 4};
-    if (std::exchange(texture.extent, extent) != extent) {
+    if (texture.extent != extent) {
+        texture.extent = extent;
         glTexImage2D(GL_TEXTURE_2D, 0, grey ? GL_R8 : GL_RGBA8, extent[0], extent[1], 0, format, GL_UNSIGNED_BYTE,
                      nullptr);
         set_filter(GL_LINEAR);
@@ -75,7 +81,8 @@ void MapTextures::bind_image(size_t buffer, bool before) {
         glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, swizzle.data());
         texture.fresh = false;
     }
-    if (std::exchange(texture.fresh, true)) return;
+    if (texture.fresh) return;
+    texture.fresh = true;
 
     const size_t map = map_index(buffer, MapKind::values);
     const Bytes blank(before && !region.contents ? region.shape.bytes() : 0);
@@ -97,6 +104,7 @@ std::span<const u8> MapTextures::read(size_t map, u64 size, i64 first, u64 count
     const auto [entry, fresh] = reads_.try_emplace({map, first, count, stride}, count * size);
     Bytes& out = entry->second;
     const auto step = static_cast<i64>(stride);
+    // The items from `begin` to `end` lie inside the map.
     const i64 begin = std::max<i64>(0, -divide_down(first, step));
     const i64 end =
         std::min(static_cast<i64>(count), divide_down(static_cast<i64>(sizes_[map] / size) - 1 - first, step) + 1);

@@ -7,23 +7,23 @@
 
 namespace warplens::render {
 
-/// The planes of the picture on screen, wherever they are: textures for the shaders, and small reads for labels.
+/// The access maps of the result on screen, wherever they are: textures for the shaders, and small reads for labels.
 class MapTextures {
 public:
     /// On the host, records wrap into 2D textures of this width: some drivers allow only 65,536 in a buffer texture.
     static constexpr int texture_width = 8192;
 
-    /// Both must stay alive while they are shown. `buffers` holds the planes when the picture does not.
+    /// Both must stay alive while they are shown. `buffers` holds the maps when they stayed on the GPU.
     void show(const BoundLaunch& bound, const AccessMaps& maps, std::vector<GLuint> buffers);
 
     [[nodiscard]] const BoundLaunch& bound() const { return *bound_; }
     [[nodiscard]] bool on_gpu() const { return !buffers_.empty(); }
 
-    /// Each binds to the active texture unit, uploading first if this picture has not needed it yet.
+    /// Each binds to the active texture unit, uploading first if this result has not needed it yet.
     void bind_records(size_t map);
     void bind_image(size_t buffer, bool before);
 
-    /// `count` items of `size` bytes, every `stride`-th from `first`. Those outside the plane come back as zeros.
+    /// `count` items of `size` bytes, every `stride`-th from `first`. Those outside the map come back as zeros.
     std::span<const u8> read(size_t map, u64 size, i64 first, u64 count, u64 stride = 1);
 
     template <class Record>
@@ -60,7 +60,7 @@ private:
     const AccessMaps* maps_ = nullptr;
     std::vector<GLuint> buffers_;
     std::vector<u64> sizes_;
-    std::map<std::pair<size_t, bool>, Texture> records_;  ///< By plane, and whether it is a buffer texture.
+    std::map<std::pair<size_t, bool>, Texture> records_;  ///< By map, and whether it is a buffer texture.
     std::map<std::pair<size_t, bool>, Texture> images_;   ///< By buffer, and whether it is the one from before.
     std::map<std::tuple<size_t, i64, u64, u64>, Bytes> reads_;
     GlBuffer staging_;

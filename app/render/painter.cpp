@@ -1,7 +1,5 @@
 #include "render/painter.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace warplens::render {

@@ -41,7 +41,7 @@ struct ImagePaint {
     bool complete = false;  ///< Every pixel has been written once, so the write records need not be uploaded.
 };
 
-/// Colours rectangles straight from the planes, so that a cell costs nothing on the CPU.
+/// Colours rectangles straight from the access maps, so that a cell costs nothing on the CPU.
 class Painter {
 public:
     explicit Painter(MapTextures& textures) : textures_(textures) {}

@@ -1,6 +1,6 @@
-#include "ui/make_frame.h"
-
 #include <algorithm>
+
+#include "ui/workspace.h"
 
 namespace warplens::ui {
 
@@ -38,8 +38,11 @@ Focus focus_of(const Workspace& workspace, const BoundLaunch& bound, render::Map
     return held && block(hovered) != block(selected) ? selected : hovered;
 }
 
+/// Moves the time line to where the finding's threads in this block have made their accesses.
 void seek_finding(Workspace& workspace, const BoundLaunch& bound, const Trace& trace, ThreadId thread) {
-    if (!std::exchange(workspace.seek_finding, false) || !workspace.finding) return;
+    if (!workspace.seek_finding) return;
+    workspace.seek_finding = false;
+    if (!workspace.finding) return;
     const Finding& finding = *workspace.finding;
     workspace.playback.steps = 0;
     for (const ThreadAtLine& culprit : finding.culprits) {

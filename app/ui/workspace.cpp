@@ -79,10 +79,9 @@ void WorkspaceActions::select(const Selection& selection) {
 
 void WorkspaceActions::go_to(const Finding& finding, const BoundLaunch& bound) {
     // Of a race's two threads, the later one; at a barrier, the one that waits.
+    const bool is_barrier = finding.kind == FindingKind::barrier_divergence;
     std::optional<ThreadId> thread;
-    if (!finding.culprits.empty())
-        thread = (finding.kind == FindingKind::barrier_divergence ? finding.culprits.front() : finding.culprits.back())
-                     .thread;
+    if (!finding.culprits.empty()) thread = finding.culprits[is_barrier ? 0 : finding.culprits.size() - 1].thread;
     select({bound.regions[finding.region].name, finding.element, thread});
     workspace_.finding = finding;
     workspace_.seek_finding = thread.has_value();

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <chrono>
-
 #include "formats/preferences.h"
 #include "ui/editor/editor.h"
 #include "ui/timing_state.h"
@@ -124,5 +122,9 @@ Document as_seen(const Workspace& workspace);
 void open_lesson(Workspace& workspace, const LessonPtr& lesson);
 void choose_variant(Workspace& workspace, size_t variant);
 void select(Workspace& workspace, const Selection& selection);
+
+/// Looks the selection up in the session's result, which must be there, and brings `detail` up to date.
+Frame make_frame(Workspace& workspace, Session& session, render::Display& display, Actions& actions,
+                 BlockDetail& detail);
 
 }  // namespace warplens::ui

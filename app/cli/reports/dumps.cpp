@@ -1,7 +1,4 @@
-#include "cli/reports/dumps.h"
-
-#include <fmt/format.h>
-
+#include "cli/reports/report.h"
 #include "core/inputs/notation.h"
 #include "formats/npy.h"
 

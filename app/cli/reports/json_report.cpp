@@ -1,5 +1,3 @@
-
-
 #include "cli/reports/report.h"
 #include "core/inputs/notation.h"
 #include "timing/timing_json.h"
@@ -51,9 +49,8 @@ Json memory_of(const CheckReport& report) {
 Json arguments_of(const ResolvedLaunch& resolved) {
     Json arguments = Json::object();
     for (const auto& [name, argument] : resolved.spec.arguments) {
-        arguments[name] = {{"spec", format_argument(argument)},
-                           {"origin", name_in(origin_names, resolved.origins.contains(name) ? resolved.origins.at(name)
-                                                                                            : Origin::given)}};
+        const Origin origin = resolved.origins.contains(name) ? resolved.origins.at(name) : Origin::given;
+        arguments[name] = {{"spec", format_argument(argument)}, {"origin", name_in(origin_names, origin)}};
     }
     return arguments;
 }

@@ -3,7 +3,6 @@
 #include <future>
 
 #include "cli/commands.h"
-#include "cli/reports/dumps.h"
 
 namespace warplens::cli {
 

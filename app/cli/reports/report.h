@@ -9,6 +9,9 @@ namespace warplens::cli {
 /// standard error.
 DocumentResult run_with_progress(Pipeline& pipeline, const Options& options);
 
+/// Writes the files that --dump and --owners ask for. The result's maps must be on the host.
+void write_dumps(const Options& options, const RunResult& result);
+
 /// A checked result, with the times when there are any.
 struct Report {
     const DocumentResult& result;

@@ -1,14 +1,12 @@
-#include <fmt/format.h>
-
-#include "base/text.h"
 #include "cli/reports/report.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::cli {
 namespace {
 
-void print_findings(const RunResult& result, const CheckReport& report, bool says_all_is_well) {
-    for (const Finding& finding : result.report.findings) {
+void print_findings(const RunResult& result, bool says_all_is_well) {
+    const CheckReport& report = result.report;
+    for (const Finding& finding : report.findings) {
         const std::string line = finding.line() > 0 ? fmt::format(":{}", finding.line()) : "";
         const std::string count = finding.count > 1 ? fmt::format(" (×{})", grouped(finding.count)) : "";
         fmt::print("\n{}{}: {}: {}{}\n  {}\n  {}\n", result.bound().spec.code.file_name, line,
@@ -17,7 +15,7 @@ void print_findings(const RunResult& result, const CheckReport& report, bool say
     }
     if (!report.unchecked.empty()) {
         fmt::print("\nThe check is partial: {}.\n", report.unchecked);
-    } else if (result.report.findings.empty() && says_all_is_well) {
+    } else if (report.findings.empty() && says_all_is_well) {
         fmt::print("No problems found.\n");
     }
 }
@@ -56,7 +54,7 @@ void print_text(const Report& contents) {
     fmt::print("{} on the {}\n{}\n", launch_line(result.bound()), place, ui::sentence_for(result));
     if (program) print_host_run(*program);
     if (result.schedule) fmt::print("{}.\n", result.schedule->origin);
-    print_findings(result, report, !program || program->problems.empty());
+    print_findings(result, !program || program->problems.empty());
     if (timed != nullptr) print_timing(*timed);
     if (sweep != nullptr) print_sweep(*sweep);
     if (timed != nullptr || sweep != nullptr) return;

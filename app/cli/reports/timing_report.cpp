@@ -1,6 +1,4 @@
 #include "analysis/summary.h"
-#include "base/message.h"
-#include "base/text.h"
 #include "cli/reports/report.h"
 #include "timing/explain.h"
 

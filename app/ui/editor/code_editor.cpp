@@ -3,12 +3,14 @@
 #include "ui/widgets/syntax.h"
 #include "ui/widgets/transcript.h"
 
-// After ui/theme.h, which configures ImGui.
+// After theme.h, which configures ImGui.
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 namespace warplens::ui {
 namespace {
+
+constexpr float gutter_width = 42;
 
 /// A new line starts as deep as the one before, and deeper after a brace.
 int indent_new_line(ImGuiInputTextCallbackData* data) {
@@ -33,9 +35,11 @@ ImVec2 edit(Editing editing, const Rect& rect, const Style& style) {
     ImGui::PushStyleVar(ImGuiStyleVar_FrameBorderSize, 0);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     ImGui::SetCursorScreenPos(rect.min);
-    if (std::exchange(editor.wants_focus, false)) ImGui::SetKeyboardFocusHere();
+    if (editor.wants_focus) ImGui::SetKeyboardFocusHere();
+    editor.wants_focus = false;
     ImGui::InputTextMultiline("##code", &typed, rect.size(),
                               ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit, indent_new_line);
+    // The field scrolls sideways by itself, and up and down through a child window.
     const ImGuiInputTextState* field =
         ImGui::IsItemActive() ? ImGui::GetInputTextState(ImGui::GetID("##code")) : nullptr;
     const auto& children = ImGui::GetCurrentWindow()->DC.ChildWindows;
@@ -66,13 +70,14 @@ void code_editor(Editing editing, const std::vector<Diagnostic>& diagnostics, Re
     fill(rect, colour::well, 6);
     rect = rect.inset(px(4), px(8));
     const Clip clip(rect);
-    const Rect gutter = rect.cut_left(px(42));
+    const Rect gutter = rect.cut_left(px(gutter_width));
     const ImVec2 scroll = edit(editing, rect, style);
 
     int number = 0;
     for (const std::vector<Span>& spans : highlight(editing.editor.text + "\n")) {
-        const Rect row = Rect::at({gutter.min.x, rect.min.y - scroll.y + height * static_cast<float>(number++)},
+        const Rect row = Rect::at({gutter.min.x, rect.min.y - scroll.y + height * static_cast<float>(number)},
                                   {gutter.width() + rect.width(), height});
+        ++number;
         if (row.max.y < rect.min.y || row.min.y > rect.max.y) continue;
         const ImU32 alarm = diagnostic_colour(diagnostics, number);
         if (alarm != 0) fill(row, dimmed(alarm, 0.2F), 3);

@@ -7,6 +7,8 @@
 
 namespace warplens::ui {
 
+constexpr float code_line_height = 24;
+
 /// The code panel's own state.
 struct Editor {
     std::string text;  ///< Ahead of the document's while the learner is typing.

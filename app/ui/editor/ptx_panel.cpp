@@ -1,11 +1,12 @@
-#include <fmt/format.h>
-
 #include <charconv>
 
 #include "ui/editor/editor.h"
 
 namespace warplens::ui {
 namespace {
+
+constexpr float row_height = 21;
+constexpr float gutter_width = 34;
 
 struct PtxLine {
     std::string text;
@@ -20,6 +21,7 @@ std::vector<PtxLine> listing_of(std::string_view ptx, int source_file) {
     for (const std::string_view raw : split(ptx.substr(0, ptx.find(".file")), '\n')) {
         const std::string_view line = trimmed(raw);
         if (line.starts_with(".loc") && !line.starts_with(".local")) {
+            // ".loc FILE LINE COLUMN" holds for the instructions that follow it.
             const std::vector<std::string_view> fields = split(trimmed(line.substr(4)), ' ');
             source_line = 0;
             if (fields.size() > 1 && fields[0] == own_file)
@@ -42,22 +44,21 @@ void ptx_panel(Editor& editor, const Frame& frame, const Rect& rect) {
 
     const Rect title = text(panel.row(32).left(), "PTX", heading);
     text(title.right() + px(12, 0), tr("unoptimised, as it runs here"), caption);
-    bool first_of_line = !ImGui::IsWindowHovered();
-    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
-    for (const PtxLine& line :
-         listing_of(frame.result.bound().kernel->ptx, frame.result.bound().kernel->flat.source_file)) {
-        Rect row = panel.row(21);
+    const auto& kernel = frame.bound().kernel;
+    // The list scrolls to the linked line's first instruction, unless the pointer is in it.
+    bool may_scroll = !ImGui::IsWindowHovered();
+    for (const PtxLine& line : listing_of(kernel->ptx, kernel->flat.source_file)) {
+        Rect row = panel.row(row_height);
         const bool linked = line.source_line > 0 && line.source_line == editor.linked_line;
-        if (linked && std::exchange(first_of_line, false) &&
-            std::exchange(followed, line.source_line) != line.source_line)
-            Panel::reveal(row);
-        if (!ImGui::IsRectVisible(row.min, row.max)) continue;
+        if (linked && may_scroll) Panel::follow(line.source_line, row);
+        if (linked) may_scroll = false;
+        if (!row.is_visible()) continue;
         if (linked) fill(row.inset(-px(6), 0), dimmed(colour::accent, 0.2F));
-        if (line.source_line > 0 && ImGui::IsWindowHovered() && row.contains(ImGui::GetMousePos()))
+        if (line.source_line > 0 && ImGui::IsWindowHovered() && row.has_pointer())
             editor.linked_line = line.source_line;
-        text(row.cut_left(px(34)).left(), line.source_line > 0 ? std::to_string(line.source_line) : "",
+        text(row.cut_left(px(gutter_width)).left(), line.source_line > 0 ? std::to_string(line.source_line) : "",
              mono(13, colour::faint));
-        text(row.left(), line.text, fitted(mono(14, linked ? colour::text : colour::muted), line.text, row.width()));
+        text_in(row, line.text, mono(14, linked ? colour::text : colour::muted));
     }
 }
 

@@ -1,12 +1,15 @@
-#include <fmt/format.h>
-
 #include "ui/editor/editor.h"
-#include "ui/views/parts/warp_list.h"
+#include "ui/views/parts/cell_rows.h"
 #include "ui/widgets/syntax.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
 namespace {
+
+constexpr float text_padding = 18;
+constexpr float warp_list_margins = 40;
+constexpr float title_bar_height = 50;
+constexpr float file_list_width = 220;
 
 /// The lines to light up, and in which colour.
 std::map<int, ImU32> lit_lines(const Frame& frame) {
@@ -17,9 +20,8 @@ std::map<int, ImU32> lit_lines(const Frame& frame) {
             if (const Step* step = frame.detail->last_step()) lines[step->at.line] = ink;
         } else {
             for (const ElementAccess& access : frame.detail->history.accesses) {
-                if (frame.focus.element ? access.region == frame.focus.region && access.element == frame.focus.element
-                                        : access.is_write)
-                    lines[access.line] = ink;
+                const bool is_focused = access.region == frame.focus.region && access.element == frame.focus.element;
+                if (frame.focus.element ? is_focused : access.is_write) lines[access.line] = ink;
             }
         }
     }
@@ -29,7 +31,7 @@ std::map<int, ImU32> lit_lines(const Frame& frame) {
     return lines;
 }
 
-/// For each line where threads stand, the lowest warp there, with a plus when it has company.
+/// For each line where threads stand, the lowest warp there, with a plus when there are more.
 std::map<int, std::string> warp_marks(const Frame& frame) {
     std::map<int, Mask> warps;
     const auto& threads = frame.detail->block.threads;
@@ -52,8 +54,9 @@ std::vector<std::vector<Span>> wrapped(const std::vector<Span>& spans, size_t co
     for (const Span& span : spans) {
         rows.back().push_back({"", span.colour});
         for (const char byte : span.text) {
-            const bool starts_letter = (static_cast<u8>(byte) & 0xC0U) != 0x80;
-            if (starts_letter && used++ == columns) {
+            const bool starts_letter = (static_cast<u8>(byte) & 0xC0U) != 0x80;  // In UTF-8.
+            if (starts_letter) ++used;
+            if (used > columns) {
                 rows.push_back({{"    ", span.colour}});
                 used = 5;
             }
@@ -93,10 +96,10 @@ void draw_code(Editing editing, bool presents, const std::string& source, const 
     const std::vector<std::vector<Span>> lines = highlight(source);
     const float gutter = px(lines.size() > 99 ? 36 : 28);
     const float room = panel.rest().width() - gutter;
-    // The back row cannot scroll, so lines move closer together to fit.
+    // An audience cannot scroll, so lines move closer together to fit.
     const float height =
         presents ? std::clamp((panel.rest().height() - px(6)) / px(static_cast<float>(lines.size())), 16.0F, 28.0F)
-                 : 24;
+                 : code_line_height;
     const Style style = fitted(mono(height * (presents ? 0.8F : 0.71F)), longest_line(lines), room);
     const float advance = text_size("m", style).x;
     std::map<int, ImU32> lit = frame == nullptr ? std::map<int, ImU32>{} : lit_lines(*frame);
@@ -104,31 +107,31 @@ void draw_code(Editing editing, bool presents, const std::string& source, const 
     const auto marks = frame != nullptr && frame->is_stepping() ? warp_marks(*frame) : std::map<int, std::string>{};
     const auto device_lines =
         frame == nullptr ? std::vector<std::string_view>{} : split(frame->bound().kernel->device_text, '\n');
-    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
 
     int number = 0;
     for (const auto& spans : lines) {
+        ++number;
         const auto rows = wrapped(spans, std::max<size_t>(8, static_cast<size_t>(room / advance)));
         Rect area = panel.row(height * static_cast<float>(rows.size()));
-        if (const auto light = lit.find(++number); light != lit.end()) {
+        if (const auto light = lit.find(number); light != lit.end()) {
             fill(area.inset(-px(6), 0), dimmed(light->second, 0.22F), 4);
-            if (light == std::prev(lit.end()) && std::exchange(followed, number) != number) Panel::reveal(area);
+            if (light == std::prev(lit.end())) Panel::follow(number, area);
         }
-        if (!ImGui::IsRectVisible(area.min, area.max)) continue;
-        if (ImGui::IsWindowHovered() && area.contains(ImGui::GetMousePos())) editing.editor.linked_line = number;
+        if (!area.is_visible()) continue;
+        if (ImGui::IsWindowHovered() && area.has_pointer()) editing.editor.linked_line = number;
         const auto blames = [&](const Finding& finding) {
             return std::ranges::count(finding.culprits, number, &ThreadAtLine::line) > 0;
         };
         const bool faulty = frame != nullptr && std::ranges::any_of(frame->result.report.findings, blames);
         draw_margin(area.cut_left(gutter).cut_top(px(height)), number, marks,
                     faulty ? colour::fault : diagnostic_colour(diagnostics, number));
-        const bool set_aside =
+        // Host code is blank in the text that was compiled.
+        const bool is_host =
             std::cmp_less_equal(number, device_lines.size()) && trimmed(device_lines[number - 1]).empty();
         for (const auto& row : rows) {
             ImVec2 at = area.cut_top(px(height)).left();
             for (const Span& span : row)
-                at =
-                    text(at, span.text, mono(style.size, set_aside ? dimmed(span.colour, 0.45F) : span.colour)).right();
+                at = text(at, span.text, mono(style.size, is_host ? dimmed(span.colour, 0.45F) : span.colour)).right();
         }
     }
 }
@@ -140,15 +143,18 @@ void title_bar(Editing editing, Rect bar) {
         bar.cut_right(px(6));
         return clicked;
     };
-    if (command("edit", editor.is_open ? tr("Done") : tr("Edit"), 62))
-        editor.wants_focus = editor.is_open = !editor.is_open;
+    if (command("edit", editor.is_open ? tr("Done") : tr("Edit"), 62)) {
+        editor.is_open = !editor.is_open;
+        editor.wants_focus = editor.is_open;
+    }
     if (command("ptx", editor.shows_ptx ? tr("Inspector") : "PTX", editor.shows_ptx ? 94 : 56))
         editor.shows_ptx = !editor.shows_ptx;
     const bool edited = editor.text != editing.document.original().text;
     if (edited && command("reset", tr("Reset"), 68)) {
         editing.reset();
     } else if (!edited && editor.before_reset && command("undo reset", tr("Undo reset"), 104)) {
-        editor.text = std::exchange(editor.before_reset, std::nullopt).value_or("");
+        editor.text = *editor.before_reset;
+        editor.before_reset.reset();
         ++editor.generation;
         editing.note_edit();
     }
@@ -157,11 +163,11 @@ void title_bar(Editing editing, Rect bar) {
     for (const auto& [header, contents] : editing.document.original().headers) files.push_back(header);
     if (files.size() == 1 || editor.is_open) {
         editor.file = 0;
-        text(bar.left(), name, fitted(heading, name, bar.width()));
+        text_in(bar, name, heading);
     } else {
         editor.file = std::min(editor.file, files.size() - 1);
-        editor.file =
-            dropdown("file", bar.cut_left(std::min(px(220), bar.width())), files, editor.file).value_or(editor.file);
+        editor.file = dropdown("file", bar.cut_left(std::min(px(file_list_width), bar.width())), files, editor.file)
+                          .value_or(editor.file);
     }
 }
 
@@ -178,8 +184,8 @@ void draw_remarks(const Session& session, const std::vector<Diagnostic>& diagnos
     }
     if (remarks.empty()) return;
     float height = px(16);
-    for (const auto& [words, style] : remarks) height += text_size(words, style, area.width() - px(36)).y;
-    Panel panel("remarks", area.cut_bottom(std::min(height, area.height() * 0.3F)), px(18, 6));
+    for (const auto& [words, style] : remarks) height += text_size(words, style, area.width() - px(2 * text_padding)).y;
+    Panel panel("remarks", area.cut_bottom(std::min(height, area.height() * 0.3F)), px(text_padding, 6));
     for (const auto& [words, style] : remarks) panel.paragraph(words, style);
 }
 
@@ -187,19 +193,20 @@ void draw_remarks(const Session& session, const std::vector<Diagnostic>& diagnos
 
 ImU32 diagnostic_colour(const std::vector<Diagnostic>& diagnostics, int line) {
     const auto found = std::ranges::find(diagnostics, line, &Diagnostic::line);
-    return found == diagnostics.end() ? 0 : (found->is_error ? colour::fault : colour::amber);
+    if (found == diagnostics.end()) return 0;
+    return found->is_error ? colour::fault : colour::amber;
 }
 
 void source_panel(Editing editing, const Session& session, Frame* frame, bool presents, const Rect& rect) {
     Rect area = rect;
-    fill(rect, colour::panel, 9);
+    fill(rect, colour::panel, panel_rounding);
     transcript::enter_panel("source");
-    const Rect title = area.cut_top(px(presents ? 8 : 50));
-    if (!presents) title_bar(editing, title.inset(px(18), px(9)));
+    const Rect title = area.cut_top(px(presents ? 8 : title_bar_height));
+    if (!presents) title_bar(editing, title.inset(px(text_padding), px(9)));
     if (frame != nullptr && frame->bound().spec.code.text != editing.editor.text) frame = nullptr;
     if (frame != nullptr && frame->is_stepping()) {
         const auto warps = static_cast<float>(std::min(frame->launch().block_warps(), most_warps_listed));
-        Panel list("warps", area.cut_bottom(px(40 + 24 * warps)), px(18, 4));
+        Panel list("warps", area.cut_bottom(px(warp_list_margins + warp_row_height * warps)), px(text_padding, 4));
         warp_list(*frame, list);
     }
     const std::vector<Diagnostic> diagnostics = session.diagnostics();

@@ -1,5 +1,4 @@
 // A form for the parameters of the learner's own kernel.
-#include <fmt/format.h>
 
 #include <cmath>
 
@@ -9,6 +8,9 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float size_width = 92;
+constexpr float form_width = 82;
+
 void label(Panel& panel, const std::string& name, const std::string& type, Origin origin) {
     panel.gap(6);
     Rect row = panel.row(26);
@@ -17,15 +19,20 @@ void label(Panel& panel, const std::string& name, const std::string& type, Origi
     text(text(row.left(), type + " ", mono(style.size, colour::muted)).right(), name, style);
 }
 
-BufferSpec reshaped(BufferSpec buffer, size_t choice) {
+/// In the order of the dropdown.
+enum class Form : u8 { flat, matrix, image };
+
+BufferSpec reshaped(BufferSpec buffer, Form form) {
     Shape& shape = buffer.shape;
+    // A flat buffer folds into the squarest matrix that holds it exactly.
     u64 rows = static_cast<u64>(std::sqrt(shape.count));
     while (rows > 1 && shape.count % rows != 0) --rows;
-    if (choice == 0 || shape.columns == 0) shape.columns = choice == 0 ? 0 : shape.count / std::max<u64>(rows, 1);
-    if (choice == 2 && !is_image(shape)) throw InputError(tr("an image needs bytes, and at most 8,192 a side"));
-    if (choice == 2 || buffer.fill == Fill::picture)
-        buffer = {.shape = shape, .fill = choice == 2 ? Fill::picture : Fill::random};
-    return buffer;
+    if (shape.columns == 0) shape.columns = shape.count / std::max<u64>(rows, 1);
+    if (form == Form::flat) shape.columns = 0;
+    if (form != Form::image)
+        return buffer.fill == Fill::picture ? BufferSpec{.shape = shape, .fill = Fill::random} : buffer;
+    if (!is_image(shape)) throw InputError(tr("an image needs bytes, and at most 8,192 a side"));
+    return {.shape = shape, .fill = Fill::picture};
 }
 
 std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const BufferSpec& buffer) {
@@ -38,7 +45,7 @@ std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const Bu
 
     const std::string size =
         shape.columns > 0 ? fmt::format("{}x{}", shape.columns, shape.rows()) : std::to_string(shape.count);
-    if (const auto typed = text_box("size:" + name, row.cut_left(px(92)), size)) {
+    if (const auto typed = text_box("size:" + name, row.cut_left(px(size_width)), size)) {
         const Dim3 extent = parse_dimensions(*typed);
         changed = buffer;
         set_extent(changed->shape, extent.y == 1 ? 0 : extent.y, extent.x);
@@ -46,17 +53,18 @@ std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const Bu
     }
     hint(tr("Elements, or width x height"));
     row.cut_left(px(4));
-    const size_t current_shape = buffer.fill == Fill::picture ? 2 : (shape.columns > 0 ? 1 : 0);
+    Form form = shape.columns > 0 ? Form::matrix : Form::flat;
+    if (buffer.fill == Fill::picture) form = Form::image;
+    const Rect form_box = row.cut_left(px(form_width));
     if (const auto choice =
-            dropdown("shape:" + name, row.cut_left(px(82)), {"1D", "2D", phrase("Image")}, current_shape))
-        changed = reshaped(buffer, *choice);
+            dropdown("shape:" + name, form_box, {"1D", "2D", phrase("Image")}, static_cast<size_t>(form)))
+        changed = reshaped(buffer, static_cast<Form>(*choice));
     row.cut_left(px(4));
     std::vector<std::string> fills{"none", "zeros", "ones", "iota", "random"};
     const auto current = static_cast<size_t>(std::ranges::find(fills, fill_text) - fills.begin());
     if (current == fills.size()) fills.push_back(abridged(fill_text, 13));
-    if (const auto choice = dropdown("fill:" + name, row, fills, current); choice && choice != current) {
+    if (const auto choice = dropdown("fill:" + name, row, fills, current); choice && choice != current)
         changed = std::get<BufferSpec>(parse_argument(head + (*choice == 0 ? "" : "=" + fills[*choice])));
-    }
     return changed;
 }
 
@@ -68,8 +76,8 @@ void parameter_rows(Panel& panel, Document& document, Message& input_error, cons
     try {
         std::optional<Argument> changed;
         if (const auto* buffer = std::get_if<BufferSpec>(&argument)) {
-            changed = buffer_row(panel.row(32), name, *buffer);
-        } else if (const auto typed = text_box("value:" + name, panel.row(32), format_argument(argument))) {
+            changed = buffer_row(panel.row(control_height), name, *buffer);
+        } else if (const auto typed = text_box("value:" + name, panel.row(control_height), format_argument(argument))) {
             changed = parse_argument(*typed);
             if (!parameter.is_pointer) parse_value(parameter.value.value().type, trimmed(*typed));
         }
@@ -88,9 +96,8 @@ float origin_tag(const Rect& row, Origin origin) {
     constexpr EnumNames<Origin, 3> tags{{{Origin::program, phrase("from the program")},
                                          {Origin::guessed_fill, phrase("guessed fill")},
                                          {Origin::guess, phrase("guess")}}};
-    return text(row.right(), translated(name_in(tags, origin)),
-                {13, origin == Origin::program ? colour::good : colour::amber}, Align::right)
-        .width();
+    const Style style{13, origin == Origin::program ? colour::good : colour::amber};
+    return text(row.right(), translated(name_in(tags, origin)), style, Align::right).width();
 }
 
 void arguments_form(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown) {
@@ -102,8 +109,8 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
         const std::string& current = resolved.spec.code.kernel;
         const auto index = static_cast<size_t>(
             std::ranges::find(resolved.kernels, current.substr(0, current.find('<'))) - resolved.kernels.begin());
-        if (const auto choice =
-                dropdown("kernel", panel.row(32), resolved.kernels, std::min(index, resolved.kernels.size() - 1))) {
+        if (const auto choice = dropdown("kernel", panel.row(control_height), resolved.kernels,
+                                         std::min(index, resolved.kernels.size() - 1))) {
             forget_arguments(document);
             document.kernel = resolved.kernels[*choice];
         }
@@ -116,7 +123,8 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
     }
     if (!lesson && std::ranges::any_of(shown.bound().regions, &Region::is_dynamic)) {
         label(panel, tr("shared bytes"), "", document.shared_bytes ? Origin::given : resolved.launch_origin);
-        const auto typed = text_box("value:shared", panel.row(32), std::to_string(resolved.spec.launch.shared_bytes));
+        const auto typed =
+            text_box("value:shared", panel.row(control_height), std::to_string(resolved.spec.launch.shared_bytes));
         try {
             if (typed) document.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, trimmed(*typed)));
         } catch (const InputError& error) {

@@ -5,6 +5,10 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float check_width = 110;
+constexpr float next_width = 140;
+constexpr float hint_width = 90;
+
 void draw_grade(const Workspace& workspace, const Session& session, Panel& panel) {
     const Attempt& attempt = workspace.attempt;
     if (session.is_grading()) {
@@ -65,20 +69,18 @@ void exercise_panel(Workspace& workspace, Session& session, const Rect& rect) {
     Panel panel("exercise", rect, px(18, 10));
     const LessonPtr lesson = workspace.document.lesson();
     const Exercise& exercise = lesson->exercise.value();
-    Rect title = panel.row(36);
-    if (button("check", title.cut_right(px(110)).inset(0, px(2)), tr("Check"))) start_grading(workspace, session);
+    Rect title = panel.row(title_height);
+    if (bar_button("check", title, tr("Check"), 2, check_width)) start_grading(workspace, session);
     hint(tr("Tries your kernel on many sizes and launches (Ctrl+Enter)"));
-    title.cut_right(px(8));
     size_t& hints = workspace.attempt.hints_shown;
     if (workspace.attempt.grade && workspace.attempt.grade->passed()) {
-        offer_next(workspace, title.cut_right(px(140)).inset(0, px(2)));
-    } else if (hints < exercise.hints.size() && button("hint", title.cut_right(px(90)).inset(0, px(2)), tr("Hint"))) {
+        offer_next(workspace, title.cut_right(px(next_width)).inset(0, px(2)));
+    } else if (hints < exercise.hints.size() &&
+               button("hint", title.cut_right(px(hint_width)).inset(0, px(2)), tr("Hint"))) {
         ++hints;
     }
-    const Message name = translated(lesson->title);
-    text(title.left(), name,
-         fitted({18, workspace.shell.passed.contains(lesson->id) ? colour::good : colour::text, Face::strong}, name,
-                title.width() - px(8)));
+    const ImU32 ink = workspace.shell.passed.contains(lesson->id) ? colour::good : colour::text;
+    fitted_text(title.left(), translated(lesson->title), {18, ink, Face::strong}, title.width() - px(8));
     panel.gap(4);
     panel.paragraph(translated(exercise.task), body);
     panel.gap(8);

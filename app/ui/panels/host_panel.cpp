@@ -6,6 +6,9 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float numbers_width = 28;
+constexpr float turn_button_width = 26;
+
 void toggle(std::set<int>& lines, int line) {
     if (lines.erase(line) == 0) lines.insert(line);
 }
@@ -27,13 +30,13 @@ void host_panel(const Frame& frame, HostEdits& edits, const Rect& rect) {
     const Code& host = frame.result.document.variant()->host.value();
     const ProgramTrace& run = frame.result.program.value();
 
-    const Rect title = panel.row(36);
+    const Rect title = panel.row(title_height);
     text(title.left(), tr("Host program"), heading);
     text(title.right(), tr("Click a line to leave it out"), caption, Align::right);
     const std::vector<std::string> lines = edited_lines(host, {.reversed = edits.reversed});
     const std::vector<std::vector<Span>> spans = highlight(joined(lines, "\n"));
-    const Style style =
-        fitted(mono(17), std::ranges::max(lines, {}, &std::string::size), panel.rest().width() - px(56));
+    const Style style = fitted(mono(17), std::ranges::max(lines, {}, &std::string::size),
+                               panel.rest().width() - px(numbers_width + turn_button_width + 2));
     const size_t done = host_steps_done(frame);
     const int current = frame.playback.blocks && done > 0 ? run.steps[done - 1].call.line : 0;
     for (int number = 1; std::cmp_less_equal(number, spans.size()); ++number) {
@@ -41,16 +44,15 @@ void host_panel(const Frame& frame, HostEdits& edits, const Rect& rect) {
         const std::string& line = lines[number - 1];
         const bool faulty = run.has_problem_on(number);
         const bool left_out = edits.left_out.contains(number);
-        const Rect end = row.cut_right(px(26));
+        const Rect end = row.cut_right(px(turn_button_width));
         if (is_copy(line)) turn_button(edits, number, end);
         const Contact contact = is_call(line) ? touch(fmt::format("host line {}", number), row) : Contact{};
         if (contact.clicked) toggle(edits.left_out, number);
         if (number == current || faulty) fill(row, dimmed(number == current ? colour::accent : colour::fault, 0.2F), 4);
         if (contact.hovered) outline(row, colour::line);
-        ImVec2 at = text(row.cut_left(px(28)).right() - px(8, 0), std::to_string(number),
-                         mono(13, faulty ? colour::fault : colour::faint), Align::right)
-                        .right() +
-                    px(8, 0);
+        const ImVec2 number_end = row.cut_left(px(numbers_width)).right() - px(8, 0);
+        const Style number_style = mono(13, faulty ? colour::fault : colour::faint);
+        ImVec2 at = text(number_end, std::to_string(number), number_style, Align::right).right() + px(8, 0);
         for (const Span& span : spans[number - 1])
             at = text(at, span.text, mono(style.size, left_out ? colour::faint : span.colour)).right();
         if (left_out) ui::line(row.left(), at, colour::amber);

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
-
 #include "ui/panels/panels.h"
 
 namespace warplens::ui {
 namespace {
+
+constexpr float chip_row_height = 28;
+constexpr float line_numbers_width = 76;
 
 /// The line as written, and under each name its value.
 void draw_formula(Panel& panel, const Formula& formula, ImU32 ink, bool alone) {
@@ -37,11 +38,11 @@ void draw_origin(Frame& frame, Panel& panel) {
     if (!frame.focus.element) return;
     const std::optional<size_t> buffer = frame.bound().buffer_of(frame.focus.region);
     const bool written = buffer && frame.has_run(writer_of(frame.textures().writes(*buffer, *frame.focus.element)[0]));
-    const BlockDetail none;
+    const BlockState no_block;
     const Trace no_trace;
     const bool replayed = frame.detail != nullptr;
     const std::string origin =
-        origin_of(frame.bound(), replayed ? frame.detail->trace() : no_trace, (replayed ? *frame.detail : none).block,
+        origin_of(frame.bound(), replayed ? frame.trace() : no_trace, replayed ? frame.detail->block : no_block,
                   frame.focus.region, *frame.focus.element, written);
     if (origin.empty()) return;
     panel.paragraph(origin, note);
@@ -52,27 +53,26 @@ void draw_events(Frame& frame, Panel& panel) {
     const ThreadHistory& history = frame.detail->history;
     for (const ThreadEvent& event : history.events) {
         Rect row = panel.row(25);
-        if (!ImGui::IsRectVisible(row.min, row.max)) continue;
+        if (!row.is_visible()) continue;
         if (frame.is_stepping() && event.step + 1 == frame.detail->steps) fill(row.inset(-px(6), 0), colour::empty, 4);
-        text(row.cut_left(px(76)).left(), tr("line {}", event.line), mono(15, colour::muted));
-        text(row.left(), event.text,
-             fitted(mono(16, event.is_fault ? colour::fault : colour::text), event.text, row.width()));
+        text(row.cut_left(px(line_numbers_width)).left(), tr("line {}", event.line), mono(15, colour::muted));
+        text_in(row, event.text, mono(16, event.is_fault ? colour::fault : colour::text));
     }
     if (history.events.empty() && !frame.is_stepping()) panel.paragraph(tr("This thread touches no memory."), note);
-    if (history.abridged || frame.detail->trace().truncated)
+    if (history.abridged || frame.trace().truncated)
         panel.paragraph(tr("It goes on, past what a replay keeps."), caption);
     if (frame.detail->replay->provisional) panel.paragraph(tr("Replayed without the blocks before it."), caption);
 }
 
 void draw_variables(const ThreadHistory& history, Panel& panel, const Message& when) {
     if (history.variables.empty()) return;
-    Rect row = panel.row(28);
-    row.cut_left(text(row.left(), when, caption).width() + px(8));
+    Rect row = panel.row(chip_row_height);
+    take_left(row, when, caption, 8);
     for (const auto& [name, value] : history.variables) {
         const std::string label = fmt::format("{} = {}", name, value);
         const Style style = fitted(mono(15), label, panel.rest().width() - px(16));
         const float width = text_size(label, style).x + px(16);
-        if (width > row.width()) row = panel.row(28);
+        if (width > row.width()) row = panel.row(chip_row_height);
         const Rect chip = row.cut_left(width).inset(0, px(2));
         row.cut_left(px(5));
         fill(chip, colour::well, 5);
@@ -85,7 +85,7 @@ void draw_variables(const ThreadHistory& history, Panel& panel, const Message& w
 
 void inspector_panel(Frame& frame, const Rect& rect) {
     Panel panel("inspector", rect, px(18, 10));
-    Rect title = panel.row(36);
+    Rect title = panel.row(title_height);
     if (!frame.focus.thread) {
         text(title.left(), frame.focus.element && !frame.bound().refusal ? tr("No thread") : tr("Inspector"), heading);
         draw_origin(frame, panel);
@@ -95,12 +95,8 @@ void inspector_panel(Frame& frame, const Rect& rect) {
     const ThreadId thread = *frame.focus.thread;
     const u32 rank = frame.launch().rank_of(thread);
     const ImU32 ink = frame.thread_colour(thread);
-    title.cut_right(
-        text(title.right(), tr("warp {} · lane {}", rank / warp_size, rank % warp_size), caption, Align::right)
-            .width() +
-        px(10));
-    const std::string name = capitalised(thread_name(frame.launch(), thread));
-    text(title.left(), name, fitted({19, ink, Face::strong}, name, title.width()));
+    take_right(title, tr("warp {} · lane {}", rank / warp_size, rank % warp_size), caption, 10);
+    text_in(title, capitalised(thread_name(frame.launch(), thread)), {19, ink, Face::strong});
     panel.gap(4);
     if (frame.detail == nullptr) return;
 

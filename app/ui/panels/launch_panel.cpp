@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "ui/panels/panels.h"
@@ -7,6 +5,13 @@
 
 namespace warplens::ui {
 namespace {
+
+constexpr float line_pitch = 22;
+constexpr float tight_control_height = 29;
+constexpr float value_width = 86;
+constexpr float box_height = 56;
+constexpr float tall_box_height = 76;
+constexpr float strip_labels_width = 160;
 
 struct Range {
     i64 lowest = 0;
@@ -16,6 +21,7 @@ struct Range {
     [[nodiscard]] bool is_wide() const { return lowest >= 0 && highest - lowest > 255; }
 };
 
+constexpr std::string_view axis_letters = "xyz";
 constexpr Range grid_range{1, 65536};
 /// A little past the limit, so that an illegal block can be dragged to.
 constexpr Range block_range{1, 1100};
@@ -33,18 +39,18 @@ i64 value_at(double share, const Range& range) {
 }
 
 /// Extra space between controls, which a lesson with many sliders cannot spare.
-float air(const Workspace& workspace) {
-    if (workspace.document.is_users()) return 9;
+float spacing_of(const Workspace& workspace) {
+    constexpr float spacing = 9;
+    if (workspace.document.is_users()) return spacing;
     const Lesson& lesson = *workspace.document.lesson();
-    return lesson.numbers.size() > 2 || lesson.numbers.size() + lesson.variants.size() > 7 ||
-                   workspace.document.covers().size() > 1
-               ? 0
-               : 9;
+    const bool has_many = lesson.numbers.size() > 2 || lesson.numbers.size() + lesson.variants.size() > 7 ||
+                          workspace.document.covers().size() > 1;
+    return has_many ? 0 : spacing;
 }
 
 std::optional<i64> slider(Workspace& workspace, const std::string& id, Rect row, i64 value, const Range& range) {
     std::optional<i64> chosen;
-    const Rect box = row.cut_right(px(86)).inset(0, px(1));
+    const Rect box = row.cut_right(px(value_width)).inset(0, px(1));
     row.cut_right(px(8));
     if (const auto share = track("slider:" + id, row, static_cast<float>(share_of(value, range))))
         chosen = value_at(*share, range);
@@ -60,6 +66,16 @@ std::optional<i64> slider(Workspace& workspace, const std::string& id, Rect row,
     }
     if (chosen) workspace.input_error = {};
     return chosen == value ? std::nullopt : chosen;
+}
+
+/// For one axis of the grid or the block, whose whole size is `size`.
+void axis_slider(Workspace& workspace, const Rect& row, bool is_grid, Dim3& size, size_t axis) {
+    const std::string id = fmt::format("{}.{}", is_grid ? "grid" : "block", axis_letters[axis]);
+    const auto value = slider(workspace, id, row, size[axis], is_grid ? grid_range : block_range);
+    if (!value) return;
+    size[axis] = static_cast<u32>(*value);
+    if (is_grid) set_grid(workspace.document, size);
+    if (!is_grid) set_block(workspace.document, size);
 }
 
 void launch_box(Panel& panel, const Workspace& workspace, const Session& session) {
@@ -78,11 +94,13 @@ void launch_box(Panel& panel, const Workspace& workspace, const Session& session
     const Style style =
         fitted(mono(18, shown != nullptr && shown->bound().refusal ? colour::fault : colour::text), call, width);
     // A fixed height keeps the sliders from jumping under the pointer as the line grows.
-    const Rect box = panel.row(tall ? 76 : 56);
+    const Rect box = panel.row(tall ? tall_box_height : box_height);
     fill(box, colour::well, 6);
-    float y = box.centre().y - px(11) * static_cast<float>(lines.size() - 1);
-    for (const std::string_view part : lines)
-        text({box.centre().x, std::exchange(y, y + px(22))}, part, style, Align::centre);
+    float y = box.centre().y - px(line_pitch / 2) * static_cast<float>(lines.size() - 1);
+    for (const std::string_view part : lines) {
+        text({box.centre().x, y}, part, style, Align::centre);
+        y += px(line_pitch);
+    }
 }
 
 void shape_sliders(Panel& panel, Workspace& workspace, const DocumentResult* shown) {
@@ -93,18 +111,12 @@ void shape_sliders(Panel& panel, Workspace& workspace, const DocumentResult* sho
          shown != nullptr && shown->document.has_subject_of(document) ? shown->resolved.dimensions : 1U});
     for (const bool is_grid : {true, false}) {
         Dim3& size = is_grid ? grid : block;
-        const auto set_size = is_grid ? set_grid : set_block;
-        panel.gap(air(workspace));
+        panel.gap(spacing_of(workspace));
         text(panel.row(24).left(), is_grid ? tr("Blocks") : tr("Threads per block"), note);
         for (size_t axis = 0; axis < axes; ++axis) {
-            Rect row = panel.row(32);
-            const std::string letter(1, std::string_view("xyz")[axis]);
-            if (axes > 1) text(row.cut_left(px(16)).left(), letter, mono(15, colour::muted));
-            const auto value = slider(workspace, (is_grid ? "grid." : "block.") + letter, row, size[axis],
-                                      is_grid ? grid_range : block_range);
-            if (!value) continue;
-            size[axis] = static_cast<u32>(*value);
-            set_size(document, size);
+            Rect row = panel.row(control_height);
+            if (axes > 1) text(row.cut_left(px(16)).left(), axis_letters.substr(axis, 1), mono(15, colour::muted));
+            axis_slider(workspace, row, is_grid, size, axis);
         }
     }
 }
@@ -113,12 +125,12 @@ void number_sliders(Panel& panel, Workspace& workspace) {
     if (workspace.document.is_users()) return;
     for (const LessonNumber& number : workspace.document.lesson()->numbers) {
         if (!workspace.document.variant()->takes(number.name)) continue;
-        panel.gap(air(workspace));
-        text(panel.row(air(workspace) > 0 ? 24 : 21).left(), translated(number.label), note);
+        panel.gap(spacing_of(workspace));
+        text(panel.row(spacing_of(workspace) > 0 ? 24 : 21).left(), translated(number.label), note);
         i64& value = workspace.document.numbers.at(number.name);
-        value = slider(workspace, number.name, panel.row(air(workspace) > 0 ? 32 : 29), value,
-                       {number.lowest, number.highest, number.lowest})
-                    .value_or(value);
+        const Range range{number.lowest, number.highest, number.lowest};
+        const Rect row = panel.row(spacing_of(workspace) > 0 ? control_height : tight_control_height);
+        value = slider(workspace, number.name, row, value, range).value_or(value);
     }
 }
 
@@ -145,18 +157,15 @@ void fit_controls(Panel& panel, Document& document) {
             threads == 0 ? tr("no threads to divide by")
                          : Message(fmt::format("{} / {} = {}", top, threads, launch_of(fitted_document).grid[axis]));
         const Rect line = panel.row(21);
-        text(line.left() + px(26, 0), sum,
-             fitted(mono(15, document.fit == Fit::off ? colour::faint : colour::text), sum, line.width() - px(26)));
+        fitted_text(line.left() + px(mark_width, 0), sum,
+                    mono(15, document.fit == Fit::off ? colour::faint : colour::text), line.width() - px(mark_width));
     }
 }
 
-/// Returns the title's row.
-Rect section(Panel& panel, const Workspace& workspace, const Message& title) {
-    panel.gap(10 + 2 * air(workspace));
-    const Rect row = panel.row(30);
-    text(row.left(), title, heading);
-    panel.gap(air(workspace) / 2);
-    return row;
+void section(Panel& panel, const Workspace& workspace, const Message& title) {
+    panel.gap(10 + 2 * spacing_of(workspace));
+    text(panel.row(30).left(), title, heading);
+    panel.gap(spacing_of(workspace) / 2);
 }
 
 void variant_choice(Panel& panel, Workspace& workspace) {
@@ -165,7 +174,7 @@ void variant_choice(Panel& panel, Workspace& workspace) {
     const std::vector<Variant>& variants = lesson->variants;
     section(panel, workspace, tr("Kernel"));
     for (size_t index = 0; index < variants.size(); ++index) {
-        if (radio("variant:" + variants[index].id, panel.row(26 + air(workspace) / 2),
+        if (radio("variant:" + variants[index].id, panel.row(26 + spacing_of(workspace) / 2),
                   translated(variants[index].label), &variants[index] == workspace.document.variant()))
             choose_variant(workspace, index);
     }
@@ -179,10 +188,12 @@ void colour_choice(Panel& panel, Workspace& workspace) {
     const bool is_image = colouring == Colouring::owners_or_plain;
     if (is_image || colouring == Colouring::owners_and_passes || workspace.document.is_users())
         labels.emplace_back(is_image ? phrase("None") : phrase("Pass"));
-    if (const auto picked = segmented("colour", panel.row(32), labels,
-                                      is_image && !workspace.tint_image ? 3 : static_cast<size_t>(workspace.colour))) {
-        workspace.tint_image = *picked != 3;
-        workspace.colour = is_image && *picked == 3 ? ColourBy::block : static_cast<ColourBy>(*picked);
+    // The first three are ColourBy's. In an image, the fourth shows it untinted.
+    constexpr size_t fourth = 3;
+    const size_t current = is_image && !workspace.tint_image ? fourth : static_cast<size_t>(workspace.colour);
+    if (const auto choice = segmented("colour", panel.row(control_height), labels, current)) {
+        workspace.tint_image = *choice != fourth;
+        workspace.colour = is_image && *choice == fourth ? ColourBy::block : static_cast<ColourBy>(*choice);
     }
 }
 
@@ -201,40 +212,35 @@ void launch_strip(Workspace& workspace, const Session& session, const Rect& rect
     const std::string call =
         (session.shown() != nullptr ? session.shown()->bound().kernel_name : "") + chevrons(launch);
     const Rect line = panel.row(44);
-    text(line.centre(), call,
-         fitted(mono(27, refusal_of(launch, 0) ? colour::fault : colour::text), call, line.width()), Align::centre);
+    fitted_text(line.centre(), call, mono(27, refusal_of(launch, 0) ? colour::fault : colour::text), line.width(),
+                Align::centre);
     for (const bool is_grid : {true, false}) {
-        Rect row = panel.row(32);
-        text(row.cut_left(px(160)).left(), is_grid ? tr("Blocks") : tr("Threads per block"), {17, colour::muted});
-        Dim3& size = is_grid ? launch.grid : launch.block;
-        const auto value =
-            slider(workspace, is_grid ? "grid.x" : "block.x", row, size.x, is_grid ? grid_range : block_range);
-        if (!value) continue;
-        size.x = static_cast<u32>(*value);
-        const auto set_size = is_grid ? set_grid : set_block;
-        set_size(workspace.document, size);
+        Rect row = panel.row(control_height);
+        text(row.cut_left(px(strip_labels_width)).left(), is_grid ? tr("Blocks") : tr("Threads per block"),
+             {17, colour::muted});
+        axis_slider(workspace, row, is_grid, is_grid ? launch.grid : launch.block, 0);
     }
 }
 
 void launch_panel(Workspace& workspace, const Session& session, const Rect& rect) {
     Panel panel("launch", rect, px(16, 10));
     const DocumentResult* shown = session.shown();
-    const Rect title = panel.row(32);
+    const Rect title = panel.row(control_height);
     text(title.left(), tr("Launch"), heading);
     if (shown != nullptr) origin_tag(title, shown->resolved.launch_origin);
     launch_box(panel, workspace, session);
     // Where there are many sliders, the choice of kernel must not be the part that scrolls away.
-    const bool crowded = workspace.document.numbers.size() + 2 * workspace.document.covers().size() > 7;
-    if (crowded) variant_choice(panel, workspace);
+    const bool kernel_first = workspace.document.numbers.size() + 2 * workspace.document.covers().size() > 7;
+    if (kernel_first) variant_choice(panel, workspace);
     panel.gap(6);
     shape_sliders(panel, workspace, shown);
     number_sliders(panel, workspace);
     if (shown != nullptr && shown->document.has_subject_of(workspace.document))
         arguments_form(panel, workspace.document, workspace.input_error, *shown);
     if (!workspace.input_error.empty()) panel.paragraph(workspace.input_error, {15, colour::fault});
-    panel.gap(air(workspace));
+    panel.gap(spacing_of(workspace));
     fit_controls(panel, workspace.document);
-    if (!crowded) variant_choice(panel, workspace);
+    if (!kernel_first) variant_choice(panel, workspace);
     colour_choice(panel, workspace);
 }
 

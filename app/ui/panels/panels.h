@@ -3,11 +3,13 @@
 #include "ui/timing_state.h"
 #include "ui/views/parts/frame.h"
 
+/// The panels of the window, each in a file of its name. Each takes the part of the Workspace that it may change.
 namespace warplens::ui {
 
-/// The panels of the window, each in a file of its name. Each takes the part of the Workspace that it may change.
-
 struct Workspace;
+
+/// At the left and right of the panels in the middle column, whose texts line up.
+constexpr float side_padding = 24;
 
 void launch_panel(Workspace& workspace, const Session& session, const Rect& rect);
 /// The launch and two sliders, for presenting.
@@ -29,6 +31,13 @@ float transport_height(const Playback& playback, bool presents);
 
 /// Takes the picture's place while a sweep is open. The session must have a result.
 void sweep_panel(Session& session, Document& document, TimingPanelState& timing, const Rect& rect);
+
+struct ChartContact {
+    const SweepPoint* hovered = nullptr;
+    bool clicked = false;
+};
+/// Draws the chart that suits the sweep. `pinned` is an earlier sweep of the same kind, or null; `marked` gets a ring.
+ChartContact sweep_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect);
 
 void inspector_panel(Frame& frame, const Rect& rect);
 void host_panel(const Frame& frame, HostEdits& edits, const Rect& rect);

@@ -1,12 +1,17 @@
 #include <cmath>
 
-#include "ui/panels/panels.h"
 #include "ui/panels/tabs/tabs.h"
 #include "ui/widgets/transcript.h"
 #include "ui/workspace.h"
 
 namespace warplens::ui {
 namespace {
+
+constexpr float headline_height = 48;
+constexpr float caption_height = 24;
+constexpr float legend_height = 40;
+constexpr float swatch_width = 28;
+constexpr float legend_gap = 20;
 
 Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
     constexpr double notch = 1.3;
@@ -24,7 +29,8 @@ Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
     ImGui::SetNextItemAllowOverlap();
     const Contact contact = touch("view", area);
     gesture.hovered = contact.hovered;
-    if (contact.held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(5))) gesture.drag = ImGui::GetIO().MouseDelta;
+    if (contact.held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(least_drag)))
+        gesture.drag = ImGui::GetIO().MouseDelta;
     if (contact.hovered && ImGui::GetIO().MouseWheel != 0) {
         gesture.zoom = std::pow(notch, ImGui::GetIO().MouseWheel);
         gesture.pivot = ImGui::GetMousePos();
@@ -33,13 +39,14 @@ Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
 }
 
 void draw_footer(const Footer& footer, Rect captions, Rect strip) {
-    text(captions.left(), footer.caption, fitted(body, footer.caption, captions.width()));
+    text_in(captions, footer.caption, body);
     std::string words;
     for (const LegendEntry& entry : footer.legend) words += entry.label;
-    const Style style = fitted(caption, words, strip.width() - px(48) * static_cast<float>(footer.legend.size()));
+    const Style style = fitted(
+        caption, words, strip.width() - px(swatch_width + legend_gap) * static_cast<float>(footer.legend.size()));
     for (const LegendEntry& entry : footer.legend) {
-        draw_cell(Rect::at(strip.cut_left(px(28)).left() - px(0, 10), px(20, 20)), entry.look, entry.colour);
-        strip.cut_left(text(strip.left(), entry.label, style).width() + px(20));
+        draw_cell(Rect::at(strip.cut_left(px(swatch_width)).left() - px(0, 10), px(20, 20)), entry.look, entry.colour);
+        take_left(strip, entry.label, style, legend_gap);
     }
 }
 
@@ -66,16 +73,16 @@ void launch_progress(Session& session, Rect rect, const Message& doing) {
 }
 
 void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect) {
-    const Panel panel("picture", rect, px(24, 12));
+    const Panel panel("picture", rect, px(side_padding, 12));
     Rect area = panel.rest();
-    headline(session, frame, workspace.document, area.cut_top(px(48)));
+    headline(session, frame, workspace.document, area.cut_top(px(headline_height)));
     if (has_controls) {
         const bool presents = workspace.shell.presents;
         transport(frame, workspace.playback, workspace.document.schedule, presents,
                   area.cut_bottom(transport_height(workspace.playback, presents)));
     }
-    Rect strip = area.cut_bottom(px(40)).inset(0, px(5));
-    const Rect captions = area.cut_bottom(px(24));
+    Rect strip = area.cut_bottom(px(legend_height)).inset(0, px(5));
+    const Rect captions = area.cut_bottom(px(caption_height));
     const bool has_shared = std::ranges::count(frame.bound().regions, Space::shared, &Region::space) > 0;
     if (has_shared && frame.result.document.is_users())
         shared_tab(frame, area.cut_bottom(std::min(area.height() * 0.36F, shared_height(frame))).inset(-px(22), 0));

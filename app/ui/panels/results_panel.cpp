@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-
-#include "ui/panels/panels.h"
 #include "ui/panels/tabs/tabs.h"
 #include "ui/widgets/transcript.h"
 #include "ui/workspace.h"
@@ -8,6 +5,11 @@
 namespace warplens::ui {
 
 namespace {
+
+constexpr float tabs_height = 40;
+constexpr float sizes_width = 226;
+constexpr float small_tabs_below = 960;
+constexpr float device_tab_above = 1020;
 
 bool teaches_the_device(const Document& document) {
     return !document.is_users() &&
@@ -17,14 +19,15 @@ bool teaches_the_device(const Document& document) {
 }  // namespace
 
 void results_panel(Workspace& workspace, Session& session, Frame& frame, const Rect& rect) {
-    fill(rect, colour::panel, 9);
+    fill(rect, colour::panel, panel_rounding);
     transcript::enter_panel("results");
     Rect area = rect.inset(0, px(6));
-    Rect bar = area.cut_top(px(40)).inset(px(24), 0);
+    Rect bar = area.cut_top(px(tabs_height)).inset(px(side_padding), 0);
     const RunResult& result = frame.result;
 
     const auto offer = [&](Tab which, const char* id, const Message& label, ImU32 ink = 0) {
-        if (tab(id, bar, label, workspace.tab == which, rect.width() < px(960) ? 15 : 17, ink)) workspace.tab = which;
+        if (tab(id, bar, label, workspace.tab == which, rect.width() < px(small_tabs_below) ? 15 : 17, ink))
+            workspace.tab = which;
     };
     const ImU32 alarm = has_error(result.report.findings) ? colour::fault : colour::amber;
     const bool complete = result.report.is_complete();
@@ -37,18 +40,17 @@ void results_panel(Workspace& workspace, Session& session, Frame& frame, const R
     const size_t printed = result.report.output.size();
     offer(Tab::output, "tab:output", printed == 0 ? tr("Output") : tr("Output ({})", grouped(printed)));
 
-    if (workspace.tab == Tab::device || teaches_the_device(frame.result.document) || rect.width() > px(1020))
+    if (workspace.tab == Tab::device || teaches_the_device(frame.result.document) ||
+        rect.width() > px(device_tab_above))
         offer(Tab::device, "tab:device", tr("Device"));
     TimingPanelState& timing = workspace.timing;
     if (workspace.tab == Tab::timing && !sweeps_for(frame.result.document, frame.result.resolved).empty()) {
-        if (button("sweeps", bar.cut_right(px(100)).inset(0, px(5)), tr("Sweeps")))
-            timing.wishes.sweeps = !timing.wishes.sweeps;
+        if (bar_button("sweeps", bar, tr("Sweeps"), 5)) timing.wishes.sweeps = !timing.wishes.sweeps;
         hint(tr("Times many launches, to find the fastest and say why"));
-        bar.cut_right(px(8));
     }
     if (workspace.tab == Tab::timing && filling_the_gpu(frame.result.document)) {
         if (const auto size =
-                segmented("time", bar.cut_right(std::min(px(226), bar.width() + px(12))).inset(0, px(5)),
+                segmented("time", bar.cut_right(std::min(px(sizes_width), bar.width() + px(12))).inset(0, px(5)),
                           {phrase("This launch"), phrase("Fill the GPU")}, timing.wishes.launch.large ? 1 : 0))
             timing.wishes.launch.large = *size == 1;
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/widgets/widgets.h"
 #include "ui/workspace.h"
 
 /// A lesson's guided steps: each is a question, and then the launch that answers it.

@@ -1,13 +1,16 @@
-#include "ui/panels/sweep_charts.h"
-
 #include <cmath>
+#include <ranges>
 
-#include "base/text.h"
 #include "timing/explain.h"
+#include "ui/panels/panels.h"
 #include "ui/widgets/plot.h"
 
 namespace warplens::ui {
 namespace {
+
+constexpr float legend_key_width = 44;  ///< A curve's line in the legend, with the gaps around it.
+constexpr float axis_title_height = 22;
+constexpr float row_labels_width = 124;
 
 using Reading = std::function<double(const SweepPoint&)>;
 
@@ -34,11 +37,9 @@ std::string short_number(double value) {
 }
 
 Axis count_axis(const Sweep& sweep) {
-    Axis axis{static_cast<double>(sweep.points.front().x) / 1.25,
-              static_cast<double>(sweep.points.back().x) * 1.25,
-              true,
-              {},
-              short_number};
+    const auto lowest = static_cast<double>(sweep.points.front().x);
+    const auto highest = static_cast<double>(sweep.points.back().x);
+    Axis axis{lowest / 1.25, highest * 1.25, true, {}, short_number};
     for (const SweepPoint& point : sweep.points) axis.ticks.push_back(static_cast<double>(point.x));
     return axis;
 }
@@ -54,13 +55,13 @@ Axis rate_axis(double highest) {
 }
 
 void draw_legend(const std::vector<Curve>& curves, const Message& unit, Rect row) {
-    row.cut_left(text(row.left(), unit, caption).width() + px(28));
+    take_left(row, unit, caption, 28);
     std::string all;
     for (const Curve& curve : curves) all += curve.label;
-    const Style style = fitted({15}, all, row.width() - px(44) * static_cast<float>(curves.size()));
+    const Style style = fitted({15}, all, row.width() - px(legend_key_width) * static_cast<float>(curves.size()));
     for (const Curve& curve : curves) {
         line(row.left(), row.left() + px(18, 0), curve.ink, 3);
-        row.cut_left(text(row.left() + px(24, 0), curve.label, style).width() + px(44));
+        row.cut_left(text(row.left() + px(24, 0), curve.label, style).width() + px(legend_key_width));
     }
 }
 
@@ -80,17 +81,16 @@ std::vector<Curve> size_curves(const Sweep& sweep) {
 
 void mark_crossovers(const Plot& plot, const Sweep& sweep, const Axis& y) {
     float top = plot.area().min.y + px(16);
-    for (const auto& [with_copies, all_cores] : {std::pair{false, false}, {true, false}, {false, true}}) {
+    const std::array crossovers{std::tuple{false, false, colour::accent, tr("the kernel beats one core")},
+                                std::tuple{true, false, colour::pink, tr("with copies, beats one core")},
+                                std::tuple{false, true, colour::good, tr("the kernel beats all cores")}};
+    for (const auto& [with_copies, all_cores, ink, label] : crossovers) {
         const std::optional<double> from = gpu_wins_from(sweep, with_copies, all_cores);
         if (!from || *from <= static_cast<double>(sweep.points.front().x) * 1.01) continue;
         const float x = plot.at(*from, y.lowest).x;
-        const ImU32 ink = with_copies ? colour::pink : (all_cores ? colour::good : colour::accent);
         const bool on_left = x > plot.area().centre().x;
         line({x, top - px(8)}, {x, plot.area().max.y}, dimmed(ink, 0.7F), 1);
-        text({x + px(on_left ? -8 : 8), top},
-             with_copies ? tr("with copies, beats one core")
-                         : (all_cores ? tr("the kernel beats all cores") : tr("the kernel beats one core")),
-             {15, ink}, on_left ? Align::right : Align::left);
+        text({x + px(on_left ? -8 : 8), top}, label, {15, ink}, on_left ? Align::right : Align::left);
         top += px(24);
     }
 }
@@ -120,15 +120,16 @@ ChartContact line_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoin
     constexpr EnumNames<SweepKind, 3> axis_titles{{{SweepKind::block, phrase("Threads per block")},
                                                    {SweepKind::grid, phrase("Blocks")},
                                                    {SweepKind::size, phrase("Elements")}}};
-    text(rect.cut_bottom(px(22)).centre() + px(33, 0), translated(name_in(axis_titles, sweep.kind)), caption,
-         Align::centre);
+    text(rect.cut_bottom(px(axis_title_height)).centre() + px(y_labels_width / 2, 0),
+         translated(name_in(axis_titles, sweep.kind)), caption, Align::centre);
     const Axis y = by_size ? time_axis(lowest, highest) : rate_axis(highest);
     std::vector<Rect> columns;
     {
         const Plot plot("##sweep", rect, count_axis(sweep), y);
         if (by_size) mark_crossovers(plot, sweep, y);
-        for (size_t index = curves.size(); index-- > 0;)
-            plot.curve(curves[index].xs, curves[index].ys, curves[index].ink, !by_size && index == 1 ? 0 : 4.5F);
+        // Backwards, so that the kernel's curve lies on top. The copy speed has no markers.
+        for (const Curve& curve : std::views::reverse(curves))
+            plot.curve(curve.xs, curve.ys, curve.ink, !by_size && &curve == &curves[1] ? 0 : 4.5F);
         for (size_t index = 0; index < sweep.points.size(); ++index) {
             const SweepPoint& point = sweep.points[index];
             const ImVec2 place = plot.at(curves[0].xs[index], point.counts() ? curves[0].ys[index] : y.lowest);
@@ -156,39 +157,38 @@ void draw_shape(const SweepPoint& point, const Sweep* pinned, double best, const
     const ImU32 ink = speed > 0.72F ? colour::ink : colour::text;
     const std::string time = format_seconds(point.seconds());
     const SweepPoint* before = nullptr;
-    for (size_t index = 0; pinned != nullptr && index < pinned->points.size(); ++index) {
-        const SweepPoint& other = pinned->points[index];
-        if (other.x == point.x && other.y == point.y && other.counts()) before = &other;
+    if (pinned != nullptr) {
+        for (const SweepPoint& other : pinned->points) {
+            if (other.x == point.x && other.y == point.y && other.counts()) before = &other;
+        }
     }
-    text(cell.centre() - px(0, before != nullptr ? 9 : 0), time, fitted({16, ink}, time, cell.width() - px(8)),
-         Align::centre);
+    fitted_text(cell.centre() - px(0, before != nullptr ? 9 : 0), time, {16, ink}, cell.width() - px(8), Align::centre);
     if (before != nullptr)
         text(cell.centre() + px(0, 11), fmt::format("{:.2f}×", point.seconds() / before->seconds()), {13, ink},
              Align::centre);
 }
 
 ChartContact heat_map(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect) {
+    const Style style = mono(14, colour::muted);
     const SweepPoint* best = fastest(sweep);
     text(rect.cut_top(px(30)).left(),
          pinned != nullptr ? tr("Brighter is faster. Under each time is its ratio to the pinned run's.")
                            : tr("Brighter is faster."),
          caption);
-    text(rect.cut_bottom(px(22)).centre() + px(48, 0), "blockDim.x", mono(14, colour::muted), Align::centre);
+    text(rect.cut_bottom(px(axis_title_height)).centre() + px(48, 0), "blockDim.x", style, Align::centre);
     const Rect below = rect.cut_bottom(px(24));
-    const Rect beside = rect.cut_left(px(124));
-    text(beside.left(), "blockDim.y", mono(14, colour::muted));
+    const Rect beside = rect.cut_left(px(row_labels_width));
+    text(beside.left(), "blockDim.y", style);
     const int columns = std::bit_width(std::ranges::max(sweep.points, {}, &SweepPoint::x).x);
     const int rows = std::bit_width(sweep.points.back().y);
-    const ImVec2 pitch = rect.size() / ImVec2(static_cast<float>(columns), static_cast<float>(rows));
+    const ImVec2 pitch = rect.size() / to_vec(columns, rows);
     const auto cell_at = [&](int column, int row) {
-        return Rect::at(rect.min + pitch * ImVec2(static_cast<float>(column), static_cast<float>(row)), pitch)
-            .inset(px(2));
+        return Rect::at(rect.min + pitch * to_vec(column, row), pitch).inset(px(2));
     };
     for (int column = 0; column < columns; ++column)
-        text({cell_at(column, 0).centre().x, below.centre().y}, std::to_string(1 << column), mono(14, colour::muted),
-             Align::centre);
+        text({cell_at(column, 0).centre().x, below.centre().y}, std::to_string(1 << column), style, Align::centre);
     for (int row = 0; row < rows; ++row)
-        text(cell_at(0, row).left() - px(8, 0), std::to_string(1 << row), mono(14, colour::muted), Align::right);
+        text(cell_at(0, row).left() - px(8, 0), std::to_string(1 << row), style, Align::right);
     ChartContact contact;
     for (size_t index = 0; index < sweep.points.size(); ++index) {
         const SweepPoint& point = sweep.points[index];
@@ -204,8 +204,8 @@ ChartContact heat_map(const Sweep& sweep, const Sweep* pinned, const SweepPoint*
 }  // namespace
 
 ChartContact sweep_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect) {
-    const auto chart = sweep.kind == SweepKind::shape ? heat_map : line_chart;
-    return chart(sweep, pinned, marked, rect);
+    if (sweep.kind == SweepKind::shape) return heat_map(sweep, pinned, marked, rect);
+    return line_chart(sweep, pinned, marked, rect);
 }
 
 }  // namespace warplens::ui

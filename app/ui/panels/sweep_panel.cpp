@@ -1,10 +1,14 @@
 // Takes the picture's place while a sweep is open.
 #include "timing/explain.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/sweep_charts.h"
 
 namespace warplens::ui {
 namespace {
+
+constexpr float close_width = 170;
+constexpr float again_width = 130;
+constexpr float recorded_width = 300;
+constexpr float details_height = 80;
 
 void draw_bar(Session& session, TimingPanelState& timing, Rect bar) {
     constexpr EnumNames<SweepKind, 4> titles{{{SweepKind::block, phrase("Block size")},
@@ -13,10 +17,8 @@ void draw_bar(Session& session, TimingPanelState& timing, Rect bar) {
                                               {SweepKind::size, phrase("Problem size")}}};
 
     const Sweep* sweep = session.sweeps().sweep();
-    if (button("close sweeps", bar.cut_right(px(170)).inset(0, px(4)), tr("Back to the picture")))
-        timing.wishes.sweeps = false;
-    bar.cut_right(px(8));
-    if (button("pin sweep", bar.cut_right(px(100)).inset(0, px(4)), timing.pinned_sweep ? tr("Unpin") : tr("Pin")))
+    if (bar_button("close sweeps", bar, tr("Back to the picture"), 4, close_width)) timing.wishes.sweeps = false;
+    if (bar_button("pin sweep", bar, timing.pinned_sweep ? tr("Unpin") : tr("Pin"), 4))
         timing.pinned_sweep = timing.pinned_sweep || sweep == nullptr ? nullptr : std::make_shared<Sweep>(*sweep);
     hint(tr("Keeps this run in the chart, to compare it with the next"));
     for (const SweepKind kind : sweeps_for(session.shown()->document, session.shown()->resolved)) {
@@ -36,7 +38,7 @@ void draw_refusal(Session& session, Document& document, TimingPanelState& timing
     panel.gap(8);
     panel.paragraph(tr("The lessons' sound kernels were recorded with a warm L2 and their opening numbers."), note);
     panel.gap(12);
-    if (!button("use recorded", panel.row(36).cut_left(px(300)), tr("Use a recorded launch"))) return;
+    if (!button("use recorded", panel.row(36).cut_left(px(recorded_width)), tr("Use a recorded launch"))) return;
     document = open_variant(document.lesson(), std::get<LessonSource>(document.source).variant, document.hardware);
     set_block(document, recorded_blocks(document).front());
     timing.wishes.launch.cache = CacheState::warm;
@@ -50,15 +52,14 @@ void draw_details(const Sweep& sweep, const SweepPoint& point, Rect rect) {
                                    tr("{:.0f}% of copy speed", 100 * times.share_of_copy()),
                                    tr("{:.0f}% occupancy", 100 * times.occupancy.share())});
     }
-    const std::string line = joined(facts, " · ");
-    text(rect.cut_top(px(28)).left(), line, fitted({17, colour::text, Face::strong}, line, rect.width()));
+    text_in(rect.cut_top(px(28)), joined(facts, " · "), {17, colour::text, Face::strong});
     paragraph(rect.min, rect.width(), explain(sweep, point), note);
 }
 
 }  // namespace
 
 void sweep_panel(Session& session, Document& document, TimingPanelState& timing, const Rect& rect) {
-    Panel panel("sweep", rect, px(24, 10));
+    Panel panel("sweep", rect, px(side_padding, 10));
     SweepSession& sweeps = session.sweeps();
 
     draw_bar(session, timing, panel.row(42));
@@ -74,7 +75,7 @@ void sweep_panel(Session& session, Document& document, TimingPanelState& timing,
                          static_cast<double>(sweep->done) / static_cast<double>(sweep->points.size())))
             sweeps.cancel();
     } else if (sweep->done < sweep->points.size()) {
-        if (button("sweep again", headline.cut_right(px(130)).inset(0, px(8)), tr("Start again"))) {
+        if (button("sweep again", headline.cut_right(px(again_width)).inset(0, px(8)), tr("Start again"))) {
             sweeps.forget();
             return;
         }
@@ -84,15 +85,12 @@ void sweep_panel(Session& session, Document& document, TimingPanelState& timing,
     }
     Rect about = panel.row(24);
     const bool recorded = !sweep->recorded_on.empty();
-    about.cut_right(text(about.right(), recorded ? capitalised(sweep->recorded_on) : Message(sweep->device),
-                         {15, recorded ? colour::amber : colour::good}, Align::right)
-                        .width() +
-                    px(12));
-    const std::string title = sweep->title + " · " + describe(sweep->request.cache);
-    text(about.left(), title, fitted(caption, title, about.width()));
+    take_right(about, recorded ? capitalised(sweep->recorded_on) : Message(sweep->device),
+               {15, recorded ? colour::amber : colour::good}, 12);
+    text_in(about, sweep->title + " · " + describe(sweep->request.cache), caption);
 
     Rect area = panel.rest();
-    const Rect details = area.cut_bottom(px(80));
+    const Rect details = area.cut_bottom(px(details_height));
     const auto in_force =
         static_cast<size_t>(std::ranges::find(sweeps.documents(), document) - sweeps.documents().begin());
     const SweepPoint* marked = in_force < sweep->done ? &sweep->points[in_force] : nullptr;

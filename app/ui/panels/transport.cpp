@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "ui/panels/panels.h"
@@ -7,13 +5,18 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float bar_height = 46;
+constexpr float options_height = 42;
+constexpr float icon_width = 34;
+constexpr float narrow_below = 800;
+
 enum class Command : u8 { none, first, back, toggle, forward, last };
 
 Command read_command(Rect& bar, bool playing) {
     Command command = Command::none;
     const auto offer = [&](Command which, const char* id, Icon icon, const char* tip, ImGuiKey key) {
         const bool keyed = key_pressed(key, which != Command::toggle);
-        if (icon_button(id, bar.cut_left(px(34)), icon, translated(tip)) || keyed) command = which;
+        if (icon_button(id, bar.cut_left(px(icon_width)), icon, translated(tip)) || keyed) command = which;
     };
     offer(Command::first, "first", Icon::first, phrase("To the start (Home)"), ImGuiKey_Home);
     offer(Command::back, "back", Icon::back, phrase("One step back (Left)"), ImGuiKey_LeftArrow);
@@ -29,6 +32,11 @@ double elapsed() {
     return std::min(ImGui::GetIO().DeltaTime, 0.1F);
 }
 
+/// Any command but play, and any drag of the track, pauses.
+bool plays_on(const Playback& playback, Command command, std::optional<float> scrubbed) {
+    return command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed;
+}
+
 void drive_launch(Playback& playback, Command command, std::optional<float> scrubbed, double total) {
     const double longest_seconds = 6;
     const double blocks_a_second = std::max(1.25, total / longest_seconds);
@@ -39,9 +47,7 @@ void drive_launch(Playback& playback, Command command, std::optional<float> scru
     if (command == Command::forward) blocks = std::floor(blocks) + 1;
     if (command == Command::last) blocks = total;
     if (scrubbed) blocks = std::round(*scrubbed * total);
-    playback.playing =
-        blocks < total &&
-        (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
+    playback.playing = blocks < total && plays_on(playback, command, scrubbed);
     playback.blocks = blocks < total ? std::optional(blocks) : std::nullopt;
 }
 
@@ -57,9 +63,7 @@ void drive_block(Playback& playback, Command command, std::optional<float> scrub
         steps = next_pause(trace, steps, playback.step_by, command == Command::forward);
     if (command == Command::last) steps = total;
     if (scrubbed) steps = static_cast<size_t>(std::lround(*scrubbed * static_cast<double>(total)));
-    playback.playing =
-        steps < total &&
-        (command == Command::toggle ? !playback.playing : playback.playing && command == Command::none && !scrubbed);
+    playback.playing = steps < total && plays_on(playback, command, scrubbed);
 }
 
 std::string block_status(const BlockDetail& detail) {
@@ -72,24 +76,23 @@ std::string block_status(const BlockDetail& detail) {
 }
 
 void stepping_options(Playback& playback, Schedule& schedule, Rect bar) {
-    const auto label = [&](const Message& words) { bar.cut_left(text(bar.left(), words, caption).width() + px(10)); };
+    // The controls shrink together where the bar is short.
     const float unit = std::min(px(1), (bar.width() - px(290)) / 600);
 
-    label(tr("Step by"));
+    take_left(bar, tr("Step by"), caption, 10);
     if (const auto by =
             segmented("step by", bar.cut_left(220 * unit), {phrase("Line"), phrase("Access"), phrase("Barrier")},
                       static_cast<size_t>(playback.step_by))) {
         playback.step_by = static_cast<StepBy>(*by);
     }
     bar.cut_left(px(20));
-    label(tr("Speed"));
+    take_left(bar, tr("Speed"), caption, 10);
     constexpr std::array speeds{0.5, 1.0, 4.0, 16.0};
     const auto current = static_cast<size_t>(std::ranges::find(speeds, playback.speed) - speeds.begin());
     if (const auto speed = dropdown("speed", bar.cut_left(84 * unit), {"0.5×", "1×", "4×", "16×"}, current))
         playback.speed = speeds.at(*speed);
     bar.cut_left(px(20));
-    label(tr("Warp order"));
-
+    take_left(bar, tr("Warp order"), caption, 10);
     if (const auto order = dropdown("order", bar.cut_left(160 * unit),
                                     {phrase("In order"), phrase("Reversed"), phrase("Random"), phrase("Lane by lane")},
                                     static_cast<size_t>(schedule.order))) {
@@ -103,32 +106,32 @@ void stepping_options(Playback& playback, Schedule& schedule, Rect bar) {
 }  // namespace
 
 float transport_height(const Playback& playback, bool presents) {
-    return px(playback.steps_block && !presents ? 88 : 46);
+    return px(playback.steps_block && !presents ? bar_height + options_height : bar_height);
 }
 
 void transport(Frame& frame, Playback& playback, Schedule& schedule, bool presents, Rect rect) {
-    const bool narrow = rect.width() < px(800);
+    const bool narrow = rect.width() < px(narrow_below);
     if (playback.steps_block && !presents)
-        stepping_options(playback, schedule, rect.cut_bottom(px(42)).cut_bottom(px(34)));
+        stepping_options(playback, schedule, rect.cut_bottom(px(options_height)).cut_bottom(px(34)));
     fill(rect, colour::well, 7);
     Rect bar = rect.inset(px(6));
     const Command command = read_command(bar, playback.playing);
-    const bool has_modes = !presents && !frame.result.program;
-    if (const auto mode = has_modes
-                              ? segmented("time line", bar.cut_right(px(narrow ? 180 : 230)),
-                                          {phrase("Launch"), phrase("Step a block")}, playback.steps_block ? 1 : 0)
-                              : std::nullopt) {
-        playback.restart(*mode == 1);
-        if (playback.steps_block && !frame.focus.thread) frame.actions.select({.thread = 0});
+    if (!presents && !frame.result.program) {
+        const Rect modes = bar.cut_right(px(narrow ? 180 : 230));
+        if (const auto mode = segmented("time line", modes, {phrase("Launch"), phrase("Step a block")},
+                                        playback.steps_block ? 1 : 0)) {
+            playback.restart(*mode == 1);
+            if (playback.steps_block && !frame.focus.thread) frame.actions.select({.thread = 0});
+        }
     }
     const Rect status = bar.cut_right(px(narrow ? 160 : 200)).inset(px(10), 0);
     bar.cut_left(px(10));
 
     std::string words;
     if (frame.is_stepping()) {
-        const auto total = static_cast<float>(frame.detail->trace().steps.size());
+        const auto total = static_cast<float>(frame.trace().steps.size());
         drive_block(playback, command, track("time", bar, static_cast<float>(frame.detail->steps) / total),
-                    frame.detail->trace());
+                    frame.trace());
         words = block_status(*frame.detail);
     } else if (playback.steps_block) {
         track("time", bar, 0);
@@ -143,7 +146,7 @@ void transport(Frame& frame, Playback& playback, Schedule& schedule, bool presen
         words = tr("{0} of {1}", grouped(static_cast<u64>(done)),
                    frame.result.program ? counted(total, "call") : counted(total, "block"));
     }
-    text(status.left(), words, fitted(caption, words, status.width()));
+    text_in(status, words, caption);
 }
 
 }  // namespace warplens::ui

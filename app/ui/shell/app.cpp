@@ -3,10 +3,8 @@
 #include <imgui_internal.h>
 
 #include "formats/catalogue.h"
-#include "ui/make_frame.h"
 #include "ui/panels/panels.h"
 #include "ui/shell/file_actions.h"
-#include "ui/shell/shell.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
@@ -45,6 +43,7 @@ void App::follow_preferences() {
     if (wanted == applied_) return;
     const Preferences before = std::exchange(applied_, wanted);
     use_theme(wanted.light);
+    // Only what the learner changed is stored, and not what the command line set for this run.
     if (wanted.light != before.light) stored_.light = wanted.light;
     stored_.zoom_percent = wanted.zoom_percent;
     attempt(workspace_.notice, [&] {
@@ -82,8 +81,8 @@ void App::compose(Arrangement arrangement) {
     std::optional<Frame> frame;
     if (session_.shown() != nullptr) frame.emplace(make_frame(workspace_, session_, display_, actions_, detail_));
     lay_out(workspace_, session_, display_, frame ? &*frame : nullptr, arrangement);
-    if (frame && std::exchange(workspace_.hovered, frame->pointed) != frame->pointed)
-        frames_owed_ = frames_after_change;
+    if (frame && workspace_.hovered != frame->pointed) frames_owed_ = frames_after_change;
+    if (frame) workspace_.hovered = frame->pointed;
     if (is_live) dialogs(workspace_, session_);
     if (is_live) keys_sheet(workspace_);
     ImGui::End();
@@ -95,13 +94,12 @@ bool App::draw() {
     follow_preferences();
     window_.set_full_screen(shell.presents && shell.takes_screen);
     follow_files();
-    const bool stirred = !ImGui::GetCurrentContext()->InputEventsQueue.empty() || workspace_.playback.playing ||
-                         shell.exporting || session_.has_grade();
+    const bool is_active = !ImGui::GetCurrentContext()->InputEventsQueue.empty() || workspace_.playback.playing ||
+                           shell.exporting || session_.has_grade();
     collect_grade(workspace_, session_);
-    frames_owed_ = update_session() || stirred ? frames_after_change : std::max(frames_owed_ - 1, 0);
+    frames_owed_ = update_session() || is_active ? frames_after_change : std::max(frames_owed_ - 1, 0);
     const float zoom = static_cast<float>(applied_.zoom_percent) / 100;
-    Window::begin_frame(shell.presents ? ImVec2(1280, 720) : ImVec2(1920, 1080),
-                        shell.presents ? std::min(zoom, 1.1F) : zoom);
+    Window::begin_frame(shell.presents ? presenting_size : desk_size, shell.presents ? std::min(zoom, 1.1F) : zoom);
     compose(shell.presents ? Arrangement::presenting : Arrangement::desk);
     if (workspace_.finding && workspace_.document != session_.shown()->document) workspace_.finding.reset();
     session_.submit(workspace_.document);  // The launch for this frame's drag runs while the frame is drawn.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/file_watch.h"
-#include "ui/shell/layout.h"
+#include "ui/shell/shell.h"
 #include "ui/shell/window.h"
 
 namespace warplens::ui {

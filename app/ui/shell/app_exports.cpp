@@ -6,9 +6,10 @@
 namespace warplens::ui {
 namespace {
 
+constexpr size_t most_frames = 121;
+
 /// At most so many, evenly spread, with the first and the last among them.
 std::vector<size_t> thinned(const std::vector<size_t>& moments) {
-    constexpr size_t most_frames = 121;
     if (moments.size() <= most_frames) return moments;
     std::vector<size_t> kept(most_frames);
     for (size_t index = 0; index < most_frames; ++index)
@@ -24,7 +25,7 @@ std::vector<size_t> moments_of(const DocumentResult& shown, const Playback& play
         return thinned(moments);
     }
     const u64 all = length_of_playback(shown);
-    const u64 count = std::min<u64>(all, 120);
+    const u64 count = std::min<u64>(all, most_frames - 1);
     for (u64 index = 1; index <= count; ++index) moments.push_back(index * all / count);
     return moments;
 }
@@ -37,9 +38,9 @@ Image App::render_picture(Dim3 size) {
         update_session();
         const bool ready = frames >= 2 && !session_.is_replaying() && !session_.is_running();
         workspace_.hovered.reset();
-        Window::begin_canvas(size);
+        Window::begin_offscreen(size);
         compose(Arrangement::picture_only);
-        if (ready && !session_.is_replaying()) return Window::draw_canvas(size);
+        if (ready && !session_.is_replaying()) return Window::draw_offscreen(size);
         ImGui::EndFrame();
         if (session_.is_replaying() || session_.is_running()) Window::wait_for_events(0.01);
     }
@@ -68,8 +69,9 @@ void App::export_next() {
                           ? std::nullopt
                           : std::optional(static_cast<double>(moment));
     save_png(task.path / fmt::format("{:04}.png", task.done), render_picture(task.size.value_or(frame_size)));
+    ++task.done;
     workspace_.notice = {
-        tr("Exported {} of {} frames into {}.", ++task.done, task.moments.size(), task.path.filename().string())};
+        tr("Exported {} of {} frames into {}.", task.done, task.moments.size(), task.path.filename().string())};
     if (task.done < task.moments.size()) workspace_.shell.exporting = std::move(task);
 }
 

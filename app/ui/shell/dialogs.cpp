@@ -1,5 +1,4 @@
 // The dialogs for choosing a file and for scaling a photo.
-#include <fmt/format.h>
 
 #include "formats/image_file.h"
 #include "ui/shell/file_actions.h"
@@ -7,6 +6,14 @@
 
 namespace warplens::ui {
 namespace {
+
+constexpr float scale_width = 220;
+constexpr float keep_width = 170;
+constexpr float buttons_height = 38;
+constexpr float message_height = 62;
+constexpr float dialog_width = 760;
+constexpr float file_dialog_height = 600;
+constexpr float scale_dialog_height = 190;
 
 namespace fs = std::filesystem;
 
@@ -64,8 +71,8 @@ void finish(Workspace& workspace, const Session& session) {
     }
     const std::string ending = question_for(dialog.kind).extension;
     if (!ending.empty() && file.extension() != ending) file += ending;
-    if (!ending.empty() && fs::exists(file, ignored) && file != workspace.saved_to &&
-        std::exchange(dialog.replaces, file) != file) {
+    if (!ending.empty() && fs::exists(file, ignored) && file != workspace.saved_to && file != dialog.replaces) {
+        dialog.replaces = file;
         dialog.message = tr("{} exists already. Confirm again to replace it.", file.filename().string());
         return;
     }
@@ -74,7 +81,7 @@ void finish(Workspace& workspace, const Session& session) {
         if (asked.kind == DialogKind::open) open_file(workspace, file);
         if (asked.kind == DialogKind::save) save_scene_as(workspace, session, file);
         if (asked.kind == DialogKind::export_program) export_program_as(workspace, session, file);
-        if (asked.kind >= DialogKind::export_picture)
+        if (asked.kind == DialogKind::export_picture || asked.kind == DialogKind::export_frames)
             workspace.shell.exporting = {file, asked.kind == DialogKind::export_frames};
     } catch (const InputError& error) {
         workspace.dialog = asked;
@@ -88,62 +95,58 @@ void choose_file(Workspace& workspace, const Session& session, Rect area) {
     std::error_code ignored;
     if (fresh) go_to(dialog, dialog.folder.empty() ? fs::current_path(ignored) : dialog.folder);
     const FileQuestion& question = question_for(dialog.kind);
-    text(area.cut_top(px(36)).left(), translated(question.title), heading);
+    text(area.cut_top(px(title_height)).left(), translated(question.title), heading);
     const Rect where = area.cut_top(px(30));
-    text(where.left(), dialog.folder.string(), fitted(mono(14, colour::muted), dialog.folder.string(), where.width()));
-    Rect bottom = area.cut_bottom(px(38));
-    const Rect message = area.cut_bottom(px(62));
+    text_in(where, dialog.folder.string(), mono(14, colour::muted));
+    Rect bottom = area.cut_bottom(px(buttons_height));
+    const Rect message = area.cut_bottom(px(message_height));
     paragraph(message.min + px(0, 8), message.width(), dialog.message, {15, colour::fault});
 
-    bool confirmed = button("confirm", bottom.cut_right(px(100)), translated(question.verb));
-    bottom.cut_right(px(8));
-    const bool cancelled = button("cancel", bottom.cut_right(px(100)), tr("Cancel"));
-    bottom.cut_right(px(8));
+    bool confirmed = bar_button("confirm", bottom, translated(question.verb), 0);
+    const bool cancelled = bar_button("cancel", bottom, tr("Cancel"), 0);
     confirmed |= name_box("file name", bottom, dialog.name, fresh);
     std::string chosen;
     {
         Panel list("files", area, px(10, 6), colour::well);
         for (const std::string& name : dialog.entries) {
             const Rect row = list.row(28);
-            if (!ImGui::IsRectVisible(row.min, row.max)) continue;
+            if (!row.is_visible()) continue;
             const Contact contact = touch("file:" + name, row);
             if (contact.hovered || name == dialog.name) fill(row, colour::empty, 4);
-            text(row.left() + px(6, 0), name,
-                 fitted({16, name.ends_with('/') ? colour::accent : colour::text}, name, row.width() - px(12)));
+            fitted_text(row.left() + px(6, 0), name, {16, name.ends_with('/') ? colour::accent : colour::text},
+                        row.width() - px(12));
             if (contact.clicked) chosen = name;
         }
     }
     if (chosen.ends_with('/')) {
         go_to(dialog, dialog.folder / chosen);
     } else if (!chosen.empty()) {
-        confirmed = std::exchange(dialog.name, chosen) == chosen;
+        confirmed = dialog.name == chosen;  // A second click confirms.
+        dialog.name = chosen;
     }
     if (confirmed) finish(workspace, session);
     if (cancelled) workspace.dialog.kind = DialogKind::none;
 }
 
 void offer_scaling(Workspace& workspace, Rect area) {
+    constexpr u32 scaled_side = comfortable_picture_side / 2;
     const std::shared_ptr<const Image> picture = workspace.dialog.picture;
     const u32 longest = std::max(picture->width, picture->height);
-    text(area.cut_top(px(36)).left(), tr("A large picture"), heading);
+    text(area.cut_top(px(title_height)).left(), tr("A large picture"), heading);
     paragraph(area.min + px(0, 6), area.width(),
               tr("It is {}x{}, which makes {}. A smaller copy shows its blocks better, and follows the sliders faster.",
                  picture->width, picture->height, counted(u64{picture->width} * picture->height, "thread")),
               body);
-    Rect bottom = area.cut_bottom(px(38));
-    const bool scaled =
-        button("scale down", bottom.cut_right(px(220)), tr("Scale to {} pixels", comfortable_picture_side / 2));
-    bottom.cut_right(px(8));
+    Rect bottom = area.cut_bottom(px(buttons_height));
+    const bool scaled = bar_button("scale down", bottom, tr("Scale to {} pixels", scaled_side), 0, scale_width);
     const bool whole =
-        longest <= limits::image_side && button("keep size", bottom.cut_right(px(170)), tr("Keep its size"));
-    if (!scaled && !whole && !button("cancel", bottom.cut_left(px(100)), tr("Cancel"))) return;
+        longest <= limits::image_side && bar_button("keep size", bottom, tr("Keep its size"), 0, keep_width);
+    if (!scaled && !whole && !button("cancel", bottom.cut_left(px(button_width)), tr("Cancel"))) return;
     workspace.dialog = {};
-    if (scaled || whole)
-        attempt(workspace.notice, [&] {
-            use_picture(
-                workspace,
-                scaled ? std::make_shared<const Image>(scaled_down(*picture, comfortable_picture_side / 2)) : picture);
-        });
+    attempt(workspace.notice, [&] {
+        if (scaled) use_picture(workspace, std::make_shared<const Image>(scaled_down(*picture, scaled_side)));
+        if (whole && !scaled) use_picture(workspace, picture);
+    });
 }
 
 }  // namespace
@@ -157,8 +160,9 @@ void ask_for_file(Workspace& workspace, DialogKind kind) {
 
 void dialogs(Workspace& workspace, const Session& session) {
     if (workspace.dialog.kind != DialogKind::none && !ImGui::IsPopupOpen("dialog")) ImGui::OpenPopup("dialog");
-    const ImVec2 size = px(760, workspace.dialog.kind == DialogKind::scale ? 190 : 600);
-    const Rect rect = Rect::at((ImGui::GetIO().DisplaySize - size) / 2, size);
+    const ImVec2 size =
+        px(dialog_width, workspace.dialog.kind == DialogKind::scale ? scale_dialog_height : file_dialog_height);
+    const Rect rect = centred(size);
     ImGui::SetNextWindowPos(rect.min);
     ImGui::SetNextWindowSize(size);
     if (!ImGui::BeginPopupModal("dialog", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;

@@ -1,9 +1,5 @@
 #include "ui/shell/file_actions.h"
 
-#include <fmt/format.h>
-
-#include <cmath>
-
 #include "base/files.h"
 #include "formats/export_program.h"
 #include "formats/image_file.h"

@@ -2,9 +2,8 @@
 
 #include "ui/workspace.h"
 
-namespace warplens::ui {
-
 /// Opening, saving and exporting. Each throws InputError, and then has changed nothing.
+namespace warplens::ui {
 
 /// A source file, a scene, a picture or a folder of lessons.
 void open_file(Workspace& workspace, const std::filesystem::path& file);

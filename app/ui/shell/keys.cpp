@@ -8,8 +8,8 @@
 namespace warplens::ui {
 namespace {
 
-bool chord(ImGuiKeyChord keys) {
-    return ImGui::Shortcut(keys, ImGuiInputFlags_RouteAlways);
+bool ctrl_and(ImGuiKey key) {
+    return ImGui::Shortcut(ImGuiKeyChord{ImGuiMod_Ctrl} | key, ImGuiInputFlags_RouteAlways);
 }
 
 /// 1, -1 or 0.
@@ -79,9 +79,9 @@ void view_keys(Workspace& workspace) {
     if (key_pressed(ImGuiKey_S)) workspace.timing.wishes.sweeps = !workspace.timing.wishes.sweeps;
     if (key_pressed(ImGuiKey_B)) workspace.playback.restart(!workspace.playback.steps_block);
     if (ImGui::IsKeyPressed(ImGuiKey_F2, false)) workspace.editor.open();
-    if (chord(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_Equal)) change_zoom(shell.preferences, 1);
-    if (chord(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_Minus)) change_zoom(shell.preferences, -1);
-    if (chord(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_0)) shell.preferences.zoom_percent = 100;
+    if (ctrl_and(ImGuiKey_Equal)) change_zoom(shell.preferences, 1);
+    if (ctrl_and(ImGuiKey_Minus)) change_zoom(shell.preferences, -1);
+    if (ctrl_and(ImGuiKey_0)) shell.preferences.zoom_percent = 100;
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ void handle_keys(Workspace& workspace, Session& session) {
                                     {ImGuiKey_E, DialogKind::export_program},
                                     {ImGuiKey_P, DialogKind::export_picture},
                                     {ImGuiKey_F, DialogKind::export_frames}}) {
-        if (chord(ImGuiKeyChord{ImGuiMod_Ctrl} | key)) ask_for_file(workspace, kind);
+        if (ctrl_and(key)) ask_for_file(workspace, kind);
     }
     view_keys(workspace);
     course_keys(workspace, session);

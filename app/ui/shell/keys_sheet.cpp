@@ -3,6 +3,10 @@
 
 namespace warplens::ui {
 
+constexpr float keys_width = 160;
+
+constexpr ImVec2 sheet_size{980, 530};
+
 void keys_sheet(Workspace& workspace) {
     constexpr std::array<std::pair<const char*, const char*>, 26> keys{
         {{"PgDn  PgUp", phrase("Next or previous step")},
@@ -31,8 +35,7 @@ void keys_sheet(Workspace& workspace) {
          {"Ctrl+E", phrase("Export a program")},
          {"Ctrl+P  Ctrl+F", phrase("Export the picture; frames")},
          {"?  F1", phrase("This list")}}};
-    const ImVec2 size = px(980, 530);
-    const Sheet sheet("keys", Rect::at((ImGui::GetIO().DisplaySize - size) / 2, size), workspace.shell.shows_keys);
+    const Sheet sheet("keys", centred(px(sheet_size.x, sheet_size.y)), workspace.shell.shows_keys);
     if (!sheet.is_open()) return;
     Panel panel("keys", sheet.rect(), px(28, 16));
     text(panel.row(44).left(), tr("Keys"), {21, colour::text, Face::strong});
@@ -40,8 +43,8 @@ void keys_sheet(Workspace& workspace) {
         Rect row = panel.row(34);
         for (const auto& [key, meaning] : {keys.at(index), keys.at(index + keys.size() / 2)}) {
             Rect cell = row.cut_left(panel.rest().width() / 2);
-            text(cell.cut_left(px(160)).left(), key, mono(16, colour::accent));
-            text(cell.left(), translated(meaning), fitted({17}, translated(meaning), cell.width() - px(10)));
+            text(cell.cut_left(px(keys_width)).left(), key, mono(16, colour::accent));
+            fitted_text(cell.left(), translated(meaning), {17}, cell.width() - px(10));
         }
     }
 }

@@ -1,11 +1,9 @@
-#include "ui/shell/layout.h"
-
 #include <algorithm>
 
 #include "ui/panels/steps.h"
 #include "ui/panels/tabs/tabs.h"
 #include "ui/shell/shell.h"
-#include "ui/views/parts/warp_list.h"
+#include "ui/views/parts/cell_rows.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
@@ -33,7 +31,6 @@ constexpr float exercise_share = 0.3F;
 
 // The code is as tall as its lines, between two shares of its column.
 constexpr float code_margins = 72;
-constexpr float line_height = 24;
 constexpr float warp_list_margins = 44;
 constexpr float least_code_share = 0.36F;
 constexpr float most_code_share = 0.62F;
@@ -42,7 +39,7 @@ constexpr float most_code_share_with_host = 0.48F;
 }  // namespace desk
 
 // Presenting, designed for 1280x720.
-namespace hall {
+namespace slide {
 constexpr ImVec2 smallest_window{960, 540};
 constexpr float gap = 8;
 constexpr float steps_height = 84;
@@ -54,7 +51,7 @@ constexpr float code_share = 0.41F;
 constexpr int most_stacked_lines = 7;
 constexpr float stacked_height = 178;
 constexpr float stacked_launch_share = 0.42F;
-}  // namespace hall
+}  // namespace slide
 
 class Layout {
 public:
@@ -87,11 +84,11 @@ public:
     }
 
     void presenting(Rect area) {
-        const float gap = px(hall::gap);
+        const float gap = px(slide::gap);
         area = area.inset(gap);
         notice(area);
         if (has_steps(workspace_.document)) {
-            steps_strip(workspace_, area.cut_bottom(px(hall::steps_height)));
+            steps_strip(workspace_, area.cut_bottom(px(slide::steps_height)));
             area.cut_bottom(gap);
         }
         if (suits_stacking()) {
@@ -99,17 +96,17 @@ public:
             return;
         }
 
-        Rect right = area.cut_right(area.width() * hall::code_share);
+        Rect right = area.cut_right(area.width() * slide::code_share);
         area.cut_right(gap);
         if (frame_ != nullptr && workspace_.tab == Tab::device) {
             device_tab(session_, area);
         } else {
             main_panel(area, true);
         }
-        launch_strip(workspace_, session_, right.cut_top(px(hall::launch_height)));
+        launch_strip(workspace_, session_, right.cut_top(px(slide::launch_height)));
         right.cut_top(gap);
         if (workspace_.document.is_exercise()) {
-            exercise_panel(workspace_, session_, right.cut_top(px(hall::exercise_height)));
+            exercise_panel(workspace_, session_, right.cut_top(px(slide::exercise_height)));
             right.cut_top(gap);
         }
         if (shows_host() && !workspace_.editor.is_open) {
@@ -129,7 +126,7 @@ public:
             picture_panel(workspace_, session_, *frame_, has_controls, rect);
             return;
         }
-        Panel panel("picture", rect, px(24, 20));
+        Panel panel("picture", rect, px(side_padding, 20));
         if (session_.is_slow()) {
             launch_progress(session_, panel.row(40), tr("Running the launch"));
         } else if (session_.error().empty()) {
@@ -157,12 +154,11 @@ private:
     [[nodiscard]] float code_height(float room) const {
         float most = room * (shows_host() ? desk::most_code_share_with_host : desk::most_code_share);
         float wanted = desk::code_margins +
-                       desk::line_height * static_cast<float>(std::ranges::count(workspace_.editor.text, '\n'));
+                       code_line_height * static_cast<float>(std::ranges::count(workspace_.editor.text, '\n'));
         if (frame_->is_stepping()) {
             most = room * desk::most_code_share_stepping;
-            wanted +=
-                desk::warp_list_margins +
-                desk::line_height * static_cast<float>(std::min(frame_->launch().block_warps(), most_warps_listed));
+            wanted += desk::warp_list_margins +
+                      warp_row_height * static_cast<float>(std::min(frame_->launch().block_warps(), most_warps_listed));
         }
         return workspace_.editor.is_open ? most : std::clamp(px(wanted), room * desk::least_code_share, most);
     }
@@ -192,18 +188,18 @@ private:
     [[nodiscard]] bool suits_stacking() const {
         return frame_ != nullptr && requested_view(frame_->result.document).is_one_row &&
                !workspace_.timing.wishes.sweeps && !workspace_.document.is_exercise() && !workspace_.editor.is_open &&
-               std::ranges::count(workspace_.editor.text, '\n') <= hall::most_stacked_lines;
+               std::ranges::count(workspace_.editor.text, '\n') <= slide::most_stacked_lines;
     }
 
     void stacked(Rect area, float gap) {
-        Rect below = area.cut_bottom(px(hall::stacked_height));
+        Rect below = area.cut_bottom(px(slide::stacked_height));
         area.cut_bottom(gap);
         main_panel(area, false);
 
-        Rect right = below.cut_right(below.width() * hall::stacked_launch_share);
+        Rect right = below.cut_right(below.width() * slide::stacked_launch_share);
         below.cut_right(gap);
         code(below);
-        launch_strip(workspace_, session_, right.cut_top(px(hall::launch_height)));
+        launch_strip(workspace_, session_, right.cut_top(px(slide::launch_height)));
         transcript::enter_panel("picture");
         Playback& playback = workspace_.playback;
         transport(*frame_, playback, workspace_.document.schedule, true,
@@ -219,7 +215,7 @@ private:
 
 void lay_out(Workspace& workspace, Session& session, const render::Display& display, Frame* frame,
              Arrangement arrangement) {
-    const ImVec2 smallest = arrangement == Arrangement::desk ? desk::smallest_window : hall::smallest_window;
+    const ImVec2 smallest = arrangement == Arrangement::desk ? desk::smallest_window : slide::smallest_window;
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const Rect area{{0, 0}, {std::max(window.x, px(smallest.x)), std::max(window.y, px(smallest.y))}};
     Layout layout(workspace, session, frame);

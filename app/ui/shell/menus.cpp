@@ -7,12 +7,17 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float entry_height = 36;
+constexpr float titles_width = 170;
+constexpr float exercises_width = 330;
+constexpr float setting_labels_width = 110;
+
 bool entry(const std::string& id, Rect row, const Message& label, const Message& aside, ImU32 ink, ImU32 aside_ink) {
     const Contact contact = touch(id, row);
     if (contact.hovered) fill(row, colour::empty, 6);
     row = row.inset(px(10), 0);
-    row.cut_right(text(row.right(), aside, {14, aside_ink}, Align::right).width() + px(8));
-    text(row.left(), label, fitted({16, ink}, label, row.width()));
+    take_right(row, aside, {14, aside_ink}, 8);
+    text_in(row, label, {16, ink});
     return contact.clicked;
 }
 
@@ -22,14 +27,13 @@ LessonPtr lesson_list(const Workspace& workspace, Panel& panel) {
     int number = 0;
     for (const LessonPtr& lesson : all_lessons()) {
         if (lesson->exercise) continue;
-        Rect row = panel.row(36);
+        Rect row = panel.row(entry_height);
         if (entry("course:" + lesson->id, row, "", "", 0, 0)) chosen = lesson;
         text(row.cut_left(px(40)).right() - px(12, 0), std::to_string(++number), caption, Align::right);
         const Style style{16, lesson == workspace.document.lesson() ? colour::accent : colour::text,
                           lesson->is_core ? Face::strong : Face::regular};
-        text(row.cut_left(px(170)).left(), translated(lesson->title),
-             fitted(style, translated(lesson->title), px(162)));
-        text(row.left(), translated(lesson->about), fitted(caption, translated(lesson->about), row.width() - px(8)));
+        fitted_text(row.cut_left(px(titles_width)).left(), translated(lesson->title), style, px(titles_width - 8));
+        fitted_text(row.left(), translated(lesson->about), caption, row.width() - px(8));
     }
     return chosen;
 }
@@ -39,7 +43,7 @@ LessonPtr exercise_list(const Workspace& workspace, Panel& panel) {
     text(panel.row(40).left() + px(10, 0), tr("Exercises"), heading);
     for (const LessonPtr& lesson : all_lessons()) {
         if (lesson->exercise &&
-            entry("course:" + lesson->id, panel.row(36), translated(lesson->title),
+            entry("course:" + lesson->id, panel.row(entry_height), translated(lesson->title),
                   workspace.shell.passed.contains(lesson->id) ? tr("passed") : "",
                   lesson == workspace.document.lesson() ? colour::accent : colour::text, colour::good)) {
             chosen = lesson;
@@ -51,12 +55,13 @@ LessonPtr exercise_list(const Workspace& workspace, Panel& panel) {
 }  // namespace
 
 void course_menu(Workspace& workspace, ImVec2 corner) {
-    const Sheet sheet("course", Rect::at(corner, px(1130, 540)), workspace.shell.shows_course);
+    const Sheet sheet("course", Rect::at(corner, px(course_menu_size.x, course_menu_size.y)),
+                      workspace.shell.shows_course);
     if (!sheet.is_open()) return;
     Rect area = sheet.rect();
     LessonPtr chosen;
     {
-        Panel panel("exercises", area.cut_right(px(330)), px(12, 10));
+        Panel panel("exercises", area.cut_right(px(exercises_width)), px(12, 10));
         chosen = exercise_list(workspace, panel);
     }
     Panel panel("lessons", area, px(12, 10));
@@ -69,11 +74,11 @@ void course_menu(Workspace& workspace, ImVec2 corner) {
 void main_menu(Workspace& workspace, ImVec2 corner) {
     Shell& shell = workspace.shell;
     Preferences& preferences = shell.preferences;
-    const Sheet sheet("menu", Rect::at(corner, px(360, 452)), shell.shows_menu);
+    const Sheet sheet("menu", Rect::at(corner, px(main_menu_size.x, main_menu_size.y)), shell.shows_menu);
     if (!sheet.is_open()) return;
     Panel panel("menu", sheet.rect(), px(12, 10));
     const auto command = [&](const char* id, const Message& label, const char* key) {
-        const bool clicked = entry(id, panel.row(36), label, key, colour::text, colour::muted);
+        const bool clicked = entry(id, panel.row(entry_height), label, key, colour::text, colour::muted);
         if (clicked) shell.shows_menu = false;
         return clicked;
     };
@@ -88,7 +93,7 @@ void main_menu(Workspace& workspace, ImVec2 corner) {
     if (command("keys", tr("Keys"), "?")) shell.shows_keys = true;
     const auto setting = [&](const Message& label) {
         Rect row = panel.row(42).inset(px(10), px(5));
-        text(row.cut_left(px(110)).left(), label, note);
+        text(row.cut_left(px(setting_labels_width)).left(), label, note);
         return row;
     };
     if (const auto theme =

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "formats/lesson_library.h"
 #include "session/document_files.h"
 #include "ui/shell/shell.h"
@@ -7,6 +5,9 @@
 
 namespace warplens::ui {
 namespace {
+
+constexpr float name_width = 146;
+constexpr float window_margin = 12;
 
 /// Where the kernel runs, and how its results reach the screen.
 struct DisplayMode {
@@ -39,9 +40,8 @@ DisplayMode display_mode_of(const Session& session, const render::Display& displ
 void draw_display_mode(const DisplayMode& mode, const Rect& rect) {
     const bool fits = text_size(mode.label, {13}).x <= rect.width() - px(24);
     const Message& label = fits ? mode.label : mode.name;
-    const ImU32 ink = mode.ink;
-    const Rect place = text(rect.right(), label, fitted({16, ink}, label, rect.width() - px(24)), Align::right);
-    ImGui::GetWindowDrawList()->AddCircleFilled(place.left() - px(13, -1), px(5.5F), ink);
+    const Rect place = fitted_text(rect.right(), label, {16, mode.ink}, rect.width() - px(24), Align::right);
+    ImGui::GetWindowDrawList()->AddCircleFilled(place.left() - px(13, -1), px(5.5F), mode.ink);
     touch("display mode", place);
     hint(fits ? mode.tip : mode.label + ". " + mode.tip);
 }
@@ -80,7 +80,7 @@ void top_bar(Workspace& workspace, const Session& session, const render::Display
     transcript::enter_panel("top");
     fill(rect, colour::panel);
     Rect bar = rect.inset(px(24), 0);
-    text(bar.cut_left(px(146)).left(), "warplens", {22, colour::text, Face::strong});
+    text(bar.cut_left(px(name_width)).left(), "warplens", {22, colour::text, Face::strong});
     const LessonPtr open = workspace.document.lesson();
     const std::vector<LessonPtr> tabs = tabbed_lessons();
     for (const LessonPtr& lesson : tabs) {
@@ -98,8 +98,10 @@ void top_bar(Workspace& workspace, const Session& session, const render::Display
                  elsewhere, workspace.shell.shows_course);
     const ImVec2 menu = menu_tab("menu", bar, tr("Menu"), false, workspace.shell.shows_menu);
     draw_display_mode(display_mode_of(session, display), bar);
-    course_menu(workspace, {std::max(px(12), std::min(course.x - px(500), rect.max.x - px(1142))), course.y});
-    main_menu(workspace, {std::min(menu.x, rect.max.x - px(372)), menu.y});
+    course_menu(workspace, {std::max(px(window_margin),
+                                     std::min(course.x - px(500), rect.max.x - px(course_menu_size.x + window_margin))),
+                            course.y});
+    main_menu(workspace, {std::min(menu.x, rect.max.x - px(main_menu_size.x + window_margin)), menu.y});
 }
 
 }  // namespace warplens::ui

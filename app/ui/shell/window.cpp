@@ -1,13 +1,10 @@
 #include "ui/shell/window.h"
 
-#include "base/message.h"
 #include "platform/paths.h"
 #include "render/gl.h"
-#include "ui/widgets/theme.h"
 
 // GLAD must come before GLFW.
 #include <GLFW/glfw3.h>
-#include <fmt/format.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
@@ -34,7 +31,7 @@ Dim3 comfortable_size() {
     return {static_cast<u32>(height * 16 / 9), static_cast<u32>(height)};
 }
 
-/// Keeps queued input from the frame that starts, up to the first event that `passes` is false for.
+/// Starts a frame with the queued input up to the first event that `passes` refuses. The rest waits for a later frame.
 template <class Passes>
 void start_frame(Passes passes) {
     ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsQueue;
@@ -73,6 +70,7 @@ GLFWmonitor* monitor_under(const std::array<int, 4>& window) {
     for (GLFWmonitor* monitor : std::span(monitors, count)) {
         std::array<int, 4> area{};
         glfwGetMonitorWorkarea(monitor, area.data(), &area[1], &area[2], &area[3]);
+        // Both arrays are x, y, width and height. Unsigned, one comparison tests both ends.
         const auto holds = [&](size_t axis) {
             return static_cast<u32>(window.at(axis) + window.at(axis + 2) / 2 - area.at(axis)) <
                    static_cast<u32>(area.at(axis + 2));
@@ -203,11 +201,11 @@ void Window::set_full_screen(bool full) {
     windowed_ = place;
 }
 
-void Window::begin_canvas(Dim3 size) {
+void Window::begin_offscreen(Dim3 size) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGuiIO& io = ImGui::GetIO();
-    const ImVec2 pixels(static_cast<float>(size.x), static_cast<float>(size.y));
-    const float density = std::min(pixels.x / 1280, pixels.y / 720);
+    const ImVec2 pixels = to_vec(size.x, size.y);
+    const float density = std::min(pixels.x / presenting_size.x, pixels.y / presenting_size.y);
     io.DisplaySize = pixels / density;
     io.DisplayFramebufferScale = {density, density};
     io.DeltaTime = 1e-3F;
@@ -216,7 +214,7 @@ void Window::begin_canvas(Dim3 size) {
     start_frame([](const ImGuiInputEvent& /*event*/) { return false; });
 }
 
-Image Window::draw_canvas(Dim3 size) {
+Image Window::draw_offscreen(Dim3 size) {
     const auto width = static_cast<int>(size.x);
     const auto height = static_cast<int>(size.y);
     const render::GlObject<render::Generated<glGenFramebuffers, glDeleteFramebuffers>> target;

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <string>
-
 #include "core/launch_spec.h"
 #include "ui/widgets/theme.h"
 
@@ -35,9 +32,9 @@ public:
     void swap();
     void set_full_screen(bool full);
 
-    /// A frame for a file: as large as asked, laid out as at 1280x720, and deaf to input.
-    static void begin_canvas(Dim3 size);
-    static Image draw_canvas(Dim3 size);
+    /// A frame for a file: as large as asked, laid out as at 1280x720, and without input.
+    static void begin_offscreen(Dim3 size);
+    static Image draw_offscreen(Dim3 size);
 
     /// The frame that was drawn and not yet swapped.
     [[nodiscard]] Image capture() const;

@@ -1,25 +1,26 @@
 // Threads in their blocks, over the arrays that they touch.
-#include <fmt/format.h>
-
-#include <set>
 
 #include "ui/views/parts/array_layout.h"
 
 namespace warplens::ui {
 namespace {
 
+constexpr float names_width = 66;
+constexpr float hops_headroom = 72;
+constexpr float passes_height = 34;
+constexpr float narrowest_framed_block = 14;
+
 void draw_blocks(const Frame& frame, const Strip& strip) {
     const Grid& grid = strip.grid;
     const i64 size = frame.launch().block_threads();
-    if (grid.rows > 1 || grid.pitch.x * static_cast<float>(size) < px(14)) return;
+    if (grid.rows > 1 || grid.pitch.x * static_cast<float>(size) < px(narrowest_framed_block)) return;
     const i64 end = std::min(strip.end, grid.first + grid.columns);
     for (i64 first = std::max<i64>(grid.first, 0); first < end; first = (first / size + 1) * size) {
         const auto block = static_cast<u32>(first / size);
         const Rect box{grid.cell(first).min - px(0.5F, 32),
                        grid.cell(std::min(end, (first / size + 1) * size) - 1).max + px(0.5F, 7)};
-        const ImU32 ink = frame.colour_by == ColourBy::block || frame.colour_by == ColourBy::pass
-                              ? frame.block_colour(block)
-                              : colour::muted;
+        const bool by_block = frame.colour_by == ColourBy::block || frame.colour_by == ColourBy::pass;
+        const ImU32 ink = by_block ? frame.block_colour(block) : colour::muted;
         fill(box, dimmed(ink, 0.12F), 6);
         outline(box, dimmed(ink, 0.8F), 1, 6);
         const Style style{15, ink, Face::strong};
@@ -54,19 +55,19 @@ void draw_positions(Frame& frame, const Strip& strip) {
 
 void draw_name(const Frame& frame, const Strip& strip, float room) {
     const Grid& grid = strip.grid;
-    const Message name = strip.buffer ? Message(frame.bound().buffer(*strip.buffer).name) : tr("thread");
+    const Message name = strip.buffer ? Message(frame.buffer(*strip.buffer).name) : tr("thread");
     const Rect bounds = grid.bounds();
     const bool tall = bounds.height() > px(52) && grid.rows > 1;
     const ImVec2 anchor(bounds.min.x - px(12), bounds.centre().y - (tall ? px(9) : 0));
-    text(anchor, name, fitted(strip.buffer ? mono(22) : caption, name, room), Align::right);
-    const std::string width = tr("{} a row", grouped(grid.columns));
-    if (tall) text(anchor + px(0, 22), width, fitted({13, colour::muted}, width, room), Align::right);
+    fitted_text(anchor, name, strip.buffer ? mono(22) : caption, room, Align::right);
+    if (tall)
+        fitted_text(anchor + px(0, 22), tr("{} a row", grouped(grid.columns)), {13, colour::muted}, room, Align::right);
 }
 
 /// Dashed cells under the spare threads, where the array has ended.
 void draw_overhang(const Frame& frame, const Strip& strip, i64 threads) {
     const Grid& grid = strip.grid;
-    const auto count = static_cast<i64>(frame.bound().buffer(strip.buffer.value_or(0)).shape.count);
+    const auto count = static_cast<i64>(frame.buffer(strip.buffer.value_or(0)).shape.count);
     const i64 end = std::min(std::max(threads, strip.end), grid.first + grid.columns);
     if (grid.rows > 1) return;
     index_labels(grid, grid.first, std::max(count, strip.end));
@@ -78,20 +79,19 @@ void draw_overhang(const Frame& frame, const Strip& strip, i64 threads) {
         text(span.bottom() + px(0, 16), tr("past the end"), {14, colour::muted}, Align::centre);
 }
 
-/// The element of a strip that the focused thread's line runs through: the focused index if it touches that, or its
-/// first.
+/// Where the focused thread's line crosses a strip: at the focused index if it touches that, or else at its first.
 std::optional<i64> linked_element(const Frame& frame, size_t buffer) {
     std::optional<i64> linked;
     for (const ElementAccess& access : frame.detail->history.accesses) {
-        if (access.region == frame.bound().buffers[buffer] && (!linked || access.element == frame.focus.element))
+        if (access.region == frame.region_of(buffer) && (!linked || access.element == frame.focus.element))
             linked = access.element;
     }
     return linked;
 }
 
+/// The focused thread's line down through the strips. Between two inputs the lesson's operator stands instead.
 void draw_links(const Frame& frame, const std::vector<Strip>& strips) {
-    if (frame.detail == nullptr || !frame.focus.thread || !(frame.is_stepping() || frame.has_run(frame.focus.thread)))
-        return;
+    if (!frame.focus.thread || !frame.shows_accesses()) return;
     const LessonPtr lesson = frame.result.document.lesson();
     const std::string operation = lesson ? lesson->operation : "";
     std::optional<ImVec2> from;
@@ -103,7 +103,7 @@ void draw_links(const Frame& frame, const std::vector<Strip>& strips) {
             continue;
         }
         const Rect cell = strip.grid.cell(*index);
-        const bool is_input = strip.buffer && frame.bound().buffer(*strip.buffer).is_const;
+        const bool is_input = strip.buffer && frame.buffer(*strip.buffer).is_const;
         if (from && from_input && is_input && !operation.empty()) {
             if (cell.min.y - from->y > px(20)) text((*from + cell.top()) / 2, operation, mono(22), Align::centre);
         } else if (from && strip.headroom == 0 && from->y < cell.min.y - px(4)) {
@@ -118,7 +118,7 @@ std::vector<i64> elements_written(const Frame& frame, size_t buffer) {
     std::vector<i64> elements;
     if (frame.detail == nullptr) return elements;
     for (const ElementAccess& access : frame.detail->history.accesses) {
-        if (access.is_write && access.region == frame.bound().buffers[buffer]) elements.push_back(access.element);
+        if (access.is_write && access.region == frame.region_of(buffer)) elements.push_back(access.element);
     }
     return elements;
 }
@@ -135,9 +135,8 @@ void draw_hops(const Frame& frame, const Strip& strip, const std::vector<i64>& e
         ImGui::GetWindowDrawList()->AddBezierQuadratic(from, (from + to) / 2 - ImVec2(0, 2 * rise), to, ink,
                                                        px(strip.headroom > 0 ? 2.5F : 1.5F));
         const std::string step = fmt::format("{:+}", elements[hop] - elements[hop - 1]);
-        if (strip.headroom > px(30) && text_size(step, mono(17)).x + px(4) < std::fabs(to.x - from.x)) {
+        if (strip.headroom > px(30) && text_size(step, mono(17)).x + px(4) < std::fabs(to.x - from.x))
             text((from + to) / 2 - ImVec2(0, rise + px(14)), step, mono(17, ink), Align::centre);
-        }
     }
 }
 
@@ -146,7 +145,8 @@ void draw_passes(Frame& frame, const Strip& strip, size_t buffer) {
     const Grid& grid = strip.grid;
     if (grid.rows > 1 || !grid.is_close() || frame.result.maps.totals[buffer].passes < 2) return;
     const auto records = frame.textures().writes(buffer, grid.first, grid.columns);
-    for (i64 first = 0, end = 1; first < grid.columns; first = end++) {
+    for (i64 first = 0, end = 0; first < grid.columns; first = end) {
+        end = first + 1;
         while (end < grid.columns && records[end].count > 0 && records[first].count > 0 &&
                records[end].pass == records[first].pass)
             ++end;
@@ -162,7 +162,7 @@ Message ownership(const Frame& frame, size_t buffer, const std::vector<i64>& ele
     constexpr size_t most_listed = 8;
     if (frame.detail == nullptr || !frame.focus.thread || frame.is_stepping()) return "";
     const std::string who = capitalised(thread_name(frame.launch(), *frame.focus.thread));
-    const Region& region = frame.bound().buffer(buffer);
+    const Region& region = frame.buffer(buffer);
     if (elements.empty())
         return frame.detail->history.accesses.empty() ? tr("{} is idle.", who)
                                                       : tr("{} writes nothing in {}.", who, region.name);
@@ -182,14 +182,14 @@ Footer draw_arrays(Frame& frame, const Rect& rect, const Gesture& gesture, Camer
     std::vector<Strip> strips{{.end = threads}};
     for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
         const u64 end = bound.buffer(buffer).shape.count + frame.result.maps.totals[buffer].strays_after;
-        strips.push_back({buffer, static_cast<i64>(end), hops && buffer == output ? px(72) : 0});
+        strips.push_back({buffer, static_cast<i64>(end), hops && buffer == output ? px(hops_headroom) : 0});
     }
     // The output goes last.
     std::stable_partition(strips.begin() + 1, strips.end(), [&](const Strip& strip) { return strip.buffer != output; });
     Rect area = rect;
-    const float name_room = area.cut_left(px(66)).width();
+    const float name_room = area.cut_left(px(names_width)).width();
     area.cut_right(px(4));
-    if (hops) area.cut_bottom(px(34));
+    if (hops) area.cut_bottom(px(passes_height));
     lay_out_strips(frame, camera, area, gesture, strips);
 
     const Clip clip(rect.inset(-px(16), 0));
@@ -212,15 +212,14 @@ Footer draw_arrays(Frame& frame, const Rect& rect, const Gesture& gesture, Camer
 
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
     if (frame.result.maps.threads_idle > 0) footer.legend.push_back({Look::idle, tr("idle thread")});
-    add_fault_legend(frame, footer.legend);
-    if (!output) return footer;
+    if (!output) return with_faults(frame, footer);
     const std::vector<i64> written = elements_written(frame, *output);
     if (hops && (frame.is_stepping() || frame.has_run(frame.focus.thread))) draw_hops(frame, strips.back(), written);
     if (hops) draw_passes(frame, strips.back(), *output);
     footer.caption = ownership(frame, *output, written);
     if (strips.back().grid.pitch.x < 4)
         footer.caption += tr("  The cells are too small to tell apart: zoom in with the wheel.");
-    return footer;
+    return with_faults(frame, footer);
 }
 
 template <bool Hops>

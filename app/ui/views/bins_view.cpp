@@ -15,6 +15,8 @@ constexpr i64 most_input_rows = 3;
 constexpr float names_width = 66;
 constexpr float bin_height = 44;
 constexpr float smallest_brick = 7;
+constexpr float input_row_height = 28;
+constexpr float labels_height = 30;
 
 struct Bin {
     double value = 0;
@@ -23,11 +25,11 @@ struct Bin {
 };
 
 std::vector<Bin> bins_of(const Frame& frame, size_t output) {
-    const Shape& shape = frame.bound().buffer(output).shape;
+    const Shape& shape = frame.buffer(output).shape;
     const auto records = frame.textures().writes(output, 0, shape.count);
     const auto values = frame.textures().values(output, 0, shape.count);
     const auto& all_intended = frame.result.report.intended_values;
-    const auto intended = all_intended.find(frame.bound().buffers[output]);
+    const auto intended = all_intended.find(frame.region_of(output));
 
     std::vector<Bin> bins;
     for (u64 index = 0; index < shape.count; ++index) {
@@ -41,15 +43,15 @@ std::vector<Bin> bins_of(const Frame& frame, size_t output) {
 
 /// Takes its rows from the top of `rect`.
 void draw_input(Frame& frame, size_t input, const Rect& names, Rect& rect, bool hovered) {
-    const Region& region = frame.bound().buffer(input);
+    const Region& region = frame.buffer(input);
     const auto count = static_cast<i64>(region.shape.count);
     const Grid grid{rect.min + px(0, 6),
-                    {rect.width() / inputs_a_row, std::min(px(28), rect.height() / 16)},
+                    {rect.width() / inputs_a_row, std::min(px(input_row_height), rect.height() / 16)},
                     inputs_a_row,
                     std::clamp<i64>(divide_up(count, inputs_a_row), 1, most_input_rows)};
     text({names.min.x, grid.bounds().centre().y}, region.name, mono(19));
     buffer_cells(frame, grid, input, hovered);
-    mark_accesses(frame, grid, frame.bound().buffers[input]);
+    mark_accesses(frame, grid, frame.region_of(input));
 
     rect.min.y = grid.bounds().max.y;
     const Rect gap = rect.cut_top(px(26));
@@ -76,19 +78,19 @@ void draw_bar(const Bin& bin, const Rect& foot, float unit) {
 
 Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t output = main_buffer(frame.result).value();
-    const Region& region = frame.bound().buffer(output);
+    const Region& region = frame.buffer(output);
     const std::vector<Bin> bins = bins_of(frame, output);
     const Rect names = rect.cut_left(px(names_width));
     draw_input(frame, output == 0 ? 1 : 0, names, rect, gesture.hovered);
 
-    const Rect labels = rect.cut_bottom(px(30));
+    const Rect labels = rect.cut_bottom(px(labels_height));
     const Grid row{rect.cut_bottom(px(bin_height)).min,
                    {rect.width() / static_cast<float>(bins.size()), px(bin_height)},
                    static_cast<i64>(bins.size())};
     text({names.min.x, row.bounds().centre().y}, region.name, mono(19));
-    text({names.min.x, labels.centre().y}, tr("updates"), fitted(caption, tr("updates"), names.width() - px(4)));
+    fitted_text({names.min.x, labels.centre().y}, tr("updates"), caption, names.width() - px(4));
     buffer_cells(frame, row, output, gesture.hovered);
-    mark_accesses(frame, row, frame.bound().buffers[output]);
+    mark_accesses(frame, row, frame.region_of(output));
 
     double tallest = 1;
     double total = 0;
@@ -102,7 +104,7 @@ Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
         foot.max.y = rect.max.y - px(6);
         if (std::isfinite(tallest)) draw_bar(bins[index], foot, unit);
         const std::string updates = grouped(bins[index].updates);
-        text({foot.centre().x, labels.centre().y}, updates, fitted(note, updates, row.pitch.x - px(4)), Align::centre);
+        fitted_text({foot.centre().x, labels.centre().y}, updates, note, row.pitch.x - px(4), Align::centre);
     }
 
     const bool is_count = total >= 0 && total < 1e18 && total == std::floor(total);

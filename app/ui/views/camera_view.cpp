@@ -18,13 +18,10 @@ class CameraView final : public View {
 public:
     Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
         const size_t buffer = main_buffer(frame.result).value();
-        const Shape& shape = frame.bound().buffer(buffer).shape;
-        const ImVec2 size(static_cast<float>(shape.columns), static_cast<float>(shape.rows()));
+        const Shape& shape = frame.buffer(buffer).shape;
+        const ImVec2 size = to_vec(shape.columns, shape.rows());
         const float scale = std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() - px(10)) / size.y));
-        const Grid grid{rect.centre() - size * scale / 2,
-                        {scale, scale},
-                        static_cast<i64>(shape.columns),
-                        static_cast<i64>(shape.rows())};
+        const Grid grid = Grid::of(shape, rect.centre() - size * scale / 2, scale);
         const bool tint = frame.tint_image;
         paint(frame, grid.bounds(), grid.origin,
               render::ImagePaint{
@@ -36,14 +33,12 @@ public:
         nudge(frame, numbers.pitch, gesture.drag.y / px(drag_a_degree_of_pitch));
         nudge(frame, numbers.range, std::trunc(-range_a_zoom * std::log(gesture.zoom)));
 
-        const auto index = grid.index_at(ImGui::GetMousePos());
+        const auto index = grid.index_at_pointer();
         if (index && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
-            frame.offer({frame.bound().buffer(buffer).name, index}, gesture.hovered);
+            frame.offer({frame.buffer(buffer).name, index}, gesture.hovered);
         if (frame.focus.element) mark_cell(grid, *frame.focus.element, colour::white);
 
-        Footer footer{.caption = tr("Drag to move the camera, and use the wheel to come closer.")};
-        add_fault_legend(frame, footer.legend);
-        return footer;
+        return with_faults(frame, {.caption = tr("Drag to move the camera, and use the wheel to come closer.")});
     }
 
 private:

@@ -1,10 +1,8 @@
 // An image under the grid that works on it.
-#include <fmt/format.h>
 
 #include <cmath>
 #include <set>
 
-#include "analysis/trace/warp_activity.h"
 #include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 #include "ui/widgets/transcript.h"
@@ -13,6 +11,11 @@ namespace warplens::ui {
 namespace {
 
 constexpr float closest = 130;
+constexpr float thumbnail_margins = 44;  ///< For its name, and the gap under it.
+constexpr float least_pixel_for_grey =
+    24;  ///< From these sizes on, a pixel shows its value, and then also its index and thread.
+constexpr float least_pixel_for_colour = 60;
+constexpr float least_pixel_for_index = 76;
 
 /// The image on screen. `grid` is for finding pixels' places; it covers the whole image, seen or not.
 struct Placement {
@@ -21,9 +24,7 @@ struct Placement {
     bool shows_before = false;  ///< The image as it was before the launch.
 
     [[nodiscard]] float scale() const { return grid.pitch.x; }
-    [[nodiscard]] Rect pixel(i64 x, i64 y) const {
-        return Rect::at(grid.origin + ImVec2(static_cast<float>(x), static_cast<float>(y)) * scale(), grid.pitch);
-    }
+    [[nodiscard]] Rect pixel(i64 x, i64 y) const { return Rect::at(grid.origin + to_vec(x, y) * scale(), grid.pitch); }
     [[nodiscard]] std::array<i64, 2> pixel_at(ImVec2 point) const {
         const ImVec2 place = (point - grid.origin) / scale();
         return {static_cast<i64>(std::floor(place.x)), static_cast<i64>(std::floor(place.y))};
@@ -32,7 +33,7 @@ struct Placement {
 
 /// The image with some room for the threads that hang over its edges.
 ImVec2 extent_of(const Frame& frame, const Shape& shape) {
-    const ImVec2 image(static_cast<float>(shape.columns), static_cast<float>(shape.rows()));
+    const ImVec2 image = to_vec(shape.columns, shape.rows());
     const ThreadMapShape& map = frame.bound().thread_map;
     if (!map.by_position) return image;
     const auto room = [&](u32 mapped, float pixels) {
@@ -60,12 +61,14 @@ Placement place(const Frame& frame, Camera& camera, const Rect& rect, const Gest
     }
     const double zoomed = std::clamp<double>(scale * gesture.zoom, fit, px(closest));
     if (gesture.zoom > 1 && !gesture.hovered && frame.focus.element) centre_on_focus();
-    const ImVec2 pivot = gesture.pivot - rect.centre();
-    const bool by_pointer = gesture.hovered;
-    camera.x = std::clamp<double>(
-        camera.x + (by_pointer ? pivot.x / scale - pivot.x / zoomed : 0) - gesture.drag.x / zoomed, 0, extent.x);
-    camera.y = std::clamp<double>(
-        camera.y + (by_pointer ? pivot.y / scale - pivot.y / zoomed : 0) - gesture.drag.y / zoomed, 0, extent.y);
+    // The image point under the pointer stays there.
+    if (gesture.hovered) {
+        const ImVec2 pivot = gesture.pivot - rect.centre();
+        camera.x += pivot.x / scale - pivot.x / zoomed;
+        camera.y += pivot.y / scale - pivot.y / zoomed;
+    }
+    camera.x = std::clamp<double>(camera.x - gesture.drag.x / zoomed, 0, extent.x);
+    camera.y = std::clamp<double>(camera.y - gesture.drag.y / zoomed, 0, extent.y);
     // The image fills the view wherever it can.
     const auto keep_inside = [&](double& middle, float length, float room) {
         const double half = std::min<double>(room / zoomed, length) / 2;
@@ -75,10 +78,9 @@ Placement place(const Frame& frame, Camera& camera, const Rect& rect, const Gest
     keep_inside(camera.y, extent.y, rect.height());
     camera = zoomed > fit ? Camera{zoomed, camera.x, camera.y} : Camera{std::nullopt, extent.x / 2, extent.y / 2};
 
-    const ImVec2 origin(static_cast<float>(std::round(rect.centre().x - camera.x * zoomed)),
-                        static_cast<float>(std::round(rect.centre().y - camera.y * zoomed)));
-    const auto pitch = static_cast<float>(zoomed);
-    return {rect, {origin, {pitch, pitch}, static_cast<i64>(shape.columns), static_cast<i64>(shape.rows())}};
+    const ImVec2 origin =
+        to_vec(std::round(rect.centre().x - camera.x * zoomed), std::round(rect.centre().y - camera.y * zoomed));
+    return {rect, Grid::of(shape, origin, static_cast<float>(zoomed))};
 }
 
 /// Labels the blocks along the top or left edge, with whichever of blockIdx.x and .y changes there in the thread map.
@@ -94,8 +96,10 @@ void draw_axis(Frame& frame, const Placement& view, size_t axis) {
     const auto records =
         frame.textures().threads(start[1] * map.width + start[0], count, stride * (axis == 0 ? 1 : map.width));
 
+    // The thread map was sampled along the edge. Each run of samples from one block gives that block and its middle.
     std::vector<std::pair<Dim3, float>> blocks;
-    for (i64 first = 0, next = 1; first < count && (records[first].state & thread_ran) != 0; first = next++) {
+    for (i64 first = 0, next = 0; first < count && (records[first].state & thread_ran) != 0; first = next) {
+        next = first + 1;
         const u32 block = launch.block_of(records[first].label);
         while (next < count && (records[next].state & thread_ran) != 0 && launch.block_of(records[next].label) == block)
             ++next;
@@ -108,8 +112,7 @@ void draw_axis(Frame& frame, const Placement& view, size_t axis) {
     if (blocks.size() < 2) return;
     const size_t changing = blocks[0].first.x != blocks[1].first.x ? 0 : 1;
     const Style style = mono(13, colour::muted);
-    const ImVec2 edge =
-        ImVec2(std::max(view.rect.min.x, view.grid.origin.x), std::max(view.rect.min.y, view.grid.origin.y));
+    const ImVec2 edge(std::max(view.rect.min.x, view.grid.origin.x), std::max(view.rect.min.y, view.grid.origin.y));
     const float needed = axis == 0 ? text_size(std::to_string(blocks.back().first[changing]), style).x + px(8) : px(19);
     const float spacing = (blocks.back().second - blocks.front().second) / static_cast<float>(blocks.size() - 1);
     const u32 every = std::bit_ceil(static_cast<u32>(std::ceil(needed / std::max(spacing, 1.0F))));
@@ -132,9 +135,9 @@ void draw_axis(Frame& frame, const Placement& view, size_t axis) {
 /// A pixel's bytes as the picture shows them now.
 const u8* shown_value(Frame& frame, const Placement& view, size_t buffer, i64 index, const WriteRecord& record,
                       const u8* after) {
-    const Region& region = frame.bound().buffer(buffer);
+    const Region& region = frame.buffer(buffer);
     const BlockState::Element* stepped =
-        frame.is_stepping() ? frame.detail->block.find(frame.bound().buffers[buffer], index) : nullptr;
+        frame.is_stepping() ? frame.detail->block.find(frame.region_of(buffer), index) : nullptr;
     if (!view.shows_before && stepped != nullptr && stepped->writer) return stepped->data.data();
     if (!view.shows_before && frame.has_run(writer_of(record))) return after;
     return region.contents ? region.contents->data() + index * region.shape.element_bytes() : nullptr;
@@ -150,7 +153,7 @@ void label_pixel(const Frame& frame, const Rect& cell, const Shape& shape, const
     const ImU32 ink = value[shape.channels == 1 ? 0 : 1] > 135 ? colour::ink : colour::white;
     const std::string number =
         shape.channels == 1 ? std::to_string(value[0]) : fmt::format("{} {} {}", value[0], value[1], value[2]);
-    const bool roomy = cell.width() >= px(76);
+    const bool roomy = cell.width() >= px(least_pixel_for_index);
     cell_text(cell.inset(px(2), roomy ? cell.height() * 0.3F : 0), number, ink, shape.channels == 1 ? 3 : 11);
     if (!roomy) return;
     const Style small = mono(12, ink);
@@ -160,13 +163,14 @@ void label_pixel(const Frame& frame, const Rect& cell, const Shape& shape, const
 }
 
 void draw_values(Frame& frame, const Placement& view, size_t buffer) {
-    const Shape& shape = frame.bound().buffer(buffer).shape;
-    if (view.scale() < px(shape.channels == 1 ? 24 : 60)) return;
+    const Shape& shape = frame.buffer(buffer).shape;
+    if (view.scale() < px(shape.channels == 1 ? least_pixel_for_grey : least_pixel_for_colour)) return;
     const auto [left, top] = view.pixel_at(view.rect.min);
     const auto [right, bottom] = view.pixel_at(view.rect.max);
     const i64 first = std::max<i64>(left, 0);
     const i64 count = std::min(right + 1, view.grid.columns) - first;
-    for (i64 y = std::max<i64>(top, 0); count > 0 && y < std::min(bottom + 1, view.grid.rows); ++y) {
+    if (count <= 0) return;
+    for (i64 y = std::max<i64>(top, 0); y < std::min(bottom + 1, view.grid.rows); ++y) {
         const i64 start = y * view.grid.columns + first;
         const auto values = frame.textures().values(buffer, start, count);
         const auto records = frame.textures().writes(buffer, start, count);
@@ -183,17 +187,17 @@ void draw_values(Frame& frame, const Placement& view, size_t buffer) {
 
 void draw_progress(const Frame& frame, const Placement& view, size_t buffer) {
     for (const auto& [key, element] : frame.detail->block.elements) {
-        if (key.first != frame.bound().buffers[buffer] || !element.writer) continue;
-        fill(view.grid.cell(key.second), pixel_colour(frame.bound().buffer(buffer).shape, element.data.data()));
+        if (key.first != frame.region_of(buffer) || !element.writer) continue;
+        fill(view.grid.cell(key.second), pixel_colour(frame.buffer(buffer).shape, element.data.data()));
     }
 }
 
 void offer_pixel(Frame& frame, const Placement& view, size_t buffer, bool hovered) {
     const auto [x, y] = view.pixel_at(ImGui::GetMousePos());
     const ThreadMapShape& map = frame.bound().thread_map;
-    if (!hovered || !view.rect.contains(ImGui::GetMousePos()) || x < 0 || y < 0) return;
+    if (!hovered || !view.rect.has_pointer() || x < 0 || y < 0) return;
     if (x < view.grid.columns && y < view.grid.rows) {
-        frame.offer({frame.bound().buffer(buffer).name, y * view.grid.columns + x}, true);
+        frame.offer({frame.buffer(buffer).name, y * view.grid.columns + x}, true);
     } else if (map.by_position && x < map.width && y < map.height) {
         const ThreadRecord record = frame.textures().threads(y * map.width + x)[0];
         frame.offer({.thread = record.label}, (record.state & thread_ran) != 0);
@@ -203,7 +207,8 @@ void offer_pixel(Frame& frame, const Placement& view, size_t buffer, bool hovere
 /// What "Before" shows: the buffer's own first contents, or for an output, the image that it was made from.
 size_t before_buffer(const Frame& frame, size_t buffer) {
     const BoundLaunch& bound = frame.bound();
-    for (size_t other = 0; other < bound.buffers.size() && frame.result.maps.totals[buffer].reads == 0; ++other) {
+    if (frame.result.maps.totals[buffer].reads > 0) return buffer;
+    for (size_t other = 0; other < bound.buffers.size(); ++other) {
         const Shape& shape = bound.buffer(other).shape;
         const bool same_size =
             shape.columns == bound.buffer(buffer).shape.columns && shape.count == bound.buffer(buffer).shape.count;
@@ -215,13 +220,12 @@ size_t before_buffer(const Frame& frame, size_t buffer) {
 /// A few missed rows of a large image are only a hairline, so they get a label.
 void label_holes(const Frame& frame, const Placement& view, size_t buffer) {
     if (!frame.has_holes(buffer) || view.shows_before) return;
-    const u64 count = frame.bound().buffer(buffer).shape.count;
+    const u64 count = frame.buffer(buffer).shape.count;
     const BufferTotals& totals = frame.result.maps.totals[buffer];
     const auto first = static_cast<i64>(count - totals.from_first_hole);
     const bool whole_rows = first % view.grid.columns == 0;
-    const ImVec2 tip =
-        view.grid.cell(whole_rows ? first + view.grid.columns / 2 : first + view.grid.columns * (view.grid.rows / 2))
-            .min;
+    const i64 to_middle = whole_rows ? view.grid.columns / 2 : view.grid.columns * (view.grid.rows / 2);
+    const ImVec2 tip = view.grid.cell(first + to_middle).min;
     const std::string label = tr("{} never touched", counted(count - totals.written, "pixel"));
     const ImVec2 size = text_size(label, body) + px(20, 10);
     const Rect box =
@@ -236,9 +240,10 @@ void label_holes(const Frame& frame, const Placement& view, size_t buffer) {
 /// Returns whether "Before" is chosen now.
 bool draw_thumbnails(Frame& frame, Rect rect, const Placement& view, size_t buffer, bool is_zoomed) {
     bool wants_before = view.shows_before;
-    const ImVec2 size(static_cast<float>(view.grid.columns), static_cast<float>(view.grid.rows));
-    const float scale = std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() / 2 - px(44)) / size.y));
-    rect.cut_top((rect.height() - 2 * (size.y * scale + px(44))) / 2);
+    const ImVec2 size = to_vec(view.grid.columns, view.grid.rows);
+    const float scale =
+        std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() / 2 - px(thumbnail_margins)) / size.y));
+    rect.cut_top((rect.height() - 2 * (size.y * scale + px(thumbnail_margins))) / 2);
     for (const bool before : {true, false}) {
         const bool chosen = before == view.shows_before;
         text(rect.cut_top(px(28)).left(), before ? tr("Before") : tr("After"), chosen ? body : note);
@@ -262,10 +267,10 @@ bool draw_thumbnails(Frame& frame, Rect rect, const Placement& view, size_t buff
 
 Message describe_focus(const Frame& frame, size_t buffer) {
     if (frame.detail == nullptr || !frame.focus.thread) return {};
-    const Trace& trace = frame.detail->trace();
-    const auto columns = static_cast<i64>(frame.bound().buffer(buffer).shape.columns);
-    const std::set<i64> pixels = elements_touched(frame.bound(), trace, trace.steps.size(), frame.focused_warp(),
-                                                  frame.bound().buffers[buffer], true);
+    const Trace& trace = frame.trace();
+    const auto columns = static_cast<i64>(frame.buffer(buffer).shape.columns);
+    const std::set<i64> pixels =
+        elements_touched(frame.bound(), trace, trace.steps.size(), frame.focused_warp(), frame.region_of(buffer), true);
     std::set<i64> rows;
     for (const i64 pixel : pixels) rows.insert(divide_down(pixel, columns));
 
@@ -300,7 +305,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t buffer = main_buffer(frame.result).value();
     const Rect side = rect.cut_right(rect.width() * 0.17F);
     const Rect area{rect.min + px(26, 38), rect.max - px(18, 6)};
-    Placement view = place(frame, camera_, area, gesture, frame.bound().buffer(buffer).shape);
+    Placement view = place(frame, camera_, area, gesture, frame.buffer(buffer).shape);
     view.shows_before = shows_before_;
     const LaunchConfig& launch = frame.launch();
     const size_t displayed = view.shows_before ? before_buffer(frame, buffer) : buffer;
@@ -318,8 +323,8 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
         draw_values(frame, view, displayed);
         label_holes(frame, view, buffer);
         Grid with_strays = view.grid;
-        with_strays.rows *= 2;
-        if (view.scale() >= 5 || frame.finding) mark_accesses(frame, with_strays, frame.bound().buffers[buffer]);
+        with_strays.rows *= 2;  // Accesses past the end are marked under the image.
+        if (view.scale() >= 5 || frame.finding) mark_accesses(frame, with_strays, frame.region_of(buffer));
     }
     for (const size_t axis : {0, 1}) draw_axis(frame, view, axis);
     offer_pixel(frame, view, buffer, gesture.hovered);
@@ -328,8 +333,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     Footer footer{.caption = describe_focus(frame, buffer)};
     if (frame.result.maps.threads_idle > 0 && frame.bound().thread_map.by_position)
         footer.legend.push_back({Look::solid, tr("idle threads, over the edge"), dimmed(colour::text, 0.2F)});
-    add_fault_legend(frame, footer.legend);
-    return footer;
+    return with_faults(frame, footer);
 }
 
 bool accepts(const DocumentResult& result) {

@@ -1,29 +1,31 @@
 // Two-dimensional buffers side by side, coloured by who touches each element.
-#include <fmt/format.h>
 
 #include <cmath>
 
-#include "analysis/trace/warp_activity.h"
-#include "ui/views/matrix_view.h"
 #include "ui/views/parts/cell_rows.h"
+#include "ui/views/view.h"
 
 namespace warplens::ui {
 namespace {
 
+constexpr float largest_cell = 64;
+constexpr float titles_height = 30;
+
 /// The camera's zoom multiplies the size that fits, and its x and y are the shares of each matrix at the middle.
+/// Only the matrix that `leads` moves it.
 Grid place(Camera& camera, const Rect& rect, const Gesture& gesture, const Shape& shape, bool leads) {
     const i64 columns = shape.columns > 0 ? static_cast<i64>(shape.columns)
                                           : std::max<i64>(1, static_cast<i64>(std::ceil(std::sqrt(shape.count))));
     const i64 rows = std::max<i64>(1, static_cast<i64>(divide_up(shape.count, columns)));
-    const ImVec2 cells(static_cast<float>(columns), static_cast<float>(rows));
-    const float fit = std::clamp(std::min(rect.width() / cells.x, rect.height() / cells.y), 1e-3F, px(64));
+    const ImVec2 cells = to_vec(columns, rows);
+    const float fit = std::clamp(std::min(rect.width() / cells.x, rect.height() / cells.y), 1e-3F, px(largest_cell));
     if (leads) {
-        const double zoom = std::clamp<double>(camera.zoom.value_or(1) * gesture.zoom, 1, px(64) / fit);
+        const double zoom = std::clamp<double>(camera.zoom.value_or(1) * gesture.zoom, 1, px(largest_cell) / fit);
         const ImVec2 moved = gesture.drag / (cells * (fit * static_cast<float>(zoom)));
         camera = {zoom > 1 ? std::optional(zoom) : std::nullopt, std::clamp(camera.x - moved.x, 0.0, 1.0),
                   std::clamp(camera.y - moved.y, 0.0, 1.0)};
     }
-    const float pitch = std::min(fit * static_cast<float>(camera.zoom.value_or(1)), px(64));
+    const float pitch = std::min(fit * static_cast<float>(camera.zoom.value_or(1)), px(largest_cell));
     ImVec2 origin;
     for (const int axis : {0, 1}) {
         const float spare = rect.size()[axis] - cells[axis] * pitch;
@@ -35,8 +37,8 @@ Grid place(Camera& camera, const Rect& rect, const Gesture& gesture, const Shape
 }
 
 void mark_warp(const Frame& frame, const Grid& grid, u32 region) {
-    for (const i64 element : elements_touched(frame.bound(), frame.detail->trace(), frame.detail->steps,
-                                              frame.focused_warp(), region, false))
+    for (const i64 element :
+         elements_touched(frame.bound(), frame.trace(), frame.detail->steps, frame.focused_warp(), region, false))
         fill(grid.cell(element).inset(-0.5F), colour::text);
 }
 
@@ -50,15 +52,14 @@ void draw_matrix(Frame& frame, const Grid& grid, const Rect& rect, size_t buffer
         const ImVec2 to = (rect.max - grid.origin) / grid.pitch;
         const i64 left = std::max<i64>(0, static_cast<i64>(from.x));
         const i64 columns = std::min(grid.columns, static_cast<i64>(to.x) + 1) - left;
-        for (i64 row = std::max<i64>(0, static_cast<i64>(from.y));
-             row < std::min(grid.rows, static_cast<i64>(to.y) + 1) && columns > 0; ++row) {
-            const ImVec2 corner = grid.origin + grid.pitch * ImVec2(static_cast<float>(left), static_cast<float>(row));
+        const i64 end_row = columns > 0 ? std::min(grid.rows, static_cast<i64>(to.y) + 1) : 0;
+        for (i64 row = std::max<i64>(0, static_cast<i64>(from.y)); row < end_row; ++row) {
+            const ImVec2 corner = grid.origin + grid.pitch * to_vec(left, row);
             buffer_cells(frame, {corner, grid.pitch, columns, 1, row * grid.columns + left}, buffer, hovered);
         }
     }
-    if (marks_warp && frame.detail != nullptr && frame.focus.thread)
-        mark_warp(frame, grid, frame.bound().buffers[buffer]);
-    mark_accesses(frame, grid, frame.bound().buffers[buffer]);
+    if (marks_warp && frame.detail != nullptr && frame.focus.thread) mark_warp(frame, grid, frame.region_of(buffer));
+    mark_accesses(frame, grid, frame.region_of(buffer));
 }
 
 class MatrixView final : public ZoomingView {
@@ -82,25 +83,22 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
     const size_t across = count > 4 ? (count + 1) / 2 : count;
     const ImVec2 size(rect.width() / static_cast<float>(across), rect.height() / (count > across ? 2 : 1));
     for (size_t buffer = 0; buffer < count; ++buffer) {
-        const Region& region = frame.bound().buffer(buffer);
-        Rect pane =
-            Rect::at(rect.min + size * ImVec2(static_cast<float>(buffer % across), buffer < across ? 0 : 1), size)
-                .inset(px(10), px(4));
-        pane.cut_top(px(30));
+        const Region& region = frame.buffer(buffer);
+        Rect pane = Rect::at(rect.min + size * to_vec(buffer % across, buffer / across), size).inset(px(10), px(4));
+        pane.cut_top(px(titles_height));
         const Grid grid = place(camera, pane, gesture, region.shape, buffer == main);
         const Message title =
             region.shape.columns > 0
                 ? tr("{}  {} of {}", region.name, counted(region.shape.rows(), "row"), grouped(region.shape.columns))
                 : Message(region.name);
-        text({pane.centre().x, std::max(pane.min.y, grid.origin.y) - px(17)}, title,
-             fitted(mono(17), title, pane.width()), Align::centre);
-        draw_matrix(frame, grid, pane, buffer, gesture.hovered && pane.contains(ImGui::GetMousePos()), marks_warp);
+        fitted_text({pane.centre().x, std::max(pane.min.y, grid.origin.y) - px(17)}, title, mono(17), pane.width(),
+                    Align::centre);
+        draw_matrix(frame, grid, pane, buffer, gesture.hovered && pane.has_pointer(), marks_warp);
     }
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
     if (frame.focus.thread)
         footer.caption = tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
-    add_fault_legend(frame, footer.legend);
-    return footer;
+    return with_faults(frame, footer);
 }
 
 }  // namespace warplens::ui

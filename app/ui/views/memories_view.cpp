@@ -1,11 +1,14 @@
 // A host program, call by call: what each does to the host's memory and to the device's.
-#include <cmath>
 
 #include "ui/views/parts/cell_rows.h"
 #include "ui/views/parts/host_steps.h"
 
 namespace warplens::ui {
 namespace {
+
+constexpr float console_height = 48;
+constexpr float titles_height = 38;
+constexpr float tallest_row = 52;
 
 using Kind = HostCall::Kind;
 
@@ -37,8 +40,7 @@ void draw_call(const HostStep& step, bool is_fault, const Rect& rect) {
     const bool copies = step.call.kind == Kind::copy && step.error.empty();
     const ImU32 ink = is_fault || !step.error.empty() ? colour::fault : colour::text;
     const std::string name = short_name(step.call);
-    text(rect.centre() - px(0, copies ? 7 : 0), name, fitted(mono(15, ink), name, rect.width() - px(14)),
-         Align::centre);
+    fitted_text(rect.centre() - px(0, copies ? 7 : 0), name, mono(15, ink), rect.width() - px(14), Align::centre);
     const ImVec2 left = rect.left() + px(12, 9);
     const ImVec2 right = rect.right() + px(-12, 9);
     if (copies) arrow(step.call.to_device ? left : right, step.call.to_device ? right : left, colour::text, 2);
@@ -47,18 +49,18 @@ void draw_call(const HostStep& step, bool is_fault, const Rect& rect) {
 Footer draw_memories(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     const ProgramTrace& run = frame.result.program.value();
     const size_t done = host_steps_done(frame);
-    draw_console(run, done, rect.cut_bottom(px(48)).cut_top(px(40)));
+    draw_console(run, done, rect.cut_bottom(px(console_height)).cut_top(px(40)));
     rect.cut_bottom(px(8));
     const float side = rect.width() * 0.39F;
     const std::array<Rect, 2> sides{rect.cut_left(side), rect.cut_right(side)};
     for (const bool device : {false, true}) {
-        outline(sides.at(device ? 1 : 0), colour::line, 1, 8);
-        text(sides.at(device ? 1 : 0).top() + px(0, 18), device ? tr("Device memory") : tr("Host memory"), heading,
-             Align::centre);
+        const Rect& column = sides.at(device ? 1 : 0);
+        outline(column, colour::line, 1, 8);
+        text(column.top() + px(0, 18), device ? tr("Device memory") : tr("Host memory"), heading, Align::centre);
     }
-    rect.cut_top(px(38));
+    rect.cut_top(px(titles_height));
     const float height =
-        std::min(px(52), (rect.height() - px(6)) / static_cast<float>(std::max<size_t>(run.steps.size(), 1)));
+        std::min(px(tallest_row), (rect.height() - px(6)) / static_cast<float>(std::max<size_t>(run.steps.size(), 1)));
     Footer footer{.legend = {{Look::solid, tr("input")},
                              {Look::solid, tr("result"), colour::amber},
                              {Look::empty, tr("? is garbage")}}};
@@ -73,8 +75,7 @@ Footer draw_memories(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
             draw_array(*array, array->name == step.call.array || array->name == step.call.source,
                        Rect{{column.min.x, middle.min.y}, {column.max.x, middle.max.y}}.inset(px(12), height * 0.1F));
         }
-        const bool pointed =
-            Rect{{sides[0].min.x, middle.min.y}, {sides[1].max.x, middle.max.y}}.contains(ImGui::GetMousePos());
+        const bool pointed = Rect{{sides[0].min.x, middle.min.y}, {sides[1].max.x, middle.max.y}}.has_pointer();
         if (is_explained(frame, pointed, index, footer)) footer.caption = step.note;
     }
     if (footer.caption.empty()) footer.caption = run.origin + ".";
@@ -85,7 +86,6 @@ Footer draw_memories(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
 
 extern const ViewType memories_view{
     .id = "memories",
-    .accepts = [](const DocumentResult& /*result*/) { return true; },
     .sentence = [](const DocumentResult& result) { return summarise_copies(result.program.value()); },
     .create = make_view<StatelessView<draw_memories>>,
     .colouring = Colouring::none,

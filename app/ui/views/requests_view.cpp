@@ -1,8 +1,8 @@
 // The matrices, and under them what each of the focused warp's accesses costs.
 #include <algorithm>
 
-#include "ui/views/matrix_view.h"
-#include "ui/views/parts/request_diagram.h"
+#include "ui/views/parts/cell_rows.h"
+#include "ui/views/view.h"
 
 namespace warplens::ui {
 
@@ -14,7 +14,7 @@ constexpr float diagrams_height = 270;
 /// The focused warp's first request of each line and kind.
 std::vector<Request> first_requests(const Frame& frame) {
     if (frame.detail == nullptr) return {};
-    const Trace& trace = frame.detail->trace();
+    const Trace& trace = frame.trace();
     std::vector<Request> firsts;
     for (const Request& request : requests_of(frame.bound(), trace, trace.steps.size(), frame.focused_warp())) {
         if (firsts.size() < most_requests && std::ranges::count(firsts, request.key, &Request::key) == 0)
@@ -33,8 +33,7 @@ public:
         const size_t across = requests.size() > 2 ? 2 : 1;
         const ImVec2 size(below.width() / static_cast<float>(across), below.height() / 2);
         for (size_t index = 0; index < requests.size() && requests[index].step < frame.detail->steps; ++index) {
-            const size_t row = index / across;
-            const ImVec2 place(static_cast<float>(index % across), static_cast<float>(row));
+            const ImVec2 place = to_vec(index % across, index / across);
             draw_request(frame, requests[index], Rect::at(below.min + size * place, size).inset(px(10), px(2)));
         }
         if (frame.focus.thread)

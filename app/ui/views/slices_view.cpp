@@ -7,6 +7,9 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float cube_margins = 40;
+constexpr float largest_cell = 48;
+
 ImU32 shaded(ImU32 ink, float share) {
     const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(ink);
     return ImGui::ColorConvertFloat4ToU32({parts.x * share, parts.y * share, parts.z * share, 1});
@@ -16,13 +19,11 @@ ImU32 shaded(ImU32 ink, float share) {
 void draw_cube(Frame& frame, const Rect& rect, size_t buffer, const std::array<i64, 3>& size, i64 cut) {
     const auto [width, height, depth] = size;
     const ImVec2 away(0.55F, -0.42F);
-    const ImVec2 extent = ImVec2(static_cast<float>(width), static_cast<float>(height)) +
-                          ImVec2(away.x, -away.y) * static_cast<float>(depth);
-    const float unit = std::min((rect.width() - px(40)) / extent.x, (rect.height() - px(40)) / extent.y);
+    const ImVec2 extent = to_vec(width, height) + ImVec2(away.x, -away.y) * static_cast<float>(depth);
+    const float unit =
+        std::min((rect.width() - px(cube_margins)) / extent.x, (rect.height() - px(cube_margins)) / extent.y);
     const ImVec2 corner = rect.centre() - extent * unit / 2 - ImVec2(0, away.y * static_cast<float>(depth) * unit);
-    const auto at = [&](i64 x, i64 y, i64 z) {
-        return corner + (ImVec2(static_cast<float>(x), static_cast<float>(y)) + away * static_cast<float>(z)) * unit;
-    };
+    const auto at = [&](i64 x, i64 y, i64 z) { return corner + (to_vec(x, y) + away * static_cast<float>(z)) * unit; };
     const auto records = frame.textures().writes(buffer, 0, width * height * depth);
     const auto face = [&](i64 x, i64 y, i64 z, const std::array<ImVec2, 4>& corners, float light) {
         const std::optional<ThreadId> writer = writer_of(records[(z * height + y) * width + x]);
@@ -46,10 +47,10 @@ void draw_cube(Frame& frame, const Rect& rect, size_t buffer, const std::array<i
     const ImVec2 middle = away * unit / 2;
     line(at(0, 0, cut) + middle, at(width, 0, cut) + middle, colour::white, 3);
     line(at(width, 0, cut) + middle, at(width, height, cut) + middle, colour::white, 3);
-    text((at(0, height, 0) + at(width, height, 0)) / 2 + px(0, 14), "x", mono(17, colour::muted), Align::centre);
-    text((at(0, 0, 0) + at(0, height, 0)) / 2 - px(12, 0), "y", mono(17, colour::muted), Align::centre);
-    text((at(width, height, 0) + at(width, height, depth)) / 2 + px(12, 12), "z", mono(17, colour::muted),
-         Align::centre);
+    const Style style = mono(17, colour::muted);
+    text((at(0, height, 0) + at(width, height, 0)) / 2 + px(0, 14), "x", style, Align::centre);
+    text((at(0, 0, 0) + at(0, height, 0)) / 2 - px(12, 0), "y", style, Align::centre);
+    text((at(width, height, 0) + at(width, height, depth)) / 2 + px(12, 12), "z", style, Align::centre);
 }
 
 /// What the lesson's `depth` key comes to; 0 without one.
@@ -61,36 +62,34 @@ i64 depth_of(const DocumentResult& result) {
 Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t buffer = main_buffer(frame.result).value();
     const i64 depth = depth_of(frame.result);
-    const Shape& shape = frame.bound().buffer(buffer).shape;
+    const Shape& shape = frame.buffer(buffer).shape;
     const auto width = static_cast<i64>(shape.columns);
     const i64 height = static_cast<i64>(shape.rows()) / depth;
     const i64 element = std::clamp<i64>(frame.focus.element.value_or(0), 0, static_cast<i64>(shape.count) - 1);
     const i64 cut = element / (width * height);
     draw_cube(frame, rect.cut_left(rect.width() * 0.38F), buffer, {width, height, depth}, cut);
+    // The slices stand so many across as gives the largest cells.
     i64 across = 1;
     float pitch = 0;
-    const auto pane_for = [&](i64 columns) {
-        return rect.size() / ImVec2(static_cast<float>(columns), static_cast<float>(divide_up(depth, columns)));
-    };
+    const auto pane_for = [&](i64 columns) { return rect.size() / to_vec(columns, divide_up(depth, columns)); };
     for (i64 columns = 1; columns <= depth; ++columns) {
         const ImVec2 room = pane_for(columns) - px(12, 30);
-        const float fit = std::min({room.x / static_cast<float>(width), room.y / static_cast<float>(height), px(48)});
-        if (fit > pitch) std::tie(pitch, across) = std::pair(fit, columns);
+        const float fit =
+            std::min({room.x / static_cast<float>(width), room.y / static_cast<float>(height), px(largest_cell)});
+        if (fit <= pitch) continue;
+        pitch = fit;
+        across = columns;
     }
     for (i64 z = 0; z < depth && pitch > 0; ++z) {
-        const i64 row = z / across;
-        const ImVec2 corner =
-            rect.min + pane_for(across) * ImVec2(static_cast<float>(z % across), static_cast<float>(row)) + px(10, 26);
+        const ImVec2 corner = rect.min + pane_for(across) * to_vec(z % across, z / across) + px(10, 26);
         const Grid grid{
             {std::round(corner.x), std::round(corner.y)}, {pitch, pitch}, width, height, z * width * height};
         text(grid.origin - px(0, 12), fmt::format("z = {}", z),
              fitted(mono(15, z == cut ? colour::text : colour::muted), "z = 00", pane_for(across).x - px(8)));
         buffer_cells(frame, grid, buffer, gesture.hovered);
-        mark_accesses(frame, grid, frame.bound().buffers[buffer]);
+        mark_accesses(frame, grid, frame.region_of(buffer));
     }
-    Footer footer{.legend = {{Look::solid, tr("written")}}, .caption = frame.index_arithmetic()};
-    add_fault_legend(frame, footer.legend);
-    return footer;
+    return with_faults(frame, {.legend = {{Look::solid, tr("written")}}, .caption = frame.index_arithmetic()});
 }
 
 bool accepts(const DocumentResult& result) {

@@ -5,6 +5,9 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float labels_height = 30;
+constexpr float names_width = 84;
+
 struct Chart {
     Rect rect;
     u32 first_sm = 0;
@@ -31,7 +34,7 @@ void draw_blocks(Frame& frame, const Chart& chart, bool hovered) {
     };
     for (u32 block = 0; block < std::min<u64>({schedule.blocks.size(), frame.blocks_shown, most_drawn}); ++block) {
         const ScheduledBlock& scheduled = schedule.blocks[block];
-        if (scheduled.sm - chart.first_sm >= chart.sms) continue;
+        if (scheduled.sm - chart.first_sm >= chart.sms) continue;  // Unsigned, so also for earlier SMs.
         const Rect row = chart.row(scheduled.sm);
         const float height = row.height() * share;
         const float bottom = row.max.y - height * static_cast<float>(scheduled.slot);
@@ -45,8 +48,7 @@ void draw_blocks(Frame& frame, const Chart& chart, bool hovered) {
         }
         if (chart.gap > 0 && frame.focus.thread && launch.block_of(*frame.focus.thread) == block)
             outline(box.inset(-1), colour::text, 2);
-        if (chart.gap > 0 && box.contains(ImGui::GetMousePos()))
-            frame.offer({.thread = block * launch.block_threads()}, hovered);
+        if (chart.gap > 0 && box.has_pointer()) frame.offer({.thread = block * launch.block_threads()}, hovered);
     }
 }
 
@@ -60,22 +62,21 @@ private:
 
 Footer SmsView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     const BlockSchedule& schedule = frame.result.schedule.value();
-    const Rect titles = rect.cut_top(px(30));
-    const Rect axis = rect.cut_bottom(px(30));
+    const Rect titles = rect.cut_top(px(labels_height));
+    const Rect axis = rect.cut_bottom(px(labels_height));
     const Chart all{rect.cut_left(rect.width() * 0.24F), 0, schedule.multiprocessors};
-    const Rect names = rect.cut_left(px(84));
+    const Rect names = rect.cut_left(px(names_width));
 
     const u32 close = std::min(4U, all.sms);
-    if (gesture.hovered && ImGui::IsMouseDown(ImGuiMouseButton_Left) && all.rect.contains(ImGui::GetMousePos()))
+    if (gesture.hovered && ImGui::IsMouseDown(ImGuiMouseButton_Left) && all.rect.has_pointer())
         first_close_up_ = (ImGui::GetMousePos().y - all.rect.min.y) / all.rect.height() * static_cast<float>(all.sms) -
                           static_cast<float>(close) / 2;
     first_close_up_ = std::clamp<double>(first_close_up_, 0, all.sms - close);
     const Chart few{rect, static_cast<u32>(first_close_up_), close, px(5)};
 
     text(titles.left(), tr("All {} SMs", all.sms), note);
-    text(titles.right(), schedule.origin,
-         fitted({15, schedule.is_real ? colour::good : colour::amber}, schedule.origin, few.rect.width()),
-         Align::right);
+    fitted_text(titles.right(), schedule.origin, {15, schedule.is_real ? colour::good : colour::amber},
+                few.rect.width(), Align::right);
     fill(all.rect, colour::well);
     draw_blocks(frame, all, gesture.hovered);
     outline(Rect{all.row(few.first_sm).min, all.row(few.first_sm + close - 1).max}.inset(-px(2)), colour::text, 2, 2);

@@ -1,5 +1,4 @@
 // One block's data on its way from global memory, through the shared tile, to the output.
-#include <fmt/format.h>
 
 #include <cmath>
 #include <set>
@@ -11,6 +10,12 @@
 
 namespace warplens::ui {
 namespace {
+
+constexpr float names_width = 78;
+constexpr float phases_height = 34;
+constexpr float narrow_below = 680;
+constexpr float widest_cell = 58;
+constexpr float tallest_cell = 48;
 
 /// Draws one frame of one block. `phase` is the last phase shown, or absent for all.
 class BlockDrawing {
@@ -29,11 +34,11 @@ public:
           halo_(own_ == colour::pink ? colour::violet : colour::pink) {}
 
     Footer draw(Rect rect) {
-        draw_phases(rect.cut_top(px(34)));
-        const Rect names = rect.cut_left(px(78));
+        draw_phases(rect.cut_top(px(phases_height)));
+        const Rect names = rect.cut_left(px(names_width));
         place_rows(rect);
-        label_row(names, in_, frame_.bound().buffer(input_).name, tr("global"));
-        label_row(names, out_, frame_.bound().buffer(output_).name, tr("global"));
+        label_row(names, in_, frame_.buffer(input_).name, tr("global"));
+        label_row(names, out_, frame_.buffer(output_).name, tr("global"));
         if (flow_.tile != 0) label_row(names, tile_, frame_.bound().regions[flow_.tile].name, tr("shared"));
 
         const Clip clip(rect.inset(-px(6), 0));
@@ -48,8 +53,7 @@ public:
         const bool too_soon = std::ranges::any_of(
             flow_.moves, [](const Move& move) { return move.phase == Phase::sum && move.in_tile && move.is_fault; });
         if (too_soon) footer.legend.push_back({Look::missed, tr("read before it was loaded")});
-        add_fault_legend(frame_, footer.legend);
-        return footer;
+        return with_faults(frame_, footer);
     }
 
 private:
@@ -76,20 +80,22 @@ private:
     }
 
     void draw_phases(Rect bar) {
-        constexpr std::array names{phrase("Load centre"), phrase("Load halo"), phrase("Barrier"), phrase("Sum"),
-                                   phrase("Store")};
+        constexpr EnumNames<Phase, 5> names{{{Phase::centre, phrase("Load centre")},
+                                             {Phase::halo, phrase("Load halo")},
+                                             {Phase::barrier, phrase("Barrier")},
+                                             {Phase::sum, phrase("Sum")},
+                                             {Phase::store, phrase("Store")}}};
         const std::optional<Phase> current = current_phase();
-        const float size = bar.width() < px(680) ? 15 : 17;
+        const float size = bar.width() < px(narrow_below) ? 15 : 17;
         const float gap = size < 17 ? 9 : 16;
         for (size_t index = 0; index < names.size(); ++index) {
-            const auto phase = static_cast<Phase>(index);
+            const auto [phase, name] = names[index];
             const bool happens = phase == Phase::barrier ? flow_.barrier_step.has_value()
                                                          : std::ranges::count(flow_.moves, phase, &Move::phase) > 0;
             if (index > 0) draw_icon(bar.left() - px(gap, 0), Icon::forward, colour::line);
             const ImVec2 start = bar.left();
-            if (tab(fmt::format("phase:{}", names[index]), bar,
-                    fmt::format("{}  {}", index + 1, translated(names[index])), phase == current, size,
-                    happens ? 0 : colour::faint)) {
+            if (tab(fmt::format("phase:{}", name), bar, fmt::format("{}  {}", index + 1, translated(name)),
+                    phase == current, size, happens ? 0 : colour::faint)) {
                 frame_.actions.end_playback();
                 phase_ = phase;
             }
@@ -105,32 +111,28 @@ private:
             low = std::min(low, move.column);
             high = std::max(high, move.column);
         }
-        const double fit = std::clamp<double>(rect.width() / static_cast<double>(high - low + 3), 0.5, px(58));
+        const double fit = std::clamp<double>(rect.width() / static_cast<double>(high - low + 3), 0.5, px(widest_cell));
         const double middle = static_cast<double>(low + high + 1) / 2;
-        Camera& camera = camera_;
         // A wide block opens on its focused thread, close enough to read.
-        const double was = camera.zoom.value_or(fit < px(24) ? px(34) : fit);
-        const double pitch = std::clamp<double>(was * gesture_.zoom, fit, px(58));
+        const double was = camera_.zoom.value_or(fit < px(24) ? px(phases_height) : fit);
+        const double pitch = std::clamp<double>(was * gesture_.zoom, fit, px(widest_cell));
         const double pivot = gesture_.hovered ? gesture_.pivot.x - rect.centre().x : 0;
-        double x = (camera.zoom ? camera.x : middle) + pivot / was - (pivot + gesture_.drag.x) / pitch;
-        const bool opening = !camera.zoom && gesture_.zoom == 1 && gesture_.drag.x == 0;
-        if (!camera.zoom && frame_.selected.element && frame_.selected.array == frame_.bound().buffer(output_).name)
+        double x = (camera_.zoom ? camera_.x : middle) + pivot / was - (pivot + gesture_.drag.x) / pitch;
+        const bool opening = !camera_.zoom && gesture_.zoom == 1 && gesture_.drag.x == 0;
+        if (!camera_.zoom && frame_.selected.element && frame_.selected.array == frame_.buffer(output_).name)
             x += static_cast<double>(*frame_.selected.element) - middle;
         if (gesture_.zoom > 1 && !gesture_.hovered && frame_.focus.thread)
             x = static_cast<double>(flow_.first_own + frame_.launch().rank_of(*frame_.focus.thread));
         const double slack = std::max(0.0, (static_cast<double>(high - low + 3) - rect.width() / pitch) / 2);
-        camera = {opening ? std::nullopt : std::optional(pitch), std::clamp(x, middle - slack, middle + slack)};
+        camera_ = {opening ? std::nullopt : std::optional(pitch), std::clamp(x, middle - slack, middle + slack)};
 
         const auto columns = std::max<i64>(1, static_cast<i64>(rect.width() / pitch + 0.01));
-        const float height = std::min(px(48), rect.height() / 8);
+        const float height = std::min(px(tallest_cell), rect.height() / 8);
         const auto row = [&](float share) {
             const ImVec2 origin(rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
-                                std::round(rect.min.y + px(22) + (rect.height() - px(58) - height) * share));
-            return Grid{origin,
-                        {static_cast<float>(pitch), height},
-                        columns,
-                        1,
-                        std::llround(camera.x - static_cast<double>(columns) / 2)};
+                                std::round(rect.min.y + px(22) + (rect.height() - px(widest_cell) - height) * share));
+            const i64 first = std::llround(camera_.x - static_cast<double>(columns) / 2);
+            return Grid{origin, {static_cast<float>(pitch), height}, columns, 1, first};
         };
         in_ = row(0);
         tile_ = row(0.4F);
@@ -138,12 +140,12 @@ private:
     }
 
     static void label_row(const Rect& names, const Grid& row, const std::string& name, const Message& space) {
-        text({names.min.x, row.bounds().centre().y - px(9)}, name, fitted(mono(20), name, names.width() - px(8)));
+        fitted_text({names.min.x, row.bounds().centre().y - px(9)}, name, mono(20), names.width() - px(8));
         text({names.min.x, row.bounds().centre().y + px(13)}, space, {14, colour::muted});
     }
 
     void draw_input() {
-        const Region& region = frame_.bound().buffer(input_);
+        const Region& region = frame_.buffer(input_);
         std::map<i64, ThreadId> readers;
         for (const Move& move : flow_.moves) {
             const std::optional<i64> read = move.phase == Phase::sum && !move.in_tile ? move.column : move.source;
@@ -155,17 +157,16 @@ private:
             const bool read = reader != readers.end();
             if (!inside && !read) continue;
             const Rect cell = in_.cell(index);
-            const Look look = inside ? (read ? Look::solid : Look::empty) : Look::stray;
-            draw_cell(cell, look, colour_at(index));
+            const Look look = read ? Look::solid : Look::empty;
+            draw_cell(cell, inside ? look : Look::stray, colour_at(index));
             if (inside && region.contents) {
-                cell_text(cell,
-                          format_element(region.shape, region.contents->data() + index * region.shape.element_bytes()),
-                          read ? colour::ink : colour::muted, 3);
+                const u8* value = region.contents->data() + index * region.shape.element_bytes();
+                cell_text(cell, format_element(region.shape, value), read ? colour::ink : colour::muted, 3);
             }
             frame_.offer({region.name, index, read ? std::optional(reader->second) : std::nullopt},
-                         gesture_.hovered && cell.contains(ImGui::GetMousePos()));
+                         gesture_.hovered && cell.has_pointer());
         }
-        mark_focus(in_, frame_.bound().buffers[input_], 0);
+        mark_focus(in_, frame_.region_of(input_), 0);
     }
 
     void mark_focus(const Grid& row, u32 region, i64 shift) const {
@@ -179,10 +180,8 @@ private:
         const ImU32 plain = move.is_fault ? colour::fault : colour_at(move.column);
         const ImU32 ink = move.thread == frame_.focus.thread ? colour::text : plain;
         const std::string label = fmt::format("t{}", frame_.launch().rank_of(move.thread));
-        const Style style = mono(
-            std::min(15.0F, tile_.pitch.x / px(0.62F) /
-                                static_cast<float>(std::to_string(frame_.launch().block_threads() - 1).size() + 1)),
-            ink);
+        const auto letters = static_cast<float>(std::to_string(frame_.launch().block_threads() - 1).size() + 1);
+        const Style style = mono(std::min(15.0F, tile_.pitch.x / px(0.62F) / letters), ink);
         const ImVec2 middle = (from + to) / 2;
         const float gap = px(style.size) >= 9 ? px(12) : 0;
         if (tile_.pitch.x < 4) return;
@@ -219,7 +218,7 @@ private:
                       filled ? colour::ink : colour::text, 3);
             if (transcript::is_on()) transcript::add_control(element_name(region, index).str(), cell);
             frame_.offer({region.name, index, load != loads.end() ? load->second->thread : frame_.focus.thread},
-                         gesture_.hovered && cell.contains(ImGui::GetMousePos()));
+                         gesture_.hovered && cell.has_pointer());
         }
         mark_focus(tile_, flow_.tile, flow_.tile_column);
     }
@@ -251,21 +250,23 @@ private:
         const bool holds = waiting > 0 || (reached && current_phase() == Phase::barrier);
         Message label = flow_.barrier_step ? "__syncthreads()" : tr("no barrier");
         if (waiting > 0) label += tr(": {} of {} wait", waiting, frame_.launch().block_threads());
-        const ImU32 ink = flow_.barrier_step ? (reached ? colour::text : colour::faint) : colour::fault;
+        const ImU32 unreached = flow_.barrier_step ? colour::faint : colour::fault;
+        const ImU32 ink = reached ? colour::text : unreached;
         if (flow_.barrier_step) fill(band, holds ? dimmed(colour::text, 0.22F) : colour::panel, 5);
         if (holds) {
             outline(band, colour::text, 1.5F, 5);
         } else {
-            dashed_outline(band, flow_.barrier_step ? colour::faint : colour::fault);
+            dashed_outline(band, unreached);
         }
         // The label keeps to the side away from the focused thread's lines.
         const bool on_right =
             frame_.launch().rank_of(frame_.focus.thread.value_or(0)) * 2 < frame_.launch().block_threads();
-        text(on_right ? band.right() - px(14, 0) : band.left() + px(14, 0), label,
-             fitted(mono(16, ink), label, band.width() - px(24)), on_right ? Align::right : Align::left);
+        fitted_text(on_right ? band.right() - px(14, 0) : band.left() + px(14, 0), label, mono(16, ink),
+                    band.width() - px(24), on_right ? Align::right : Align::left);
     }
 
     void draw_output() {
+        // Before the store phase, this block's output is shown as not yet written.
         const u32 blocks_shown = frame_.blocks_shown;
         if (!frame_.is_stepping() && current_phase() != Phase::store) frame_.blocks_shown = detail_.trace().block;
         buffer_cells(frame_, out_, output_, gesture_.hovered, true);
@@ -275,8 +276,8 @@ private:
             if (move.phase == Phase::store && is_shown(move) && flow_.misled.contains(move.thread))
                 mark_cell(out_, move.column, colour::fault);
         }
-        index_labels(out_, 0, static_cast<i64>(frame_.bound().buffer(output_).shape.count));
-        mark_accesses(frame_, out_, frame_.bound().buffers[output_]);
+        index_labels(out_, 0, static_cast<i64>(frame_.buffer(output_).shape.count));
+        mark_accesses(frame_, out_, frame_.region_of(output_));
     }
 
     [[nodiscard]] std::string comparison() const {
@@ -308,15 +309,14 @@ private:
 
 /// The whole output in one line, for choosing a block.
 void draw_overview(Frame& frame, const TileFlow& flow, Rect rect, size_t output, bool hovered) {
-    const auto count = static_cast<i64>(frame.bound().buffer(output).shape.count);
-    text(rect.cut_left(px(78)).left(), tr("blocks"), caption);
+    const auto count = static_cast<i64>(frame.buffer(output).shape.count);
+    text(rect.cut_left(px(names_width)).left(), tr("blocks"), caption);
     if (count == 0) return;
     const Grid grid{rect.min, {rect.width() / static_cast<float>(count), rect.height()}, count};
     paint(frame, rect, rect.min,
           render::CellPaint{.common = {.buffer = output}, .pitch = {grid.pitch.x, grid.pitch.y}, .columns = count});
     transcript::add_control("overview", rect);
-    if (const auto index = grid.index_at(ImGui::GetMousePos()))
-        frame.offer({frame.bound().buffer(output).name, index}, hovered);
+    if (const auto index = grid.index_at_pointer()) frame.offer({frame.buffer(output).name, index}, hovered);
     if (frame.detail == nullptr || flow.first_own >= count) return;
     outline(Rect{grid.cell(flow.first_own).min, grid.cell(std::min(flow.last_own, count - 1)).max}.inset(-px(3)),
             colour::text, 2);
@@ -337,9 +337,7 @@ public:
         if (!frame.focus.thread)
             text(rect.centre(), tr("No block writes that element. Choose one on the strip below."), note,
                  Align::centre);
-        Footer footer;
-        add_fault_legend(frame, footer.legend);
-        return footer;
+        return with_faults(frame, {});
     }
 
 private:

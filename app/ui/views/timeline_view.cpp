@@ -3,11 +3,16 @@
 #include <cmath>
 
 #include "ui/views/parts/host_steps.h"
-#include "ui/views/view.h"
 
 namespace warplens::ui {
 
 namespace {
+
+constexpr float names_width = 84;
+constexpr float axis_height = 34;
+constexpr float tallest_bar = 72;
+constexpr float console_height = 48;
+constexpr float tall_console_height = 118;
 
 using Kind = HostCall::Kind;
 
@@ -36,9 +41,11 @@ void label_bar(const Rect& bar, const std::string& label, const Rect& bounds, st
     }
 }
 
+/// 1, 2 or 5 times a power of ten, so that the axis gets a few ticks.
 double tick_for(double end) {
     const double unit = std::pow(10.0, std::floor(std::log10(end / 2)));
-    return unit * (end / unit > 12 ? 5 : (end / unit > 5 ? 2 : 1));
+    if (end / unit > 12) return unit * 5;
+    return end / unit > 5 ? unit * 2 : unit;
 }
 
 Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
@@ -49,10 +56,10 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
         end = std::max({end, step.on_host.value_or(TimeSpan{}).end, step.on_device.value_or(TimeSpan{}).end});
     const bool prints_much =
         std::ranges::any_of(run.steps, [](const HostStep& step) { return std::ranges::count(step.output, '\n') > 1; });
-    draw_console(run, done, rect.cut_bottom(px(prints_much ? 118 : 48)).inset(0, px(4)));
-    const Rect names = rect.cut_left(px(84));
+    draw_console(run, done, rect.cut_bottom(px(prints_much ? tall_console_height : console_height)).inset(0, px(4)));
+    const Rect names = rect.cut_left(px(names_width));
     rect.cut_right(px(26));
-    const Rect axis = rect.cut_bottom(px(34));
+    const Rect axis = rect.cut_bottom(px(axis_height));
     const auto x_of = [&](double seconds) { return rect.min.x + rect.width() * static_cast<float>(seconds / end); };
     for (int tick = 0; tick * tick_for(end) <= end; ++tick) {
         const float x = x_of(tick * tick_for(end));
@@ -60,10 +67,10 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
         text({x, axis.centre().y - px(3)}, tick == 0 ? "0" : format_seconds(tick * tick_for(end) * 1.0001), caption,
              Align::centre);
     }
-    const float height = std::min(px(72), rect.height() * 0.22F);
+    const float height = std::min(px(tallest_bar), rect.height() * 0.22F);
     const std::array<float, 2> middles{rect.min.y + rect.height() * 0.32F, rect.min.y + rect.height() * 0.82F};
-    text({names.min.x, middles[0]}, tr("Host"), fitted(heading, tr("Host"), px(78)));
-    text({names.min.x, middles[1]}, tr("Device"), fitted(heading, tr("Device"), px(78)));
+    fitted_text({names.min.x, middles[0]}, tr("Host"), heading, px(names_width - 6));
+    fitted_text({names.min.x, middles[1]}, tr("Device"), heading, px(names_width - 6));
     const auto bar_of = [&](TimeSpan stretch, size_t lane) {
         return Rect{{x_of(stretch.start), middles.at(lane) - height / 2},
                     {std::max(x_of(stretch.end) - 1, x_of(stretch.start) + px(3)), middles.at(lane) + height / 2}};
@@ -80,7 +87,7 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
         const bool is_fault = !step.error.empty() || run.has_problem_on(step.call.line);
         draw_cell(bar, is_fault ? Look::stray : Look::solid, colour_of(step.call));
         label_bar(bar, short_name(step.call), rect.inset(-px(24), 0), free_from);
-        bool pointed = bar.inset(-px(3), 0).contains(ImGui::GetMousePos());
+        bool pointed = bar.inset(-px(3), 0).has_pointer();
         if (step.on_device) {
             const Rect queued = bar_of(*step.on_device, 1);
             arrow({bar.min.x + 1, bar.max.y + px(2)}, {queued.min.x + 1, queued.min.y - px(3)},
@@ -89,7 +96,7 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
             const std::string length = format_seconds(step.on_device->end - step.on_device->start);
             if (text_size(length, body).x + px(6) < queued.width())
                 text(queued.centre(), length, {16, colour::ink}, Align::centre);
-            pointed |= queued.inset(-px(3), 0).contains(ImGui::GetMousePos());
+            pointed |= queued.inset(-px(3), 0).has_pointer();
         }
         if (is_explained(frame, pointed, index, footer))
             footer.caption = tr("Line {}, {} on the host. {}", step.call.line,
@@ -103,7 +110,6 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
 
 extern const ViewType timeline_view{
     .id = "timeline",
-    .accepts = [](const DocumentResult& /*result*/) { return true; },
     .sentence = [](const DocumentResult& result) { return summarise_times(result.program.value()); },
     .create = make_view<StatelessView<draw_timeline>>,
     .colouring = Colouring::none,

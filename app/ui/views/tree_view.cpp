@@ -9,6 +9,12 @@ namespace warplens::ui {
 
 namespace {
 
+constexpr float names_width = 92;
+constexpr float result_height = 40;
+constexpr float tallest_round = 110;
+constexpr float widest_cell = 72;
+constexpr float tallest_cell = 44;
+
 /// The kernel's first shared array; 0 when it has none.
 u32 shared_array_of(const BoundLaunch& bound) {
     const auto found = std::ranges::find(bound.regions, Space::shared, &Region::space);
@@ -20,15 +26,16 @@ Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
     if (frame.detail == nullptr) return {};
     const u32 tile = shared_array_of(frame.bound());
     const Region& region = frame.bound().regions[tile];
-    Rounds tree = rounds_of(frame.bound(), frame.detail->trace(), frame.detail->steps, tile);
+    Rounds tree = rounds_of(frame.bound(), frame.trace(), frame.detail->steps, tile);
     tree.rounds.resize(std::min(tree.rounds.size(), most_rounds));
-    const Rect names = rect.cut_left(px(92));
-    const Rect last = rect.cut_bottom(px(40));
+    const Rect names = rect.cut_left(px(names_width));
+    const Rect last = rect.cut_bottom(px(result_height));
     const auto cells = static_cast<i64>(std::max<u64>(region.shape.count, 1));
-    const float step = std::min(px(110), rect.height() / static_cast<float>(tree.rounds.size()));
+    const float step = std::min(px(tallest_round), rect.height() / static_cast<float>(tree.rounds.size()));
     const auto row = [&](size_t round) {
         return Grid{rect.min + ImVec2(0, px(8) + step * static_cast<float>(round)),
-                    {std::min(px(72), rect.width() / static_cast<float>(cells)), std::min(px(44), step * 0.5F)},
+                    {std::min(px(widest_cell), rect.width() / static_cast<float>(cells)),
+                     std::min(px(tallest_cell), step * 0.5F)},
                     cells};
     };
     for (size_t index = 0; index < tree.rounds.size(); ++index) {
@@ -47,7 +54,7 @@ Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
                       frame.thread_colour(written ? round.stores.at(cell).writer : 0));
             if (!written) continue;
             cell_text(grid.cell(cell), round.stores.at(cell).value, colour::ink, 3);
-            if (grid.cell(cell).contains(ImGui::GetMousePos()))
+            if (grid.cell(cell).has_pointer())
                 frame.offer({region.name, cell, round.stores.at(cell).writer}, gesture.hovered);
         }
     }
@@ -56,9 +63,9 @@ Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
         arrow(start + px(0, 3), {start.x, last.min.y + px(2)}, colour::text, 2);
         text({rect.min.x, last.centre().y}, tree.result, mono(19));
     }
-    return {.legend = {{Look::solid, tr("written in this round"), frame.block_colour(frame.detail->trace().block)}},
+    return {.legend = {{Look::solid, tr("written in this round"), frame.block_colour(frame.trace().block)}},
             .caption = tr("The shared array {} of {}. A barrier lies between the rows.", region.name,
-                          block_name(frame.launch(), frame.detail->trace().block))};
+                          block_name(frame.launch(), frame.trace().block))};
 }
 
 bool accepts(const DocumentResult& result) {

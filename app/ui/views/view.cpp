@@ -21,15 +21,15 @@ std::optional<Shape> shape_after_run(const RunResult& result) {
     return result.bound().refusal ? std::nullopt : main_shape(result);
 }
 
-void add_fault_legend(const Frame& frame, std::vector<LegendEntry>& legend) {
+Footer with_faults(const Frame& frame, Footer footer) {
     const RunResult& result = frame.result;
-    if (std::ranges::any_of(result.maps.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; })) {
-        legend.push_back({Look::rewritten, tr("written more than once")});
-    }
+    if (std::ranges::any_of(result.maps.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; }))
+        footer.legend.push_back({Look::rewritten, tr("written more than once")});
     if (find_kind(result.report.findings, FindingKind::unwritten_output) != nullptr)
-        legend.push_back({Look::missed, tr("never written")});
+        footer.legend.push_back({Look::missed, tr("never written")});
     if (find_kind(result.report.findings, FindingKind::out_of_bounds) != nullptr)
-        legend.push_back({Look::stray, tr("out of bounds")});
+        footer.legend.push_back({Look::stray, tr("out of bounds")});
+    return footer;
 }
 
 }  // namespace warplens::ui

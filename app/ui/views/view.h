@@ -74,7 +74,7 @@ Message pixel_sentence(const DocumentResult& result);
 struct ViewType {
     std::string_view id;  ///< As a lesson's `view` key names it.
     /// Whether the result, perhaps of edited code, has what the view needs.
-    bool (*accepts)(const DocumentResult& result) = nullptr;
+    bool (*accepts)(const DocumentResult& result) = [](const DocumentResult&) { return true; };
     Message (*sentence)(const DocumentResult& result) = plain_sentence;
     std::unique_ptr<View> (*create)() = nullptr;
 
@@ -91,7 +91,10 @@ struct ViewType {
 std::optional<Shape> main_shape(const RunResult& result);
 std::optional<Shape> shape_after_run(const RunResult& result);
 
-/// Entries for the faults that this launch has.
-void add_fault_legend(const Frame& frame, std::vector<LegendEntry>& legend);
+/// The footer, with entries added to its legend for the faults that this launch has.
+Footer with_faults(const Frame& frame, Footer footer);
+
+/// All buffers side by side, under one camera. With `marks_warp`, what the focused warp touches is filled in.
+Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera, bool marks_warp);
 
 }  // namespace warplens::ui

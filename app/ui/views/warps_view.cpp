@@ -1,5 +1,4 @@
 // The focused block's warps, line by line, with the lanes that take part in each.
-#include "analysis/trace/warp_activity.h"
 #include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 
@@ -7,12 +6,15 @@ namespace warplens::ui {
 
 namespace {
 
+constexpr float labels_width = 62;
+constexpr float tallest_row = 36;
+
 Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
     constexpr size_t most_rows = 40;
     constexpr u32 side_by_side = 2;
     if (frame.detail == nullptr) return {};
     const LaunchConfig& launch = frame.launch();
-    const Trace& trace = frame.detail->trace();
+    const Trace& trace = frame.trace();
     const u32 first = frame.focused_warp() / side_by_side * side_by_side;
     const u32 count = std::min(side_by_side, launch.block_warps() - first);
     std::array<std::vector<size_t>, side_by_side> rows;
@@ -21,11 +23,12 @@ Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
         rows.at(column).resize(std::min(rows.at(column).size(), most_rows));
     }
     const float width = rect.width() / static_cast<float>(count);
-    const float height = std::min(
-        px(36), (rect.height() - px(44)) / static_cast<float>(std::max({rows[0].size(), rows[1].size(), size_t{1}})));
+    const float height =
+        std::min(px(tallest_row),
+                 (rect.height() - px(44)) / static_cast<float>(std::max({rows[0].size(), rows[1].size(), size_t{1}})));
     for (u32 warp = first; warp < first + count; ++warp) {
         Rect column = rect.cut_left(width).inset(px(6), 0);
-        const Rect labels = column.cut_left(px(62));
+        const Rect labels = column.cut_left(px(labels_width));
         const u32 lanes = std::min(warp_size, launch.block_threads() - warp * warp_size);
         text(column.cut_top(px(38)).left(), tr("Warp {}: {}", warp, counted(rows.at(warp - first).size(), "step")),
              heading);
@@ -36,13 +39,14 @@ Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
             text({labels.max.x - px(8), grid.bounds().centre().y}, tr("line {}", at.line),
                  {std::min(15.0F, height / px(1.2F)), colour::muted}, Align::right);
             for (u32 lane = 0; lane < warp_size; ++lane) {
-                const Look look = has_lane(at.lanes, lane) ? Look::solid : (lane < lanes ? Look::idle : Look::empty);
+                Look look = lane < lanes ? Look::idle : Look::empty;
+                if (has_lane(at.lanes, lane)) look = Look::solid;
                 draw_cell(grid.cell(lane).inset(0, height * 0.06F), look,
                           frame.thread_colour(at.lane_zero + std::min(lane, lanes - 1)));
             }
             if (frame.focus.thread && *frame.focus.thread - at.lane_zero < lanes)
                 outline(grid.cell(*frame.focus.thread - at.lane_zero), colour::text, 1.5F, 2);
-            if (const auto lane = grid.index_at(ImGui::GetMousePos()); lane && *lane < lanes)
+            if (const auto lane = grid.index_at_pointer(); lane && *lane < lanes)
                 frame.offer({.thread = at.lane_zero + static_cast<u32>(*lane)}, gesture.hovered);
         }
     }

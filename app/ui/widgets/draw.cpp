@@ -49,10 +49,22 @@ void stipple(const Rect& rect, ImU32 colour) {
     const ImVec2 start = rect.centre() - (count - ImVec2(1, 1)) * step / 2;
     for (int row = 0; row < static_cast<int>(count.y); ++row) {
         for (int column = 0; column < static_cast<int>(count.x); ++column) {
-            list().AddCircleFilled(start + ImVec2(static_cast<float>(column), static_cast<float>(row)) * step, px(1.4F),
-                                   colour, 6);
+            list().AddCircleFilled(start + to_vec(column, row) * step, px(1.4F), colour, 6);
         }
     }
+}
+
+ImU32 ground_of(Look look, ImU32 owner) {
+    switch (look) {
+    case Look::solid:
+    case Look::rewritten: return owner;
+    case Look::dim: return dimmed(owner, 0.3F);
+    case Look::idle: return dimmed(owner, 0.13F);
+    case Look::empty: return colour::empty;
+    case Look::missed: return dimmed(colour::fault, 0.16F);
+    case Look::stray: return colour::fault;
+    }
+    return owner;
 }
 
 }  // namespace
@@ -69,6 +81,22 @@ Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align) {
     return place;
 }
 
+Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align) {
+    return text(anchor, words, fitted(style, words, width), align);
+}
+
+void text_in(const Rect& rect, const Message& words, const Style& style) {
+    fitted_text(rect.left(), words, style, rect.width());
+}
+
+void take_left(Rect& row, const Message& words, const Style& style, float gap) {
+    row.cut_left(text(row.left(), words, style).width() + px(gap));
+}
+
+void take_right(Rect& row, const Message& words, const Style& style, float gap) {
+    row.cut_right(text(row.right(), words, style, Align::right).width() + px(gap));
+}
+
 float paragraph(ImVec2 corner, float width, const Message& text, const Style& style) {
     const std::string words = text;
     const ImVec2 size = size_of_words(words, style, std::max(width, 1.0F));
@@ -78,7 +106,7 @@ float paragraph(ImVec2 corner, float width, const Message& text, const Style& st
 
 void sentence(const Rect& rect, const Message& words, Style style) {
     if (text_size(words, {style.size * 0.8F}).x <= rect.width()) {
-        text(rect.left(), words, fitted(style, words, rect.width()));
+        text_in(rect, words, style);
         return;
     }
     while (style.size > 11 && text_size(words, style, rect.width()).y > rect.height()) style.size -= 1;
@@ -128,9 +156,7 @@ void dashed_outline(const Rect& rect, ImU32 colour) {
 }
 
 void draw_cell(const Rect& rect, Look look, ImU32 owner) {
-    const std::array<ImU32, 7> grounds{owner, dimmed(owner, 0.3F),          dimmed(owner, 0.13F), colour::empty,
-                                       owner, dimmed(colour::fault, 0.16F), colour::fault};
-    fill(rect, grounds.at(static_cast<size_t>(look)), rect.width() < px(8) ? 0 : 4);
+    fill(rect, ground_of(look, owner), rect.width() < px(8) ? 0 : 4);
     if (look == Look::idle) outline(rect, dimmed(owner, 0.53F));
     if (look == Look::rewritten) hatch(rect, IM_COL32(255, 255, 255, 150), 1);
     if (look == Look::missed) stipple(rect, dimmed(colour::fault, 0.72F));
@@ -144,7 +170,7 @@ ImU32 ink_on(Look look) {
 }
 
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
-    constexpr float advance = 0.6F;
+    constexpr float advance = 0.6F;  // A letter's width, in ems.
     constexpr float least_pixels = 6.5F;
     const auto letters = static_cast<float>(std::max({value.size(), widest, size_t{2}}));
     const float pixels = std::min({(cell.width() * 0.9F - px(2)) / (advance * letters), cell.height() * 0.6F,

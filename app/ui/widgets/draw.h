@@ -1,12 +1,14 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "ui/widgets/theme.h"
 
 /// Shapes and text at given places in the current ImGui window.
 namespace warplens::ui {
+
+/// From counts or indices.
+ImVec2 to_vec(std::integral auto x, std::integral auto y) {
+    return {static_cast<float>(x), static_cast<float>(y)};
+}
 
 struct Rect {
     ImVec2 min;
@@ -26,6 +28,8 @@ struct Rect {
     [[nodiscard]] bool contains(ImVec2 point) const {
         return point.x >= min.x && point.x < max.x && point.y >= min.y && point.y < max.y;
     }
+    [[nodiscard]] bool has_pointer() const { return contains(ImGui::GetMousePos()); }
+    [[nodiscard]] bool is_visible() const { return ImGui::IsRectVisible(min, max); }
 
     /// Each removes a strip from one side, and returns it.
     Rect cut_left(float size) {
@@ -51,6 +55,12 @@ enum class Align : u8 { left, centre, right };
 ImVec2 text_size(const Message& text, const Style& style, float wrap_width = 0);
 /// One line, centred vertically on `anchor`. Returns where it went.
 Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align = Align::left);
+/// The same, in smaller type if it would be wider than `width`, or than `rect`.
+Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align = Align::left);
+void text_in(const Rect& rect, const Message& words, const Style& style);
+/// Each writes at one end of `row`, and cuts that much off it, with `gap` more before scaling.
+void take_left(Rect& row, const Message& words, const Style& style, float gap);
+void take_right(Rect& row, const Message& words, const Style& style, float gap);
 /// Wrapped text from a top left corner. Returns its height.
 float paragraph(ImVec2 corner, float width, const Message& text, const Style& style);
 /// One line if that leaves it large enough, and otherwise wrapped in smaller type.
@@ -62,7 +72,6 @@ void fill(const Rect& rect, ImU32 colour, float rounding = 0);
 void outline(const Rect& rect, ImU32 colour, float thickness = 1, float rounding = 4);
 void dashed_outline(const Rect& rect, ImU32 colour);
 void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1.5F);
-
 void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);
 
 /// The looks that the shaders give cells, for legends and for cells that are drawn from a trace.

@@ -1,5 +1,6 @@
-#include "ui/widgets/hangul_font.h"
+#include "ui/widgets/theme.h"
 
+// After theme.h, which configures ImGui.
 #include <ft2build.h>
 #include FT_FREETYPE_H
 #include FT_MULTIPLE_MASTERS_H
@@ -7,8 +8,6 @@
 
 #include <cmath>
 #include <list>
-
-#include "base/text.h"
 
 namespace warplens::ui {
 namespace {
@@ -35,6 +34,7 @@ const Source& source_of(const ImFontConfig* config) {
     return *static_cast<const Source*>(config->FontData);
 }
 
+/// FreeType measures in 64ths of a pixel of the framebuffer, and ImGui in the window's own units.
 bool load_glyph(ImFontAtlas* atlas, ImFontConfig* config, ImFontBaked* baked, void* /*data*/, ImWchar letter,
                 ImFontGlyph* glyph, float* advance_only) {
     const auto [face, em_share] = source_of(config);

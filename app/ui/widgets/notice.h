@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "ui/widgets/widgets.h"
 
 namespace warplens::ui {

@@ -4,13 +4,15 @@
 
 #include "base/text.h"
 
-// After ui/theme.h, which configures ImGui.
+// After theme.h, which configures ImGui.
 #include <implot.h>
 
 namespace warplens::ui {
 namespace {
 
-void set_up(ImAxis which, const Axis& axis) {
+constexpr float x_labels_height = 26;
+
+void configure_axis(ImAxis which, const Axis& axis) {
     ImPlot::SetupAxis(which, nullptr,
                       ImPlotAxisFlags_NoTickLabels | ImPlotAxisFlags_NoTickMarks | ImPlotAxisFlags_NoGridLines);
     if (axis.logarithmic) ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
@@ -31,14 +33,14 @@ Axis time_axis(double lowest, double highest) {
 
 // The labels are drawn here, so that they thin out where they would touch, and reach the transcript.
 Plot::Plot(const char* id, const Rect& rect, const Axis& x, const Axis& y) : area_(rect) {
-    area_.cut_left(px(66));
-    area_.cut_bottom(x.ticks.empty() ? 0 : px(26));
+    area_.cut_left(px(y_labels_width));
+    area_.cut_bottom(x.ticks.empty() ? 0 : px(x_labels_height));
     ImGui::SetCursorScreenPos(area_.min);
     open_ = area_.width() > 8 && area_.height() > 8 &&
             ImPlot::BeginPlot(id, area_.size(), ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs);
     if (!open_) return;
-    set_up(ImAxis_X1, x);
-    set_up(ImAxis_Y1, y);
+    configure_axis(ImAxis_X1, x);
+    configure_axis(ImAxis_Y1, y);
     ImPlot::SetupFinish();
     ImGui::PushClipRect(rect.min - px(0, 12), rect.max + px(14, 12), false);
     const Style tick_style{14, colour::muted};

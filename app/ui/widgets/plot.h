@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
-#include <vector>
-
 #include "ui/widgets/draw.h"
 
 namespace warplens::ui {
+
+/// What a plot keeps at its left for the labels of the y axis.
+constexpr float y_labels_width = 66;
 
 struct Axis {
     double lowest = 0;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "ui/widgets/draw.h"
 
 namespace warplens::ui {

@@ -1,23 +1,20 @@
 #include "ui/widgets/theme.h"
 
-#include <fmt/format.h>
 #include <implot.h>
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
-#include "base/message.h"
 #include "platform/paths.h"
-#include "ui/widgets/hangul_font.h"
 
 namespace warplens::ui {
 namespace {
 
-std::array<ImFont*, 3> fonts{};
+std::map<Face, ImFont*> fonts;
 float scale = 1;
 bool is_light = false;
 
+/// The height of a line, in ems.
 float line_share(Face face) {
     return face == Face::mono ? 1.257F : 1.362F;
 }
@@ -88,12 +85,12 @@ void use_theme(bool light) {
 
 void load_theme() {
     const std::filesystem::path korean = platform::font_path("NotoSansCJKkr-VF.ttf");
-    constexpr std::array files{"OpenSans-Regular.ttf", "OpenSans-SemiBold.ttf", "SourceCodePro-Medium.ttf"};
-    for (const Face face : {Face::regular, Face::strong, Face::mono}) {
-        const auto index = static_cast<size_t>(face);
-        fonts.at(index) = load_font(files.at(index));
+    for (const auto& [face, file] : {std::pair{Face::regular, "OpenSans-Regular.ttf"},
+                                     {Face::strong, "OpenSans-SemiBold.ttf"},
+                                     {Face::mono, "SourceCodePro-Medium.ttf"}}) {
+        fonts[face] = load_font(file);
         if (!korean.empty())
-            merge_variable_font(fonts.at(index), korean, face == Face::strong ? 600 : 400, 1 / line_share(face));
+            merge_variable_font(fonts[face], korean, face == Face::strong ? 600 : 400, 1 / line_share(face));
     }
     use_theme(false);
 }
@@ -116,7 +113,7 @@ float px(float size) {
 }
 
 ImFont* font_of(Face face) {
-    return fonts.at(static_cast<size_t>(face));
+    return fonts.at(face);
 }
 
 float line_height(Face face, float em_pixels) {

@@ -2,14 +2,16 @@
 
 #define IMGUI_DEFINE_MATH_OPERATORS
 #include <imgui.h>
-
-#include <string_view>
+#include <filesystem>
 
 #include "base/message.h"
 #include "render/palette.h"
 
 /// Sizes are given for a 1920x1080 window, and scale with the real one.
 namespace warplens::ui {
+
+constexpr ImVec2 desk_size{1920, 1080};
+constexpr ImVec2 presenting_size{1280, 720};  ///< What presenting and exported pictures are designed for instead.
 
 constexpr ImU32 rgb(u32 hex) {
     return IM_COL32((hex >> 16) & 0xFFU, (hex >> 8) & 0xFFU, hex & 0xFFU, 255);
@@ -63,6 +65,9 @@ void use_theme(bool light);
 
 /// Loads the fonts. Throws SystemError when one is missing.
 void load_theme();
+/// Adds a variable font's letters to `font`, at a weight such as 400. Dear ImGui's own rasteriser can only draw such a
+/// font at its thinnest, so these go through FreeType. `em_share` is the em as a share of the line's height.
+void merge_variable_font(ImFont* font, const std::filesystem::path& file, int weight, float em_share);
 
 /// Call before each frame.
 void scale_theme(float wanted);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "ui/widgets/draw.h"
 
 /// With --transcript, the window keeps what it shows in a JSON file: each text and control, with its place.

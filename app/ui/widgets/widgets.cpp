@@ -9,25 +9,29 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float hint_width = 420;
+constexpr float scrollbar_room = 14;
+constexpr float segment_gap = 4;
+
 std::string part_id(std::string_view id, std::string_view label) {
     return std::string(id) + ":" + std::string(label);
 }
 
 void label_beside_mark(Rect rect, const Message& label, bool lit) {
-    rect.cut_left(px(26));
-    text(rect.left(), label, fitted({16, lit ? colour::text : colour::muted}, label, rect.width()));
+    rect.cut_left(px(mark_width));
+    text_in(rect, label, {16, lit ? colour::text : colour::muted});
 }
 
 }  // namespace
 
 Panel::Panel(const char* name, const Rect& rect, ImVec2 padding, ImU32 ground) : padding_(padding) {
-    fill(rect, ground, 9);
+    fill(rect, ground, panel_rounding);
     ImGui::SetCursorScreenPos(rect.min);
     ImGui::BeginChild(name, {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
     transcript::enter_panel(name);
     free_ = rect.inset(padding.x, padding.y);
     free_.min.y -= ImGui::GetScrollY();
-    if (ImGui::GetScrollMaxY() > 0) free_.max.x = std::min(free_.max.x, rect.max.x - px(14));
+    if (ImGui::GetScrollMaxY() > 0) free_.max.x = std::min(free_.max.x, rect.max.x - px(scrollbar_room));
 }
 
 Panel::~Panel() {
@@ -44,19 +48,24 @@ Rect Panel::paragraph(const Message& text, const Style& style, float indent) {
     return free_.cut_top(ui::paragraph(free_.min + px(indent, 0), free_.width() - px(indent), text, style));
 }
 
-void Panel::reveal(const Rect& rect) {
+void Panel::follow(int item, const Rect& rect) {
+    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
+    if (followed == item) return;
+    followed = item;
     const float top = ImGui::GetWindowPos().y;
     const float bottom = top + ImGui::GetWindowHeight();
     if (rect.min.y < top || rect.max.y > bottom) ImGui::SetScrollFromPosY(rect.centre().y - top);
 }
 
 Sheet::Sheet(const char* name, const Rect& rect, bool& is_open) : rect_(rect), wanted_(is_open) {
+    // ImGui closes a popup by itself on a click elsewhere, so it is opened only when `is_open` turns true.
     bool& was_open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID((std::string(name) + " is open").c_str()));
     if (is_open && !was_open) ImGui::OpenPopup(name);
     ImGui::SetNextWindowPos(rect.min);
     ImGui::SetNextWindowSize(rect.size());
-    begun_ = was_open = ImGui::BeginPopup(
+    begun_ = ImGui::BeginPopup(
         name, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    was_open = begun_;
     if (!begun_ || ImGui::IsKeyPressed(ImGuiKey_Escape, false)) is_open = false;
     if (!begun_) return;
     ImGui::PushClipRect({0, 0}, ImGui::GetIO().DisplaySize, false);
@@ -88,8 +97,8 @@ void hint(const Message& words) {
     if (words.empty() || !ImGui::IsItemHovered() || used || !ImGui::BeginTooltip()) return;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const Style style{15, colour::text};
-    ImGui::Dummy(text_size(words, style, px(420)) + px(22, 14));
-    paragraph(corner + px(11, 7), px(420), words, style);
+    ImGui::Dummy(text_size(words, style, px(hint_width)) + px(22, 14));
+    paragraph(corner + px(11, 7), px(hint_width), words, style);
     ImGui::EndTooltip();
 }
 
@@ -97,8 +106,14 @@ bool button(std::string_view id, const Rect& rect, const Message& label) {
     const Contact contact = touch(id, rect);
     fill(rect, contact.hovered ? dimmed(colour::accent, 0.2F) : colour::well, 6);
     outline(rect, colour::accent, 1, 6);
-    text(rect.centre(), label, fitted({16, colour::accent}, label, rect.width() - px(12)), Align::centre);
+    fitted_text(rect.centre(), label, {16, colour::accent}, rect.width() - px(12), Align::centre);
     return contact.clicked;
+}
+
+bool bar_button(std::string_view id, Rect& bar, const Message& label, float margin, float width) {
+    const Rect rect = bar.cut_right(px(width)).inset(0, px(margin));
+    bar.cut_right(px(button_gap));
+    return button(id, rect, label);
 }
 
 bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen) {
@@ -139,21 +154,22 @@ std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std
     float words = 0;
     for (const std::string& label : labels) words += text_size(translated(label), {15}).x;
     const auto count = static_cast<float>(labels.size());
+    // The type shrinks until the labels fit, and what is left is shared out between them.
     const float shrink = std::clamp((rect.width() - px(12) * count) / words, 0.5F, 1.0F);
-    const float padding = (rect.width() - words * shrink - px(4) * (count - 1)) / count;
-    std::optional<size_t> picked;
+    const float padding = (rect.width() - words * shrink - px(segment_gap) * (count - 1)) / count;
+    std::optional<size_t> clicked;
     Rect rest = rect;
     for (size_t index = 0; index < labels.size(); ++index) {
         const Rect part = rest.cut_left(text_size(translated(labels[index]), {15}).x * shrink + padding);
-        rest.cut_left(px(4));
+        rest.cut_left(px(segment_gap));
         const Contact contact = touch(part_id(id, labels[index]), part);
         const ImU32 ground = contact.hovered ? colour::empty : colour::well;
         fill(part, index == chosen ? colour::accent : ground, 6);
         text(part.centre(), translated(labels[index]), {15 * shrink, index == chosen ? colour::ink : colour::muted},
              Align::centre);
-        if (contact.clicked) picked = index;
+        if (contact.clicked) clicked = index;
     }
-    return picked;
+    return clicked;
 }
 
 std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
@@ -167,25 +183,24 @@ std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std:
     const ImVec2 arrow = rect.right() - px(15, -3);
     for (const float side : {-5.0F, 5.0F}) line(arrow, arrow + px(side, -5), colour::muted);
 
-    std::optional<size_t> picked;
-    const ImVec2 size(rect.width(), px(32) * static_cast<float>(labels.size()) + px(8));
+    std::optional<size_t> clicked;
+    const ImVec2 size(rect.width(), px(control_height) * static_cast<float>(labels.size()) + px(8));
     const bool below = rect.max.y + size.y < ImGui::GetIO().DisplaySize.y;
     ImGui::SetNextWindowPos({rect.min.x, below ? rect.max.y + 2 : rect.min.y - size.y - 2});
     ImGui::SetNextWindowSize(size);
-    if (!ImGui::BeginPopup(popup.c_str())) return picked;
+    if (!ImGui::BeginPopup(popup.c_str())) return clicked;
     Rect rest = Rect::at(ImGui::GetWindowPos(), size).inset(px(4));
     for (size_t index = 0; index < labels.size(); ++index) {
-        const Rect item = rest.cut_top(px(32));
+        const Rect item = rest.cut_top(px(control_height));
         const Contact on_item = touch(part_id(id, labels[index]), item);
         if (on_item.hovered) fill(item, colour::empty, 4);
-        text(item.left() + px(6, 0), translated(labels[index]),
-             fitted({15, index == chosen ? colour::accent : colour::text}, translated(labels[index]),
-                    item.width() - px(12)));
-        if (on_item.clicked) picked = index;
+        fitted_text(item.left() + px(6, 0), translated(labels[index]),
+                    {15, index == chosen ? colour::accent : colour::text}, item.width() - px(12));
+        if (on_item.clicked) clicked = index;
     }
-    if (picked) ImGui::CloseCurrentPopup();
+    if (clicked) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
-    return picked;
+    return clicked;
 }
 
 void draw_icon(ImVec2 centre, Icon icon, ImU32 ink) {
@@ -235,8 +250,8 @@ std::optional<float> track(std::string_view id, const Rect& rect, float share) {
 }
 
 bool progress_bar(Rect rect, const Message& doing, double share) {
-    rect = rect.inset(0, (rect.height() - px(32)) / 2);
-    const bool cancelled = button("cancel run", rect.cut_right(px(100)), tr("Cancel"));
+    rect = rect.inset(0, (rect.height() - px(control_height)) / 2);
+    const bool cancelled = button("cancel run", rect.cut_right(px(button_width)), tr("Cancel"));
     rect.cut_left(text(rect.left(), doing + "…", {18, colour::muted}).width());
     const Rect rail = rect.inset(px(16), px(12));
     fill(rail, colour::empty, 4);

@@ -1,13 +1,21 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "base/text.h"
 #include "ui/widgets/draw.h"
 
 /// Controls in the program's own look. Each is placed by its caller; `id` names it for ImGui and in the transcript.
 namespace warplens::ui {
+
+// Measures that the panels share, before scaling.
+constexpr float panel_rounding = 9;
+constexpr float title_height = 36;
+constexpr float control_height = 32;
+constexpr float button_width = 100;
+constexpr float button_gap = 8;
+constexpr float mark_width = 26;  ///< From the left of a checkbox or a radio button to its label.
+constexpr float least_drag = 5;   ///< A press that moves less is a click.
 
 /// A rounded panel. Its contents flow down from the top, and scroll when they outgrow it.
 class Panel {
@@ -23,8 +31,8 @@ public:
     Rect paragraph(const Message& text, const Style& style, float indent = 0);
     /// What is left of the visible area.
     [[nodiscard]] Rect rest() const { return free_; }
-    /// Scrolls, if need be, to bring `rect` into view.
-    static void reveal(const Rect& rect);
+    /// Brings `rect` into view when `item` differs from the last one followed. In between, the learner may scroll away.
+    static void follow(int item, const Rect& rect);
 
 private:
     Rect free_;
@@ -48,6 +56,11 @@ private:
     bool begun_ = false;
 };
 
+/// Where a sheet or a dialog of that size stands in the middle of the window.
+inline Rect centred(ImVec2 size) {
+    return Rect::at((ImGui::GetIO().DisplaySize - size) / 2, size);
+}
+
 struct Contact {
     bool hovered = false;
     bool held = false;
@@ -59,6 +72,8 @@ Contact touch(std::string_view id, const Rect& rect);
 void hint(const Message& words);
 
 bool button(std::string_view id, const Rect& rect, const Message& label);
+/// A button `width` wide at the right of `bar`, `margin` from its top and bottom. Cuts it, and a gap, off the bar.
+bool bar_button(std::string_view id, Rect& bar, const Message& label, float margin, float width = button_width);
 bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen);
 bool checkbox(std::string_view id, const Rect& rect, const Message& label, bool checked);
 /// A word with an underline when it is chosen. Takes its own width from the left of `bar`.

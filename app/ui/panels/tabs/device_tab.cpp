@@ -2,10 +2,12 @@
 
 namespace warplens::ui {
 
+constexpr float four_columns_above = 860;
+
 void device_tab(const Session& session, const Rect& rect) {
     const Launcher& launcher = session.launcher();
     const gpu::Device& device = device_to_describe(launcher);
-    Panel panel("device", rect, px(24, 8));
+    Panel panel("device", rect, px(side_padding, 8));
     if (device.name.empty()) {
         panel.paragraph(tr("There is no GPU to describe: {}.", launcher.gpu_lack()), note);
         return;
@@ -22,14 +24,14 @@ void device_tab(const Session& session, const Rect& rect) {
          {tr("Shared memory an SM"), fmt::format("{} KiB", device.shared_an_sm >> 10)},
          {tr("L2 cache"), format_bytes(device.l2_bytes)},
          {tr("Global memory"), format_bytes(device.memory_bytes)}}};
-    const size_t across = rect.width() > px(860) ? 4 : 2;
+    const size_t across = rect.width() > px(four_columns_above) ? 4 : 2;
     Rect row;
     for (size_t index = 0; index < limits.size(); ++index) {
         if (index % across == 0) row = panel.row(26);
         Rect cell = row.cut_left(panel.rest().width() / static_cast<float>(across));
         cell.cut_right(px(20));
-        cell.cut_right(text(cell.right(), limits.at(index).second, body, Align::right).width() + px(6));
-        text(cell.left(), limits.at(index).first, fitted(caption, limits.at(index).first, cell.width()));
+        take_right(cell, limits.at(index).second, body, 6);
+        text_in(cell, limits.at(index).first, caption);
     }
     panel.gap(8);
     if (const auto& timed = session.timed(); timed && timed->gpu()) {

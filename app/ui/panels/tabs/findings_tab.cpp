@@ -1,16 +1,17 @@
-#include <fmt/format.h>
-
 #include "ui/panels/tabs/tabs.h"
 
 namespace warplens::ui {
 namespace {
 
+constexpr float card_indent = 16;
+constexpr float card_title_height = 28;
+
 void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t index) {
     const bool is_error = finding.severity == Severity::error;
     const ImU32 ink = is_error ? colour::fault : colour::amber;
-    const float width = panel.rest().width() - px(16);
-    const float height =
-        px(28) + text_size(finding.message, body, width).y + text_size(finding.fix, caption, width).y + px(6);
+    const float width = panel.rest().width() - px(card_indent);
+    const float height = px(card_title_height) + text_size(finding.message, body, width).y +
+                         text_size(finding.fix, caption, width).y + px(6);
     const Rect card = Rect::at(panel.rest().min, {panel.rest().width(), height});
     const Contact contact = touch(fmt::format("finding {}", index), card);
     const bool chosen = frame.finding && frame.finding->message == finding.message;
@@ -22,19 +23,21 @@ void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t ind
     if (!is_error) facts.push_back(tr("warning"));
     if (finding.line() > 0) facts.push_back(tr("line {}", finding.line()));
     const bool of_elements = finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
+    const Message count = finding.element ? counted(finding.count, "access") : counted(finding.count, "thread");
     if (finding.kind != FindingKind::invalid_launch)
-        facts.push_back(counted(finding.count, of_elements ? "element" : (finding.element ? "access" : "thread")));
-    const Rect title = text(panel.row(28).left() + px(16, 0), title_of(finding.kind), {16, ink, Face::strong});
+        facts.push_back(of_elements ? counted(finding.count, "element") : count);
+    const Rect title =
+        text(panel.row(card_title_height).left() + px(card_indent, 0), title_of(finding.kind), {16, ink, Face::strong});
     text(title.right() + px(14, 0), joined(facts, " · "), caption);
-    panel.paragraph(finding.message, body, 16);
-    panel.paragraph(finding.fix, caption, 16);
+    panel.paragraph(finding.message, body, card_indent);
+    panel.paragraph(finding.fix, caption, card_indent);
     panel.gap(14);
 }
 
 }  // namespace
 
 void findings_tab(Session& session, Frame& frame, const Rect& rect) {
-    Panel panel("findings", rect, px(24, 10));
+    Panel panel("findings", rect, px(side_padding, 10));
     const RunResult& result = frame.result;
     if (!session.error().empty()) {
         panel.paragraph(session.error(), mono(15, colour::fault));

@@ -1,5 +1,5 @@
 #include "ui/panels/tabs/tabs.h"
-#include "ui/views/parts/request_diagram.h"
+#include "ui/views/parts/cell_rows.h"
 
 namespace warplens::ui {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 std::optional<Request> request_to_draw(const Frame& frame, std::optional<TrafficKey> chosen_row) {
     if (frame.detail == nullptr || !frame.focus.thread) return std::nullopt;
     const std::vector<Request> requests =
-        requests_of(frame.bound(), frame.detail->trace(), frame.detail->steps, frame.focused_warp());
+        requests_of(frame.bound(), frame.trace(), frame.detail->steps, frame.focused_warp());
     if (requests.empty()) return std::nullopt;
     if (frame.is_stepping()) return requests.back();
     const auto chosen =
@@ -20,9 +20,9 @@ void draw_table(Panel& panel, const CheckReport& report, const std::optional<Req
                 std::optional<TrafficKey>& chosen_row) {
     const auto columns = [](Rect row, const std::array<std::string, 4>& cells, const Style& style) {
         const float unit = row.width() / 100;
-        text(row.cut_left(36 * unit).left(), cells[0], fitted(style, cells[0], 36 * unit));
-        text(row.cut_left(18 * unit).right(), cells[1], fitted(style, cells[1], 17 * unit), Align::right);
-        text(row.cut_left(33 * unit).right(), cells[2], fitted(style, cells[2], 32 * unit), Align::right);
+        fitted_text(row.cut_left(36 * unit).left(), cells[0], style, 36 * unit);
+        fitted_text(row.cut_left(18 * unit).right(), cells[1], style, 17 * unit, Align::right);
+        fitted_text(row.cut_left(33 * unit).right(), cells[2], style, 32 * unit, Align::right);
         text(row.right(), cells[3], style, Align::right);
     };
     columns(panel.row(26), {tr("For the code as written"), tr("requests"), tr("cost"), tr("used")},
@@ -47,7 +47,7 @@ void memory_tab(const Frame& frame, std::optional<TrafficKey>& chosen_row, Rect 
     const std::optional<Request> request = request_to_draw(frame, chosen_row);
     const Rect diagram = rect.cut_right(rect.width() * 0.49F).inset(px(20), px(8));
     if (request) draw_request(frame, *request, diagram);
-    Panel panel("memory", rect, px(24, 8));
+    Panel panel("memory", rect, px(side_padding, 8));
     const CheckReport& report = frame.result.report;
     if (!report.is_checked) {
         panel.paragraph(tr("Counting…"), note);

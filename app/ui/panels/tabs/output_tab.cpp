@@ -1,11 +1,9 @@
-#include <fmt/format.h>
-
 #include "ui/panels/tabs/tabs.h"
 
 namespace warplens::ui {
 
 void output_tab(Frame& frame, const Rect& rect) {
-    Panel panel("output", rect, px(24, 8));
+    Panel panel("output", rect, px(side_padding, 8));
     const CheckReport& report = frame.result.report;
     if (report.output.empty()) {
         panel.paragraph(
@@ -24,7 +22,7 @@ void output_tab(Frame& frame, const Rect& rect) {
         if (words.ends_with('\n')) words.remove_suffix(1);
         const Style style = mono(15);
         Rect row = panel.row(text_size(words, style, panel.rest().width() - tag_width).y / px(1) + 5);
-        if (!ImGui::IsRectVisible(row.min, row.max)) continue;
+        if (!row.is_visible()) continue;
         const Contact contact = touch(fmt::format("output {}", index), row);
         if (contact.clicked) frame.actions.select({.thread = printed.thread});
         if (contact.hovered || printed.thread == frame.focus.thread) fill(row.inset(-px(8), 0), colour::empty, 4);

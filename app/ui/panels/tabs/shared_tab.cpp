@@ -1,7 +1,3 @@
-#include <fmt/format.h>
-
-#include <cmath>
-
 #include "ui/panels/tabs/tabs.h"
 #include "ui/views/parts/cell_rows.h"
 #include "ui/widgets/transcript.h"
@@ -9,9 +5,11 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float widest_cell = 46;
+
 i64 columns_of(const Shape& shape) {
-    return static_cast<i64>(shape.columns > 0 ? shape.columns
-                                              : std::clamp<u64>(shape.count, 1, shape.count > 256 ? 64 : 32));
+    if (shape.columns > 0) return static_cast<i64>(shape.columns);
+    return static_cast<i64>(std::clamp<u64>(shape.count, 1, shape.count > 256 ? 64 : 32));
 }
 
 void draw_element(Frame& frame, const Grid& grid, u32 index_of_region, i64 index) {
@@ -26,7 +24,7 @@ void draw_element(Frame& frame, const Grid& grid, u32 index_of_region, i64 index
               loaded ? ink_on(look) : colour::muted, 3);
     if (transcript::is_on()) transcript::add_control("shared " + element_name(region, index).str(), cell);
     frame.offer({region.name, index, loaded ? element->writer : frame.focus.thread},
-                ImGui::IsWindowHovered() && cell.contains(ImGui::GetMousePos()));
+                ImGui::IsWindowHovered() && cell.has_pointer());
 }
 
 void draw_array(Frame& frame, Panel& panel, u32 index) {
@@ -41,19 +39,18 @@ void draw_array(Frame& frame, Panel& panel, u32 index) {
     const Rect name = text(panel.row(28).left(), region.name + (region.is_array ? size : ""), mono(16));
     text(name.right() + px(14, 0),
          tr("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count),
-            block_name(frame.launch(), frame.detail->trace().block)),
+            block_name(frame.launch(), frame.trace().block)),
          caption);
     if (count == 0) return;
 
     panel.gap(4);
     const i64 columns = columns_of(shape);
     const i64 rows = (count + columns - 1) / columns;
-    const float width = std::min(px(46), panel.rest().width() / static_cast<float>(columns));
+    const float width = std::min(px(widest_cell), panel.rest().width() / static_cast<float>(columns));
     const float height = std::min(width, px(rows > 4 ? 22 : 34));
     const Grid grid{panel.row(static_cast<float>(rows) * height / px(1) + 10).min, {width, height}, columns, rows};
     for (i64 element = 0; element < count; ++element) {
-        if (const Rect cell = grid.cell(element); ImGui::IsRectVisible(cell.min, cell.max))
-            draw_element(frame, grid, index, element);
+        if (grid.cell(element).is_visible()) draw_element(frame, grid, index, element);
     }
     mark_accesses(frame, grid, index);
 }
@@ -70,7 +67,7 @@ float shared_height(const Frame& frame) {
 }
 
 void shared_tab(Frame& frame, const Rect& rect) {
-    Panel panel("shared", rect, px(24, 8));
+    Panel panel("shared", rect, px(side_padding, 8));
     const std::vector<Region>& regions = frame.bound().regions;
     if (std::ranges::count(regions, Space::shared, &Region::space) == 0) {
         panel.paragraph(tr("This kernel uses no shared memory."), note);

@@ -2,9 +2,8 @@
 
 #include "ui/panels/panels.h"
 
-namespace warplens::ui {
-
 /// The tabs of the results panel, each in a file of its name.
+namespace warplens::ui {
 
 void timing_tab(const Session& session, TimingPanelState& timing, Rect rect);
 void findings_tab(Session& session, Frame& frame, const Rect& rect);

@@ -7,6 +7,11 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float labels_width = 104;
+constexpr float time_width = 80;
+constexpr float aside_width = 58;
+constexpr float rate_width = 100;
+
 struct Bar {
     std::string label;
     Measurement time;
@@ -41,17 +46,18 @@ void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned
         hint(tr("The median of {} after a warm-up. The middle half lay between {} and {}. Each moves {}.",
                 counted(bar.time.runs, "run"), format_seconds(bar.time.low), format_seconds(bar.time.high),
                 format_bytes(bar.time.bytes)));
-        text(row.cut_left(px(104)).left(), bar.label, fitted(body, bar.label, px(98)));
+        fitted_text(row.cut_left(px(labels_width)).left(), bar.label, body, px(labels_width - 6));
         const auto before = std::ranges::find(earlier, bar.label, &Bar::label);
         const double rate = bar.time.gigabytes_per_second();
-        text(row.cut_right(px(100)).right(), fmt::format("{:.{}f} GB/s", rate, rate < 1 ? 3 : (rate < 100 ? 1 : 0)),
-             caption, Align::right);
+        const int decimals = rate < 100 ? 1 : 0;
+        text(row.cut_right(px(rate_width)).right(), fmt::format("{:.{}f} GB/s", rate, rate < 1 ? 3 : decimals), caption,
+             Align::right);
         const std::string aside = before != earlier.end()
                                       ? fmt::format("{:.2f}×", bar.time.median / before->time.median)
                                       : spread_of(bar.time);
-        text(row.cut_right(px(58)).right(), aside,
-             fitted(before != earlier.end() ? Style{15, colour::pink} : caption, aside, px(54)), Align::right);
-        text(row.cut_right(px(80)).right(), format_seconds(bar.time.median),
+        fitted_text(row.cut_right(px(aside_width)).right(), aside,
+                    before != earlier.end() ? Style{15, colour::pink} : caption, px(aside_width - 4), Align::right);
+        text(row.cut_right(px(time_width)).right(), format_seconds(bar.time.median),
              {16, stale ? colour::faint : colour::text, Face::strong}, Align::right);
         const auto length = [&](const Bar& it) {
             return Rect(row).cut_left(std::max(px(3), row.width() * static_cast<float>(it.time.median / longest)));
@@ -115,11 +121,11 @@ void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) 
 }  // namespace
 
 void timing_tab(const Session& session, TimingPanelState& timing, Rect rect) {
-    Rect title = rect.cut_top(px(34)).inset(px(24), px(2));
+    Rect title = rect.cut_top(px(34)).inset(px(side_padding), px(2));
     draw_commands(session, timing, title);
     const std::optional<TimedLaunch>& timed = session.timed();
     const Message what = session.is_timed() && timed ? Message(timed->line) : tr("Measuring…");
-    text(title.left(), what, fitted(mono(14, colour::muted), what, title.width() - px(12)));
+    fitted_text(title.left(), what, mono(14, colour::muted), title.width() - px(12));
     if (!timed) return;
     const Rect side = rect.cut_right(rect.width() * (bars_of(*timed).empty() ? 0.99F : 0.43F));
     if (timing.shows_history) {

@@ -11,6 +11,10 @@ constexpr float readable_cell = 40;
 constexpr float block_header = 34;
 constexpr float label_line = 26;
 constexpr float least_gap = 14;
+constexpr float lowest_single_row = 42;
+constexpr float tallest_single_row = 60;
+constexpr float widest_gap = 60;
+constexpr float drag_a_row = 160;
 
 struct Metrics {
     const std::vector<Strip>& strips;
@@ -35,10 +39,12 @@ struct Metrics {
         for (const Strip& strip : strips) total += std::min(rows(strip, columns), most_rows);
         return static_cast<float>(total) * pitch(columns) <= free_height();
     }
+    /// Rounded up to whole blocks, or where a block is longer than that, to eights.
     [[nodiscard]] i64 snapped(double columns) const {
         const auto wanted = static_cast<i64>(std::ceil(columns));
         return static_cast<i64>(align_up(std::max<i64>(wanted, 8), unit <= wanted ? unit : 8));
     }
+    /// One row if its cells stay wide enough; otherwise about the fewest columns at which all rows fit.
     [[nodiscard]] i64 fitting_columns() const {
         if (pitch(longest()) >= px(narrowest_single_row)) return longest();
         i64 columns = snapped(rect.width() / px(readable_cell + 8));
@@ -50,7 +56,8 @@ struct Metrics {
     [[nodiscard]] i64 rows_shown(i64 columns, bool zoomed) const {
         if (!zoomed) return longest();
         i64 low = 1;
-        for (i64 high = pitch(columns) >= px(readable_cell - 4) ? 1 : longest(); low < high;) {
+        i64 high = pitch(columns) >= px(readable_cell - 4) ? 1 : longest();
+        while (low < high) {
             const i64 middle = (low + high + 1) / 2;
             if (fits(columns, middle)) {
                 low = middle;
@@ -62,6 +69,7 @@ struct Metrics {
     }
 };
 
+/// Sizes each strip, gives the spare height to arcs and then to gaps, and stacks the strips in the middle.
 void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row, std::vector<Strip>& strips) {
     const Rect& rect = metrics.rect;
     const float pitch = metrics.pitch(columns);
@@ -69,7 +77,7 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
     for (Strip& strip : strips) {
         const i64 rows = std::min(metrics.rows(strip, columns), most_rows);
         const i64 row = std::min<i64>(std::llround(first_row), metrics.rows(strip, columns) - rows);
-        const float single = std::min(std::clamp(pitch * 1.15F, px(42), px(60)),
+        const float single = std::min(std::clamp(pitch * 1.15F, px(lowest_single_row), px(tallest_single_row)),
                                       metrics.free_height() / static_cast<float>(strips.size()));
         strip.grid = {
             .pitch = {pitch, std::max(most_rows == 1 || columns >= metrics.longest() ? single : pitch, 1e-3F)},
@@ -78,7 +86,7 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
             .first = metrics.start + row * columns};
         // A short buffer beside long ones, such as a sum for each block, gets cells of its own size.
         const i64 length = strip.end - metrics.start;
-        if (strip.buffer && pitch < 13 && length > 0 && length <= 64) {
+        if (strip.buffer && pitch < least_pitch_for_text && length > 0 && length <= 64) {
             strip.grid = {.pitch = {std::min(rect.width() / static_cast<float>(length), px(widest_cell)), px(26)},
                           .columns = length,
                           .first = metrics.start};
@@ -90,7 +98,7 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
         strip.headroom = strip.grid.rows == 1 ? std::clamp(spare - px(least_gap) * count, 0.0F, strip.headroom) : 0;
         spare -= strip.headroom;
     }
-    const float gap = std::clamp(spare / count, 0.0F, px(60));
+    const float gap = std::clamp(spare / count, 0.0F, px(widest_gap));
     ImVec2 corner(rect.centre().x - pitch * static_cast<float>(columns) / 2,
                   rect.min.y + px(block_header) + (spare - gap * (count - 1)) / 2);
     for (Strip& strip : strips) {
@@ -121,10 +129,8 @@ void lay_out_strips(const Frame& frame, Camera& camera, Rect rect, const Gesture
         if (camera.zoom && metrics.snapped(*camera.zoom) >= fitting) camera = {};
         const i64 columns = camera.zoom ? metrics.snapped(*camera.zoom) : fitting;
         const i64 most_rows = metrics.rows_shown(columns, camera.zoom.has_value());
-        camera.y =
-            std::clamp(camera.y, 0.0,
-                       std::max(0.0, std::ceil(static_cast<double>(metrics.longest()) / static_cast<double>(columns)) -
-                                         static_cast<double>(most_rows)));
+        const double all_rows = std::ceil(static_cast<double>(metrics.longest()) / static_cast<double>(columns));
+        camera.y = std::clamp(camera.y, 0.0, std::max(0.0, all_rows - static_cast<double>(most_rows)));
         place(metrics, columns, most_rows, camera.y, strips);
         return most_rows;
     };
@@ -138,7 +144,7 @@ void lay_out_strips(const Frame& frame, Camera& camera, Rect rect, const Gesture
         camera.y = static_cast<double>(row);
     }
     // Dragging up, or to the left, moves on through the array.
-    camera.y -= gesture.drag.y / strips[0].grid.pitch.y + gesture.drag.x / px(160);
+    camera.y -= gesture.drag.y / strips[0].grid.pitch.y + gesture.drag.x / px(drag_a_row);
     arrange();
 }
 

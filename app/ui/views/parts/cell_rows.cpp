@@ -1,7 +1,5 @@
 #include "ui/views/parts/cell_rows.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "ui/widgets/transcript.h"
@@ -33,7 +31,7 @@ void draw_progress(const Frame& frame, const Grid& grid, u32 region, bool shows_
 }
 
 void draw_values(Frame& frame, const Grid& grid, size_t buffer, bool dim_others) {
-    const Region& region = frame.bound().buffer(buffer);
+    const Region& region = frame.buffer(buffer);
     const u64 size = region.shape.element_bytes();
     const auto count = static_cast<u64>(grid.count());
     const auto values = frame.textures().values(buffer, grid.first, count);
@@ -44,7 +42,7 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, bool dim_others)
          ++index) {
         const std::optional<ThreadId> writer = writer_of(records[index - grid.first]);
         const BlockState::Element* stepped =
-            frame.is_stepping() ? frame.detail->block.find(frame.bound().buffers[buffer], index) : nullptr;
+            frame.is_stepping() ? frame.detail->block.find(frame.region_of(buffer), index) : nullptr;
         Label label{index, "", colour::text};
         if (stepped != nullptr && stepped->writer) {
             label = {index, format_element(region.shape, stepped->data.data()), colour::ink};
@@ -73,7 +71,7 @@ render::CellPaint paint_for(const Grid& grid, render::CellKind kind, size_t buff
 
 Rect Grid::cell(i64 index) const {
     const i64 row = divide_down(index - first, columns);
-    const ImVec2 place(static_cast<float>(index - first - row * columns), static_cast<float>(row));
+    const ImVec2 place = to_vec(index - first - row * columns, row);
     const float least = std::min(pitch.x, pitch.y);
     return Rect::at(origin + place * pitch, pitch).inset(least < 5 ? 0 : std::min(least * 0.06F, px(1.5F)));
 }
@@ -93,7 +91,7 @@ void mark_cell(const Grid& grid, i64 index, ImU32 ink) {
 }
 
 void mark_accesses(const Frame& frame, const Grid& grid, u32 region) {
-    if (frame.detail != nullptr && (frame.is_stepping() || frame.has_run(frame.focus.thread))) {
+    if (frame.shows_accesses()) {
         for (const ElementAccess& access : frame.detail->history.accesses) {
             if (access.region == region) mark_cell(grid, access.element);
         }
@@ -102,17 +100,17 @@ void mark_accesses(const Frame& frame, const Grid& grid, u32 region) {
 }
 
 void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, bool dim_others) {
-    const Region& region = frame.bound().buffer(buffer);
+    const Region& region = frame.buffer(buffer);
     const BufferTotals& totals = frame.result.maps.totals[buffer];
     const bool shows_writes = totals.writes > 0 || !region.contents || totals.reads == 0;
     render::CellPaint cells =
         paint_for(grid, shows_writes ? render::CellKind::writers : render::CellKind::readers, buffer);
     cells.dim_others = dim_others;
     paint(frame, grid.bounds(), grid.origin, cells);
-    if (frame.is_stepping()) draw_progress(frame, grid, frame.bound().buffers[buffer], shows_writes);
+    if (frame.is_stepping()) draw_progress(frame, grid, frame.region_of(buffer), shows_writes);
     if (grid.is_close()) draw_values(frame, grid, buffer, dim_others);
 
-    const std::optional<i64> index = grid.index_at(ImGui::GetMousePos());
+    const std::optional<i64> index = grid.index_at_pointer();
     if (index && std::cmp_less_equal(-*index, totals.strays_before) &&
         std::cmp_less(*index, region.shape.count + totals.strays_after)) {
         frame.offer({region.name, index}, hovered);
@@ -121,7 +119,7 @@ void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, b
 
 void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank) {
     using Activity = BlockState::Activity;
-    const ThreadId thread = frame.detail->trace().block * frame.launch().block_threads() + rank;
+    const ThreadId thread = frame.trace().block * frame.launch().block_threads() + rank;
     const Step* last = frame.detail->last_step();
     const Activity activity = frame.detail->block.threads[rank].activity;
     const ImU32 owner = frame.thread_colour(thread);
@@ -141,7 +139,8 @@ void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
     const LaunchConfig& launch = frame.launch();
     const i64 threads = frame.bound().thread_map.width;
     paint(frame, grid.bounds(), grid.origin, paint_for(grid, render::CellKind::threads, 0));
-    const i64 stepping = frame.is_stepping() ? i64{frame.detail->trace().block} * launch.block_threads() : threads;
+    // The first thread of the stepping block; without one, past the last thread.
+    const i64 stepping = frame.is_stepping() ? i64{frame.trace().block} * launch.block_threads() : threads;
     const auto is_stepped = [&](i64 thread) {
         return thread >= stepping && thread < stepping + launch.block_threads();
     };
@@ -149,7 +148,8 @@ void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
         if (grid.shows(thread)) draw_stepping_thread(frame, grid.cell(thread), static_cast<u32>(thread - stepping));
     }
     const auto records = frame.textures().threads(grid.first, grid.is_close() ? grid.count() : 0);
-    for (i64 index = std::max<i64>(grid.first, 0); grid.is_close() && grid.shows(index) && index < threads; ++index) {
+    const i64 labels_end = std::min(threads, grid.first + static_cast<i64>(records.size()));
+    for (i64 index = std::max<i64>(grid.first, 0); index < labels_end; ++index) {
         const auto thread = static_cast<ThreadId>(index);
         bool bright = frame.has_run(thread) && (records[index - grid.first].state & thread_worked) != 0;
         if (is_stepped(index)) {
@@ -162,7 +162,7 @@ void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
                   widest);
         if (transcript::is_on()) transcript::add_control(fmt::format("thread {}", thread), grid.cell(index));
     }
-    const std::optional<i64> index = grid.index_at(ImGui::GetMousePos());
+    const std::optional<i64> index = grid.index_at_pointer();
     if (index && *index >= 0 && *index < threads) frame.offer({.thread = static_cast<ThreadId>(*index)}, hovered);
 }
 
@@ -173,6 +173,7 @@ void index_labels(const Grid& grid, i64 begin, i64 end) {
     const float width =
         std::max(text_size(std::to_string(begin), style).x, text_size(std::to_string(end - 1), style).x) + px(7);
     const auto step = static_cast<i64>(std::bit_ceil(static_cast<u64>(std::ceil(width / grid.pitch.x))));
+    // From the first multiple of `step` that is not below `begin`.
     for (i64 index = -divide_down(-begin, step) * step; index < end; index += step) {
         const ImVec2 place = grid.cell(index).bottom() + px(0, 16);
         if (place.x + width / 2 <= grid.bounds().max.x + px(8))

@@ -1,8 +1,13 @@
 #pragma once
 
+#include "analysis/trace/warp_activity.h"
 #include "ui/views/parts/frame.h"
 
 namespace warplens::ui {
+
+constexpr float least_pitch_for_text = 13;  ///< In pixels of the screen.
+constexpr float warp_row_height = 24;
+constexpr u32 most_warps_listed = 4;
 
 /// Where the cells of a long array stand on screen: `rows` rows of `columns`, from index `first` at `origin`.
 struct Grid {
@@ -12,19 +17,23 @@ struct Grid {
     i64 rows = 1;
     i64 first = 0;
 
+    /// A two-dimensional buffer, in squares of `scale` pixels.
+    static Grid of(const Shape& shape, ImVec2 origin, float scale) {
+        return {origin, {scale, scale}, static_cast<i64>(shape.columns), static_cast<i64>(shape.rows())};
+    }
+
     [[nodiscard]] i64 count() const { return columns * rows; }
     [[nodiscard]] bool shows(i64 index) const { return index >= first && index < first + count(); }
-    [[nodiscard]] Rect bounds() const {
-        return Rect::at(origin, pitch * ImVec2(static_cast<float>(columns), static_cast<float>(rows)));
-    }
+    [[nodiscard]] Rect bounds() const { return Rect::at(origin, pitch * to_vec(columns, rows)); }
     /// Without the gap around it.
     [[nodiscard]] Rect cell(i64 index) const;
     [[nodiscard]] std::optional<i64> index_at(ImVec2 point) const;
+    [[nodiscard]] std::optional<i64> index_at_pointer() const { return index_at(ImGui::GetMousePos()); }
     /// Whether there is room for text in the cells.
-    [[nodiscard]] bool is_close() const { return pitch.x >= 13 && pitch.y >= 13; }
+    [[nodiscard]] bool is_close() const { return pitch.x >= least_pitch_for_text && pitch.y >= least_pitch_for_text; }
 };
 
-/// A buffer's elements: colours from the shaders, then values, the stepping block's progress, and picking.
+/// A buffer's elements: colours from the shaders, then values, the stepping block's progress, and selection.
 void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, bool dim_others = false);
 void thread_cells(Frame& frame, const Grid& grid, bool hovered);
 
@@ -37,5 +46,9 @@ void index_labels(const Grid& grid, i64 begin, i64 end);
 
 /// A thread of the stepping block: bright when it took the last step, with a pause sign while it waits at a barrier.
 void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank);
+/// Where each warp of the stepping block stands.
+void warp_list(Frame& frame, Panel& panel);
+/// One warp's lanes, over the sectors or the banks that they reach. The request is one of the frame's replayed block.
+void draw_request(const Frame& frame, const Request& access, Rect rect);
 
 }  // namespace warplens::ui

@@ -16,6 +16,7 @@ void queue(Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
     common.blocks_shown = frame.blocks_shown;
     common.focus = frame.focus.thread.value_or(~0U);
 
+    // ImGui calls back while it renders. OpenGL counts the scissor's rows from the bottom.
     using Queued = std::pair<render::Painter*, Paint>;
     Queued queued{&frame.display.painter(), drawing};
     const ImDrawCallback callback = [](const ImDrawList* /*list*/, const ImDrawCmd* command) {
@@ -38,17 +39,16 @@ void queue(Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
 
 ImU32 Frame::thread_colour(ThreadId thread) const {
     const u32 block = launch().block_of(thread);
-    if (colour_by == ColourBy::warp)
-        return rgb(palette::owners[(block * launch().block_warps() + launch().rank_of(thread) / warp_size) %
-                                   palette::owners.size()]);
+    const u32 warp = block * launch().block_warps() + launch().rank_of(thread) / warp_size;
+    if (colour_by == ColourBy::warp) return rgb(palette::owners[warp % palette::owners.size()]);
     return colour_by == ColourBy::thread ? rgb(palette::owners[thread % palette::owners.size()]) : block_colour(block);
 }
 
 bool Frame::has_holes(size_t buffer) const {
-    return blocks_shown == Frame::all_blocks &&
-           std::ranges::any_of(result.report.findings, [&](const Finding& finding) {
-               return finding.kind == FindingKind::unwritten_output && finding.region == bound().buffers[buffer];
-           });
+    const auto is_hole = [&](const Finding& finding) {
+        return finding.kind == FindingKind::unwritten_output && finding.region == region_of(buffer);
+    };
+    return blocks_shown == all_blocks && std::ranges::any_of(result.report.findings, is_hole);
 }
 
 std::string Frame::index_arithmetic() const {
@@ -63,7 +63,7 @@ std::string Frame::index_arithmetic() const {
 void Frame::offer(const Selection& selection, bool hovered) {
     if (!hovered) return;
     pointed = selection;
-    const bool dragged = ImGui::GetIO().MouseDragMaxDistanceSqr[0] > px(5) * px(5);
+    const bool dragged = ImGui::GetIO().MouseDragMaxDistanceSqr[0] > px(least_drag) * px(least_drag);
     if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) actions.select(selection);
 }
 
@@ -81,7 +81,7 @@ void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint ima
     image.common.holes_are_faults = frame.has_holes(image.common.buffer);
     const BufferTotals& totals = frame.result.maps.totals[image.common.buffer];
     image.complete = frame.blocks_shown == Frame::all_blocks && totals.rewritten == 0 &&
-                     totals.written == frame.bound().buffer(image.common.buffer).shape.count;
+                     totals.written == frame.buffer(image.common.buffer).shape.count;
     queue(frame, rect, origin, image);
 }
 

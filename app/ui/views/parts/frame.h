@@ -36,8 +36,7 @@ struct Playback {
     void restart(bool on_block) { *this = {.steps_block = on_block, .step_by = step_by, .speed = speed}; }
 };
 
-/// What is worked out from the focused block's replay, and kept while the replay, the time and the thread stay the
-/// same.
+/// Worked out from the focused block's replay, and kept while the replay, the time and the thread stay the same.
 struct BlockDetail {
     std::shared_ptr<const Replay> replay;
     size_t steps = 0;
@@ -86,12 +85,18 @@ struct Frame {
 
     [[nodiscard]] const BoundLaunch& bound() const { return result.bound(); }
     [[nodiscard]] const LaunchConfig& launch() const { return bound().launch(); }
+    [[nodiscard]] const Region& buffer(size_t index) const { return bound().buffer(index); }
+    [[nodiscard]] u32 region_of(size_t buffer) const { return bound().buffers[buffer]; }
+    /// The focused block's; `detail` must be there.
+    [[nodiscard]] const Trace& trace() const { return detail->trace(); }
     [[nodiscard]] render::MapTextures& textures() const { return display.textures(); }
 
     [[nodiscard]] bool is_stepping() const { return playback.steps_block && detail != nullptr; }
     [[nodiscard]] bool has_run(std::optional<ThreadId> thread) const {
         return thread && launch().block_of(*thread) < blocks_shown;
     }
+    /// Whether the focused thread has been replayed, and the playback has reached it.
+    [[nodiscard]] bool shows_accesses() const { return detail != nullptr && (is_stepping() || has_run(focus.thread)); }
     /// The focused thread's warp in its block; 0 when no thread is focused.
     [[nodiscard]] u32 focused_warp() const { return focus.thread ? launch().rank_of(*focus.thread) / warp_size : 0; }
 
@@ -100,8 +105,7 @@ struct Frame {
     [[nodiscard]] ImU32 thread_colour(ThreadId thread) const;
     /// Whether the launch is over, and a finding says that this buffer has holes.
     [[nodiscard]] bool has_holes(size_t buffer) const;
-    /// "y * W + x = 2 * 8 + 3 = 19": how the focused thread came to the focused element. Empty when the code does not
-    /// show it.
+    /// How the focused thread came to the focused element, if the code shows it: "y * W + x = 2 * 8 + 3 = 19".
     [[nodiscard]] std::string index_arithmetic() const;
 
     /// Points at something while `hovered`, and selects it on a click that was no drag.

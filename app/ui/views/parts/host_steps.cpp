@@ -4,6 +4,9 @@
 
 namespace warplens::ui {
 
+constexpr float label_width = 84;
+constexpr float line_pitch = 24;
+
 size_t host_steps_done(const Frame& frame) {
     const size_t all = frame.result.program.value().steps.size();
     return std::min(all, static_cast<size_t>(frame.playback.blocks.value_or(static_cast<double>(all))));
@@ -18,16 +21,15 @@ void draw_console(const ProgramTrace& run, size_t done, Rect rect) {
     for (size_t index = 0; index < done; ++index) output += run.steps[index].output;
     fill(rect, colour::well, 6);
     rect = rect.inset(px(14), px(6));
-    text(rect.cut_left(px(84)).cut_top(px(28)).left(), tr("Output"), caption);
+    text(rect.cut_left(px(label_width)).cut_top(px(28)).left(), tr("Output"), caption);
     const std::vector<std::string_view> lines = split(trimmed(output), '\n');
-    const auto rows = std::max<size_t>(1, static_cast<size_t>(rect.height() / px(24)));
+    const auto rows = std::max<size_t>(1, static_cast<size_t>(rect.height() / px(line_pitch)));
     const size_t columns = std::min<size_t>(3, divide_up(lines.size(), rows));
     const float width = rect.width() / static_cast<float>(columns);
     for (size_t index = 0; index < std::min(lines.size(), rows * columns); ++index) {
         const size_t column = index / rows;
-        const ImVec2 place =
-            rect.min + ImVec2(width * static_cast<float>(column), px(14 + 24 * static_cast<float>(index % rows)));
-        text(place, lines[index], fitted(mono(17), lines[index], width - px(8)));
+        const float y = px(14 + line_pitch * static_cast<float>(index % rows));
+        fitted_text(rect.min + ImVec2(width * static_cast<float>(column), y), lines[index], mono(17), width - px(8));
     }
 }
 

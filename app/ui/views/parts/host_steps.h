@@ -2,9 +2,8 @@
 
 #include "ui/views/view.h"
 
-namespace warplens::ui {
-
 /// What the pictures of a host program have in common. The frame's result must have a program.
+namespace warplens::ui {
 
 /// How many of its calls the playback has made.
 size_t host_steps_done(const Frame& frame);

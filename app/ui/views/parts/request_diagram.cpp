@@ -1,5 +1,3 @@
-#include "ui/views/parts/request_diagram.h"
-
 #include <set>
 
 #include "analysis/checks/traffic.h"
@@ -7,6 +5,10 @@
 
 namespace warplens::ui {
 namespace {
+
+constexpr float widest_sector = 130;
+constexpr float target_height = 30;   ///< Of a sector or a bank.
+constexpr float targets_height = 56;  ///< With the words under them.
 
 struct Diagram {
     const Region& region;
@@ -21,14 +23,20 @@ void link(const Diagram& request, u32 lane, ImVec2 to) {
     line(request.lane_cells.cell(lane).bottom() + px(0, 1), to - px(0, 1), dimmed(request.ink, 0.65F), 1);
 }
 
+void draw_key(const Grid& grid, const Rect& rect, const Message& words) {
+    fitted_text({rect.centre().x, grid.bounds().max.y + px(14)}, words, {14, colour::muted}, rect.width(),
+                Align::centre);
+}
+
 void draw_sectors(const Diagram& request, const Rect& rect) {
-    const std::string words = tr("32-byte sectors; grey is fetched and not used");
+    // Only the sectors that are reached get a column.
     std::map<i64, i64> column_of;
     for (const u32 lane : Lanes{request.lanes}) column_of[request.offsets[lane] / sector_bytes] = 0;
     i64 columns = 0;
     for (auto& [sector, column] : column_of) column = columns++;
-    const float pitch = std::min(px(130), rect.width() / static_cast<float>(columns));
-    const Grid grid{{rect.centre().x - pitch * static_cast<float>(columns) / 2, rect.min.y}, {pitch, px(30)}, columns};
+    const float pitch = std::min(px(widest_sector), rect.width() / static_cast<float>(columns));
+    const Grid grid{
+        {rect.centre().x - pitch * static_cast<float>(columns) / 2, rect.min.y}, {pitch, px(target_height)}, columns};
     for (i64 column = 0; column < columns; ++column) fill(grid.cell(column), colour::empty);
     for (const u32 lane : Lanes{request.lanes}) {
         const Rect sector = grid.cell(column_of[request.offsets[lane] / sector_bytes]);
@@ -39,13 +47,11 @@ void draw_sectors(const Diagram& request, const Rect& rect) {
         fill(used, request.ink);
         link(request, lane, used.top());
     }
-    text({rect.centre().x, grid.bounds().max.y + px(14)}, words, fitted({14, colour::muted}, words, rect.width()),
-         Align::centre);
+    draw_key(grid, rect, tr("32-byte sectors; grey is fetched and not used"));
 }
 
 void draw_banks(const Diagram& request, const Rect& rect) {
-    const Grid grid{rect.min, {rect.width() / bank_count, px(30)}, bank_count};
-    const std::string key = tr("32 banks, each giving one word in a round (a wavefront)");
+    const Grid grid{rect.min, {rect.width() / bank_count, px(target_height)}, bank_count};
     std::array<std::set<u64>, bank_count> words;
     for (const u32 lane : Lanes{request.lanes}) {
         const u64 first = (request.offsets[lane] + request.region.arena_offset) / bank_bytes;
@@ -55,12 +61,11 @@ void draw_banks(const Diagram& request, const Rect& rect) {
     }
     for (u32 bank = 0; bank < bank_count; ++bank) {
         const size_t wanted = words[bank].size();
-        draw_cell(grid.cell(bank), wanted == 0 ? Look::empty : (wanted > 1 ? Look::rewritten : Look::solid),
-                  request.ink);
+        const Look in_use = wanted > 1 ? Look::rewritten : Look::solid;
+        draw_cell(grid.cell(bank), wanted == 0 ? Look::empty : in_use, request.ink);
         if (wanted > 0) cell_text(grid.cell(bank).inset(-px(2), 0), std::to_string(wanted), colour::ink);
     }
-    text({rect.centre().x, grid.bounds().max.y + px(14)}, key, fitted({14, colour::muted}, key, rect.width()),
-         Align::centre);
+    draw_key(grid, rect, tr("32 banks, each giving one word in a round (a wavefront)"));
 }
 
 std::string describe(const Step& step, const Diagram& request, const std::string& cost) {
@@ -75,7 +80,7 @@ std::string describe(const Step& step, const Diagram& request, const std::string
 }  // namespace
 
 void draw_request(const Frame& frame, const Request& access, Rect rect) {
-    const Step& step = frame.detail->trace().steps[access.step];
+    const Step& step = frame.trace().steps[access.step];
     const Rect title = rect.cut_top(px(26));
     const Diagram request{frame.bound().regions[step.subject],
                           access.lanes,
@@ -90,12 +95,12 @@ void draw_request(const Frame& frame, const Request& access, Rect rect) {
     std::string words = describe(step, request, price);
     if (text_size(words, {14}).x > title.width())
         words = tr("Line {}, {}[]: {}", step.at.line, request.region.name, price);
-    text(title.left(), words, fitted({17}, words, title.width()));
+    text_in(title, words, {17});
     for (u32 lane = 0; lane < warp_size; ++lane)
         draw_cell(request.lane_cells.cell(lane), has_lane(request.lanes, lane) ? Look::solid : Look::empty,
                   request.ink);
-    const auto draw_targets = global ? draw_sectors : draw_banks;
-    draw_targets(request, rect.cut_bottom(px(56)));
+    if (global) draw_sectors(request, rect.cut_bottom(px(targets_height)));
+    if (!global) draw_banks(request, rect.cut_bottom(px(targets_height)));
 }
 
 }  // namespace warplens::ui
