@@ -10,38 +10,40 @@
 namespace warplens::cli {
 namespace {
 
+/// `form` stands for the value in the help.
+CLI::Option* add_value(CLI::App& command, const char* name, auto& value, const char* form, const char* help) {
+    return command.add_option(name, value, help)->type_name(form);
+}
+
 void add_repeated(CLI::App& command, const char* name, auto& values, const char* form, const char* help) {
-    command.add_option(name, values, help)->type_name(form)->allow_extra_args(false)->take_all();
+    add_value(command, name, values, form, help)->allow_extra_args(false)->take_all();
 }
 
 void add_launch_options(CLI::App& command, Options& options, bool needs_target) {
     const std::map<std::string, BackendChoice> backends{
         {"auto", BackendChoice::automatic}, {"gpu", BackendChoice::gpu}, {"emulator", BackendChoice::emulator}};
-    command.add_option("TARGET", options.target, "A lesson id, a .cu file or a scene .toml")
-        ->required(needs_target)
-        ->type_name("");
+    add_value(command, "TARGET", options.target, "", "A lesson id, a .cu file or a scene .toml")
+        ->required(needs_target);
     command
         .add_option_function<std::string>(
             "--backend", [&options, backends](const std::string& name) { options.backend = backends.at(name); },
             "Where the kernel runs")
         ->check(CLI::IsMember(backends))
         ->type_name("");
-    command.add_option("--grid", options.grid, "Blocks; a lesson fits them to its data otherwise")
-        ->type_name("X[,Y[,Z]]");
-    command.add_option("--block", options.block, "Threads a block")->type_name("X[,Y[,Z]]");
-    command.add_option("--shared", options.shared, "Dynamic shared memory")->type_name("BYTES");
-    command.add_option("--kernel", options.kernel, "Which kernel of the file")->type_name("NAME");
-    command.add_option("--variant", options.variant, "Which kernel of the lesson")->type_name("ID");
-    command.add_option("--preset", options.step, "One of the lesson's prepared launches")->type_name("ID");
+    add_value(command, "--grid", options.grid, "X[,Y[,Z]]", "Blocks; a lesson fits them to its data otherwise");
+    add_value(command, "--block", options.block, "X[,Y[,Z]]", "Threads a block");
+    add_value(command, "--shared", options.shared, "BYTES", "Dynamic shared memory");
+    add_value(command, "--kernel", options.kernel, "NAME", "Which kernel of the file");
+    add_value(command, "--variant", options.variant, "ID", "Which kernel of the lesson");
+    add_value(command, "--preset", options.step, "ID", "One of the lesson's prepared launches");
     add_repeated(command, "--define", options.defines, "NAME=VALUE", "A macro for the compiler");
     add_repeated(command, "--arg", options.arguments, "NAME=SPEC", "A number, or a buffer such as f32[4,8]=iota");
-    command.add_option("--image", options.image, "A PNG or JPEG for a lesson that takes a picture")->type_name("FILE");
-    command.add_option("--image-side", options.image_side, "Scale the picture down to at most this many pixels a side")
-        ->type_name("N");
-    command.add_option("--order", options.order, "in-order, reversed, random or lane-by-lane")->type_name("ORDER");
-    command.add_option("--seed", options.seed, "For --order random")->type_name("N");
-    command.add_option("--max-steps", options.max_steps, "Loop iterations before a thread counts as stuck")
-        ->type_name("N");
+    add_value(command, "--image", options.image, "FILE", "A PNG or JPEG for a lesson that takes a picture");
+    add_value(command, "--image-side", options.image_side, "N",
+              "Scale the picture down to at most this many pixels a side");
+    add_value(command, "--order", options.order, "ORDER", "in-order, reversed, random or lane-by-lane");
+    add_value(command, "--seed", options.seed, "N", "For --order random");
+    add_value(command, "--max-steps", options.max_steps, "N", "Loop iterations before a thread counts as stuck");
     add_repeated(command, "--leave-out", options.left_out, "LINE", "Leave out a line of a lesson's host program");
     add_repeated(command, "--reverse", options.reversed, "LINE", "Turn round the copy on a line of it");
     add_repeated(command, "--dump", options.dumps, "BUFFER=FILE.npy", "Save a buffer's final values");
@@ -49,10 +51,10 @@ void add_launch_options(CLI::App& command, Options& options, bool needs_target) 
 }
 
 void add_window_options(CLI::App& command, Options& options) {
-    command.add_option("--size", options.size, "The window's size")->type_name("WxH");
-    command.add_option("--select", options.select, "The element to open on")->type_name("BUFFER:INDEX");
-    command.add_option("--transcript", options.transcript, "Keep the window's text and controls in a JSON file")
-        ->type_name("FILE");
+    add_value(command, "--size", options.size, "WxH", "The window's size");
+    add_value(command, "--select", options.select, "BUFFER:INDEX", "The element to open on");
+    add_value(command, "--transcript", options.transcript, "FILE",
+              "Keep the window's text and controls in a JSON file");
 }
 
 void add_choice(CLI::App& command, const char* name, std::string& value, const std::vector<std::string>& choices,
@@ -108,23 +110,23 @@ int dispatch(int argc, char** argv) {
     add_choice(exporter, "--step", options.step_by, {"line", "access", "barrier"},
                "Play the selected block, not the launch");
     exporter.get_option("--step")->needs(frames);
-    check.add_option("EXERCISE", options.target, "Its id")->required()->type_name("");
-    check.add_option("FILE", options.answer, "Your kernel")->required()->type_name("");
-    exercises.add_option("EXERCISE", options.target, "Print its task and the kernel to start from")->type_name("");
-    exercises.add_option("--hints", options.hints, "With so many hints")->type_name("N");
+    add_value(check, "EXERCISE", options.target, "", "Its id")->required();
+    add_value(check, "FILE", options.answer, "", "Your kernel")->required();
+    add_value(exercises, "EXERCISE", options.target, "", "Print its task and the kernel to start from");
+    add_value(exercises, "--hints", options.hints, "N", "With so many hints");
     lessons.add_flag("--verify", options.verify, "Run every variant and step, and compare with what each expects");
     for (CLI::App* command : {&run, &time, &check}) command->add_flag("--json", options.json, "Report as JSON");
-    shot.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE.png");
-    exporter.add_option("-o,--output", options.output, "The file to write")->required()->type_name("FILE");
+    add_value(shot, "-o,--output", options.output, "FILE.png", "The file to write")->required();
+    add_value(exporter, "-o,--output", options.output, "FILE", "The file to write")->required();
     time.add_flag("--large", options.large, "Time the lesson at a size that fills the GPU");
     app.add_flag("--first-picture-only", options.first_picture_only)->group("");
     time.add_flag("--cold", options.cold, "Empty the L2 cache before each run");
     time.add_flag("--csv", options.csv, "Report as CSV")->excludes("--json");
     for (CLI::App* command : {&app, &shot, &time, &exporter})
         add_choice(*command, "--sweep", options.sweep, all_names(sweep_names), "Time many launches");
-    record.add_option("-o,--output", options.output, "The file to write; warplens reads assets/recordings.json")
-        ->required()
-        ->type_name("FILE.json");
+    add_value(record, "-o,--output", options.output, "FILE.json",
+              "The file to write; warplens reads assets/recordings.json")
+        ->required();
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
