@@ -2,7 +2,6 @@
 
 #include "formats/preferences.h"
 #include "ui/editor/editor.h"
-#include "ui/timing_state.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::ui {
@@ -47,6 +46,14 @@ struct Export {
     std::optional<Dim3> size;
     std::vector<size_t> moments;
     size_t done = 0;
+};
+
+/// The state of the Timing tab and the sweep panel.
+struct TimingPanelState {
+    TimingWishes wishes;
+    bool shows_history = false;
+    std::optional<TimedLaunch> pinned;
+    std::shared_ptr<const Sweep> pinned_sweep;
 };
 
 /// What stays as it is from one lesson to the next.

@@ -3,7 +3,6 @@
 #include <chrono>
 
 #include "ui/views/parts/frame.h"
-#include "ui/widgets/notice.h"
 
 namespace warplens::ui {
 

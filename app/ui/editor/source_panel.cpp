@@ -10,6 +10,11 @@ constexpr float text_padding = 18;
 constexpr float warp_list_margins = 40;
 constexpr float title_bar_height = 50;
 constexpr float file_list_width = 220;
+constexpr float edit_width = 62;
+constexpr float ptx_width = 56;
+constexpr float inspector_width = 94;
+constexpr float reset_width = 68;
+constexpr float undo_width = 104;
 
 /// The lines to light up, and in which colour.
 std::map<int, ImU32> lit_lines(const Frame& frame) {
@@ -139,20 +144,18 @@ void draw_code(Editing editing, bool presents, const std::string& source, const 
 void title_bar(Editing editing, Rect bar) {
     Editor& editor = editing.editor;
     const auto command = [&](const char* id, const Message& label, float width) {
-        const bool clicked = button(id, bar.cut_right(px(width)).inset(0, px(2)), label);
-        bar.cut_right(px(6));
-        return clicked;
+        return button(id, bar.cut_right(px(width), px(6)).inset(0, px(2)), label);
     };
-    if (command("edit", editor.is_open ? tr("Done") : tr("Edit"), 62)) {
+    if (command("edit", editor.is_open ? tr("Done") : tr("Edit"), edit_width)) {
         editor.is_open = !editor.is_open;
         editor.wants_focus = editor.is_open;
     }
-    if (command("ptx", editor.shows_ptx ? tr("Inspector") : "PTX", editor.shows_ptx ? 94 : 56))
+    if (command("ptx", editor.shows_ptx ? tr("Inspector") : "PTX", editor.shows_ptx ? inspector_width : ptx_width))
         editor.shows_ptx = !editor.shows_ptx;
     const bool edited = editor.text != editing.document.original().text;
-    if (edited && command("reset", tr("Reset"), 68)) {
+    if (edited && command("reset", tr("Reset"), reset_width)) {
         editing.reset();
-    } else if (!edited && editor.before_reset && command("undo reset", tr("Undo reset"), 104)) {
+    } else if (!edited && editor.before_reset && command("undo reset", tr("Undo reset"), undo_width)) {
         editor.text = *editor.before_reset;
         editor.before_reset.reset();
         ++editor.generation;

@@ -1,5 +1,4 @@
 // A form for the parameters of the learner's own kernel.
-
 #include <cmath>
 
 #include "core/inputs/notation.h"
@@ -45,21 +44,19 @@ std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const Bu
 
     const std::string size =
         shape.columns > 0 ? fmt::format("{}x{}", shape.columns, shape.rows()) : std::to_string(shape.count);
-    if (const auto typed = text_box("size:" + name, row.cut_left(px(size_width)), size)) {
+    if (const auto typed = text_box("size:" + name, row.cut_left(px(size_width), px(4)), size)) {
         const Dim3 extent = parse_dimensions(*typed);
         changed = buffer;
         set_extent(changed->shape, extent.y == 1 ? 0 : extent.y, extent.x);
         if (buffer.fill == Fill::picture && !is_image(changed->shape)) changed->fill = Fill::random;
     }
     hint(tr("Elements, or width x height"));
-    row.cut_left(px(4));
     Form form = shape.columns > 0 ? Form::matrix : Form::flat;
     if (buffer.fill == Fill::picture) form = Form::image;
-    const Rect form_box = row.cut_left(px(form_width));
+    const Rect form_box = row.cut_left(px(form_width), px(4));
     if (const auto choice =
             dropdown("shape:" + name, form_box, {"1D", "2D", phrase("Image")}, static_cast<size_t>(form)))
         changed = reshaped(buffer, static_cast<Form>(*choice));
-    row.cut_left(px(4));
     std::vector<std::string> fills{"none", "zeros", "ones", "iota", "random"};
     const auto current = static_cast<size_t>(std::ranges::find(fills, fill_text) - fills.begin());
     if (current == fills.size()) fills.push_back(abridged(fill_text, 13));

@@ -1,6 +1,5 @@
 #include "formats/lesson_library.h"
 #include "ui/panels/panels.h"
-#include "ui/workspace.h"
 
 namespace warplens::ui {
 namespace {

@@ -73,8 +73,7 @@ void draw_variables(const ThreadHistory& history, Panel& panel, const Message& w
         const Style style = fitted(mono(15), label, panel.rest().width() - px(16));
         const float width = text_size(label, style).x + px(16);
         if (width > row.width()) row = panel.row(chip_row_height);
-        const Rect chip = row.cut_left(width).inset(0, px(2));
-        row.cut_left(px(5));
+        const Rect chip = row.cut_left(width, px(5)).inset(0, px(2));
         fill(chip, colour::well, 5);
         text(chip.centre(), label, style, Align::centre);
     }

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "ui/panels/panels.h"
-#include "ui/workspace.h"
 
 namespace warplens::ui {
 namespace {
@@ -50,8 +49,7 @@ float spacing_of(const Workspace& workspace) {
 
 std::optional<i64> slider(Workspace& workspace, const std::string& id, Rect row, i64 value, const Range& range) {
     std::optional<i64> chosen;
-    const Rect box = row.cut_right(px(value_width)).inset(0, px(1));
-    row.cut_right(px(8));
+    const Rect box = row.cut_right(px(value_width), px(8)).inset(0, px(1));
     if (const auto share = track("slider:" + id, row, static_cast<float>(share_of(value, range))))
         chosen = value_at(*share, range);
     if (auto typed = text_box("value:" + id, box, std::to_string(value))) {

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "ui/timing_state.h"
-#include "ui/views/parts/frame.h"
+#include "ui/workspace.h"
 
 /// The panels of the window, each in a file of its name. Each takes the part of the Workspace that it may change.
 namespace warplens::ui {
-
-struct Workspace;
 
 /// At the left and right of the panels in the middle column, whose texts line up.
 constexpr float side_padding = 24;
@@ -47,5 +44,17 @@ void exercise_panel(Workspace& workspace, Session& session, const Rect& rect);
 void start_grading(Workspace& workspace, Session& session);
 /// Takes a finished grade: notes a pass, or opens the launch that failed.
 void collect_grade(Workspace& workspace, Session& session);
+
+// The tabs of the results panel, each in a file of its name.
+
+void timing_tab(const Session& session, TimingPanelState& timing, Rect rect);
+void findings_tab(Session& session, Frame& frame, const Rect& rect);
+/// `chosen_row` is the one whose request is drawn.
+void memory_tab(const Frame& frame, std::optional<TrafficKey>& chosen_row, Rect rect);
+void shared_tab(Frame& frame, const Rect& rect);
+/// What it takes to show all of the block's shared arrays.
+float shared_height(const Frame& frame);
+void output_tab(Frame& frame, const Rect& rect);
+void device_tab(const Session& session, const Rect& rect);
 
 }  // namespace warplens::ui

@@ -1,8 +1,7 @@
 #include <cmath>
 
-#include "ui/panels/tabs/tabs.h"
+#include "ui/panels/panels.h"
 #include "ui/widgets/transcript.h"
-#include "ui/workspace.h"
 
 namespace warplens::ui {
 namespace {
@@ -92,7 +91,7 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
     const bool has_zoom_buttons = has_controls && requested_view(frame.result.document).zooms;
     const Gesture gesture = read_gesture(view, area, strip.cut_right(has_zoom_buttons ? 3 * strip.height() : 0));
     Footer footer = view.draw(frame, area, gesture);
-    workspace.shows_image = is_image(main_shape(frame.result).value_or(Shape{}));
+    workspace.shows_image = is_image(main_shape(frame.result));
 
     const auto found = [&](FindingKind kind) { return find_kind(frame.result.report.findings, kind) != nullptr; };
     if (frame.result.maps.backend == BackendKind::gpu &&

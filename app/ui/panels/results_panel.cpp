@@ -1,6 +1,5 @@
-#include "ui/panels/tabs/tabs.h"
+#include "ui/panels/panels.h"
 #include "ui/widgets/transcript.h"
-#include "ui/workspace.h"
 
 namespace warplens::ui {
 
@@ -23,21 +22,20 @@ void results_panel(Workspace& workspace, Session& session, Frame& frame, const R
     transcript::enter_panel("results");
     Rect area = rect.inset(0, px(6));
     Rect bar = area.cut_top(px(tabs_height)).inset(px(side_padding), 0);
-    const RunResult& result = frame.result;
+    const CheckReport& report = frame.result.report;
 
     const auto offer = [&](Tab which, const char* id, const Message& label, ImU32 ink = 0) {
         if (tab(id, bar, label, workspace.tab == which, rect.width() < px(small_tabs_below) ? 15 : 17, ink))
             workspace.tab = which;
     };
-    const ImU32 alarm = has_error(result.report.findings) ? colour::fault : colour::amber;
-    const bool complete = result.report.is_complete();
-    const std::string count =
-        complete || !result.report.findings.empty() ? std::to_string(result.report.findings.size()) : "…";
+    const ImU32 alarm = has_error(report.findings) ? colour::fault : colour::amber;
+    const bool complete = report.is_complete();
+    const std::string count = complete || !report.findings.empty() ? std::to_string(report.findings.size()) : "…";
     offer(Tab::timing, "tab:timing", tr("Timing"));
-    offer(Tab::findings, "tab:findings", tr("Findings ({})", count), result.report.findings.empty() ? 0 : alarm);
+    offer(Tab::findings, "tab:findings", tr("Findings ({})", count), report.findings.empty() ? 0 : alarm);
     offer(Tab::memory, "tab:memory", tr("Memory"));
     offer(Tab::shared, "tab:shared", tr("Shared"));
-    const size_t printed = result.report.output.size();
+    const size_t printed = report.output.size();
     offer(Tab::output, "tab:output", printed == 0 ? tr("Output") : tr("Output ({})", grouped(printed)));
 
     if (workspace.tab == Tab::device || teaches_the_device(frame.result.document) ||
@@ -49,10 +47,8 @@ void results_panel(Workspace& workspace, Session& session, Frame& frame, const R
         hint(tr("Times many launches, to find the fastest and say why"));
     }
     if (workspace.tab == Tab::timing && filling_the_gpu(frame.result.document)) {
-        if (const auto size =
-                segmented("time", bar.cut_right(std::min(px(sizes_width), bar.width() + px(12))).inset(0, px(5)),
-                          {phrase("This launch"), phrase("Fill the GPU")}, timing.wishes.launch.large ? 1 : 0))
-            timing.wishes.launch.large = *size == 1;
+        const Rect sizes = bar.cut_right(std::min(px(sizes_width), bar.width() + px(12))).inset(0, px(5));
+        choose(timing.wishes.launch.large, segmented, "time", sizes, {phrase("This launch"), phrase("Fill the GPU")});
     }
     switch (workspace.tab) {
     case Tab::timing: timing_tab(session, timing, area); break;

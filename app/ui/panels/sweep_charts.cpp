@@ -134,7 +134,7 @@ ChartContact line_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoin
             const SweepPoint& point = sweep.points[index];
             const ImVec2 place = plot.at(curves[0].xs[index], point.counts() ? curves[0].ys[index] : y.lowest);
             columns.push_back({{place.x - px(16), plot.area().min.y}, {place.x + px(16), plot.area().max.y}});
-            if (&point == marked) ImGui::GetWindowDrawList()->AddCircle(place, px(11), colour::text, 0, px(2));
+            if (&point == marked) draw_list().AddCircle(place, px(11), colour::text, 0, px(2));
             if (index < sweep.done && !point.counts()) text(place - px(0, 14), "×", {20, colour::fault}, Align::centre);
         }
     }

@@ -9,6 +9,10 @@ constexpr float bar_height = 46;
 constexpr float options_height = 42;
 constexpr float icon_width = 34;
 constexpr float narrow_below = 800;
+constexpr float modes_width = 230;
+constexpr float narrow_modes_width = 180;
+constexpr float status_width = 200;
+constexpr float narrow_status_width = 160;
 
 enum class Command : u8 { none, first, back, toggle, forward, last };
 
@@ -80,25 +84,16 @@ void stepping_options(Playback& playback, Schedule& schedule, Rect bar) {
     const float unit = std::min(px(1), (bar.width() - px(290)) / 600);
 
     take_left(bar, tr("Step by"), caption, 10);
-    if (const auto by =
-            segmented("step by", bar.cut_left(220 * unit), {phrase("Line"), phrase("Access"), phrase("Barrier")},
-                      static_cast<size_t>(playback.step_by))) {
-        playback.step_by = static_cast<StepBy>(*by);
-    }
-    bar.cut_left(px(20));
+    const Labels steps{phrase("Line"), phrase("Access"), phrase("Barrier")};
+    choose(playback.step_by, segmented, "step by", bar.cut_left(220 * unit, px(20)), steps);
     take_left(bar, tr("Speed"), caption, 10);
     constexpr std::array speeds{0.5, 1.0, 4.0, 16.0};
     const auto current = static_cast<size_t>(std::ranges::find(speeds, playback.speed) - speeds.begin());
-    if (const auto speed = dropdown("speed", bar.cut_left(84 * unit), {"0.5×", "1×", "4×", "16×"}, current))
+    if (const auto speed = dropdown("speed", bar.cut_left(84 * unit, px(20)), {"0.5×", "1×", "4×", "16×"}, current))
         playback.speed = speeds.at(*speed);
-    bar.cut_left(px(20));
     take_left(bar, tr("Warp order"), caption, 10);
-    if (const auto order = dropdown("order", bar.cut_left(160 * unit),
-                                    {phrase("In order"), phrase("Reversed"), phrase("Random"), phrase("Lane by lane")},
-                                    static_cast<size_t>(schedule.order))) {
-        schedule.order = static_cast<WarpOrder>(*order);
-    }
-    bar.cut_left(px(8));
+    const Labels orders{phrase("In order"), phrase("Reversed"), phrase("Random"), phrase("Lane by lane")};
+    choose(schedule.order, dropdown, "order", bar.cut_left(160 * unit, px(8)), orders);
     if (schedule.order == WarpOrder::random && button("seed", bar.cut_left(110 * unit), tr("Seed {}", schedule.seed)))
         ++schedule.seed;
 }
@@ -117,14 +112,14 @@ void transport(Frame& frame, Playback& playback, Schedule& schedule, bool presen
     Rect bar = rect.inset(px(6));
     const Command command = read_command(bar, playback.playing);
     if (!presents && !frame.result.program) {
-        const Rect modes = bar.cut_right(px(narrow ? 180 : 230));
-        if (const auto mode = segmented("time line", modes, {phrase("Launch"), phrase("Step a block")},
-                                        playback.steps_block ? 1 : 0)) {
-            playback.restart(*mode == 1);
-            if (playback.steps_block && !frame.focus.thread) frame.actions.select({.thread = 0});
+        const Rect modes = bar.cut_right(px(narrow ? narrow_modes_width : modes_width));
+        bool on_block = playback.steps_block;
+        if (choose(on_block, segmented, "time line", modes, {phrase("Launch"), phrase("Step a block")})) {
+            playback.restart(on_block);
+            if (on_block && !frame.focus.thread) frame.actions.select({.thread = 0});
         }
     }
-    const Rect status = bar.cut_right(px(narrow ? 160 : 200)).inset(px(10), 0);
+    const Rect status = bar.cut_right(px(narrow ? narrow_status_width : status_width)).inset(px(10), 0);
     bar.cut_left(px(10));
 
     std::string words;

@@ -4,7 +4,6 @@
 
 #include "formats/catalogue.h"
 #include "ui/panels/panels.h"
-#include "ui/shell/file_actions.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {

@@ -1,7 +1,5 @@
 // The dialogs for choosing a file and for scaling a photo.
-
 #include "formats/image_file.h"
-#include "ui/shell/file_actions.h"
 #include "ui/shell/shell.h"
 
 namespace warplens::ui {

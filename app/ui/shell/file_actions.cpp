@@ -1,4 +1,4 @@
-#include "ui/shell/file_actions.h"
+#include "ui/shell/shell.h"
 
 #include "base/files.h"
 #include "formats/export_program.h"

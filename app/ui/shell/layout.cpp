@@ -1,9 +1,8 @@
 #include <algorithm>
 
+#include "ui/panels/panels.h"
 #include "ui/panels/steps.h"
-#include "ui/panels/tabs/tabs.h"
 #include "ui/shell/shell.h"
-#include "ui/views/parts/cell_rows.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
@@ -63,17 +62,14 @@ public:
         top_bar(workspace_, session_, display, area.cut_top(px(desk::top_bar_height)));
         area = area.inset(gap);
 
-        Rect left = area.cut_left(desk::launch_width.within(area.width()));
-        area.cut_left(gap);
-        if (const float height = steps_height(workspace_, left.width()); height > 0) {
-            steps_panel(workspace_, left.cut_bottom(height));
-            left.cut_bottom(gap);
-        }
+        Rect left = area.cut_left(desk::launch_width.within(area.width()), gap);
+        const float steps = steps_height(workspace_, left.width());
+        if (steps > 0) steps_panel(workspace_, left.cut_bottom(steps, gap));
         launch_panel(workspace_, session_, left);
 
         const bool is_editing = workspace_.editor.is_open || workspace_.document.is_users();
-        const Rect right = area.cut_right((is_editing ? desk::editing_width : desk::code_width).within(area.width()));
-        area.cut_right(gap);
+        const Extent code_width = is_editing ? desk::editing_width : desk::code_width;
+        const Rect right = area.cut_right(code_width.within(area.width()), gap);
 
         notice(area);
         const Rect results = area.cut_bottom(frame_ == nullptr ? 0 : desk::results_height.within(area.height()) + gap);
@@ -87,28 +83,21 @@ public:
         const float gap = px(slide::gap);
         area = area.inset(gap);
         notice(area);
-        if (has_steps(workspace_.document)) {
-            steps_strip(workspace_, area.cut_bottom(px(slide::steps_height)));
-            area.cut_bottom(gap);
-        }
+        if (has_steps(workspace_.document)) steps_strip(workspace_, area.cut_bottom(px(slide::steps_height), gap));
         if (suits_stacking()) {
             stacked(area, gap);
             return;
         }
 
-        Rect right = area.cut_right(area.width() * slide::code_share);
-        area.cut_right(gap);
+        Rect right = area.cut_right(area.width() * slide::code_share, gap);
         if (frame_ != nullptr && workspace_.tab == Tab::device) {
             device_tab(session_, area);
         } else {
             main_panel(area, true);
         }
-        launch_strip(workspace_, session_, right.cut_top(px(slide::launch_height)));
-        right.cut_top(gap);
-        if (workspace_.document.is_exercise()) {
-            exercise_panel(workspace_, session_, right.cut_top(px(slide::exercise_height)));
-            right.cut_top(gap);
-        }
+        launch_strip(workspace_, session_, right.cut_top(px(slide::launch_height), gap));
+        if (workspace_.document.is_exercise())
+            exercise_panel(workspace_, session_, right.cut_top(px(slide::exercise_height), gap));
         if (shows_host() && !workspace_.editor.is_open) {
             host_panel(*frame_, workspace_.document.edits, right);
         } else {
@@ -165,16 +154,13 @@ private:
 
     void code_column(Rect rect) {
         const float gap = px(desk::gap);
-        if (workspace_.document.is_exercise()) {
-            exercise_panel(workspace_, session_, rect.cut_top(rect.height() * desk::exercise_share));
-            rect.cut_top(gap);
-        }
+        if (workspace_.document.is_exercise())
+            exercise_panel(workspace_, session_, rect.cut_top(rect.height() * desk::exercise_share, gap));
         if (frame_ == nullptr) {
             code(rect);
             return;
         }
-        code(rect.cut_top(code_height(rect.height())));
-        rect.cut_top(gap);
+        code(rect.cut_top(code_height(rect.height()), gap));
         if (workspace_.editor.shows_ptx) {
             ptx_panel(workspace_.editor, *frame_, rect);
         } else if (shows_host()) {
@@ -192,12 +178,10 @@ private:
     }
 
     void stacked(Rect area, float gap) {
-        Rect below = area.cut_bottom(px(slide::stacked_height));
-        area.cut_bottom(gap);
+        Rect below = area.cut_bottom(px(slide::stacked_height), gap);
         main_panel(area, false);
 
-        Rect right = below.cut_right(below.width() * slide::stacked_launch_share);
-        below.cut_right(gap);
+        Rect right = below.cut_right(below.width() * slide::stacked_launch_share, gap);
         code(below);
         launch_strip(workspace_, session_, right.cut_top(px(slide::launch_height)));
         transcript::enter_panel("picture");

@@ -96,17 +96,14 @@ void main_menu(Workspace& workspace, ImVec2 corner) {
         text(row.cut_left(px(setting_labels_width)).left(), label, note);
         return row;
     };
-    if (const auto theme =
-            segmented("theme", setting(tr("Theme")), {phrase("Dark"), phrase("Light")}, preferences.light ? 1 : 0))
-        preferences.light = *theme == 1;
+    choose(preferences.light, segmented, "theme", setting(tr("Theme")), {phrase("Dark"), phrase("Light")});
     Rect zoom = setting(tr("Text size"));
     if (icon_button("smaller text", zoom.cut_left(px(40)), Icon::minus, "")) change_zoom(preferences, -1);
     if (icon_button("larger text", zoom.cut_right(px(40)), Icon::plus, "")) change_zoom(preferences, 1);
     text(zoom.centre(), fmt::format("{}%", preferences.zoom_percent), body, Align::centre);
-    const bool korean = language_for(preferences.language) == "ko";
-    if (const auto language = segmented("language", setting(tr("Language")),
-                                        {languages().at("en"), languages().at("ko")}, korean ? 1 : 0))
-        preferences.language = *language == 1 ? "ko" : "en";
+    bool korean = language_for(preferences.language) == "ko";
+    if (choose(korean, segmented, "language", setting(tr("Language")), {languages().at("en"), languages().at("ko")}))
+        preferences.language = korean ? "ko" : "en";
     panel.paragraph(tr("The Korean is model-translated."), {14, colour::muted}, 10);
 }
 

@@ -41,7 +41,7 @@ void draw_display_mode(const DisplayMode& mode, const Rect& rect) {
     const bool fits = text_size(mode.label, {13}).x <= rect.width() - px(24);
     const Message& label = fits ? mode.label : mode.name;
     const Rect place = fitted_text(rect.right(), label, {16, mode.ink}, rect.width() - px(24), Align::right);
-    ImGui::GetWindowDrawList()->AddCircleFilled(place.left() - px(13, -1), px(5.5F), mode.ink);
+    draw_list().AddCircleFilled(place.left() - px(13, -1), px(5.5F), mode.ink);
     touch("display mode", place);
     hint(fits ? mode.tip : mode.label + ". " + mode.tip);
 }

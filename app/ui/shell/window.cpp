@@ -42,6 +42,12 @@ void start_frame(Passes passes) {
     for (const ImGuiInputEvent& event : later) events.push_back(event);
 }
 
+std::pair<int, int> framebuffer_size(GLFWwindow* window) {
+    std::pair size{0, 0};
+    glfwGetFramebufferSize(window, &size.first, &size.second);
+    return size;
+}
+
 void draw_imgui(int width, int height, ImU32 background = colour::window) {
     ImGui::Render();
     glViewport(0, 0, width, height);
@@ -173,9 +179,7 @@ void Window::begin_frame(ImVec2 design_size, float zoom) {
 }
 
 void Window::draw_frame() {
-    int width = 0;
-    int height = 0;
-    glfwGetFramebufferSize(window_.get(), &width, &height);
+    const auto [width, height] = framebuffer_size(window_.get());
     draw_imgui(width, height);
 }
 
@@ -204,7 +208,7 @@ void Window::set_full_screen(bool full) {
 void Window::begin_offscreen(Dim3 size) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGuiIO& io = ImGui::GetIO();
-    const ImVec2 pixels = to_vec(size.x, size.y);
+    const ImVec2 pixels(static_cast<float>(size.x), static_cast<float>(size.y));
     const float density = std::min(pixels.x / presenting_size.x, pixels.y / presenting_size.y);
     io.DisplaySize = pixels / density;
     io.DisplayFramebufferScale = {density, density};
@@ -232,9 +236,7 @@ Image Window::draw_offscreen(Dim3 size) {
 }
 
 Image Window::capture() const {
-    int width = 0;
-    int height = 0;
-    glfwGetFramebufferSize(window_.get(), &width, &height);
+    const auto [width, height] = framebuffer_size(window_.get());
     return read_pixels(width, height);
 }
 

@@ -1,5 +1,4 @@
 // Threads in their blocks, over the arrays that they touch.
-
 #include "ui/views/parts/array_layout.h"
 
 namespace warplens::ui {
@@ -132,8 +131,8 @@ void draw_hops(const Frame& frame, const Strip& strip, const std::vector<i64>& e
         const ImVec2 from = grid.cell(elements[hop - 1]).top() - px(0, 3);
         const ImVec2 to = grid.cell(elements[hop]).top() - px(0, 3);
         const float rise = std::min(std::fabs(to.x - from.x) * 0.45F, std::max(strip.headroom - px(14), px(10)));
-        ImGui::GetWindowDrawList()->AddBezierQuadratic(from, (from + to) / 2 - ImVec2(0, 2 * rise), to, ink,
-                                                       px(strip.headroom > 0 ? 2.5F : 1.5F));
+        draw_list().AddBezierQuadratic(from, (from + to) / 2 - ImVec2(0, 2 * rise), to, ink,
+                                       px(strip.headroom > 0 ? 2.5F : 1.5F));
         const std::string step = fmt::format("{:+}", elements[hop] - elements[hop - 1]);
         if (strip.headroom > px(30) && text_size(step, mono(17)).x + px(4) < std::fabs(to.x - from.x))
             text((from + to) / 2 - ImVec2(0, rise + px(14)), step, mono(17, ink), Align::centre);
@@ -173,8 +172,9 @@ Message ownership(const Frame& frame, size_t buffer, const std::vector<i64>& ele
     return tr("{} owns {}.", who, joined(numbers, ", ") + (elements.size() > most_listed ? " …" : ""));
 }
 
-/// With `hops`, arcs join the elements that the focused thread writes.
-Footer draw_arrays(Frame& frame, const Rect& rect, const Gesture& gesture, Camera& camera, bool hops) {
+/// With `Hops`, arcs join the elements that the focused thread writes.
+template <bool Hops>
+Footer draw_arrays(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
     const BoundLaunch& bound = frame.bound();
     const std::optional<size_t> output = main_buffer(frame.result);
 
@@ -182,14 +182,14 @@ Footer draw_arrays(Frame& frame, const Rect& rect, const Gesture& gesture, Camer
     std::vector<Strip> strips{{.end = threads}};
     for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
         const u64 end = bound.buffer(buffer).shape.count + frame.result.maps.totals[buffer].strays_after;
-        strips.push_back({buffer, static_cast<i64>(end), hops && buffer == output ? px(hops_headroom) : 0});
+        strips.push_back({buffer, static_cast<i64>(end), Hops && buffer == output ? px(hops_headroom) : 0});
     }
     // The output goes last.
     std::stable_partition(strips.begin() + 1, strips.end(), [&](const Strip& strip) { return strip.buffer != output; });
     Rect area = rect;
     const float name_room = area.cut_left(px(names_width)).width();
     area.cut_right(px(4));
-    if (hops) area.cut_bottom(px(passes_height));
+    if (Hops) area.cut_bottom(px(passes_height));
     lay_out_strips(frame, camera, area, gesture, strips);
 
     const Clip clip(rect.inset(-px(16), 0));
@@ -214,24 +214,16 @@ Footer draw_arrays(Frame& frame, const Rect& rect, const Gesture& gesture, Camer
     if (frame.result.maps.threads_idle > 0) footer.legend.push_back({Look::idle, tr("idle thread")});
     if (!output) return with_faults(frame, footer);
     const std::vector<i64> written = elements_written(frame, *output);
-    if (hops && (frame.is_stepping() || frame.has_run(frame.focus.thread))) draw_hops(frame, strips.back(), written);
-    if (hops) draw_passes(frame, strips.back(), *output);
+    if (Hops && (frame.is_stepping() || frame.has_run(frame.focus.thread))) draw_hops(frame, strips.back(), written);
+    if (Hops) draw_passes(frame, strips.back(), *output);
     footer.caption = ownership(frame, *output, written);
     if (strips.back().grid.pitch.x < 4)
         footer.caption += tr("  The cells are too small to tell apart: zoom in with the wheel.");
     return with_faults(frame, footer);
 }
 
-template <bool Hops>
-class ArrayView final : public ZoomingView {
-public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
-        return draw_arrays(frame, rect, gesture, camera_, Hops);
-    }
-};
-
 bool is_flat(const DocumentResult& result) {
-    return main_shape(result).value_or(Shape{}).columns == 0;
+    return main_shape(result).columns == 0;
 }
 
 Message passes_sentence(const DocumentResult& result) {
@@ -240,13 +232,16 @@ Message passes_sentence(const DocumentResult& result) {
 
 }  // namespace
 
-extern const ViewType array_view{
-    .id = "arrays", .accepts = is_flat, .create = make_view<ArrayView<false>>, .zooms = true, .is_one_row = true};
+extern const ViewType array_view{.id = "arrays",
+                                 .accepts = is_flat,
+                                 .create = make_view<CameraOnlyView<draw_arrays<false>>>,
+                                 .zooms = true,
+                                 .is_one_row = true};
 
 extern const ViewType hops_view{.id = "hops",
                                 .accepts = is_flat,
                                 .sentence = passes_sentence,
-                                .create = make_view<ArrayView<true>>,
+                                .create = make_view<CameraOnlyView<draw_arrays<true>>>,
                                 .colouring = Colouring::owners_and_passes,
                                 .zooms = true,
                                 .is_one_row = true};

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "analysis/checks/lost_updates.h"
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
@@ -77,7 +76,7 @@ void draw_bar(const Bin& bin, const Rect& foot, float unit) {
 }
 
 Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
-    const size_t output = main_buffer(frame.result).value();
+    const size_t output = frame.output();
     const Region& region = frame.buffer(output);
     const std::vector<Bin> bins = bins_of(frame, output);
     const Rect names = rect.cut_left(px(names_width));
@@ -85,7 +84,7 @@ Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
 
     const Rect labels = rect.cut_bottom(px(labels_height));
     const Grid row{rect.cut_bottom(px(bin_height)).min,
-                   {rect.width() / static_cast<float>(bins.size()), px(bin_height)},
+                   {rect.width_of_each(bins.size()), px(bin_height)},
                    static_cast<i64>(bins.size())};
     text({names.min.x, row.bounds().centre().y}, region.name, mono(19));
     fitted_text({names.min.x, labels.centre().y}, tr("updates"), caption, names.width() - px(4));
@@ -118,7 +117,7 @@ Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
 }
 
 bool accepts(const DocumentResult& result) {
-    const u64 bins = shape_after_run(result).value_or(Shape{}).count;
+    const u64 bins = shape_after_run(result).count;
     return result.bound().buffers.size() == 2 && bins > 0 && bins <= LostUpdates::most_elements;
 }
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 #include "ui/widgets/transcript.h"
 
@@ -17,7 +16,7 @@ constexpr double range_a_zoom = 20;
 class CameraView final : public View {
 public:
     Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
-        const size_t buffer = main_buffer(frame.result).value();
+        const size_t buffer = frame.output();
         const Shape& shape = frame.buffer(buffer).shape;
         const ImVec2 size = to_vec(shape.columns, shape.rows());
         const float scale = std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() - px(10)) / size.y));
@@ -53,7 +52,7 @@ private:
 };
 
 bool accepts(const DocumentResult& result) {
-    return is_image(shape_after_run(result).value_or(Shape{})) && result.document.variant()->camera;
+    return is_image(shape_after_run(result)) && result.document.variant()->camera;
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include <set>
 
 #include "analysis/trace/block_footprint.h"
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
@@ -32,7 +31,7 @@ void draw_overview(Frame& frame, Rect rect, size_t output, bool hovered) {
 }
 
 Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
-    const size_t output = main_buffer(frame.result).value();
+    const size_t output = frame.output();
     draw_overview(frame, rect.cut_left(rect.width() * 0.27F), output, gesture.hovered);
     rect = Rect{rect.min + px(24, 6), rect.max - px(0, 10)};
     if (frame.detail == nullptr) return {};
@@ -91,7 +90,7 @@ Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
 
 bool accepts(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
-    return is_image(shape_after_run(result).value_or(Shape{})) && bound.buffers.size() == 2 &&
+    return is_image(shape_after_run(result)) && bound.buffers.size() == 2 &&
            bound.buffer(0).shape == bound.buffer(1).shape;
 }
 

@@ -1,9 +1,7 @@
 // An image under the grid that works on it.
-
 #include <cmath>
 #include <set>
 
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 #include "ui/widgets/transcript.h"
 
@@ -78,8 +76,8 @@ Placement place(const Frame& frame, Camera& camera, const Rect& rect, const Gest
     keep_inside(camera.y, extent.y, rect.height());
     camera = zoomed > fit ? Camera{zoomed, camera.x, camera.y} : Camera{std::nullopt, extent.x / 2, extent.y / 2};
 
-    const ImVec2 origin =
-        to_vec(std::round(rect.centre().x - camera.x * zoomed), std::round(rect.centre().y - camera.y * zoomed));
+    const ImVec2 origin(static_cast<float>(std::round(rect.centre().x - camera.x * zoomed)),
+                        static_cast<float>(std::round(rect.centre().y - camera.y * zoomed)));
     return {rect, Grid::of(shape, origin, static_cast<float>(zoomed))};
 }
 
@@ -302,7 +300,7 @@ private:
 };
 
 Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
-    const size_t buffer = main_buffer(frame.result).value();
+    const size_t buffer = frame.output();
     const Rect side = rect.cut_right(rect.width() * 0.17F);
     const Rect area{rect.min + px(26, 38), rect.max - px(18, 6)};
     Placement view = place(frame, camera_, area, gesture, frame.buffer(buffer).shape);
@@ -337,7 +335,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
 }
 
 bool accepts(const DocumentResult& result) {
-    return is_image(main_shape(result).value_or(Shape{}));
+    return is_image(main_shape(result));
 }
 
 }  // namespace

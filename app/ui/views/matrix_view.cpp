@@ -1,13 +1,14 @@
 // Two-dimensional buffers side by side, coloured by who touches each element.
-
+// The requests view adds under them what each of the focused warp's accesses costs.
 #include <cmath>
 
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
 namespace {
 
+constexpr size_t most_requests = 4;
+constexpr float diagrams_height = 270;
 constexpr float largest_cell = 64;
 constexpr float titles_height = 30;
 
@@ -62,26 +63,13 @@ void draw_matrix(Frame& frame, const Grid& grid, const Rect& rect, size_t buffer
     mark_accesses(frame, grid, frame.region_of(buffer));
 }
 
-class MatrixView final : public ZoomingView {
-public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
-        return draw_matrices(frame, rect, gesture, camera_, false);
-    }
-};
-
-bool accepts(const DocumentResult& result) {
-    return main_shape(result).value_or(Shape{}).columns > 0;
-}
-
-}  // namespace
-
-extern const ViewType matrix_view{.id = "matrix", .accepts = accepts, .create = make_view<MatrixView>, .zooms = true};
-
-Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera, bool marks_warp) {
-    const size_t main = main_buffer(frame.result).value();
+/// With `MarksWarp`, what the focused warp touches is filled in.
+template <bool MarksWarp>
+Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
+    const size_t main = frame.output();
     const size_t count = frame.bound().buffers.size();
     const size_t across = count > 4 ? (count + 1) / 2 : count;
-    const ImVec2 size(rect.width() / static_cast<float>(across), rect.height() / (count > across ? 2 : 1));
+    const ImVec2 size(rect.width_of_each(across), rect.height() / (count > across ? 2 : 1));
     for (size_t buffer = 0; buffer < count; ++buffer) {
         const Region& region = frame.buffer(buffer);
         Rect pane = Rect::at(rect.min + size * to_vec(buffer % across, buffer / across), size).inset(px(10), px(4));
@@ -93,12 +81,57 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
                 : Message(region.name);
         fitted_text({pane.centre().x, std::max(pane.min.y, grid.origin.y) - px(17)}, title, mono(17), pane.width(),
                     Align::centre);
-        draw_matrix(frame, grid, pane, buffer, gesture.hovered && pane.has_pointer(), marks_warp);
+        draw_matrix(frame, grid, pane, buffer, gesture.hovered && pane.has_pointer(), MarksWarp);
     }
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
     if (frame.focus.thread)
         footer.caption = tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
     return with_faults(frame, footer);
 }
+
+/// The focused warp's first request of each line and kind.
+std::vector<Request> first_requests(const Frame& frame) {
+    if (frame.detail == nullptr) return {};
+    const Trace& trace = frame.trace();
+    std::vector<Request> firsts;
+    for (const Request& request : requests_of(frame.bound(), trace, trace.steps.size(), frame.focused_warp())) {
+        if (firsts.size() < most_requests && std::ranges::count(firsts, request.key, &Request::key) == 0)
+            firsts.push_back(request);
+    }
+    return firsts;
+}
+
+Footer draw_requests(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
+    const Rect below = rect.cut_bottom(std::min(px(diagrams_height), rect.height() * 0.62F));
+    Footer footer = draw_matrices<true>(frame, rect, gesture, camera);
+
+    const std::vector<Request> requests = first_requests(frame);
+    const size_t across = requests.size() > 2 ? 2 : 1;
+    const ImVec2 size(below.width_of_each(across), below.height() / 2);
+    for (size_t index = 0; index < requests.size() && requests[index].step < frame.detail->steps; ++index) {
+        const ImVec2 place = to_vec(index % across, index / across);
+        draw_request(frame, requests[index], Rect::at(below.min + size * place, size).inset(px(10), px(2)));
+    }
+    if (frame.focus.thread)
+        footer.caption = tr("Marked: what warp {} of {} touches.", frame.focused_warp(),
+                            block_name(frame.launch(), frame.launch().block_of(*frame.focus.thread)));
+    return footer;
+}
+
+bool is_matrix(const DocumentResult& result) {
+    return main_shape(result).columns > 0;
+}
+
+bool ran_on_matrix(const DocumentResult& result) {
+    return has_output(result) && is_matrix(result);
+}
+
+}  // namespace
+
+extern const ViewType matrix_view{
+    .id = "matrix", .accepts = is_matrix, .create = make_view<CameraOnlyView<draw_matrices<false>>>, .zooms = true};
+
+extern const ViewType requests_view{
+    .id = "requests", .accepts = ran_on_matrix, .create = make_view<CameraOnlyView<draw_requests>>, .zooms = true};
 
 }  // namespace warplens::ui

@@ -1,6 +1,5 @@
 // A host program, call by call: what each does to the host's memory and to the device's.
 
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/parts/host_steps.h"
 
 namespace warplens::ui {

@@ -1,7 +1,6 @@
 // A volume as a cube, cut open at the focused slice, and as all its slices side by side.
 #include <cmath>
 
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
@@ -29,8 +28,8 @@ void draw_cube(Frame& frame, const Rect& rect, size_t buffer, const std::array<i
         const std::optional<ThreadId> writer = writer_of(records[(z * height + y) * width + x]);
         const ImU32 missing = !writer && frame.has_holes(buffer) ? dimmed(colour::fault, 0.35F) : colour::empty;
         const ImU32 ink = shaded(frame.has_run(writer) ? frame.thread_colour(*writer) : missing, light);
-        ImGui::GetWindowDrawList()->AddQuadFilled(corners[0], corners[1], corners[2], corners[3], ink);
-        ImGui::GetWindowDrawList()->AddQuad(corners[0], corners[1], corners[2], corners[3], shaded(ink, 0.8F));
+        draw_list().AddQuadFilled(corners[0], corners[1], corners[2], corners[3], ink);
+        draw_list().AddQuad(corners[0], corners[1], corners[2], corners[3], shaded(ink, 0.8F));
     };
     for (i64 z = 0; z < depth; ++z) {
         for (i64 x = 0; x < width; ++x)
@@ -60,7 +59,7 @@ i64 depth_of(const DocumentResult& result) {
 }
 
 Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
-    const size_t buffer = main_buffer(frame.result).value();
+    const size_t buffer = frame.output();
     const i64 depth = depth_of(frame.result);
     const Shape& shape = frame.buffer(buffer).shape;
     const auto width = static_cast<i64>(shape.columns);
@@ -94,7 +93,7 @@ Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
 
 bool accepts(const DocumentResult& result) {
     constexpr u64 most_elements = 1U << 18;
-    const Shape shape = shape_after_run(result).value_or(Shape{});
+    const Shape shape = shape_after_run(result);
     const i64 depth = depth_of(result);
     return depth > 0 && shape.columns > 0 && shape.count > 0 && shape.count <= most_elements &&
            shape.rows() % depth == 0;

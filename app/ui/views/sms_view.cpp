@@ -15,7 +15,7 @@ struct Chart {
     float gap = 0;
 
     [[nodiscard]] Rect row(u32 sm) const {
-        const float height = rect.height() / static_cast<float>(sms);
+        const float height = rect.height_of_each(sms);
         return Rect::at(rect.min + ImVec2(0, height * static_cast<float>(sm - first_sm)), {rect.width(), height})
             .inset(0, gap);
     }

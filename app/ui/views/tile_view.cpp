@@ -1,10 +1,8 @@
 // One block's data on its way from global memory, through the shared tile, to the output.
-
 #include <cmath>
 #include <set>
 
 #include "analysis/trace/tile_flow.h"
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 #include "ui/widgets/transcript.h"
 
@@ -15,6 +13,9 @@ constexpr float names_width = 78;
 constexpr float phases_height = 34;
 constexpr float narrow_below = 680;
 constexpr float widest_cell = 58;
+constexpr float narrowest_readable_cell = 24;
+constexpr float opening_cell = 34;
+constexpr float row_margins = 58;  ///< Above the first row and under the last, together.
 constexpr float tallest_cell = 48;
 
 /// Draws one frame of one block. `phase` is the last phase shown, or absent for all.
@@ -28,7 +29,7 @@ public:
           gesture_(gesture),
           camera_(camera),
           phase_(phase),
-          output_(main_buffer(frame.result).value()),
+          output_(frame.output()),
           input_(output_ == 0 ? 1 : 0),
           own_(frame.block_colour(detail_.trace().block)),
           halo_(own_ == colour::pink ? colour::violet : colour::pink) {}
@@ -114,7 +115,7 @@ private:
         const double fit = std::clamp<double>(rect.width() / static_cast<double>(high - low + 3), 0.5, px(widest_cell));
         const double middle = static_cast<double>(low + high + 1) / 2;
         // A wide block opens on its focused thread, close enough to read.
-        const double was = camera_.zoom.value_or(fit < px(24) ? px(phases_height) : fit);
+        const double was = camera_.zoom.value_or(fit < px(narrowest_readable_cell) ? px(opening_cell) : fit);
         const double pitch = std::clamp<double>(was * gesture_.zoom, fit, px(widest_cell));
         const double pivot = gesture_.hovered ? gesture_.pivot.x - rect.centre().x : 0;
         double x = (camera_.zoom ? camera_.x : middle) + pivot / was - (pivot + gesture_.drag.x) / pitch;
@@ -130,7 +131,7 @@ private:
         const float height = std::min(px(tallest_cell), rect.height() / 8);
         const auto row = [&](float share) {
             const ImVec2 origin(rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
-                                std::round(rect.min.y + px(22) + (rect.height() - px(widest_cell) - height) * share));
+                                std::round(rect.min.y + px(22) + (rect.height() - px(row_margins) - height) * share));
             const i64 first = std::llround(camera_.x - static_cast<double>(columns) / 2);
             return Grid{origin, {static_cast<float>(pitch), height}, columns, 1, first};
         };
@@ -312,7 +313,7 @@ void draw_overview(Frame& frame, const TileFlow& flow, Rect rect, size_t output,
     const auto count = static_cast<i64>(frame.buffer(output).shape.count);
     text(rect.cut_left(px(names_width)).left(), tr("blocks"), caption);
     if (count == 0) return;
-    const Grid grid{rect.min, {rect.width() / static_cast<float>(count), rect.height()}, count};
+    const Grid grid{rect.min, {rect.width_of_each(count), rect.height()}, count};
     paint(frame, rect, rect.min,
           render::CellPaint{.common = {.buffer = output}, .pitch = {grid.pitch.x, grid.pitch.y}, .columns = count});
     transcript::add_control("overview", rect);
@@ -331,8 +332,7 @@ public:
             flow_ = tile_flow(frame.bound(), replay_->trace);
         }
 
-        draw_overview(frame, flow_, rect.cut_bottom(px(30)).cut_top(px(16)), main_buffer(frame.result).value(),
-                      gesture.hovered);
+        draw_overview(frame, flow_, rect.cut_bottom(px(30)).cut_top(px(16)), frame.output(), gesture.hovered);
         if (frame.detail != nullptr) return BlockDrawing(frame, flow_, gesture, camera_, phase_).draw(rect);
         if (!frame.focus.thread)
             text(rect.centre(), tr("No block writes that element. Choose one on the strip below."), note,
@@ -348,8 +348,8 @@ private:
 
 bool accepts(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
-    const std::optional<Shape> shape = shape_after_run(result);
-    return shape && shape->columns == 0 && bound.buffers.size() == 2 && !bound.position.empty() && bound.spec.reference;
+    return has_output(result) && main_shape(result).columns == 0 && bound.buffers.size() == 2 &&
+           !bound.position.empty() && bound.spec.reference;
 }
 
 Message reads_sentence(const DocumentResult& result) {

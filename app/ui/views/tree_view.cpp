@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "analysis/trace/rounds.h"
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
@@ -31,11 +30,10 @@ Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
     const Rect names = rect.cut_left(px(names_width));
     const Rect last = rect.cut_bottom(px(result_height));
     const auto cells = static_cast<i64>(std::max<u64>(region.shape.count, 1));
-    const float step = std::min(px(tallest_round), rect.height() / static_cast<float>(tree.rounds.size()));
+    const float step = std::min(px(tallest_round), rect.height_of_each(tree.rounds.size()));
     const auto row = [&](size_t round) {
         return Grid{rect.min + ImVec2(0, px(8) + step * static_cast<float>(round)),
-                    {std::min(px(widest_cell), rect.width() / static_cast<float>(cells)),
-                     std::min(px(tallest_cell), step * 0.5F)},
+                    {std::min(px(widest_cell), rect.width_of_each(cells)), std::min(px(tallest_cell), step * 0.5F)},
                     cells};
     };
     for (size_t index = 0; index < tree.rounds.size(); ++index) {
@@ -71,7 +69,7 @@ Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
 bool accepts(const DocumentResult& result) {
     constexpr u64 most_cells = 1024;
     const u32 tile = shared_array_of(result.bound());
-    return shape_after_run(result) && tile != 0 && result.bound().regions[tile].shape.count <= most_cells;
+    return has_output(result) && tile != 0 && result.bound().regions[tile].shape.count <= most_cells;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "analysis/summary.h"
-#include "ui/views/parts/frame.h"
+#include "ui/views/parts/cell_rows.h"
 
 namespace warplens::ui {
 
@@ -51,17 +50,22 @@ protected:
     Camera camera_;
 };
 
-/// A view that remembers nothing, and so is just a function.
-template <Footer (*Draw)(Frame&, Rect, const Gesture&)>
-class StatelessView final : public View {
-public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override { return Draw(frame, rect, gesture); }
-};
-
 template <class ViewClass>
 std::unique_ptr<View> make_view() {
     return std::make_unique<ViewClass>();
 }
+
+/// A view that remembers nothing, and so is just a function.
+template <Footer (*Draw)(Frame&, Rect, const Gesture&)>
+struct StatelessView final : View {
+    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override { return Draw(frame, rect, gesture); }
+};
+
+/// A view that remembers only its camera.
+template <Footer (*Draw)(Frame&, Rect, const Gesture&, Camera&)>
+struct CameraOnlyView final : ZoomingView {
+    Footer draw(Frame& frame, Rect rect, const Gesture& input) override { return Draw(frame, rect, input, camera_); }
+};
 
 /// What "Colour by" offers. Every kind but `none` has block, warp and thread.
 enum class Colouring : u8 { none, owners, owners_and_passes, owners_or_plain };
@@ -87,14 +91,13 @@ struct ViewType {
     bool is_one_row = false;          ///< When presenting, it takes the whole width.
 };
 
-/// That of the main buffer; absent when there is none. The second is also absent when CUDA refused the launch.
-std::optional<Shape> main_shape(const RunResult& result);
-std::optional<Shape> shape_after_run(const RunResult& result);
+/// Whether there is a main buffer, and CUDA did not refuse the launch.
+bool has_output(const DocumentResult& result);
+/// That of the main buffer; empty when there is none. The second is also empty when CUDA refused the launch.
+Shape main_shape(const DocumentResult& result);
+Shape shape_after_run(const DocumentResult& result);
 
 /// The footer, with entries added to its legend for the faults that this launch has.
 Footer with_faults(const Frame& frame, Footer footer);
-
-/// All buffers side by side, under one camera. With `marks_warp`, what the focused warp touches is filled in.
-Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera, bool marks_warp);
 
 }  // namespace warplens::ui

@@ -4,7 +4,7 @@
 
 namespace warplens::ui {
 
-// Each is defined in the file of its name, `hops_view` beside `array_view`.
+// Each is in the file of its name, `hops_view` beside `array_view` and `requests_view` beside `matrix_view`.
 extern const ViewType array_view, bins_view, camera_view, halo_view, hops_view, image_view, matrix_view, memories_view,
     requests_view, slices_view, sms_view, tile_view, timeline_view, tree_view, warps_view;
 

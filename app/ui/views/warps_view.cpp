@@ -1,5 +1,4 @@
 // The focused block's warps, line by line, with the lanes that take part in each.
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
@@ -22,7 +21,7 @@ Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
         rows.at(column) = line_steps(trace, first + column);
         rows.at(column).resize(std::min(rows.at(column).size(), most_rows));
     }
-    const float width = rect.width() / static_cast<float>(count);
+    const float width = rect.width_of_each(count);
     const float height =
         std::min(px(tallest_row),
                  (rect.height() - px(44)) / static_cast<float>(std::max({rows[0].size(), rows[1].size(), size_t{1}})));
@@ -55,12 +54,8 @@ Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
                           100 * share_of_busy_lanes(trace))};
 }
 
-bool accepts(const DocumentResult& result) {
-    return shape_after_run(result).has_value();
-}
-
 }  // namespace
 
-extern const ViewType warps_view{.id = "warps", .accepts = accepts, .create = make_view<StatelessView<draw_warps>>};
+extern const ViewType warps_view{.id = "warps", .accepts = has_output, .create = make_view<StatelessView<draw_warps>>};
 
 }  // namespace warplens::ui

@@ -8,10 +8,6 @@
 namespace warplens::ui {
 namespace {
 
-ImDrawList& list() {
-    return *ImGui::GetWindowDrawList();
-}
-
 ImVec2 rounded(ImVec2 point) {
     return {std::round(point.x), std::round(point.y)};
 }
@@ -28,8 +24,8 @@ ImVec2 size_of_words(std::string_view text, const Style& style, float wrap_width
 
 void put(const Rect& place, std::string_view text, const Style& style, float wrap_width) {
     if (text.empty()) return;
-    list().AddText(font_of(style.face), height_of(style), rounded(place.min), legible(style.colour), text.data(),
-                   text.data() + text.size(), wrap_width);
+    draw_list().AddText(font_of(style.face), height_of(style), rounded(place.min), legible(style.colour), text.data(),
+                        text.data() + text.size(), wrap_width);
     transcript::add_text(place, text);
 }
 
@@ -49,7 +45,7 @@ void stipple(const Rect& rect, ImU32 colour) {
     const ImVec2 start = rect.centre() - (count - ImVec2(1, 1)) * step / 2;
     for (int row = 0; row < static_cast<int>(count.y); ++row) {
         for (int column = 0; column < static_cast<int>(count.x); ++column) {
-            list().AddCircleFilled(start + to_vec(column, row) * step, px(1.4F), colour, 6);
+            draw_list().AddCircleFilled(start + to_vec(column, row) * step, px(1.4F), colour, 6);
         }
     }
 }
@@ -122,15 +118,15 @@ Style fitted(Style style, const Message& text, float width) {
 }
 
 void fill(const Rect& rect, ImU32 colour, float rounding) {
-    list().AddRectFilled(rect.min, rect.max, colour, px(rounding));
+    draw_list().AddRectFilled(rect.min, rect.max, colour, px(rounding));
 }
 
 void outline(const Rect& rect, ImU32 colour, float thickness, float rounding) {
-    list().AddRect(rounded(rect.min), rounded(rect.max), colour, px(rounding), 0, std::max(1.0F, px(thickness)));
+    draw_list().AddRect(rounded(rect.min), rounded(rect.max), colour, px(rounding), 0, std::max(1.0F, px(thickness)));
 }
 
 void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
-    list().AddLine(from, to, colour, std::max(1.0F, px(thickness)));
+    draw_list().AddLine(from, to, colour, std::max(1.0F, px(thickness)));
 }
 
 void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
@@ -138,7 +134,7 @@ void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
     const ImVec2 head = along * (px(2.5F + 3 * thickness) / std::max(std::hypot(along.x, along.y), 1.0F));
     const ImVec2 wing(-head.y / 2, head.x / 2);
     line(from, to - head / 2, colour, thickness);
-    list().AddTriangleFilled(to, to - head + wing, to - head - wing, colour);
+    draw_list().AddTriangleFilled(to, to - head + wing, to - head - wing, colour);
 }
 
 void dashed_outline(const Rect& rect, ImU32 colour) {

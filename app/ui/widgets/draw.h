@@ -17,6 +17,9 @@ struct Rect {
     static Rect at(ImVec2 corner, ImVec2 size) { return {corner, corner + size}; }
     [[nodiscard]] float width() const { return max.x - min.x; }
     [[nodiscard]] float height() const { return max.y - min.y; }
+    /// When it is divided into `count` equal parts.
+    [[nodiscard]] float width_of_each(std::integral auto count) const { return width() / static_cast<float>(count); }
+    [[nodiscard]] float height_of_each(std::integral auto count) const { return height() / static_cast<float>(count); }
     [[nodiscard]] ImVec2 size() const { return max - min; }
     [[nodiscard]] ImVec2 centre() const { return (min + max) / 2; }
     [[nodiscard]] ImVec2 top() const { return {centre().x, min.y}; }
@@ -31,24 +34,32 @@ struct Rect {
     [[nodiscard]] bool has_pointer() const { return contains(ImGui::GetMousePos()); }
     [[nodiscard]] bool is_visible() const { return ImGui::IsRectVisible(min, max); }
 
-    /// Each removes a strip from one side, and returns it.
-    Rect cut_left(float size) {
-        min.x += size;
-        return {{min.x - size, min.y}, {min.x, max.y}};
+    /// Each removes a strip from one side, and then a gap, and returns the strip.
+    Rect cut_left(float size, float gap = 0) {
+        const float edge = min.x + size;
+        min.x = edge + gap;
+        return {{edge - size, min.y}, {edge, max.y}};
     }
-    Rect cut_right(float size) {
-        max.x -= size;
-        return {{max.x, min.y}, {max.x + size, max.y}};
+    Rect cut_right(float size, float gap = 0) {
+        const float edge = max.x - size;
+        max.x = edge - gap;
+        return {{edge, min.y}, {edge + size, max.y}};
     }
-    Rect cut_top(float size) {
-        min.y += size;
-        return {{min.x, min.y - size}, {max.x, min.y}};
+    Rect cut_top(float size, float gap = 0) {
+        const float edge = min.y + size;
+        min.y = edge + gap;
+        return {{min.x, edge - size}, {max.x, edge}};
     }
-    Rect cut_bottom(float size) {
-        max.y -= size;
-        return {{min.x, max.y}, {max.x, max.y + size}};
+    Rect cut_bottom(float size, float gap = 0) {
+        const float edge = max.y - size;
+        max.y = edge - gap;
+        return {{min.x, edge}, {max.x, edge + size}};
     }
 };
+
+inline ImDrawList& draw_list() {
+    return *ImGui::GetWindowDrawList();
+}
 
 enum class Align : u8 { left, centre, right };
 

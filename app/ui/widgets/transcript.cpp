@@ -9,16 +9,9 @@ namespace {
 
 using Json = nlohmann::json;
 
-struct Recorder {
-    std::filesystem::path file;
-    std::string panel;
-    Json frame = Json::object();
-};
-
-Recorder& recorder() {
-    static Recorder instance;
-    return instance;
-}
+std::filesystem::path output_file;
+std::string current_panel;
+Json current_frame;
 
 Json to_json(const Rect& place) {
     return {static_cast<int>(place.min.x), static_cast<int>(place.min.y), static_cast<int>(place.width()),
@@ -26,21 +19,21 @@ Json to_json(const Rect& place) {
 }
 
 Rect visible_area() {
-    return {ImGui::GetWindowDrawList()->GetClipRectMin(), ImGui::GetWindowDrawList()->GetClipRectMax()};
+    return {draw_list().GetClipRectMin(), draw_list().GetClipRectMax()};
 }
 
 }  // namespace
 
 void start(const std::filesystem::path& file) {
-    recorder().file = file;
+    output_file = file;
 }
 
 bool is_on() {
-    return !recorder().file.empty();
+    return !output_file.empty();
 }
 
 void enter_panel(std::string_view name) {
-    recorder().panel = name;
+    current_panel = name;
 }
 
 void add_text(const Rect& place, std::string_view text) {
@@ -49,24 +42,23 @@ void add_text(const Rect& place, std::string_view text) {
     if (place.max.y < area.min.y || place.min.y > area.max.y || place.max.x < area.min.x || place.min.x > area.max.x)
         return;
     const bool cut_off = place.min.x < area.min.x - 1 || place.max.x > area.max.x + 1;
-    recorder().frame["texts"].push_back(
-        {{"panel", recorder().panel}, {"text", text}, {"place", to_json(place)}, {"cut_off", cut_off}});
+    current_frame["texts"].push_back(
+        {{"panel", current_panel}, {"text", text}, {"place", to_json(place)}, {"cut_off", cut_off}});
 }
 
 void add_control(std::string_view id, const Rect& place) {
-    if (is_on() && visible_area().contains(place.centre()))
-        recorder().frame["controls"][std::string(id)] = to_json(place);
+    if (is_on() && visible_area().contains(place.centre())) current_frame["controls"][std::string(id)] = to_json(place);
 }
 
 void end_frame(bool settled) {
     if (!is_on()) return;
-    Json frame = std::exchange(recorder().frame, Json::object());
+    Json frame = std::exchange(current_frame, Json::object());
     // A window with no size shows neither.
     frame.emplace("texts", Json::array());
     frame.emplace("controls", Json::object());
     frame["settled"] = settled;
     frame["frame"] = ImGui::GetFrameCount();
-    write_file(recorder().file, frame.dump(-1, ' ', false, Json::error_handler_t::replace));
+    write_file(output_file, frame.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace warplens::ui::transcript

@@ -17,6 +17,23 @@ std::string part_id(std::string_view id, std::string_view label) {
     return std::string(id) + ":" + std::string(label);
 }
 
+/// ImGui gives other meanings to a size of 0 or less.
+ImVec2 size_for_imgui(const Rect& rect) {
+    return {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)};
+}
+
+/// A field of one line, in which the text stands `margin` from the left.
+void input_field(std::string_view id, const Rect& rect, std::string& value, float text_height, float margin) {
+    ImGui::SetCursorScreenPos(rect.min);
+    ImGui::SetNextItemWidth(rect.width());
+    ImGui::PushFont(font_of(Face::mono), text_height);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {margin, (rect.height() - text_height) / 2});
+    ImGui::InputText(("##" + std::string(id)).c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    transcript::add_control(id, rect);
+}
+
 void label_beside_mark(Rect rect, const Message& label, bool lit) {
     rect.cut_left(px(mark_width));
     text_in(rect, label, {16, lit ? colour::text : colour::muted});
@@ -27,7 +44,7 @@ void label_beside_mark(Rect rect, const Message& label, bool lit) {
 Panel::Panel(const char* name, const Rect& rect, ImVec2 padding, ImU32 ground) : padding_(padding) {
     fill(rect, ground, panel_rounding);
     ImGui::SetCursorScreenPos(rect.min);
-    ImGui::BeginChild(name, {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
+    ImGui::BeginChild(name, size_for_imgui(rect));
     transcript::enter_panel(name);
     free_ = rect.inset(padding.x, padding.y);
     free_.min.y -= ImGui::GetScrollY();
@@ -83,8 +100,7 @@ Sheet::~Sheet() {
 
 Contact touch(std::string_view id, const Rect& rect) {
     ImGui::SetCursorScreenPos(rect.min);
-    const bool clicked =
-        ImGui::InvisibleButton(std::string(id).c_str(), {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
+    const bool clicked = ImGui::InvisibleButton(std::string(id).c_str(), size_for_imgui(rect));
     transcript::add_control(id, rect);
     return {ImGui::IsItemHovered(), ImGui::IsItemActive(), clicked};
 }
@@ -111,16 +127,14 @@ bool button(std::string_view id, const Rect& rect, const Message& label) {
 }
 
 bool bar_button(std::string_view id, Rect& bar, const Message& label, float margin, float width) {
-    const Rect rect = bar.cut_right(px(width)).inset(0, px(margin));
-    bar.cut_right(px(button_gap));
-    return button(id, rect, label);
+    return button(id, bar.cut_right(px(width), px(button_gap)).inset(0, px(margin)), label);
 }
 
 bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen) {
     const Contact contact = touch(id, rect);
     const ImVec2 centre = rect.left() + px(8, 0);
-    ImGui::GetWindowDrawList()->AddCircle(centre, px(7.5F), chosen ? colour::accent : colour::faint, 0, px(1.5F));
-    if (chosen) ImGui::GetWindowDrawList()->AddCircleFilled(centre, px(4), colour::accent);
+    draw_list().AddCircle(centre, px(7.5F), chosen ? colour::accent : colour::faint, 0, px(1.5F));
+    if (chosen) draw_list().AddCircleFilled(centre, px(4), colour::accent);
     label_beside_mark(rect, label, chosen || contact.hovered);
     return contact.clicked;
 }
@@ -140,8 +154,7 @@ bool checkbox(std::string_view id, const Rect& rect, const Message& label, bool 
 }
 
 bool tab(std::string_view id, Rect& bar, const Message& label, bool chosen, float size, ImU32 ink) {
-    const Rect rect = bar.cut_left(text_size(label, {size}).x);
-    bar.cut_left(px(size * (size < 17 ? 1.2F : 1.9F)));
+    const Rect rect = bar.cut_left(text_size(label, {size}).x, px(size * (size < 17 ? 1.2F : 1.9F)));
     const Contact contact = touch(id, rect.inset(-px(10), 0));
     const ImU32 plain = chosen || contact.hovered ? colour::text : colour::muted;
     text(rect.centre(), label, {size, ink != 0 ? ink : plain}, Align::centre);
@@ -149,8 +162,7 @@ bool tab(std::string_view id, Rect& bar, const Message& label, bool chosen, floa
     return contact.clicked;
 }
 
-std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
-                                size_t chosen) {
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const Labels& labels, size_t chosen) {
     float words = 0;
     for (const std::string& label : labels) words += text_size(translated(label), {15}).x;
     const auto count = static_cast<float>(labels.size());
@@ -160,26 +172,23 @@ std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std
     std::optional<size_t> clicked;
     Rect rest = rect;
     for (size_t index = 0; index < labels.size(); ++index) {
-        const Rect part = rest.cut_left(text_size(translated(labels[index]), {15}).x * shrink + padding);
-        rest.cut_left(px(segment_gap));
+        const Message label = translated(labels[index]);
+        const Rect part = rest.cut_left(text_size(label, {15}).x * shrink + padding, px(segment_gap));
         const Contact contact = touch(part_id(id, labels[index]), part);
         const ImU32 ground = contact.hovered ? colour::empty : colour::well;
         fill(part, index == chosen ? colour::accent : ground, 6);
-        text(part.centre(), translated(labels[index]), {15 * shrink, index == chosen ? colour::ink : colour::muted},
-             Align::centre);
+        text(part.centre(), label, {15 * shrink, index == chosen ? colour::ink : colour::muted}, Align::centre);
         if (contact.clicked) clicked = index;
     }
     return clicked;
 }
 
-std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
-                               size_t chosen) {
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const Labels& labels, size_t chosen) {
     const std::string popup = part_id(id, "list");
     const Contact contact = touch(id, rect);
     if (contact.clicked) ImGui::OpenPopup(popup.c_str());
     fill(rect, contact.hovered ? colour::empty : colour::well, 6);
-    text(rect.left() + px(10, 0), translated(labels.at(chosen)),
-         fitted({15}, translated(labels[chosen]), rect.width() - px(36)));
+    fitted_text(rect.left() + px(10, 0), translated(labels.at(chosen)), {15}, rect.width() - px(36));
     const ImVec2 arrow = rect.right() - px(15, -3);
     for (const float side : {-5.0F, 5.0F}) line(arrow, arrow + px(side, -5), colour::muted);
 
@@ -206,8 +215,8 @@ std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std:
 void draw_icon(ImVec2 centre, Icon icon, ImU32 ink) {
     const auto arrow = [&](float x, float way, float size) {
         const ImVec2 at = centre + px(x, 0);
-        ImGui::GetWindowDrawList()->AddTriangleFilled(at + px(way * size, 0), at + px(-way * size, way * size * 1.15F),
-                                                      at + px(-way * size, -way * size * 1.15F), ink);
+        draw_list().AddTriangleFilled(at + px(way * size, 0), at + px(-way * size, way * size * 1.15F),
+                                      at + px(-way * size, -way * size * 1.15F), ink);
     };
     const auto bar = [&](float x, float width, float height) {
         fill({centre + px(x - width / 2, -height / 2), centre + px(x + width / 2, height / 2)}, ink);
@@ -244,7 +253,7 @@ std::optional<float> track(std::string_view id, const Rect& rect, float share) {
     const ImVec2 knob(rail.min.x + rail.width() * std::clamp(share, 0.0F, 1.0F), rail.centre().y);
     fill(rail.inset(-px(7), 0), colour::empty, 3);
     fill({rail.min - px(7, 0), {knob.x, rail.max.y}}, colour::accent, 3);
-    ImGui::GetWindowDrawList()->AddCircleFilled(knob, px(contact.hovered || contact.held ? 10 : 9), colour::text);
+    draw_list().AddCircleFilled(knob, px(contact.hovered || contact.held ? 10 : 9), colour::text);
     if (!contact.held) return std::nullopt;
     return std::clamp((ImGui::GetMousePos().x - rail.min.x) / std::max(rail.width(), 1.0F), 0.0F, 1.0F);
 }
@@ -263,32 +272,17 @@ std::optional<std::string> text_box(std::string_view id, const Rect& rect, const
     const Style style = fitted(mono(16), value, rect.width() - px(10));
     const ImVec2 size = text_size(value, style);
     std::string typed = value;
-    ImGui::SetCursorScreenPos(rect.min);
-    ImGui::SetNextItemWidth(rect.width());
-    ImGui::PushFont(font_of(Face::mono), size.y);
-    const bool editing = ImGui::GetStateStorage()->GetBool(ImGui::GetID(std::string(id).c_str()));
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
-                        {editing ? px(5) : std::max(px(4), (rect.width() - size.x) / 2), (rect.height() - size.y) / 2});
-    ImGui::InputText(("##" + std::string(id)).c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopStyleVar();
-    ImGui::PopFont();
-    ImGui::GetStateStorage()->SetBool(ImGui::GetID(std::string(id).c_str()), ImGui::IsItemActive());
-    transcript::add_control(id, rect);
+    const ImGuiID key = ImGui::GetID(std::string(id).c_str());
+    const bool editing = ImGui::GetStateStorage()->GetBool(key);
+    input_field(id, rect, typed, size.y, editing ? px(5) : std::max(px(4), (rect.width() - size.x) / 2));
+    ImGui::GetStateStorage()->SetBool(key, ImGui::IsItemActive());
     transcript::add_text(rect, typed);
     return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(typed) : std::nullopt;
 }
 
 bool name_box(std::string_view id, const Rect& rect, std::string& value, bool take_focus) {
-    const float height = text_size("", mono(16)).y;
-    ImGui::SetCursorScreenPos(rect.min);
-    ImGui::SetNextItemWidth(rect.width());
-    ImGui::PushFont(font_of(Face::mono), height);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), (rect.height() - height) / 2});
     if (take_focus) ImGui::SetKeyboardFocusHere();
-    ImGui::InputText(("##" + std::string(id)).c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopStyleVar();
-    ImGui::PopFont();
-    transcript::add_control(id, rect);
+    input_field(id, rect, value, text_size("", mono(16)).y, px(8));
     return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
 }
 
@@ -296,6 +290,32 @@ bool key_pressed(ImGuiKey key, bool repeats) {
     const bool busy =
         ImGui::GetIO().WantTextInput || ImGui::GetIO().KeyCtrl || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     return !busy && ImGui::IsKeyPressed(key, repeats);
+}
+
+void attempt(Notice& notice, const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        notice = {capitalised(error.message) + ".", true};
+    }
+}
+
+bool notice_bar(Notice& notice, Rect& area) {
+    constexpr float button_room = 150;
+    constexpr float button_height = 30;
+    if (notice.text.empty()) return false;
+
+    const float text_width = area.width() - px(button_room);
+    const float height = text_size(notice.text, body, text_width).y + px(18);
+    const Panel panel("notice", area.cut_top(height, px(10)), px(16, 4),
+                      dimmed(notice.is_error ? colour::fault : colour::accent, 0.2F));
+
+    Rect rest = panel.rest();
+    paragraph(rest.min + px(0, 5), text_width, notice.text, body);
+    const bool dismissed =
+        button("dismiss", rest.cut_right(px(button_width)).cut_top(px(button_height)), tr("Dismiss"));
+    if (dismissed) notice = {};
+    return dismissed;
 }
 
 }  // namespace warplens::ui

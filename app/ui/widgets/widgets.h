@@ -78,11 +78,18 @@ bool radio(std::string_view id, const Rect& rect, const Message& label, bool cho
 bool checkbox(std::string_view id, const Rect& rect, const Message& label, bool checked);
 /// A word with an underline when it is chosen. Takes its own width from the left of `bar`.
 bool tab(std::string_view id, Rect& bar, const Message& label, bool chosen, float size = 18, ImU32 ink = 0);
+using Labels = std::vector<std::string>;
 /// Both take labels in English, and return the newly chosen item.
-std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
-                                size_t chosen);
-std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
-                               size_t chosen);
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const Labels& labels, size_t chosen);
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const Labels& labels, size_t chosen);
+
+/// Sets an enum or a bool with one of those two, whose labels are in the order of its values. Returns whether it did.
+template <class Value>
+bool choose(Value& value, decltype(dropdown) control, std::string_view id, const Rect& rect, const Labels& labels) {
+    const std::optional<size_t> choice = control(id, rect, labels, static_cast<size_t>(value));
+    if (choice) value = static_cast<Value>(*choice);
+    return choice.has_value();
+}
 
 enum class Icon : u8 { first, back, play, pause, forward, last, plus, minus, fit };
 void draw_icon(ImVec2 centre, Icon icon, ImU32 ink);
@@ -102,5 +109,17 @@ bool name_box(std::string_view id, const Rect& rect, std::string& value, bool ta
 
 /// A plain key, unless the learner is typing or a dialog is up.
 bool key_pressed(ImGuiKey key, bool repeats = false);
+
+/// One line of news above the picture, which stays until it is dismissed.
+struct Notice {
+    Message text;
+    bool is_error = false;
+};
+
+/// Runs `action`, and turns its refusal into the notice.
+void attempt(Notice& notice, const std::function<void()>& action);
+
+/// Takes its room from the top of `area`, if there is a notice. Returns whether it has just been dismissed.
+bool notice_bar(Notice& notice, Rect& area);
 
 }  // namespace warplens::ui

@@ -1,4 +1,4 @@
-#include "ui/panels/tabs/tabs.h"
+#include "ui/panels/panels.h"
 
 namespace warplens::ui {
 
@@ -28,7 +28,7 @@ void device_tab(const Session& session, const Rect& rect) {
     Rect row;
     for (size_t index = 0; index < limits.size(); ++index) {
         if (index % across == 0) row = panel.row(26);
-        Rect cell = row.cut_left(panel.rest().width() / static_cast<float>(across));
+        Rect cell = row.cut_left(panel.rest().width_of_each(across));
         cell.cut_right(px(20));
         take_right(cell, limits.at(index).second, body, 6);
         text_in(cell, limits.at(index).first, caption);

@@ -1,4 +1,4 @@
-#include "ui/panels/tabs/tabs.h"
+#include "ui/panels/panels.h"
 
 namespace warplens::ui {
 namespace {
@@ -38,29 +38,27 @@ void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t ind
 
 void findings_tab(Session& session, Frame& frame, const Rect& rect) {
     Panel panel("findings", rect, px(side_padding, 10));
-    const RunResult& result = frame.result;
+    const CheckReport& report = frame.result.report;
     if (!session.error().empty()) {
         panel.paragraph(session.error(), mono(15, colour::fault));
         return;
     }
-    for (size_t index = 0; index < result.report.findings.size(); ++index)
-        draw_finding(frame, panel, result.report.findings[index], index);
-    if (!result.report.is_checked && session.is_checking()) {
+    for (size_t index = 0; index < report.findings.size(); ++index)
+        draw_finding(frame, panel, report.findings[index], index);
+    if (!report.is_checked && session.is_checking()) {
         launch_progress(session, panel.row(36), tr("Checking for races, uninitialised reads and barriers"));
-    } else if (!result.report.is_checked) {
+    } else if (!report.is_checked) {
         panel.paragraph(tr("Still checking for races, uninitialised reads and barriers…"), note);
-    } else if (!result.report.unchecked.empty()) {
-        panel.paragraph(tr("The check is partial: {}.", result.report.unchecked), {16, colour::amber});
-    } else if (result.report.findings.empty()) {
+    } else if (!report.unchecked.empty()) {
+        panel.paragraph(tr("The check is partial: {}.", report.unchecked), {16, colour::amber});
+    } else if (report.findings.empty()) {
         panel.paragraph(tr("No problems found in this launch."), {17, colour::good});
         panel.paragraph(tr("Checked: bounds, alignment, races, uninitialised reads, barriers, endless loops, "
                            "assertions and unwritten output{}.",
                            frame.bound().spec.reference ? tr(", and the values against a reference") : ""),
                         note);
     }
-    const bool rewrites =
-        std::ranges::any_of(result.maps.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; });
-    if (result.report.is_checked && rewrites && find_kind(result.report.findings, FindingKind::race) == nullptr) {
+    if (report.is_checked && frame.has_rewrites() && find_kind(report.findings, FindingKind::race) == nullptr) {
         panel.paragraph(tr("Some elements are written more than once. That is no race here: the writes store one "
                            "value, are atomic, "
                            "or come in a sure order."),

@@ -1,5 +1,4 @@
-#include "ui/panels/tabs/tabs.h"
-#include "ui/views/parts/cell_rows.h"
+#include "ui/panels/panels.h"
 
 namespace warplens::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/panels/tabs/tabs.h"
+#include "ui/panels/panels.h"
 
 namespace warplens::ui {
 

@@ -1,5 +1,4 @@
-#include "ui/panels/tabs/tabs.h"
-#include "ui/views/parts/cell_rows.h"
+#include "ui/panels/panels.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
@@ -46,7 +45,7 @@ void draw_array(Frame& frame, Panel& panel, u32 index) {
     panel.gap(4);
     const i64 columns = columns_of(shape);
     const i64 rows = (count + columns - 1) / columns;
-    const float width = std::min(px(widest_cell), panel.rest().width() / static_cast<float>(columns));
+    const float width = std::min(px(widest_cell), panel.rest().width_of_each(columns));
     const float height = std::min(width, px(rows > 4 ? 22 : 34));
     const Grid grid{panel.row(static_cast<float>(rows) * height / px(1) + 10).min, {width, height}, columns, rows};
     for (i64 element = 0; element < count; ++element) {

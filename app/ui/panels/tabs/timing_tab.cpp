@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "timing/explain.h"
-#include "ui/panels/tabs/tabs.h"
+#include "ui/panels/panels.h"
 #include "ui/widgets/plot.h"
 
 namespace warplens::ui {

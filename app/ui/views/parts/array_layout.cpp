@@ -28,9 +28,7 @@ struct Metrics {
     [[nodiscard]] i64 longest() const {
         return std::max<i64>(1, std::ranges::max(strips, {}, &Strip::end).end - start);
     }
-    [[nodiscard]] float pitch(i64 columns) const {
-        return std::min(rect.width() / static_cast<float>(columns), px(widest_cell));
-    }
+    [[nodiscard]] float pitch(i64 columns) const { return std::min(rect.width_of_each(columns), px(widest_cell)); }
     [[nodiscard]] float free_height() const {
         return rect.height() - px(block_header + 2 * label_line) - px(least_gap) * static_cast<float>(strips.size());
     }
@@ -87,7 +85,7 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
         // A short buffer beside long ones, such as a sum for each block, gets cells of its own size.
         const i64 length = strip.end - metrics.start;
         if (strip.buffer && pitch < least_pitch_for_text && length > 0 && length <= 64) {
-            strip.grid = {.pitch = {std::min(rect.width() / static_cast<float>(length), px(widest_cell)), px(26)},
+            strip.grid = {.pitch = {std::min(rect.width_of_each(length), px(widest_cell)), px(26)},
                           .columns = length,
                           .first = metrics.start};
         }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/views/parts/cell_rows.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {

@@ -30,9 +30,9 @@ void queue(Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
         std::memcpy(static_cast<void*>(&copy), command->UserCallbackData, sizeof copy);
         copy.first->draw(copy.second);
     };
-    ImGui::GetWindowDrawList()->AddCallback(callback, &queued, sizeof queued);
-    ImGui::GetWindowDrawList()->AddCallback(ImDrawCallback_ResetRenderState,
-                                            nullptr);  // NOLINT(performance-no-int-to-ptr)
+    draw_list().AddCallback(callback, &queued, sizeof queued);
+    draw_list().AddCallback(ImDrawCallback_ResetRenderState,
+                            nullptr);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace

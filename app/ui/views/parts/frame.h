@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/summary.h"
 #include "analysis/trace/thread_history.h"
 #include "render/display.h"
 #include "ui/widgets/widgets.h"
@@ -86,6 +87,8 @@ struct Frame {
     [[nodiscard]] const BoundLaunch& bound() const { return result.bound(); }
     [[nodiscard]] const LaunchConfig& launch() const { return bound().launch(); }
     [[nodiscard]] const Region& buffer(size_t index) const { return bound().buffer(index); }
+    /// The main buffer, for views that accept only results with one.
+    [[nodiscard]] size_t output() const { return main_buffer(result).value(); }
     [[nodiscard]] u32 region_of(size_t buffer) const { return bound().buffers[buffer]; }
     /// The focused block's; `detail` must be there.
     [[nodiscard]] const Trace& trace() const { return detail->trace(); }
@@ -103,6 +106,9 @@ struct Frame {
     [[nodiscard]] ImU32 block_colour(u32 block) const { return rgb(palette::of_block(launch(), block)); }
     /// Follows "Colour by", as the shaders do.
     [[nodiscard]] ImU32 thread_colour(ThreadId thread) const;
+    [[nodiscard]] bool has_rewrites() const {
+        return std::ranges::any_of(result.maps.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; });
+    }
     /// Whether the launch is over, and a finding says that this buffer has holes.
     [[nodiscard]] bool has_holes(size_t buffer) const;
     /// How the focused thread came to the focused element, if the code shows it: "y * W + x = 2 * 8 + 3 = 19".

@@ -25,7 +25,7 @@ void draw_console(const ProgramTrace& run, size_t done, Rect rect) {
     const std::vector<std::string_view> lines = split(trimmed(output), '\n');
     const auto rows = std::max<size_t>(1, static_cast<size_t>(rect.height() / px(line_pitch)));
     const size_t columns = std::min<size_t>(3, divide_up(lines.size(), rows));
-    const float width = rect.width() / static_cast<float>(columns);
+    const float width = rect.width_of_each(columns);
     for (size_t index = 0; index < std::min(lines.size(), rows * columns); ++index) {
         const size_t column = index / rows;
         const float y = px(14 + line_pitch * static_cast<float>(index % rows));

@@ -34,7 +34,7 @@ void draw_sectors(const Diagram& request, const Rect& rect) {
     for (const u32 lane : Lanes{request.lanes}) column_of[request.offsets[lane] / sector_bytes] = 0;
     i64 columns = 0;
     for (auto& [sector, column] : column_of) column = columns++;
-    const float pitch = std::min(px(widest_sector), rect.width() / static_cast<float>(columns));
+    const float pitch = std::min(px(widest_sector), rect.width_of_each(columns));
     const Grid grid{
         {rect.centre().x - pitch * static_cast<float>(columns) / 2, rect.min.y}, {pitch, px(target_height)}, columns};
     for (i64 column = 0; column < columns; ++column) fill(grid.cell(column), colour::empty);
