@@ -1,10 +1,7 @@
 #pragma once
 
-#include <chrono>
-
 #include "formats/preferences.h"
 #include "ui/editor/editor.h"
-#include "ui/timing_state.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::ui {
@@ -49,6 +46,14 @@ struct Export {
     std::optional<Dim3> size;
     std::vector<size_t> moments;
     size_t done = 0;
+};
+
+/// The state of the Timing tab and the sweep panel.
+struct TimingPanelState {
+    TimingWishes wishes;
+    bool shows_history = false;
+    std::optional<TimedLaunch> pinned;
+    std::shared_ptr<const Sweep> pinned_sweep;
 };
 
 /// What stays as it is from one lesson to the next.
@@ -124,5 +129,9 @@ Document as_seen(const Workspace& workspace);
 void open_lesson(Workspace& workspace, const LessonPtr& lesson);
 void choose_variant(Workspace& workspace, size_t variant);
 void select(Workspace& workspace, const Selection& selection);
+
+/// Looks the selection up in the session's result, which must be there, and brings `detail` up to date.
+Frame make_frame(Workspace& workspace, Session& session, render::Display& display, Actions& actions,
+                 BlockDetail& detail);
 
 }  // namespace warplens::ui

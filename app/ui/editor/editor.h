@@ -3,9 +3,10 @@
 #include <chrono>
 
 #include "ui/views/parts/frame.h"
-#include "ui/widgets/notice.h"
 
 namespace warplens::ui {
+
+constexpr float code_line_height = 24;
 
 /// The code panel's own state.
 struct Editor {

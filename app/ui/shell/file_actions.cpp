@@ -1,8 +1,4 @@
-#include "ui/shell/file_actions.h"
-
-#include <fmt/format.h>
-
-#include <cmath>
+#include "ui/shell/shell.h"
 
 #include "base/files.h"
 #include "formats/export_program.h"

@@ -1,11 +1,8 @@
-#include "ui/shell/layout.h"
-
 #include <algorithm>
 
+#include "ui/panels/panels.h"
 #include "ui/panels/steps.h"
-#include "ui/panels/tabs/tabs.h"
 #include "ui/shell/shell.h"
-#include "ui/views/parts/warp_list.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
@@ -33,7 +30,6 @@ constexpr float exercise_share = 0.3F;
 
 // The code is as tall as its lines, between two shares of its column.
 constexpr float code_margins = 72;
-constexpr float line_height = 24;
 constexpr float warp_list_margins = 44;
 constexpr float least_code_share = 0.36F;
 constexpr float most_code_share = 0.62F;
@@ -42,7 +38,7 @@ constexpr float most_code_share_with_host = 0.48F;
 }  // namespace desk
 
 // Presenting, designed for 1280x720.
-namespace hall {
+namespace slide {
 constexpr ImVec2 smallest_window{960, 540};
 constexpr float gap = 8;
 constexpr float steps_height = 84;
@@ -54,7 +50,7 @@ constexpr float code_share = 0.41F;
 constexpr int most_stacked_lines = 7;
 constexpr float stacked_height = 178;
 constexpr float stacked_launch_share = 0.42F;
-}  // namespace hall
+}  // namespace slide
 
 class Layout {
 public:
@@ -66,17 +62,14 @@ public:
         top_bar(workspace_, session_, display, area.cut_top(px(desk::top_bar_height)));
         area = area.inset(gap);
 
-        Rect left = area.cut_left(desk::launch_width.within(area.width()));
-        area.cut_left(gap);
-        if (const float height = steps_height(workspace_, left.width()); height > 0) {
-            steps_panel(workspace_, left.cut_bottom(height));
-            left.cut_bottom(gap);
-        }
+        Rect left = area.cut_left(desk::launch_width.within(area.width()), gap);
+        const float steps = steps_height(workspace_, left.width());
+        if (steps > 0) steps_panel(workspace_, left.cut_bottom(steps, gap));
         launch_panel(workspace_, session_, left);
 
         const bool is_editing = workspace_.editor.is_open || workspace_.document.is_users();
-        const Rect right = area.cut_right((is_editing ? desk::editing_width : desk::code_width).within(area.width()));
-        area.cut_right(gap);
+        const Extent code_width = is_editing ? desk::editing_width : desk::code_width;
+        const Rect right = area.cut_right(code_width.within(area.width()), gap);
 
         notice(area);
         const Rect results = area.cut_bottom(frame_ == nullptr ? 0 : desk::results_height.within(area.height()) + gap);
@@ -87,31 +80,24 @@ public:
     }
 
     void presenting(Rect area) {
-        const float gap = px(hall::gap);
+        const float gap = px(slide::gap);
         area = area.inset(gap);
         notice(area);
-        if (has_steps(workspace_.document)) {
-            steps_strip(workspace_, area.cut_bottom(px(hall::steps_height)));
-            area.cut_bottom(gap);
-        }
+        if (has_steps(workspace_.document)) steps_strip(workspace_, area.cut_bottom(px(slide::steps_height), gap));
         if (suits_stacking()) {
             stacked(area, gap);
             return;
         }
 
-        Rect right = area.cut_right(area.width() * hall::code_share);
-        area.cut_right(gap);
+        Rect right = area.cut_right(area.width() * slide::code_share, gap);
         if (frame_ != nullptr && workspace_.tab == Tab::device) {
             device_tab(session_, area);
         } else {
             main_panel(area, true);
         }
-        launch_strip(workspace_, session_, right.cut_top(px(hall::launch_height)));
-        right.cut_top(gap);
-        if (workspace_.document.is_exercise()) {
-            exercise_panel(workspace_, session_, right.cut_top(px(hall::exercise_height)));
-            right.cut_top(gap);
-        }
+        launch_strip(workspace_, session_, right.cut_top(px(slide::launch_height), gap));
+        if (workspace_.document.is_exercise())
+            exercise_panel(workspace_, session_, right.cut_top(px(slide::exercise_height), gap));
         if (shows_host() && !workspace_.editor.is_open) {
             host_panel(*frame_, workspace_.document.edits, right);
         } else {
@@ -129,7 +115,7 @@ public:
             picture_panel(workspace_, session_, *frame_, has_controls, rect);
             return;
         }
-        Panel panel("picture", rect, px(24, 20));
+        Panel panel("picture", rect, px(side_padding, 20));
         if (session_.is_slow()) {
             launch_progress(session_, panel.row(40), tr("Running the launch"));
         } else if (session_.error().empty()) {
@@ -157,28 +143,24 @@ private:
     [[nodiscard]] float code_height(float room) const {
         float most = room * (shows_host() ? desk::most_code_share_with_host : desk::most_code_share);
         float wanted = desk::code_margins +
-                       desk::line_height * static_cast<float>(std::ranges::count(workspace_.editor.text, '\n'));
+                       code_line_height * static_cast<float>(std::ranges::count(workspace_.editor.text, '\n'));
         if (frame_->is_stepping()) {
             most = room * desk::most_code_share_stepping;
-            wanted +=
-                desk::warp_list_margins +
-                desk::line_height * static_cast<float>(std::min(frame_->launch().block_warps(), most_warps_listed));
+            wanted += desk::warp_list_margins +
+                      warp_row_height * static_cast<float>(std::min(frame_->launch().block_warps(), most_warps_listed));
         }
         return workspace_.editor.is_open ? most : std::clamp(px(wanted), room * desk::least_code_share, most);
     }
 
     void code_column(Rect rect) {
         const float gap = px(desk::gap);
-        if (workspace_.document.is_exercise()) {
-            exercise_panel(workspace_, session_, rect.cut_top(rect.height() * desk::exercise_share));
-            rect.cut_top(gap);
-        }
+        if (workspace_.document.is_exercise())
+            exercise_panel(workspace_, session_, rect.cut_top(rect.height() * desk::exercise_share, gap));
         if (frame_ == nullptr) {
             code(rect);
             return;
         }
-        code(rect.cut_top(code_height(rect.height())));
-        rect.cut_top(gap);
+        code(rect.cut_top(code_height(rect.height()), gap));
         if (workspace_.editor.shows_ptx) {
             ptx_panel(workspace_.editor, *frame_, rect);
         } else if (shows_host()) {
@@ -192,18 +174,16 @@ private:
     [[nodiscard]] bool suits_stacking() const {
         return frame_ != nullptr && requested_view(frame_->result.document).is_one_row &&
                !workspace_.timing.wishes.sweeps && !workspace_.document.is_exercise() && !workspace_.editor.is_open &&
-               std::ranges::count(workspace_.editor.text, '\n') <= hall::most_stacked_lines;
+               std::ranges::count(workspace_.editor.text, '\n') <= slide::most_stacked_lines;
     }
 
     void stacked(Rect area, float gap) {
-        Rect below = area.cut_bottom(px(hall::stacked_height));
-        area.cut_bottom(gap);
+        Rect below = area.cut_bottom(px(slide::stacked_height), gap);
         main_panel(area, false);
 
-        Rect right = below.cut_right(below.width() * hall::stacked_launch_share);
-        below.cut_right(gap);
+        Rect right = below.cut_right(below.width() * slide::stacked_launch_share, gap);
         code(below);
-        launch_strip(workspace_, session_, right.cut_top(px(hall::launch_height)));
+        launch_strip(workspace_, session_, right.cut_top(px(slide::launch_height)));
         transcript::enter_panel("picture");
         Playback& playback = workspace_.playback;
         transport(*frame_, playback, workspace_.document.schedule, true,
@@ -219,7 +199,7 @@ private:
 
 void lay_out(Workspace& workspace, Session& session, const render::Display& display, Frame* frame,
              Arrangement arrangement) {
-    const ImVec2 smallest = arrangement == Arrangement::desk ? desk::smallest_window : hall::smallest_window;
+    const ImVec2 smallest = arrangement == Arrangement::desk ? desk::smallest_window : slide::smallest_window;
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const Rect area{{0, 0}, {std::max(window.x, px(smallest.x)), std::max(window.y, px(smallest.y))}};
     Layout layout(workspace, session, frame);

@@ -1,13 +1,10 @@
 #include "ui/shell/window.h"
 
-#include "base/message.h"
 #include "platform/paths.h"
 #include "render/gl.h"
-#include "ui/widgets/theme.h"
 
 // GLAD must come before GLFW.
 #include <GLFW/glfw3.h>
-#include <fmt/format.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
@@ -34,7 +31,7 @@ Dim3 comfortable_size() {
     return {static_cast<u32>(height * 16 / 9), static_cast<u32>(height)};
 }
 
-/// Keeps queued input from the frame that starts, up to the first event that `passes` is false for.
+/// Starts a frame with the queued input up to the first event that `passes` refuses. The rest waits for a later frame.
 template <class Passes>
 void start_frame(Passes passes) {
     ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsQueue;
@@ -43,6 +40,12 @@ void start_frame(Passes passes) {
     events.shrink(static_cast<int>(first_held - events.begin()));
     ImGui::NewFrame();
     for (const ImGuiInputEvent& event : later) events.push_back(event);
+}
+
+std::pair<int, int> framebuffer_size(GLFWwindow* window) {
+    std::pair size{0, 0};
+    glfwGetFramebufferSize(window, &size.first, &size.second);
+    return size;
 }
 
 void draw_imgui(int width, int height, ImU32 background = colour::window) {
@@ -73,6 +76,7 @@ GLFWmonitor* monitor_under(const std::array<int, 4>& window) {
     for (GLFWmonitor* monitor : std::span(monitors, count)) {
         std::array<int, 4> area{};
         glfwGetMonitorWorkarea(monitor, area.data(), &area[1], &area[2], &area[3]);
+        // Both arrays are x, y, width and height. Unsigned, one comparison tests both ends.
         const auto holds = [&](size_t axis) {
             return static_cast<u32>(window.at(axis) + window.at(axis + 2) / 2 - area.at(axis)) <
                    static_cast<u32>(area.at(axis + 2));
@@ -175,9 +179,7 @@ void Window::begin_frame(ImVec2 design_size, float zoom) {
 }
 
 void Window::draw_frame() {
-    int width = 0;
-    int height = 0;
-    glfwGetFramebufferSize(window_.get(), &width, &height);
+    const auto [width, height] = framebuffer_size(window_.get());
     draw_imgui(width, height);
 }
 
@@ -203,11 +205,11 @@ void Window::set_full_screen(bool full) {
     windowed_ = place;
 }
 
-void Window::begin_canvas(Dim3 size) {
+void Window::begin_offscreen(Dim3 size) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGuiIO& io = ImGui::GetIO();
     const ImVec2 pixels(static_cast<float>(size.x), static_cast<float>(size.y));
-    const float density = std::min(pixels.x / 1280, pixels.y / 720);
+    const float density = std::min(pixels.x / presenting_size.x, pixels.y / presenting_size.y);
     io.DisplaySize = pixels / density;
     io.DisplayFramebufferScale = {density, density};
     io.DeltaTime = 1e-3F;
@@ -216,7 +218,7 @@ void Window::begin_canvas(Dim3 size) {
     start_frame([](const ImGuiInputEvent& /*event*/) { return false; });
 }
 
-Image Window::draw_canvas(Dim3 size) {
+Image Window::draw_offscreen(Dim3 size) {
     const auto width = static_cast<int>(size.x);
     const auto height = static_cast<int>(size.y);
     const render::GlObject<render::Generated<glGenFramebuffers, glDeleteFramebuffers>> target;
@@ -234,9 +236,7 @@ Image Window::draw_canvas(Dim3 size) {
 }
 
 Image Window::capture() const {
-    int width = 0;
-    int height = 0;
-    glfwGetFramebufferSize(window_.get(), &width, &height);
+    const auto [width, height] = framebuffer_size(window_.get());
     return read_pixels(width, height);
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "ui/widgets/theme.h"
 
 /// Shapes and text at given places in the current ImGui window.
 namespace warplens::ui {
+
+/// From counts or indices.
+ImVec2 to_vec(std::integral auto x, std::integral auto y) {
+    return {static_cast<float>(x), static_cast<float>(y)};
+}
 
 struct Rect {
     ImVec2 min;
@@ -15,6 +17,9 @@ struct Rect {
     static Rect at(ImVec2 corner, ImVec2 size) { return {corner, corner + size}; }
     [[nodiscard]] float width() const { return max.x - min.x; }
     [[nodiscard]] float height() const { return max.y - min.y; }
+    /// When it is divided into `count` equal parts.
+    [[nodiscard]] float width_of_each(std::integral auto count) const { return width() / static_cast<float>(count); }
+    [[nodiscard]] float height_of_each(std::integral auto count) const { return height() / static_cast<float>(count); }
     [[nodiscard]] ImVec2 size() const { return max - min; }
     [[nodiscard]] ImVec2 centre() const { return (min + max) / 2; }
     [[nodiscard]] ImVec2 top() const { return {centre().x, min.y}; }
@@ -26,31 +31,47 @@ struct Rect {
     [[nodiscard]] bool contains(ImVec2 point) const {
         return point.x >= min.x && point.x < max.x && point.y >= min.y && point.y < max.y;
     }
+    [[nodiscard]] bool has_pointer() const { return contains(ImGui::GetMousePos()); }
+    [[nodiscard]] bool is_visible() const { return ImGui::IsRectVisible(min, max); }
 
-    /// Each removes a strip from one side, and returns it.
-    Rect cut_left(float size) {
-        min.x += size;
-        return {{min.x - size, min.y}, {min.x, max.y}};
+    /// Each removes a strip from one side, and then a gap, and returns the strip.
+    Rect cut_left(float size, float gap = 0) {
+        const float edge = min.x + size;
+        min.x = edge + gap;
+        return {{edge - size, min.y}, {edge, max.y}};
     }
-    Rect cut_right(float size) {
-        max.x -= size;
-        return {{max.x, min.y}, {max.x + size, max.y}};
+    Rect cut_right(float size, float gap = 0) {
+        const float edge = max.x - size;
+        max.x = edge - gap;
+        return {{edge, min.y}, {edge + size, max.y}};
     }
-    Rect cut_top(float size) {
-        min.y += size;
-        return {{min.x, min.y - size}, {max.x, min.y}};
+    Rect cut_top(float size, float gap = 0) {
+        const float edge = min.y + size;
+        min.y = edge + gap;
+        return {{min.x, edge - size}, {max.x, edge}};
     }
-    Rect cut_bottom(float size) {
-        max.y -= size;
-        return {{min.x, max.y}, {max.x, max.y + size}};
+    Rect cut_bottom(float size, float gap = 0) {
+        const float edge = max.y - size;
+        max.y = edge - gap;
+        return {{min.x, edge}, {max.x, edge + size}};
     }
 };
+
+inline ImDrawList& draw_list() {
+    return *ImGui::GetWindowDrawList();
+}
 
 enum class Align : u8 { left, centre, right };
 
 ImVec2 text_size(const Message& text, const Style& style, float wrap_width = 0);
 /// One line, centred vertically on `anchor`. Returns where it went.
 Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align = Align::left);
+/// The same, in smaller type if it would be wider than `width`, or than `rect`.
+Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align = Align::left);
+void text_in(const Rect& rect, const Message& words, const Style& style);
+/// Each writes at one end of `row`, and cuts that much off it, with `gap` more before scaling.
+void take_left(Rect& row, const Message& words, const Style& style, float gap);
+void take_right(Rect& row, const Message& words, const Style& style, float gap);
 /// Wrapped text from a top left corner. Returns its height.
 float paragraph(ImVec2 corner, float width, const Message& text, const Style& style);
 /// One line if that leaves it large enough, and otherwise wrapped in smaller type.
@@ -62,7 +83,6 @@ void fill(const Rect& rect, ImU32 colour, float rounding = 0);
 void outline(const Rect& rect, ImU32 colour, float thickness = 1, float rounding = 4);
 void dashed_outline(const Rect& rect, ImU32 colour);
 void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1.5F);
-
 void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);
 
 /// The looks that the shaders give cells, for legends and for cells that are drawn from a trace.

@@ -9,25 +9,46 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float hint_width = 420;
+constexpr float scrollbar_room = 14;
+constexpr float segment_gap = 4;
+
 std::string part_id(std::string_view id, std::string_view label) {
     return std::string(id) + ":" + std::string(label);
 }
 
+/// ImGui gives other meanings to a size of 0 or less.
+ImVec2 size_for_imgui(const Rect& rect) {
+    return {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)};
+}
+
+/// A field of one line, in which the text stands `margin` from the left.
+void input_field(std::string_view id, const Rect& rect, std::string& value, float text_height, float margin) {
+    ImGui::SetCursorScreenPos(rect.min);
+    ImGui::SetNextItemWidth(rect.width());
+    ImGui::PushFont(font_of(Face::mono), text_height);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {margin, (rect.height() - text_height) / 2});
+    ImGui::InputText(("##" + std::string(id)).c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    transcript::add_control(id, rect);
+}
+
 void label_beside_mark(Rect rect, const Message& label, bool lit) {
-    rect.cut_left(px(26));
-    text(rect.left(), label, fitted({16, lit ? colour::text : colour::muted}, label, rect.width()));
+    rect.cut_left(px(mark_width));
+    text_in(rect, label, {16, lit ? colour::text : colour::muted});
 }
 
 }  // namespace
 
 Panel::Panel(const char* name, const Rect& rect, ImVec2 padding, ImU32 ground) : padding_(padding) {
-    fill(rect, ground, 9);
+    fill(rect, ground, panel_rounding);
     ImGui::SetCursorScreenPos(rect.min);
-    ImGui::BeginChild(name, {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
+    ImGui::BeginChild(name, size_for_imgui(rect));
     transcript::enter_panel(name);
     free_ = rect.inset(padding.x, padding.y);
     free_.min.y -= ImGui::GetScrollY();
-    if (ImGui::GetScrollMaxY() > 0) free_.max.x = std::min(free_.max.x, rect.max.x - px(14));
+    if (ImGui::GetScrollMaxY() > 0) free_.max.x = std::min(free_.max.x, rect.max.x - px(scrollbar_room));
 }
 
 Panel::~Panel() {
@@ -44,19 +65,24 @@ Rect Panel::paragraph(const Message& text, const Style& style, float indent) {
     return free_.cut_top(ui::paragraph(free_.min + px(indent, 0), free_.width() - px(indent), text, style));
 }
 
-void Panel::reveal(const Rect& rect) {
+void Panel::follow(int item, const Rect& rect) {
+    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
+    if (followed == item) return;
+    followed = item;
     const float top = ImGui::GetWindowPos().y;
     const float bottom = top + ImGui::GetWindowHeight();
     if (rect.min.y < top || rect.max.y > bottom) ImGui::SetScrollFromPosY(rect.centre().y - top);
 }
 
 Sheet::Sheet(const char* name, const Rect& rect, bool& is_open) : rect_(rect), wanted_(is_open) {
+    // ImGui closes a popup by itself on a click elsewhere, so it is opened only when `is_open` turns true.
     bool& was_open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID((std::string(name) + " is open").c_str()));
     if (is_open && !was_open) ImGui::OpenPopup(name);
     ImGui::SetNextWindowPos(rect.min);
     ImGui::SetNextWindowSize(rect.size());
-    begun_ = was_open = ImGui::BeginPopup(
+    begun_ = ImGui::BeginPopup(
         name, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    was_open = begun_;
     if (!begun_ || ImGui::IsKeyPressed(ImGuiKey_Escape, false)) is_open = false;
     if (!begun_) return;
     ImGui::PushClipRect({0, 0}, ImGui::GetIO().DisplaySize, false);
@@ -74,8 +100,7 @@ Sheet::~Sheet() {
 
 Contact touch(std::string_view id, const Rect& rect) {
     ImGui::SetCursorScreenPos(rect.min);
-    const bool clicked =
-        ImGui::InvisibleButton(std::string(id).c_str(), {std::max(rect.width(), 1.0F), std::max(rect.height(), 1.0F)});
+    const bool clicked = ImGui::InvisibleButton(std::string(id).c_str(), size_for_imgui(rect));
     transcript::add_control(id, rect);
     return {ImGui::IsItemHovered(), ImGui::IsItemActive(), clicked};
 }
@@ -88,8 +113,8 @@ void hint(const Message& words) {
     if (words.empty() || !ImGui::IsItemHovered() || used || !ImGui::BeginTooltip()) return;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const Style style{15, colour::text};
-    ImGui::Dummy(text_size(words, style, px(420)) + px(22, 14));
-    paragraph(corner + px(11, 7), px(420), words, style);
+    ImGui::Dummy(text_size(words, style, px(hint_width)) + px(22, 14));
+    paragraph(corner + px(11, 7), px(hint_width), words, style);
     ImGui::EndTooltip();
 }
 
@@ -97,15 +122,19 @@ bool button(std::string_view id, const Rect& rect, const Message& label) {
     const Contact contact = touch(id, rect);
     fill(rect, contact.hovered ? dimmed(colour::accent, 0.2F) : colour::well, 6);
     outline(rect, colour::accent, 1, 6);
-    text(rect.centre(), label, fitted({16, colour::accent}, label, rect.width() - px(12)), Align::centre);
+    fitted_text(rect.centre(), label, {16, colour::accent}, rect.width() - px(12), Align::centre);
     return contact.clicked;
+}
+
+bool bar_button(std::string_view id, Rect& bar, const Message& label, float margin, float width) {
+    return button(id, bar.cut_right(px(width), px(button_gap)).inset(0, px(margin)), label);
 }
 
 bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen) {
     const Contact contact = touch(id, rect);
     const ImVec2 centre = rect.left() + px(8, 0);
-    ImGui::GetWindowDrawList()->AddCircle(centre, px(7.5F), chosen ? colour::accent : colour::faint, 0, px(1.5F));
-    if (chosen) ImGui::GetWindowDrawList()->AddCircleFilled(centre, px(4), colour::accent);
+    draw_list().AddCircle(centre, px(7.5F), chosen ? colour::accent : colour::faint, 0, px(1.5F));
+    if (chosen) draw_list().AddCircleFilled(centre, px(4), colour::accent);
     label_beside_mark(rect, label, chosen || contact.hovered);
     return contact.clicked;
 }
@@ -125,8 +154,7 @@ bool checkbox(std::string_view id, const Rect& rect, const Message& label, bool 
 }
 
 bool tab(std::string_view id, Rect& bar, const Message& label, bool chosen, float size, ImU32 ink) {
-    const Rect rect = bar.cut_left(text_size(label, {size}).x);
-    bar.cut_left(px(size * (size < 17 ? 1.2F : 1.9F)));
+    const Rect rect = bar.cut_left(text_size(label, {size}).x, px(size * (size < 17 ? 1.2F : 1.9F)));
     const Contact contact = touch(id, rect.inset(-px(10), 0));
     const ImU32 plain = chosen || contact.hovered ? colour::text : colour::muted;
     text(rect.centre(), label, {size, ink != 0 ? ink : plain}, Align::centre);
@@ -134,65 +162,61 @@ bool tab(std::string_view id, Rect& bar, const Message& label, bool chosen, floa
     return contact.clicked;
 }
 
-std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
-                                size_t chosen) {
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const Labels& labels, size_t chosen) {
     float words = 0;
     for (const std::string& label : labels) words += text_size(translated(label), {15}).x;
     const auto count = static_cast<float>(labels.size());
+    // The type shrinks until the labels fit, and what is left is shared out between them.
     const float shrink = std::clamp((rect.width() - px(12) * count) / words, 0.5F, 1.0F);
-    const float padding = (rect.width() - words * shrink - px(4) * (count - 1)) / count;
-    std::optional<size_t> picked;
+    const float padding = (rect.width() - words * shrink - px(segment_gap) * (count - 1)) / count;
+    std::optional<size_t> clicked;
     Rect rest = rect;
     for (size_t index = 0; index < labels.size(); ++index) {
-        const Rect part = rest.cut_left(text_size(translated(labels[index]), {15}).x * shrink + padding);
-        rest.cut_left(px(4));
+        const Message label = translated(labels[index]);
+        const Rect part = rest.cut_left(text_size(label, {15}).x * shrink + padding, px(segment_gap));
         const Contact contact = touch(part_id(id, labels[index]), part);
         const ImU32 ground = contact.hovered ? colour::empty : colour::well;
         fill(part, index == chosen ? colour::accent : ground, 6);
-        text(part.centre(), translated(labels[index]), {15 * shrink, index == chosen ? colour::ink : colour::muted},
-             Align::centre);
-        if (contact.clicked) picked = index;
+        text(part.centre(), label, {15 * shrink, index == chosen ? colour::ink : colour::muted}, Align::centre);
+        if (contact.clicked) clicked = index;
     }
-    return picked;
+    return clicked;
 }
 
-std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
-                               size_t chosen) {
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const Labels& labels, size_t chosen) {
     const std::string popup = part_id(id, "list");
     const Contact contact = touch(id, rect);
     if (contact.clicked) ImGui::OpenPopup(popup.c_str());
     fill(rect, contact.hovered ? colour::empty : colour::well, 6);
-    text(rect.left() + px(10, 0), translated(labels.at(chosen)),
-         fitted({15}, translated(labels[chosen]), rect.width() - px(36)));
+    fitted_text(rect.left() + px(10, 0), translated(labels.at(chosen)), {15}, rect.width() - px(36));
     const ImVec2 arrow = rect.right() - px(15, -3);
     for (const float side : {-5.0F, 5.0F}) line(arrow, arrow + px(side, -5), colour::muted);
 
-    std::optional<size_t> picked;
-    const ImVec2 size(rect.width(), px(32) * static_cast<float>(labels.size()) + px(8));
+    std::optional<size_t> clicked;
+    const ImVec2 size(rect.width(), px(control_height) * static_cast<float>(labels.size()) + px(8));
     const bool below = rect.max.y + size.y < ImGui::GetIO().DisplaySize.y;
     ImGui::SetNextWindowPos({rect.min.x, below ? rect.max.y + 2 : rect.min.y - size.y - 2});
     ImGui::SetNextWindowSize(size);
-    if (!ImGui::BeginPopup(popup.c_str())) return picked;
+    if (!ImGui::BeginPopup(popup.c_str())) return clicked;
     Rect rest = Rect::at(ImGui::GetWindowPos(), size).inset(px(4));
     for (size_t index = 0; index < labels.size(); ++index) {
-        const Rect item = rest.cut_top(px(32));
+        const Rect item = rest.cut_top(px(control_height));
         const Contact on_item = touch(part_id(id, labels[index]), item);
         if (on_item.hovered) fill(item, colour::empty, 4);
-        text(item.left() + px(6, 0), translated(labels[index]),
-             fitted({15, index == chosen ? colour::accent : colour::text}, translated(labels[index]),
-                    item.width() - px(12)));
-        if (on_item.clicked) picked = index;
+        fitted_text(item.left() + px(6, 0), translated(labels[index]),
+                    {15, index == chosen ? colour::accent : colour::text}, item.width() - px(12));
+        if (on_item.clicked) clicked = index;
     }
-    if (picked) ImGui::CloseCurrentPopup();
+    if (clicked) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
-    return picked;
+    return clicked;
 }
 
 void draw_icon(ImVec2 centre, Icon icon, ImU32 ink) {
     const auto arrow = [&](float x, float way, float size) {
         const ImVec2 at = centre + px(x, 0);
-        ImGui::GetWindowDrawList()->AddTriangleFilled(at + px(way * size, 0), at + px(-way * size, way * size * 1.15F),
-                                                      at + px(-way * size, -way * size * 1.15F), ink);
+        draw_list().AddTriangleFilled(at + px(way * size, 0), at + px(-way * size, way * size * 1.15F),
+                                      at + px(-way * size, -way * size * 1.15F), ink);
     };
     const auto bar = [&](float x, float width, float height) {
         fill({centre + px(x - width / 2, -height / 2), centre + px(x + width / 2, height / 2)}, ink);
@@ -229,14 +253,14 @@ std::optional<float> track(std::string_view id, const Rect& rect, float share) {
     const ImVec2 knob(rail.min.x + rail.width() * std::clamp(share, 0.0F, 1.0F), rail.centre().y);
     fill(rail.inset(-px(7), 0), colour::empty, 3);
     fill({rail.min - px(7, 0), {knob.x, rail.max.y}}, colour::accent, 3);
-    ImGui::GetWindowDrawList()->AddCircleFilled(knob, px(contact.hovered || contact.held ? 10 : 9), colour::text);
+    draw_list().AddCircleFilled(knob, px(contact.hovered || contact.held ? 10 : 9), colour::text);
     if (!contact.held) return std::nullopt;
     return std::clamp((ImGui::GetMousePos().x - rail.min.x) / std::max(rail.width(), 1.0F), 0.0F, 1.0F);
 }
 
 bool progress_bar(Rect rect, const Message& doing, double share) {
-    rect = rect.inset(0, (rect.height() - px(32)) / 2);
-    const bool cancelled = button("cancel run", rect.cut_right(px(100)), tr("Cancel"));
+    rect = rect.inset(0, (rect.height() - px(control_height)) / 2);
+    const bool cancelled = button("cancel run", rect.cut_right(px(button_width)), tr("Cancel"));
     rect.cut_left(text(rect.left(), doing + "…", {18, colour::muted}).width());
     const Rect rail = rect.inset(px(16), px(12));
     fill(rail, colour::empty, 4);
@@ -248,32 +272,17 @@ std::optional<std::string> text_box(std::string_view id, const Rect& rect, const
     const Style style = fitted(mono(16), value, rect.width() - px(10));
     const ImVec2 size = text_size(value, style);
     std::string typed = value;
-    ImGui::SetCursorScreenPos(rect.min);
-    ImGui::SetNextItemWidth(rect.width());
-    ImGui::PushFont(font_of(Face::mono), size.y);
-    const bool editing = ImGui::GetStateStorage()->GetBool(ImGui::GetID(std::string(id).c_str()));
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
-                        {editing ? px(5) : std::max(px(4), (rect.width() - size.x) / 2), (rect.height() - size.y) / 2});
-    ImGui::InputText(("##" + std::string(id)).c_str(), &typed, ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopStyleVar();
-    ImGui::PopFont();
-    ImGui::GetStateStorage()->SetBool(ImGui::GetID(std::string(id).c_str()), ImGui::IsItemActive());
-    transcript::add_control(id, rect);
+    const ImGuiID key = ImGui::GetID(std::string(id).c_str());
+    const bool editing = ImGui::GetStateStorage()->GetBool(key);
+    input_field(id, rect, typed, size.y, editing ? px(5) : std::max(px(4), (rect.width() - size.x) / 2));
+    ImGui::GetStateStorage()->SetBool(key, ImGui::IsItemActive());
     transcript::add_text(rect, typed);
     return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(typed) : std::nullopt;
 }
 
 bool name_box(std::string_view id, const Rect& rect, std::string& value, bool take_focus) {
-    const float height = text_size("", mono(16)).y;
-    ImGui::SetCursorScreenPos(rect.min);
-    ImGui::SetNextItemWidth(rect.width());
-    ImGui::PushFont(font_of(Face::mono), height);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), (rect.height() - height) / 2});
     if (take_focus) ImGui::SetKeyboardFocusHere();
-    ImGui::InputText(("##" + std::string(id)).c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopStyleVar();
-    ImGui::PopFont();
-    transcript::add_control(id, rect);
+    input_field(id, rect, value, text_size("", mono(16)).y, px(8));
     return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
 }
 
@@ -281,6 +290,32 @@ bool key_pressed(ImGuiKey key, bool repeats) {
     const bool busy =
         ImGui::GetIO().WantTextInput || ImGui::GetIO().KeyCtrl || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     return !busy && ImGui::IsKeyPressed(key, repeats);
+}
+
+void attempt(Notice& notice, const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        notice = {capitalised(error.message) + ".", true};
+    }
+}
+
+bool notice_bar(Notice& notice, Rect& area) {
+    constexpr float button_room = 150;
+    constexpr float button_height = 30;
+    if (notice.text.empty()) return false;
+
+    const float text_width = area.width() - px(button_room);
+    const float height = text_size(notice.text, body, text_width).y + px(18);
+    const Panel panel("notice", area.cut_top(height, px(10)), px(16, 4),
+                      dimmed(notice.is_error ? colour::fault : colour::accent, 0.2F));
+
+    Rect rest = panel.rest();
+    paragraph(rest.min + px(0, 5), text_width, notice.text, body);
+    const bool dismissed =
+        button("dismiss", rest.cut_right(px(button_width)).cut_top(px(button_height)), tr("Dismiss"));
+    if (dismissed) notice = {};
+    return dismissed;
 }
 
 }  // namespace warplens::ui

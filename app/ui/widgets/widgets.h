@@ -1,13 +1,21 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "base/text.h"
 #include "ui/widgets/draw.h"
 
 /// Controls in the program's own look. Each is placed by its caller; `id` names it for ImGui and in the transcript.
 namespace warplens::ui {
+
+// Measures that the panels share, before scaling.
+constexpr float panel_rounding = 9;
+constexpr float title_height = 36;
+constexpr float control_height = 32;
+constexpr float button_width = 100;
+constexpr float button_gap = 8;
+constexpr float mark_width = 26;  ///< From the left of a checkbox or a radio button to its label.
+constexpr float least_drag = 5;   ///< A press that moves less is a click.
 
 /// A rounded panel. Its contents flow down from the top, and scroll when they outgrow it.
 class Panel {
@@ -23,8 +31,8 @@ public:
     Rect paragraph(const Message& text, const Style& style, float indent = 0);
     /// What is left of the visible area.
     [[nodiscard]] Rect rest() const { return free_; }
-    /// Scrolls, if need be, to bring `rect` into view.
-    static void reveal(const Rect& rect);
+    /// Brings `rect` into view when `item` differs from the last one followed. In between, the learner may scroll away.
+    static void follow(int item, const Rect& rect);
 
 private:
     Rect free_;
@@ -48,6 +56,11 @@ private:
     bool begun_ = false;
 };
 
+/// Where a sheet or a dialog of that size stands in the middle of the window.
+inline Rect centred(ImVec2 size) {
+    return Rect::at((ImGui::GetIO().DisplaySize - size) / 2, size);
+}
+
 struct Contact {
     bool hovered = false;
     bool held = false;
@@ -59,15 +72,24 @@ Contact touch(std::string_view id, const Rect& rect);
 void hint(const Message& words);
 
 bool button(std::string_view id, const Rect& rect, const Message& label);
+/// A button `width` wide at the right of `bar`, `margin` from its top and bottom. Cuts it, and a gap, off the bar.
+bool bar_button(std::string_view id, Rect& bar, const Message& label, float margin, float width = button_width);
 bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen);
 bool checkbox(std::string_view id, const Rect& rect, const Message& label, bool checked);
 /// A word with an underline when it is chosen. Takes its own width from the left of `bar`.
 bool tab(std::string_view id, Rect& bar, const Message& label, bool chosen, float size = 18, ImU32 ink = 0);
+using Labels = std::vector<std::string>;
 /// Both take labels in English, and return the newly chosen item.
-std::optional<size_t> segmented(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
-                                size_t chosen);
-std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const std::vector<std::string>& labels,
-                               size_t chosen);
+std::optional<size_t> segmented(std::string_view id, const Rect& rect, const Labels& labels, size_t chosen);
+std::optional<size_t> dropdown(std::string_view id, const Rect& rect, const Labels& labels, size_t chosen);
+
+/// Sets an enum or a bool with one of those two, whose labels are in the order of its values. Returns whether it did.
+template <class Value>
+bool choose(Value& value, decltype(dropdown) control, std::string_view id, const Rect& rect, const Labels& labels) {
+    const std::optional<size_t> choice = control(id, rect, labels, static_cast<size_t>(value));
+    if (choice) value = static_cast<Value>(*choice);
+    return choice.has_value();
+}
 
 enum class Icon : u8 { first, back, play, pause, forward, last, plus, minus, fit };
 void draw_icon(ImVec2 centre, Icon icon, ImU32 ink);
@@ -87,5 +109,17 @@ bool name_box(std::string_view id, const Rect& rect, std::string& value, bool ta
 
 /// A plain key, unless the learner is typing or a dialog is up.
 bool key_pressed(ImGuiKey key, bool repeats = false);
+
+/// One line of news above the picture, which stays until it is dismissed.
+struct Notice {
+    Message text;
+    bool is_error = false;
+};
+
+/// Runs `action`, and turns its refusal into the notice.
+void attempt(Notice& notice, const std::function<void()>& action);
+
+/// Takes its room from the top of `area`, if there is a notice. Returns whether it has just been dismissed.
+bool notice_bar(Notice& notice, Rect& area);
 
 }  // namespace warplens::ui

@@ -1,16 +1,17 @@
-#include <fmt/format.h>
-
-#include "ui/panels/tabs/tabs.h"
+#include "ui/panels/panels.h"
 
 namespace warplens::ui {
 namespace {
 
+constexpr float card_indent = 16;
+constexpr float card_title_height = 28;
+
 void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t index) {
     const bool is_error = finding.severity == Severity::error;
     const ImU32 ink = is_error ? colour::fault : colour::amber;
-    const float width = panel.rest().width() - px(16);
-    const float height =
-        px(28) + text_size(finding.message, body, width).y + text_size(finding.fix, caption, width).y + px(6);
+    const float width = panel.rest().width() - px(card_indent);
+    const float height = px(card_title_height) + text_size(finding.message, body, width).y +
+                         text_size(finding.fix, caption, width).y + px(6);
     const Rect card = Rect::at(panel.rest().min, {panel.rest().width(), height});
     const Contact contact = touch(fmt::format("finding {}", index), card);
     const bool chosen = frame.finding && frame.finding->message == finding.message;
@@ -22,42 +23,42 @@ void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t ind
     if (!is_error) facts.push_back(tr("warning"));
     if (finding.line() > 0) facts.push_back(tr("line {}", finding.line()));
     const bool of_elements = finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
+    const Message count = finding.element ? counted(finding.count, "access") : counted(finding.count, "thread");
     if (finding.kind != FindingKind::invalid_launch)
-        facts.push_back(counted(finding.count, of_elements ? "element" : (finding.element ? "access" : "thread")));
-    const Rect title = text(panel.row(28).left() + px(16, 0), title_of(finding.kind), {16, ink, Face::strong});
+        facts.push_back(of_elements ? counted(finding.count, "element") : count);
+    const Rect title =
+        text(panel.row(card_title_height).left() + px(card_indent, 0), title_of(finding.kind), {16, ink, Face::strong});
     text(title.right() + px(14, 0), joined(facts, " · "), caption);
-    panel.paragraph(finding.message, body, 16);
-    panel.paragraph(finding.fix, caption, 16);
+    panel.paragraph(finding.message, body, card_indent);
+    panel.paragraph(finding.fix, caption, card_indent);
     panel.gap(14);
 }
 
 }  // namespace
 
 void findings_tab(Session& session, Frame& frame, const Rect& rect) {
-    Panel panel("findings", rect, px(24, 10));
-    const RunResult& result = frame.result;
+    Panel panel("findings", rect, px(side_padding, 10));
+    const CheckReport& report = frame.result.report;
     if (!session.error().empty()) {
         panel.paragraph(session.error(), mono(15, colour::fault));
         return;
     }
-    for (size_t index = 0; index < result.report.findings.size(); ++index)
-        draw_finding(frame, panel, result.report.findings[index], index);
-    if (!result.report.is_checked && session.is_checking()) {
+    for (size_t index = 0; index < report.findings.size(); ++index)
+        draw_finding(frame, panel, report.findings[index], index);
+    if (!report.is_checked && session.is_checking()) {
         launch_progress(session, panel.row(36), tr("Checking for races, uninitialised reads and barriers"));
-    } else if (!result.report.is_checked) {
+    } else if (!report.is_checked) {
         panel.paragraph(tr("Still checking for races, uninitialised reads and barriers…"), note);
-    } else if (!result.report.unchecked.empty()) {
-        panel.paragraph(tr("The check is partial: {}.", result.report.unchecked), {16, colour::amber});
-    } else if (result.report.findings.empty()) {
+    } else if (!report.unchecked.empty()) {
+        panel.paragraph(tr("The check is partial: {}.", report.unchecked), {16, colour::amber});
+    } else if (report.findings.empty()) {
         panel.paragraph(tr("No problems found in this launch."), {17, colour::good});
         panel.paragraph(tr("Checked: bounds, alignment, races, uninitialised reads, barriers, endless loops, "
                            "assertions and unwritten output{}.",
                            frame.bound().spec.reference ? tr(", and the values against a reference") : ""),
                         note);
     }
-    const bool rewrites =
-        std::ranges::any_of(result.maps.totals, [](const BufferTotals& totals) { return totals.rewritten > 0; });
-    if (result.report.is_checked && rewrites && find_kind(result.report.findings, FindingKind::race) == nullptr) {
+    if (report.is_checked && frame.has_rewrites() && find_kind(report.findings, FindingKind::race) == nullptr) {
         panel.paragraph(tr("Some elements are written more than once. That is no race here: the writes store one "
                            "value, are atomic, "
                            "or come in a sure order."),
