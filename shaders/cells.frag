@@ -1,5 +1,5 @@
 // A long array as rows of cells, coloured by who touched each element.
-uniform Plane records;
+uniform Map records;
 uniform int kind;  // Writers, readers, threads.
 uniform vec2 origin;
 uniform vec2 pitch;

@@ -1,10 +1,10 @@
 // Reads the records of kernels/support/records.h, and gives every view the same colours and patterns.
 #ifdef TEXEL_BUFFERS
-#define Plane usamplerBuffer
-uvec4 fetch(Plane plane, int index) { return texelFetch(plane, index); }
+#define Map usamplerBuffer
+uvec4 fetch(Map map, int index) { return texelFetch(map, index); }
 #else
-#define Plane usampler2D
-uvec4 fetch(Plane plane, int index) { return texelFetch(plane, ivec2(index & ((1 << PLANE_SHIFT) - 1), index >> PLANE_SHIFT), 0); }
+#define Map usampler2D
+uvec4 fetch(Map map, int index) { return texelFetch(map, ivec2(index & ((1 << ROW_SHIFT) - 1), index >> ROW_SHIFT), 0); }
 #endif
 
 const int margin_before = 64;

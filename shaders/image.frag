@@ -2,8 +2,8 @@
 // Software OpenGL runs every branch and divides slowly, so the costly cases are chosen by macros.
 uniform sampler2D before;
 uniform sampler2D after;
-uniform Plane writes;
-uniform Plane threads;
+uniform Map writes;
+uniform Map threads;
 uniform vec2 origin;
 uniform float scale;
 uniform ivec2 image_size;

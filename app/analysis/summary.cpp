@@ -1,7 +1,5 @@
 #include "analysis/summary.h"
 
-#include "base/text.h"
-
 namespace warplens {
 namespace {
 

@@ -4,9 +4,7 @@
 
 #include <cmath>
 
-#include "base/text.h"
 #include "core/inputs/notation.h"
-#include "core/limits.h"
 
 namespace warplens {
 namespace {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "compiler/kernel_cache.h"
 #include "core/device_memory.h"
 

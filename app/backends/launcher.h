@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <mutex>
-
 #include "backends/cuda/device.h"
 #include "backends/emulator/emulator_backend.h"
 #include "compiler/kernel_cache.h"

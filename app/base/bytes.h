@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstring>
-#include <memory>
 #include <new>
 #include <span>
 #include <utility>
 
 #include "base/errors.h"
-#include "platform/pages.h"
+#include "platform/process.h"
 
 namespace warplens {
 

@@ -3,7 +3,6 @@
 #include <iconv.h>
 #include <uchardet.h>
 
-#include <bit>
 #include <optional>
 
 #include "base/files.h"

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/window_options.h"
-#include "formats/export_program.h"
+#include "formats/exports.h"
 #include "session/document_files.h"
 
 namespace warplens::cli {

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "formats/lesson_library.h"
-#include "session/verify_lesson.h"
+#include "session/whole_lessons.h"
 
 namespace warplens::cli {
 

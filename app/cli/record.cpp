@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "session/record_lessons.h"
+#include "session/whole_lessons.h"
 
 namespace warplens::cli {
 

@@ -1,7 +1,6 @@
 #include "compiler/kernel_cache.h"
 
 #include "base/files.h"
-#include "base/text.h"
 #include "compiler/ptx/parser.h"
 #include "compiler/source/device_code.h"
 #include "compiler/source/shared_probes.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "core/bound_launch.h"
 #include "core/observer.h"
 #include "support/records.h"

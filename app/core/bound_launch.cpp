@@ -41,14 +41,17 @@ std::string launch_line(const BoundLaunch& bound) {
     std::vector<std::string> arguments;
     for (const Parameter& parameter : bound.parameters) {
         if (arguments.size() > parameter.position) continue;
+        const u8* bytes = bound.regions[parameter.storage].contents->data();
         if (!parameter.struct_name.empty()) {
             arguments.push_back(parameter.name.substr(0, parameter.name.find('.')));
-        } else if (const auto* pointer = std::get_if<PointerInto>(&bound.spec.arguments.at(parameter.name))) {
-            arguments.push_back(pointer->allocation + (pointer->skip > 0 ? fmt::format(" + {}", pointer->skip) : ""));
         } else if (parameter.is_pointer) {
-            arguments.push_back(parameter.name);
+            // Offsets are spelled out only where they tell two pointers into one buffer apart.
+            const Region& buffer = bound.regions[parameter.buffer];
+            const i64 skip = element_at(buffer, address::offset_of(load_bits(bytes, sizeof(u64))));
+            const bool is_shared = std::ranges::count(bound.parameters, parameter.buffer, &Parameter::buffer) > 1;
+            arguments.push_back(buffer.name + (is_shared && skip != 0 ? fmt::format(" + {}", skip) : ""));
         } else {
-            arguments.push_back(format_element(*parameter.value, bound.regions[parameter.storage].contents->data()));
+            arguments.push_back(format_element(*parameter.value, bytes));
         }
     }
     return fmt::format("{}{}({})", bound.kernel_name, chevrons(bound.launch()), joined(arguments, ", "));

@@ -1,11 +1,5 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
-
 #include "base/bytes.h"
 #include "base/enum_names.h"
 #include "core/launch_config.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "core/access_maps.h"
 #include "core/device_memory.h"
 #include "core/finding.h"

@@ -1,15 +1,12 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "base/errors.h"
 
 namespace warplens {
 
-/// The integers come in pairs, unsigned first, each pair twice as wide as the last. size_of and integer_type rely on
-/// it.
+/// size_of and integer_type rely on this order: pairs of integers, unsigned first, each twice as wide as the last.
 enum class Scalar : u8 { u8, i8, u16, i16, u32, i32, u64, i64, f32, f64 };
 
 constexpr bool is_float(Scalar type) {

@@ -1,7 +1,5 @@
 #include "course/grading.h"
 
-#include <algorithm>
-
 namespace warplens {
 
 namespace {

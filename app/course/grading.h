@@ -1,6 +1,5 @@
 #pragma once
 
-#include "backends/launcher.h"
 #include "course/lesson_launch.h"
 
 namespace warplens {

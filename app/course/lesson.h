@@ -1,14 +1,7 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <set>
-
-#include "core/inputs/expression.h"
-#include "core/launch_spec.h"
 #include "program/script/host_script.h"
 #include "timing/block_schedule.h"
-#include "timing/sweep_kind.h"
 
 namespace warplens {
 

@@ -1,4 +1,4 @@
-#include "formats/export_program.h"
+#include "formats/exports.h"
 
 #include <fmt/format.h>
 

@@ -6,11 +6,9 @@
 #include <turbojpeg.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/files.h"
 #include "base/text.h"
-#include "core/limits.h"
 
 namespace warplens {
 namespace {

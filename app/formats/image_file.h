@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/launch_spec.h"
 
 namespace warplens {

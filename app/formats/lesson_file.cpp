@@ -1,14 +1,10 @@
-#include <algorithm>
 
-#include "base/text.h"
+#include "formats/lesson_file.h"
 #include "base/text_file.h"
 #include "compiler/source/includes.h"
-#include "core/finding.h"
 #include "core/inputs/notation.h"
-#include "core/limits.h"
 #include "course/lesson_launch.h"
 #include "formats/lesson_conventions.h"
-#include "formats/lesson_file.h"
 #include "formats/toml/toml_reader.h"
 
 namespace warplens {

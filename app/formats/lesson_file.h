@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "course/lesson.h"
 
 namespace warplens {

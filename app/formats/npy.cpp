@@ -1,4 +1,4 @@
-#include "formats/npy.h"
+#include "formats/exports.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <set>
-#include <string>
 
 #include "base/message.h"
 

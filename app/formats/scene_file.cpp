@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <sstream>
 
 #include "base/files.h"
-#include "base/text.h"
 #include "base/text_file.h"
 #include "core/inputs/notation.h"
-#include "core/limits.h"
 #include "formats/base64.h"
 #include "formats/image_file.h"
 #include "formats/lesson_library.h"

@@ -31,8 +31,7 @@ fs::path nvrtc_folder() {
     return fs::weakly_canonical(library.dli_fname).parent_path();
 }
 
-/// The folders at and above the program, then those above NVRTC, which is where an environment or a toolkit has its
-/// root.
+/// The folders at and above the program, then those above NVRTC, where an environment or a toolkit has its root.
 const std::vector<fs::path>& roots() {
     static const std::vector<fs::path> folders = [] {
         std::vector<fs::path> found;

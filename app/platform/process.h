@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -11,5 +12,9 @@ std::string capture_output(const std::function<void()>& work);
 
 /// Returns once the file's contents are on the disk.
 void flush_to_disk(const std::filesystem::path& file);
+
+/// Zeroed memory whose pages cost nothing until they are touched. Null when there is too little.
+void* allocate_zeroed(size_t bytes);
+void release(void* memory, size_t bytes);
 
 }  // namespace warplens::platform

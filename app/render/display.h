@@ -1,6 +1,5 @@
 #pragma once
 
-#include "render/map_textures.h"
 #include "render/painter.h"
 #include "session/session.h"
 

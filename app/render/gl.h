@@ -2,7 +2,6 @@
 
 #include <glad/glad.h>
 
-#include <string>
 #include <utility>
 
 #include "base/errors.h"

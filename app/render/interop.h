@@ -1,11 +1,8 @@
 #pragma once
 
 #include <condition_variable>
-#include <functional>
 #include <mutex>
-#include <optional>
 
-#include "backends/backend.h"
 #include "backends/cuda/cuda.h"
 #include "render/gl.h"
 

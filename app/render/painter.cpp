@@ -24,7 +24,7 @@ void set_flag(const Shader& shader, const char* name, bool value) {
 const Shader& Painter::begin(const char* file, const Paint& paint, std::string defines) {
     defines += textures_.on_gpu()
                    ? "#define TEXEL_BUFFERS\n"
-                   : fmt::format("#define PLANE_SHIFT {}\n", std::countr_zero(u32{MapTextures::texture_width}));
+                   : fmt::format("#define ROW_SHIFT {}\n", std::countr_zero(u32{MapTextures::texture_width}));
     const Shader& shader = shaders_.try_emplace(file + defines, file, defines).first->second;
     shader.use();
     std::array<std::array<float, 3>, palette::owners.size()> owners{};

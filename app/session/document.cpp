@@ -1,7 +1,5 @@
 #include "session/document.h"
 
-#include <algorithm>
-
 #include "compiler/source/includes.h"
 
 namespace warplens {

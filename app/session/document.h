@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "course/lesson_launch.h"
 #include "formats/scene_file.h"
 

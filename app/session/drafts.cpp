@@ -1,7 +1,5 @@
 #include "session/drafts.h"
 
-#include "base/text.h"
-
 #include "base/files.h"
 #include "platform/paths.h"
 

@@ -1,7 +1,7 @@
 #include "session/pipeline.h"
 
 #include "analysis/trace/tile_flow.h"
-#include "program/script/run_script.h"
+#include "timing/real_calls.h"
 
 namespace warplens {
 

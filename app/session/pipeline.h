@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core/trace.h"
 #include "session/resolve/resolved_launch.h"
-#include "timing/block_schedule.h"
-#include "timing/timed_launch.h"
+#include "timing/recordings.h"
 
 namespace warplens {
 

@@ -1,4 +1,4 @@
-#include "session/record_lessons.h"
+#include "session/whole_lessons.h"
 
 #include <fmt/chrono.h>
 

@@ -2,7 +2,6 @@
 
 #include <chrono>
 
-#include "base/worker.h"
 #include "course/grading.h"
 #include "session/pipeline.h"
 #include "session/sweep_session.h"

@@ -1,6 +1,4 @@
 #include "session/sweep_plan.h"
-#include "base/message.h"
-#include "base/text.h"
 
 namespace warplens {
 namespace {

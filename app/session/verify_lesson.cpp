@@ -1,4 +1,4 @@
-#include "session/verify_lesson.h"
+#include "session/whole_lessons.h"
 
 namespace warplens {
 

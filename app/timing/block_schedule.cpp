@@ -3,7 +3,6 @@
 #include <numeric>
 #include <queue>
 
-#include "base/text.h"
 #include "timing/recordings.h"
 
 namespace warplens {
@@ -104,7 +103,7 @@ std::optional<BlockSchedule> find_block_schedule(Profiler& profiler, const Launc
 }
 
 Message summarise(const BlockSchedule& schedule) {
-    const Occupancy& fit = schedule.occupancy;
+    const gpu::Occupancy& fit = schedule.occupancy;
     const u64 blocks = schedule.blocks.size();
     const u64 waves = divide_up(blocks, std::max<u64>(u64{fit.blocks} * fit.multiprocessors, 1));
     return tr("{} on {} SMs, which hold {} each at a time: {}.", counted(blocks, "block"), fit.multiprocessors,

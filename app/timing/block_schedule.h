@@ -14,7 +14,7 @@ struct ScheduledBlock {
 /// Where and when each block ran.
 struct BlockSchedule {
     std::vector<ScheduledBlock> blocks;
-    Occupancy occupancy;
+    gpu::Occupancy occupancy;
     u32 multiprocessors = 0;
     u32 slots = 1;
     double end = 0;

@@ -1,10 +1,6 @@
 #include "timing/explain.h"
 
 #include <cmath>
-#include <set>
-
-#include "base/message.h"
-#include "base/text.h"
 
 namespace warplens {
 namespace {
@@ -45,12 +41,12 @@ std::string size_conclusion(const Sweep& sweep) {
 
 }  // namespace
 
-std::string describe(const Occupancy& occupancy) {
-    constexpr EnumNames<OccupancyLimit, 4> causes{
-        {{OccupancyLimit::blocks, phrase("the number of blocks that an SM can hold")},
-         {OccupancyLimit::warps, phrase("whole blocks having to fit")},
-         {OccupancyLimit::registers, phrase("registers")},
-         {OccupancyLimit::shared_memory, phrase("shared memory")}}};
+std::string describe(const gpu::Occupancy& occupancy) {
+    constexpr EnumNames<gpu::OccupancyLimit, 4> causes{
+        {{gpu::OccupancyLimit::blocks, phrase("the number of blocks that an SM can hold")},
+         {gpu::OccupancyLimit::warps, phrase("whole blocks having to fit")},
+         {gpu::OccupancyLimit::registers, phrase("registers")},
+         {gpu::OccupancyLimit::shared_memory, phrase("shared memory")}}};
     if (occupancy.warps == occupancy.most_warps) return tr("100% occupancy: all {} warps of an SM", occupancy.warps);
     return tr("{:.0f}% occupancy: {} of an SM's {} warps, limited by {}", 100 * occupancy.share(), occupancy.warps,
               occupancy.most_warps, translated(name_in(causes, occupancy.limit)));
@@ -70,7 +66,7 @@ std::string describe(CacheState cache) {
 }
 
 std::vector<std::string> facts_of(const GpuTimes& times, CacheState cache) {
-    const Occupancy& occupancy = times.occupancy;
+    const gpu::Occupancy& occupancy = times.occupancy;
     std::vector<std::string> facts{tr("The kernel reaches {:.0f}% of this GPU's copy speed, {} GB/s.",
                                       100 * times.share_of_copy(), grouped(static_cast<u64>(times.copy_bandwidth))),
                                    tr("{} a thread, {} of shared memory a block.",
@@ -92,7 +88,7 @@ std::string explain(const Sweep& sweep, const SweepPoint& point) {
     if (!point.timing.gpu) return capitalised(point.timing.no_gpu_time) + ".";
     if (!point.counts()) return tr("This launch gives other results, so its time does not count.");
     const GpuTimes& times = *point.timing.gpu;
-    const Occupancy& occupancy = times.occupancy;
+    const gpu::Occupancy& occupancy = times.occupancy;
     const LaunchConfig& launch = point.spec.launch;
     const u64 blocks = launch.grid.count();
     const u64 room = u64{occupancy.blocks} * occupancy.multiprocessors;

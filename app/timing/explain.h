@@ -6,7 +6,7 @@
 namespace warplens {
 
 /// "50% occupancy: 32 of an SM's 64 warps, limited by ...".
-std::string describe(const Occupancy& occupancy);
+std::string describe(const gpu::Occupancy& occupancy);
 std::string describe(ResultCheck result);
 std::string describe(CacheState cache);
 

@@ -1,14 +1,6 @@
 #pragma once
 
-#include <array>
-#include <functional>
-#include <optional>
-#include <stop_token>
-#include <string>
-#include <vector>
-
-#include "backends/cuda/occupancy.h"
-#include "base/errors.h"
+#include "backends/cuda/device.h"
 
 namespace warplens {
 
@@ -52,7 +44,7 @@ struct GpuTimes {
     Measurement kernel;
     Measurement copy_out;
     Measurement launch_call;  ///< A host timer around the launch, with no synchronising.
-    Occupancy occupancy;
+    gpu::Occupancy occupancy;
     double copy_bandwidth = 0;  ///< This GPU's device-to-device copy in GB/s, counting reads and writes.
     ResultCheck result = ResultCheck::no_findings;
 
@@ -69,5 +61,11 @@ struct Timing {
     u32 cores = 1;
     std::optional<double> sector_use;  ///< The share of fetched bytes that are used, from the emulator.
 };
+
+/// What a sweep varies.
+enum class SweepKind : u8 { block, shape, grid, size };
+
+constexpr EnumNames<SweepKind, 4> sweep_names{
+    {{SweepKind::block, "block"}, {SweepKind::shape, "shape"}, {SweepKind::grid, "grid"}, {SweepKind::size, "n"}}};
 
 }  // namespace warplens

@@ -4,9 +4,7 @@
 #include <thread>
 
 #include "analysis/checks/gpu_safety.h"
-#include "base/message.h"
-#include "platform/process.h"
-#include "timing/cpu/cpu_loops.h"
+#include "timing/cpu_loops.h"
 #include "timing/gpu/stopwatch.h"
 #include "timing/gpu/unguarded_kernel.h"
 
@@ -78,7 +76,7 @@ void Profiler::time_on_gpu(const BoundLaunch& bound, const TimingRequest& reques
     }
     kernel.set_launch(bound);
     if (!kernel.try_guarded(*guarded_, stop)) {
-        timing.no_gpu_time = tr("the optimised kernel faults in its guarded rehearsal");
+        timing.no_gpu_time = tr("the optimised kernel faults when it is first tried under guards");
         return;
     }
     GpuTimes times{.occupancy = gpu::occupancy_of(launcher_.device(), bound.launch().block_threads(),

@@ -27,7 +27,7 @@ struct TimingSeries {
     bool from_cpu = false;
 };
 
-/// Times launches. Threads may share it.
+/// Times launches. Threads may share it. Throws Cancelled and InputError.
 class Profiler {
 public:
     explicit Profiler(Launcher& launcher);
@@ -35,8 +35,7 @@ public:
 
     Launcher& launcher() { return launcher_; }
 
-    /// `report` is the emulator's on this kernel and block, perhaps at a smaller size. Throws Cancelled and
-    /// InputError.
+    /// `report` is the emulator's on this kernel and block, perhaps at a smaller size.
     Timing time(const LaunchSpec& spec, const CheckReport& report, const TimingRequest& request,
                 const std::stop_token& stop = {});
     Timing time(const LaunchSpec& spec, const CheckReport& report, const TimingRequest& request, TimingSeries& series,

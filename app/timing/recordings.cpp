@@ -3,8 +3,6 @@
 #include <fmt/chrono.h>
 
 #include "base/files.h"
-#include "base/message.h"
-#include "base/text.h"
 #include "core/inputs/notation.h"
 #include "platform/paths.h"
 #include "timing/timing_json.h"
@@ -87,6 +85,17 @@ const Recordings& shipped_recordings() {
         return std::filesystem::exists(file) ? load_recordings(file) : Recordings{};
     }();
     return recordings;
+}
+
+TimedLaunch time_launch(Profiler& profiler, const LaunchSpec& spec, const CheckReport& report,
+                        const TimingRequest& request, const std::stop_token& stop) {
+    TimedLaunch timed{spec, launch_line(*profiler.launcher().bind(spec)), profiler.time(spec, report, request, stop)};
+    if (profiler.launcher().has_gpu()) return timed;
+    if (const std::optional<Timing> recorded = shipped_recordings().find(spec, request)) {
+        timed.recorded = recorded->gpu;
+        timed.recorded_on = shipped_recordings().label();
+    }
+    return timed;
 }
 
 }  // namespace warplens

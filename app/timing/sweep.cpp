@@ -1,6 +1,5 @@
 #include "timing/sweep.h"
 
-#include "base/message.h"
 #include "timing/recordings.h"
 
 namespace warplens {

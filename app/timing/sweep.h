@@ -1,7 +1,6 @@
 #pragma once
 
 #include "timing/profiler.h"
-#include "timing/sweep_kind.h"
 
 namespace warplens {
 

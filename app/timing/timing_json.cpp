@@ -45,7 +45,7 @@ Json as_json(const LaunchConfig& launch) {
 }
 
 Json as_json(const GpuTimes& times) {
-    const Occupancy& fit = times.occupancy;
+    const gpu::Occupancy& fit = times.occupancy;
     return {{"copy_in", as_json(times.copy_in)},
             {"kernel", as_json(times.kernel)},
             {"copy_out", as_json(times.copy_out)},
@@ -61,7 +61,7 @@ Json as_json(const GpuTimes& times) {
               {"warps", fit.warps},
               {"most_warps", fit.most_warps},
               {"sms", fit.multiprocessors},
-              {"limit", name_in(limit_names, fit.limit)}}}};
+              {"limit", name_in(gpu::limit_names, fit.limit)}}}};
 }
 
 Json as_json(const Timing& timing) {
@@ -113,7 +113,7 @@ Timing timing_from(const Json& json) {
                   time("copy_out"),
                   time("host_timer"),
                   {gpu.at("registers"), gpu.at("shared_bytes"), fit.at("blocks"), fit.at("warps"), fit.at("most_warps"),
-                   fit.at("sms"), named(limit_names, fit.at("limit"))},
+                   fit.at("sms"), named(gpu::limit_names, fit.at("limit"))},
                   gpu.at("copy_gb_per_s"),
                   named(result_names, gpu.at("result"))};
     return timing;

@@ -1,7 +1,5 @@
 #include "ui/workspace.h"
 
-#include <algorithm>
-
 #include "core/inputs/notation.h"
 
 namespace warplens::ui {

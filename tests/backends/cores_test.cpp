@@ -1,4 +1,4 @@
-// The quick run, on any number of cores, against the exact run.
+// The parallel run, on any number of cores, against the serial run.
 #include "backends/emulator/parallel_run.h"
 #include "support/launches.h"
 
@@ -23,7 +23,7 @@ void expect_totals_match_maps(const BoundLaunch& bound, const AccessMaps& maps) 
     }
 }
 
-/// Returns whether the quick run took the launch.
+/// Returns whether the parallel run took the launch.
 bool expect_one_result(const LaunchSpec& spec) {
     const LaunchPtr launch = emulator_launcher().bind(spec);
     const RunResult exact = emulator_launcher().check(launch, {.serial_only = true});

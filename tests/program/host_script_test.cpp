@@ -1,6 +1,6 @@
 // What a host script says is what the model does: its sizes, its counts and its arguments.
-#include "program/script/run_script.h"
 #include "support/launches.h"
+#include "timing/real_calls.h"
 
 namespace warplens::testing {
 

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "compiler/source/device_code.h"
 #include "core/inputs/notation.h"
-#include "formats/export_program.h"
+#include "formats/exports.h"
 #include "formats/scene_file.h"
 #include "program/reading/launches.h"
 #include "session/resolve/resolved_launch.h"

@@ -1,6 +1,6 @@
 // Programs that pass one allocation to several parameters.
 #include "core/inputs/notation.h"
-#include "formats/export_program.h"
+#include "formats/exports.h"
 #include "support/launches.h"
 #include "support/programs.h"
 
@@ -41,6 +41,8 @@ TEST_P(SharedAllocations, AreBoundAsTheProgramPassesThem) {
                            {"k<<<1, 8>>>(d, &d[4]);", "in", "@out", {"race"}},
                            {"Pair p; p.in = d; p.out = d; pair<<<1, 8>>>(p);", "p.in", "@p.out", {"race"}},
                            {"wide<<<1, 1>>>((int4*)(d + 4), d);", "four", "@one+4", {}},
+                           {"wide<<<1, 1>>>(reinterpret_cast<int4*>(d) + 2, d);", "four", "@one+8", {}},
+                           {"wide<<<1, 1>>>((int4*)(d + 4), e);", "four", "i32[16]+4=iota", {}},
                            {"int* unknown = make_buffer(); k<<<1, 8>>>(unknown, unknown);", "in", "@out", {"race"}}}) {
         const DocumentResult result = pipeline().run(program(it.body));
         EXPECT_EQ(format_argument(result.resolved.spec.arguments.at(it.parameter)), it.argument) << it.body;
@@ -54,6 +56,9 @@ TEST(SharedAllocation, SurvivesASceneAndAnExport) {
     EXPECT_EQ(values_of(result, "out").at(0), 15);
     EXPECT_MENTIONS(result.resolved.notes.back(), "in points into the same allocation as out");
     EXPECT_MENTIONS(export_program(result.bound()), "k<<<1, 8>>>(d_out + 8, d_out);");
+
+    EXPECT_EQ(launch_line(emulator_pipeline().prepare(program("k<<<1, 8>>>(d, d + 8);")).bound()),
+              "k<<<1, 8>>>(out, out + 8)");
 
     save_scene(scratch / "scene.toml", scene_of(pinned(result.document, result.resolved)));
     EXPECT_EQ(emulator_pipeline().run(open_target(scratch / "scene.toml")).resolved.spec.arguments,

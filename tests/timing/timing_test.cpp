@@ -4,7 +4,7 @@
 #include "session/sweep_plan.h"
 #include "support/launches.h"
 #include "support/programs.h"
-#include "timing/cpu/cpu_loops.h"
+#include "timing/cpu_loops.h"
 #include "timing/explain.h"
 #include "timing/recordings.h"
 #include "timing/timing_json.h"
@@ -152,16 +152,16 @@ TEST(Sweeps, TellTheStartingOfBlocksFromOtherLimits) {
     EXPECT_MENTIONS(explain(sweep, sweep.points[11]), "75% occupancy");
 }
 
-TEST(Occupancy, NamesWhatLimitsIt) {
+TEST(gpu::Occupancy, NamesWhatLimitsIt) {
     const gpu::Device hopper{"", 9, 0, 132, 0, 0, 2048, 32, 65536, 233472, 1024};
     const auto fit = [&](u32 threads, u32 registers, u64 shared) {
-        const Occupancy found = gpu::occupancy_of(hopper, threads, registers, shared);
+        const gpu::Occupancy found = gpu::occupancy_of(hopper, threads, registers, shared);
         return std::pair(found.warps, found.limit);
     };
-    EXPECT_EQ(fit(32, 16, 0), std::pair(32U, OccupancyLimit::blocks));
-    EXPECT_EQ(fit(768, 16, 0), std::pair(48U, OccupancyLimit::warps));
-    EXPECT_EQ(fit(256, 128, 0), std::pair(16U, OccupancyLimit::registers));
-    EXPECT_EQ(fit(128, 16, 48000), std::pair(16U, OccupancyLimit::shared_memory));
+    EXPECT_EQ(fit(32, 16, 0), std::pair(32U, gpu::OccupancyLimit::blocks));
+    EXPECT_EQ(fit(768, 16, 0), std::pair(48U, gpu::OccupancyLimit::warps));
+    EXPECT_EQ(fit(256, 128, 0), std::pair(16U, gpu::OccupancyLimit::registers));
+    EXPECT_EQ(fit(128, 16, 48000), std::pair(16U, gpu::OccupancyLimit::shared_memory));
 }
 
 // When this fails, a lesson has changed: run `warplens record -o assets/recordings.json` on a GPU.

@@ -1,7 +1,5 @@
 #include "analysis/checks/barrier_check.h"
 
-#include "base/text.h"
-
 namespace warplens {
 
 void BarrierCheck::ThreadGroup::add(const WarpAt& at) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "core/bound_launch.h"
 #include "core/finding.h"
 #include "core/observer.h"

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
-#include "core/limits.h"
-
 namespace warplens {
 namespace {
 

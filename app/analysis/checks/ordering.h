@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <vector>
-
 #include "core/bound_launch.h"
 #include "core/observer.h"
 
@@ -42,8 +39,7 @@ public:
     }
 
 private:
-    /// An atomic that follows a fence publishes what came before the fence to whoever next uses that address
-    /// atomically.
+    /// An atomic that follows a fence publishes what came before the fence to the next atomic on that address.
     struct Release {
         Moment fence;
         u32 barrier_time = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/limits.h"
 #include "core/run_result.h"
 
 namespace warplens {

@@ -1,7 +1,5 @@
 #include "analysis/checks/race_check.h"
 
-#include "base/text.h"
-
 namespace warplens {
 
 Message verb_of(AccessKind kind) {

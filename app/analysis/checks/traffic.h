@@ -20,8 +20,7 @@ public:
     void accessed(const Access& access) override;
 
 private:
-    /// An instruction tends to repeat one pattern of addresses, moved along. Its cost then depends on the alignment
-    /// only.
+    /// An instruction tends to repeat one pattern of addresses, whose cost then depends only on its alignment.
     struct Site {
         alignas(64) std::array<i64, warp_size> pattern{};  ///< Offsets from the first lane's.
         std::array<TrafficCount, sector_bytes> cost_at{};

@@ -1,7 +1,5 @@
 #include "analysis/checks/uninitialised_check.h"
 
-#include "base/text.h"
-
 namespace warplens {
 namespace {
 

@@ -8,8 +8,7 @@ namespace warplens {
 
 /// Lets a launch go on while it is plain that its blocks cannot affect each other: each element of a buffer that may be
 /// written has one thread to itself, and nothing goes wrong. Such a launch has no race and no uninitialised read in
-/// global memory, and gives one result in any order of blocks. Anything else throws NeedsSerialRun, before memory
-/// changes.
+/// global memory, and gives one result in any order of blocks. Anything else throws NeedsSerialRun first.
 ///
 /// All cores share one. It must be their first observer.
 class GlobalPrecheck final : public Observer {

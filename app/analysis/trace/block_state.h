@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "analysis/trace/trace_access.h"
 
 namespace warplens {

@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "analysis/checks/race_check.h"
-#include "base/text.h"
 #include "core/inputs/expression.h"
 
 namespace warplens {

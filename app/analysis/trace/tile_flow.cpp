@@ -1,7 +1,5 @@
 #include "analysis/trace/tile_flow.h"
 
-#include <set>
-
 namespace warplens {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "analysis/trace/tracer.h"
 
 #include "analysis/trace/trace_access.h"
-#include "core/limits.h"
 
 namespace warplens {
 

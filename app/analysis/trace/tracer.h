@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "core/bound_launch.h"
 #include "core/trace.h"
 

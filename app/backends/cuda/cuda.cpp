@@ -1,7 +1,5 @@
 #include "backends/cuda/cuda.h"
 
-#include <array>
-
 namespace warplens::gpu {
 
 namespace {
@@ -30,6 +28,13 @@ Event make_event() {
     cudaEvent_t event = nullptr;
     WARPLENS_CUDA(cudaEventCreate(&event));
     return Event(event);
+}
+
+double seconds_between(const Event& earlier, const Event& later) {
+    float milliseconds = 0;
+    WARPLENS_CUDA(cudaEventSynchronize(later.get()));
+    WARPLENS_CUDA(cudaEventElapsedTime(&milliseconds, earlier.get(), later.get()));
+    return milliseconds / 1e3;
 }
 
 void* CudaBuffer::reserve(u64 bytes) {

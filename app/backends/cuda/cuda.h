@@ -2,10 +2,6 @@
 
 #include <cuda_runtime_api.h>
 
-#include <memory>
-#include <span>
-#include <string>
-
 #include "backends/backend.h"
 
 /// Checked CUDA calls, and owners for CUDA's handles.
@@ -38,6 +34,8 @@ using Event = Owned<cudaEvent_t, cudaEventDestroy>;
 
 Stream make_stream();
 Event make_event();
+/// Waits for the later one.
+double seconds_between(const Event& earlier, const Event& later);
 
 /// Whether so much is unused that it should be given back, although a slider may soon need it again.
 constexpr bool is_wasteful(u64 capacity, u64 needed) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <list>
-
 #include "backends/cuda/cuda.h"
 #include "backends/cuda/guarded_ptx.h"
 #include "compiler/kernel_cache.h"

@@ -2,11 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
-#include "base/text.h"
 #include "compiler/kernel_cache.h"
-#include "core/limits.h"
 #include "support/guard_table.h"
 
 namespace warplens::gpu {

@@ -1,7 +1,5 @@
 #include "backends/emulator/emulator_backend.h"
 
-#include <algorithm>
-
 #include "analysis/checks/barrier_check.h"
 #include "analysis/checks/lost_updates.h"
 #include "analysis/checks/map_findings.h"

@@ -1,6 +1,5 @@
 #include "backends/emulator/parallel_run.h"
 
-#include <list>
 #include <thread>
 
 #include "analysis/checks/barrier_check.h"

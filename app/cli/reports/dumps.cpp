@@ -1,6 +1,6 @@
 #include "cli/reports/report.h"
 #include "core/inputs/notation.h"
-#include "formats/npy.h"
+#include "formats/exports.h"
 
 namespace warplens::cli {
 namespace {

@@ -51,7 +51,7 @@ void print_csv_row(const LaunchConfig& launch, const Timing& timing, u64 element
                    gpu->kernel.low * 1e3, gpu->kernel.high * 1e3, gpu->kernel.gigabytes_per_second(),
                    gpu->share_of_copy(), milliseconds(gpu->copy_in), milliseconds(gpu->copy_out),
                    milliseconds(gpu->launch_call), gpu->occupancy.registers, gpu->occupancy.shared_bytes,
-                   gpu->occupancy.share(), name_in(limit_names, gpu->occupancy.limit),
+                   gpu->occupancy.share(), name_in(gpu::limit_names, gpu->occupancy.limit),
                    name_in(result_names, gpu->result));
     } else {
         fmt::print(",,,,,,,,,,,,,");

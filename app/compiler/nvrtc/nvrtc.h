@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "core/launch_spec.h"
 
 namespace warplens {

@@ -1,8 +1,6 @@
 // The data of a PTX module: variables and debug sections. parser.cpp reads the code.
 #include "compiler/ptx/parser.h"
 
-#include "core/limits.h"
-
 namespace warplens::ptx {
 namespace {
 

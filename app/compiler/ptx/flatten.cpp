@@ -1,8 +1,6 @@
 
-#include "base/text.h"
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/regions.h"
-#include "core/limits.h"
 
 namespace warplens::ptx {
 namespace {

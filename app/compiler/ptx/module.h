@@ -1,10 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "core/region.h"
 

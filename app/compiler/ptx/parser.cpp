@@ -8,7 +8,6 @@
 #include <unordered_map>
 
 #include "base/text.h"
-#include "core/limits.h"
 
 namespace warplens::ptx {
 namespace {

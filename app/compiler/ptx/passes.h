@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "compiler/ptx/kernel.h"
 
 /// Steps that finish a flattened kernel, in the order that they run.

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "compiler/source/includes.h"
-#include "core/limits.h"
 
 namespace warplens {
 namespace {

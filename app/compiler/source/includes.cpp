@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "base/text_file.h"
-#include "core/limits.h"
 #include "platform/paths.h"
 
 namespace warplens {
@@ -47,7 +46,7 @@ void gather_headers(Code& code, const fs::path& folder) {
                     !is_plain_file(folder / name))
                     continue;
                 if (code.headers.size() == limits::headers)
-                    throw InputError(code.file_name + " includes more than " + counted(limits::headers, "file"));
+                    throw InputError(tr("{} includes more than {}", code.file_name, counted(limits::headers, "file")));
                 code.headers[name] = read_text(folder / name, limits::source_bytes);
                 found_more = true;
             }

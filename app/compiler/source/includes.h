@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "compiler/source/source_set.h"
 
 /// A kernel may include the toolkit's headers and files beside its source, and nothing else.

@@ -1,6 +1,5 @@
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
 #include "compiler/source/source_set.h"

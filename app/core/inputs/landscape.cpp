@@ -1,7 +1,6 @@
 #include "core/inputs/inputs.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace warplens {

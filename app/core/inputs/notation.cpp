@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "core/limits.h"
 
 namespace warplens {
 namespace {

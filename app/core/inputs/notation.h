@@ -1,8 +1,5 @@
 #pragma once
 
-#include <array>
-#include <string_view>
-
 #include "core/launch_spec.h"
 
 /// The short notations of the command line. Each throws InputError with what it expected.

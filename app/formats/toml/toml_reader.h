@@ -3,14 +3,10 @@
 #include "formats/toml/toml.h"
 
 #include <filesystem>
-#include <functional>
 #include <set>
 #include <span>
-#include <string>
-#include <vector>
 
 #include "base/enum_names.h"
-#include "base/errors.h"
 #include "base/text.h"
 
 namespace warplens {

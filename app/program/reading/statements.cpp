@@ -1,7 +1,6 @@
 // The effect of a single host statement. walker.cpp has the control flow around it.
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "base/text.h"
 #include "program/reading/library.h"

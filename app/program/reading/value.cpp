@@ -35,9 +35,14 @@ int precedence(const std::string& word) {
     return level == levels.end() ? 0 : level->second;
 }
 
+double elements_a_step(const Value& pointer) {
+    const double element_bytes = pointer.memory->element_bytes;
+    return pointer.step_bytes > 0 && element_bytes > 0 ? pointer.step_bytes / element_bytes : 1;
+}
+
 Value combine(Value left, const std::string& sign, const Value& right) {
     if (left.memory && right.number && (sign == "+" || sign == "-")) {
-        left.offset += (sign == "+" ? 1 : -1) * whole(std::fmod(*right.number, 1e12));
+        left.offset += (sign == "+" ? 1 : -1) * whole(std::fmod(*right.number * elements_a_step(left), 1e12));
         return left;
     }
     if (!left.number || !right.number) return {};
@@ -61,7 +66,7 @@ Value combine(Value left, const std::string& sign, const Value& right) {
 
 Value element_of(Value array, const Value& index) {
     if (!array.memory || !index.number) return {};
-    array.offset += whole(std::fmod(*index.number, 1e9)) * std::max<i64>(array.columns, 1);
+    array.offset += whole(std::fmod(*index.number * elements_a_step(array), 1e9)) * std::max<i64>(array.columns, 1);
     if (array.columns > 0) {  // The first of two subscripts gives a row.
         array.columns = 0;
         return array;
@@ -138,20 +143,28 @@ private:
         return {.number = names_.size_of_type(Words{variable.type})};
     }
 
+    Value cast(Value value, Phrase type) {
+        if (type.empty()) return value;
+        if (value.memory && type.back() == "*")
+            value.step_bytes = names_.size_of_type(type.first(type.size() - 1)).value_or(0);
+        return converted(value, type.back());
+    }
+
     Value primary() {
         if (peek() == "(") {
             const Phrase contents = take_brackets();
             const bool is_cast = !contents.empty() && (contents.back() == "*" || names_.size_of_type(contents));
-            return is_cast ? converted(unary(), contents.back()) : inner(contents);
+            return is_cast ? cast(unary(), contents) : inner(contents);
         }
         const std::string& word = words_[at_++];
         if (!is_name(word)) return literal(word);
         if (word == "true" || word == "false") return truth(word == "true");
         if (word == "sizeof") return size_of(take_brackets());
         if (word.ends_with("_cast") && peek() == "<") {
+            const size_t start = at_ + 1;
             at_ = find_outside(words_, "(", at_);
-            const std::string& type = words_[at_ - 2];
-            return converted(inner(take_brackets()), type);
+            const Phrase type = words_.subspan(start, std::max(at_ - 1, start) - start);
+            return cast(inner(take_brackets()), type);
         }
         if (peek() != "(" && peek() != "{") return names_.look_up(word);
         const Phrase arguments = take_brackets();

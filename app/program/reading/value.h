@@ -21,9 +21,10 @@ struct Value {
     std::optional<double> number;
     bool is_real = false;
     std::shared_ptr<Memory> memory;
-    i64 offset = 0;    ///< In elements.
-    i64 columns = 0;   ///< Of a two-dimensional array.
-    std::string type;  ///< As declared, without its stars.
+    i64 offset = 0;         ///< In the elements of `memory`.
+    double step_bytes = 0;  ///< What adding 1 moves a pointer by, once it has been cast; otherwise 0.
+    i64 columns = 0;        ///< Of a two-dimensional array.
+    std::string type;       ///< As declared, without its stars.
     std::vector<std::string> member_names;
     std::vector<Value> members;
 

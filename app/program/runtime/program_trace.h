@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/enum_names.h"
 #include "core/device_memory.h"
 #include "core/finding.h"
 

@@ -1,6 +1,5 @@
 #include "program/runtime/runtime_model.h"
 
-#include <algorithm>
 #include <numeric>
 
 #include "analysis/checks/gpu_safety.h"

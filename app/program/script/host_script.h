@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "core/bound_launch.h"
 #include "core/inputs/expression.h"
 #include "program/runtime/program_trace.h"

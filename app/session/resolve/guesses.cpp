@@ -1,10 +1,8 @@
 #include "session/resolve/guesses.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "compiler/source/source_terms.h"
-#include "core/limits.h"
 
 namespace warplens {
 namespace {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <set>
-#include <stop_token>
-
 /// Sensible stand-ins for what a program leaves open.
 #include "backends/launcher.h"
 

@@ -46,8 +46,8 @@ void refuse_guessed_pointers(const Trial& trial, const std::set<std::string>& fi
     if (wild == trial.result.maps.bad_accesses.end()) return;
     for (const Parameter& parameter : trial.result.bound().parameters) {
         if (parameter.value || !fills.contains(parameter.name)) continue;
-        throw InputError("line " + std::to_string(wild->line) + ": " + parameter.name +
-                         " holds pointers, and warplens does not support pointers stored in a buffer");
+        throw InputError(tr("line {}: {} holds pointers, and warplens does not support pointers stored in a buffer",
+                            wild->line, parameter.name));
     }
 }
 

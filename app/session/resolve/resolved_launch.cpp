@@ -2,15 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "base/message.h"
 #include "compiler/source/device_code.h"
 #include "core/inputs/notation.h"
-#include "core/limits.h"
 #include "session/resolve/guesses.h"
 #include "session/resolve/known_values.h"
-#include "session/resolve/shared_allocations.h"
 
 namespace warplens {
 namespace {
@@ -179,8 +174,7 @@ private:
             set_extent(
                 buffer.shape, 0,
                 static_cast<i64>(std::min(value.memory->bytes.value_or(0), 1e15)) / buffer.shape.element_bytes());
-            buffer.skip =
-                static_cast<u64>(value.offset) * parameter.value.value_or(Shape{}).channels / buffer.shape.channels;
+            buffer.skip = bytes_into(value, parameter) / buffer.shape.element_bytes();
             set(parameter.name, buffer, Origin::program);
         }
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "backends/launcher.h"
 #include "session/document.h"
 
 namespace warplens {

@@ -1,4 +1,4 @@
-#include "session/resolve/shared_allocations.h"
+#include "session/resolve/known_values.h"
 
 #include <algorithm>
 
@@ -30,6 +30,11 @@ bool share_memory(const host::LaunchSite& site, const Parameter& a, const Parame
 
 }  // namespace
 
+u64 bytes_into(const host::Value& value, const Parameter& pointer) {
+    const u64 element_bytes = value.memory ? static_cast<u64>(value.memory->element_bytes) : 0;
+    return value.offset * (element_bytes > 0 ? element_bytes : pointee_bytes(pointer));
+}
+
 host::Value value_passed(const host::LaunchSite& site, const Parameter& parameter) {
     const host::Value& argument = site.arguments.at(parameter.position);
     const size_t dot = parameter.name.find('.');
@@ -56,8 +61,8 @@ std::map<std::string, PointerInto> shared_allocations(const host::LaunchSite& si
         const auto owner = std::find_if(pointers.begin(), pointer,
                                         [&](const Parameter& it) { return share_memory(site, it, *pointer); });
         if (owner == pointer || given.contains(pointer->name)) continue;
-        const u64 bytes = value_passed(site, *pointer).offset * pointee_bytes(*pointer);
-        found[pointer->name] = {owner->name, bytes / element_bytes(*owner)};
+        found[pointer->name] = {owner->name,
+                                bytes_into(value_passed(site, *pointer), *pointer) / element_bytes(*owner)};
     }
     return found;
 }

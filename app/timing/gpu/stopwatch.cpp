@@ -4,8 +4,7 @@
 
 namespace warplens::gpu {
 
-// An empty kernel takes longer between two events than its share of a queue of them. The difference is the method's
-// own.
+// Timing adds what one empty kernel takes between two events, less its share of a queue of them.
 Stopwatch::Stopwatch(const std::string& ptx, const Device& device)
     : hold_(ptx, "hold"),
       nothing_(ptx, "nothing"),
@@ -29,10 +28,7 @@ double Stopwatch::between_events(const Work& work) {
     WARPLENS_CUDA(cudaEventRecord(start_.get(), stream()));
     work();
     WARPLENS_CUDA(cudaEventRecord(end_.get(), stream()));
-    WARPLENS_CUDA(cudaEventSynchronize(end_.get()));
-    float milliseconds = 0;
-    WARPLENS_CUDA(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()));
-    return milliseconds / 1e3;
+    return seconds_between(start_, end_);
 }
 
 void Stopwatch::hold(u64 microseconds) {

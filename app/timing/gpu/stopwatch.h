@@ -1,7 +1,6 @@
 #pragma once
 
 #include "backends/cuda/cuda.h"
-#include "backends/cuda/device.h"
 #include "timing/measurement.h"
 
 namespace warplens::gpu {

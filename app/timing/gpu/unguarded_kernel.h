@@ -4,8 +4,7 @@
 
 namespace warplens::gpu {
 
-/// An untouched kernel with its buffers on the device. It serves many launches of that kernel, and uploads only what
-/// changes.
+/// A kernel as written, with its buffers on the device. It serves many launches, and uploads only what changes.
 class UnguardedKernel {
 public:
     UnguardedKernel(const std::string& ptx, const std::string& symbol, cudaStream_t stream)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <chrono>
-
 #include "ui/views/parts/frame.h"
 
 namespace warplens::ui {

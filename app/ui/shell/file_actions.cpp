@@ -1,7 +1,7 @@
 #include "ui/shell/shell.h"
 
 #include "base/files.h"
-#include "formats/export_program.h"
+#include "formats/exports.h"
 #include "formats/image_file.h"
 #include "formats/lesson_library.h"
 #include "session/document_files.h"

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "ui/panels/panels.h"
 #include "ui/panels/steps.h"

@@ -1,5 +1,4 @@
 // Many threads adding to few places: the input, and a bar for each bin with what its lost updates would have added.
-#include <algorithm>
 #include <cmath>
 
 #include "analysis/checks/lost_updates.h"

@@ -1,5 +1,4 @@
 // An image alone. Dragging it and the wheel move the numbers that the lesson's `camera` key names.
-#include <algorithm>
 #include <cmath>
 
 #include "ui/views/view.h"

@@ -1,5 +1,4 @@
 // An image, and close up the pixels that one block reads and writes.
-#include <set>
 
 #include "analysis/trace/block_footprint.h"
 #include "ui/views/view.h"

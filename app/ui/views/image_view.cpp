@@ -1,6 +1,5 @@
 // An image under the grid that works on it.
 #include <cmath>
-#include <set>
 
 #include "ui/views/view.h"
 #include "ui/widgets/transcript.h"

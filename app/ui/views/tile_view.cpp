@@ -1,6 +1,5 @@
 // One block's data on its way from global memory, through the shared tile, to the output.
 #include <cmath>
-#include <set>
 
 #include "analysis/trace/tile_flow.h"
 #include "ui/views/view.h"

@@ -1,5 +1,4 @@
 // A host program over time: when the host is busy, and when the device.
-#include <algorithm>
 #include <cmath>
 
 #include "ui/views/parts/host_steps.h"

@@ -1,5 +1,4 @@
 // A block's shared array, round by round.
-#include <algorithm>
 
 #include "analysis/trace/rounds.h"
 #include "ui/views/view.h"

@@ -1,7 +1,5 @@
 #include "ui/views/view_table.h"
 
-#include <algorithm>
-
 namespace warplens::ui {
 
 // Each is in the file of its name, `hops_view` beside `array_view` and `requests_view` beside `matrix_view`.

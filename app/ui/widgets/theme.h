@@ -4,7 +4,6 @@
 #include <imgui.h>
 #include <filesystem>
 
-#include "base/message.h"
 #include "render/palette.h"
 
 /// Sizes are given for a 1920x1080 window, and scale with the real one.

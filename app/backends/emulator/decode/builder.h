@@ -56,8 +56,7 @@ bool decode_float(Builder& builder);
 bool decode_comparison(Builder& builder);
 bool decode_conversion(Builder& builder);
 
-/// What .ftz does to a float operand, and what .ftz and .sat do to a float result. Both return `value` when nothing
-/// applies.
+/// What .ftz does to a float operand, and what .ftz and .sat do to a float result. Otherwise just `value`.
 Slot flushed(Builder& builder, Slot value, Scalar type);
 Slot finished(Builder& builder, Slot value, Scalar type);
 int rounding_of(const ptx::Instruction& instruction);

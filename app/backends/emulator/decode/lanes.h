@@ -1,8 +1,5 @@
 #pragma once
 
-#include <type_traits>
-#include <utility>
-
 #include "backends/emulator/decode/program.h"
 #include "base/lane_runs.h"
 #include "platform/wide.h"

@@ -1,7 +1,5 @@
 #include "backends/emulator/decode/unset_registers.h"
 
-#include <set>
-
 #include "backends/emulator/decode/lanes.h"
 
 namespace warplens::emulator {

@@ -35,7 +35,7 @@ void device_tab(const Session& session, const Rect& rect) {
     }
     panel.gap(8);
     if (const auto& timed = session.timed(); timed && timed->gpu()) {
-        const Occupancy& needs = timed->gpu()->occupancy;
+        const gpu::Occupancy& needs = timed->gpu()->occupancy;
         panel.paragraph(tr("This kernel takes {} a thread, and {} of shared memory a block.",
                            counted(needs.registers, "register"), format_bytes(needs.shared_bytes)),
                         body);

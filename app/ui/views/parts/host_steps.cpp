@@ -1,7 +1,5 @@
 #include "ui/views/parts/host_steps.h"
 
-#include <algorithm>
-
 namespace warplens::ui {
 
 constexpr float label_width = 84;

@@ -1,10 +1,9 @@
-#include "program/script/run_script.h"
+#include "timing/real_calls.h"
 
 #include <chrono>
 #include <numeric>
 
-#include "backends/cuda/real_runtime.h"
-#include "platform/process.h"
+#include "backends/cuda/cuda.h"
 #include "program/runtime/runtime_model.h"
 
 namespace warplens {
@@ -13,17 +12,39 @@ namespace {
 
 using Kind = HostCall::Kind;
 using Clock = std::chrono::steady_clock;
-using gpu::RealRuntime;
+struct Array {
+    void* pointer = nullptr;
+    MemoryKind kind = MemoryKind::pageable;
 
-/// Makes one pass through a program's calls.
+    cudaError_t release() {
+        void* const old = std::exchange(pointer, nullptr);
+        if (kind == MemoryKind::pinned) return cudaFreeHost(old);
+        if (kind != MemoryKind::pageable) return cudaFree(old);
+        std::free(old);
+        return cudaSuccess;
+    }
+
+    cudaError_t allocate(u64 bytes) {
+        if (kind == MemoryKind::device) return cudaMalloc(&pointer, bytes);
+        if (kind == MemoryKind::pinned) return cudaMallocHost(&pointer, bytes);
+        if (kind == MemoryKind::managed) return cudaMallocManaged(&pointer, bytes);
+        pointer = std::malloc(bytes);
+        return pointer == nullptr ? cudaErrorMemoryAllocation : cudaSuccess;
+    }
+};
+
+/// Makes one pass through a program's calls, on the default stream and with its kernel unguarded.
 class Caller {
 public:
-    /// Each step has a mark before and after it, and one more is the origin of time.
-    Caller(const BoundLaunch& bound, size_t steps)
+    explicit Caller(const BoundLaunch& bound)
         : bound_(bound),
-          runtime_(*bound.kernel, 2 * steps + 1),
-          origin_mark_(2 * steps),
+          kernel_(bound.kernel->ptx, bound.kernel->flat.symbol),
           prints_(bound.kernel->flat.uses("printf")) {}
+    ~Caller() {
+        wait_quietly();
+        for (auto& [name, array] : arrays_) array.release();
+        cudaGetLastError();
+    }
 
     /// Reads every array after every call, which makes the device wait and so spoils the times.
     void look_at_arrays(std::vector<HostStep>& steps) {
@@ -35,22 +56,26 @@ public:
     }
 
     void time_calls(std::vector<HostStep>& steps) {
+        std::vector<std::pair<gpu::Event, gpu::Event>> events(steps.size());
+        for (auto& around : events) around = {gpu::make_event(), gpu::make_event()};
+        const gpu::Event origin_event = gpu::make_event();
         std::optional<Clock::time_point> origin;
         const auto now = [&] { return std::chrono::duration<double>(Clock::now() - *origin).count(); };
         for (size_t index = 0; index < steps.size(); ++index) {
             HostStep& step = steps[index];
             if (step.on_host && !origin) {
-                runtime_.mark(origin_mark_);
-                RealRuntime::synchronise();
+                WARPLENS_CUDA(cudaEventRecord(origin_event.get()));
+                WARPLENS_CUDA(cudaEventSynchronize(origin_event.get()));
                 origin = Clock::now();
             }
             step.output.clear();
             const auto timed_call = [&] {
                 if (step.on_host) step.on_host->start = now();
-                if (step.on_device) runtime_.mark(2 * index);
-                step.error = perform(step);
-                if (step.on_device) runtime_.mark(2 * index + 1);
+                if (step.on_device) cudaEventRecord(events[index].first.get());
+                const cudaError_t error = perform(step);
+                if (step.on_device) cudaEventRecord(events[index].second.get());
                 if (step.on_host) step.on_host->end = now();
+                step.error = error == cudaSuccess ? "" : cudaGetErrorName(error);
             };
             // A kernel's output reaches standard output at the next call that waits for the device.
             if (prints_ && step.call.function.starts_with("cuda")) {
@@ -62,20 +87,27 @@ public:
                 step.output += fmt::format("line {}: {}\n", step.call.line, step.error);
         }
 
-        platform::capture_output([] { RealRuntime::synchronise(); });
+        wait_quietly();
         for (size_t index = 0; index < steps.size(); ++index) {
             if (!steps[index].on_device) continue;
-            steps[index].on_device = {runtime_.seconds_between(origin_mark_, 2 * index),
-                                      runtime_.seconds_between(origin_mark_, 2 * index + 1)};
+            steps[index].on_device = {gpu::seconds_between(origin_event, events[index].first),
+                                      gpu::seconds_between(origin_event, events[index].second)};
         }
     }
 
 private:
+    /// A kernel's printf must not land in our own output.
+    static void wait_quietly() {
+        platform::capture_output([] { cudaDeviceSynchronize(); });
+    }
+
     /// What the model knows to be garbage stays so, whatever happens to lie there.
     void read_values(HostArray& array) {
         if (array.first_elements.empty()) return;
         std::vector<i32> values(array.first_elements.size());
-        RealRuntime::read(values.data(), arrays_[array.name], values.size() * sizeof(i32));
+        WARPLENS_CUDA(cudaDeviceSynchronize());
+        WARPLENS_CUDA(
+            cudaMemcpy(values.data(), arrays_[array.name].pointer, values.size() * sizeof(i32), cudaMemcpyDefault));
         for (size_t index = 0; index < values.size(); ++index) {
             if (array.first_elements[index].value) array.first_elements[index].value = values[index];
         }
@@ -100,7 +132,7 @@ private:
             if (given == call.arguments.end()) continue;
             u8* const place = arguments[parameter.position].data() + parameter.offset;
             if (const auto* pointer = std::get_if<PointerInto>(&given->second)) {
-                store_bits(place, std::bit_cast<u64>(arrays_[pointer->allocation]), sizeof(u64));
+                store_bits(place, std::bit_cast<u64>(arrays_[pointer->allocation].pointer), sizeof(u64));
             } else {
                 const Scalar type = parameter.value.value().type;
                 store_bits(place, parse_value(type, std::get<std::string>(given->second)), size_of(type));
@@ -109,7 +141,7 @@ private:
         std::vector<void*> pointers;
         pointers.reserve(arguments.size());
         for (Bytes& argument : arguments) pointers.push_back(argument.data());
-        runtime_.launch(call.launch, pointers);
+        kernel_.try_launch(call.launch, pointers, nullptr);  // As with <<< >>>, any error waits for cudaGetLastError.
     }
 
     static void keep_busy(std::chrono::microseconds length) {
@@ -117,33 +149,36 @@ private:
         while (Clock::now() < end) continue;
     }
 
-    RealRuntime::Status perform(HostStep& step) {
+    cudaError_t perform(HostStep& step) {
         const HostCall& call = step.call;
-        void*& array = arrays_[call.array];
-        const auto ints = [&] { return std::span(static_cast<i32*>(array), call.bytes / sizeof(i32)); };
+        Array& array = arrays_[call.array];
+        const cudaMemcpyKind direction = call.to_device ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
+        const auto ints = [&] { return std::span(static_cast<i32*>(array.pointer), call.bytes / sizeof(i32)); };
         switch (call.kind) {
         case Kind::allocate:
-            runtime_.release(array);
-            array = runtime_.allocate(call.memory, call.bytes);
+            array.release();
+            array.kind = call.memory;
+            gpu::check(array.allocate(std::max<u64>(call.bytes, 1)), call.function.c_str());
             break;
-        case Kind::release: return runtime_.release(std::exchange(array, nullptr));
+        case Kind::release: return array.release();
         case Kind::fill: std::iota(ints().begin(), ints().end(), 1); break;
         case Kind::print: step.output = print(ints()); break;
         case Kind::copy:
-            return RealRuntime::copy(array, arrays_[call.source], call.bytes, call.to_device, call.is_async);
+            if (call.is_async)
+                return cudaMemcpyAsync(array.pointer, arrays_[call.source].pointer, call.bytes, direction);
+            return cudaMemcpy(array.pointer, arrays_[call.source].pointer, call.bytes, direction);
         case Kind::launch: launch(call); break;
-        case Kind::synchronise: return RealRuntime::synchronise();
-        case Kind::last_error: return RealRuntime::last_error();
+        case Kind::synchronise: return cudaDeviceSynchronize();
+        case Kind::last_error: return cudaGetLastError();
         case Kind::work: keep_busy(std::chrono::microseconds(call.microseconds)); break;
         }
-        return "";
+        return cudaSuccess;
     }
 
     const BoundLaunch& bound_;
-    RealRuntime runtime_;
-    size_t origin_mark_;
+    gpu::LoadedKernel kernel_;
     bool prints_;
-    std::map<std::string, void*> arrays_;
+    std::map<std::string, Array> arrays_;
 };
 
 /// Makes the calls of a modelled run on the GPU, and puts what they gave in place of the model's errors, times, values
@@ -151,13 +186,8 @@ private:
 ProgramTrace with_real_calls(ProgramTrace modelled, const BoundLaunch& optimised) {
     std::vector<HostStep>& steps = modelled.steps;
     // The first pass also warms the GPU up for the second.
-    const auto look = [&] { Caller(optimised, steps.size()).look_at_arrays(steps); };
-    if (optimised.kernel->flat.uses("printf")) {
-        platform::capture_output(look);
-    } else {
-        look();
-    }
-    Caller(optimised, steps.size()).time_calls(steps);
+    platform::capture_output([&] { Caller(optimised).look_at_arrays(steps); });
+    Caller(optimised).time_calls(steps);
     return modelled;
 }
 

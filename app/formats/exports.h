@@ -1,10 +1,12 @@
 #pragma once
 
-#include <filesystem>
+#include "core/bound_launch.h"
 
-#include "core/launch_spec.h"
-
+/// What warplens writes for other programs to read.
 namespace warplens {
+
+/// A standalone CUDA program that makes the launch's data, runs its kernel with error checks, and prints the results.
+std::string export_program(const BoundLaunch& bound);
 
 /// NumPy format 1.0, shaped (count) or (rows, columns), with a last axis for channels when there are several.
 void save_npy(const std::filesystem::path& path, const Shape& shape, const Bytes& values);

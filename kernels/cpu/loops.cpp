@@ -1,25 +1,13 @@
 // The plain C++ twins of the lessons' kernels, which a lesson names with its `cpu_loop` key. Each reads that lesson's
-// own parameters by name.
-#include "timing/cpu/cpu_loops.h"
-
+// own parameters by name. This file is compiled into warplens.
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <thread>
 
 #include "platform/wide.h"
+#include "timing/cpu_loops.h"
 
 namespace warplens {
+
 namespace {
-
-struct Loop {
-    std::function<void(u8* output, i64 first, i64 end)> run;
-    const Region* output = nullptr;
-    i64 count = 0;
-    u64 bytes = 0;
-
-    void run_part(u8* out, u32 part, u32 parts) const { run(out, count * part / parts, count * (part + 1) / parts); }
-};
 
 i64 number(const BoundLaunch& bound, const std::string& name) {
     const auto parameter = std::ranges::find(bound.parameters, name, &Parameter::name);
@@ -73,7 +61,7 @@ const u32* words_of(const Region* input) {
     return input->contents->as<u32>().data();
 }
 
-Loop add(const BoundLaunch& bound) {
+CpuLoop add(const BoundLaunch& bound) {
     const i64 n = number(bound, "n");
     const Region* a = buffer(bound, "a", 4 * n, true);
     const Region* b = buffer(bound, "b", 4 * n, true);
@@ -84,7 +72,7 @@ Loop add(const BoundLaunch& bound) {
     return {run, buffer(bound, "c", 4 * n, false), n, 12 * static_cast<u64>(n)};
 }
 
-Loop brighten(const BoundLaunch& bound) {
+CpuLoop brighten(const BoundLaunch& bound) {
     const auto image = std::ranges::find(bound.parameters, "img", &Parameter::name);
     const i64 channels = image != bound.parameters.end() && image->value ? image->value->channels : 1;
     const i64 pixels = number(bound, "W") * number(bound, "H");
@@ -93,7 +81,7 @@ Loop brighten(const BoundLaunch& bound) {
     return {run, buffer(bound, "img", pixels * channels, true), pixels, static_cast<u64>(2 * pixels * channels)};
 }
 
-Loop stencil(const BoundLaunch& bound) {
+CpuLoop stencil(const BoundLaunch& bound) {
     const i64 n = number(bound, "n");
     const Region* in = buffer(bound, "in", 4 * n, true);
     if (in == nullptr || !bound.spec.code.defines.contains("RADIUS")) return {};
@@ -104,82 +92,19 @@ Loop stencil(const BoundLaunch& bound) {
     return {run, buffer(bound, "out", 4 * n, false), n, 8 * static_cast<u64>(n)};
 }
 
-Loop twice(const BoundLaunch& bound) {
+CpuLoop twice(const BoundLaunch& bound) {
     const i64 n = number(bound, "n");
     const auto run = [](u8* data, i64 first, i64 end) { double_elements(reinterpret_cast<u32*>(data), first, end); };
     return {run, buffer(bound, "data", 4 * n, true), n, 8 * static_cast<u64>(n)};
 }
 
-Loop loop_named(const std::string& name, const BoundLaunch& bound) {
+}  // namespace
+
+CpuLoop cpu_loop_named(const std::string& name, const BoundLaunch& bound) {
     if (name == "twice") return twice(bound);
     if (name == "add") return add(bound);
     if (name == "brighten") return brighten(bound);
-    return name == "stencil" ? stencil(bound) : Loop{};
-}
-
-Bytes fresh_output(const Loop& loop) {
-    return loop.output->contents ? Bytes(loop.output->contents->as<u8>()) : Bytes(loop.output->shape.bytes());
-}
-
-/// Threads that spin between rounds, as OpenMP's do, so that neither starting nor waking them is timed.
-class Team {
-public:
-    Team(u32 cores, std::function<void(u32)> work) : work_(std::move(work)) {
-        for (u32 core = 1; core < cores; ++core) {
-            helpers_.emplace_back([this, core](const std::stop_token& closing) {
-                for (u64 done = 0; !closing.stop_requested(); std::this_thread::yield()) {
-                    if (rounds_ == done) continue;
-                    work_(core);
-                    ++done;
-                    --busy_;
-                }
-            });
-        }
-    }
-
-    void run() {
-        if (!helpers_.empty()) {
-            busy_ = helpers_.size();
-            ++rounds_;
-        }
-        work_(0);
-        while (busy_ > 0) std::this_thread::yield();
-    }
-
-private:
-    std::function<void(u32)> work_;
-    std::atomic<u64> rounds_ = 0;
-    std::atomic<u64> busy_ = 0;
-    std::vector<std::jthread> helpers_;
-};
-
-}  // namespace
-
-Bytes run_cpu_loop(const std::string& name, const BoundLaunch& bound, u32 parts) {
-    const Loop loop = loop_named(name, bound);
-    if (loop.output == nullptr) return {};
-    Bytes output = fresh_output(loop);
-    for (u32 part = 0; part < parts; ++part) loop.run_part(output.data(), part, parts);
-    return output;
-}
-
-std::optional<Measurement> time_cpu_loop(const std::string& name, const BoundLaunch& bound, u32 cores,
-                                         const std::stop_token& stop) {
-    const Loop loop = loop_named(name, bound);
-    if (loop.output == nullptr) return std::nullopt;
-    Bytes output = fresh_output(loop);
-    Team team(cores, [&](u32 core) { loop.run_part(output.data(), core, cores); });
-    // A small loop ends within one tick of the clock, so each sample repeats it.
-    const u64 repeats = std::clamp<u64>((u64{1} << 20) / (loop.bytes + 1), 1, cores == 1 ? 1000 : 8);
-    const auto sample = [&] {
-        const auto start = std::chrono::steady_clock::now();
-        for (u64 repeat = 0; repeat < repeats; ++repeat) team.run();
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
-               static_cast<double>(repeats);
-    };
-    Measurement time = measure(sample, stop);
-    time.bytes = loop.bytes;
-    return time;
+    return name == "stencil" ? stencil(bound) : CpuLoop{};
 }
 
 }  // namespace warplens
