@@ -30,9 +30,13 @@ std::optional<std::string> to_utf8(std::string bytes, const std::string& encodin
 
 std::string detect_encoding(const std::string& bytes) {
     const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
-    uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+    // uchardet discounts an encoding until it has seen several of its letters, and one short comment has too few.
+    constexpr int readings = 8;
+    for (int reading = 0; reading < readings; ++reading)
+        uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
     uchardet_data_end(detector.get());
-    return uchardet_get_charset(detector.get());
+    std::string name = uchardet_get_charset(detector.get());
+    return name.starts_with("MAC-") ? name.erase(3, 1) : name;  // As libiconv spells it.
 }
 
 }  // namespace
@@ -52,7 +56,7 @@ std::string with_plain_newlines(std::string_view text) {
 }
 
 std::string decode_text(const std::string& bytes) {
-    // Valid UTF-8 is never put to uchardet, which takes a file whose only odd letter is the one in "µs" for DOS text.
+    // Valid UTF-8 needs no detection, which can only say what is likely.
     std::optional<std::string> text = to_utf8(bytes, "UTF-8");
     if (!text) text = to_utf8(bytes, detect_encoding(bytes));
     if (!text || text->find('\0') != std::string::npos)

@@ -7,14 +7,14 @@ namespace {
 
 Focus resolve(const Selection& selection, const BoundLaunch& bound, render::MapTextures& textures) {
     Focus focus{.thread = selection.thread};
-    const auto named = [&](const Region& region) {
-        return region.name == selection.array && (region.is_buffer || region.space == Space::shared);
-    };
-    const auto region = std::ranges::find_if(bound.regions, named);
+    const auto is_named = [&](const Region& it) { return it.name == selection.array && it.space == Space::shared; };
+    const std::optional<size_t> buffer = bound.buffer_named(selection.array);
+    const auto region =
+        buffer ? bound.regions.begin() + bound.buffers[*buffer] : std::ranges::find_if(bound.regions, is_named);
     if (selection.element && region != bound.regions.end()) {
         focus.region = static_cast<u32>(region - bound.regions.begin());
         focus.element = selection.element;
-        if (const auto buffer = bound.buffer_of(focus.region); buffer && !focus.thread) {
+        if (buffer && !focus.thread) {
             focus.thread = writer_of(textures.writes(*buffer, *selection.element)[0]);
             if (!focus.thread) focus.thread = reader_of(textures.reads(*buffer, *selection.element)[0]);
         }
@@ -72,6 +72,7 @@ Frame make_frame(Workspace& workspace, Session& session, render::Display& displa
     const BoundLaunch& bound = frame.bound();
     Playback& playback = workspace.playback;
     if (frame.result.program) playback.steps_block = false;
+    if (playback.blocks) playback.phase.reset();
     frame.focus = focus_of(workspace, bound, display.textures());
     if (playback.blocks) frame.blocks_shown = static_cast<u32>(*playback.blocks);
     if (playback.blocks && !bound.refusal && requested_view(result.document).follows_playback &&

@@ -112,7 +112,7 @@ public:
 
     void select(const Selection& selection) override;
     void go_to(const Finding& finding, const BoundLaunch& bound) override;
-    void end_playback() override { workspace_.playback = {}; }
+    void stop_at(Phase phase) override { workspace_.playback = {.phase = phase}; }
     void nudge_number(const std::string& name, i64 by) override;
 
 private:

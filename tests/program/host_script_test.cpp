@@ -57,6 +57,8 @@ TEST_P(HostScripts, UseTheSizesThatTheyShow) {
     };
     for (const Case& it : std::vector<Case>{{{}, "", "2 4 6 8 10 12 14 16 \n"},
                                             {{.elements = "n / 2"}, "", "2 4 6 8 5 6 7 8 \n"},
+                                            {{.elements = "n >> 1"}, "", "2 4 6 8 5 6 7 8 \n"},
+                                            {{.copied_out = "2 * sizeof (*h)"}, "stale:8", "2 4 3 4 5 6 7 8 \n"},
                                             {{.printed = "3"}, "", "2 4 6 \n"},
                                             {{.copied_out = "n", .printed = "2"}, "", "2 4 \n"},
                                             {{.copied_out = "n"}, "stale:8", "2 4 3 4 5 6 7 8 \n"}}) {
@@ -90,6 +92,18 @@ TEST(HostScript, FollowsGarbageThroughAKernel) {
     const ProgramTrace sound = run_script(emulator_launcher(), round_trip({}), {.left_out = {5}}, overwrites);
     EXPECT_EQ(first_problem(sound), "");
     EXPECT_EQ(output_of(sound), "8 8 8 8 8 8 8 8 \n");
+}
+
+TEST(HostScript, DeclaresSeveralNumbersOnALine) {
+    const std::string script = "int one = 1, few = one + n / 4;\n" + round_trip({.printed = "few"});
+    EXPECT_EQ(output_of(run_script(emulator_launcher(), script)), "2 4 6 \n");
+}
+
+TEST(HostScript, RefusesAKernelThatKeepsStateOutsideItsArrays) {
+    const LaunchSpec spec =
+        kernel_spec("__device__ int next;\n__global__ void twice(int* data, int n) { data[atomicAdd(&next, 1)] = n; }",
+                    {1}, {8}, {{"data", "i32[8]"}, {"n", "8"}});
+    EXPECT_MENTIONS(refusal_of([&] { run_script(emulator_launcher(), round_trip({}), {}, spec); }), "such as next");
 }
 
 TEST(HostScript, MayPassOneArrayTwice) {

@@ -250,6 +250,10 @@ TEST(SourceFiles, GiveTheSameResultHoweverTheyWereSaved) {
         "\xB0\xA2 \xBD\xBA\xB7\xB9\xB5\xE5\xB0\xA1 \xBF\xF8\xBC\xD2 \xC7\xCF\xB3\xAA\xB8\xA6 \xB8\xC3\xB4\xC2\xB4\xD9";
     EXPECT_MENTIONS(open_target(scratch.write("k.cu", replaced("note", cp949))).text(),
                     "각 스레드가 원소 하나를 맡는다");
+    EXPECT_MENTIONS(open_target(scratch.write("k.cu", replaced("note", "\xC3\xCA\xB1\xE2\xC8\xAD"))).text(), "초기화");
+    // Too few letters to tell the encoding by, but the code is the same in any: "커널" in CP949, and Windows-1252.
+    for (const char* word : {"\xC4\xBF\xB3\xCE", "Jos\xE9", "it\x92s"})
+        EXPECT_MENTIONS(open_target(scratch.write("k.cu", replaced("note", word))).text(), "__global__");
     for (const char* letter : {"µs", "è", "→", "년"})
         EXPECT_MENTIONS(open_target(scratch.write("k.cu", replaced("note", letter))).text(), letter);
     EXPECT_MENTIONS(refusal_of([&] { open_target(scratch.write("k.cu", big.substr(2))); }), "Save it as UTF-8");

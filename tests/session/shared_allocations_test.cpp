@@ -43,11 +43,32 @@ TEST_P(SharedAllocations, AreBoundAsTheProgramPassesThem) {
                            {"wide<<<1, 1>>>((int4*)(d + 4), d);", "four", "@one+4", {}},
                            {"wide<<<1, 1>>>(reinterpret_cast<int4*>(d) + 2, d);", "four", "@one+8", {}},
                            {"wide<<<1, 1>>>((int4*)(d + 4), e);", "four", "i32[16]+4=iota", {}},
+                           {"int* u; cudaMalloc(&u, size()); k<<<1, 8>>>(u, u + 8);", "out", "@in+8", {}},
+                           {"int* u; cudaMalloc(&u, size()); k<<<1, 8>>>(u, u + 4);", "out", "@in+4", {"race"}},
+                           {"if (rand()) e = d; k<<<1, 8>>>(d, e);", "in", "i32[16]=iota", {}},
+                           {"if (rand()) e = d; k<<<1, 8>>>(e, e);", "in", "@out", {"race"}},
+                           {"thrust::host_vector<int> v(8, 1); thrust::device_vector<int> a(8), b(8); a = v; b = v; "
+                            "k<<<1, 8>>>(a.data(), b.data());",
+                            "in",
+                            "i32[8]=ones",
+                            {}},
                            {"int* unknown = make_buffer(); k<<<1, 8>>>(unknown, unknown);", "in", "@out", {"race"}}}) {
         const DocumentResult result = pipeline().run(program(it.body));
         EXPECT_EQ(format_argument(result.resolved.spec.arguments.at(it.parameter)), it.argument) << it.body;
         EXPECT_EQ(kinds_of(result), it.kinds) << it.body;
     }
+}
+
+TEST(SharedAllocation, FollowsAGivenBufferOnlyWhereItFits) {
+    const auto in_beside = [](const char* launch, const char* out) {
+        Document document = program(launch);
+        set_argument(document, "out", parse_argument(out));
+        return format_argument(emulator_pipeline().run(document).resolved.spec.arguments.at("in"));
+    };
+    EXPECT_EQ(in_beside("k<<<1, 8>>>(d + 8, d + 8);", "i32[8]=iota"), "@out");
+    EXPECT_EQ(in_beside("k<<<1, 8>>>(d, d + 8);", "i32[16]+8=zeros"), "@out");
+    EXPECT_EQ(in_beside("k<<<1, 8>>>(d, d + 8);", "i32[16]=zeros"), "i32[16]=iota");
+    EXPECT_EQ(in_beside("k<<<1, 8>>>(d + 8, d);", "i32[8]=zeros"), "i32[16]+8=iota");
 }
 
 TEST(SharedAllocation, SurvivesASceneAndAnExport) {

@@ -152,7 +152,7 @@ TEST(Sweeps, TellTheStartingOfBlocksFromOtherLimits) {
     EXPECT_MENTIONS(explain(sweep, sweep.points[11]), "75% occupancy");
 }
 
-TEST(gpu::Occupancy, NamesWhatLimitsIt) {
+TEST(Occupancy, NamesWhatLimitsIt) {
     const gpu::Device hopper{"", 9, 0, 132, 0, 0, 2048, 32, 65536, 233472, 1024};
     const auto fit = [&](u32 threads, u32 registers, u64 shared) {
         const gpu::Occupancy found = gpu::occupancy_of(hopper, threads, registers, shared);

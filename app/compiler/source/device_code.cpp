@@ -66,9 +66,9 @@ public:
             constexpr size_t most_named = 4;
             const size_t more = host_functions_.size() - std::min(host_functions_.size(), most_named);
             host_functions_.resize(host_functions_.size() - more);
-            if (more > 0) host_functions_.push_back(tr("{} more", more));
-            result_.notes.insert(result_.notes.begin(),
-                                 tr("Host code is set aside and never run: {}.", listed(host_functions_)));
+            const Message names = more == 0 ? listed(host_functions_)
+                                            : tr("{} and {}", joined(host_functions_, ", "), tr("{} more", more));
+            result_.notes.insert(result_.notes.begin(), tr("Host code is set aside and never run: {}.", names));
         }
         return std::move(result_);
     }

@@ -121,6 +121,7 @@ std::optional<Value> call_library(const std::string& name, const std::vector<Val
 }
 
 std::optional<double> size_of_built_in(Phrase type) {
+    if (!type.empty() && type.back() == "*") return sizeof(void*);
     static const std::map<std::string, double> sizes{
         {"bool", 1},   {"char", 1},    {"uchar", 1},    {"int8_t", 1},   {"uint8_t", 1}, {"short", 2},
         {"ushort", 2}, {"int16_t", 2}, {"uint16_t", 2}, {"int", 4},      {"uint", 4},    {"unsigned", 4},

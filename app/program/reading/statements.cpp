@@ -210,6 +210,7 @@ void Walker::declare(Phrase type, Phrase declarator) {
         value.memory = size.memory
                            ? std::make_shared<Memory>(*size.memory)
                            : allocate(size.number.value_or(0) * size_of_type(Words{value.type}).value_or(0)).memory;
+        value.memory->is_vector = true;
         if (value.memory->bytes == 0) value.memory->bytes.reset();
         if (!size.memory) value.memory->rest = items.size() > 1 ? value_of(items[1]).number : 0;
     } else if (value.type == "dim3") {
@@ -260,6 +261,8 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
         const bool in_dim3 = dot != std::string::npos && variable(name.substr(0, dot)).type == "dim3";
         value = converted(value, in_dim3 ? "int" : before.type);
         value.type = before.type;
+        // Assigning to a vector copies the elements, and not the address.
+        value.is_unsure |= uncertain_ > 0 || (before.memory && before.memory->is_vector);
         set_element_type(value);
         variable(name) = value;
         if (loops_ > 0) assigned_in_loop_.insert(name);

@@ -13,6 +13,7 @@ struct Memory {
     std::optional<double> rest;    ///< The value of all others.
     bool is_unknown = false;       ///< Something wrote values to it that the text does not give.
     bool is_managed = false;
+    bool is_vector = false;
     std::optional<double> bytes_copied_back;
 };
 
@@ -21,10 +22,11 @@ struct Value {
     std::optional<double> number;
     bool is_real = false;
     std::shared_ptr<Memory> memory;
-    i64 offset = 0;         ///< In the elements of `memory`.
-    double step_bytes = 0;  ///< What adding 1 moves a pointer by, once it has been cast; otherwise 0.
-    i64 columns = 0;        ///< Of a two-dimensional array.
-    std::string type;       ///< As declared, without its stars.
+    bool is_unsure = false;  ///< It may as well point into another allocation like `memory`.
+    i64 offset = 0;          ///< In the elements of `memory`.
+    double step_bytes = 0;   ///< What adding 1 moves a pointer by, once it has been cast; otherwise 0.
+    i64 columns = 0;         ///< Of a two-dimensional array.
+    std::string type;        ///< As declared, without its stars.
     std::vector<std::string> member_names;
     std::vector<Value> members;
 

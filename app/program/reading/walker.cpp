@@ -71,7 +71,6 @@ std::vector<LaunchSite> Walker::run() {
 
 std::optional<double> Walker::size_of_type(Phrase type) {
     for (int hop = 0; hop < 4 && type.size() == 1 && aliases_.contains(type[0]); ++hop) type = aliases_.at(type[0]);
-    if (!type.empty() && type.back() == "*") return sizeof(void*);
     const auto members = type.empty() ? structs_.end() : structs_.find(type.back());
     if (members == structs_.end()) return size_of_built_in(type);
     // Members of one size have no padding. Other structs' sizes are left unknown.

@@ -20,9 +20,7 @@ public:
             const auto macro = sources_.macros().find(word);
             const bool called = index + 1 < words.size() && words[index + 1] == "(";
             if (const auto define = defines_.find(word); define != defines_.end()) {
-                for (const Token& token : tokenize(define->second)) {
-                    if (token.is_code()) out.emplace_back(token.text);
-                }
+                std::ranges::copy(words_of(define->second), std::back_inserter(out));
             } else if (macro == sources_.macros().end() || depth == deepest_expansion ||
                        (macro->second.takes_arguments && !called)) {
                 out.push_back(word);
@@ -104,6 +102,16 @@ Words words_of(Tokens tokens, const Outline& outline, const SourceSet& sources,
         } else {
             words.push_back(word);
         }
+    }
+    return words;
+}
+
+Words words_of(std::string_view text) {
+    Words words;
+    for (const Token& token : tokenize(text)) {
+        if (!token.is_code()) continue;
+        if (words.empty() || !continues(words.back(), std::string(token.text))) words.emplace_back();
+        words.back() += token.text;
     }
     return words;
 }

@@ -13,6 +13,9 @@ using Phrase = std::span<const std::string>;
 Words words_of(Tokens tokens, const Outline& outline, const SourceSet& sources,
                const std::map<std::string, std::string>& defines);
 
+/// Of text that has no macros.
+Words words_of(std::string_view text);
+
 /// The first `word` outside brackets, or the phrase's size.
 size_t find_outside(Phrase words, std::string_view word, size_t from = 0);
 /// Split at a separator outside brackets.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "program/reading/library.h"
+
 namespace warplens {
 
 namespace {
@@ -46,22 +48,7 @@ std::string turned_round(const std::string& line) {
     return direction == npos ? line : turned.replace(direction, inward.size(), was_inward ? outward : inward);
 }
 
-/// With each sizeof(...) as a number, and without casts to size_t. What is no other type is one of the script's ints.
-std::string without_types(std::string text) {
-    static const std::map<std::string_view, int> sizes{{"char", 1},   {"short", 2},  {"long", 8},
-                                                       {"double", 8}, {"size_t", 8}, {"int*", 8}};
-    constexpr std::string_view call = "sizeof(";
-    constexpr std::string_view cast = "(size_t)";
-    for (size_t at = text.find(call); at != npos && text.find(')', at) != npos; at = text.find(call)) {
-        const size_t length = text.find(')', at) + 1 - at;
-        const auto size = sizes.find(trimmed(between(std::string_view(text).substr(at, length), "(", ")")));
-        text.replace(at, length, std::to_string(size == sizes.end() ? sizeof(i32) : size->second));
-    }
-    for (size_t at = text.find(cast); at != npos; at = text.find(cast)) text.erase(at, cast.size());
-    return text;
-}
-
-class StatementReader {
+class StatementReader final : public host::NameLookup {
 public:
     StatementReader(const HostScript& script, const BoundLaunch& bound)
         : script_(script), bound_(bound), names_(script.numbers) {
@@ -72,10 +59,22 @@ public:
             !std::ranges::all_of(bound.parameters, holds_ints))
             throw InputError(
                 tr("the host program needs a kernel whose first parameter, and every other pointer, is an int*"));
+        // The model would start each launch with the variable's first value, where a GPU keeps the last.
+        if (const Region& last = bound.regions[bound.buffers.back()]; !last.symbol.empty())
+            throw InputError(tr("the host program's kernel cannot use a variable outside it, such as {}", last.name));
     }
 
-    [[nodiscard]] i64 number(std::string_view expression) const {
-        return evaluate(without_types(std::string(expression)), names_);
+    /// What is no number is one of the script's arrays, of which sizeof may ask the type.
+    host::Value look_up(const std::string& name) override {
+        return names_.contains(name) ? host::Value::of(static_cast<double>(names_[name])) : host::Value{.type = "int"};
+    }
+    host::Value call(const std::string&, const std::vector<host::Phrase>&) override { return {}; }
+    std::optional<double> size_of_type(host::Phrase type) override { return host::size_of_built_in(type); }
+
+    /// Throws InputError, with what `evaluate` finds wrong.
+    i64 number(std::string_view expression) {
+        const std::optional<i64> known = known_number(host::words_of(expression));
+        return known ? *known : evaluate(expression, names_);
     }
 
     /// Absent for a declaration.
@@ -92,15 +91,16 @@ public:
     }
 
 private:
-    [[nodiscard]] std::optional<i64> known_number(std::string_view expression) const {
-        return try_evaluate(without_types(std::string(expression)), names_);
+    std::optional<i64> known_number(host::Phrase expression) {
+        const std::optional<double> value = host::evaluate(expression, *this).number;
+        return value ? std::optional(static_cast<i64>(std::clamp(*value, -1e18, 1e18))) : std::nullopt;
     }
 
     [[nodiscard]] u64 lesson_bytes() const { return bound_.regions[bound_.parameters[0].buffer].shape.bytes(); }
 
     /// The bytes of so many units. A size with a name that nothing defines, such as `bytes`, is the lesson's buffer's.
-    [[nodiscard]] u64 bytes_of(std::string_view expression, u64 unit) const {
-        const std::optional<i64> count = known_number(expression);
+    u64 bytes_of(std::string_view expression, u64 unit) {
+        const std::optional<i64> count = known_number(host::words_of(expression));
         if (!count) return lesson_bytes();
         if (*count < 0 || static_cast<u64>(*count) > limits::buffer_bytes / unit)
             throw InputError(tr("a size must lie between 0 and {}", format_bytes(limits::buffer_bytes)));
@@ -109,13 +109,16 @@ private:
 
     /// `size_t bytes = n * sizeof(int);` defines a name. Declaring pointers does nothing.
     void declare(std::string_view text) {
-        const size_t equals = text.find('=');
-        if (equals == npos || text.substr(0, equals).find('*') != npos) return;
-        const std::string name(split(trimmed(text.substr(0, equals)), ' ').back());
-        if (const auto value = known_number(split(text.substr(equals + 1), ';')[0])) names_[name] = *value;
+        const host::Words words = host::words_of(split(text, ';')[0]);
+        for (const host::Phrase declarator : host::parts_of(words)) {
+            const size_t equals = host::find_outside(declarator, "=");
+            if (equals == 0 || equals == declarator.size() || host::mentions(declarator.first(equals), "*")) continue;
+            if (const auto value = known_number(declarator.subspan(equals + 1)))
+                names_[declarator[equals - 1]] = *value;
+        }
     }
 
-    [[nodiscard]] HostCall read_malloc(std::string_view text) const {
+    HostCall read_malloc(std::string_view text) {
         const std::string_view target = trimmed(split(text, '=')[0]);
         return {.kind = Kind::allocate,
                 .function = "malloc",
@@ -123,7 +126,7 @@ private:
                 .bytes = bytes_of(between(text, "malloc(", ")"), 1)};
     }
 
-    [[nodiscard]] HostCall read_launch(HostCall call, std::string_view text) const {
+    HostCall read_launch(HostCall call, std::string_view text) {
         const std::vector<std::string> shape = parts_of(between(text, "<<<", ">>>"), 2);
         const auto size = [&](const std::string& word, const char* name, Dim3 from_slider) {
             return word == name ? from_slider : Dim3{static_cast<u32>(number(word))};
@@ -133,7 +136,8 @@ private:
         call.launch = {size(shape[0], "blocks", bound_.launch().grid),
                        size(shape[1], "threads", bound_.launch().block)};
         if (shape.size() > 2)
-            call.launch.shared_bytes = static_cast<u32>(known_number(shape[2]).value_or(bound_.launch().shared_bytes));
+            call.launch.shared_bytes =
+                static_cast<u32>(known_number(host::words_of(shape[2])).value_or(bound_.launch().shared_bytes));
         call.microseconds = script_.kernel_microseconds;
         call.bytes = lesson_bytes();
 
@@ -146,14 +150,15 @@ private:
                 throw InputError(tr("this call takes {}", counted(bound_.argument_regions().size(), "value")));
             if (parameter.is_pointer) {
                 call.arguments[parameter.name] = PointerInto{given[parameter.position]};
-            } else if (const auto value = is_given ? known_number(given[parameter.position]) : std::nullopt) {
+            } else if (const auto value =
+                           is_given ? known_number(host::words_of(given[parameter.position])) : std::nullopt) {
                 call.arguments[parameter.name] = std::to_string(*value);
             }
         }
         return call;
     }
 
-    [[nodiscard]] HostCall read_function(HostCall call, std::string_view text) const {
+    HostCall read_function(HostCall call, std::string_view text) {
         static const std::map<std::string_view, std::pair<Kind, MemoryKind>> functions{
             {"cudaMalloc", {Kind::allocate, MemoryKind::device}},
             {"cudaMallocHost", {Kind::allocate, MemoryKind::pinned}},

@@ -17,17 +17,15 @@ constexpr float opening_cell = 34;
 constexpr float row_margins = 58;  ///< Above the first row and under the last, together.
 constexpr float tallest_cell = 48;
 
-/// Draws one frame of one block. `phase` is the last phase shown, or absent for all.
+/// Draws one frame of one block.
 class BlockDrawing {
 public:
-    BlockDrawing(Frame& frame, const TileFlow& flow, const Gesture& gesture, Camera& camera,
-                 std::optional<Phase>& phase)
+    BlockDrawing(Frame& frame, const TileFlow& flow, const Gesture& gesture, Camera& camera)
         : frame_(frame),
           detail_(*frame.detail),
           flow_(flow),
           gesture_(gesture),
           camera_(camera),
-          phase_(phase),
           output_(frame.output()),
           input_(output_ == 0 ? 1 : 0),
           own_(frame.block_colour(detail_.trace().block)),
@@ -59,7 +57,7 @@ public:
 private:
     [[nodiscard]] bool is_shown(Phase phase, size_t step) const {
         if (frame_.is_stepping()) return step < detail_.steps;
-        return frame_.blocks_shown > 0 && phase <= phase_.value_or(Phase::store);
+        return frame_.blocks_shown > 0 && phase <= frame_.playback.phase.value_or(Phase::store);
     }
     [[nodiscard]] bool is_shown(const Move& move) const { return is_shown(move.phase, move.step); }
     [[nodiscard]] static bool is_load(const Move& move) { return move.phase <= Phase::halo; }
@@ -68,7 +66,7 @@ private:
     }
 
     [[nodiscard]] std::optional<Phase> current_phase() const {
-        if (!frame_.is_stepping()) return phase_.value_or(Phase::store);
+        if (!frame_.is_stepping()) return frame_.playback.phase.value_or(Phase::store);
         const Step* last = detail_.last_step();
         if (last != nullptr && (last->kind == StepKind::barrier_wait || last->kind == StepKind::barrier_release))
             return Phase::barrier;
@@ -95,10 +93,8 @@ private:
             if (index > 0) draw_icon(bar.left() - px(gap, 0), Icon::forward, colour::line);
             const ImVec2 start = bar.left();
             if (tab(fmt::format("phase:{}", name), bar, fmt::format("{}  {}", index + 1, translated(name)),
-                    phase == current, size, happens ? 0 : colour::faint)) {
-                frame_.actions.end_playback();
-                phase_ = phase;
-            }
+                    phase == current, size, happens ? 0 : colour::faint))
+                frame_.actions.stop_at(phase);
             if (!happens) line(start, bar.left() - px(2 * gap, 0), colour::faint, 1);
         }
     }
@@ -297,7 +293,6 @@ private:
     const TileFlow& flow_;
     const Gesture& gesture_;
     Camera& camera_;
-    std::optional<Phase>& phase_;
     size_t output_;
     size_t input_;
     ImU32 own_;
@@ -325,14 +320,13 @@ void draw_overview(Frame& frame, const TileFlow& flow, Rect rect, size_t output,
 class TileView final : public ZoomingView {
 public:
     Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
-        if (frame.playback.blocks || frame.playback.steps_block) phase_.reset();
         if (frame.detail != nullptr && frame.detail->replay != replay_) {
             replay_ = frame.detail->replay;
             flow_ = tile_flow(frame.bound(), replay_->trace);
         }
 
         draw_overview(frame, flow_, rect.cut_bottom(px(30)).cut_top(px(16)), frame.output(), gesture.hovered);
-        if (frame.detail != nullptr) return BlockDrawing(frame, flow_, gesture, camera_, phase_).draw(rect);
+        if (frame.detail != nullptr) return BlockDrawing(frame, flow_, gesture, camera_).draw(rect);
         if (!frame.focus.thread)
             text(rect.centre(), tr("No block writes that element. Choose one on the strip below."), note,
                  Align::centre);
@@ -340,7 +334,6 @@ public:
     }
 
 private:
-    std::optional<Phase> phase_;
     std::shared_ptr<const Replay> replay_;  ///< What `flow_` was worked out from.
     TileFlow flow_;
 };

@@ -2,6 +2,7 @@
 
 #include "analysis/summary.h"
 #include "analysis/trace/thread_history.h"
+#include "analysis/trace/tile_flow.h"
 #include "render/display.h"
 #include "ui/widgets/widgets.h"
 
@@ -29,6 +30,7 @@ struct Playback {
     std::optional<double> blocks;  ///< Blocks, or a host program's calls, revealed so far; absent for all.
     size_t steps = 0;
     StepBy step_by = StepBy::line;
+    std::optional<Phase> phase;  ///< Of a block's use of its shared tile: the last that is shown, or absent for all.
     bool playing = false;
     double speed = 1;
     double owed = 0;  ///< Steps that playing has earned and not yet taken.
@@ -58,8 +60,8 @@ public:
     virtual void select(const Selection& selection) = 0;
     /// Selects the finding's cells and lines, and moves the time line to its moment.
     virtual void go_to(const Finding& finding, const BoundLaunch& bound) = 0;
-    /// Shows the whole launch again.
-    virtual void end_playback() = 0;
+    /// Shows the whole launch again, with the selected block up to that phase.
+    virtual void stop_at(Phase phase) = 0;
     /// Moves one of the lesson's numbers within its range. A range of 360 is an angle, and wraps round.
     virtual void nudge_number(const std::string& name, i64 by) = 0;
 };
