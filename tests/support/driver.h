@@ -59,6 +59,8 @@ public:
     /// Waits until a point of a control has that colour, give or take rounding.
     bool has_colour(const std::string& control, u32 colour, double across = 0.5, double down = 0.15);
     bool settles();
+    /// False if it is not so within the time that any of these waits.
+    bool eventually(const std::function<bool()>& condition);
     std::string text_of(const std::string& panel);
     std::vector<Text> texts();
     std::map<std::string, Place> controls();
@@ -67,8 +69,6 @@ public:
     [[nodiscard]] const Screen& screen() const { return screen_; }
 
 private:
-    bool eventually(const std::function<bool()>& condition);
-
     void start();
     /// Runs xdotool, and waits for the window to have drawn the frames that follow any input.
     void act(const Words& arguments);

@@ -82,6 +82,7 @@ TEST(LectureWindow, ThemeZoomAndLanguageAreKept) {
     window.click("language:한국어");
     window.press("Escape");
     window.press("ctrl+equal", 2);
+    ASSERT_TRUE(window.eventually([&] { return window.place_of("tab:timing").height > height * 1.15; }));
     window.click("tab:findings");
     EXPECT_TRUE(window.shows("findings", "스레드"));
     window.kill_and_restart();
