@@ -64,8 +64,9 @@ TEST_F(Gpu, DrawsEveryRaceFreeVariantExactlyAsTheEmulatorDoes) {
             EXPECT_EQ(drawn.maps.threads_idle, emulated.maps.threads_idle);
             // Drawing gives the findings that the maps alone show. A kernel with warp-level calls is checked in full
             // first.
-            const std::vector<Finding> wanted =
-                drawn.report.is_checked ? emulated.report.findings : run_unchecked(emulator_launcher(), spec).report.findings;
+            const std::vector<Finding> wanted = drawn.report.is_checked
+                                                    ? emulated.report.findings
+                                                    : run_unchecked(emulator_launcher(), spec).report.findings;
             EXPECT_EQ(described(drawn.report.findings), described(wanted));
             findings_compared += wanted.size();
         }

@@ -116,13 +116,20 @@ TEST(WindowEditing, ALargePhotoComesWithAnOfferToScaleIt) {
 }
 
 TEST(WindowEditing, ALongLaunchShowsProgressAndCanBeCancelled) {
-    Driver window({"--backend", "emulator"});
-    window.type_into("value:grid.x", "16000000");
+    // A fourth block waits for ever, so that the launch is long on a machine of any speed.
+    const Scratch scratch;
+    const std::string file = scratch.write("wait.cu", R"(__global__ void wait(volatile int* out) {
+        while (blockIdx.x == 3 && out[0] == 0) {}
+        out[blockIdx.x * blockDim.x + threadIdx.x] = 0;
+    })");
+    Driver window({file, "--backend", "emulator", "--grid", "3", "--block", "8", "--arg", "out=i32[32]=zeros",
+                   "--max-steps", "1000000000000"});
+    window.type_into("value:grid.x", "4");
     EXPECT_TRUE(window.shows("picture", "Running the new launch"));
     window.click("cancel run");
     EXPECT_TRUE(window.shows("picture", "The launch was cancelled. The last picture stays up."));
     window.type_into("value:grid.x", "2");
-    EXPECT_TRUE(window.shows("picture", "16 threads for 21 elements"));
+    EXPECT_TRUE(window.shows("picture", "16 threads for 32 elements"));
 }
 
 }  // namespace
