@@ -5,15 +5,18 @@
 #include <atomic>
 
 namespace warplens {
-
 namespace {
 
 std::atomic<const Catalogue*> current_catalogue = nullptr;
 
 }  // namespace
 
-Message::Message(std::string text) {
-    if (!text.empty()) *this = from([text = std::move(text)] { return text; });
+std::string Message::str() const {
+    if (words_) return (*words_)();
+    const Catalogue* catalogue = is_phrase_ ? current_catalogue.load() : nullptr;
+    if (catalogue == nullptr) return text_;
+    const auto entry = catalogue->find(text_);
+    return entry == catalogue->end() ? text_ : entry->second;
 }
 
 Message Message::from(std::function<std::string()> words) {
@@ -36,12 +39,9 @@ Message filled_in(Message pattern, std::vector<MessageValue> values) {
 }
 
 Message translated(std::string_view english) {
-    return Message::from([english = std::string(english)] {
-        const Catalogue* catalogue = current_catalogue;
-        if (catalogue == nullptr) return english;
-        const auto entry = catalogue->find(english);
-        return entry == catalogue->end() ? english : entry->second;
-    });
+    Message message(english);
+    message.is_phrase_ = true;
+    return message;
 }
 
 void use_catalogue(const Catalogue* catalogue) {

@@ -27,13 +27,13 @@ class Message {
 public:
     Message() = default;
     /// Text that is the same in every language, such as a name or the user's own words.
-    Message(std::string text);
+    Message(std::string text) : text_(std::move(text)) {}
     Message(std::string_view text) : Message(std::string(text)) {}
     Message(const char* text) : Message(std::string(text)) {}
     /// Whatever `words` returns when it is asked.
     static Message from(std::function<std::string()> words);
 
-    [[nodiscard]] std::string str() const { return words_ ? (*words_)() : std::string(); }
+    [[nodiscard]] std::string str() const;
     operator std::string() const { return str(); }
     [[nodiscard]] bool empty() const { return str().empty(); }
 
@@ -44,6 +44,11 @@ public:
 private:
     [[nodiscard]] Message followed_by(const Message& more) const;
 
+    friend Message translated(std::string_view english);
+
+    // Most messages are a plain text or a phrase, and a frame draws hundreds, so those do without a function.
+    std::string text_;
+    bool is_phrase_ = false;
     std::shared_ptr<const std::function<std::string()>> words_;
 };
 
@@ -80,7 +85,8 @@ constexpr const char* phrase(const char* english) {
 template <class... Values>
 Message tr(fmt::format_string<const Values&...> english, const Values&... values) {
     const fmt::string_view key = english.get();
-    return filled_in(translated({key.data(), key.size()}), {message_value(values)...});
+    Message pattern = translated({key.data(), key.size()});
+    return sizeof...(values) == 0 ? pattern : filled_in(std::move(pattern), {message_value(values)...});
 }
 
 /// One language's texts, by their English.

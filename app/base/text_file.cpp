@@ -8,7 +8,6 @@
 #include "base/files.h"
 
 namespace warplens {
-
 namespace {
 
 /// Absent when the bytes are not valid in that encoding.

@@ -78,7 +78,8 @@ Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align) {
 }
 
 Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align) {
-    return text(anchor, words, fitted(style, words, width), align);
+    const Message worded = words.str();  // Once, and not for each measuring.
+    return text(anchor, worded, fitted(style, worded, width), align);
 }
 
 void text_in(const Rect& rect, const Message& words, const Style& style) {
