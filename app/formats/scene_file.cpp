@@ -42,8 +42,8 @@ toml::table launch_table(const Scene& scene) {
     toml::table launch{{"fit", name_in(fit_names, scene.fit)},
                        {"order", name_in(order_names, scene.schedule.order)},
                        {"seed", scene.schedule.seed}};
-    if (scene.grid) launch.insert("grid", as_array(*scene.grid));
-    if (scene.block) launch.insert("block", as_array(*scene.block));
+    if (!scene.open_grid) launch.insert("grid", as_array(scene.grid));
+    if (!scene.open_block) launch.insert("block", as_array(scene.block));
     if (scene.shared_bytes) launch.insert("shared", *scene.shared_bytes);
     if (scene.max_steps) launch.insert("max_steps", static_cast<i64>(std::min(*scene.max_steps, most_steps)));
     if (scene.lesson && scene.lesson->variants[scene.variant].host) {
@@ -85,16 +85,16 @@ std::string as_text(const toml::table& table) {
     return reads_back(readable) ? readable : written(Flags::none);
 }
 
-Code read_code(const TomlReader& table) {
-    Code code{.file_name = fs::path(table.text("name")).filename().string(),
-              .text = with_plain_newlines(table.text("text")),
-              .kernel = table.text("kernel", "")};
+void read_code(const TomlReader& table, Scene& scene) {
+    Code& code = scene.code;
+    code = {.file_name = fs::path(table.text("name")).filename().string(),
+            .text = with_plain_newlines(table.text("text"))};
+    scene.kernel = table.text("kernel", "");
     if (code.file_name.empty()) table.fail("name", tr("must name a file"));
     for (const std::string& name : table.table("headers").keys())
         code.headers[name] = table.table("headers").text(name);
     for (const std::string& name : table.table("defines").keys())
-        code.defines[name] = table.table("defines").text(name);
-    return code;
+        scene.defines[name] = table.table("defines").text(name);
 }
 
 void read_arguments(const TomlReader& top, Scene& scene) {
@@ -120,6 +120,8 @@ void read_launch(const TomlReader& table, Scene& scene) {
     const auto whole = [&](const char* key, Scalar type) {
         return parse_value(type, std::to_string(table.number(key)));
     };
+    scene.open_grid = !scene.lesson && !table.has("grid");
+    scene.open_block = !scene.lesson && !table.has("block");
     table.blame("grid", [&] { scene.grid = parse_dimensions(joined(table.texts("grid"), ",")); });
     table.blame("block", [&] { scene.block = parse_dimensions(joined(table.texts("block"), ",")); });
     table.blame("shared", [&] { scene.shared_bytes = static_cast<u32>(whole("shared", Scalar::u32)); });
@@ -157,9 +159,9 @@ void save_scene(const fs::path& file, const Scene& scene) {
                     {"arguments", arguments},
                     {"view", view_table(scene)},
                     {"code", toml::table{{"name", code.file_name},
-                                         {"kernel", code.kernel},
+                                         {"kernel", scene.kernel},
                                          {"text", code.text},
-                                         {"defines", as_table(code.defines)},
+                                         {"defines", as_table(scene.defines)},
                                          {"headers", as_table(code.headers)}}}};
     if (scene.lesson) {
         top.insert("lesson", scene.lesson->id);
@@ -181,10 +183,12 @@ Scene load_scene(const fs::path& file) {
     }
     if (top.number("format") < 1) top.fail("format", tr("must be at least 1"));
     if (!top.has("end")) throw InputError(tr("{} is cut short: a scene's last line is [end]", file.string()));
-    Scene scene{.code = read_code(top.table("code"))};
+    Scene scene;
+    read_code(top.table("code"), scene);
     top.blame("lesson", [&] {
         scene.lesson = lesson_named(top.text("lesson"));
         scene.variant = scene.lesson->variant_named(top.text("variant"));
+        static_cast<Sliders&>(scene) = opening_sliders(*scene.lesson, scene.lesson->variants[scene.variant]);
     });
     top.blame("picture", [&] {
         scene.picture = std::make_shared<Image>(decode_image(from_base64(top.table("picture").text("png"))));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "course/lesson.h"
+#include "course/lesson_launch.h"
 
 namespace warplens {
 
@@ -24,28 +24,28 @@ struct ViewSettings {
     bool operator==(const ViewSettings&) const = default;
 };
 
+/// All that the learner has chosen for a lesson or a file. A Document works with them, and a Scene saves them.
+struct Choices : Sliders {
+    bool open_grid = false;  ///< Left to the program's own launch, or to a guess.
+    bool open_block = false;
+    std::string kernel;
+    std::map<std::string, std::string> defines;  ///< Beyond the lesson's numbers.
+    std::map<std::string, Argument> arguments;   ///< Beyond, or in place of, the lesson's buffers.
+    std::set<std::string> guessed;               ///< Arguments that a saved scene keeps from an earlier guess.
+    std::shared_ptr<const Image> picture;
+    Schedule schedule;
+    std::optional<u64> max_steps;
+    ViewSettings view;  ///< How to look at it when it opens.
+
+    bool operator==(const Choices&) const = default;
+};
+
 /// What a scene file holds. It has its own code, headers and picture, and names no other file.
 /// docs/own-kernels.md has the format, and session/document_files.h turns it into a Document and back.
-struct Scene {
+struct Scene : Choices {
     LessonPtr lesson;  ///< Null for the learner's own code.
     size_t variant = 0;
     Code code;
-
-    std::optional<Dim3> grid;  ///< Absent when it is left to the program.
-    std::optional<Dim3> block;
-    Fit fit = Fit::off;
-    std::optional<u32> shared_bytes;
-    Schedule schedule;
-    std::optional<u64> max_steps;
-    HostEdits edits;
-
-    Numbers numbers;
-    std::map<std::string, Argument> arguments;
-    std::set<std::string> guessed;
-    std::shared_ptr<const Image> picture;
-
-    std::string select;  ///< The selected element, as BUFFER:INDEX.
-    ViewSettings view;
 };
 
 void save_scene(const std::filesystem::path& file, const Scene& scene);

@@ -3,7 +3,6 @@
 #include "compiler/source/includes.h"
 
 namespace warplens {
-
 namespace {
 
 bool has_own_launch(const Variant& variant) {
@@ -41,7 +40,8 @@ std::span<const std::string> Document::covers() const {
 }
 
 Document open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware) {
-    Document document{opening_sliders(*lesson, lesson->variants.at(variant), hardware), LessonSource{lesson, variant}};
+    Document document{{opening_sliders(*lesson, lesson->variants.at(variant), hardware)},
+                      LessonSource{lesson, variant}};
     document.hardware = hardware;
     document.view.colour = lesson->colour;
     return document;

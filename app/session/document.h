@@ -1,6 +1,5 @@
 #pragma once
 
-#include "course/lesson_launch.h"
 #include "formats/scene_file.h"
 
 namespace warplens {
@@ -26,22 +25,11 @@ struct UserSource {
 ///
 ///     Document document = open_variant(lesson_named("vector-add"), 0);
 ///     set_block(document, {32});
-struct Document : Sliders {
+struct Document : Choices {
     std::variant<LessonSource, UserSource> source;
     std::optional<std::string> edited;  ///< The source's text, if the learner has changed it.
     std::filesystem::path file;         ///< The source or scene file that this was opened from.
-
-    bool open_grid = false;  ///< Left to the program's own launch, or to a guess.
-    bool open_block = false;
-    std::string kernel;
-    std::map<std::string, std::string> defines;  ///< Beyond the lesson's numbers.
-    std::map<std::string, Argument> arguments;   ///< Beyond, or in place of, the lesson's buffers.
-    std::set<std::string> guessed;               ///< Arguments that a saved scene keeps from an earlier guess.
-    std::shared_ptr<const Image> picture;
-    Schedule schedule;
-    std::optional<u64> max_steps;
     Hardware hardware;
-    ViewSettings view;  ///< How to look at it when it opens.
 
     /// Both are null for the learner's own code.
     [[nodiscard]] LessonPtr lesson() const;

@@ -6,34 +6,14 @@
 #include "platform/paths.h"
 
 namespace warplens {
-
 namespace {
 
 namespace fs = std::filesystem;
 
 Document document_of(const Scene& scene) {
-    Document document =
-        scene.lesson
-            ? open_variant(scene.lesson, scene.variant)
-            : open_code({.file_name = scene.code.file_name, .text = scene.code.text, .headers = scene.code.headers});
+    Document document = scene.lesson ? open_variant(scene.lesson, scene.variant) : open_code(scene.code);
+    static_cast<Choices&>(document) = scene;
     set_source(document, scene.code.text);
-    document.kernel = scene.code.kernel;
-    document.defines = scene.code.defines;
-
-    if (scene.grid) set_grid(document, *scene.grid);
-    if (scene.block) set_block(document, *scene.block);
-    document.fit = scene.fit;
-    document.shared_bytes = scene.shared_bytes;
-    document.schedule = scene.schedule;
-    document.max_steps = scene.max_steps;
-    document.edits = scene.edits;
-
-    for (const auto& [name, value] : scene.numbers) document.numbers[name] = value;
-    document.arguments = scene.arguments;
-    document.guessed = scene.guessed;
-    document.picture = scene.picture;
-    document.select = scene.select;
-    document.view = scene.view;
     return document;
 }
 
@@ -60,24 +40,9 @@ Document open_template(Hardware hardware) {
 }
 
 Scene scene_of(const Document& document) {
-    Scene scene{.lesson = document.lesson(),
-                .code = code_of(document),
-                .fit = document.fit,
-                .shared_bytes = document.shared_bytes,
-                .schedule = document.schedule,
-                .max_steps = document.max_steps,
-                .edits = document.edits,
-                .numbers = document.numbers,
-                .arguments = document.arguments,
-                .guessed = document.guessed,
-                .picture = document.picture,
-                .select = document.select,
-                .view = document.view};
+    Scene scene{document, document.lesson(), 0, code_of(document)};
     if (scene.lesson) scene.variant = std::get<LessonSource>(document.source).variant;
-    scene.code.kernel = document.kernel;
-    scene.code.defines = document.defines;
     if (!document.open_grid) scene.grid = launch_of(document).grid;
-    if (!document.open_block) scene.block = document.block;
     return scene;
 }
 
