@@ -6,7 +6,6 @@
 #include "timing/timing_json.h"
 
 namespace warplens::cli {
-
 namespace {
 
 void print_json(const Lesson& exercise, const Grade& result) {

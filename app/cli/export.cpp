@@ -5,7 +5,6 @@
 #include "session/document_files.h"
 
 namespace warplens::cli {
-
 namespace {
 
 constexpr EnumNames<StepBy, 3> step_by_names{

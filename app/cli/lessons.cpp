@@ -3,7 +3,6 @@
 #include "session/whole_lessons.h"
 
 namespace warplens::cli {
-
 namespace {
 
 /// The folders that were given, or with none the built-in lessons.

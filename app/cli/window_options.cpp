@@ -6,7 +6,6 @@
 #include "ui/widgets/transcript.h"
 
 namespace warplens::cli {
-
 namespace {
 
 void check_selection(const std::string& select, const BoundLaunch& bound) {

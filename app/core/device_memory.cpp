@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace warplens {
-
 namespace {
 
 Bytes values_of(const Allocation& allocation) {

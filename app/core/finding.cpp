@@ -4,7 +4,6 @@
 #include <array>
 
 namespace warplens {
-
 namespace {
 
 struct Names {

@@ -1,7 +1,6 @@
 #include "course/grading.h"
 
 namespace warplens {
-
 namespace {
 
 struct Trial {

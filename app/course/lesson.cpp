@@ -1,7 +1,6 @@
 #include "course/lesson.h"
 
 namespace warplens {
-
 namespace {
 
 template <class Item>

@@ -3,7 +3,6 @@
 #include "core/inputs/notation.h"
 
 namespace warplens {
-
 namespace {
 
 u32 to_u32(i64 value) {

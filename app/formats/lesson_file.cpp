@@ -1,4 +1,3 @@
-
 #include "formats/lesson_file.h"
 #include "base/text_file.h"
 #include "compiler/source/includes.h"

@@ -3,7 +3,6 @@
 #include "platform/paths.h"
 
 namespace warplens {
-
 namespace {
 
 namespace fs = std::filesystem;

@@ -9,7 +9,6 @@
 #include <cstdlib>
 
 namespace warplens::platform {
-
 namespace {
 
 constexpr size_t huge_page = size_t{2} << 20;

@@ -4,7 +4,6 @@
 #include "timing/real_calls.h"
 
 namespace warplens {
-
 namespace {
 
 HostScript script_of(const Document& document, const LaunchConfig& launch) {

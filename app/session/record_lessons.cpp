@@ -6,7 +6,6 @@
 #include "session/sweep_plan.h"
 
 namespace warplens {
-
 namespace {
 
 void record_launch(Profiler& profiler, const Document& document, bool also_large, Recordings& recordings) {

@@ -3,7 +3,6 @@
 #include <cmath>
 
 namespace warplens {
-
 namespace {
 
 using namespace std::chrono_literals;

@@ -7,7 +7,6 @@
 #include "program/runtime/runtime_model.h"
 
 namespace warplens {
-
 namespace {
 
 using Kind = HostCall::Kind;

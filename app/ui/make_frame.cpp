@@ -1,8 +1,6 @@
-
 #include "ui/workspace.h"
 
 namespace warplens::ui {
-
 namespace {
 
 Focus resolve(const Selection& selection, const BoundLaunch& bound, render::MapTextures& textures) {

@@ -1,7 +1,6 @@
 #include "analysis/checks/lost_updates.h"
 
 namespace warplens {
-
 namespace {
 
 double number_at(const Shape& shape, const u8* bytes) {

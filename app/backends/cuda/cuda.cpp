@@ -1,7 +1,6 @@
 #include "backends/cuda/cuda.h"
 
 namespace warplens::gpu {
-
 namespace {
 
 Message describe(cudaError_t error, const std::string& call) {

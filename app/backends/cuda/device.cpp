@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 namespace warplens::gpu {
-
 namespace {
 
 std::string version_of(int number) {

@@ -13,7 +13,6 @@
 #include "compiler/kernel_cache.h"
 
 namespace warplens::emulator {
-
 namespace {
 
 /// Runs the launch's first `blocks` blocks in order, and returns memory as they leave it.

@@ -1,4 +1,3 @@
-
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/regions.h"
 

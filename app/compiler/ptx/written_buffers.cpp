@@ -3,7 +3,6 @@
 #include "compiler/ptx/passes.h"
 
 namespace warplens::ptx {
-
 namespace {
 
 /// A set of things to point into: first the kernel's parameters, then its regions.

@@ -98,7 +98,7 @@ Words words_of(Tokens tokens, const Outline& outline, const SourceSet& sources,
                    (words.back() == "." || words.back() == "->" || words.back() == "::")) {
             const std::string separator = words.back() == "::" ? "::" : ".";
             words.pop_back();
-            words.back() = words.back() == "std" ? word : words.back() + separator + word;
+            words.back() = words.back() == "std" ? word : words.back().append(separator).append(word);
         } else {
             words.push_back(word);
         }

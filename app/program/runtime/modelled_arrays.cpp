@@ -3,7 +3,6 @@
 #include "analysis/checks/gpu_safety.h"
 
 namespace warplens {
-
 namespace {
 
 constexpr u64 int_bytes = sizeof(i32);

@@ -6,7 +6,6 @@
 #include "program/runtime/modelled_arrays.h"
 
 namespace warplens {
-
 namespace {
 
 using Kind = HostCall::Kind;

@@ -5,7 +5,6 @@
 #include "program/reading/library.h"
 
 namespace warplens {
-
 namespace {
 
 using Kind = HostCall::Kind;

@@ -2,7 +2,6 @@
 #include "session/resolve/guesses.h"
 
 namespace warplens {
-
 namespace {
 
 struct Trial {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace warplens {
-
 namespace {
 
 /// Of what the pointer points at.

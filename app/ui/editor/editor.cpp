@@ -5,7 +5,6 @@
 #include "session/drafts.h"
 
 namespace warplens::ui {
-
 namespace {
 
 using Clock = std::chrono::steady_clock;

@@ -2,7 +2,6 @@
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
-
 namespace {
 
 constexpr float tabs_height = 40;

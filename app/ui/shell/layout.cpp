@@ -1,11 +1,9 @@
-
 #include "ui/panels/panels.h"
 #include "ui/panels/steps.h"
 #include "ui/shell/shell.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
-
 namespace {
 
 /// A panel's length: as designed, unless that is more than its share of the room.

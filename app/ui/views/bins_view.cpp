@@ -5,7 +5,6 @@
 #include "ui/views/view.h"
 
 namespace warplens::ui {
-
 namespace {
 
 constexpr i64 inputs_a_row = 32;

@@ -5,7 +5,6 @@
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
-
 namespace {
 
 constexpr float drag_a_degree_of_yaw = 4;

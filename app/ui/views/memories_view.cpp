@@ -85,7 +85,7 @@ Footer draw_memories(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
 
 extern const ViewType memories_view{
     .id = "memories",
-    .sentence = [](const DocumentResult& result) { return summarise_copies(result.program.value()); },
+    .sentence = [](const DocumentResult& result) { return summarise_copies(*result.program); },
     .create = make_view<StatelessView<draw_memories>>,
     .colouring = Colouring::none,
     .shows_program = true};

@@ -4,7 +4,6 @@
 #include "ui/views/parts/host_steps.h"
 
 namespace warplens::ui {
-
 namespace {
 
 constexpr float names_width = 84;
@@ -109,7 +108,7 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
 
 extern const ViewType timeline_view{
     .id = "timeline",
-    .sentence = [](const DocumentResult& result) { return summarise_times(result.program.value()); },
+    .sentence = [](const DocumentResult& result) { return summarise_times(*result.program); },
     .create = make_view<StatelessView<draw_timeline>>,
     .colouring = Colouring::none,
     .shows_program = true};

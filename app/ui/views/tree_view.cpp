@@ -4,7 +4,6 @@
 #include "ui/views/view.h"
 
 namespace warplens::ui {
-
 namespace {
 
 constexpr float names_width = 92;

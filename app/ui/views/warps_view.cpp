@@ -2,7 +2,6 @@
 #include "ui/views/view.h"
 
 namespace warplens::ui {
-
 namespace {
 
 constexpr float labels_width = 62;

@@ -1,4 +1,3 @@
-
 #include "backends/emulator/decode/lanes.h"
 #include "backends/emulator/decode/unset_registers.h"
 

@@ -1,4 +1,3 @@
-
 #include "analysis/checks/traffic.h"
 #include "ui/views/parts/cell_rows.h"
 
