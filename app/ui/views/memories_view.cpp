@@ -81,13 +81,16 @@ Footer draw_memories(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     return footer;
 }
 
+Message memories_sentence(const DocumentResult& result) {
+    return summarise_copies(result.program.value());
+}
+
 }  // namespace
 
-extern const ViewType memories_view{
-    .id = "memories",
-    .sentence = [](const DocumentResult& result) { return summarise_copies(*result.program); },
-    .create = make_view<StatelessView<draw_memories>>,
-    .colouring = Colouring::none,
-    .shows_program = true};
+extern const ViewType memories_view{.id = "memories",
+                                    .sentence = memories_sentence,
+                                    .create = make_view<StatelessView<draw_memories>>,
+                                    .colouring = Colouring::none,
+                                    .shows_program = true};
 
 }  // namespace warplens::ui

@@ -104,13 +104,16 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     return footer;
 }
 
+Message timeline_sentence(const DocumentResult& result) {
+    return summarise_times(result.program.value());
+}
+
 }  // namespace
 
-extern const ViewType timeline_view{
-    .id = "timeline",
-    .sentence = [](const DocumentResult& result) { return summarise_times(*result.program); },
-    .create = make_view<StatelessView<draw_timeline>>,
-    .colouring = Colouring::none,
-    .shows_program = true};
+extern const ViewType timeline_view{.id = "timeline",
+                                    .sentence = timeline_sentence,
+                                    .create = make_view<StatelessView<draw_timeline>>,
+                                    .colouring = Colouring::none,
+                                    .shows_program = true};
 
 }  // namespace warplens::ui
