@@ -1,7 +1,5 @@
 #include "base/file_watch.h"
 
-#include <algorithm>
-
 namespace warplens {
 
 FileWatch::Stamps FileWatch::stamps() const {

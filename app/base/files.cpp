@@ -1,7 +1,5 @@
 #include "base/files.h"
 
-#include <fmt/format.h>
-
 #include <cerrno>
 #include <fstream>
 

@@ -1,6 +1,5 @@
 #include "formats/image_file.h"
 
-#include <fmt/format.h>
 #include <libexif/exif-data.h>
 #include <png.h>
 #include <turbojpeg.h>

@@ -1,7 +1,5 @@
 #include "formats/scene_file.h"
 
-#include <fmt/format.h>
-
 #include <sstream>
 
 #include "base/files.h"

@@ -1,6 +1,5 @@
 #include "timing/block_schedule.h"
 
-#include <numeric>
 #include <queue>
 
 #include "timing/recordings.h"

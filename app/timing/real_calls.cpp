@@ -203,6 +203,10 @@ ProgramTrace run_host_script(Launcher& launcher, const HostScript& script, const
     }
     trace.origin = trace.is_real() ? tr("Real CUDA calls on the {}", launcher.device().name)
                                    : tr("A model, not real calls: {}", trace.why_not_real);
+    const auto unread = std::ranges::find_if(trace.steps, [](const HostStep& it) { return !it.call.unread.empty(); });
+    if (unread != trace.steps.end())
+        trace.origin += tr(". On line {}, the lesson's value stands in for {}, which cannot be worked out",
+                           unread->call.line, unread->call.unread);
     return trace;
 }
 

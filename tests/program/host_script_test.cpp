@@ -99,6 +99,13 @@ TEST(HostScript, DeclaresSeveralNumbersOnALine) {
     EXPECT_EQ(output_of(run_script(emulator_launcher(), script)), "2 4 6 \n");
 }
 
+TEST(HostScript, SaysWhenTheLessonsValueStandsIn) {
+    const ProgramTrace trace = run_script(emulator_launcher(), round_trip({.copied_in = "size_for(n, 4)"}));
+    EXPECT_MENTIONS(trace.origin.str(), "On line 5, the lesson's value stands in for size_for ( n , 4 )");
+    EXPECT_EQ(output_of(trace), output_of(run_script(emulator_launcher(), round_trip({}))));
+    EXPECT_EQ(run_script(emulator_launcher(), round_trip({})).origin.str().find("stands in"), std::string::npos);
+}
+
 TEST(HostScript, RefusesAKernelThatKeepsStateOutsideItsArrays) {
     const LaunchSpec spec =
         kernel_spec("__device__ int next;\n__global__ void twice(int* data, int n) { data[atomicAdd(&next, 1)] = n; }",

@@ -48,8 +48,13 @@ protected:
 };
 
 TEST_F(Sessions, AChangeOfLanguageRunsNothingAgain) {
+    // More than a note lists by name.
+    const char* many_host_functions =
+        "void a() {}\nvoid b() {}\nvoid c() {}\nvoid d() {}\nvoid e() {}\nvoid f() {}\n"
+        "__global__ void k(int* out) { out[threadIdx.x] = 1; }\n";
     std::vector<Document> documents{open_target(test_data("programs/book_dot.cu")),
-                                    open_code({.file_name = "broken.cu", .text = "int x;"})};
+                                    open_code({.file_name = "broken.cu", .text = "int x;"}),
+                                    open_code({.file_name = "helpers.cu", .text = many_host_functions})};
     for (const char* id : {"vector-add", "host-device", "async-errors", "hardware", "stencil", "atomics"}) {
         for (const LessonStep& step : lesson_named(id)->steps) documents.push_back(open_step(lesson_named(id), step));
     }

@@ -113,7 +113,9 @@ TEST_P(Window, StencilStepsThroughItsPhases) {
     EXPECT_TRUE(window.reads("out[17]", ""));
     window.click("phase:Load halo");
     EXPECT_TRUE(window.reads("tile[0]", "13"));
-    window.click("phase:Store");
+    window.press("Home");  // Playing the launch leaves the phase behind.
+    window.press("End");
+    EXPECT_TRUE(window.reads("out[17]", "119"));
     window.type_into("value:RADIUS", "1");
     EXPECT_TRUE(window.reads("out[17]", "51"));
     EXPECT_TRUE(window.shows("picture", "18 global reads with the full tile, and 48 without"));
@@ -153,6 +155,14 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
     EXPECT_TRUE(window.shows("shared", "s[32][32] 32 of 1,024 loaded"));
     window.click("tab:output");
     EXPECT_TRUE(window.shows("output", "block 0, thread 7 lane 7"));
+}
+
+TEST_P(Window, SelectsThroughEitherNameOfASharedBuffer) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cu", "__global__ void k(int* in, int* out) { out[threadIdx.x] = 7; }");
+    Driver window(on_backend(
+        {file, "--grid", "1", "--block", "8", "--arg", "out=i32[8]=zeros", "--arg", "in=@out", "--select", "in:3"}));
+    EXPECT_TRUE(window.shows("inspector", "Block 0, thread 3"));
 }
 
 TEST_P(Window, ASweepFindsTheFastestBlockAndSetsTheSliders) {

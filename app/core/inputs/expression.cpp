@@ -1,7 +1,5 @@
 #include "core/inputs/expression.h"
 
-#include <fmt/format.h>
-
 #include <cctype>
 
 #include "base/text.h"

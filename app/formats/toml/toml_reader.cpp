@@ -1,7 +1,5 @@
 #include "formats/toml/toml_reader.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/text_file.h"

@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <set>
-#include <span>
 
 #include "base/enum_names.h"
 #include "base/text.h"

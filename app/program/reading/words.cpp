@@ -71,6 +71,25 @@ bool continues(const std::string& word, const std::string& next) {
     return in_exponent && (word.ends_with('-') || word.ends_with('+'));
 }
 
+/// Joins the tokens of operators, numbers and dotted names.
+Words joined_up(const Words& tokens) {
+    Words words;
+    for (const std::string& word : tokens) {
+        const size_t size = words.size();
+        if (size > 0 && continues(words.back(), word)) {
+            words.back() += word;
+        } else if (size > 1 && is_name(word) && is_name(words[size - 2]) &&
+                   (words.back() == "." || words.back() == "->" || words.back() == "::")) {
+            const std::string separator = words.back() == "::" ? "::" : ".";
+            words.pop_back();
+            words.back() = words.back() == "std" ? word : words.back().append(separator).append(word);
+        } else {
+            words.push_back(word);
+        }
+    }
+    return words;
+}
+
 }  // namespace
 
 bool mentions(Phrase words, std::string_view word) {
@@ -89,31 +108,15 @@ Words words_of(Tokens tokens, const Outline& outline, const SourceSet& sources,
     }
     Words expanded;
     Expander(sources, defines).expand(raw, expanded, 0);
-    Words words;
-    for (const std::string& word : expanded) {
-        const size_t size = words.size();
-        if (size > 0 && continues(words.back(), word)) {
-            words.back() += word;
-        } else if (size > 1 && is_name(word) && is_name(words[size - 2]) &&
-                   (words.back() == "." || words.back() == "->" || words.back() == "::")) {
-            const std::string separator = words.back() == "::" ? "::" : ".";
-            words.pop_back();
-            words.back() = words.back() == "std" ? word : words.back().append(separator).append(word);
-        } else {
-            words.push_back(word);
-        }
-    }
-    return words;
+    return joined_up(expanded);
 }
 
 Words words_of(std::string_view text) {
-    Words words;
+    Words raw;
     for (const Token& token : tokenize(text)) {
-        if (!token.is_code()) continue;
-        if (words.empty() || !continues(words.back(), std::string(token.text))) words.emplace_back();
-        words.back() += token.text;
+        if (token.is_code()) raw.emplace_back(token.text);
     }
-    return words;
+    return joined_up(raw);
 }
 
 size_t find_outside(Phrase words, std::string_view word, size_t from) {

@@ -16,6 +16,7 @@ struct HostCall {
     std::string array;     ///< What it acts on, copies to, or passes to a kernel first.
     u64 bytes = 0;         ///< What it allocates, fills, prints or copies, or a kernel means to work on.
     MemoryKind memory = MemoryKind::pageable;
+    std::string unread;  ///< An expression that could not be worked out, for which the lesson's value stands in.
 
     // For a copy.
     std::string source;

@@ -23,10 +23,16 @@ std::string_view between(std::string_view text, std::string_view open, std::stri
 }
 
 std::vector<std::string> parts_of(std::string_view list, size_t fewest) {
-    std::vector<std::string> parts;
-    for (const std::string_view part : split(list, ',')) parts.emplace_back(trimmed(part));
+    const host::Words words = host::words_of(list);
+    std::vector<std::string> parts(words.empty() ? 1 : 0);
+    for (const host::Phrase part : host::parts_of(words)) parts.push_back(joined({part.begin(), part.end()}, " "));
     if (parts.size() < fewest) throw InputError(tr("this call takes {}", counted(fewest, "value")));
     return parts;
+}
+
+bool is_declaration(std::string_view text) {
+    return (text.starts_with("int") || text.starts_with("size_t")) && text.find("malloc(") == npos &&
+           text.find("<<<") == npos;
 }
 
 /// Swaps a copy's two arrays and its direction. Any other line stays as it is.
@@ -78,15 +84,19 @@ public:
 
     /// Absent for a declaration.
     std::optional<HostCall> read(std::string_view text) {
-        HostCall call{.checked = text.starts_with("CHECK(")};
-        if (call.checked) text = between(text, "(", ")");
-        if (text.find("malloc(") != npos) return read_malloc(text);
-        if (text.find("<<<") != npos) return read_launch(call, text);
-        if (text.starts_with("int") || text.starts_with("size_t")) {
+        if (is_declaration(text)) {
             declare(text);
             return std::nullopt;
         }
-        return read_function(call, text);
+        HostCall call{.checked = text.starts_with("CHECK(")};
+        if (call.checked) text = between(text, "(", ")");
+        if (text.find("malloc(") != npos) {
+            call = read_malloc(text);
+        } else {
+            call = text.find("<<<") != npos ? read_launch(call, text) : read_function(call, text);
+        }
+        call.unread = std::exchange(unread_, "");
+        return call;
     }
 
 private:
@@ -95,11 +105,19 @@ private:
         return value ? std::optional(static_cast<i64>(std::clamp(*value, -1e18, 1e18))) : std::nullopt;
     }
 
+    /// Absent where the lesson's value stands in. A name that nothing defines asks for that; anything longer is noted.
+    std::optional<i64> script_value(std::string_view expression) {
+        const host::Words words = host::words_of(expression);
+        const std::optional<i64> value = known_number(words);
+        if (!value && words.size() > 1) unread_ = expression;
+        return value;
+    }
+
     [[nodiscard]] u64 lesson_bytes() const { return bound_.regions[bound_.parameters[0].buffer].shape.bytes(); }
 
-    /// The bytes of so many units. A size with a name that nothing defines, such as `bytes`, is the lesson's buffer's.
+    /// The bytes of so many units.
     u64 bytes_of(std::string_view expression, u64 unit) {
-        const std::optional<i64> count = known_number(host::words_of(expression));
+        const std::optional<i64> count = script_value(expression);
         if (!count) return lesson_bytes();
         if (*count < 0 || static_cast<u64>(*count) > limits::buffer_bytes / unit)
             throw InputError(tr("a size must lie between 0 and {}", format_bytes(limits::buffer_bytes)));
@@ -135,8 +153,7 @@ private:
         call.launch = {size(shape[0], "blocks", bound_.launch().grid),
                        size(shape[1], "threads", bound_.launch().block)};
         if (shape.size() > 2)
-            call.launch.shared_bytes =
-                static_cast<u32>(known_number(host::words_of(shape[2])).value_or(bound_.launch().shared_bytes));
+            call.launch.shared_bytes = static_cast<u32>(script_value(shape[2]).value_or(bound_.launch().shared_bytes));
         call.microseconds = script_.kernel_microseconds;
         call.bytes = lesson_bytes();
 
@@ -149,8 +166,7 @@ private:
                 throw InputError(tr("this call takes {}", counted(bound_.argument_regions().size(), "value")));
             if (parameter.is_pointer) {
                 call.arguments[parameter.name] = PointerInto{given[parameter.position]};
-            } else if (const auto value =
-                           is_given ? known_number(host::words_of(given[parameter.position])) : std::nullopt) {
+            } else if (const auto value = is_given ? script_value(given[parameter.position]) : std::nullopt) {
                 call.arguments[parameter.name] = std::to_string(*value);
             }
         }
@@ -179,7 +195,7 @@ private:
 
         const std::vector<std::string> arguments = parts_of(between(text, "(", ")"), call.kind == Kind::copy ? 4 : 1);
         const std::string second = arguments.size() > 1 ? arguments[1] : "";
-        call.array = arguments[0].substr(arguments[0].starts_with('&') ? 1 : 0);
+        call.array = trimmed(std::string_view(arguments[0]).substr(arguments[0].starts_with('&') ? 1 : 0));
         if (call.kind == Kind::allocate) call.bytes = bytes_of(second, 1);
         if (call.kind == Kind::fill || call.kind == Kind::print) call.bytes = bytes_of(second, sizeof(i32));
         if (call.kind == Kind::work) call.microseconds = std::clamp<i64>(number(arguments[0]), 0, most_microseconds);
@@ -197,6 +213,7 @@ private:
     const HostScript& script_;
     const BoundLaunch& bound_;
     Numbers names_;
+    std::string unread_;
 };
 
 }  // namespace
@@ -213,9 +230,7 @@ std::vector<std::string> edited_lines(const Code& script, const HostEdits& edits
 
 bool is_call(std::string_view line) {
     line = trimmed(line);
-    const bool declares_a_size =
-        (line.starts_with("size_t") || line.starts_with("int ")) && line.find("malloc(") == npos;
-    return line.find('(') != npos && !declares_a_size && !line.starts_with("for") && !line.starts_with("//");
+    return line.find('(') != npos && !is_declaration(line) && !line.starts_with("for") && !line.starts_with("//");
 }
 
 bool is_copy(std::string_view line) {

@@ -12,6 +12,8 @@ std::optional<std::string> known_number(const host::Value& value, Scalar type);
 /// Sets the fill of a buffer whose shape is known. False when the contents are not known.
 bool set_known_fill(BufferSpec& buffer, const host::Memory& memory);
 
+/// The elements of the buffer that a pointer gets: a float4* takes floats, but the channels of a uchar4 make one pixel.
+Shape element_of(const Parameter& pointer);
 /// How far into its allocation a pointer that is passed for this parameter points.
 u64 bytes_into(const host::Value& value, const Parameter& pointer);
 

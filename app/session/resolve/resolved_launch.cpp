@@ -157,12 +157,6 @@ private:
         });
     }
 
-    /// Bytes stay bytes, but the channels of a uchar4 make one pixel.
-    static Shape element_of(const Parameter& parameter) {
-        const Shape element = parameter.value.value_or(Shape{.type = Scalar::u32});
-        return {.type = element.type, .channels = element.type == Scalar::u8 ? element.channels : 1};
-    }
-
     void take_from_program(const Parameter& parameter) {
         if (spec_.arguments.contains(parameter.name)) return;
         const host::Value value = passed(parameter);

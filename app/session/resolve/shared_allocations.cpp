@@ -10,12 +10,6 @@ u64 pointee_bytes(const Parameter& pointer) {
     return pointer.value.value_or(Shape{.type = Scalar::u32}).element_bytes();
 }
 
-/// Of an element of the buffer that it gets: a float4* takes floats, but the channels of a uchar4 make one pixel.
-u64 element_bytes(const Parameter& pointer) {
-    const Scalar type = pointer.value.value_or(Shape{.type = Scalar::u32}).type;
-    return type == Scalar::u8 ? pointee_bytes(pointer) : size_of(type);
-}
-
 bool share_memory(const host::LaunchSite& site, const Parameter& a, const Parameter& b) {
     const host::Value first = value_passed(site, a);
     const host::Value second = value_passed(site, b);
@@ -49,6 +43,11 @@ std::optional<u64> place_in(const host::LaunchSite& site, const Parameter& owner
 
 }  // namespace
 
+Shape element_of(const Parameter& pointer) {
+    const Shape pointee = pointer.value.value_or(Shape{.type = Scalar::u32});
+    return {.type = pointee.type, .channels = pointee.type == Scalar::u8 ? pointee.channels : 1};
+}
+
 u64 bytes_into(const host::Value& value, const Parameter& pointer) {
     const u64 element_bytes = value.memory ? static_cast<u64>(value.memory->element_bytes) : 0;
     return value.offset * (element_bytes > 0 ? element_bytes : pointee_bytes(pointer));
@@ -74,7 +73,7 @@ std::map<std::string, PointerInto> shared_allocations(const host::LaunchSite& si
     std::ranges::stable_sort(pointers, {}, [&](const Parameter& it) {
         const host::Value value = value_passed(site, it);
         const i64 offset = value.memory && value.memory->bytes >= 1 ? 0 : value.offset;
-        return std::tuple(!given.contains(it.name), element_bytes(it), offset, !it.may_write);
+        return std::tuple(!given.contains(it.name), element_of(it).element_bytes(), offset, !it.may_write);
     });
 
     std::map<std::string, PointerInto> found;
@@ -83,7 +82,7 @@ std::map<std::string, PointerInto> shared_allocations(const host::LaunchSite& si
             const BufferSpec* buffer =
                 given.contains(owner->name) ? &std::get<BufferSpec>(given.at(owner->name)) : nullptr;
             if (const auto bytes = place_in(site, *owner, buffer, *pointer); bytes && !found.contains(owner->name))
-                found.try_emplace(pointer->name, owner->name, *bytes / element_bytes(*owner));
+                found.try_emplace(pointer->name, owner->name, *bytes / element_of(*owner).element_bytes());
         }
     }
     return found;

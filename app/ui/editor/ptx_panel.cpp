@@ -42,7 +42,7 @@ std::vector<PtxLine> listing_of(std::string_view ptx, int source_file) {
 void ptx_panel(Editor& editor, const Frame& frame, const Rect& rect) {
     Panel panel("ptx", rect, px(18, 10));
 
-    const Rect title = text(panel.row(32).left(), "PTX", heading);
+    const Rect title = text(panel.row(control_height).left(), "PTX", heading);
     text(title.right() + px(12, 0), tr("unoptimised, as it runs here"), caption);
     const auto& kernel = frame.bound().kernel;
     // The list scrolls to the linked line's first instruction, unless the pointer is in it.

@@ -12,7 +12,7 @@ constexpr float form_width = 82;
 
 void label(Panel& panel, const std::string& name, const std::string& type, Origin origin) {
     panel.gap(6);
-    Rect row = panel.row(26);
+    Rect row = panel.row(label_row);
     row.cut_right(origin_tag(row, origin) + px(6));
     const Style style = fitted(mono(15), type + " " + name, row.width());
     text(text(row.left(), type + " ", mono(style.size, colour::muted)).right(), name, style);
@@ -131,7 +131,8 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
     if (lesson || (document.arguments.empty() && document.open_grid && document.open_block && !document.shared_bytes))
         return;
     panel.gap(12);
-    if (button("follow the program", panel.row(34), tr("Fill in from the code again"))) forget_arguments(document);
+    if (button("follow the program", panel.row(button_height), tr("Fill in from the code again")))
+        forget_arguments(document);
 }
 
 }  // namespace warplens::ui

@@ -8,6 +8,7 @@ namespace {
 
 constexpr float numbers_width = 28;
 constexpr float turn_button_width = 26;
+constexpr float line_pitch = 27;
 
 void toggle(std::set<int>& lines, int line) {
     if (lines.erase(line) == 0) lines.insert(line);
@@ -40,7 +41,7 @@ void host_panel(const Frame& frame, HostEdits& edits, const Rect& rect) {
     const size_t done = host_steps_done(frame);
     const int current = frame.playback.blocks && done > 0 ? run.steps[done - 1].call.line : 0;
     for (int number = 1; std::cmp_less_equal(number, spans.size()); ++number) {
-        Rect row = panel.row(27);
+        Rect row = panel.row(line_pitch);
         const std::string& line = lines[number - 1];
         const bool faulty = run.has_problem_on(number);
         const bool left_out = edits.left_out.contains(number);

@@ -5,6 +5,8 @@ namespace {
 
 constexpr float chip_row_height = 28;
 constexpr float line_numbers_width = 76;
+constexpr float result_height = 38;
+constexpr float event_height = 25;
 
 /// The line as written, and under each name its value.
 void draw_formula(Panel& panel, const Formula& formula, ImU32 ink, bool alone) {
@@ -18,7 +20,7 @@ void draw_formula(Panel& panel, const Formula& formula, ImU32 ink, bool alone) {
     const std::string result = " = " + formula.result;
     const float room = panel.rest().width();
     if (formula.terms.size() == 1 && !alone) {
-        const Rect line = text(panel.row(24).left(), written, mono(15, colour::muted));
+        const Rect line = text(panel.row(text_row).left(), written, mono(15, colour::muted));
         text(line.right(), result, mono(15, ink));
         return;
     }
@@ -27,7 +29,8 @@ void draw_formula(Panel& panel, const Formula& formula, ImU32 ink, bool alone) {
     text(panel.row(alone ? 30 : 21).left(), written, mono(style.size, colour::muted));
     const Rect line = text(panel.row(alone ? 30 : 21).left(), filled, style);
     if (alone) {
-        text(panel.row(38).left() + ImVec2(text_size(formula.name, style).x - px(5), 0), result, mono(25, ink));
+        text(panel.row(result_height).left() + ImVec2(text_size(formula.name, style).x - px(5), 0), result,
+             mono(25, ink));
     } else {
         text(line.right(), result, mono(style.size, ink));
         panel.gap(4);
@@ -52,7 +55,7 @@ void draw_origin(Frame& frame, Panel& panel) {
 void draw_events(Frame& frame, Panel& panel) {
     const ThreadHistory& history = frame.detail->history;
     for (const ThreadEvent& event : history.events) {
-        Rect row = panel.row(25);
+        Rect row = panel.row(event_height);
         if (!row.is_visible()) continue;
         if (frame.is_stepping() && event.step + 1 == frame.detail->steps) fill(row.inset(-px(6), 0), colour::empty, 4);
         text(row.cut_left(px(line_numbers_width)).left(), tr("line {}", event.line), mono(15, colour::muted));

@@ -11,6 +11,8 @@ constexpr float value_width = 86;
 constexpr float box_height = 56;
 constexpr float tall_box_height = 76;
 constexpr float strip_labels_width = 160;
+constexpr float axis_letter_width = 16;
+constexpr float call_height = 44;
 
 struct Range {
     i64 lowest = 0;
@@ -110,10 +112,11 @@ void shape_sliders(Panel& panel, Workspace& workspace, const DocumentResult* sho
     for (const bool is_grid : {true, false}) {
         Dim3& size = is_grid ? grid : block;
         panel.gap(spacing_of(workspace));
-        text(panel.row(24).left(), is_grid ? tr("Blocks") : tr("Threads per block"), note);
+        text(panel.row(text_row).left(), is_grid ? tr("Blocks") : tr("Threads per block"), note);
         for (size_t axis = 0; axis < axes; ++axis) {
             Rect row = panel.row(control_height);
-            if (axes > 1) text(row.cut_left(px(16)).left(), axis_letters.substr(axis, 1), mono(15, colour::muted));
+            if (axes > 1)
+                text(row.cut_left(px(axis_letter_width)).left(), axis_letters.substr(axis, 1), mono(15, colour::muted));
             axis_slider(workspace, row, is_grid, size, axis);
         }
     }
@@ -136,7 +139,7 @@ void fit_controls(Panel& panel, Document& document) {
     const std::span<const std::string> covers = document.covers();
     if (covers.empty()) return;
     panel.gap(6);
-    Rect row = panel.row(28);
+    Rect row = panel.row(name_row);
     const Dim3 grid = launch_of(document).grid;
     if (checkbox("fit", row.cut_left(row.width() * 0.48F), tr("Fit the grid"), document.fit != Fit::off)) {
         document.grid = grid;
@@ -154,7 +157,7 @@ void fit_controls(Panel& panel, Document& document) {
         const Message sum =
             threads == 0 ? tr("no threads to divide by")
                          : Message(fmt::format("{} / {} = {}", top, threads, launch_of(fitted_document).grid[axis]));
-        const Rect line = panel.row(21);
+        const Rect line = panel.row(small_row);
         fitted_text(line.left() + px(mark_width, 0), sum,
                     mono(15, document.fit == Fit::off ? colour::faint : colour::text), line.width() - px(mark_width));
     }
@@ -162,7 +165,7 @@ void fit_controls(Panel& panel, Document& document) {
 
 void section(Panel& panel, const Workspace& workspace, const Message& title) {
     panel.gap(10 + 2 * spacing_of(workspace));
-    text(panel.row(30).left(), title, heading);
+    text(panel.row(heading_row).left(), title, heading);
     panel.gap(spacing_of(workspace) / 2);
 }
 
@@ -172,7 +175,7 @@ void variant_choice(Panel& panel, Workspace& workspace) {
     const std::vector<Variant>& variants = lesson->variants;
     section(panel, workspace, tr("Kernel"));
     for (size_t index = 0; index < variants.size(); ++index) {
-        if (radio("variant:" + variants[index].id, panel.row(26 + spacing_of(workspace) / 2),
+        if (radio("variant:" + variants[index].id, panel.row(label_row + spacing_of(workspace) / 2),
                   translated(variants[index].label), &variants[index] == workspace.document.variant()))
             choose_variant(workspace, index);
     }
@@ -209,7 +212,7 @@ void launch_strip(Workspace& workspace, const Session& session, const Rect& rect
     LaunchConfig launch = launch_in_force(workspace.document, session.shown());
     const std::string call =
         (session.shown() != nullptr ? session.shown()->bound().kernel_name : "") + chevrons(launch);
-    const Rect line = panel.row(44);
+    const Rect line = panel.row(call_height);
     fitted_text(line.centre(), call, mono(27, refusal_of(launch, 0) ? colour::fault : colour::text), line.width(),
                 Align::centre);
     for (const bool is_grid : {true, false}) {

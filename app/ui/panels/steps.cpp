@@ -77,7 +77,7 @@ void steps_panel(Workspace& workspace, const Rect& rect) {
     Panel panel("steps", rect, px(text_padding, 8));
     const size_t count = workspace.document.lesson()->steps.size();
     const size_t index = workspace.step.index;
-    Rect title = panel.row(32);
+    Rect title = panel.row(control_height);
     draw_role(workspace, title.left(), 18);
     const bool next = icon_button("next question", title.cut_right(px(arrow_width)), Icon::forward, "");
     text(title.cut_right(px(position_width)).centre(), position_of(workspace), caption, Align::centre);
@@ -87,7 +87,8 @@ void steps_panel(Workspace& workspace, const Rect& rect) {
     const bool revealed = workspace.step.revealed;
     const Message onward = index + 1 < count ? tr("Next question") : tr("Start again");
     const Message label = revealed ? onward : tr("Show me");
-    const bool pressed = button(revealed ? "next" : "show me", panel.row(34).cut_left(px(step_button_width)), label);
+    const bool pressed =
+        button(revealed ? "next" : "show me", panel.row(button_height).cut_left(px(step_button_width)), label);
     if (next || (pressed && revealed)) {
         go_to_step(workspace, (index + 1) % count, false);
     } else if (previous || pressed) {

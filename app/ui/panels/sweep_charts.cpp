@@ -116,7 +116,7 @@ ChartContact line_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoin
         }
     }
     if (highest <= 0) return {};
-    draw_legend(curves, by_size ? tr("Time") : "GB/s", rect.cut_top(px(32)));
+    draw_legend(curves, by_size ? tr("Time") : "GB/s", rect.cut_top(px(control_height)));
     constexpr EnumNames<SweepKind, 3> axis_titles{{{SweepKind::block, phrase("Threads per block")},
                                                    {SweepKind::grid, phrase("Blocks")},
                                                    {SweepKind::size, phrase("Elements")}}};
@@ -171,12 +171,12 @@ void draw_shape(const SweepPoint& point, const Sweep* pinned, double best, const
 ChartContact heat_map(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect) {
     const Style style = mono(14, colour::muted);
     const SweepPoint* best = fastest(sweep);
-    text(rect.cut_top(px(30)).left(),
+    text(rect.cut_top(px(heading_row)).left(),
          pinned != nullptr ? tr("Brighter is faster. Under each time is its ratio to the pinned run's.")
                            : tr("Brighter is faster."),
          caption);
     text(rect.cut_bottom(px(axis_title_height)).centre() + px(48, 0), "blockDim.x", style, Align::centre);
-    const Rect below = rect.cut_bottom(px(24));
+    const Rect below = rect.cut_bottom(px(text_row));
     const Rect beside = rect.cut_left(px(row_labels_width));
     text(beside.left(), "blockDim.y", style);
     const int columns = std::bit_width(std::ranges::max(sweep.points, {}, &SweepPoint::x).x);

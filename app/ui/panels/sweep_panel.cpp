@@ -9,6 +9,8 @@ constexpr float close_width = 170;
 constexpr float again_width = 130;
 constexpr float recorded_width = 300;
 constexpr float details_height = 80;
+constexpr float tabs_height = 42;
+constexpr float headline_height = 48;
 
 void draw_bar(Session& session, TimingPanelState& timing, Rect bar) {
     constexpr EnumNames<SweepKind, 4> titles{{{SweepKind::block, phrase("Block size")},
@@ -38,7 +40,8 @@ void draw_refusal(Session& session, Document& document, TimingPanelState& timing
     panel.gap(8);
     panel.paragraph(tr("The lessons' sound kernels were recorded with a warm L2 and their opening numbers."), note);
     panel.gap(12);
-    if (!button("use recorded", panel.row(36).cut_left(px(recorded_width)), tr("Use a recorded launch"))) return;
+    if (!button("use recorded", panel.row(title_height).cut_left(px(recorded_width)), tr("Use a recorded launch")))
+        return;
     document = open_variant(document.lesson(), std::get<LessonSource>(document.source).variant, document.hardware);
     set_block(document, recorded_blocks(document).front());
     timing.wishes.launch.cache = CacheState::warm;
@@ -52,7 +55,7 @@ void draw_details(const Sweep& sweep, const SweepPoint& point, Rect rect) {
                                    tr("{:.0f}% of copy speed", 100 * times.share_of_copy()),
                                    tr("{:.0f}% occupancy", 100 * times.occupancy.share())});
     }
-    text_in(rect.cut_top(px(28)), joined(facts, " · "), {17, colour::text, Face::strong});
+    text_in(rect.cut_top(px(name_row)), joined(facts, " · "), {17, colour::text, Face::strong});
     paragraph(rect.min, rect.width(), explain(sweep, point), note);
 }
 
@@ -62,13 +65,13 @@ void sweep_panel(Session& session, Document& document, TimingPanelState& timing,
     Panel panel("sweep", rect, px(side_padding, 10));
     SweepSession& sweeps = session.sweeps();
 
-    draw_bar(session, timing, panel.row(42));
+    draw_bar(session, timing, panel.row(tabs_height));
     const Sweep* sweep = sweeps.sweep();
     if (sweep == nullptr) {
         if (!sweeps.error().empty()) draw_refusal(session, document, timing, panel);
         return;
     }
-    Rect headline = panel.row(48);
+    Rect headline = panel.row(headline_height);
     const std::string progress = tr("Timed {} of {} launches", sweep->done, sweep->points.size());
     if (sweeps.is_running()) {
         if (progress_bar(headline, progress,
@@ -83,7 +86,7 @@ void sweep_panel(Session& session, Document& document, TimingPanelState& timing,
     } else {
         sentence(headline, conclusion(*sweep), {21});
     }
-    Rect about = panel.row(24);
+    Rect about = panel.row(text_row);
     const bool recorded = !sweep->recorded_on.empty();
     take_right(about, recorded ? capitalised(sweep->recorded_on) : Message(sweep->device),
                {15, recorded ? colour::amber : colour::good}, 12);

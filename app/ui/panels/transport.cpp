@@ -13,6 +13,10 @@ constexpr float modes_width = 230;
 constexpr float narrow_modes_width = 180;
 constexpr float status_width = 200;
 constexpr float narrow_status_width = 160;
+constexpr float step_by_width = 220;
+constexpr float speed_width = 84;
+constexpr float order_width = 160;
+constexpr float seed_width = 110;
 
 enum class Command : u8 { none, first, back, toggle, forward, last };
 
@@ -85,16 +89,18 @@ void stepping_options(Playback& playback, Schedule& schedule, Rect bar) {
 
     take_left(bar, tr("Step by"), caption, 10);
     const Labels steps{phrase("Line"), phrase("Access"), phrase("Barrier")};
-    choose(playback.step_by, segmented, "step by", bar.cut_left(220 * unit, px(20)), steps);
+    choose(playback.step_by, segmented, "step by", bar.cut_left(step_by_width * unit, px(20)), steps);
     take_left(bar, tr("Speed"), caption, 10);
     constexpr std::array speeds{0.5, 1.0, 4.0, 16.0};
     const auto current = static_cast<size_t>(std::ranges::find(speeds, playback.speed) - speeds.begin());
-    if (const auto speed = dropdown("speed", bar.cut_left(84 * unit, px(20)), {"0.5×", "1×", "4×", "16×"}, current))
+    if (const auto speed =
+            dropdown("speed", bar.cut_left(speed_width * unit, px(20)), {"0.5×", "1×", "4×", "16×"}, current))
         playback.speed = speeds.at(*speed);
     take_left(bar, tr("Warp order"), caption, 10);
     const Labels orders{phrase("In order"), phrase("Reversed"), phrase("Random"), phrase("Lane by lane")};
-    choose(schedule.order, dropdown, "order", bar.cut_left(160 * unit, px(8)), orders);
-    if (schedule.order == WarpOrder::random && button("seed", bar.cut_left(110 * unit), tr("Seed {}", schedule.seed)))
+    choose(schedule.order, dropdown, "order", bar.cut_left(order_width * unit, px(8)), orders);
+    if (schedule.order == WarpOrder::random &&
+        button("seed", bar.cut_left(seed_width * unit), tr("Seed {}", schedule.seed)))
         ++schedule.seed;
 }
 
@@ -107,7 +113,7 @@ float transport_height(const Playback& playback, bool presents) {
 void transport(Frame& frame, Playback& playback, Schedule& schedule, bool presents, Rect rect) {
     const bool narrow = rect.width() < px(narrow_below);
     if (playback.steps_block && !presents)
-        stepping_options(playback, schedule, rect.cut_bottom(px(options_height)).cut_bottom(px(34)));
+        stepping_options(playback, schedule, rect.cut_bottom(px(options_height)).cut_bottom(px(button_height)));
     fill(rect, colour::well, 7);
     Rect bar = rect.inset(px(6));
     const Command command = read_command(bar, playback.playing);

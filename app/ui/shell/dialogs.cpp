@@ -94,7 +94,7 @@ void choose_file(Workspace& workspace, const Session& session, Rect area) {
     if (fresh) go_to(dialog, dialog.folder.empty() ? fs::current_path(ignored) : dialog.folder);
     const FileQuestion& question = question_for(dialog.kind);
     text(area.cut_top(px(title_height)).left(), translated(question.title), heading);
-    const Rect where = area.cut_top(px(30));
+    const Rect where = area.cut_top(px(heading_row));
     text_in(where, dialog.folder.string(), mono(14, colour::muted));
     Rect bottom = area.cut_bottom(px(buttons_height));
     const Rect message = area.cut_bottom(px(message_height));
@@ -107,7 +107,7 @@ void choose_file(Workspace& workspace, const Session& session, Rect area) {
     {
         Panel list("files", area, px(10, 6), colour::well);
         for (const std::string& name : dialog.entries) {
-            const Rect row = list.row(28);
+            const Rect row = list.row(name_row);
             if (!row.is_visible()) continue;
             const Contact contact = touch("file:" + name, row);
             if (contact.hovered || name == dialog.name) fill(row, colour::empty, 4);

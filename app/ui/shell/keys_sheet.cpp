@@ -4,6 +4,7 @@
 namespace warplens::ui {
 
 constexpr float keys_width = 160;
+constexpr float sheet_title_height = 44;
 
 constexpr ImVec2 sheet_size{980, 530};
 
@@ -38,9 +39,9 @@ void keys_sheet(Workspace& workspace) {
     const Sheet sheet("keys", centred(px(sheet_size.x, sheet_size.y)), workspace.shell.shows_keys);
     if (!sheet.is_open()) return;
     Panel panel("keys", sheet.rect(), px(28, 16));
-    text(panel.row(44).left(), tr("Keys"), {21, colour::text, Face::strong});
+    text(panel.row(sheet_title_height).left(), tr("Keys"), {21, colour::text, Face::strong});
     for (size_t index = 0; index < keys.size() / 2; ++index) {
-        Rect row = panel.row(34);
+        Rect row = panel.row(button_height);
         for (const auto& [key, meaning] : {keys.at(index), keys.at(index + keys.size() / 2)}) {
             Rect cell = row.cut_left(panel.rest().width() / 2);
             text(cell.cut_left(px(keys_width)).left(), key, mono(16, colour::accent));

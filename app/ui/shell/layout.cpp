@@ -114,7 +114,7 @@ public:
         }
         Panel panel("picture", rect, px(side_padding, 20));
         if (session_.is_slow()) {
-            launch_progress(session_, panel.row(40), tr("Running the launch"));
+            launch_progress(session_, panel.row(bar_row), tr("Running the launch"));
         } else if (session_.error().empty()) {
             panel.paragraph(tr("Compiling…"), note);
         } else {

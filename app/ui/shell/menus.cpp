@@ -11,6 +11,8 @@ constexpr float entry_height = 36;
 constexpr float titles_width = 170;
 constexpr float exercises_width = 330;
 constexpr float setting_labels_width = 110;
+constexpr float number_width = 40;
+constexpr float setting_height = 42;
 
 bool entry(const std::string& id, Rect row, const Message& label, const Message& aside, ImU32 ink, ImU32 aside_ink) {
     const Contact contact = touch(id, row);
@@ -23,13 +25,13 @@ bool entry(const std::string& id, Rect row, const Message& label, const Message&
 
 LessonPtr lesson_list(const Workspace& workspace, Panel& panel) {
     LessonPtr chosen;
-    text(panel.row(40).left() + px(10, 0), tr("Lessons"), heading);
+    text(panel.row(bar_row).left() + px(10, 0), tr("Lessons"), heading);
     int number = 0;
     for (const LessonPtr& lesson : all_lessons()) {
         if (lesson->exercise) continue;
         Rect row = panel.row(entry_height);
         if (entry("course:" + lesson->id, row, "", "", 0, 0)) chosen = lesson;
-        text(row.cut_left(px(40)).right() - px(12, 0), std::to_string(++number), caption, Align::right);
+        text(row.cut_left(px(number_width)).right() - px(12, 0), std::to_string(++number), caption, Align::right);
         const Style style{16, lesson == workspace.document.lesson() ? colour::accent : colour::text,
                           lesson->is_core ? Face::strong : Face::regular};
         fitted_text(row.cut_left(px(titles_width)).left(), translated(lesson->title), style, px(titles_width - 8));
@@ -40,7 +42,7 @@ LessonPtr lesson_list(const Workspace& workspace, Panel& panel) {
 
 LessonPtr exercise_list(const Workspace& workspace, Panel& panel) {
     LessonPtr chosen;
-    text(panel.row(40).left() + px(10, 0), tr("Exercises"), heading);
+    text(panel.row(bar_row).left() + px(10, 0), tr("Exercises"), heading);
     for (const LessonPtr& lesson : all_lessons()) {
         if (lesson->exercise &&
             entry("course:" + lesson->id, panel.row(entry_height), translated(lesson->title),
@@ -92,14 +94,14 @@ void main_menu(Workspace& workspace, ImVec2 corner) {
     if (command("present", tr("Present"), "F5")) shell.presents = true;
     if (command("keys", tr("Keys"), "?")) shell.shows_keys = true;
     const auto setting = [&](const Message& label) {
-        Rect row = panel.row(42).inset(px(10), px(5));
+        Rect row = panel.row(setting_height).inset(px(10), px(5));
         text(row.cut_left(px(setting_labels_width)).left(), label, note);
         return row;
     };
     choose(preferences.light, segmented, "theme", setting(tr("Theme")), {phrase("Dark"), phrase("Light")});
     Rect zoom = setting(tr("Text size"));
-    if (icon_button("smaller text", zoom.cut_left(px(40)), Icon::minus, "")) change_zoom(preferences, -1);
-    if (icon_button("larger text", zoom.cut_right(px(40)), Icon::plus, "")) change_zoom(preferences, 1);
+    if (icon_button("smaller text", zoom.cut_left(px(number_width)), Icon::minus, "")) change_zoom(preferences, -1);
+    if (icon_button("larger text", zoom.cut_right(px(number_width)), Icon::plus, "")) change_zoom(preferences, 1);
     text(zoom.centre(), fmt::format("{}%", preferences.zoom_percent), body, Align::centre);
     bool korean = language_for(preferences.language) == "ko";
     if (choose(korean, segmented, "language", setting(tr("Language")), {languages().at("en"), languages().at("ko")}))

@@ -8,6 +8,7 @@ namespace {
 
 constexpr float name_width = 146;
 constexpr float window_margin = 12;
+constexpr float divider_gap = 30;
 
 /// Where the kernel runs, and how its results reach the screen.
 struct DisplayMode {
@@ -91,7 +92,7 @@ void top_bar(Workspace& workspace, const Session& session, const render::Display
         hint(is_own ? tr("Write a kernel, or paste a whole program.") : translated(lesson->about));
     }
     line(bar.left() - px(0, 11), bar.left() + px(0, 11), colour::line, 1);
-    bar.cut_left(px(30));
+    bar.cut_left(px(divider_gap));
     const bool elsewhere = std::ranges::count(tabs, open) == 0;
     const ImVec2 course =
         menu_tab("course", bar, elsewhere ? Message(abridged(translated(open->title), 40)) : tr("Whole course"),

@@ -51,7 +51,7 @@ void draw_input(Frame& frame, size_t input, const Rect& names, Rect& rect, bool 
     mark_accesses(frame, grid, frame.region_of(input));
 
     rect.min.y = grid.bounds().max.y;
-    const Rect gap = rect.cut_top(px(26));
+    const Rect gap = rect.cut_top(px(label_row));
     if (count > grid.count())
         text(gap.right(), tr("and {} more", grouped(count - grid.count())), caption, Align::right);
 }

@@ -17,7 +17,7 @@ void draw_overview(Frame& frame, Rect rect, size_t output, bool hovered) {
         std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() / 2 - px(thumbnail_margins)) / size.y));
     rect.cut_top((rect.height() - 2 * (size.y * scale + px(thumbnail_margins))) / 2);
     for (const size_t buffer : {output == 0 ? size_t{1} : 0, output}) {
-        text(rect.cut_top(px(28)).left(), frame.buffer(buffer).name, mono(17));
+        text(rect.cut_top(px(name_row)).left(), frame.buffer(buffer).name, mono(17));
         const Grid grid = Grid::of(shape, rect.cut_top(size.y * scale + px(8)).min, scale);
         paint(frame, grid.bounds(), grid.origin,
               render::ImagePaint{.common = {.buffer = buffer},

@@ -243,7 +243,7 @@ bool draw_thumbnails(Frame& frame, Rect rect, const Placement& view, size_t buff
     rect.cut_top((rect.height() - 2 * (size.y * scale + px(thumbnail_margins))) / 2);
     for (const bool before : {true, false}) {
         const bool chosen = before == view.shows_before;
-        text(rect.cut_top(px(28)).left(), before ? tr("Before") : tr("After"), chosen ? body : note);
+        text(rect.cut_top(px(name_row)).left(), before ? tr("Before") : tr("After"), chosen ? body : note);
         const Rect thumb = Rect::at(rect.cut_top(size.y * scale + px(16)).min, size * scale);
         paint(frame, thumb, thumb.min,
               render::ImagePaint{.common = {.buffer = before ? before_buffer(frame, buffer) : buffer},

@@ -8,6 +8,7 @@ namespace {
 constexpr float console_height = 48;
 constexpr float titles_height = 38;
 constexpr float tallest_row = 52;
+constexpr float names_width = 26;
 
 using Kind = HostCall::Kind;
 
@@ -19,7 +20,7 @@ const HostArray* array_on(const HostStep& step, bool device) {
 
 void draw_array(const HostArray& array, bool in_use, Rect rect) {
     const auto cells = static_cast<i64>(array.first_elements.size());
-    text(rect.cut_left(px(26)).left(), array.name, mono(17, in_use ? colour::text : colour::faint));
+    text(rect.cut_left(px(names_width)).left(), array.name, mono(17, in_use ? colour::text : colour::faint));
     if (array.is_freed) {
         dashed_outline(rect.inset(1), colour::faint);
         text(rect.centre(), tr("freed"), caption, Align::centre);
@@ -48,7 +49,7 @@ void draw_call(const HostStep& step, bool is_fault, const Rect& rect) {
 Footer draw_memories(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     const ProgramTrace& run = frame.result.program.value();
     const size_t done = host_steps_done(frame);
-    draw_console(run, done, rect.cut_bottom(px(console_height)).cut_top(px(40)));
+    draw_console(run, done, rect.cut_bottom(px(console_height)).cut_top(px(bar_row)));
     rect.cut_bottom(px(8));
     const float side = rect.width() * 0.39F;
     const std::array<Rect, 2> sides{rect.cut_left(side), rect.cut_right(side)};

@@ -16,6 +16,7 @@ constexpr float narrowest_readable_cell = 24;
 constexpr float opening_cell = 34;
 constexpr float row_margins = 58;  ///< Above the first row and under the last, together.
 constexpr float tallest_cell = 48;
+constexpr float overview_height = 16;
 
 /// Draws one frame of one block.
 class BlockDrawing {
@@ -35,9 +36,9 @@ public:
         draw_phases(rect.cut_top(px(phases_height)));
         const Rect names = rect.cut_left(px(names_width));
         place_rows(rect);
-        label_row(names, in_, frame_.buffer(input_).name, tr("global"));
-        label_row(names, out_, frame_.buffer(output_).name, tr("global"));
-        if (flow_.tile != 0) label_row(names, tile_, frame_.bound().regions[flow_.tile].name, tr("shared"));
+        name_the_row(names, in_, frame_.buffer(input_).name, tr("global"));
+        name_the_row(names, out_, frame_.buffer(output_).name, tr("global"));
+        if (flow_.tile != 0) name_the_row(names, tile_, frame_.bound().regions[flow_.tile].name, tr("shared"));
 
         const Clip clip(rect.inset(-px(6), 0));
         draw_input();
@@ -135,7 +136,7 @@ private:
         out_ = row(1);
     }
 
-    static void label_row(const Rect& names, const Grid& row, const std::string& name, const Message& space) {
+    static void name_the_row(const Rect& names, const Grid& row, const std::string& name, const Message& space) {
         fitted_text({names.min.x, row.bounds().centre().y - px(9)}, name, mono(20), names.width() - px(8));
         text({names.min.x, row.bounds().centre().y + px(13)}, space, {14, colour::muted});
     }
@@ -325,7 +326,8 @@ public:
             flow_ = tile_flow(frame.bound(), replay_->trace);
         }
 
-        draw_overview(frame, flow_, rect.cut_bottom(px(30)).cut_top(px(16)), frame.output(), gesture.hovered);
+        draw_overview(frame, flow_, rect.cut_bottom(px(heading_row)).cut_top(px(overview_height)), frame.output(),
+                      gesture.hovered);
         if (frame.detail != nullptr) return BlockDrawing(frame, flow_, gesture, camera_).draw(rect);
         if (!frame.focus.thread)
             text(rect.centre(), tr("No block writes that element. Choose one on the strip below."), note,

@@ -11,6 +11,7 @@ constexpr float axis_height = 34;
 constexpr float tallest_bar = 72;
 constexpr float console_height = 48;
 constexpr float tall_console_height = 118;
+constexpr float right_margin = 26;
 
 using Kind = HostCall::Kind;
 
@@ -56,7 +57,7 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
         std::ranges::any_of(run.steps, [](const HostStep& step) { return std::ranges::count(step.output, '\n') > 1; });
     draw_console(run, done, rect.cut_bottom(px(prints_much ? tall_console_height : console_height)).inset(0, px(4)));
     const Rect names = rect.cut_left(px(names_width));
-    rect.cut_right(px(26));
+    rect.cut_right(px(right_margin));
     const Rect axis = rect.cut_bottom(px(axis_height));
     const auto x_of = [&](double seconds) { return rect.min.x + rect.width() * static_cast<float>(seconds / end); };
     for (int tick = 0; tick * tick_for(end) <= end; ++tick) {

@@ -6,6 +6,7 @@ namespace {
 
 constexpr float labels_width = 62;
 constexpr float tallest_row = 36;
+constexpr float titles_height = 38;
 
 Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
     constexpr size_t most_rows = 40;
@@ -28,8 +29,8 @@ Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
         Rect column = rect.cut_left(width).inset(px(6), 0);
         const Rect labels = column.cut_left(px(labels_width));
         const u32 lanes = std::min(warp_size, launch.block_threads() - warp * warp_size);
-        text(column.cut_top(px(38)).left(), tr("Warp {}: {}", warp, counted(rows.at(warp - first).size(), "step")),
-             heading);
+        text(column.cut_top(px(titles_height)).left(),
+             tr("Warp {}: {}", warp, counted(rows.at(warp - first).size(), "step")), heading);
         for (const size_t index : rows.at(warp - first)) {
             if (index >= frame.detail->steps) break;
             const WarpAt& at = trace.steps[index].at;

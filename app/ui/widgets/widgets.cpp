@@ -302,7 +302,7 @@ void attempt(Notice& notice, const std::function<void()>& action) {
 
 bool notice_bar(Notice& notice, Rect& area) {
     constexpr float button_room = 150;
-    constexpr float button_height = 30;
+
     if (notice.text.empty()) return false;
 
     const float text_width = area.width() - px(button_room);
@@ -312,8 +312,7 @@ bool notice_bar(Notice& notice, Rect& area) {
 
     Rect rest = panel.rest();
     paragraph(rest.min + px(0, 5), text_width, notice.text, body);
-    const bool dismissed =
-        button("dismiss", rest.cut_right(px(button_width)).cut_top(px(button_height)), tr("Dismiss"));
+    const bool dismissed = button("dismiss", rest.cut_right(px(button_width)).cut_top(px(heading_row)), tr("Dismiss"));
     if (dismissed) notice = {};
     return dismissed;
 }

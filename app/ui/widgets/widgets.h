@@ -10,10 +10,19 @@ namespace warplens::ui {
 constexpr float panel_rounding = 9;
 constexpr float title_height = 36;
 constexpr float control_height = 32;
+constexpr float button_height = 34;
 constexpr float button_width = 100;
 constexpr float button_gap = 8;
 constexpr float mark_width = 26;  ///< From the left of a checkbox or a radio button to its label.
 constexpr float least_drag = 5;   ///< A press that moves less is a click.
+
+// The heights of rows, by the text that they hold.
+constexpr float small_row = 21;
+constexpr float text_row = 24;
+constexpr float label_row = 26;
+constexpr float name_row = 28;
+constexpr float heading_row = 30;
+constexpr float bar_row = 40;
 
 /// A rounded panel. Its contents flow down from the top, and scroll when they outgrow it.
 class Panel {

@@ -3,6 +3,7 @@
 namespace warplens::ui {
 
 constexpr float four_columns_above = 860;
+constexpr float column_gap = 20;
 
 void device_tab(const Session& session, const Rect& rect) {
     const Launcher& launcher = session.launcher();
@@ -12,7 +13,7 @@ void device_tab(const Session& session, const Rect& rect) {
         panel.paragraph(tr("There is no GPU to describe: {}.", launcher.gpu_lack()), note);
         return;
     }
-    const Rect name = text(panel.row(30).left(), device.name, heading);
+    const Rect name = text(panel.row(heading_row).left(), device.name, heading);
     if (!launcher.has_gpu())
         text(name.right() + px(14, 0), tr("from the recordings: there is no GPU here"), {15, colour::amber});
     const std::array<std::pair<std::string, std::string>, 8> limits{
@@ -27,9 +28,9 @@ void device_tab(const Session& session, const Rect& rect) {
     const size_t across = rect.width() > px(four_columns_above) ? 4 : 2;
     Rect row;
     for (size_t index = 0; index < limits.size(); ++index) {
-        if (index % across == 0) row = panel.row(26);
+        if (index % across == 0) row = panel.row(label_row);
         Rect cell = row.cut_left(panel.rest().width_of_each(across));
-        cell.cut_right(px(20));
+        cell.cut_right(px(column_gap));
         take_right(cell, limits.at(index).second, body, 6);
         text_in(cell, limits.at(index).first, caption);
     }

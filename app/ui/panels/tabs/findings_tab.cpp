@@ -46,7 +46,7 @@ void findings_tab(Session& session, Frame& frame, const Rect& rect) {
     for (size_t index = 0; index < report.findings.size(); ++index)
         draw_finding(frame, panel, report.findings[index], index);
     if (!report.is_checked && session.is_checking()) {
-        launch_progress(session, panel.row(36), tr("Checking for races, uninitialised reads and barriers"));
+        launch_progress(session, panel.row(title_height), tr("Checking for races, uninitialised reads and barriers"));
     } else if (!report.is_checked) {
         panel.paragraph(tr("Still checking for races, uninitialised reads and barriers…"), note);
     } else if (!report.unchecked.empty()) {

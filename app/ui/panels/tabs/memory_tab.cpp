@@ -3,6 +3,8 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float entry_height = 27;
+
 /// While stepping, the focused warp's latest request. Otherwise its first on the chosen row, or its first of all.
 std::optional<Request> request_to_draw(const Frame& frame, std::optional<TrafficKey> chosen_row) {
     if (frame.detail == nullptr || !frame.focus.thread) return std::nullopt;
@@ -24,10 +26,10 @@ void draw_table(Panel& panel, const CheckReport& report, const std::optional<Req
         fitted_text(row.cut_left(33 * unit).right(), cells[2], style, 32 * unit, Align::right);
         text(row.right(), cells[3], style, Align::right);
     };
-    columns(panel.row(26), {tr("For the code as written"), tr("requests"), tr("cost"), tr("used")},
+    columns(panel.row(label_row), {tr("For the code as written"), tr("requests"), tr("cost"), tr("used")},
             {14, colour::muted});
     for (const auto& [key, count] : report.traffic) {
-        const Rect row = panel.row(27);
+        const Rect row = panel.row(entry_height);
         const std::string name = tr("line {}  {}", key.first, name_of(key.second));
         const Contact contact = touch(name, row);
         if (contact.clicked) chosen_row = key;

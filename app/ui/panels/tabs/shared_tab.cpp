@@ -35,7 +35,7 @@ void draw_array(Frame& frame, Panel& panel, u32 index) {
                                       [](const auto& entry) { return entry.second.writer.has_value(); });
     const std::string size =
         shape.columns > 0 ? fmt::format("[{}][{}]", shape.rows(), shape.columns) : fmt::format("[{}]", count);
-    const Rect name = text(panel.row(28).left(), region.name + (region.is_array ? size : ""), mono(16));
+    const Rect name = text(panel.row(name_row).left(), region.name + (region.is_array ? size : ""), mono(16));
     text(name.right() + px(14, 0),
          tr("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count),
             block_name(frame.launch(), frame.trace().block)),

@@ -121,7 +121,7 @@ void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) 
 }  // namespace
 
 void timing_tab(const Session& session, TimingPanelState& timing, Rect rect) {
-    Rect title = rect.cut_top(px(34)).inset(px(side_padding), px(2));
+    Rect title = rect.cut_top(px(button_height)).inset(px(side_padding), px(2));
     draw_commands(session, timing, title);
     const std::optional<TimedLaunch>& timed = session.timed();
     const Message what = session.is_timed() && timed ? Message(timed->line) : tr("Measuring…");

@@ -19,7 +19,7 @@ void draw_console(const ProgramTrace& run, size_t done, Rect rect) {
     for (size_t index = 0; index < done; ++index) output += run.steps[index].output;
     fill(rect, colour::well, 6);
     rect = rect.inset(px(14), px(6));
-    text(rect.cut_left(px(label_width)).cut_top(px(28)).left(), tr("Output"), caption);
+    text(rect.cut_left(px(label_width)).cut_top(px(name_row)).left(), tr("Output"), caption);
     const std::vector<std::string_view> lines = split(trimmed(output), '\n');
     const auto rows = std::max<size_t>(1, static_cast<size_t>(rect.height() / px(line_pitch)));
     const size_t columns = std::min<size_t>(3, divide_up(lines.size(), rows));

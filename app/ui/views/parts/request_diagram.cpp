@@ -79,7 +79,7 @@ std::string describe(const Step& step, const Diagram& request, const std::string
 
 void draw_request(const Frame& frame, const Request& access, Rect rect) {
     const Step& step = frame.trace().steps[access.step];
-    const Rect title = rect.cut_top(px(26));
+    const Rect title = rect.cut_top(px(label_row));
     const Diagram request{frame.bound().regions[step.subject],
                           access.lanes,
                           step.bytes,

@@ -26,7 +26,7 @@ void warp_list(Frame& frame, Panel& panel) {
     const LaunchConfig& launch = frame.launch();
     const std::vector<BlockState::Thread>& threads = frame.detail->block.threads;
     const ThreadId block_start = frame.trace().block * launch.block_threads();
-    text_in(panel.row(28), tr("Each warp's lanes. Filled: running. Hollow: masked off or paused."),
+    text_in(panel.row(name_row), tr("Each warp's lanes. Filled: running. Hollow: masked off or paused."),
             {14, colour::muted});
     const Step* last = frame.detail->last_step();
 
