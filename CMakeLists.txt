@@ -27,7 +27,7 @@ if(WARPLENS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# Parsing these takes about half of each file's compile time. .ci/lint checks that every file also stands without them.
+# Parsing these takes about half of each file's compile time.
 set(common_headers <algorithm> <chrono> <filesystem> <functional> <future> <map> <optional> <set> <variant> <vector> <fmt/format.h>)
 
 include(third_party/dependencies.cmake)
