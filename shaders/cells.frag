@@ -9,12 +9,10 @@ uniform int count;   // The elements of the array.
 uniform ivec2 span;  // The first index that has a record, and the one past the last.
 uniform bool holes_are_faults;
 uniform bool dim_others;
+uniform bool one_colour;
 
-// Close up, a pattern keeps to the top and bottom of its cell, and leaves the middle to the number.
-vec3 clear_of_text(vec3 plain, vec3 patterned) {
-    float from_middle = abs(fract((point.y - origin.y) / pitch.y) - 0.5);
-    return min(pitch.x, pitch.y) < 13.0 ? patterned : mix(plain, patterned, smoothstep(0.2, 0.26, from_middle));
-}
+vec3 with_pattern(vec3 plain, vec3 patterned) { return clear_of_text(plain, patterned, (point - origin) / pitch, pitch); }
+vec3 colour_of(uint thread, uint pass) { return one_colour ? palette[0] : owner_colour(thread, pass); }
 
 // The fourth component is 0 where there is no cell.
 vec4 element_look(int index) {
@@ -23,17 +21,18 @@ vec4 element_look(int index) {
     if (index < 0 || index >= count) return vec4(stray_look(point), has_run(thread) ? 1.0 : 0.0);
     if (thread == nobody && holes_are_faults) return vec4(missed_look(empty_colour, point), 1.0);
     if (!has_run(thread)) return vec4(empty_colour, 1.0);
-    if (kind == 1) return vec4(mix(panel_colour, colour_by == 3 ? vec3(0.6) : owner_colour(thread, 0u), 0.3), 1.0);
-    vec3 colour = owner_colour(thread, record.z);
-    if (record.w > 1u) colour = clear_of_text(colour, rewritten_look(colour, point));
+    if (kind == 1) return vec4(mix(panel_colour, colour_by == 3 ? vec3(0.6) : colour_of(thread, 0u), 0.3), 1.0);
+    vec3 colour = colour_of(thread, record.z);
+    if (differs(index)) return vec4(with_pattern(colour, wrong_look(point)), 1.0);
+    if (record.w > 1u) colour = with_pattern(colour, rewritten_look(colour, point));
     return vec4(dim_others && thread != focus_thread ? mix(panel_colour, colour, 0.5) : colour, 1.0);
 }
 
 vec4 thread_look(int index, float edge) {
     uint state = fetch(records, index).y;
-    vec3 colour = colour_by == 3 ? block_colour(uint(index) / block_threads) : owner_colour(uint(index), 0u);
+    vec3 colour = colour_by == 3 && !one_colour ? block_colour(uint(index) / block_threads) : colour_of(uint(index), 0u);
     if ((state & thread_ran) == 0u || !has_run(uint(index))) return vec4(empty_colour, 1.0);
-    if ((state & thread_strayed) != 0u) return vec4(clear_of_text(fault_colour, stray_look(point)), 1.0);
+    if ((state & thread_strayed) != 0u) return vec4(with_pattern(fault_colour, stray_look(point)), 1.0);
     return vec4((state & thread_worked) != 0u ? colour : mix(panel_colour, colour, 0.13 + 0.4 * edge), 1.0);
 }
 
@@ -43,12 +42,7 @@ void main() {
     int index = first + cell.y * columns + cell.x;
     if (cell.x >= columns || index < span.x || index >= span.y) discard;
 
-    // The distance outside a rounded box. Gaps close as the cells shrink, and small cells become a solid map.
-    float least = min(pitch.x, pitch.y);
-    float gap = least < 5.0 ? 0.0 : min(least * 0.06, 1.5 * ui_scale);
-    float radius = min(least * 0.12, 4.0 * ui_scale);
-    vec2 corner = abs(fract(place) - 0.5) * pitch - (0.5 * pitch - gap - radius);
-    float outside = gap == 0.0 ? -9.0 : length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - radius;
+    float outside = outside_cell(place, pitch);
 
     fragment = kind == 2 ? thread_look(index, smoothstep(-2.0, -1.0, outside)) : element_look(index);
     fragment.a *= clamp(0.5 - outside, 0.0, 1.0);

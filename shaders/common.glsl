@@ -49,10 +49,35 @@ float stripes(vec2 at) { return smoothstep(0.3, 0.42, abs(fract((at.x + at.y) / 
 
 float crosshatch(vec2 at) { return max(stripes(at), stripes(vec2(-at.x, at.y))); }
 
-float dots(vec2 at) { return smoothstep(0.27, 0.15, length(fract(at / (7.0 * ui_scale)) - 0.5)); }
+float dots(vec2 at) { return 1.0 - smoothstep(0.15, 0.27, length(fract(at / (7.0 * ui_scale)) - 0.5)); }
 
 vec3 stray_look(vec2 at) { return mix(fault_colour, fault_colour * 0.72, crosshatch(at)); }
 
 vec3 missed_look(vec3 under, vec2 at) { return mix(under, fault_colour, 0.1 + 0.6 * dots(at)); }
 
 vec3 rewritten_look(vec3 under, vec2 at) { return mix(under, vec3(1.0), 0.6 * stripes(at)); }
+vec3 wrong_look(vec2 at) { return mix(fault_colour, vec3(0.07, 0.08, 0.1), stripes(vec2(-at.x, at.y))); }
+
+// Whether an element differs from the reference's.
+#ifdef DIFFERENCES_WIDTH
+uniform usampler2D differences;
+bool differs(int index) { return texelFetch(differences, ivec2(index % DIFFERENCES_WIDTH, index / DIFFERENCES_WIDTH), 0).x != 0u; }
+#else
+bool differs(int index) { return false; }
+#endif
+
+// How far the point lies outside its cell, which is a rounded box. `place` counts in cells.
+// Gaps close as the cells shrink, and small cells become a solid map.
+float outside_cell(vec2 place, vec2 pitch) {
+    float least = min(pitch.x, pitch.y);
+    float gap = least < 5.0 ? 0.0 : min(least * 0.06, 1.5 * ui_scale);
+    float radius = min(least * 0.12, 4.0 * ui_scale);
+    vec2 corner = abs(fract(place) - 0.5) * pitch - (0.5 * pitch - gap - radius);
+    return gap == 0.0 ? -9.0 : length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - radius;
+}
+
+// Close up, a pattern keeps to the top and bottom of its cell, and leaves the middle to the number.
+vec3 clear_of_text(vec3 plain, vec3 patterned, vec2 place, vec2 pitch) {
+    float from_middle = abs(fract(place.y) - 0.5);
+    return min(pitch.x, pitch.y) < 13.0 ? patterned : mix(plain, patterned, smoothstep(0.22, 0.26, from_middle));
+}

@@ -42,6 +42,8 @@ vec3 sample_image(sampler2D image, ivec2 pixel) {
 #endif
 }
 
+vec3 with_pattern(vec3 plain, vec3 patterned) { return clear_of_text(plain, patterned, (point - origin) / scale, vec2(scale)); }
+
 vec3 pixel_look(ivec2 pixel) {
     vec3 original = sample_image(before, pixel);
 #ifdef COMPLETE
@@ -54,17 +56,40 @@ vec3 pixel_look(ivec2 pixel) {
     if (plain) return colour;
     if (writer == nobody && holes_are_faults) return missed_look(colour * 0.6, point);
     if (!has_run(writer)) return colour;
-    #ifdef TINT
+#if defined(TINT) && defined(CLOSE)
+    colour = owner_colour(writer, record.z) * (0.68 + 0.32 * colour.g);
+#elif defined(TINT)
     colour = mix(colour, owner_colour(writer, record.z), 0.45);
 #endif
-    return record.w > 1u ? rewritten_look(colour, point) : colour;
+    if (differs(pixel.y * image_size.x + pixel.x)) return with_pattern(colour, wrong_look(point));
+    return record.w > 1u ? with_pattern(colour, rewritten_look(colour, point)) : colour;
 #endif
 }
 
-vec3 overhang_look(uvec2 thread) {
+// Close up, these threads look as they do over an array: hollow when idle. `edge` is 1 on a cell's rim.
+vec3 overhang_look(uvec2 thread, float edge) {
     if (!has_run(thread.x)) return empty_colour;
-    if ((thread.y & thread_strayed) != 0u) return stray_look(point);
-    return (thread.y & thread_worked) != 0u ? rewritten_look(vec3(0.42), point) : mix(empty_colour, vec3(0.6), 0.25);
+    if ((thread.y & thread_strayed) != 0u) return with_pattern(fault_colour, stray_look(point));
+    bool worked = (thread.y & thread_worked) != 0u;
+#ifdef CLOSE
+    vec3 colour = owner_colour(thread.x, 0u);
+    return worked ? with_pattern(colour, rewritten_look(colour, point)) : mix(panel_colour, colour, 0.08 + 0.55 * edge);
+#else
+    return worked ? rewritten_look(vec3(0.42), point) : mix(empty_colour, vec3(0.6), 0.25);
+#endif
+}
+
+// Lines between the blocks, and the focused block and warp in their colour.
+vec3 with_blocks(vec3 colour, uvec2 thread) {
+    uint block = thread.x - thread.x % block_threads;
+    if (outline_strength > 0.0 && (outside_block(point - vec2(1.0, 0.0), block) || outside_block(point - vec2(0.0, 1.0), block))) {
+        colour = mix(colour, vec3(1.0), outline_strength);
+    }
+    if (block != focus_block_start) return colour;
+    vec2 reach = vec2(2.0 * ui_scale);
+    bool on_edge = outside_block(point - reach, block) || outside_block(point + reach, block);
+    bool in_warp = (thread.x - block) >> 5 == (focus_thread - block) >> 5 && (thread.y & thread_strayed) == 0u;
+    return mix(colour, focus_colour, on_edge ? 1.0 : (in_warp ? (scale > 12.0 ? 0.3 : 0.9) : 0.0));
 }
 
 void main() {
@@ -72,21 +97,16 @@ void main() {
     uvec2 thread = plain ? uvec2(nobody, 0u) : thread_at(pixel);
     bool inside = within(pixel, image_size);
     if (!inside && thread.x == nobody) discard;
-    vec3 colour = inside ? pixel_look(pixel) : overhang_look(thread);
 
-    if (thread.x != nobody) {
-        uint block = thread.x - thread.x % block_threads;
-        bool on_border = scale > 12.0 && any(lessThan(fract((point - origin) / scale) * scale, vec2(scale > 60.0 ? 2.0 : 1.0)));
-        if (on_border) colour = mix(colour, panel_colour, scale > 60.0 ? 0.7 : 0.3);
-        if (outline_strength > 0.0 && (outside_block(point - vec2(1.0, 0.0), block) || outside_block(point - vec2(0.0, 1.0), block))) {
-            colour = mix(colour, vec3(1.0), outline_strength);
-        }
-        if (block == focus_block_start) {
-            vec2 reach = vec2(2.0 * ui_scale);
-            bool on_edge = outside_block(point - reach, block) || outside_block(point + reach, block);
-            bool in_warp = (thread.x - block) >> 5 == (focus_thread - block) >> 5 && (thread.y & thread_strayed) == 0u;
-            colour = mix(colour, focus_colour, on_edge ? 1.0 : (in_warp ? (scale > 12.0 ? 0.4 : 0.9) : 0.0));
-        }
-    }
+#ifdef CLOSE
+    float outside = outside_cell((point - origin) / scale, vec2(scale));
+    vec3 colour = inside ? pixel_look(pixel) : overhang_look(thread, smoothstep(-2.2, -1.2, outside));
+    colour = mix(colour, panel_colour, clamp(0.5 + outside, 0.0, 1.0));
+#else
+    vec3 colour = inside ? pixel_look(pixel) : overhang_look(thread, 0.0);
+#endif
+#if !(defined(TINT) && defined(CLOSE))
+    if (thread.x != nobody) colour = with_blocks(colour, thread);
+#endif
     fragment = vec4(colour, 1.0);
 }

@@ -206,18 +206,30 @@ void bind_arguments(BoundLaunch& bound, const DeviceMemory& memory, const InputS
         throw InputError(tr("{} needs more arguments. For example: {}", bound.kernel_name, joined(missing, " ")));
 }
 
+/// The shape of the lesson's output, or else the one shape of all that the kernel may write. Otherwise it is empty.
+Shape output_shape(const BoundLaunch& bound) {
+    if (const auto output = bound.buffer_named(bound.spec.output)) return bound.buffer(*output).shape;
+    std::optional<Shape> shape;
+    for (const u32 buffer : bound.buffers) {
+        const Region& region = bound.regions[buffer];
+        if (!region.may_be_written || region.space == Space::constant) continue;
+        if (shape && *shape != region.shape) return {};
+        shape = region.shape;
+    }
+    return shape.value_or(Shape{});
+}
+
 ThreadMapShape thread_map_of(const BoundLaunch& bound) {
     if (bound.refusal) return {};
     const LaunchConfig& launch = bound.launch();
-    const std::optional<size_t> output = bound.buffer_named(bound.spec.output);
-    if (bound.position.size() < 2 || !output || bound.buffer(*output).shape.columns == 0) {
+    const Shape shape = output_shape(bound);
+    if (bound.position.size() < 2 || shape.columns == 0) {
         return {.width = static_cast<u32>(std::min(launch.threads(), limits::mapped_threads))};
     }
     // Room for threads that hang over the edge, whichever way round the kernel takes x and y.
     const u64 reach = std::max(u64{launch.grid.x} * launch.block.x, u64{launch.grid.y} * launch.block.y);
     const u64 spare = std::max<u64>({launch.block.x, launch.block.y, 512});
     const auto side = [&](u64 pixels) { return static_cast<u32>(std::clamp(reach, pixels, pixels + spare)); };
-    const Shape& shape = bound.buffer(*output).shape;
     return {.by_position = true, .width = side(shape.columns), .height = side(shape.rows())};
 }
 

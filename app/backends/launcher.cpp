@@ -2,6 +2,7 @@
 
 #include "analysis/checks/gpu_safety.h"
 #include "analysis/checks/map_findings.h"
+#include "analysis/maps/alike_blocks.h"
 #include "backends/binding.h"
 #include "core/inputs/inputs.h"
 
@@ -64,7 +65,10 @@ RunResult Launcher::start(const LaunchPtr& launch, bool is_checked, const RunCon
     RunResult result{launch};
     const bool may_hang = has_gpu() && bound.kernel->flat.waits_for_lanes();
     if (may_hang || (is_checked && (!has_gpu() || emulator::fits(bound)))) result = check(launch, control);
-    if (may_hang) result.why_emulated = why_not_guarded(result.report);
+    if (may_hang) {
+        result.why_emulated = why_not_guarded(result.report);
+        result.report.block_runs = alike_blocks(result);
+    }
     if (has_gpu() && bound.spec.schedule.order != WarpOrder::in_order)
         result.why_emulated = tr("only the emulator can choose the warp order");
 
@@ -93,7 +97,11 @@ bool Launcher::run_on_gpu(RunResult& result, const RunControl& control) {
 
 CheckReport Launcher::complete_report(const LaunchPtr& launch, const std::vector<Finding>& known,
                                       const std::stop_token& stop) {
-    if (emulator::fits(*launch)) return check(launch, {stop, &progress_}).report;
+    if (emulator::fits(*launch)) {
+        RunResult checked = check(launch, {stop, &progress_});
+        checked.report.block_runs = alike_blocks(checked);
+        return std::move(checked.report);
+    }
     return {.findings = known,
             .is_checked = true,
             .unchecked = tr("races, uninitialised reads, barriers and results go unchecked above {} threads",
@@ -103,13 +111,13 @@ CheckReport Launcher::complete_report(const LaunchPtr& launch, const std::vector
 RunResult Launcher::check(const LaunchPtr& launch, const RunControl& control, u64 most_blocks) {
     ++runs_;
     RunResult result = emulator::check(launch, control, most_blocks);
-    if (const auto wrong = compare_output(result, control.stop)) result.report.findings.push_back(*wrong);
+    compare_output(result, control.stop);
     return result;
 }
 
-std::optional<Finding> Launcher::compare_output(const RunResult& result, const std::stop_token& stop) {
+void Launcher::compare_output(RunResult& result, const std::stop_token& stop) {
     const BoundLaunch& bound = result.bound();
-    if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty()) return std::nullopt;
+    if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty()) return;
 
     // A reference kernel does all the work as one warp.
     const LaunchPtr reference = bind({.code = *bound.spec.reference,
@@ -117,8 +125,8 @@ std::optional<Finding> Launcher::compare_output(const RunResult& result, const s
                                       .arguments = bound.spec.arguments,
                                       .max_steps = ~u64{0}});
     const std::optional<size_t> output = reference->buffer_named(bound.spec.output);
-    if (!output) return std::nullopt;
-    return compare_with_reference(bound, result.maps, emulator::final_values(*reference, *output, stop));
+    if (!output) return;
+    compare_with_reference(result, emulator::final_values(*reference, *output, stop));
 }
 
 Message Launcher::with_gpu(const std::function<void()>& work) {

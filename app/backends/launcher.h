@@ -58,7 +58,7 @@ private:
     RunResult start(const LaunchPtr& launch, bool is_checked, const RunControl& control);
     /// False when the GPU failed, and the emulator must step in.
     bool run_on_gpu(RunResult& result, const RunControl& control);
-    std::optional<Finding> compare_output(const RunResult& result, const std::stop_token& stop);
+    void compare_output(RunResult& result, const std::stop_token& stop);
 
     BackendChoice choice_;
     gpu::Device device_;

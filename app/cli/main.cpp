@@ -53,6 +53,7 @@ void add_launch_options(CLI::App& command, Options& options, bool needs_target) 
 void add_window_options(CLI::App& command, Options& options) {
     add_value(command, "--size", options.size, "WxH", "The window's size");
     add_value(command, "--select", options.select, "BUFFER:INDEX", "The element to open on");
+    add_value(command, "--view", options.view, "ID", "The view for your own kernel, such as tree");
     add_value(command, "--transcript", options.transcript, "FILE",
               "Keep the window's text and controls in a JSON file");
 }
@@ -103,8 +104,11 @@ int dispatch(int argc, char** argv) {
         add_window_options(*command, options);
         add_choice(*command, "--theme", options.theme, {"dark", "light"}, "The colours");
     }
-    for (CLI::App* command : {&app, &shot})
+    for (CLI::App* command : {&app, &shot}) {
         command->add_flag("--present", options.presents, "Only the picture, the code and the launch");
+        command->add_flag("--question", options.asks, "Ask the --preset's question, with its results hidden")
+            ->needs("--preset");
+    }
     CLI::Option* frames =
         exporter.add_flag("--frames", options.frames, "Write the playback as numbered PNG files into the folder -o");
     add_choice(exporter, "--step", options.step_by, {"line", "access", "barrier"},

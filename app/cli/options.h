@@ -34,6 +34,8 @@ struct Options {
     std::vector<std::string> lesson_folders;
     std::string language;
     std::string theme;
+    std::string view;
+    bool asks = false;  ///< Open the step at its question.
     bool presents = false;
     bool frames = false;
     std::string step_by;

@@ -3,6 +3,7 @@
 #include "cli/reports/report.h"
 #include "core/inputs/notation.h"
 #include "ui/panels/steps.h"
+#include "ui/views/view_table.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::cli {
@@ -35,6 +36,7 @@ Document checked_document(const Options& options, Pipeline& pipeline, bool may_b
     try {
         const DocumentResult prepared = pipeline.prepare(document);
         if (!options.select.empty()) check_selection(options.select, prepared.bound());
+        if (!options.view.empty()) ui::require_view(options.view, pipeline.run(document, {.checks = false}));
         if (!options.dumps.empty() || !options.owners.empty())
             write_dumps(options, pipeline.launcher().run_unchecked(prepared.launch));
     } catch (const CompileError&) {
@@ -47,8 +49,11 @@ void apply_view_options(const Options& options, ui::App& app) {
     ui::Workspace& workspace = app.workspace();
     if (!options.step.empty()) {
         const Lesson& lesson = *workspace.document.lesson();
-        ui::present_answer(workspace, &lesson.step_named(options.step) - lesson.steps.data());
+        const size_t index = &lesson.step_named(options.step) - lesson.steps.data();
+        if (options.asks) ui::ask_question(workspace, index);
+        if (!options.asks) ui::present_answer(workspace, index);
     }
+    if (!options.view.empty()) workspace.options.view = options.view;
     if (const std::optional<SweepKind> kind = value_in(sweep_names, options.sweep)) {
         workspace.timing.wishes.sweeps = true;
         workspace.timing.wishes.sweep_kind = *kind;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/access_maps.h"
+#include "core/block_runs.h"
 #include "core/device_memory.h"
 #include "core/finding.h"
 
@@ -56,6 +57,10 @@ struct CheckReport {
     bool blocks_interact = false;  ///< Some block reads what another wrote, so it cannot be replayed alone.
     /// For small buffers that threads race on, by region: what each element would hold had no update been lost.
     std::map<u32, std::vector<std::optional<double>>> intended_values;
+    SharedBytes expected_output;  ///< The reference's, where the launch's own differs from it. Otherwise null.
+    BlockSet faulty_blocks;  ///< Those that race, read unset memory, miss a barrier, stop early or give a wrong result.
+    /// The whole grid, in order. Empty where the thread map does not hold every thread by its id.
+    std::vector<BlockRun> block_runs;
 
     [[nodiscard]] bool is_complete() const { return is_checked && unchecked.empty(); }
 };

@@ -9,6 +9,23 @@ enum class ColourBy : u8 { block, warp, thread, pass };
 constexpr EnumNames<ColourBy, 4> colour_names{
     {{ColourBy::block, "block"}, {ColourBy::warp, "warp"}, {ColourBy::thread, "thread"}, {ColourBy::pass, "pass"}}};
 
+/// What stands in the cells of an image or a matrix.
+enum class CellLabel : u8 { value, thread, position, index };
+constexpr EnumNames<CellLabel, 4> cell_label_names{{{CellLabel::value, "value"},
+                                                    {CellLabel::thread, "thread"},
+                                                    {CellLabel::position, "xy"},
+                                                    {CellLabel::index, "index"}}};
+
+/// The choices that the picture itself offers.
+struct ViewOptions {
+    CellLabel cells = CellLabel::value;
+    bool shows_memory = false;  ///< Under an image or a matrix, its rows end to end.
+    bool whole_array = false;   ///< A long array as one map, and not in levels.
+    std::string view;           ///< For the learner's own kernel, the id of the view that they chose.
+
+    bool operator==(const ViewOptions&) const = default;
+};
+
 /// Whether the grid follows the size of the data.
 enum class Fit : u8 { off, round_up, round_down };
 constexpr EnumNames<Fit, 3> fit_names{
@@ -88,6 +105,9 @@ struct Variant {
     [[nodiscard]] bool takes(const std::string& name) const { return std::ranges::count(omits, name) == 0; }
 };
 
+/// How the learner answers a question: in their own words, with a number, from a list, or by a click in the picture.
+enum class GuessKind : u8 { words, number, choice, element };
+
 /// A guided step: a question for the learner, and the launch that answers it.
 struct LessonStep {
     std::string id;
@@ -99,11 +119,19 @@ struct LessonStep {
     std::optional<Tab> tab;  ///< What to open with the answer.
     std::optional<SweepKind> sweep;
     std::optional<ColourBy> colour;
-    bool large = false;  ///< Time it at the size that fills the GPU.
+    bool large = false;   ///< Time it at the size that fills the GPU.
+    std::string against;  ///< A variant whose time stands beside this one's.
+    ViewOptions options;
+
+    GuessKind guess = GuessKind::words;
+    std::vector<std::string> choices;
+    std::string right;                ///< The right number, choice or BUFFER:INDEX.
+    std::vector<std::string> hidden;  ///< Pieces of its code that would give the answer away.
 };
 
 /// The learner completes the lesson's one kernel, which is then tried at every size with every block and grid.
 struct Exercise {
+    std::string follows;  ///< The id of the lesson that prepares for it.
     std::string task;
     std::vector<std::string> hints;
     std::vector<Numbers> sizes;
@@ -120,6 +148,8 @@ struct Lesson {
     std::string about;
     bool is_core = false;  ///< Has a tab of its own.
     ColourBy colour = ColourBy::block;
+    bool tints_image = false;
+    ViewOptions options;
     bool sparse_output = false;
     std::string operation;  ///< The sign drawn between the inputs.
     std::string cpu_loop;

@@ -20,6 +20,18 @@ Keys inherited_keys() {
     return {"view", "output", "reference", "covers", "shared", "depth", "camera", "schedule", "kernel_microseconds"};
 }
 
+Keys option_keys() {
+    return {"cells", "memory", "whole_array"};
+}
+
+/// What the table leaves out stays as in `options`.
+ViewOptions read_options(const TomlReader& table, ViewOptions options) {
+    if (table.has("cells")) options.cells = table.choice("cells", cell_label_names);
+    if (table.has("memory")) options.shows_memory = table.flag("memory");
+    if (table.has("whole_array")) options.whole_array = table.flag("whole_array");
+    return options;
+}
+
 void allow_keys(const TomlReader& table, std::initializer_list<Keys> groups) {
     Keys all;
     for (const Keys& group : groups) all.insert(all.end(), group.begin(), group.end());
@@ -48,14 +60,17 @@ public:
     Lesson run() {
         allow_keys(top_, {override_keys(),
                           inherited_keys(),
-                          {"format", "id", "title", "about", "core", "colour", "sparse", "operation", "cpu_loop",
-                           "position", "compare", "number", "buffer", "variant", "preset", "exercise"}});
+                          option_keys(),
+                          {"format", "id", "title", "about", "core", "colour", "tint", "sparse", "operation",
+                           "cpu_loop", "position", "compare", "number", "buffer", "variant", "preset", "exercise"}});
         if (top_.number("format", 1) != 1) top_.fail("format", tr("is not one that this warplens reads: update it"));
         lesson_ = {.id = top_.text("id"),
                    .title = top_.text("title"),
                    .about = top_.text("about"),
                    .is_core = top_.flag("core"),
                    .colour = top_.choice("colour", colour_names),
+                   .tints_image = top_.flag("tint"),
+                   .options = read_options(top_, {}),
                    .sparse_output = top_.flag("sparse"),
                    .operation = top_.text("operation", ""),
                    .cpu_loop = top_.text("cpu_loop", ""),
@@ -238,7 +253,9 @@ private:
 
     [[nodiscard]] LessonStep read_step(const TomlReader& table) const {
         allow_keys(table, {override_keys(),
-                           {"id", "role", "question", "answer", "variant", "tab", "sweep", "colour", "large"}});
+                           option_keys(),
+                           {"id", "role", "question", "answer", "variant", "tab", "sweep", "colour", "large", "against",
+                            "choices", "right", "hide"}});
         LessonStep step{table.text("id"),
                         table.choice("role", role_names),
                         table.text("question"),
@@ -250,12 +267,46 @@ private:
         if (table.has("sweep")) step.sweep = table.choice("sweep", sweep_names);
         if (table.has("colour")) step.colour = table.choice("colour", colour_names);
         step.large = table.flag("large");
+        step.against = table.text("against", "");
+        table.blame("against", [&] { std::ignore = lesson_.variant_named(step.against); });
+        step.options = read_options(table, lesson_.options);
+        read_guess(table, step);
+
+        const Variant& variant = lesson_.variants[lesson_.variant_named(step.variant)];
+        const std::string code = variant.code.text + (variant.host ? variant.host->text : "");
+        step.hidden = table.texts("hide");
+        for (const std::string& piece : step.hidden) {
+            if (piece.empty() || code.find(piece) == std::string::npos)
+                table.fail("hide", tr("names '{}', which is not in this step's code", piece));
+        }
         return step;
     }
 
+    void read_guess(const TomlReader& table, LessonStep& step) const {
+        step.choices = table.texts("choices");
+        if (!step.choices.empty()) {
+            step.guess = GuessKind::choice;
+            step.right = table.text("right");
+            if (std::ranges::count(step.choices, step.right) != 1)
+                table.fail("right", tr("must be one of {}", listed(step.choices)));
+        } else if (table.is_text("right")) {
+            step.guess = GuessKind::element;
+            table.blame("right", [&] {
+                const auto [buffer, index] = parse_assignment(table.text("right"), ':');
+                if (std::ranges::count(lesson_.buffers, buffer, &LessonBuffer::name) == 0)
+                    table.fail("right", tr("is none of the lesson's buffers"));
+                step.right = buffer + ":" + format_value(Scalar::i64, parse_value(Scalar::i64, index));
+            });
+        } else if (table.has("right")) {
+            step.guess = GuessKind::number;
+            step.right = std::to_string(table.number("right"));
+        }
+    }
+
     [[nodiscard]] Exercise read_exercise(const TomlReader& table) const {
-        allow_keys(table, {{"task", "hints", "sizes", "blocks", "grids", "most_reads", "most_writes"}});
-        Exercise exercise{table.text("task"),
+        allow_keys(table, {{"follows", "task", "hints", "sizes", "blocks", "grids", "most_reads", "most_writes"}});
+        Exercise exercise{table.text("follows", ""),
+                          table.text("task"),
                           table.texts("hints"),
                           {},
                           read_shapes(table, "blocks"),

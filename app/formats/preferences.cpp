@@ -15,6 +15,30 @@ namespace fs = std::filesystem;
 /// By whether it is the light one.
 constexpr EnumNames<bool, 2> theme_names{{{false, "dark"}, {true, "light"}}};
 
+constexpr EnumNames<PanelSize PanelSizes::*, 4> panel_names{{{&PanelSizes::launch, "launch"},
+                                                             {&PanelSizes::code, "code"},
+                                                             {&PanelSizes::results, "results"},
+                                                             {&PanelSizes::inspector, "inspector"}}};
+
+PanelSizes read_panels(const TomlReader& table) {
+    constexpr i64 longest = 8192;
+    PanelSizes panels;
+    for (const auto& [panel, name] : panel_names) {
+        const TomlReader entry = table.table(name);
+        panels.*panel = {static_cast<int>(std::clamp<i64>(entry.number("size", 0), 0, longest)), entry.flag("folded")};
+    }
+    return panels;
+}
+
+toml::table panels_table(const PanelSizes& panels) {
+    toml::table table;
+    for (const auto& [panel, name] : panel_names) {
+        const PanelSize& size = panels.*panel;
+        if (size != PanelSize{}) table.insert(name, toml::table{{"size", size.length}, {"folded", size.is_folded}});
+    }
+    return table;
+}
+
 fs::path preferences_file() {
     return platform::config_folder() / "settings.toml";
 }
@@ -49,7 +73,7 @@ Preferences load_preferences() {
     const toml::table document = read_kept(preferences_file());
     const TomlReader table(document);
     return {table.text("language", ""), table.choice("theme", theme_names),
-            static_cast<int>(std::clamp<i64>(table.number("zoom", 100), 50, 200))};
+            static_cast<int>(std::clamp<i64>(table.number("zoom", 100), 50, 200)), read_panels(table.table("panels"))};
 }
 
 void save_preferences(const Preferences& preferences) {
@@ -57,6 +81,8 @@ void save_preferences(const Preferences& preferences) {
     table.insert_or_assign("language", preferences.language);
     table.insert_or_assign("theme", name_in(theme_names, preferences.light));
     table.insert_or_assign("zoom", preferences.zoom_percent);
+    table.erase("panels");
+    if (preferences.panels != PanelSizes{}) table.insert("panels", panels_table(preferences.panels));
     write_kept(preferences_file(), table);
 }
 

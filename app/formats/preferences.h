@@ -9,10 +9,29 @@
 /// they cannot read.
 namespace warplens {
 
+/// A panel that the learner can resize and fold away.
+struct PanelSize {
+    int length = 0;  ///< In pixels before scaling; 0 leaves it to the layout.
+    bool is_folded = false;
+
+    bool operator==(const PanelSize&) const = default;
+};
+
+/// The width of the two side columns, and the height of the panels under the picture and under the code.
+struct PanelSizes {
+    PanelSize launch;
+    PanelSize code;
+    PanelSize results;
+    PanelSize inspector;
+
+    bool operator==(const PanelSizes&) const = default;
+};
+
 struct Preferences {
     std::string language;  ///< Empty to follow the locale.
     bool light = false;
     int zoom_percent = 100;
+    PanelSizes panels;
 
     bool operator==(const Preferences&) const = default;
 };

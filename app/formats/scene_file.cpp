@@ -57,7 +57,11 @@ toml::table view_table(const Scene& scene) {
     toml::table table{{"colour", name_in(colour_names, view.colour)},
                       {"tint", view.tint_image},
                       {"before", view.show_before},
+                      {"cells", name_in(cell_label_names, view.options.cells)},
+                      {"memory", view.options.shows_memory},
+                      {"whole_array", view.options.whole_array},
                       {"select", scene.select}};
+    if (!view.options.view.empty()) table.insert("id", view.options.view);
     if (view.thread) table.insert("thread", *view.thread);
     if (camera.zoom) table.insert("camera", toml::table{{"zoom", *camera.zoom}, {"x", camera.x}, {"y", camera.y}});
     return table;
@@ -134,6 +138,10 @@ void read_view(const TomlReader& table, Scene& scene) {
     scene.view = {.colour = table.choice("colour", colour_names),
                   .tint_image = table.flag("tint"),
                   .show_before = table.flag("before")};
+    // In a scene without the key, a camera can only be that of the whole array.
+    const bool whole_array = table.has("whole_array") ? table.flag("whole_array") : table.has("camera");
+    scene.view.options = {table.choice("cells", cell_label_names), table.flag("memory"), whole_array,
+                          table.text("id", "")};
     scene.select = table.text("select", "");
     table.blame("select", [&] {
         if (!scene.select.empty()) parse_value(Scalar::i64, parse_assignment(scene.select, ':').second);

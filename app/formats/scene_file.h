@@ -20,6 +20,7 @@ struct ViewSettings {
     bool show_before = false;
     std::optional<ThreadId> thread;  ///< The selected thread.
     Camera camera;
+    ViewOptions options;
 
     bool operator==(const ViewSettings&) const = default;
 };

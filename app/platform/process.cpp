@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 namespace warplens::platform {
 namespace {
@@ -77,6 +78,12 @@ void release(void* memory, size_t bytes) {
     } else {
         munmap(memory, whole_pages(bytes));
     }
+}
+
+double thread_seconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
 }  // namespace warplens::platform

@@ -13,6 +13,9 @@ std::string capture_output(const std::function<void()>& work);
 /// Returns once the file's contents are on the disk.
 void flush_to_disk(const std::filesystem::path& file);
 
+/// The processor time that the calling thread has had so far.
+double thread_seconds();
+
 /// Zeroed memory whose pages cost nothing until they are touched. Null when there is too little.
 void* allocate_zeroed(size_t bytes);
 void release(void* memory, size_t bytes);

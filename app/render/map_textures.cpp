@@ -17,6 +17,7 @@ void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::ve
     maps_ = &maps;
     buffers_ = std::move(buffers);
     sizes_ = map_sizes(bound);
+    expected_.reset();
     reads_.clear();
     for (auto& [key, texture] : records_) texture.fresh = false;
     // An image from before the launch need not be uploaded again while its contents are the same.
@@ -24,6 +25,35 @@ void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::ve
         const auto [buffer, before] = key;
         texture.fresh = before && buffer < bound.buffers.size() && texture.source == bound.buffer(buffer).contents;
     }
+}
+
+void MapTextures::expect(size_t buffer, const SharedBytes& values) {
+    if (values == expected_) return;
+    expected_ = values;
+    expected_buffer_ = buffer;
+    // The values on screen are compared, and not the check's: where threads race, a GPU's may differ from those.
+    const Shape& shape = bound_->buffer(buffer).shape;
+    const u8* shown = this->values(buffer, 0, shape.count).data();
+    const u64 size = shape.element_bytes();
+    differences_ = Bytes(align_up(shape.count + 1, texture_width));
+    for (u64 element = 0; element < shape.count; ++element)
+        differences_.data()[element] =
+            std::memcmp(shown + element * size, values->data() + element * size, size) == 0 ? 0 : 1;
+    differences_texture_.fresh = false;
+}
+
+bool MapTextures::differs(size_t buffer, i64 element) const {
+    return has_expectation(buffer) && static_cast<u64>(element) < differences_.size() &&
+           differences_.data()[element] != 0;
+}
+
+void MapTextures::bind_differences() {
+    glBindTexture(GL_TEXTURE_2D, differences_texture_.texture.name());
+    if (std::exchange(differences_texture_.fresh, true)) return;
+    const auto rows = static_cast<GLsizei>(differences_.size() / texture_width);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8UI, texture_width, rows, 0, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
+                 differences_.data());
+    set_filter(GL_NEAREST);
 }
 
 void MapTextures::begin_frame() {

@@ -23,6 +23,14 @@ public:
     void bind_records(size_t map);
     void bind_image(size_t buffer, bool before);
 
+    /// Sets what a buffer should hold, until the next result is shown.
+    void expect(size_t buffer, const SharedBytes& values);
+    [[nodiscard]] bool has_expectation(size_t buffer) const { return expected_ && buffer == expected_buffer_; }
+    /// Whether an element differs from that.
+    [[nodiscard]] bool differs(size_t buffer, i64 element) const;
+    /// A texture with a byte for each element, which is 0 unless it differs.
+    void bind_differences();
+
     /// `count` items of `size` bytes, every `stride`-th from `first`. Those outside the map come back as zeros.
     std::span<const u8> read(size_t map, u64 size, i64 first, u64 count, u64 stride = 1);
 
@@ -64,6 +72,10 @@ private:
     std::map<std::pair<size_t, bool>, Texture> images_;   ///< By buffer, and whether it is the one from before.
     std::map<std::tuple<size_t, i64, u64, u64>, Bytes> reads_;
     GlBuffer staging_;
+    SharedBytes expected_;
+    size_t expected_buffer_ = 0;
+    Bytes differences_;  ///< Whole rows of `texture_width`.
+    Texture differences_texture_;
 };
 
 }  // namespace warplens::render

@@ -25,6 +25,8 @@ const Shader& Painter::begin(const char* file, const Paint& paint, std::string d
     defines += textures_.on_gpu()
                    ? "#define TEXEL_BUFFERS\n"
                    : fmt::format("#define ROW_SHIFT {}\n", std::countr_zero(u32{MapTextures::texture_width}));
+    const bool marks_wrong = textures_.has_expectation(paint.buffer);
+    if (marks_wrong) defines += fmt::format("#define DIFFERENCES_WIDTH {}\n", MapTextures::texture_width);
     const Shader& shader = shaders_.try_emplace(file + defines, file, defines).first->second;
     shader.use();
     std::array<std::array<float, 3>, palette::owners.size()> owners{};
@@ -47,6 +49,10 @@ const Shader& Painter::begin(const char* file, const Paint& paint, std::string d
     glUniform3fv(shader["focus_colour"], 1, rgb(palette::of_block(launch, launch.block_of(paint.focus))).data());
     glUniform1ui(shader["focus_thread"], paint.focus);
     set_flag(shader, "holes_are_faults", paint.holes_are_faults);
+    if (marks_wrong) {
+        use_unit(shader, "differences", 5);
+        textures_.bind_differences();
+    }
     return shader;
 }
 
@@ -76,6 +82,7 @@ void Painter::draw(const CellPaint& paint) {
     glUniform1i(shader["columns"], static_cast<GLint>(paint.columns));
     glUniform1i(shader["first"], static_cast<GLint>(paint.first));
     set_flag(shader, "dim_others", paint.dim_others);
+    set_flag(shader, "one_colour", paint.one_colour);
     finish();
 }
 
@@ -87,6 +94,7 @@ void Painter::draw(const ImagePaint& paint) {
     const Shader& shader =
         begin("image.frag", paint.common,
               macro("TINT", paint.tint) + macro("COMPLETE", complete) + macro("FAR", paint.scale < 1 || paint.smooth) +
+                  macro("CLOSE", !paint.plain && paint.scale >= least_close_pixel * paint.common.ui_scale) +
                   macro("NO_POSITIONS", !bound.thread_map.by_position));
     use_unit(shader, "before", 1);
     textures_.bind_image(buffer, true);

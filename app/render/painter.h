@@ -19,6 +19,9 @@ struct Paint {
     palette::Ground ground = palette::dark;
 };
 
+/// From this size on, in pixels before scaling, the pixels of an image are drawn as cells with gaps between them.
+constexpr float least_close_pixel = 22;
+
 enum class CellKind : u8 { writers, readers, threads };
 
 struct CellPaint {
@@ -28,6 +31,7 @@ struct CellPaint {
     i64 columns = 1;
     i64 first = 0;
     bool dim_others = false;
+    bool one_colour = false;  ///< The owners change too often to be told apart, and their colours would only shimmer.
 };
 
 struct ImagePaint {

@@ -43,7 +43,7 @@ Document open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware
     Document document{{opening_sliders(*lesson, lesson->variants.at(variant), hardware)},
                       LessonSource{lesson, variant}};
     document.hardware = hardware;
-    document.view.colour = lesson->colour;
+    document.view = {.colour = lesson->colour, .tint_image = lesson->tints_image, .options = lesson->options};
     return document;
 }
 

@@ -30,6 +30,8 @@ struct Document : Choices {
     std::optional<std::string> edited;  ///< The source's text, if the learner has changed it.
     std::filesystem::path file;         ///< The source or scene file that this was opened from.
     Hardware hardware;
+    /// While a step's question is open, the launch is not run: its result holds the inputs and nothing else.
+    bool before_launch = false;
 
     /// Both are null for the learner's own code.
     [[nodiscard]] LessonPtr lesson() const;

@@ -14,6 +14,24 @@ HostScript script_of(const Document& document, const LaunchConfig& launch) {
     return script;
 }
 
+/// The inputs are in place, and no thread has touched anything.
+AccessMaps maps_before_launch(const BoundLaunch& bound) {
+    AccessMaps maps{.totals = std::vector<BufferTotals>(bound.buffers.size())};
+    for (const u64 size : map_sizes(bound)) maps.data.emplace_back(size);
+    for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
+        if (const SharedBytes& contents = bound.buffer(buffer).contents)
+            maps.data[map_index(buffer, MapKind::values)] = Bytes(contents->as<u8>());
+    }
+    return maps;
+}
+
+/// The calls up to the one that fills the input.
+ProgramTrace program_before_launch(const ProgramTrace& whole) {
+    const auto fill =
+        std::ranges::find(whole.steps, HostCall::Kind::fill, [](const HostStep& it) { return it.call.kind; });
+    return {.steps = {whole.steps.begin(), fill == whole.steps.end() ? whole.steps.begin() : fill + 1}};
+}
+
 }  // namespace
 
 Hardware Pipeline::hardware() const {
@@ -29,11 +47,15 @@ DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options)
     DocumentResult result = std::move(prepared);
     const Document& document = result.document;
     const LaunchSpec& spec = result.resolved.spec;
-    if (const Variant* variant = document.variant()) {
-        if (variant->host)
-            result.program = run_host_script(launcher_, script_of(document, spec.launch), spec, options.stop);
-        if (variant->schedule) result.schedule = find_block_schedule(profiler_, spec, *variant->schedule, options.stop);
+    if (document.has_host_script())
+        result.program = run_host_script(launcher_, script_of(document, spec.launch), spec, options.stop);
+    if (document.before_launch) {
+        if (result.program) result.program = program_before_launch(*result.program);
+        result.maps = maps_before_launch(result.bound());
+        return result;
     }
+    if (const Variant* variant = document.variant(); variant != nullptr && variant->schedule)
+        result.schedule = find_block_schedule(profiler_, spec, *variant->schedule, options.stop);
     RunResult& run = result;
     run = options.checks ? launcher_.run(result.launch, options.stop)
                          : launcher_.run_unchecked(result.launch, options.target, options.stop);
@@ -44,10 +66,31 @@ CheckReport Pipeline::check(const DocumentResult& result, const std::stop_token&
     return launcher_.complete_report(result.launch, result.report.findings, stop);
 }
 
-TimedLaunch Pipeline::time(const DocumentResult& result, TimingChoice choice, const std::stop_token& stop) {
+TimedLaunch Pipeline::time(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop) {
     const std::optional<Document> large = choice.large ? filling_the_gpu(result.document) : std::nullopt;
-    return time_launch(profiler_, large ? spec_of(*large) : result.resolved.spec, result.report,
-                       {result.resolved.cpu_loop, choice.cache}, stop);
+    TimedLaunch timed = time_launch(profiler_, large ? spec_of(*large) : result.resolved.spec, result.report,
+                                    {result.resolved.cpu_loop, choice.cache}, stop);
+    if (choice.against.empty() || result.document.is_users() || result.document.edited) return timed;
+
+    Document other = result.document;
+    other.source = LessonSource{other.lesson(), other.lesson()->variant_named(choice.against)};
+    if (other.source != result.document.source)
+        timed.compared = {time_variant(other, choice, stop), time_variant(result.document, choice, stop)};
+    return timed;
+}
+
+ComparedTime Pipeline::time_variant(const Document& document, TimingChoice choice, const std::stop_token& stop) {
+    const Message label = translated(document.variant()->label);
+    const DocumentResult result = run(document, {.stop = stop});
+    if (result.program) return {label, result.program->seconds(), result.program->origin};
+
+    choice.against.clear();
+    const TimedLaunch timed = time(result, choice, stop);
+    if (!timed.gpu()) return {label, std::nullopt, tr("There is no GPU time: {}", timed.timing.no_gpu_time)};
+    if (!timed.gpu()->kernel.is_steady())
+        return {label, std::nullopt, tr("The machine was too busy for a steady time")};
+    const Message where = timed.recorded ? timed.recorded_on : Message(launcher_.device().name);
+    return {label, timed.gpu()->kernel.median, counted(elements_of(timed.spec), "element") + ", " + where};
 }
 
 Replay Pipeline::replay(const DocumentResult& result, u32 block, const std::stop_token& stop) {

@@ -28,6 +28,7 @@ struct RunOptions {
 struct TimingChoice {
     bool large = false;  ///< At the lesson's size that fills a GPU, if it has one.
     CacheState cache = CacheState::warm;
+    std::string against;  ///< Another variant of the lesson, to time with the same launch.
 
     bool operator==(const TimingChoice&) const = default;
 };
@@ -62,10 +63,13 @@ public:
 
     /// These follow up a result. They do not look at its maps.
     CheckReport check(const DocumentResult& result, const std::stop_token& stop = {});
-    TimedLaunch time(const DocumentResult& result, TimingChoice choice, const std::stop_token& stop = {});
+    TimedLaunch time(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop = {});
     Replay replay(const DocumentResult& result, u32 block, const std::stop_token& stop = {});
 
 private:
+    /// The whole of a host program, and otherwise the kernel alone.
+    ComparedTime time_variant(const Document& document, TimingChoice choice, const std::stop_token& stop);
+
     Launcher launcher_;
     Profiler profiler_{launcher_};
 };

@@ -55,8 +55,12 @@ Recordings record_lessons(Profiler& profiler,
             if (variant.is_recorded && filling_the_gpu(document)) record_sweeps(profiler, document, recordings);
         }
         for (const LessonStep& step : lesson->steps) {
-            if (step.overrides.expects.empty())
-                record_launch(profiler, open_step(lesson, step), step.large, recordings);
+            if (!step.overrides.expects.empty()) continue;
+            Document document = open_step(lesson, step);
+            record_launch(profiler, document, step.large, recordings);
+            if (step.against.empty()) continue;
+            document.source = LessonSource{lesson, lesson->variant_named(step.against)};
+            record_launch(profiler, document, step.large, recordings);
         }
     }
     return recordings;

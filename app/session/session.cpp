@@ -101,10 +101,10 @@ bool Session::collect_launch() {
 }
 
 bool Session::needs_follow_up() const {
-    return shown_ && error_.empty() && !is_running() && !is_checking() && !timed_as_;
+    return shown_ && !shown_->document.before_launch && error_.empty() && !is_running() && !is_checking() && !timed_as_;
 }
 
-void Session::start_follow_up(TimingChoice choice) {
+void Session::start_follow_up(const TimingChoice& choice) {
     if (!shown_->report.is_checked) {
         checking_ = follow_up_worker_.post([this, result = without_maps(*shown_)](const std::stop_token& stop) {
             return pipeline_.check(result, stop);
@@ -173,7 +173,7 @@ void Session::collect_replay() {
 
 bool Session::follow_sweep(TimingWishes& wishes) {
     if (!wishes.sweeps && sweeps_.is_running()) sweeps_.forget();
-    if (!wishes.sweeps || !shown_) return false;
+    if (!wishes.sweeps || !shown_ || shown_->document.before_launch) return false;
     const std::vector<SweepKind> suited = sweeps_for(shown_->document, shown_->resolved);
     if (!suited.empty() && std::ranges::count(suited, wishes.sweep_kind) == 0) wishes.sweep_kind = suited.front();
     return sweeps_.follow(shown_->document, shown_->resolved, wishes.sweep_kind, wishes.launch.cache);

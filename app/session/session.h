@@ -79,7 +79,7 @@ private:
     bool collect_launch();
     /// The follow-ups are the check, and then the times.
     [[nodiscard]] bool needs_follow_up() const;
-    void start_follow_up(TimingChoice choice);
+    void start_follow_up(const TimingChoice& choice);
     bool collect_follow_up();
     void collect_replay();
     bool follow_sweep(TimingWishes& wishes);

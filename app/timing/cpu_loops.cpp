@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include "platform/process.h"
 
 namespace warplens {
 namespace {
@@ -67,7 +68,13 @@ std::optional<Measurement> time_cpu_loop(const std::string& name, const BoundLau
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
                static_cast<double>(repeats);
     };
+    const auto start = std::chrono::steady_clock::now();
+    const double used_before = platform::thread_seconds();
     Measurement time = measure(sample, stop);
+    // Long runs can all be slowed alike, so that their spread shows nothing. This thread's share of a core does, once
+    // enough time has passed for the system to have counted it.
+    const double passed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    time.was_disturbed = passed > 0.1 && platform::thread_seconds() - used_before < 0.75 * passed;
     time.bytes = loop.bytes;
     return time;
 }

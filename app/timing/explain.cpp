@@ -67,12 +67,16 @@ std::string describe(CacheState cache) {
 
 std::vector<std::string> facts_of(const GpuTimes& times, CacheState cache) {
     const gpu::Occupancy& occupancy = times.occupancy;
-    std::vector<std::string> facts{tr("The kernel reaches {:.0f}% of this GPU's copy speed, {} GB/s.",
-                                      100 * times.share_of_copy(), grouped(static_cast<u64>(times.copy_bandwidth))),
-                                   tr("{} a thread, {} of shared memory a block.",
-                                      counted(occupancy.registers, "register"), format_bytes(occupancy.shared_bytes)),
-                                   capitalised(describe(occupancy)) + "."};
-    if (times.launch_call.runs > 0)
+    std::vector<std::string> facts;
+    if (times.kernel.is_steady() && times.share_of_copy() >= 0.01)
+        facts.push_back(tr("The kernel reaches {:.0f}% of this GPU's copy speed, {} GB/s.", 100 * times.share_of_copy(),
+                           grouped(static_cast<u64>(times.copy_bandwidth))));
+    const Message registers = counted(occupancy.registers, "register");
+    facts.push_back(occupancy.shared_bytes == 0 ? tr("{} a thread.", registers)
+                                                : tr("{} a thread, {} of shared memory a block.", registers,
+                                                     format_bytes(occupancy.shared_bytes)));
+    facts.push_back(capitalised(describe(occupancy)) + ".");
+    if (times.launch_call.runs > 0 && times.launch_call.is_steady())
         facts.push_back(
             tr("A host timer that does not synchronise shows {}.", format_seconds(times.launch_call.median)));
     facts.push_back(tr("Timed with a {}; {}.", describe(cache), describe(times.result)));

@@ -44,4 +44,9 @@ Measurement measure(const std::function<double()>& run, const std::stop_token& s
     }
 }
 
+bool waited_for_cores(const Measurement& all_cores, const Measurement& one_core) {
+    constexpr double sharing_out = 50e-6;
+    return all_cores.median > 1.5 * one_core.median + sharing_out;
+}
+
 }  // namespace warplens

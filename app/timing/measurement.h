@@ -12,11 +12,15 @@ struct Measurement {
     size_t runs = 0;  ///< 0 for what was not measured.
     u64 bytes = 0;    ///< What one run moves. A kernel's reads of a buffer count up to its size, and so do its writes.
 
+    bool was_disturbed = false;  ///< Other programs had the cores for much of the time.
+
     [[nodiscard]] double gigabytes_per_second() const {
         return median > 0 ? static_cast<double>(bytes) / median / 1e9 : 0;
     }
     /// Whether the median's standard error is within about 1%.
     [[nodiscard]] bool is_stable() const;
+    /// Whether it is fit to show at all: undisturbed, and with its middle half within 15% of the median.
+    [[nodiscard]] bool is_steady() const { return !was_disturbed && high - low <= 0.3 * median; }
 };
 
 /// "±2%": half the distance between the quartiles.
@@ -27,6 +31,9 @@ Measurement summarise(std::vector<double> seconds);
 /// Calls `run`, which returns its own duration, to warm up and then until the median is stable or patience runs out.
 /// Throws Cancelled.
 Measurement measure(const std::function<double()>& run, const std::stop_token& stop);
+
+/// Sharing a loop out costs microseconds. Where it has cost far more, its threads were waiting for a core.
+bool waited_for_cores(const Measurement& all_cores, const Measurement& one_core);
 
 /// Whether a kernel finds its data where the run before left it, or the L2 cache full of something else.
 enum class CacheState : u8 { warm, cold };

@@ -127,6 +127,8 @@ Timing Profiler::time(const LaunchSpec& spec, const CheckReport& report, const T
     if (!times_cpu) return timing;
     timing.cpu = time_cpu_loop(request.cpu_loop, *optimised, 1, stop);
     timing.cpu_all_cores = time_cpu_loop(request.cpu_loop, *optimised, timing.cores, stop);
+    if (timing.cpu && timing.cpu_all_cores && waited_for_cores(*timing.cpu_all_cores, *timing.cpu))
+        timing.cpu_all_cores->was_disturbed = true;
     return timing;
 }
 

@@ -23,6 +23,13 @@ void save_recordings(const std::filesystem::path& file, const Recordings& record
 /// assets/recordings.json. Empty when that is missing.
 const Recordings& shipped_recordings();
 
+/// One of two kernels, or host programs, whose times are compared.
+struct ComparedTime {
+    Message label;
+    std::optional<double> seconds;  ///< Absent when it could not be timed.
+    Message origin;                 ///< Where the time comes from, or why there is none.
+};
+
 /// One launch's times here, and with no GPU those that were recorded for that very launch.
 struct TimedLaunch {
     LaunchSpec spec;
@@ -30,6 +37,7 @@ struct TimedLaunch {
     Timing timing;
     std::optional<GpuTimes> recorded;
     Message recorded_on;
+    std::vector<ComparedTime> compared;  ///< This launch's and another variant's, where a step asks for that.
 
     [[nodiscard]] const std::optional<GpuTimes>& gpu() const { return timing.gpu ? timing.gpu : recorded; }
 };

@@ -23,15 +23,16 @@ Focus resolve(const Selection& selection, const BoundLaunch& bound, render::MapT
     return focus;
 }
 
-Focus focus_of(const Workspace& workspace, const BoundLaunch& bound, render::MapTextures& textures) {
-    const Focus selected = resolve(workspace.selected, bound, textures);
+Focus focus_of(const Workspace& workspace, const Frame& frame) {
+    const BoundLaunch& bound = frame.bound();
+    const Focus& selected = frame.chosen;
     if (!workspace.hovered) return selected;
-    const Focus hovered = resolve(*workspace.hovered, bound, textures);
+    const Focus hovered = resolve(*workspace.hovered, bound, frame.textures());
     const auto block = [&](const Focus& focus) {
         return focus.thread ? std::optional(bound.launch().block_of(*focus.thread)) : std::nullopt;
     };
     // The time line and the tile belong to the selected block, so only a click leaves it.
-    const bool held = workspace.playback.steps_block || requested_view(workspace.document).shows_one_block;
+    const bool held = workspace.playback.steps_block || frame.view->shows_one_block;
     return held && block(hovered) != block(selected) ? selected : hovered;
 }
 
@@ -62,6 +63,7 @@ Frame make_frame(Workspace& workspace, Session& session, render::Display& displa
                 .actions = actions,
                 .playback = workspace.playback,
                 .selected = workspace.selected,
+                .options = workspace.options,
                 .finding = workspace.finding,
                 .colour_by = workspace.colour,
                 .tint_image = workspace.tint_image,
@@ -71,9 +73,16 @@ Frame make_frame(Workspace& workspace, Session& session, render::Display& displa
     Playback& playback = workspace.playback;
     if (frame.result.program) playback.steps_block = false;
     if (playback.blocks) playback.phase.reset();
-    frame.focus = focus_of(workspace, bound, display.textures());
+    if (frame.asks()) playback = {};
     if (playback.blocks) frame.blocks_shown = static_cast<u32>(*playback.blocks);
-    if (playback.blocks && !bound.refusal && requested_view(result.document).follows_playback &&
+    frame.view = &view_for(result, workspace.options.view, !playback.blocks && !playback.steps_block);
+    if (const SharedBytes& expected = result.report.expected_output)
+        display.textures().expect(frame.output(), expected);
+
+    frame.chosen = resolve(workspace.selected, bound, display.textures());
+    frame.focus = focus_of(workspace, frame);
+    if (frame.asks()) frame.focus.thread.reset();
+    if (playback.blocks && !bound.refusal && frame.view->follows_playback &&
         frame.blocks_shown <= bound.launch().grid.count()) {
         const u32 rank = bound.launch().rank_of(frame.focus.thread.value_or(0));
         frame.focus = {.thread = (std::max(frame.blocks_shown, 1U) - 1) * bound.launch().block_threads() + rank};

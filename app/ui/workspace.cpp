@@ -22,12 +22,16 @@ void open_document(Workspace& workspace, const Document& document) {
                     .shell = workspace.shell,
                     .dialog = {.folder = workspace.dialog.folder},
                     .colour = lesson ? lesson->colour : ColourBy::block,
+                    .tint_image = lesson && lesson->tints_image,
+                    .options = lesson ? lesson->options : ViewOptions{},
                     .selected = opening_selection(document),
                     .reveal_selection = has_own_selection && !requested_view(document).follows_playback,
                     .editor = {.generation = workspace.editor.generation, .is_open = document.is_exercise()},
                     .tab = document.is_exercise() ? Tab::findings : workspace.tab,
                     .timing = {.pinned = workspace.timing.pinned, .pinned_sweep = workspace.timing.pinned_sweep}};
     fresh.shell.exporting.reset();
+    // While presenting, that tab would hide the new picture.
+    if (fresh.tab == Tab::device) fresh.tab = Tab::timing;
     workspace = std::move(fresh);
 }
 
@@ -37,6 +41,7 @@ void open_as_saved(Workspace& workspace, const Document& document) {
     workspace.views = OpenViews(view);
     workspace.colour = view.colour;
     workspace.tint_image = view.tint_image;
+    workspace.options = view.options;
     if (view.thread) workspace.selected.thread = view.thread;
     if (document.file.extension() != ".toml") return;
     workspace.reveal_selection = false;
@@ -48,7 +53,11 @@ Document as_seen(const Workspace& workspace) {
     const Selection& selected = workspace.selected;
     Document document = workspace.document;
     document.select = selected.element ? fmt::format("{}:{}", selected.array, *selected.element) : "";
-    document.view = {.colour = workspace.colour, .tint_image = workspace.tint_image, .thread = selected.thread};
+    document.view = {.colour = workspace.colour,
+                     .tint_image = workspace.tint_image,
+                     .thread = selected.thread,
+                     .options = workspace.options};
+    document.before_launch = false;
     workspace.views.save(document.view);
     return document;
 }
@@ -60,6 +69,9 @@ void open_lesson(Workspace& workspace, const LessonPtr& lesson) {
 void choose_variant(Workspace& workspace, size_t variant) {
     const std::string opening = workspace.document.select;
     switch_variant(workspace.document, variant);
+    // The step's words are about the kernel that is being left.
+    workspace.step.reset();
+    workspace.document.before_launch = false;
     workspace.notice = {};
     workspace.playback.blocks.reset();
     if (workspace.document.select != opening) select(workspace, opening_selection(workspace.document));
@@ -73,6 +85,10 @@ void select(Workspace& workspace, const Selection& selection) {
 
 void WorkspaceActions::select(const Selection& selection) {
     ui::select(workspace_, selection);
+    std::optional<GuidedStep>& step = workspace_.step;
+    if (!step || step->revealed || !selection.element) return;
+    if (workspace_.document.lesson()->steps.at(step->index).guess == GuessKind::element)
+        step->guess = fmt::format("{}:{}", selection.array, *selection.element);
 }
 
 void WorkspaceActions::go_to(const Finding& finding, const BoundLaunch& bound) {

@@ -30,6 +30,7 @@ struct Dialog {
 struct GuidedStep {
     size_t index = 0;
     bool revealed = false;
+    std::string guess;  ///< In the form of LessonStep::right; empty until the learner commits to one.
 };
 
 /// At an exercise.
@@ -83,6 +84,7 @@ struct Workspace {
     ColourBy colour = ColourBy::block;
     bool tint_image = false;
     bool shows_image = false;
+    ViewOptions options;
     Playback playback;
 
     // What is pointed at.
@@ -95,8 +97,8 @@ struct Workspace {
 
     // The panels.
     Editor editor;
-    Message input_error;  ///< About the last value that was typed in the launch panel.
-    GuidedStep step;
+    Message input_error;             ///< About the last value that was typed in the launch panel.
+    std::optional<GuidedStep> step;  ///< Absent until the learner asks for the steps.
     Attempt attempt;
     Tab tab = Tab::timing;
     std::optional<TrafficKey> memory_row;  ///< The one that the Memory tab draws.

@@ -65,7 +65,10 @@ Texts english_texts() {
         texts.insert({lesson->title, lesson->about});
         for (const LessonNumber& number : lesson->numbers) texts.insert(number.label);
         for (const Variant& variant : lesson->variants) texts.insert(variant.label);
-        for (const LessonStep& step : lesson->steps) texts.insert({step.question, step.answer});
+        for (const LessonStep& step : lesson->steps) {
+            texts.insert({step.question, step.answer});
+            texts.insert(step.choices.begin(), step.choices.end());
+        }
         if (lesson->exercise) texts.insert(lesson->exercise->task);
         if (lesson->exercise) texts.insert(lesson->exercise->hints.begin(), lesson->exercise->hints.end());
     }

@@ -19,6 +19,11 @@ void BarrierCheck::exited(const WarpAt& at) {
     group.add(at);
 }
 
+void BarrierCheck::stopped(const WarpAt& at, StopCause /*cause*/, std::string_view /*detail*/) {
+    faulted_ = true;
+    faulty_blocks_.insert(bound_.launch().block_of(at.lane_zero));
+}
+
 void BarrierCheck::barrier_released() {
     // The wording is in lambdas so that a barrier which is in order builds no text.
     const auto same_barrier = [] {
@@ -84,9 +89,11 @@ void BarrierCheck::report(Severity severity, const ThreadGroup& waiting, const T
                           .fix = fix,
                           .culprits = {waiting.first, others.first}};
     findings_.try_emplace({waiting.first.line, severity}, finding).first->second.count += waiting.threads;
+    faulty_blocks_.insert(bound_.launch().block_of(waiting.first.thread));
 }
 
 void BarrierCheck::add(const BarrierCheck& other) {
+    faulty_blocks_.insert(other.faulty_blocks_);
     for (const auto& [key, finding] : other.findings_) {
         const auto [entry, fresh] = findings_.try_emplace(key, finding);
         if (fresh) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/block_runs.h"
 #include "core/bound_launch.h"
 #include "core/finding.h"
 #include "core/observer.h"
@@ -16,11 +17,13 @@ public:
     void barrier_released() override;
     void warp_stuck(const WarpAt& at, const WarpAt& absent) override;
     void exited(const WarpAt& at) override;
-    void stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) override { faulted_ = true; }
+    void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
     /// Takes in what another core found in other blocks.
     void add(const BarrierCheck& other);
     [[nodiscard]] std::vector<Finding> findings() const;
+    /// Those with a finding here, or with a thread that was stopped.
+    [[nodiscard]] const BlockSet& faulty_blocks() const { return faulty_blocks_; }
 
 private:
     struct ThreadGroup {
@@ -39,6 +42,7 @@ private:
     ThreadGroup skipped_;   ///< Those that ran to the kernel's end.
     bool faulted_ = false;  ///< An earlier fault in this block explains why threads are missing.
     std::map<std::pair<int, Severity>, Finding> findings_;
+    BlockSet faulty_blocks_;
 };
 
 }  // namespace warplens

@@ -131,19 +131,22 @@ std::vector<Finding> findings_of(const BoundLaunch& bound, const AccessMaps& map
     return findings;
 }
 
-std::optional<Finding> compare_with_reference(const BoundLaunch& bound, const AccessMaps& maps, const Bytes& expected) {
+void compare_with_reference(RunResult& result, Bytes expected) {
+    const BoundLaunch& bound = result.bound();
+    const AccessMaps& maps = result.maps;
     const std::optional<size_t> buffer = bound.buffer_named(bound.spec.output);
-    if (!buffer) return std::nullopt;
+    if (!buffer) return;
     const Region& region = bound.buffer(*buffer);
     const Bytes& values = maps.values(*buffer);
     const u64 size = region.shape.element_bytes();
-    if (std::ranges::equal(values.as<u8>(), expected.as<u8>())) return std::nullopt;
+    if (std::ranges::equal(values.as<u8>(), expected.as<u8>())) return;
     std::optional<Finding> finding;
     for (u64 element = 0; element < region.shape.count; ++element) {
         const u8* got = values.data() + element * size;
         const u8* wanted = expected.data() + element * size;
         const std::optional<ThreadId> writer = writer_of(maps.write_record(*buffer, element));
         if ((!writer && !bound.spec.sparse_output) || std::memcmp(got, wanted, size) == 0) continue;
+        if (writer) result.report.faulty_blocks.insert(bound.launch().block_of(*writer));
         if (finding) {
             ++finding->count;
             continue;
@@ -159,7 +162,9 @@ std::optional<Finding> compare_with_reference(const BoundLaunch& bound, const Ac
                    .region = bound.buffers[*buffer],
                    .element = index};
     }
-    return finding;
+    if (!finding) return;
+    result.report.findings.push_back(*finding);
+    result.report.expected_output = std::make_shared<const Bytes>(std::move(expected));
 }
 
 }  // namespace warplens

@@ -151,6 +151,8 @@ void RaceCheck::accessed(const Access& access) {
             const std::optional<AccessRecord> conflict = check_and_remember(history_of(shadow, cell), record);
             if (!conflict || has_lane(raced_lanes_, lane)) continue;
             raced_lanes_ |= lane_bit(lane);
+            faulty_blocks_.insert(bound_.launch().block_of(conflict->moment.thread));
+            faulty_blocks_.insert(bound_.launch().block_of(record.moment.thread));
             const auto [first_line, last_line] = std::minmax(conflict->line, record.line);
             const Race example{*conflict, record, access.region, offset};
             Race& race =

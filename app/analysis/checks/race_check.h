@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "analysis/checks/ordering.h"
+#include "core/block_runs.h"
 #include "core/finding.h"
 
 namespace warplens {
@@ -28,6 +29,7 @@ public:
     void accessed(const Access& access) override;
 
     [[nodiscard]] std::vector<Finding> findings() const;
+    [[nodiscard]] const BlockSet& faulty_blocks() const { return faulty_blocks_; }
     [[nodiscard]] bool blocks_interact() const { return blocks_interact_; }
     /// The lanes of the latest access that raced with an earlier one.
     [[nodiscard]] Mask raced_lanes() const { return raced_lanes_; }
@@ -84,6 +86,7 @@ private:
     std::vector<Shadow> shadows_;
     /// By the region's report_order, and the two lines.
     std::map<std::tuple<std::pair<bool, u32>, int, int>, Race> races_;
+    BlockSet faulty_blocks_;
     Mask raced_lanes_ = 0;
     bool blocks_interact_ = false;
 };

@@ -73,6 +73,7 @@ void UninitialisedCheck::used_unset(const WarpAt& at, u32 variable) {
             .culprits = {{at.first_thread(), at.line}}};
     }
     entry->second.count += lane_count(at.lanes);
+    faulty_blocks_.insert(bound_.launch().block_of(at.lane_zero));
 }
 
 void UninitialisedCheck::defer(u32 region, const Read& read) {
@@ -96,6 +97,7 @@ void UninitialisedCheck::drop_raced(Shadow& shadow, ThreadId writer, i64 offset,
 }
 
 void UninitialisedCheck::report(u32 region, const Read& read) {
+    faulty_blocks_.insert(bound_.launch().block_of(read.moment.thread));
     const auto [entry, fresh] = reported_.try_emplace({read.line, bound_.report_order(region)}, read);
     if (fresh) return;
     Read& example = entry->second;

@@ -20,6 +20,8 @@ public:
     void used_unset(const WarpAt& at, u32 variable) override;
 
     std::vector<Finding> findings();
+    /// Complete once `findings` has been called.
+    [[nodiscard]] const BlockSet& faulty_blocks() const { return faulty_blocks_; }
 
 private:
     struct Read {
@@ -47,6 +49,7 @@ private:
     std::vector<Shadow> shadows_;
     std::map<std::pair<int, std::pair<bool, u32>>, Read> reported_;  ///< By line and the region's report_order.
     std::map<std::pair<int, u32>, Finding> unset_variables_;         ///< By line and variable.
+    BlockSet faulty_blocks_;
     u64 pending_count_ = 0;
 };
 

@@ -31,4 +31,25 @@ BlockFootprint footprint_of(const BoundLaunch& bound, const Trace& trace, size_t
     return footprint;
 }
 
+std::map<u32, ElementLists> elements_of_thread(const BoundLaunch& bound, const Trace& trace, ThreadId thread) {
+    std::map<u32, ElementLists> elements;
+    for (size_t index = 0; index < trace.steps.size(); ++index) {
+        const Step& step = trace.steps[index];
+        if (step.kind != StepKind::access || !takes_part(step, thread)) continue;
+        const LaneAccess access = lane_access(bound, trace, index, thread - step.at.lane_zero);
+        ElementLists& lists = elements[access.region()];
+        (access.is_write() ? lists.written : lists.read).push_back(access.element);
+    }
+    return elements;
+}
+
+size_t runs_written(const BoundLaunch& bound, const Trace& trace, u32 region) {
+    std::set<i64> written;
+    for_each_access(bound, trace, trace.steps.size(), [&](const LaneAccess& access) {
+        if (access.region() != region || !access.is_write() || access.is_dropped) return;
+        for (i64 element = access.element; element < access.end; ++element) written.insert(element);
+    });
+    return std::ranges::count_if(written, [&](i64 element) { return !written.contains(element - 1); });
+}
+
 }  // namespace warplens

@@ -17,4 +17,16 @@ struct BlockFootprint {
 /// After the first `steps` steps, with the window of `thread`.
 BlockFootprint footprint_of(const BoundLaunch& bound, const Trace& trace, size_t steps, std::optional<ThreadId> thread);
 
+/// The elements of one region that a thread reads and writes, in order.
+struct ElementLists {
+    std::vector<i64> read;
+    std::vector<i64> written;
+};
+
+/// Over the whole trace, by region.
+std::map<u32, ElementLists> elements_of_thread(const BoundLaunch& bound, const Trace& trace, ThreadId thread);
+
+/// Into how many separate runs of memory the elements fall that the block writes in a region.
+size_t runs_written(const BoundLaunch& bound, const Trace& trace, u32 region);
+
 }  // namespace warplens

@@ -60,6 +60,8 @@ RunResult serial_run(const BoundLaunch& bound, const RunControl& control, u64 bl
     result.maps = builder.finish(std::move(memory));
     for (const auto& more : {races.findings(), uninitialised.findings(), barriers.findings()})
         report.findings.insert(report.findings.end(), more.begin(), more.end());
+    for (const BlockSet* faulty : {&races.faulty_blocks(), &uninitialised.faulty_blocks(), &barriers.faulty_blocks()})
+        report.faulty_blocks.insert(*faulty);
     report.blocks_interact = races.blocks_interact();
     lost_updates.add_to(report);
     return result;

@@ -87,6 +87,7 @@ std::optional<RunResult> parallel_run(const BoundLaunch& bound, bool checks, con
         for (const auto& [key, count] : core.report.traffic) result.report.traffic[key] += count;
     }
     result.report.findings = barriers.findings();
+    result.report.faulty_blocks = barriers.faulty_blocks();
     result.maps = builder.finish(std::move(memory));
     return result;
 }

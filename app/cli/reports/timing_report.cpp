@@ -9,7 +9,7 @@ void print_time(const Message& label, const Measurement& time) {
     fmt::print(
         "  {:<16} {:>9}  {:>8.1f} GB/s  ({})\n", label, format_seconds(time.median), time.gigabytes_per_second(),
         tr("middle half {} to {}, {}", format_seconds(time.low), format_seconds(time.high), counted(time.runs, "run")) +
-            (time.is_stable() ? "" : ", " + tr("unsteady")));
+            (time.is_stable() && time.is_steady() ? "" : ", " + tr("unsteady")));
 }
 
 void print_gpu(const GpuTimes& times, CacheState cache) {

@@ -17,18 +17,23 @@ std::string printed_values(const std::vector<HostArray::Element>& first, u64 cou
     return text + (count > values_shown ? "...\n" : "\n");
 }
 
+double ProgramTrace::seconds() const {
+    double end = 0;
+    for (const HostStep& step : steps)
+        end = std::max({end, step.on_host.value_or(TimeSpan{}).end, step.on_device.value_or(TimeSpan{}).end});
+    return end;
+}
+
 Message summarise_times(const ProgramTrace& trace) {
     if (!trace.problems.empty()) return trace.problems.front().message;
-    double end = 0;
     double copying = 0;
     double computing = 0;
     for (const HostStep& step : trace.steps) {
         const TimeSpan on_device = step.on_device.value_or(TimeSpan{});
-        end = std::max({end, step.on_host.value_or(TimeSpan{}).end, on_device.end});
         double& total = step.call.kind == HostCall::Kind::copy ? copying : computing;
         total += on_device.end - on_device.start;
     }
-    return tr("{} in all: {} of copies and {} of kernels.", format_seconds(end),
+    return tr("{} in all: {} of copies and {} of kernels.", format_seconds(trace.seconds()),
               copying > 0 ? format_seconds(copying) : "0 s", format_seconds(computing));
 }
 

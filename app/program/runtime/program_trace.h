@@ -91,6 +91,8 @@ struct ProgramTrace {
 
     [[nodiscard]] bool is_real() const { return why_not_real.empty(); }
     [[nodiscard]] bool has_problem_on(int line) const;
+    /// Until the host and the device have both finished.
+    [[nodiscard]] double seconds() const;
 };
 
 /// What `print` writes for an array of `count` ints that starts with these: "2 4 ? 8 ...".

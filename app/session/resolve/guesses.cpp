@@ -51,6 +51,14 @@ u64 row_length_in_source(const std::string& name, const LaunchSpec& spec) {
     return 0;
 }
 
+bool is_multiplied(std::string_view name, const std::string& source) {
+    std::vector<Token> tokens = tokenize(source);
+    std::erase_if(tokens, [](const Token& token) { return !token.is_code(); });
+    return std::ranges::adjacent_find(tokens, [&](const Token& left, const Token& right) {
+               return (left.text == name && right.text == "*") || (left.text == "*" && right.text == name);
+           }) != tokens.end();
+}
+
 }  // namespace
 
 u32 dimensions_used(const ptx::Kernel& kernel) {
@@ -139,16 +147,25 @@ void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& 
     }
 }
 
-std::string guess_position(const Code& code, const ptx::Kernel& kernel) {
+std::vector<std::string> guess_position(const Code& code, const ptx::Kernel& kernel) {
     const SourceTerms source(code.text);
-    std::string found;
-    for (const Variable& variable : kernel.variables) {
-        const std::string formula = filled_text(source.value_of(variable.line, variable.name, {}));
-        if (formula.find("blockIdx.x") != std::string::npos && formula.find("threadIdx.x") != std::string::npos)
-            return variable.name;
-        if (found.empty() && formula.find("Idx.x") != std::string::npos) found = variable.name;
-    }
-    return found;
+    const auto first_made_of = [&](const std::vector<std::string_view>& parts) {
+        const auto found = std::ranges::find_if(kernel.variables, [&](const Variable& variable) {
+            const std::string formula = filled_text(source.value_of(variable.line, variable.name, {}));
+            return std::ranges::all_of(parts,
+                                       [&](std::string_view part) { return formula.find(part) != std::string::npos; });
+        });
+        return found == kernel.variables.end() ? "" : found->name;
+    };
+    const std::string x = first_made_of({"blockIdx.x", "threadIdx.x"});
+    if (dimensions_used(kernel) == 1) return {x.empty() ? first_made_of({"Idx.x"}) : x};
+
+    // The row is the one that is multiplied, as in row * width + column. A transpose multiplies both.
+    const std::string y = first_made_of({"blockIdx.y", "threadIdx.y"});
+    if (dimensions_used(kernel) != 2 || x.empty() || y.empty()) return {};
+    const bool x_is_row = is_multiplied(x, code.text);
+    if (x_is_row == is_multiplied(y, code.text)) return {};
+    return x_is_row ? std::vector{y, x} : std::vector{x, y};
 }
 
 }  // namespace warplens

@@ -19,7 +19,8 @@ void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& 
 void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const std::set<std::string>& fills,
                     Launcher& launcher, const std::stop_token& stop);
 
-/// The variable that seems to hold a thread's index in a one-dimensional launch; empty when there is none.
-std::string guess_position(const Code& code, const ptx::Kernel& kernel);
+/// The variable that seems to hold a thread's index, or in two dimensions its column and its row. Empty when the code
+/// does not show that.
+std::vector<std::string> guess_position(const Code& code, const ptx::Kernel& kernel);
 
 }  // namespace warplens

@@ -54,8 +54,7 @@ public:
             if (parameter.is_pointer && !is_settled) complete_buffer(parameter);
         }
         take_symbols();
-        if (spec_.position.empty() && resolved_.dimensions == 1)
-            spec_.position = {guess_position(spec_.code, kernel())};
+        if (spec_.position.empty()) spec_.position = guess_position(spec_.code, kernel());
         refine_guesses(spec_, guessed_sizes_, guessed_fills_, launcher_, stop);
         note_origins();
         return std::move(resolved_);

@@ -11,11 +11,16 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds typing_pause{130};
 
+double seconds_until(Clock::time_point moment) {
+    return std::chrono::duration<double>(moment - Clock::now()).count();
+}
+
 }  // namespace
 
 void Editing::load() {
     editor.text = document.text();
     editor.changed_at.reset();
+    editor.history = {};
     ++editor.generation;
 }
 
@@ -31,9 +36,9 @@ double Editing::follow(bool keeps_drafts) {
         });
         load();
     }
-    if (!editor.changed_at) return HUGE_VAL;
-
-    const double left = std::chrono::duration<double>(*editor.changed_at + typing_pause - Clock::now()).count();
+    if (editor.typing_until && seconds_until(*editor.typing_until) <= 0) editor.typing_until.reset();
+    if (!editor.changed_at) return editor.typing_until ? seconds_until(*editor.typing_until) : HUGE_VAL;
+    const double left = seconds_until(*editor.changed_at + typing_pause);
     if (left > 0) return left;
     set_source(document, editor.text);
     editor.changed_at.reset();

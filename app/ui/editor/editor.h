@@ -1,15 +1,20 @@
 #pragma once
 
+#include "ui/editor/undo_history.h"
 #include "ui/views/parts/frame.h"
 
 namespace warplens::ui {
 
 constexpr float code_line_height = 24;
+constexpr float presented_line_height = 23;
 
 /// The code panel's own state.
 struct Editor {
     std::string text;  ///< Ahead of the document's while the learner is typing.
     std::optional<std::chrono::steady_clock::time_point> changed_at;
+    /// Until then the line with the cursor counts as half typed, and what the compiler says of it is held back.
+    std::optional<std::chrono::steady_clock::time_point> typing_until;
+    UndoHistory history;
     std::optional<std::string> before_reset;
     std::filesystem::path draft;  ///< Tells which kernel `text` belongs to.
     int generation = 0;           ///< Rises when the text is replaced from outside, so that ImGui drops its own copy.
@@ -19,6 +24,7 @@ struct Editor {
     size_t file = 0;      ///< Which file is being read: 0 for the kernel's, and then its headers.
     int linked_line = 0;  ///< The source line whose PTX is lit.
 
+    [[nodiscard]] bool is_typing() const { return typing_until.has_value(); }
     void open() {
         is_open = true;
         wants_focus = true;
@@ -42,8 +48,14 @@ struct Editing {
     void reset();
 };
 
-/// The code, to read or to edit. `frame` is null until there is a picture.
-void source_panel(Editing editing, const Session& session, Frame* frame, bool presents, const Rect& rect);
+/// The code, to read or to edit. `frame` is null until there is a picture. `hidden` are the pieces that a question
+/// hides.
+void source_panel(Editing editing, const Session& session, Frame* frame, const std::vector<std::string>& hidden,
+                  const Rect& rect);
+/// How wide the panel must be to edit lines of 90 letters.
+float editing_width();
+/// How wide it must be to present that code, with only unusually long lines wrapped.
+float presented_width(std::string_view code);
 void code_editor(Editing editing, const std::vector<Diagnostic>& diagnostics, Rect rect);
 void ptx_panel(Editor& editor, const Frame& frame, const Rect& rect);
 

@@ -7,6 +7,8 @@ namespace warplens::ui {
 namespace {
 
 constexpr float text_padding = 18;
+constexpr float presented_padding = 8;
+constexpr float gutter_width = 28;
 constexpr float warp_list_margins = 40;
 constexpr float title_bar_height = 50;
 constexpr float file_list_width = 220;
@@ -57,12 +59,12 @@ std::vector<std::vector<Span>> wrapped(const std::vector<Span>& spans, size_t co
     std::vector<std::vector<Span>> rows(1);
     size_t used = 0;
     for (const Span& span : spans) {
-        rows.back().push_back({"", span.colour});
+        rows.back().push_back({"", span.colour, span.is_hidden});
         for (const char byte : span.text) {
             const bool starts_letter = (static_cast<u8>(byte) & 0xC0U) != 0x80;  // In UTF-8.
             if (starts_letter) ++used;
             if (used > columns) {
-                rows.push_back({{"    ", span.colour}});
+                rows.push_back({{"    "}, {"", span.colour, span.is_hidden}});
                 used = 5;
             }
             rows.back().back().text += byte;
@@ -96,16 +98,14 @@ void draw_margin(const Rect& margin, int number, const std::map<int, std::string
 }
 
 /// `frame` is null unless the picture comes from this very text.
-void draw_code(Editing editing, bool presents, const std::string& source, const Frame* frame,
+void draw_code(Editing editing, const std::vector<std::vector<Span>>& lines, const Frame* frame,
                const std::vector<Diagnostic>& diagnostics, Panel& panel) {
-    const std::vector<std::vector<Span>> lines = highlight(source);
-    const float gutter = px(lines.size() > 99 ? 36 : 28);
+    const float gutter = px(lines.size() > 99 ? gutter_width + 8 : gutter_width);
     const float room = panel.rest().width() - gutter;
-    // An audience cannot scroll, so lines move closer together to fit.
-    const float height =
-        presents ? std::clamp((panel.rest().height() - px(6)) / px(static_cast<float>(lines.size())), 16.0F, 28.0F)
-                 : code_line_height;
-    const Style style = fitted(mono(height * (presents ? 0.8F : 0.71F)), longest_line(lines), room);
+    // On a slide, lines move closer together to fit. What is still too long follows the line that is lit.
+    const float fitting = (panel.rest().height() - px(6)) / px(static_cast<float>(lines.size()));
+    const float height = is_presenting() ? std::clamp(fitting, presented_line_height - 2, 28.0F) : code_line_height;
+    const Style style = is_presenting() ? mono(presented_size) : fitted(mono(17), longest_line(lines), room);
     const float advance = text_size("m", style).x;
     std::map<int, ImU32> lit = frame == nullptr ? std::map<int, ImU32>{} : lit_lines(*frame);
     if (editing.editor.shows_ptx) lit = {{editing.editor.linked_line, colour::accent}};
@@ -122,6 +122,7 @@ void draw_code(Editing editing, bool presents, const std::string& source, const 
             fill(area.inset(-px(6), 0), dimmed(light->second, 0.22F), 4);
             if (light == std::prev(lit.end())) Panel::follow(number, area);
         }
+        if (std::ranges::any_of(spans, &Span::is_hidden)) Panel::follow(-1, area);
         if (!area.is_visible()) continue;
         if (ImGui::IsWindowHovered() && area.has_pointer()) editing.editor.linked_line = number;
         const auto blames = [&](const Finding& finding) {
@@ -136,13 +137,18 @@ void draw_code(Editing editing, bool presents, const std::string& source, const 
         for (const auto& row : rows) {
             ImVec2 at = area.cut_top(px(height)).left();
             for (const Span& span : row)
-                at = text(at, span.text, mono(style.size, is_host ? dimmed(span.colour, 0.45F) : span.colour)).right();
+                at = draw_span(at, span, style.size, is_host ? dimmed(span.colour, 0.45F) : span.colour);
         }
     }
 }
 
 void title_bar(Editing editing, Rect bar) {
     Editor& editor = editing.editor;
+    // A file's name, like its editor, could answer the open question.
+    if (editing.document.before_launch) {
+        text_in(bar, tr("Kernel"), heading);
+        return;
+    }
     const auto command = [&](const char* id, const Message& label, float width) {
         return button(id, bar.cut_right(px(width), px(6)).inset(0, px(2)), label);
     };
@@ -200,11 +206,22 @@ ImU32 diagnostic_colour(const std::vector<Diagnostic>& diagnostics, int line) {
     return found->is_error ? colour::fault : colour::amber;
 }
 
-void source_panel(Editing editing, const Session& session, Frame* frame, bool presents, const Rect& rect) {
+float presented_width(std::string_view code) {
+    constexpr size_t fewest_columns = 40;
+    constexpr size_t most_columns = 55;
+    constexpr float scrollbar_room = 8;
+    const size_t longest = std::ranges::max(split(code, '\n'), {}, &std::string_view::size).size();
+    const std::string line(std::clamp(longest, fewest_columns, most_columns), 'm');
+    return text_size(line, mono(presented_size)).x + px(gutter_width + 2 * presented_padding + scrollbar_room);
+}
+
+void source_panel(Editing editing, const Session& session, Frame* frame, const std::vector<std::string>& hidden,
+                  const Rect& rect) {
+    const bool presents = is_presenting();
     Rect area = rect;
     fill(rect, colour::panel, panel_rounding);
     transcript::enter_panel("source");
-    const Rect title = area.cut_top(px(presents ? 8 : title_bar_height));
+    const Rect title = area.cut_top(px(presents ? 2 : title_bar_height));
     if (!presents) title_bar(editing, title.inset(px(text_padding), px(9)));
     if (frame != nullptr && frame->bound().spec.code.text != editing.editor.text) frame = nullptr;
     if (frame != nullptr && frame->is_stepping()) {
@@ -212,22 +229,25 @@ void source_panel(Editing editing, const Session& session, Frame* frame, bool pr
         Panel list("warps", area.cut_bottom(px(warp_list_margins + warp_row_height * warps)), px(text_padding, 4));
         warp_list(*frame, list);
     }
-    const std::vector<Diagnostic> diagnostics = session.diagnostics();
-    draw_remarks(session, diagnostics, area);
+    const bool is_quiet = editing.editor.is_typing() || editing.document.before_launch;
+    const std::vector<Diagnostic> diagnostics = is_quiet ? std::vector<Diagnostic>{} : session.diagnostics();
+    if (!presents || !diagnostics.empty()) draw_remarks(session, diagnostics, area);
     if (editing.editor.is_open) {
         transcript::enter_panel("source");
         code_editor(editing, diagnostics, {area.min + px(10, 0), area.max - px(10, 10)});
         return;
     }
-    Panel panel("source", area, px(16, 4));
+    Panel panel("source", area, px(presents ? presented_padding : 16, 4));
     const auto& headers = editing.document.original().headers;
     if (editing.editor.file > 0 && editing.editor.file <= headers.size()) {
-        draw_code(editing, presents, std::next(headers.begin(), static_cast<i64>(editing.editor.file) - 1)->second,
+        draw_code(editing, highlight(std::next(headers.begin(), static_cast<i64>(editing.editor.file) - 1)->second),
                   nullptr, {}, panel);
         return;
     }
-    draw_code(editing, presents, editing.editor.text, frame, diagnostics, panel);
-    if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) editing.editor.open();
+    draw_code(editing, highlight(editing.editor.text, hidden), frame, diagnostics, panel);
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) &&
+        !editing.document.before_launch)
+        editing.editor.open();
 }
 
 }  // namespace warplens::ui

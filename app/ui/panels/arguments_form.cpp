@@ -86,6 +86,47 @@ void parameter_rows(Panel& panel, Document& document, Message& input_error, cons
     }
 }
 
+/// The values of a __constant__ or __device__ variable, if there are few enough to edit, and otherwise its fill.
+std::string variable_text(const Region& region, const LaunchSpec& spec) {
+    constexpr u64 most_listed = 64;
+    const Shape& shape = region.shape;
+    if (shape.count * shape.channels > most_listed || !region.contents) {
+        const auto given = spec.arguments.find(region.name);
+        const std::string notation = given == spec.arguments.end() ? "" : format_argument(given->second);
+        return notation.substr(notation.find('=') + 1);
+    }
+    std::vector<std::string> values;
+    for (u64 offset = 0; offset < shape.bytes(); offset += size_of(shape.type))
+        values.push_back(format_value(shape.type, load_bits(region.contents->data() + offset, size_of(shape.type))));
+    return joined(values, ", ");
+}
+
+/// All of its numbers, one for all, or the name of a fill. Throws InputError.
+Argument variable_argument(const Region& region, std::string typed) {
+    std::erase(typed, ' ');
+    const std::string head =
+        format_argument(BufferSpec{.shape = {region.shape.type, 1, region.shape.count * region.shape.channels}});
+    return parse_argument(head + "=" + typed);
+}
+
+void variable_rows(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown,
+                   const Region& region) {
+    const auto origin = shown.resolved.origins.find(region.name);
+    const std::string name = region.is_array ? fmt::format("{}[{}]", region.name, region.shape.count) : region.name;
+    label(panel, name, region.space == Space::constant ? "__constant__" : "__device__",
+          origin == shown.resolved.origins.end() ? Origin::given : origin->second);
+    const auto typed =
+        text_box("value:" + region.name, panel.row(control_height), variable_text(region, shown.resolved.spec));
+    hint(tr("Numbers with commas between them, or zeros, ones, iota or random"));
+    if (!typed) return;
+    try {
+        set_argument(document, region.name, variable_argument(region, *typed));
+        input_error = {};
+    } catch (const InputError& error) {
+        input_error = region.name + ": " + error.message + ".";
+    }
+}
+
 }  // namespace
 
 float origin_tag(const Rect& row, Origin origin) {
@@ -117,6 +158,10 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
             document.numbers.contains(parameter.name) ||
             (lesson && std::ranges::count(lesson->buffers, parameter.name, &LessonBuffer::name) > 0);
         if (!has_slider) parameter_rows(panel, document, input_error, shown, parameter);
+    }
+    for (size_t buffer = 0; buffer < shown.bound().buffers.size(); ++buffer) {
+        const Region& region = shown.bound().buffer(buffer);
+        if (!region.symbol.empty()) variable_rows(panel, document, input_error, shown, region);
     }
     if (!lesson && std::ranges::any_of(shown.bound().regions, &Region::is_dynamic)) {
         label(panel, tr("shared bytes"), "", document.shared_bytes ? Origin::given : resolved.launch_origin);

@@ -38,6 +38,7 @@ void offer_next(Workspace& workspace, const Rect& rect) {
 void start_grading(Workspace& workspace, Session& session) {
     if (!workspace.document.is_exercise()) return;
     workspace.attempt = {.hints_shown = workspace.attempt.hints_shown};
+    workspace.editor.typing_until.reset();
     session.grade(workspace.document.lesson(), workspace.editor.text);
 }
 
@@ -69,7 +70,11 @@ void exercise_panel(Workspace& workspace, Session& session, const Rect& rect) {
     const LessonPtr lesson = workspace.document.lesson();
     const Exercise& exercise = lesson->exercise.value();
     Rect title = panel.row(title_height);
-    if (bar_button("check", title, tr("Check"), 2, check_width)) start_grading(workspace, session);
+    // Both buttons hand the keys back to the editor, so that typing on does not fire hotkeys.
+    if (bar_button("check", title, tr("Check"), 2, check_width)) {
+        start_grading(workspace, session);
+        workspace.editor.wants_focus = workspace.editor.is_open;
+    }
     hint(tr("Tries your kernel on many sizes and launches (Ctrl+Enter)"));
     size_t& hints = workspace.attempt.hints_shown;
     if (workspace.attempt.grade && workspace.attempt.grade->passed()) {
@@ -77,6 +82,7 @@ void exercise_panel(Workspace& workspace, Session& session, const Rect& rect) {
     } else if (hints < exercise.hints.size() &&
                button("hint", title.cut_right(px(hint_width)).inset(0, px(2)), tr("Hint"))) {
         ++hints;
+        workspace.editor.wants_focus = workspace.editor.is_open;
     }
     const ImU32 ink = workspace.shell.passed.contains(lesson->id) ? colour::good : colour::text;
     fitted_text(title.left(), translated(lesson->title), {18, ink, Face::strong}, title.width() - px(8));

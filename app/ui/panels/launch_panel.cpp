@@ -1,5 +1,5 @@
-#include <cmath>
 
+#include "ui/panels/launch_sliders.h"
 #include "ui/panels/panels.h"
 
 namespace warplens::ui {
@@ -10,34 +10,8 @@ constexpr float tight_control_height = 29;
 constexpr float value_width = 86;
 constexpr float box_height = 56;
 constexpr float tall_box_height = 76;
-constexpr float strip_labels_width = 160;
+
 constexpr float axis_letter_width = 16;
-constexpr float call_height = 44;
-
-struct Range {
-    i64 lowest = 0;
-    i64 highest = 0;
-    i64 typed_lowest = 0;
-
-    [[nodiscard]] bool is_wide() const { return lowest >= 0 && highest - lowest > 255; }
-};
-
-constexpr std::string_view axis_letters = "xyz";
-constexpr Range grid_range{1, 65536};
-/// A little past the limit, so that an illegal block can be dragged to.
-constexpr Range block_range{1, 1100};
-
-/// A wide range is logarithmic, so that the small values which teach most get most of the track.
-double share_of(i64 value, const Range& range) {
-    const auto above = static_cast<double>(std::max<i64>(value - range.lowest, 0));
-    const auto span = static_cast<double>(range.highest - range.lowest);
-    return range.is_wide() ? std::log1p(above / 4) / std::log1p(span / 4) : above / span;
-}
-
-i64 value_at(double share, const Range& range) {
-    const auto span = static_cast<double>(range.highest - range.lowest);
-    return range.lowest + std::llround(range.is_wide() ? 4 * std::expm1(share * std::log1p(span / 4)) : share * span);
-}
 
 /// Extra space between controls, which a lesson with many sliders cannot spare.
 float spacing_of(const Workspace& workspace) {
@@ -49,33 +23,9 @@ float spacing_of(const Workspace& workspace) {
     return has_many ? 0 : spacing;
 }
 
-std::optional<i64> slider(Workspace& workspace, const std::string& id, Rect row, i64 value, const Range& range) {
-    std::optional<i64> chosen;
+SliderPlace slider_in(Rect row) {
     const Rect box = row.cut_right(px(value_width), px(8)).inset(0, px(1));
-    if (const auto share = track("slider:" + id, row, static_cast<float>(share_of(value, range))))
-        chosen = value_at(*share, range);
-    if (auto typed = text_box("value:" + id, box, std::to_string(value))) {
-        std::erase_if(*typed, [](char letter) { return letter == ',' || letter == ' '; });
-        try {
-            chosen = sign_extend(parse_value(Scalar::i32, *typed), 4);
-            if (chosen < range.typed_lowest) throw InputError(tr("the least is {}", range.typed_lowest));
-        } catch (const InputError& error) {
-            workspace.input_error = id + ": " + error.message + ".";
-            return std::nullopt;
-        }
-    }
-    if (chosen) workspace.input_error = {};
-    return chosen == value ? std::nullopt : chosen;
-}
-
-/// For one axis of the grid or the block, whose whole size is `size`.
-void axis_slider(Workspace& workspace, const Rect& row, bool is_grid, Dim3& size, size_t axis) {
-    const std::string id = fmt::format("{}.{}", is_grid ? "grid" : "block", axis_letters[axis]);
-    const auto value = slider(workspace, id, row, size[axis], is_grid ? grid_range : block_range);
-    if (!value) return;
-    size[axis] = static_cast<u32>(*value);
-    if (is_grid) set_grid(workspace.document, size);
-    if (!is_grid) set_block(workspace.document, size);
+    return {row, box};
 }
 
 void launch_box(Panel& panel, const Workspace& workspace, const Session& session) {
@@ -91,8 +41,8 @@ void launch_box(Panel& panel, const Workspace& workspace, const Session& session
         workspace.document.is_users() || workspace.document.block.rank() > 1 || workspace.document.covers().size() > 1;
     if (comma != std::string::npos && tall) call.replace(comma, 2, ",\n");
     const std::vector<std::string_view> lines = split(call, '\n');
-    const Style style =
-        fitted(mono(18, shown != nullptr && shown->bound().refusal ? colour::fault : colour::text), call, width);
+    const bool is_refused = shown != nullptr && shown->bound().refusal && !workspace.document.before_launch;
+    const Style style = fitted(mono(18, is_refused ? colour::fault : colour::text), call, width);
     // A fixed height keeps the sliders from jumping under the pointer as the line grows.
     const Rect box = panel.row(tall ? tall_box_height : box_height);
     fill(box, colour::well, 6);
@@ -106,9 +56,7 @@ void launch_box(Panel& panel, const Workspace& workspace, const Session& session
 void shape_sliders(Panel& panel, Workspace& workspace, const DocumentResult* shown) {
     Document& document = workspace.document;
     auto [grid, block, shared_bytes] = launch_in_force(document, shown);
-    const size_t axes = std::max<size_t>(
-        {document.covers().size(), grid.rank(), block.rank(),
-         shown != nullptr && shown->document.has_subject_of(document) ? shown->resolved.dimensions : 1U});
+    const size_t axes = slider_axes(document, shown);
     for (const bool is_grid : {true, false}) {
         Dim3& size = is_grid ? grid : block;
         panel.gap(spacing_of(workspace));
@@ -117,7 +65,7 @@ void shape_sliders(Panel& panel, Workspace& workspace, const DocumentResult* sho
             Rect row = panel.row(control_height);
             if (axes > 1)
                 text(row.cut_left(px(axis_letter_width)).left(), axis_letters.substr(axis, 1), mono(15, colour::muted));
-            axis_slider(workspace, row, is_grid, size, axis);
+            axis_slider(workspace, slider_in(row), is_grid, size, axis);
         }
     }
 }
@@ -128,10 +76,9 @@ void number_sliders(Panel& panel, Workspace& workspace) {
         if (!workspace.document.variant()->takes(number.name)) continue;
         panel.gap(spacing_of(workspace));
         text(panel.row(spacing_of(workspace) > 0 ? 24 : 21).left(), translated(number.label), note);
-        i64& value = workspace.document.numbers.at(number.name);
-        const Range range{number.lowest, number.highest, number.lowest};
+
         const Rect row = panel.row(spacing_of(workspace) > 0 ? control_height : tight_control_height);
-        value = slider(workspace, number.name, row, value, range).value_or(value);
+        number_slider(workspace, slider_in(row), number);
     }
 }
 
@@ -171,7 +118,8 @@ void section(Panel& panel, const Workspace& workspace, const Message& title) {
 
 void variant_choice(Panel& panel, Workspace& workspace) {
     const LessonPtr lesson = workspace.document.lesson();
-    if (!lesson || lesson->variants.size() < 2) return;
+    // A kernel's label often says what is wrong with it, and so would answer an open question.
+    if (!lesson || lesson->variants.size() < 2 || workspace.document.before_launch) return;
     const std::vector<Variant>& variants = lesson->variants;
     section(panel, workspace, tr("Kernel"));
     for (size_t index = 0; index < variants.size(); ++index) {
@@ -181,9 +129,23 @@ void variant_choice(Panel& panel, Workspace& workspace) {
     }
 }
 
-void colour_choice(Panel& panel, Workspace& workspace) {
-    const Colouring colouring = requested_view(workspace.document).colouring;
-    if (colouring == Colouring::none || workspace.document.has_host_script()) return;
+void view_choice(Panel& panel, Workspace& workspace, const DocumentResult& shown) {
+    const std::vector<const ViewType*> views = views_accepting(shown);
+    if (views.size() < 2) return;
+    section(panel, workspace, tr("View"));
+    Labels titles;
+    for (const ViewType* view : views) titles.emplace_back(view->title);
+    const auto current = std::ranges::find(views, &view_for(shown, workspace.options.view));
+    if (const auto choice = dropdown("view choice", panel.row(control_height), titles, current - views.begin()))
+        workspace.options.view = views[*choice]->id;
+}
+
+void colour_choice(Panel& panel, Workspace& workspace, const DocumentResult* shown) {
+    const bool follows_result = shown != nullptr && workspace.document.is_users();
+    const Colouring colouring =
+        (follows_result ? view_for(*shown, workspace.options.view) : requested_view(workspace.document)).colouring;
+    if (colouring == Colouring::none || workspace.document.has_host_script() || workspace.document.before_launch)
+        return;
     section(panel, workspace, tr("Colour by"));
     std::vector<std::string> labels{phrase("Block"), phrase("Warp"), phrase("Thread")};
     const bool is_image = colouring == Colouring::owners_or_plain;
@@ -199,29 +161,6 @@ void colour_choice(Panel& panel, Workspace& workspace) {
 }
 
 }  // namespace
-
-LaunchConfig launch_in_force(const Document& document, const DocumentResult* shown) {
-    LaunchConfig launch = launch_of(document);
-    if (shown != nullptr && document.open_grid) launch.grid = shown->resolved.spec.launch.grid;
-    if (shown != nullptr && document.open_block) launch.block = shown->resolved.spec.launch.block;
-    return launch;
-}
-
-void launch_strip(Workspace& workspace, const Session& session, const Rect& rect) {
-    Panel panel("launch", rect, px(16, 6));
-    LaunchConfig launch = launch_in_force(workspace.document, session.shown());
-    const std::string call =
-        (session.shown() != nullptr ? session.shown()->bound().kernel_name : "") + chevrons(launch);
-    const Rect line = panel.row(call_height);
-    fitted_text(line.centre(), call, mono(27, refusal_of(launch, 0) ? colour::fault : colour::text), line.width(),
-                Align::centre);
-    for (const bool is_grid : {true, false}) {
-        Rect row = panel.row(control_height);
-        text(row.cut_left(px(strip_labels_width)).left(), is_grid ? tr("Blocks") : tr("Threads per block"),
-             {17, colour::muted});
-        axis_slider(workspace, row, is_grid, is_grid ? launch.grid : launch.block, 0);
-    }
-}
 
 void launch_panel(Workspace& workspace, const Session& session, const Rect& rect) {
     Panel panel("launch", rect, px(16, 10));
@@ -242,7 +181,9 @@ void launch_panel(Workspace& workspace, const Session& session, const Rect& rect
     panel.gap(spacing_of(workspace));
     fit_controls(panel, workspace.document);
     if (!kernel_first) variant_choice(panel, workspace);
-    colour_choice(panel, workspace);
+    if (shown != nullptr && shown->document.is_users() && workspace.document.is_users())
+        view_choice(panel, workspace, *shown);
+    colour_choice(panel, workspace, shown);
 }
 
 }  // namespace warplens::ui

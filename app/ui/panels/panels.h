@@ -9,8 +9,9 @@ namespace warplens::ui {
 constexpr float side_padding = 24;
 
 void launch_panel(Workspace& workspace, const Session& session, const Rect& rect);
-/// The launch and two sliders, for presenting.
-void launch_strip(Workspace& workspace, const Session& session, const Rect& rect);
+/// For presenting: the lesson's title, the launch, the time line and a row of sliders. `frame` may be null.
+void launch_bar(Workspace& workspace, const Session& session, Frame* frame, const Rect& rect);
+constexpr float launch_bar_height = 86;
 /// The learner's choice, and for what that leaves open, what the result on screen was launched with.
 LaunchConfig launch_in_force(const Document& document, const DocumentResult* shown);
 
@@ -20,11 +21,14 @@ float origin_tag(const Rect& row, Origin origin);
 
 /// Without `has_controls` it is only the picture and its words, as for a slide.
 void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect);
+/// The controls that a view offers, taken from the right of `row`, and their keys.
+void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect& row);
 /// How far the emulator has got, and a button to stop it.
 void launch_progress(Session& session, Rect rect, const Message& doing);
 /// The time line under the picture.
-void transport(Frame& frame, Playback& playback, Schedule& schedule, bool presents, Rect rect);
-float transport_height(const Playback& playback, bool presents);
+void transport(Frame& frame, Playback& playback, Schedule& schedule, Rect rect);
+float transport_height(const Playback& playback);
+void warp_order_choice(Schedule& schedule, const Rect& rect);
 
 /// Takes the picture's place while a sweep is open. The session must have a result.
 void sweep_panel(Session& session, Document& document, TimingPanelState& timing, const Rect& rect);
@@ -37,9 +41,15 @@ struct ChartContact {
 ChartContact sweep_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect);
 
 void inspector_panel(Frame& frame, const Rect& rect);
-void host_panel(const Frame& frame, HostEdits& edits, const Rect& rect);
+/// `hidden` are the pieces of the program that a question hides.
+void host_panel(const Frame& frame, HostEdits& edits, const std::vector<std::string>& hidden, const Rect& rect);
+/// For presenting, in place of the inspector and the results: the arithmetic, the findings, and what a step points to.
+void evidence_panel(const Workspace& workspace, const Session& session, const Frame& frame, const Rect& rect);
+float evidence_height(const Workspace& workspace, const Session& session, const Frame& frame, float width);
 void results_panel(Workspace& workspace, Session& session, Frame& frame, const Rect& rect);
 
+/// What its open tab has to show: little, when that is empty.
+float results_height(const Workspace& workspace, const Session& session, const Frame& frame);
 void exercise_panel(Workspace& workspace, Session& session, const Rect& rect);
 void start_grading(Workspace& workspace, Session& session);
 /// Takes a finished grade: notes a pass, or opens the launch that failed.
@@ -47,12 +57,15 @@ void collect_grade(Workspace& workspace, Session& session);
 
 // The tabs of the results panel, each in a file of its name.
 
-void timing_tab(const Session& session, TimingPanelState& timing, Rect rect);
+void timing_tab(const Session& session, const Frame& frame, TimingPanelState& timing, Rect rect);
+/// Two times as bars, and under them where they come from.
+void compared_times(Panel& panel, const std::vector<ComparedTime>& times);
+constexpr float compared_times_height = 84;
 void findings_tab(Session& session, Frame& frame, const Rect& rect);
 /// `chosen_row` is the one whose request is drawn.
 void memory_tab(const Frame& frame, std::optional<TrafficKey>& chosen_row, Rect rect);
 void shared_tab(Frame& frame, const Rect& rect);
-/// What it takes to show all of the block's shared arrays.
+/// The height at which all of the block's shared arrays are easy to read. With less, their cells shrink.
 float shared_height(const Frame& frame);
 void output_tab(Frame& frame, const Rect& rect);
 void device_tab(const Session& session, const Rect& rect);

@@ -10,20 +10,21 @@ constexpr float headline_height = 48;
 constexpr float caption_height = 24;
 constexpr float legend_height = 40;
 constexpr float swatch_width = 28;
-constexpr float legend_gap = 20;
+constexpr float legend_gap = 16;
+constexpr float presented_headline_height = 44;
+constexpr float one_footer_row_above = 1150;  ///< Narrower, a view's options get a row of their own.
 
 Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
     constexpr double notch = 1.3;
     Gesture gesture{.pivot = area.centre()};
 
-    const auto pressed = [&](const char* id, Icon icon, const char* tip, ImGuiKey key) {
+    const auto pressed = [&](const char* id, Icon icon, const char* tip, std::string_view keys) {
         return (buttons.width() > 1 && icon_button(id, buttons.cut_left(buttons.height()), icon, translated(tip))) ||
-               key_pressed(key, true);
+               std::ranges::any_of(keys, character_typed);
     };
-    if (pressed("zoom out", Icon::minus, phrase("Zoom out (-, or the wheel)"), ImGuiKey_Minus)) gesture.zoom = 0.5;
-    if (pressed("zoom in", Icon::plus, phrase("Zoom in (+, or the wheel). Drag to move"), ImGuiKey_Equal))
-        gesture.zoom = 2;
-    if (pressed("zoom to fit", Icon::fit, phrase("Show everything (0)"), ImGuiKey_0)) view.show_everything();
+    if (pressed("zoom out", Icon::minus, phrase("Zoom out (-, or the wheel)"), "-")) gesture.zoom = 0.5;
+    if (pressed("zoom in", Icon::plus, phrase("Zoom in (+, or the wheel). Drag to move"), "+=")) gesture.zoom = 2;
+    if (pressed("zoom to fit", Icon::fit, phrase("Show everything (0)"), "0")) view.show_everything();
 
     ImGui::SetNextItemAllowOverlap();
     const Contact contact = touch("view", area);
@@ -37,8 +38,7 @@ Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
     return gesture;
 }
 
-void draw_footer(const Footer& footer, Rect captions, Rect strip) {
-    text_in(captions, footer.caption, body);
+void draw_legend(const Footer& footer, Rect strip) {
     std::string words;
     for (const LegendEntry& entry : footer.legend) words += entry.label;
     const Style style = fitted(
@@ -49,8 +49,13 @@ void draw_footer(const Footer& footer, Rect captions, Rect strip) {
     }
 }
 
-void headline(Session& session, const Frame& frame, const Document& document, const Rect& rect) {
-    const std::string error = session.error();
+void headline(Session& session, const Frame& frame, const Workspace& workspace, const Rect& rect) {
+    const Document& document = workspace.document;
+    if (frame.asks() && session.error().empty()) {
+        text_in(rect, tr("Before the launch"), {20, colour::muted});
+        return;
+    }
+    const std::string error = workspace.editor.is_typing() ? "" : session.error();
     std::string words = sentence_for(frame.result);
     Style style{22, frame.bound().refusal ? colour::fault : colour::text};
     if (!error.empty()) {
@@ -72,24 +77,34 @@ void launch_progress(Session& session, Rect rect, const Message& doing) {
 }
 
 void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect) {
-    const Panel panel("picture", rect, px(side_padding, 12));
+    const bool presents = is_presenting();
+    const Panel panel("picture", rect, presents ? px(12, 3) : px(side_padding, 12));
     Rect area = panel.rest();
-    headline(session, frame, workspace.document, area.cut_top(px(headline_height)));
-    if (has_controls) {
-        const bool presents = workspace.shell.presents;
-        transport(frame, workspace.playback, workspace.document.schedule, presents,
-                  area.cut_bottom(transport_height(workspace.playback, presents)));
-    }
-    Rect strip = area.cut_bottom(px(legend_height)).inset(0, px(5));
-    const Rect captions = area.cut_bottom(px(caption_height));
-    const bool has_shared = std::ranges::count(frame.bound().regions, Space::shared, &Region::space) > 0;
-    if (has_shared && frame.result.document.is_users())
-        shared_tab(frame, area.cut_bottom(std::min(area.height() * 0.36F, shared_height(frame))).inset(-px(22), 0));
+    // A slide is short of height, and where it is wide its sentence takes one line.
+    const float presented = area.width() > px(one_footer_row_above) ? button_height : presented_headline_height;
+    headline(session, frame, workspace, area.cut_top(px(presents ? presented : headline_height)));
+    if (has_controls && !presents && !frame.asks())
+        transport(frame, workspace.playback, workspace.document.schedule,
+                  area.cut_bottom(transport_height(workspace.playback)));
 
-    transcript::enter_panel("picture");
     View& view = workspace.views.for_frame(frame);
-    const bool has_zoom_buttons = has_controls && requested_view(frame.result.document).zooms;
-    const Gesture gesture = read_gesture(view, area, strip.cut_right(has_zoom_buttons ? 3 * strip.height() : 0));
+    const Offers offers = has_controls && !frame.asks() ? view.offers(frame, area.width()) : Offers::nothing;
+    Rect controls = presents ? area.cut_bottom(px(control_height)).inset(0, px(2))
+                             : area.cut_bottom(px(legend_height)).inset(0, px(5));
+    const float room_for_one_row =
+        px(offers == Offers::levels_or_map ? one_footer_row_above - 250 : one_footer_row_above);
+    const bool has_two_rows = offers != Offers::nothing && area.width() < room_for_one_row;
+    const Rect legend_row = area.cut_bottom(has_two_rows ? px(text_row) : 0);
+    const Rect captions = area.cut_bottom(presents ? 0 : px(caption_height));
+
+    const bool has_shared = std::ranges::count(frame.bound().regions, Space::shared, &Region::space) > 0;
+    if (has_shared && frame.result.document.is_users() && !frame.view->shows_shared)
+        shared_tab(frame, area.cut_bottom(std::min(area.height() * 0.45F, shared_height(frame))).inset(-px(22), 0));
+    transcript::enter_panel("picture");
+
+    const bool has_zoom_buttons = has_controls && !presents && frame.view->zooms;
+    const Gesture gesture =
+        read_gesture(view, area, controls.cut_right(has_zoom_buttons ? 3 * controls.height() : 0, px(6)));
     Footer footer = view.draw(frame, area, gesture);
     workspace.shows_image = is_image(main_shape(frame.result));
 
@@ -102,7 +117,15 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
     }
     if (frame.bound().refusal && !frame.result.program) footer = {.caption = frame.bound().refusal->fix};
     if (frame.reveals_selection) workspace.reveal_selection = false;
-    draw_footer(footer, captions, strip);
+    if (frame.asks()) return;
+
+    view_options(workspace, frame, offers, controls);
+    draw_legend(footer, has_two_rows ? legend_row : controls);
+    if (presents) {
+        frame.caption = footer.caption;
+    } else {
+        text_in(captions, footer.caption, body);
+    }
 }
 
 }  // namespace warplens::ui

@@ -5,6 +5,9 @@ namespace warplens::ui {
 namespace {
 
 constexpr float tabs_height = 40;
+constexpr float one_line_height = 100;
+constexpr float timing_height = 232;
+constexpr float full_height = 282;
 constexpr float sizes_width = 226;
 constexpr float small_tabs_below = 960;
 constexpr float device_tab_above = 1020;
@@ -15,6 +18,19 @@ bool teaches_the_device(const Document& document) {
 }
 
 }  // namespace
+
+float results_height(const Workspace& workspace, const Session& session, const Frame& frame) {
+    const CheckReport& report = frame.result.report;
+    switch (workspace.tab) {
+    case Tab::timing: return px(timing_height);
+    case Tab::findings:
+        if (report.findings.empty() && session.error().empty()) return px(one_line_height + 2 * small_row);
+        return px(report.findings.size() == 1 ? timing_height - 30 : full_height);
+    case Tab::shared: return px(one_line_height - 36) + std::clamp(shared_height(frame), px(36), px(full_height));
+    case Tab::output: return px(report.output.empty() ? one_line_height + small_row : full_height);
+    default: return px(full_height);
+    }
+}
 
 void results_panel(Workspace& workspace, Session& session, Frame& frame, const Rect& rect) {
     fill(rect, colour::panel, panel_rounding);
@@ -45,12 +61,12 @@ void results_panel(Workspace& workspace, Session& session, Frame& frame, const R
         if (bar_button("sweeps", bar, tr("Sweeps"), 5)) timing.wishes.sweeps = !timing.wishes.sweeps;
         hint(tr("Times many launches, to find the fastest and say why"));
     }
-    if (workspace.tab == Tab::timing && filling_the_gpu(frame.result.document)) {
+    if (workspace.tab == Tab::timing && filling_the_gpu(frame.result.document) && bar.width() > px(sizes_width / 2)) {
         const Rect sizes = bar.cut_right(std::min(px(sizes_width), bar.width() + px(12))).inset(0, px(5));
         choose(timing.wishes.launch.large, segmented, "time", sizes, {phrase("This launch"), phrase("Fill the GPU")});
     }
     switch (workspace.tab) {
-    case Tab::timing: timing_tab(session, timing, area); break;
+    case Tab::timing: timing_tab(session, frame, timing, area); break;
     case Tab::findings: findings_tab(session, frame, area); break;
     case Tab::memory: memory_tab(frame, workspace.memory_row, area); break;
     case Tab::shared: shared_tab(frame, area); break;

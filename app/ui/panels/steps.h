@@ -2,24 +2,40 @@
 
 #include "ui/workspace.h"
 
-/// A lesson's guided steps: each is a question, and then the launch that answers it.
+/// A lesson's guided steps: each is a question over its launch, a guess, and then the run that answers it.
 namespace warplens::ui {
 
 inline bool has_steps(const Document& document) {
     return !document.is_users() && !document.lesson()->steps.empty();
 }
 
-/// A question about mending is asked over the broken launch before it; any other over the lesson's opening.
-void go_to_step(Workspace& workspace, size_t index, bool revealed);
-/// From a question to its answer, and on to the next question; or back.
-void turn_step(Workspace& workspace, bool forward);
+/// The step that is under way; null outside the steps.
+const LessonStep* current_step(const Workspace& workspace);
+
+/// Opens the step's code and launch, and runs nothing.
+void ask_question(Workspace& workspace, size_t index);
+/// Opens the step's launch, and runs it.
+void reveal_answer(Workspace& workspace, size_t index);
 /// Shows what a step's answer points to, and leaves the launch alone.
 void present_answer(Workspace& workspace, size_t index);
 
-/// The height that the panel needs at that width; 0 for a lesson without steps.
+/// Into the steps, from a question to its answer, and on to the next question; or back.
+void turn_step(Workspace& workspace, bool forward);
+/// To the next question, or the one before, without showing an answer.
+void skip_step(Workspace& workspace, bool forward);
+/// Back to the lesson's live picture.
+void leave_steps(Workspace& workspace);
+
+/// The pieces of code that the open question hides.
+std::vector<std::string> hidden_code(const Workspace& workspace);
+
+// These are in steps_panel.cpp.
+
+constexpr float invitation_height = 60;
+/// The button that begins the steps.
+void steps_invitation(Workspace& workspace, const Rect& rect);
+/// The height that the step under way needs at that width.
 float steps_height(const Workspace& workspace, float width);
 void steps_panel(Workspace& workspace, const Rect& rect);
-/// The step in large type, for presenting.
-void steps_strip(Workspace& workspace, const Rect& rect);
 
 }  // namespace warplens::ui

@@ -97,8 +97,7 @@ void stepping_options(Playback& playback, Schedule& schedule, Rect bar) {
             dropdown("speed", bar.cut_left(speed_width * unit, px(20)), {"0.5×", "1×", "4×", "16×"}, current))
         playback.speed = speeds.at(*speed);
     take_left(bar, tr("Warp order"), caption, 10);
-    const Labels orders{phrase("In order"), phrase("Reversed"), phrase("Random"), phrase("Lane by lane")};
-    choose(schedule.order, dropdown, "order", bar.cut_left(order_width * unit, px(8)), orders);
+    warp_order_choice(schedule, bar.cut_left(order_width * unit, px(8)));
     if (schedule.order == WarpOrder::random &&
         button("seed", bar.cut_left(seed_width * unit), tr("Seed {}", schedule.seed)))
         ++schedule.seed;
@@ -106,16 +105,22 @@ void stepping_options(Playback& playback, Schedule& schedule, Rect bar) {
 
 }  // namespace
 
-float transport_height(const Playback& playback, bool presents) {
-    return px(playback.steps_block && !presents ? bar_height + options_height : bar_height);
+void warp_order_choice(Schedule& schedule, const Rect& rect) {
+    const Labels orders{phrase("In order"), phrase("Reversed"), phrase("Random"), phrase("Lane by lane")};
+    choose(schedule.order, dropdown, "order", rect, orders);
 }
 
-void transport(Frame& frame, Playback& playback, Schedule& schedule, bool presents, Rect rect) {
+float transport_height(const Playback& playback) {
+    return px(playback.steps_block ? bar_height + options_height : bar_height);
+}
+
+void transport(Frame& frame, Playback& playback, Schedule& schedule, Rect rect) {
+    const bool presents = is_presenting();
     const bool narrow = rect.width() < px(narrow_below);
     if (playback.steps_block && !presents)
         stepping_options(playback, schedule, rect.cut_bottom(px(options_height)).cut_bottom(px(button_height)));
     fill(rect, colour::well, 7);
-    Rect bar = rect.inset(px(6));
+    Rect bar = rect.inset(px(6), px(presents ? 1 : 6));
     const Command command = read_command(bar, playback.playing);
     if (!presents && !frame.result.program) {
         const Rect modes = bar.cut_right(px(narrow ? narrow_modes_width : modes_width));

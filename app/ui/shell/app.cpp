@@ -39,12 +39,14 @@ void App::override_preferences(const std::function<void(Preferences&)>& change) 
 
 void App::follow_preferences() {
     const Preferences& wanted = workspace_.shell.preferences;
-    if (wanted == applied_) return;
+    // A panel's size is stored when the drag ends.
+    if (wanted == applied_ || ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
     const Preferences before = std::exchange(applied_, wanted);
     use_theme(wanted.light);
     // Only what the learner changed is stored, and not what the command line set for this run.
     if (wanted.light != before.light) stored_.light = wanted.light;
     stored_.zoom_percent = wanted.zoom_percent;
+    stored_.panels = wanted.panels;
     attempt(workspace_.notice, [&] {
         if (wanted.language != before.language) {
             stored_.language = wanted.language;
@@ -78,10 +80,14 @@ void App::compose(Arrangement arrangement) {
     if (is_live) handle_keys(workspace_, session_);
     workspace_.editing().follow(remembers_);
     std::optional<Frame> frame;
-    if (session_.shown() != nullptr) frame.emplace(make_frame(workspace_, session_, display_, actions_, detail_));
+    // The last result stays up until the next is in, unless it could answer a question that has just been asked.
+    const DocumentResult* shown = session_.shown();
+    if (shown != nullptr && (shown->document.before_launch || !workspace_.document.before_launch))
+        frame.emplace(make_frame(workspace_, session_, display_, actions_, detail_));
     lay_out(workspace_, session_, display_, frame ? &*frame : nullptr, arrangement);
-    if (frame && workspace_.hovered != frame->pointed) frames_owed_ = frames_after_change;
-    if (frame) workspace_.hovered = frame->pointed;
+    const std::optional<Selection> pointed = frame ? frame->pointed : std::nullopt;
+    if (workspace_.hovered != pointed) frames_owed_ = frames_after_change;
+    workspace_.hovered = pointed;
     if (is_live) dialogs(workspace_, session_);
     if (is_live) keys_sheet(workspace_);
     ImGui::End();
@@ -98,7 +104,7 @@ bool App::draw() {
     collect_grade(workspace_, session_);
     frames_owed_ = update_session() || is_active ? frames_after_change : std::max(frames_owed_ - 1, 0);
     const float zoom = static_cast<float>(applied_.zoom_percent) / 100;
-    Window::begin_frame(shell.presents ? presenting_size : desk_size, shell.presents ? std::min(zoom, 1.1F) : zoom);
+    window_.begin_frame(shell.presents, zoom);
     compose(shell.presents ? Arrangement::presenting : Arrangement::desk);
     if (workspace_.finding && workspace_.document != session_.shown()->document) workspace_.finding.reset();
     session_.submit(workspace_.document);  // The launch for this frame's drag runs while the frame is drawn.
@@ -112,7 +118,8 @@ void App::run(bool first_picture_only) {
         const bool again = draw();
         window_.swap();
         if (first_picture_only && session_.shown() != nullptr) return;
-        transcript::end_frame(!again && session_.is_settled() && !workspace_.editor.changed_at);
+        transcript::end_frame(!again && session_.is_settled() && !workspace_.editor.changed_at &&
+                              !workspace_.editor.is_typing());
         const double wait = std::min(
             {session_.seconds_to_wait(), editor_wait_, ImGui::GetIO().WantTextInput ? cursor_blink : HUGE_VAL});
         Window::wait_for_events(again ? 0 : wait);

@@ -1,4 +1,5 @@
 // The keys that work everywhere.
+#include <imgui_internal.h>
 #include "formats/catalogue.h"
 #include "formats/lesson_library.h"
 #include "ui/panels/panels.h"
@@ -17,6 +18,10 @@ int way_of(ImGuiKey down, ImGuiKey up) {
     return static_cast<int>(key_pressed(up, true)) - static_cast<int>(key_pressed(down, true));
 }
 
+int way_of(char down, char up) {
+    return static_cast<int>(character_typed(up)) - static_cast<int>(character_typed(down));
+}
+
 size_t moved(size_t index, int way, size_t count) {
     return (index + count + way) % count;
 }
@@ -24,31 +29,48 @@ size_t moved(size_t index, int way, size_t count) {
 void launch_keys(Workspace& workspace, const Session& session) {
     Document& document = workspace.document;
     LaunchConfig launch = launch_in_force(document, session.shown());
-    if (const int way = way_of(ImGuiKey_LeftBracket, ImGuiKey_RightBracket)) {
+    if (const int way = way_of('[', ']')) {
         launch.block.x = std::clamp(way > 0 ? launch.block.x * 2 : launch.block.x / 2, 1U, 2048U);
         set_block(document, launch.block);
     }
-    if (const int way = way_of(ImGuiKey_Comma, ImGuiKey_Period)) {
+    if (const int way = way_of(',', '.')) {
         launch.grid.x = std::max(launch.grid.x + way, 1U);
         set_grid(document, launch.grid);
     }
-    if (const int way = way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow); way != 0 && launch.threads() > 0)
-        select(workspace, {.thread = static_cast<ThreadId>(moved(workspace.focused_thread, way, launch.threads()))});
+    if (const int way = way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow); way != 0 && launch.threads() > 0) {
+        const u64 step = ImGui::GetIO().KeyShift ? launch.block.count() : 1;
+        const u64 thread = (workspace.focused_thread + (way > 0 ? step : launch.threads() - step)) % launch.threads();
+        select(workspace, {.thread = static_cast<ThreadId>(thread)});
+    }
     if (const auto* source = std::get_if<LessonSource>(&document.source); source != nullptr && key_pressed(ImGuiKey_K))
         choose_variant(workspace,
                        moved(source->variant, ImGui::GetIO().KeyShift ? -1 : 1, source->lesson->variants.size()));
 }
 
+/// The first exercise that follows the lesson, or else the first of all. From an exercise, its lesson.
+LessonPtr exercise_for(const LessonPtr& lesson) {
+    const std::vector<LessonPtr>& all = all_lessons();
+    const auto found = std::ranges::find_if(all, [&](const LessonPtr& it) {
+        if (!lesson) return false;
+        return lesson->exercise ? it->id == lesson->exercise->follows
+                                : it->exercise && it->exercise->follows == lesson->id;
+    });
+    return found == all.end() ? built_in_exercises().front() : *found;
+}
+
 void course_keys(Workspace& workspace, Session& session) {
     const std::vector<LessonPtr>& all = all_lessons();
-    if (const int way = way_of(ImGuiKey_PageUp, ImGuiKey_PageDown)) turn_step(workspace, way > 0);
+    if (const int way = way_of(ImGuiKey_PageUp, ImGuiKey_PageDown)) {
+        const auto move = ImGui::GetIO().KeyShift ? skip_step : turn_step;
+        move(workspace, way > 0);
+    }
     if (const int way = way_of(ImGuiKey_P, ImGuiKey_N)) {
         const auto here = std::ranges::find(all, workspace.document.lesson());
         open_lesson(workspace, here == all.end() ? all.front() : all[moved(here - all.begin(), way, all.size())]);
     }
     const std::vector<LessonPtr> tabs = tabbed_lessons();
     for (size_t index = 0; index < std::min<size_t>(tabs.size(), 9); ++index) {
-        if (key_pressed(static_cast<ImGuiKey>(ImGuiKey_1 + index))) open_tab(workspace, tabs[index]);
+        if (character_typed(static_cast<char>('1' + index))) open_tab(workspace, tabs[index]);
     }
     if (key_pressed(ImGuiKey_R)) {
         Document opening = workspace.document.is_users()
@@ -57,9 +79,15 @@ void course_keys(Workspace& workspace, Session& session) {
         forget_arguments(opening);
         open_document(workspace, opening);
     }
+    if (key_pressed(ImGuiKey_X)) open_lesson(workspace, exercise_for(workspace.document.lesson()));
     if (key_pressed(ImGuiKey_H)) ++workspace.attempt.hints_shown;
     // The editor owns Enter while it is active, which would hide it from a shortcut.
-    if (ImGui::IsKeyChordPressed(ImGuiKeyChord{ImGuiMod_Ctrl} | ImGuiKey_Enter)) start_grading(workspace, session);
+    for (const ImGuiKey enter : {ImGuiKey_Enter, ImGuiKey_KeypadEnter}) {
+        if (!ImGui::IsKeyChordPressed(ImGuiKeyChord{ImGuiMod_Ctrl} | enter)) continue;
+        start_grading(workspace, session);
+        // The editor must not see it, or it would give up the focus.
+        ImGui::GetKeyData(enter)->Down = false;
+    }
 }
 
 void view_keys(Workspace& workspace) {
@@ -77,17 +105,23 @@ void view_keys(Workspace& workspace) {
     if (key_pressed(ImGuiKey_D))
         workspace.tab = static_cast<Tab>(moved(static_cast<size_t>(workspace.tab), 1, tab_names.size()));
     if (key_pressed(ImGuiKey_S)) workspace.timing.wishes.sweeps = !workspace.timing.wishes.sweeps;
+    if (key_pressed(ImGuiKey_O)) {
+        WarpOrder& order = workspace.document.schedule.order;
+        order = static_cast<WarpOrder>(moved(static_cast<size_t>(order), 1, order_names.size()));
+    }
     if (key_pressed(ImGuiKey_B)) workspace.playback.restart(!workspace.playback.steps_block);
-    if (ImGui::IsKeyPressed(ImGuiKey_F2, false)) workspace.editor.open();
-    if (ctrl_and(ImGuiKey_Equal)) change_zoom(shell.preferences, 1);
-    if (ctrl_and(ImGuiKey_Minus)) change_zoom(shell.preferences, -1);
-    if (ctrl_and(ImGuiKey_0)) shell.preferences.zoom_percent = 100;
+    if (ImGui::IsKeyPressed(ImGuiKey_F2, false) && !workspace.document.before_launch) workspace.editor.open();
+    // With Ctrl held, no letter is typed. German and Spanish keyboards have their plus where English ones have ].
+    if (ctrl_and(ImGuiKey_Equal) || ctrl_and(ImGuiKey_KeypadAdd) || ctrl_and(ImGuiKey_RightBracket))
+        change_zoom(shell.preferences, 1);
+    if (ctrl_and(ImGuiKey_Minus) || ctrl_and(ImGuiKey_KeypadSubtract)) change_zoom(shell.preferences, -1);
+    if (ctrl_and(ImGuiKey_0) || ctrl_and(ImGuiKey_Keypad0)) shell.preferences.zoom_percent = 100;
 }
 
 }  // namespace
 
 void change_zoom(Preferences& preferences, int way) {
-    preferences.zoom_percent = std::clamp(preferences.zoom_percent + 10 * way, 80, 130);
+    preferences.zoom_percent = std::clamp(preferences.zoom_percent + 10 * way, 80, 200);
 }
 
 void handle_keys(Workspace& workspace, Session& session) {

@@ -6,23 +6,29 @@ namespace warplens::ui {
 constexpr float keys_width = 160;
 constexpr float sheet_title_height = 44;
 
-constexpr ImVec2 sheet_size{980, 530};
+constexpr ImVec2 sheet_size{1040, 630};
 
 void keys_sheet(Workspace& workspace) {
-    constexpr std::array<std::pair<const char*, const char*>, 26> keys{
+    constexpr std::array<std::pair<const char*, const char*>, 32> keys{
         {{"PgDn  PgUp", phrase("Next or previous step")},
+         {"Shift+PgDn", phrase("Skip a question")},
          {"R", phrase("Reset the lesson")},
          {"N  P", phrase("Next or previous lesson")},
+         {"X", phrase("To the lesson's exercise, or back")},
          {"1 … 5", phrase("The core lessons, and your kernel")},
          {"K  Shift+K", phrase("Next or previous kernel")},
          {"[  ]", phrase("Halve or double the block")},
          {",  .", phrase("One block fewer or more")},
-         {"↑  ↓", phrase("Select another thread")},
+         {"↑  ↓", phrase("Another thread; with Shift, block")},
+         {"G", phrase("Go to an element")},
          {"Space", phrase("Play or pause")},
          {"←  →", phrase("One step of the playback")},
          {"Home  End", phrase("Its start or end")},
          {"B", phrase("Step a block, or the launch")},
          {"+  -  0", phrase("Zoom the picture")},
+         {"O", phrase("The next warp order")},
+         {"V", phrase("What the cells show")},
+         {"M", phrase("The memory strip, or the whole array")},
          {"F5  Esc", phrase("Start or stop presenting")},
          {"C", phrase("Colour by something else")},
          {"D", phrase("The next tab of results")},

@@ -9,7 +9,7 @@ namespace {
 
 constexpr float entry_height = 36;
 constexpr float titles_width = 170;
-constexpr float exercises_width = 330;
+constexpr float exercises_width = 440;
 constexpr float setting_labels_width = 110;
 constexpr float number_width = 40;
 constexpr float setting_height = 42;
@@ -23,13 +23,47 @@ bool entry(const std::string& id, Rect row, const Message& label, const Message&
     return contact.clicked;
 }
 
-LessonPtr lesson_list(const Workspace& workspace, Panel& panel) {
+/// The exercises that follow a lesson; for null, those that follow none that is here.
+std::vector<LessonPtr> exercises_after(const LessonPtr& lesson) {
+    const std::vector<LessonPtr>& all = all_lessons();
+    std::vector<LessonPtr> exercises;
+    std::ranges::copy_if(all, std::back_inserter(exercises), [&](const LessonPtr& it) {
+        if (!it->exercise) return false;
+        const auto followed = std::ranges::find(all, it->exercise->follows, &Lesson::id);
+        return lesson == (followed == all.end() || (*followed)->exercise ? nullptr : *followed);
+    });
+    return exercises;
+}
+
+/// Buttons from the left of `row`, and on into further rows under it.
+void exercise_buttons(const Workspace& workspace, const std::vector<LessonPtr>& exercises, Rect row, Panel& panel,
+                      LessonPtr& chosen) {
+    for (const LessonPtr& exercise : exercises) {
+        const bool passed = workspace.shell.passed.contains(exercise->id);
+        const Message label = passed ? tr("{}: passed", translated(exercise->title)) : translated(exercise->title);
+        const float width = std::min(text_size(label, {14}).x + px(16), px(exercises_width - 6));
+        if (width > row.width()) row = panel.row(entry_height).cut_right(px(exercises_width));
+        const Rect box = row.cut_left(width, px(5)).inset(0, px(4));
+        const Contact contact = touch("course:" + exercise->id, box);
+        fill(box, contact.hovered ? colour::empty : colour::well, 6);
+        const ImU32 ink = passed ? colour::good : colour::text;
+        fitted_text(box.centre(), label, {14, exercise == workspace.document.lesson() ? colour::accent : ink},
+                    width - px(8), Align::centre);
+        if (contact.clicked) chosen = exercise;
+    }
+}
+
+/// Each lesson, and beside it the exercises that it prepares for.
+LessonPtr course_list(const Workspace& workspace, Panel& panel) {
     LessonPtr chosen;
-    text(panel.row(bar_row).left() + px(10, 0), tr("Lessons"), heading);
+    Rect titles = panel.row(bar_row);
+    text(titles.left() + px(10, 0), tr("Lessons"), heading);
+    text(titles.cut_right(px(exercises_width)).left(), tr("Exercises"), heading);
     int number = 0;
     for (const LessonPtr& lesson : all_lessons()) {
         if (lesson->exercise) continue;
         Rect row = panel.row(entry_height);
+        exercise_buttons(workspace, exercises_after(lesson), row.cut_right(px(exercises_width), px(8)), panel, chosen);
         if (entry("course:" + lesson->id, row, "", "", 0, 0)) chosen = lesson;
         text(row.cut_left(px(number_width)).right() - px(12, 0), std::to_string(++number), caption, Align::right);
         const Style style{16, lesson == workspace.document.lesson() ? colour::accent : colour::text,
@@ -37,20 +71,7 @@ LessonPtr lesson_list(const Workspace& workspace, Panel& panel) {
         fitted_text(row.cut_left(px(titles_width)).left(), translated(lesson->title), style, px(titles_width - 8));
         fitted_text(row.left(), translated(lesson->about), caption, row.width() - px(8));
     }
-    return chosen;
-}
-
-LessonPtr exercise_list(const Workspace& workspace, Panel& panel) {
-    LessonPtr chosen;
-    text(panel.row(bar_row).left() + px(10, 0), tr("Exercises"), heading);
-    for (const LessonPtr& lesson : all_lessons()) {
-        if (lesson->exercise &&
-            entry("course:" + lesson->id, panel.row(entry_height), translated(lesson->title),
-                  workspace.shell.passed.contains(lesson->id) ? tr("passed") : "",
-                  lesson == workspace.document.lesson() ? colour::accent : colour::text, colour::good)) {
-            chosen = lesson;
-        }
-    }
+    exercise_buttons(workspace, exercises_after(nullptr), {}, panel, chosen);
     return chosen;
 }
 
@@ -60,14 +81,8 @@ void course_menu(Workspace& workspace, ImVec2 corner) {
     const Sheet sheet("course", Rect::at(corner, px(course_menu_size.x, course_menu_size.y)),
                       workspace.shell.shows_course);
     if (!sheet.is_open()) return;
-    Rect area = sheet.rect();
-    LessonPtr chosen;
-    {
-        Panel panel("exercises", area.cut_right(px(exercises_width)), px(12, 10));
-        chosen = exercise_list(workspace, panel);
-    }
-    Panel panel("lessons", area, px(12, 10));
-    if (const LessonPtr lesson = lesson_list(workspace, panel)) chosen = lesson;
+    Panel panel("course", sheet.rect(), px(12, 10));
+    const LessonPtr chosen = course_list(workspace, panel);
     if (!chosen) return;
     open_lesson(workspace, chosen);
     workspace.shell.shows_course = false;

@@ -165,11 +165,18 @@ void Window::wake() {
     glfwPostEmptyEvent();
 }
 
-void Window::begin_frame(ImVec2 design_size, float zoom) {
+void Window::begin_frame(bool presents, float zoom) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
-    const ImVec2 fit = ImGui::GetIO().DisplaySize / design_size;
-    scale_theme(std::max(0.7F, std::min(fit.x, fit.y)) * zoom);
+    const ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 ratios = io.DisplaySize / (presents ? presenting_size : desk_size);
+    const float fit = std::max(0.7F, std::min(ratios.x, ratios.y));
+    // At the desk nothing grows past the size that the system asks of a program, unless the learner zooms.
+    float system_scale = 1;
+    glfwGetWindowContentScale(window_.get(), &system_scale, nullptr);
+    const float natural = std::max(1.0F, system_scale / std::max(io.DisplayFramebufferScale.x, 1.0F));
+    constexpr float most_zoom_that_fits = 1.3F;
+    scale_theme(presents ? fit : std::min(std::min(fit, natural) * zoom, fit * most_zoom_that_fits), presents);
     // In a slow frame, ImGui would see a key go down and Ctrl come up at once, and miss the chord.
     start_frame([pressed = false](const ImGuiInputEvent& event) mutable {
         if (event.Type != ImGuiInputEventType_Key) return true;
@@ -214,7 +221,7 @@ void Window::begin_offscreen(Dim3 size) {
     io.DisplayFramebufferScale = {density, density};
     io.DeltaTime = 1e-3F;
     io.MousePos = {-FLT_MAX, -FLT_MAX};
-    scale_theme(1);
+    scale_theme(1, false);
     start_frame([](const ImGuiInputEvent& /*event*/) { return false; });
 }
 

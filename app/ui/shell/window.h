@@ -26,8 +26,8 @@ public:
 
     std::vector<std::string> take_dropped_files() { return std::exchange(dropped_, {}); }
 
-    /// The interface is designed for a window of `design_size`, and scales to fit the real one.
-    static void begin_frame(ImVec2 design_size, float zoom);
+    /// A slide scales to fill the window. At the desk, `zoom` is the learner's choice of text size.
+    void begin_frame(bool presents, float zoom);
     void draw_frame();
     void swap();
     void set_full_screen(bool full);

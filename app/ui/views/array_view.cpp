@@ -1,4 +1,5 @@
 // Threads in their blocks, over the arrays that they touch.
+#include "ui/views/levels/levels.h"
 #include "ui/views/parts/array_layout.h"
 
 namespace warplens::ui {
@@ -7,6 +8,7 @@ namespace {
 constexpr float names_width = 66;
 constexpr float hops_headroom = 72;
 constexpr float passes_height = 34;
+constexpr float right_margin = 4;
 constexpr float narrowest_framed_block = 14;
 
 void draw_blocks(const Frame& frame, const Strip& strip) {
@@ -32,26 +34,6 @@ void draw_blocks(const Frame& frame, const Strip& strip) {
     }
 }
 
-/// Each thread's position variable, as the run left it in the thread map.
-void draw_positions(Frame& frame, const Strip& strip) {
-    const Grid& grid = strip.grid;
-    if (grid.rows > 1 || !grid.is_close() || frame.bound().position.empty()) return;
-    const auto records = frame.textures().threads(grid.first, grid.columns);
-    const float y = grid.bounds().max.y + px(22);
-    text({grid.origin.x - px(12), y}, frame.bound().variables[frame.bound().position[0]].name, mono(16, colour::muted),
-         Align::right);
-    size_t widest = 0;
-    for (const ThreadRecord& record : records)
-        widest = std::max(widest, std::to_string(static_cast<i32>(record.label)).size());
-    for (i64 thread = std::max<i64>(grid.first, 0); grid.shows(thread) && thread < strip.end; ++thread) {
-        const ThreadRecord& record = records[thread - grid.first];
-        if ((record.state & thread_has_x) == 0) continue;
-        const Rect cell = grid.cell(thread);
-        cell_text({{cell.min.x, y - px(13)}, {cell.max.x, y + px(13)}}, std::to_string(static_cast<i32>(record.label)),
-                  frame.focus.thread == thread ? colour::text : colour::muted, widest);
-    }
-}
-
 void draw_name(const Frame& frame, const Strip& strip, float room) {
     const Grid& grid = strip.grid;
     const Message name = strip.buffer ? Message(frame.buffer(*strip.buffer).name) : tr("thread");
@@ -64,62 +46,14 @@ void draw_name(const Frame& frame, const Strip& strip, float room) {
 }
 
 /// Dashed cells under the spare threads, where the array has ended.
-void draw_overhang(const Frame& frame, const Strip& strip, i64 threads) {
+void draw_overhang(const Strip& strip, i64 threads) {
     const Grid& grid = strip.grid;
-    const auto count = static_cast<i64>(frame.buffer(strip.buffer.value_or(0)).shape.count);
-    const i64 end = std::min(std::max(threads, strip.end), grid.first + grid.columns);
     if (grid.rows > 1) return;
-    index_labels(grid, grid.first, std::max(count, strip.end));
+    index_labels(grid, grid.first, strip.end);
     if (!grid.is_close()) return;
-    const i64 first = std::max(strip.end, grid.first);
-    for (i64 index = first; index < end; ++index) dashed_outline(grid.cell(index).inset(1), colour::faint);
-    const Rect span{grid.cell(first).min, grid.cell(end - 1).max};
-    if (first < end && span.width() > px(90))
-        text(span.bottom() + px(0, 16), tr("past the end"), {14, colour::muted}, Align::centre);
-}
-
-/// Where the focused thread's line crosses a strip: at the focused index if it touches that, or else at its first.
-std::optional<i64> linked_element(const Frame& frame, size_t buffer) {
-    std::optional<i64> linked;
-    for (const ElementAccess& access : frame.detail->history.accesses) {
-        if (access.region == frame.region_of(buffer) && (!linked || access.element == frame.focus.element))
-            linked = access.element;
-    }
-    return linked;
-}
-
-/// The focused thread's line down through the strips. Between two inputs the lesson's operator stands instead.
-void draw_links(const Frame& frame, const std::vector<Strip>& strips) {
-    if (!frame.focus.thread || !frame.shows_accesses()) return;
-    const LessonPtr lesson = frame.result.document.lesson();
-    const std::string operation = lesson ? lesson->operation : "";
-    std::optional<ImVec2> from;
-    bool from_input = false;
-    for (const Strip& strip : strips) {
-        const std::optional<i64> index = strip.buffer ? linked_element(frame, *strip.buffer) : *frame.focus.thread;
-        if (!index || strip.grid.rows > 1 || !strip.grid.shows(*index)) {
-            from.reset();
-            continue;
-        }
-        const Rect cell = strip.grid.cell(*index);
-        const bool is_input = strip.buffer && frame.buffer(*strip.buffer).is_const;
-        if (from && from_input && is_input && !operation.empty()) {
-            if (cell.min.y - from->y > px(20)) text((*from + cell.top()) / 2, operation, mono(22), Align::centre);
-        } else if (from && strip.headroom == 0 && from->y < cell.min.y - px(4)) {
-            line(*from, cell.top() - px(0, 2), colour::text, 2);
-        }
-        from = cell.bottom() + px(0, strip.buffer ? 2 : 35);
-        from_input = is_input;
-    }
-}
-
-std::vector<i64> elements_written(const Frame& frame, size_t buffer) {
-    std::vector<i64> elements;
-    if (frame.detail == nullptr) return elements;
-    for (const ElementAccess& access : frame.detail->history.accesses) {
-        if (access.is_write && access.region == frame.region_of(buffer)) elements.push_back(access.element);
-    }
-    return elements;
+    const std::optional<Rect> span = draw_past_the_end(strip, threads);
+    if (span && span->width() > px(100))
+        text(span->bottom() + px(0, 16), tr("past the end"), {14, colour::muted}, Align::centre);
 }
 
 void draw_hops(const Frame& frame, const Strip& strip, const std::vector<i64>& elements) {
@@ -134,8 +68,8 @@ void draw_hops(const Frame& frame, const Strip& strip, const std::vector<i64>& e
         draw_list().AddBezierQuadratic(from, (from + to) / 2 - ImVec2(0, 2 * rise), to, ink,
                                        px(strip.headroom > 0 ? 2.5F : 1.5F));
         const std::string step = fmt::format("{:+}", elements[hop] - elements[hop - 1]);
-        if (strip.headroom > px(30) && text_size(step, mono(17)).x + px(4) < std::fabs(to.x - from.x))
-            text((from + to) / 2 - ImVec2(0, rise + px(14)), step, mono(17, ink), Align::centre);
+        if (strip.headroom > px(30) && text_size(step, value_style(17)).x + px(4) < std::fabs(to.x - from.x))
+            text((from + to) / 2 - ImVec2(0, rise + px(14)), step, value_style(17, ink), Align::centre);
     }
 }
 
@@ -157,39 +91,33 @@ void draw_passes(Frame& frame, const Strip& strip, size_t buffer) {
     }
 }
 
-Message ownership(const Frame& frame, size_t buffer, const std::vector<i64>& elements) {
-    constexpr size_t most_listed = 8;
-    if (frame.detail == nullptr || !frame.focus.thread || frame.is_stepping()) return "";
-    const std::string who = capitalised(thread_name(frame.launch(), *frame.focus.thread));
-    const Region& region = frame.buffer(buffer);
-    if (elements.empty())
-        return frame.detail->history.accesses.empty() ? tr("{} is idle.", who)
-                                                      : tr("{} writes nothing in {}.", who, region.name);
-    if (elements.size() == 1) return tr("{} writes {}.", who, element_name(region, elements[0]));
-    std::vector<std::string> numbers;
-    for (size_t index = 0; index < std::min(elements.size(), most_listed); ++index)
-        numbers.push_back(std::to_string(elements[index]));
-    return tr("{} owns {}.", who, joined(numbers, ", ") + (elements.size() > most_listed ? " …" : ""));
+/// What a map of several rows shows, which its cells may be too small to say.
+Message describe_map(const Frame& frame, const Strip& strip) {
+    const Grid& grid = strip.grid;
+    Message words;
+    if (grid.first > 0 || grid.first + grid.count() < strip.end) {
+        const i64 last = std::min(grid.first + grid.count(), strip.end) - 1;
+        words = " " + tr("Shown: elements {} to {} of {}.", grouped(std::max<i64>(grid.first, 0)), grouped(last),
+                         grouped(strip.end));
+    } else if (grid.rows > 1 && !frame.bound().refusal && grid.columns % frame.launch().block_threads() == 0) {
+        words = " " + tr("A row is as long as {}.", counted(grid.columns / frame.launch().block_threads(), "block"));
+    }
+    if (is_too_fine(frame, grid)) words += " " + tr("Zoom in to tell the owners apart.");
+    return words;
 }
 
-/// With `Hops`, arcs join the elements that the focused thread writes.
-template <bool Hops>
-Footer draw_arrays(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
-    const BoundLaunch& bound = frame.bound();
-    const std::optional<size_t> output = main_buffer(frame.result);
+/// Every element at once. With `has_hops`, arcs join those that the focused thread writes.
+Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera, bool has_hops) {
+    std::vector<Strip> strips = strips_of(frame);
+    const i64 threads = strips.front().end;
+    Strip& output = strips.back();
+    has_hops = has_hops && output.buffer;
+    if (has_hops) output.headroom = px(hops_headroom);
 
-    const i64 threads = bound.thread_map.by_position ? 0 : bound.thread_map.width;
-    std::vector<Strip> strips{{.end = threads}};
-    for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
-        const u64 end = bound.buffer(buffer).shape.count + frame.result.maps.totals[buffer].strays_after;
-        strips.push_back({buffer, static_cast<i64>(end), Hops && buffer == output ? px(hops_headroom) : 0});
-    }
-    // The output goes last.
-    std::stable_partition(strips.begin() + 1, strips.end(), [&](const Strip& strip) { return strip.buffer != output; });
     Rect area = rect;
     const float name_room = area.cut_left(px(names_width)).width();
-    area.cut_right(px(4));
-    if (Hops) area.cut_bottom(px(passes_height));
+    area.cut_right(px(right_margin));
+    if (has_hops) area.cut_bottom(px(passes_height));
     lay_out_strips(frame, camera, area, gesture, strips);
 
     const Clip clip(rect.inset(-px(16), 0));
@@ -197,10 +125,10 @@ Footer draw_arrays(Frame& frame, Rect rect, const Gesture& gesture, Camera& came
         if (!strip.buffer && threads == 0) continue;
         draw_name(frame, strip, name_room);
         if (strip.buffer) {
-            buffer_cells(frame, strip.grid, *strip.buffer, gesture.hovered,
-                         strip.headroom > 0 && frame.focus.thread && frame.colour_by == ColourBy::thread);
-            if (&strip == &strips.back()) draw_overhang(frame, strip, threads);
-            mark_accesses(frame, strip.grid, bound.buffers[*strip.buffer]);
+            const bool dims = strip.headroom > 0 && frame.focus.thread && frame.colour_by == ColourBy::thread;
+            buffer_cells(frame, strip.grid, *strip.buffer, gesture.hovered, {.dim_others = dims});
+            if (&strip == &output) draw_overhang(strip, threads);
+            mark_accesses(frame, strip.grid, frame.region_of(*strip.buffer));
         } else {
             draw_blocks(frame, strip);
             thread_cells(frame, strip.grid, gesture.hovered);
@@ -209,18 +137,46 @@ Footer draw_arrays(Frame& frame, Rect rect, const Gesture& gesture, Camera& came
         }
     }
     draw_links(frame, strips);
+    if (has_hops && (frame.is_stepping() || frame.has_run(frame.focus.thread)))
+        draw_hops(frame, output, elements_written(frame, *output.buffer));
+    if (has_hops) draw_passes(frame, output, *output.buffer);
 
-    Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
-    if (frame.result.maps.threads_idle > 0) footer.legend.push_back({Look::idle, tr("idle thread")});
-    if (!output) return with_faults(frame, footer);
-    const std::vector<i64> written = elements_written(frame, *output);
-    if (Hops && (frame.is_stepping() || frame.has_run(frame.focus.thread))) draw_hops(frame, strips.back(), written);
-    if (Hops) draw_passes(frame, strips.back(), *output);
-    footer.caption = ownership(frame, *output, written);
-    if (strips.back().grid.pitch.x < 4)
-        footer.caption += tr("  The cells are too small to tell apart: zoom in with the wheel.");
-    return with_faults(frame, footer);
+    // A fault may be smaller than a pixel here.
+    for (const Finding& finding : frame.result.report.findings) {
+        for (const Strip& strip : strips) {
+            if (strip.buffer && finding.element && finding.region == frame.region_of(*strip.buffer) &&
+                !strip.grid.is_close())
+                mark_cell(strip.grid, *finding.element, colour::fault);
+        }
+    }
+    Footer footer = strips_footer(frame);
+    footer.caption += describe_map(frame, output);
+    return footer;
 }
+
+template <bool HasHops>
+class ArrayView final : public ZoomingView {
+public:
+    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+        if (!frame.options.whole_array && offers(frame, rect.width()) == Offers::levels_or_map)
+            return levels_.draw(frame, rect, gesture);
+        return draw_whole_array(frame, rect, gesture, camera_, HasHops);
+    }
+
+    [[nodiscard]] Offers offers(const Frame& frame, float width) const override {
+        const bool is_long = !fits_one_row(frame, width - px(names_width + right_margin));
+        return is_long && has_output(frame.result) && !frame.bound().thread_map.by_position ? Offers::levels_or_map
+                                                                                            : Offers::nothing;
+    }
+
+    void show_everything() override {
+        ZoomingView::show_everything();
+        levels_ = {};
+    }
+
+private:
+    Levels levels_;
+};
 
 bool is_flat(const DocumentResult& result) {
     return main_shape(result).columns == 0;
@@ -233,17 +189,21 @@ Message passes_sentence(const DocumentResult& result) {
 }  // namespace
 
 extern const ViewType array_view{.id = "arrays",
+                                 .title = phrase("Arrays"),
                                  .accepts = is_flat,
-                                 .create = make_view<CameraOnlyView<draw_arrays<false>>>,
+                                 .create = make_view<ArrayView<false>>,
                                  .zooms = true,
+                                 .shows_inputs = true,
                                  .is_one_row = true};
 
 extern const ViewType hops_view{.id = "hops",
+                                .title = phrase("Arrays, with each thread's hops"),
                                 .accepts = is_flat,
                                 .sentence = passes_sentence,
-                                .create = make_view<CameraOnlyView<draw_arrays<true>>>,
+                                .create = make_view<ArrayView<true>>,
                                 .colouring = Colouring::owners_and_passes,
                                 .zooms = true,
+                                .shows_inputs = true,
                                 .is_one_row = true};
 
 }  // namespace warplens::ui

@@ -42,10 +42,12 @@ std::vector<Bin> bins_of(const Frame& frame, size_t output) {
 void draw_input(Frame& frame, size_t input, const Rect& names, Rect& rect, bool hovered) {
     const Region& region = frame.buffer(input);
     const auto count = static_cast<i64>(region.shape.count);
+    const i64 columns = std::clamp<i64>(count, 8, is_presenting() ? inputs_a_row / 2 : inputs_a_row);
+    const float height = is_presenting() ? px(input_row_height) : std::min(px(input_row_height), rect.height() / 16);
     const Grid grid{rect.min + px(0, 6),
-                    {rect.width() / inputs_a_row, std::min(px(input_row_height), rect.height() / 16)},
-                    inputs_a_row,
-                    std::clamp<i64>(divide_up(count, inputs_a_row), 1, most_input_rows)};
+                    {rect.width_of_each(columns), height},
+                    columns,
+                    std::clamp<i64>(divide_up(count, columns), 1, most_input_rows)};
     text({names.min.x, grid.bounds().centre().y}, region.name, mono(19));
     buffer_cells(frame, grid, input, hovered);
     mark_accesses(frame, grid, frame.region_of(input));
@@ -85,7 +87,7 @@ Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
                    {rect.width_of_each(bins.size()), px(bin_height)},
                    static_cast<i64>(bins.size())};
     text({names.min.x, row.bounds().centre().y}, region.name, mono(19));
-    fitted_text({names.min.x, labels.centre().y}, tr("updates"), caption, names.width() - px(4));
+    if (!frame.asks()) fitted_text({names.min.x, labels.centre().y}, tr("updates"), caption, names.width() - px(4));
     buffer_cells(frame, row, output, gesture.hovered);
     mark_accesses(frame, row, frame.region_of(output));
 
@@ -101,7 +103,9 @@ Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
         foot.max.y = rect.max.y - px(6);
         if (std::isfinite(tallest)) draw_bar(bins[index], foot, unit);
         const std::string updates = grouped(bins[index].updates);
-        fitted_text({foot.centre().x, labels.centre().y}, updates, note, row.pitch.x - px(4), Align::centre);
+        if (!frame.asks())
+            fitted_text({foot.centre().x, labels.centre().y}, updates, value_style(16, colour::muted),
+                        row.pitch.x - px(4), Align::centre);
     }
 
     const bool is_count = total >= 0 && total < 1e18 && total == std::floor(total);
@@ -121,7 +125,11 @@ bool accepts(const DocumentResult& result) {
 
 }  // namespace
 
-extern const ViewType bins_view{
-    .id = "bins", .accepts = accepts, .create = make_view<StatelessView<draw_bins>>, .needs_whole_launch = true};
+extern const ViewType bins_view{.id = "bins",
+                                .title = phrase("Bins"),
+                                .accepts = accepts,
+                                .create = make_view<StatelessView<draw_bins>>,
+                                .needs_whole_launch = true,
+                                .shows_inputs = true};
 
 }  // namespace warplens::ui

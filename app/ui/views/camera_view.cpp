@@ -10,6 +10,7 @@ namespace {
 constexpr float drag_a_degree_of_yaw = 4;
 constexpr float drag_a_degree_of_pitch = 6;
 constexpr double range_a_zoom = 20;
+constexpr float largest_blended_pixel = 8;
 
 class CameraView final : public View {
 public:
@@ -21,8 +22,11 @@ public:
         const Grid grid = Grid::of(shape, rect.centre() - size * scale / 2, scale);
         const bool tint = frame.tint_image;
         paint(frame, grid.bounds(), grid.origin,
-              render::ImagePaint{
-                  .common = {.buffer = buffer}, .scale = scale, .plain = !tint, .tint = tint, .smooth = !tint});
+              render::ImagePaint{.common = {.buffer = buffer},
+                                 .scale = scale,
+                                 .plain = !tint,
+                                 .tint = tint,
+                                 .smooth = !tint && scale < px(largest_blended_pixel)});
         transcript::add_control("image", grid.bounds());
 
         const CameraNumbers& numbers = frame.result.document.variant()->camera.value();
@@ -50,7 +54,7 @@ private:
 };
 
 bool accepts(const DocumentResult& result) {
-    return is_image(shape_after_run(result)) && result.document.variant()->camera;
+    return is_image(shape_after_run(result)) && !result.document.is_users() && result.document.variant()->camera;
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // An image, and close up the pixels that one block reads and writes.
 
 #include "analysis/trace/block_footprint.h"
-#include "ui/views/view.h"
+#include "ui/views/plane/plane.h"
 
 namespace warplens::ui {
 namespace {
@@ -31,15 +31,16 @@ void draw_overview(Frame& frame, Rect rect, size_t output, bool hovered) {
 
 Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t output = frame.output();
-    draw_overview(frame, rect.cut_left(rect.width() * 0.27F), output, gesture.hovered);
-    rect = Rect{rect.min + px(24, 6), rect.max - px(0, 10)};
+    const Shape& shape = frame.buffer(output).shape;
+    if (!is_presenting()) draw_overview(frame, rect.cut_left(rect.width() * 0.2F, px(8)), output, gesture.hovered);
+    rect = Rect{rect.min + ruler_margins(frame, shape), rect.max - px(4, 6)};
     if (frame.detail == nullptr) return {};
     const auto after = [&](size_t steps) {
         return footprint_of(frame.bound(), frame.trace(), steps, frame.focus.thread);
     };
     const BlockFootprint whole = after(frame.trace().steps.size());
     const BlockFootprint now = frame.is_stepping() ? after(frame.detail->steps) : whole;
-    const auto columns = static_cast<i64>(frame.buffer(output).shape.columns);
+    const auto columns = static_cast<i64>(shape.columns);
     std::set<i64> all = whole.read;
     for (const auto& [index, thread] : whole.written) all.insert(index);
     if (all.empty()) return {};
@@ -51,7 +52,9 @@ Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
     const float pitch = std::min({rect.width() / cells.x, rect.height() / cells.y, px(largest_cell)});
     const Grid grid{rect.centre() - cells * pitch / 2, {pitch, pitch}, columns, static_cast<i64>(cells.y), first};
     const ImU32 own = frame.block_colour(frame.trace().block);
-    const ImU32 halo = own == colour::pink ? colour::violet : colour::pink;
+    const ImU32 halo = contrast_to(own);
+    const Grid image = Grid::of(shape, grid.origin - to_vec(first % columns, first / columns) * pitch, pitch);
+    draw_rulers(frame, {Rect::at(grid.origin, cells * pitch), image, output}, {image.columns, image.rows});
     const Region& input = frame.bound().regions[whole.input];
     const i64 rows_drawn = cells.x * cells.y < most_cells ? grid.rows : 0;
     for (i64 row = 0; row < rows_drawn; ++row) {
@@ -66,18 +69,22 @@ Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
                 dashed_outline(cell, colour::faint);
             } else {
                 draw_cell(cell, look, is_own ? own : halo);
+                if (look == Look::dim) fill(cell, dimmed(is_own ? own : halo, 0.45F), 4);
             }
             const bool has_value =
                 now.read.contains(index) && input.contents && std::cmp_less(index, input.contents->size());
-            if (look != Look::missed)
-                cell_text(cell, has_value ? std::to_string(input.contents->data()[index]) : "?", ink_on(look), 3);
+            std::string label = has_value ? std::to_string(input.contents->data()[index]) : "?";
+            if (frame.options.cells != CellLabel::value)
+                label = cell_label(frame, frame.options.cells, index % columns, index / columns, columns,
+                                   is_own ? std::optional(writer->second) : std::nullopt);
+            if (look != Look::missed) cell_text(cell, label, ink_on(look), 3);
             if (now.written.contains(index) && now.written.at(index) == frame.focus.thread)
                 outline(cell.inset(-1), colour::text, 2.5F);
             if (is_own && cell.has_pointer()) frame.offer({frame.buffer(output).name, index}, gesture.hovered);
         }
     }
-    Footer footer{.legend = {{Look::dim, tr("centre"), own},
-                             {Look::dim, tr("halo"), halo},
+    Footer footer{.legend = {{Look::solid, tr("centre"), dimmed(own, 0.45F)},
+                             {Look::solid, tr("halo"), dimmed(halo, 0.45F)},
                              {Look::solid, tr("summed by this thread"), own}},
                   .caption = tr("{0} writes {1} and needs {3}. That takes {2}.",
                                 capitalised(block_name(frame.launch(), frame.trace().block)),
@@ -96,9 +103,10 @@ bool accepts(const DocumentResult& result) {
 }  // namespace
 
 extern const ViewType halo_view{.id = "halo",
+                                .title = phrase("Halo"),
                                 .accepts = accepts,
                                 .sentence = pixel_sentence,
-                                .create = make_view<StatelessView<draw_halo>>,
+                                .create = make_view<StatelessView<draw_halo, Offers::cell_labels>>,
                                 .colouring = Colouring::none,
                                 .shows_one_block = true};
 

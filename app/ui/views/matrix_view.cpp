@@ -2,7 +2,7 @@
 // The requests view adds under them what each of the focused warp's accesses costs.
 #include <cmath>
 
-#include "ui/views/view.h"
+#include "ui/views/plane/plane.h"
 
 namespace warplens::ui {
 namespace {
@@ -10,17 +10,25 @@ namespace {
 constexpr size_t most_requests = 4;
 constexpr float diagrams_height = 270;
 constexpr float largest_cell = 64;
-constexpr float titles_height = 30;
+constexpr float titles_height = 26;
 
 /// The camera's zoom multiplies the size that fits, and its x and y are the shares of each matrix at the middle.
 /// Only the matrix that `leads` moves it.
-Grid place(Camera& camera, const Rect& rect, const Gesture& gesture, const Shape& shape, bool leads) {
+Grid place(const Frame& frame, Camera& camera, const Rect& rect, const Gesture& gesture, const Shape& shape,
+           bool leads) {
     const i64 columns = shape.columns > 0 ? static_cast<i64>(shape.columns)
                                           : std::max<i64>(1, static_cast<i64>(std::ceil(std::sqrt(shape.count))));
     const i64 rows = std::max<i64>(1, static_cast<i64>(divide_up(shape.count, columns)));
     const ImVec2 cells = to_vec(columns, rows);
     const float fit = std::clamp(std::min(rect.width() / cells.x, rect.height() / cells.y), 1e-3F, px(largest_cell));
     if (leads) {
+        const bool seeks = frame.reveals_selection && (frame.finding || frame.selected.is_sought);
+        const bool closes_in = gesture.zoom > 1 && !gesture.hovered;
+        if ((seeks || closes_in) && frame.focus.element) {
+            const ImVec2 middle =
+                (to_vec(*frame.focus.element % columns, *frame.focus.element / columns) + ImVec2(0.5F, 0.5F)) / cells;
+            camera = {seeks ? std::optional<double>(px(largest_cell) / fit) : camera.zoom, middle.x, middle.y};
+        }
         const double zoom = std::clamp<double>(camera.zoom.value_or(1) * gesture.zoom, 1, px(largest_cell) / fit);
         const ImVec2 moved = gesture.drag / (cells * (fit * static_cast<float>(zoom)));
         camera = {zoom > 1 ? std::optional(zoom) : std::nullopt, std::clamp(camera.x - moved.x, 0.0, 1.0),
@@ -39,53 +47,89 @@ Grid place(Camera& camera, const Rect& rect, const Gesture& gesture, const Shape
 
 void mark_warp(const Frame& frame, const Grid& grid, u32 region) {
     for (const i64 element :
-         elements_touched(frame.bound(), frame.trace(), frame.detail->steps, frame.focused_warp(), region, false))
-        fill(grid.cell(element).inset(-0.5F), colour::text);
+         elements_touched(frame.bound(), frame.trace(), frame.detail->steps, frame.focused_warp(), region, false)) {
+        if (grid.is_close()) {
+            outline(grid.cell(element), colour::text, 1.5F);
+        } else {
+            fill(grid.cell(element).inset(-0.5F), colour::text);
+        }
+    }
 }
 
 /// Close up, only the part of each row that is on screen gets its values read.
-void draw_matrix(Frame& frame, const Grid& grid, const Rect& rect, size_t buffer, bool hovered, bool marks_warp) {
-    const Clip clip(rect.inset(-px(3)));
+void draw_matrix(Frame& frame, const Plane& plane, bool hovered, bool marks_warp) {
+    const auto& [rect, grid, buffer] = plane;
+    const CellStyle style{.label = frame.buffer(buffer).shape.columns > 0 ? frame.options.cells : CellLabel::value};
+    const Clip clip(rect.inset(-px(2)));
     if (!grid.is_close()) {
         buffer_cells(frame, grid, buffer, hovered);
     } else {
-        const ImVec2 from = (rect.min - grid.origin) / grid.pitch;
-        const ImVec2 to = (rect.max - grid.origin) / grid.pitch;
-        const i64 left = std::max<i64>(0, static_cast<i64>(from.x));
-        const i64 columns = std::min(grid.columns, static_cast<i64>(to.x) + 1) - left;
-        const i64 end_row = columns > 0 ? std::min(grid.rows, static_cast<i64>(to.y) + 1) : 0;
-        for (i64 row = std::max<i64>(0, static_cast<i64>(from.y)); row < end_row; ++row) {
-            const ImVec2 corner = grid.origin + grid.pitch * to_vec(left, row);
-            buffer_cells(frame, {corner, grid.pitch, columns, 1, row * grid.columns + left}, buffer, hovered);
-        }
+        const auto [left, right] = plane.visible(0, grid.columns);
+        const auto [top, bottom] = plane.visible(1, grid.rows);
+        for (i64 row = top; row < bottom && left < right; ++row)
+            buffer_cells(frame, {plane.cell(left, row).min, grid.pitch, right - left, 1, row * grid.columns + left},
+                         buffer, hovered, style);
     }
     if (marks_warp && frame.detail != nullptr && frame.focus.thread) mark_warp(frame, grid, frame.region_of(buffer));
     mark_accesses(frame, grid, frame.region_of(buffer));
+}
+
+/// A pane for each buffer, so many across as gives the main one the largest cells.
+std::vector<Rect> panes_in(const Frame& frame, const Rect& rect) {
+    const size_t count = frame.bound().buffers.size();
+    const Shape& shape = frame.buffer(frame.output()).shape;
+    const auto size_with = [&](size_t across) { return rect.size() / to_vec(across, divide_up(count, across)); };
+    const auto cell_with = [&](size_t across) {
+        const ImVec2 cell = (size_with(across) - ruler_margins(frame, shape) - px(12, titles_height)) /
+                            to_vec(shape.columns, shape.rows());
+        return std::min({cell.x, cell.y, px(largest_cell)});
+    };
+    size_t across = count;
+    for (size_t fewer = count; fewer > 0; --fewer) {
+        if (cell_with(fewer) > cell_with(across) * 1.1F) across = fewer;
+    }
+    std::vector<Rect> panes;
+    for (size_t buffer = 0; buffer < count; ++buffer)
+        panes.push_back(Rect::at(rect.min + size_with(across) * to_vec(buffer % across, buffer / across),
+                                 size_with(across) - px(12, 4)));
+    return panes;
 }
 
 /// With `MarksWarp`, what the focused warp touches is filled in.
 template <bool MarksWarp>
 Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
     const size_t main = frame.output();
-    const size_t count = frame.bound().buffers.size();
-    const size_t across = count > 4 ? (count + 1) / 2 : count;
-    const ImVec2 size(rect.width_of_each(across), rect.height() / (count > across ? 2 : 1));
-    for (size_t buffer = 0; buffer < count; ++buffer) {
+    const Rect memory = rect.cut_bottom(frame.options.shows_memory ? px(memory_strip_height) : 0);
+    const std::vector<Rect> panes = panes_in(frame, rect);
+    Message about_memory;
+    for (size_t buffer = 0; buffer < panes.size(); ++buffer) {
         const Region& region = frame.buffer(buffer);
-        Rect pane = Rect::at(rect.min + size * to_vec(buffer % across, buffer / across), size).inset(px(10), px(4));
-        pane.cut_top(px(titles_height));
-        const Grid grid = place(camera, pane, gesture, region.shape, buffer == main);
-        const Message title =
-            region.shape.columns > 0
-                ? tr("{}  {} of {}", region.name, counted(region.shape.rows(), "row"), grouped(region.shape.columns))
-                : Message(region.name);
-        fitted_text({pane.centre().x, std::max(pane.min.y, grid.origin.y) - px(17)}, title, mono(17), pane.width(),
-                    Align::centre);
-        draw_matrix(frame, grid, pane, buffer, gesture.hovered && pane.has_pointer(), MarksWarp);
+        const bool is_plane = region.shape.columns > 0;
+        const ImVec2 margins = is_plane ? ruler_margins(frame, region.shape) : ImVec2();
+        const Rect area{panes[buffer].min + margins + px(0, titles_height), panes[buffer].max};
+        const Plane plane{area, place(frame, camera, area, gesture, region.shape, buffer == main), buffer};
+
+        const Message title = is_plane ? tr("{}  {} of {}", region.name, counted(region.shape.rows(), "row"),
+                                            grouped(region.shape.columns))
+                                       : Message(region.name);
+        const float title_y = std::max(area.min.y, plane.grid.origin.y) - margins.y - px(titles_height / 2);
+        fitted_text({panes[buffer].centre().x + margins.x / 4, title_y}, title, mono(17),
+                    panes[buffer].width() - margins.x / 2, Align::centre);
+        draw_matrix(frame, plane, gesture.hovered && area.has_pointer(), MarksWarp);
+        if (is_plane) draw_rulers(frame, plane, {plane.grid.columns, plane.grid.rows});
+        if (buffer != main) continue;
+
+        const size_t letters = widest_value(frame, buffer, frame.chosen.element.value_or(0), 3);
+        if (!MarksWarp && !plane.grid.is_close())
+            draw_inset(frame, plane, width_for_label(frame, region.shape, letters),
+                       [&](const Plane& inset) { draw_matrix(frame, inset, false, false); });
+        if (frame.options.shows_memory) about_memory = draw_memory_strip(frame, plane, memory, gesture.hovered);
     }
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
-    if (frame.focus.thread)
-        footer.caption = tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
+    if (frame.focus.thread && !is_presenting()) {
+        const Message marks = tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
+        footer.caption = (about_memory.empty() ? marks : about_memory) + "   " + frame.index_arithmetic();
+    }
     return with_faults(frame, footer);
 }
 
@@ -102,7 +146,7 @@ std::vector<Request> first_requests(const Frame& frame) {
 }
 
 Footer draw_requests(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
-    const Rect below = rect.cut_bottom(std::min(px(diagrams_height), rect.height() * 0.62F));
+    const Rect below = rect.cut_bottom(std::min(px(diagrams_height), rect.height() * 0.55F));
     Footer footer = draw_matrices<true>(frame, rect, gesture, camera);
 
     const std::vector<Request> requests = first_requests(frame);
@@ -129,9 +173,16 @@ bool ran_on_matrix(const DocumentResult& result) {
 }  // namespace
 
 extern const ViewType matrix_view{
-    .id = "matrix", .accepts = is_matrix, .create = make_view<CameraOnlyView<draw_matrices<false>>>, .zooms = true};
-
-extern const ViewType requests_view{
-    .id = "requests", .accepts = ran_on_matrix, .create = make_view<CameraOnlyView<draw_requests>>, .zooms = true};
+    .id = "matrix",
+    .title = phrase("Matrices"),
+    .accepts = is_matrix,
+    .create = make_view<CameraOnlyView<draw_matrices<false>, Offers::cell_labels_and_memory>>,
+    .zooms = true,
+    .shows_inputs = true};
+extern const ViewType requests_view{.id = "requests",
+                                    .title = phrase("Matrices, with a warp's requests"),
+                                    .accepts = ran_on_matrix,
+                                    .create = make_view<CameraOnlyView<draw_requests, Offers::cell_labels_and_memory>>,
+                                    .zooms = true};
 
 }  // namespace warplens::ui

@@ -8,7 +8,7 @@ namespace {
 constexpr float console_height = 48;
 constexpr float titles_height = 38;
 constexpr float tallest_row = 52;
-constexpr float names_width = 26;
+constexpr float names_width = 20;
 
 using Kind = HostCall::Kind;
 
@@ -20,7 +20,7 @@ const HostArray* array_on(const HostStep& step, bool device) {
 
 void draw_array(const HostArray& array, bool in_use, Rect rect) {
     const auto cells = static_cast<i64>(array.first_elements.size());
-    text(rect.cut_left(px(names_width)).left(), array.name, mono(17, in_use ? colour::text : colour::faint));
+    text(rect.cut_left(px(names_width)).left(), array.name, value_style(17, in_use ? colour::text : colour::faint));
     if (array.is_freed) {
         dashed_outline(rect.inset(1), colour::faint);
         text(rect.centre(), tr("freed"), caption, Align::centre);
@@ -40,7 +40,7 @@ void draw_call(const HostStep& step, bool is_fault, const Rect& rect) {
     const bool copies = step.call.kind == Kind::copy && step.error.empty();
     const ImU32 ink = is_fault || !step.error.empty() ? colour::fault : colour::text;
     const std::string name = short_name(step.call);
-    fitted_text(rect.centre() - px(0, copies ? 7 : 0), name, mono(15, ink), rect.width() - px(14), Align::centre);
+    fitted_text(rect.centre() - px(0, copies ? 7 : 0), name, mono(15, ink), rect.width() - px(6), Align::centre);
     const ImVec2 left = rect.left() + px(12, 9);
     const ImVec2 right = rect.right() + px(-12, 9);
     if (copies) arrow(step.call.to_device ? left : right, step.call.to_device ? right : left, colour::text, 2);
@@ -51,7 +51,7 @@ Footer draw_memories(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     const size_t done = host_steps_done(frame);
     draw_console(run, done, rect.cut_bottom(px(console_height)).cut_top(px(bar_row)));
     rect.cut_bottom(px(8));
-    const float side = rect.width() * 0.39F;
+    const float side = rect.width() * (is_presenting() ? 0.405F : 0.39F);
     const std::array<Rect, 2> sides{rect.cut_left(side), rect.cut_right(side)};
     for (const bool device : {false, true}) {
         const Rect& column = sides.at(device ? 1 : 0);
@@ -73,7 +73,8 @@ Footer draw_memories(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
             const Rect& column = sides.at(device ? 1 : 0);
             if (array == nullptr) continue;
             draw_array(*array, array->name == step.call.array || array->name == step.call.source,
-                       Rect{{column.min.x, middle.min.y}, {column.max.x, middle.max.y}}.inset(px(12), height * 0.1F));
+                       Rect{{column.min.x, middle.min.y}, {column.max.x, middle.max.y}}.inset(
+                           px(is_presenting() ? 6 : 12), height * 0.1F));
         }
         const bool pointed = Rect{{sides[0].min.x, middle.min.y}, {sides[1].max.x, middle.max.y}}.has_pointer();
         if (is_explained(frame, pointed, index, footer)) footer.caption = step.note;
@@ -92,6 +93,7 @@ extern const ViewType memories_view{.id = "memories",
                                     .sentence = memories_sentence,
                                     .create = make_view<StatelessView<draw_memories>>,
                                     .colouring = Colouring::none,
-                                    .shows_program = true};
+                                    .shows_program = true,
+                                    .shows_inputs = true};
 
 }  // namespace warplens::ui

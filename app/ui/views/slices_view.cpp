@@ -54,6 +54,7 @@ void draw_cube(Frame& frame, const Rect& rect, size_t buffer, const std::array<i
 
 /// What the lesson's `depth` key comes to; 0 without one.
 i64 depth_of(const DocumentResult& result) {
+    if (result.document.is_users()) return 0;
     return try_evaluate(result.document.variant()->depth, with_launch(result.document.numbers, result.bound().launch()))
         .value_or(0);
 }
@@ -84,7 +85,7 @@ Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
         const Grid grid{
             {std::round(corner.x), std::round(corner.y)}, {pitch, pitch}, width, height, z * width * height};
         text(grid.origin - px(0, 12), fmt::format("z = {}", z),
-             fitted(mono(15, z == cut ? colour::text : colour::muted), "z = 00", pane_for(across).x - px(8)));
+             fitted(value_style(15, z == cut ? colour::text : colour::muted), "z = 00", pane_for(across).x - px(8)));
         buffer_cells(frame, grid, buffer, gesture.hovered);
         mark_accesses(frame, grid, frame.region_of(buffer));
     }
@@ -101,6 +102,7 @@ bool accepts(const DocumentResult& result) {
 
 }  // namespace
 
-extern const ViewType slices_view{.id = "slices", .accepts = accepts, .create = make_view<StatelessView<draw_slices>>};
+extern const ViewType slices_view{
+    .id = "slices", .accepts = accepts, .create = make_view<StatelessView<draw_slices>>, .shows_inputs = true};
 
 }  // namespace warplens::ui

@@ -8,12 +8,12 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float names_width = 78;
+constexpr float names_width = 56;
 constexpr float phases_height = 34;
 constexpr float narrow_below = 680;
 constexpr float widest_cell = 58;
-constexpr float narrowest_readable_cell = 24;
-constexpr float opening_cell = 34;
+constexpr float narrowest_readable_cell = 24.2F;
+constexpr float opening_cell = 36;
 constexpr float row_margins = 58;  ///< Above the first row and under the last, together.
 constexpr float tallest_cell = 48;
 constexpr float overview_height = 16;
@@ -30,7 +30,7 @@ public:
           output_(frame.output()),
           input_(output_ == 0 ? 1 : 0),
           own_(frame.block_colour(detail_.trace().block)),
-          halo_(own_ == colour::pink ? colour::violet : colour::pink) {}
+          halo_(contrast_to(own_)) {}
 
     Footer draw(Rect rect) {
         draw_phases(rect.cut_top(px(phases_height)));
@@ -85,7 +85,7 @@ private:
                                              {Phase::sum, phrase("Sum")},
                                              {Phase::store, phrase("Store")}}};
         const std::optional<Phase> current = current_phase();
-        const float size = bar.width() < px(narrow_below) ? 15 : 17;
+        const float size = bar.width() < px(narrow_below) ? 14 : 17;
         const float gap = size < 17 ? 9 : 16;
         for (size_t index = 0; index < names.size(); ++index) {
             const auto [phase, name] = names[index];
@@ -108,7 +108,9 @@ private:
             low = std::min(low, move.column);
             high = std::max(high, move.column);
         }
-        const double fit = std::clamp<double>(rect.width() / static_cast<double>(high - low + 3), 0.5, px(widest_cell));
+        // A spare cell at each end shows where the block stops, but a slide has no room for them.
+        const auto span = static_cast<double>(high - low + (is_presenting() ? 1 : 3));
+        const double fit = std::clamp<double>(rect.width() / span, 0.5, px(widest_cell));
         const double middle = static_cast<double>(low + high + 1) / 2;
         // A wide block opens on its focused thread, close enough to read.
         const double was = camera_.zoom.value_or(fit < px(narrowest_readable_cell) ? px(opening_cell) : fit);
@@ -120,7 +122,7 @@ private:
             x += static_cast<double>(*frame_.selected.element) - middle;
         if (gesture_.zoom > 1 && !gesture_.hovered && frame_.focus.thread)
             x = static_cast<double>(flow_.first_own + frame_.launch().rank_of(*frame_.focus.thread));
-        const double slack = std::max(0.0, (static_cast<double>(high - low + 3) - rect.width() / pitch) / 2);
+        const double slack = std::max(0.0, (span - rect.width() / pitch) / 2);
         camera_ = {opening ? std::nullopt : std::optional(pitch), std::clamp(x, middle - slack, middle + slack)};
 
         const auto columns = std::max<i64>(1, static_cast<i64>(rect.width() / pitch + 0.01));
@@ -177,14 +179,20 @@ private:
         const ImU32 plain = move.is_fault ? colour::fault : colour_at(move.column);
         const ImU32 ink = move.thread == frame_.focus.thread ? colour::text : plain;
         const std::string label = fmt::format("t{}", frame_.launch().rank_of(move.thread));
-        const auto letters = static_cast<float>(std::to_string(frame_.launch().block_threads() - 1).size() + 1);
-        const Style style = mono(std::min(15.0F, tile_.pitch.x / px(0.62F) / letters), ink);
-        const ImVec2 middle = (from + to) / 2;
-        const float gap = px(style.size) >= 9 ? px(12) : 0;
         if (tile_.pitch.x < 4) return;
-        line(from, middle - ImVec2(0, gap), ink, gap > 0 ? 2 : 1);
-        line(middle + ImVec2(0, gap), to, ink, gap > 0 ? 2 : 1);
-        if (gap > 0) text(middle, label, style, Align::centre);
+
+        // Labels that are wider than a cell take turns at two heights. Wider still, only the focused thread has one.
+        const Style style = mono(is_presenting() ? 15 : 14, ink);
+        const float width = text_size(fmt::format("t{}", frame_.launch().block_threads() - 1), style).x + px(5);
+        const bool is_labelled = width <= 2 * tile_.pitch.x - px(4) || move.thread == frame_.focus.thread;
+        const bool takes_turns = width > tile_.pitch.x;
+        const float turn = move.column % 2 == 0 ? 0.3F : 0.7F;
+        const ImVec2 middle = from + (to - from) * (takes_turns ? turn : 0.5F);
+        const float gap = is_labelled ? px(10) : 0;
+        const float thickness = takes_turns ? 1 : 2;
+        line(from, middle - ImVec2(0, gap), ink, thickness);
+        line(middle + ImVec2(0, gap), to, ink, thickness);
+        if (is_labelled) text(middle, label, style, Align::centre);
     }
 
     void draw_tile() {
@@ -258,7 +266,7 @@ private:
         // The label keeps to the side away from the focused thread's lines.
         const bool on_right =
             frame_.launch().rank_of(frame_.focus.thread.value_or(0)) * 2 < frame_.launch().block_threads();
-        fitted_text(on_right ? band.right() - px(14, 0) : band.left() + px(14, 0), label, mono(16, ink),
+        fitted_text(on_right ? band.right() - px(14, 0) : band.left() + px(14, 0), label, value_style(16, ink),
                     band.width() - px(24), on_right ? Align::right : Align::left);
     }
 
@@ -266,7 +274,7 @@ private:
         // Before the store phase, this block's output is shown as not yet written.
         const u32 blocks_shown = frame_.blocks_shown;
         if (!frame_.is_stepping() && current_phase() != Phase::store) frame_.blocks_shown = detail_.trace().block;
-        buffer_cells(frame_, out_, output_, gesture_.hovered, true);
+        buffer_cells(frame_, out_, output_, gesture_.hovered, {.dim_others = true});
         frame_.blocks_shown = blocks_shown;
 
         for (const Move& move : flow_.moves) {
@@ -343,7 +351,7 @@ private:
 bool accepts(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
     return has_output(result) && main_shape(result).columns == 0 && bound.buffers.size() == 2 &&
-           !bound.position.empty() && bound.spec.reference;
+           !bound.position.empty();
 }
 
 Message reads_sentence(const DocumentResult& result) {
@@ -356,12 +364,14 @@ Message reads_sentence(const DocumentResult& result) {
 }  // namespace
 
 extern const ViewType tile_view{.id = "tile",
+                                .title = phrase("Tile"),
                                 .accepts = accepts,
                                 .sentence = reads_sentence,
                                 .create = make_view<TileView>,
                                 .colouring = Colouring::none,
                                 .zooms = true,
                                 .shows_one_block = true,
-                                .follows_playback = true};
+                                .follows_playback = true,
+                                .shows_shared = true};
 
 }  // namespace warplens::ui

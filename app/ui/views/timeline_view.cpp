@@ -50,9 +50,7 @@ double tick_for(double end) {
 Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     const ProgramTrace& run = frame.result.program.value();
     const size_t done = host_steps_done(frame);
-    double end = 1e-6;
-    for (const HostStep& step : run.steps)
-        end = std::max({end, step.on_host.value_or(TimeSpan{}).end, step.on_device.value_or(TimeSpan{}).end});
+    const double end = std::max(1e-6, run.seconds());
     const bool prints_much =
         std::ranges::any_of(run.steps, [](const HostStep& step) { return std::ranges::count(step.output, '\n') > 1; });
     draw_console(run, done, rect.cut_bottom(px(prints_much ? tall_console_height : console_height)).inset(0, px(4)));

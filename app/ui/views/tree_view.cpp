@@ -6,7 +6,7 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float names_width = 92;
+constexpr float names_width = 72;
 constexpr float result_height = 40;
 constexpr float tallest_round = 110;
 constexpr float widest_cell = 72;
@@ -72,6 +72,10 @@ bool accepts(const DocumentResult& result) {
 
 }  // namespace
 
-extern const ViewType tree_view{.id = "tree", .accepts = accepts, .create = make_view<StatelessView<draw_tree>>};
+extern const ViewType tree_view{.id = "tree",
+                                .title = phrase("Tree"),
+                                .accepts = accepts,
+                                .create = make_view<StatelessView<draw_tree>>,
+                                .shows_shared = true};
 
 }  // namespace warplens::ui

@@ -30,6 +30,8 @@ Footer with_faults(const Frame& frame, Footer footer) {
         footer.legend.push_back({Look::missed, tr("never written")});
     if (find_kind(result.report.findings, FindingKind::out_of_bounds) != nullptr)
         footer.legend.push_back({Look::stray, tr("out of bounds")});
+    if (find_kind(result.report.findings, FindingKind::wrong_result) != nullptr)
+        footer.legend.push_back({Look::wrong, tr("wrong value")});
     return footer;
 }
 

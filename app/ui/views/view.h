@@ -24,6 +24,9 @@ struct Gesture {
     ImVec2 drag;
 };
 
+/// Which of the ViewOptions a view offers under its picture.
+enum class Offers : u8 { nothing, levels_or_map, cell_labels, cell_labels_and_memory };
+
 /// One kind of picture, with whatever it remembers between frames. A new one is made when another document is opened.
 class View {
 public:
@@ -32,6 +35,8 @@ public:
     /// Fills the rectangle. The frame's result is one that the view's ViewType accepts.
     virtual Footer draw(Frame& frame, Rect rect, const Gesture& gesture) = 0;
 
+    /// When it is drawn that wide.
+    [[nodiscard]] virtual Offers offers(const Frame& /*frame*/, float /*width*/) const { return Offers::nothing; }
     /// The zoom-to-fit button.
     virtual void show_everything() {}
     /// What a scene file keeps of it.
@@ -56,14 +61,16 @@ std::unique_ptr<View> make_view() {
 }
 
 /// A view that remembers nothing, and so is just a function.
-template <Footer (*Draw)(Frame&, Rect, const Gesture&)>
+template <Footer (*Draw)(Frame&, Rect, const Gesture&), Offers Offered = Offers::nothing>
 struct StatelessView final : View {
+    [[nodiscard]] Offers offers(const Frame& /*frame*/, float /*width*/) const override { return Offered; }
     Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override { return Draw(frame, rect, gesture); }
 };
 
 /// A view that remembers only its camera.
-template <Footer (*Draw)(Frame&, Rect, const Gesture&, Camera&)>
+template <Footer (*Draw)(Frame&, Rect, const Gesture&, Camera&), Offers Offered = Offers::nothing>
 struct CameraOnlyView final : ZoomingView {
+    [[nodiscard]] Offers offers(const Frame& /*frame*/, float /*width*/) const override { return Offered; }
     Footer draw(Frame& frame, Rect rect, const Gesture& input) override { return Draw(frame, rect, input, camera_); }
 };
 
@@ -76,7 +83,9 @@ Message pixel_sentence(const DocumentResult& result);
 
 /// An entry in the table of views: all that the rest of the program knows about one. Each view's file defines its own.
 struct ViewType {
-    std::string_view id;  ///< As a lesson's `view` key names it.
+    std::string_view id;     ///< As a lesson's `view` key names it.
+    std::string_view title;  ///< In English, for the learner's own kernel. Empty where only a lesson can use it.
+
     /// Whether the result, perhaps of edited code, has what the view needs.
     bool (*accepts)(const DocumentResult& result) = [](const DocumentResult&) { return true; };
     Message (*sentence)(const DocumentResult& result) = plain_sentence;
@@ -88,7 +97,9 @@ struct ViewType {
     bool shows_one_block = false;     ///< Only a click, and not pointing, takes the focus to another block.
     bool follows_playback = false;    ///< The focus moves on to each block as the launch is played.
     bool needs_whole_launch = false;  ///< It gives way to a plainer view while the launch is played.
-    bool is_one_row = false;          ///< When presenting, it takes the whole width.
+    bool shows_inputs = false;  ///< It has something to show before the launch, and so can stand under a question.
+    bool shows_shared = false;  ///< It draws shared memory itself.
+    bool is_one_row = false;    ///< When presenting, it takes the whole width.
 };
 
 /// Whether there is a main buffer, and CUDA did not refuse the launch.

@@ -8,12 +8,13 @@ extern const ViewType array_view, bins_view, camera_view, halo_view, hops_view, 
 
 namespace {
 
-/// The first four accept every result between them, so the others appear only where a lesson asks for them.
-constexpr std::array views{&timeline_view, &image_view,    &matrix_view, &array_view,  &hops_view,
-                           &tile_view,     &memories_view, &sms_view,    &warps_view,  &requests_view,
-                           &halo_view,     &bins_view,     &tree_view,   &slices_view, &camera_view};
+/// The first five accept every result between them, so the others appear only where they are asked for.
+constexpr std::array views{&timeline_view, &memories_view, &image_view, &matrix_view, &array_view,
+                           &hops_view,     &tile_view,     &sms_view,   &warps_view,  &requests_view,
+                           &halo_view,     &bins_view,     &tree_view,  &slices_view, &camera_view};
 
 bool suits(const ViewType& view, const DocumentResult& result) {
+    if (result.document.before_launch && !view.shows_inputs) return false;
     return view.shows_program == result.program.has_value() && view.accepts(result);
 }
 
@@ -33,8 +34,25 @@ const ViewType& requested_view(const Document& document) {
     return array_view;
 }
 
-const ViewType& view_for(const DocumentResult& result, bool shows_whole_launch) {
-    const ViewType& requested = requested_view(result.document);
+std::vector<const ViewType*> views_accepting(const DocumentResult& result) {
+    std::vector<const ViewType*> accepting;
+    std::ranges::copy_if(views, std::back_inserter(accepting),
+                         [&](const ViewType* view) { return !view->title.empty() && suits(*view, result); });
+    return accepting;
+}
+
+void require_view(const std::string& id, const DocumentResult& result) {
+    if (!result.document.is_users()) throw InputError(tr("--view is for your own kernel: a lesson has its own view"));
+    std::vector<std::string> ids;
+    for (const ViewType* view : views_accepting(result)) ids.emplace_back(view->id);
+    if (std::ranges::count(ids, id) == 0)
+        throw InputError(tr("--view {}: the views that suit this launch are {}", id, listed(ids)));
+}
+
+const ViewType& view_for(const DocumentResult& result, std::string_view chosen, bool shows_whole_launch) {
+    const auto own = std::ranges::find(views, chosen, &ViewType::id);
+    const bool has_chosen = result.document.is_users() && own != views.end() && !(*own)->title.empty();
+    const ViewType& requested = has_chosen ? **own : requested_view(result.document);
     if (suits(requested, result) && (shows_whole_launch || !requested.needs_whole_launch)) return requested;
     return **std::ranges::find_if(views, [&](const ViewType* view) { return suits(*view, result); });
 }
@@ -46,7 +64,7 @@ Message sentence_for(const DocumentResult& result) {
 }
 
 View& OpenViews::for_frame(const Frame& frame) {
-    const ViewType& type = view_for(frame.result, frame.blocks_shown == Frame::all_blocks);
+    const ViewType& type = *frame.view;
     std::unique_ptr<View>& view = views_[&type];
     if (!view) view = type.create();
     // Until the document's own result is in, the one before is still on screen.

@@ -11,8 +11,13 @@ std::vector<ViewName> view_names();
 /// The view that the document's lesson asks for; without one, the arrays.
 const ViewType& requested_view(const Document& document);
 
-/// That one if it accepts the result, and otherwise the first of the table that does.
-const ViewType& view_for(const DocumentResult& result, bool shows_whole_launch = true);
+/// That one, or for the learner's own kernel the one that they have `chosen`, if it accepts the result. Otherwise the
+/// first of the table that does.
+const ViewType& view_for(const DocumentResult& result, std::string_view chosen = "", bool shows_whole_launch = true);
+/// Those that the learner can choose among for their own kernel.
+std::vector<const ViewType*> views_accepting(const DocumentResult& result);
+/// Throws InputError, listing those, unless `id` is among them.
+void require_view(const std::string& id, const DocumentResult& result);
 
 /// The sentence above the picture, and at the top of a report.
 Message sentence_for(const DocumentResult& result);

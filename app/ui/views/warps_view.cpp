@@ -56,6 +56,9 @@ Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
 
 }  // namespace
 
-extern const ViewType warps_view{.id = "warps", .accepts = has_output, .create = make_view<StatelessView<draw_warps>>};
+extern const ViewType warps_view{.id = "warps",
+                                 .title = phrase("Warps, line by line"),
+                                 .accepts = has_output,
+                                 .create = make_view<StatelessView<draw_warps>>};
 
 }  // namespace warplens::ui

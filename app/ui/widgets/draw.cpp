@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "ui/widgets/transcript.h"
 
@@ -11,6 +12,8 @@ namespace {
 ImVec2 rounded(ImVec2 point) {
     return {std::round(point.x), std::round(point.y)};
 }
+
+constexpr float letter_advance = 0.6F;  ///< In ems.
 
 float height_of(const Style& style) {
     return std::max(1.0F, line_height(style.face, px(style.size)));
@@ -58,7 +61,8 @@ ImU32 ground_of(Look look, ImU32 owner) {
     case Look::idle: return dimmed(owner, 0.13F);
     case Look::empty: return colour::empty;
     case Look::missed: return dimmed(colour::fault, 0.16F);
-    case Look::stray: return colour::fault;
+    case Look::stray:
+    case Look::wrong: return colour::fault;
     }
     return owner;
 }
@@ -75,6 +79,20 @@ Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align) {
     const Rect place = Rect::at(anchor - ImVec2(size.x * static_cast<float>(align) / 2, size.y / 2), size);
     put(place, words, style, 0);
     return place;
+}
+
+void upward_text(ImVec2 anchor, const Message& words, const Style& style) {
+    const std::string letters = words;
+    const ImVec2 size = size_of_words(letters, style);
+    const ImVec2 start = rounded(anchor + ImVec2(-size.y, size.x) / 2);
+    // It is written level, where nothing clips it, and its vertices are then turned.
+    ImDrawList& list = draw_list();
+    const int first = list.VtxBuffer.Size;
+    const ImVec2 level = rounded(list.GetClipRectMin());
+    list.AddText(font_of(style.face), height_of(style), level, legible(style.colour), letters.c_str());
+    for (ImDrawVert& vertex : std::span(list.VtxBuffer.begin() + first, list.VtxBuffer.end()))
+        vertex.pos = start + ImVec2(vertex.pos.y - level.y, level.x - vertex.pos.x);
+    transcript::add_text(Rect::at(start - ImVec2(0, size.x), {size.y, size.x}), letters);
 }
 
 Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align) {
@@ -156,6 +174,7 @@ void draw_cell(const Rect& rect, Look look, ImU32 owner) {
     fill(rect, ground_of(look, owner), rect.width() < px(8) ? 0 : 4);
     if (look == Look::idle) outline(rect, dimmed(owner, 0.53F));
     if (look == Look::rewritten) hatch(rect, IM_COL32(255, 255, 255, 150), 1);
+    if (look == Look::wrong) hatch(rect, colour::ink, -1);
     if (look == Look::missed) stipple(rect, dimmed(colour::fault, 0.72F));
     if (look == Look::stray) {
         for (const float slope : {1.0F, -1.0F}) hatch(rect, dimmed(colour::fault, 0.68F), slope);
@@ -166,12 +185,22 @@ ImU32 ink_on(Look look) {
     return look == Look::solid || look == Look::rewritten || look == Look::stray ? colour::ink : colour::text;
 }
 
+float width_for_letters(size_t letters) {
+    constexpr float gap_between_cells = 2.5F;
+    const float row = letter_advance * static_cast<float>(std::max<size_t>(letters, 2));
+    return px(is_presenting() ? presented_size * row + gap_between_cells : 15 * row + 10);
+}
+
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
-    constexpr float advance = 0.6F;  // A letter's width, in ems.
     constexpr float least_pixels = 6.5F;
-    const auto letters = static_cast<float>(std::max({value.size(), widest, size_t{2}}));
-    const float pixels = std::min({(cell.width() * 0.9F - px(2)) / (advance * letters), cell.height() * 0.6F,
-                                   px(cell.width() > px(48) ? 22 : 17)});
+    const float ems = letter_advance * static_cast<float>(std::max({value.size(), widest, size_t{2}}));
+    float pixels =
+        std::min({(cell.width() * 0.9F - px(2)) / ems, cell.height() * 0.6F, px(cell.width() > px(48) ? 22 : 17)});
+    if (is_presenting()) {
+        // For a hall the letters may fill their cell to its edges, but never shrink.
+        pixels = std::max(pixels, px(presented_size));
+        if (pixels * ems > cell.width() + px(1) || pixels > cell.height() + px(1)) return;
+    }
     if (pixels >= least_pixels) text(cell.centre(), value, mono(pixels / px(1), ink), Align::centre);
 }
 

@@ -66,6 +66,8 @@ enum class Align : u8 { left, centre, right };
 ImVec2 text_size(const Message& text, const Style& style, float wrap_width = 0);
 /// One line, centred vertically on `anchor`. Returns where it went.
 Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align = Align::left);
+/// One line that reads upward, centred on `anchor`.
+void upward_text(ImVec2 anchor, const Message& words, const Style& style);
 /// The same, in smaller type if it would be wider than `width`, or than `rect`.
 Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align = Align::left);
 void text_in(const Rect& rect, const Message& words, const Style& style);
@@ -86,10 +88,12 @@ void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1.5F);
 void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);
 
 /// The looks that the shaders give cells, for legends and for cells that are drawn from a trace.
-enum class Look : u8 { solid, dim, idle, empty, rewritten, missed, stray };
+enum class Look : u8 { solid, dim, idle, empty, rewritten, missed, stray, wrong };
 void draw_cell(const Rect& rect, Look look, ImU32 owner = colour::accent);
 /// The colour in which text shows well on a cell.
 ImU32 ink_on(Look look);
+/// How wide a cell must be for `cell_text` to show so many letters at a comfortable size.
+float width_for_letters(size_t letters);
 /// A number in the middle of a cell, as large as fits; left out when that would be unreadable.
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest = 0);
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "compiler/source/tokens.h"
+#include "ui/widgets/draw.h"
 
 namespace warplens::ui {
 namespace {
@@ -32,19 +33,36 @@ ImU32 colour_of(const Token& token) {
 
 }  // namespace
 
-std::vector<std::vector<Span>> highlight(std::string_view source) {
+std::vector<std::vector<Span>> highlight(std::string_view source, const std::vector<std::string>& hidden) {
+    std::vector<bool> hides(hidden.empty() ? 0 : source.size());
+    for (const std::string& piece : hidden) {
+        for (size_t at = source.find(piece); at != std::string_view::npos; at = source.find(piece, at + 1))
+            std::fill_n(hides.begin() + static_cast<i64>(at), piece.size(), true);
+    }
     std::vector<std::vector<Span>> lines;
     for (const Token& token : tokenize(source)) {
         lines.resize(token.line);
         std::vector<Span>& spans = lines.back();
         const ImU32 ink = colour_of(token);
-        if (spans.empty() || (token.kind != TokenKind::space && spans.back().colour != ink)) spans.push_back({"", ink});
-        for (const char letter : token.text) {
-            if (letter == '\t') spans.back().text += "    ";
-            if (letter != '\t' && letter != '\r' && letter != '\n') spans.back().text += letter;
+        for (const char& letter : token.text) {
+            if (letter == '\r' || letter == '\n') continue;
+            const bool is_hidden = !hides.empty() && hides[&letter - source.data()];
+            const bool goes_on = !spans.empty() && spans.back().is_hidden == is_hidden &&
+                                 (is_hidden || token.kind == TokenKind::space || spans.back().colour == ink);
+            if (!goes_on) spans.push_back({"", ink, is_hidden});
+            spans.back().text.append(letter == '\t' ? 4 : 1, letter == '\t' || is_hidden ? ' ' : letter);
         }
     }
     return lines;
+}
+
+ImVec2 draw_span(ImVec2 left, const Span& span, float size, ImU32 ink) {
+    const Rect place = text(left, span.text, mono(size, ink));
+    if (span.is_hidden) {
+        fill(place.inset(0, px(1)), dimmed(colour::accent, 0.3F), 4);
+        text(place.centre(), "?", mono(size), Align::centre);
+    }
+    return place.right();
 }
 
 }  // namespace warplens::ui

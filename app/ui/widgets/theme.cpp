@@ -13,6 +13,7 @@ namespace {
 std::map<Face, ImFont*> fonts;
 float scale = 1;
 bool is_light = false;
+bool is_slide = false;
 
 /// The height of a line, in ems.
 float line_share(Face face) {
@@ -59,6 +60,12 @@ ImU32 dimmed(ImU32 to, float share) {
         {std::lerp(from.x, end.x, share), std::lerp(from.y, end.y, share), std::lerp(from.z, end.z, share), 1});
 }
 
+ImU32 contrast_to(ImU32 other) {
+    const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(other);
+    const bool is_warm = parts.x > parts.z;
+    return is_warm ? colour::accent : colour::amber;
+}
+
 ImU32 legible(ImU32 ink) {
     constexpr float brightest = 0.4F;
     const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(ink);
@@ -95,7 +102,8 @@ void load_theme() {
     use_theme(false);
 }
 
-void scale_theme(float wanted) {
+void scale_theme(float wanted, bool presents) {
+    is_slide = presents;
     // In steps, so that resizing does not rasterise the fonts at every size on the way.
     scale = std::max(0.5F, std::floor(wanted * 20 + 0.4F) / 20);
     ImGuiStyle& style = ImGui::GetStyle();
@@ -106,6 +114,14 @@ void scale_theme(float wanted) {
     style.FrameRounding = style.PopupRounding = style.ScrollbarRounding = px(6);
     style.ScrollbarSize = px(11);
     ImPlot::GetStyle().PlotPadding = ImPlot::GetStyle().LabelPadding = ImPlot::GetStyle().PlotMinSize = {0, 0};
+}
+
+bool is_presenting() {
+    return is_slide;
+}
+
+Style value_style(float size, ImU32 ink) {
+    return mono(is_slide ? std::max(size, presented_size) : size, ink);
 }
 
 float px(float size) {

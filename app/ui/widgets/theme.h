@@ -6,11 +6,13 @@
 
 #include "render/palette.h"
 
-/// Sizes are given for a 1920x1080 window, and scale with the real one.
+/// Sizes are given for a 1920x1080 window. They shrink with a smaller one, and a larger one shows more.
 namespace warplens::ui {
 
 constexpr ImVec2 desk_size{1920, 1080};
 constexpr ImVec2 presenting_size{1280, 720};  ///< What presenting and exported pictures are designed for instead.
+
+constexpr float presented_size = 18;  ///< No presented code or value is smaller.
 
 constexpr ImU32 rgb(u32 hex) {
     return IM_COL32((hex >> 16) & 0xFFU, (hex >> 8) & 0xFFU, hex & 0xFFU, 255);
@@ -41,6 +43,8 @@ constexpr ImU32 fault = rgb(palette::fault);
 /// `share` of the way from the panel's colour to `to`.
 ImU32 dimmed(ImU32 to, float share);
 
+/// One of the palette's colours that is easy to tell from `other`, also when both are dimmed.
+ImU32 contrast_to(ImU32 other);
 /// The palette is made for filling cells. On a light ground, text in its colours must be darker.
 ImU32 legible(ImU32 ink);
 
@@ -60,6 +64,9 @@ inline Style mono(float size, ImU32 ink = colour::text) {
     return {size, ink, Face::mono};
 }
 
+/// For a number in a picture: as `mono`, and large enough for a hall while presenting.
+Style value_style(float size, ImU32 ink = colour::text);
+
 void use_theme(bool light);
 
 /// Loads the fonts. Throws SystemError when one is missing.
@@ -69,7 +76,8 @@ void load_theme();
 void merge_variable_font(ImFont* font, const std::filesystem::path& file, int weight, float em_share);
 
 /// Call before each frame.
-void scale_theme(float wanted);
+void scale_theme(float wanted, bool presents);
+bool is_presenting();
 
 float px(float size);
 inline ImVec2 px(float x, float y) {

@@ -34,6 +34,11 @@ void input_field(std::string_view id, const Rect& rect, std::string& value, floa
     transcript::add_control(id, rect);
 }
 
+/// Whether keys are for a text box, a dialog or a shortcut.
+bool keys_are_taken() {
+    return ImGui::GetIO().WantTextInput || ImGui::GetIO().KeyCtrl || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
 void label_beside_mark(Rect rect, const Message& label, bool lit) {
     rect.cut_left(px(mark_width));
     text_in(rect, label, {16, lit ? colour::text : colour::muted});
@@ -118,11 +123,11 @@ void hint(const Message& words) {
     ImGui::EndTooltip();
 }
 
-bool button(std::string_view id, const Rect& rect, const Message& label) {
+bool button(std::string_view id, const Rect& rect, const Message& label, float size) {
     const Contact contact = touch(id, rect);
     fill(rect, contact.hovered ? dimmed(colour::accent, 0.2F) : colour::well, 6);
     outline(rect, colour::accent, 1, 6);
-    fitted_text(rect.centre(), label, {16, colour::accent}, rect.width() - px(12), Align::centre);
+    fitted_text(rect.centre(), label, {size, colour::accent}, rect.width() - px(12), Align::centre);
     return contact.clicked;
 }
 
@@ -231,6 +236,8 @@ void draw_icon(ImVec2 centre, Icon icon, ImU32 ink) {
         bar(6 * way, 2, 12);
     } else if (icon == Icon::back || icon == Icon::forward) {
         for (const float y : {-6.0F, 6.0F}) line(centre + px(3 * way, 0), centre + px(-3 * way, y), ink, 2);
+    } else if (icon == Icon::close) {
+        for (const float y : {-5.0F, 5.0F}) line(centre - px(5, y), centre + px(5, y), ink, 2);
     } else if (icon == Icon::fit) {
         outline({centre - px(7, 6), centre + px(7, 6)}, ink, 1.5F, 2);
     } else {
@@ -269,7 +276,9 @@ bool progress_bar(Rect rect, const Message& doing, double share) {
 }
 
 std::optional<std::string> text_box(std::string_view id, const Rect& rect, const std::string& value) {
-    const Style style = fitted(mono(16), value, rect.width() - px(10));
+    // A long text scrolls in its box, and does not shrink to nothing.
+    Style style = fitted(value_style(16), value, rect.width() - px(10));
+    style.size = std::max(style.size, 12.0F);
     const ImVec2 size = text_size(value, style);
     std::string typed = value;
     const ImGuiID key = ImGui::GetID(std::string(id).c_str());
@@ -286,10 +295,22 @@ bool name_box(std::string_view id, const Rect& rect, std::string& value, bool ta
     return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
 }
 
+std::optional<std::string> prompt_box(std::string_view id, const Rect& rect, const Message& prompt, bool take_focus) {
+    std::string typed;
+    if (take_focus) ImGui::SetKeyboardFocusHere();
+    input_field(id, rect, typed, text_size("", value_style(16)).y, px(8));
+    if (!ImGui::IsItemActive()) text_in(rect.inset(px(9), 0), prompt, caption);
+    const bool entered = ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
+    if (!entered || !ImGui::IsItemDeactivated() || trimmed(typed).empty()) return std::nullopt;
+    return std::string(trimmed(typed));
+}
+
 bool key_pressed(ImGuiKey key, bool repeats) {
-    const bool busy =
-        ImGui::GetIO().WantTextInput || ImGui::GetIO().KeyCtrl || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    return !busy && ImGui::IsKeyPressed(key, repeats);
+    return !keys_are_taken() && ImGui::IsKeyPressed(key, repeats);
+}
+
+bool character_typed(char character) {
+    return !keys_are_taken() && ImGui::GetIO().InputQueueCharacters.contains(static_cast<ImWchar>(character));
 }
 
 void attempt(Notice& notice, const std::function<void()>& action) {

@@ -78,7 +78,7 @@ Contact touch(std::string_view id, const Rect& rect);
 /// A tooltip for the control that was placed last.
 void hint(const Message& words);
 
-bool button(std::string_view id, const Rect& rect, const Message& label);
+bool button(std::string_view id, const Rect& rect, const Message& label, float size = 16);
 /// A button `width` wide at the right of `bar`, `margin` from its top and bottom. Cuts it, and a gap, off the bar.
 bool bar_button(std::string_view id, Rect& bar, const Message& label, float margin, float width = button_width);
 bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen);
@@ -98,7 +98,7 @@ bool choose(Value& value, decltype(dropdown) control, std::string_view id, const
     return choice.has_value();
 }
 
-enum class Icon : u8 { first, back, play, pause, forward, last, plus, minus, fit };
+enum class Icon : u8 { first, back, play, pause, forward, last, plus, minus, fit, close };
 void draw_icon(ImVec2 centre, Icon icon, ImU32 ink);
 bool icon_button(std::string_view id, const Rect& rect, Icon icon, const Message& tip);
 
@@ -114,8 +114,14 @@ std::optional<std::string> text_box(std::string_view id, const Rect& rect, const
 /// A box whose text is always current. Returns whether Enter was pressed.
 bool name_box(std::string_view id, const Rect& rect, std::string& value, bool take_focus);
 
+/// An empty box that shows `prompt` until something is typed. Returns the text when Enter is pressed.
+std::optional<std::string> prompt_box(std::string_view id, const Rect& rect, const Message& prompt,
+                                      bool take_focus = false);
+
 /// A plain key, unless the learner is typing or a dialog is up.
 bool key_pressed(ImGuiKey key, bool repeats = false);
+/// The same for a digit or a sign, which each keyboard has in a place of its own.
+bool character_typed(char character);
 
 /// One line of news above the picture, which stays until it is dismissed.
 struct Notice {

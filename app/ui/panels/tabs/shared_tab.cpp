@@ -6,9 +6,50 @@ namespace {
 
 constexpr float widest_cell = 46;
 
-i64 columns_of(const Shape& shape) {
-    if (shape.columns > 0) return static_cast<i64>(shape.columns);
-    return static_cast<i64>(std::clamp<u64>(shape.count, 1, shape.count > 256 ? 64 : 32));
+constexpr float tallest_cell = 34;
+
+std::vector<u32> shared_regions(const BoundLaunch& bound) {
+    std::vector<u32> regions;
+    for (u32 index = 0; index < bound.regions.size(); ++index) {
+        if (bound.regions[index].space == Space::shared) regions.push_back(index);
+    }
+    return regions;
+}
+
+/// An array's cells, as large as fit under its title in `pane`. A flat one wraps at the best power of two.
+Grid grid_in(Rect pane, const Shape& shape) {
+    pane.cut_top(px(name_row));
+    const u64 count = std::max<u64>(shape.count, 1);
+    const auto with_columns = [&](u64 columns) {
+        const u64 rows = divide_up(count, columns);
+        const float height = std::clamp(pane.height_of_each(rows), 0.01F, px(tallest_cell));
+        const float width = std::clamp(pane.width_of_each(columns), 0.01F, std::min(px(widest_cell), 2 * height));
+        return Grid{pane.min, {width, std::min(width, height)}, static_cast<i64>(columns), static_cast<i64>(rows)};
+    };
+    Grid best = with_columns(shape.columns > 0 ? shape.columns : count);
+    for (u64 columns = std::bit_floor(count); shape.columns == 0 && columns >= 8; columns /= 2) {
+        if (with_columns(columns).pitch.x > best.pitch.x) best = with_columns(columns);
+    }
+    return best;
+}
+
+/// A pane for each array, so many across as leaves the smallest cells largest.
+std::vector<Rect> panes_for(const BoundLaunch& bound, const std::vector<u32>& regions, const Rect& area) {
+    std::vector<Rect> best;
+    float best_cell = -1;
+    for (size_t across = 1; across <= regions.size(); ++across) {
+        const ImVec2 size = area.size() / to_vec(across, divide_up(regions.size(), across));
+        std::vector<Rect> panes;
+        float smallest = FLT_MAX;
+        for (size_t index = 0; index < regions.size(); ++index) {
+            panes.push_back(Rect::at(area.min + size * to_vec(index % across, index / across), size - px(12, 2)));
+            smallest = std::min(smallest, grid_in(panes.back(), bound.regions[regions[index]].shape).pitch.y);
+        }
+        if (smallest <= best_cell) continue;
+        best = panes;
+        best_cell = smallest;
+    }
+    return best;
 }
 
 void draw_element(Frame& frame, const Grid& grid, u32 index_of_region, i64 index) {
@@ -26,7 +67,7 @@ void draw_element(Frame& frame, const Grid& grid, u32 index_of_region, i64 index
                 ImGui::IsWindowHovered() && cell.has_pointer());
 }
 
-void draw_array(Frame& frame, Panel& panel, u32 index) {
+void draw_array(Frame& frame, const Rect& pane, u32 index) {
     const Region& region = frame.bound().regions[index];
     const Shape& shape = region.shape;
     const auto count = static_cast<i64>(shape.count);
@@ -35,47 +76,46 @@ void draw_array(Frame& frame, Panel& panel, u32 index) {
                                       [](const auto& entry) { return entry.second.writer.has_value(); });
     const std::string size =
         shape.columns > 0 ? fmt::format("[{}][{}]", shape.rows(), shape.columns) : fmt::format("[{}]", count);
-    const Rect name = text(panel.row(name_row).left(), region.name + (region.is_array ? size : ""), mono(16));
-    text(name.right() + px(14, 0),
-         tr("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count),
-            block_name(frame.launch(), frame.trace().block)),
-         caption);
-    if (count == 0) return;
-
-    panel.gap(4);
-    const i64 columns = columns_of(shape);
-    const i64 rows = (count + columns - 1) / columns;
-    const float width = std::min(px(widest_cell), panel.rest().width_of_each(columns));
-    const float height = std::min(width, px(rows > 4 ? 22 : 34));
-    const Grid grid{panel.row(static_cast<float>(rows) * height / px(1) + 10).min, {width, height}, columns, rows};
-    for (i64 element = 0; element < count; ++element) {
-        if (grid.cell(element).is_visible()) draw_element(frame, grid, index, element);
+    Rect title = Rect(pane).cut_top(px(name_row));
+    title.cut_left(
+        fitted_text(title.left(), region.name + (region.is_array ? size : ""), mono(16), title.width()).width() +
+        px(14));
+    const Message news = tr("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count),
+                            block_name(frame.launch(), frame.trace().block));
+    for (const Message& words : {news, tr("{} of {} loaded", grouped(loaded), grouped(count))}) {
+        if (text_size(words, caption).x > title.width()) continue;
+        text(title.left(), words, caption);
+        break;
     }
+
+    const Grid grid = grid_in(pane, shape);
+    for (i64 element = 0; element < count; ++element) draw_element(frame, grid, index, element);
     mark_accesses(frame, grid, index);
 }
 
 }  // namespace
 
 float shared_height(const Frame& frame) {
-    float height = 20;
-    for (const Region& region : frame.bound().regions) {
-        if (region.space == Space::shared)
-            height += 44 + 32 * static_cast<float>(divide_up(region.shape.count, columns_of(region.shape)));
+    constexpr u64 flat_columns = 32;
+    float height = 0;
+    for (const u32 index : shared_regions(frame.bound())) {
+        const Shape& shape = frame.bound().regions[index].shape;
+        const u64 rows = divide_up(shape.count, shape.columns > 0 ? shape.columns : flat_columns);
+        height += name_row + 12 + 30 * static_cast<float>(rows);
     }
     return px(height);
 }
 
 void shared_tab(Frame& frame, const Rect& rect) {
-    Panel panel("shared", rect, px(side_padding, 8));
-    const std::vector<Region>& regions = frame.bound().regions;
-    if (std::ranges::count(regions, Space::shared, &Region::space) == 0) {
+    Panel panel("shared", rect, px(side_padding, 4));
+    const std::vector<u32> regions = shared_regions(frame.bound());
+    if (regions.empty()) {
         panel.paragraph(tr("This kernel uses no shared memory."), note);
     } else if (frame.detail == nullptr) {
         panel.paragraph(tr("Select a thread to see its block's shared memory."), note);
     } else {
-        for (u32 index = 0; index < regions.size(); ++index) {
-            if (regions[index].space == Space::shared) draw_array(frame, panel, index);
-        }
+        const std::vector<Rect> panes = panes_for(frame.bound(), regions, panel.rest());
+        for (size_t index = 0; index < regions.size(); ++index) draw_array(frame, panes[index], regions[index]);
     }
 }
 

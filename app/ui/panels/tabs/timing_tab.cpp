@@ -37,21 +37,28 @@ void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned
     const std::vector<Bar> earlier = pinned != nullptr ? bars_of(*pinned) : std::vector<Bar>{};
     double longest = 1e-12;
     for (const auto* group : {&bars, &earlier}) {
-        for (const Bar& bar : *group) longest = std::max(longest, bar.time.median);
+        for (const Bar& bar : *group) longest = std::max(longest, bar.time.is_steady() ? bar.time.median : 0);
     }
-    const float height = std::min(36.0F, panel.rest().height() / px(5));
+    const float height = std::min(36.0F, (panel.rest().height() - px(2)) / px(5));
     for (const Bar& bar : bars) {
         Rect row = panel.row(height);
+        if (!bar.time.is_steady()) {
+            fitted_text(row.cut_left(px(labels_width)).left(), bar.label, body, px(labels_width - 6));
+            text_in(row, tr("The machine was too busy for a steady time"), {15, colour::faint});
+            continue;
+        }
         touch(bar.label, row);
         hint(tr("The median of {} after a warm-up. The middle half lay between {} and {}. Each moves {}.",
                 counted(bar.time.runs, "run"), format_seconds(bar.time.low), format_seconds(bar.time.high),
                 format_bytes(bar.time.bytes)));
         fitted_text(row.cut_left(px(labels_width)).left(), bar.label, body, px(labels_width - 6));
-        const auto before = std::ranges::find(earlier, bar.label, &Bar::label);
+        const auto before =
+            std::ranges::find_if(earlier, [&](const Bar& it) { return it.label == bar.label && it.time.is_steady(); });
         const double rate = bar.time.gigabytes_per_second();
-        const int decimals = rate < 100 ? 1 : 0;
-        text(row.cut_right(px(rate_width)).right(), fmt::format("{:.{}f} GB/s", rate, rate < 1 ? 3 : decimals), caption,
-             Align::right);
+        // Below 1 GB/s a time is all overhead, and its rate says nothing.
+        const Rect rate_place = row.cut_right(px(rate_width));
+        if (rate >= 1)
+            text(rate_place.right(), fmt::format("{:.{}f} GB/s", rate, rate < 100 ? 1 : 0), caption, Align::right);
         const std::string aside = before != earlier.end()
                                       ? fmt::format("{:.2f}×", bar.time.median / before->time.median)
                                       : spread_of(bar.time);
@@ -75,8 +82,8 @@ void draw_history(const std::vector<Timing>& history, const Rect& rect) {
     double high = 0;
     for (const Timing& timing : history) {
         order.push_back(static_cast<double>(order.size()));
-        kernel.push_back(timing.gpu ? timing.gpu->kernel.median : NAN);
-        cpu.push_back(timing.cpu ? timing.cpu->median : NAN);
+        kernel.push_back(timing.gpu && timing.gpu->kernel.is_steady() ? timing.gpu->kernel.median : NAN);
+        cpu.push_back(timing.cpu && timing.cpu->is_steady() ? timing.cpu->median : NAN);
         low = std::fmin(low, std::fmin(kernel.back(), cpu.back()));
         high = std::fmax(high, std::fmax(kernel.back(), cpu.back()));
     }
@@ -89,9 +96,10 @@ void draw_history(const std::vector<Timing>& history, const Rect& rect) {
 
 void draw_facts(const Session& session, const TimedLaunch& timed, const Rect& rect) {
     Panel panel("facts", rect, px(16, 2));
-    if (timed.recorded)
-        panel.paragraph(tr("The GPU's times were {}. The CPU's are this machine's.", timed.recorded_on),
-                        {14, colour::amber});
+    if (timed.recorded) {
+        const Message cpu = timed.timing.cpu && timed.compared.empty() ? " " + tr("The CPU's are this machine's.") : "";
+        panel.paragraph(tr("The GPU's times were {}.", timed.recorded_on) + cpu, {14, colour::amber});
+    }
     if (const std::optional<GpuTimes>& gpu = timed.gpu()) {
         for (const std::string& fact : facts_of(*gpu, timed.timing.cache)) panel.paragraph(fact, {14, colour::muted});
         return;
@@ -99,6 +107,28 @@ void draw_facts(const Session& session, const TimedLaunch& timed, const Rect& re
     panel.paragraph(tr("There is no GPU time: {}.", timed.timing.no_gpu_time), caption);
     if (!session.launcher().has_gpu())
         panel.paragraph(tr("How long the emulator takes says nothing about a GPU, so that is not shown."), caption);
+}
+
+/// What the run counted, for a launch that has no times.
+void draw_counts(Panel& panel, const RunResult& result) {
+    std::map<Traffic, TrafficCount> traffic;
+    for (const auto& [key, count] : result.report.traffic) traffic[key.second] += count;
+    const LaunchConfig& launch = result.bound().launch();
+    const auto row = [&](const Message& label, const Message& count) {
+        Rect line = panel.row(label_row);
+        text_in(line.cut_left(px(labels_width + 20), px(6)), label, note);
+        text_in(line, count, body);
+    };
+    if (result.bound().refusal) return;
+    row(tr("Launch"),
+        tr("{} in {}, {} idle", counted(launch.threads(), "thread"),
+           counted(launch.grid.count() * launch.block_warps(), "warp"), grouped(result.maps.threads_idle)));
+    for (const auto& [kind, count] : traffic) {
+        const Message cost =
+            is_global(kind) ? tr("{}, {:.0f}% used", counted(count.transactions, "sector"), 100 * count.share_used())
+                            : counted(count.transactions, "wavefront");
+        row(capitalised(name_of(kind)), counted(count.requests, "request") + ", " + cost);
+    }
 }
 
 void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) {
@@ -120,21 +150,46 @@ void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) 
 
 }  // namespace
 
-void timing_tab(const Session& session, TimingPanelState& timing, Rect rect) {
+void compared_times(Panel& panel, const std::vector<ComparedTime>& times) {
+    if (times.empty()) return;
+    double longest = 1e-12;
+    for (const ComparedTime& time : times) longest = std::max(longest, time.seconds.value_or(0));
+    for (const ComparedTime& time : times) {
+        Rect row = panel.row(heading_row);
+        text_in(row.cut_left(row.width() * 0.42F, px(8)), time.label, {17});
+        if (!time.seconds) {
+            text_in(row, time.origin, caption);
+            continue;
+        }
+        text(row.cut_right(px(time_width + 12)).right(), format_seconds(*time.seconds),
+             {presented_size, colour::text, Face::strong}, Align::right);
+        const float length = std::max(px(3), row.width() * static_cast<float>(*time.seconds / longest));
+        fill(row.cut_left(length).inset(0, px(6)), &time == &times.back() ? colour::accent : colour::muted, 4);
+    }
+    text_in(panel.row(text_row), times.back().seconds ? capitalised(times.back().origin) : "", {15, colour::amber});
+}
+
+void timing_tab(const Session& session, const Frame& frame, TimingPanelState& timing, Rect rect) {
     Rect title = rect.cut_top(px(button_height)).inset(px(side_padding), px(2));
     draw_commands(session, timing, title);
     const std::optional<TimedLaunch>& timed = session.timed();
     const Message what = session.is_timed() && timed ? Message(timed->line) : tr("Measuring…");
     fitted_text(title.left(), what, mono(14, colour::muted), title.width() - px(12));
     if (!timed) return;
-    const Rect side = rect.cut_right(rect.width() * (bars_of(*timed).empty() ? 0.99F : 0.43F));
+    const Rect side = rect.cut_right(rect.width() * 0.43F);
     if (timing.shows_history) {
         draw_history(session.history(), side);
     } else {
         draw_facts(session, *timed, side);
     }
     Panel panel("timing", {rect.min + px(20, 0), rect.max}, px(4, 2));
-    draw_bars(panel, *timed, timing.pinned ? &*timing.pinned : nullptr, !session.is_timed());
+    if (!timed->compared.empty()) {
+        compared_times(panel, timed->compared);
+    } else if (bars_of(*timed).empty()) {
+        draw_counts(panel, frame.result);
+    } else {
+        draw_bars(panel, *timed, timing.pinned ? &*timing.pinned : nullptr, !session.is_timed());
+    }
 }
 
 }  // namespace warplens::ui

@@ -7,6 +7,9 @@ namespace {
 
 constexpr float widest_cell = 72;
 constexpr float narrowest_single_row = 25;
+constexpr i64 always_one_row = 32;
+constexpr float fine_cell = 3;  ///< In pixels of the screen. Smaller cells no longer get rows of pixels to themselves.
+constexpr float tallest_fine_row = 10;
 constexpr float readable_cell = 40;
 constexpr float block_header = 34;
 constexpr float label_line = 26;
@@ -20,7 +23,8 @@ struct Metrics {
     const std::vector<Strip>& strips;
     Rect rect;
     i64 start = 0;  ///< Below 0 when accesses strayed before a buffer.
-    i64 unit = 1;   ///< Rows hold whole blocks where they can, so that blocks line up.
+    bool is_one_row = false;
+    i64 unit = 1;  ///< Rows hold whole blocks where they can, so that blocks line up.
 
     [[nodiscard]] i64 rows(const Strip& strip, i64 columns) const {
         return std::max<i64>(1, (strip.end - start + columns - 1) / columns);
@@ -37,14 +41,21 @@ struct Metrics {
         for (const Strip& strip : strips) total += std::min(rows(strip, columns), most_rows);
         return static_cast<float>(total) * pitch(columns) <= free_height();
     }
-    /// Rounded up to whole blocks, or where a block is longer than that, to eights.
+    /// Rounded up to whole blocks, or where a block is longer than that, to an even part of one.
     [[nodiscard]] i64 snapped(double columns) const {
-        const auto wanted = static_cast<i64>(std::ceil(columns));
-        return static_cast<i64>(align_up(std::max<i64>(wanted, 8), unit <= wanted ? unit : 8));
+        const i64 wanted = std::max<i64>(static_cast<i64>(std::ceil(columns)), 8);
+        // With whole rounds of the palette in a row, a column keeps one colour, and so cannot shimmer.
+        const auto round = unit * static_cast<i64>(palette::owners.size());
+        if (pitch(wanted) < fine_cell && round <= longest()) return static_cast<i64>(align_up(wanted, round));
+        if (unit <= wanted) return static_cast<i64>(align_up(wanted, unit));
+        for (i64 part = wanted; part <= 2 * wanted; ++part) {
+            if (unit % part == 0) return part;
+        }
+        return static_cast<i64>(align_up(wanted, 8));
     }
     /// One row if its cells stay wide enough; otherwise about the fewest columns at which all rows fit.
     [[nodiscard]] i64 fitting_columns() const {
-        if (pitch(longest()) >= px(narrowest_single_row)) return longest();
+        if (is_one_row) return longest();
         i64 columns = snapped(rect.width() / px(readable_cell + 8));
         while (columns < longest() && !fits(columns, longest()))
             columns = snapped(static_cast<double>(columns) * 1.03 + 1);
@@ -70,7 +81,13 @@ struct Metrics {
 /// Sizes each strip, gives the spare height to arcs and then to gaps, and stacks the strips in the middle.
 void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row, std::vector<Strip>& strips) {
     const Rect& rect = metrics.rect;
-    const float pitch = metrics.pitch(columns);
+    // Small cells get whole pixels, since uneven ones would show as stripes.
+    const float exact = metrics.pitch(columns);
+    const float pitch = exact >= fine_cell && exact < least_pitch_for_text ? std::floor(exact) : exact;
+    i64 all_rows = 0;
+    for (const Strip& strip : strips) all_rows += std::min(metrics.rows(strip, columns), most_rows);
+    const float filling = std::min(metrics.free_height() / static_cast<float>(all_rows), px(tallest_fine_row));
+    const float row_height = pitch < fine_cell ? (filling > 1 ? std::floor(filling) : filling) : pitch;
     float spare = rect.height() - px(block_header + 2 * label_line);
     for (Strip& strip : strips) {
         const i64 rows = std::min(metrics.rows(strip, columns), most_rows);
@@ -78,7 +95,7 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
         const float single = std::min(std::clamp(pitch * 1.15F, px(lowest_single_row), px(tallest_single_row)),
                                       metrics.free_height() / static_cast<float>(strips.size()));
         strip.grid = {
-            .pitch = {pitch, std::max(most_rows == 1 || columns >= metrics.longest() ? single : pitch, 1e-3F)},
+            .pitch = {pitch, std::max(most_rows == 1 || columns >= metrics.longest() ? single : row_height, 1e-3F)},
             .columns = columns,
             .rows = rows,
             .first = metrics.start + row * columns};
@@ -117,8 +134,24 @@ i64 anchor_of(const Frame& frame, const Gesture& gesture, const std::vector<Stri
 
 }  // namespace
 
+bool fits_one_row(const Frame& frame, float width) {
+    i64 before = 0;
+    for (const BufferTotals& totals : frame.result.maps.totals)
+        before = std::max(before, static_cast<i64>(totals.strays_before));
+    const i64 longest = std::ranges::max(strips_of(frame), {}, &Strip::end).end + before;
+    const float pitch = width / static_cast<float>(std::max<i64>(longest, 1));
+    if (longest > always_one_row && pitch < px(narrowest_single_row)) return false;
+    if (!is_presenting()) return true;
+
+    size_t letters = 0;
+    for (size_t buffer = 0; buffer < frame.bound().buffers.size(); ++buffer)
+        letters = std::max(letters, widest_value(frame, buffer, 0, longest));
+    return pitch >= width_for_letters(letters);
+}
+
 void lay_out_strips(const Frame& frame, Camera& camera, Rect rect, const Gesture& gesture, std::vector<Strip>& strips) {
-    Metrics metrics{strips, rect, 0, frame.bound().refusal ? 1 : frame.launch().block_threads()};
+    Metrics metrics{strips, rect, 0, fits_one_row(frame, rect.width()),
+                    frame.bound().refusal ? 1 : frame.launch().block_threads()};
     for (const BufferTotals& totals : frame.result.maps.totals)
         metrics.start = std::min(metrics.start, -static_cast<i64>(totals.strays_before));
     const i64 fitting = metrics.fitting_columns();
@@ -133,7 +166,8 @@ void lay_out_strips(const Frame& frame, Camera& camera, Rect rect, const Gesture
         return most_rows;
     };
     arrange();
-    const bool reveals = frame.reveals_selection && (camera.zoom || metrics.pitch(fitting) < px(narrowest_single_row));
+    const bool reveals = frame.reveals_selection &&
+                         (camera.zoom || (!metrics.is_one_row && (frame.finding || frame.selected.is_sought)));
     if (reveals || gesture.zoom != 1) {
         const i64 anchor = anchor_of(frame, gesture, strips, !reveals && gesture.hovered);
         camera.zoom = reveals ? 16 : std::max(8.0, camera.zoom.value_or(static_cast<double>(fitting)) / gesture.zoom);

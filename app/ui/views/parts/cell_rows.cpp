@@ -30,12 +30,14 @@ void draw_progress(const Frame& frame, const Grid& grid, u32 region, bool shows_
     }
 }
 
-void draw_values(Frame& frame, const Grid& grid, size_t buffer, bool dim_others) {
+void draw_values(Frame& frame, const Grid& grid, size_t buffer, const CellStyle& style) {
     const Region& region = frame.buffer(buffer);
     const u64 size = region.shape.element_bytes();
     const auto count = static_cast<u64>(grid.count());
     const auto values = frame.textures().values(buffer, grid.first, count);
     const auto records = frame.textures().writes(buffer, grid.first, count);
+    const bool names_readers = style.label == CellLabel::thread && !shows_writers(frame, buffer);
+    const auto readers = frame.textures().reads(buffer, grid.first, names_readers ? count : 0);
     std::vector<Label> labels;
     size_t widest = 0;
     for (i64 index = std::max<i64>(grid.first, 0); grid.shows(index) && std::cmp_less(index, region.shape.count);
@@ -48,9 +50,14 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, bool dim_others)
             label = {index, format_element(region.shape, stepped->data.data()), colour::ink};
         } else if (frame.has_run(writer)) {
             label = {index, format_element(region.shape, &values[(index - grid.first) * size]),
-                     dim_others && writer != frame.focus.thread ? colour::text : colour::ink};
+                     style.dim_others && writer != frame.focus.thread ? colour::text : colour::ink};
         } else if (region.contents) {
             label.value = format_element(region.shape, region.contents->data() + index * size);
+        }
+        if (style.label != CellLabel::value) {
+            const auto columns = static_cast<i64>(region.shape.columns);
+            const std::optional<ThreadId> owner = names_readers ? reader_of(readers[index - grid.first]) : writer;
+            label.value = cell_label(frame, style.label, index % columns, index / columns, columns, owner);
         }
         widest = std::max(widest, label.value.size());
         labels.push_back(label);
@@ -59,12 +66,13 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, bool dim_others)
     for (const Label& label : labels) cell_text(grid.cell(label.index), label.value, label.ink, widest);
 }
 
-render::CellPaint paint_for(const Grid& grid, render::CellKind kind, size_t buffer) {
+render::CellPaint paint_for(const Frame& frame, const Grid& grid, render::CellKind kind, size_t buffer) {
     return {.common = {.buffer = buffer},
             .kind = kind,
             .pitch = {grid.pitch.x, grid.pitch.y},
             .columns = grid.columns,
-            .first = grid.first};
+            .first = grid.first,
+            .one_colour = is_too_fine(frame, grid)};
 }
 
 }  // namespace
@@ -99,16 +107,49 @@ void mark_accesses(const Frame& frame, const Grid& grid, u32 region) {
     if (frame.focus.region == region && frame.focus.element) mark_cell(grid, *frame.focus.element);
 }
 
-void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, bool dim_others) {
+std::string cell_label(const Frame& frame, CellLabel label, i64 x, i64 y, i64 columns, std::optional<ThreadId> owner) {
+    if (label == CellLabel::position) return fmt::format("{},{}", x, y);
+    if (label == CellLabel::index) return std::to_string(y * columns + x);
+    if (frame.bound().refusal || !frame.has_run(owner)) return "";
+    const Dim3 block = frame.launch().block;
+    const Dim3 thread = block.at(frame.launch().rank_of(*owner));
+    if (block.rank() == 1 && frame.launch().grid.rank() == 1) return std::to_string(thread.x);
+    return fmt::format("{},{}", thread.x, thread.y) + (block.rank() == 3 ? fmt::format(",{}", thread.z) : "");
+}
+
+size_t widest_value(const Frame& frame, size_t buffer, i64 first, i64 count) {
+    const Shape& shape = frame.buffer(buffer).shape;
+    const auto values = frame.textures().values(buffer, first, count);
+    size_t widest = 1;
+    for (i64 index = 0; index < count; ++index)
+        widest = std::max(widest, format_element(shape, &values[index * shape.element_bytes()]).size());
+    return widest;
+}
+
+bool shows_writers(const Frame& frame, size_t buffer) {
+    const BufferTotals& totals = frame.result.maps.totals[buffer];
+    return totals.writes > 0 || !frame.buffer(buffer).contents || totals.reads == 0;
+}
+
+bool is_too_fine(const Frame& frame, const Grid& grid) {
+    constexpr float narrowest_stripe = 2.5F;
+    if (frame.colour_by == ColourBy::pass || frame.bound().refusal) return false;
+    const u32 block = frame.launch().block.x;
+    const u32 warp = std::min(block, warp_size);
+    const u32 stripe = frame.colour_by == ColourBy::block ? block : (frame.colour_by == ColourBy::warp ? warp : 1);
+    return grid.pitch.x * static_cast<float>(stripe) < narrowest_stripe;
+}
+
+void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, const CellStyle& style) {
     const Region& region = frame.buffer(buffer);
     const BufferTotals& totals = frame.result.maps.totals[buffer];
-    const bool shows_writes = totals.writes > 0 || !region.contents || totals.reads == 0;
+    const bool shows_writes = shows_writers(frame, buffer);
     render::CellPaint cells =
-        paint_for(grid, shows_writes ? render::CellKind::writers : render::CellKind::readers, buffer);
-    cells.dim_others = dim_others;
+        paint_for(frame, grid, shows_writes ? render::CellKind::writers : render::CellKind::readers, buffer);
+    cells.dim_others = style.dim_others;
     paint(frame, grid.bounds(), grid.origin, cells);
     if (frame.is_stepping()) draw_progress(frame, grid, frame.region_of(buffer), shows_writes);
-    if (grid.is_close()) draw_values(frame, grid, buffer, dim_others);
+    if (grid.is_close()) draw_values(frame, grid, buffer, style);
 
     const std::optional<i64> index = grid.index_at_pointer();
     if (index && std::cmp_less_equal(-*index, totals.strays_before) &&
@@ -138,7 +179,7 @@ void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank) {
 void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
     const LaunchConfig& launch = frame.launch();
     const i64 threads = frame.bound().thread_map.width;
-    paint(frame, grid.bounds(), grid.origin, paint_for(grid, render::CellKind::threads, 0));
+    paint(frame, grid.bounds(), grid.origin, paint_for(frame, grid, render::CellKind::threads, 0));
     // The first thread of the stepping block; without one, past the last thread.
     const i64 stepping = frame.is_stepping() ? i64{frame.trace().block} * launch.block_threads() : threads;
     const auto is_stepped = [&](i64 thread) {
@@ -166,16 +207,16 @@ void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
     if (index && *index >= 0 && *index < threads) frame.offer({.thread = static_cast<ThreadId>(*index)}, hovered);
 }
 
-void index_labels(const Grid& grid, i64 begin, i64 end) {
+void index_labels(const Grid& grid, i64 begin, i64 end, float drop) {
     begin = std::max(begin, grid.first);
     end = std::min(end, grid.first + grid.columns);
-    const Style style = mono(14, colour::muted);
+    const Style style = value_style(14, colour::muted);
     const float width =
         std::max(text_size(std::to_string(begin), style).x, text_size(std::to_string(end - 1), style).x) + px(7);
     const auto step = static_cast<i64>(std::bit_ceil(static_cast<u64>(std::ceil(width / grid.pitch.x))));
     // From the first multiple of `step` that is not below `begin`.
     for (i64 index = -divide_down(-begin, step) * step; index < end; index += step) {
-        const ImVec2 place = grid.cell(index).bottom() + px(0, 16);
+        const ImVec2 place = grid.cell(index).bottom() + px(0, drop);
         if (place.x + width / 2 <= grid.bounds().max.x + px(8))
             text(place, std::to_string(index), style, Align::centre);
     }

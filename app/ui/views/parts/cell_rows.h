@@ -33,8 +33,22 @@ struct Grid {
     [[nodiscard]] bool is_close() const { return pitch.x >= least_pitch_for_text && pitch.y >= least_pitch_for_text; }
 };
 
+struct CellStyle {
+    bool dim_others = false;  ///< All but the focused thread's.
+    CellLabel label = CellLabel::value;
+};
+
+/// What stands in a cell of a two-dimensional buffer in place of its value. `owner` is the thread that touched it.
+std::string cell_label(const Frame& frame, CellLabel label, i64 x, i64 y, i64 columns, std::optional<ThreadId> owner);
+/// The letters of the longest value among some of a buffer's elements.
+size_t widest_value(const Frame& frame, size_t buffer, i64 first, i64 count);
+/// Whether a buffer's cells show who wrote them, and not who read them.
+bool shows_writers(const Frame& frame, size_t buffer);
+/// Whether the owners' colours change too often along a row of these cells to be told apart.
+bool is_too_fine(const Frame& frame, const Grid& grid);
+
 /// A buffer's elements: colours from the shaders, then values, the stepping block's progress, and selection.
-void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, bool dim_others = false);
+void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, const CellStyle& style = {});
 void thread_cells(Frame& frame, const Grid& grid, bool hovered);
 
 /// Outlines the cells that the focused thread touches in a region, and the focused element.
@@ -42,7 +56,7 @@ void mark_accesses(const Frame& frame, const Grid& grid, u32 region);
 void mark_cell(const Grid& grid, i64 index, ImU32 ink = colour::text);
 
 /// Indices in a line under the cells, thinned out until they fit.
-void index_labels(const Grid& grid, i64 begin, i64 end);
+void index_labels(const Grid& grid, i64 begin, i64 end, float drop = 16);
 
 /// A thread of the stepping block: bright when it took the last step, with a pause sign while it waits at a barrier.
 void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank);

@@ -51,11 +51,16 @@ bool Frame::has_holes(size_t buffer) const {
     return blocks_shown == all_blocks && std::ranges::any_of(result.report.findings, is_hole);
 }
 
+bool Frame::is_wrong(size_t buffer, i64 element) const {
+    return textures().differs(buffer, element) && has_run(writer_of(textures().writes(buffer, element)[0]));
+}
+
 std::string Frame::index_arithmetic() const {
-    if (detail == nullptr || !focus.element) return "";
+    if (detail == nullptr) return "";
     for (const ElementAccess& access : detail->history.accesses) {
-        if (access.region == focus.region && access.element == *focus.element && !access.arithmetic.empty())
-            return fmt::format("{} = {}", access.arithmetic, access.element);
+        const bool is_meant = focus.element ? access.region == focus.region && access.element == *focus.element
+                                            : access.is_write && bound().buffer_of(access.region).has_value();
+        if (is_meant && !access.arithmetic.empty()) return fmt::format("{} = {}", access.arithmetic, access.element);
     }
     return "";
 }
@@ -81,6 +86,7 @@ void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint ima
     image.common.holes_are_faults = frame.has_holes(image.common.buffer);
     const BufferTotals& totals = frame.result.maps.totals[image.common.buffer];
     image.complete = frame.blocks_shown == Frame::all_blocks && totals.rewritten == 0 &&
+                     !frame.textures().has_expectation(image.common.buffer) &&
                      totals.written == frame.buffer(image.common.buffer).shape.count;
     queue(frame, rect, origin, image);
 }

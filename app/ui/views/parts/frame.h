@@ -13,6 +13,7 @@ struct Selection {
     std::string array;
     std::optional<i64> element;
     std::optional<ThreadId> thread;
+    bool is_sought = false;  ///< The learner has typed it, and so wants to see it close up.
 
     bool operator==(const Selection&) const = default;
 };
@@ -66,6 +67,8 @@ public:
     virtual void nudge_number(const std::string& name, i64 by) = 0;
 };
 
+struct ViewType;
+
 /// What views and panels draw from, for one frame of the window.
 struct Frame {
     const DocumentResult& result;
@@ -73,20 +76,27 @@ struct Frame {
     Actions& actions;
     const Playback& playback;
     const Selection& selected;
+    const ViewOptions& options;
+    const ViewType* view = nullptr;  ///< The one that draws this frame.
     std::optional<Finding> finding;  ///< The one that was clicked.
     ColourBy colour_by = ColourBy::block;
     bool tint_image = false;
     bool is_current = false;         ///< The result is that of the document as it is now.
     bool reveals_selection = false;  ///< The view should zoom to the selection.
 
-    Focus focus;
+    Focus chosen;  ///< What was last clicked.
+    Focus focus;   ///< That, or what the pointer is on. It has no thread while a question is open.
     const BlockDetail* detail = nullptr;  ///< Null until the focused block has been replayed.
     u32 blocks_shown = all_blocks;
     std::optional<Selection> pointed;  ///< Set by whichever panel is under the pointer.
 
+    Message caption;  ///< Set by the picture while presenting, for the panel that has room for it.
+
     static constexpr u32 all_blocks = ~0U;
 
     [[nodiscard]] const BoundLaunch& bound() const { return result.bound(); }
+    /// Whether a step's question is open, so that nothing has run.
+    [[nodiscard]] bool asks() const { return result.document.before_launch; }
     [[nodiscard]] const LaunchConfig& launch() const { return bound().launch(); }
     [[nodiscard]] const Region& buffer(size_t index) const { return bound().buffer(index); }
     /// The main buffer, for views that accept only results with one.
@@ -113,7 +123,10 @@ struct Frame {
     }
     /// Whether the launch is over, and a finding says that this buffer has holes.
     [[nodiscard]] bool has_holes(size_t buffer) const;
-    /// How the focused thread came to the focused element, if the code shows it: "y * W + x = 2 * 8 + 3 = 19".
+    /// Whether the launch has left another value in that element than the lesson's reference does.
+    [[nodiscard]] bool is_wrong(size_t buffer, i64 element) const;
+    /// How the focused thread came to the focused element, or else to the first that it writes, if the code shows it:
+    /// "y * W + x = 2 * 8 + 3 = 19".
     [[nodiscard]] std::string index_arithmetic() const;
 
     /// Points at something while `hovered`, and selects it on a click that was no drag.

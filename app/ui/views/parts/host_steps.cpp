@@ -27,7 +27,8 @@ void draw_console(const ProgramTrace& run, size_t done, Rect rect) {
     for (size_t index = 0; index < std::min(lines.size(), rows * columns); ++index) {
         const size_t column = index / rows;
         const float y = px(14 + line_pitch * static_cast<float>(index % rows));
-        fitted_text(rect.min + ImVec2(width * static_cast<float>(column), y), lines[index], mono(17), width - px(8));
+        fitted_text(rect.min + ImVec2(width * static_cast<float>(column), y), lines[index], value_style(17),
+                    width - px(8));
     }
 }
 

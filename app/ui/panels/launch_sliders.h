@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/workspace.h"
+
+/// The sliders that the launch panel and the presenting bar have in common.
+namespace warplens::ui {
+
+/// Where a slider's two parts stand.
+struct SliderPlace {
+    Rect track;
+    Rect box;  ///< For typing its value.
+};
+
+constexpr std::string_view axis_letters = "xyz";
+
+/// How many of x, y and z have sliders.
+size_t slider_axes(const Document& document, const DocumentResult* shown);
+/// For one axis of the grid or the block, whose whole size is `size`.
+void axis_slider(Workspace& workspace, const SliderPlace& place, bool is_grid, Dim3& size, size_t axis);
+void number_slider(Workspace& workspace, const SliderPlace& place, const LessonNumber& number);
+
+}  // namespace warplens::ui

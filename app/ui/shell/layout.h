@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/workspace.h"
+
+/// The two arrangements of the panels, each in a file of its own, and what they share.
+namespace warplens::ui {
+
+/// What every panel may need.
+struct Stage {
+    Workspace& workspace;
+    Session& session;
+    Frame* frame;  ///< Null until there is a picture.
+
+    /// Takes its room from the top of `area`, if there is a notice.
+    void notice(Rect& area) const;
+    /// The picture or a sweep, or why there is neither yet.
+    void main_panel(const Rect& rect, bool has_controls) const;
+    void code(const Rect& rect) const;
+    [[nodiscard]] bool has_host_program() const;
+    void host_program(const Rect& rect) const;
+};
+
+void lay_out_desk(const Stage& stage, const render::Display& display, Rect area);
+void lay_out_slide(const Stage& stage, Rect area);
+
+}  // namespace warplens::ui
