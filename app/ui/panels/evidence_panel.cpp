@@ -50,7 +50,10 @@ void add_arithmetic(const Frame& frame, std::vector<Line>& lines) {
 void add_findings(const Frame& frame, std::vector<Line>& lines) {
     const std::vector<Finding>& findings = frame.result.report.findings;
     if (findings.empty()) return;
-    const Finding& first = findings.front();
+    // A step chooses its element to point at the finding that it is about.
+    const auto chosen = std::ranges::find_if(
+        findings, [&](const Finding& it) { return it.element && it.element == frame.chosen.element; });
+    const Finding& first = chosen == findings.end() ? findings.front() : *chosen;
     const ImU32 ink = has_error(findings) ? colour::fault : colour::amber;
     lines.push_back({title_of(first.kind) + ". " + first.message, {17, ink}});
 
@@ -94,7 +97,7 @@ std::vector<Line> lines_of(const Workspace& workspace, const Session& session, c
     if (wants_times(workspace) && (!compares || !session.is_timed())) add_time(session, lines);
     // A finding says more than the picture's caption.
     if (frame.result.report.findings.empty() && !frame.caption.empty())
-        lines.push_back({frame.caption, {17, colour::muted}});
+        lines.push_back({trimmed(frame.caption.str()), {17, colour::muted}});
     return lines;
 }
 

@@ -12,7 +12,8 @@ constexpr float legend_height = 40;
 constexpr float swatch_width = 28;
 constexpr float legend_gap = 16;
 constexpr float presented_headline_height = 44;
-constexpr float one_footer_row_above = 1150;  ///< Narrower, a view's options get a row of their own.
+constexpr float wide_above = 950;
+constexpr float faults_legend_width = 380;
 
 Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
     constexpr double notch = 1.3;
@@ -81,7 +82,7 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
     const Panel panel("picture", rect, presents ? px(12, 3) : px(side_padding, 12));
     Rect area = panel.rest();
     // A slide is short of height, and where it is wide its sentence takes one line.
-    const float presented = area.width() > px(one_footer_row_above) ? button_height : presented_headline_height;
+    const float presented = area.width() > px(wide_above) ? button_height : presented_headline_height;
     headline(session, frame, workspace, area.cut_top(px(presents ? presented : headline_height)));
     if (has_controls && !presents && !frame.asks())
         transport(frame, workspace.playback, workspace.document.schedule,
@@ -91,9 +92,10 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
     const Offers offers = has_controls && !frame.asks() ? view.offers(frame, area.width()) : Offers::nothing;
     Rect controls = presents ? area.cut_bottom(px(control_height)).inset(0, px(2))
                              : area.cut_bottom(px(legend_height)).inset(0, px(5));
-    const float room_for_one_row =
-        px(offers == Offers::levels_or_map ? one_footer_row_above - 250 : one_footer_row_above);
-    const bool has_two_rows = offers != Offers::nothing && area.width() < room_for_one_row;
+    // Where the legend and a view's options do not fit side by side, each gets a row.
+    const bool has_faults = !frame.result.report.findings.empty() || frame.has_rewrites();
+    const float room_for_both = px(wide_above + (has_faults ? faults_legend_width : 0));
+    const bool has_two_rows = offers != Offers::nothing && !presents && area.width() < room_for_both;
     const Rect legend_row = area.cut_bottom(has_two_rows ? px(text_row) : 0);
     const Rect captions = area.cut_bottom(presents ? 0 : px(caption_height));
 

@@ -6,7 +6,7 @@ namespace {
 
 constexpr ImVec2 padding{16, 7};
 constexpr float side_width = 116;  ///< For the role, the position and the arrows.
-constexpr float least_height = 76;
+constexpr float least_height = 56;
 constexpr float guess_height = 38;
 constexpr float show_me_width = 120;
 constexpr float guess_box_width = 280;
@@ -116,7 +116,7 @@ float steps_height(const Workspace& workspace, float width) {
     const Message verdict = revealed ? verdict_on(step, workspace.step->guess) : "";
     if (!verdict.empty() && !verdict_fits_beside(workspace, verdict, width))
         height += text_size(verdict, question_style(true), width).y;
-    return std::max(height + px(2 * padding.y + 1), px(least_height + 2 * padding.y));
+    return std::max(height + px(2 * padding.y + 1), px(least_height + (is_presenting() ? 1 : 8) + 2 * padding.y));
 }
 
 void steps_panel(Workspace& workspace, const Rect& rect) {
@@ -127,8 +127,8 @@ void steps_panel(Workspace& workspace, const Rect& rect) {
     Rect area = panel.rest();
 
     Rect side = area.cut_left(px(side_width - 14), px(14));
-    draw_role(step.role, side.cut_top(px(control_height)));
-    Rect arrows = side.cut_top(px(control_height));
+    draw_role(step.role, side.cut_top(px(name_row)));
+    Rect arrows = side.cut_top(px(name_row));
     arrows.min.x -= px(10);
     const bool back = icon_button("previous question", arrows.cut_left(px(arrow_width)), Icon::back, "");
     const bool skips = icon_button("next question", arrows.cut_right(px(arrow_width)), Icon::forward, "");

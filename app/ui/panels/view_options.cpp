@@ -9,6 +9,8 @@ constexpr float go_to_width = 150;
 constexpr float levels_width = 190;
 constexpr float labels_width = 300;
 constexpr float memory_width = 104;
+constexpr float compact_labels_width = 112;
+constexpr float compact_below = 800;
 
 /// "773", "c[773]", or in two dimensions a column and a row. Throws InputError.
 Selection parse_element(const Frame& frame, std::string typed) {
@@ -56,7 +58,9 @@ void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect&
     if (offers == Offers::nothing) return;
     ViewOptions& options = workspace.options;
     const auto take = [&](float width) { return row.cut_right(std::min(px(width), row.width()), px(10)); };
-    if (main_buffer(frame.result))
+    // A slide keeps its room for the picture. The keys still work there.
+    const bool is_compact = is_presenting() && row.width() < px(compact_below);
+    if (main_buffer(frame.result) && !is_compact)
         go_to_box(workspace, frame, take(offers == Offers::levels_or_map ? go_to_width : go_to_width - 30));
 
     if (offers == Offers::levels_or_map) {
@@ -66,12 +70,14 @@ void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect&
         return;
     }
     if (offers == Offers::cell_labels_and_memory) {
-        if (checkbox("memory strip", take(memory_width), tr("Memory"), options.shows_memory) || key_pressed(ImGuiKey_M))
-            options.shows_memory = !options.shows_memory;
-        hint(tr("The rows as they lie in memory, end to end (M)"));
+        const bool clicked =
+            !is_compact && checkbox("memory strip", take(memory_width), tr("Memory"), options.shows_memory);
+        if (!is_compact) hint(tr("The rows as they lie in memory, end to end (M)"));
+        if (clicked || key_pressed(ImGuiKey_M)) options.shows_memory = !options.shows_memory;
     }
-    choose(options.cells, segmented, "cells", take(labels_width),
-           {phrase("value"), "threadIdx", "x, y", phrase("index")});
+    const Labels labels{phrase("value"), "threadIdx", "x, y", phrase("index")};
+    choose(options.cells, is_compact ? dropdown : segmented, "cells",
+           take(is_compact ? compact_labels_width : labels_width), labels);
     if (key_pressed(ImGuiKey_V))
         options.cells = static_cast<CellLabel>((static_cast<size_t>(options.cells) + 1) % cell_label_names.size());
 }

@@ -36,6 +36,7 @@ public:
         draw_phases(rect.cut_top(px(phases_height)));
         const Rect names = rect.cut_left(px(names_width));
         place_rows(rect);
+        if (is_presenting()) letters_ = widest_value(frame_, input_, in_.first, in_.columns);
         name_the_row(names, in_, frame_.buffer(input_).name, tr("global"));
         name_the_row(names, out_, frame_.buffer(output_).name, tr("global"));
         if (flow_.tile != 0) name_the_row(names, tile_, frame_.bound().regions[flow_.tile].name, tr("shared"));
@@ -128,8 +129,10 @@ private:
         const auto columns = std::max<i64>(1, static_cast<i64>(rect.width() / pitch + 0.01));
         const float height = std::min(px(tallest_cell), rect.height() / 8);
         const auto row = [&](float share) {
-            const ImVec2 origin(rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
-                                std::round(rect.min.y + px(22) + (rect.height() - px(row_margins) - height) * share));
+            const ImVec2 origin(
+                rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
+                std::round(rect.min.y + px(22) +
+                           (rect.height() - px(is_presenting() ? row_margins + 10 : row_margins) - height) * share));
             const i64 first = std::llround(camera_.x - static_cast<double>(columns) / 2);
             return Grid{origin, {static_cast<float>(pitch), height}, columns, 1, first};
         };
@@ -160,7 +163,7 @@ private:
             draw_cell(cell, inside ? look : Look::stray, colour_at(index));
             if (inside && region.contents) {
                 const u8* value = region.contents->data() + index * region.shape.element_bytes();
-                cell_text(cell, format_element(region.shape, value), read ? colour::ink : colour::muted, 3);
+                cell_text(cell, format_element(region.shape, value), read ? colour::ink : colour::muted, letters_);
             }
             frame_.offer({region.name, index, read ? std::optional(reader->second) : std::nullopt},
                          gesture_.hovered && cell.has_pointer());
@@ -220,7 +223,7 @@ private:
             if (load != loads.end()) draw_load(*load->second);
             const bool filled = load != loads.end() && element != nullptr && !too_soon.contains(column);
             cell_text(cell, filled ? format_element(region.shape, element->data.data()) : "?",
-                      filled ? colour::ink : colour::text, 3);
+                      filled ? colour::ink : colour::text, letters_);
             if (transcript::is_on()) transcript::add_control(element_name(region, index).str(), cell);
             frame_.offer({region.name, index, load != loads.end() ? load->second->thread : frame_.focus.thread},
                          gesture_.hovered && cell.has_pointer());
@@ -270,6 +273,20 @@ private:
                     band.width() - px(24), on_right ? Align::right : Align::left);
     }
 
+    /// Sums that are too wide for their cells take turns in two lines under them.
+    void draw_sums_below() const {
+        const Shape& shape = frame_.buffer(output_).shape;
+        const auto values = frame_.textures().values(output_, out_.first, out_.columns);
+        for (const Move& move : flow_.moves) {
+            if (move.phase != Phase::store || move.is_fault || !is_shown(move) || !out_.shows(move.column)) continue;
+            const Rect cell = out_.cell(move.column);
+            const Rect place = Rect::at(cell.bottom() + ImVec2(-out_.pitch.x, px(move.column % 2 == 0 ? 2 : 20)),
+                                        {2 * out_.pitch.x, px(20)});
+            const std::string sum = format_element(shape, &values[(move.column - out_.first) * shape.element_bytes()]);
+            cell_text(place, sum, frame_.is_wrong(output_, move.column) ? colour::fault : colour::text);
+        }
+    }
+
     void draw_output() {
         // Before the store phase, this block's output is shown as not yet written.
         const u32 blocks_shown = frame_.blocks_shown;
@@ -281,7 +298,12 @@ private:
             if (move.phase == Phase::store && is_shown(move) && flow_.misled.contains(move.thread))
                 mark_cell(out_, move.column, colour::fault);
         }
-        index_labels(out_, 0, static_cast<i64>(frame_.buffer(output_).shape.count));
+        if (is_presenting() &&
+            width_for_letters(widest_value(frame_, output_, out_.first, out_.columns)) > out_.pitch.x) {
+            draw_sums_below();
+        } else {
+            index_labels(out_, 0, static_cast<i64>(frame_.buffer(output_).shape.count));
+        }
         mark_accesses(frame_, out_, frame_.region_of(output_));
     }
 
@@ -306,6 +328,7 @@ private:
     size_t input_;
     ImU32 own_;
     ImU32 halo_;
+    size_t letters_ = 3;  ///< What the values of the input and the tile are given room for.
     Grid in_;
     Grid tile_;
     Grid out_;

@@ -193,15 +193,19 @@ float width_for_letters(size_t letters) {
 
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
     constexpr float least_pixels = 6.5F;
-    const float ems = letter_advance * static_cast<float>(std::max({value.size(), widest, size_t{2}}));
+    // A pair such as "3,1" takes the text face, whose comma is half as wide.
+    const bool is_pair = value.find(',') != std::string_view::npos;
+    const float letters = static_cast<float>(std::max({value.size(), widest, size_t{2}})) - (is_pair ? 0.7F : 0);
+    const float ems = letter_advance * letters;
     float pixels =
-        std::min({(cell.width() * 0.9F - px(2)) / ems, cell.height() * 0.6F, px(cell.width() > px(48) ? 22 : 17)});
+        std::min({(cell.width() * 0.9F - px(2)) / ems, cell.height() * 0.6F, px(cell.width() > px(48) ? 20 : 17)});
     if (is_presenting()) {
         // For a hall the letters may fill their cell to its edges, but never shrink.
         pixels = std::max(pixels, px(presented_size));
         if (pixels * ems > cell.width() + px(1) || pixels > cell.height() + px(1)) return;
     }
-    if (pixels >= least_pixels) text(cell.centre(), value, mono(pixels / px(1), ink), Align::centre);
+    if (pixels >= least_pixels)
+        text(cell.centre(), value, {pixels / px(1), ink, is_pair ? Face::regular : Face::mono}, Align::centre);
 }
 
 }  // namespace warplens::ui

@@ -124,7 +124,8 @@ Levels::Window Levels::place_window(Frame& frame, const std::vector<Strip>& stri
             {letters, widest_value(frame, *strip.buffer, near, sampled), std::to_string(near + sampled).size()});
     }
     zoom_ = std::clamp(zoom_ * static_cast<float>(gesture.zoom), 0.7F, 2.0F);
-    const float needed = std::max(px(narrowest_cell), width_for_letters(std::min(letters, most_letters)));
+    const float needed =
+        std::max(px(narrowest_cell), width_for_letters(std::min(letters, most_letters)) + px(is_presenting() ? 8 : 0));
     const auto fitting =
         static_cast<u32>(std::max(1.0F, width / (needed * (is_presenting() ? std::max(zoom_, 1.0F) : zoom_))));
     Window window{.columns = std::min(fitting < 8 ? fitting : fitting / 4 * 4, size)};

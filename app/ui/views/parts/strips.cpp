@@ -22,6 +22,8 @@ Message ownership(const Frame& frame, size_t buffer) {
     if (elements.empty())
         return frame.detail->history.accesses.empty() ? tr("{} is idle.", who)
                                                       : tr("{} writes nothing in {}.", who, region.name);
+    // On a slide, the evidence says that already.
+    if (elements.size() == 1 && is_presenting()) return "";
     if (elements.size() == 1) return tr("{} writes {}.", who, element_name(region, elements[0]));
 
     std::vector<std::string> numbers;

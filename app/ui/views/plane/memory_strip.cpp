@@ -7,7 +7,7 @@ namespace {
 
 constexpr float narrowest_cell = 7;
 constexpr float windowed_cell = 14;
-constexpr float cells_height = 30;
+constexpr float cells_height = 27;
 
 /// A tick and the index where each row starts, and the row's name where there is room.
 void label_rows(const Grid& strip, i64 row_length) {
@@ -40,7 +40,7 @@ Message draw_memory_strip(Frame& frame, const Plane& plane, Rect rect, bool hove
     const Region& region = frame.buffer(plane.buffer);
     const auto count = static_cast<i64>(region.shape.count);
     if (count == 0) return {};
-    text(rect.cut_top(px(label_row), px(3)).left(), tr("In memory the rows lie end to end"), body);
+    text(rect.cut_top(px(text_row), px(3)).left(), tr("In memory the rows lie end to end"), body);
 
     const bool shows_all = rect.width_of_each(count) >= px(narrowest_cell);
     const i64 columns =

@@ -116,7 +116,9 @@ void draw_progress(const Frame& frame, const Plane& plane) {
 }  // namespace
 
 float width_for_label(const Frame& frame, const Shape& shape, size_t value_letters) {
-    return std::max(width_for_letters(letters_of_label(frame, shape, value_letters)), px(36));
+    const bool is_pair = frame.options.cells == CellLabel::thread || frame.options.cells == CellLabel::position;
+    const float width = width_for_letters(letters_of_label(frame, shape, value_letters)) - px(is_pair ? 7 : 0);
+    return std::max(width + px(is_presenting() ? 4 : -4), px(36));
 }
 
 void draw_pixels(Frame& frame, const Plane& plane, bool is_before) {

@@ -39,7 +39,7 @@ ImVec2 ruler_margins(const Frame& frame, const Shape& shape);
 /// x and y along the edges, and outside them whichever blockIdx changes there. `cells` is how far they reach.
 void draw_rulers(Frame& frame, const Plane& plane, std::array<i64, 2> cells);
 
-constexpr float memory_strip_height = 84;
+constexpr float memory_strip_height = 78;
 /// The plane's rows end to end: all of them, or those around the focus. Returns a sentence about the focused block.
 Message draw_memory_strip(Frame& frame, const Plane& plane, Rect rect, bool hovered);
 
