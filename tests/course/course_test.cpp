@@ -204,17 +204,22 @@ TEST(OwnLessons, LoadFromAFolderAndNameEachMistakesLine) {
     EXPECT_EQ(with("", "", {"lessons", "--verify"}), "0 squares: as expected\n");
     EXPECT_MENTIONS(with("round-down", "round-up", {"lessons", "--verify"}),
                     "1 squares, short: expects [unwritten-output], but gives []");
-    for (const auto& [right, wrong, message] :
-         std::vector<std::array<std::string, 3>>{{"covers", "cover", "line 5: 'cover' is unknown here"},
-                                                 {"[\"n\"]", "[\"m\"]", "line 5: 'covers' cannot be used"},
-                                                 {"[4]", "[\"x\"]", "line 7: 'block'"},
-                                                 {"value = 10", "value = 100", "line 11: 'value'"},
-                                                 {"squares.cu", "square.cu", "line 21: 'file' cannot be used"},
-                                                 {"\"out\"", "\"o\"", "line 4: 'output'"},
-                                                 {"fit = \"round-down\"", "variant = \"x\"", "line 26: 'variant'"},
-                                                 {"unwritten-output", "holes", "line 27: 'expects'"},
-                                                 {"label = \"n\"", "label = n", "line 10"},
-                                                 {"\"squares\"", "\"blur\"", "which is taken"}}) {
+    for (const auto& [right, wrong, message] : std::vector<std::array<std::string, 3>>{
+             {"covers", "cover", "line 5: 'cover' is unknown here"},
+             {"[\"n\"]", "[\"m\"]", "line 5: 'covers' cannot be used"},
+             {"[4]", "[\"x\"]", "line 7: 'block'"},
+             {"value = 10", "value = 100", "line 11: 'value'"},
+             {"squares.cu", "square.cu", "line 21: 'file' cannot be used"},
+             {"\"out\"", "\"o\"", "line 4: 'output'"},
+             {"fit = \"round-down\"", "variant = \"x\"", "line 26: 'variant'"},
+             {"unwritten-output", "holes", "line 27: 'expects'"},
+             {"fit = \"round-down\"", "choices = ['Yes', 'No']\nright = 'Maybe'", "line 27: 'right' must be one of"},
+             {"fit = \"round-down\"", "right = 'in:3'", "line 26: 'right'"},
+             {"fit = \"round-down\"", "hide = ['i <= n']", "line 26: 'hide' names 'i <= n'"},
+             {"fit = \"round-down\"", "against = 'fast'", "line 26: 'against'"},
+             {"fit = \"round-down\"", "cells = 'warp'", "line 26: 'cells'"},
+             {"label = \"n\"", "label = n", "line 10"},
+             {"\"squares\"", "\"blur\"", "which is taken"}}) {
         const std::string said = with(right, wrong, {"lessons"});
         EXPECT_MENTIONS(said, message);
         EXPECT_TRUE(said.starts_with("2 ")) << said;

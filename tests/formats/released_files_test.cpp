@@ -179,7 +179,7 @@ TEST(ReleasedScenesWindow, AnImageKeepsItsCameraItsBeforeAndItsWarpOrder) {
     EXPECT_NEAR(x, view.x + view.width / 2.0, view.width / 8.0);
     EXPECT_NEAR(y, view.y + view.height / 2.0, view.height / 8.0);
     std::string label;
-    for (const auto& [panel, text, place, cut_off] : window.texts()) {
+    for (const auto& [panel, text, place, size, cut_off] : window.texts()) {
         if (std::hypot(place.x + place.width / 2.0 - x, place.y + place.height / 2.0 - y) < zoom / 2) label += text;
     }
     EXPECT_EQ(label, "160");

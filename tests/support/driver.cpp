@@ -34,7 +34,25 @@ int along(int start, int length, double share) {
     return start + static_cast<int>(length * share);
 }
 
+bool overlap(const Place& a, const Place& b) {
+    // A line's box is taller than its letters.
+    const int slack = std::min(a.height, b.height) / 3;
+    return a.x + 1 < b.x + b.width && b.x + 1 < a.x + a.width && a.y + slack < b.y + b.height &&
+           b.y + slack < a.y + a.height;
+}
+
 }  // namespace
+
+bool Place::has_middle_of(const Place& other) const {
+    const int across = along(other.x, other.width, 0.5) - x;
+    const int down = along(other.y, other.height, 0.5) - y;
+    return across >= 0 && across < width && down >= 0 && down < height;
+}
+
+Words emulated(Words arguments) {
+    arguments.insert(arguments.end(), {"--backend", "emulator"});
+    return arguments;
+}
 
 Screen::Screen() : name_(platform::environment("WARPLENS_TEST_DISPLAY").value_or("")) {
     if (!name_.empty()) return;
@@ -132,8 +150,21 @@ std::vector<Text> Driver::texts() {
     std::vector<Text> texts;
     const Json transcript = read_transcript(scratch_ / "transcript.json");
     for (const Json& text : transcript["texts"])
-        texts.push_back({text["panel"], text["text"], to_place(text["place"]), text["cut_off"]});
+        texts.push_back({text["panel"], text["text"], to_place(text["place"]), text["size"], text["cut_off"]});
     return texts;
+}
+
+std::string Driver::blemishes() {
+    std::string found;
+    const std::vector<Text> all = texts();
+    for (auto text = all.begin(); text != all.end(); ++text) {
+        if (text->cut_off) found += fmt::format("{}: '{}' is cut off\n", text->panel, text->text);
+        const auto other = std::find_if(all.begin(), text, [&](const Text& it) {
+            return it.panel == text->panel && overlap(it.place, text->place);
+        });
+        if (other != text) found += fmt::format("{}: '{}' overlaps '{}'\n", text->panel, text->text, other->text);
+    }
+    return all.empty() ? "there is no text" : found;
 }
 
 std::string Driver::text_of(const std::string& panel) {
@@ -154,9 +185,7 @@ bool Driver::reads(const std::string& control, const std::string& text) {
         const Place box = place_of(control);
         std::string found;
         for (const Text& shown : texts()) {
-            const int x = along(shown.place.x, shown.place.width, 0.5) - box.x;
-            const int y = along(shown.place.y, shown.place.height, 0.5) - box.y;
-            if (x >= 0 && x < box.width && y >= 0 && y < box.height) found += shown.text;
+            if (box.has_middle_of(shown.place)) found += shown.text;
         }
         return found == text;
     });
@@ -188,6 +217,14 @@ void Driver::drag(const std::string& control, double from, double to) {
     xdotool({"mousedown", "1"});
     for (const double share : {0.3, 0.6, 1.0}) point(control, from + (to - from) * share);
     xdotool({"mouseup", "1"});
+}
+
+void Driver::pull(const std::string& control, int right, int down, double across, double along_height) {
+    point(control, across, along_height);
+    act({"mousedown", "1"});
+    for (int half = 0; half < 2; ++half)
+        act({"mousemove_relative", "--", std::to_string(right / 2), std::to_string(down / 2)});
+    act({"mouseup", "1"});
 }
 
 void Driver::type_into(const std::string& control, const std::string& text) {

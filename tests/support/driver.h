@@ -27,14 +27,20 @@ struct Place {
     int y = 0;
     int width = 0;
     int height = 0;
+
+    [[nodiscard]] bool has_middle_of(const Place& other) const;
 };
 
 struct Text {
     std::string panel;
     std::string text;
     Place place;
+    double size = 0;  ///< Its em, in pixels.
     bool cut_off = false;
 };
+
+/// The arguments, with the emulator as the back end.
+Words emulated(Words arguments);
 
 /// Drives the real program with xdotool, and reads what it shows from its transcript and its pixels.
 class Driver {
@@ -46,6 +52,8 @@ public:
     void point(const std::string& control, double across = 0.5, double down = 0.5);
     void click(const std::string& control, double across = 0.5, double down = 0.5);
     void drag(const std::string& control, double from, double to);
+    /// Drags from a point of the control, by so many pixels.
+    void pull(const std::string& control, int right, int down, double across = 0.5, double along_height = 0.5);
     void type_into(const std::string& control, const std::string& text);
     void press(const std::string& key, int times = 1);
     void paste(const std::string& text);
@@ -63,6 +71,8 @@ public:
     bool eventually(const std::function<bool()>& condition);
     std::string text_of(const std::string& panel);
     std::vector<Text> texts();
+    /// A line for each text that is cut off or lies over another.
+    std::string blemishes();
     std::map<std::string, Place> controls();
     Process& program() { return *program_; }
     Place place_of(const std::string& control);

@@ -223,5 +223,23 @@ TEST(TimeCommand, ReportsASweepAsTextJsonAndCsv) {
     for (const std::string_view line : split(trimmed(csv), '\n')) EXPECT_EQ(std::ranges::count(line, ','), 25);
 }
 
+TEST(Steadiness, AScatteredOrStarvedTimeIsNotFitToShow) {
+    EXPECT_TRUE(summarise({1.0e-6, 1.02e-6, 1.05e-6, 1.1e-6, 9e-6}).is_steady());
+    EXPECT_FALSE(summarise({1e-6, 2e-6, 5e-6, 4e-3, 14e-3}).is_steady());
+    const Measurement one_core = summarise({1e-7, 1e-7, 1e-7});
+    EXPECT_TRUE(waited_for_cores(summarise({14e-3, 14e-3, 14e-3}), one_core));
+    EXPECT_FALSE(waited_for_cores(summarise({2e-6, 2e-6, 2e-6}), one_core));
+}
+
+TEST(Steadiness, AShareOfCopySpeedThatRoundsToNothingIsLeftOut) {
+    GpuTimes times{.kernel = summarise({2e-6, 2e-6, 2e-6}), .copy_bandwidth = 4000};
+    const auto facts_with = [&](u64 bytes) {
+        times.kernel.bytes = bytes;
+        return joined(facts_of(times, CacheState::warm), " ");
+    };
+    EXPECT_EQ(facts_with(252).find("copy speed"), std::string::npos);
+    EXPECT_MENTIONS(facts_with(4'000'000), "50% of this GPU's copy speed");
+}
+
 }  // namespace
 }  // namespace warplens::testing

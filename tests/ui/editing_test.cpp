@@ -5,6 +5,7 @@
 #include "formats/image_file.h"
 #include "support/driver.h"
 #include "support/launches.h"
+#include "ui/editor/undo_history.h"
 
 namespace warplens::testing {
 namespace {
@@ -67,9 +68,10 @@ TEST(WindowEditing, ALessonIsEditedUndoneAndResetAndEditsSurviveAKill) {
     window.press("Return");
     window.xdotool({"type", "i = 20 - i;"});
     EXPECT_TRUE(window.shows("inspector", "Block 0, thread 7"));
-    window.press("ctrl+z", 3);
+    window.press("ctrl+z", 2);
+    EXPECT_TRUE(window.shows("source", "i = 20 5")) << "two words are gone, up to the next line's number";
     EXPECT_TRUE(window.shows("remarks", "expected"));
-    window.press("ctrl+y", 3);
+    window.press("ctrl+y", 2);
     EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
     window.press("Escape");
     EXPECT_TRUE(window.reads("edit", "Edit"));
@@ -130,6 +132,88 @@ TEST(WindowEditing, ALongLaunchShowsProgressAndCanBeCancelled) {
     EXPECT_TRUE(window.shows("picture", "The launch was cancelled. The last picture stays up."));
     window.type_into("value:grid.x", "2");
     EXPECT_TRUE(window.shows("picture", "16 threads for 32 elements"));
+}
+
+TEST(WindowEditing, TheEditorIsWideDedentsAndWaitsWithItsWarnings) {
+    Driver window(emulated({}), "1280x720");
+    window.press("F2");
+    window.press("ctrl+a");
+    const std::string line = "// " + std::string(87, 'm');
+    window.paste(line + "\n__global__ void add(const int* a, const int* b, int* c, int n) {\n  if (n > 0) {");
+    ASSERT_TRUE(window.shows("source", line));
+    EXPECT_EQ(window.blemishes(), "");
+
+    window.press("Return");
+    window.xdotool({"type", "c[threadIdx.x] = 5;"});
+    for (int brace = 0; brace < 2; ++brace) {
+        window.press("Return");
+        window.press("braceright");
+    }
+    ASSERT_TRUE(window.reads("c[3]", "5"));
+    std::vector<std::string> braces;
+    for (const Text& text : window.texts()) {
+        if (text.panel == "source" && trimmed(text.text) == "}") braces.push_back(text.text);
+    }
+    EXPECT_EQ(braces, (Words{"  }", "}"}));
+
+    // Each key renews the patience, so the mistake is compiled long before that ends.
+    window.press("x");
+    for (int key = 0; key < 4; ++key) {
+        window.xdotool({"sleep", "0.3", "key", "x"});
+        EXPECT_EQ(window.text_of("remarks").find("Line"), std::string::npos);
+    }
+    EXPECT_TRUE(window.shows("remarks", "Line 6"));
+}
+
+TEST(UndoHistory, TakesBackAWordAPasteOrARunOfDeletionsAtOnce) {
+    ui::UndoHistory history;
+    std::string text;
+    const auto change = [&](const std::string& to, bool is_typed) {
+        history.note(text, {to, to.size()}, is_typed);
+        text = to;
+    };
+    for (const char letter : std::string("int sum")) change(text + letter, true);
+    change("int sum = a + b;", false);
+    for (int letter = 0; letter < 3; ++letter) change(text.substr(0, text.size() - 1), false);
+
+    Words undone;
+    while (const auto before = history.undo({text, 0})) undone.push_back(text = before->text);
+    EXPECT_EQ(undone, (Words{"int sum = a + b;", "int sum", "int ", ""}));
+    text = history.redo({text, 0}).value().text;
+    EXPECT_EQ(text, "int ");
+    change("int x", true);
+    EXPECT_FALSE(history.redo({text, 0})) << "a new edit ends what could be redone";
+}
+
+TEST(WindowEditing, AnOwnKernelTakesAnyViewThatSuitsItAndShowsAllItsSharedArrays) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cu", R"(__constant__ int weights[2];
+__device__ int bias;
+__global__ void k(const int* in, int* out) {
+  __shared__ int first[8], second[8], third[8];
+  int t = threadIdx.x;
+  first[t] = second[t] = third[t] = in[t];
+  for (int half = 4; half > 0; half /= 2) {
+    __syncthreads();
+    if (t < half) first[t] += first[t + half];
+  }
+  if (t == 0) out[0] = first[0] * weights[1] + bias + second[0] + third[0];
+})");
+    Driver window(
+        emulated({file, "--grid", "1", "--block", "8", "--arg", "in=i32[8]=iota", "--arg", "out=i32[1]=zeros"}));
+    window.type_into("value:weights", "0, 10");
+    window.type_into("value:bias", "3");
+    EXPECT_TRUE(window.reads("out[0]", "283"));
+    for (const char* cell : {"first[7]", "second[7]", "third[7]"}) EXPECT_TRUE(window.reads(cell, "7")) << cell;
+    window.type_into("value:weights", "1, 2, 3");
+    EXPECT_TRUE(window.shows("launch", "weights: "));
+
+    window.click("view choice");
+    window.click("view choice:Tree");
+    EXPECT_TRUE(window.shows("picture", "round 3"));
+    const Finished refused = run_warplens(emulated({"shot", file, "--view", "image", "-o", scratch / "a.png"}));
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_MENTIONS(refused.err, "the views that suit this launch are arrays");
 }
 
 }  // namespace

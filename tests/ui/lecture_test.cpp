@@ -1,4 +1,4 @@
-// The course in the real window: steps, exercises, presenting, looks and exports.
+// The course in the real window: exercises, looks and exports.
 #include "base/files.h"
 #include "formats/image_file.h"
 #include "render/palette.h"
@@ -7,36 +7,6 @@
 
 namespace warplens::testing {
 namespace {
-
-Words emulated(Words words) {
-    words.insert(words.end(), {"--backend", "emulator"});
-    return words;
-}
-
-TEST(LectureWindow, PageKeysWalkTheStepsWhilePresenting) {
-    Driver window(emulated({}), "1280x720");
-    window.press("F5");
-    EXPECT_TRUE(window.shows("steps", "21 elements do not fill"));
-    EXPECT_EQ(window.text_of("top") + window.text_of("inspector") + window.text_of("results"), "");
-    window.press("Next");
-    EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
-    window.press("Next");
-    EXPECT_TRUE(window.shows("steps", "Mend it"));
-    EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"))
-        << "the question is asked over the broken launch";
-    window.press("Next");
-    EXPECT_TRUE(window.shows("picture", "3 threads are idle"));
-    window.press("Prior", 2);
-    EXPECT_TRUE(window.shows("steps", "They read and write past the end"));
-    window.press("bracketright");
-    EXPECT_TRUE(window.shows("launch", "add<<<2, 16>>>"));
-    window.press("r");
-    EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
-    window.press("question");
-    EXPECT_TRUE(window.shows("keys", "Reset the lesson"));
-    window.press("Escape", 2);
-    EXPECT_TRUE(window.shows("top", "Whole course"));
-}
 
 TEST(LectureWindow, HostLinesCanBeLeftOutAndTurnedRound) {
     Driver window(emulated({}));
@@ -64,13 +34,15 @@ TEST(LectureWindow, AnExerciseFailsIntoThePictureAndThenPassesForGood) {
     EXPECT_TRUE(window.shows("exercise", "Hint: threadIdx.x starts again"));
     answer("__global__ void number(int* out, int n) { if (threadIdx.x < n) out[threadIdx.x] = threadIdx.x; }");
     EXPECT_TRUE(window.shows("exercise", "Not yet."));
+    window.xdotool({"type", " // ltn"});
+    EXPECT_TRUE(window.shows("source", "// ltn")) << "the editor keeps the focus, so these are no hotkeys";
     EXPECT_TRUE(window.shows("launch", "number<<<2, 4>>>(out, 5)"));
     EXPECT_TRUE(window.shows("picture", "1 element is never written"));
     answer(read_file(test_data("solutions/first_index.cu")));
     EXPECT_TRUE(window.shows("exercise", "Passed: all 25 launches"));
     window.kill_and_restart();
     window.click("course");
-    EXPECT_TRUE(window.shows("exercises", "passed A first index"));
+    EXPECT_TRUE(window.shows("course", "A first index: passed"));
 }
 
 TEST(LectureWindow, ThemeZoomAndLanguageAreKept) {
@@ -138,13 +110,6 @@ TEST(LectureWindow, TheCommandLineExportsToo) {
     EXPECT_MENTIONS(run(film).err, "holds frames already");
 }
 
-bool overlap(const Place& a, const Place& b) {
-    // A line's box is taller than its letters.
-    const int slack = std::min(a.height, b.height) / 3;
-    return a.x + 1 < b.x + b.width && b.x + 1 < a.x + a.width && a.y + slack < b.y + b.height &&
-           b.y + slack < a.y + a.height;
-}
-
 /// The back end, the size and further options.
 class WalkWindow : public ::testing::TestWithParam<std::pair<std::string, Words>> {};
 
@@ -163,16 +128,7 @@ TEST_P(WalkWindow, NoTextIsCutOffOrOverlapsInAnyVariant) {
         for (const Variant& variant : lesson->variants) {
             ASSERT_TRUE(window.shows("source", variant.code.file_name) && window.settles())
                 << lesson->id << " " << variant.id;
-            const std::vector<Text> texts = window.texts();
-            EXPECT_FALSE(texts.empty());
-            for (auto text = texts.begin(); text != texts.end(); ++text) {
-                EXPECT_FALSE(text->cut_off) << lesson->id << " " << variant.id << ": " << text->text;
-                const auto other = std::find_if(texts.begin(), text, [&](const Text& it) {
-                    return it.panel == text->panel && overlap(it.place, text->place);
-                });
-                EXPECT_TRUE(other == text)
-                    << lesson->id << " " << variant.id << ": " << text->text << " overlaps " << other->text;
-            }
+            EXPECT_EQ(window.blemishes(), "") << lesson->id << " " << variant.id;
             window.press(&variant == &lesson->variants.back() ? "n" : "k");
         }
     }

@@ -65,7 +65,7 @@ TEST_P(Window, PlayRevealsTheLaunchBlockByBlock) {
 
 TEST_P(Window, AFindingLeadsToItsThreadAndMoment) {
     Driver window(on_backend({}));
-    window.click("show me");
+    window.click("variant:unguarded");
     EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
     window.click("tab:findings");
     window.click("finding 0");
@@ -99,8 +99,7 @@ TEST_P(Window, BrightenShowsTheKernelsPixelsAndZoomsToOne) {
     EXPECT_TRUE(window.shows("inspector", "< 300 is false"));
     window.point("lesson:stencil");
     window.press("equal", 7);
-    EXPECT_TRUE(window.shows("picture",
-                             std::to_string(static_cast<int>(values_of(expected, "img")[51165])) + " [51165] t(5,6)"));
+    EXPECT_TRUE(window.reads("img[51165]", std::to_string(static_cast<int>(values_of(expected, "img")[51165]))));
     EXPECT_TRUE(window.shows("picture", "102 * 500 + 165 = 51165"));
 }
 
@@ -147,6 +146,7 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
                       "out[2 * t] = s[t][0];\nif (t == 7) printf(\"lane %d\\n\", t); }");
     Driver window(on_backend({file, "--grid", "1", "--block", "32", "--arg", "out=f32[64]=zeros"}));
     EXPECT_TRUE(window.shows("facts", on_gpu() ? "occupancy" : "There is no GPU time"));
+    EXPECT_TRUE(on_gpu() || window.shows("timing", "Global store 1 request, 8 sectors, 50% used"));
     window.click("tab:memory");
     EXPECT_TRUE(window.shows("memory", "line 3 global store 1 8 sectors 50%"));
     window.click("line 3  shared load");

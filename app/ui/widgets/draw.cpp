@@ -29,7 +29,7 @@ void put(const Rect& place, std::string_view text, const Style& style, float wra
     if (text.empty()) return;
     draw_list().AddText(font_of(style.face), height_of(style), rounded(place.min), legible(style.colour), text.data(),
                         text.data() + text.size(), wrap_width);
-    transcript::add_text(place, text);
+    transcript::add_text(place, text, style);
 }
 
 void hatch(const Rect& rect, ImU32 colour, float slope) {
@@ -92,7 +92,7 @@ void upward_text(ImVec2 anchor, const Message& words, const Style& style) {
     list.AddText(font_of(style.face), height_of(style), level, legible(style.colour), letters.c_str());
     for (ImDrawVert& vertex : std::span(list.VtxBuffer.begin() + first, list.VtxBuffer.end()))
         vertex.pos = start + ImVec2(vertex.pos.y - level.y, level.x - vertex.pos.x);
-    transcript::add_text(Rect::at(start - ImVec2(0, size.x), {size.y, size.x}), letters);
+    transcript::add_text(Rect::at(start - ImVec2(0, size.x), {size.y, size.x}), letters, style);
 }
 
 Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align) {

@@ -36,14 +36,17 @@ void enter_panel(std::string_view name) {
     current_panel = name;
 }
 
-void add_text(const Rect& place, std::string_view text) {
+void add_text(const Rect& place, std::string_view text, const Style& style) {
     if (!is_on()) return;
     const Rect area = visible_area();
     if (place.max.y < area.min.y || place.min.y > area.max.y || place.max.x < area.min.x || place.min.x > area.max.x)
         return;
     const bool cut_off = place.min.x < area.min.x - 1 || place.max.x > area.max.x + 1;
-    current_frame["texts"].push_back(
-        {{"panel", current_panel}, {"text", text}, {"place", to_json(place)}, {"cut_off", cut_off}});
+    current_frame["texts"].push_back({{"panel", current_panel},
+                                      {"text", text},
+                                      {"place", to_json(place)},
+                                      {"size", px(style.size)},
+                                      {"cut_off", cut_off}});
 }
 
 void add_control(std::string_view id, const Rect& place) {

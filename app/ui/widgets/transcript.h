@@ -10,7 +10,7 @@ void start(const std::filesystem::path& file);
 bool is_on();
 
 void enter_panel(std::string_view name);
-void add_text(const Rect& place, std::string_view text);
+void add_text(const Rect& place, std::string_view text, const Style& style);
 void add_control(std::string_view id, const Rect& place);
 
 /// Writes the frame's transcript.

@@ -285,7 +285,7 @@ std::optional<std::string> text_box(std::string_view id, const Rect& rect, const
     const bool editing = ImGui::GetStateStorage()->GetBool(key);
     input_field(id, rect, typed, size.y, editing ? px(5) : std::max(px(4), (rect.width() - size.x) / 2));
     ImGui::GetStateStorage()->SetBool(key, ImGui::IsItemActive());
-    transcript::add_text(rect, typed);
+    transcript::add_text(rect, typed, style);
     return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(typed) : std::nullopt;
 }
 

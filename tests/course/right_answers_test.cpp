@@ -1,0 +1,162 @@
+// A step tells the learner whether their number or click was right. Each of those is held against the step's run.
+#include <numeric>
+
+#include "analysis/summary.h"
+#include "analysis/trace/block_footprint.h"
+#include "analysis/trace/trace_access.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+/// What can be counted in a step's run.
+struct StepRun {
+    DocumentResult result;
+
+    [[nodiscard]] size_t output() const { return main_buffer(result).value(); }
+    [[nodiscard]] i64 written() const { return static_cast<i64>(result.maps.totals[output()].written); }
+    [[nodiscard]] i64 missed() const {
+        return static_cast<i64>(result.bound().buffer(output()).shape.count) - written();
+    }
+    [[nodiscard]] i64 idle() const { return static_cast<i64>(result.maps.threads_idle); }
+    [[nodiscard]] i64 passes() const { return result.maps.totals[output()].passes; }
+    [[nodiscard]] i64 number(const std::string& name) const { return result.document.numbers.at(name); }
+
+    [[nodiscard]] Trace trace(u32 block) const { return emulator_pipeline().replay(result, block).trace; }
+
+    /// The element that a thread writes in that pass.
+    [[nodiscard]] i64 element(u32 block, u32 rank, size_t pass = 0) const {
+        const ThreadId thread = block * result.bound().launch().block_threads() + rank;
+        return elements_of_thread(result.bound(), trace(block), thread)[result.bound().buffers[output()]].written.at(
+            pass);
+    }
+
+    /// The elements of global memory that a block reads, or tries to.
+    [[nodiscard]] std::vector<i64> reads(u32 block) const {
+        std::vector<i64> elements;
+        const Trace steps = trace(block);
+        for_each_access(result.bound(), steps, steps.steps.size(), [&](const LaneAccess& access) {
+            if (access.space == Space::global && !access.is_write()) elements.push_back(access.element);
+        });
+        return elements;
+    }
+
+    /// Sectors or wavefronts a request.
+    [[nodiscard]] i64 cost(Traffic kind) const {
+        TrafficCount all;
+        for (const auto& [key, count] : result.report.traffic) all += key.second == kind ? count : TrafficCount{};
+        return static_cast<i64>(all.transactions / all.requests);
+    }
+};
+
+using Count = std::function<i64(const StepRun&)>;
+
+Count element_of(u32 block, u32 rank) {
+    return [=](const StepRun& run) { return run.element(block, rank); };
+}
+
+Count reads_of(u32 block) {
+    return [=](const StepRun& run) { return std::ssize(run.reads(block)); };
+}
+
+i64 sectors(const StepRun& run) {
+    return run.cost(Traffic::global_load);
+}
+
+std::map<std::string, Count> counts_by_step() {
+    return {
+        {"vector-add rounded-down", &StepRun::missed},
+        {"vector-add block-of-256", element_of(3, 5)},
+        {"vector-add a-million", &StepRun::idle},
+        {"host-device one-core", &StepRun::passes},
+        {"host-device four-cores", &StepRun::passes},
+        {"host-device a-thread-each", &StepRun::passes},
+        {"host-device real-size", &StepRun::passes},
+        {"grid-stride no-loop", &StepRun::written},
+        {"grid-stride stride", [](const StepRun& run) { return run.element(0, 0, 1) - run.element(0, 0); }},
+        {"indexing-2d whose-pixel", element_of(1, 2 * 4 + 3)},
+        {"indexing-2d flat-index", element_of(3, 3)},
+        {"indexing-2d next-row", element_of(2, 1 * 4 + 2)},
+        {"indexing-2d wrong-stride", &StepRun::missed},
+        {"indexing-2d real-size", [](const StepRun& run) { return run.element(0, 16) - run.element(0, 0); }},
+        {"brighten small", &StepRun::idle},
+        {"brighten rounded-down", [](const StepRun& run) { return run.missed() / run.number("W"); }},
+        {"brighten overflow",
+         [](const StepRun& run) {
+             EXPECT_EQ(inputs_of(run.result, "img")[49831], 245);
+             return static_cast<i64>(values_of(run.result, "img")[49831]);
+         }},
+        {"volume small", element_of(0, (1 * 3 + 2) * 2 + 1)},
+        {"volume count", &StepRun::idle},
+        {"volume no-z", [](const StepRun& run) { return run.missed() / run.number("W") / run.number("H"); }},
+        {"volume real-size", [](const StepRun& run) { return run.element(0, 64) - run.element(0, 0); }},
+        {"hardware partial", [](const StepRun& run) { return run.result.bound().launch().block_warps(); }},
+        {"coalescing small", sectors},
+        {"coalescing rows", sectors},
+        {"coalescing columns", sectors},
+        {"coalescing tile",
+         [](const StepRun& run) {
+             return std::ranges::count(std::array{sectors(run), run.cost(Traffic::global_store)}, 4);
+         }},
+        {"coalescing padding",
+         [](const StepRun& run) {
+             EXPECT_EQ(run.cost(Traffic::shared_load), 1);
+             const LaunchConfig& launch = run.result.bound().launch();
+             return static_cast<i64>(launch.shared_bytes / sizeof(int) / launch.block.y);
+         }},
+        {"stencil small", reads_of(1)},
+        {"stencil no-tile", reads_of(1)},
+        {"stencil before-the-start", [](const StepRun& run) { return std::ranges::min(run.reads(0)); }},
+        {"stencil real-size", reads_of(3)},
+        {"blur small", reads_of(5)},
+        {"blur halo", reads_of(11)},
+        {"blur no-tile", reads_of(11)},
+        {"blur real-size", reads_of(21)},
+        {"atomics small",
+         [](const StepRun& run) {
+             const std::vector<double> bins = values_of(run.result, "out");
+             return static_cast<i64>(std::reduce(bins.begin(), bins.end()));
+         }},
+        {"atomics private", [](const StepRun& run) { return static_cast<i64>(totals_of(run.result, "out").writes); }},
+        {"atomics tree",
+         [](const StepRun& run) {
+             return std::ranges::count(run.trace(0).steps, StepKind::barrier_release, &Step::kind);
+         }},
+        {"transfers outside",
+         [](const StepRun& run) {
+             return std::ranges::count(run.result.program.value().steps, HostCall::Kind::copy,
+                                       [](const HostStep& step) { return step.call.kind; });
+         }},
+        {"ray-tracing small", &StepRun::written}};
+}
+
+TEST(RightAnswers, AreThoseOfTheRuns) {
+    const std::map<std::string, Count> counts = counts_by_step();
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        for (const LessonStep& step : lesson->steps) {
+            const std::string name = lesson->id + " " + step.id;
+            EXPECT_NE(step.guess, GuessKind::words) << name << " takes no guess that can be judged";
+            if (step.guess == GuessKind::choice) continue;
+            ASSERT_TRUE(counts.contains(name)) << name;
+            const i64 count = counts.at(name)({emulator_pipeline().run(open_step(lesson, step))});
+            EXPECT_EQ(std::to_string(count), step.right.substr(step.right.find(':') + 1)) << name;
+        }
+    }
+}
+
+TEST(OpenQuestions, RunNothing) {
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        for (const LessonStep& step : lesson->steps) {
+            Document document = open_step(lesson, step);
+            document.before_launch = true;
+            const DocumentResult result = emulator_pipeline().run(document);
+            EXPECT_TRUE(result.report.findings.empty() && result.report.traffic.empty() && !result.schedule);
+            for (const BufferTotals& totals : result.maps.totals) EXPECT_EQ(totals.reads + totals.writes, 0);
+            for (const HostStep& call : result.program.value_or(ProgramTrace{}).steps)
+                EXPECT_TRUE(call.call.kind != HostCall::Kind::launch && call.output.empty()) << step.id;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace warplens::testing

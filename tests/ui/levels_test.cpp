@@ -1,0 +1,91 @@
+// Launches that are too long for one row.
+#include "support/driver.h"
+#include "support/launches.h"
+#include "ui/views/levels/folding.h"
+
+namespace warplens::testing {
+namespace {
+
+ON_EACH_BACKEND(LevelsWindow);
+
+using ui::Stretch;
+
+TEST(Folding, KeepsTheEndsTheChosenBlockAndThoseWithFaults) {
+    const std::vector<BlockRun> runs{{0, 700}, {700, 1, 0, true}, {701, 298}, {999, 1, 24}};
+    EXPECT_EQ(ui::folded(1000, ui::telling_blocks(1000, 300, runs), 8.5F),
+              (std::vector<Stretch>{{0, 1}, {1, 299}, {300, 1}, {301, 399}, {700, 1}, {701, 298}, {999, 1}}));
+    EXPECT_EQ(ui::folded(3, ui::telling_blocks(3, 0, {}), 8), (std::vector<Stretch>{{0, 1}, {1, 1}, {2, 1}}));
+    EXPECT_EQ(ui::folded(1, ui::telling_blocks(1, 0, {}), 0), (std::vector<Stretch>{{0, 1}}));
+}
+
+TEST_P(LevelsWindow, AMillionElementsOpenAsGridBlockAndCells) {
+    Driver window({"vector-add", "--arg", "n=1000000", "--block", "256", "--select", "c:773", "--backend", GetParam()});
+    EXPECT_TRUE(window.shows("picture", "more, all like these"));
+    EXPECT_TRUE(window.shows("picture", "192 idle"));
+    EXPECT_TRUE(window.shows("picture", "warp 7"));
+    EXPECT_TRUE(window.reads("thread 773", "5"));
+    EXPECT_TRUE(window.reads("c[773]", "8514"));
+    EXPECT_TRUE(window.shows("picture", "= 3 * 256 + 5 = 773"));
+
+    window.click("block 3906");
+    EXPECT_TRUE(window.shows("inspector", "Block 3906, thread 5"));
+    window.press("shift+Up");
+    EXPECT_TRUE(window.shows("inspector", "Block 3905, thread 5"));
+    window.click("warps", 0.999);
+    EXPECT_TRUE(window.shows("inspector", "Block 3905, thread 255"));
+    window.drag("grid rail", 0.9, 0);
+    EXPECT_TRUE(window.shows("inspector", "Block 0, thread 255"));
+
+    window.type_into("go to", "500,000");
+    EXPECT_TRUE(window.reads("c[500000]", "5500011"));
+    EXPECT_TRUE(window.shows("inspector", "Block 1953, thread 32"));
+    window.pull("c[500000]", 3 * window.place_of("c[500000]").width, 0);
+    EXPECT_TRUE(window.reads("c[499999]", "5500000"));
+    window.type_into("go to", "1000000");
+    EXPECT_TRUE(window.shows("notice", "c has 1,000,000 elements"));
+
+    window.press("m");
+    EXPECT_TRUE(window.shows("picture", "A row is as long as"));
+}
+
+TEST_P(LevelsWindow, AFaultyBlockInAPastedKernelStaysInView) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cu", R"(__global__ void k(int* out) {
+  int at = blockIdx.x * blockDim.x + threadIdx.x;
+  out[at] = at;
+  if (at == 70000) out[-1] = 0;
+})");
+    Driver window({file, "--grid", "1000", "--block", "128", "--arg", "out=i32[128000]", "--backend", GetParam()});
+    EXPECT_TRUE(window.shows("picture", "at = blockIdx.x * blockDim.x + threadIdx.x"));
+    window.click("block 546");
+    EXPECT_TRUE(window.shows("inspector", "Block 546, thread 0"));
+    EXPECT_TRUE(window.reads("out[69888]", "69888"));
+}
+
+TEST_P(LevelsWindow, AThreadsPassesLeadToItsElements) {
+    Driver window({"grid-stride", "--arg", "n=100000", "--grid", "4", "--block", "256", "--select", "c:5", "--backend",
+                   GetParam()});
+    EXPECT_TRUE(window.shows("picture", "98 passes"));
+    EXPECT_TRUE(window.shows("picture", "pass 1: +1024"));
+    window.click("pass 97");
+    EXPECT_TRUE(window.reads("c[99333]", "1092674"));
+    EXPECT_TRUE(window.shows("inspector", "Block 0, thread 5"));
+}
+
+TEST_P(LevelsWindow, EverySizeHasLegibleCellsAndNoTextInAnother) {
+    Driver window({"--backend", GetParam()}, "1280x720");
+    for (const char* elements : {"21", "1000", "1000000"}) {
+        for (const char* threads : {"1024", "256", "8"}) {
+            SCOPED_TRACE(fmt::format("{} elements, {} threads", elements, threads));
+            window.type_into("value:n", elements);
+            window.type_into("value:block.x", threads);
+            ASSERT_TRUE(window.shows("launch", fmt::format(", {}>>>(a, b, c, {})", threads, elements)));
+            ASSERT_TRUE(window.settles());
+            EXPECT_TRUE(window.reads("c[13]", "154"));
+            EXPECT_EQ(window.blemishes(), "");
+        }
+    }
+}
+
+}  // namespace
+}  // namespace warplens::testing

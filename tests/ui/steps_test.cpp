@@ -1,0 +1,204 @@
+// Guided steps and presenting, in the real window.
+#include <regex>
+
+#include "base/files.h"
+#include "formats/catalogue.h"
+#include "support/driver.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+bool contains(const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+}
+
+std::string without_spaces(std::string text) {
+    std::erase(text, ' ');
+    return text;
+}
+
+TEST(StepsWindow, BeginOnRequestAndTakeEachKindOfGuess) {
+    Driver window(emulated({}));
+    EXPECT_TRUE(window.reads("c[20]", "231"));
+    EXPECT_FALSE(contains(window.text_of("steps"), "?"));
+
+    window.click("start steps");
+    EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
+    EXPECT_TRUE(window.reads("a[20]", "21"));
+    EXPECT_TRUE(window.reads("c[20]", ""));
+    EXPECT_EQ(window.text_of("results") + window.text_of("inspector"), "");
+    window.click("choice 0");
+    EXPECT_TRUE(window.shows("steps", "without the bounds check? You said: Nothing. They read and write past"));
+    EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
+
+    window.click("next");
+    window.click("next question");
+    window.type_into("guess", "5");
+    EXPECT_TRUE(window.shows("steps", "Right. The last 5 elements"));
+    window.click("leave steps");
+    EXPECT_TRUE(window.reads("c[20]", "231"));
+
+    window.click("course");
+    window.click("course:indexing-2d");
+    window.click("start steps");
+    window.click("img[27]");
+    EXPECT_TRUE(window.shows("steps", "Right. The one at x ="));
+}
+
+TEST(StepsWindow, PageKeysWalkThemWhilePresenting) {
+    Driver window(emulated({}), "1280x720");
+    window.press("F5");
+    EXPECT_TRUE(window.shows("launch", "Vector add"));
+    EXPECT_TRUE(window.shows("evidence", "i = 1 * 8 + 5 = 13"));
+    EXPECT_EQ(window.text_of("top") + window.text_of("inspector") + window.text_of("steps"), "");
+    window.press("Next", 2);
+    EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
+    EXPECT_TRUE(window.shows("evidence", "Out of bounds"));
+    window.press("Next", 2);
+    EXPECT_TRUE(window.shows("picture", "3 threads are idle"));
+    window.press("Prior", 2);
+    EXPECT_TRUE(window.shows("steps", "They read and write past the end"));
+
+    window.press("bracketright");
+    EXPECT_TRUE(window.shows("launch", "add<<<2, 16>>>"));
+    window.press("r");
+    EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
+    window.press("question");
+    EXPECT_TRUE(window.shows("keys", "Reset the lesson"));
+    window.press("Escape", 2);
+    EXPECT_TRUE(window.shows("top", "Whole course"));
+}
+
+TEST(StepsWindow, TheDevicePageGoesWithItsStep) {
+    for (const auto& [key, title] : {std::pair{"n", "Coalescing"}, {"r", "Hardware"}}) {
+        Driver window(emulated({"hardware", "--preset", "device", "--present"}), "1280x720");
+        ASSERT_TRUE(window.shows("device", "ompute capability"));
+        window.press(key);
+        EXPECT_TRUE(window.shows("launch", title));
+        EXPECT_TRUE(window.eventually([&] { return !window.text_of("picture").empty(); }));
+        EXPECT_EQ(window.text_of("device"), "");
+    }
+}
+
+TEST(StepsWindow, AClaimAboutSpeedShowsBothTimes) {
+    Driver window(emulated({"stencil", "--preset", "not-free", "--present"}), "1280x720");
+    const std::string evidence = window.text_of("evidence");
+    EXPECT_TRUE(std::regex_search(evidence, std::regex("No tile [0-9.]+ (µs|ms) .* [0-9.]+ (µs|ms) .*recorded on")))
+        << evidence;
+}
+
+/// The screen of an open question must hold nothing that only the launch could tell.
+void expect_no_answer(Driver& window, const Lesson& lesson, const LessonStep& step) {
+    const std::set<std::string> allowed{"launch", "picture", "source", "host", "steps"};
+    const std::regex right("(^|[^0-9,.])" + (step.guess == GuessKind::number ? step.right : "") + "($|[^0-9,])");
+    for (const Text& text : window.texts()) {
+        EXPECT_TRUE(allowed.contains(text.panel)) << text.panel << ": " << text.text;
+        // Inputs and rulers are bare numbers. A count would come with words.
+        const bool is_sentence = text.panel == "picture" && std::ranges::count(text.text, ' ') > 4;
+        EXPECT_FALSE(is_sentence && step.guess == GuessKind::number && std::regex_search(text.text, right))
+            << text.text;
+    }
+    const std::string code = without_spaces(window.text_of("source") + window.text_of("host"));
+    for (const std::string& piece : step.hidden)
+        EXPECT_FALSE(piece.size() > 1 && contains(code, without_spaces(piece))) << piece;
+    EXPECT_FALSE(step.guess == GuessKind::choice && contains(code, without_spaces(step.right)) &&
+                 step.role == StepRole::mend_it);
+
+    const std::string output = lesson.variants[lesson.variant_named(step.variant)].output;
+    const auto buffer = std::ranges::find(lesson.buffers, output, &LessonBuffer::name);
+    if (buffer == lesson.buffers.end() || buffer->spec.fill != Fill::uninitialised) return;
+    for (const auto& [name, place] : window.controls()) {
+        for (const Text& text : name.starts_with(output + "[") ? window.texts() : std::vector<Text>{})
+            EXPECT_FALSE(place.has_middle_of(text.place)) << name << " shows " << text.text;
+    }
+}
+
+/// Code, and the values in cells. Line numbers are neither.
+void expect_legible_from_afar(Driver& window) {
+    std::vector<Place> cells;
+    for (const auto& [name, place] : window.controls()) {
+        if (name.ends_with(']') || name.starts_with("thread ")) cells.push_back(place);
+    }
+    for (const Text& text : window.texts()) {
+        const bool is_code = (text.panel == "source" || text.panel == "host") &&
+                             text.text.find_first_of(";(){}=") != std::string::npos && !text.text.ends_with('.');
+        const bool is_value = text.panel == "picture" && std::ranges::any_of(cells, [&](const Place& cell) {
+                                  return cell.has_middle_of(text.place);
+                              });
+        EXPECT_TRUE(text.size >= 18 || !(is_code || is_value)) << text.text << " is " << text.size << " pixels high";
+    }
+}
+
+/// The language, and further options.
+class SlidesWindow : public ::testing::TestWithParam<std::pair<std::string, Words>> {};
+
+INSTANTIATE_TEST_SUITE_P(Course, SlidesWindow,
+                         ::testing::Values(std::pair{"english", Words{"--backend", "emulator", "--lang", "en"}},
+                                           std::pair{"korean", Words{"--backend", "emulator", "--lang", "ko"}},
+                                           std::pair{"gpu", Words{"--backend", "gpu", "--lang", "en"}}),
+                         [](const auto& walk) { return walk.param.first; });
+
+TEST_P(SlidesWindow, NoQuestionGivesAwayItsAnswerAndEverySlideIsLegible) {
+    auto [name, options] = GetParam();
+    if (name == "gpu" && !gpu_launcher().has_gpu()) GTEST_SKIP() << "no GPU";
+    const Catalogue catalogue = name == "korean" ? load_catalogue("ko") : Catalogue{};
+    const auto worded = [&](const std::string& english) { return catalogue.empty() ? english : catalogue.at(english); };
+    options.emplace_back("--present");
+    Driver window(options, "1280x720");
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        for (const LessonStep& step : lesson->steps) {
+            SCOPED_TRACE(lesson->id + " " + step.id);
+            window.press("Next");
+            ASSERT_TRUE(window.shows("steps", worded(step.question)) && window.settles());
+            EXPECT_TRUE(contains(window.text_of("picture"), worded("Before the launch")));
+            EXPECT_FALSE(contains(window.text_of("steps"), worded(step.answer)));
+            expect_no_answer(window, *lesson, step);
+            expect_legible_from_afar(window);
+            EXPECT_EQ(window.blemishes(), "");
+
+            window.press("Next");
+            ASSERT_TRUE(window.shows("steps", worded(step.answer)) && window.settles());
+            EXPECT_TRUE(contains(window.text_of("steps"), worded(step.question)));
+            EXPECT_TRUE(contains(window.text_of("launch"), worded(lesson->title)));
+            expect_legible_from_afar(window);
+            EXPECT_EQ(window.blemishes(), "");
+        }
+        window.press("n");
+    }
+}
+
+/// Each row of the plan's table gives a title, keys in backticks, and the steps whose answers those keys show.
+TEST(StepsWindow, TheLecturePlanWorksKeyByKey) {
+    const std::map<std::string, std::string> keysyms{
+        {"PageDown", "Next"}, {"Shift+PageDown", "shift+Next"}, {"N", "n"},       {"P", "p"}, {"X", "x"}, {"F2", "F2"},
+        {"F5", "F5"},         {"Ctrl+Enter", "ctrl+Return"},    {"Esc", "Escape"}};
+    const std::regex row(R"(\| \d+–\d+ \| ([^|]+) \| ([^|]+) \| ([^|]+) \|.*)");
+    const std::regex key("`([^`]+)`(?: ×(\\d+))?");
+    Driver window(emulated({}), "1280x720");
+    const std::string plan = read_file(test_data("../docs/lecture.md"));
+    int rows = 0;
+    for (const std::string_view line : split(plan, '\n')) {
+        std::cmatch cells;
+        if (!std::regex_match(line.begin(), line.end(), cells, row)) continue;
+        SCOPED_TRACE(line);
+        ++rows;
+        std::set<std::string> answered;
+        for (std::cregex_iterator keys(cells[2].first, cells[2].second, key); keys != std::cregex_iterator(); ++keys) {
+            for (int time = 0; time < ((*keys)[2].matched ? std::stoi((*keys)[2]) : 1); ++time) {
+                window.press(keysyms.at((*keys)[1]));
+                std::smatch position;
+                const std::string steps = window.text_of("steps");
+                if (window.controls().contains("turn step") &&
+                    std::regex_search(steps, position, std::regex("(\\d+) of")))
+                    answered.insert(position[1]);
+            }
+        }
+        EXPECT_TRUE(window.shows("launch", cells[1]));
+        EXPECT_EQ(answered.empty() ? "None" : joined({answered.begin(), answered.end()}, ", "), cells[3]);
+    }
+    EXPECT_GE(rows, 10);
+}
+
+}  // namespace
+}  // namespace warplens::testing
