@@ -234,7 +234,7 @@ TEST(ReleasedHomeWindow, DraftsAndPassesComeBack) {
     EXPECT_TRUE(window.shows("source", "+ 1000"));
     EXPECT_TRUE(window.reads("c[20]", "1231"));
     window.click("course");
-    EXPECT_TRUE(window.shows("exercises", "passed A first index"));
+    EXPECT_TRUE(window.shows("course", "A first index: passed"));
     window.click("course:first-index");
     EXPECT_TRUE(window.shows("source", "out[i] = i;"));
     EXPECT_TRUE(window.reads("out[20]", "20"));

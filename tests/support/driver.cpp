@@ -156,7 +156,8 @@ std::vector<Text> Driver::texts() {
 
 std::string Driver::blemishes() {
     std::string found;
-    const std::vector<Text> all = texts();
+    std::vector<Text> all = texts();
+    std::erase_if(all, [](const Text& text) { return trimmed(text.text).empty(); });
     for (auto text = all.begin(); text != all.end(); ++text) {
         if (text->cut_off) found += fmt::format("{}: '{}' is cut off\n", text->panel, text->text);
         const auto other = std::find_if(all.begin(), text, [&](const Text& it) {

@@ -157,12 +157,14 @@ TEST(WindowEditing, TheEditorIsWideDedentsAndWaitsWithItsWarnings) {
     EXPECT_EQ(braces, (Words{"  }", "}"}));
 
     // Each key renews the patience, so the mistake is compiled long before that ends.
+    window.press("Up");
+    window.press("End");
     window.press("x");
     for (int key = 0; key < 4; ++key) {
         window.xdotool({"sleep", "0.3", "key", "x"});
         EXPECT_EQ(window.text_of("remarks").find("Line"), std::string::npos);
     }
-    EXPECT_TRUE(window.shows("remarks", "Line 6"));
+    EXPECT_TRUE(window.shows("remarks", "Line 5"));
 }
 
 TEST(UndoHistory, TakesBackAWordAPasteOrARunOfDeletionsAtOnce) {
@@ -204,7 +206,8 @@ __global__ void k(const int* in, int* out) {
     window.type_into("value:weights", "0, 10");
     window.type_into("value:bias", "3");
     EXPECT_TRUE(window.reads("out[0]", "283"));
-    for (const char* cell : {"first[7]", "second[7]", "third[7]"}) EXPECT_TRUE(window.reads(cell, "7")) << cell;
+    for (const char* cell : {"shared first[7]", "shared second[7]", "shared third[7]"})
+        EXPECT_TRUE(window.reads(cell, "7")) << cell;
     window.type_into("value:weights", "1, 2, 3");
     EXPECT_TRUE(window.shows("launch", "weights: "));
 

@@ -42,7 +42,7 @@ TEST_P(LevelsWindow, AMillionElementsOpenAsGridBlockAndCells) {
     window.pull("c[500000]", 3 * window.place_of("c[500000]").width, 0);
     EXPECT_TRUE(window.reads("c[499999]", "5500000"));
     window.type_into("go to", "1000000");
-    EXPECT_TRUE(window.shows("notice", "c has 1,000,000 elements"));
+    EXPECT_TRUE(window.shows("notice", "The array c has 1,000,000 elements"));
 
     window.press("m");
     EXPECT_TRUE(window.shows("picture", "A row is as long as"));
@@ -66,7 +66,7 @@ TEST_P(LevelsWindow, AThreadsPassesLeadToItsElements) {
     Driver window({"grid-stride", "--arg", "n=100000", "--grid", "4", "--block", "256", "--select", "c:5", "--backend",
                    GetParam()});
     EXPECT_TRUE(window.shows("picture", "98 passes"));
-    EXPECT_TRUE(window.shows("picture", "pass 1: +1024"));
+    EXPECT_TRUE(window.reads("pass 1", "c[1029]"));
     window.click("pass 97");
     EXPECT_TRUE(window.reads("c[99333]", "1092674"));
     EXPECT_TRUE(window.shows("inspector", "Block 0, thread 5"));
@@ -79,7 +79,8 @@ TEST_P(LevelsWindow, EverySizeHasLegibleCellsAndNoTextInAnother) {
             SCOPED_TRACE(fmt::format("{} elements, {} threads", elements, threads));
             window.type_into("value:n", elements);
             window.type_into("value:block.x", threads);
-            ASSERT_TRUE(window.shows("launch", fmt::format(", {}>>>(a, b, c, {})", threads, elements)));
+            ASSERT_TRUE(window.shows("launch", fmt::format(", {}>>>", threads)));
+            ASSERT_TRUE(window.shows("launch", fmt::format("(a, b, c, {})", elements)));
             ASSERT_TRUE(window.settles());
             EXPECT_TRUE(window.reads("c[13]", "154"));
             EXPECT_EQ(window.blemishes(), "");

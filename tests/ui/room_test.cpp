@@ -44,6 +44,8 @@ TEST(KeyboardWindow, SignsGoByWhatTheyTypeAndNotByWhereTheyLie) {
     if (platform::environment("WARPLENS_TEST_DISPLAY")) GTEST_SKIP() << "the display's layout is not the test's own";
     Driver window(emulated({"brighten"}));
     ASSERT_EQ(Process({"setxkbmap", "-display", window.screen().name(), "de"}).wait().status, 0);
+    window.click("image");  // Zooming closes in on the selection, and the test needs the image's middle in view.
+    window.point("lesson:stencil");
     const int width = window.place_of("image").width;
     const auto is_zoomed = [&](int times) {
         return window.eventually([&] { return std::abs(window.place_of("image").width - width * times) <= times; });

@@ -42,6 +42,7 @@ TEST(StepsWindow, BeginOnRequestAndTakeEachKindOfGuess) {
     window.click("course");
     window.click("course:indexing-2d");
     window.click("start steps");
+    ASSERT_TRUE(window.shows("picture", "Before the launch"));
     window.click("img[27]");
     EXPECT_TRUE(window.shows("steps", "Right. The one at x ="));
 }
@@ -96,6 +97,8 @@ void expect_no_answer(Driver& window, const Lesson& lesson, const LessonStep& st
         EXPECT_TRUE(allowed.contains(text.panel)) << text.panel << ": " << text.text;
         // Inputs and rulers are bare numbers. A count would come with words.
         const bool is_sentence = text.panel == "picture" && std::ranges::count(text.text, ' ') > 4;
+        EXPECT_FALSE(std::regex_search(text.text, std::regex(R"(<<<(dim3\(.*?\)|\d+), (dim3\([^)]*\)|\d+), \d+>>>)")))
+            << "the bytes of shared memory count the tile: " << text.text;
         EXPECT_FALSE(is_sentence && step.guess == GuessKind::number && std::regex_search(text.text, right))
             << text.text;
     }

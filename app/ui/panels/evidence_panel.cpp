@@ -34,8 +34,13 @@ void add_arithmetic(const Frame& frame, std::vector<Line>& lines) {
     }
     lines.push_back({heading_line, {presented_size, frame.thread_colour(*frame.focus.thread), Face::strong}});
 
+    // The thread's position comes first, wherever the code works it out.
+    std::vector<Formula> formulas = history.formulas;
+    std::ranges::stable_partition(formulas, [&](const Formula& formula) {
+        return std::ranges::count(frame.bound().spec.position, formula.name) > 0;
+    });
     std::vector<std::string> sums;
-    for (const Formula& formula : history.formulas) {
+    for (const Formula& formula : formulas) {
         if (formula.terms.size() > 1 && sums.size() < most_formulas)
             sums.push_back(fmt::format("{} = {} = {}", formula.name, filled_text(formula.terms), formula.result));
     }
@@ -95,9 +100,9 @@ std::vector<Line> lines_of(const Workspace& workspace, const Session& session, c
     add_findings(frame, lines);
     if (workspace.tab == Tab::memory) add_traffic(frame, lines);
     if (wants_times(workspace) && (!compares || !session.is_timed())) add_time(session, lines);
-    // A finding says more than the picture's caption.
-    if (frame.result.report.findings.empty() && !frame.caption.empty())
-        lines.push_back({trimmed(frame.caption.str()), {17, colour::muted}});
+    // A finding says more than the picture's caption. A host program's says whether it is a model, as its times do.
+    const bool has_caption = frame.result.program ? !compares : frame.result.report.findings.empty();
+    if (has_caption && !frame.caption.empty()) lines.push_back({trimmed(frame.caption.str()), {17, colour::muted}});
     return lines;
 }
 

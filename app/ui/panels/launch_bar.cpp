@@ -89,7 +89,7 @@ void launch_bar(Workspace& workspace, const Session& session, Frame* frame, cons
     const Style style = mono(22, refusal_of(launch, 0) && !document.before_launch ? colour::fault : colour::text);
     std::string call = (session.shown() != nullptr ? session.shown()->bound().kernel_name : "") + chevrons(launch);
     if (fitted(style, call, line.width()).size < presented_size) call = chevrons(launch);
-    text_in(line, workspace.input_error.empty() ? Message(call) : workspace.input_error,
+    text_in(line, workspace.input_error.empty() ? Message(launch_text(document, launch, call)) : workspace.input_error,
             workspace.input_error.empty() ? style : Style{18, colour::fault});
     slider_row(workspace, session.shown(), sliders);
 }

@@ -31,6 +31,8 @@ SliderPlace slider_in(Rect row) {
 void launch_box(Panel& panel, const Workspace& workspace, const Session& session) {
     const DocumentResult* shown = session.shown();
     std::string call = shown == nullptr ? chevrons(launch_of(workspace.document)) : launch_line(shown->bound());
+    call = launch_text(workspace.document, shown == nullptr ? launch_of(workspace.document) : shown->bound().launch(),
+                       call);
     const float width = panel.rest().width() - px(20);
     // Long lines break before the arguments, then between the grid and the block.
     const size_t arguments = call.find(">>>") + 3;

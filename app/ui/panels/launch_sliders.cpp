@@ -81,4 +81,12 @@ void number_slider(Workspace& workspace, const SliderPlace& place, const LessonN
         slider(workspace, number.name, place, value, {number.lowest, number.highest, number.lowest}).value_or(value);
 }
 
+std::string launch_text(const Document& document, const LaunchConfig& launch, std::string call) {
+    const std::string ending = fmt::format(", {}>>>", launch.shared_bytes);
+    const size_t at = call.find(ending);
+    if (document.before_launch && launch.shared_bytes > 0 && at != std::string::npos)
+        call.replace(at, ending.size(), ", …>>>");
+    return call;
+}
+
 }  // namespace warplens::ui

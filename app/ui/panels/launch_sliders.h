@@ -19,4 +19,7 @@ size_t slider_axes(const Document& document, const DocumentResult* shown);
 void axis_slider(Workspace& workspace, const SliderPlace& place, bool is_grid, Dim3& size, size_t axis);
 void number_slider(Workspace& workspace, const SliderPlace& place, const LessonNumber& number);
 
+/// The text of a launch. Under a question its bytes of shared memory are covered, since they count a tile's cells.
+std::string launch_text(const Document& document, const LaunchConfig& launch, std::string call);
+
 }  // namespace warplens::ui

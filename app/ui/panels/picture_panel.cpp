@@ -90,7 +90,7 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
 
     View& view = workspace.views.for_frame(frame);
     const Offers offers = has_controls && !frame.asks() ? view.offers(frame, area.width()) : Offers::nothing;
-    Rect controls = presents ? area.cut_bottom(px(control_height)).inset(0, px(2))
+    Rect controls = presents ? area.cut_bottom(px(frame.asks() ? 6 : control_height)).inset(0, px(2))
                              : area.cut_bottom(px(legend_height)).inset(0, px(5));
     // Where the legend and a view's options do not fit side by side, each gets a row.
     const bool has_faults = !frame.result.report.findings.empty() || frame.has_rewrites();

@@ -35,7 +35,7 @@ Selection parse_element(const Frame& frame, std::string typed) {
     }
     std::erase(typed, ',');
     const u64 index = parse_value(Scalar::i64, typed);
-    if (index >= shape.count) throw InputError(tr("{} has {}", region.name, counted(shape.count, "element")));
+    if (index >= shape.count) throw InputError(tr("the array {} has {}", region.name, counted(shape.count, "element")));
     return {region.name, static_cast<i64>(index)};
 }
 
@@ -76,8 +76,10 @@ void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect&
         if (clicked || key_pressed(ImGuiKey_M)) options.shows_memory = !options.shows_memory;
     }
     const Labels labels{phrase("value"), "threadIdx", "x, y", phrase("index")};
-    choose(options.cells, is_compact ? dropdown : segmented, "cells",
-           take(is_compact ? compact_labels_width : labels_width), labels);
+    // Values need no naming, and a slide's legend needs the room.
+    if (!is_compact || options.cells != CellLabel::value)
+        choose(options.cells, is_compact ? dropdown : segmented, "cells",
+               take(is_compact ? compact_labels_width : labels_width), labels);
     if (key_pressed(ImGuiKey_V))
         options.cells = static_cast<CellLabel>((static_cast<size_t>(options.cells) + 1) % cell_label_names.size());
 }

@@ -26,11 +26,18 @@ float code_width(const Stage& stage) {
            (shows_host ? px(2) : 0);
 }
 
+/// A long array with far fewer threads. Its levels have a row of passes too, and need the whole height.
+bool has_many_passes(const Frame& frame) {
+    constexpr u64 long_array = 64;
+    return frame.launch().threads() > long_array && main_shape(frame.result).count >= 2 * frame.launch().threads();
+}
+
 /// A row of cells needs the whole width to be read from afar, and a short kernel can go under it.
 bool suits_stacking(const Stage& stage) {
     const Workspace& workspace = stage.workspace;
-    return stage.frame != nullptr && stage.frame->view->is_one_row && !workspace.document.is_exercise() &&
-           !workspace.editor.is_open && !workspace.playback.steps_block && code_lines(workspace) <= most_stacked_lines;
+    return stage.frame != nullptr && stage.frame->view->is_one_row && !has_many_passes(*stage.frame) &&
+           !workspace.document.is_exercise() && !workspace.editor.is_open && !workspace.playback.steps_block &&
+           code_lines(workspace) <= most_stacked_lines;
 }
 
 void stacked(const Stage& stage, Rect area) {

@@ -8,6 +8,7 @@ namespace {
 constexpr float names_width = 66;
 constexpr float hops_headroom = 72;
 constexpr float passes_height = 34;
+constexpr float brackets_above = 330;  ///< In a lower view the arcs need the passes' room.
 constexpr float right_margin = 4;
 constexpr float narrowest_framed_block = 14;
 
@@ -117,7 +118,8 @@ Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera&
     Rect area = rect;
     const float name_room = area.cut_left(px(names_width)).width();
     area.cut_right(px(right_margin));
-    if (has_hops) area.cut_bottom(px(passes_height));
+    const bool has_brackets = has_hops && area.height() > px(brackets_above);
+    if (has_brackets) area.cut_bottom(px(passes_height));
     lay_out_strips(frame, camera, area, gesture, strips);
 
     const Clip clip(rect.inset(-px(16), 0));
@@ -127,7 +129,7 @@ Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera&
         if (strip.buffer) {
             const bool dims = strip.headroom > 0 && frame.focus.thread && frame.colour_by == ColourBy::thread;
             buffer_cells(frame, strip.grid, *strip.buffer, gesture.hovered, {.dim_others = dims});
-            if (&strip == &output) draw_overhang(strip, threads);
+            if (&strip == &output) draw_overhang(strip, frame.asks() ? 0 : threads);
             mark_accesses(frame, strip.grid, frame.region_of(*strip.buffer));
         } else {
             draw_blocks(frame, strip);
@@ -139,7 +141,7 @@ Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera&
     draw_links(frame, strips);
     if (has_hops && (frame.is_stepping() || frame.has_run(frame.focus.thread)))
         draw_hops(frame, output, elements_written(frame, *output.buffer));
-    if (has_hops) draw_passes(frame, output, *output.buffer);
+    if (has_brackets) draw_passes(frame, output, *output.buffer);
 
     // A fault may be smaller than a pixel here.
     for (const Finding& finding : frame.result.report.findings) {
@@ -165,8 +167,7 @@ public:
 
     [[nodiscard]] Offers offers(const Frame& frame, float width) const override {
         const bool is_long = !fits_one_row(frame, width - px(names_width + right_margin));
-        return is_long && has_output(frame.result) && !frame.bound().thread_map.by_position ? Offers::levels_or_map
-                                                                                            : Offers::nothing;
+        return is_long && has_levels(frame) ? Offers::levels_or_map : Offers::nothing;
     }
 
     void show_everything() override {

@@ -1,6 +1,7 @@
 // An image alone. Dragging it and the wheel move the numbers that the lesson's `camera` key names.
 #include <cmath>
 
+#include "ui/views/plane/plane.h"
 #include "ui/views/view.h"
 #include "ui/widgets/transcript.h"
 
@@ -18,15 +19,22 @@ public:
         const size_t buffer = frame.output();
         const Shape& shape = frame.buffer(buffer).shape;
         const ImVec2 size = to_vec(shape.columns, shape.rows());
+        rect.min += ruler_margins(frame, shape);
         const float scale = std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() - px(10)) / size.y));
         const Grid grid = Grid::of(shape, rect.centre() - size * scale / 2, scale);
+        const Plane plane{grid.bounds(), grid, buffer};
         const bool tint = frame.tint_image;
-        paint(frame, grid.bounds(), grid.origin,
-              render::ImagePaint{.common = {.buffer = buffer},
-                                 .scale = scale,
-                                 .plain = !tint,
-                                 .tint = tint,
-                                 .smooth = !tint && scale < px(largest_blended_pixel)});
+        if (scale >= px(render::least_close_pixel)) {
+            draw_pixels(frame, plane, false);
+        } else {
+            paint(frame, grid.bounds(), grid.origin,
+                  render::ImagePaint{.common = {.buffer = buffer},
+                                     .scale = scale,
+                                     .plain = !tint,
+                                     .tint = tint,
+                                     .smooth = !tint && scale < px(largest_blended_pixel)});
+        }
+        draw_rulers(frame, plane, {grid.columns, grid.rows});
         transcript::add_control("image", grid.bounds());
 
         const CameraNumbers& numbers = frame.result.document.variant()->camera.value();
@@ -41,6 +49,8 @@ public:
 
         return with_faults(frame, {.caption = tr("Drag to move the camera, and use the wheel to come closer.")});
     }
+
+    [[nodiscard]] Offers offers(const Frame& /*frame*/, float /*width*/) const override { return Offers::cell_labels; }
 
 private:
     void nudge(Frame& frame, const std::string& number, double by) {

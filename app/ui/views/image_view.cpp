@@ -223,9 +223,9 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
         draw_pixels(frame, {plane.rect, plane.grid, displayed}, is_before);
     };
     const bool is_close = view.scale() >= px(render::least_close_pixel);
+    transcript::add_control("image", view.grid.bounds());
     {
         const Clip clip(area);
-        transcript::add_control("image", view.grid.bounds());
         draw_plane(view);
     }
     {

@@ -84,8 +84,10 @@ Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
         const ImVec2 corner = rect.min + pane_for(across) * to_vec(z % across, z / across) + px(10, 26);
         const Grid grid{
             {std::round(corner.x), std::round(corner.y)}, {pitch, pitch}, width, height, z * width * height};
-        text(grid.origin - px(0, 12), fmt::format("z = {}", z),
-             fitted(value_style(15, z == cut ? colour::text : colour::muted), "z = 00", pane_for(across).x - px(8)));
+        const Style style = value_style(15, z == cut ? colour::text : colour::muted);
+        const bool has_room = text_size(fmt::format("z = {}", depth), style).x + px(8) <= pane_for(across).x;
+        fitted_text(grid.origin - px(0, 12), fmt::format("{}{}", has_room ? "z = " : "", z), style,
+                    pane_for(across).x - px(4));
         buffer_cells(frame, grid, buffer, gesture.hovered);
         mark_accesses(frame, grid, frame.region_of(buffer));
     }
@@ -94,7 +96,7 @@ Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
 
 bool accepts(const DocumentResult& result) {
     constexpr u64 most_elements = 1U << 18;
-    const Shape shape = shape_after_run(result);
+    const Shape shape = main_shape(result);
     const i64 depth = depth_of(result);
     return depth > 0 && shape.columns > 0 && shape.count > 0 && shape.count <= most_elements &&
            shape.rows() % depth == 0;

@@ -19,16 +19,35 @@ float height_of(const Style& style) {
     return std::max(1.0F, line_height(style.face, px(style.size)));
 }
 
-ImVec2 size_of_words(std::string_view text, const Style& style, float wrap_width = 0) {
-    if (text.empty()) return {0, height_of(style)};
+ImVec2 measure(std::string_view text, const Style& style, float wrap_width) {
     return font_of(style.face)
         ->CalcTextSizeA(height_of(style), FLT_MAX, wrap_width, text.data(), text.data() + text.size());
 }
 
-void put(const Rect& place, std::string_view text, const Style& style, float wrap_width) {
+/// ImGui would also break a line after any comma or full stop, as in 1,024 and threadIdx.x.
+std::string broken_at_spaces(std::string text, const Style& style, float width) {
+    size_t line_start = 0;
+    for (size_t space = text.find_first_of(" \n"); space != std::string::npos;) {
+        const size_t next = text.find_first_of(" \n", space + 1);
+        if (measure(std::string_view(text).substr(line_start, next - line_start), style, 0).x > width - 1)
+            text[space] = '\n';
+        if (text[space] == '\n') line_start = space + 1;
+        space = next;
+    }
+    return text;
+}
+
+ImVec2 size_of_words(const std::string& text, const Style& style, float wrap_width = 0) {
+    if (text.empty()) return {0, height_of(style)};
+    return wrap_width > 0 ? measure(broken_at_spaces(text, style, wrap_width), style, wrap_width)
+                          : measure(text, style, 0);
+}
+
+void put(const Rect& place, const std::string& text, const Style& style, float wrap_width) {
     if (text.empty()) return;
-    draw_list().AddText(font_of(style.face), height_of(style), rounded(place.min), legible(style.colour), text.data(),
-                        text.data() + text.size(), wrap_width);
+    const std::string lines = wrap_width > 0 ? broken_at_spaces(text, style, wrap_width) : text;
+    draw_list().AddText(font_of(style.face), height_of(style), rounded(place.min), legible(style.colour), lines.data(),
+                        lines.data() + lines.size(), wrap_width);
     transcript::add_text(place, text, style);
 }
 

@@ -9,13 +9,16 @@ void device_tab(const Session& session, const Rect& rect) {
     const Launcher& launcher = session.launcher();
     const gpu::Device& device = device_to_describe(launcher);
     Panel panel("device", rect, px(side_padding, 8));
+    // On a slide it has the whole screen.
+    const float scale = is_presenting() ? 1.35F : 1;
+    const auto sized = [&](const Style& style) { return Style{style.size * scale, style.colour, style.face}; };
     if (device.name.empty()) {
-        panel.paragraph(tr("There is no GPU to describe: {}.", launcher.gpu_lack()), note);
+        panel.paragraph(tr("There is no GPU to describe: {}.", launcher.gpu_lack()), sized(note));
         return;
     }
-    const Rect name = text(panel.row(heading_row).left(), device.name, heading);
+    const Rect name = text(panel.row(heading_row * scale).left(), device.name, sized(heading));
     if (!launcher.has_gpu())
-        text(name.right() + px(14, 0), tr("from the recordings: there is no GPU here"), {15, colour::amber});
+        text(name.right() + px(14, 0), tr("from the recordings: there is no GPU here"), sized({15, colour::amber}));
     const std::array<std::pair<std::string, std::string>, 8> limits{
         {{tr("Compute capability"), fmt::format("{}.{}", device.major, device.minor)},
          {tr("SMs"), grouped(device.multiprocessors)},
@@ -25,33 +28,33 @@ void device_tab(const Session& session, const Rect& rect) {
          {tr("Shared memory an SM"), fmt::format("{} KiB", device.shared_an_sm >> 10)},
          {tr("L2 cache"), format_bytes(device.l2_bytes)},
          {tr("Global memory"), format_bytes(device.memory_bytes)}}};
-    const size_t across = rect.width() > px(four_columns_above) ? 4 : 2;
+    const size_t across = rect.width() > px(four_columns_above) && !is_presenting() ? 4 : 2;
     Rect row;
     for (size_t index = 0; index < limits.size(); ++index) {
-        if (index % across == 0) row = panel.row(label_row);
+        if (index % across == 0) row = panel.row(label_row * scale);
         Rect cell = row.cut_left(panel.rest().width_of_each(across));
-        cell.cut_right(px(column_gap));
-        take_right(cell, limits.at(index).second, body, 6);
-        text_in(cell, limits.at(index).first, caption);
+        cell.cut_right(px(is_presenting() ? 4 * column_gap : column_gap));
+        take_right(cell, limits.at(index).second, sized(body), 6);
+        text_in(cell, limits.at(index).first, sized(caption));
     }
     panel.gap(8);
     if (const auto& timed = session.timed(); timed && timed->gpu()) {
         const gpu::Occupancy& needs = timed->gpu()->occupancy;
         panel.paragraph(tr("This kernel takes {} a thread, and {} of shared memory a block.",
                            counted(needs.registers, "register"), format_bytes(needs.shared_bytes)),
-                        body);
+                        sized(body));
     }
     panel.paragraph(tr("nvcc -arch=sm_{0}{1} makes machine code for this generation, and PTX that the driver can "
                        "compile for any later one. Older GPUs can run neither.",
                        device.major, device.minor),
-                    note);
+                    sized(note));
     panel.gap(6);
     panel.paragraph(tr("A program uses device 0 until it calls cudaSetDevice. cudaGetDeviceCount says how many there "
                        "are, and CUDA_VISIBLE_DEVICES hides or reorders them, for warplens too."),
-                    note);
+                    sized(note));
     static const std::vector<std::string> names = gpu::device_names();
     for (size_t index = 0; index < names.size(); ++index)
-        panel.paragraph(tr("Device {}: {}", index, names[index]), body);
+        panel.paragraph(tr("Device {}: {}", index, names[index]), sized(body));
 }
 
 }  // namespace warplens::ui

@@ -13,17 +13,18 @@ constexpr float warp_gap = 4;
 struct WarpBar {
     Rect rect;
     u32 threads = 1;
+    float gap = 0;
 
     [[nodiscard]] u32 warps() const { return static_cast<u32>(divide_up(threads, warp_size)); }
     [[nodiscard]] float pitch() const {
-        return (rect.width() - px(warp_gap) * static_cast<float>(warps() - 1)) / static_cast<float>(threads);
+        return (rect.width() - gap * static_cast<float>(warps() - 1)) / static_cast<float>(threads);
     }
 
     /// The threads from `first` to `last`.
     [[nodiscard]] Rect span(u32 first, u32 last) const {
         const auto left = [&](u32 rank) {
             const u32 warp = rank / warp_size;
-            return rect.min.x + pitch() * static_cast<float>(rank) + px(warp_gap) * static_cast<float>(warp);
+            return rect.min.x + pitch() * static_cast<float>(rank) + gap * static_cast<float>(warp);
         };
         return {{std::round(left(first)), rect.min.y}, {std::round(left(last) + pitch()), rect.max.y}};
     }
@@ -62,7 +63,8 @@ void label_warps(const WarpBar& bar, float y, u32 lit_warp) {
 
 Rect draw_block_level(Frame& frame, const Rect& bar, const LevelSizes& sizes, u32 block, u32 first, u32 count) {
     const LaunchConfig& launch = frame.launch();
-    const WarpBar warps{bar, launch.block_threads()};
+    // A question may be about the warps, so they do not show under one.
+    const WarpBar warps{bar, launch.block_threads(), frame.asks() ? 0 : px(warp_gap)};
     const ThreadId start = block * warps.threads;
     const u32 lit_warp = launch.rank_of(frame.chosen.thread.value_or(0)) / warp_size;
     name_level(bar, block_name(launch, block), counted(warps.threads, "thread"), frame.block_colour(block));
@@ -80,7 +82,7 @@ Rect draw_block_level(Frame& frame, const Rect& bar, const LevelSizes& sizes, u3
                  warps.pitch() > 16 ? 3 : 0);
         }
     }
-    label_warps(warps, bar.max.y + sizes.label / 2 + px(3), lit_warp);
+    if (!frame.asks()) label_warps(warps, bar.max.y + sizes.label / 2 + px(3), lit_warp);
 
     if (touch("warps", bar).held) frame.actions.select({.thread = start + warps.rank_at(ImGui::GetMousePos().x)});
     const Rect window = warps.span(first, first + count - 1);

@@ -30,7 +30,7 @@ void choose_block(Frame& frame, u32 block) {
 void draw_block(Frame& frame, const Rect& box, u32 block, bool is_chosen, float label_height) {
     const u32 size = frame.launch().block_threads();
     const BlockRun facts = facts_of(frame, block);
-    const bool has_run = block < frame.blocks_shown && !frame.asks();
+    const bool has_run = block < frame.blocks_shown && frame.is_launched();
     const Contact contact = touch(fmt::format("block {}", block), box);
     if (contact.clicked) choose_block(frame, block);
 
@@ -38,7 +38,7 @@ void draw_block(Frame& frame, const Rect& box, u32 block, bool is_chosen, float 
     const ImU32 ink = frame.block_colour(block);
     const bool is_bright = is_chosen && has_run && facts.idle_threads == 0;
     const float share = has_run ? 1 - static_cast<float>(facts.idle_threads) / static_cast<float>(size) : 0;
-    draw_cell(box, has_run || frame.asks() ? Look::idle : Look::empty, ink);
+    draw_cell(box, has_run || !frame.is_launched() ? Look::idle : Look::empty, ink);
     if (share > 0)
         fill(Rect(box).cut_left(std::max(px(3), box.width() * share)),
              is_bright ? ink : dimmed(ink, contact.hovered ? 0.6F : 0.45F), 4);

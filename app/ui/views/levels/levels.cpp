@@ -14,7 +14,7 @@ constexpr size_t most_letters = 10;
 /// `roominess` runs from 0, where only the text fits, to 1.
 LevelSizes sizes_at(float roominess) {
     const auto between = [&](float tight, float roomy) { return std::round(px(std::lerp(tight, roomy, roominess))); };
-    return {between(18, 24), between(27, 46), between(8, 14),  between(10, 52),
+    return {between(18, 24), between(27, 46), between(8, 14),  between(15, 52),
             between(17, 42), between(25, 46), between(25, 34), between(2, 24)};
 }
 
@@ -67,6 +67,14 @@ void draw_buffer(Frame& frame, const Strip& strip, bool hovered) {
 
 }  // namespace
 
+bool has_levels(const Frame& frame) {
+    const LaunchConfig& launch = frame.launch();
+    const bool can_be_drawn =
+        launch.block.count() <= 4 * max_block_threads && launch.grid.count() <= (1U << 19) && launch.threads() > 0;
+    return main_buffer(frame.result) && !frame.bound().thread_map.by_position &&
+           (!frame.bound().refusal || can_be_drawn);
+}
+
 void Levels::follow_thread(const Frame& frame) {
     const std::optional<ThreadId> thread = frame.chosen.thread;
     const bool is_replayed =
@@ -98,7 +106,7 @@ i64 Levels::first_element(const Frame& frame, size_t buffer, const Window& windo
     const Region& region = frame.buffer(buffer);
     const auto count = static_cast<i64>(region.shape.count);
     // Before the launch, nothing is known of who touches what.
-    if (frame.asks() || count <= window.columns) return 0;
+    if (!frame.is_launched() || count <= window.columns) return 0;
     if (!frame.chosen.thread) return divide_down(frame.chosen.element.value_or(0), window.columns) * window.columns;
 
     const auto offset = offsets_.find(region.name);
@@ -131,9 +139,11 @@ Levels::Window Levels::place_window(Frame& frame, const std::vector<Strip>& stri
     Window window{.columns = std::min(fitting < 8 ? fitting : fitting / 4 * 4, size)};
     window.pitch = std::min(width / static_cast<float>(window.columns), px(widest_cell));
 
-    // The window stays while the thread is in it, and otherwise turns to that thread's page.
+    // The window stays while the thread is in it, and otherwise moves to have that thread near its middle.
     const bool holds_thread = thread - window_start_ < window.columns && window_start_ >= block_start;
-    if (!holds_thread) window_start_ = block_start + launch.rank_of(thread) / window.columns * window.columns;
+    const u32 step = window.columns % 4 == 0 ? 4 : 1;
+    const u32 before = std::min(launch.rank_of(thread), (window.columns - 1) / 2 / step * step);
+    if (!holds_thread) window_start_ = block_start + (launch.rank_of(thread) - before) / step * step;
     window.first = window_start_ = std::min(window_start_, block_start + size - window.columns);
 
     // Dragging the cells pulls the next threads into view.
@@ -213,11 +223,11 @@ void Levels::draw_passes(Frame& frame, Rect& area, const LevelSizes& sizes) {
 
 Footer Levels::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     const LaunchConfig& launch = frame.launch();
-    if (frame.asks() && !frame.chosen.thread) frame.chosen.thread = 0;
+    if (!frame.is_launched() && !frame.chosen.thread) frame.chosen.thread = 0;
     if (frame.playback.blocks && frame.blocks_shown > 0 && frame.blocks_shown <= launch.grid.count())
         frame.chosen = {.thread = (frame.blocks_shown - 1) * launch.block_threads()};
     follow_thread(frame);
-    const Clip clip(rect.inset(-px(10), -px(2)));
+    const Clip clip(rect.inset(-px(10), -px(8)));
     rect.cut_left(px(level_names_width));
     rect.cut_right(px(4));
 
@@ -258,7 +268,7 @@ Footer Levels::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     rect.cut_top(sizes.funnel);
     const Rect bar = rect.cut_top(sizes.warps, sizes.label + sizes.funnel / 2);
     // In a later pass the positions would be those of the first, so the indices stand there instead.
-    const bool shows_positions = shift_ == 0 && !frame.asks();
+    const bool shows_positions = shift_ == 0 && frame.is_launched();
     strips[0].footroom = shows_positions ? sizes.positions : 0;
     for (Strip& strip : strips) {
         strip.grid.origin.y = rect.cut_top(sizes.cell, strip.buffer ? strip.footroom + sizes.gap

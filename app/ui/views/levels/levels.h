@@ -36,6 +36,9 @@ std::optional<Rect> draw_grid_level(Frame& frame, Rect& area, const LevelSizes& 
 /// The block's threads in their warps. Returns where the `count` threads from the rank `first` stand.
 Rect draw_block_level(Frame& frame, const Rect& bar, const LevelSizes& sizes, u32 block, u32 first, u32 count);
 
+/// A launch that CUDA refuses has them too, unless its numbers make no sense.
+bool has_levels(const Frame& frame);
+
 class Levels {
 public:
     Footer draw(Frame& frame, Rect rect, const Gesture& gesture);

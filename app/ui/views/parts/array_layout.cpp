@@ -13,11 +13,15 @@ constexpr float tallest_fine_row = 10;
 constexpr float readable_cell = 40;
 constexpr float block_header = 34;
 constexpr float label_line = 26;
-constexpr float least_gap = 14;
+constexpr float lowest_row_under_arcs = 29;
 constexpr float lowest_single_row = 42;
 constexpr float tallest_single_row = 60;
 constexpr float widest_gap = 60;
 constexpr float drag_a_row = 160;
+
+float least_gap() {
+    return px(is_presenting() ? 5 : 14);
+}
 
 struct Metrics {
     const std::vector<Strip>& strips;
@@ -34,7 +38,7 @@ struct Metrics {
     }
     [[nodiscard]] float pitch(i64 columns) const { return std::min(rect.width_of_each(columns), px(widest_cell)); }
     [[nodiscard]] float free_height() const {
-        return rect.height() - px(block_header + 2 * label_line) - px(least_gap) * static_cast<float>(strips.size());
+        return rect.height() - px(block_header + 2 * label_line) - least_gap() * static_cast<float>(strips.size());
     }
     [[nodiscard]] bool fits(i64 columns, i64 most_rows) const {
         i64 total = 0;
@@ -52,6 +56,11 @@ struct Metrics {
             if (unit % part == 0) return part;
         }
         return static_cast<i64>(align_up(wanted, 8));
+    }
+    /// Zoomed in, it is whole blocks or eights. Scenes count their camera's y in these rows, so the rule must stay.
+    [[nodiscard]] i64 zoomed_columns(double zoom) const {
+        const auto wanted = static_cast<i64>(std::ceil(zoom));
+        return static_cast<i64>(align_up(std::max<i64>(wanted, 8), unit <= wanted ? unit : 8));
     }
     /// One row if its cells stay wide enough; otherwise about the fewest columns at which all rows fit.
     [[nodiscard]] i64 fitting_columns() const {
@@ -88,12 +97,16 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
     for (const Strip& strip : strips) all_rows += std::min(metrics.rows(strip, columns), most_rows);
     const float filling = std::min(metrics.free_height() / static_cast<float>(all_rows), px(tallest_fine_row));
     const float row_height = pitch < fine_cell ? (filling > 1 ? std::floor(filling) : filling) : pitch;
+    // Rows get lower to leave room for arcs, while their values still fit.
+    const auto count = static_cast<float>(strips.size());
+    const float beside_arcs =
+        std::max((metrics.free_height() - strips.back().headroom) / count, px(lowest_row_under_arcs));
+    const float single = std::min({std::clamp(pitch * 1.15F, px(lowest_single_row), px(tallest_single_row)),
+                                   beside_arcs, metrics.free_height() / count});
     float spare = rect.height() - px(block_header + 2 * label_line);
     for (Strip& strip : strips) {
         const i64 rows = std::min(metrics.rows(strip, columns), most_rows);
         const i64 row = std::min<i64>(std::llround(first_row), metrics.rows(strip, columns) - rows);
-        const float single = std::min(std::clamp(pitch * 1.15F, px(lowest_single_row), px(tallest_single_row)),
-                                      metrics.free_height() / static_cast<float>(strips.size()));
         strip.grid = {
             .pitch = {pitch, std::max(most_rows == 1 || columns >= metrics.longest() ? single : row_height, 1e-3F)},
             .columns = columns,
@@ -108,9 +121,8 @@ void place(const Metrics& metrics, i64 columns, i64 most_rows, double first_row,
         }
         spare -= strip.grid.bounds().height();
     }
-    const auto count = static_cast<float>(strips.size());
     for (Strip& strip : strips) {
-        strip.headroom = strip.grid.rows == 1 ? std::clamp(spare - px(least_gap) * count, 0.0F, strip.headroom) : 0;
+        strip.headroom = strip.grid.rows == 1 ? std::clamp(spare - least_gap() * count, 0.0F, strip.headroom) : 0;
         spare -= strip.headroom;
     }
     const float gap = std::clamp(spare / count, 0.0F, px(widest_gap));
@@ -157,8 +169,8 @@ void lay_out_strips(const Frame& frame, Camera& camera, Rect rect, const Gesture
     const i64 fitting = metrics.fitting_columns();
 
     const auto arrange = [&] {
-        if (camera.zoom && metrics.snapped(*camera.zoom) >= fitting) camera = {};
-        const i64 columns = camera.zoom ? metrics.snapped(*camera.zoom) : fitting;
+        if (camera.zoom && metrics.zoomed_columns(*camera.zoom) >= fitting) camera = {};
+        const i64 columns = camera.zoom ? metrics.zoomed_columns(*camera.zoom) : fitting;
         const i64 most_rows = metrics.rows_shown(columns, camera.zoom.has_value());
         const double all_rows = std::ceil(static_cast<double>(metrics.longest()) / static_cast<double>(columns));
         camera.y = std::clamp(camera.y, 0.0, std::max(0.0, all_rows - static_cast<double>(most_rows)));

@@ -63,7 +63,12 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, const CellStyle&
         labels.push_back(label);
         if (transcript::is_on()) transcript::add_control(element_name(region, index).str(), grid.cell(index));
     }
-    for (const Label& label : labels) cell_text(grid.cell(label.index), label.value, label.ink, widest);
+    // Half a number would read as another.
+    const Rect seen = Rect{draw_list().GetClipRectMin(), draw_list().GetClipRectMax()}.inset(-2);
+    for (const Label& label : labels) {
+        const Rect cell = grid.cell(label.index);
+        if (seen.contains(cell.min) && seen.contains(cell.max)) cell_text(cell, label.value, label.ink, widest);
+    }
 }
 
 render::CellPaint paint_for(const Frame& frame, const Grid& grid, render::CellKind kind, size_t buffer) {
@@ -178,8 +183,11 @@ void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank) {
 
 void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
     const LaunchConfig& launch = frame.launch();
-    const i64 threads = frame.bound().thread_map.width;
-    paint(frame, grid.bounds(), grid.origin, paint_for(frame, grid, render::CellKind::threads, 0));
+    const bool is_refused = frame.bound().refusal.has_value();
+    const i64 threads = is_refused ? static_cast<i64>(launch.threads()) : frame.bound().thread_map.width;
+    if (!is_refused) paint(frame, grid.bounds(), grid.origin, paint_for(frame, grid, render::CellKind::threads, 0));
+    // A launch that is refused has no map of its threads.
+    for (i64 thread = grid.first; is_refused && grid.shows(thread); ++thread) draw_cell(grid.cell(thread), Look::empty);
     // The first thread of the stepping block; without one, past the last thread.
     const i64 stepping = frame.is_stepping() ? i64{frame.trace().block} * launch.block_threads() : threads;
     const auto is_stepped = [&](i64 thread) {

@@ -97,6 +97,8 @@ struct Frame {
     [[nodiscard]] const BoundLaunch& bound() const { return result.bound(); }
     /// Whether a step's question is open, so that nothing has run.
     [[nodiscard]] bool asks() const { return result.document.before_launch; }
+    /// False then, and when CUDA has refused the launch.
+    [[nodiscard]] bool is_launched() const { return !asks() && !bound().refusal; }
     [[nodiscard]] const LaunchConfig& launch() const { return bound().launch(); }
     [[nodiscard]] const Region& buffer(size_t index) const { return bound().buffer(index); }
     /// The main buffer, for views that accept only results with one.

@@ -46,7 +46,7 @@ std::optional<Target> target_of(const Frame& frame, size_t buffer) {
 }  // namespace
 
 void draw_inset(Frame& frame, const Plane& plane, float cell_size, const std::function<void(const Plane&)>& draw) {
-    if (plane.scale() >= px(render::least_close_pixel) || frame.asks() || frame.bound().refusal) return;
+    if (plane.scale() >= px(render::least_close_pixel) || !frame.is_launched()) return;
     const std::optional<Target> target = target_of(frame, plane.buffer);
     if (!target) return;
     const ImVec2 spot = plane.grid.cell(target->element).centre();

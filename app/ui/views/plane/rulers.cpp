@@ -47,8 +47,11 @@ void draw_coordinates(const Frame& frame, const Plane& plane, size_t axis, i64 c
     for (i64 index = static_cast<i64>(align_up(first, step)); index < end; index += step) {
         const float middle = plane.cell(index, index).centre()[axis];
         const float half = axis == 0 ? column_for(index) / 2 - px(8) : 0;
-        if (middle < plane.rect.min[axis] || middle + half > plane.rect.max[axis]) continue;
-        text(along(axis, middle, across), std::to_string(index),
+        if (middle < plane.rect.min[axis] + std::max(half - px(6), 0.0F) || middle + half > plane.rect.max[axis])
+            continue;
+        // The first y moves down a little, out of the corner's way.
+        const float position = axis == 0 ? middle : std::max(middle, plane.rect.min.y + room / 4);
+        text(along(axis, position, across), std::to_string(index),
              number_style(index == focused ? colour::text : colour::muted), axis == 0 ? Align::centre : Align::right);
     }
 }
@@ -110,7 +113,7 @@ std::string draw_block_ruler(const Frame& frame, const Plane& plane, size_t axis
                              float across, float bracket) {
     const std::vector<BlockSpan> spans = blocks_along(frame, plane, axis, cells);
     if (spans.empty()) return "";
-    size_t changing = frame.launch().grid.rank() == 1 ? 0 : axis;
+    size_t changing = frame.launch().grid.rank() == 1 && frame.launch().block.rank() == 1 ? 0 : axis;
     if (spans.size() > 1) changing = spans[0].block.x != spans[1].block.x ? 0 : 1;
 
     const float room = room_for(axis, spans.back().block[changing]);
