@@ -209,7 +209,12 @@ void Driver::point(const std::string& control, double across, double down) {
 }
 
 void Driver::click(const std::string& control, double across, double down) {
-    point(control, across, down);
+    // Panels change their size with what they hold, so the control may still be on its way.
+    eventually([&] {
+        const Place before = place_of(control);
+        point(control, across, down);
+        return place_of(control) == before;
+    });
     act({"click", "1"});
 }
 

@@ -29,6 +29,7 @@ struct Place {
     int height = 0;
 
     [[nodiscard]] bool has_middle_of(const Place& other) const;
+    bool operator==(const Place&) const = default;
 };
 
 struct Text {

@@ -69,8 +69,10 @@ void draw_buffer(Frame& frame, const Strip& strip, bool hovered) {
 
 bool has_levels(const Frame& frame) {
     const LaunchConfig& launch = frame.launch();
+    constexpr u64 most_threads = 4096;
+    constexpr u64 most_blocks = 1U << 19;  // So that every thread has an id.
     const bool can_be_drawn =
-        launch.block.count() <= 4 * max_block_threads && launch.grid.count() <= (1U << 19) && launch.threads() > 0;
+        launch.block.count() <= most_threads && launch.grid.count() <= most_blocks && launch.threads() > 0;
     return main_buffer(frame.result) && !frame.bound().thread_map.by_position &&
            (!frame.bound().refusal || can_be_drawn);
 }
