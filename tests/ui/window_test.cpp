@@ -99,6 +99,8 @@ TEST_P(Window, BrightenShowsTheKernelsPixelsAndZoomsToOne) {
     EXPECT_TRUE(window.shows("inspector", "< 300 is false"));
     window.point("lesson:stencil");
     window.press("equal", 7);
+    EXPECT_TRUE(window.reads("img[51165]", "5,6"));
+    window.click("cells:value");
     EXPECT_TRUE(window.reads("img[51165]", std::to_string(static_cast<int>(values_of(expected, "img")[51165]))));
     EXPECT_TRUE(window.shows("picture", "102 * 500 + 165 = 51165"));
 }

@@ -24,16 +24,13 @@ public:
         const Grid grid = Grid::of(shape, rect.centre() - size * scale / 2, scale);
         const Plane plane{grid.bounds(), grid, buffer};
         const bool tint = frame.tint_image;
-        if (scale >= px(render::least_close_pixel)) {
-            draw_pixels(frame, plane, false);
-        } else {
-            paint(frame, grid.bounds(), grid.origin,
-                  render::ImagePaint{.common = {.buffer = buffer},
-                                     .scale = scale,
-                                     .plain = !tint,
-                                     .tint = tint,
-                                     .smooth = !tint && scale < px(largest_blended_pixel)});
-        }
+        paint(frame, grid.bounds(), grid.origin,
+              render::ImagePaint{.common = {.buffer = buffer},
+                                 .scale = scale,
+                                 .plain = !tint,
+                                 .tint = tint,
+                                 .smooth = !tint && scale < px(largest_blended_pixel)});
+        draw_pixel_labels(frame, plane, false);
         draw_rulers(frame, plane, {grid.columns, grid.rows});
         transcript::add_control("image", grid.bounds());
 

@@ -102,6 +102,7 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
     const Rect memory = rect.cut_bottom(frame.options.shows_memory ? px(memory_strip_height) : 0);
     const std::vector<Rect> panes = panes_in(frame, rect);
     Message about_memory;
+    bool has_one_colour = false;
     for (size_t buffer = 0; buffer < panes.size(); ++buffer) {
         const Region& region = frame.buffer(buffer);
         const bool is_plane = region.shape.columns > 0;
@@ -118,6 +119,7 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
         draw_matrix(frame, plane, gesture.hovered && area.has_pointer(), MarksWarp);
         if (is_plane) draw_rulers(frame, plane, {plane.grid.columns, plane.grid.rows});
         if (buffer != main) continue;
+        has_one_colour = is_too_fine(frame, plane.grid);
 
         const size_t letters = widest_value(frame, buffer, frame.chosen.element.value_or(0), 3);
         if (!MarksWarp && !plane.grid.is_close())
@@ -130,6 +132,7 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
         const Message marks = tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
         footer.caption = (about_memory.empty() ? marks : about_memory) + "   " + frame.index_arithmetic();
     }
+    if (has_one_colour) footer.caption += "   " + tr("Zoom in to tell the owners apart.");
     return with_faults(frame, footer);
 }
 

@@ -59,7 +59,7 @@ void draw_inset(Frame& frame, const Plane& plane, float cell_size, const std::fu
     const i64 columns = cell_size * 5 < room.width() * 0.42F ? 5 : 3;
     const ImVec2 cells = to_vec(columns, 3) * std::ceil(cell_size);
     const ImVec2 size = cells + px(2 * margin, margin + title_row);
-    if (size.x > room.width() * 0.6F || size.y > room.height() * 0.75F) return;
+    if (size.x > room.width() * 0.85F || size.y > room.height() * 0.75F) return;
     const Rect box = Rect::at({spot.x < room.centre().x ? room.max.x - size.x : room.min.x,
                                spot.y < room.centre().y ? room.max.y - size.y : room.min.y},
                               size);

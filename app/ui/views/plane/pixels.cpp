@@ -130,6 +130,10 @@ void draw_pixels(Frame& frame, const Plane& plane, bool is_before) {
                              .tint = frame.tint_image && !is_before,
                              .outline_strength = std::clamp((block_size - 3) / 60, 0.0F, 0.6F)});
     if (frame.is_stepping() && !is_before) draw_progress(frame, plane);
+    draw_pixel_labels(frame, plane, is_before);
+}
+
+void draw_pixel_labels(Frame& frame, const Plane& plane, bool is_before) {
     if (plane.scale() < px(render::least_close_pixel)) return;
     label_pixels(frame, plane, is_before);
     label_overhang(frame, plane);

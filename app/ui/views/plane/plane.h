@@ -50,6 +50,8 @@ void draw_inset(Frame& frame, const Plane& plane, float cell_size, const std::fu
 /// A plane of pixels, with their labels and the threads that hang over the edges. The image is as it was before the
 /// launch if `is_before`.
 void draw_pixels(Frame& frame, const Plane& plane, bool is_before);
+/// Only the labels, where the pixels are large enough for them.
+void draw_pixel_labels(Frame& frame, const Plane& plane, bool is_before);
 /// How wide a pixel must be for the label that is chosen.
 float width_for_label(const Frame& frame, const Shape& shape, size_t value_letters);
 

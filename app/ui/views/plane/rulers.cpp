@@ -47,7 +47,7 @@ void draw_coordinates(const Frame& frame, const Plane& plane, size_t axis, i64 c
     for (i64 index = static_cast<i64>(align_up(first, step)); index < end; index += step) {
         const float middle = plane.cell(index, index).centre()[axis];
         const float half = axis == 0 ? column_for(index) / 2 - px(8) : 0;
-        if (middle < plane.rect.min[axis] + std::max(half - px(6), 0.0F) || middle + half > plane.rect.max[axis])
+        if (middle < plane.rect.min[axis] + std::max(half - px(6), -1.0F) || middle + half > plane.rect.max[axis])
             continue;
         // The first y moves down a little, out of the corner's way.
         const float position = axis == 0 ? middle : std::max(middle, plane.rect.min.y + room / 4);
@@ -132,8 +132,11 @@ std::string draw_block_ruler(const Frame& frame, const Plane& plane, size_t axis
         if (group == last_group || middle < free_from || middle + room / 2 > plane.rect.max[axis] + px(12)) continue;
         last_group = group;
         free_from = middle + room * 0.85F;
-        text(along(axis, middle, across), std::to_string(span.block[changing]), number_style(colour::text),
-             axis == 0 ? Align::centre : Align::right);
+        // Where sampling skips blocks, the round number that it has just passed stands here.
+        const bool was_skipped = static_cast<float>(span.block[changing] % every) * spacing <= px(sample_spacing + 1) &&
+                                 spacing < px(sample_spacing);
+        text(along(axis, middle, across), std::to_string(was_skipped ? group * every : span.block[changing]),
+             number_style(colour::text), axis == 0 ? Align::centre : Align::right);
     }
     return changing == 0 ? "blockIdx.x" : "blockIdx.y";
 }
