@@ -65,7 +65,8 @@ void draw_hops(const Frame& frame, const Strip& strip, const std::vector<i64>& e
         if (!grid.shows(elements[hop - 1]) || !grid.shows(elements[hop])) continue;
         const ImVec2 from = grid.cell(elements[hop - 1]).top() - px(0, 3);
         const ImVec2 to = grid.cell(elements[hop]).top() - px(0, 3);
-        const float rise = std::min(std::fabs(to.x - from.x) * 0.45F, std::max(strip.headroom - px(14), px(10)));
+        const float rise = std::min(std::fabs(to.x - from.x) * 0.45F,
+                                    std::max(strip.headroom - px(is_presenting() ? 24 : 14), px(10)));
         draw_list().AddBezierQuadratic(from, (from + to) / 2 - ImVec2(0, 2 * rise), to, ink,
                                        px(strip.headroom > 0 ? 2.5F : 1.5F));
         const std::string step = fmt::format("{:+}", elements[hop] - elements[hop - 1]);

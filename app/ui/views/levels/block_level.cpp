@@ -53,6 +53,7 @@ void label_warps(const WarpBar& bar, float y, u32 lit_warp) {
     const u32 every = std::bit_ceil(static_cast<u32>(std::ceil((text_size("00", style).x + px(4)) / room)));
     for (u32 warp = 0; warp < bar.warps(); warp += every) {
         const Rect span = bar.span(warp * warp_size, std::min((warp + 1) * warp_size, bar.threads) - 1);
+        if (warp > 0 && span.width() < text_size("00", style).x / 2) continue;
         const bool has_room = has_words && span.width() >= room / 2;
         text({span.centre().x, y}, has_room ? tr("warp {}", warp) : Message(std::to_string(warp)),
              {style.size, warp == lit_warp ? colour::text : colour::muted}, Align::centre);
