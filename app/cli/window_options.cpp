@@ -50,8 +50,11 @@ void apply_view_options(const Options& options, ui::App& app) {
     if (!options.step.empty()) {
         const Lesson& lesson = *workspace.document.lesson();
         const size_t index = &lesson.step_named(options.step) - lesson.steps.data();
-        if (options.asks) ui::ask_question(workspace, index);
-        if (!options.asks) ui::present_answer(workspace, index);
+        if (options.asks) {
+            ui::ask_question(workspace, index, workspace.document);
+        } else {
+            ui::present_answer(workspace, index);
+        }
     }
     if (!options.view.empty()) workspace.options.view = options.view;
     if (const std::optional<SweepKind> kind = value_in(sweep_names, options.sweep)) {

@@ -69,7 +69,9 @@ void open_lesson(Workspace& workspace, const LessonPtr& lesson) {
 void choose_variant(Workspace& workspace, size_t variant) {
     const std::string opening = workspace.document.select;
     switch_variant(workspace.document, variant);
-    // The step's words are about the kernel that is being left.
+    // The step's words, and the evidence that it opened, are about the kernel that is being left.
+    if (workspace.step && workspace.tab == Tab::device) workspace.tab = Tab::timing;
+    workspace.timing.wishes.launch.against.clear();
     workspace.step.reset();
     workspace.document.before_launch = false;
     workspace.notice = {};

@@ -70,6 +70,7 @@ TEST(Cores, ShareIndependentBlocks) {
         is_quick("s[t] = in[i]; __syncthreads(); if (t < 48) s[t] += s[t + 48]; __syncthreads(); out[i] = s[0];"));
     EXPECT_TRUE(is_quick("if (i % 500 == 499) return; __syncthreads(); out[i] = i;"));
     EXPECT_TRUE(is_quick("int a[4]; for (int k = 0; k < 4; k++) a[(k + t) % 4] = k; out[i] = a[in[i] % 4] + 1;"));
+    EXPECT_TRUE(is_quick("struct Big { int a[12]; }; auto none = []() -> Big { return {}; }; out[i] = none().a[3];"));
     EXPECT_TRUE(is_quick("if (i % 4 == 0) *(int4*)(out + i) = *(int4*)(in + i);"));
 }
 

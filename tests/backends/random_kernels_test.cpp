@@ -26,10 +26,20 @@ TEST(RandomKernels, GiveOnePictureWithAndWithoutGuardsAndAssemble) {
 
 TEST(EmulatedGuards, DropAndMarkStrayAccessesAsTheEmulatorDoes) {
     for (const LaunchSpec& spec : {lesson_spec("vector-add", "unguarded"), lesson_spec("stencil", "unguarded-halo"),
-                                   lesson_spec("brighten", "colour", {{"W", 21}, {"H", 9}})}) {
+                                   lesson_spec("brighten", "colour", {{"W", 21}, {"H", 9}}),
+                                   lesson_spec("ray-tracing", "reflections", {{"W", 8}, {"H", 4}}, Dim3{8, 4})}) {
         const RunResult emulated = emulator_launcher().run(spec);
         expect_same_maps(run_guards_in_emulator(*emulated.launch), emulated.maps);
     }
+}
+
+TEST(EmulatedGuards, StillGuardALocalArrayAtAFixedIndexPastItsEnd) {
+    const LaunchSpec spec =
+        kernel_spec("__global__ void k(int* out) { int a[2] = {1, 2}; a[64] = 3; out[0] = a[1]; out[1] = a[64]; }", {1},
+                    {1}, {{"out", "i32[2]=ones"}});
+    const RunResult emulated = emulator_launcher().run(spec);
+    EXPECT_EQ(values_of(emulated, "out"), (std::vector<double>{2, 0}));
+    expect_same_maps(run_guards_in_emulator(*emulated.launch), emulated.maps);
 }
 
 /// In parts, which can run side by side.

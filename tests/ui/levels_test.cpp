@@ -70,6 +70,10 @@ TEST_P(LevelsWindow, AThreadsPassesLeadToItsElements) {
     window.click("pass 97");
     EXPECT_TRUE(window.reads("c[99333]", "1092674"));
     EXPECT_TRUE(window.shows("inspector", "Block 0, thread 5"));
+
+    window.type_into("value:n", "5000");
+    window.click("block 1");
+    EXPECT_TRUE(window.reads("c[261]", "2882")) << "that pass is gone, so the rows go back to the first";
 }
 
 TEST_P(LevelsWindow, EverySizeHasLegibleCellsAndNoTextInAnother) {
@@ -86,6 +90,18 @@ TEST_P(LevelsWindow, EverySizeHasLegibleCellsAndNoTextInAnother) {
             EXPECT_EQ(window.blemishes(), "");
         }
     }
+}
+
+TEST_P(LevelsWindow, AReadPastTheEndOfAShorterInputStandsUnderItsThread) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cu", R"(__global__ void k(const int* in, int* out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i];
+})");
+    Driver window({file, "--grid", "4", "--block", "256", "--arg", "in=i32[1000]=iota", "--arg", "out=i32[1024]",
+                   "--select", "in:1000", "--backend", GetParam()});
+    for (const char* cell : {"in[999]", "out[999]"})
+        EXPECT_EQ(window.place_of(cell).x, window.place_of("thread 999").x);
 }
 
 }  // namespace

@@ -68,6 +68,46 @@ TEST_P(PlanesWindow, APastedMatrixKernelGetsTheSame) {
     EXPECT_EQ(window.blemishes(), "");
 }
 
+TEST_P(PlanesWindow, EverySizeHasBothRulersAndALegibleCell) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cu", R"(template <class T> __global__ void k(T* m, int W, int H) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < W && y < H) m[y * W + x] = 7;
+})");
+    const std::array<std::pair<Dim3, Dim3>, 3> cases{
+        {{{7, 3}, {32, 32}}, {{40, 25}, {16, 16}}, {{1000, 1000}, {4, 2}}}};
+    for (const auto& [kernel, type] : {std::pair{"k<unsigned char>", "u8"}, {"k<int>", "i32"}}) {
+        for (const auto& [size, block] : cases) {
+            SCOPED_TRACE(fmt::format("{} of {}", type, size.count()));
+            Driver window({file, "--kernel", kernel, "--block", fmt::format("{},{}", block.x, block.y), "--grid",
+                           fmt::format("{},{}", divide_up(size.x, block.x), divide_up(size.y, block.y)), "--arg",
+                           fmt::format("m={}[{},{}]", type, size.y, size.x), "--arg", fmt::format("W={}", size.x),
+                           "--arg", fmt::format("H={}", size.y), "--select", "m:10", "--backend", GetParam()});
+            expect_rulers(window);
+            EXPECT_TRUE(window.reads("m[10]", "7"));
+            EXPECT_EQ(window.blemishes(), "");
+        }
+    }
+}
+
+TEST(Positions, AreGuessedOnlyWhereEachThreadHasOnePixel) {
+    const auto guessed = [](const std::string& store) {
+        Document document = open_code(
+            {.file_name = "k.cu",
+             .text =
+                 "__global__ void k(char* p, int W) {\n"
+                 "int x = blockIdx.x * blockDim.x + threadIdx.x;\nint y = blockIdx.y * blockDim.y + threadIdx.y;\n" +
+                 store + "\n}"});
+        return emulator_pipeline().prepare(document).resolved.spec.position;
+    };
+    EXPECT_EQ(guessed("if (x < W) p[y * W + x] = 1;"), (Words{"x", "y"}));
+    EXPECT_EQ(guessed("int i = y + W * x; p[i] = 1;"), (Words{"y", "x"}));
+    for (const char* store : {"p[y * W + (x << 1)] = 1;", "p[x * W + y] = p[y * W + x];", "p[2 * (y * W + x)] = 1;",
+                              "for (; x < W; x += gridDim.x * blockDim.x) p[y * W + x] = 1;"})
+        EXPECT_EQ(guessed(store), Words{}) << store;
+}
+
 TEST(WrongElementsWindow, HaveALookOfTheirOwn) {
     const auto is_striped_red = [](Driver& window, const std::string& cell) {
         const Place place = window.place_of(cell);

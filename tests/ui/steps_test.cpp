@@ -72,7 +72,7 @@ TEST(StepsWindow, PageKeysWalkThemWhilePresenting) {
 }
 
 TEST(StepsWindow, TheDevicePageGoesWithItsStep) {
-    for (const auto& [key, title] : {std::pair{"n", "Coalescing"}, {"r", "Hardware"}}) {
+    for (const auto& [key, title] : {std::pair{"n", "Coalescing"}, {"r", "Hardware"}, {"k", "Hardware"}}) {
         Driver window(emulated({"hardware", "--preset", "device", "--present"}), "1280x720");
         ASSERT_TRUE(window.shows("device", "ompute capability"));
         window.press(key);
@@ -92,15 +92,12 @@ TEST(StepsWindow, AClaimAboutSpeedShowsBothTimes) {
 /// The screen of an open question must hold nothing that only the launch could tell.
 void expect_no_answer(Driver& window, const Lesson& lesson, const LessonStep& step) {
     const std::set<std::string> allowed{"launch", "picture", "source", "host", "steps"};
-    const std::regex right("(^|[^0-9,.])" + (step.guess == GuessKind::number ? step.right : "") + "($|[^0-9,])");
+    const std::regex counted("idle|writ|reads?\\b|sector|wavefront|pass|round|warp|bounds|the end|lost|wrong|[µm]s\\b");
     for (const Text& text : window.texts()) {
         EXPECT_TRUE(allowed.contains(text.panel)) << text.panel << ": " << text.text;
-        // Inputs and rulers are bare numbers. A count would come with words.
-        const bool is_sentence = text.panel == "picture" && std::ranges::count(text.text, ' ') > 4;
         EXPECT_FALSE(std::regex_search(text.text, std::regex(R"(<<<(dim3\(.*?\)|\d+), (dim3\([^)]*\)|\d+), \d+>>>)")))
             << "the bytes of shared memory count the tile: " << text.text;
-        EXPECT_FALSE(is_sentence && step.guess == GuessKind::number && std::regex_search(text.text, right))
-            << text.text;
+        EXPECT_FALSE(text.panel == "picture" && std::regex_search(text.text, counted)) << text.text;
     }
     const std::string code = without_spaces(window.text_of("source") + window.text_of("host"));
     for (const std::string& piece : step.hidden)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/kernel_cache.h"
+#include "compiler/ptx/passes.h"
 #include "support/guard_table.h"
 
 namespace warplens::gpu {
@@ -37,7 +38,8 @@ std::string spell(const std::vector<Operand>& operands, std::string_view separat
 
 class Writer {
 public:
-    Writer(const ptx::Kernel& kernel, const BoundLaunch& bound) : kernel_(kernel), bound_(bound) {}
+    Writer(const ptx::Kernel& kernel, const BoundLaunch& bound)
+        : kernel_(kernel), bound_(bound), constants_(ptx::constant_registers(kernel)) {}
 
     GuardedPtx run(const std::string& guards) {
         out_.text = guards;
@@ -116,7 +118,29 @@ private:
             line("{} mov.b{} %v{}, 0;", predicate, 8 * kernel_.registers[result].bytes(), result);
     }
 
+    /// Its place in local memory, for a load or store that is known to be aligned and in bounds. The debug build keeps
+    /// every struct there, so most accesses of a kernel that works with structs are of this kind, and need no guard.
+    [[nodiscard]] std::optional<u64> local_place(const Instruction& access) const {
+        const Operand& operand = access.address();
+        const std::optional<u64> base = operand.is_reg() ? constants_[operand.index] : operand.bits;
+        if (!base || (access.opcode != "ld" && access.opcode != "st")) return std::nullopt;
+        const u64 target = *base + static_cast<u64>(operand.offset);
+        const Region& region = bound_.regions[bound_.region_at(target)];
+        const auto offset = static_cast<u64>(address::offset_of(target));
+        const u64 bytes = access.access_bytes();
+        const bool is_inside = bytes <= region.shape.bytes() && offset <= region.shape.bytes() - bytes;
+        if (region.space != Space::local || !is_inside || (region.arena_offset + offset) % bytes != 0)
+            return std::nullopt;
+        return region.arena_offset + offset;
+    }
+
     void write_access(Instruction access) {
+        if (const std::optional<u64> place = local_place(access)) {
+            access.operands[access.address_index()] = {.kind = Operand::Kind::special,
+                                                       .name = fmt::format("[%local+{}]", *place)};
+            write_as(access.mnemonic(), access);
+            return;
+        }
         const bool ordered_store = access.opcode == "st" && (access.has("relaxed") || access.has("release"));
         const u32 use =
             (access.opcode != "st" || ordered_store ? guard_reads : 0) | (access.opcode != "ld" ? guard_writes : 0);
@@ -183,6 +207,7 @@ private:
 
     const ptx::Kernel& kernel_;
     const BoundLaunch& bound_;
+    std::vector<std::optional<u64>> constants_;
     GuardedPtx out_;
     std::set<u32> passed_labels_;
 };

@@ -183,4 +183,37 @@ void mark_loads(Kernel& kernel) {
     }
 }
 
+std::vector<std::optional<u64>> constant_registers(const Kernel& kernel) {
+    std::vector<std::vector<const Instruction*>> definitions(kernel.registers.size());
+    for (const Instruction& instruction : kernel.code) {
+        for (const u32 result : instruction.results()) definitions[result].push_back(&instruction);
+    }
+    std::vector<std::optional<u64>> constants(kernel.registers.size());
+    const auto value_of = [&](const Operand& operand) -> std::optional<u64> {
+        if (operand.kind == Operand::Kind::integer) return operand.bits;
+        return operand.is_reg() ? constants[operand.index] : std::nullopt;
+    };
+    const auto result_of = [&](const Instruction* instruction) -> std::optional<u64> {
+        const bool is_wide = instruction->has("u64") || instruction->has("s64") || instruction->has("b64");
+        if (!is_wide || !instruction->operands.at(0).is_reg()) return std::nullopt;
+        if (instruction->opcode == "mov") return value_of(instruction->operands.at(1));
+        if (instruction->opcode != "add") return std::nullopt;
+        const std::optional<u64> left = value_of(instruction->operands.at(1));
+        const std::optional<u64> right = value_of(instruction->operands.at(2));
+        return left && right ? std::optional(*left + *right) : std::nullopt;
+    };
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t index = 0; index < constants.size(); ++index) {
+            if (constants[index] || definitions[index].empty()) continue;
+            const std::optional<u64> value = result_of(definitions[index].front());
+            if (!value || std::ranges::count(definitions[index], value, result_of) != std::ssize(definitions[index]))
+                continue;
+            constants[index] = value;
+            changed = true;
+        }
+    }
+    return constants;
+}
+
 }  // namespace warplens::ptx

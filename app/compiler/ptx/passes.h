@@ -18,4 +18,8 @@ void mark_loads(Kernel& kernel);
 /// unless it points to const.
 void mark_written_buffers(Kernel& kernel);
 
+/// For each register, the one constant that it is ever given by moves and additions, if there is one. The address of a
+/// function's local variables is such a constant.
+std::vector<std::optional<u64>> constant_registers(const Kernel& kernel);
+
 }  // namespace warplens::ptx

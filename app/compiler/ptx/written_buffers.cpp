@@ -83,8 +83,10 @@ void mark_written_buffers(Kernel& kernel) {
     }
     for (u32 index = 0; index < kernel.regions.size(); ++index) {
         Region& region = kernel.regions[index];
+        // The compiler's own constants, such as the zeros of `return {};`, have a $ in their names.
+        const bool is_literal = region.symbol.find('$') != std::string::npos;
         if (region.space == Space::global)
-            region.may_be_written = flow.may_be_written(flow.of_region(index), region.is_const);
+            region.may_be_written = !is_literal && flow.may_be_written(flow.of_region(index), region.is_const);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <regex>
 #include "compiler/source/source_terms.h"
 
 namespace warplens {
@@ -51,12 +52,18 @@ u64 row_length_in_source(const std::string& name, const LaunchSpec& spec) {
     return 0;
 }
 
-bool is_multiplied(std::string_view name, const std::string& source) {
-    std::vector<Token> tokens = tokenize(source);
-    std::erase_if(tokens, [](const Token& token) { return !token.is_code(); });
-    return std::ranges::adjacent_find(tokens, [&](const Token& left, const Token& right) {
-               return (left.text == name && right.text == "*") || (left.text == "*" && right.text == name);
-           }) != tokens.end();
+/// Whether the code indexes with `row * width + column`, in any order, and never scales the column. A transpose scales
+/// both, and so does a kernel whose threads take several pixels each.
+bool indexes_by(const std::string& column, const std::string& row, const std::string& source) {
+    std::string code;
+    for (const Token& token : tokenize(source)) code += token.is_code() ? std::string(token.text) + " " : "";
+    // Members such as blockIdx.x are not the variables of those names.
+    code = std::regex_replace(code, std::regex(R"( \. )"), ".");
+    const auto has = [&](const std::string& pattern) { return std::regex_search(code, std::regex(pattern)); };
+    const std::string rows = fmt::format(R"(({0} \* [\w.]+|[\w.]+ \* {0}))", row);
+    const std::string flat = fmt::format(R"(({0} \+ {1}|{1} \+ {0}))", rows, column);
+    return has(R"([=\[] )" + flat + R"( [;\]])") && !has(fmt::format(R"( {0} (\*|< ?<|/) |\* {0} )", column)) &&
+           !has("gridDim");
 }
 
 }  // namespace
@@ -160,12 +167,11 @@ std::vector<std::string> guess_position(const Code& code, const ptx::Kernel& ker
     const std::string x = first_made_of({"blockIdx.x", "threadIdx.x"});
     if (dimensions_used(kernel) == 1) return {x.empty() ? first_made_of({"Idx.x"}) : x};
 
-    // The row is the one that is multiplied, as in row * width + column. A transpose multiplies both.
     const std::string y = first_made_of({"blockIdx.y", "threadIdx.y"});
     if (dimensions_used(kernel) != 2 || x.empty() || y.empty()) return {};
-    const bool x_is_row = is_multiplied(x, code.text);
-    if (x_is_row == is_multiplied(y, code.text)) return {};
-    return x_is_row ? std::vector{y, x} : std::vector{x, y};
+    if (indexes_by(x, y, code.text)) return {x, y};
+    if (indexes_by(y, x, code.text)) return {y, x};
+    return {};
 }
 
 }  // namespace warplens

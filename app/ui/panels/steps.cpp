@@ -13,7 +13,10 @@ void ask_question(Workspace& workspace, size_t index) {
     const bool would_tell = step.role == StepRole::mend_it && step.guess == GuessKind::words && step.hidden.empty();
     const LessonStep& shown = would_tell && index > 0 ? lesson->steps[index - 1] : step;
 
-    Document document = open_step(lesson, shown, workspace.document.hardware);
+    ask_question(workspace, index, open_step(lesson, shown, workspace.document.hardware));
+}
+
+void ask_question(Workspace& workspace, size_t index, Document document) {
     document.before_launch = true;
     open_document(workspace, document);
     select(workspace, {});

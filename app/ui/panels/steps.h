@@ -14,6 +14,8 @@ const LessonStep* current_step(const Workspace& workspace);
 
 /// Opens the step's code and launch, and runs nothing.
 void ask_question(Workspace& workspace, size_t index);
+/// The same over a launch that the learner has changed.
+void ask_question(Workspace& workspace, size_t index, Document document);
 /// Opens the step's launch, and runs it.
 void reveal_answer(Workspace& workspace, size_t index);
 /// Shows what a step's answer points to, and leaves the launch alone.

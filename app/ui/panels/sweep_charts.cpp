@@ -71,7 +71,9 @@ std::vector<Curve> size_curves(const Sweep& sweep) {
                                        [](const SweepPoint& it) { return it.timing.gpu->with_copies(); })};
     const Timing& first = sweep.points.front().timing;
     if (!first.cpu) return curves;
-    const auto cpu = [](const std::optional<Measurement>& time) { return time ? time->median : NAN; };
+    const auto cpu = [](const std::optional<Measurement>& time) {
+        return time && time->is_steady() ? time->median : NAN;
+    };
     curves.push_back(curve_of(sweep, tr("CPU, {}", counted(1, "core")), colour::amber,
                               [&](const SweepPoint& it) { return cpu(it.timing.cpu); }));
     curves.push_back(curve_of(sweep, tr("CPU, {}", counted(first.cores, "core")), colour::good,

@@ -97,7 +97,7 @@ Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
 bool accepts(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
     return is_image(shape_after_run(result)) && bound.buffers.size() == 2 &&
-           bound.buffer(0).shape == bound.buffer(1).shape;
+           bound.buffer(0).shape == bound.buffer(1).shape && bound.buffer(0).shape.channels == 1;
 }
 
 }  // namespace

@@ -30,7 +30,9 @@ void choose_block(Frame& frame, u32 block) {
 void draw_block(Frame& frame, const Rect& box, u32 block, bool is_chosen, float label_height) {
     const u32 size = frame.launch().block_threads();
     const BlockRun facts = facts_of(frame, block);
-    const bool has_run = block < frame.blocks_shown && frame.is_launched();
+    // Nothing is known of the threads that lie beyond the map.
+    const bool is_mapped = (u64{block} + 1) * size <= frame.bound().thread_map.width;
+    const bool has_run = block < frame.blocks_shown && frame.is_launched() && is_mapped;
     const Contact contact = touch(fmt::format("block {}", block), box);
     if (contact.clicked) choose_block(frame, block);
 

@@ -55,6 +55,14 @@ bool is_under_positions(const Frame& frame, const Strip& threads, const Strip& s
     return true;
 }
 
+/// Whether a buffer's row moves along with the threads. One of a few weights, or of a sum for each block, does not.
+bool follows_threads(const Frame& frame, size_t buffer) {
+    u64 longest = 0;
+    for (size_t other = 0; other < frame.bound().buffers.size(); ++other)
+        longest = std::max(longest, frame.buffer(other).shape.count);
+    return 4 * frame.buffer(buffer).shape.count >= longest;
+}
+
 void draw_buffer(Frame& frame, const Strip& strip, bool hovered) {
     const Grid& grid = strip.grid;
     fitted_text(grid.bounds().left() - px(12, 0), frame.buffer(*strip.buffer).name, mono(21),
@@ -101,21 +109,23 @@ void Levels::follow_thread(const Frame& frame) {
         const bool takes_own = elements.empty() || std::ranges::count(elements, own) > 0;
         offsets_[bound.buffer(buffer).name] = (takes_own ? own : elements.front()) - *thread;
     }
-    if (passes_.size() < 2) shift_ = 0;
+    if (passes_.empty() || std::ranges::count(passes_, passes_.front() + shift_) == 0) shift_ = 0;
 }
 
 i64 Levels::first_element(const Frame& frame, size_t buffer, const Window& window) const {
     const Region& region = frame.buffer(buffer);
     const auto count = static_cast<i64>(region.shape.count);
     // Before the launch, nothing is known of who touches what.
-    if (!frame.is_launched() || count <= window.columns) return 0;
+    if (!frame.is_launched()) return 0;
     if (!frame.chosen.thread) return divide_down(frame.chosen.element.value_or(0), window.columns) * window.columns;
 
     const auto offset = offsets_.find(region.name);
     const i64 first = window.first + shift_ + (offset == offsets_.end() ? 0 : offset->second);
-    // A buffer that is shorter than the output, such as one sum for each block, keeps its end in view.
-    const bool is_short = region.shape.count < frame.buffer(frame.output()).shape.count;
-    return is_short ? std::clamp<i64>(first, 0, count - window.columns) : first;
+    if (follows_threads(frame, buffer)) return first;
+    // The others keep their elements in view, and above all the chosen one.
+    const i64 inside = std::clamp<i64>(first, 0, std::max<i64>(count - window.columns, 0));
+    if (!frame.chosen.element || frame.chosen.region != frame.region_of(buffer)) return inside;
+    return std::clamp<i64>(inside, *frame.chosen.element - window.columns + 1, *frame.chosen.element);
 }
 
 Levels::Window Levels::place_window(Frame& frame, const std::vector<Strip>& strips, float width,
@@ -166,7 +176,7 @@ Levels::Window Levels::place_window(Frame& frame, const std::vector<Strip>& stri
     // A chosen element of a later pass brings the rows along to that pass.
     const std::optional<size_t> buffer =
         frame.chosen.element ? frame.bound().buffer_of(frame.chosen.region) : std::nullopt;
-    if (buffer && frame.chosen.thread) {
+    if (buffer && frame.chosen.thread && frame.is_launched() && follows_threads(frame, *buffer)) {
         const i64 column = *frame.chosen.element - first_element(frame, *buffer, window);
         if (column < 0 || column >= window.columns) shift_ += column - (thread - window.first);
     }
