@@ -30,7 +30,8 @@ struct Dialog {
 struct GuidedStep {
     size_t index = 0;
     bool revealed = false;
-    std::string guess;  ///< In the form of LessonStep::right; empty until the learner commits to one.
+    std::string digits;  ///< Of a number that is being typed with no box in focus.
+    std::string guess;   ///< In the form of LessonStep::right; empty until the learner commits to one.
 };
 
 /// At an exercise.

@@ -219,5 +219,13 @@ __global__ void k(const int* in, int* out) {
     EXPECT_MENTIONS(refused.err, "the views that suit this launch are arrays");
 }
 
+TEST(WindowEditing, AKernelThatEndsTooSoonSaysSoAndBorrowsNoPicture) {
+    const Scratch scratch;
+    Driver window(emulated({}));
+    choose_file(window, "ctrl+o", scratch.write("k.cu", "__global__ void k(int* p) { p[0] = 1;"));
+    EXPECT_TRUE(window.shows("remarks", "expected a \"}\""));
+    EXPECT_TRUE(window.eventually([&] { return !window.controls().contains("c[0]"); }));
+}
+
 }  // namespace
 }  // namespace warplens::testing

@@ -30,6 +30,9 @@ TEST(LectureWindow, AnExerciseFailsIntoThePictureAndThenPassesForGood) {
         EXPECT_TRUE(window.shows("source", "(edited)"));
         window.press("ctrl+Return");
     };
+    window.press("F2");
+    window.xdotool({"type", "out[0] = 4;"});
+    EXPECT_TRUE(window.reads("out[0]", "4")) << "typing starts in the kernel's gap";
     window.click("hint");
     EXPECT_TRUE(window.shows("exercise", "Hint: threadIdx.x starts again"));
     answer("__global__ void number(int* out, int n) { if (threadIdx.x < n) out[threadIdx.x] = threadIdx.x; }");

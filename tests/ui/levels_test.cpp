@@ -46,6 +46,11 @@ TEST_P(LevelsWindow, AMillionElementsOpenAsGridBlockAndCells) {
 
     window.press("m");
     EXPECT_TRUE(window.shows("picture", "A row is as long as"));
+    window.point("view");
+    for (const char* row : {"3,072 a row", "2,304 a row"}) {
+        window.xdotool({"click", "4"});
+        EXPECT_TRUE(window.shows("picture", row)) << "zoomed rows are whole blocks too";
+    }
 }
 
 TEST_P(LevelsWindow, AFaultyBlockInAPastedKernelStaysInView) {

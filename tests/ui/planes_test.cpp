@@ -85,6 +85,8 @@ TEST_P(PlanesWindow, EverySizeHasBothRulersAndALegibleCell) {
                            fmt::format("m={}[{},{}]", type, size.y, size.x), "--arg", fmt::format("W={}", size.x),
                            "--arg", fmt::format("H={}", size.y), "--select", "m:10", "--backend", GetParam()});
             expect_rulers(window);
+            window.click("cells:value");
+            window.point("view", 0.001, 0.001);
             EXPECT_TRUE(window.reads("m[10]", "7"));
             EXPECT_EQ(window.blemishes(), "");
         }

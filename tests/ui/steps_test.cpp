@@ -29,12 +29,17 @@ TEST(StepsWindow, BeginOnRequestAndTakeEachKindOfGuess) {
     EXPECT_TRUE(window.reads("c[20]", ""));
     EXPECT_EQ(window.text_of("results") + window.text_of("inspector"), "");
     window.click("choice 0");
-    EXPECT_TRUE(window.shows("steps", "without the bounds check? You said: Nothing. They read and write past"));
+    EXPECT_TRUE(
+        window.shows("steps", "without the bounds check? Not quite. You said: Nothing. They read and write past"));
     EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
 
     window.click("next");
     window.click("next question");
-    window.type_into("guess", "5");
+    window.press("bracketright");
+    window.drag("slider:n", 0.2, 0.8);
+    window.press("5");
+    EXPECT_TRUE(window.shows("launch", "add<<<2, 8>>>(a, b, c, 21)")) << "a question's launch holds still";
+    window.press("Return");
     EXPECT_TRUE(window.shows("steps", "Right. The last 5 elements"));
     window.click("leave steps");
     EXPECT_TRUE(window.reads("c[20]", "231"));

@@ -25,6 +25,8 @@ using Clock = std::chrono::steady_clock;
 std::vector<Diagnostic> diagnostics_in(std::string_view log, const std::string& file_name) {
     std::vector<Diagnostic> diagnostics;
     for (const std::string_view line : split(log, '\n')) {
+        if (constexpr std::string_view at_end = "At end of source: error: "; line.starts_with(at_end))
+            diagnostics.push_back({0, true, std::string(line.substr(at_end.size()))});
         const size_t close = line.find("): ", line.starts_with(file_name) ? file_name.size() : 0);
         if (close == std::string_view::npos || line.starts_with(' ')) continue;
         const size_t colon = line.find(": ", close + 3);

@@ -22,6 +22,7 @@ struct Keystrokes {
     bool has_enter = false;
     bool has_letters = false;
     bool has_closing_brace = false;
+    bool seeks_gap = false;
     bool restored = false;  ///< The text came from the history.
     size_t cursor = 0;
 };
@@ -67,6 +68,14 @@ void dedent_closing_brace(ImGuiInputTextCallbackData& field) {
     field.InsertChars(static_cast<int>(line_start), indent.c_str());
 }
 
+void select_last_comment(ImGuiInputTextCallbackData& field) {
+    for (const Token& token : tokenize({field.Buf, static_cast<size_t>(field.BufTextLen)})) {
+        if (!token.text.starts_with("//")) continue;
+        field.SelectionStart = static_cast<int>(token.text.data() - field.Buf);
+        field.CursorPos = field.SelectionEnd = field.SelectionStart + static_cast<int>(token.text.size());
+    }
+}
+
 bool undo_or_redo(ImGuiInputTextCallbackData& field, UndoHistory& history) {
     const ImGuiIO& io = ImGui::GetIO();
     const bool is_z = ImGui::IsKeyPressed(ImGuiKey_Z);
@@ -87,6 +96,7 @@ int follow_keystrokes(ImGuiInputTextCallbackData* field) {
     if (is_edit && keys.has_enter) indent_new_line(*field);
     if (is_edit && keys.has_closing_brace) dedent_closing_brace(*field);
     if (!is_edit) keys.restored = undo_or_redo(*field, keys.history);
+    if (std::exchange(keys.seeks_gap, false)) select_last_comment(*field);
     keys.cursor = static_cast<size_t>(field->CursorPos);
     return 0;
 }
@@ -99,7 +109,9 @@ ImVec2 edit(Editing editing, const Rect& rect, const Style& style) {
     Keystrokes keys{.history = editor.history,
                     .has_enter = ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter),
                     .has_letters = !letters.empty(),
-                    .has_closing_brace = letters.contains('}')};
+                    .has_closing_brace = letters.contains('}'),
+                    .seeks_gap = editor.seeks_gap && editing.document.is_exercise() &&
+                                 editor.text == editing.document.original().text};
     ImGui::PushID(editor.generation);
     ImGui::PushFont(font_of(Face::mono), text_size("", style).y);
     ImGui::PushStyleColor(ImGuiCol_Text, 0);
@@ -112,6 +124,7 @@ ImVec2 edit(Editing editing, const Rect& rect, const Style& style) {
     constexpr ImGuiInputTextFlags flags = ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_NoUndoRedo |
                                           ImGuiInputTextFlags_CallbackEdit | ImGuiInputTextFlags_CallbackAlways;
     ImGui::InputTextMultiline("##code", &typed, rect.size(), flags, follow_keystrokes, &keys);
+    editor.seeks_gap = keys.seeks_gap;
     // The field scrolls sideways by itself, and up and down through a child window.
     const ImGuiInputTextState* field =
         ImGui::IsItemActive() ? ImGui::GetInputTextState(ImGui::GetID("##code")) : nullptr;

@@ -20,6 +20,7 @@ struct Editor {
     int generation = 0;           ///< Rises when the text is replaced from outside, so that ImGui drops its own copy.
     bool is_open = false;
     bool wants_focus = false;
+    bool seeks_gap = false;  ///< The next typing should replace an exercise's last comment, which marks its gap.
     bool shows_ptx = false;
     size_t file = 0;      ///< Which file is being read: 0 for the kernel's, and then its headers.
     int linked_line = 0;  ///< The source line whose PTX is lit.
@@ -28,6 +29,7 @@ struct Editor {
     void open() {
         is_open = true;
         wants_focus = true;
+        seeks_gap = true;
     }
 };
 

@@ -58,7 +58,13 @@ void add_findings(const Frame& frame, std::vector<Line>& lines) {
     // A step chooses its element to point at the finding that it is about.
     const auto chosen = std::ranges::find_if(
         findings, [&](const Finding& it) { return it.element && it.element == frame.chosen.element; });
-    const Finding& first = chosen == findings.end() ? findings.front() : *chosen;
+    // Where that element is only one of a race's victims, the race is still what explains it.
+    const std::optional<size_t> buffer =
+        frame.chosen.element ? frame.bound().buffer_of(frame.chosen.region) : std::nullopt;
+    const Finding* race =
+        buffer && frame.is_wrong(*buffer, *frame.chosen.element) ? find_kind(findings, FindingKind::race) : nullptr;
+    const Finding& otherwise = race != nullptr ? *race : findings.front();
+    const Finding& first = chosen == findings.end() ? otherwise : *chosen;
     const ImU32 ink = has_error(findings) ? colour::fault : colour::amber;
     lines.push_back({title_of(first.kind) + ". " + first.message, {17, ink}});
 

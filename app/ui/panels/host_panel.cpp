@@ -34,7 +34,7 @@ void host_panel(const Frame& frame, HostEdits& edits, const std::vector<std::str
 
     const Rect title = panel.row(presents ? label_row : title_height).inset(px(presents ? 10 : 0), 0);
     text(title.left(), tr("Host program"), heading);
-    text(title.right(), tr("Click a line to leave it out"), caption, Align::right);
+    if (!frame.asks()) text(title.right(), tr("Click a line to leave it out"), caption, Align::right);
     const std::vector<std::string> lines = edited_lines(host, {.reversed = edits.reversed});
     const std::vector<std::vector<Span>> spans = highlight(joined(lines, "\n"), hidden);
     const Style style = presents ? mono(presented_size)
@@ -49,7 +49,8 @@ void host_panel(const Frame& frame, HostEdits& edits, const std::vector<std::str
         const bool left_out = edits.left_out.contains(number);
         const Rect end = row.cut_right(px(presents ? turn_button_width - 8 : turn_button_width));
         if (is_copy(line) && !frame.asks()) turn_button(edits, number, end);
-        const Contact contact = is_call(line) ? touch(fmt::format("host line {}", number), row) : Contact{};
+        const Contact contact =
+            is_call(line) && !frame.asks() ? touch(fmt::format("host line {}", number), row) : Contact{};
         if (contact.clicked) toggle(edits.left_out, number);
         if (number == current || faulty) fill(row, dimmed(number == current ? colour::accent : colour::fault, 0.2F), 4);
         if (contact.hovered) outline(row, colour::line);

@@ -89,6 +89,7 @@ void fit_controls(Panel& panel, Document& document) {
     if (covers.empty()) return;
     panel.gap(6);
     Rect row = panel.row(name_row);
+    const Disabled locked(document.before_launch);
     const Dim3 grid = launch_of(document).grid;
     if (checkbox("fit", row.cut_left(row.width() * 0.48F), tr("Fit the grid"), document.fit != Fit::off)) {
         document.grid = grid;

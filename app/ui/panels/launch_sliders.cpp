@@ -33,6 +33,8 @@ i64 value_at(double share, const Range& range) {
 
 std::optional<i64> slider(Workspace& workspace, const std::string& id, const SliderPlace& place, i64 value,
                           const Range& range) {
+    // A question is about its own launch, which therefore holds still.
+    const Disabled locked(workspace.document.before_launch);
     std::optional<i64> chosen;
     if (const auto share = track("slider:" + id, place.track, static_cast<float>(share_of(value, range))))
         chosen = value_at(*share, range);

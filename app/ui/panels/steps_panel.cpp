@@ -21,7 +21,7 @@ Style answer_style() {
     return {is_presenting() ? 20.0F : 18.0F};
 }
 
-/// "Right.", "You said 12.", or nothing where there was no guess.
+/// "Right.", what was said instead, or nothing where there was no guess.
 Message verdict_on(const LessonStep& step, const std::string& guess) {
     if (guess.empty()) return {};
     std::string compared = guess;
@@ -32,7 +32,7 @@ Message verdict_on(const LessonStep& step, const std::string& guess) {
     Message said = step.guess == GuessKind::choice ? translated(guess) : Message(abridged(guess, 40));
     if (step.guess == GuessKind::element)
         said = fmt::format("{}]", joined({guess.substr(0, guess.find(':')), guess.substr(guess.find(':') + 1)}, "["));
-    return tr("You said: {}.", said);
+    return step.guess == GuessKind::words ? tr("You said: {}.", said) : tr("Not quite. You said: {}.", said);
 }
 
 Message question_of(const Workspace& workspace) {
@@ -44,8 +44,21 @@ bool verdict_fits_beside(const Workspace& workspace, const Message& verdict, flo
     return text_size(question_of(workspace) + "   " + verdict, question_style(true)).x <= width;
 }
 
+/// A number can be typed without clicking its box, which would take the keys that turn the steps.
+void take_digits(GuidedStep& place) {
+    constexpr size_t most_digits = 12;
+    for (const ImWchar letter : ImGui::GetIO().InputQueueCharacters) {
+        const bool is_digit = (letter >= '0' && letter <= '9') || letter == '-';
+        if (is_digit && character_typed(static_cast<char>(letter)) && place.digits.size() < most_digits)
+            place.digits += static_cast<char>(letter);
+    }
+    if (key_pressed(ImGuiKey_Backspace, true) && !place.digits.empty()) place.digits.pop_back();
+    if (key_pressed(ImGuiKey_Enter) || key_pressed(ImGuiKey_KeypadEnter)) place.guess = place.digits;
+}
+
 /// Takes the learner's guess. Returns whether they would rather see the answer without one.
-bool take_guess(const LessonStep& step, std::string& guess, Rect row) {
+bool take_guess(const LessonStep& step, GuidedStep& place, Rect row) {
+    std::string& guess = place.guess;
     const float size = is_presenting() ? 19 : 16;
     const bool gives_up = button("show me", row.cut_right(px(show_me_width), px(24)), tr("Show me"));
     if (step.guess == GuessKind::choice) {
@@ -60,9 +73,12 @@ bool take_guess(const LessonStep& step, std::string& guess, Rect row) {
     } else if (step.guess == GuessKind::element) {
         text_in(row, tr("Click your guess in the picture."), {size, colour::accent});
     } else {
+        if (step.guess == GuessKind::number) take_digits(place);
         const Message prompt =
             step.guess == GuessKind::number ? tr("Type a number, then Enter") : tr("Type your guess, then Enter");
-        guess = prompt_box("guess", row.cut_left(std::min(px(guess_box_width), row.width())), prompt).value_or(guess);
+        guess = prompt_box("guess", row.cut_left(std::min(px(guess_box_width), row.width())),
+                           place.digits.empty() ? prompt : Message(place.digits))
+                    .value_or(guess);
     }
     return gives_up;
 }
@@ -141,7 +157,7 @@ void steps_panel(Workspace& workspace, const Rect& rect) {
     bool turns = false;
     if (!place.revealed) {
         paragraph(area.min, area.width(), question_of(workspace), question_style(false));
-        turns = take_guess(step, place.guess, area.cut_bottom(px(control_height))) || !place.guess.empty();
+        turns = take_guess(step, place, area.cut_bottom(px(control_height))) || !place.guess.empty();
     } else if (is_presenting()) {
         draw_answer(workspace, area);
         turns = touch("turn step", area).clicked;

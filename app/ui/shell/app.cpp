@@ -12,6 +12,13 @@ namespace {
 /// ImGui reacts to an event in one frame, and shows the result in the next or, after a scroll, the one after.
 constexpr int frames_after_change = 2;
 
+/// The last result stays up until the next is in. It must not answer a question that has just been asked, nor pass for
+/// that of another kernel which has failed.
+bool may_stay_up(const Document& shown, const Document& open, bool has_failed) {
+    const bool is_same = shown.has_subject_of(open) || (!open.file.empty() && shown.file == open.file);
+    return (is_same || !has_failed) && (shown.before_launch || !open.before_launch);
+}
+
 }  // namespace
 
 App::App(Window& window, Pipeline& pipeline, const Document& document, bool remembers)
@@ -80,9 +87,8 @@ void App::compose(Arrangement arrangement) {
     if (is_live) handle_keys(workspace_, session_);
     workspace_.editing().follow(remembers_);
     std::optional<Frame> frame;
-    // The last result stays up until the next is in, unless it could answer a question that has just been asked.
     const DocumentResult* shown = session_.shown();
-    if (shown != nullptr && (shown->document.before_launch || !workspace_.document.before_launch))
+    if (shown != nullptr && may_stay_up(shown->document, workspace_.document, !session_.error().empty()))
         frame.emplace(make_frame(workspace_, session_, display_, actions_, detail_));
     lay_out(workspace_, session_, display_, frame ? &*frame : nullptr, arrangement);
     const std::optional<Selection> pointed = frame ? frame->pointed : std::nullopt;

@@ -29,11 +29,12 @@ size_t moved(size_t index, int way, size_t count) {
 void launch_keys(Workspace& workspace, const Session& session) {
     Document& document = workspace.document;
     LaunchConfig launch = launch_in_force(document, session.shown());
-    if (const int way = way_of('[', ']')) {
+    // A question is about its own launch, which therefore holds still.
+    if (const int way = way_of('[', ']'); way != 0 && !document.before_launch) {
         launch.block.x = std::clamp(way > 0 ? launch.block.x * 2 : launch.block.x / 2, 1U, 2048U);
         set_block(document, launch.block);
     }
-    if (const int way = way_of(',', '.')) {
+    if (const int way = way_of(',', '.'); way != 0 && !document.before_launch) {
         launch.grid.x = std::max(launch.grid.x + way, 1U);
         set_grid(document, launch.grid);
     }
@@ -69,7 +70,8 @@ void course_keys(Workspace& workspace, Session& session) {
         open_lesson(workspace, here == all.end() ? all.front() : all[moved(here - all.begin(), way, all.size())]);
     }
     const std::vector<LessonPtr> tabs = tabbed_lessons();
-    for (size_t index = 0; index < std::min<size_t>(tabs.size(), 9); ++index) {
+    // During the steps, digits are guesses.
+    for (size_t index = 0; !workspace.step && index < std::min<size_t>(tabs.size(), 9); ++index) {
         if (character_typed(static_cast<char>('1' + index))) open_tab(workspace, tabs[index]);
     }
     if (key_pressed(ImGuiKey_R)) {

@@ -97,10 +97,12 @@ void draw_passes(Frame& frame, const Strip& strip, size_t buffer) {
 Message describe_map(const Frame& frame, const Strip& strip) {
     const Grid& grid = strip.grid;
     Message words;
-    if (grid.first > 0 || grid.first + grid.count() < strip.end) {
-        const i64 last = std::min(grid.first + grid.count(), strip.end) - 1;
+    const i64 count = strip.buffer ? static_cast<i64>(frame.buffer(*strip.buffer).shape.count) : strip.end;
+    if (grid.first >= count) return words;
+    if (grid.first > 0 || grid.first + grid.count() < count) {
+        const i64 last = std::min(grid.first + grid.count(), count) - 1;
         words = " " + tr("Shown: elements {} to {} of {}.", grouped(std::max<i64>(grid.first, 0)), grouped(last),
-                         grouped(strip.end));
+                         grouped(count));
     } else if (grid.rows > 1 && !frame.bound().refusal && grid.columns % frame.launch().block_threads() == 0) {
         words = " " + tr("A row is as long as {}.", counted(grid.columns / frame.launch().block_threads(), "block"));
     }

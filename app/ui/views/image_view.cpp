@@ -143,9 +143,11 @@ void draw_overview(Frame& frame, const Rect& thumb, const Plane& view, bool is_b
     paint(frame, thumb, thumb.min,
           render::ImagePaint{.common = {.buffer = buffer}, .scale = scale, .plain = true, .before = is_before});
     if (!is_zoomed) return;
-    const auto to_thumb = [&](ImVec2 point) { return thumb.min + (point - view.grid.origin) / view.scale() * scale; };
-    const Rect part = Rect{to_thumb(view.rect.min), to_thumb(view.rect.max)}.inset(-px(2));
-    const Clip clip(thumb.inset(-px(2)));
+    const auto to_thumb = [&](ImVec2 point) {
+        const ImVec2 place = thumb.min + (point - view.grid.origin) / view.scale() * scale;
+        return ImVec2(std::clamp(place.x, thumb.min.x, thumb.max.x), std::clamp(place.y, thumb.min.y, thumb.max.y));
+    };
+    const Rect part = Rect{to_thumb(view.rect.min), to_thumb(view.rect.max)}.inset(-px(4));
     outline(part, colour::ink, 4, 0);
     outline(part, colour::amber, 2, 0);
     transcript::add_control("zoomed part", part);

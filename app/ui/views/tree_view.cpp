@@ -24,6 +24,7 @@ Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
     const u32 tile = shared_array_of(frame.bound());
     const Region& region = frame.bound().regions[tile];
     Rounds tree = rounds_of(frame.bound(), frame.trace(), frame.detail->steps, tile);
+    while (tree.rounds.size() > 1 && tree.rounds.back().stores.empty()) tree.rounds.pop_back();
     tree.rounds.resize(std::min(tree.rounds.size(), most_rounds));
     const Rect names = rect.cut_left(px(names_width));
     const Rect last = rect.cut_bottom(px(result_height));

@@ -71,9 +71,12 @@ Rect Panel::paragraph(const Message& text, const Style& style, float indent) {
 }
 
 void Panel::follow(int item, const Rect& rect) {
-    int& followed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("followed line"));
-    if (followed == item) return;
-    followed = item;
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const ImGuiID last_item = ImGui::GetID("followed line");
+    const ImGuiID last_height = ImGui::GetID("followed at height");
+    if (storage.GetInt(last_item) == item && storage.GetFloat(last_height) == ImGui::GetWindowHeight()) return;
+    storage.SetInt(last_item, item);
+    storage.SetFloat(last_height, ImGui::GetWindowHeight());
     const float top = ImGui::GetWindowPos().y;
     const float bottom = top + ImGui::GetWindowHeight();
     if (rect.min.y < top || rect.max.y > bottom) ImGui::SetScrollFromPosY(rect.centre().y - top);

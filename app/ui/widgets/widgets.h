@@ -38,7 +38,8 @@ public:
     Rect paragraph(const Message& text, const Style& style, float indent = 0);
     /// What is left of the visible area.
     [[nodiscard]] Rect rest() const { return free_; }
-    /// Brings `rect` into view when `item` differs from the last one followed. In between, the learner may scroll away.
+    /// Brings `rect` into view when `item`, or the panel's height, has changed. In between, the learner may scroll
+    /// away.
     static void follow(int item, const Rect& rect);
 
 private:
@@ -67,6 +68,15 @@ private:
 inline Rect centred(ImVec2 size) {
     return Rect::at((ImGui::GetIO().DisplaySize - size) / 2, size);
 }
+
+/// While it lives, and if `is_disabled`, controls take no input.
+class Disabled {
+public:
+    explicit Disabled(bool is_disabled) { ImGui::BeginDisabled(is_disabled); }
+    ~Disabled() { ImGui::EndDisabled(); }
+    Disabled(const Disabled&) = delete;
+    Disabled& operator=(const Disabled&) = delete;
+};
 
 struct Contact {
     bool hovered = false;

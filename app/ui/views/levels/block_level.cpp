@@ -51,6 +51,7 @@ void label_warps(const WarpBar& bar, float y, u32 lit_warp) {
     const float room = bar.pitch() * static_cast<float>(std::min(warp_size, bar.threads));
     const bool has_words = text_size(tr("warp {}", bar.warps() - 1), style).x + px(8) <= room;
     const u32 every = std::bit_ceil(static_cast<u32>(std::ceil((text_size("00", style).x + px(4)) / room)));
+    if (!has_words) text({bar.rect.min.x - px(8), y + px(3)}, tr("warp"), style, Align::right);
     for (u32 warp = 0; warp < bar.warps(); warp += every) {
         const Rect span = bar.span(warp * warp_size, std::min((warp + 1) * warp_size, bar.threads) - 1);
         if (warp > 0 && span.width() < text_size("00", style).x / 2) continue;

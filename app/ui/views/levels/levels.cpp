@@ -37,8 +37,10 @@ void draw_formula(const Frame& frame, const Rect& row) {
     if (frame.detail == nullptr || frame.detail->history.formulas.empty()) return;
     const std::vector<Formula>& formulas = frame.detail->history.formulas;
     const auto longest = std::ranges::max_element(formulas, {}, [](const Formula& it) { return it.terms.size(); });
-    const std::string sum =
+    std::string sum =
         fmt::format("{} = {} = {} = ", longest->name, written_text(longest->terms), filled_text(longest->terms));
+    if (text_size(sum + longest->result, mono(15)).x > row.width())
+        sum = fmt::format("{} = {} = ", longest->name, filled_text(longest->terms));
     const Style style = fitted(mono(20), sum + longest->result, row.width());
     text(text(row.left(), sum, style).right(), longest->result,
          mono(style.size, frame.thread_colour(*frame.focus.thread)));
@@ -306,7 +308,8 @@ Footer Levels::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     for (const Strip& strip : std::span(strips).subspan(1)) draw_buffer(frame, strip, gesture.hovered);
     draw_links(frame, strips);
     if (has_passes) draw_passes(frame, rect, sizes);
-    if (has_formula) draw_formula(frame, rect.cut_top(px(formula_height)));
+    // While the launch plays, the cells follow its blocks and not the selected thread.
+    if (has_formula && !frame.playback.blocks) draw_formula(frame, rect.cut_top(px(formula_height)));
 
     Footer footer = strips_footer(frame);
     if (strips.size() < all_strips)

@@ -62,6 +62,18 @@ struct Metrics {
         const auto wanted = static_cast<i64>(std::ceil(zoom));
         return static_cast<i64>(align_up(std::max<i64>(wanted, 8), unit <= wanted ? unit : 8));
     }
+    /// The next row length at or past `wanted` that is whole blocks, or an even part of one in eights.
+    [[nodiscard]] double lined_up(double wanted, bool is_shrinking) const {
+        const auto block = static_cast<double>(unit);
+        if (wanted >= block) return block * (is_shrinking ? std::floor(wanted / block) : std::ceil(wanted / block));
+        double shorter = 8;
+        for (i64 part = 8; part <= unit && unit % 8 == 0; part += 8) {
+            if (unit % part != 0) continue;
+            if (static_cast<double>(part) >= wanted && !is_shrinking) return static_cast<double>(part);
+            if (static_cast<double>(part) <= wanted) shorter = static_cast<double>(part);
+        }
+        return unit % 8 == 0 ? shorter : wanted;
+    }
     /// One row if its cells stay wide enough; otherwise about the fewest columns at which all rows fit.
     [[nodiscard]] i64 fitting_columns() const {
         if (is_one_row) return longest();
@@ -182,7 +194,8 @@ void lay_out_strips(const Frame& frame, Camera& camera, Rect rect, const Gesture
                          (camera.zoom || (!metrics.is_one_row && (frame.finding || frame.selected.is_sought)));
     if (reveals || gesture.zoom != 1) {
         const i64 anchor = anchor_of(frame, gesture, strips, !reveals && gesture.hovered);
-        camera.zoom = reveals ? 16 : std::max(8.0, camera.zoom.value_or(static_cast<double>(fitting)) / gesture.zoom);
+        const double wanted = std::max(8.0, camera.zoom.value_or(static_cast<double>(fitting)) / gesture.zoom);
+        camera.zoom = reveals ? 16 : metrics.lined_up(wanted, gesture.zoom > 1);
         const i64 most_rows = arrange();
         const i64 row = (anchor - metrics.start) / strips[0].grid.columns - most_rows / 2;
         camera.y = static_cast<double>(row);

@@ -27,12 +27,9 @@ Message ownership(const Frame& frame, size_t buffer) {
     if (elements.size() == 1) return tr("{} writes {}.", who, element_name(region, elements[0]));
 
     std::vector<std::string> numbers;
-    const size_t listed_first = elements.size() <= most_listed ? elements.size() : 3;
-    for (size_t index = 0; index < listed_first; ++index) numbers.push_back(std::to_string(elements[index]));
-    // A trace that was cut short does not hold the last one.
-    if (listed_first < elements.size())
-        numbers.push_back(frame.trace().truncated ? "…" : fmt::format("…, {}", elements.back()));
-    return tr("{} owns {}.", who, joined(numbers, ", "));
+    for (const i64 element : elements | std::views::take(most_listed)) numbers.push_back(std::to_string(element));
+    return elements.size() > most_listed ? tr("{} owns {} and more.", who, joined(numbers, ", "))
+                                         : tr("{} owns {}.", who, joined(numbers, ", "));
 }
 
 }  // namespace
