@@ -1,4 +1,5 @@
 #include "ui/views/parts/strips.h"
+#include <ranges>
 
 namespace warplens::ui {
 namespace {
