@@ -85,6 +85,7 @@ public:
         // With no window manager, keys may go to whatever is under the pointer.
         window_.xdotool({"mousemove", "0", "0"});
         window_.press("Escape", 3);
+        window_.press("r");  // Under a question, a digit would be a guess.
         window_.press("1");
         EXPECT_TRUE(window_.settles());
         resize(1280, 720);

@@ -70,8 +70,8 @@ void course_keys(Workspace& workspace, Session& session) {
         open_lesson(workspace, here == all.end() ? all.front() : all[moved(here - all.begin(), way, all.size())]);
     }
     const std::vector<LessonPtr> tabs = tabbed_lessons();
-    // During the steps, digits are guesses.
-    for (size_t index = 0; !workspace.step && index < std::min<size_t>(tabs.size(), 9); ++index) {
+    // Under a question, digits are guesses.
+    for (size_t index = 0; !workspace.document.before_launch && index < std::min<size_t>(tabs.size(), 9); ++index) {
         if (character_typed(static_cast<char>('1' + index))) open_tab(workspace, tabs[index]);
     }
     if (key_pressed(ImGuiKey_R)) {

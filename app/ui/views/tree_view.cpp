@@ -12,16 +12,30 @@ constexpr float tallest_round = 110;
 constexpr float widest_cell = 72;
 constexpr float tallest_cell = 44;
 
-/// The kernel's first shared array; 0 when it has none.
-u32 shared_array_of(const BoundLaunch& bound) {
-    const auto found = std::ranges::find(bound.regions, Space::shared, &Region::space);
-    return found == bound.regions.end() ? 0 : static_cast<u32>(found - bound.regions.begin());
+bool suits_a_tree(const Region& region) {
+    constexpr u64 most_cells = 1024;
+    return region.space == Space::shared && region.shape.count <= most_cells;
+}
+
+/// Of the shared arrays, the one that is written in the most rounds.
+u32 busiest_array(const BoundLaunch& bound, const Trace& trace) {
+    u32 busiest = 0;
+    i64 most = -1;
+    for (u32 index = 0; index < bound.regions.size(); ++index) {
+        if (!suits_a_tree(bound.regions[index])) continue;
+        const i64 rounds = std::ranges::count_if(rounds_of(bound, trace, trace.steps.size(), index).rounds,
+                                                 [](const Round& round) { return !round.stores.empty(); });
+        if (rounds <= most) continue;
+        busiest = index;
+        most = rounds;
+    }
+    return busiest;
 }
 
 Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
     constexpr size_t most_rounds = 12;
     if (frame.detail == nullptr) return {};
-    const u32 tile = shared_array_of(frame.bound());
+    const u32 tile = busiest_array(frame.bound(), frame.trace());
     const Region& region = frame.bound().regions[tile];
     Rounds tree = rounds_of(frame.bound(), frame.trace(), frame.detail->steps, tile);
     while (tree.rounds.size() > 1 && tree.rounds.back().stores.empty()) tree.rounds.pop_back();
@@ -66,9 +80,7 @@ Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
 }
 
 bool accepts(const DocumentResult& result) {
-    constexpr u64 most_cells = 1024;
-    const u32 tile = shared_array_of(result.bound());
-    return has_output(result) && tile != 0 && result.bound().regions[tile].shape.count <= most_cells;
+    return has_output(result) && std::ranges::any_of(result.bound().regions, suits_a_tree);
 }
 
 }  // namespace

@@ -50,7 +50,8 @@ void draw_coordinates(const Frame& frame, const Plane& plane, size_t axis, i64 c
         if (middle < plane.rect.min[axis] + std::max(half - px(6), -1.0F) || middle + half > plane.rect.max[axis])
             continue;
         // The first y moves down a little, out of the corner's way.
-        const float position = axis == 0 ? middle : std::max(middle, plane.rect.min.y + room / 4);
+        const float position =
+            axis == 0 ? middle : std::max(middle, std::max(plane.rect.min.y, plane.grid.origin.y) + room / 3);
         text(along(axis, position, across), std::to_string(index),
              number_style(index == focused ? colour::text : colour::muted), axis == 0 ? Align::centre : Align::right);
     }
