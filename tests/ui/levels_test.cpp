@@ -20,6 +20,7 @@ TEST(Folding, KeepsTheEndsTheChosenBlockAndThoseWithFaults) {
 
 TEST_P(LevelsWindow, AMillionElementsOpenAsGridBlockAndCells) {
     Driver window({"vector-add", "--arg", "n=1000000", "--block", "256", "--select", "c:773", "--backend", GetParam()});
+    window.point("lesson:stencil");
     EXPECT_TRUE(window.shows("picture", "more, all like these"));
     EXPECT_TRUE(window.shows("picture", "192 idle"));
     EXPECT_TRUE(window.shows("picture", "warp 7"));
