@@ -38,6 +38,17 @@ __device__ void tally(const GuardThread* self, u64 site, unsigned region, bool m
     if (first > *static_cast<volatile u64*>(&entry.first)) atomicMax(&entry.first, first);
 }
 
+/// Where a warp's lanes all read one element, as with __constant__ data, the highest records it for them all. A launch
+/// that queues at a few records would take many times as long.
+__device__ void record_read(const GuardThread* self, ReadRecord& record) {
+    const unsigned lanes = __activemask();
+    int are_alike = 0;
+    __match_all_sync(lanes, reinterpret_cast<u64>(&record), &are_alike);
+    if (are_alike != 0 && self->order % 32 != 31 - __clz(lanes)) return;
+    atomicMax(&record.reader, id_of(self) + 1);
+    atomicAdd(&record.count, are_alike != 0 ? __popc(lanes) : 1);
+}
+
 __device__ void record_owners(GuardThread* self, const GuardRegion& region, long long offset, u64 bytes, u64 use,
                               bool stray) {
     // Counting from the margin's start keeps the division unsigned, and within 32 bits for anything that the maps hold.
@@ -48,10 +59,7 @@ __device__ void record_owners(GuardThread* self, const GuardRegion& region, long
         for (unsigned place = static_cast<unsigned>(from) / region.element_bytes;
              place <= last && place < region.map_length; ++place) {
             if (stray && place >= margin_before && (place - margin_before) * size < region.bytes) continue;
-            if ((use & guard_reads) != 0) {
-                atomicMax(&region.reads[place].reader, id_of(self) + 1);
-                atomicAdd(&region.reads[place].count, 1U);
-            }
+            if ((use & guard_reads) != 0) record_read(self, region.reads[place]);
             if ((use & guard_writes) != 0) {
                 WriteRecord& record = region.writes[place];
                 atomicMax(reinterpret_cast<u64*>(&record), static_cast<u64>(self->block_start + 1) << 32 | self->order);
