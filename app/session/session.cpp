@@ -11,6 +11,8 @@ using namespace std::chrono_literals;
 constexpr auto launch_grace = 150ms;
 /// The check waits for a pause, so that it does not take a core from the next launch.
 constexpr auto check_delay = 60ms;
+/// Timing compiles the code again, which cannot be cancelled, and would hold up the next keystroke's picture.
+constexpr auto timing_delay_after_edit = 500ms;
 constexpr auto progress_delay = 400ms;
 constexpr double seconds_between_progress = 0.25;
 
@@ -33,7 +35,7 @@ bool Session::update(const Document& document, TimingWishes& wishes) {
 
     submit(document);
     if (timed_as_ != wishes.launch) timed_as_.reset();
-    if (needs_follow_up() && Clock::now() - shown_at_ >= check_delay) start_follow_up(wishes.launch);
+    if (needs_follow_up() && Clock::now() >= follow_up_due()) start_follow_up(wishes.launch);
     return follow_sweep(wishes) || replayed || launched || followed_up;
 }
 
@@ -102,6 +104,11 @@ bool Session::collect_launch() {
 
 bool Session::needs_follow_up() const {
     return shown_ && !shown_->document.before_launch && error_.empty() && !is_running() && !is_checking() && !timed_as_;
+}
+
+Session::Clock::time_point Session::follow_up_due() const {
+    const bool times_an_edit = shown_->report.is_checked && shown_->document.edited;
+    return shown_at_ + (times_an_edit ? timing_delay_after_edit : check_delay);
 }
 
 void Session::start_follow_up(const TimingChoice& choice) {
@@ -209,7 +216,7 @@ bool Session::is_settled() const {
 
 double Session::seconds_to_wait() const {
     if (is_running() || is_checking()) return seconds_between_progress;
-    return needs_follow_up() ? std::chrono::duration<double>(shown_at_ + check_delay - Clock::now()).count() : HUGE_VAL;
+    return needs_follow_up() ? std::chrono::duration<double>(follow_up_due() - Clock::now()).count() : HUGE_VAL;
 }
 
 }  // namespace warplens

@@ -79,6 +79,7 @@ private:
     bool collect_launch();
     /// The follow-ups are the check, and then the times.
     [[nodiscard]] bool needs_follow_up() const;
+    [[nodiscard]] Clock::time_point follow_up_due() const;
     void start_follow_up(const TimingChoice& choice);
     bool collect_follow_up();
     void collect_replay();
