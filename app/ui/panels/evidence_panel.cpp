@@ -61,8 +61,8 @@ void add_findings(const Frame& frame, std::vector<Line>& lines) {
     // Where that element is only one of a race's victims, the race is still what explains it.
     const std::optional<size_t> buffer =
         frame.chosen.element ? frame.bound().buffer_of(frame.chosen.region) : std::nullopt;
-    const Finding* race =
-        buffer && frame.is_wrong(*buffer, *frame.chosen.element) ? find_kind(findings, FindingKind::race) : nullptr;
+    const bool is_contested = buffer && frame.textures().writes(*buffer, *frame.chosen.element)[0].count > 1;
+    const Finding* race = is_contested ? find_kind(findings, FindingKind::race) : nullptr;
     const Finding& otherwise = race != nullptr ? *race : findings.front();
     const Finding& first = chosen == findings.end() ? otherwise : *chosen;
     const ImU32 ink = has_error(findings) ? colour::fault : colour::amber;
