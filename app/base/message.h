@@ -77,7 +77,7 @@ Message filled_in(Message pattern, std::vector<MessageValue> values);
 Message translated(std::string_view english);
 
 /// Marks a text that is passed to `translated` later.
-constexpr const char* phrase(const char* english) {
+constexpr const char* phrase(const char* english) noexcept {
     return english;
 }
 

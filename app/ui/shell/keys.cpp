@@ -6,6 +6,9 @@
 #include "ui/panels/steps.h"
 #include "ui/shell/shell.h"
 
+// After theme.h, which configures ImGui.
+#include <imgui_internal.h>
+
 namespace warplens::ui {
 namespace {
 

@@ -89,6 +89,7 @@ std::vector<Rect> panes_in(const Frame& frame, const Rect& rect) {
         if (cell_with(fewer) > cell_with(across) * 1.1F) across = fewer;
     }
     std::vector<Rect> panes;
+    panes.reserve(count);
     for (size_t buffer = 0; buffer < count; ++buffer)
         panes.push_back(Rect::at(rect.min + size_with(across) * to_vec(buffer % across, buffer / across),
                                  size_with(across) - px(12, 4)));
