@@ -1,5 +1,4 @@
 // The keys that work everywhere.
-#include <imgui_internal.h>
 #include "formats/catalogue.h"
 #include "formats/lesson_library.h"
 #include "ui/panels/panels.h"

@@ -130,7 +130,8 @@ Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera&
         if (!strip.buffer && threads == 0) continue;
         draw_name(frame, strip, name_room);
         if (strip.buffer) {
-            const bool dims = strip.headroom > 0 && frame.focus.thread && frame.colour_by == ColourBy::thread;
+            const bool dims = strip.headroom > 0 && frame.focus.thread && frame.colour_by == ColourBy::thread &&
+                              !frame.has_rewrites();
             buffer_cells(frame, strip.grid, *strip.buffer, gesture.hovered, {.dim_others = dims});
             if (&strip == &output) draw_overhang(strip, frame.asks() ? 0 : threads);
             mark_accesses(frame, strip.grid, frame.region_of(*strip.buffer));

@@ -239,7 +239,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     offer_pixel(frame, view, gesture.hovered);
     const float stacked_channels =
         shape.channels > 1 && frame.options.cells == CellLabel::value ? px(is_presenting() ? 60 : 48) : 0;
-    draw_inset(frame, view, std::max(width_for_label(frame, shape, 3), stacked_channels), draw_plane);
+    draw_inset(frame, view, view, std::max(width_for_label(frame, shape, 3), stacked_channels), draw_plane);
 
     if (has_thumbnails) {
         shows_before_ = draw_thumbnails(frame, side, view, shows_before_, camera_.zoom.has_value());

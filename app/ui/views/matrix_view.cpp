@@ -104,6 +104,7 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
     const std::vector<Rect> panes = panes_in(frame, rect);
     Message about_memory;
     bool has_one_colour = false;
+    std::vector<Plane> planes;
     for (size_t buffer = 0; buffer < panes.size(); ++buffer) {
         const Region& region = frame.buffer(buffer);
         const bool is_plane = region.shape.columns > 0;
@@ -117,16 +118,21 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
         const float title_y = std::max(area.min.y, plane.grid.origin.y) - margins.y - px(titles_height / 2);
         fitted_text({panes[buffer].centre().x + margins.x / 4, title_y}, title, mono(17),
                     panes[buffer].width() - margins.x / 2, Align::centre);
+        planes.push_back(plane);
         draw_matrix(frame, plane, gesture.hovered && area.has_pointer(), MarksWarp);
         if (is_plane) draw_rulers(frame, plane, {plane.grid.columns, plane.grid.rows});
         if (buffer != main) continue;
         has_one_colour = is_too_fine(frame, plane.grid);
 
-        const size_t letters = widest_value(frame, buffer, frame.chosen.element.value_or(0), 3);
-        if (!MarksWarp && !plane.grid.is_close())
-            draw_inset(frame, plane, width_for_label(frame, region.shape, letters),
-                       [&](const Plane& inset) { draw_matrix(frame, inset, false, false); });
         if (frame.options.shows_memory) about_memory = draw_memory_strip(frame, plane, memory, gesture.hovered);
+    }
+    if (!MarksWarp && !planes[main].grid.is_close()) {
+        // It covers an input, where there is one of the same shape, and leaves the output in view.
+        const Shape& shape = frame.buffer(main).shape;
+        const size_t host = main > 0 && frame.buffer(main - 1).shape == shape ? main - 1 : main;
+        const size_t letters = widest_value(frame, main, frame.chosen.element.value_or(0), 3);
+        draw_inset(frame, planes[main], planes[host], width_for_label(frame, shape, letters),
+                   [&](const Plane& inset) { draw_matrix(frame, inset, false, false); });
     }
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
     if (frame.focus.thread && !is_presenting()) {

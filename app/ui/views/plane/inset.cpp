@@ -48,21 +48,23 @@ std::optional<Target> target_of(const Frame& frame, size_t buffer) {
 
 }  // namespace
 
-void draw_inset(Frame& frame, const Plane& plane, float cell_size, const std::function<void(const Plane&)>& draw) {
+void draw_inset(Frame& frame, const Plane& plane, const Plane& host, float cell_size,
+                const std::function<void(const Plane&)>& draw) {
     if (plane.scale() >= px(render::least_close_pixel) || !frame.is_launched()) return;
     const std::optional<Target> target = target_of(frame, plane.buffer);
     if (!target) return;
     const ImVec2 spot = plane.grid.cell(target->element).centre();
-    const Rect bounds = plane.grid.bounds();
-    const Rect seen = Rect{ImMax(plane.rect.min, bounds.min), ImMin(plane.rect.max, bounds.max)}.inset(px(margin));
-    const Rect& room = seen.width() > px(400) && seen.height() > px(240) ? seen : plane.rect;
+    const Rect bounds = host.grid.bounds();
+    const Rect seen = Rect{ImMax(host.rect.min, bounds.min), ImMin(host.rect.max, bounds.max)}.inset(px(margin));
+    // Over a small plane it may hang out to the right and below, but never over the rulers.
+    const Rect room = seen.width() > px(400) && seen.height() > px(240) ? seen : Rect{seen.min, host.rect.max};
     if (!target->is_fault && !plane.rect.contains(spot)) return;
 
     // It takes the corner that is farthest from what it shows.
     const i64 columns = cell_size * 5 < room.width() * 0.42F ? 5 : 3;
     const ImVec2 cells = to_vec(columns, 3) * std::ceil(cell_size);
     const ImVec2 size = cells + px(2 * margin, margin + title_row);
-    if (size.x > room.width() * 0.85F || size.y > room.height() * 0.75F) return;
+    if (size.x > room.width() * 0.85F || size.y > room.height() * 0.85F) return;
     const Rect box = Rect::at({spot.x < room.centre().x ? room.max.x - size.x : room.min.x,
                                spot.y < room.centre().y ? room.max.y - size.y : room.min.y},
                               size);
@@ -80,7 +82,8 @@ void draw_inset(Frame& frame, const Plane& plane, float cell_size, const std::fu
     }
     fill(box, colour::panel, 6);
     outline(box, ink, 1.5F, 6);
-    text_in(Rect(box).cut_top(px(title_row)).inset(px(margin + 2), 0), target->title, {15, ink});
+    text_in(Rect(box).cut_top(px(title_row)).inset(px(margin + 2), 0),
+            (host.buffer == plane.buffer ? "" : frame.buffer(plane.buffer).name + " ") + target->title, {15, ink});
     if (touch("inset", box).clicked) frame.actions.select({frame.buffer(plane.buffer).name, target->element});
 
     // The cells around the target, kept inside the buffer.

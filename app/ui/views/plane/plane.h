@@ -43,9 +43,10 @@ constexpr float memory_strip_height = 78;
 /// The plane's rows end to end: all of them, or those around the focus. Returns a sentence about the focused block.
 Message draw_memory_strip(Frame& frame, const Plane& plane, Rect rect, bool hovered);
 
-/// While the plane's cells are too small to read, magnifies a fault, or else the chosen cell, in a corner of it.
-/// `draw` fills the magnified plane, whose cells are `cell_size` wide.
-void draw_inset(Frame& frame, const Plane& plane, float cell_size, const std::function<void(const Plane&)>& draw);
+/// While the plane's cells are too small to read, magnifies a fault, or else the chosen cell, in a corner.
+/// It lies over `host`, which may be another plane. `draw` fills the magnified plane, whose cells are `cell_size` wide.
+void draw_inset(Frame& frame, const Plane& plane, const Plane& host, float cell_size,
+                const std::function<void(const Plane&)>& draw);
 
 /// A plane of pixels, with their labels and the threads that hang over the edges. The image is as it was before the
 /// launch if `is_before`.
