@@ -30,8 +30,10 @@ Message verdict_on(const LessonStep& step, const std::string& guess) {
     if (step.guess != GuessKind::words && compared == step.right) return tr("Right.");
 
     Message said = step.guess == GuessKind::choice ? translated(guess) : Message(abridged(guess, 40));
-    if (step.guess == GuessKind::element)
-        said = fmt::format("{}]", joined({guess.substr(0, guess.find(':')), guess.substr(guess.find(':') + 1)}, "["));
+    if (step.guess == GuessKind::element) {
+        const Selection clicked = parse_selection(guess);
+        said = fmt::format("{}[{}]", clicked.array, clicked.element.value());
+    }
     return step.guess == GuessKind::words ? tr("You said: {}.", said) : tr("Not quite. You said: {}.", said);
 }
 

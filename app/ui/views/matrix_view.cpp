@@ -103,7 +103,6 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
     const Rect memory = rect.cut_bottom(frame.options.shows_memory ? px(memory_strip_height) : 0);
     const std::vector<Rect> panes = panes_in(frame, rect);
     Message about_memory;
-    bool has_one_colour = false;
     std::vector<Plane> planes;
     for (size_t buffer = 0; buffer < panes.size(); ++buffer) {
         const Region& region = frame.buffer(buffer);
@@ -121,10 +120,8 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
         planes.push_back(plane);
         draw_matrix(frame, plane, gesture.hovered && area.has_pointer(), MarksWarp);
         if (is_plane) draw_rulers(frame, plane, {plane.grid.columns, plane.grid.rows});
-        if (buffer != main) continue;
-        has_one_colour = is_too_fine(frame, plane.grid);
-
-        if (frame.options.shows_memory) about_memory = draw_memory_strip(frame, plane, memory, gesture.hovered);
+        if (buffer == main && frame.options.shows_memory)
+            about_memory = draw_memory_strip(frame, plane, memory, gesture.hovered);
     }
     if (!MarksWarp && !planes[main].grid.is_close()) {
         // It covers an input, where there is one of the same shape, and leaves the output in view.
@@ -139,7 +136,7 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
         const Message marks = tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
         footer.caption = (about_memory.empty() ? marks : about_memory) + "   " + frame.index_arithmetic();
     }
-    if (has_one_colour) footer.caption += "   " + tr("Zoom in to tell the owners apart.");
+    if (is_too_fine(frame, planes[main].grid)) footer.caption += "   " + tr("Zoom in to tell the owners apart.");
     return with_faults(frame, footer);
 }
 

@@ -31,6 +31,7 @@ struct Rect {
     [[nodiscard]] bool contains(ImVec2 point) const {
         return point.x >= min.x && point.x < max.x && point.y >= min.y && point.y < max.y;
     }
+    [[nodiscard]] bool encloses(const Rect& other) const { return contains(other.min) && contains(other.max); }
     [[nodiscard]] bool has_pointer() const { return contains(ImGui::GetMousePos()); }
     [[nodiscard]] bool is_visible() const { return ImGui::IsRectVisible(min, max); }
 
@@ -59,6 +60,11 @@ struct Rect {
 
 inline ImDrawList& draw_list() {
     return *ImGui::GetWindowDrawList();
+}
+
+/// The colour with an opacity from 0 to 255.
+constexpr ImU32 translucent(ImU32 colour, u8 opacity) {
+    return (colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, opacity);
 }
 
 enum class Align : u8 { left, centre, right };

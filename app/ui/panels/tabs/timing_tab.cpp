@@ -55,9 +55,9 @@ void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned
         const auto before =
             std::ranges::find_if(earlier, [&](const Bar& it) { return it.label == bar.label && it.time.is_steady(); });
         const double rate = bar.time.gigabytes_per_second();
-        // Below 1 GB/s a time is all overhead, and its rate says nothing.
         const bool has_room = row.width() > px(rate_width + aside_width + 2 * time_width);
         const Rect rate_place = row.cut_right(has_room ? px(rate_width) : 0);
+        // Below 1 GB/s a time is all overhead, and its rate says nothing.
         if (rate >= 1 && has_room)
             text(rate_place.right(), fmt::format("{:.{}f} GB/s", rate, rate < 100 ? 1 : 0), caption, Align::right);
         const std::string aside = before != earlier.end()

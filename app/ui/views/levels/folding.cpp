@@ -64,4 +64,12 @@ std::vector<u32> telling_blocks(u32 count, u32 centre, const std::vector<BlockRu
     return blocks;
 }
 
+std::vector<Stretch> fold_around(u32& centre, std::optional<u32> chosen, u32 count, const std::vector<BlockRun>& runs,
+                                 float room) {
+    std::vector<Stretch> stretches = folded(count, telling_blocks(count, centre, runs), room);
+    if (!chosen || std::ranges::count(stretches, Stretch{*chosen, 1}) > 0) return stretches;
+    centre = *chosen;
+    return folded(count, telling_blocks(count, centre, runs), room);
+}
+
 }  // namespace warplens::ui

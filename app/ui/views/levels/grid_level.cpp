@@ -148,15 +148,8 @@ std::optional<Rect> draw_grid_level(Frame& frame, Rect& area, const LevelSizes& 
         draw_holes(frame, row.cut_right(std::min(px(holes_width), row.width() / 4), px(8)));
 
     const float box_width = std::max(width_for_letters(8), width_for_letters(grouped(count).size()));
-    const auto fold_around = [&](u32 middle) {
-        return folded(count, telling_blocks(count, middle, frame.result.report.block_runs),
-                      row.width() / box_width - 1);
-    };
-    std::vector<Stretch> stretches = fold_around(centre);
-    if (block && std::ranges::count(stretches, Stretch{*block, 1}) == 0) {
-        centre = *block;
-        stretches = fold_around(centre);
-    }
+    const std::vector<Stretch> stretches =
+        fold_around(centre, block, count, frame.result.report.block_runs, row.width() / box_width - 1);
     if (stretches.size() < count) draw_rail(frame, rail, block);
 
     std::optional<Rect> chosen;

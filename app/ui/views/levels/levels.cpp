@@ -14,8 +14,14 @@ constexpr size_t most_letters = 10;
 /// `roominess` runs from 0, where only the text fits, to 1.
 LevelSizes sizes_at(float roominess) {
     const auto between = [&](float tight, float roomy) { return std::round(px(std::lerp(tight, roomy, roominess))); };
-    return {between(18, 24), between(27, 46), between(8, 14),  between(15, 52),
-            between(17, 42), between(25, 46), between(25, 34), between(2, 24)};
+    return {.label = between(18, 24),
+            .box = between(27, 46),
+            .rail = between(8, 14),
+            .funnel = between(15, 52),
+            .warps = between(17, 42),
+            .cell = between(25, 46),
+            .positions = between(25, 34),
+            .gap = between(2, 24)};
 }
 
 float height_of(const LevelSizes& sizes, size_t buffers, bool has_passes) {
@@ -27,7 +33,7 @@ float height_of(const LevelSizes& sizes, size_t buffers, bool has_passes) {
 }
 
 void draw_funnel(const Rect& from, const Rect& to, ImU32 ink) {
-    const ImU32 tint = (ink & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 38);
+    const ImU32 tint = translucent(ink, 38);
     draw_list().AddQuadFilled({from.min.x, from.max.y + px(2)}, from.max + px(0, 2), {to.max.x, to.min.y - px(2)},
                               to.min - px(0, 2), tint);
 }
@@ -196,14 +202,8 @@ void Levels::draw_passes(Frame& frame, Rect& area, const LevelSizes& sizes) {
                counted(count, "pass") + (replay_->trace.truncated ? "+" : ""));
 
     const float box_width = width_for_letters(element_name(region, passes_.back()).str().size() + 1);
-    const auto fold_around = [&](u32 middle) {
-        return folded(count, telling_blocks(count, middle, {}), row.width() / box_width - 1);
-    };
-    std::vector<Stretch> stretches = fold_around(centre_pass_);
-    if (current < count && std::ranges::count(stretches, Stretch{current, 1}) == 0) {
-        centre_pass_ = current;
-        stretches = fold_around(current);
-    }
+    const std::optional<u32> chosen = current < count ? std::optional(current) : std::nullopt;
+    const std::vector<Stretch> stretches = fold_around(centre_pass_, chosen, count, {}, row.width() / box_width - 1);
 
     const std::vector<Rect> places = place_stretches(stretches, row, box_width);
     for (size_t index = 0; index < stretches.size(); ++index) {

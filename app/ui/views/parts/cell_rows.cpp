@@ -67,7 +67,7 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, const CellStyle&
     const Rect seen = Rect{draw_list().GetClipRectMin(), draw_list().GetClipRectMax()}.inset(-2);
     for (const Label& label : labels) {
         const Rect cell = grid.cell(label.index);
-        if (seen.contains(cell.min) && seen.contains(cell.max)) cell_text(cell, label.value, label.ink, widest);
+        if (seen.encloses(cell)) cell_text(cell, label.value, label.ink, widest);
     }
 }
 

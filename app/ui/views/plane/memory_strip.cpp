@@ -59,7 +59,7 @@ Message draw_memory_strip(Frame& frame, const Plane& plane, Rect rect, bool hove
     for (i64 index = first; frame.focus.thread && strip.shows(index); ++index) {
         const std::optional<ThreadId> writer = writer_of(records[index - first]);
         if (writer && frame.launch().block_of(*writer) != frame.launch().block_of(*frame.focus.thread))
-            fill(strip.cell(index).inset(-0.5F), (colour::panel & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 120));
+            fill(strip.cell(index).inset(-0.5F), translucent(colour::panel, 120));
     }
     label_rows(strip, plane.grid.columns);
     if (const auto index = strip.index_at_pointer()) frame.offer({region.name, index}, hovered);

@@ -44,7 +44,7 @@ void draw_value(const Rect& cell, const Shape& shape, const u8* value, ImU32 ink
 }
 
 bool is_whole(const Plane& plane, const Rect& cell) {
-    return plane.rect.inset(-1.5F).contains(cell.min) && plane.rect.inset(-1.5F).contains(cell.max);
+    return plane.rect.inset(-1.5F).encloses(cell);
 }
 
 void label_pixels(Frame& frame, const Plane& plane, bool is_before) {
