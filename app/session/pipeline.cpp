@@ -25,11 +25,14 @@ AccessMaps maps_before_launch(const BoundLaunch& bound) {
     return maps;
 }
 
-/// The calls up to the one that fills the input.
-ProgramTrace program_before_launch(const ProgramTrace& whole) {
-    const auto fill =
-        std::ranges::find(whole.steps, HostCall::Kind::fill, [](const HostStep& it) { return it.call.kind; });
-    return {.steps = {whole.steps.begin(), fill == whole.steps.end() ? whole.steps.begin() : fill + 1}};
+/// The whole of a host program, and otherwise the kernel alone.
+ComparedTime compared_time(const DocumentResult& result, const TimedLaunch& timed) {
+    const Message label = translated(result.document.variant()->label);
+    if (result.program) return {label, result.program->seconds(), result.program->origin};
+    if (!timed.gpu()) return {label, std::nullopt, tr("There is no GPU time: {}", timed.timing.no_gpu_time)};
+    if (!timed.gpu()->kernel.is_steady())
+        return {label, std::nullopt, tr("The machine was too busy for a steady time")};
+    return {label, timed.gpu()->kernel.median, counted(elements_of(timed.spec), "element") + ", " + timed.origin};
 }
 
 }  // namespace
@@ -47,10 +50,12 @@ DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options)
     DocumentResult result = std::move(prepared);
     const Document& document = result.document;
     const LaunchSpec& spec = result.resolved.spec;
-    if (document.has_host_script())
-        result.program = run_host_script(launcher_, script_of(document, spec.launch), spec, options.stop);
+    if (document.has_host_script()) {
+        const HostScript script = script_of(document, spec.launch);
+        result.program = document.before_launch ? model_until_filled(launcher_, script, spec)
+                                                : run_host_script(launcher_, script, spec, options.stop);
+    }
     if (document.before_launch) {
-        if (result.program) result.program = program_before_launch(*result.program);
         result.maps = maps_before_launch(result.bound());
         return result;
     }
@@ -66,31 +71,23 @@ CheckReport Pipeline::check(const DocumentResult& result, const std::stop_token&
     return launcher_.complete_report(result.launch, result.report.findings, stop);
 }
 
-TimedLaunch Pipeline::time(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop) {
+TimedLaunch Pipeline::time_alone(const DocumentResult& result, const TimingChoice& choice,
+                                 const std::stop_token& stop) {
     const std::optional<Document> large = choice.large ? filling_the_gpu(result.document) : std::nullopt;
-    TimedLaunch timed = time_launch(profiler_, large ? spec_of(*large) : result.resolved.spec, result.report,
-                                    {result.resolved.cpu_loop, choice.cache}, stop);
-    if (choice.against.empty() || result.document.is_users() || result.document.edited) return timed;
-
-    Document other = result.document;
-    other.source = LessonSource{other.lesson(), other.lesson()->variant_named(choice.against)};
-    if (other.source != result.document.source)
-        timed.compared = {time_variant(other, choice, stop), time_variant(result.document, choice, stop)};
-    return timed;
+    return time_launch(profiler_, large ? spec_of(*large) : result.resolved.spec, result.report,
+                       {result.resolved.cpu_loop, choice.cache}, stop);
 }
 
-ComparedTime Pipeline::time_variant(const Document& document, TimingChoice choice, const std::stop_token& stop) {
-    const Message label = translated(document.variant()->label);
-    const DocumentResult result = run(document, {.stop = stop});
-    if (result.program) return {label, result.program->seconds(), result.program->origin};
-
-    choice.against.clear();
-    const TimedLaunch timed = time(result, choice, stop);
-    if (!timed.gpu()) return {label, std::nullopt, tr("There is no GPU time: {}", timed.timing.no_gpu_time)};
-    if (!timed.gpu()->kernel.is_steady())
-        return {label, std::nullopt, tr("The machine was too busy for a steady time")};
-    const Message where = timed.recorded ? timed.recorded_on : Message(launcher_.device().name);
-    return {label, timed.gpu()->kernel.median, counted(elements_of(timed.spec), "element") + ", " + where};
+TimedLaunch Pipeline::time(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop) {
+    TimedLaunch timed = time_alone(result, choice, stop);
+    if (choice.against.empty() || result.document.is_users() || result.document.edited) return timed;
+    Document document = result.document;
+    document.source = LessonSource{document.lesson(), document.lesson()->variant_named(choice.against)};
+    if (document.source == result.document.source) return timed;
+    const DocumentResult other = run(document, {.stop = stop});
+    timed.compared = {compared_time(other, other.program ? TimedLaunch{} : time_alone(other, choice, stop)),
+                      compared_time(result, timed)};
+    return timed;
 }
 
 Replay Pipeline::replay(const DocumentResult& result, u32 block, const std::stop_token& stop) {
@@ -121,7 +118,7 @@ DocumentResult without_maps(const DocumentResult& result) {
                             .is_checked = report.is_checked,
                             .unchecked = report.unchecked,
                             .blocks_interact = report.blocks_interact};
-    return {{.launch = result.launch, .report = brief}, result.document, result.resolved};
+    return {{.launch = result.launch, .report = brief}, result.document, result.resolved, result.program};
 }
 
 }  // namespace warplens

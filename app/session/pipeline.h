@@ -67,8 +67,7 @@ public:
     Replay replay(const DocumentResult& result, u32 block, const std::stop_token& stop = {});
 
 private:
-    /// The whole of a host program, and otherwise the kernel alone.
-    ComparedTime time_variant(const Document& document, TimingChoice choice, const std::stop_token& stop);
+    TimedLaunch time_alone(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop);
 
     Launcher launcher_;
     Profiler profiler_{launcher_};

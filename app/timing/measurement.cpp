@@ -9,7 +9,7 @@
 namespace warplens {
 
 // For a normal distribution, the median's standard error is 0.93 of the distance between the quartiles over root n.
-bool Measurement::is_stable() const {
+bool Measurement::has_converged() const {
     return high - low <= 0.01 * median * std::sqrt(static_cast<double>(runs));
 }
 
@@ -39,7 +39,7 @@ Measurement measure(const std::function<double()>& run, const std::stop_token& s
         if (stop.stop_requested()) throw Cancelled();
         seconds.push_back(run());
         const Measurement time = summarise(seconds);
-        const bool settled = time.is_stable() && (time.runs >= enough_runs || spent() > 30ms);
+        const bool settled = time.has_converged() && (time.runs >= enough_runs || spent() > 30ms);
         if (time.runs >= fewest_runs && (settled || time.runs == most_runs || spent() > 200ms)) return time;
     }
 }

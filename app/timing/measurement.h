@@ -18,9 +18,11 @@ struct Measurement {
         return median > 0 ? static_cast<double>(bytes) / median / 1e9 : 0;
     }
     /// Whether the median's standard error is within about 1%.
-    [[nodiscard]] bool is_stable() const;
+    [[nodiscard]] bool has_converged() const;
     /// Whether it is fit to show at all: undisturbed, and with its middle half within 15% of the median.
     [[nodiscard]] bool is_steady() const { return !was_disturbed && high - low <= 0.3 * median; }
+    /// What reports call stable.
+    [[nodiscard]] bool is_reliable() const { return has_converged() && is_steady(); }
 };
 
 /// "±2%": half the distance between the quartiles.

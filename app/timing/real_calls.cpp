@@ -210,4 +210,11 @@ ProgramTrace run_host_script(Launcher& launcher, const HostScript& script, const
     return trace;
 }
 
+ProgramTrace model_until_filled(Launcher& launcher, const HostScript& script, const LaunchSpec& spec) {
+    std::vector<HostCall> calls = read_host_script(script, *launcher.bind(spec));
+    const auto fill = std::ranges::find(calls, Kind::fill, &HostCall::kind);
+    calls.erase(fill == calls.end() ? calls.begin() : fill + 1, calls.end());
+    return {.steps = model_calls(launcher, calls, spec, {}).steps};
+}
+
 }  // namespace warplens

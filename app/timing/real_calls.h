@@ -10,4 +10,7 @@ namespace warplens {
 ProgramTrace run_host_script(Launcher& launcher, const HostScript& script, const LaunchSpec& spec,
                              const std::stop_token& stop = {});
 
+/// Models the calls up to the one that fills the input, which is all that a question may show.
+ProgramTrace model_until_filled(Launcher& launcher, const HostScript& script, const LaunchSpec& spec);
+
 }  // namespace warplens

@@ -90,10 +90,13 @@ const Recordings& shipped_recordings() {
 TimedLaunch time_launch(Profiler& profiler, const LaunchSpec& spec, const CheckReport& report,
                         const TimingRequest& request, const std::stop_token& stop) {
     TimedLaunch timed{spec, launch_line(*profiler.launcher().bind(spec)), profiler.time(spec, report, request, stop)};
-    if (profiler.launcher().has_gpu()) return timed;
+    if (profiler.launcher().has_gpu()) {
+        timed.origin = profiler.launcher().device().name;
+        return timed;
+    }
     if (const std::optional<Timing> recorded = shipped_recordings().find(spec, request)) {
         timed.recorded = recorded->gpu;
-        timed.recorded_on = shipped_recordings().label();
+        timed.origin = shipped_recordings().label();
     }
     return timed;
 }

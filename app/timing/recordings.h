@@ -36,7 +36,7 @@ struct TimedLaunch {
     std::string line;  ///< "add<<<3, 8>>>(a, b, c, 21)".
     Timing timing;
     std::optional<GpuTimes> recorded;
-    Message recorded_on;
+    Message origin;                      ///< Of the GPU's times: this GPU's name, or where and when they were recorded.
     std::vector<ComparedTime> compared;  ///< This launch's and another variant's, where a step asks for that.
 
     [[nodiscard]] const std::optional<GpuTimes>& gpu() const { return timing.gpu ? timing.gpu : recorded; }

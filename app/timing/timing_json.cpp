@@ -16,7 +16,7 @@ Json as_json(const std::optional<Measurement>& time) {
             {"low_ms", rounded(time->low * 1e3)},
             {"high_ms", rounded(time->high * 1e3)},
             {"runs", time->runs},
-            {"stable", time->is_stable() && time->is_steady()},
+            {"stable", time->is_reliable()},
             {"bytes", time->bytes},
             {"gb_per_s", rounded(time->gigabytes_per_second())}};
 }

@@ -38,9 +38,9 @@ int main() { const int n = 4096; float *a, *b; cudaMalloc(&a, n * 4); cudaMalloc
 TEST(Measure, RepeatsUntilTheMedianIsStable) {
     int calls = 0;
     const Measurement steady = measure([&] { return ++calls == 1 ? 9.0 : 2.0; }, {});
-    EXPECT_EQ(std::tuple(steady.median, steady.high, steady.is_stable()), std::tuple(2.0, 2.0, true));
+    EXPECT_EQ(std::tuple(steady.median, steady.high, steady.has_converged()), std::tuple(2.0, 2.0, true));
     const Measurement wild = measure([&] { return 1.0 + ++calls % 7; }, {});
-    EXPECT_FALSE(wild.is_stable());
+    EXPECT_FALSE(wild.has_converged());
 }
 
 TEST(CpuLoops, GiveWhatTheKernelsGiveInAnyNumberOfParts) {

@@ -75,8 +75,10 @@ TEST_P(PlanesWindow, EverySizeHasBothRulersAndALegibleCell) {
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < W && y < H) m[y * W + x] = 7;
 })");
-    const std::array<std::pair<Dim3, Dim3>, 3> cases{
-        {{{7, 3}, {32, 32}}, {{40, 25}, {16, 16}}, {{1000, 1000}, {4, 2}}}};
+    std::vector<std::pair<Dim3, Dim3>> cases;
+    for (const Dim3 size : {Dim3{7, 3}, {40, 25}, {1000, 1000}}) {
+        for (const Dim3 block : {Dim3{4, 2}, {16, 16}, {32, 32}}) cases.emplace_back(size, block);
+    }
     for (const auto& [kernel, type] : {std::pair{"k<unsigned char>", "u8"}, {"k<int>", "i32"}}) {
         for (const auto& [size, block] : cases) {
             SCOPED_TRACE(fmt::format("{} of {}", type, size.count()));
@@ -91,6 +93,17 @@ TEST_P(PlanesWindow, EverySizeHasBothRulersAndALegibleCell) {
             EXPECT_EQ(window.blemishes(), "");
         }
     }
+}
+
+TEST_P(PlanesWindow, AVolumesSliceHasRulersAndLabels) {
+    Driver window({"volume", "--preset", "small", "--backend", GetParam()}, "1280x720");
+    expect_rulers(window);
+    EXPECT_TRUE(window.shows("picture", "z = 1"));
+    window.click("cells:x, y");
+    EXPECT_TRUE(window.reads("field[21]", "1,2"));
+    window.click("cells:threadIdx");
+    EXPECT_TRUE(window.reads("field[21]", "1,2,1"));
+    EXPECT_EQ(window.blemishes(), "");
 }
 
 TEST(Positions, AreGuessedOnlyWhereEachThreadHasOnePixel) {

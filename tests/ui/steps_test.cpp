@@ -96,7 +96,7 @@ TEST(StepsWindow, AClaimAboutSpeedShowsBothTimes) {
 
 /// The screen of an open question must hold nothing that only the launch could tell.
 void expect_no_answer(Driver& window, const Lesson& lesson, const LessonStep& step) {
-    const std::set<std::string> allowed{"launch", "picture", "source", "host", "steps"};
+    const std::set<std::string> allowed{"top", "launch", "picture", "source", "host", "steps"};
     const std::regex counted(
         "idle|writ|\\breads?\\b|sector|wavefront|pass|\\bround|warp|bounds|the end|lost|wrong|[µm]s\\b");
     for (const Text& text : window.texts()) {
@@ -171,6 +171,20 @@ TEST_P(SlidesWindow, NoQuestionGivesAwayItsAnswerAndEverySlideIsLegible) {
             EXPECT_EQ(window.blemishes(), "");
         }
         window.press("n");
+    }
+}
+
+TEST(StepsWindow, NoQuestionGivesAwayItsAnswerAtTheDesk) {
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        Driver window(emulated({lesson->id}), "1280x720");
+        for (const LessonStep& step : lesson->steps) {
+            SCOPED_TRACE(lesson->id + " " + step.id);
+            window.press("Next");
+            ASSERT_TRUE(window.shows("steps", step.question) && window.settles());
+            expect_no_answer(window, *lesson, step);
+            window.press("Next");
+            ASSERT_TRUE(window.shows("steps", step.answer));
+        }
     }
 }
 

@@ -92,7 +92,7 @@ Json to_json(const TimedLaunch& timed) {
     Json json{{"launch", as_json(timed.spec.launch)}};
     json.update(as_json(timed.timing));
     json["recorded"] = timed.recorded ? as_json(*timed.recorded) : Json();
-    if (timed.recorded) json["recorded"]["recorded_on"] = timed.recorded_on;
+    if (timed.recorded) json["recorded"]["recorded_on"] = timed.origin;
     return json;
 }
 

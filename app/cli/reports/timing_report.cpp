@@ -9,7 +9,7 @@ void print_time(const Message& label, const Measurement& time) {
     fmt::print(
         "  {:<16} {:>9}  {:>8.1f} GB/s  ({})\n", label, format_seconds(time.median), time.gigabytes_per_second(),
         tr("middle half {} to {}, {}", format_seconds(time.low), format_seconds(time.high), counted(time.runs, "run")) +
-            (time.is_stable() && time.is_steady() ? "" : ", " + tr("unsteady")));
+            (time.is_reliable() ? "" : ", " + tr("unsteady")));
 }
 
 void print_gpu(const GpuTimes& times, CacheState cache) {
@@ -72,7 +72,7 @@ void print_timing(const TimedLaunch& timed) {
     if (timing.cpu) print_time(tr("CPU loop"), *timing.cpu);
     if (timing.cpu_all_cores) print_time(tr("On {}", counted(timing.cores, "core")), *timing.cpu_all_cores);
     if (!timed.recorded) return;
-    fmt::print("\n{}:\n", capitalised(timed.recorded_on));
+    fmt::print("\n{}:\n", capitalised(timed.origin));
     print_gpu(*timed.recorded, timing.cache);
 }
 

@@ -59,10 +59,7 @@ void add_findings(const Frame& frame, std::vector<Line>& lines) {
     const auto chosen = std::ranges::find_if(
         findings, [&](const Finding& it) { return it.element && it.element == frame.chosen.element; });
     // Where that element is only one of a race's victims, the race is still what explains it.
-    const std::optional<size_t> buffer =
-        frame.chosen.element ? frame.bound().buffer_of(frame.chosen.region) : std::nullopt;
-    const bool is_contested = buffer && frame.textures().writes(*buffer, *frame.chosen.element)[0].count > 1;
-    const Finding* race = is_contested ? find_kind(findings, FindingKind::race) : nullptr;
+    const Finding* race = frame.race_on_chosen();
     const Finding& otherwise = race != nullptr ? *race : findings.front();
     const Finding& first = chosen == findings.end() ? otherwise : *chosen;
     const ImU32 ink = has_error(findings) ? colour::fault : colour::amber;
@@ -92,9 +89,8 @@ void add_time(const Session& session, std::vector<Line>& lines) {
     if (!session.is_timed() || !timed) {
         lines.push_back({tr("Measuring…"), note});
     } else if (timed->gpu() && timed->gpu()->kernel.is_steady()) {
-        const Message where = timed->recorded ? timed->recorded_on : Message(session.launcher().device().name);
-        lines.push_back(
-            {tr("Kernel") + ": " + format_seconds(timed->gpu()->kernel.median) + ", " + where, {presented_size}});
+        lines.push_back({tr("Kernel") + ": " + format_seconds(timed->gpu()->kernel.median) + ", " + timed->origin,
+                         {presented_size}});
     }
 }
 

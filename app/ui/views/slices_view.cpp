@@ -1,13 +1,14 @@
-// A volume as a cube, cut open at the focused slice, and as all its slices side by side.
+// A volume as a cube, as all its slices side by side, and with the focused slice close up.
 #include <cmath>
 
+#include "ui/views/plane/plane.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
 namespace {
 
 constexpr float cube_margins = 40;
-constexpr float largest_cell = 48;
+constexpr float largest_cell = 72;
 
 ImU32 shaded(ImU32 ink, float share) {
     const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(ink);
@@ -59,38 +60,62 @@ i64 depth_of(const DocumentResult& result) {
         .value_or(0);
 }
 
-Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
+void draw_all_slices(Frame& frame, const Rect& rect, const std::array<i64, 3>& size, i64 cut, bool hovered) {
+    const auto [width, height, depth] = size;
     const size_t buffer = frame.output();
-    const i64 depth = depth_of(frame.result);
-    const Shape& shape = frame.buffer(buffer).shape;
-    const auto width = static_cast<i64>(shape.columns);
-    const i64 height = static_cast<i64>(shape.rows()) / depth;
-    const i64 element = std::clamp<i64>(frame.focus.element.value_or(0), 0, static_cast<i64>(shape.count) - 1);
-    const i64 cut = element / (width * height);
-    draw_cube(frame, rect.cut_left(rect.width() * 0.38F), buffer, {width, height, depth}, cut);
+    constexpr i64 most_named = 24;
+    const bool has_names = depth <= most_named;
     // The slices stand so many across as gives the largest cells.
     i64 across = 1;
     float pitch = 0;
     const auto pane_for = [&](i64 columns) { return rect.size() / to_vec(columns, divide_up(depth, columns)); };
     for (i64 columns = 1; columns <= depth; ++columns) {
-        const ImVec2 room = pane_for(columns) - px(12, 30);
-        const float fit =
-            std::min({room.x / static_cast<float>(width), room.y / static_cast<float>(height), px(largest_cell)});
-        if (fit <= pitch) continue;
+        // They stay too small for values, which the slice beside them shows.
+        const ImVec2 room = pane_for(columns) - px(6, has_names ? 22 : 5);
+        const float fit = std::min(
+            {room.x / static_cast<float>(width), room.y / static_cast<float>(height), least_pitch_for_text - 1});
+        if (fit < pitch) continue;
         pitch = fit;
         across = columns;
     }
     for (i64 z = 0; z < depth && pitch > 0; ++z) {
-        const ImVec2 corner = rect.min + pane_for(across) * to_vec(z % across, z / across) + px(10, 26);
+        const ImVec2 corner = rect.min + pane_for(across) * to_vec(z % across, z / across) + px(3, has_names ? 20 : 3);
         const Grid grid{
             {std::round(corner.x), std::round(corner.y)}, {pitch, pitch}, width, height, z * width * height};
-        const Style style = value_style(15, z == cut ? colour::text : colour::muted);
+        const Style style = mono(14, z == cut ? colour::text : colour::muted);
         const bool has_room = text_size(fmt::format("z = {}", depth), style).x + px(8) <= pane_for(across).x;
-        fitted_text(grid.origin - px(0, 12), fmt::format("{}{}", has_room ? "z = " : "", z), style,
-                    pane_for(across).x - px(4));
-        buffer_cells(frame, grid, buffer, gesture.hovered);
-        mark_accesses(frame, grid, frame.region_of(buffer));
+        if (has_names)
+            fitted_text(grid.origin - px(0, 10), fmt::format("{}{}", has_room ? "z = " : "", z), style,
+                        pane_for(across).x - px(4));
+        buffer_cells(frame, grid, buffer, hovered);
+        if (z == cut) outline(grid.bounds().inset(-px(1)), colour::text, 1.5F, 2);
     }
+}
+
+void draw_slice(Frame& frame, Rect rect, const std::array<i64, 3>& size, i64 z, bool hovered) {
+    const auto [width, height, depth] = size;
+    const size_t buffer = frame.output();
+    const ImVec2 margins = ruler_margins(frame, frame.buffer(buffer).shape);
+    text(rect.cut_top(px(name_row)).left() + ImVec2(margins.x, 0), fmt::format("z = {}", z), value_style(17));
+    rect = {rect.min + margins, rect.max - px(4, 6)};
+    const float pitch = std::min({rect.width_of_each(width), rect.height_of_each(height), px(largest_cell)});
+    const Grid grid{
+        {std::round(rect.min.x), std::round(rect.min.y)}, {pitch, pitch}, width, height, z * width * height};
+    buffer_cells(frame, grid, buffer, hovered, {.label = frame.options.cells, .slice_rows = height});
+    mark_accesses(frame, grid, frame.region_of(buffer));
+    draw_rulers(frame, {grid.bounds(), grid, buffer}, {width, height});
+}
+
+Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
+    const i64 depth = depth_of(frame.result);
+    const Shape& shape = frame.buffer(frame.output()).shape;
+    const std::array size{static_cast<i64>(shape.columns), static_cast<i64>(shape.rows()) / depth, depth};
+    const i64 element = std::clamp<i64>(frame.focus.element.value_or(0), 0, static_cast<i64>(shape.count) - 1);
+    const i64 cut = element / (size[0] * size[1]);
+    Rect whole = rect.cut_left(rect.width() * 0.42F, px(6));
+    draw_cube(frame, whole.cut_top(whole.height() * 0.45F), frame.output(), size, cut);
+    draw_all_slices(frame, whole, size, cut, gesture.hovered);
+    draw_slice(frame, rect, size, cut, gesture.hovered);
     return with_faults(frame, {.legend = {{Look::solid, tr("written")}}, .caption = frame.index_arithmetic()});
 }
 
@@ -104,7 +129,9 @@ bool accepts(const DocumentResult& result) {
 
 }  // namespace
 
-extern const ViewType slices_view{
-    .id = "slices", .accepts = accepts, .create = make_view<StatelessView<draw_slices>>, .shows_inputs = true};
+extern const ViewType slices_view{.id = "slices",
+                                  .accepts = accepts,
+                                  .create = make_view<StatelessView<draw_slices, Offers::cell_labels>>,
+                                  .shows_inputs = true};
 
 }  // namespace warplens::ui

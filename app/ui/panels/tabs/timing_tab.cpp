@@ -99,7 +99,7 @@ void draw_facts(const Session& session, const TimedLaunch& timed, const Rect& re
     Panel panel("facts", rect, px(16, 2));
     if (timed.recorded) {
         const Message cpu = timed.timing.cpu && timed.compared.empty() ? " " + tr("The CPU's are this machine's.") : "";
-        panel.paragraph(tr("The GPU's times were {}.", timed.recorded_on) + cpu, {14, colour::amber});
+        panel.paragraph(tr("The GPU's times were {}.", timed.origin) + cpu, {14, colour::amber});
     }
     if (const std::optional<GpuTimes>& gpu = timed.gpu()) {
         for (const std::string& fact : facts_of(*gpu, timed.timing.cache)) panel.paragraph(fact, {14, colour::muted});

@@ -27,7 +27,8 @@ LevelSizes sizes_at(float roominess) {
 float height_of(const LevelSizes& sizes, size_t buffers, bool has_passes) {
     const float grid = sizes.rail + sizes.label + sizes.box + sizes.funnel;
     const float block = sizes.warps + sizes.label + sizes.funnel / 2;
-    const float passes = has_passes ? sizes.label + sizes.box : 0;
+    constexpr float gap_above_caption = 8;
+    const float passes = has_passes ? sizes.label + sizes.box + px(gap_above_caption) : 0;
     return grid + block + sizes.cell + sizes.positions + (sizes.cell + sizes.gap) * static_cast<float>(buffers) +
            passes;
 }

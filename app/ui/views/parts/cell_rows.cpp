@@ -57,7 +57,9 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, const CellStyle&
         if (style.label != CellLabel::value) {
             const auto columns = static_cast<i64>(region.shape.columns);
             const std::optional<ThreadId> owner = names_readers ? reader_of(readers[index - grid.first]) : writer;
-            label.value = cell_label(frame, style.label, index % columns, index / columns, columns, owner);
+            const bool is_in_slice = style.slice_rows > 0 && style.label == CellLabel::position;
+            const i64 y = is_in_slice ? index / columns % style.slice_rows : index / columns;
+            label.value = cell_label(frame, style.label, index % columns, y, columns, owner);
         }
         widest = std::max(widest, label.value.size());
         labels.push_back(label);

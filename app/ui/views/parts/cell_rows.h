@@ -36,6 +36,7 @@ struct Grid {
 struct CellStyle {
     bool dim_others = false;  ///< All but the focused thread's.
     CellLabel label = CellLabel::value;
+    i64 slice_rows = 0;  ///< For a volume, whose y starts again in each slice.
 };
 
 /// What stands in a cell of a two-dimensional buffer in place of its value. `owner` is the thread that touched it.

@@ -51,6 +51,15 @@ bool Frame::has_holes(size_t buffer) const {
     return blocks_shown == all_blocks && std::ranges::any_of(result.report.findings, is_hole);
 }
 
+const Finding* Frame::race_on_chosen() const {
+    const std::optional<size_t> buffer = bound().buffer_of(chosen.region);
+    if (!buffer || !chosen.element || textures().writes(*buffer, *chosen.element)[0].count < 2) return nullptr;
+    const std::vector<Finding>& findings = result.report.findings;
+    const auto race = std::ranges::find_if(
+        findings, [&](const Finding& it) { return it.kind == FindingKind::race && it.region == chosen.region; });
+    return race == findings.end() ? nullptr : &*race;
+}
+
 bool Frame::is_wrong(size_t buffer, i64 element) const {
     return textures().differs(buffer, element) && has_run(writer_of(textures().writes(buffer, element)[0]));
 }

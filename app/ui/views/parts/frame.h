@@ -127,6 +127,8 @@ struct Frame {
     [[nodiscard]] bool has_holes(size_t buffer) const;
     /// Whether the launch has left another value in that element than the lesson's reference does.
     [[nodiscard]] bool is_wrong(size_t buffer, i64 element) const;
+    /// The race in the chosen element's array, if that element was written more than once. Otherwise null.
+    [[nodiscard]] const Finding* race_on_chosen() const;
     /// How the focused thread came to the focused element, or else to the first that it writes, if the code shows it:
     /// "y * W + x = 2 * 8 + 3 = 19".
     [[nodiscard]] std::string index_arithmetic() const;

@@ -33,9 +33,7 @@ std::optional<Target> target_of(const Frame& frame, size_t buffer) {
     if (has_chosen) {
         const i64 element = *frame.chosen.element;
         if (frame.finding && frame.finding->element == element) return fault(frame.finding->kind, element);
-        const Finding* race = find_kind(frame.result.report.findings, FindingKind::race);
-        if (race != nullptr && race->region == region && frame.textures().writes(buffer, element)[0].count > 1)
-            return fault(FindingKind::race, element);
+        if (frame.race_on_chosen() != nullptr) return fault(FindingKind::race, element);
         if (frame.is_wrong(buffer, element)) return fault(FindingKind::wrong_result, element);
         if (frame.has_holes(buffer) && frame.textures().writes(buffer, element)[0].count == 0)
             return fault(FindingKind::unwritten_output, element);

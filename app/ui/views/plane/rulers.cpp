@@ -41,8 +41,10 @@ void draw_coordinates(const Frame& frame, const Plane& plane, size_t axis, i64 c
     const float room = room_for(axis, std::max<i64>(end - 1, 0));
     const i64 step = step_for(plane.scale() >= room ? 1 : room * 1.6F, plane.scale());
     std::optional<i64> focused;
-    if (frame.focus.element && *frame.focus.element >= 0 && frame.focus.region == frame.region_of(plane.buffer))
-        focused = axis == 0 ? *frame.focus.element % plane.grid.columns : *frame.focus.element / plane.grid.columns;
+    if (frame.focus.region == frame.region_of(plane.buffer) && frame.focus.element >= plane.grid.first) {
+        const i64 place = *frame.focus.element - plane.grid.first;
+        focused = axis == 0 ? place % plane.grid.columns : place / plane.grid.columns;
+    }
 
     for (i64 index = static_cast<i64>(align_up(first, step)); index < end; index += step) {
         const float middle = plane.cell(index, index).centre()[axis];
@@ -61,9 +63,9 @@ void draw_coordinates(const Frame& frame, const Plane& plane, size_t axis, i64 c
 std::vector<std::optional<ThreadId>> owners_along(const Frame& frame, const Plane& plane, size_t axis,
                                                   std::array<i64, 2> start, u64 count, i64 step) {
     render::MapTextures& maps = frame.textures();
-    const bool by_position = has_positions(frame, plane.buffer);
+    const bool by_position = plane.grid.first == 0 && has_positions(frame, plane.buffer);
     const i64 width = by_position ? frame.bound().thread_map.width : plane.grid.columns;
-    const i64 first = start[1] * width + start[0];
+    const i64 first = plane.grid.first + start[1] * width + start[0];
     const u64 stride = step * (axis == 0 ? 1 : width);
 
     std::vector<std::optional<ThreadId>> owners;
