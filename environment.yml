@@ -13,6 +13,8 @@ dependencies:
   - cuda-cudart-dev
   - cuda-driver-dev
   - cuda-cccl
+  - cuda-profiler-api
+  - libcurand-dev
   - imgui=1.92.3
   - implot=0.17
   - glfw
