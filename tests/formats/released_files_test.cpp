@@ -291,11 +291,10 @@ TEST(ReleasedLessonsWindow, TheTimelineShowsThePause) {
 }
 
 TEST(ReleasedLessonsWindow, TheNumberDCutsAVolumeIntoSlices) {
-    Driver window(lesson("layers"), small);
-    EXPECT_TRUE(window.shows("picture", "z = 1 100 101 102 103 110 111 112 113 z = 2 200"));
-    EXPECT_EQ(window.text_of("picture").find("z = 3"), std::string::npos);
+    Driver window(lesson("layers", {"--select", "cells:8"}), small);
+    EXPECT_TRUE(window.shows("picture", "z = 0 z = 1 z = 2 z = 1 100 101 102 103 110 111 112 113"));
     window.type_into("value:D", "4");
-    EXPECT_TRUE(window.shows("picture", "z = 3 300 301"));
+    EXPECT_TRUE(window.shows("picture", "z = 2 z = 3 z = 1 100"));
 }
 
 TEST(ReleasedLessonsWindow, TheMouseMovesTheNumbersYawPitchAndRange) {
