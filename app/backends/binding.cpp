@@ -82,6 +82,20 @@ void require_room(const BoundLaunch& bound, const DeviceMemory& memory, bool nee
             tr("the buffers take {} together, and the limit is {}", format_bytes(total), format_bytes(limit)));
 }
 
+void add_region(BoundLaunch& bound, const Allocation& allocation) {
+    bound.regions.push_back({.name = allocation.name,
+                             .space = allocation.space,
+                             .shape = allocation.shape,
+                             .address = allocation.address,
+                             .reach = allocation.reach,
+                             .is_buffer = !allocation.is_freed && !allocation.is_internal,
+                             .is_const = allocation.space == Space::constant,
+                             .holds_structs = allocation.holds_structs,
+                             .may_be_written = !allocation.is_internal,
+                             .contents = allocation.contents,
+                             .set_bytes = allocation.set_bytes});
+}
+
 /// Allocates the spec's new buffers, and gives every allocation a region.
 void add_allocations(BoundLaunch& bound, DeviceMemory& memory, const InputSource& inputs) {
     for (const Parameter& parameter : bound.parameters) {
@@ -95,14 +109,8 @@ void add_allocations(BoundLaunch& bound, DeviceMemory& memory, const InputSource
 
     bound.first_allocation = static_cast<u32>(bound.regions.size());
     for (AllocationId id = 0; id < memory.count(); ++id) {
-        const Allocation& allocation = memory[id];
-        bound.regions.push_back({.name = allocation.name,
-                                 .space = Space::global,
-                                 .shape = allocation.shape,
-                                 .is_buffer = !allocation.is_freed,
-                                 .contents = allocation.contents,
-                                 .set_bytes = allocation.set_bytes});
-        if (!allocation.is_freed) bound.buffers.push_back(bound.first_allocation + id);
+        add_region(bound, memory[id]);
+        if (!memory[id].is_freed) bound.buffers.push_back(bound.first_allocation + id);
     }
     for (u32 region = 0; region < bound.first_allocation; ++region) {
         if (bound.regions[region].is_buffer) bound.buffers.push_back(region);
@@ -121,7 +129,7 @@ u64 pointer_value(const Parameter& parameter, const Argument& argument, const De
     }
     const std::optional<AllocationId> id = memory.find(pointer.allocation);
     if (!id) throw InputError(tr("it points into '{}', but no argument of that name is a buffer", pointer.allocation));
-    return DeviceMemory::address_of(*id) + pointer.skip * memory[*id].shape.element_bytes();
+    return memory[*id].address + pointer.skip * memory[*id].shape.element_bytes();
 }
 
 void bind_parameter(BoundLaunch& bound, Parameter& parameter, const Argument& argument, const DeviceMemory& memory) {
@@ -146,7 +154,7 @@ void bind_parameter(BoundLaunch& bound, Parameter& parameter, const Argument& ar
 void note_what_is_written(BoundLaunch& bound) {
     std::set<u32> seen;
     for (const Parameter& parameter : bound.parameters) {
-        if (!parameter.is_pointer) continue;
+        if (!parameter.is_pointer || parameter.buffer == 0) continue;
         Region& region = bound.regions[parameter.buffer];
         const bool is_first = seen.insert(parameter.buffer).second;
         region.is_const = parameter.points_to_const && (is_first || region.is_const);
@@ -204,6 +212,28 @@ void bind_arguments(BoundLaunch& bound, const DeviceMemory& memory, const InputS
     }
     if (!missing.empty())
         throw InputError(tr("{} needs more arguments. For example: {}", bound.kernel_name, joined(missing, " ")));
+}
+
+void bind_recorded(BoundLaunch& bound, const RecordedLaunch& recorded) {
+    bound.first_allocation = static_cast<u32>(bound.regions.size());
+    for (const Allocation& allocation : recorded.allocations) {
+        if (allocation.shape.count > limits::mapped_elements && !allocation.is_internal)
+            throw InputError(tr("{} has {}, and the limit is {}", allocation.name,
+                                counted(allocation.shape.count, "element"), grouped(limits::mapped_elements)));
+        add_region(bound, allocation);
+    }
+    std::set<u32> listed;
+    const auto list = [&](u32 region) {
+        if (bound.regions[region].is_buffer && listed.insert(region).second) bound.buffers.push_back(region);
+    };
+    for (Parameter& parameter : bound.parameters) {
+        const SharedBytes& bytes = recorded.arguments.at(parameter.position);
+        bound.regions[parameter.storage].contents = bytes;
+        if (!parameter.is_pointer || parameter.offset + sizeof(u64) > bytes->size()) continue;
+        parameter.buffer = bound.allocation_at(load_bits(bytes->data() + parameter.offset, sizeof(u64)));
+        list(parameter.buffer);
+    }
+    for (u32 region = bound.first_allocation; region < bound.regions.size(); ++region) list(region);
 }
 
 /// The shape of the lesson's output, or else the one shape of all that the kernel may write. Otherwise it is empty.
@@ -270,14 +300,19 @@ BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceM
                       .return_lines = kernel->return_lines,
                       .syncs_warps = flat.syncs_warps(),
                       .has_fences = flat.has_fences()};
-    bound.refusal = refusal_of(spec.launch, lay_out_arenas(bound));
+    bound.refusal = refusal_of(spec.launch, lay_out_arenas(bound),
+                               spec.recorded ? spec.recorded->most_shared_bytes : default_shared_limit);
     if (!bound.refusal && spec.launch.grid.count() > limits::threads / spec.launch.block_threads()) {
         throw InputError(
             tr("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
     }
-    require_room(bound, memory, needs_maps);
-    add_allocations(bound, memory, inputs);
-    bind_arguments(bound, memory, inputs);
+    if (spec.recorded) {
+        bind_recorded(bound, *spec.recorded);
+    } else {
+        require_room(bound, memory, needs_maps);
+        add_allocations(bound, memory, inputs);
+        bind_arguments(bound, memory, inputs);
+    }
     note_what_is_written(bound);
 
     for (const std::string& name : spec.position) {
@@ -286,7 +321,7 @@ BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceM
         bound.position.push_back(static_cast<u32>(variable - bound.variables.begin()));
     }
     bound.thread_map = thread_map_of(bound);
-    u64 steps = limits::block_steps;
+    u64 steps = spec.recorded ? limits::program_block_steps : limits::block_steps;
     for (const u32 buffer : bound.buffers)
         steps = std::max(steps, limits::steps_an_element * bound.regions[buffer].shape.count);
     bound.max_steps = spec.max_steps.value_or(bound.refusal ? 0 : steps / spec.launch.block_warps());

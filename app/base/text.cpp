@@ -21,7 +21,7 @@ Message singular_or_plural(u64 number, std::string one, std::string many) {
 
 Message counted(u64 number, std::string_view noun) {
     const std::string one = fmt::format("{{}} {}", noun);
-    const std::string many = one + (noun.ends_with('s') ? "es" : "s");
+    const std::string many = one + (noun.ends_with('s') || noun.ends_with("ch") ? "es" : "s");
     return filled_in(singular_or_plural(number, one, many), {Message(grouped(number))});
 }
 

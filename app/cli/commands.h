@@ -10,6 +10,7 @@ constexpr int exit_finding = 1;
 constexpr int exit_unusable = 2;
 
 int run_command(const Options& options);
+int exec_command(const Options& options);
 int time_command(const Options& options);
 int record_command(const Options& options);
 int export_command(const Options& options);

@@ -19,17 +19,36 @@ void add_repeated(CLI::App& command, const char* name, auto& values, const char*
     add_value(command, name, values, form, help)->allow_extra_args(false)->take_all();
 }
 
-void add_launch_options(CLI::App& command, Options& options, bool needs_target) {
+void add_backend(CLI::App& command, Options& options) {
     const std::map<std::string, BackendChoice> backends{
         {"auto", BackendChoice::automatic}, {"gpu", BackendChoice::gpu}, {"emulator", BackendChoice::emulator}};
-    add_value(command, "TARGET", options.target, "", "A lesson id, a .cu file or a scene .toml")
-        ->required(needs_target);
+
     command
         .add_option_function<std::string>(
             "--backend", [&options, backends](const std::string& name) { options.backend = backends.at(name); },
             "Where the kernel runs")
         ->check(CLI::IsMember(backends))
         ->type_name("");
+}
+
+void add_exec_options(CLI::App& command, Options& options) {
+    add_value(command, "FILE", options.files, "", "The program's source files. Its own arguments follow --")
+        ->required()
+        ->take_all();
+    add_repeated(command, "-I", options.include_folders, "DIR", "A folder of headers");
+    add_repeated(command, "-D,--define", options.defines, "NAME=VALUE", "A macro for the compiler");
+    add_backend(command, options);
+    add_value(command, "--report", options.output, "FILE.json", "Write the report as JSON too");
+    add_value(command, "--time-limit", options.time_limit, "SECONDS", "When to stop the program")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+    add_value(command, "--max-steps", options.max_steps, "N", "Loop iterations before a thread counts as stuck");
+}
+
+void add_launch_options(CLI::App& command, Options& options, bool needs_target) {
+    add_value(command, "TARGET", options.target, "", "A lesson id, a .cu file or a scene .toml")
+        ->required(needs_target);
+    add_backend(command, options);
     add_value(command, "--grid", options.grid, "X[,Y[,Z]]", "Blocks; a lesson fits them to its data otherwise");
     add_value(command, "--block", options.block, "X[,Y[,Z]]", "Threads a block");
     add_value(command, "--shared", options.shared, "BYTES", "Dynamic shared memory");
@@ -85,6 +104,8 @@ int dispatch(int argc, char** argv) {
     app.set_version_flag("--version", "warplens " WARPLENS_VERSION);
     app.require_subcommand(0, 1);
     CLI::App& run = *app.add_subcommand("run", "Run and check a launch, with no window");
+    CLI::App& exec =
+        *app.add_subcommand("exec", "Compile a whole program, run it and check it. Its host code really runs");
     CLI::App& shot = *app.add_subcommand("shot", "Save a picture of the window once it has settled");
     CLI::App& time = *app.add_subcommand("time", "Time a launch on the GPU, beside a CPU loop");
     CLI::App& exporter =
@@ -96,7 +117,8 @@ int dispatch(int argc, char** argv) {
     CLI::App& doctor = *app.add_subcommand("doctor", "Report on the GPU, the driver and the display");
     for (CLI::App* command : {&app, &run, &shot, &time, &exporter})
         add_launch_options(*command, options, command != &app);
-    for (CLI::App* command : {&app, &run, &shot, &time, &exporter, &check, &exercises, &lessons, &doctor}) {
+    add_exec_options(exec, options);
+    for (CLI::App* command : {&app, &run, &exec, &shot, &time, &exporter, &check, &exercises, &lessons, &doctor}) {
         add_choice(*command, "--lang", options.language, {"en", "ko"}, "The language; the locale's otherwise");
         add_repeated(*command, "--lessons", options.lesson_folders, "FOLDER", "Load your own lessons too");
     }
@@ -131,6 +153,13 @@ int dispatch(int argc, char** argv) {
     add_value(record, "-o,--output", options.output, "FILE.json",
               "The file to write; warplens reads assets/recordings.json")
         ->required();
+    // What follows -- is the program's own.
+    const std::span<char*> words(argv, argc);
+    const auto dashes = std::ranges::find(words, std::string_view("--"));
+    if (dashes != words.end() && std::find(words.begin(), dashes, std::string_view("exec")) != dashes) {
+        options.program_arguments.assign(dashes + 1, words.end());
+        argc = static_cast<int>(dashes - words.begin());
+    }
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -140,6 +169,7 @@ int dispatch(int argc, char** argv) {
     if (check.parsed()) return check_command(options);
     if (exercises.parsed()) return exercises_command(options);
     if (run.parsed()) return run_command(options);
+    if (exec.parsed()) return exec_command(options);
     if (shot.parsed()) return shot_command(options);
     if (time.parsed()) return time_command(options);
     if (record.parsed()) return record_command(options);

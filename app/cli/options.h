@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/limits.h"
 #include "session/pipeline.h"
 
 namespace warplens::cli {
@@ -41,6 +42,10 @@ struct Options {
     std::string step_by;
     bool verify = false;
     size_t hints = 0;
+    std::vector<std::string> files;
+    std::vector<std::string> include_folders;
+    std::vector<std::string> program_arguments;
+    u32 time_limit = limits::program_seconds;
     std::string answer;
     std::string output;
     std::string size;

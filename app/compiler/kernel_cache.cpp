@@ -48,7 +48,7 @@ CompiledKernel build_traced(const Code& code) {
     } catch (const CompileError& error) {
         throw with_explanations(error, device);
     }
-    const ptx::Module module = ptx::parse(compiled.ptx);
+    const ptx::Module module = parse_with_heap(compiled.ptx);
     CompiledKernel built{.ptx = compiled.ptx,
                          .debug = ptx::read_debug_info(module),
                          .notes = device.notes,
@@ -57,19 +57,30 @@ CompiledKernel build_traced(const Code& code) {
     const std::string symbol =
         ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
     built.flat = ptx::flatten(module, built.debug, symbol, code.file_name);
-    for (const Token& token : tokenize(code.text)) {
-        if (token.kind == TokenKind::word && token.text == "return") built.return_lines.insert(token.line);
-    }
+    built.return_lines = return_lines_of(code.text);
     return built;
 }
 
 CompiledKernel build_optimised(const Code& code, const CompiledKernel& traced) {
     CompiledKernel built{compile(extract_device_code(code).code, Build::optimised).ptx};
-    built.flat = ptx::flatten(ptx::parse(built.ptx), traced.debug, traced.flat.symbol, code.file_name);
+    built.flat = ptx::flatten(parse_with_heap(built.ptx), traced.debug, traced.flat.symbol, code.file_name);
     return built;
 }
 
 }  // namespace
+
+ptx::Module parse_with_heap(const std::string& ptx) {
+    static const std::string heap = read_file(platform::data_path("kernels/support/heap.ptx"));
+    return ptx::parse(ptx + "\n" + heap);
+}
+
+std::set<int> return_lines_of(std::string_view source) {
+    std::set<int> lines;
+    for (const Token& token : tokenize(source)) {
+        if (token.kind == TokenKind::word && token.text == "return") lines.insert(token.line);
+    }
+    return lines;
+}
 
 std::string support_ptx(const std::string& name) {
     return compile({.file_name = name, .text = read_file(platform::data_path("kernels/support/" + name))},

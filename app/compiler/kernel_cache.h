@@ -31,6 +31,12 @@ private:
     Cache<std::pair<Code, Build>, CompiledKernel> kernels_{kernels_kept};
 };
 
+/// Parses a compiler's PTX, and adds the device's malloc and free to it. Throws InputError.
+ptx::Module parse_with_heap(const std::string& ptx);
+
+/// The lines of a source that say `return`.
+std::set<int> return_lines_of(std::string_view source);
+
 /// Compiles a file of kernels/support.
 std::string support_ptx(const std::string& name);
 

@@ -4,6 +4,15 @@
 
 namespace warplens {
 
+u32 BoundLaunch::allocation_at(u64 pointer) const {
+    if (first_allocation >= regions.size()) return 0;
+    const auto found =
+        std::partition_point(regions.begin() + first_allocation, regions.end(),
+                             [&](const Region& region) { return region.address + region.reach <= pointer; });
+    const bool is_near = found != regions.end() && pointer >= found->address - found->reach;
+    return is_near ? static_cast<u32>(found - regions.begin()) : 0;
+}
+
 std::vector<u32> BoundLaunch::argument_regions() const {
     std::vector<u32> found;
     for (const Parameter& parameter : parameters) {
@@ -44,10 +53,12 @@ std::string launch_line(const BoundLaunch& bound) {
         const u8* bytes = bound.regions[parameter.storage].contents->data();
         if (!parameter.struct_name.empty()) {
             arguments.push_back(parameter.name.substr(0, parameter.name.find('.')));
+        } else if (parameter.is_pointer && parameter.buffer == 0) {
+            arguments.push_back(fmt::format("{:#x}", load_bits(bytes, sizeof(u64))));
         } else if (parameter.is_pointer) {
             // Offsets are spelled out only where they tell two pointers into one buffer apart.
             const Region& buffer = bound.regions[parameter.buffer];
-            const i64 skip = element_at(buffer, address::offset_of(load_bits(bytes, sizeof(u64))));
+            const i64 skip = element_at(buffer, offset_in(buffer, load_bits(bytes, sizeof(u64))));
             const bool is_shared = std::ranges::count(bound.parameters, parameter.buffer, &Parameter::buffer) > 1;
             arguments.push_back(buffer.name + (is_shared && skip != 0 ? fmt::format(" + {}", skip) : ""));
         } else {

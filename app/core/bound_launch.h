@@ -24,6 +24,7 @@ struct Parameter {
     std::string name;
     std::string type_name;
     std::optional<Shape> value;  ///< The type of the number, or of what a pointer points at; absent for a mixed struct.
+    u64 pointee_bytes = 0;       ///< The size of what a pointer points at, where that is known.
     u32 storage = 0;             ///< The region that holds the argument's own bytes.
     size_t position = 0;         ///< In the kernel's signature.
     u64 offset = 0;              ///< In `storage`.
@@ -52,7 +53,7 @@ struct BoundLaunch {
     std::vector<Parameter> parameters;
     std::vector<Variable> variables;
     std::vector<Region> regions;  ///< The kernel's own, and then one for each allocation of the DeviceMemory.
-    u32 first_allocation = address::first_allocation;  ///< Where the allocations start in `regions`.
+    u32 first_allocation = address::most_own_regions;  ///< Where the allocations start, by rising address.
     std::vector<u32> buffers;                          ///< The regions with is_buffer, in the order of the parameters.
     std::vector<u32> position;                         ///< The variables that spec.position names.
     ThreadMapShape thread_map;
@@ -67,11 +68,12 @@ struct BoundLaunch {
     [[nodiscard]] const LaunchConfig& launch() const { return spec.launch; }
     /// The region that a made-up address belongs to; 0 for none. kernels/support/guards.cu has the same rule.
     [[nodiscard]] u32 region_at(u64 pointer) const {
-        const u32 number = address::region_of(pointer);
-        const bool is_allocation = number >= address::first_allocation;
-        const u32 region = is_allocation ? number - address::first_allocation + first_allocation : number;
-        return region < regions.size() && is_allocation == (region >= first_allocation) ? region : 0;
+        const u32 own = address::region_of(pointer);
+        if (own == 0) return allocation_at(pointer);
+        const bool exists = own < first_allocation && own < regions.size();
+        return exists && (pointer ^ regions[own].address) >> address::region_shift == 0 ? own : 0;
     }
+    [[nodiscard]] u32 allocation_at(u64 pointer) const;
 
     /// A key that sorts regions as reports list them: allocations before the kernel's own.
     [[nodiscard]] std::pair<bool, u32> report_order(u32 region) const {

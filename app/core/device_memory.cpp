@@ -1,21 +1,27 @@
 #include "core/device_memory.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "base/text.h"
 #include "core/run_result.h"
 
 namespace warplens {
 namespace {
 
-Bytes values_of(const Allocation& allocation) {
-    return allocation.contents ? Bytes(allocation.contents->as<u8>()) : Bytes(allocation.shape.bytes());
+/// The bytes to change in place: a copy if others share them, and zeros if there are none yet.
+u8* writable(SharedBytes& bytes, u64 size) {
+    if (bytes.use_count() != 1) bytes = std::make_shared<Bytes>(bytes ? Bytes(bytes->as<u8>()) : Bytes(size));
+    return const_cast<u8*>(bytes->data());
 }
 
-Bytes set_bytes_of(const Allocation& allocation) {
-    if (allocation.set_bytes) return Bytes(allocation.set_bytes->as<u8>());
-    Bytes set(allocation.shape.bytes());
-    if (allocation.contents) std::ranges::fill(set.as<u8>(), 1);
-    return set;
+/// The first allocations lie far enough apart for any 32-bit index. Later ones move closer, so that millions fit.
+u64 reach_for(u32 earlier, u64 bytes) {
+    constexpr u32 few = 64;
+    constexpr u32 many = 4096;
+    u64 reach = u64{1} << 19;
+    if (earlier < many) reach = u64{1} << (earlier < few ? 37 : 31);
+    return std::max(reach, std::bit_ceil(2 * bytes));
 }
 
 }  // namespace
@@ -27,6 +33,7 @@ bool Allocation::is_set(u64 first, u64 count) const {
 
 void Allocation::store(Bytes values, Bytes set) {
     const auto unset = static_cast<u64>(std::ranges::count(set.as<u8>(), 0));
+    unset_bytes = unset;
     contents = unset < set.size() ? std::make_shared<Bytes>(std::move(values)) : nullptr;
     set_bytes = contents && unset > 0 ? std::make_shared<Bytes>(std::move(set)) : nullptr;
 }
@@ -35,24 +42,74 @@ void Allocation::copy_from(const Allocation& source, u64 bytes) {
     if (bytes == shape.bytes() && bytes == source.shape.bytes()) {
         contents = source.contents;
         set_bytes = source.set_bytes;
+        unset_bytes = source.unset_bytes;
         return;
     }
-    Bytes values = values_of(*this);
-    Bytes set = set_bytes_of(*this);
-    std::memcpy(values.data(), values_of(source).data(), bytes);
-    std::memcpy(set.data(), set_bytes_of(source).data(), bytes);
-    store(std::move(values), std::move(set));
+    Bytes values(bytes);
+    source.read(0, values.as<u8>());
+    write(0, values.as<u8>(), source.set_in(0, bytes));
+}
+
+void Allocation::write(u64 offset, std::span<const u8> values, std::span<const u8> set) {
+    const u64 size = shape.bytes();
+    if (values.empty()) return;
+    if (values.size() == size && set.empty()) {
+        contents = std::make_shared<Bytes>(values);
+        set_bytes = nullptr;
+        return;
+    }
+    const bool was_all_set = is_all_set();
+    if (!set_bytes) unset_bytes = was_all_set ? 0 : size;
+    std::ranges::copy(values, writable(contents, size) + offset);
+    if (was_all_set && set.empty()) return;
+
+    u8* const flags = writable(set_bytes, size);
+    if (was_all_set) std::memset(flags, 1, size);
+    const std::span<u8> written(flags + offset, values.size());
+    unset_bytes += std::ranges::count(set, 0) - std::ranges::count(written, 0);
+    if (set.empty()) std::ranges::fill(written, 1);
+    std::ranges::copy(set, written.begin());
+    if (unset_bytes == size) contents = nullptr;
+    if (unset_bytes == size || unset_bytes == 0) set_bytes = nullptr;
+}
+
+void Allocation::read(u64 offset, std::span<u8> values) const {
+    if (contents) {
+        std::ranges::copy(contents->as<u8>().subspan(offset, values.size()), values.begin());
+    } else {
+        std::ranges::fill(values, 0);
+    }
+}
+
+std::vector<u8> Allocation::set_in(u64 offset, u64 count) const {
+    std::vector<u8> set;
+    if (is_set(offset, count)) return set;
+    set.resize(count);
+    if (set_bytes) std::ranges::copy(set_bytes->as<u8>().subspan(offset, count), set.begin());
+    return set;
 }
 
 AllocationId DeviceMemory::allocate(Allocation allocation) {
-    if (count() == limits::allocations) throw InputError(tr("there are more than {} allocations", limits::allocations));
+    allocation.reach = reach_for(allocation.is_internal ? ~0U : arrays_++, allocation.shape.bytes());
+    allocation.address = next_address_ + allocation.reach;
+    if (allocation.address + allocation.reach > last_address)
+        throw InputError(tr("there are more than {} allocations", grouped(count())));
+    next_address_ = allocation.address + allocation.reach;
     allocations_.push_back(std::move(allocation));
     return count() - 1;
 }
 
+std::optional<AllocationId> DeviceMemory::near(u64 pointer) const {
+    if (pointer < first_address || pointer >= next_address_) return std::nullopt;
+    const auto is_below = [&](const Allocation& it) { return it.address + it.reach <= pointer; };
+    return static_cast<AllocationId>(std::ranges::partition_point(allocations_, is_below) - allocations_.begin());
+}
+
 void DeviceMemory::release(AllocationId id) {
     Allocation& allocation = allocations_.at(id);
-    allocation = {.name = allocation.name, .shape = {.type = allocation.shape.type}, .is_freed = true};
+    allocation.shape = {.type = allocation.shape.type};
+    allocation.contents = allocation.set_bytes = nullptr;
+    allocation.is_freed = true;
 }
 
 std::optional<AllocationId> DeviceMemory::find(std::string_view name) const {
@@ -66,10 +123,11 @@ void store_results(const RunResult& result, DeviceMemory& memory) {
     const BoundLaunch& bound = result.bound();
     for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
         if (bound.buffers[buffer] < bound.first_allocation || result.maps.totals[buffer].written == 0) continue;
-        Allocation& allocation = memory[bound.buffers[buffer] - bound.first_allocation];
-        const Shape& shape = allocation.shape;
+        Allocation& allocation = memory[memory.near(bound.buffer(buffer).address).value()];
+        const Shape& shape = bound.buffer(buffer).shape;
         Bytes values(result.maps.values(buffer).as<u8>());
-        if (allocation.is_all_set()) {
+        if (allocation.is_all_set() || result.maps.totals[buffer].written == shape.count) {
+            allocation.set_bytes = nullptr;
             allocation.contents = std::make_shared<Bytes>(std::move(values));
             continue;
         }

@@ -10,7 +10,7 @@ namespace warplens {
 namespace {
 
 constexpr u64 max_block_threads = 1024;
-constexpr u64 max_shared_bytes = u64{48} * 1024;
+
 constexpr Dim3 max_block{1024, 1024, 64};
 constexpr Dim3 max_grid{0x7FFFFFFF, 65535, 65535};
 
@@ -75,7 +75,7 @@ std::string chevrons(const LaunchConfig& launch) {
     return fmt::format("<<<{}, {}{}>>>", as_code(launch.grid), as_code(launch.block), shared);
 }
 
-std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes) {
+std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes, u64 max_shared_bytes) {
     if (launch.block.count() > max_block_threads) {
         return LaunchRefusal{tr("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
                                 grouped(max_block_threads)),

@@ -61,7 +61,11 @@ struct LaunchRefusal {
     bool is_shape = true;
 };
 
+/// A block's shared memory, unless the program asks for more with cudaFuncSetAttribute.
+constexpr u64 default_shared_limit = u64{48} * 1024;
+
 /// The limits hold on every GPU that CUDA 13 supports.
-std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes);
+std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes,
+                                        u64 max_shared_bytes = default_shared_limit);
 
 }  // namespace warplens

@@ -84,6 +84,8 @@ struct Schedule {
     bool operator==(const Schedule&) const = default;
 };
 
+struct RecordedLaunch;  // In backends/binding.h.
+
 /// Everything that decides what a launch does, before anything is compiled or allocated.
 struct LaunchSpec {
     Code code;
@@ -96,6 +98,9 @@ struct LaunchSpec {
     /// The output may have holes after all, as a histogram may. The reference then checks them too.
     bool sparse_output = false;
     std::optional<Code> reference;  ///< A plain kernel with the same parameters that gives the right output.
+    /// For a launch that a running program made: its kernel, arguments and memory, in place of those above.
+    std::shared_ptr<const RecordedLaunch> recorded;
+
     bool operator==(const LaunchSpec&) const = default;
 };
 

@@ -11,7 +11,7 @@ constexpr u64 headers = 32;
 constexpr int compile_seconds = 30;
 constexpr u64 decoded_pixels = u64{1} << 28;
 constexpr u64 buffers = 32;
-constexpr u32 allocations = 0x8000;  ///< Each has one of the numbers that a made-up address can hold.
+
 constexpr u64 buffer_bytes = u64{1} << 30;
 constexpr u64 all_buffer_bytes = u64{1} << 31;
 constexpr u64 all_timed_bytes = u64{1} << 32;  ///< A launch that is only timed needs no maps.
@@ -23,6 +23,7 @@ constexpr u64 threads = 4'000'000'000;
 constexpr u64 emulated_threads = u64{1} << 27;
 /// Loop iterations of one block, shared among its warps, unless the buffers are large enough to need more.
 constexpr u64 block_steps = u64{1} << 22;
+constexpr u64 program_block_steps = u64{1} << 25;  ///< The same in a whole program, where a stop costs more.
 constexpr u64 steps_an_element = 4;
 constexpr u32 recursion_depth = 48;
 constexpr u64 instructions = 400'000;
@@ -30,5 +31,14 @@ constexpr u64 local_bytes = u64{64} * 1024;
 constexpr u64 printed_bytes = u64{1} << 20;
 /// What is kept of one block's replay, counting each lane of each step.
 constexpr u64 trace_entries = 2'000'000;
+
+/// For a whole program.
+constexpr u32 program_seconds = 120;
+constexpr u32 program_compile_seconds = 300;
+constexpr u64 program_output_bytes = u64{64} << 20;
+constexpr u64 program_steps = 400'000;  ///< Calls that its trace lists, and as many launches.
+constexpr u64 kept_launch_bytes = u64{256} << 20;
+/// Global accesses of a launch that has run on a GPU, above which the emulator does not check it too.
+constexpr u64 checked_accesses = u64{1} << 28;
 
 }  // namespace warplens::limits

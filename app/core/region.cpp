@@ -21,10 +21,12 @@ Message element_name(const Region& region, i64 index) {
 }
 
 std::string format_element(const Shape& shape, const u8* element) {
+    constexpr u64 most_channels = 4;  // A program's struct may have many more.
     const u64 size = size_of(shape.type);
     std::vector<std::string> channels;
     channels.reserve(shape.channels);
     for (u64 channel = 0; channel < shape.channels; ++channel) {
+        if (channel == most_channels) return "(" + joined(channels, ", ") + ", …)";
         channels.push_back(format_value(shape.type, load_bits(element + channel * size, size)));
     }
     return shape.channels == 1 ? channels.front() : "(" + joined(channels, ", ") + ")";

@@ -12,12 +12,15 @@ struct Region {
     std::string name;
     Space space = Space::nowhere;
     Shape shape;
+    u64 address = 0;  ///< Of its first byte, as the kernel sees it.
+    u64 reach = 0;    ///< How far on either side of that a pointer still counts as one into this allocation.
     u32 alignment = 1;
     u64 arena_offset = 0;  ///< Its place in the block's shared memory, or in the thread's local memory.
     bool is_array = true;
     bool is_buffer = false;  ///< Has access maps, and appears in pictures and reports.
     bool is_const = false;   ///< The kernel's signature promises not to write it.
     bool is_dynamic = false;
+    bool holds_structs = false;  ///< Copying one whole may take along bytes that nothing has set.
     bool may_be_written = true;  ///< False for a global array that no store of the kernel seems to lead to.
     std::string symbol;          ///< The name in the PTX, for a module-scope variable.
     SharedBytes contents;        ///< Before the launch; null when uninitialised.
@@ -26,24 +29,22 @@ struct Region {
     [[nodiscard]] bool is_all_set() const { return contents && !set_bytes; }
 };
 
-/// Kernels get made-up addresses, on the GPU as in the emulator: 8 bits of space, 16 of region and 40 of offset,
-/// starting in the middle. Regions lie so far apart that in[-3] and in[0xFFFFFFFF] are still blamed on `in`.
+/// Kernels get made-up addresses, on the GPU as in the emulator. Those of a kernel's own regions have 8 bits of space,
+/// 16 of region and 40 of offset, starting in the middle. Those of allocations, which DeviceMemory gives out, have a
+/// top byte of 0. Regions lie so far apart that in[-3] and in[0xFFFFFFFF] are still blamed on `in`.
 namespace address {
 
 constexpr u32 region_shift = 40;
 constexpr u32 space_shift = 56;
-/// A kernel's own regions have the numbers below this. Allocations have those from here on, whichever kernel runs.
-constexpr u32 first_allocation = 0x8000;
+constexpr u32 most_own_regions = 0x8000;
 constexpr u64 origin = u64{1} << (region_shift - 1);
 
 constexpr u64 base_of(Space space, u64 region) {
     return (static_cast<u64>(space) << space_shift) | (region << region_shift) | origin;
 }
+/// One of a kernel's own regions; 0 for any other address.
 constexpr u32 region_of(u64 address) {
-    return static_cast<u32>(address >> region_shift) & 0xFFFFU;
-}
-constexpr i64 offset_of(u64 address) {
-    return static_cast<i64>(address & (2 * origin - 1)) - static_cast<i64>(origin);
+    return address >> space_shift == 0 ? 0 : static_cast<u32>(address >> region_shift) & 0xFFFFU;
 }
 
 }  // namespace address
@@ -53,6 +54,11 @@ Message element_name(const Region& region, i64 index);
 
 /// One element's value: "14", or "(12, 40, 200, 255)" with several channels.
 std::string format_element(const Shape& shape, const u8* element);
+
+/// How far a pointer is from the region's start. For region 0, that is the pointer itself.
+inline i64 offset_in(const Region& region, u64 pointer) {
+    return static_cast<i64>(pointer - region.address);
+}
 
 /// The index of the element that holds a byte offset, which may lie outside the region.
 inline i64 element_at(const Region& region, i64 offset) {

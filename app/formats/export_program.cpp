@@ -124,7 +124,8 @@ private:
             return literal(parameter.value.value().type, load_bits(bytes, size_of(parameter.value.value().type)));
         const Region& buffer = bound_.regions[parameter.buffer];
         const Shape& shape = buffer.shape;
-        const i64 skip = address::offset_of(load_bits(bytes, sizeof(u64))) / size_of(shape.type);
+        const i64 skip =
+            offset_in(bound_.regions[parameter.buffer], load_bits(bytes, sizeof(u64))) / size_of(shape.type);
         const std::string pointer = "d_" + identifier(buffer.name) + (skip == 0 ? "" : fmt::format(" + {}", skip));
         const bool same_type = parameter.type_name.ends_with(fmt::format(" {}*", c_type(shape.type))) ||
                                parameter.type_name == fmt::format("{}*", c_type(shape.type));

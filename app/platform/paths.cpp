@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include <cstdint>
+#include <sstream>
 #include <stdexcept>
 
 namespace warplens::platform {
@@ -84,6 +85,27 @@ fs::path config_folder() {
 }
 fs::path state_folder() {
     return user_folder("XDG_STATE_HOME", ".local/state");
+}
+
+fs::path cache_folder() {
+    return user_folder("XDG_CACHE_HOME", ".cache");
+}
+
+std::optional<fs::path> find_nvcc() {
+    if (const auto chosen = environment("WARPLENS_NVCC"))
+        return present(*chosen) ? std::optional(fs::absolute(*chosen)) : std::nullopt;
+    // An environment keeps its toolkit under targets/, and the nvcc that knows its compiler at the top.
+    std::optional<fs::path> outermost;
+    for (fs::path folder = nvrtc_folder(); folder.has_relative_path(); folder = folder.parent_path()) {
+        if (present(folder / "bin/nvcc") && (!outermost || present(folder / "conda-meta")))
+            outermost = folder / "bin/nvcc";
+    }
+    if (outermost) return outermost;
+    std::istringstream folders(environment("PATH").value_or("") + ":/usr/local/cuda/bin");
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        if (!folder.empty() && present(fs::path(folder) / "nvcc")) return fs::absolute(fs::path(folder) / "nvcc");
+    }
+    return std::nullopt;
 }
 
 std::string locale_name() {

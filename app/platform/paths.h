@@ -20,6 +20,12 @@ std::filesystem::path config_folder();
 /// Where unsaved edits and progress are kept. It may not exist yet.
 std::filesystem::path state_folder();
 
+/// Where compiled programs are kept. It may not exist yet.
+std::filesystem::path cache_folder();
+
+/// The nvcc beside NVRTC, or else one on the PATH or in /usr/local/cuda. Absent when there is none.
+std::optional<std::filesystem::path> find_nvcc();
+
 /// The user's language and country, such as "ko_KR.UTF-8"; empty when unknown.
 std::string locale_name();
 

@@ -5,6 +5,7 @@
 
 namespace warplens {
 
+/// A thread counts its stores for this many buffers. Any more share those counts.
 constexpr unsigned guard_buffers = 32;
 
 /// How an access uses memory.
@@ -18,6 +19,8 @@ constexpr unsigned guard_read_only = 4;
 constexpr unsigned guard_is_work = 8;  ///< Touching it keeps a thread from counting as idle.
 
 struct GuardRegion {
+    unsigned long long address;  ///< The made-up one, with its reach. See app/core/region.h.
+    unsigned long long reach;
     unsigned long long start;  ///< A device address, or an offset into shared or local memory.
     unsigned long long bytes;
     WriteRecord* writes;  ///< Null for a region without maps.

@@ -21,11 +21,23 @@ __device__ bool aborted(const GuardThread* self) {
 
 /// The same rule as BoundLaunch::region_at.
 __device__ unsigned region_at(const GuardTable& table, u64 address) {
-    constexpr unsigned first_allocation_number = 0x8000;
-    const unsigned number = static_cast<unsigned>(address >> 40) & 0xFFFFU;
-    const bool is_allocation = number >= first_allocation_number;
-    const unsigned region = is_allocation ? number - first_allocation_number + table.first_allocation : number;
-    return region < table.region_count && is_allocation == (region >= table.first_allocation) ? region : 0;
+    if (address >> 56 != 0) {
+        const unsigned own = static_cast<unsigned>(address >> 40) & 0xFFFFU;
+        return own < table.first_allocation && (address ^ table.regions[own].address) >> 40 == 0 ? own : 0;
+    }
+    unsigned low = table.first_allocation;
+    unsigned high = table.region_count;
+    while (low < high) {
+        const unsigned middle = (low + high) / 2;
+        const GuardRegion& region = table.regions[middle];
+        if (address - (region.address - region.reach) < 2 * region.reach) return middle;
+        if (address < region.address) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return 0;
 }
 
 __device__ void tally(const GuardThread* self, u64 site, unsigned region, bool misaligned, bool writes,
@@ -102,7 +114,7 @@ extern "C" __device__ u64 warplens_begin(GuardThread* self, GuardTable* table, c
 extern "C" __device__ char* warplens_resolve(GuardThread* self, u64 address, u64 bytes, u64 use, u64 site) {
     const unsigned index = region_at(*self->table, address);
     GuardRegion& region = self->table->regions[index];
-    const long long offset = static_cast<long long>(address & ((1ULL << 40) - 1)) - (1LL << 39);
+    const long long offset = static_cast<long long>(address - region.address);
     const bool writes = (use & guard_writes) != 0;
     const bool in_local = (region.flags & guard_in_local) != 0;
     const bool forbidden =

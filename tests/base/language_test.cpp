@@ -50,7 +50,8 @@ void add_source(const std::string& source, Texts& texts) {
             continue;
         const int argument = name == "counted" ? 1 : (name == "tr_count" ? 2 : 0);
         for (const std::string& text : literals_in(tokens, index + 1, argument))
-            texts.insert(name == "counted" ? "{} " + text + (text.ends_with('s') ? "es" : "s") : text);
+            texts.insert(name == "counted" ? "{} " + text + (text.ends_with('s') || text.ends_with("ch") ? "es" : "s")
+                                           : text);
     }
 }
 

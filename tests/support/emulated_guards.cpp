@@ -18,8 +18,9 @@ template <class T>
 T* allocate(BoundLaunch& bound, Bytes contents) {
     bound.regions.push_back({.space = Space::global,
                              .shape = {.count = contents.size()},
+                             .address = address::base_of(Space::global, bound.regions.size()),
                              .contents = std::make_shared<Bytes>(std::move(contents))});
-    return std::bit_cast<T*>(address::base_of(Space::global, bound.regions.size() - 1));
+    return std::bit_cast<T*>(bound.regions.back().address);
 }
 
 }  // namespace

@@ -124,7 +124,8 @@ std::vector<Finding> findings_of(const BoundLaunch& bound, const AccessMaps& map
     findings.reserve(bad_accesses.size() + maps.stops.size());
     for (const BadAccesses& bad : bad_accesses) findings.push_back(describe(bound, bad));
     for (const Stop& stop : maps.stops) findings.push_back(describe(bound, stop));
-    if (!maps.stops.empty()) return findings;
+    // In a whole program, a hole matters only if something reads it later.
+    if (!maps.stops.empty() || bound.spec.recorded) return findings;
     for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
         if (const auto holes = find_holes(bound, buffer, maps.totals[buffer])) findings.push_back(*holes);
     }

@@ -37,7 +37,7 @@ void UninitialisedCheck::accessed(const Access& access) {
     const Region& region = bound_.regions[access.region];
     const bool is_local = region.space == Space::local;
     // Copying a struct copies its padding and its unset members too, which is harmless.
-    const bool checked = reads(access.kind) && !(is_local && access.only_copied);
+    const bool checked = reads(access.kind) && !((is_local || region.holds_structs) && access.only_copied);
     const bool is_atomic = access.kind != AccessKind::read;
     const u64 stride = is_local ? region.shape.bytes() : 0;
 

@@ -39,7 +39,9 @@ void read_tallies(const std::vector<GuardTally>& tallies, const std::vector<Site
 }  // namespace
 
 GuardRegion guard_region(const Region& region) {
-    return {.start = region.arena_offset,
+    return {.address = region.address,
+            .reach = region.reach,
+            .start = region.arena_offset,
             .bytes = region.shape.bytes(),
             .element_bytes = region.shape.element_bytes(),
             .flags = flags_of(region.space),
@@ -114,7 +116,7 @@ std::vector<GuardRegion> CudaBackend::place_regions(const BoundLaunch& bound, co
     for (u32 buffer = 0; buffer < bound.buffers.size(); ++buffer) {
         GuardRegion& region = regions[bound.buffers[buffer]];
         region.start = std::bit_cast<u64>(map_memory[map_index(buffer, MapKind::values)]);
-        region.buffer = buffer;
+        region.buffer = buffer % guard_buffers;
         if (!with_maps) continue;
         region.writes = static_cast<WriteRecord*>(map_memory[map_index(buffer, MapKind::writes)]);
         region.reads = static_cast<ReadRecord*>(map_memory[map_index(buffer, MapKind::reads)]);
@@ -156,7 +158,7 @@ AccessMaps CudaBackend::launch(const Loaded& loaded, const BoundLaunch& bound, s
                      .max_steps = bound.max_steps,
                      .region_count = static_cast<u32>(regions.size()),
                      .first_allocation = bound.first_allocation,
-                     .buffer_count = static_cast<u32>(bound.buffers.size()),
+                     .buffer_count = std::min(static_cast<u32>(bound.buffers.size()), guard_buffers),
                      .map_width = thread_map == nullptr ? 0 : bound.thread_map.width,
                      .map_height = bound.thread_map.height,
                      .map_by_position = bound.thread_map.by_position ? 1U : 0U};

@@ -126,7 +126,7 @@ private:
         if (!base || (access.opcode != "ld" && access.opcode != "st")) return std::nullopt;
         const u64 target = *base + static_cast<u64>(operand.offset);
         const Region& region = bound_.regions[bound_.region_at(target)];
-        const auto offset = static_cast<u64>(address::offset_of(target));
+        const auto offset = static_cast<u64>(offset_in(region, target));
         const u64 bytes = access.access_bytes();
         const bool is_inside = bytes <= region.shape.bytes() && offset <= region.shape.bytes() - bytes;
         if (region.space != Space::local || !is_inside || (region.arena_offset + offset) % bytes != 0)

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "backends/emulator/decode/half.h"
 #include "backends/emulator/decode/lanes.h"
 
 namespace warplens::emulator {
@@ -22,6 +23,7 @@ u64 atomic_result(const Op& op, u64 old, u64 b, u64 c) {
                 without_subnormal(without_subnormal(from_bits<float>(old)) + without_subnormal(from_bits<float>(b))));
         }
         return op.type == Scalar::f64 ? to_bits(from_bits<double>(old) + from_bits<double>(b)) : old + b;
+    case Atomic::add_halves: return add_halves(old, b);
     case Atomic::minimum: return b_is_less ? b : old;
     case Atomic::maximum: return b_is_less ? old : b;
     case Atomic::increment: return old >= b ? 0 : old + 1;
@@ -106,13 +108,11 @@ WARPLENS_WIDE void move_component(const Op& op, u32 part, Row* registers, u8* la
     }
 }
 
-/// Sets the offsets of all lanes, and how they lie. Returns whether those of `lanes` are all aligned, at most `last`,
-/// and in the first one's region.
-WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 displacement, Mask lanes, u64 last, u64 arena_offset,
+/// Sets the offsets of all lanes from the address `origin`, and how they lie. Returns whether those of `lanes` are all
+/// aligned, and at most `last`.
+WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 origin, Mask lanes, u64 last, u64 arena_offset,
                                Access& access) {
     const u64 first = pointers[first_lane(lanes)];
-    const u64 origin =
-        ((first + displacement) >> address::region_shift << address::region_shift) + address::origin - displacement;
     const u64 bytes = access.bytes;
     u64 wrong = 0;
     u64 scattered = 0;
@@ -150,6 +150,7 @@ Memory::Memory(const BoundLaunch& bound, std::vector<Bytes>& global)
         const Region& region = bound.regions[index];
         Place place{.start = global[index].data(),
                     .bytes = region.shape.bytes(),
+                    .address = region.address,
                     .arena_offset = region.arena_offset,
                     .writable = region.space != Space::constant && region.space != Space::parameter};
         if (region.space == Space::shared) place.start = shared_.data() + region.arena_offset;
@@ -183,8 +184,8 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
     access.component_bytes = size;
     access.only_copied = op.only_copied;
     access.stray = access.misaligned = 0;
-    const bool all_valid = set_offsets(pointers, static_cast<u64>(op.offset), lanes.lanes, place.bytes - bytes,
-                                       place.arena_offset, access);
+    const bool all_valid = set_offsets(pointers, place.address - static_cast<u64>(op.offset), lanes.lanes,
+                                       place.bytes - bytes, place.arena_offset, access);
     if (all_valid && !forbidden) return;
 
     // Some lane is at fault or in another region, so each is looked at by itself.
@@ -193,7 +194,7 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
         const u64 address = address_of(lane);
         if (bound_.region_at(address) != region) continue;
         access.at.lanes |= lane_bit(lane);
-        const i64 offset = address::offset_of(address);
+        const auto offset = static_cast<i64>(address - place.address);
         access.offset[lane] = offset;
         if (forbidden || static_cast<u64>(offset) > place.bytes - bytes) {
             access.stray |= lane_bit(lane);
@@ -226,7 +227,7 @@ void Memory::perform(const Op& op, Row* registers, Access& access, bool keeps_da
 
 const u8* Memory::find(u64 address, u64 bytes, u32 rank) const {
     const Place& place = places_[bound_.region_at(address)];
-    const auto offset = static_cast<u64>(address::offset_of(address));
+    const u64 offset = address - place.address;
     if (bytes > place.bytes || offset > place.bytes - bytes) return nullptr;
     return place.start + rank * place.thread_stride + offset;
 }

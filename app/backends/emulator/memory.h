@@ -27,6 +27,7 @@ private:
     struct Place {
         u8* start = nullptr;
         u64 bytes = 0;
+        u64 address = 0;
         u64 thread_stride = 0;
         u64 arena_offset = 0;
         bool writable = false;

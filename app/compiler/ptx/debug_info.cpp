@@ -136,7 +136,9 @@ DebugInfo read_debug_info(const Module& module) {
             info.functions[symbol] = std::move(function);
         } else if (entry.tag == Tag::variable) {
             const std::string symbol = tree.location(entry).symbol;
-            if (module.variables.contains(symbol)) info.globals[symbol] = read_variable(tree, entry);
+            // nvcc declares a function's __shared__ array inside it, under a mangled name.
+            if (module.variables.contains(symbol) || symbol.starts_with("_Z"))
+                info.globals[symbol] = read_variable(tree, entry);
         }
     }
     return info;

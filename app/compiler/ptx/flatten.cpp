@@ -1,3 +1,5 @@
+#include <numeric>
+#include "compiler/ptx/call_graph.h"
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/regions.h"
 
@@ -6,35 +8,18 @@ namespace {
 
 using Kind = Operand::Kind;
 
-/// `call (results), callee, (arguments)`, where either list may be missing.
-struct Call {
-    std::vector<Operand> results;
-    std::string callee;
-    std::vector<Operand> arguments;
-
-    explicit Call(const Instruction& instruction) {
-        std::vector<Operand>* next_list = &results;
-        for (const Operand& operand : instruction.operands) {
-            if (operand.kind == Kind::list) {
-                *next_list = operand.items;
-            } else if (next_list == &results) {
-                callee = operand.name;
-                next_list = &arguments;
-            }
-        }
-    }
-};
-
 /// The registers and memory of a function. A thread is inside a function at most once at a time, so all of its
 /// expansions share one frame. A recursive function gets a frame, and one copy of its code, for each depth.
+/// One that is called through pointers gets one copy too. Such copies are "outlined": calls jump to them and back.
 struct Frame {
     const Function* function = nullptr;
     u32 depth = 0;
+    bool is_outlined = false;
     u32 first_register = 0;
     std::map<u32, u32> regions;  ///< By index into the function's storage.
     u32 entry_label = 0;
     u32 exit_label = 0;
-    u32 caller_register = 0;  ///< Holds the label that a recursive call returns to.
+    u32 caller_register = 0;  ///< Holds the label that an outlined call returns to.
     std::vector<u32> return_labels;
     int call_line = 0;
 };
@@ -46,12 +31,13 @@ struct Expansion {
     int line;
     std::optional<u32> exit_label;  ///< Absent in the kernel itself.
     std::map<std::string, u32> labels;
+    std::map<u32, u64> narrow_addresses;  ///< By register. See `widen_shared_address`.
 };
 
 class Flattener {
 public:
-    Flattener(const Module& module, const DebugInfo& debug, const std::string& source_file)
-        : module_(module), debug_(debug), regions_(module, debug, kernel_) {
+    Flattener(const Module& module, const DebugInfo& debug, const std::string& source_file, const Placement& placement)
+        : module_(module), debug_(debug), placement_(placement), calls_(module), regions_(module, debug, kernel_) {
         for (const auto& [index, path] : module.files) {
             if (path == source_file || path.ends_with("/" + source_file)) kernel_.source_file = index;
         }
@@ -67,7 +53,7 @@ public:
             frame.regions[function.parameters[parameter.position]] = parameter.storage;
         expand({frame, 0, 0, std::nullopt, {}});
         emit(kernel_.code.empty() ? 0 : kernel_.code.back().line, "exit");
-        expand_recursive_frames();
+        expand_outlined_frames();
         merge_vector_stores(kernel_, argument_regions_);
         promote_arguments(kernel_, argument_regions_);
         mark_loads(kernel_);
@@ -95,37 +81,22 @@ private:
         return static_cast<u32>(kernel_.registers.size() - 1);
     }
 
-    bool is_recursive(const Function& function) {
-        if (const auto known = recursive_.find(&function); known != recursive_.end()) return known->second;
-        std::set<const Function*> seen;
-        std::vector todo{&function};
-        while (!todo.empty()) {
-            const Function* current = todo.back();
-            todo.pop_back();
-            for (const Instruction& instruction : current->body) {
-                if (instruction.opcode != "call") continue;
-                const auto callee = module_.functions.find(Call(instruction).callee);
-                if (callee != module_.functions.end() && seen.insert(&callee->second).second)
-                    todo.push_back(&callee->second);
-            }
-        }
-        recursive_[&function] = seen.contains(&function);
-        return seen.contains(&function);
-    }
-
     Frame& frame_of(const Function& function, u32 caller_depth) {
-        const u32 depth = is_recursive(function) ? caller_depth + 1 : 0;
+        const u32 depth = calls_.is_recursive(function) ? caller_depth + 1 : 0;
         const auto [entry, fresh] = frames_.try_emplace({&function, depth});
         Frame& frame = entry->second;
         if (!fresh) return frame;
-        frame = {.function = &function, .depth = depth, .first_register = static_cast<u32>(kernel_.registers.size())};
+        frame = {.function = &function,
+                 .depth = depth,
+                 .is_outlined = depth > 0 || calls_.is_pointed_at(function),
+                 .first_register = static_cast<u32>(kernel_.registers.size())};
         kernel_.registers.insert(kernel_.registers.end(), function.registers.begin(), function.registers.end());
         add_variables(frame);
-        if (depth > 0) {
+        if (frame.is_outlined) {
             frame.entry_label = kernel_.labels++;
             frame.exit_label = kernel_.labels++;
             frame.caller_register = add_register("b32");
-            recursive_frames_.push_back(&frame);
+            outlined_frames_.push_back(&frame);
         }
         return frame;
     }
@@ -177,18 +148,52 @@ private:
         if (operand.is_reg()) operand.index += in.frame.first_register;
         if (operand.kind != Kind::storage && operand.kind != Kind::symbol) return operand;
 
-        const std::optional<u32> region =
-            operand.kind == Kind::storage ? region_of(in.frame, operand.index) : regions_.variable(operand.name);
-        if (!region) {
-            throw InputError(tr("line {}: warplens does not support function pointers or virtual calls", in.line));
+        u64 start = 0;
+        if (operand.kind == Kind::storage) {
+            const u32 region = region_of(in.frame, operand.index);
+            if (operand.in_brackets && kernel_.regions[region].space == Space::parameter) {
+                operand.index = region;
+                return operand;
+            }
+            start = regions_.address_of(region);
+        } else {
+            start = address_of(operand.name, in.line);
         }
-        if (operand.in_brackets && kernel_.regions[*region].space == Space::parameter) {
-            operand.index = *region;
-            return operand;
-        }
-        Operand address = Operand::integer(regions_.address_of(*region) + static_cast<u64>(operand.offset));
+        Operand address = Operand::integer(start + static_cast<u64>(operand.offset));
         address.in_brackets = operand.in_brackets;
         return address;
+    }
+
+    u64 address_of(const std::string& symbol, int line) {
+        if (const auto placed = placement_.find(symbol); placed != placement_.end()) {
+            kernel_.placed_variables.insert(placed->second);
+            return placed->second;
+        }
+        if (const std::optional<u32> region = regions_.variable(symbol)) return regions_.address_of(*region);
+        const auto function = module_.functions.find(symbol);
+        if (function != module_.functions.end() && !function->second.is_kernel) return function_address(symbol);
+        throw InputError(
+            tr("line {}: warplens does not support {}", line, tr("taking the address of {}", debug_.name_of(symbol))));
+    }
+
+    /// nvcc takes a __shared__ array's address in 32 bits and then widens it. A made-up address needs all 64.
+    static void widen_shared_address(Instruction& instruction, Expansion& in) {
+        if (instruction.opcode != "mov" && instruction.opcode != "cvt") return;
+        Operand& source = instruction.operands[1];
+        if (instruction.mnemonic() == "mov.u32" && source.kind == Kind::integer &&
+            source.bits >> address::space_shift == static_cast<u64>(Space::shared)) {
+            in.narrow_addresses[instruction.operands[0].index] = source.bits;
+            source.bits = static_cast<u32>(source.bits);
+        } else if (instruction.mnemonic() == "cvt.u64.u32" && source.is_reg() &&
+                   in.narrow_addresses.contains(source.index)) {
+            instruction.opcode = "mov";
+            instruction.modifiers = {"u64"};
+            source = Operand::integer(in.narrow_addresses.at(source.index));
+        }
+    }
+
+    bool is_too_deep(const Function& callee, const Expansion& in) {
+        return calls_.is_recursive(callee) && in.depth == limits::recursion_depth;
     }
 
     /// A caller writes its arguments straight into the callee's parameters.
@@ -197,8 +202,7 @@ private:
             if (instruction.opcode != "call") continue;
             const Call call(instruction);
             const auto callee = module_.functions.find(call.callee);
-            if (callee == module_.functions.end()) continue;
-            if (is_recursive(callee->second) && in.depth == limits::recursion_depth) continue;
+            if (callee == module_.functions.end() || is_too_deep(callee->second, in)) continue;
             Frame& target = frame_of(callee->second, in.depth);
             const auto link = [&](const std::vector<Operand>& actual, const std::vector<u32>& formal) {
                 for (size_t index = 0; index < std::min(actual.size(), formal.size()); ++index) {
@@ -232,6 +236,7 @@ private:
                 Instruction instruction{source.opcode, source.modifiers, {}, guard, 0, in.line};
                 instruction.in_source = source.file == kernel_.source_file;
                 for (const Operand& operand : source.operands) instruction.operands.push_back(translate(operand, in));
+                widen_shared_address(instruction, in);
                 emit_generic(std::move(instruction));
             }
         }
@@ -250,7 +255,7 @@ private:
             emit(instruction.line, "shr", {"u64"},
                  {space, instruction.operands.at(1), Operand::integer(address::space_shift)});
             instruction.opcode = "setp";
-            instruction.modifiers = {"eq", "u64"};
+            instruction.modifiers = {asked == Space::global ? "le" : "eq", "u64"};  // An allocation's top byte is 0.
             instruction.operands = {instruction.operands[0], space, Operand::integer(static_cast<u64>(asked))};
         } else if (instruction.is_access()) {
             static const std::set<std::string> hints{"nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"};
@@ -271,20 +276,73 @@ private:
             emit_jump(after, in.line, guard);
         }
         const auto callee = module_.functions.find(call.callee);
-        if (callee == module_.functions.end()) {
+        if (call.pointer) {
+            expand_indirect_call(call, after, in);
+        } else if (callee == module_.functions.end()) {
             expand_system_call(call, in);
-        } else if (!is_recursive(callee->second)) {
-            expand({frame_of(callee->second, 0), in.depth, in.line, after, {}});
-        } else if (in.depth == limits::recursion_depth) {
+        } else if (is_too_deep(callee->second, in)) {
             emit(in.line, "stop");
+        } else if (Frame& frame = frame_of(callee->second, in.depth); frame.is_outlined) {
+            jump_and_return(frame, after, in.line);
         } else {
-            Frame& frame = frame_of(callee->second, in.depth);
-            frame.return_labels.push_back(after);
-            frame.call_line = in.line;
-            emit(in.line, "mov", {"u32"}, {Operand::reg(frame.caller_register), Operand::integer(after)});
-            emit_jump(frame.entry_label, in.line);
+            expand({frame, in.depth, in.line, after, {}});
         }
         emit_label(after);
+    }
+
+    void jump_and_return(Frame& frame, u32 return_label, int line) {
+        frame.return_labels.push_back(return_label);
+        frame.call_line = line;
+        emit(line, "mov", {"u32"}, {Operand::reg(frame.caller_register), Operand::integer(return_label)});
+        emit_jump(frame.entry_label, line);
+    }
+
+    void copy_region(u32 to, u32 from, int line) {
+        const u64 bytes = kernel_.regions[from].shape.bytes();
+        const u64 alignment = std::min(kernel_.regions[from].alignment, kernel_.regions[to].alignment);
+        const u64 size = std::gcd(bytes, std::gcd(alignment, sizeof(u64)));
+        const std::string type = fmt::format("b{}", 8 * size);
+        const Operand piece = Operand::reg(add_register(size == 1 ? "b16" : type.c_str()));
+        for (u64 offset = 0; offset < bytes; offset += size) {
+            const auto place = [&](u32 region) {
+                return Operand{
+                    .kind = Kind::integer, .bits = regions_.address_of(region) + offset, .in_brackets = true};
+            };
+            emit(line, "ld", {type}, {piece, place(from)});
+            emit(line, "st", {type}, {place(to), piece});
+        }
+    }
+
+    /// Compares the pointer with each function that it could point at.
+    void expand_indirect_call(const Call& call, u32 after, Expansion& in) {
+        const Operand pointer = translate(call.pointer.value(), in);
+        const Operand differs = Operand::reg(add_register("pred"));
+        for (const Function* callee : calls_.callees(*in.frame.function, call)) {
+            const u32 next = kernel_.labels++;
+            emit(in.line, "setp", {"ne", "u64"}, {differs, pointer, Operand::integer(function_address(callee->name))});
+            emit_jump(next, in.line, differs);
+            if (is_too_deep(*callee, in)) {
+                emit(in.line, "stop");
+            } else {
+                Frame& frame = frame_of(*callee, in.depth);
+                const u32 back = kernel_.labels++;
+                for (size_t index = 0; index < call.arguments.size(); ++index)
+                    copy_region(region_of(frame, callee->parameters[index]),
+                                region_of(in.frame, call.arguments[index].index), in.line);
+                jump_and_return(frame, back, in.line);
+                emit_label(back);
+                for (size_t index = 0; index < call.results.size(); ++index)
+                    copy_region(region_of(in.frame, call.results[index].index),
+                                region_of(frame, callee->results[index]), in.line);
+                emit_jump(after, in.line);
+            }
+            emit_label(next);
+        }
+        // A pointer to no function is reported as the bad address that it is.
+        Operand target = pointer;
+        target.in_brackets = true;
+        emit(in.line, "ld", {"u8"}, {Operand::reg(add_register("b16")), target});
+        emit(in.line, "exit");
     }
 
     /// A call to a function with no body. printf and assert become instructions of our own, and the rest is refused.
@@ -305,21 +363,20 @@ private:
         } else if (call.callee == "__assertfail") {
             emit(in.line, "assertfail", {}, {argument(0)});
         } else {
-            const Message what = call.callee.empty() ? tr("function pointers or virtual calls")
-                                                     : tr("calling {} on the device", call.callee);
-            throw InputError(tr("line {}: warplens does not support {}", in.line, what));
+            throw InputError(
+                tr("line {}: warplens does not support {}", in.line, tr("calling {} on the device", call.callee)));
         }
     }
 
-    void expand_recursive_frames() {
+    void expand_outlined_frames() {
         // Expanding one frame appends the next deeper one, so this cannot be a range-based loop.
-        for (size_t done = 0; done != recursive_frames_.size();) {
-            Frame& frame = *recursive_frames_[done++];
+        for (size_t done = 0; done != outlined_frames_.size();) {
+            Frame& frame = *outlined_frames_[done++];
             emit_label(frame.entry_label);
             expand({frame, frame.depth, frame.call_line, frame.exit_label, {}});
         }
         // There are no indirect jumps, so a return compares the saved label with that of each call.
-        for (const Frame* frame : recursive_frames_) {
+        for (const Frame* frame : outlined_frames_) {
             emit_label(frame->exit_label);
             const Operand matches = Operand::reg(add_register("pred"));
             const Operand caller = Operand::reg(frame->caller_register);
@@ -333,13 +390,15 @@ private:
 
     const Module& module_;
     const DebugInfo& debug_;
+    const Placement& placement_;
+    CallGraph calls_;
     Kernel kernel_;
     RegionTable regions_;
 
     std::set<u32> argument_regions_;
-    std::map<const Function*, bool> recursive_;
+
     std::map<std::pair<const Function*, u32>, Frame> frames_;
-    std::vector<Frame*> recursive_frames_;
+    std::vector<Frame*> outlined_frames_;
 };
 
 }  // namespace
@@ -365,9 +424,9 @@ std::string find_kernel(const Module& module, const DebugInfo& debug, const std:
     throw InputError(tr("several kernels are called '{}': choose among {}", name, listed(matches)));
 }
 
-Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol,
-               const std::string& source_file) try {
-    return Flattener(module, debug, source_file).run(symbol);
+Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol, const std::string& source_file,
+               const Placement& placement) try {
+    return Flattener(module, debug, source_file, placement).run(symbol);
 } catch (const std::out_of_range&) {
     throw malformed();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "compiler/ptx/debug_info.h"
 #include "core/bound_launch.h"
 
@@ -20,6 +21,7 @@ struct Kernel {
     std::vector<Region> regions;
     std::vector<Variable> variables;
     std::multimap<u32, u32> variables_in_register;
+    std::set<u64> placed_variables;  ///< The addresses of those of a Placement that it uses.
 
     [[nodiscard]] bool uses(std::string_view opcode) const {
         return std::ranges::find(code, opcode, &Instruction::opcode) != code.end();
@@ -42,8 +44,12 @@ struct Kernel {
 /// The symbol of the kernel called `name`, or of the only kernel when that is empty. Throws InputError.
 std::string find_kernel(const Module& module, const DebugInfo& debug, const std::string& name);
 
+/// Where a running program keeps its __device__ and __constant__ variables, by symbol. Any others become regions.
+using Placement = std::map<std::string, u64>;
+
 /// Lines count only in `source_file`: what a library function does is charged to its caller's line.
 /// `debug` may come from another build of the same source; it then gives names and types, but no variables.
-Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol, const std::string& source_file);
+Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol, const std::string& source_file,
+               const Placement& placement = {});
 
 }  // namespace warplens::ptx

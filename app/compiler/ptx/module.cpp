@@ -21,6 +21,8 @@ void collect(const Operand& operand, std::vector<u32>& registers) {
 
 std::optional<Scalar> type_named(std::string_view name) {
     if (name == "pred") return Scalar::u8;
+    if (name == "f16") return Scalar::u16;
+    if (name == "f16x2") return Scalar::u32;
     if (name.empty()) return std::nullopt;
     std::string spelled(name);
     if (spelled[0] == 'b') spelled[0] = 'u';

@@ -57,7 +57,7 @@ struct Instruction {
     /// The address operand of an access.
     [[nodiscard]] size_t address_index() const { return opcode == "st" || opcode == "red" ? 0 : 1; }
     [[nodiscard]] const Operand& address() const { return operands.at(address_index()); }
-    /// The type modifiers in order, with bit types as unsigned and predicates as u8.
+    /// The type modifiers in order, with bit types and halves as unsigned and predicates as u8.
     [[nodiscard]] std::vector<Scalar> types() const;
     [[nodiscard]] u32 vector_width() const {
         if (has("v4")) return 4;

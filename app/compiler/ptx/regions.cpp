@@ -1,4 +1,5 @@
 #include "compiler/ptx/regions.h"
+#include "compiler/ptx/call_graph.h"
 
 #include <fmt/format.h>
 
@@ -57,24 +58,37 @@ RegionTable::RegionTable(const Module& module, const DebugInfo& debug, Kernel& k
 }
 
 u32 RegionTable::add(Region region) {
-    if (kernel_.regions.size() >= address::first_allocation) throw InputError(tr("the kernel has too many variables"));
+    if (kernel_.regions.size() >= address::most_own_regions) throw InputError(tr("the kernel has too many variables"));
+    if (region.space != Space::nowhere) region.address = address::base_of(region.space, kernel_.regions.size());
     kernel_.regions.push_back(std::move(region));
     return static_cast<u32>(kernel_.regions.size() - 1);
 }
 
-Region RegionTable::describe(const Storage& storage) const {
+Region describe_storage(const DebugInfo& debug, const Storage& storage) {
     Region region{.name = source_name(storage.name),
                   .space = storage.space,
                   .shape = {.count = storage.bytes},
                   .alignment = storage.alignment,
                   .is_dynamic = storage.space == Space::shared && storage.is_extern};
-    if (const auto global = debug_.globals.find(storage.name); global != debug_.globals.end()) {
+    if (const auto global = debug.globals.find(storage.name); global != debug.globals.end()) {
         region.name = global->second.name;
         apply_type(region, global->second.type);
     } else if (storage.space == Space::shared) {
-        if (const DebugType* type = probed_type(debug_, storage.name, region.name)) apply_type(region, *type);
+        if (const DebugType* type = probed_type(debug, storage.name, region.name)) apply_type(region, *type);
     }
     return region;
+}
+
+SharedBytes initial_contents(const Module& module, const Storage& storage,
+                             const std::function<u64(const std::string&)>& address_of) {
+    Bytes contents(storage.bytes);
+    std::ranges::copy(storage.initial, contents.data());
+    for (const auto& [at, symbol, addend] : storage.relocations) {
+        const u64 target = module.variables.contains(symbol) ? address_of(symbol) : function_address(symbol);
+        if (at + sizeof(u64) <= storage.bytes)
+            store_bits(contents.data() + at, target + static_cast<u64>(addend), sizeof(u64));
+    }
+    return std::make_shared<Bytes>(std::move(contents));
 }
 
 void RegionTable::add_parameters(const Function& function) {
@@ -88,7 +102,7 @@ void RegionTable::add_parameters(const Function& function) {
             source.type = {.bytes = storage.bytes};
             source.name.clear();
         }
-        Region bytes = describe(storage);
+        Region bytes = describe_storage(debug_, storage);
         bytes.name = source.name.empty() ? fmt::format("arg{}", index) : source.name;
         const Parameter whole{.name = bytes.name, .storage = add(bytes), .position = index};
         const std::vector<DebugType::Field>& fields = source.type.fields;
@@ -117,6 +131,7 @@ void RegionTable::add_parameter(Parameter parameter, const DebugType& type) {
         const DebugType& target = type.pointee.front();
         parameter.value = target.element();
         parameter.is_pointer = true;
+        parameter.pointee_bytes = target.bytes;
         parameter.points_to_const = target.is_const;
     }
     kernel_.parameters.push_back(parameter);
@@ -125,7 +140,7 @@ void RegionTable::add_parameter(Parameter parameter, const DebugType& type) {
 u32 RegionTable::add_storage(const Function& function, const Storage& storage) {
     if (storage.space == Space::shared) {
         const auto [entry, fresh] = by_symbol_.try_emplace(storage.name);
-        if (fresh) entry->second = add(describe(storage));
+        if (fresh) entry->second = add(describe_storage(debug_, storage));
         return entry->second;
     }
     return add({.name = debug_.name_of(function.name),
@@ -138,7 +153,7 @@ std::optional<u32> RegionTable::variable(const std::string& symbol) {
     const auto declared = module_.variables.find(symbol);
     if (declared == module_.variables.end()) return std::nullopt;
     const Storage& storage = declared->second;
-    Region region = describe(storage);
+    Region region = describe_storage(debug_, storage);
     // Every extern __shared__ array of a kernel is the same memory.
     const auto [entry, fresh] = by_symbol_.try_emplace(region.is_dynamic ? "extern __shared__" : symbol);
     if (!fresh) return entry->second;
@@ -151,14 +166,10 @@ std::optional<u32> RegionTable::variable(const std::string& symbol) {
     entry->second = index;
     if (storage.space == Space::shared) return index;
 
-    Bytes contents(storage.bytes);
-    std::ranges::copy(storage.initial, contents.data());
-    for (const Relocation& relocation : storage.relocations) {
-        const std::optional<u32> target = variable(relocation.symbol);
-        if (!target || relocation.at + 8 > storage.bytes) continue;
-        store_bits(contents.data() + relocation.at, address_of(*target) + static_cast<u64>(relocation.addend), 8);
-    }
-    kernel_.regions[index].contents = std::make_shared<Bytes>(std::move(contents));
+    // Adding the variables that this one points into may move the regions.
+    SharedBytes contents = initial_contents(
+        module_, storage, [&](const std::string& target) { return address_of(variable(target).value()); });
+    kernel_.regions[index].contents = std::move(contents);
     return index;
 }
 

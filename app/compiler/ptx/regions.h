@@ -1,8 +1,16 @@
 #pragma once
 
+#include <functional>
 #include "compiler/ptx/kernel.h"
 
 namespace warplens::ptx {
+
+/// A variable in memory, named and typed as in the source, without its contents.
+Region describe_storage(const DebugInfo& debug, const Storage& storage);
+
+/// What a module's variable holds at first. `address_of` is asked about each variable that this points into.
+SharedBytes initial_contents(const Module& module, const Storage& storage,
+                             const std::function<u64(const std::string&)>& address_of);
 
 /// Gives a kernel's parameters and variables their regions, named and typed as in the source.
 class RegionTable {
@@ -15,13 +23,12 @@ public:
     /// A module-scope variable, added at its first use. Absent when the symbol is something else.
     std::optional<u32> variable(const std::string& symbol);
 
-    [[nodiscard]] u64 address_of(u32 region) const { return address::base_of(kernel_.regions[region].space, region); }
+    [[nodiscard]] u64 address_of(u32 region) const { return kernel_.regions[region].address; }
 
 private:
     u32 add(Region region);
 
     void add_parameter(Parameter parameter, const DebugType& type);
-    [[nodiscard]] Region describe(const Storage& storage) const;
 
     const Module& module_;
     const DebugInfo& debug_;

@@ -6,6 +6,10 @@
 
 namespace warplens {
 
+Message ProgramTrace::name_of(SourceLine line) const {
+    return line.file == 0 ? tr("line {}", line.line) : tr("line {} of {}", line.line, files.at(line.file));
+}
+
 bool ProgramTrace::has_problem_on(int line) const {
     return std::ranges::count(problems, line, &HostProblem::line) > 0;
 }

@@ -1,9 +1,18 @@
 #pragma once
 
+#include "backends/binding.h"
 #include "core/device_memory.h"
 #include "core/finding.h"
 
 namespace warplens {
+
+/// A line of one of ProgramTrace::files. Line 0 is none.
+struct SourceLine {
+    u32 file = 0;
+    int line = 0;
+
+    auto operator<=>(const SourceLine&) const = default;
+};
 
 /// One statement of host code, with its sizes worked out. Its arrays hold ints.
 struct HostCall {
@@ -11,6 +20,7 @@ struct HostCall {
 
     Kind kind = Kind::work;
     int line = 0;
+    u32 file = 0;
     std::string function;
     bool checked = false;  ///< Inside CHECK(), which ends the program on an error.
     std::string array;     ///< What it acts on, copies to, or passes to a kernel first.
@@ -51,6 +61,31 @@ struct HostArray {
     std::vector<Element> first_elements;
 };
 
+/// An array that the program's calls name: an allocation, a __device__ variable or an array of the host's.
+struct ProgramArray {
+    std::string name;
+    MemoryKind memory = MemoryKind::pageable;
+    std::optional<Scalar> type;  ///< Known once a kernel has been given the array, or one that it is copied to or from.
+};
+
+/// The start and the end of some bytes, for showing.
+struct ValueSample {
+    std::array<u8, 48> first{};
+    std::array<u8, 8> last{};
+    u64 unset = 0;  ///< A bit for each byte of those two, in order.
+    u64 bytes = 0;
+};
+
+/// What one call does to one array.
+struct ArrayUse {
+    enum class Kind : u8 { allocate, read, write, release };
+
+    u32 array = 0;
+    Kind kind = Kind::read;
+    u64 elements = 0;    ///< That a launch reads or writes.
+    ValueSample values;  ///< That a copy moves, or that a launch leaves where it has written.
+};
+
 /// In seconds from the first call that is timed.
 struct TimeSpan {
     double start = 0;
@@ -66,6 +101,8 @@ struct HostStep {
     std::optional<TimeSpan> on_device;
     std::vector<HostArray> arrays;
     std::string output;
+    std::vector<ArrayUse> uses;
+    std::optional<u32> launch;  ///< Into ProgramTrace::launches.
 };
 
 enum class HostMistake : u8 { cuda_error, garbage, stale, leak, crash };
@@ -82,6 +119,29 @@ struct HostProblem {
     Message message;
 };
 
+/// One cause of trouble in a whole program. docs/programs.md lists the kinds.
+struct ProgramFinding {
+    std::string_view kind;
+    Severity severity = Severity::error;
+    SourceLine line;
+    std::vector<SourceLine> related;  ///< The other lines of the story.
+    Message message;
+    Message fix;
+    std::optional<u32> array;
+    std::optional<size_t> step;
+};
+
+struct ProgramLaunch {
+    std::string kernel;
+    SourceLine line;
+    u32 kernel_file = 0;
+    LaunchConfig config;
+    bool in_library = false;
+    /// What it takes to run it again. Null unless launches are kept; of very many, only some are.
+    std::shared_ptr<const RecordedLaunch> recorded;
+    std::shared_ptr<const Allocation> picture;  ///< The two-dimensional array that it wrote, kept likewise.
+};
+
 /// What a host program did, call by call.
 struct ProgramTrace {
     std::vector<HostStep> steps;
@@ -89,6 +149,17 @@ struct ProgramTrace {
     Message why_not_real;  ///< Why the calls were only modelled; empty when they were, or may be, made for real.
     Message origin;        ///< "Real CUDA calls on ...", or "A model, not real calls: ...".
 
+    std::vector<std::string> files;
+    std::vector<ProgramArray> arrays;
+    std::vector<ProgramLaunch> launches;
+    std::vector<ProgramFinding> findings;  ///< The likeliest cause comes first.
+    u64 launch_count = 0;                  ///< Beyond their limits, steps and launches are no longer listed.
+    u64 printed_lines = 0;
+    std::optional<int> exit_status;  ///< Absent when the program was stopped.
+    Message unchecked;
+
+    /// "line 12", or "line 12 of util.h" outside the first file.
+    [[nodiscard]] Message name_of(SourceLine line) const;
     [[nodiscard]] bool is_real() const { return why_not_real.empty(); }
     [[nodiscard]] bool has_problem_on(int line) const;
     /// Until the host and the device have both finished.

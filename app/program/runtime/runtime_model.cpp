@@ -4,6 +4,7 @@
 
 #include "analysis/checks/gpu_safety.h"
 #include "program/runtime/modelled_arrays.h"
+#include "program/runtime/runtime.h"
 
 namespace warplens {
 namespace {
@@ -11,13 +12,7 @@ namespace {
 using Kind = HostCall::Kind;
 using Array = ModelledArrays::Array;
 
-// Round figures for a PCIe 5 data-centre GPU, in seconds and bytes a second. docs/lessons.md gives them.
-constexpr double call_seconds = 5e-6;
-constexpr double kernel_start_seconds = 2e-6;
-constexpr double pageable_rate = 10e9;
-constexpr double pinned_rate = 50e9;
-constexpr double paging_rate = 5e9;
-constexpr double device_rate = 3000e9;
+using namespace model;
 
 constexpr const char* illegal_address = "cudaErrorIllegalAddress";
 constexpr const char* invalid_value = "cudaErrorInvalidValue";

@@ -23,10 +23,10 @@ void UnguardedKernel::set_launch(const BoundLaunch& bound) {
         if (!buffer) continue;
         // Unguarded code needs real addresses in place of the made-up ones.
         u8* pointer = arguments_[parameter.position].data() + parameter.offset;
-        store_bits(
-            pointer,
-            std::bit_cast<u64>(buffers_[*buffer].on_device) + address::offset_of(load_bits(pointer, sizeof(u64))),
-            sizeof(u64));
+        store_bits(pointer,
+                   std::bit_cast<u64>(buffers_[*buffer].on_device) +
+                       offset_in(bound.buffer(*buffer), load_bits(pointer, sizeof(u64))),
+                   sizeof(u64));
     }
 }
 

@@ -55,6 +55,13 @@ bool decode_bits(Builder& builder);
 bool decode_float(Builder& builder);
 bool decode_comparison(Builder& builder);
 bool decode_conversion(Builder& builder);
+bool decode_half(Builder& builder);
+
+/// Pieces of those that half precision shares. Each Compute is null where the instruction is of another kind.
+Compute float_operation(const std::string& name, Scalar type);
+Compute comparison(std::string_view name, Scalar type);
+Compute integer_rounding(const ptx::Instruction& instruction, Scalar type);
+void convert_float(Builder& builder, Slot value, Scalar to, Scalar from);
 
 /// What .ftz does to a float operand, and what .ftz and .sat do to a float result. Otherwise just `value`.
 Slot flushed(Builder& builder, Slot value, Scalar type);

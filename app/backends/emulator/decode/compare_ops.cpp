@@ -7,7 +7,7 @@ namespace warplens::emulator {
 namespace {
 
 template <class T>
-Compute comparison(std::string_view name) {
+Compute typed_comparison(std::string_view name) {
     if (name == "eq") return lift_wide([](T a, T b) { return a == b; });
     if (name == "lt" || name == "lo") return lift_wide([](T a, T b) { return a < b; });
     if (name == "le" || name == "ls") return lift_wide([](T a, T b) { return a <= b; });
@@ -53,8 +53,7 @@ Compute selection() {
 void decode_setp(Builder& builder, const std::vector<Scalar>& types) {
     const ptx::Instruction& instruction = builder.instruction();
     const Scalar type = types.back();
-    const auto choose = [&]<class T>(T) { return comparison<T>(instruction.modifiers.at(0)); };
-    const Compute compare = is_float(type) ? with_float(type, choose) : with_integer(type, choose);
+    const Compute compare = comparison(instruction.modifiers.at(0), type);
     const Slot a = flushed(builder, builder.source(1, type), type);
     const Slot b = flushed(builder, builder.source(2, type), type);
     const Compute combine = combination(instruction);
@@ -80,6 +79,11 @@ void decode_setp(Builder& builder, const std::vector<Scalar>& types) {
 }
 
 }  // namespace
+
+Compute comparison(std::string_view name, Scalar type) {
+    const auto choose = [&]<class T>(T) { return typed_comparison<T>(name); };
+    return is_float(type) ? with_float(type, choose) : with_integer(type, choose);
+}
 
 bool decode_comparison(Builder& builder) {
     const ptx::Instruction& instruction = builder.instruction();

@@ -61,10 +61,16 @@ void convert_integer(Builder& builder, Slot value, Scalar to, Scalar from) {
     }
 }
 
+}  // namespace
+
+Compute integer_rounding(const ptx::Instruction& instruction, Scalar type) {
+    return with_float(type, [&]<class T>(T) { return round_to_integer<T>(instruction); });
+}
+
 void convert_float(Builder& builder, Slot value, Scalar to, Scalar from) {
     const ptx::Instruction& instruction = builder.instruction();
     value = flushed(builder, value, from);
-    if (const Compute round = with_float(from, [&]<class T>(T) { return round_to_integer<T>(instruction); })) {
+    if (const Compute round = integer_rounding(instruction, from)) {
         value = builder.compute(round, {value});
     }
     if (!is_float(to)) {
@@ -82,8 +88,6 @@ void convert_float(Builder& builder, Slot value, Scalar to, Scalar from) {
     }
     builder.emit(copy_lanes(), builder.result(), {finished(builder, value, to)});
 }
-
-}  // namespace
 
 bool decode_conversion(Builder& builder) {
     const std::vector<Scalar>& types = builder.types();

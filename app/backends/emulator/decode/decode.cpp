@@ -20,7 +20,7 @@ std::string feature_of(const Instruction& instruction) {
     static const std::set<std::string> texture{"tex", "tld4", "txq", "suld", "sust", "suq", "sured"};
     if (texture.contains(instruction.opcode)) return tr("textures and surfaces");
     if (instruction.opcode == "wmma" || instruction.opcode == "mma") return tr("tensor cores");
-    if (instruction.mnemonic().find("f16") != std::string::npos) return tr("half precision");
+    if (instruction.mnemonic().find("bf16") != std::string::npos) return "bfloat16";
     return tr("the PTX instruction {}", instruction.mnemonic());
 }
 
@@ -121,7 +121,7 @@ private:
     }
 
     void decode(const Instruction& instruction) {
-        if (instruction.mnemonic().find("f16") != std::string::npos) builder_.refuse(feature_of(instruction));
+        if (instruction.mnemonic().find("bf16") != std::string::npos) builder_.refuse(feature_of(instruction));
         if (instruction.is_access() && instruction.address().kind == Operand::Kind::storage) {
             decode_parameter(instruction);
         } else if (instruction.is_access()) {
@@ -133,8 +133,8 @@ private:
 
     bool decode_computation() {
         if (builder_.types().empty()) return false;
-        return decode_conversion(builder_) || decode_comparison(builder_) || decode_bits(builder_) ||
-               decode_integer(builder_) || decode_float(builder_);
+        return decode_half(builder_) || decode_conversion(builder_) || decode_comparison(builder_) ||
+               decode_bits(builder_) || decode_integer(builder_) || decode_float(builder_);
     }
 
     /// The launch's arguments are known, so loading one is moving a constant.
@@ -182,7 +182,8 @@ private:
             op.atomic = Atomic::exchange;
         } else {
             op.access = AccessKind::atomic;
-            op.atomic = named_by_modifier<Atomic>(builder_, {{"add", Atomic::add},
+            op.atomic = named_by_modifier<Atomic>(builder_, {{"noftz", Atomic::add_halves},
+                                                             {"add", Atomic::add},
                                                              {"min", Atomic::minimum},
                                                              {"max", Atomic::maximum},
                                                              {"inc", Atomic::increment},

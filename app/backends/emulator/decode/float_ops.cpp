@@ -14,7 +14,7 @@ T lesser(T a, T b) {
 }
 
 template <class T>
-Compute float_operation(const std::string& name) {
+Compute typed_operation(const std::string& name) {
     if (name == "add") return lift_wide([](T a, T b) { return a + b; });
     if (name == "sub") return lift_wide([](T a, T b) { return a - b; });
     if (name == "mul") return lift_wide([](T a, T b) { return a * b; });
@@ -38,6 +38,10 @@ Compute float_operation(const std::string& name) {
 }
 
 }  // namespace
+
+Compute float_operation(const std::string& name, Scalar type) {
+    return with_float(type, [&]<class T>(T) { return typed_operation<T>(name); });
+}
 
 int rounding_of(const ptx::Instruction& instruction) {
     if (instruction.has("rz")) return FE_TOWARDZERO;
@@ -66,7 +70,7 @@ bool decode_float(Builder& builder) {
     const ptx::Instruction& instruction = builder.instruction();
     const Scalar type = builder.types()[0];
     if (!is_float(type)) return false;
-    const Compute compute = with_float(type, [&]<class T>(T) { return float_operation<T>(instruction.opcode); });
+    const Compute compute = float_operation(instruction.opcode, type);
     if (compute == nullptr) return false;
 
     std::array<Slot, 3> in{};

@@ -45,6 +45,7 @@ enum class OpCode : u8 {
 
 enum class Atomic : u8 {
     add,
+    add_halves,
     minimum,
     maximum,
     increment,

@@ -1,0 +1,125 @@
+#include "backends/cuda/runtime_facts.h"
+
+#include <cstring>
+
+#include "backends/cuda/cuda.h"
+#include "core/launch_config.h"
+
+namespace warplens::gpu {
+namespace {
+
+cudaDeviceProp typical_properties(const Device& device) {
+    cudaDeviceProp it{};
+    device.name.copy(it.name, sizeof it.name - 1);
+    it.major = device.major;
+    it.minor = device.minor;
+    it.multiProcessorCount = static_cast<int>(device.multiprocessors);
+    it.totalGlobalMem = device.memory_bytes;
+    it.l2CacheSize = static_cast<int>(device.l2_bytes);
+    it.maxThreadsPerMultiProcessor = static_cast<int>(device.threads_an_sm);
+    it.maxBlocksPerMultiProcessor = static_cast<int>(device.blocks_an_sm);
+    it.regsPerBlock = it.regsPerMultiprocessor = static_cast<int>(device.registers_an_sm);
+    it.sharedMemPerMultiprocessor = it.sharedMemPerBlockOptin = device.shared_an_sm;
+    it.sharedMemPerBlock = default_shared_limit;
+    it.totalConstMem = 65536;
+    it.warpSize = warp_size;
+    it.maxThreadsPerBlock = it.maxThreadsDim[0] = it.maxThreadsDim[1] = 1024;
+    it.maxThreadsDim[2] = 64;
+    it.memPitch = it.maxGridSize[0] = 0x7FFFFFFF;
+    it.maxGridSize[1] = it.maxGridSize[2] = 65535;
+    it.textureAlignment = it.surfaceAlignment = 512;
+    it.texturePitchAlignment = 32;
+    it.memoryBusWidth = 256;
+    it.asyncEngineCount = 3;
+    it.canMapHostMemory = it.concurrentKernels = it.unifiedAddressing = it.managedMemory = it.concurrentManagedAccess =
+        1;
+    it.streamPrioritiesSupported = it.globalL1CacheSupported = it.localL1CacheSupported = it.hostRegisterSupported = 1;
+    return it;
+}
+
+int attribute_in(const cudaDeviceProp& it, cudaDeviceAttr attribute) {
+    switch (attribute) {
+    case cudaDevAttrMaxThreadsPerBlock: return it.maxThreadsPerBlock;
+    case cudaDevAttrMaxBlockDimX: return it.maxThreadsDim[0];
+    case cudaDevAttrMaxBlockDimY: return it.maxThreadsDim[1];
+    case cudaDevAttrMaxBlockDimZ: return it.maxThreadsDim[2];
+    case cudaDevAttrMaxGridDimX: return it.maxGridSize[0];
+    case cudaDevAttrMaxGridDimY: return it.maxGridSize[1];
+    case cudaDevAttrMaxGridDimZ: return it.maxGridSize[2];
+    case cudaDevAttrMaxSharedMemoryPerBlock: return static_cast<int>(it.sharedMemPerBlock);
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return static_cast<int>(it.sharedMemPerBlockOptin);
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return static_cast<int>(it.sharedMemPerMultiprocessor);
+    case cudaDevAttrTotalConstantMemory: return static_cast<int>(it.totalConstMem);
+    case cudaDevAttrWarpSize: return it.warpSize;
+    case cudaDevAttrMaxPitch: return static_cast<int>(it.memPitch);
+    case cudaDevAttrMaxRegistersPerBlock: return it.regsPerBlock;
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return it.regsPerMultiprocessor;
+    case cudaDevAttrClockRate: return 1'590'000;
+    case cudaDevAttrMemoryClockRate: return 5'001'000;
+    case cudaDevAttrGlobalMemoryBusWidth: return it.memoryBusWidth;
+    case cudaDevAttrTextureAlignment: return static_cast<int>(it.textureAlignment);
+    case cudaDevAttrMultiProcessorCount: return it.multiProcessorCount;
+    case cudaDevAttrL2CacheSize: return it.l2CacheSize;
+    case cudaDevAttrMaxThreadsPerMultiProcessor: return it.maxThreadsPerMultiProcessor;
+    case cudaDevAttrMaxBlocksPerMultiprocessor: return it.maxBlocksPerMultiProcessor;
+    case cudaDevAttrAsyncEngineCount: return it.asyncEngineCount;
+    case cudaDevAttrComputeCapabilityMajor: return it.major;
+    case cudaDevAttrComputeCapabilityMinor: return it.minor;
+    case cudaDevAttrGpuOverlap:
+    case cudaDevAttrCanMapHostMemory:
+    case cudaDevAttrConcurrentKernels:
+    case cudaDevAttrUnifiedAddressing:
+    case cudaDevAttrManagedMemory:
+    case cudaDevAttrConcurrentManagedAccess:
+    case cudaDevAttrStreamPrioritiesSupported:
+    case cudaDevAttrHostRegisterSupported: return 1;
+    default: return 0;
+    }
+}
+
+}  // namespace
+
+std::string error_name(int code) {
+    return cudaGetErrorName(static_cast<cudaError_t>(code));
+}
+
+std::string error_text(int code) {
+    return cudaGetErrorString(static_cast<cudaError_t>(code));
+}
+
+Device emulated_device() {
+    return {.name = "warplens emulator",
+            .major = 7,
+            .minor = 5,
+            .multiprocessors = 40,
+            .memory_bytes = u64{8} << 30,
+            .l2_bytes = u64{4} << 20,
+            .threads_an_sm = 1024,
+            .blocks_an_sm = 16,
+            .registers_an_sm = 65536,
+            .shared_an_sm = 65536};
+}
+
+DeviceFacts::DeviceFacts(Device device, bool is_real)
+    : device_(std::move(device)), is_real_(is_real), properties_(sizeof(cudaDeviceProp)) {
+    cudaDeviceProp properties = typical_properties(device_);
+    if (is_real) WARPLENS_CUDA(cudaGetDeviceProperties(&properties, 0));
+    // A program that asks first is told that what warplens lacks is not there.
+    properties.cooperativeLaunch = properties.pageableMemoryAccess = properties.memoryPoolsSupported =
+        properties.clusterLaunch = 0;
+    std::memcpy(properties_.data(), &properties, sizeof properties);
+}
+
+std::optional<int> DeviceFacts::attribute(u64 attribute) const {
+    if (attribute == 0 || attribute >= cudaDevAttrMax) return std::nullopt;
+    const auto asked = static_cast<cudaDeviceAttr>(attribute);
+    const bool is_lacking = asked == cudaDevAttrCooperativeLaunch || asked == cudaDevAttrPageableMemoryAccess ||
+                            asked == cudaDevAttrMemoryPoolsSupported || asked == cudaDevAttrClusterLaunch;
+    if (!is_real_ || is_lacking) return attribute_in(typical_properties(device_), asked);
+    int value = 0;
+    if (cudaDeviceGetAttribute(&value, asked, 0) == cudaSuccess) return value;
+    cudaGetLastError();
+    return std::nullopt;
+}
+
+}  // namespace warplens::gpu

@@ -1,0 +1,76 @@
+#include <future>
+#include <thread>
+#include "base/files.h"
+#include "base/text_file.h"
+#include "cli/commands.h"
+#include "cli/reports/program_report.h"
+#include "core/inputs/notation.h"
+#include "platform/child.h"
+#include "program/native/run_program.h"
+
+namespace warplens::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+ProgramSource source_of(const Options& options) {
+    ProgramSource source;
+    for (const fs::path path : options.files) {
+        const bool is_taken =
+            std::ranges::count(source.files, path.filename().string(), &ProgramSource::File::name) > 0;
+        const fs::path folder = fs::absolute(path).parent_path();
+        source.files.push_back({(is_taken ? folder.filename() / path.filename() : path.filename()).string(),
+                                read_text(path, limits::source_bytes), folder});
+    }
+    for (const std::string& folder : options.include_folders) {
+        if (!fs::is_directory(folder)) throw InputError(tr("-I {}: there is no such folder", folder));
+        source.include_folders.push_back(fs::absolute(folder));
+    }
+    for (const std::string& define : options.defines) {
+        const auto [name, value] = parse_assignment(define.find('=') == std::string::npos ? define + "=1" : define);
+        source.defines[name] = value;
+    }
+    return source;
+}
+
+}  // namespace
+
+int exec_command(const Options& options) {
+    const ProgramSource source = source_of(options);
+    platform::catch_interrupts();
+    std::stop_source cancel;
+    const std::jthread watch([&](const std::stop_token& ended) {
+        while (!ended.stop_requested() && !platform::is_interrupted())
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        cancel.request_stop();
+    });
+
+    // Starting CUDA takes a while, and need not wait for the compiler.
+    auto starting = std::async(std::launch::async, [&] { return std::make_unique<Launcher>(options.backend); });
+    const BuiltProgram built = build_program(source, cancel.get_token());
+    const std::unique_ptr<Launcher> launcher = starting.get();
+
+    bool is_line_open = false;
+    const auto pass_on = [&](std::string_view text, bool is_error) {
+        std::FILE* const stream = is_error ? stderr : stdout;
+        std::fwrite(text.data(), 1, text.size(), stream);
+        std::fflush(stream);
+        is_line_open = !text.ends_with('\n');
+    };
+    const ProgramTrace trace = run_program(*launcher, source, built,
+                                           {.arguments = options.program_arguments,
+                                            .output = pass_on,
+                                            .seconds = options.time_limit,
+                                            .runtime = {.max_steps = options.max_steps, .stop = cancel.get_token()}});
+
+    fmt::print(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));
+    if (!options.output.empty()) {
+        // Programs that read JSON get the same words on every machine, unless they ask for others.
+        if (options.language.empty()) use_catalogue(nullptr);
+        write_file(options.output, program_json(trace, launcher->has_gpu()));
+    }
+    const bool has_error = std::ranges::count(trace.findings, Severity::error, &ProgramFinding::severity) > 0;
+    return trace.exit_status == 0 && !has_error ? exit_clean : exit_finding;
+}
+
+}  // namespace warplens::cli

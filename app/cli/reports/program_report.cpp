@@ -1,0 +1,83 @@
+#include "cli/reports/program_report.h"
+
+#include <nlohmann/json.hpp>
+
+#include "program/native/run_program.h"
+
+namespace warplens::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char* name_of(Severity severity) {
+    return severity == Severity::error ? "error" : "warning";
+}
+
+Message note_on_times() {
+    return tr("Times that the program measures are not a GPU's.");
+}
+
+Json number_of(SourceLine line) {
+    return line.line > 0 ? Json(line.line) : Json();
+}
+
+Json to_json(const ProgramTrace& trace, const ProgramFinding& finding) {
+    Json lines = Json::array();
+    Json files = Json::array();
+    for (const SourceLine line : finding.related) {
+        lines.push_back(line.line);
+        files.push_back(trace.files.at(line.file));
+    }
+    return {{"kind", finding.kind},
+            {"severity", name_of(finding.severity)},
+            {"file", trace.files.at(finding.line.file)},
+            {"line", number_of(finding.line)},
+            {"related_lines", lines},
+            {"related_files", files},
+            {"array", finding.array ? Json(trace.arrays.at(*finding.array).name) : Json()},
+            {"message", finding.message.str()},
+            {"fix", finding.fix.str()}};
+}
+
+}  // namespace
+
+std::string program_text(const ProgramTrace& trace) {
+    std::string text = fmt::format("warplens: {}\n", summarise_program(trace));
+    if (trace.launch_count > 0)
+        text += fmt::format("{} {}\n", tr("Kernels ran on the {}.", trace.origin), note_on_times());
+    for (const ProgramFinding& finding : trace.findings) {
+        const std::string line = finding.line.line > 0 ? fmt::format(":{}", finding.line.line) : "";
+        text += fmt::format("\n{}{}: {}: {}\n  {}\n", trace.files.at(finding.line.file), line,
+                            name_of(finding.severity), finding.kind, finding.message);
+        if (!finding.fix.empty()) text += fmt::format("  {}\n", finding.fix);
+    }
+    if (!trace.unchecked.empty()) return text + fmt::format("\n{}\n", tr("The check is partial: {}.", trace.unchecked));
+    return trace.findings.empty() ? text + tr("No problems found.").str() + "\n" : text;
+}
+
+std::string program_json(const ProgramTrace& trace, bool on_gpu) {
+    const auto sides = [](Dim3 size) { return Json::array({size.x, size.y, size.z}); };
+    Json launches = Json::array();
+    for (const ProgramLaunch& launch : trace.launches) {
+        launches.push_back({{"kernel", launch.kernel},
+                            {"file", trace.files.at(launch.line.file)},
+                            {"line", number_of(launch.line)},
+                            {"grid", sides(launch.config.grid)},
+                            {"block", sides(launch.config.block)},
+                            {"shared_bytes", launch.config.shared_bytes}});
+    }
+    Json findings = Json::array();
+    for (const ProgramFinding& finding : trace.findings) findings.push_back(to_json(trace, finding));
+    const Json json{{"format", 1},
+                    {"exit", trace.exit_status ? Json(*trace.exit_status) : Json()},
+                    {"backend", on_gpu ? "gpu" : "emulator"},
+                    {"summary", summarise_program(trace).str()},
+                    {"times", note_on_times().str()},
+                    {"unchecked", trace.unchecked.empty() ? Json() : Json(trace.unchecked.str())},
+                    {"findings", findings},
+                    {"launch_count", trace.launch_count},
+                    {"launches", launches}};
+    return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "program/runtime/program_trace.h"
+
+/// The reports of `exec`.
+namespace warplens::cli {
+
+std::string program_text(const ProgramTrace& trace);
+std::string program_json(const ProgramTrace& trace, bool on_gpu);
+
+}  // namespace warplens::cli

@@ -1,0 +1,230 @@
+#include "program/checks/data_flow.h"
+
+#include "base/text.h"
+
+namespace warplens {
+namespace {
+
+/// A size that the program has worked out from a type, or has cut down on purpose, is no count of elements.
+bool may_count_elements(const std::string& size_text) {
+    return !size_text.empty() && size_text.find("sizeof") == std::string::npos &&
+           size_text.find('/') == std::string::npos;
+}
+
+Message multiply_by_size(const std::string& size_text) {
+    return tr("Sizes are in bytes: multiply {} by the size of an element, with sizeof.", size_text);
+}
+
+void keep_widest(std::optional<DataFlow::Transfer>& widest, const DataFlow::Transfer& transfer) {
+    if (!widest || transfer.end >= widest->end) widest = transfer;
+}
+
+}  // namespace
+
+void DataFlow::note_read(History& history) {
+    for (const SourceLine line : std::exchange(history.unread_from, {})) launches_[line].is_wanted = true;
+}
+
+void DataFlow::filled(AllocationId id, const Transfer& transfer) {
+    History& history = histories_[id];
+    keep_widest(history.widest_fill, transfer);
+    if (!transfer.host_name.empty() && !history.unread_from.empty()) history.overwritten_by = transfer;
+}
+
+void DataFlow::fetched(AllocationId id, const Transfer& transfer, const Runs& runs) {
+    History& history = histories_[id];
+    note_read(history);
+    keep_widest(history.widest_fetch, transfer);
+    if (!transfer.host_name.empty() && !memory_[id].is_all_set() && !log_.is_explained(id) &&
+        !memory_.record(id).in_library)
+        report_hole(id, transfer, runs);
+}
+
+void DataFlow::launched(SourceLine line, const std::vector<SharedFootprint>& footprints, bool has_other_purpose) {
+    Launches& launches = launches_[line];
+    launches.is_wanted |= has_other_purpose;
+    if (launches.count++ == 0) launches.step = log_.step();
+    Launches* const previous = previous_launch_ && previous_launch_ != line ? &launches_[*previous_launch_] : nullptr;
+    previous_launch_ = line;
+
+    for (const SharedFootprint& footprint : footprints) {
+        const AllocationId id = footprint->allocation;
+        History& history = histories_[id];
+        history.element_bytes = memory_[id].shape.element_bytes();
+        if (!footprint->read.empty()) {
+            note_read(history);
+            if (launches.count == 1) launches.inputs.insert(id);
+            if (previous != nullptr && previous->inputs.contains(id)) previous->rereader = {line, id};
+        }
+        if (footprint->written.empty()) continue;
+        // The host's reads of pinned and managed memory are not seen, and a library knows its own business.
+        launches.is_wanted |= memory_.record(id).is_shared() || memory_.record(id).in_library || log_.is_explained(id);
+        launches.output = id;
+        launches.elements = bytes_in(footprint->written) / history.element_bytes;
+        history.unread_from.insert(line);
+        history.overwritten_by.reset();
+        history.last_writer = line;
+        history.written_end = std::max(history.written_end, footprint->written.back().second);
+    }
+}
+
+SourceLine DataFlow::last_filled_at(AllocationId id) const {
+    const auto history = histories_.find(id);
+    return history != histories_.end() && history->second.widest_fill ? history->second.widest_fill->line
+                                                                      : SourceLine{};
+}
+
+bool DataFlow::report_size_in_elements(AllocationId id, const std::optional<Transfer>& transfer,
+                                       std::vector<SourceLine> related) {
+    const u64 size = histories_[id].element_bytes;
+    const AllocationRecord& record = memory_.record(id);
+    if (!transfer || !may_count_elements(transfer->size_text) || transfer->first != 0 || size < 2 ||
+        transfer->end * size != record.bytes)
+        return false;
+    related.push_back(record.allocated_at);
+    log_.add(
+        {.kind = "size-in-elements",
+         .line = transfer->line,
+         .related = std::move(related),
+         .message = tr("{} on {} is given {}, which is {}. That is the number of elements in {}, whose size is {}.",
+                       transfer->function, log_.name_of(transfer->line), transfer->size_text, grouped(transfer->end),
+                       memory_[id].name, counted(record.bytes, "byte")),
+         .fix = multiply_by_size(transfer->size_text),
+         .step = transfer->step},
+        id);
+    return true;
+}
+
+bool DataFlow::explain_unset_read(AllocationId id, u64 offset, const ProgramFinding& read) {
+    History& history = histories_[id];
+    history.element_bytes = memory_[id].shape.element_bytes();
+    std::vector<SourceLine> related = read.related;
+    related.push_back(read.line);
+    if (report_size_in_elements(id, history.widest_fill, related)) return true;
+    if (history.last_writer.line != 0 || memory_.record(id).is_variable) return false;
+
+    const std::string& name = memory_[id].name;
+    related.push_back(memory_.record(id).allocated_at);
+    if (!history.widest_fill) {
+        log_.add({.kind = "input-not-copied",
+                  .line = read.line,
+                  .related = related,
+                  .message = read.message + " " + tr("No copy, memset or earlier launch has put anything in {}.", name),
+                  .fix = tr("cudaMalloc does not clear memory: copy the input to {} with cudaMemcpy, or clear it with "
+                            "cudaMemset, before the launch.",
+                            name)},
+                 id);
+        return true;
+    }
+    const Transfer& fill = *history.widest_fill;
+    if (offset + history.element_bytes <= fill.end) return false;
+    related.push_back(fill.line);
+    log_.add({.kind = "input-not-copied",
+              .line = read.line,
+              .related = related,
+              .message = read.message + " " +
+                         tr("{} on {} fills only {} of the {} of {}.", fill.function, log_.name_of(fill.line),
+                            grouped(fill.end - fill.first), counted(memory_.record(id).bytes, "byte"), name),
+              .fix = tr("Check the size that is copied, which is in bytes, and the kernel's guard.")},
+             id);
+    return true;
+}
+
+bool DataFlow::explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun) {
+    const AllocationRecord& record = memory_.record(id);
+    const bool is_multiple =
+        std::ranges::any_of(std::array{2, 4, 8, 12, 16}, [&](u64 size) { return record.bytes * size == wanted_bytes; });
+    // A name such as `bytes` may well have been worked out with sizeof.
+    const std::string text = lower_case(record.size_text);
+    if (!is_multiple || !may_count_elements(text) || text.find("byte") != std::string::npos ||
+        text.find("size") != std::string::npos)
+        return false;
+    std::vector<SourceLine> related = overrun.related;
+    related.push_back(overrun.line);
+    log_.add({.kind = "size-in-elements",
+              .line = record.allocated_at,
+              .related = std::move(related),
+              .message = tr("{} is allocated on {} with {}, which gives it {}, but {} needs {}.", memory_[id].name,
+                            log_.name_of(record.allocated_at), record.size_text, counted(record.bytes, "byte"),
+                            log_.name_of(overrun.line), grouped(wanted_bytes)),
+              .fix = multiply_by_size(record.size_text)},
+             id);
+    return true;
+}
+
+void DataFlow::report_hole(AllocationId id, const Transfer& transfer, const Runs& runs) {
+    const Allocation& allocation = memory_[id];
+    const AllocationRecord& record = memory_.record(id);
+    const u64 size = allocation.shape.element_bytes();
+    u64 holes = 0;
+    u64 elements = 0;
+    u64 first_hole = 0;
+    for (const auto& [first, end] : runs) {
+        for (u64 at = first; at < end; at += size) {
+            if (record.pitch > 0 && at % record.pitch >= record.row_bytes) continue;
+            ++elements;
+            if (!allocation.is_set(at, 1) && holes++ == 0) first_hole = at / size;
+        }
+    }
+    const History& history = histories_[id];
+    if (holes == 0 || report_size_in_elements(id, history.widest_fill, {transfer.line})) return;
+
+    const bool has_writer = history.last_writer.line != 0;
+    const SourceLine launch = has_writer ? history.last_writer : previous_launch_.value_or(SourceLine{});
+    const Message copies =
+        tr("{} copies {} back into {}", capitalised(log_.name_of(transfer.line)), allocation.name, transfer.host_name);
+    log_.add({.kind = id_of(FindingKind::unwritten_output),
+              .line = transfer.line,
+              .related = {launch},
+              .message = holes == elements
+                             ? tr("{}, but nothing has been stored there.", copies)
+                             : tr("{}, but nothing has been stored in {} of its {}, starting with {}[{}].", copies,
+                                  grouped(holes), counted(elements, "element"), allocation.name, first_hole),
+              .fix = has_writer ? tr("Check that the grid of the launch on {} covers the whole array, in x and in y, "
+                                     "or copy only what it writes.",
+                                     log_.name_of(launch))
+                                : tr("Check that a kernel is given {}, and that it assigns to it.", allocation.name)},
+             id);
+}
+
+void DataFlow::report_unread(SourceLine line, const Launches& launches) {
+    const AllocationId id = launches.output.value();
+    const std::string& name = memory_[id].name;
+    const std::optional<Transfer>& overwrite = histories_[id].overwritten_by;
+    if (!overwrite && (is_timed_ || launches.count > 1)) return;
+
+    ProgramFinding finding{.kind = "unread-result",
+                           .severity = Severity::warning,
+                           .line = line,
+                           .related = {memory_.record(id).allocated_at},
+                           .message = tr("{} writes {} of {}, and no kernel or copy reads them.",
+                                         capitalised(log_.name_of(line)), counted(launches.elements, "element"), name),
+                           .fix = tr("Copy {} back with cudaMemcpyDeviceToHost, or pass it to the next kernel.", name),
+                           .step = launches.step};
+    if (overwrite) {
+        finding.related.push_back(overwrite->line);
+        finding.fix = tr("{} copies {} over them. Was it meant to go the other way? The destination comes first.",
+                         capitalised(log_.name_of(overwrite->line)), overwrite->host_name);
+    } else if (launches.rereader && launches.rereader->second != id) {
+        finding.related.push_back(launches.rereader->first);
+        finding.fix = tr("The next launch, on {}, reads {} again. Was it meant to take {}?",
+                         log_.name_of(launches.rereader->first), memory_[launches.rereader->second].name, name);
+    }
+    log_.add(std::move(finding), id);
+}
+
+void DataFlow::finish() {
+    for (const auto& [id, history] : histories_) {
+        const bool has_more = history.widest_fetch && history.written_end > history.widest_fetch->end &&
+                              !history.widest_fetch->host_name.empty();
+        if (!log_.is_explained(id) && history.written_end == 0) report_size_in_elements(id, history.widest_fill);
+        if (!log_.is_explained(id) && has_more)
+            report_size_in_elements(id, history.widest_fetch, {history.last_writer});
+    }
+    for (const auto& [line, launches] : launches_) {
+        if (launches.output && !launches.is_wanted && !log_.is_explained(*launches.output))
+            report_unread(line, launches);
+    }
+}
+
+}  // namespace warplens

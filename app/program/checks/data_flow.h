@@ -1,0 +1,79 @@
+#pragma once
+
+#include "program/checks/finding_log.h"
+#include "program/memory/footprint.h"
+
+namespace warplens {
+
+/// Follows data through copies and launches: what never arrives, arrives only in part, or is never fetched.
+class DataFlow {
+public:
+    /// A copy or a memset, as one allocation sees it.
+    struct Transfer {
+        SourceLine line;
+        std::string function;
+        std::string size_text;  ///< Empty unless the size is one argument of the program's own.
+        std::string host_name;  ///< The other end, if that is the host's.
+        u64 first = 0;
+        u64 end = 0;
+        std::optional<size_t> step;
+    };
+
+    DataFlow(ProgramMemory& memory, FindingLog& log) : memory_(memory), log_(log) {}
+
+    void filled(AllocationId id, const Transfer& transfer);
+    /// A hole in `runs` counts if they go to the host.
+    void fetched(AllocationId id, const Transfer& transfer, const Runs& runs);
+    /// `has_other_purpose` is for a launch that prints, or that a library makes.
+    void launched(SourceLine line, const std::vector<SharedFootprint>& footprints, bool has_other_purpose);
+    /// A program that times its launches may well not want their results.
+    void note_timing() { is_timed_ = true; }
+
+    /// Reports a kernel's read of unset memory by its cause. False when no cause is known in the host code.
+    bool explain_unset_read(AllocationId id, u64 offset, const ProgramFinding& read);
+    /// Likewise for an access or a copy that needs `wanted_bytes`, more than the allocation has.
+    bool explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun);
+    [[nodiscard]] SourceLine last_filled_at(AllocationId id) const;
+
+    /// Call when the program has ended by itself.
+    void finish();
+
+private:
+    struct History {
+        std::optional<Transfer> widest_fill;
+        std::optional<Transfer> widest_fetch;
+        std::optional<Transfer> overwritten_by;  ///< A copy from the host since the last launch wrote here.
+        std::set<SourceLine> unread_from;        ///< The launches whose results lie here.
+        SourceLine last_writer;
+
+        u64 element_bytes = 0;
+        u64 written_end = 0;
+    };
+    /// All launches of one line.
+    struct Launches {
+        u64 count = 0;
+        bool is_wanted = false;
+        std::optional<size_t> step;
+        std::optional<AllocationId> output;
+        u64 elements = 0;
+        std::optional<std::pair<SourceLine, AllocationId>>
+            rereader;  ///< The next launch, if it reads this one's input.
+        std::set<AllocationId> inputs;
+    };
+
+    void note_read(History& history);
+    /// Reports a transfer whose size counts the allocation's elements, if it is one.
+    bool report_size_in_elements(AllocationId id, const std::optional<Transfer>& transfer,
+                                 std::vector<SourceLine> related = {});
+    void report_hole(AllocationId id, const Transfer& transfer, const Runs& runs);
+    void report_unread(SourceLine line, const Launches& launches);
+
+    ProgramMemory& memory_;
+    FindingLog& log_;
+    std::map<AllocationId, History> histories_;
+    std::map<SourceLine, Launches> launches_;
+    std::optional<SourceLine> previous_launch_;
+    bool is_timed_ = false;
+};
+
+}  // namespace warplens

@@ -1,0 +1,18 @@
+#include "program/checks/finding_log.h"
+
+namespace warplens {
+
+void FindingLog::add(ProgramFinding finding, std::optional<AllocationId> allocation) {
+    constexpr size_t most_findings = 100;
+    if (allocation && finding.severity == Severity::error) explain(*allocation);
+    if (is_closed_ || known_.size() == most_findings || !known_.emplace(finding.kind, finding.line).second) return;
+
+    if (allocation) finding.array = memory_.array_of(*allocation);
+    if (!finding.step) finding.step = step();
+    std::ranges::sort(finding.related);
+    finding.related.erase(std::ranges::unique(finding.related).begin(), finding.related.end());
+    std::erase_if(finding.related, [&](SourceLine other) { return other.line == 0 || other == finding.line; });
+    trace_.findings.push_back(std::move(finding));
+}
+
+}  // namespace warplens

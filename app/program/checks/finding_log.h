@@ -1,0 +1,35 @@
+#pragma once
+
+#include "program/memory/program_memory.h"
+
+namespace warplens {
+
+/// Collects a program's findings, so that one cause gives one.
+class FindingLog {
+public:
+    FindingLog(ProgramTrace& trace, ProgramMemory& memory) : trace_(trace), memory_(memory) {}
+
+    /// It is dropped if its line has one of its kind already. It belongs to the latest step, unless it names one.
+    /// What is wrong with `allocation` from now on counts as explained by it.
+    void add(ProgramFinding finding, std::optional<AllocationId> allocation = {});
+    /// After a crash or a fault on the device, all else follows from that.
+    void close() { is_closed_ = true; }
+    [[nodiscard]] bool is_closed() const { return is_closed_; }
+
+    void explain(AllocationId id) { explained_.insert(id); }
+    [[nodiscard]] bool is_explained(AllocationId id) const { return explained_.contains(id); }
+
+    [[nodiscard]] Message name_of(SourceLine line) const { return trace_.name_of(line); }
+    [[nodiscard]] std::optional<size_t> step() const {
+        return trace_.steps.empty() ? std::nullopt : std::optional(trace_.steps.size() - 1);
+    }
+
+private:
+    ProgramTrace& trace_;
+    ProgramMemory& memory_;
+    std::set<std::pair<std::string_view, SourceLine>> known_;
+    std::set<AllocationId> explained_;
+    bool is_closed_ = false;
+};
+
+}  // namespace warplens

@@ -1,0 +1,160 @@
+#include "program/checks/host_faults.h"
+
+#include <csignal>
+
+#include "base/text.h"
+
+namespace warplens {
+namespace {
+
+Message opening(const FindingLog& log, const HostAccess& access) {
+    return tr("On {} the host {}", log.name_of(access.line), access.is_write ? tr("writes") : tr("reads"));
+}
+
+void report_cuda_memory(FindingLog& log, const ProgramMemory& memory, const HostAccess& access, AllocationId id) {
+    const AllocationRecord& record = memory.record(id);
+    const std::string& name = memory[id].name;
+    ProgramFinding finding{.line = access.line, .related = {record.allocated_at}};
+    if (!record.is_shared()) {
+        finding.kind = "device-pointer-on-host";
+        finding.message = tr("{} {}, which is the device's memory. The program crashes.", opening(log, access), name);
+        finding.fix = tr(
+            "Copy between {} and an array of the host's with cudaMemcpy, or allocate it with cudaMallocManaged.", name);
+    } else if (memory[id].is_freed) {
+        finding.kind = "use-after-free";
+        finding.related.push_back(record.freed_at);
+        finding.message = tr("{} {}, which was freed on {}.", opening(log, access), name, log.name_of(record.freed_at));
+        finding.fix = tr("Free it after its last use.");
+    } else {
+        finding.kind = "host-overrun";
+        finding.message =
+            tr("{} byte {} of {}, which has {}.", opening(log, access),
+               static_cast<i64>(access.address - memory[id].address), name, counted(record.bytes, "byte"));
+        finding.fix = tr("Check the index against the array's size, and that the size was given in bytes.");
+    }
+    log.add(std::move(finding), id);
+}
+
+std::string freeing_function(MemoryKind kind) {
+    return kind == MemoryKind::pinned ? "cudaFreeHost" : "cudaFree";
+}
+
+}  // namespace
+
+void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess& access, int signal,
+                  u64 stack_pointer) {
+    constexpr u64 near_stack = u64{1} << 16;
+    const bool is_access = signal == SIGSEGV || signal == SIGBUS;
+    const Message where = log.name_of(access.line);
+    ProgramFinding finding{.kind = "crash", .line = access.line};
+    if (const auto id = memory.near(access.address); id && is_access) {
+        report_cuda_memory(log, memory, access, *id);
+        return;
+    }
+    if (is_access && access.address - (stack_pointer - near_stack) < 2 * near_stack) {
+        finding.kind = "stack-overflow";
+        finding.message = tr("The host's stack overflows in the function on {}.", where);
+        finding.fix =
+            tr("The stack holds only a few megabytes: take large arrays from malloc or std::vector, and check that any "
+               "recursion ends.");
+    } else if (is_access) {
+        finding.message = access.address < near_stack
+                              ? tr("{} through a null or unset pointer, and the program crashes.", opening(log, access))
+                              : tr("{} the address {:#x}, which it may not, and the program crashes.",
+                                   opening(log, access), access.address);
+        finding.fix = tr("Check that the pointer is set, and the arithmetic on it.");
+    } else if (signal == SIGFPE) {
+        finding.message = tr("On {} the host divides an integer by zero, and the program crashes.", where);
+        finding.fix = tr("Test the divisor first.");
+    } else if (signal == SIGILL) {
+        finding.message = tr("On {} the host runs off the end of a function, and the program crashes.", where);
+        finding.fix = tr("A function that is not void must return a value.");
+    } else {
+        finding.message = tr("The program aborts on {}.", where);
+        finding.fix =
+            tr("A failed assert, or an exception that nothing catches, does that. Its message is in the output.");
+    }
+    log.add(std::move(finding));
+}
+
+void report_overrun(FindingLog& log, const ProgramMemory& memory, const HostAccess& access, const std::string& kind,
+                    const HostRange& range) {
+    if (const auto id = memory.near(access.address)) {
+        report_cuda_memory(log, memory, access, *id);
+        return;
+    }
+    const Message array = range.name.empty() ? tr("an array from malloc or new") : Message(range.name);
+    ProgramFinding finding{.kind = "host-overrun",
+                           .line = access.line,
+                           .message = tr("On {} the host misuses its memory: {}.", log.name_of(access.line), kind),
+                           .fix = tr("Check that the pointer is set, and the arithmetic on it.")};
+    if (kind.find("use-after") != std::string::npos) {
+        finding.kind = "use-after-free";
+        finding.message = tr("{} {}, which no longer exists.", opening(log, access), array);
+        finding.fix = tr("Free it after its last use.");
+    } else if (kind.ends_with("-free")) {
+        finding.kind = "wrong-free";
+        finding.message = tr("On {} the host frees memory that is free already, or that malloc or new did not give it.",
+                             log.name_of(access.line));
+        finding.fix = tr("Free each allocation once, with the pointer that it came with.");
+    } else if (range.bytes > 0 && kind.find("overlap") == std::string::npos) {
+        finding.message = tr("{} byte {} of {}, which has {}.", opening(log, access),
+                             static_cast<i64>(access.address - range.start), array, counted(range.bytes, "byte"));
+        finding.fix = tr("Check the index against the array's size, and that the size was given in bytes.");
+    }
+    log.add(std::move(finding));
+}
+
+void report_wrong_free(FindingLog& log, const ProgramMemory& memory, const CallSite& site,
+                       std::optional<AllocationId> id, u64 address) {
+    const Message call = tr("{} on {}", site.function, log.name_of(site.line));
+    ProgramFinding finding{.kind = "wrong-free",
+                           .line = site.line,
+                           .fix = tr("Free each allocation once, with the pointer that it came with.")};
+    if (!id) {
+        finding.message = tr("{} is given {}, which CUDA did not allocate.", call, site.name(0, "?"));
+        finding.fix = tr("What malloc gives goes to free, what new gives to delete, and a local array needs neither.");
+    } else if (const AllocationRecord& record = memory.record(*id); memory[*id].is_freed) {
+        finding.message =
+            tr("{} frees {} again: it was freed on {}.", call, memory[*id].name, log.name_of(record.freed_at));
+        finding.related = {record.freed_at};
+    } else if (address != memory[*id].address || record.is_variable) {
+        finding.message =
+            tr("{} is given a pointer into {}, and not one that an allocation returned.", call, memory[*id].name);
+        finding.related = {record.allocated_at};
+    } else {
+        finding.message =
+            tr("{} is given {}, which CUDA allocated on {}.", call, memory[*id].name, log.name_of(record.allocated_at));
+        finding.fix = tr("Free it with {}.", freeing_function(record.kind));
+        finding.related = {record.allocated_at};
+    }
+    log.add(std::move(finding), id);
+}
+
+void report_leaks(FindingLog& log, const ProgramMemory& memory) {
+    constexpr size_t most_named = 6;
+    std::vector<std::string> names;
+    std::vector<SourceLine> lines;
+    std::optional<AllocationId> first;
+    for (const AllocationId id : memory.living()) {
+        if (memory.record(id).in_library || log.is_explained(id)) continue;
+        if (!first) first = id;
+        if (names.size() < most_named) names.push_back(memory[id].name);
+        lines.push_back(memory.record(id).allocated_at);
+    }
+    if (!first) return;
+    const Message all = lines.size() > names.size()
+                            ? tr("{} and {}", joined(names, ", "), tr("{} more", lines.size() - names.size()))
+                            : listed(names);
+    log.add(
+        {.kind = "leak",
+         .severity = Severity::warning,
+         .line = lines.front(),
+         .related = lines,
+         .message =
+             tr("The program never frees {}. In a loop or a server, such leaks add up until an allocation fails.", all),
+         .fix = tr("Free it with {}.", freeing_function(memory.record(*first).kind))},
+        first);
+}
+
+}  // namespace warplens

@@ -1,0 +1,157 @@
+#include "program/checks/launch_check.h"
+
+#include "base/text.h"
+#include "program/memory/array_shapes.h"
+
+namespace warplens {
+namespace {
+
+/// An index seldom takes an access further than this from the pointer that it starts from.
+constexpr u64 longest_index = u64{1} << 32;
+
+}  // namespace
+
+std::optional<AllocationId> LaunchCheck::allocation_of(u32 region) const {
+    return region >= bound_.first_allocation ? memory_.near(bound_.regions[region].address) : std::nullopt;
+}
+
+std::string LaunchCheck::argument_for(const Parameter& parameter) const {
+    const std::string member = parameter.struct_name.empty() ? "" : parameter.name.substr(parameter.name.find('.'));
+    const std::string given = site_.in_library ? "" : site_.argument(parameter.position);
+    return given.empty() ? parameter.name : given + member;
+}
+
+ProgramFinding LaunchCheck::adopt(const Finding& finding) const {
+    ProgramFinding adopted{.kind = id_of(finding.kind),
+                           .severity = finding.severity,
+                           .line = site_.line,
+                           .related = {site_.line},
+                           .message = finding.message,
+                           .fix = finding.fix};
+    if (kernel_.in_library) {
+        const std::string& name = bound_.regions[finding.region].name;
+        const bool is_overrun = finding.kind == FindingKind::out_of_bounds;
+        adopted.message = tr("A library's kernel, launched for {}, goes wrong: {}.", log_.name_of(site_.line),
+                             name.empty() ? title_of(finding.kind) : tr("{} in {}", title_of(finding.kind), name));
+        adopted.fix = is_overrun ? tr("Check the ranges and the counts that the call is given.")
+                                 : tr("Check the data and the functions that the call is given.");
+        return adopted;
+    }
+    if (finding.line() > 0) adopted.line = {kernel_.file, finding.line()};
+    for (const ThreadAtLine& culprit : finding.culprits) adopted.related.push_back({kernel_.file, culprit.line});
+    return adopted;
+}
+
+void LaunchCheck::report_bad_pointer(const Finding& finding) {
+    ProgramFinding found = adopt(finding);
+    const auto address = static_cast<u64>(finding.element.value_or(0));
+    const Message uses = tr("{} on {}", bound_.kernel_name, log_.name_of(found.line));
+    const Message ends = " " + tr("The launch ends with cudaErrorIllegalAddress.");
+    const std::vector<SharedBytes>& arguments = bound_.spec.recorded->arguments;
+
+    const Parameter* nearest = nullptr;
+    for (const Parameter& parameter : bound_.parameters) {
+        const u64 distance = address - value_of(parameter, arguments);
+        if (!parameter.is_pointer || parameter.buffer != 0 || distance >= longest_index) continue;
+        if (nearest == nullptr || distance < address - value_of(*nearest, arguments)) nearest = &parameter;
+    }
+    found.kind = "bad-pointer";
+    found.message = tr("{} uses the address {:#x}, which is in no array.", uses, address) + ends;
+    if (nearest != nullptr && value_of(*nearest, arguments) == 0) {
+        found.message = tr("{} uses {}, which is a null pointer.", uses, argument_for(*nearest)) + ends;
+        found.fix = tr(
+            "Allocate it with cudaMalloc first, which takes the pointer's address, and check that the call succeeds.");
+    } else if (nearest != nullptr) {
+        found.kind = "host-pointer-in-kernel";
+        found.message = tr("The launch on {} passes {}, which is not the device's memory, and {} uses it as {}.",
+                           log_.name_of(site_.line), argument_for(*nearest), uses, nearest->name) +
+                        ends;
+        found.fix = tr(
+            "A kernel needs memory from cudaMalloc or cudaMallocManaged: copy the data there, and pass that pointer.");
+        found.related.push_back(std::exchange(found.line, site_.line));
+    } else if (address >= longest_index) {
+        constexpr u64 longest_row = u64{1} << 24;
+        for (const Allocation& holder : bound_.spec.recorded->allocations) {
+            if (!holder.contents || std::ranges::none_of(holder.contents->as<u64>(),
+                                                         [&](u64 word) { return address - word < longest_row; }))
+                continue;
+            found.kind = "host-pointer-in-kernel";
+            found.message = tr("{} follows a pointer that is stored in {}, and that points into the host's memory.",
+                               uses, holder.name) +
+                            ends;
+            found.fix =
+                tr("A copy takes pointers along, but not what they point at. Copy that to the device too, and store "
+                   "the device's pointers in {}.",
+                   holder.name);
+            found.related.push_back(flow_.last_filled_at(memory_.near(holder.address).value()));
+        }
+    }
+    log_.add(std::move(found));
+}
+
+void LaunchCheck::report_freed(const Finding& finding, AllocationId id) {
+    const SourceLine freed_at = memory_.record(id).freed_at;
+    log_.add({.kind = "use-after-free",
+              .line = site_.line,
+              .related = {freed_at, adopt(finding).line},
+              .message = tr("{} on {} uses {}, which was freed on {}.", bound_.kernel_name, log_.name_of(site_.line),
+                            memory_[id].name, log_.name_of(freed_at)),
+              .fix = tr("Free it after its last use.")},
+             id);
+}
+
+void LaunchCheck::report_ordinary(const Finding& finding) {
+    const std::optional<AllocationId> id = allocation_of(finding.region);
+    const Region& region = bound_.regions[finding.region];
+    ProgramFinding found = adopt(finding);
+    if (finding.kind == FindingKind::uninitialized_read && id) {
+        // A library may load more than it uses, but has no reason to read an array that is wholly unset.
+        if (log_.is_explained(*id) ||
+            (kernel_.in_library &&
+             (region.contents || result_.maps.totals[bound_.buffer_of(finding.region).value()].writes > 0)))
+            return;
+        if (flow_.explain_unset_read(*id, finding.element.value_or(0) * region.shape.element_bytes(), found)) return;
+    } else if (kernel_.in_library && finding.kind != FindingKind::out_of_bounds &&
+               finding.kind != FindingKind::step_limit && finding.kind != FindingKind::assertion &&
+               finding.kind != FindingKind::misaligned) {
+        return;
+    }
+    if (finding.kind == FindingKind::out_of_bounds && id) {
+        if (log_.is_explained(*id)) return;
+        found.related.push_back(memory_.record(*id).allocated_at);
+        // The kernel is told of as many elements as the allocation has bytes.
+        const auto is_told = [&](const Parameter& it) {
+            return !it.is_pointer && value_of(it, bound_.spec.recorded->arguments) == region.shape.bytes();
+        };
+        if (std::ranges::any_of(bound_.parameters, is_told) &&
+            flow_.explain_overrun(*id, region.shape.bytes() * region.shape.element_bytes(), found))
+            return;
+    }
+    if (finding.kind == FindingKind::race && id &&
+        std::ranges::count(bound_.parameters, finding.region, &Parameter::buffer) > 1)
+        found.fix = tr("The launch on {} passes {} twice. Give the kernel a second array to write to.",
+                       log_.name_of(site_.line), region.name);
+    log_.add(std::move(found), id);
+}
+
+CudaCode LaunchCheck::report() {
+    // A fault that ends the launch is the one cause: the emulator went on past it, where a GPU would not.
+    for (const Finding& finding : result_.report.findings) {
+        const std::optional<AllocationId> id = allocation_of(finding.region);
+        if (finding.kind != FindingKind::out_of_bounds || (finding.region != 0 && !(id && memory_[*id].is_freed)))
+            continue;
+        if (id) {
+            report_freed(finding, *id);
+        } else {
+            report_bad_pointer(finding);
+        }
+        return CudaCode::illegal_address;
+    }
+    for (const Finding& finding : result_.report.findings) report_ordinary(finding);
+
+    if (find_kind(result_.report.findings, FindingKind::misaligned) != nullptr) return CudaCode::misaligned_address;
+    if (result_.maps.stops.empty()) return CudaCode::success;
+    return result_.maps.stops.front().cause == StopCause::assertion ? CudaCode::assertion : CudaCode::launch_failure;
+}
+
+}  // namespace warplens

@@ -1,0 +1,85 @@
+#include "program/checks/pending_work.h"
+
+#include "base/text.h"
+
+namespace warplens {
+
+std::vector<PendingWork::Work>& PendingWork::still_pending(AllocationId id) {
+    std::vector<Work>& all = work_[id];
+    std::erase_if(all, [&](const Work& work) { return streams_.is_done(work.stamp); });
+    return all;
+}
+
+std::string PendingWork::element_name(AllocationId id, u64 offset) const {
+    const Allocation& allocation = memory_[id];
+    return allocation.shape.count == 1
+               ? allocation.name
+               : fmt::format("{}[{}]", allocation.name, offset / allocation.shape.element_bytes());
+}
+
+void PendingWork::check_race(const Work& earlier, const Work& later) {
+    const AllocationId id = later.footprint->allocation;
+    if (streams_.precedes(earlier.stamp, later.stamp.stream) || (earlier.has_atomics && later.has_atomics) ||
+        log_.is_explained(id))
+        return;
+    const auto clash = [&](const Work& writer, const Work& other, bool other_writes) {
+        if (!writer.footprint->changes_values || (other_writes && !other.footprint->changes_values)) return;
+        const auto offset =
+            first_shared(writer.footprint->written, other_writes ? other.footprint->written : other.footprint->read);
+        if (!offset) return;
+        log_.add({.kind = "stream-race",
+                  .line = later.line,
+                  .related = {earlier.line},
+                  .message = tr(
+                      "{} on {} writes {}, and {} on {} {} it in another stream. Nothing makes one wait for the other.",
+                      writer.name, log_.name_of(writer.line), element_name(id, *offset), other.name,
+                      log_.name_of(other.line), other_writes ? tr("writes") : tr("reads")),
+                  .fix = tr("Put both in one stream, or record an event after the first and give the second's stream "
+                            "to cudaStreamWaitEvent.")},
+                 id);
+    };
+    clash(earlier, later, false);
+    clash(later, earlier, false);
+    clash(earlier, later, true);
+}
+
+void PendingWork::add(Work work) {
+    constexpr size_t most_kept = 256;
+    std::vector<Work>& all = still_pending(work.footprint->allocation);
+    for (const Work& earlier : all) check_race(earlier, work);
+    // A loop's latest round stands for those before it.
+    std::erase_if(all, [&](const Work& earlier) {
+        return earlier.stamp.stream == work.stamp.stream && earlier.line == work.line &&
+               *earlier.footprint == *work.footprint;
+    });
+    if (all.size() == most_kept) all.erase(all.begin());
+    all.push_back(std::move(work));
+}
+
+void PendingWork::host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line) {
+    const Runs touched{{offset, offset + 1}};
+    for (const Work& work : still_pending(id)) {
+        const bool is_written = first_shared(touched, work.footprint->written).has_value();
+        if (!is_written && !(is_write && first_shared(touched, work.footprint->read))) continue;
+        log_.add({.kind = "early-access",
+                  .line = line,
+                  .related = {work.line},
+                  .message = tr("On {} the host {} {}, but it has not waited for {} on {}, which {} it.",
+                                log_.name_of(line), is_write ? tr("writes") : tr("reads"), element_name(id, offset),
+                                work.name, log_.name_of(work.line), is_written ? tr("writes") : tr("reads")),
+                  .fix = tr("Launches and asynchronous copies return at once. Call cudaDeviceSynchronize() or "
+                            "cudaStreamSynchronize() first.")},
+                 id);
+        return;
+    }
+}
+
+Protection PendingWork::protection_of(AllocationId id) {
+    const std::vector<Work>& all = still_pending(id);
+    if (all.empty()) return Protection::open;
+    return std::ranges::all_of(all, [](const Work& work) { return work.footprint->written.empty(); })
+               ? Protection::read_only
+               : Protection::closed;
+}
+
+}  // namespace warplens

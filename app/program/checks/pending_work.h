@@ -1,0 +1,41 @@
+#pragma once
+
+#include "program/checks/finding_log.h"
+#include "program/memory/footprint.h"
+#include "program/runtime/streams.h"
+
+namespace warplens {
+
+/// The work that the host has not waited for yet. It finds races between streams, and a host that is too early.
+class PendingWork {
+public:
+    struct Work {
+        Stamp stamp;
+        SourceLine line;
+        std::string name;          ///< Of the kernel or the call.
+        bool has_atomics = false;  ///< Two such launches may well share a counter.
+        SharedFootprint footprint;
+    };
+
+    PendingWork(const Streams& streams, const ProgramMemory& memory, FindingLog& log)
+        : streams_(streams), memory_(memory), log_(log) {}
+
+    /// It must be the latest of its stream.
+    void add(Work work);
+    void host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line);
+    void forget(AllocationId id) { work_.erase(id); }
+    /// What the host may do to an allocation for now.
+    Protection protection_of(AllocationId id);
+
+private:
+    std::vector<Work>& still_pending(AllocationId id);
+    [[nodiscard]] std::string element_name(AllocationId id, u64 offset) const;
+    void check_race(const Work& earlier, const Work& later);
+
+    const Streams& streams_;
+    const ProgramMemory& memory_;
+    FindingLog& log_;
+    std::map<AllocationId, std::vector<Work>> work_;
+};
+
+}  // namespace warplens

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/run_result.h"
+#include "program/memory/program_memory.h"
+
+namespace warplens {
+
+/// Ranges of bytes, each from its first to one past its last, in rising order.
+using Runs = std::vector<std::pair<u64, u64>>;
+
+/// Adds a range that starts no earlier than the last one ends.
+void extend(Runs& runs, u64 first, u64 end);
+u64 bytes_in(const Runs& runs);
+/// The first byte that both have.
+std::optional<u64> first_shared(const Runs& one, const Runs& other);
+
+/// Which bytes of one allocation a launch, a copy or a memset uses.
+struct Footprint {
+    AllocationId allocation = 0;
+    Runs read;
+    Runs written;
+    bool changes_values = true;  ///< False when all that is written was there already.
+
+    bool operator==(const Footprint&) const = default;
+};
+
+using SharedFootprint = std::shared_ptr<const Footprint>;
+
+/// One for each buffer that the launch touched. Its maps must be on the host.
+std::vector<SharedFootprint> footprints_of(const RunResult& result, const ProgramMemory& memory);
+
+}  // namespace warplens

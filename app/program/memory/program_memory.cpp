@@ -1,0 +1,123 @@
+#include "program/memory/program_memory.h"
+
+namespace warplens {
+
+AllocationId ProgramMemory::allocate(Allocation allocation, AllocationRecord record) {
+    if (!record.is_variable) {
+        if (living_names_.contains(allocation.name))
+            allocation.name += fmt::format("#{}", ++namesakes_[allocation.name] + 1);
+        living_names_.insert(allocation.name);
+        used_bytes_ += record.bytes;
+    }
+    const AllocationId id = device_.allocate(std::move(allocation));
+    records_.push_back(std::move(record));
+    if (!records_.back().is_variable) living_.insert(id);
+    return id;
+}
+
+void ProgramMemory::share(AllocationId id, MemoryKind kind) {
+    Allocation& allocation = device_[id];
+    records_[id].kind = kind;
+    host_.map(allocation.address, records_[id].bytes);
+    if (allocation.contents) host_.write(allocation.address, allocation.contents->as<u8>());
+}
+
+void ProgramMemory::release(AllocationId id, SourceLine line) {
+    AllocationRecord& record = records_[id];
+    if (record.is_shared()) host_.unmap(device_[id].address, record.bytes);
+    record.freed_at = line;
+    used_bytes_ -= record.bytes;
+    living_.erase(id);
+    protected_.erase(id);
+    living_names_.erase(device_[id].name);
+    device_.release(id);
+}
+
+u32 ProgramMemory::array_of(AllocationId id) {
+    AllocationRecord& record = records_[id];
+    if (!record.array) {
+        // What a loop allocates and frees again and again is one array in the picture.
+        const auto [entry, fresh] =
+            arrays_.try_emplace({record.allocated_at, device_[id].name}, static_cast<u32>(trace_.arrays.size()));
+        if (fresh) trace_.arrays.push_back({device_[id].name, record.kind});
+        record.array = entry->second;
+    }
+    return *record.array;
+}
+
+void ProgramMemory::take_from_host(AllocationId id) {
+    const AllocationRecord& record = records_[id];
+    Allocation& allocation = device_[id];
+    if (!record.is_shared() || record.protection != Protection::open || allocation.is_freed || record.is_host_behind)
+        return;
+    Bytes values(record.bytes);
+    host_.read(allocation.address, values.as<u8>());
+    // Contents that stay the very same let a repeated launch be recognised.
+    if (!allocation.contents || !std::ranges::equal(values.as<u8>(), allocation.contents->as<u8>()))
+        allocation.contents = std::make_shared<Bytes>(std::move(values));
+}
+
+void ProgramMemory::protect(AllocationId id, Protection protection) {
+    AllocationRecord& record = records_[id];
+    const Allocation& allocation = device_[id];
+    if (!record.is_shared() || allocation.is_freed) return;
+    const auto set = [&](Protection wanted) {
+        if (std::exchange(record.protection, wanted) != wanted) host_.protect(allocation.address, record.bytes, wanted);
+    };
+    if (protection != Protection::closed && std::exchange(record.is_host_behind, false)) {
+        set(Protection::open);
+        host_.write(allocation.address, allocation.contents->as<u8>());
+    }
+    set(protection);
+    if (protection == Protection::open) {
+        protected_.erase(id);
+    } else {
+        protected_.insert(id);
+    }
+}
+
+std::set<AllocationId> ProgramMemory::reachable_from(const std::vector<u64>& pointers) {
+    std::set<AllocationId> found;
+    std::vector<AllocationId> todo;
+    for (const u64 pointer : pointers) {
+        if (const auto id = near(pointer); id && found.insert(*id).second) todo.push_back(*id);
+    }
+    while (!todo.empty()) {
+        const AllocationId holder = todo.back();
+        todo.pop_back();
+        take_from_host(holder);
+        if (!device_[holder].contents) continue;
+        for (const u64 word : device_[holder].contents->as<u64>()) {
+            if (word - DeviceMemory::first_address >= DeviceMemory::last_address - DeviceMemory::first_address)
+                continue;
+            // Two ints can look like an address by chance, but seldom like one that is inside an array.
+            const std::optional<AllocationId> id = near(word);
+            if (id && word - device_[*id].address <= records_[*id].bytes && found.insert(*id).second)
+                todo.push_back(*id);
+        }
+    }
+    return found;
+}
+
+ValueSample sample_of(std::span<const u8> values, std::span<const u8> set) {
+    ValueSample sample{.bytes = values.size()};
+    const size_t head = std::min(values.size(), sample.first.size());
+    const size_t tail = std::min(values.size(), sample.last.size());
+    std::ranges::copy(values.first(head), sample.first.begin());
+    std::ranges::copy(values.last(tail), sample.last.end() - tail);
+    if (set.empty()) return sample;
+    for (size_t at = 0; at < head; ++at) sample.unset |= u64{set[at] == 0} << at;
+    for (size_t back = 1; back <= tail; ++back)
+        sample.unset |= u64{set[set.size() - back] == 0} << (sample.first.size() + sample.last.size() - back);
+    return sample;
+}
+
+ValueSample sample_of(const Allocation& allocation, u64 offset, u64 bytes) {
+    if (!allocation.contents) return {.unset = ~u64{0}, .bytes = bytes};
+    const auto part = [&](const SharedBytes& whole) {
+        return whole ? whole->as<u8>().subspan(offset, bytes) : std::span<const u8>();
+    };
+    return sample_of(part(allocation.contents), part(allocation.set_bytes));
+}
+
+}  // namespace warplens

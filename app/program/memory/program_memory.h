@@ -1,0 +1,78 @@
+#pragma once
+
+#include <set>
+
+#include "core/device_memory.h"
+#include "program/runtime/host.h"
+
+namespace warplens {
+
+/// What a Runtime knows of an allocation, besides its contents.
+struct AllocationRecord {
+    MemoryKind kind = MemoryKind::device;
+    u64 bytes = 0;
+    SourceLine allocated_at;
+    SourceLine freed_at;
+    std::string size_text;  ///< As the program wrote it.
+    u64 pitch = 0;          ///< With `row_bytes`, for pitched memory.
+    u64 row_bytes = 0;
+    bool is_variable = false;  ///< Of a module: it is never freed.
+    bool in_library = false;
+    std::optional<u32> array;  ///< In the trace, once a call has used it.
+
+    Protection protection = Protection::open;  ///< Of the host's copy.
+    bool is_host_behind = false;
+
+    [[nodiscard]] bool is_shared() const { return kind != MemoryKind::device; }
+};
+
+/// All that a program has allocated through CUDA. Pinned and managed memory is in two places: here, and in the host.
+/// While queued work uses it, the host's copy is protected, so that a touch is noticed.
+class ProgramMemory {
+public:
+    ProgramMemory(Host& host, ProgramTrace& trace) : host_(host), trace_(trace) {}
+
+    /// A name that a living allocation has already gets a number.
+    AllocationId allocate(Allocation allocation, AllocationRecord record);
+    void release(AllocationId id, SourceLine line);
+    /// Gives the host its copy.
+    void share(AllocationId id, MemoryKind kind);
+
+    Allocation& operator[](AllocationId id) { return device_[id]; }
+    const Allocation& operator[](AllocationId id) const { return device_[id]; }
+    AllocationRecord& record(AllocationId id) { return records_.at(id); }
+    [[nodiscard]] const AllocationRecord& record(AllocationId id) const { return records_.at(id); }
+    DeviceMemory& device() { return device_; }
+    [[nodiscard]] std::optional<AllocationId> near(u64 pointer) const { return device_.near(pointer); }
+    [[nodiscard]] const std::set<AllocationId>& living() const { return living_; }
+    [[nodiscard]] u64 used_bytes() const { return used_bytes_; }
+    /// Its place in ProgramTrace::arrays.
+    u32 array_of(AllocationId id);
+
+    /// Call before the device uses an allocation, and then `protect`.
+    void take_from_host(AllocationId id);
+    /// Brings the host's copy up to date, if the host is to see it.
+    void protect(AllocationId id, Protection protection);
+    [[nodiscard]] const std::set<AllocationId>& protected_ones() const { return protected_; }
+
+    /// Those that these pointers point near, and all that pointers stored in them lead to.
+    std::set<AllocationId> reachable_from(const std::vector<u64>& pointers);
+
+private:
+    Host& host_;
+    ProgramTrace& trace_;
+    DeviceMemory device_;
+    std::vector<AllocationRecord> records_;
+    std::set<AllocationId> living_;
+    std::set<AllocationId> protected_;
+    std::set<std::string> living_names_;
+    std::map<std::string, u64> namesakes_;
+    std::map<std::pair<SourceLine, std::string>, u32> arrays_;
+    u64 used_bytes_ = 0;
+};
+
+/// `set` is as for Allocation::write.
+ValueSample sample_of(std::span<const u8> values, std::span<const u8> set);
+ValueSample sample_of(const Allocation& allocation, u64 offset, u64 bytes);
+
+}  // namespace warplens

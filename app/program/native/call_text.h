@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compiler/source/tokens.h"
+#include "program/runtime/host.h"
+
+namespace warplens {
+
+/// Fills in what a file's text says of the call on `site.line`: its arguments, and whether its result is used. A call
+/// that a macro hides keeps none of that. `code` is the file's tokens without spaces and comments.
+void read_call(std::span<const Token> code, CallSite& site);
+
+}  // namespace warplens

@@ -1,0 +1,168 @@
+#include "program/native/compiler_log.h"
+
+#include <list>
+#include <regex>
+
+#include "base/text.h"
+
+namespace warplens {
+namespace {
+
+/// `file(12): warning #174-D: text` from nvcc, or `file:12:5: warning: text` from g++.
+struct Remark {
+    std::string path;
+    int line = 0;
+    bool is_error = false;
+    int number = 0;
+    std::string text;
+};
+
+/// The lines are cut short, since std::regex needs stack for each letter.
+std::vector<std::smatch> matches_in(const std::string& log, const std::regex& pattern, std::list<std::string>& lines) {
+    constexpr size_t longest = 1000;
+    std::vector<std::smatch> matches;
+    for (const std::string_view line : split(log, '\n')) {
+        std::smatch match;
+        if (std::regex_search(std::as_const(lines.emplace_back(line.substr(0, longest))), match, pattern))
+            matches.push_back(match);
+    }
+    return matches;
+}
+
+std::vector<Remark> remarks_in(const std::string& log) {
+    static const std::regex pattern(
+        R"(^(\S.*?)(?:\((\d{1,8})\)|:(\d{1,8}):\d+): (?:fatal |catastrophic )?(error|warning)(?: #(\d{1,8})-D)?: (.*)$)");
+    std::list<std::string> lines;
+    std::vector<Remark> remarks;
+    for (const std::smatch& match : matches_in(log, pattern, lines))
+        remarks.push_back({match[1], std::stoi(match[2].str() + match[3].str()), match[4] == "error",
+                           match[5].matched ? std::stoi(match[5]) : 0, match[6]});
+    return remarks;
+}
+
+std::string with_real_paths(const std::string& log) {
+    return std::regex_replace(log, std::regex(R"((/\S*/warplens-program/)|\binclude\d+/)"), "");
+}
+
+bool is_of_cuda(const std::string& name) {
+    static const std::regex pattern(
+        "^(_*cuda|cu[A-Z]|cublas|cufft|curand|cusparse|cusolver|cudnn|nvtx|nvrtc|nvml|nccl|npp)");
+    return std::regex_search(name, pattern);
+}
+
+std::set<std::string> missing_functions(const std::string& log) {
+    static const std::regex pattern("undefined reference to `([^']+)'");
+    std::list<std::string> lines;
+    std::set<std::string> names;
+    for (const std::smatch& match : matches_in(log, pattern, lines)) names.insert(match[1]);
+    return names;
+}
+
+/// A format of printf's that prints nonsense. One that only has the wrong width of integer seldom does.
+bool garbles_output(const Remark& remark) {
+    const std::string& text = remark.text;
+    const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+    if (remark.number != 0)
+        return has("format string") && (has("\"double\"") || has("ends before") || has("additional arguments"));
+    const bool has_one_double = has("double") && text.find("double") == text.rfind("double");
+    return has("[-Wformat=]") && (has_one_double || has("'%s'") || has("expects a matching"));
+}
+
+Message feature_of(const std::string& name) {
+    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    if (has("cublas")) return "cuBLAS";
+    if (has("cufft")) return "cuFFT";
+    if (has("curand")) return tr("cuRAND's host functions");
+    if (has("Graph") && !has("Graphics")) return tr("graphs");
+    if (has("Capture")) return tr("graphs");
+    if (has("Cooperative")) return tr("grid-wide synchronisation");
+    if (has("Texture") || has("Surface") || has("Array") || has("ChannelDesc")) return tr("textures and surfaces");
+    return "";
+}
+
+}  // namespace
+
+InputError refusal_of_feature(const std::string& where, const std::string& name) {
+    const Message feature = feature_of(name);
+    return InputError{
+        tr("{}: warplens does not support {}", where, feature.empty() ? Message(name) : feature + " (" + name + ")")};
+}
+
+void throw_compile_error(const ProgramSource& source, const std::string& log) {
+    std::vector<Diagnostic> diagnostics;
+    for (const Remark& remark : remarks_in(log)) {
+        if (!remark.is_error) continue;
+        const std::string where = fmt::format("{}:{}", with_real_paths(remark.path), remark.line);
+        const size_t missing = remark.text.find(": No such file");
+        if (missing != std::string::npos && is_of_cuda(remark.text) && !remark.text.starts_with("cuda"))
+            throw refusal_of_feature(where, remark.text.substr(0, missing));
+        if (remark.text.find("requires separate compilation mode") != std::string::npos ||
+            remark.text.find("calling a __global__ function") != std::string::npos)
+            throw InputError(tr("{}: warplens does not support {}", where, tr("launches from the device")));
+        diagnostics.push_back({remark.path == source.files.front().name ? remark.line : 0, true, remark.text});
+    }
+    constexpr size_t longest_shown = 6000;
+    throw CompileError(tr("{} does not compile:\n{}", source.files.front().name,
+                          with_real_paths(abridged(std::string(trimmed(log)), longest_shown))),
+                       diagnostics);
+}
+
+void throw_link_error(const ProgramSource& source, const std::string& log) {
+    const std::string& name = source.files.front().name;
+    const std::set<std::string> missing = missing_functions(log);
+    if (missing.contains("main"))
+        throw InputError(tr("{} has no main function. To run a kernel alone, use `warplens run`", name));
+    if (!missing.empty())
+        throw InputError(tr("the program uses {}, which none of its files defines. Give all of its source files",
+                            listed({missing.begin(), missing.end()})));
+    throw InputError(tr("{} does not compile:\n{}", name, with_real_paths(abridged(log, 2000))));
+}
+
+std::set<std::string> missing_cuda_functions(const std::string& log) {
+    std::set<std::string> names = missing_functions(log);
+    std::erase_if(names, [](const std::string& name) {
+        return !is_of_cuda(name) || name.find_first_of("(:< ") != std::string::npos;
+    });
+    return names;
+}
+
+void add_compiler_warnings(const std::string& log, OwnFiles& files, ProgramTrace& trace) {
+    // nvcc's numbers. These change what a program computes: a division by zero, an expression with no effect, an index
+    // out of range, = for ==, a variable used before it is set, a missing return, and host memory or code used on the
+    // device.
+    static const std::set<int> likely_causes{39, 174, 175, 187, 549, 940, 20011, 20014, 20091, 20094, 20096};
+
+    static const std::regex large_array(R"(size of '(\w+)' (\d{1,18}) bytes)");
+    constexpr size_t most_warnings = 10;
+
+    std::vector<ProgramFinding>& findings = trace.findings;
+    std::set<SourceLine> warned;
+    size_t causes = 0;
+    for (const Remark& remark : remarks_in(log)) {
+        const std::optional<OwnFile> file = files.find(remark.path);
+        if (!file) continue;
+        const SourceLine line{file->index, remark.line};
+        const auto overflow = std::ranges::find(findings, "stack-overflow", &ProgramFinding::kind);
+        if (std::smatch array; overflow != findings.end() && overflow->related.empty() &&
+                               overflow->line.file == line.file && overflow->line <= line &&
+                               std::regex_search(remark.text, array, large_array)) {
+            overflow->related = {std::exchange(overflow->line, line)};
+            overflow->message = tr("{} on {} is a local array of {}, and the host's stack overflows.", array[1].str(),
+                                   trace.name_of(line), format_bytes(std::stoull(array[2])));
+        }
+        const bool is_cause = likely_causes.contains(remark.number);
+        if ((!is_cause && !garbles_output(remark)) || warned.size() == most_warnings || !warned.insert(line).second)
+            continue;
+        const ProgramFinding finding{.kind = "compiler-warning",
+                                     .severity = Severity::warning,
+                                     .line = line,
+                                     .message = tr("The compiler warns of {}: {}.", trace.name_of(line),
+                                                   remark.text.substr(0, remark.text.find(" [-W"))),
+                                     .fix = remark.number == 174 || remark.number == 187
+                                                ? tr("Check for == in place of =, or the other way round.")
+                                                : Message()};
+        findings.insert(is_cause ? findings.begin() + static_cast<i64>(causes++) : findings.end(), finding);
+    }
+}
+
+}  // namespace warplens

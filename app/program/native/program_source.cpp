@@ -1,0 +1,61 @@
+#include "program/native/program_source.h"
+
+#include "base/text_file.h"
+#include "compiler/source/source_set.h"
+
+namespace warplens {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> ProgramSource::folders() const {
+    std::vector<fs::path> all;
+    all.reserve(files.size() + include_folders.size());
+    for (const File& file : files) all.push_back(file.folder);
+    all.insert(all.end(), include_folders.begin(), include_folders.end());
+    return all;
+}
+
+std::string link_name(size_t folder) {
+    return fmt::format("include{}", folder);
+}
+
+std::optional<fs::path> linked_file(const ProgramSource& source, std::string_view path) {
+    const std::vector<fs::path> folders = source.folders();
+    for (size_t index = 0; index < folders.size(); ++index) {
+        const std::string prefix = link_name(index) + "/";
+        if (path.starts_with(prefix) && !folders[index].empty()) return folders[index] / path.substr(prefix.size());
+    }
+    return std::nullopt;
+}
+
+OwnFiles::OwnFiles(const ProgramSource& source, ProgramTrace& trace) : source_(source), trace_(trace) {
+    for (const ProgramSource::File& file : source.files) add(file.name, file.name, tidy_source(file.text));
+    for (const auto& [name, text] : source.headers) add(name, name, text);
+}
+
+u32 OwnFiles::add(const std::string& path, const std::string& name, std::string text) {
+    const auto index = static_cast<u32>(trace_.files.size());
+    trace_.files.push_back(name);
+    texts_[index] = std::move(text);
+    return by_path_[path] = index;
+}
+
+std::optional<OwnFile> OwnFiles::find(const std::string& path) {
+    const size_t marker = path.find(fmt::format("/{}/", build_folder_name));
+    std::string inside = marker == std::string::npos ? path : path.substr(marker + build_folder_name.size() + 2);
+    while (inside.starts_with("./")) inside.erase(0, 2);
+    if (const auto known = by_path_.find(inside); known != by_path_.end())
+        return OwnFile{known->second, text(known->second)};
+
+    const std::optional<fs::path> header = linked_file(source_, inside);
+    if (!header) return std::nullopt;
+    try {
+        constexpr u64 largest_header = u64{16} << 20;
+        const u32 index = add(inside, inside.substr(inside.find('/') + 1), read_text(*header, largest_header));
+        return OwnFile{index, text(index)};
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace warplens

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+
+#include "program/runtime/device_code.h"
+
+namespace warplens {
+
+/// All that compiling a whole program needs.
+struct ProgramSource {
+    struct File {
+        std::string name;
+        std::string text;
+        std::filesystem::path folder;  ///< Where its headers are found; empty for nowhere.
+    };
+
+    std::vector<File> files;
+    std::vector<std::filesystem::path> include_folders;
+    std::map<std::string, std::string> defines;
+    std::map<std::string, std::string> headers;  ///< By name, for code that has no folder.
+
+    /// The files' folders, and then the others.
+    [[nodiscard]] std::vector<std::filesystem::path> folders() const;
+};
+
+/// A program is compiled in a folder of this name, in which its folders are linked as include0, include1 and so on.
+/// So nvcc, which hands paths to a shell, never sees one of the user's, and a path in its output shows whose file it
+/// is.
+constexpr std::string_view build_folder_name = "warplens-program";
+std::string link_name(size_t folder);
+/// The real file behind "include2/util.h". Absent for any other path.
+std::optional<std::filesystem::path> linked_file(const ProgramSource& source, std::string_view path);
+
+/// Finds the program's own files by the paths that the compiler has given them, and lists them in a trace.
+class OwnFiles {
+public:
+    OwnFiles(const ProgramSource& source, ProgramTrace& trace);
+
+    std::optional<OwnFile> find(const std::string& path);
+    [[nodiscard]] std::string_view text(u32 index) const { return texts_.at(index); }
+
+private:
+    u32 add(const std::string& path, const std::string& name, std::string text);
+
+    const ProgramSource& source_;
+    ProgramTrace& trace_;
+    std::map<std::string, u32> by_path_;
+    std::map<u32, std::string> texts_;
+};
+
+}  // namespace warplens

@@ -1,0 +1,132 @@
+#include "program/native/run_program.h"
+
+#include <condition_variable>
+#include <thread>
+
+#include "base/text.h"
+#include "platform/child.h"
+#include "program/native/compiler_log.h"
+#include "program/native/serve.h"
+
+namespace warplens {
+namespace {
+
+class ChildChannel final : public Channel {
+public:
+    ChildChannel(const platform::Child::Options& options, platform::Child::OutputSink output, std::stop_token stop)
+        : child_(options, std::move(output)), stop_(std::move(stop)) {}
+
+    void receive(std::span<u8> bytes) override {
+        while (!bytes.empty()) bytes = bytes.subspan(progress(child_.receive(bytes)));
+    }
+
+    void send(std::span<const u8> bytes) override {
+        while (!bytes.empty()) bytes = bytes.subspan(progress(child_.send(bytes)));
+    }
+
+    int exit_status() {
+        while (true) {
+            if (const std::optional<int> status = child_.wait()) return *status;
+            progress(0);
+        }
+    }
+
+private:
+    size_t progress(std::optional<size_t> moved) {
+        if (stop_.stop_requested()) throw Cancelled();
+        if (!moved) throw Closed();
+        return *moved;
+    }
+
+    platform::Child child_;
+    std::stop_token stop_;
+};
+
+/// An array of the host's has the type of the device's that it is copied to or from.
+void spread_types(ProgramTrace& trace) {
+    for (const HostStep& step : trace.steps) {
+        if (step.call.kind != HostCall::Kind::copy || step.uses.size() != 2) continue;
+        std::optional<Scalar>& one = trace.arrays[step.uses[0].array].type;
+        std::optional<Scalar>& other = trace.arrays[step.uses[1].array].type;
+        if (!one) one = other;
+        if (!other) other = one;
+    }
+}
+
+void report_stop(Runtime& runtime, ProgramTrace& trace, const Message& why, const Message& fix) {
+    if (trace.unchecked.empty()) trace.unchecked = tr("the rest of the program did not run");
+    if (why.empty()) return;
+    const HostCall last = trace.steps.empty() ? HostCall{} : trace.steps.back().call;
+    const Message after =
+        last.line == 0 ? ""
+                       : " " + tr("Its last call was {} on {}.", last.function, trace.name_of({last.file, last.line}));
+    trace.findings.push_back({.kind = "stopped",
+                              .line = {last.file, last.line},
+                              .message = tr("The program was stopped: {}.", why) + after,
+                              .fix = fix,
+                              .step = runtime.log().step()});
+}
+
+}  // namespace
+
+ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const BuiltProgram& built,
+                         ProgramOptions options) {
+    const std::stop_token cancel = options.runtime.stop;
+    std::stop_source stop;
+    const std::stop_callback pass_on(cancel, [&] { stop.request_stop(); });
+    const std::jthread timer([&](const std::stop_token& ended) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_for(lock, ended, std::chrono::seconds(options.seconds),
+                                               [] { return false; });
+        stop.request_stop();
+    });
+    options.runtime.stop = stop.get_token();
+
+    ProgramTrace trace;
+    trace.origin = launcher.has_gpu() ? Message(launcher.device().name) : tr("emulator ({})", launcher.gpu_lack());
+    OwnFiles files(source, trace);
+    std::optional<Runtime> runtime;
+    u64 output_bytes = 0;
+    const auto take_output = [&](std::string_view text, bool is_error) {
+        output_bytes += text.size();
+        if (output_bytes > limits::program_output_bytes)
+            throw ProgramStopped(tr("it printed over {}", format_bytes(limits::program_output_bytes)));
+        runtime->host_printed(text);
+        if (options.output) options.output(text, is_error);
+    };
+    options.arguments.insert(options.arguments.begin(), built.executable.string());
+    ChildChannel channel({options.arguments, options.folder, {"ASAN_OPTIONS="}, options.input, protocol::descriptor},
+                         take_output, stop.get_token());
+    RemoteHost program(channel, files);
+    runtime.emplace(
+        launcher, program, trace, [&](const std::string& path) { return files.find(path); }, options.runtime);
+
+    std::optional<int> exit_status;
+    try {
+        serve(program, *runtime, trace);
+        exit_status = channel.exit_status();
+    } catch (const ProgramStopped& stopped) {
+        report_stop(*runtime, trace, stopped.message, tr("Check that its loops end."));
+    } catch (const Cancelled&) {
+        const bool is_cancelled = cancel.stop_requested();
+        report_stop(
+            *runtime, trace,
+            is_cancelled ? tr("it was cancelled") : tr("it ran for over {}", counted(options.seconds, "second")),
+            is_cancelled ? ""
+                         : tr("Check that its loops end. If it really needs longer, try a smaller size, or raise "
+                              "--time-limit."));
+    }
+    runtime->finish(exit_status);
+    spread_types(trace);
+    add_compiler_warnings(built.log, files, trace);
+    return trace;
+}
+
+Message summarise_program(const ProgramTrace& trace) {
+    const Message did = tr("The program made {} and printed {}.", counted(trace.launch_count, "launch"),
+                           counted(trace.printed_lines, "line"));
+    return trace.exit_status.value_or(0) == 0 ? did : did + " " + tr("It ended with status {}.", *trace.exit_status);
+}
+
+}  // namespace warplens

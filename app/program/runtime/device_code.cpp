@@ -1,0 +1,123 @@
+#include "program/runtime/device_code.h"
+
+#include "compiler/ptx/regions.h"
+#include "core/limits.h"
+
+namespace warplens {
+namespace {
+
+constexpr u64 default_heap_bytes = u64{8} << 20;
+constexpr u64 heap_unit = 16;
+
+}  // namespace
+
+Shape plain_shape(u64 bytes) {
+    return bytes % 4 == 0 ? Shape{Scalar::u32, 1, bytes / 4} : Shape{.count = bytes};
+}
+
+void DeviceModules::make_heap() {
+    heap_ = memory_.allocate({.name = "heap", .shape = {Scalar::u32, 4}, .holds_structs = true},
+                             {.is_variable = true, .in_library = true});
+    memory_.allocate({.name = "heap state", .shape = {Scalar::u64, 1, 3}},
+                     {.bytes = sizeof(HeapState), .is_variable = true, .in_library = true});
+    set_heap_limit(default_heap_bytes);
+}
+
+void DeviceModules::set_heap_limit(u64 bytes) {
+    constexpr u64 spare_factor = 4;  // Blocks are not reused within a launch.
+    if (!heap_) make_heap();
+    if (memory_[*heap_].contents) return;
+    const HeapState state{.bytes =
+                              align_up(std::min(bytes, limits::buffer_bytes / spare_factor) * spare_factor, heap_unit)};
+    memory_[*heap_].shape.count = state.bytes / heap_unit;
+    memory_.record(*heap_).bytes = state.bytes;
+    memory_[*heap_ + 1].write(0, {reinterpret_cast<const u8*>(&state), sizeof state});
+}
+
+void DeviceModules::tidy_heap() {
+    if (!heap_) return;
+    HeapState state = memory_[*heap_ + 1].contents->as<HeapState>()[0];
+    if (state.used_bytes == 0 || state.living_blocks > 0) return;
+    state.used_bytes = 0;
+    memory_[*heap_ + 1].write(0, {reinterpret_cast<const u8*>(&state), sizeof state});
+    memory_[*heap_].contents = memory_[*heap_].set_bytes = nullptr;
+}
+
+void DeviceModules::place_variables(Module& module) {
+    if (!heap_) make_heap();
+    module.placement = {{"warplens_heap", memory_[*heap_].address},
+                        {"warplens_heap_state", memory_[*heap_ + 1].address}};
+    const ptx::Module& parsed = *module.parsed;
+    std::map<AllocationId, const ptx::Storage*> placed;
+    for (const auto& [symbol, storage] : parsed.variables) {
+        if (storage.space == Space::shared || module.placement.contains(symbol)) continue;
+        const auto declared = module.debug.globals.find(symbol);
+        const bool has_source = declared != module.debug.globals.end() && parsed.files.contains(declared->second.file);
+        const std::optional<OwnFile> file =
+            has_source ? find_file_(parsed.files.at(declared->second.file)) : std::nullopt;
+        const Region region = ptx::describe_storage(module.debug, storage);
+        const AllocationId id =
+            memory_.allocate({.name = region.name, .shape = region.shape, .space = storage.space, .is_internal = !file},
+                             {.bytes = region.shape.bytes(),
+                              .allocated_at = file ? SourceLine{file->index, declared->second.line} : SourceLine{},
+                              .is_variable = true});
+        module.placement[symbol] = memory_[id].address;
+        placed[id] = &storage;
+    }
+    for (const auto& [id, storage] : placed) {
+        const SharedBytes contents = ptx::initial_contents(
+            parsed, *storage, [&](const std::string& symbol) { return module.placement[symbol]; });
+        memory_[id].write(0, contents->as<u8>().first(memory_[id].shape.bytes()));
+    }
+}
+
+std::pair<DeviceModules::Module*, std::string> DeviceModules::find(u64 host_address) {
+    const auto symbol = symbols_.find(host_address);
+    if (symbol == symbols_.end() || !modules_.contains(symbol->second.first)) return {};
+    Module& module = modules_.at(symbol->second.first);
+    if (!module.parsed) {
+        module.parsed = parse_with_heap(module.ptx);
+        module.debug = ptx::read_debug_info(*module.parsed);
+        place_variables(module);
+    }
+    return {&module, symbol->second.second};
+}
+
+std::optional<AllocationId> DeviceModules::variable(u64 host_address) {
+    const auto [module, symbol] = find(host_address);
+    if (module == nullptr || !module->placement.contains(symbol)) return std::nullopt;
+    return memory_.near(module->placement.at(symbol));
+}
+
+ProgramKernel* DeviceModules::kernel(u64 host_address) {
+    if (const auto known = kernels_.find(host_address); known != kernels_.end()) return &known->second;
+    const auto [module, symbol] = find(host_address);
+    if (module == nullptr || !module->parsed->functions.contains(symbol)) return nullptr;
+    const ptx::Module& parsed = *module->parsed;
+    const ptx::Function& function = parsed.functions.at(symbol);
+
+    // A kernel's lines count in the file that defines it. A library's kernel has only those of the program's functors.
+    const auto first =
+        std::ranges::find_if(function.body, [&](const ptx::Instruction& it) { return parsed.files.contains(it.file); });
+    std::string path = first == function.body.end() ? "" : parsed.files.at(first->file);
+    ProgramKernel kernel{.in_library = !find_file_(path)};
+    for (const auto& [number, other] : parsed.files) {
+        if (!find_file_(path)) path = other;
+    }
+    const OwnFile file = find_file_(path).value_or(OwnFile{});
+
+    constexpr u64 most_ptx_shown = u64{1} << 20;
+    CompiledKernel code{
+        .ptx = module->ptx.size() <= most_ptx_shown ? module->ptx : "",
+        .flat = ptx::flatten(parsed, module->debug, symbol, find_file_(path) ? path : "", module->placement),
+        .return_lines = return_lines_of(file.text)};
+    BoundLaunch layout{.regions = code.flat.regions};
+    kernel.static_shared_bytes = lay_out_arenas(layout);
+    for (const u32 parameter : function.parameters)
+        kernel.argument_bytes.push_back(function.storage.at(parameter).bytes);
+    kernel.file = file.index;
+    kernel.code = std::make_shared<CompiledKernel>(std::move(code));
+    return &(kernels_[host_address] = std::move(kernel));
+}
+
+}  // namespace warplens

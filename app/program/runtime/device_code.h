@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+
+#include "compiler/kernel_cache.h"
+#include "program/memory/program_memory.h"
+
+namespace warplens {
+
+/// One of the program's own source files, as it was compiled.
+struct OwnFile {
+    u32 index = 0;  ///< In ProgramTrace::files.
+    std::string_view text;
+};
+
+/// Absent for a path of the toolkit's or the system's.
+using FileFinder = std::function<std::optional<OwnFile>(const std::string& path)>;
+
+struct ProgramKernel {
+    KernelPtr code;
+    u32 file = 0;  ///< The one whose lines its findings name.
+    bool in_library = false;
+    std::vector<u64> argument_bytes;
+    u64 static_shared_bytes = 0;
+    u64 most_shared_bytes = default_shared_limit;
+};
+
+/// The kernels and variables of a compiled program. A module is read, and its variables allocated, at its first use.
+/// Everything goes by the host addresses that the program has registered.
+class DeviceModules {
+public:
+    DeviceModules(ProgramMemory& memory, FileFinder find_file) : memory_(memory), find_file_(std::move(find_file)) {}
+
+    void add_module(u64 handle, std::string ptx) { modules_[handle].ptx = std::move(ptx); }
+    void add_symbol(u64 module, u64 host_address, std::string symbol) {
+        symbols_[host_address] = {module, std::move(symbol)};
+    }
+
+    /// Null, or absent, where the program has registered no such thing. They throw InputError.
+    ProgramKernel* kernel(u64 host_address);
+    std::optional<AllocationId> variable(u64 host_address);
+
+    /// It counts only until a kernel has used the heap.
+    void set_heap_limit(u64 bytes);
+    /// Between launches, a heap whose blocks have all been freed starts afresh.
+    void tidy_heap();
+
+private:
+    struct Module {
+        std::string ptx;
+        std::optional<ptx::Module> parsed;
+        ptx::DebugInfo debug;
+        ptx::Placement placement;
+    };
+    /// kernels/support/heap.ptx has this layout.
+    struct HeapState {
+        u64 used_bytes = 0;
+        u64 living_blocks = 0;
+        u64 bytes = 0;
+    };
+
+    /// The module that holds it, read by now, and its name there.
+    std::pair<Module*, std::string> find(u64 host_address);
+    void place_variables(Module& module);
+    void make_heap();
+
+    ProgramMemory& memory_;
+    FileFinder find_file_;
+    std::map<u64, Module> modules_;
+    std::map<u64, std::pair<u64, std::string>> symbols_;
+    std::map<u64, ProgramKernel> kernels_;
+    std::optional<AllocationId> heap_;  ///< The allocation after it holds the HeapState.
+};
+
+/// Elements for an array whose type is not known yet.
+Shape plain_shape(u64 bytes);
+
+}  // namespace warplens

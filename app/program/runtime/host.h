@@ -1,0 +1,71 @@
+#pragma once
+
+#include <span>
+
+#include "program/runtime/program_trace.h"
+
+namespace warplens {
+
+/// CUDA's own codes.
+enum class CudaCode : int {
+    success = 0,
+    invalid_value = 1,
+    memory_allocation = 2,
+    invalid_pitch = 12,
+    invalid_symbol = 13,
+    invalid_direction = 21,
+    invalid_function = 98,
+    invalid_handle = 400,
+    illegal_address = 700,
+    assertion = 710,
+    misaligned_address = 716,
+    launch_failure = 719,
+};
+
+/// A call as the program's text has it.
+struct CallSite {
+    SourceLine line;
+    std::string function;
+    std::vector<std::string> arguments;
+    std::vector<std::string> names;  ///< The variable in each argument: d_a in `(void**)&d_a`.
+    bool is_checked = true;          ///< False when the call's result is thrown away.
+    bool in_library = false;         ///< Thrust or CUB makes the call for that line.
+
+    [[nodiscard]] std::string argument(size_t index) const { return index < arguments.size() ? arguments[index] : ""; }
+    [[nodiscard]] std::string name(size_t index, const char* otherwise) const {
+        return index < names.size() && !names[index].empty() ? names[index] : otherwise;
+    }
+};
+
+/// What lies at an address of the host's.
+struct HostRange {
+    u64 usable_bytes = 0;  ///< Of those asked about.
+    u64 start = 0;         ///< These three are known only when that is too few, and then not always.
+    u64 bytes = 0;
+    std::string name;
+};
+
+enum class Protection : u8 { open, read_only, closed };
+
+/// The program's side of a Runtime: its memory and its output.
+class Host {
+public:
+    virtual ~Host() = default;
+
+    virtual void read(u64 address, std::span<u8> bytes) = 0;
+    virtual void write(u64 address, std::span<const u8> bytes) = 0;
+    virtual HostRange inspect(u64 address, u64 bytes) = 0;
+    /// For pinned and managed memory, of which the host has a copy at the same address.
+    virtual void map(u64 address, u64 bytes) = 0;
+    virtual void unmap(u64 address, u64 bytes) = 0;
+    /// An access that this forbids comes to Runtime::host_faulted.
+    virtual void protect(u64 address, u64 bytes, Protection protection) = 0;
+    virtual void print(std::string_view text, bool is_error) = 0;
+};
+
+/// Ends the program, for a reason that has been made a finding already or that is given here.
+struct ProgramStopped : Error {
+    using Error::Error;
+};
+
+}  // namespace warplens

@@ -1,0 +1,194 @@
+// A launch: from the program's arguments to the Launcher, and its results back into the program's memory.
+#include "base/text.h"
+#include "core/limits.h"
+#include "program/checks/launch_check.h"
+#include "program/memory/array_shapes.h"
+#include "program/runtime/runtime.h"
+
+namespace warplens {
+namespace {
+
+bool is_same(const RecordedLaunch& one, const RecordedLaunch& other) {
+    const auto has_same_bytes = [](const SharedBytes& a, const SharedBytes& b) {
+        return std::ranges::equal(a->as<u8>(), b->as<u8>());
+    };
+    const auto is_untouched = [](const Allocation& a, const Allocation& b) {
+        return a.address == b.address && a.shape == b.shape && a.contents == b.contents && a.set_bytes == b.set_bytes;
+    };
+    return std::ranges::equal(one.arguments, other.arguments, has_same_bytes) &&
+           std::ranges::equal(one.allocations, other.allocations, is_untouched);
+}
+
+/// Every word of the arguments that could be a pointer, and the variables that the kernel names.
+std::vector<u64> pointers_of(const ProgramKernel& kernel, const std::vector<SharedBytes>& arguments) {
+    std::vector<u64> pointers(kernel.code->flat.placed_variables.begin(), kernel.code->flat.placed_variables.end());
+    for (const SharedBytes& argument : arguments)
+        pointers.insert(pointers.end(), argument->as<u64>().begin(), argument->as<u64>().end());
+    return pointers;
+}
+
+u64 accessed_bytes(const RunResult& result) {
+    u64 bytes = 0;
+    for (size_t buffer = 0; buffer < result.maps.totals.size(); ++buffer)
+        bytes += (result.maps.totals[buffer].reads + result.maps.totals[buffer].writes) *
+                 result.bound().buffer(buffer).shape.element_bytes();
+    return bytes;
+}
+
+/// As CUDA words it.
+std::string assertion_text(const Stop& stop, const LaunchConfig& launch, const std::string& file,
+                           const std::string& kernel) {
+    const Dim3 block = launch.grid.at(launch.block_of(stop.thread));
+    const Dim3 thread = launch.block.at(launch.rank_of(stop.thread));
+    return fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n", file, stop.line,
+                       kernel, block.x, block.y, block.z, thread.x, thread.y, thread.z, stop.detail);
+}
+
+}  // namespace
+
+RunResult Runtime::run_checked(const LaunchPtr& launch) {
+    constexpr u64 few_threads = 4096;
+    const ptx::Kernel& code = launch->kernel->flat;
+    // Only the emulator prints.
+    if (!launcher_.has_gpu() || launch->launch().threads() < few_threads || code.uses("printf"))
+        return launcher_.run(launch, options_.stop);
+
+    RunResult result = launcher_.run_unchecked(launch, nullptr, options_.stop);
+    u64 accesses = 0;
+    for (const BufferTotals& totals : result.maps.totals) accesses += totals.reads + totals.writes;
+    if (result.report.is_checked) return result;
+    if (accesses <= limits::checked_accesses) {
+        result.report = launcher_.complete_report(launch, result.report.findings, options_.stop);
+    } else {
+        result.report.unchecked =
+            tr("it makes over {} accesses, so only their bounds were checked", grouped(limits::checked_accesses));
+    }
+    return result;
+}
+
+Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec) {
+    RunResult result = run_checked(launcher_.bind(spec));
+    Outcome outcome{.config = spec.launch,
+                    .inputs = spec.recorded,
+                    .footprints = footprints_of(result, memory_),
+                    .accessed_bytes = accessed_bytes(result)};
+    outcome.fault = LaunchCheck(site, kernel, result, memory_, flow_, log_).report();
+    for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
+
+    Message unchecked = result.report.unchecked;
+    if (result.report.output_truncated)
+        unchecked = tr("it prints over {}, and the rest is lost", format_bytes(limits::printed_bytes));
+    if (!unchecked.empty() && trace_.unchecked.empty())
+        trace_.unchecked = tr("the launch on {}: {}", trace_.name_of(site.line), unchecked);
+    for (const Stop& stop : result.maps.stops) {
+        if (stop.cause == StopCause::step_limit) throw ProgramStopped("");
+        if (stop.cause == StopCause::assertion)
+            assertion_output_ +=
+                assertion_text(stop, spec.launch, trace_.files.at(kernel.file), kernel.code->flat.name);
+    }
+
+    // What comes of a faulty launch, or of faulty data, needs no finding of its own.
+    const auto reads_spoilt = [&](const SharedFootprint& it) { return log_.is_explained(it->allocation); };
+    if (std::ranges::any_of(outcome.footprints, reads_spoilt) ||
+        (!kernel.in_library && has_error(result.report.findings))) {
+        for (const SharedFootprint& footprint : outcome.footprints) {
+            if (!footprint->written.empty()) log_.explain(footprint->allocation);
+        }
+    }
+    outcome.is_repeatable = std::ranges::none_of(outcome.footprints, &Footprint::changes_values);
+    if (!outcome.is_repeatable) store_results(result, memory_.device());
+    modules_.tidy_heap();
+    return outcome;
+}
+
+void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, const Outcome& outcome) {
+    std::shared_ptr<const Allocation> picture;
+    for (const SharedFootprint& footprint : outcome.footprints) {
+        const AllocationId id = footprint->allocation;
+        const Allocation& allocation = memory_[id];
+        if (memory_.record(id).is_variable && memory_.record(id).in_library) continue;
+        const u32 array = memory_.array_of(id);
+        const u64 size = allocation.shape.element_bytes();
+        trace_.arrays[array].type = allocation.shape.type;
+        if (!footprint->read.empty()) note_use(array, ArrayUse::Kind::read, {}, bytes_in(footprint->read) / size);
+        if (footprint->written.empty()) continue;
+        const u64 first = footprint->written.front().first;
+        note_use(array, ArrayUse::Kind::write, sample_of(allocation, first, footprint->written.back().second - first),
+                 bytes_in(footprint->written) / size);
+        if (allocation.shape.columns > 0 && allocation.shape.channels <= 4 && options_.keeps_launches)
+            picture = std::make_shared<Allocation>(allocation);
+    }
+
+    ++trace_.launch_count;
+    if (trace_.launches.size() == limits::program_steps) return;
+    step_->launch = static_cast<u32>(trace_.launches.size());
+    trace_.launches.push_back({step_->call.function, site.line, kernel.file, outcome.config, kernel.in_library});
+    if (!options_.keeps_launches || !outcome.inputs || kernel.in_library) return;
+    trace_.launches.back().recorded = outcome.inputs;
+    trace_.launches.back().picture = picture;
+    kept_.admit_latest(trace_.launches);
+}
+
+CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
+                         std::vector<SharedBytes> arguments, u64 stream) {
+    const ptx::Kernel& code = kernel.code->flat;
+    const bool is_alive = begin(site, HostCall::Kind::launch);
+    step_->call.function = code.name.substr(0, kernel.in_library ? code.name.find('<') : std::string::npos);
+    step_->call.launch = config;
+    if (!is_alive || fault_ != CudaCode::success) return end(site, CudaCode::success);
+    if (!streams_.has_stream(stream))
+        return end({site.line, step_->call.function, {}, {}, false}, CudaCode::invalid_handle);
+
+    const std::optional<LaunchRefusal> refusal =
+        refusal_of(config, kernel.static_shared_bytes, kernel.most_shared_bytes);
+    if (!refusal) shape_arrays(memory_, code.parameters, arguments, config);
+    const std::set<AllocationId> reachable = memory_.reachable_from(pointers_of(kernel, arguments));
+    RecordedLaunch recorded{kernel.code, std::move(arguments), {}, kernel.most_shared_bytes};
+    for (const AllocationId id : reachable) recorded.allocations.push_back(memory_[id]);
+    const LaunchSpec spec{.launch = config,
+                          .max_steps = options_.max_steps,
+                          .recorded = std::make_shared<RecordedLaunch>(std::move(recorded))};
+
+    if (refusal) {
+        log_.add(
+            {.kind = id_of(FindingKind::invalid_launch),
+             .line = site.line,
+             .message = tr("CUDA refuses the launch on {}: {}. The error is {}.", trace_.name_of(site.line),
+                           refusal->reason, refused_launch_error),
+             .fix = refusal->fix + tr(" A refused launch is silent unless the program calls cudaGetLastError().")});
+        for (const AllocationId id : reachable) log_.explain(id);
+        note_launch(site, kernel, {config, spec.recorded});
+        return end(site, CudaCode::invalid_value, true);
+    }
+
+    Outcome& outcome = latest_outcomes_[&kernel];
+    if (!outcome.is_repeatable || outcome.config != config || !is_same(*outcome.inputs, *spec.recorded))
+        outcome = run(site, kernel, spec);
+    note_launch(site, kernel, outcome);
+    if (!outcome.is_repeatable) outcome.inputs = nullptr;
+
+    const Stamp stamp =
+        enqueue(stream, model::kernel_start_seconds + static_cast<double>(outcome.accessed_bytes) / model::device_rate);
+    fault_ = outcome.fault;
+    if (fault_ != CudaCode::success) log_.close();
+    const bool has_atomics = code.uses("atom") || code.uses("red");
+    for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, has_atomics);
+    flow_.launched(site.line, outcome.footprints, !outcome.output.empty() || site.in_library);
+
+    if (!outcome.output.empty()) {
+        constexpr u64 printf_buffer_bytes = u64{8} << 20;
+        if (device_output_.size() < printf_buffer_bytes) device_output_ += outcome.output;
+        const auto print = std::ranges::find(code.code, "printf", &ptx::Instruction::opcode);
+        lost_output_ = {
+            .kind = "lost-output",
+            .line = site.line,
+            .related = {{kernel.file, print->line}},
+            .message = tr("{} on {} prints, but the program ends without waiting for it, so its output never appears.",
+                          step_->call.function, trace_.name_of(site.line)),
+            .fix = tr("Call cudaDeviceSynchronize() before main returns."),
+            .step = log_.step()};
+    }
+    return end(site, CudaCode::success);
+}
+
+}  // namespace warplens

@@ -1,0 +1,206 @@
+// Steps, errors, waiting, and the program's end.
+#include "program/runtime/runtime.h"
+
+#include <csignal>
+
+#include "base/text.h"
+#include "core/limits.h"
+
+namespace warplens {
+
+using Kind = HostCall::Kind;
+
+Runtime::Runtime(Launcher& launcher, Host& host, ProgramTrace& trace, FileFinder find_file, RuntimeOptions options)
+    : launcher_(launcher),
+      host_(host),
+      trace_(trace),
+      options_(std::move(options)),
+      facts_(launcher.has_gpu() ? launcher.device() : gpu::emulated_device(), launcher.has_gpu()),
+      modules_(memory_, std::move(find_file)) {}
+
+bool Runtime::begin(const CallSite& site, Kind kind) {
+    step_ = trace_.steps.size() < limits::program_steps ? &trace_.steps.emplace_back() : &unlisted_step_;
+    *step_ = {{.kind = kind,
+               .line = site.line.line,
+               .file = site.line.file,
+               .function = site.function,
+               .checked = site.is_checked}};
+    if (step_->call.is_timed()) {
+        step_->on_host = {streams_.host_time(), streams_.host_time() + model::call_seconds};
+        streams_.pass_time(model::call_seconds);
+    }
+    return sticky_ == CudaCode::success;
+}
+
+CudaCode Runtime::end(const CallSite& site, CudaCode error, bool is_explained) {
+    constexpr size_t most_failures = 64;
+    if (step_->on_host) step_->on_host->end = streams_.host_time();
+    if (sticky_ != CudaCode::success) error = sticky_;
+    if (error == CudaCode::success) return error;
+
+    last_error_ = error;
+    step_->error = gpu::error_name(static_cast<int>(error));
+    if (!is_explained && error != sticky_ && failures_.size() < most_failures)
+        failures_.push_back({site, error, log_.step(), site.is_checked});
+    return error;
+}
+
+CudaCode Runtime::conclude(const CallSite& site, CudaCode error) {
+    if (error == CudaCode::success) return sticky_;
+    begin(site, Kind::work);
+    return end(site, error);
+}
+
+CudaCode Runtime::last_error(bool clears) {
+    if (!failures_.empty() && failures_.back().error == last_error_) failures_.back().is_seen = true;
+    return clears ? std::exchange(last_error_, CudaCode::success) : last_error_;
+}
+
+void Runtime::note_use(u32 array, ArrayUse::Kind kind, const ValueSample& values, u64 elements) {
+    constexpr size_t most_uses = 12;
+    if (step_->uses.size() < most_uses) step_->uses.push_back({array, kind, elements, values});
+}
+
+Stamp Runtime::enqueue(u64 stream, double seconds) {
+    const Streams::Queued queued = streams_.enqueue(stream, seconds);
+    step_->on_device = queued.time;
+    return queued.stamp;
+}
+
+void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint, bool has_atomics) {
+    const AllocationId id = footprint->allocation;
+    pending_.add({stamp, site.line, step_->call.function, has_atomics, footprint});
+    if (!memory_.record(id).is_shared()) return;
+    memory_.record(id).is_host_behind |= footprint->changes_values;
+    memory_.protect(id, pending_.protection_of(id));
+}
+
+void Runtime::after_wait(bool flushes_output) {
+    for (const AllocationId id : std::set(memory_.protected_ones())) memory_.protect(id, pending_.protection_of(id));
+    sticky_ = fault_;
+    if (!flushes_output) return;
+    is_flushing_ = true;
+    if (!device_output_.empty()) host_.print(std::exchange(device_output_, ""), false);
+    if (!assertion_output_.empty()) host_.print(std::exchange(assertion_output_, ""), true);
+    is_flushing_ = false;
+    lost_output_.reset();
+}
+
+CudaCode Runtime::await_device(const CallSite& site) {
+    begin(site, Kind::synchronise);
+    streams_.await_all();
+    after_wait(true);
+    return end(site, CudaCode::success);
+}
+
+CudaCode Runtime::await_stream(const CallSite& site, u64 stream, bool only_asks) {
+    begin(site, Kind::synchronise);
+    if (!streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
+    streams_.await_stream(stream);
+    after_wait(!only_asks);
+    return end(site, CudaCode::success);
+}
+
+CudaCode Runtime::await_event(const CallSite& site, u64 event, bool only_asks) {
+    begin(site, Kind::synchronise);
+    if (!streams_.has_event(event)) return end(site, CudaCode::invalid_handle);
+    streams_.await_event(event);
+    after_wait(!only_asks);
+    return end(site, CudaCode::success);
+}
+
+CudaCode Runtime::record_event(const CallSite& site, u64 event, u64 stream) {
+    begin(site, Kind::work);
+    if (!streams_.has_event(event) || !streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
+    streams_.record(event, stream);
+    flow_.note_timing();
+    return end(site, CudaCode::success);
+}
+
+CudaCode Runtime::order_stream(const CallSite& site, u64 stream, u64 event) {
+    begin(site, Kind::work);
+    if (!streams_.has_event(event) || !streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
+    streams_.order_after(stream, event);
+    return end(site, CudaCode::success);
+}
+
+void Runtime::host_prints(const CallSite& site) {
+    begin(site, Kind::print);
+}
+
+void Runtime::host_printed(std::string_view text) {
+    trace_.printed_lines += std::ranges::count(text, '\n');
+    if (kept_output_bytes_ >= limits::printed_bytes) return;
+    if (step_->call.kind != Kind::print && !is_flushing_) begin({.function = "output"}, Kind::print);
+    step_->output += text;
+    kept_output_bytes_ += text.size();
+}
+
+bool Runtime::host_faulted(const HostAccess& access, int signal, u64 stack_pointer) {
+    const std::optional<AllocationId> id = memory_.near(access.address);
+    if (signal == SIGSEGV && id && memory_.protected_ones().contains(*id)) {
+        const bool is_write = access.is_write || memory_.record(*id).protection == Protection::read_only;
+        pending_.host_touches(*id, access.address - memory_[*id].address, is_write, access.line);
+        memory_.protect(*id, Protection::open);
+        return true;
+    }
+    // A program that has been told of an error often gives up by abort().
+    const bool gives_up = signal == SIGABRT && !failures_.empty();
+    if (gives_up) report_failures(128 + signal);
+    if (!gives_up) report_crash(log_, memory_, access, signal, stack_pointer);
+    log_.close();
+    return false;
+}
+
+void Runtime::host_overran(const HostAccess& access, const std::string& kind) {
+    report_overrun(log_, memory_, access, kind, host_.inspect(access.address, 1));
+}
+
+void Runtime::host_freed(const CallSite& site, u64 address) {
+    begin(site, Kind::release);
+    report_wrong_free(log_, memory_, site, memory_.near(address), address);
+    log_.close();
+}
+
+void Runtime::report_failures(int exit_status) {
+    const auto unseen = std::ranges::find(failures_, false, &Failure::is_seen);
+    if (failures_.empty() || (unseen == failures_.end() && exit_status == 0)) return;
+    const Failure failure = unseen != failures_.end() ? *unseen : failures_.back();
+    failures_.clear();
+
+    const int code = static_cast<int>(failure.error);
+    const Message fails = tr("{} on {} fails with {} ({})", failure.site.function, trace_.name_of(failure.site.line),
+                             gpu::error_name(code), gpu::error_text(code));
+    ProgramFinding finding{.kind = "failed-call",
+                           .line = failure.site.line,
+                           .message = fails + ".",
+                           .fix = tr("Check the call's arguments."),
+                           .step = failure.step};
+    if (!failure.is_seen) {
+        finding.kind = "unchecked-error";
+        finding.message = tr("{}, and nobody looks.", fails);
+        finding.fix = tr("Check the call's arguments, and compare what each CUDA call returns with cudaSuccess.");
+    }
+    // The null pointer that a failed allocation leaves is the cause of all that follows.
+    if (failure.error == CudaCode::memory_allocation) {
+        finding.fix =
+            tr("The device has {}. Check the size, which may have overflowed an int.", format_bytes(memory_bytes()));
+        if (!failure.is_seen)
+            std::erase_if(trace_.findings, [&](const ProgramFinding& it) { return it.step > failure.step; });
+    }
+    trace_.findings.push_back(std::move(finding));
+}
+
+void Runtime::finish(std::optional<int> exit_status) {
+    trace_.exit_status = exit_status;
+    report_failures(exit_status.value_or(0));
+    if (exit_status && lost_output_) log_.add(*lost_output_);
+    const bool has_failed = std::ranges::count(trace_.findings, Severity::error, &ProgramFinding::severity) > 0;
+    if (exit_status && !has_failed) flow_.finish();
+    if (exit_status == 0) report_leaks(log_, memory_);
+    std::ranges::stable_sort(trace_.findings, {}, [](const ProgramFinding& it) {
+        return std::pair(it.severity != Severity::error, it.step);
+    });
+}
+
+}  // namespace warplens

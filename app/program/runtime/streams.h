@@ -1,0 +1,92 @@
+#pragma once
+
+#include <map>
+
+#include "program/runtime/program_trace.h"
+
+namespace warplens {
+
+/// One piece of work: the so-manieth of its stream.
+struct Stamp {
+    u64 stream = 0;
+    u64 tick = 0;
+};
+
+/// Knows which work CUDA guarantees to come before which, by vector clocks, and when the model says that each ends.
+/// Streams and events go by the handles that the program has. Callers make sure that they exist.
+class Streams {
+public:
+    struct Queued {
+        Stamp stamp;
+        TimeSpan time;
+    };
+
+    u64 create_stream(bool is_blocking);
+    /// False for a default stream, and for a handle of none.
+    bool destroy_stream(u64 handle);
+    [[nodiscard]] bool has_stream(u64 handle) const { return streams_.contains(id_of(handle)); }
+    Queued enqueue(u64 handle, double seconds);
+
+    u64 create_event(bool is_timed);
+    bool destroy_event(u64 event) { return events_.erase(event) > 0; }
+    [[nodiscard]] bool has_event(u64 event) const { return events_.contains(event); }
+    void record(u64 event, u64 handle);
+    void order_after(u64 handle, u64 event);
+    /// Absent unless both are timed, and have been recorded.
+    [[nodiscard]] std::optional<double> seconds_between(u64 start, u64 end) const;
+
+    /// The host waits.
+    void await_stream(u64 handle);
+    void await_event(u64 event) { await(events_.at(event).position); }
+    void await_all() { await(everything_); }
+
+    /// Whether the host has waited for it.
+    [[nodiscard]] bool is_done(Stamp work) const { return host_.has_passed(work); }
+    /// Whether it is sure to end before the latest work of another stream starts.
+    [[nodiscard]] bool precedes(Stamp work, u64 stream) const {
+        return is_done(work) || streams_.at(stream).position.has_passed(work);
+    }
+
+    [[nodiscard]] double host_time() const { return host_.time; }
+    void pass_time(double seconds) { host_.time += seconds; }
+
+private:
+    /// The latest work of each stream that lies before some point, and the time there.
+    struct Position {
+        std::map<u64, u64> ticks;
+        double time = 0;
+
+        void join(const Position& other);
+        [[nodiscard]] bool has_passed(Stamp work) const {
+            const auto known = ticks.find(work.stream);
+            return known != ticks.end() && known->second >= work.tick;
+        }
+    };
+    struct Stream {
+        bool is_blocking = true;  ///< It and the default stream wait for each other.
+        u64 ticks = 0;
+        Position position;
+    };
+    struct Event {
+        bool is_timed = true;
+        bool is_recorded = false;
+        Position position;
+    };
+
+    static constexpr u64 legacy_handle = 1;
+    static constexpr u64 per_thread_handle = 2;
+    static u64 id_of(u64 handle) { return handle == legacy_handle ? 0 : handle; }
+
+    /// Brings a stream up to all that its next work must wait for.
+    Stream& catch_up(u64 handle);
+    void await(const Position& position);
+
+    std::map<u64, Stream> streams_{{0, {}}, {per_thread_handle, {}}};
+    std::map<u64, Event> events_;
+    Position host_;
+    Position blocking_;  ///< All work of the blocking streams, destroyed ones too.
+    Position everything_;
+    u64 next_handle_ = 0x100;
+};
+
+}  // namespace warplens

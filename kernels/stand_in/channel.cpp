@@ -1,0 +1,138 @@
+// Sends requests, and carries out the commands that
+// come back.
+#include "channel.h"
+
+#include <execinfo.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "sanitizer.h"
+
+namespace warplens::stand_in {
+namespace {
+
+using protocol::Order;
+
+constexpr std::uint64_t page_bytes = 4096;
+pthread_mutex_t channel_mutex = PTHREAD_MUTEX_INITIALIZER;
+bool last_was_print = false;
+
+void* pointer_to(std::uint64_t address) {
+    return reinterpret_cast<void*>(address);
+}  // NOLINT(performance-no-int-to-ptr)
+
+/// A plain system call, which AddressSanitizer does
+/// not watch.
+void transfer(long system_call, void* data, std::uint64_t bytes) {
+    for (std::uint64_t done = 0; done < bytes;) {
+        const long moved = syscall(system_call, protocol::descriptor, static_cast<char*>(data) + done, bytes - done);
+        if (moved < 0 && errno == EINTR) continue;
+        if (moved <= 0) _exit(1);
+        done += static_cast<std::uint64_t>(moved);
+    }
+}
+
+void inspect(std::uint64_t address, std::uint64_t bytes) {
+    protocol::Inspection found{};
+    const std::uint64_t page = address / page_bytes * page_bytes;
+    const auto is_mapped = [&](std::uint64_t length) {
+        return msync(pointer_to(page), address - page + length, MS_ASYNC) == 0;
+    };
+    if (is_mapped(1)) {
+        // An array's end is poisoned, which ends the
+        // search long before a size that is far too
+        // large.
+        const void* poisoned = __asan_region_is_poisoned(pointer_to(address), bytes);
+        found.usable_bytes = poisoned == nullptr ? bytes : value_of(poisoned) - address;
+        if (found.usable_bytes > bytes || !is_mapped(found.usable_bytes)) found.usable_bytes = 0;
+        if (found.usable_bytes < bytes) {
+            void* start = nullptr;
+            __asan_locate_address(pointer_to(address), found.name.data(), found.name.size(), &start, &found.bytes);
+            found.start = value_of(start);
+        }
+    }
+    transfer(SYS_write, &found, sizeof found);
+}
+
+void print(std::FILE* stream, std::uint64_t bytes) {
+    std::array<char, page_bytes> text{};
+    for (std::uint64_t left = bytes; left > 0;) {
+        const std::uint64_t part = left < text.size() ? left : text.size();
+        transfer(SYS_read, text.data(), part);
+        std::fwrite(text.data(), 1, part, stream);
+        left -= part;
+    }
+    std::fflush(stream);
+    transfer(SYS_write, text.data(), 1);
+}
+
+void carry_out(const protocol::Command& command) {
+    const auto [address, bytes, detail] = command.values;
+    void* const pointer = pointer_to(address);
+    switch (command.order) {
+    case Order::read: transfer(SYS_write, pointer, bytes); break;
+    case Order::write: transfer(SYS_read, pointer, bytes); break;
+    case Order::inspect: inspect(address, bytes); break;
+    case Order::symbolize: {
+        protocol::Place place{};
+        __sanitizer_symbolize_pc(pointer, "%s:%l", place.data(), place.size());
+        transfer(SYS_write, place.data(), place.size());
+        break;
+    }
+    case Order::map:
+        if (mmap(pointer, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != pointer)
+            _exit(1);
+        // The rest of the last page is no part of the
+        // array.
+        __asan_poison_memory_region(pointer_to(address + bytes), (page_bytes - bytes % page_bytes) % page_bytes);
+        break;
+    case Order::unmap: munmap(pointer, bytes); break;
+    case Order::protect: {
+        const auto protection = static_cast<protocol::Protection>(detail);
+        mprotect(pointer, bytes,
+                 (protection == protocol::Protection::closed ? 0 : PROT_READ) |
+                     (protection == protocol::Protection::open ? PROT_WRITE : 0));
+        break;
+    }
+    case Order::print: print(address != 0 ? stderr : stdout, bytes); break;
+    case Order::done: break;
+    }
+}
+
+}  // namespace
+
+protocol::Frames frames_here() {
+    protocol::Frames frames{};
+    backtrace(reinterpret_cast<void**>(frames.data()), static_cast<int>(frames.size()));
+    return frames;
+}
+
+bool is_printing() {
+    return last_was_print;
+}
+
+Reply send(Operation operation, const char* function, const Values& values, const protocol::Frames& frames) {
+    protocol::Request request{operation, 0, values, frames, {}};
+    std::strncpy(request.function.data(), function, request.function.size() - 1);
+    const int program_errno = errno;
+
+    pthread_mutex_lock(&channel_mutex);
+    last_was_print = operation == Operation::print;
+    transfer(SYS_write, &request, sizeof request);
+    protocol::Command command{};
+    do {
+        transfer(SYS_read, &command, sizeof command);
+        carry_out(command);
+    } while (command.order != Order::done);
+    pthread_mutex_unlock(&channel_mutex);
+
+    errno = program_errno;
+    return {static_cast<cudaError_t>(command.error), command.values};
+}
+
+}  // namespace warplens::stand_in

@@ -1,0 +1,136 @@
+// Watches the program's own code: its crashes, its
+// overruns, what it frees and where it prints.
+#include <fcntl.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdarg>
+#include <cstdio>
+
+#include "channel.h"
+#include "sanitizer.h"
+
+using namespace warplens::stand_in;
+
+namespace {
+
+void on_signal(int number, siginfo_t* info, void* context) {
+    constexpr int write_fault = 2;
+    const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+    warplens::protocol::Frames frames = frames_here();
+    frames[0] = value_of(registers[REG_RIP]) + 1;  // As if it were a return address.
+    const Values values{value_of(number), value_of(info->si_addr), value_of(registers[REG_ERR] & write_fault),
+                        value_of(registers[REG_RSP])};
+    if (send(Operation::signal, "", values, frames).values[0] != 0) return;
+    std::fflush(stdout);
+    _exit(128 + number);
+}
+
+void on_overrun(const char* /*report*/) {
+    const char* description = __asan_get_report_description();
+    call(Operation::overrun, "", __asan_get_report_address(), __asan_get_report_access_size(),
+         __asan_get_report_access_type(), description, std::strlen(description));
+}
+
+__attribute__((constructor(101))) void watch_host_code() {
+    std::setvbuf(stdout, nullptr, _IOLBF,
+                 0);  // As on a terminal, so that a
+                      // crash loses no output.
+    fcntl(warplens::protocol::descriptor, F_SETFD, FD_CLOEXEC);
+    __sanitizer_set_report_fd(
+        reinterpret_cast<void*>(open("/dev/null",
+                                     O_WRONLY | O_CLOEXEC)));  // NOLINT(performance-no-int-to-ptr)
+    __asan_set_error_report_callback(on_overrun);
+    frames_here();  // The first call loads the
+                    // unwinder, which a signal handler
+                    // must not do.
+
+    // The handler has a stack of its own, since the
+    // program's may be the problem.
+    static std::array<char, 1 << 20> stack;
+    const stack_t spare{stack.data(), 0, stack.size()};
+    sigaltstack(&spare, nullptr);
+    struct sigaction action{};
+    action.sa_sigaction = on_signal;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(number, &action, nullptr);
+}
+
+/// Freeing CUDA's memory like the host's would crash
+/// the program.
+void require_host_memory(const char* function, const void* pointer) {
+    if (value_of(pointer) < warplens::protocol::first_address || value_of(pointer) >= warplens::protocol::last_address)
+        return;
+    call(Operation::wrong_free, function, pointer);
+    std::fflush(stdout);
+    _exit(128 + SIGSEGV);
+}
+
+void note_print(const char* function) {
+    if (!is_printing()) call(Operation::print, function);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier,
+// readability-identifier-naming)
+extern "C" {
+
+const char* __asan_default_options() {
+    return "halt_on_error=0:detect_leaks=0:detect_"
+           "stack_use_after_return=0:alloc_dealloc_"
+           "mismatch=0:"
+           "new_delete_type_mismatch=0:detect_odr_"
+           "violation=0:allocator_may_return_null=1:"
+           "symbolize=1:"
+           "handle_segv=0:handle_sigbus=0:handle_"
+           "sigfpe=0:use_sigaltstack=0:max_malloc_fill_"
+           "size=0:check_printf=0";
+}
+
+/// The program is linked with this behind each
+/// function that the stand-in lacks.
+void warplens_refuse(const char* function) {
+    call(Operation::refuse, function);
+}
+
+// The linker sends the program's calls of NAME to
+// __wrap_NAME. app/program/native/build.cpp lists
+// them.
+#define WARPLENS_FREES(name, function)                \
+    void __real_##name(void* pointer, size_t bytes);  \
+    void __wrap_##name(void* pointer, size_t bytes) { \
+        require_host_memory(function, pointer);       \
+        __real_##name(pointer, bytes);                \
+    }
+WARPLENS_FREES(free, "free")
+WARPLENS_FREES(_ZdlPv, "delete")
+WARPLENS_FREES(_ZdlPvm, "delete")
+WARPLENS_FREES(_ZdaPv, "delete[]")
+
+int __wrap_printf(const char* format, ...) {
+    note_print("printf");
+    va_list arguments;
+    va_start(arguments, format);
+    const int printed = std::vprintf(format, arguments);
+    va_end(arguments);
+    return printed;
+}
+
+int __real_puts(const char* text);
+int __wrap_puts(const char* text) {
+    note_print("printf");
+    return __real_puts(text);
+}
+
+// operator<< of a stream and a string literal.
+extern char _ZSt4cout;
+void* __real__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(void* stream, const char* text);
+void* __wrap__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(void* stream, const char* text) {
+    if (stream == &_ZSt4cout) note_print("cout");
+    return __real__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(stream, text);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier,
+// readability-identifier-naming)
