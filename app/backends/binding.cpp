@@ -217,10 +217,16 @@ void bind_arguments(BoundLaunch& bound, const DeviceMemory& memory, const InputS
 void bind_recorded(BoundLaunch& bound, const RecordedLaunch& recorded) {
     bound.first_allocation = static_cast<u32>(bound.regions.size());
     for (const Allocation& allocation : recorded.allocations) {
-        if (allocation.shape.count > limits::mapped_elements && !allocation.is_internal)
+        add_region(bound, allocation);
+        Region& region = bound.regions.back();
+        while (region.shape.count > limits::mapped_elements && region.shape.count % 2 == 0 &&
+               region.shape.bytes() <= limits::all_buffer_bytes) {
+            region.shape = {region.shape.type, region.shape.channels * 2, region.shape.count / 2};
+            region.group *= 2;
+        }
+        if (region.shape.count > limits::mapped_elements && region.is_buffer)
             throw InputError(tr("{} has {}, and the limit is {}", allocation.name,
                                 counted(allocation.shape.count, "element"), grouped(limits::mapped_elements)));
-        add_region(bound, allocation);
     }
     std::set<u32> listed;
     const auto list = [&](u32 region) {

@@ -38,7 +38,7 @@ constexpr u32 program_compile_seconds = 300;
 constexpr u64 program_output_bytes = u64{64} << 20;
 constexpr u64 program_steps = 400'000;  ///< Calls that its trace lists, and as many launches.
 constexpr u64 kept_launch_bytes = u64{256} << 20;
-/// Global accesses of a launch that has run on a GPU, above which the emulator does not check it too.
-constexpr u64 checked_accesses = u64{1} << 28;
+/// For which the emulator checks launches that have run on a GPU. Those that follow have only their bounds checked.
+constexpr u32 program_check_seconds = 20;
 
 }  // namespace warplens::limits

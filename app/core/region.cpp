@@ -12,6 +12,8 @@ Message element_name(const Region& region, i64 index) {
         return tr("byte {} of the local variables of {}", index, region.name);
     }
     if (!region.is_array && index == 0) return region.name;
+    if (region.group > 1)
+        return fmt::format("{}[{}..{}]", region.name, index * region.group, (index + 1) * region.group - 1);
     // A buffer is a flat pointer in the source, whatever its shape. A shared tile is declared with two indices.
     const auto columns = static_cast<i64>(region.shape.columns);
     if (columns > 0 && region.space == Space::shared && index >= 0) {

@@ -76,6 +76,7 @@ void switch_variant(Document& document, size_t variant) {
 }
 
 void set_source(Document& document, const std::string& text) {
+    if (text != document.text()) document.opened.reset();
     document.edited = text == document.original().text ? std::nullopt : std::optional(text);
 }
 
@@ -95,6 +96,7 @@ void forget_arguments(Document& document) {
     document.open_block = document.is_users();
     document.arguments.clear();
     document.guessed.clear();
+    document.opened.reset();
     document.shared_bytes.reset();
 }
 

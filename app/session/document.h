@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/scene_file.h"
+#include "program/runtime/program_trace.h"
 
 namespace warplens {
 
@@ -20,6 +21,12 @@ struct UserSource {
     bool operator==(const UserSource&) const = default;
 };
 
+/// A launch that the learner's program has made, with the data that it had then.
+struct OpenedLaunch {
+    ProgramLaunch launch;
+    u32 number = 0;  ///< Counted from 1.
+};
+
 /// What is open, and all that the learner has chosen for it. The window's controls and the command line both edit
 /// this, and the Pipeline runs it.
 ///
@@ -30,6 +37,8 @@ struct Document : Choices {
     std::optional<std::string> edited;  ///< The source's text, if the learner has changed it.
     std::filesystem::path file;         ///< The source or scene file that this was opened from.
     Hardware hardware;
+    /// In place of the launch that the code's text suggests, until the code is changed.
+    std::shared_ptr<const OpenedLaunch> opened;
     /// While a step's question is open, the launch is not run: its result holds the inputs and nothing else.
     bool before_launch = false;
 

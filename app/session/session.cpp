@@ -22,6 +22,7 @@ Session::Session(Pipeline& pipeline, Screen& screen, const std::function<void()>
     : pipeline_(pipeline),
       screen_(screen),
       sweeps_(pipeline.profiler(), wake),
+      program_(pipeline.launcher(), wake),
       launch_worker_(wake),
       follow_up_worker_(wake),
       replay_worker_(wake),
@@ -36,7 +37,8 @@ bool Session::update(const Document& document, TimingWishes& wishes) {
     submit(document);
     if (timed_as_ != wishes.launch) timed_as_.reset();
     if (needs_follow_up() && Clock::now() >= follow_up_due()) start_follow_up(wishes.launch);
-    return follow_sweep(wishes) || replayed || launched || followed_up;
+    const bool ran_program = program_.update();
+    return follow_sweep(wishes) || ran_program || replayed || launched || followed_up;
 }
 
 void Session::submit(const Document& document) {
@@ -211,11 +213,11 @@ bool Session::is_slow() const {
 
 bool Session::is_settled() const {
     return requested_ && !is_running() && !needs_follow_up() && !is_checking() && !timing_.valid() && !is_replaying() &&
-           !sweeps_.is_running() && !is_grading();
+           !sweeps_.is_running() && !is_grading() && !program_.is_running();
 }
 
 double Session::seconds_to_wait() const {
-    if (is_running() || is_checking()) return seconds_between_progress;
+    if (is_running() || is_checking() || program_.is_running()) return seconds_between_progress;
     return needs_follow_up() ? std::chrono::duration<double>(follow_up_due() - Clock::now()).count() : HUGE_VAL;
 }
 

@@ -4,6 +4,7 @@
 
 #include "course/grading.h"
 #include "session/pipeline.h"
+#include "session/program_session.h"
 #include "session/sweep_session.h"
 
 namespace warplens {
@@ -53,6 +54,8 @@ public:
     [[nodiscard]] const std::optional<TimedLaunch>& timed() const { return timed_; }
     [[nodiscard]] const std::vector<Timing>& history() const { return history_; }
     SweepSession& sweeps() { return sweeps_; }
+    ProgramSession& program() { return program_; }
+    [[nodiscard]] const ProgramSession& program() const { return program_; }
 
     void grade(const LessonPtr& exercise, const std::string& source);
     [[nodiscard]] bool has_grade() const { return is_ready(grading_); }
@@ -111,6 +114,7 @@ private:
 
     // Last, so that they stop before anything that they use is destroyed.
     SweepSession sweeps_;
+    ProgramSession program_;
     Worker launch_worker_;
     Worker follow_up_worker_;
     Worker replay_worker_;

@@ -182,7 +182,7 @@ std::vector<SweepKind> sweeps_for(const Document& document, const ResolvedLaunch
     const LaunchConfig& launch = resolved.spec.launch;
     const size_t axes =
         std::max<size_t>({document.covers().size(), resolved.dimensions, launch.block.rank(), launch.grid.rank()});
-    if (axes > 2 || (!document.is_users() && document.variant()->varies)) return {};
+    if (axes > 2 || document.opened || (!document.is_users() && document.variant()->varies)) return {};
     if (axes == 2) return {SweepKind::shape, SweepKind::size};
     const bool loops = resolved.spec.code.text.find("gridDim") != std::string::npos;
     if (loops) return {SweepKind::grid, SweepKind::block, SweepKind::size};

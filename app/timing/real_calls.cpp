@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "backends/cuda/cuda.h"
-#include "program/runtime/runtime_model.h"
+#include "program/script/run_script.h"
 
 namespace warplens {
 namespace {
@@ -45,12 +45,12 @@ public:
         cudaGetLastError();
     }
 
-    /// Reads every array after every call, which makes the device wait and so spoils the times.
-    void look_at_arrays(std::vector<HostStep>& steps) {
-        for (HostStep& step : steps) {
+    /// Reads the arrays that each call uses, which makes the device wait and so spoils the times.
+    void look_at_arrays(ProgramTrace& trace) {
+        for (HostStep& step : trace.steps) {
             HostStep scratch = step;
             perform(scratch);
-            for (HostArray& array : step.arrays) read_values(array);
+            for (ArrayUse& use : step.uses) read_values(trace.arrays[use.array].name, use.values);
         }
     }
 
@@ -101,15 +101,15 @@ private:
     }
 
     /// What the model knows to be garbage stays so, whatever happens to lie there.
-    void read_values(HostArray& array) {
-        if (array.first_elements.empty()) return;
-        std::vector<i32> values(array.first_elements.size());
+    void read_values(const std::string& name, ValueSample& sample) {
+        if (sample.bytes == 0) return;
+        // An array that is allocated again has a number after its name.
+        const u8* const start = static_cast<u8*>(arrays_[name.substr(0, name.find('#'))].pointer) + sample.offset;
+        const u64 head = std::min<u64>(sample.bytes, sample.first.size());
+        const u64 tail = std::min<u64>(sample.bytes, sample.last.size());
         WARPLENS_CUDA(cudaDeviceSynchronize());
-        WARPLENS_CUDA(
-            cudaMemcpy(values.data(), arrays_[array.name].pointer, values.size() * sizeof(i32), cudaMemcpyDefault));
-        for (size_t index = 0; index < values.size(); ++index) {
-            if (array.first_elements[index].value) array.first_elements[index].value = values[index];
-        }
+        WARPLENS_CUDA(cudaMemcpy(sample.first.data(), start, head, cudaMemcpyDefault));
+        WARPLENS_CUDA(cudaMemcpy(sample.last.end() - tail, start + sample.bytes - tail, tail, cudaMemcpyDefault));
     }
 
     /// It touches every page, as printing the whole array would.
@@ -117,26 +117,13 @@ private:
         constexpr size_t ints_a_page = 1024;
         for (size_t index = 0; index < values.size(); index += ints_a_page)
             std::ignore = *static_cast<const volatile i32*>(&values[index]);
-        std::vector<HostArray::Element> first;
-        for (const i32 value : values.first(std::min(values.size(), values_shown))) first.push_back({value});
-        return printed_values(first, values.size());
+        const std::span<const i32> first = values.first(std::min(values.size(), values_shown));
+        return printed_values({first.begin(), first.end()}, values.size());
     }
 
     void launch(const HostCall& call) {
-        std::vector<Bytes> arguments;
-        for (const u32 region : bound_.argument_regions())
-            arguments.emplace_back(bound_.regions[region].contents->as<u8>());
-        for (const Parameter& parameter : bound_.parameters) {
-            const auto given = call.arguments.find(parameter.name);
-            if (given == call.arguments.end()) continue;
-            u8* const place = arguments[parameter.position].data() + parameter.offset;
-            if (const auto* pointer = std::get_if<PointerInto>(&given->second)) {
-                store_bits(place, std::bit_cast<u64>(arrays_[pointer->allocation].pointer), sizeof(u64));
-            } else {
-                const Scalar type = parameter.value.value().type;
-                store_bits(place, parse_value(type, std::get<std::string>(given->second)), size_of(type));
-            }
-        }
+        std::vector<Bytes> arguments = arguments_of(
+            call, bound_, [&](const std::string& name) { return std::bit_cast<u64>(arrays_[name].pointer); });
         std::vector<void*> pointers;
         pointers.reserve(arguments.size());
         for (Bytes& argument : arguments) pointers.push_back(argument.data());
@@ -183,10 +170,9 @@ private:
 /// Makes the calls of a modelled run on the GPU, and puts what they gave in place of the model's errors, times, values
 /// and output. The model must have found them safe. Throws GpuError.
 ProgramTrace with_real_calls(ProgramTrace modelled, const BoundLaunch& optimised) {
-    std::vector<HostStep>& steps = modelled.steps;
     // The first pass also warms the GPU up for the second.
-    platform::capture_output([&] { Caller(optimised).look_at_arrays(steps); });
-    Caller(optimised).time_calls(steps);
+    platform::capture_output([&] { Caller(optimised).look_at_arrays(modelled); });
+    Caller(optimised).time_calls(modelled.steps);
     return modelled;
 }
 
@@ -214,7 +200,9 @@ ProgramTrace model_until_filled(Launcher& launcher, const HostScript& script, co
     std::vector<HostCall> calls = read_host_script(script, *launcher.bind(spec));
     const auto fill = std::ranges::find(calls, Kind::fill, &HostCall::kind);
     calls.erase(fill == calls.end() ? calls.begin() : fill + 1, calls.end());
-    return {.steps = model_calls(launcher, calls, spec, {}).steps};
+    ProgramTrace trace = model_calls(launcher, calls, spec, {});
+    trace.problems.clear();
+    return trace;
 }
 
 }  // namespace warplens

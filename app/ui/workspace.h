@@ -2,6 +2,7 @@
 
 #include "formats/preferences.h"
 #include "ui/editor/editor.h"
+#include "ui/views/parts/call_chart.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::ui {
@@ -58,6 +59,19 @@ struct TimingPanelState {
     std::shared_ptr<const Sweep> pinned_sweep;
 };
 
+/// The state of the panel for a whole program.
+struct ProgramPanelState {
+    bool is_wanted = false;  ///< The learner has run this document's program.
+    bool is_shown = false;
+    bool has_warned = false;  ///< That a scene's host code is someone else's.
+    bool shows_time = false;
+    ProgramInput input;
+    CallChart chart;
+    Playback playback;
+    size_t finding = 0;
+    std::optional<size_t> chosen;  ///< The step that was clicked.
+};
+
 /// What stays as it is from one lesson to the next.
 struct Shell {
     Preferences preferences;
@@ -104,6 +118,7 @@ struct Workspace {
     Tab tab = Tab::timing;
     std::optional<TrafficKey> memory_row;  ///< The one that the Memory tab draws.
     TimingPanelState timing;
+    ProgramPanelState program;
 
     Editing editing() { return {editor, document, notice}; }
 };

@@ -30,7 +30,7 @@ std::pair<Message, Message> stray_reason(const Region& region, const BadAccesses
     if (bad.offset < 0)
         return {tr(", before the start of {}", region.name),
                 tr("Test that the index is at least 0: the first thread has no left neighbour.")};
-    return {tr(", past the end of its {}", counted(region.shape.count, "element")),
+    return {tr(", past the end of its {}", counted(region.shape.count * region.group, "element")),
             region.space == Space::global
                 ? tr("Test the index first, as in if (i < n): a grid that is rounded up has spare threads.")
                 : tr("Check the index against the array's declared size, and that size against the block's.")};

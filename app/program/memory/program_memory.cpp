@@ -117,7 +117,9 @@ ValueSample sample_of(const Allocation& allocation, u64 offset, u64 bytes) {
     const auto part = [&](const SharedBytes& whole) {
         return whole ? whole->as<u8>().subspan(offset, bytes) : std::span<const u8>();
     };
-    return sample_of(part(allocation.contents), part(allocation.set_bytes));
+    ValueSample sample = sample_of(part(allocation.contents), part(allocation.set_bytes));
+    sample.offset = offset;
+    return sample;
 }
 
 }  // namespace warplens

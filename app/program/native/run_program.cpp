@@ -1,8 +1,6 @@
 #include "program/native/run_program.h"
 
-#include <condition_variable>
-#include <thread>
-
+#include "base/deadline.h"
 #include "base/text.h"
 #include "platform/child.h"
 #include "program/native/compiler_log.h"
@@ -72,16 +70,8 @@ void report_stop(Runtime& runtime, ProgramTrace& trace, const Message& why, cons
 ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const BuiltProgram& built,
                          ProgramOptions options) {
     const std::stop_token cancel = options.runtime.stop;
-    std::stop_source stop;
-    const std::stop_callback pass_on(cancel, [&] { stop.request_stop(); });
-    const std::jthread timer([&](const std::stop_token& ended) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_for(lock, ended, std::chrono::seconds(options.seconds),
-                                               [] { return false; });
-        stop.request_stop();
-    });
-    options.runtime.stop = stop.get_token();
+    const Deadline deadline(cancel, std::chrono::seconds(options.seconds));
+    options.runtime.stop = deadline.token();
 
     ProgramTrace trace;
     trace.origin = launcher.has_gpu() ? Message(launcher.device().name) : tr("emulator ({})", launcher.gpu_lack());
@@ -97,7 +87,7 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     };
     options.arguments.insert(options.arguments.begin(), built.executable.string());
     ChildChannel channel({options.arguments, options.folder, {"ASAN_OPTIONS="}, options.input, protocol::descriptor},
-                         take_output, stop.get_token());
+                         take_output, deadline.token());
     RemoteHost program(channel, files);
     runtime.emplace(
         launcher, program, trace, [&](const std::string& path) { return files.find(path); }, options.runtime);

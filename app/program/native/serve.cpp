@@ -92,7 +92,7 @@ private:
         case Operation::set_heap_limit: runtime_.modules().set_heap_limit(in_[0]); return conclude();
         case Operation::finish: return conclude(static_cast<CudaCode>(static_cast<u16>(in_[0])));
         case Operation::refuse: throw refusal_of_feature(where(), site().function);
-        case Operation::print: runtime_.host_prints(site()); return CudaCode::success;
+        case Operation::print: runtime_.host_does(site(), HostCall::Kind::print); return CudaCode::success;
         case Operation::signal:
             out_[0] =
                 runtime_.host_faulted({site().line, in_[1], in_[2] != 0}, static_cast<u8>(in_[0]), in_[3]) ? 1 : 0;

@@ -247,7 +247,7 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
         streams_.await_stream(queueing.stream);
         after_wait(!queueing.is_async);
     } else if (is_pageable) {
-        streams_.pass_time(seconds);
+        streams_.pass_time(step_->on_device.value().end - streams_.host_time());
     }
     return end(site, CudaCode::success);
 }

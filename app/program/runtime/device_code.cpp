@@ -110,6 +110,7 @@ ProgramKernel* DeviceModules::kernel(u64 host_address) {
     CompiledKernel code{
         .ptx = module->ptx.size() <= most_ptx_shown ? module->ptx : "",
         .flat = ptx::flatten(parsed, module->debug, symbol, find_file_(path) ? path : "", module->placement),
+        .device_text = std::string(file.text),
         .return_lines = return_lines_of(file.text)};
     BoundLaunch layout{.regions = code.flat.regions};
     kernel.static_shared_bytes = lay_out_arenas(layout);

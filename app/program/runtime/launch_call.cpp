@@ -1,4 +1,5 @@
 // A launch: from the program's arguments to the Launcher, and its results back into the program's memory.
+#include "base/deadline.h"
 #include "base/text.h"
 #include "core/limits.h"
 #include "program/checks/launch_check.h"
@@ -47,22 +48,23 @@ std::string assertion_text(const Stop& stop, const LaunchConfig& launch, const s
 }  // namespace
 
 RunResult Runtime::run_checked(const LaunchPtr& launch) {
-    constexpr u64 few_threads = 4096;
-    const ptx::Kernel& code = launch->kernel->flat;
+    if (options_.only_emulates) return launcher_.check(launch, {options_.stop});
     // Only the emulator prints.
-    if (!launcher_.has_gpu() || launch->launch().threads() < few_threads || code.uses("printf"))
-        return launcher_.run(launch, options_.stop);
+    if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf")) return launcher_.run(launch, options_.stop);
 
     RunResult result = launcher_.run_unchecked(launch, nullptr, options_.stop);
-    u64 accesses = 0;
-    for (const BufferTotals& totals : result.maps.totals) accesses += totals.reads + totals.writes;
     if (result.report.is_checked) return result;
-    if (accesses <= limits::checked_accesses) {
-        result.report = launcher_.complete_report(launch, result.report.findings, options_.stop);
-    } else {
-        result.report.unchecked =
-            tr("it makes over {} accesses, so only their bounds were checked", grouped(limits::checked_accesses));
+    const auto start = std::chrono::steady_clock::now();
+    try {
+        if (check_time_left_.count() <= 0) throw Cancelled();
+        const Deadline deadline(options_.stop, check_time_left_);
+        result.report = launcher_.complete_report(launch, result.report.findings, deadline.token());
+    } catch (const Cancelled&) {
+        if (options_.stop.stop_requested()) throw;
+        result.report.unchecked = tr("checking has taken its {}, so from here on only bounds were checked",
+                                     counted(limits::program_check_seconds, "second"));
     }
+    check_time_left_ -= std::chrono::steady_clock::now() - start;
     return result;
 }
 
@@ -75,6 +77,9 @@ Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel,
     outcome.fault = LaunchCheck(site, kernel, result, memory_, flow_, log_).report();
     for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
 
+    latest_report_ = {.findings = result.report.findings,
+                      .is_checked = result.report.is_checked,
+                      .unchecked = result.report.unchecked};
     Message unchecked = result.report.unchecked;
     if (result.report.output_truncated)
         unchecked = tr("it prints over {}, and the rest is lost", format_bytes(limits::printed_bytes));
@@ -130,7 +135,7 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
 }
 
 CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                         std::vector<SharedBytes> arguments, u64 stream) {
+                         std::vector<SharedBytes> arguments, u64 stream, double extra_seconds) {
     const ptx::Kernel& code = kernel.code->flat;
     const bool is_alive = begin(site, HostCall::Kind::launch);
     step_->call.function = code.name.substr(0, kernel.in_library ? code.name.find('<') : std::string::npos);
@@ -146,6 +151,7 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     RecordedLaunch recorded{kernel.code, std::move(arguments), {}, kernel.most_shared_bytes};
     for (const AllocationId id : reachable) recorded.allocations.push_back(memory_[id]);
     const LaunchSpec spec{.launch = config,
+                          .schedule = options_.schedule,
                           .max_steps = options_.max_steps,
                           .recorded = std::make_shared<RecordedLaunch>(std::move(recorded))};
 
@@ -167,8 +173,8 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     note_launch(site, kernel, outcome);
     if (!outcome.is_repeatable) outcome.inputs = nullptr;
 
-    const Stamp stamp =
-        enqueue(stream, model::kernel_start_seconds + static_cast<double>(outcome.accessed_bytes) / model::device_rate);
+    const Stamp stamp = enqueue(stream, extra_seconds + model::kernel_start_seconds +
+                                            static_cast<double>(outcome.accessed_bytes) / model::device_rate);
     fault_ = outcome.fault;
     if (fault_ != CudaCode::success) log_.close();
     const bool has_atomics = code.uses("atom") || code.uses("red");

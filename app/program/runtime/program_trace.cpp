@@ -11,13 +11,14 @@ Message ProgramTrace::name_of(SourceLine line) const {
 }
 
 bool ProgramTrace::has_problem_on(int line) const {
-    return std::ranges::count(problems, line, &HostProblem::line) > 0;
+    return std::ranges::count(problems, line, &HostProblem::line) > 0 ||
+           std::ranges::count(findings, SourceLine{0, line}, &ProgramFinding::line) > 0;
 }
 
-std::string printed_values(const std::vector<HostArray::Element>& first, u64 count) {
+std::string printed_values(const std::vector<std::optional<i32>>& first, u64 count) {
     std::string text;
     for (size_t index = 0; index < std::min<u64>(count, first.size()); ++index)
-        text += (first[index].value ? std::to_string(*first[index].value) : "?") + " ";
+        text += (first[index] ? std::to_string(*first[index]) : "?") + " ";
     return text + (count > values_shown ? "...\n" : "\n");
 }
 

@@ -14,7 +14,7 @@ struct SourceLine {
     auto operator<=>(const SourceLine&) const = default;
 };
 
-/// One statement of host code, with its sizes worked out. Its arrays hold ints.
+/// One call of a program's, or one statement of a lesson's host script with its sizes worked out.
 struct HostCall {
     enum class Kind : u8 { allocate, release, fill, print, copy, launch, synchronise, last_error, work };
 
@@ -45,21 +45,8 @@ struct HostCall {
     }
 };
 
-/// How many of an array's first values are kept for showing.
+/// How many of an array's first values a script's `print` shows.
 constexpr size_t values_shown = 8;
-
-/// An array as one call leaves it.
-struct HostArray {
-    struct Element {
-        std::optional<i32> value;  ///< Absent for garbage.
-        int kernels = 0;           ///< How many launches it has been through.
-    };
-
-    std::string name;
-    MemoryKind memory = MemoryKind::pageable;
-    bool is_freed = false;
-    std::vector<Element> first_elements;
-};
 
 /// An array that the program's calls name: an allocation, a __device__ variable or an array of the host's.
 struct ProgramArray {
@@ -74,6 +61,7 @@ struct ValueSample {
     std::array<u8, 8> last{};
     u64 unset = 0;  ///< A bit for each byte of those two, in order.
     u64 bytes = 0;
+    u64 offset = 0;  ///< In the array, for what a launch leaves.
 };
 
 /// What one call does to one array.
@@ -99,7 +87,7 @@ struct HostStep {
     Message note;
     std::optional<TimeSpan> on_host;
     std::optional<TimeSpan> on_device;
-    std::vector<HostArray> arrays;
+
     std::string output;
     std::vector<ArrayUse> uses;
     std::optional<u32> launch;  ///< Into ProgramTrace::launches.
@@ -145,7 +133,8 @@ struct ProgramLaunch {
 /// What a host program did, call by call.
 struct ProgramTrace {
     std::vector<HostStep> steps;
-    std::vector<HostProblem> problems;
+    std::vector<HostProblem> problems;  ///< Of a script. A whole program has `findings`.
+
     Message why_not_real;  ///< Why the calls were only modelled; empty when they were, or may be, made for real.
     Message origin;        ///< "Real CUDA calls on ...", or "A model, not real calls: ...".
 
@@ -167,7 +156,7 @@ struct ProgramTrace {
 };
 
 /// What `print` writes for an array of `count` ints that starts with these: "2 4 ? 8 ...".
-std::string printed_values(const std::vector<HostArray::Element>& first, u64 count);
+std::string printed_values(const std::vector<std::optional<i32>>& first, u64 count);
 
 /// Each is the first problem if there is one. Otherwise: where the time went, and where the data went.
 Message summarise_times(const ProgramTrace& trace);

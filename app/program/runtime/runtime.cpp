@@ -124,10 +124,6 @@ CudaCode Runtime::order_stream(const CallSite& site, u64 stream, u64 event) {
     return end(site, CudaCode::success);
 }
 
-void Runtime::host_prints(const CallSite& site) {
-    begin(site, Kind::print);
-}
-
 void Runtime::host_printed(std::string_view text) {
     trace_.printed_lines += std::ranges::count(text, '\n');
     if (kept_output_bytes_ >= limits::printed_bytes) return;

@@ -12,6 +12,10 @@ namespace warplens {
 
 struct RuntimeOptions {
     std::optional<u64> max_steps;
+    Schedule schedule;
+    bool only_emulates = false;
+    std::optional<u8> garbage;  ///< Fills new device memory, which then counts as set.
+
     bool keeps_launches = false;      ///< With their data, to be opened later.
     std::optional<u64> memory_bytes;  ///< In place of the device's.
     std::stop_token stop;
@@ -70,7 +74,9 @@ public:
 
     // Launches, in launch_call.cpp.
     CudaCode launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                    std::vector<SharedBytes> arguments, u64 stream);
+                    std::vector<SharedBytes> arguments, u64 stream, double extra_seconds = 0);
+    /// Of the launch that ran last.
+    [[nodiscard]] const CheckReport& latest_report() const { return latest_report_; }
 
     // Streams, events and errors, in runtime.cpp. One that `only_asks` is always told that the work is done.
     CudaCode await_device(const CallSite& site);
@@ -83,7 +89,12 @@ public:
     CudaCode conclude(const CallSite& site, CudaCode error);
 
     // The program's own doings.
-    void host_prints(const CallSite& site);
+    /// Starts a step that is no call of CUDA's.
+    void host_does(const CallSite& site, HostCall::Kind kind) { begin(site, kind); }
+    /// Adds to that step. `name` is that of the array, if it is the host's own.
+    void host_uses(u64 address, const std::string& name, ArrayUse::Kind kind, const ValueSample& values = {}) {
+        note_use(array_of({.name = name, .allocation = memory_.near(address)}), kind, values);
+    }
     void host_printed(std::string_view text);
     /// Returns whether the program may go on.
     bool host_faulted(const HostAccess& access, int signal, u64 stack_pointer);
@@ -157,6 +168,8 @@ private:
     DataFlow flow_{memory_, log_};
     PendingWork pending_{streams_, memory_, log_};
     KeptLaunches kept_;
+    CheckReport latest_report_;
+    std::chrono::duration<double> check_time_left_ = std::chrono::seconds(limits::program_check_seconds);
 
     HostStep unlisted_step_;
     HostStep* step_ = &unlisted_step_;

@@ -287,10 +287,29 @@ private:
     std::set<std::string> guessed_fills_;
 };
 
+/// The grid and the block are the program's, until their sliders are moved.
+ResolvedLaunch resolve_opened(const Document& document) {
+    const ProgramLaunch& launch = document.opened->launch;
+    LaunchSpec spec{.code = code_of(document),
+                    .launch = launch.config,
+                    .schedule = document.schedule,
+                    .max_steps = document.max_steps,
+                    .recorded = launch.recorded};
+    spec.code.kernel = launch.kernel;
+    spec.code.text = launch.kernel_file == 0 ? document.text() : launch.recorded->kernel->device_text;
+    if (!document.open_grid) spec.launch.grid = document.grid;
+    if (!document.open_block) spec.launch.block = document.block;
+    return {.spec = spec,
+            .launch_origin = document.open_grid && document.open_block ? Origin::program : Origin::given,
+            .notes = {tr("This is launch {} of the program's run, with the data that it had then.",
+                         document.opened->number)}};
+}
+
 }  // namespace
 
 ResolvedLaunch resolve_launch(const Document& document, Launcher& launcher, Strictness strictness,
                               const std::stop_token& stop) {
+    if (document.opened) return resolve_opened(document);
     if (!document.is_users() && !document.edited)
         return {.spec = spec_of(document), .cpu_loop = document.lesson()->cpu_loop};
     return Resolver(document, launcher).run(strictness, stop);

@@ -50,10 +50,13 @@ struct Editing {
     void reset();
 };
 
+/// The lines to light up, and in which colour.
+using LitLines = std::map<int, ImU32>;
+
 /// The code, to read or to edit. `frame` is null until there is a picture. `hidden` are the pieces that a question
-/// hides.
+/// hides. `program_lines` is there while a whole program is shown in the picture's place.
 void source_panel(Editing editing, const Session& session, Frame* frame, const std::vector<std::string>& hidden,
-                  const Rect& rect);
+                  const Rect& rect, const std::optional<LitLines>& program_lines);
 /// How wide the panel must be to edit lines of 90 letters.
 float editing_width();
 /// How wide it must be to present that code, with only unusually long lines wrapped.

@@ -18,9 +18,8 @@ constexpr float inspector_width = 94;
 constexpr float reset_width = 68;
 constexpr float undo_width = 104;
 
-/// The lines to light up, and in which colour.
-std::map<int, ImU32> lit_lines(const Frame& frame) {
-    std::map<int, ImU32> lines;
+LitLines lit_lines(const Frame& frame) {
+    LitLines lines;
     if (frame.detail != nullptr && frame.focus.thread) {
         const ImU32 ink = frame.thread_colour(*frame.focus.thread);
         if (frame.is_stepping()) {
@@ -99,7 +98,7 @@ void draw_margin(const Rect& margin, int number, const std::map<int, std::string
 
 /// `frame` is null unless the picture comes from this very text.
 void draw_code(Editing editing, const std::vector<std::vector<Span>>& lines, const Frame* frame,
-               const std::vector<Diagnostic>& diagnostics, Panel& panel) {
+               const std::vector<Diagnostic>& diagnostics, Panel& panel, LitLines lit = {}) {
     const float gutter = px(lines.size() > 99 ? gutter_width + 8 : gutter_width);
     const float room = panel.rest().width() - gutter;
     // On a slide, lines move closer together to fit. What is still too long follows the line that is lit.
@@ -107,7 +106,7 @@ void draw_code(Editing editing, const std::vector<std::vector<Span>>& lines, con
     const float height = is_presenting() ? std::clamp(fitting, presented_line_height - 2, 28.0F) : code_line_height;
     const Style style = is_presenting() ? mono(presented_size) : fitted(mono(17), longest_line(lines), room);
     const float advance = text_size("m", style).x;
-    std::map<int, ImU32> lit = frame == nullptr ? std::map<int, ImU32>{} : lit_lines(*frame);
+    if (frame != nullptr) lit = lit_lines(*frame);
     if (editing.editor.shows_ptx) lit = {{editing.editor.linked_line, colour::accent}};
     const auto marks = frame != nullptr && frame->is_stepping() ? warp_marks(*frame) : std::map<int, std::string>{};
     const auto device_lines =
@@ -216,7 +215,7 @@ float presented_width(std::string_view code) {
 }
 
 void source_panel(Editing editing, const Session& session, Frame* frame, const std::vector<std::string>& hidden,
-                  const Rect& rect) {
+                  const Rect& rect, const std::optional<LitLines>& program_lines) {
     const bool presents = is_presenting();
     Rect area = rect;
     fill(rect, colour::panel, panel_rounding);
@@ -229,9 +228,9 @@ void source_panel(Editing editing, const Session& session, Frame* frame, const s
         Panel list("warps", area.cut_bottom(px(warp_list_margins + warp_row_height * warps)), px(text_padding, 4));
         warp_list(*frame, list);
     }
-    const bool is_quiet = editing.editor.is_typing() || editing.document.before_launch;
+    const bool is_quiet = program_lines || editing.editor.is_typing() || editing.document.before_launch;
     const std::vector<Diagnostic> diagnostics = is_quiet ? std::vector<Diagnostic>{} : session.diagnostics();
-    if (!presents || !diagnostics.empty()) draw_remarks(session, diagnostics, area);
+    if ((!presents && !program_lines) || !diagnostics.empty()) draw_remarks(session, diagnostics, area);
     if (editing.editor.is_open) {
         transcript::enter_panel("source");
         code_editor(editing, diagnostics, {area.min + px(10, 0), area.max - px(10, 10)});
@@ -244,7 +243,8 @@ void source_panel(Editing editing, const Session& session, Frame* frame, const s
                   nullptr, {}, panel);
         return;
     }
-    draw_code(editing, highlight(editing.editor.text, hidden), frame, diagnostics, panel);
+    draw_code(editing, highlight(editing.editor.text, hidden), frame, diagnostics, panel,
+              program_lines.value_or(LitLines()));
     if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) &&
         !editing.document.before_launch)
         editing.editor.open();

@@ -27,6 +27,8 @@ void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect&
 void launch_progress(Session& session, Rect rect, const Message& doing);
 /// The time line under the picture.
 void transport(Frame& frame, Playback& playback, Schedule& schedule, Rect rect);
+/// Only the buttons and the track, for a time line of `length` steps.
+void plain_transport(Playback& playback, size_t length, Rect bar);
 float transport_height(const Playback& playback);
 void warp_order_choice(Schedule& schedule, const Rect& rect);
 
@@ -39,6 +41,18 @@ struct ChartContact {
 };
 /// Draws the chart that suits the sweep. `pinned` is an earlier sweep of the same kind, or null; `marked` gets a ring.
 ChartContact sweep_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect);
+
+/// Under the launch, for code that has a main function: the button that runs it, and what it is given.
+void program_controls(Workspace& workspace, Session& session, const Rect& rect);
+constexpr float program_controls_height = 134;
+void start_program(Workspace& workspace, Session& session);
+/// Takes the picture's place while a whole program is shown.
+void program_panel(Workspace& workspace, Session& session, const Rect& rect);
+/// The lines of its source to light up, and in which colour.
+std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run);
+/// What the first `done` steps have printed, and the two-dimensional array that they have last written.
+void program_output(const ProgramTrace& trace, size_t done, const Rect& rect);
+void program_picture(const ProgramTrace& trace, size_t done, Rect rect);
 
 void inspector_panel(Frame& frame, const Rect& rect);
 /// `hidden` are the pieces of the program that a question hides.

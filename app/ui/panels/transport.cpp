@@ -110,6 +110,15 @@ void warp_order_choice(Schedule& schedule, const Rect& rect) {
     choose(schedule.order, dropdown, "order", rect, orders);
 }
 
+void plain_transport(Playback& playback, size_t length, Rect bar) {
+    const Command command = read_command(bar, playback.playing);
+    const auto total = static_cast<double>(length);
+    const double done = playback.blocks.value_or(total);
+    text_in(bar.cut_right(px(status_width), px(12)),
+            tr("{} of {}", grouped(static_cast<u64>(done)), counted(length, "call")), note);
+    drive_launch(playback, command, track("time", bar, static_cast<float>(done / std::max(total, 1.0))), total);
+}
+
 float transport_height(const Playback& playback) {
     return px(playback.steps_block ? bar_height + options_height : bar_height);
 }

@@ -65,6 +65,7 @@ void App::follow_preferences() {
 
 bool App::update_session() {
     display_.serve();
+    if (!workspace_.program.is_wanted) session_.program().forget();
     return session_.update(workspace_.document, workspace_.timing.wishes);
 }
 
@@ -106,7 +107,7 @@ bool App::draw() {
     window_.set_full_screen(shell.presents && shell.takes_screen);
     follow_files();
     const bool is_active = !ImGui::GetCurrentContext()->InputEventsQueue.empty() || workspace_.playback.playing ||
-                           shell.exporting || session_.has_grade();
+                           workspace_.program.playback.playing || shell.exporting || session_.has_grade();
     collect_grade(workspace_, session_);
     frames_owed_ = update_session() || is_active ? frames_after_change : std::max(frames_owed_ - 1, 0);
     const float zoom = static_cast<float>(applied_.zoom_percent) / 100;

@@ -43,6 +43,8 @@ void launch_column(const Stage& stage, Rect rect) {
     Workspace& workspace = stage.workspace;
     if (has_steps(workspace.document) && !workspace.step)
         steps_invitation(workspace, rect.cut_bottom(px(invitation_height), px(gap)));
+    if (is_whole_program(workspace.document))
+        program_controls(workspace, stage.session, rect.cut_bottom(px(program_controls_height), px(gap)));
     launch_panel(workspace, stage.session, rect);
 }
 
@@ -99,7 +101,8 @@ void lay_out_desk(const Stage& stage, const render::Display& display, Rect area)
     const auto right = split_off("code", area, Side::right, sizes.code, {usual_code, least_code, most_code});
 
     const float most_launch = area.width() - px(least_picture_width + gap);
-    const bool has_room = !workspace.editor.is_open || most_launch >= px(least_launch_width - 1);
+    const bool has_room =
+        !workspace.program.is_shown && (!workspace.editor.is_open || most_launch >= px(least_launch_width - 1));
     const PanelLimits launch_limits{std::min(px(launch_width), width * 0.21F), px(least_launch_width), most_launch};
     if (const auto left = has_room ? split_off("launch", area, Side::left, sizes.launch, launch_limits) : std::nullopt)
         launch_column(stage, *left);

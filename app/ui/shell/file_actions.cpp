@@ -39,6 +39,7 @@ std::vector<fs::path> watched_files(const Document& document) {
 
 void reload_source(Workspace& workspace) {
     workspace.document.source = open_target(workspace.document.file.string()).source;
+    workspace.document.opened.reset();
     if (workspace.document.edited) {
         workspace.notice = {tr("The file has changed on disk. Your edits here are kept: Reset shows the file.")};
     } else {
@@ -89,7 +90,7 @@ void save_scene_as(Workspace& workspace, const Session& session, const fs::path&
 
 void export_program_as(Workspace& workspace, const Session& session, const fs::path& file) {
     const DocumentResult* shown = session.shown();
-    if (shown == nullptr || shown->document != workspace.document)
+    if (shown == nullptr || shown->document != workspace.document || workspace.document.opened)
         throw InputError(tr("only a launch that runs can be exported"));
     std::error_code ignored;
     if (fs::equivalent(file, workspace.document.file, ignored))

@@ -141,7 +141,7 @@ void handle_keys(Workspace& workspace, Session& session) {
     }
     view_keys(workspace);
     course_keys(workspace, session);
-    launch_keys(workspace, session);
+    if (!workspace.program.is_shown) launch_keys(workspace, session);
     if (asks) workspace.shell.shows_keys = !workspace.shell.shows_keys;
 }
 

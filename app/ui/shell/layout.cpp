@@ -12,6 +12,10 @@ void Stage::notice(Rect& area) const {
 }
 
 void Stage::main_panel(const Rect& rect, bool has_controls) const {
+    if (workspace.program.is_shown) {
+        program_panel(workspace, session, rect);
+        return;
+    }
     if (frame != nullptr && workspace.timing.wishes.sweeps && !frame->asks()) {
         sweep_panel(session, workspace.document, workspace.timing, rect);
         return;
@@ -31,7 +35,12 @@ void Stage::main_panel(const Rect& rect, bool has_controls) const {
 }
 
 void Stage::code(const Rect& rect) const {
-    source_panel(workspace.editing(), session, frame, hidden_code(workspace), rect);
+    const ProgramRun* run = workspace.program.is_shown ? session.program().run() : nullptr;
+    const bool is_of_run = run != nullptr && run->text == workspace.editor.text;
+    source_panel(workspace.editing(), session, frame, hidden_code(workspace), rect,
+                 workspace.program.is_shown
+                     ? std::optional(is_of_run ? program_lines(workspace.program, *run) : LitLines())
+                     : std::nullopt);
 }
 
 bool Stage::has_host_program() const {
@@ -47,7 +56,7 @@ void lay_out(Workspace& workspace, Session& session, const render::Display& disp
     const ImVec2 smallest = arrangement == Arrangement::desk ? px(1280, 720) : px(960, 540);
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const Rect area{{0, 0}, {std::max(window.x, smallest.x), std::max(window.y, smallest.y)}};
-    const Stage stage{workspace, session, frame};
+    const Stage stage{workspace, session, workspace.program.is_shown ? nullptr : frame};
     switch (arrangement) {
     case Arrangement::desk: lay_out_desk(stage, display, area); break;
     case Arrangement::presenting: lay_out_slide(stage, area); break;

@@ -47,13 +47,10 @@ double tick_for(double end) {
     return end / unit > 5 ? unit * 2 : unit;
 }
 
-Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
-    const ProgramTrace& run = frame.result.program.value();
-    const size_t done = host_steps_done(frame);
+}  // namespace
+
+std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect rect) {
     const double end = std::max(1e-6, run.seconds());
-    const bool prints_much =
-        std::ranges::any_of(run.steps, [](const HostStep& step) { return std::ranges::count(step.output, '\n') > 1; });
-    draw_console(run, done, rect.cut_bottom(px(prints_much ? tall_console_height : console_height)).inset(0, px(4)));
     const Rect names = rect.cut_left(px(names_width));
     rect.cut_right(px(right_margin));
     const Rect axis = rect.cut_bottom(px(axis_height));
@@ -72,10 +69,7 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
         return Rect{{x_of(stretch.start), middles.at(lane) - height / 2},
                     {std::max(x_of(stretch.end) - 1, x_of(stretch.start) + px(3)), middles.at(lane) + height / 2}};
     };
-    Footer footer{.legend = {{Look::solid, tr("copy in")},
-                             {Look::solid, tr("kernel"), colour::amber},
-                             {Look::solid, tr("copy out"), colour::pink},
-                             {Look::solid, tr("host work"), colour::good}}};
+    std::optional<size_t> pointed_step;
     std::array<float, 2> free_from{};
     for (size_t index = 0; index < done; ++index) {
         const HostStep& step = run.steps[index];
@@ -95,11 +89,28 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
                 text(queued.centre(), length, {16, colour::ink}, Align::centre);
             pointed |= queued.inset(-px(3), 0).has_pointer();
         }
-        if (is_explained(frame, pointed, index, footer))
-            footer.caption = tr("Line {}, {} on the host. {}", step.call.line,
-                                format_seconds(step.on_host->end - step.on_host->start), step.note);
+        if (pointed) pointed_step = index;
     }
-    if (footer.caption.empty()) footer.caption = run.origin + ".";
+    return pointed_step;
+}
+
+namespace {
+
+Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
+    const ProgramTrace& run = frame.result.program.value();
+    const size_t done = host_steps_done(frame);
+    const bool prints_much =
+        std::ranges::any_of(run.steps, [](const HostStep& step) { return std::ranges::count(step.output, '\n') > 1; });
+    draw_console(run, done, rect.cut_bottom(px(prints_much ? tall_console_height : console_height)).inset(0, px(4)));
+    Footer footer{.legend = {{Look::solid, tr("copy in")},
+                             {Look::solid, tr("kernel"), colour::amber},
+                             {Look::solid, tr("copy out"), colour::pink},
+                             {Look::solid, tr("host work"), colour::good}},
+                  .caption = run.origin + "."};
+    const std::optional<size_t> explained = explained_step(frame, draw_time_chart(run, done, rect));
+    if (const HostStep* step = explained ? &run.steps[*explained] : nullptr; step != nullptr && step->on_host)
+        footer.caption = tr("Line {}, {} on the host. {}", step->call.line,
+                            format_seconds(step->on_host->end - step->on_host->start), step->note);
     return footer;
 }
 

@@ -32,9 +32,10 @@ void draw_console(const ProgramTrace& run, size_t done, Rect rect) {
     }
 }
 
-bool is_explained(const Frame& frame, bool pointed, size_t index, const Footer& footer) {
-    if (pointed && ImGui::IsWindowHovered()) return true;
-    return index + 1 == host_steps_done(frame) && frame.playback.blocks && footer.caption.empty();
+std::optional<size_t> explained_step(const Frame& frame, std::optional<size_t> pointed) {
+    if (pointed && ImGui::IsWindowHovered()) return pointed;
+    const size_t done = host_steps_done(frame);
+    return frame.playback.blocks && done > 0 ? std::optional(done - 1) : std::nullopt;
 }
 
 }  // namespace warplens::ui

@@ -14,7 +14,11 @@ std::string short_name(const HostCall& call);
 /// What the first `done` calls have printed.
 void draw_console(const ProgramTrace& run, size_t done, Rect rect);
 
-/// Whether the footer should explain this call: the one under the pointer, or else the one that playback has just made.
-bool is_explained(const Frame& frame, bool pointed, size_t index, const Footer& footer);
+/// The call that the footer should explain: the one under the pointer, or else the one that playback has just made.
+std::optional<size_t> explained_step(const Frame& frame, std::optional<size_t> pointed);
+
+/// When the host is busy with the first `done` calls, and when the device. Returns the step under the pointer.
+/// It is in timeline_view.cpp.
+std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect rect);
 
 }  // namespace warplens::ui

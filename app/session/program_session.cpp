@@ -1,0 +1,83 @@
+#include "session/program_session.h"
+
+#include <iomanip>
+#include <sstream>
+
+#include "base/files.h"
+#include "compiler/source/tokens.h"
+#include "platform/child.h"
+#include "program/native/run_program.h"
+
+namespace warplens {
+namespace {
+
+ProgramSource source_of(const Document& document) {
+    const Code& code = document.original();
+    const std::filesystem::path& folder = std::get<UserSource>(document.source).folder;
+    ProgramSource source{.files = {{code.file_name, document.text(), folder}}, .defines = document.defines};
+    if (folder.empty()) source.headers = code.headers;
+    return source;
+}
+
+std::vector<std::string> words_in(const std::string& line) {
+    std::istringstream stream(line);
+    std::vector<std::string> words;
+    for (std::string word; stream >> std::quoted(word);) words.push_back(word);
+    return words;
+}
+
+}  // namespace
+
+void ProgramSession::start(const Document& document, const ProgramInput& input) {
+    forget();
+    started_at_ = std::chrono::steady_clock::now();
+    is_compiling_ = true;
+    running_ = worker_.post([this, source = source_of(document), input,
+                             max_steps = document.max_steps](const std::stop_token& stop) {
+        const BuiltProgram built = build_program(source, stop);
+        is_compiling_ = false;
+        // Code that is in no folder runs in one that goes with it.
+        const platform::TemporaryFolder scratch;
+        const std::filesystem::path& folder = source.files.front().folder;
+        write_file(scratch.path() / ".input", input.standard_input.empty() ? "" : input.standard_input + "\n");
+        ProgramTrace trace = run_program(launcher_, source, built,
+                                         {.arguments = words_in(input.arguments),
+                                          .folder = folder.empty() ? scratch.path() : folder,
+                                          .input = scratch.path() / ".input",
+                                          .runtime = {.max_steps = max_steps, .keeps_launches = true, .stop = stop}});
+        return std::make_unique<ProgramRun>(ProgramRun{.trace = std::move(trace), .text = source.files.front().text});
+    });
+}
+
+void ProgramSession::forget() {
+    worker_.cancel();
+    running_ = {};
+    run_.reset();
+    error_ = {};
+}
+
+bool ProgramSession::update() {
+    if (!is_ready(running_)) return false;
+    try {
+        run_ = running_.get();
+    } catch (const Cancelled&) {
+        error_ = tr("it was cancelled");
+    } catch (const std::bad_alloc&) {
+        error_ = tr("this machine has too little memory for that launch");
+    } catch (const std::exception& error) {
+        error_ = message_of(error);
+    }
+    return true;
+}
+
+bool is_whole_program(const Document& document) {
+    if (!document.is_users() || document.text().find("main") == std::string::npos) return false;
+    return std::ranges::count(tokenize(document.text()), "main", &Token::text) > 0;
+}
+
+void open_launch(Document& document, const ProgramTrace& trace, u32 launch) {
+    forget_arguments(document);
+    document.opened = std::make_shared<OpenedLaunch>(OpenedLaunch{trace.launches.at(launch), launch + 1});
+}
+
+}  // namespace warplens

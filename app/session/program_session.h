@@ -1,0 +1,59 @@
+#pragma once
+
+#include "backends/launcher.h"
+#include "base/worker.h"
+#include "program/folded_calls.h"
+#include "session/document.h"
+
+namespace warplens {
+
+/// What the learner gives a program, as typed.
+struct ProgramInput {
+    std::string arguments;  ///< With spaces between them, and quotes round one that has spaces.
+    std::string standard_input;
+};
+
+struct ProgramRun {
+    ProgramTrace trace;
+    FoldedCalls folded{trace};
+    std::string text;  ///< The source as it was run.
+};
+
+/// Runs the learner's whole program on another thread. Nothing but `start` ever runs host code.
+class ProgramSession {
+public:
+    ProgramSession(Launcher& launcher, const std::function<void()>& wake) : launcher_(launcher), worker_(wake) {}
+
+    void start(const Document& document, const ProgramInput& input);
+    /// The program's trace so far still comes.
+    void cancel() { worker_.cancel(); }
+    void forget();
+    /// Returns whether a run has just ended.
+    bool update();
+
+    [[nodiscard]] bool is_running() const { return running_.valid(); }
+    [[nodiscard]] bool is_compiling() const { return is_compiling_; }
+    [[nodiscard]] double seconds_running() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_at_).count();
+    }
+    /// Null while there is none. Then `error` may say why.
+    [[nodiscard]] const ProgramRun* run() const { return run_.get(); }
+    [[nodiscard]] const Message& error() const { return error_; }
+
+private:
+    Launcher& launcher_;
+    std::unique_ptr<ProgramRun> run_;
+    Message error_;
+    std::future<std::unique_ptr<ProgramRun>> running_;
+    std::chrono::steady_clock::time_point started_at_;
+    std::atomic<bool> is_compiling_ = false;
+    Worker worker_;
+};
+
+/// Whether the learner's code has a main function, and so may be run as a whole.
+bool is_whole_program(const Document& document);
+
+/// Shows one of a program's launches in place of the document's own. It must have been kept.
+void open_launch(Document& document, const ProgramTrace& trace, u32 launch);
+
+}  // namespace warplens

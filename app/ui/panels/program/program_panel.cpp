@@ -1,0 +1,182 @@
+// A whole program's run: its calls over its arrays, its findings and its output.
+#include "program/native/run_program.h"
+#include "ui/panels/panels.h"
+#include "ui/views/parts/host_steps.h"
+
+namespace warplens::ui {
+namespace {
+
+constexpr float headline_height = 48;
+constexpr float transport_row = 44;
+constexpr float output_height = 132;
+constexpr float buttons_width = 290;
+constexpr float views_width = 170;
+constexpr float pager_width = 130;
+constexpr float gap = 12;
+constexpr float wheel_step = 60;
+/// Beyond this, the bars of the time line are too thin to tell apart.
+constexpr size_t most_timed_steps = 2000;
+
+const ProgramFinding* shown_finding(const ProgramPanelState& state, const ProgramTrace& trace) {
+    return state.finding < trace.findings.size() ? &trace.findings[state.finding] : nullptr;
+}
+
+size_t steps_done(const ProgramPanelState& state, const ProgramTrace& trace) {
+    return std::min(trace.steps.size(),
+                    static_cast<size_t>(state.playback.blocks.value_or(static_cast<double>(trace.steps.size()))));
+}
+
+/// The one that playback has just made, or else the one that was clicked, or else the finding's.
+std::optional<size_t> marked_step(const ProgramPanelState& state, const ProgramTrace& trace) {
+    const size_t done = steps_done(state, trace);
+    if (state.chosen && *state.chosen < done) return state.chosen;
+    if (state.playback.blocks) return done > 0 ? std::optional(done - 1) : std::nullopt;
+    const ProgramFinding* finding = shown_finding(state, trace);
+    return finding != nullptr ? finding->step : std::nullopt;
+}
+
+/// The nearest launch that can be opened, at or before the marked step, or else the first after it.
+std::optional<u32> launch_to_open(const ProgramPanelState& state, const ProgramTrace& trace) {
+    const auto is_kept = [&](const HostStep& step) { return step.launch && trace.launches[*step.launch].recorded; };
+    const auto end =
+        trace.steps.begin() + static_cast<i64>(std::min(marked_step(state, trace).value_or(0) + 1, trace.steps.size()));
+    const auto before = std::find_if(std::make_reverse_iterator(end), trace.steps.rend(), is_kept);
+    if (before != trace.steps.rend()) return before->launch;
+    const auto after = std::find_if(end, trace.steps.end(), is_kept);
+    return after == trace.steps.end() ? std::nullopt : after->launch;
+}
+
+void draw_finding(ProgramPanelState& state, const ProgramTrace& trace, Rect& area) {
+    const ProgramFinding* finding = shown_finding(state, trace);
+    if (finding == nullptr) return;
+    const size_t count = trace.findings.size();
+    const float width = area.width() - px(36 + (count > 1 ? pager_width : 0));
+    const Style cause{18, colour::text};
+    const float height = text_size(finding->message, cause, width).y +
+                         (finding->fix.empty() ? 0 : text_size(finding->fix, note, width).y + px(6)) + px(24);
+    Rect box = area.cut_bottom(height, px(gap));
+    fill(box, dimmed(finding->severity == Severity::error ? colour::fault : colour::amber, 0.16F), 6);
+    box = box.inset(px(18), px(12));
+    const float below = paragraph(box.min, width, finding->message, cause);
+    paragraph(box.min + ImVec2(0, below + px(6)), width, finding->fix, note);
+    if (count < 2) return;
+
+    Rect pager = box.cut_right(px(pager_width - 8)).cut_top(px(name_row));
+    const size_t before = state.finding;
+    if (icon_button("previous finding", pager.cut_left(pager.height()), Icon::back, tr("The finding before")))
+        state.finding = (before + count - 1) % count;
+    if (icon_button("next finding", pager.cut_right(pager.height()), Icon::forward, tr("The next finding")))
+        state.finding = (before + 1) % count;
+    fitted_text(pager.centre(), tr("{} of {}", before + 1, count), note, pager.width(), Align::centre);
+    if (state.finding != before) state.chosen.reset();
+}
+
+void draw_buttons(Workspace& workspace, Session& session, Rect rect) {
+    ProgramPanelState& state = workspace.program;
+    Rect row = rect.cut_bottom(px(button_height), px(gap));
+    if (button("kernel alone", row.cut_right(row.width() / 2 - px(4), px(8)), tr("Kernel alone"))) {
+        state.is_shown = false;
+        if (workspace.document.opened) forget_arguments(workspace.document);
+    }
+    if (button("run program", row, tr("Run again"))) start_program(workspace, session);
+
+    const ProgramRun* run = session.program().run();
+    const std::optional<u32> launch =
+        run != nullptr && run->text == workspace.editor.text ? launch_to_open(state, run->trace) : std::nullopt;
+    if (!launch) return;
+    const Rect open = rect.cut_bottom(px(bar_row + 4));
+    const Contact contact = touch("open launch", open);
+    fill(open, contact.hovered ? dimmed(colour::accent, 0.85F) : colour::accent, 6);
+    fitted_text(open.centre(), tr("Open launch {} in the picture", grouped(*launch + 1)), {17, colour::ink},
+                open.width() - px(12), Align::centre);
+    if (!contact.clicked) return;
+    open_launch(workspace.document, run->trace, *launch);
+    select(workspace, {.thread = 0});
+    workspace.playback = {};
+    workspace.views = {};
+    state.is_shown = false;
+    state.playback.playing = false;
+}
+
+void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
+    const ProgramTrace& trace = run.trace;
+    const size_t done = steps_done(state, trace);
+    if (std::ranges::any_of(trace.launches, [](const ProgramLaunch& it) { return it.picture != nullptr; }) &&
+        !state.shows_time)
+        program_picture(trace, done, area.cut_right(area.width() * 0.26F, px(gap)));
+
+    const Contact contact = touch("view", area);
+    const ImGuiIO& io = ImGui::GetIO();
+    ImVec2 drag = contact.held ? io.MouseDelta : ImVec2();
+    if (contact.hovered) drag += ImVec2(io.MouseWheel + io.MouseWheelH, io.MouseWheel) * px(wheel_step);
+    std::optional<size_t> pointed;
+    if (state.shows_time) {
+        text_in(area.cut_bottom(px(text_row)), tr("These times are a model's, and not a GPU's."), caption);
+        pointed = draw_time_chart(trace, done, area);
+    } else {
+        pointed = state.chart.draw(trace, run.folded, {done, marked_step(state, trace), shown_finding(state, trace)},
+                                   area, drag);
+    }
+    if (contact.clicked && pointed && io.MouseDragMaxDistanceSqr[0] < px(least_drag) * px(least_drag))
+        state.chosen = pointed;
+}
+
+Message verdict_of(const Workspace& workspace, const ProgramRun& run) {
+    if (run.text != workspace.editor.text) return tr("The code has changed since.");
+    if (!run.trace.unchecked.empty()) return tr("The check is partial: {}.", run.trace.unchecked);
+    return run.trace.findings.empty() ? tr("No problems found.") : Message();
+}
+
+}  // namespace
+
+std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run) {
+    std::map<int, ImU32> lines;
+    const ProgramFinding* finding = shown_finding(state, run.trace);
+    if (finding != nullptr && !state.chosen && !state.playback.blocks) {
+        for (const SourceLine line : finding->related) {
+            if (line.file == 0) lines[line.line] = colour::amber;
+        }
+        if (finding->line.file == 0) lines[finding->line.line] = colour::fault;
+    } else if (const std::optional<size_t> step = marked_step(state, run.trace);
+               step && run.trace.steps[*step].call.file == 0) {
+        lines[run.trace.steps[*step].call.line] = colour::accent;
+    }
+    return lines;
+}
+
+void program_panel(Workspace& workspace, Session& session, const Rect& rect) {
+    ProgramPanelState& state = workspace.program;
+    ProgramSession& program = session.program();
+    const Panel panel("program", rect, px(side_padding, 12));
+    Rect area = panel.rest();
+    const Rect headline = area.cut_top(px(headline_height));
+    if (program.is_running()) {
+        const double share = program.is_compiling() ? 0 : program.seconds_running() / limits::program_seconds;
+        if (progress_bar(headline, program.is_compiling() ? tr("Compiling the program") : tr("Running the program"),
+                         std::min(share, 1.0)))
+            program.cancel();
+        return;
+    }
+    Rect bottom = area.cut_bottom(px(is_presenting() ? output_height - 36 : output_height), px(gap));
+    draw_buttons(workspace, session, bottom.cut_right(px(buttons_width), px(gap)));
+    const ProgramRun* run = program.run();
+    if (run == nullptr) {
+        text_in(headline, tr("The program did not run."), {22, colour::fault});
+        const Clip clip(area);
+        paragraph(area.min, area.width(), program.error(), mono(16));
+        return;
+    }
+    sentence(headline, summarise_program(run->trace) + " " + verdict_of(workspace, *run), {22, colour::text});
+    draw_finding(state, run->trace, area);
+    Rect controls = area.cut_bottom(px(transport_row)).inset(0, px(6));
+    if (run->trace.steps.size() <= most_timed_steps)
+        choose(state.shows_time, segmented, "program view", controls.cut_right(px(views_width), px(gap)),
+               {phrase("Arrays"), phrase("Time")});
+    const std::optional<double> before = state.playback.blocks;
+    plain_transport(state.playback, run->trace.steps.size(), controls);
+    if (state.playback.blocks != before) state.chosen.reset();
+    draw_chart(state, *run, area);
+    program_output(run->trace, steps_done(state, run->trace), bottom);
+}
+
+}  // namespace warplens::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "program/folded_calls.h"
+#include "ui/widgets/draw.h"
+
+namespace warplens::ui {
+
+/// A program's calls against its arrays, with the values that each call moves. The calls run from left to right, or
+/// downwards where there are only a few arrays and that leaves more room.
+class CallChart {
+public:
+    struct Marks {
+        size_t done = 0;  ///< Steps that have run. A loop's calls show their latest round among them.
+        std::optional<size_t> chosen;
+        const ProgramFinding* finding = nullptr;
+    };
+
+    /// Returns the step under the pointer. `drag` moves a chart that does not fit.
+    std::optional<size_t> draw(const ProgramTrace& trace, const FoldedCalls& folded, const Marks& marks,
+                               const Rect& rect, ImVec2 drag);
+
+private:
+    ImVec2 scrolled_;
+    std::optional<size_t> followed_;
+};
+
+}  // namespace warplens::ui
