@@ -16,5 +16,6 @@ inline double seconds_since(Clock::time_point start) {
 void emulator_benchmark();
 void window_benchmark();
 void kernel_benchmark();
+void program_benchmark();
 
 }  // namespace warplens::benchmarks

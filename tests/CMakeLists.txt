@@ -9,7 +9,8 @@ target_precompile_headers(warplens_tests PRIVATE ${common_headers} support/launc
 add_dependencies(warplens_tests warplens)
 
 # Without libFuzzer it is only compiled, so that it stays in step with the code.
-add_library(warplens_fuzz_targets OBJECT fuzz/parsers.cpp)
+add_library(warplens_fuzz_targets OBJECT fuzz/parsers.cpp support/noisy_program.cpp)
+target_include_directories(warplens_fuzz_targets PRIVATE .)
 target_link_libraries(warplens_fuzz_targets PUBLIC warplens_session)
 if(WARPLENS_FUZZ)
   add_executable(warplens_fuzz)

@@ -1,5 +1,4 @@
-// Sends requests, and carries out the commands that
-// come back.
+// Sends requests, and carries out the commands that come back.
 #include "channel.h"
 
 #include <execinfo.h>
@@ -23,11 +22,10 @@ pthread_mutex_t channel_mutex = PTHREAD_MUTEX_INITIALIZER;
 bool last_was_print = false;
 
 void* pointer_to(std::uint64_t address) {
-    return reinterpret_cast<void*>(address);
-}  // NOLINT(performance-no-int-to-ptr)
+    return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
 
-/// A plain system call, which AddressSanitizer does
-/// not watch.
+/// A plain system call, which AddressSanitizer does not watch.
 void transfer(long system_call, void* data, std::uint64_t bytes) {
     for (std::uint64_t done = 0; done < bytes;) {
         const long moved = syscall(system_call, protocol::descriptor, static_cast<char*>(data) + done, bytes - done);
@@ -44,9 +42,7 @@ void inspect(std::uint64_t address, std::uint64_t bytes) {
         return msync(pointer_to(page), address - page + length, MS_ASYNC) == 0;
     };
     if (is_mapped(1)) {
-        // An array's end is poisoned, which ends the
-        // search long before a size that is far too
-        // large.
+        // An array's end is poisoned, which ends the search long before a size that is far too large.
         const void* poisoned = __asan_region_is_poisoned(pointer_to(address), bytes);
         found.usable_bytes = poisoned == nullptr ? bytes : value_of(poisoned) - address;
         if (found.usable_bytes > bytes || !is_mapped(found.usable_bytes)) found.usable_bytes = 0;
@@ -87,8 +83,7 @@ void carry_out(const protocol::Command& command) {
     case Order::map:
         if (mmap(pointer, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != pointer)
             _exit(1);
-        // The rest of the last page is no part of the
-        // array.
+        // The rest of the last page is no part of the array.
         __asan_poison_memory_region(pointer_to(address + bytes), (page_bytes - bytes % page_bytes) % page_bytes);
         break;
     case Order::unmap: munmap(pointer, bytes); break;

@@ -1,7 +1,5 @@
-// The stand-in for CUDA's runtime, which `warplens
-// exec` links into a program. It decides next to
-// nothing: each call goes to warplens, whose model of
-// the runtime is in app/program/runtime.
+// The stand-in for CUDA's runtime, which `warplens exec` links into a program. It decides next to nothing: each call
+// goes to warplens, whose model of the runtime is in app/program/runtime.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -22,12 +20,10 @@ struct Reply {
 
     operator cudaError_t() const { return error; }
 
-    /// Hands the first result to the program, if the
-    /// call succeeded.
+    /// Hands the first result to the program, if the call succeeded.
     template <class T>
     cudaError_t into(T* result) const {
-        // NOLINTNEXTLINE(bugprone-sizeof-expression): a
-        // handle is a pointer.
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer.
         if (error == cudaSuccess) std::memcpy(static_cast<void*>(result), values.data(), sizeof(T));
         return error;
     }
@@ -35,8 +31,7 @@ struct Reply {
 
 protocol::Frames frames_here();
 Reply send(Operation operation, const char* function, const Values& values, const protocol::Frames& frames);
-/// Whether the last request was to say that the
-/// program prints.
+/// Whether the last request was to say that the program prints.
 bool is_printing();
 
 template <class T>
@@ -53,8 +48,7 @@ Reply call(Operation operation, const char* function, Arguments... arguments) {
     return send(operation, function, {value_of(arguments)...}, frames_here());
 }
 
-/// Even a call that has nothing to do returns the
-/// error that a kernel has left.
+/// Even a call that has nothing to do returns the error that a kernel has left.
 inline cudaError_t succeed(const char* function) {
     return call(Operation::finish, function, cudaSuccess);
 }

@@ -11,8 +11,7 @@ namespace {
 const char* describe_error(cudaError_t error, bool wants_name) {
     using Text = std::array<char, 256>;
     static std::mutex mutex;
-    // Never destroyed, since the program's own
-    // destructors may still ask.
+    // Never destroyed, since the program's own destructors may still ask.
     static auto& texts = *new std::map<std::pair<cudaError_t, bool>, Text>;
     const std::scoped_lock lock(mutex);
     Text& text = texts[{error, wants_name}];
@@ -24,8 +23,7 @@ cudaError_t require_device(const char* function, int device) {
     return device == 0 ? cudaSuccess : fail(function, cudaErrorInvalidDevice);
 }
 
-/// By cudaLimit: a thread's stack, the buffer of
-/// printf and the heap, as a GPU starts with them.
+/// By cudaLimit: a thread's stack, the buffer of printf and the heap, as a GPU starts with them.
 std::array<size_t, 8> limits{1024, 8650752, 8388608};
 unsigned device_flags = 0;
 
@@ -111,8 +109,7 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
     return succeed(__func__);
 }
 
-// These change only how fast a program runs, or speak
-// to a profiler.
+// These change only how fast a program runs, or speak to a profiler.
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
     return succeed(__func__);
 }

@@ -1,5 +1,4 @@
-// Watches the program's own code: its crashes, its
-// overruns, what it frees and where it prints.
+// Watches the program's own code: its crashes, its overruns, what it frees and where it prints.
 #include <fcntl.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -35,19 +34,13 @@ void on_overrun(const char* /*report*/) {
 
 __attribute__((constructor(101))) void watch_host_code() {
     std::setvbuf(stdout, nullptr, _IOLBF,
-                 0);  // As on a terminal, so that a
-                      // crash loses no output.
+                 0);  // As on a terminal, so that a crash loses no output.
     fcntl(warplens::protocol::descriptor, F_SETFD, FD_CLOEXEC);
-    __sanitizer_set_report_fd(
-        reinterpret_cast<void*>(open("/dev/null",
-                                     O_WRONLY | O_CLOEXEC)));  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __sanitizer_set_report_fd(reinterpret_cast<void*>(open("/dev/null", O_WRONLY | O_CLOEXEC)));
     __asan_set_error_report_callback(on_overrun);
-    frames_here();  // The first call loads the
-                    // unwinder, which a signal handler
-                    // must not do.
-
-    // The handler has a stack of its own, since the
-    // program's may be the problem.
+    frames_here();  // The first call loads the unwinder, which a signal handler must not do. The handler has a stack of
+                    // its own, since the program's may be the problem.
     static std::array<char, 1 << 20> stack;
     const stack_t spare{stack.data(), 0, stack.size()};
     sigaltstack(&spare, nullptr);
@@ -57,8 +50,7 @@ __attribute__((constructor(101))) void watch_host_code() {
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(number, &action, nullptr);
 }
 
-/// Freeing CUDA's memory like the host's would crash
-/// the program.
+/// Freeing CUDA's memory like the host's would crash the program.
 void require_host_memory(const char* function, const void* pointer) {
     if (value_of(pointer) < warplens::protocol::first_address || value_of(pointer) >= warplens::protocol::last_address)
         return;
@@ -73,31 +65,21 @@ void note_print(const char* function) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,
-// readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
 const char* __asan_default_options() {
-    return "halt_on_error=0:detect_leaks=0:detect_"
-           "stack_use_after_return=0:alloc_dealloc_"
-           "mismatch=0:"
-           "new_delete_type_mismatch=0:detect_odr_"
-           "violation=0:allocator_may_return_null=1:"
-           "symbolize=1:"
-           "handle_segv=0:handle_sigbus=0:handle_"
-           "sigfpe=0:use_sigaltstack=0:max_malloc_fill_"
-           "size=0:check_printf=0";
+    return "halt_on_error=0:detect_leaks=0:detect_stack_use_after_return=0:alloc_dealloc_mismatch=0:"
+           "new_delete_type_mismatch=0:detect_odr_violation=0:allocator_may_return_null=1:symbolize=1:"
+           "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:max_malloc_fill_size=0:check_printf=0";
 }
 
-/// The program is linked with this behind each
-/// function that the stand-in lacks.
+/// The program is linked with this behind each function that the stand-in lacks.
 void warplens_refuse(const char* function) {
     call(Operation::refuse, function);
 }
 
-// The linker sends the program's calls of NAME to
-// __wrap_NAME. app/program/native/build.cpp lists
-// them.
+// The linker sends the program's calls of NAME to __wrap_NAME. app/program/native/build.cpp lists them.
 #define WARPLENS_FREES(name, function)                \
     void __real_##name(void* pointer, size_t bytes);  \
     void __wrap_##name(void* pointer, size_t bytes) { \
@@ -132,5 +114,4 @@ void* __wrap__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(void* strea
     return __real__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(stream, text);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier,
-// readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

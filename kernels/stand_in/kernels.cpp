@@ -1,6 +1,4 @@
-// Kernels: the calls that nvcc writes into a program
-// to register and launch them, and questions about
-// them.
+// Kernels: the calls that nvcc writes into a program to register and launch them, and questions about them.
 #include <string_view>
 
 #include "channel.h"
@@ -18,8 +16,7 @@ struct Configuration {
     warplens::protocol::Frames frames;
 };
 
-/// A stack, since working out one launch's arguments
-/// may make another launch.
+/// A stack, since working out one launch's arguments may make another launch.
 thread_local std::array<Configuration, 16> configurations;
 thread_local size_t pushed = 0;
 
@@ -30,8 +27,7 @@ cudaError_t launch(const void* kernel, void** arguments, const Configuration& wi
                 with.frames);
 }
 
-/// The PTX in what nvcc has embedded, which is not
-/// compressed.
+/// The PTX in what nvcc has embedded, which is not compressed.
 std::string_view ptx_in(const void* wrapper) {
     struct Header {
         std::uint32_t magic;
@@ -51,8 +47,7 @@ std::string_view ptx_in(const void* wrapper) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,
-// readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
@@ -66,8 +61,7 @@ char __cudaInitModule(void** /*module*/) {
     return 1;
 }
 
-// nvcc passes more arguments to these three, which
-// are not needed.
+// nvcc passes more arguments to these three, which are not needed.
 void __cudaRegisterFunction(void** module, const char* host_function, char* /*device_function*/, const char* symbol) {
     call(Operation::register_kernel, "", module, host_function, symbol, std::strlen(symbol));
 }
@@ -98,8 +92,7 @@ cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* host_function) {
     return cudaSuccess;
 }
 
-/// Follows the pop at once, so the configuration is
-/// still there.
+/// Follows the pop at once, so the configuration is still there.
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 /*grid*/, dim3 /*block*/, void** arguments) {
     return launch(kernel, arguments, configurations[pushed]);
 }
@@ -109,9 +102,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
     return launch(kernel, arguments, {grid, block, shared_bytes, stream, frames_here()});
 }
 
-/// Launch attributes are for features that newer GPUs
-/// have than the one that the program is compiled
-/// for.
+/// Launch attributes are for features that newer GPUs have than the one that the program is compiled for.
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* with, const void* kernel, void** arguments) {
     for (unsigned index = 0; index < with->numAttrs; ++index) {
         const cudaLaunchAttributeID id = with->attrs[index].id;
@@ -150,5 +141,4 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier,
-// readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,5 +1,4 @@
-// Allocations, copies and memsets. Every form of a
-// copy becomes one of a box, in three dimensions.
+// Allocations, copies and memsets. Every form of a copy becomes one of a box, in three dimensions.
 #include "channel.h"
 
 using namespace warplens::stand_in;
@@ -181,8 +180,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 }
 
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
-    // Memory from cudaHostRegister stays pageable here,
-    // so a kernel could not reach it.
+    // Memory from cudaHostRegister stays pageable here, so a kernel could not reach it.
     if (memory_at(on_host) == Memory::pageable) return call(Operation::refuse, __func__);
     return answer(__func__, on_device, on_host);
 }

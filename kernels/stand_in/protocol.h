@@ -1,7 +1,5 @@
-// What a program and warplens say to each other. The
-// program sends a Request for each CUDA call.
-// warplens answers with Commands, which the program
-// carries out, and the last of them is `done`.
+// What a program and warplens say to each other. The program sends a Request for each CUDA call. warplens answers with
+// Commands, which the program carries out, and the last of them is `done`.
 #pragma once
 
 #include <array>
@@ -9,55 +7,36 @@
 
 namespace warplens::protocol {
 
-/// The program finds the socket under this file
-/// descriptor.
+/// The program finds the socket under this file descriptor.
 constexpr int descriptor = 3;
 
-/// Device, pinned and managed memory all have
-/// addresses between these.
+/// Device, pinned and managed memory all have addresses between these.
 constexpr std::uint64_t first_address = 0x2000'0000'0000;
 constexpr std::uint64_t last_address = 0x5000'0000'0000;
 
-/// The program is never compiled to machine code, so
-/// its kernels are said to use this many registers.
+/// The program is never compiled to machine code, so its kernels are said to use this many registers.
 constexpr int assumed_registers = 32;
 
-/// Each comment gives the request's values, and after
-/// an arrow the results. A text is its address and
-/// its length.
+/// Each comment gives the request's values, and after an arrow the results. A text is its address and its length.
 enum class Operation : std::uint32_t {
     register_module,    ///< module, PTX text
-    register_kernel,    ///< module, host function, symbol
-                        ///< text
-    register_variable,  ///< module, host variable,
-                        ///< symbol text, is managed ->
-                        ///< address
+    register_kernel,    ///< module, host function, symbol text
+    register_variable,  ///< module, host variable, symbol text, is managed -> address
     find_variable,      ///< host variable -> address, bytes
-    allocate,           ///< Memory, bytes a row, rows or 0 when
-                        ///< not pitched -> address, pitch
+    allocate,           ///< Memory, bytes a row, rows or 0 when not pitched -> address, pitch
     release,            ///< Memory, address
-    copy,               ///< to, its pitch and slice; the same for
-                        ///< from; width, height, depth, kind,
-                        ///< stream, is async
-    set,                ///< to, its pitch and slice; byte, width,
-                        ///< height, depth, stream, is async
+    copy,               ///< to, its pitch and slice; the same for from; width, height, depth, kind, stream, is async
+    set,                ///< to, its pitch and slice; byte, width, height, depth, stream, is async
     memory_kind,        ///< address -> Memory
     memory_left,        ///< -> free, total
-    launch,             ///< host function, grid x y z, block x y
-                        ///< z, shared bytes, stream, address of
-                        ///< the arguments
-    kernel_facts,       ///< host function -> static shared
-                        ///< bytes, most shared bytes
-    allow_shared,       ///< host function, dynamic shared
-                        ///< bytes
-    occupancy,          ///< host function, threads, dynamic
-                        ///< shared bytes -> blocks
-    create_stream,      ///< waits for the default stream ->
-                        ///< stream
+    launch,             ///< host function, grid x y z, block x y z, shared bytes, stream, address of the arguments
+    kernel_facts,       ///< host function -> static shared bytes, most shared bytes
+    allow_shared,       ///< host function, dynamic shared bytes
+    occupancy,          ///< host function, threads, dynamic shared bytes -> blocks
+    create_stream,      ///< waits for the default stream -> stream
     destroy_stream,     ///< stream
     await_stream,       ///< stream, only asks
-    order_stream,       ///< stream, the event that it must
-                        ///< wait for
+    order_stream,       ///< stream, the event that it must wait for
     create_event,       ///< is timed -> event
     destroy_event,      ///< event
     record_event,       ///< event, stream
@@ -66,27 +45,21 @@ enum class Operation : std::uint32_t {
     await_device,
     reset_device,
     last_error,      ///< clears it
-    describe_error,  ///< error, wants the name, where
-                     ///< to write, room
+    describe_error,  ///< error, wants the name, where to write, room
     properties,      ///< where to write, room
     attribute,       ///< attribute -> value
     set_heap_limit,  ///< bytes
-    finish,          ///< error: a call that the stand-in has
-                     ///< decided by itself
+    finish,          ///< error: a call that the stand-in has decided by itself
     refuse,
     print,
-    signal,      ///< signal, address, is a write, stack
-                 ///< pointer -> whether the program may go
-                 ///< on
-    overrun,     ///< address, bytes, is a write,
-                 ///< AddressSanitizer's description text
+    signal,      ///< signal, address, is a write, stack pointer -> whether the program may go on
+    overrun,     ///< address, bytes, is a write, AddressSanitizer's description text
     wrong_free,  ///< address
 };
 
 enum class Memory : std::uint8_t { pageable, pinned, device, managed };
 
-/// Return addresses, from the innermost call
-/// outwards. Those left over are 0.
+/// Return addresses, from the innermost call outwards. Those left over are 0.
 using Frames = std::array<std::uint64_t, 56>;
 using Name = std::array<char, 64>;
 
@@ -102,16 +75,12 @@ enum class Order : std::uint32_t {
     done,       ///< The results.
     read,       ///< address, bytes. The program sends them.
     write,      ///< address, bytes. They follow.
-    inspect,    ///< address, bytes. The program sends an
-                ///< Inspection.
-    symbolize,  ///< return address. The program sends a
-                ///< Place.
+    inspect,    ///< address, bytes. The program sends an Inspection.
+    symbolize,  ///< return address. The program sends a Place.
     map,        ///< address, bytes
     unmap,      ///< address, bytes
     protect,    ///< address, bytes, Protection
-    print,      ///< is for standard error, bytes. They
-                ///< follow, and the program sends one byte
-                ///< when it has printed them.
+    print,      ///< is for standard error, bytes. They follow, and the program sends one byte when it has printed them.
 };
 
 enum class Protection : std::uint8_t { open, read_only, closed };
@@ -125,8 +94,7 @@ struct Command {
 /// What lies at an address of the program's.
 struct Inspection {
     std::uint64_t usable_bytes;  ///< Of those asked about.
-    std::uint64_t start;         ///< Of the array or the malloc block
-                                 ///< there; 0 if it is not known.
+    std::uint64_t start;         ///< Of the array or the malloc block there; 0 if it is not known.
     std::uint64_t bytes;
     Name name;
 };

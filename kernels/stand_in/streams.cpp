@@ -37,8 +37,7 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     return cudaSuccess;
 }
 
-// A host function runs at once, on the caller's
-// thread, after the stream's work.
+// A host function runs at once, on the caller's thread, after the stream's work.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
     const cudaError_t error = call(Operation::await_stream, __func__, stream, true);
     if (error == cudaSuccess) function(data);

@@ -184,14 +184,27 @@ TEST_P(Findings, TheMathsLibraryMatchesTheHosts) {
     EXPECT_EQ(kinds_of(result), Kinds{});
 }
 
-TEST(Unsupported, FeaturesAreRefusedByNameAndLine) {
-    for (const auto& [body, before, message] : std::vector<std::array<std::string, 3>>{
-             {"out[t] = *(int*)malloc(4);", "", "line 2: warplens does not support calling malloc"},
-             {"out[t] = tex1Dfetch<int>(0, t);", "", "line 2: warplens does not support textures"},
-             {"int (*p)(int) = t ? f : nullptr; out[t] = p(t);", "__device__ int f(int v) { return v; }",
-              "function pointers"}}) {
-        EXPECT_MENTIONS(refusal_of([&] { emulator_launcher().run(body_scene(body, 1, 64, before)); }), message);
+TEST_P(Findings, KernelsMayUseTheHeapFunctionPointersAndHalves) {
+    const std::string shapes =
+        "struct Shape { __device__ virtual int sides() = 0; };"
+        "struct Square : Shape { __device__ int sides() override { return 4; } };"
+        "struct Kite : Shape { int n = 3; __device__ int sides() override { return n; } };";
+    for (const auto& [body, before, third] : std::vector<std::tuple<std::string, std::string, double>>{
+             {"int* p = (int*)malloc(8); p[1] = t * 2; out[t] = p[1]; free(p);", "", 6},
+             {"Shape* s = t % 2 ? (Shape*)new Kite : new Square; out[t] = s->sides(); delete s;", shapes, 3},
+             {"int (*p)(int) = t % 2 ? f : g; out[t] = p(t);",
+              "__device__ int f(int v) { return v + 10; } __device__ int g(int v) { return -v; }", 13},
+             {"out[t] = __half2int_rn(__float2half(683.f) * __int2half_rn(t));", "#include <cuda_fp16.h>\n", 2048}}) {
+        const RunResult result = run(body_scene(body, 1, 64, before));
+        EXPECT_EQ(values_of(result, "out")[3], third) << body;
+        EXPECT_EQ(kinds_of(result), Kinds{}) << body;
     }
+}
+
+TEST(Unsupported, FeaturesAreRefusedByNameAndLine) {
+    EXPECT_MENTIONS(
+        refusal_of([] { emulator_launcher().run(body_scene("out[t] = tex1Dfetch<int>(0, t);", 1, 64, "")); }),
+        "line 2: warplens does not support textures");
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "platform/paths.h"
 #include "program/reading/launches.h"
 #include "session/document_files.h"
+#include "support/noisy_program.h"
 
 namespace warplens {
 namespace {
@@ -49,6 +50,11 @@ void fuzz_arguments(const std::string& text) {
     if (again != written) throw std::logic_error("'" + written + "' does not read back");
 }
 
+void fuzz_requests(const std::string& bytes) {
+    static Launcher launcher(BackendChoice::emulator);
+    testing::serve_noise(bytes, launcher);
+}
+
 void fuzz_scene(const std::string& text) {
     static const std::filesystem::path file =
         std::filesystem::temp_directory_path() / ("warplens-fuzz-" + std::to_string(getpid()) + ".toml");
@@ -72,7 +78,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
         {"ptx", fuzz_ptx},
         {"source", fuzz_source},
         {"arguments", fuzz_arguments},
-        {"scene", fuzz_scene}}.at(platform::environment("WARPLENS_FUZZ").value_or(""));
+        {"scene", fuzz_scene},
+        {"requests",
+         fuzz_requests}}.at(platform::environment("WARPLENS_FUZZ").value_or(""));
     may_refuse([&] { parse({data, size}); });
     return 0;
 }

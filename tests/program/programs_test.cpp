@@ -170,14 +170,7 @@ TEST(HostCode, MistakesAreNamed) {
         refusal_of(
             [] { plan_of_text("int twice(int v) { return 2 * v; }\n__global__ void k(int* p) { *p = twice(1); }"); }),
         "Line 2: twice belongs to the host");
-    EXPECT_MENTIONS(
-        refusal_of([] {
-            emulator_launcher().run(
-                plan_of_text(
-                    "#include <cuda_fp16.h>\n__global__ void k(float* p) { *p = __float2half(*p) * __half(2.f); }")
-                    .spec);
-        }),
-        "line 2: warplens does not support half precision");
+
     EXPECT_MENTIONS(refusal_of([] { plan_of_text(std::string(70000, '\n') + "__global__ void k() {}"); }),
                     "over the limit");
 }

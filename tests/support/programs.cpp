@@ -12,6 +12,10 @@
 namespace warplens::testing {
 namespace {
 
+std::filesystem::path build_folder() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
 int status_of(int raw) {
     return WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
 }
@@ -37,7 +41,9 @@ std::string Scratch::write(const std::string& name, const std::string& contents)
 
 Process::Process(const Words& command, const Words& settings) {
     // The user's own language, settings and progress stay out of it.
-    Words words{"env", "LC_ALL=C", "XDG_CONFIG_HOME=" + scratch_ / "config", "XDG_STATE_HOME=" + scratch_ / "state"};
+    // The tests share one cache, so that the stand-in for CUDA's runtime is compiled once.
+    Words words{"env", "LC_ALL=C", "XDG_CONFIG_HOME=" + scratch_ / "config", "XDG_STATE_HOME=" + scratch_ / "state",
+                "XDG_CACHE_HOME=" + (build_folder() / "test-cache").string()};
     words.insert(words.end(), settings.begin(), settings.end());
     words.insert(words.end(), command.begin(), command.end());
     std::vector<char*> pointers;
@@ -83,7 +89,7 @@ Finished Process::wait() {
 }
 
 Words warplens_command(const Words& arguments) {
-    Words command{(std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warplens").string()};
+    Words command{(build_folder() / "warplens").string()};
     command.insert(command.end(), arguments.begin(), arguments.end());
     return command;
 }

@@ -1,0 +1,173 @@
+// What `warplens exec` does around a program: its files, its input, its refusals and its limits.
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "base/files.h"
+#include "support/launches.h"
+#include "support/programs.h"
+
+namespace warplens::testing {
+namespace {
+
+using Json = nlohmann::json;
+namespace fs = std::filesystem;
+
+class Exec : public ::testing::Test {
+protected:
+    /// Runs in the scratch folder, with a temporary folder of its own.
+    Words command(const Words& arguments) const {
+        make_folder(scratch_ / "tmp");
+        const std::string script = R"(cd "$0" && TMPDIR=$PWD/tmp exec "$@" <input)";
+        Words words{"sh", "-c", script, scratch_ / ""};
+        for (const Words& more :
+             {warplens_command({"exec", "--backend", "emulator", "--report", "out.json"}), arguments})
+            words.insert(words.end(), more.begin(), more.end());
+        if (!fs::exists(scratch_ / "input")) scratch_.write("input", "");
+        return words;
+    }
+
+    Finished exec(const std::string& source, Words arguments = {}) const {
+        scratch_.write("main.cu", "#include <cstdio>\n" + source);
+        arguments.insert(arguments.begin(), "main.cu");
+        return Process(command(arguments)).wait();
+    }
+
+    [[nodiscard]] Json report() const { return Json::parse(read_file(scratch_ / "out.json")); }
+
+    void expect_nothing_left(const std::string& process_id) const {
+        EXPECT_TRUE(fs::is_empty(scratch_ / "tmp"));
+        // A process that is dead, but that nobody has waited for, has no executable.
+        std::error_code error;
+        EXPECT_EQ(fs::read_symlink(fmt::format("/proc/{}/exe", std::stoi(process_id)), error), "");
+    }
+
+    Scratch scratch_;
+};
+
+TEST_F(Exec, TakesFilesHeadersArgumentsAndInput) {
+    make_folder(scratch_ / "my lib/detail");
+    scratch_.write("my lib/scale.h", "#include \"detail/factor.h\"\nvoid scale(int* p, int n);\n");
+    scratch_.write("my lib/detail/factor.h", "constexpr int factor = 3 * EXTRA;\n");
+    scratch_.write("scale.cu",
+                   "#include <scale.h>\n__global__ void k(int* p) { p[threadIdx.x] *= factor; }\n"
+                   "void scale(int* p, int n) { k<<<1, n + 1>>>(p); }\n");
+    scratch_.write("input", "5\n");
+    scratch_.write("data.txt", "7\n");
+    const std::string source = R"(#include "scale.h"
+int main(int, char** argv) {
+  int* p; cudaMallocManaged(&p, 8);
+  scanf("%d", &p[0]); fscanf(fopen("data.txt", "r"), "%d", &p[1]);
+  scale(p, 2); cudaDeviceSynchronize();
+  fprintf(fopen(argv[1], "w"), "%d %d", p[0], p[1]);
+  cudaFree(p);
+})";
+    const Words arguments{"scale.cu", "-I", "my lib", "--define", "EXTRA=2", "--", "--the result"};
+    const Finished done = exec(source, arguments);
+    EXPECT_EQ(read_file(scratch_ / "--the result"), "30 42");
+    EXPECT_EQ(done.status, 1);
+    EXPECT_MENTIONS(done.err, "scale.cu:2: error: out-of-bounds");
+    EXPECT_MENTIONS(done.err, "Times that the program measures are not a GPU's.");
+    EXPECT_EQ(report()["exit"], 0);
+    EXPECT_EQ(report()["launches"], Json::parse(R"([{"kernel": "k", "file": "scale.cu", "line": 3, "grid": [1, 1, 1],
+                                                     "block": [3, 1, 1], "shared_bytes": 0}])"));
+
+    scratch_.write("my lib/detail/factor.h", "constexpr int factor = EXTRA;\n");
+    exec(source, arguments);
+    EXPECT_EQ(read_file(scratch_ / "--the result"), "10 14") << "a changed header must be compiled again";
+}
+
+TEST_F(Exec, AProgramsOwnFailureExitsWithOne) {
+    EXPECT_EQ(exec("int main() { return 7; }").status, 1);
+    EXPECT_EQ(report()["exit"], 7);
+    EXPECT_EQ(report()["findings"], Json::array());
+}
+
+TEST_F(Exec, RefusesByNameAndLine) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"int main() {\ncudaGraph_t graph; cudaGraphCreate(&graph, 0); }",
+         "main.cu:3: warplens does not support graphs"},
+        {"#include <cublas_v2.h>\nint main() { cublasHandle_t h; cublasCreate(&h); }", "does not support cuBLAS"},
+        {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() {}",
+         "main.cu:3: warplens does not support launches from the device"},
+        {"__global__ void k() {}\nint main() { cudaLaunchCooperativeKernel((void*)k, 1, 1, nullptr); }",
+         "main.cu:3: warplens does not support grid-wide synchronisation"},
+        {"void elsewhere();\nint main() { elsewhere(); }", "elsewhere(), which none of its files defines"},
+        {"__global__ void k() {}", "has no main function"},
+        {"int main() {\nreturn missing; }", "main.cu(3): error"}};
+    for (const auto& [source, message] : cases) {
+        const Finished done = exec(source);
+        EXPECT_EQ(done.status, 2) << source;
+        EXPECT_MENTIONS(done.err, message);
+    }
+}
+
+TEST_F(Exec, SaysWhatToInstallWithNoNvcc) {
+    const Finished done =
+        run_warplens({"exec", scratch_.write("main.cu", "int main() {}")}, {"WARPLENS_NVCC=" + scratch_ / "none"});
+    EXPECT_EQ(done.status, 2);
+    EXPECT_MENTIONS(done.err, "Install the CUDA Toolkit 13");
+    EXPECT_MENTIONS(done.err, "A kernel alone runs without it");
+}
+
+/// Prints the number of a second process that it has started.
+constexpr const char* endless = R"(#include <unistd.h>
+__global__ void k() {}
+int main() {
+  k<<<2, 3>>>();
+  if (int child = fork()) printf("%d\n", child);
+  while (true) pause();
+})";
+
+TEST_F(Exec, StopsAnEndlessProgramAndKeepsItsTrace) {
+    const Finished done = exec(endless, {"--time-limit", "2"});
+    EXPECT_EQ(done.status, 1);
+    EXPECT_MENTIONS(done.err, "it ran for over 2 seconds");
+    EXPECT_EQ(report()["exit"], nullptr);
+    EXPECT_EQ(report()["launches"].size(), 1);
+    expect_nothing_left(done.out);
+}
+
+TEST_F(Exec, AnInterruptCancelsIt) {
+    scratch_.write("main.cu", std::string("#include <cstdio>\n") + endless);
+    Process running(command({"main.cu"}));
+    while (running.is_running() && running.out().empty()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    running.signal(SIGINT);
+    const Finished done = running.wait();
+    EXPECT_MENTIONS(done.err, "it was cancelled");
+    EXPECT_EQ(report()["launches"].size(), 1);
+    expect_nothing_left(done.out);
+}
+
+TEST_F(Exec, StopsAFloodOfOutput) {
+    const Finished done = exec("int main() { while (true) printf(\"%60000d\\n\", 1); }");
+    EXPECT_MENTIONS(done.err, "it printed over 64 MiB");
+    EXPECT_LE(done.out.size(), 64U << 20);
+}
+
+TEST_F(Exec, SurvivesAProgramThatSendsNonsense) {
+    const Finished done = exec(R"(#include <unistd.h>
+#include <cstring>
+int main() { static char noise[9000]; memset(noise, 0xEE, sizeof noise); write(3, noise, sizeof noise); pause(); })");
+    EXPECT_EQ(done.status, 1);
+    EXPECT_MENTIONS(done.err, "its calls no longer make sense");
+}
+
+TEST_F(Exec, NoOtherCommandRunsHostCode) {
+    const std::string source = fmt::format(R"(__global__ void k(int* p) {{ p[threadIdx.x] = 1; }}
+struct Early {{ Early() {{ fopen("{}", "w"); }} }} early;
+int main() {{}})",
+                                           scratch_ / "ran");
+    const std::string file = scratch_.write("other.cu", "#include <cstdio>\n" + source);
+    EXPECT_EQ(run_warplens({"run", file}).status, 0);
+    EXPECT_EQ(run_warplens({"export", file, "-o", scratch_ / "scene.toml"}).status, 0);
+    EXPECT_EQ(run_warplens({"run", scratch_ / "scene.toml"}).status, 0);
+    run_warplens({"check", "first-index", file});
+    EXPECT_FALSE(fs::exists(scratch_ / "ran"));
+    exec(source);
+    EXPECT_TRUE(fs::exists(scratch_ / "ran"));
+}
+
+}  // namespace
+}  // namespace warplens::testing

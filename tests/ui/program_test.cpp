@@ -1,0 +1,78 @@
+// Run program, in the real window.
+
+#include "base/files.h"
+#include "support/driver.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+std::string program(const std::string& name) {
+    return test_data("whole_programs/" + name + ".cu");
+}
+
+TEST(ProgramWindow, ShowsTheCallsAndTheCauseAndOpensALaunch) {
+    Driver window(emulated({program("second-pass-input")}));
+    window.click("run program");
+    ASSERT_TRUE(window.shows("program", "The program made 2 launches and printed 1 line."));
+    for (const char* part : {"cudaMalloc ×3", "<<<8, 32>>>", "496 1520", "Was it meant to take d_partial?"})
+        EXPECT_TRUE(window.shows("program", part));
+    EXPECT_TRUE(window.shows("output", "28"));
+    EXPECT_EQ(window.blemishes(), "");
+
+    window.click("call 3");
+    ASSERT_TRUE(window.shows("program", "Open launch 2 in the picture"));
+    window.click("open launch");
+    EXPECT_TRUE(window.shows("launch", "<<<1, 32>>>"));
+    EXPECT_TRUE(window.reads("d_total[0]", "28"));
+}
+
+TEST(ProgramWindow, FoldsALoopAndPlaysItsPicture) {
+    Driver window(emulated({program("life-generations")}));
+    window.click("run program");
+    ASSERT_TRUE(window.shows("program", "after launch"));
+    EXPECT_EQ(window.blemishes(), "");
+}
+
+TEST(ProgramWindow, CodeFromASceneRunsOnlyAtTheSecondPress) {
+    const Scratch scratch;
+    const std::string source = fmt::format(R"(#include <cstdio>
+__global__ void k(int* p) {{ p[threadIdx.x] = 1; }}
+int main(int, char** argv) {{ fopen("{}", "w"); int n; scanf("%d", &n); printf("%s %d", argv[1], n); }})",
+                                           scratch / "ran");
+    ASSERT_EQ(run_warplens({"export", scratch.write("k.cu", source), "-o", scratch / "scene.toml"}).status, 0);
+    Driver window(emulated({scratch / "scene.toml"}));
+    window.type_into("program arguments", "\"two words\"");
+    window.type_into("program input", "42");
+    window.click("run program");
+    EXPECT_TRUE(window.shows("notice", "would run with your rights"));
+    EXPECT_FALSE(std::filesystem::exists(scratch / "ran"));
+    window.click("run program");
+    EXPECT_TRUE(window.shows("output", "two words 42"));
+    EXPECT_TRUE(std::filesystem::exists(scratch / "ran"));
+}
+
+TEST(ProgramWindow, CancelKeepsTheTraceSoFar) {
+    const Scratch scratch;
+    const std::string source = fmt::format(
+        "#include <cstdio>\n__global__ void k() {{}}\nint main() {{ k<<<1, 1>>>(); fopen(\"{}\", \"w\"); while (true) "
+        "getchar(); }}",
+        scratch / "started");
+    Driver window(emulated({scratch.write("k.cu", source)}));
+    window.click("run program");
+    ASSERT_TRUE(window.eventually([&] { return std::filesystem::exists(scratch / "started"); }));
+    window.click("cancel run");
+    EXPECT_TRUE(window.shows("program", "The program made 1 launch"));
+    EXPECT_TRUE(window.shows("program", "it was cancelled"));
+}
+
+TEST(ProgramWindow, WithNoNvccItOffersTheKernelAlone) {
+    Driver window(emulated({program("second-pass-input")}), "1920x1080", {"WARPLENS_NVCC=/none"});
+    window.click("run program");
+    EXPECT_TRUE(window.shows("program", "Install the CUDA Toolkit 13"));
+    window.click("kernel alone");
+    EXPECT_TRUE(window.shows("launch", "blockSum<<<8, 32>>>"));
+}
+
+}  // namespace
+}  // namespace warplens::testing
