@@ -94,6 +94,8 @@ void carry_out(const protocol::Command& command) {
                      (protection == protocol::Protection::open ? PROT_WRITE : 0));
         break;
     }
+    case Order::unwatch: __asan_unpoison_memory_region(pointer, bytes); break;
+    case Order::watch: __asan_poison_memory_region(pointer, bytes); break;
     case Order::print: print(address != 0 ? stderr : stdout, bytes); break;
     case Order::done: break;
     }

@@ -80,6 +80,8 @@ enum class Order : std::uint32_t {
     map,        ///< address, bytes
     unmap,      ///< address, bytes
     protect,    ///< address, bytes, Protection
+    unwatch,    ///< address, bytes
+    watch,      ///< address, bytes. AddressSanitizer then reports a touch of them as an overrun.
     print,      ///< is for standard error, bytes. They follow, and the program sends one byte when it has printed them.
 };
 

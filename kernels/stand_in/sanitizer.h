@@ -7,6 +7,7 @@
 extern "C" {
 void* __asan_region_is_poisoned(void* start, std::size_t bytes);
 void __asan_poison_memory_region(const volatile void* start, std::size_t bytes);
+void __asan_unpoison_memory_region(const volatile void* start, std::size_t bytes);
 const char* __asan_locate_address(void* address, char* name, std::size_t name_bytes, void** start, std::size_t* bytes);
 void __asan_set_error_report_callback(void (*callback)(const char*));
 const char* __asan_get_report_description();

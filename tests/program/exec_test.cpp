@@ -93,6 +93,9 @@ TEST_F(Exec, RefusesByNameAndLine) {
          "main.cu:3: warplens does not support launches from the device"},
         {"__global__ void k() {}\nint main() { cudaLaunchCooperativeKernel((void*)k, 1, 1, nullptr); }",
          "main.cu:3: warplens does not support grid-wide synchronisation"},
+        {"#include <cooperative_groups.h>\n__global__ void k() { cooperative_groups::this_grid().sync(); }\nint main() "
+         "{ k<<<2, 1>>>(); }",
+         "line 3: warplens does not support grid-wide synchronisation"},
         {"void elsewhere();\nint main() { elsewhere(); }", "elsewhere(), which none of its files defines"},
         {"__global__ void k() {}", "has no main function"},
         {"int main() {\nreturn missing; }", "main.cu(3): error"}};

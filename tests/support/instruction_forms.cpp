@@ -75,6 +75,9 @@ void add_bits(Forms& all) {
     all.add("bfind bfind.shiftamt", "u32 s32 u64 s64", "u32 T");
     all.add("bfe", "u32 s32 u64 s64", "T T count count");
     all.add("bfi", "b32 b64", "T T T count count");
+    all.add("bmsk.wrap bmsk.clamp", "b32", "T count count");
+    all.add("szext.wrap szext.clamp", "u32 s32", "T T count");
+    all.add("fns", "b32", "T T count count", "and.b32 b, b, 31; and.b32 c, c, 15; sub.s32 c, c, 7; {0} d, a, b, c;");
     all.add("prmt", "b32", "T T T T");
     all.add("shf.l.wrap shf.l.clamp shf.r.wrap shf.r.clamp", "b32", "T T T count");
     all.add("lop3", "b32", "T T T T", "{0} d, a, b, c, 0xB4;");

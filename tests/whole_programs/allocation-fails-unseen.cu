@@ -3,7 +3,7 @@
 __global__ void clear(float* p) { p[threadIdx.x] = 0; }
 
 int main(int argc, char**) {
-  int side = 40000 + argc;
+  int side = 30000 + argc;
   int bytes = (int)(4u * side * side);
   float* data = nullptr;
   cudaMalloc(&data, bytes);

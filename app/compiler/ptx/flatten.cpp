@@ -214,10 +214,22 @@ private:
         }
     }
 
+    /// The compiler has inlined grid.sync(), so it is known by the headers that its code comes from. Any group's sync()
+    /// has that code in a branch, so the kernel must also have called this_grid().
+    void refuse_grid_sync(const Instruction& source, int line) {
+        const auto file = module_.files.find(source.file);
+        if (file == module_.files.end()) return;
+        has_grid_group_ |= file->second.ends_with("cooperative_groups/details/driver_abi.h");
+        if (has_grid_group_ && source.opcode == "call" && file->second.ends_with("cooperative_groups/details/sync.h") &&
+            Call(source).callee.find("__barrier_sync") != std::string::npos)
+            throw InputError(tr("line {}: warplens does not support {}", line, tr("grid-wide synchronisation")));
+    }
+
     void expand(Expansion in) {
         link_arguments(in);
         for (const Instruction& source : in.frame.function->body) {
             if (source.line > 0 && source.file == kernel_.source_file) in.line = source.line;
+            refuse_grid_sync(source, in.line);
             std::optional<Operand> guard;
             if (source.guard) guard = translate(*source.guard, in);
             if (source.opcode == "label" || source.opcode == "bra") {
@@ -244,6 +256,7 @@ private:
 
     /// Made-up addresses carry their space, so converting between spaces changes nothing.
     void emit_generic(Instruction instruction) {
+        if (instruction.opcode.starts_with("prefetch")) return;
         if (instruction.opcode == "ret") instruction.opcode = "exit";
         if (instruction.opcode == "ldu") instruction.opcode = "ld";
         if (instruction.opcode == "cvta") {
@@ -399,6 +412,7 @@ private:
 
     std::map<std::pair<const Function*, u32>, Frame> frames_;
     std::vector<Frame*> outlined_frames_;
+    bool has_grid_group_ = false;
 };
 
 }  // namespace

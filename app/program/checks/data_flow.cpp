@@ -191,7 +191,8 @@ void DataFlow::report_unread(SourceLine line, const Launches& launches) {
     const AllocationId id = launches.output.value();
     const std::string& name = memory_[id].name;
     const std::optional<Transfer>& overwrite = histories_[id].overwritten_by;
-    if (!overwrite && (is_timed_ || launches.count > 1)) return;
+    // Of launches that write one array, the last speaks for all. Those before a timing loop only warm up.
+    if (histories_[id].last_writer != line || (!overwrite && (is_timed_ || launches.count > 1))) return;
 
     ProgramFinding finding{.kind = "unread-result",
                            .severity = Severity::warning,

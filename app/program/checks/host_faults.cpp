@@ -62,7 +62,8 @@ void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess
                               ? tr("{} through a null or unset pointer, and the program crashes.", opening(log, access))
                               : tr("{} the address {:#x}, which it may not, and the program crashes.",
                                    opening(log, access), access.address);
-        finding.fix = tr("Check that the pointer is set, and the arithmetic on it.");
+        finding.fix = access.array.empty() ? tr("Check that the pointer is set, and the arithmetic on it.")
+                                           : tr("Check that {} has been allocated, and its index.", access.array);
     } else if (signal == SIGFPE) {
         finding.message = tr("On {} the host divides an integer by zero, and the program crashes.", where);
         finding.fix = tr("Test the divisor first.");
@@ -83,7 +84,8 @@ void report_overrun(FindingLog& log, const ProgramMemory& memory, const HostAcce
         report_cuda_memory(log, memory, access, *id);
         return;
     }
-    const Message array = range.name.empty() ? tr("an array from malloc or new") : Message(range.name);
+    const std::string& name = range.name.empty() ? access.array : range.name;
+    const Message array = name.empty() ? tr("an array from malloc or new") : Message(name);
     ProgramFinding finding{.kind = "host-overrun",
                            .line = access.line,
                            .message = tr("On {} the host misuses its memory: {}.", log.name_of(access.line), kind),

@@ -9,6 +9,7 @@ struct HostAccess {
     SourceLine line;
     u64 address = 0;
     bool is_write = false;
+    std::string array;  ///< As the line's text names it, if that is clear.
 };
 
 /// Of an access that the processor has refused, with the signal's number. It ends the program.

@@ -18,7 +18,7 @@ std::optional<AllocationId> LaunchCheck::allocation_of(u32 region) const {
 std::string LaunchCheck::argument_for(const Parameter& parameter) const {
     const std::string member = parameter.struct_name.empty() ? "" : parameter.name.substr(parameter.name.find('.'));
     const std::string given = site_.in_library ? "" : site_.argument(parameter.position);
-    return given.empty() ? parameter.name : given + member;
+    return given.empty() || given == "nullptr" || given == "NULL" || given == "0" ? parameter.name : given + member;
 }
 
 ProgramFinding LaunchCheck::adopt(const Finding& finding) const {

@@ -1,5 +1,6 @@
 #include "program/checks/pending_work.h"
 
+#include <ranges>
 #include "base/text.h"
 
 namespace warplens {
@@ -56,7 +57,7 @@ void PendingWork::add(Work work) {
     all.push_back(std::move(work));
 }
 
-void PendingWork::host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line) {
+bool PendingWork::host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line) {
     const Runs touched{{offset, offset + 1}};
     for (const Work& work : still_pending(id)) {
         const bool is_written = first_shared(touched, work.footprint->written).has_value();
@@ -70,8 +71,19 @@ void PendingWork::host_touches(AllocationId id, u64 offset, bool is_write, Sourc
                   .fix = tr("Launches and asynchronous copies return at once. Call cudaDeviceSynchronize() or "
                             "cudaStreamSynchronize() first.")},
                  id);
-        return;
+        return true;
     }
+    return false;
+}
+
+Runs PendingWork::bytes_in_use(AllocationId id) {
+    constexpr size_t most_runs = 1024;
+    Runs runs;
+    for (const Work& work : still_pending(id)) {
+        for (const Runs* used : {&work.footprint->written, &work.footprint->read})
+            std::ranges::copy(*used | std::views::take(most_runs - runs.size()), std::back_inserter(runs));
+    }
+    return runs;
 }
 
 Protection PendingWork::protection_of(AllocationId id) {

@@ -22,10 +22,13 @@ public:
 
     /// It must be the latest of its stream.
     void add(Work work);
-    void host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line);
+    /// Returns whether that was too early.
+    bool host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line);
     void forget(AllocationId id) { work_.erase(id); }
     /// What the host may do to an allocation for now.
     Protection protection_of(AllocationId id);
+    /// The bytes that the work uses, in no order. Of very many runs, only the first.
+    Runs bytes_in_use(AllocationId id);
 
 private:
     std::vector<Work>& still_pending(AllocationId id);

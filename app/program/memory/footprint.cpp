@@ -1,5 +1,7 @@
 #include "program/memory/footprint.h"
 
+#include "program/memory/program_memory.h"
+
 namespace warplens {
 namespace {
 

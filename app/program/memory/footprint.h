@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/device_memory.h"
 #include "core/run_result.h"
-#include "program/memory/program_memory.h"
 
 namespace warplens {
+
+class ProgramMemory;
 
 /// Ranges of bytes, each from its first to one past its last, in rising order.
 using Runs = std::vector<std::pair<u64, u64>>;

@@ -24,6 +24,7 @@ void ProgramMemory::share(AllocationId id, MemoryKind kind) {
 
 void ProgramMemory::release(AllocationId id, SourceLine line) {
     AllocationRecord& record = records_[id];
+    watch(id, {});
     if (record.is_shared()) host_.unmap(device_[id].address, record.bytes);
     record.freed_at = line;
     used_bytes_ -= record.bytes;
@@ -61,6 +62,7 @@ void ProgramMemory::protect(AllocationId id, Protection protection) {
     AllocationRecord& record = records_[id];
     const Allocation& allocation = device_[id];
     if (!record.is_shared() || allocation.is_freed) return;
+    watch(id, {});
     const auto set = [&](Protection wanted) {
         if (std::exchange(record.protection, wanted) != wanted) host_.protect(allocation.address, record.bytes, wanted);
     };
@@ -74,6 +76,12 @@ void ProgramMemory::protect(AllocationId id, Protection protection) {
     } else {
         protected_.insert(id);
     }
+}
+
+void ProgramMemory::watch(AllocationId id, const Runs& runs) {
+    if (watched_.erase(id) > 0) host_.watch(device_[id].address, records_[id].bytes, false);
+    for (const auto& [first, end] : runs) host_.watch(device_[id].address + first, end - first, true);
+    if (!runs.empty()) watched_.insert(id);
 }
 
 std::set<AllocationId> ProgramMemory::reachable_from(const std::vector<u64>& pointers) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/device_memory.h"
+#include "program/memory/footprint.h"
 #include "program/runtime/host.h"
 
 namespace warplens {
@@ -54,6 +55,9 @@ public:
     /// Brings the host's copy up to date, if the host is to see it.
     void protect(AllocationId id, Protection protection);
     [[nodiscard]] const std::set<AllocationId>& protected_ones() const { return protected_; }
+    /// Has just these bytes of an open allocation watched, until the next `watch` or `protect`.
+    void watch(AllocationId id, const Runs& runs);
+    [[nodiscard]] const std::set<AllocationId>& watched_ones() const { return watched_; }
 
     /// Those that these pointers point near, and all that pointers stored in them lead to.
     std::set<AllocationId> reachable_from(const std::vector<u64>& pointers);
@@ -65,6 +69,7 @@ private:
     std::vector<AllocationRecord> records_;
     std::set<AllocationId> living_;
     std::set<AllocationId> protected_;
+    std::set<AllocationId> watched_;
     std::set<std::string> living_names_;
     std::map<std::string, u64> namesakes_;
     std::map<std::pair<SourceLine, std::string>, u32> arrays_;

@@ -1,4 +1,5 @@
 #include "program/native/call_text.h"
+#include <set>
 
 namespace warplens {
 namespace {
@@ -117,6 +118,20 @@ void read_call(Words code, CallSite& site) {
     const bool starts_statement =
         *found > 0 && (is_one_of(code[*found - 1], ";{})") || code[*found - 1].text == "else");
     site.is_checked = !starts_statement || after >= code.size() || code[after].text != ";";
+}
+
+std::string indexed_array(Words code, int line, bool is_write) {
+    const auto on_line = std::ranges::equal_range(code, line, {}, &Token::line);
+    const Words words(on_line.begin(), on_line.end());
+    std::set<std::string_view> names;
+    for (size_t at = 0; at + 1 < words.size(); ++at) {
+        if (words[at].kind != TokenKind::word || words[at + 1].text != "[") continue;
+        size_t after = at + 1;
+        while (after < words.size() && words[after].text == "[") after = closer_of(words, after) + 1;
+        const bool is_assigned = after + 1 < words.size() && words[after].text == "=" && words[after + 1].text != "=";
+        if (is_assigned == is_write) names.insert(words[at].text);
+    }
+    return names.size() == 1 ? std::string(*names.begin()) : "";
 }
 
 }  // namespace warplens

@@ -9,4 +9,7 @@ namespace warplens {
 /// that a macro hides keeps none of that. `code` is the file's tokens without spaces and comments.
 void read_call(std::span<const Token> code, CallSite& site);
 
+/// The array that a line reads, or writes, by an index. Empty unless there is just one.
+std::string indexed_array(std::span<const Token> code, int line, bool is_write);
+
 }  // namespace warplens

@@ -109,4 +109,9 @@ const CallSite& RemoteHost::site_of(const protocol::Request& request) {
     return entry->second;
 }
 
+HostAccess RemoteHost::access_of(const protocol::Request& request, u64 address, bool is_write) {
+    const SourceLine line = site_of(request).line;
+    return {line, address, is_write, indexed_array(code_[line.file], line.line, is_write)};
+}
+
 }  // namespace warplens

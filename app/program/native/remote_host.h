@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/source/tokens.h"
+#include "program/checks/host_faults.h"
 #include "program/native/program_source.h"
 #include "stand_in/protocol.h"
 
@@ -27,6 +28,8 @@ public:
     void answer(CudaCode error, const std::array<u64, 3>& results);
     /// The innermost call in the program's own files that has led to the request.
     const CallSite& site_of(const protocol::Request& request);
+    /// What the request of a crash or an overrun says, with its line.
+    HostAccess access_of(const protocol::Request& request, u64 address, bool is_write);
     std::string read_text(u64 address, u64 bytes, u64 most_bytes);
 
     void read(u64 address, std::span<u8> bytes) override;
@@ -36,6 +39,9 @@ public:
     void unmap(u64 address, u64 bytes) override { order(protocol::Order::unmap, address, bytes); }
     void protect(u64 address, u64 bytes, Protection protection) override {
         order(protocol::Order::protect, address, bytes, static_cast<u64>(protection));
+    }
+    void watch(u64 address, u64 bytes, bool is_watched) override {
+        order(is_watched ? protocol::Order::watch : protocol::Order::unwatch, address, bytes);
     }
     void print(std::string_view text, bool is_error) override;
 

@@ -94,11 +94,13 @@ private:
         case Operation::refuse: throw refusal_of_feature(where(), site().function);
         case Operation::print: runtime_.host_does(site(), HostCall::Kind::print); return CudaCode::success;
         case Operation::signal:
-            out_[0] =
-                runtime_.host_faulted({site().line, in_[1], in_[2] != 0}, static_cast<u8>(in_[0]), in_[3]) ? 1 : 0;
+            out_[0] = runtime_.host_faulted(program_.access_of(request_, in_[1], in_[2] != 0), static_cast<u8>(in_[0]),
+                                            in_[3])
+                          ? 1
+                          : 0;
             return CudaCode::success;
         case Operation::overrun:
-            runtime_.host_overran({site().line, in_[0], in_[2] != 0},
+            runtime_.host_overran(program_.access_of(request_, in_[0], in_[2] != 0),
                                   program_.read_text(in_[3], in_[4], most_symbol_bytes));
             return CudaCode::success;
         case Operation::wrong_free: runtime_.host_freed(site(), in_[0]); return CudaCode::success;

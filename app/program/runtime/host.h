@@ -60,6 +60,8 @@ public:
     virtual void unmap(u64 address, u64 bytes) = 0;
     /// An access that this forbids comes to Runtime::host_faulted.
     virtual void protect(u64 address, u64 bytes, Protection protection) = 0;
+    /// Finer than `protect`, but slower: a touch of these bytes comes to Runtime::host_overran.
+    virtual void watch(u64 address, u64 bytes, bool is_watched) = 0;
     virtual void print(std::string_view text, bool is_error) = 0;
 };
 

@@ -77,6 +77,7 @@ void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint&
 
 void Runtime::after_wait(bool flushes_output) {
     for (const AllocationId id : std::set(memory_.protected_ones())) memory_.protect(id, pending_.protection_of(id));
+    for (const AllocationId id : std::set(memory_.watched_ones())) memory_.watch(id, pending_.bytes_in_use(id));
     sticky_ = fault_;
     if (!flushes_output) return;
     is_flushing_ = true;
@@ -136,8 +137,10 @@ bool Runtime::host_faulted(const HostAccess& access, int signal, u64 stack_point
     const std::optional<AllocationId> id = memory_.near(access.address);
     if (signal == SIGSEGV && id && memory_.protected_ones().contains(*id)) {
         const bool is_write = access.is_write || memory_.record(*id).protection == Protection::read_only;
-        pending_.host_touches(*id, access.address - memory_[*id].address, is_write, access.line);
+        const bool is_early = pending_.host_touches(*id, access.address - memory_[*id].address, is_write, access.line);
         memory_.protect(*id, Protection::open);
+        // The host may use one part of an array while work goes on in another.
+        if (!is_early) memory_.watch(*id, pending_.bytes_in_use(*id));
         return true;
     }
     // A program that has been told of an error often gives up by abort().
@@ -149,6 +152,12 @@ bool Runtime::host_faulted(const HostAccess& access, int signal, u64 stack_point
 }
 
 void Runtime::host_overran(const HostAccess& access, const std::string& kind) {
+    const std::optional<AllocationId> id = memory_.near(access.address);
+    const u64 offset = id ? access.address - memory_[*id].address : 0;
+    if (id && memory_.watched_ones().contains(*id) && offset < memory_.record(*id).bytes) {
+        if (pending_.host_touches(*id, offset, access.is_write, access.line)) memory_.watch(*id, {});
+        return;
+    }
     report_overrun(log_, memory_, access, kind, host_.inspect(access.address, 1));
 }
 

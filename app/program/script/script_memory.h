@@ -36,6 +36,7 @@ public:
     void protect(u64 address, u64 /*bytes*/, Protection protection) override {
         arrays_.at(address).protection = protection;
     }
+    void watch(u64 /*address*/, u64 /*bytes*/, bool /*is_watched*/) override {}
     void print(std::string_view text, bool /*is_error*/) override { output_ += text; }
 
 private:

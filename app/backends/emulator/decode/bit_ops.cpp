@@ -41,6 +41,21 @@ u64 insert_field(u64 field, u64 into, u32 start, u32 length) {
     return (into & ~place) | ((field << start) & place);
 }
 
+/// bmsk: `length` ones from bit `start`.
+u64 bit_mask(u32 start, u32 length) {
+    return start >= 32 ? 0 : low_bits(length) << start;
+}
+
+/// fns: the place of the so-manieth one, counted from bit `base` upwards, or downwards for a negative `count`.
+u32 find_nth_bit(u32 mask, u32 base, i32 count) {
+    if (count == 0) return base < 32 && has_lane(mask, base) ? base : ~0U;
+    const i32 step = count > 0 ? 1 : -1;
+    for (u32 bit = base; bit < 32; bit += step) {
+        if (has_lane(mask, bit) && (count -= step) == 0) return bit;
+    }
+    return ~0U;
+}
+
 /// prmt: each four bits of `selectors` choose one of the eight bytes, or with their top bit set, its sign.
 u32 permute_bytes(u32 a, u32 b, u32 selectors) {
     const u64 bytes = (u64{b} << 32) | a;
@@ -76,6 +91,8 @@ Compute typed_bit_operation(const ptx::Instruction& instruction) {
     if (name == "clz") return lift([](Unsigned a) { return std::countl_zero(a); });
     if (name == "brev") return lift([](Unsigned a) { return reverse_bits(a); });
     if (name == "bfe") return lift([](T a, u8 start, u8 length) { return extract_field(a, start, length); });
+    if (name == "szext" && instruction.has("wrap")) return lift([](T a, u32 n) { return extract_field(a, 0, n % 32); });
+    if (name == "szext") return lift([](T a, u32 n) { return extract_field(a, 0, std::min(n, 32U)); });
     if (name != "bfind") return nullptr;
     if (!instruction.has("shiftamt")) return lift([](T a) { return top_bit(a); });
     return lift([](T a) { return top_bit(a) == ~0U ? ~0U : width<T> - 1 - top_bit(a); });
@@ -89,6 +106,9 @@ Compute bit_operation(const ptx::Instruction& instruction, Scalar type) {
     if (name == "not") return lift_wide([](u64 a) { return ~a; });
     if (name == "shl") return lift_wide([](u64 a, u32 by) { return by >= 64 ? 0 : a << by; });
     if (name == "bfi") return lift([](u64 a, u64 b, u8 start, u8 length) { return insert_field(a, b, start, length); });
+    if (name == "bmsk" && instruction.has("wrap")) return lift([](u32 a, u32 b) { return bit_mask(a % 32, b % 32); });
+    if (name == "bmsk") return lift([](u32 a, u32 b) { return bit_mask(a, b); });
+    if (name == "fns") return lift([](u32 mask, u32 base, i32 count) { return find_nth_bit(mask, base, count); });
     if (name == "lop3") return lift([](u32 a, u32 b, u32 c, u32 table) { return look_up_bits(a, b, c, table); });
     if (name == "prmt" && instruction.modifiers.size() == 1)
         return lift([](u32 a, u32 b, u32 c) { return permute_bytes(a, b, c); });

@@ -17,6 +17,7 @@ void Builder::begin(const ptx::Instruction& instruction) {
 }
 
 void Builder::refuse(const std::string& what) const {
+    if (instruction_->line == 0) throw InputError(tr("warplens does not support {}", what));
     throw InputError(tr("line {}: warplens does not support {}", instruction_->line, what));
 }
 
