@@ -47,7 +47,8 @@ std::vector<std::string> environment_with(std::vector<std::string> settings) {
 Child::Child(const Options& options, OutputSink output) : output_(std::move(output)) {
     const std::vector<std::string> settings = environment_with(options.settings);
     const std::vector<char*> environment = pointers_to(settings);
-    const std::vector<char*> arguments = pointers_to(options.command);
+    std::vector<char*> arguments = pointers_to(options.command);
+    if (!options.name.empty()) arguments[0] = const_cast<char*>(options.name.c_str());
     std::array<int, 2> out{};
     std::array<int, 2> err{};
     std::array<int, 2> sockets{};
@@ -67,7 +68,7 @@ Child::Child(const Options& options, OutputSink output) : output_(std::move(outp
         dup2(err[1], STDERR_FILENO);
         if (options.socket_descriptor >= 0) dup2(sockets[1], options.socket_descriptor);
         if (options.folder.empty() || chdir(options.folder.c_str()) == 0)
-            execvpe(arguments[0], arguments.data(), environment.data());
+            execvpe(options.command[0].c_str(), arguments.data(), environment.data());
         _exit(cannot_start);
     }
     for (const int theirs : {out[1], err[1], sockets[1]}) close(theirs);

@@ -20,6 +20,7 @@ public:
         std::vector<std::string> settings;  ///< NAME=VALUE, in place of those of our environment.
         std::filesystem::path input;        ///< Empty for our own standard input.
         int socket_descriptor = -1;         ///< Where it finds a socket to us; -1 for none.
+        std::string name;                   ///< Its argv[0], if that is not to be the command's first word.
     };
     using OutputSink = std::function<void(std::string_view text, bool is_error)>;
 

@@ -37,6 +37,16 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     return cudaSuccess;
 }
 
+// These only tune the L2 cache.
+cudaError_t cudaStreamSetAttribute(cudaStream_t /*stream*/, cudaStreamAttrID /*attribute*/,
+                                   const cudaStreamAttrValue* /*value*/) {
+    return succeed(__func__);
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+    return succeed(__func__);
+}
+
 // A host function runs at once, on the caller's thread, after the stream's work.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
     const cudaError_t error = call(Operation::await_stream, __func__, stream, true);

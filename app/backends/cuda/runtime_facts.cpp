@@ -31,6 +31,7 @@ cudaDeviceProp typical_properties(const Device& device) {
     it.texturePitchAlignment = 32;
     it.memoryBusWidth = 256;
     it.asyncEngineCount = 3;
+    it.cooperativeLaunch = 1;
     it.canMapHostMemory = it.concurrentKernels = it.unifiedAddressing = it.managedMemory = it.concurrentManagedAccess =
         1;
     it.streamPrioritiesSupported = it.globalL1CacheSupported = it.localL1CacheSupported = it.hostRegisterSupported = 1;
@@ -50,6 +51,7 @@ int attribute_in(const cudaDeviceProp& it, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: return static_cast<int>(it.sharedMemPerBlockOptin);
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return static_cast<int>(it.sharedMemPerMultiprocessor);
     case cudaDevAttrTotalConstantMemory: return static_cast<int>(it.totalConstMem);
+    case cudaDevAttrCooperativeLaunch: return it.cooperativeLaunch;
     case cudaDevAttrWarpSize: return it.warpSize;
     case cudaDevAttrMaxPitch: return static_cast<int>(it.memPitch);
     case cudaDevAttrMaxRegistersPerBlock: return it.regsPerBlock;
@@ -104,17 +106,17 @@ DeviceFacts::DeviceFacts(Device device, bool is_real)
     : device_(std::move(device)), is_real_(is_real), properties_(sizeof(cudaDeviceProp)) {
     cudaDeviceProp properties = typical_properties(device_);
     if (is_real) WARPLENS_CUDA(cudaGetDeviceProperties(&properties, 0));
-    // A program that asks first is told that what warplens lacks is not there.
-    properties.cooperativeLaunch = properties.pageableMemoryAccess = properties.memoryPoolsSupported =
-        properties.clusterLaunch = 0;
+    // A program that asks first is told that what warplens lacks is not there, and can do without it. A cooperative
+    // launch has no substitute, so it is left to be refused by name.
+    properties.pageableMemoryAccess = properties.memoryPoolsSupported = properties.clusterLaunch = 0;
     std::memcpy(properties_.data(), &properties, sizeof properties);
 }
 
 std::optional<int> DeviceFacts::attribute(u64 attribute) const {
     if (attribute == 0 || attribute >= cudaDevAttrMax) return std::nullopt;
     const auto asked = static_cast<cudaDeviceAttr>(attribute);
-    const bool is_lacking = asked == cudaDevAttrCooperativeLaunch || asked == cudaDevAttrPageableMemoryAccess ||
-                            asked == cudaDevAttrMemoryPoolsSupported || asked == cudaDevAttrClusterLaunch;
+    const bool is_lacking = asked == cudaDevAttrPageableMemoryAccess || asked == cudaDevAttrMemoryPoolsSupported ||
+                            asked == cudaDevAttrClusterLaunch;
     if (!is_real_ || is_lacking) return attribute_in(typical_properties(device_), asked);
     int value = 0;
     if (cudaDeviceGetAttribute(&value, asked, 0) == cudaSuccess) return value;

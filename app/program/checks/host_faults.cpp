@@ -35,8 +35,10 @@ void report_cuda_memory(FindingLog& log, const ProgramMemory& memory, const Host
     log.add(std::move(finding), id);
 }
 
-std::string freeing_function(MemoryKind kind) {
-    return kind == MemoryKind::pinned ? "cudaFreeHost" : "cudaFree";
+std::string freeing_function(const AllocationRecord& record) {
+    if (record.allocated_by == "cudaMallocArray") return "cudaFreeArray";
+    if (record.allocated_by == "cudaCreateTextureObject") return "cudaDestroyTextureObject";
+    return record.kind == MemoryKind::pinned ? "cudaFreeHost" : "cudaFree";
 }
 
 }  // namespace
@@ -127,7 +129,7 @@ void report_wrong_free(FindingLog& log, const ProgramMemory& memory, const CallS
     } else {
         finding.message =
             tr("{} is given {}, which CUDA allocated on {}.", call, memory[*id].name, log.name_of(record.allocated_at));
-        finding.fix = tr("Free it with {}.", freeing_function(record.kind));
+        finding.fix = tr("Free it with {}.", freeing_function(record));
         finding.related = {record.allocated_at};
     }
     log.add(std::move(finding), id);
@@ -155,7 +157,7 @@ void report_leaks(FindingLog& log, const ProgramMemory& memory) {
          .related = lines,
          .message =
              tr("The program never frees {}. In a loop or a server, such leaks add up until an allocation fails.", all),
-         .fix = tr("Free it with {}.", freeing_function(memory.record(*first).kind))},
+         .fix = tr("Free it with {}.", freeing_function(memory.record(*first)))},
         first);
 }
 

@@ -20,8 +20,8 @@ std::string PendingWork::element_name(AllocationId id, u64 offset) const {
 
 void PendingWork::check_race(const Work& earlier, const Work& later) {
     const AllocationId id = later.footprint->allocation;
-    if (streams_.precedes(earlier.stamp, later.stamp.stream) || (earlier.has_atomics && later.has_atomics) ||
-        log_.is_explained(id))
+    if (streams_.precedes(earlier.stamp, later.stamp.stream) ||
+        (earlier.atomics != Atomics::none && later.atomics != Atomics::none) || log_.is_explained(id))
         return;
     const auto clash = [&](const Work& writer, const Work& other, bool other_writes) {
         if (!writer.footprint->changes_values || (other_writes && !other.footprint->changes_values)) return;
@@ -60,6 +60,7 @@ void PendingWork::add(Work work) {
 bool PendingWork::host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line) {
     const Runs touched{{offset, offset + 1}};
     for (const Work& work : still_pending(id)) {
+        if (work.atomics == Atomics::of_system) continue;
         const bool is_written = first_shared(touched, work.footprint->written).has_value();
         if (!is_written && !(is_write && first_shared(touched, work.footprint->read))) continue;
         log_.add({.kind = "early-access",

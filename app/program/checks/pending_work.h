@@ -9,11 +9,14 @@ namespace warplens {
 /// The work that the host has not waited for yet. It finds races between streams, and a host that is too early.
 class PendingWork {
 public:
+    /// With atomics, a launch may well share a counter with another launch, or even with the host.
+    enum class Atomics : u8 { none, of_device, of_system };
+
     struct Work {
         Stamp stamp;
         SourceLine line;
-        std::string name;          ///< Of the kernel or the call.
-        bool has_atomics = false;  ///< Two such launches may well share a counter.
+        std::string name;  ///< Of the kernel or the call.
+        Atomics atomics = Atomics::none;
         SharedFootprint footprint;
     };
 

@@ -14,8 +14,9 @@ struct AllocationRecord {
     u64 bytes = 0;
     SourceLine allocated_at;
     SourceLine freed_at;
-    std::string size_text;  ///< As the program wrote it.
-    u64 pitch = 0;          ///< With `row_bytes`, for pitched memory.
+    std::string allocated_by;  ///< The function.
+    std::string size_text;     ///< As the program wrote it.
+    u64 pitch = 0;             ///< With `row_bytes`, for pitched memory.
     u64 row_bytes = 0;
     bool is_variable = false;  ///< Of a module: it is never freed.
     bool in_library = false;

@@ -107,6 +107,8 @@ private:
         for (size_t index = 0; index < folders.size(); ++index) {
             if (!folders[index].empty()) fs::create_directory_symlink(folders[index], folder_ / link_name(index));
         }
+        make_folder(scratch / "stand_in");
+        for (const auto& [name, text] : stand_in_) write_file(scratch / "stand_in" / name, text);
         for (const auto& [name, text] : source_.headers) write_file(folder_ / fs::path(name).filename(), text);
     }
 
@@ -115,10 +117,8 @@ private:
     [[nodiscard]] fs::path build_stand_in(const std::string& key) const {
         if (const std::optional<BuiltProgram> known = find_build(key)) return known->executable;
         const fs::path folder = folder_.parent_path() / "stand_in";
-        make_folder(folder);
         std::string whole;
         for (const auto& [name, text] : stand_in_) {
-            write_file(folder / name, text);
             if (name.ends_with(".cpp")) whole += fmt::format("#include \"{}\"\n", name);
         }
         write_file(folder / "whole.cpp", whole);
@@ -145,6 +145,7 @@ private:
                                     link_name(index)));
         for (size_t folder = 0; folder < source_.folders().size(); ++folder)
             command.push_back("-I" + link_name(folder));
+        if (!is_host_code) append(command, "--pre-include ../stand_in/tex.cuh");
         if (uses_openmp()) command.emplace_back("-Xcompiler=-fopenmp");
         const Finished finished = execute(command);
         if (!finished.succeeded) throw_compile_error(source_, finished.log);

@@ -76,7 +76,8 @@ Message feature_of(const std::string& name) {
     if (has("Graph") && !has("Graphics")) return tr("graphs");
     if (has("Capture")) return tr("graphs");
     if (has("Cooperative")) return tr("grid-wide synchronisation");
-    if (has("Texture") || has("Surface") || has("Array") || has("ChannelDesc")) return tr("textures and surfaces");
+    if (has("Texture") || has("Surface") || has("Array") || has("ChannelDesc"))
+        return tr("surfaces, and textures other than plain ones in 1D and 2D");
     return "";
 }
 

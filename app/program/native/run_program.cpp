@@ -86,7 +86,12 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
         if (options.output) options.output(text, is_error);
     };
     options.arguments.insert(options.arguments.begin(), built.executable.string());
-    ChildChannel channel({options.arguments, options.folder, {"ASAN_OPTIONS="}, options.input, protocol::descriptor},
+    ChildChannel channel({options.arguments,
+                          options.folder,
+                          {"ASAN_OPTIONS="},
+                          options.input,
+                          protocol::descriptor,
+                          "./" + std::filesystem::path(source.files.front().name).stem().string()},
                          take_output, deadline.token());
     RemoteHost program(channel, files);
     runtime.emplace(

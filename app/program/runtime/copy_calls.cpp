@@ -39,6 +39,11 @@ Runs runs_of(const BoxPlace& place, u64 offset, const Extent& size) {
     return runs;
 }
 
+size_t source_argument(const CallSite& site, bool is_plain) {
+    if (site.function.ends_with("ToArray")) return 3;
+    return is_plain ? 1 : 2;
+}
+
 const char* name_of(CopyKind kind) {
     if (kind == CopyKind::host_to_device) return "cudaMemcpyHostToDevice";
     if (kind == CopyKind::device_to_host) return "cudaMemcpyDeviceToHost";
@@ -188,7 +193,7 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
 
     const bool is_plain = to_place.pitch == 0;
     End to{to_place, site.name(0, "host"), memory_.near(to_place.address)};
-    End from{from_place, site.name(is_plain ? 1 : 2, "host"), memory_.near(from_place.address)};
+    End from{from_place, site.name(source_argument(site, is_plain), "host"), memory_.near(from_place.address)};
     CudaCode error = check_kind(site, to, from, kind);
     // An allocation's fault comes first, since it makes the call fail before the host's memory is touched.
     for (End* side : {to.allocation ? &to : &from, to.allocation ? &from : &to}) {

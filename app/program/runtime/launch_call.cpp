@@ -36,6 +36,23 @@ u64 accessed_bytes(const RunResult& result) {
     return bytes;
 }
 
+PendingWork::Atomics atomics_of(const ptx::Kernel& kernel) {
+    auto widest = PendingWork::Atomics::none;
+    for (const ptx::Instruction& instruction : kernel.code) {
+        if (instruction.opcode != "atom" && instruction.opcode != "red") continue;
+        if (instruction.has("sys")) return PendingWork::Atomics::of_system;
+        widest = PendingWork::Atomics::of_device;
+    }
+    return widest;
+}
+
+/// A guarded access takes a GPU about a microsecond, and a single warp has nothing else to do meanwhile.
+bool is_too_serial_for_gpu(const BoundLaunch& launch) {
+    constexpr u64 long_array = u64{1} << 22;
+    return launch.launch().grid.count() == 1 && launch.launch().block_threads() <= warp_size &&
+           std::ranges::any_of(launch.regions, [](const Region& it) { return it.shape.count >= long_array; });
+}
+
 /// As CUDA words it.
 std::string assertion_text(const Stop& stop, const LaunchConfig& launch, const std::string& file,
                            const std::string& kernel) {
@@ -48,7 +65,7 @@ std::string assertion_text(const Stop& stop, const LaunchConfig& launch, const s
 }  // namespace
 
 RunResult Runtime::run_checked(const LaunchPtr& launch) {
-    if (options_.only_emulates) return launcher_.check(launch, {options_.stop});
+    if (options_.only_emulates || is_too_serial_for_gpu(*launch)) return launcher_.check(launch, {options_.stop});
     // Only the emulator prints.
     if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf")) return launcher_.run(launch, options_.stop);
 
@@ -177,8 +194,8 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
                                             static_cast<double>(outcome.accessed_bytes) / model::device_rate);
     fault_ = outcome.fault;
     if (fault_ != CudaCode::success) log_.close();
-    const bool has_atomics = code.uses("atom") || code.uses("red");
-    for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, has_atomics);
+    const PendingWork::Atomics atomics = atomics_of(code);
+    for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, atomics);
     flow_.launched(site.line, outcome.footprints, !outcome.output.empty() || site.in_library);
 
     if (!outcome.output.empty()) {

@@ -20,6 +20,7 @@ CudaCode Runtime::allocate(const CallSite& site, MemoryKind kind, Extent size, B
                                              {.kind = kind,
                                               .bytes = bytes,
                                               .allocated_at = site.line,
+                                              .allocated_by = site.function,
                                               .size_text = is_pitched ? "" : site.argument(1),
                                               .pitch = is_pitched ? pitch : 0,
                                               .row_bytes = size.width,

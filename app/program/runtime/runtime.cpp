@@ -52,7 +52,7 @@ CudaCode Runtime::conclude(const CallSite& site, CudaCode error) {
 }
 
 CudaCode Runtime::last_error(bool clears) {
-    if (!failures_.empty() && failures_.back().error == last_error_) failures_.back().is_seen = true;
+    for (Failure& failure : failures_) failure.is_seen |= failure.error == last_error_;
     return clears ? std::exchange(last_error_, CudaCode::success) : last_error_;
 }
 
@@ -67,9 +67,10 @@ Stamp Runtime::enqueue(u64 stream, double seconds) {
     return queued.stamp;
 }
 
-void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint, bool has_atomics) {
+void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint,
+                       PendingWork::Atomics atomics) {
     const AllocationId id = footprint->allocation;
-    pending_.add({stamp, site.line, step_->call.function, has_atomics, footprint});
+    pending_.add({stamp, site.line, step_->call.function, atomics, footprint});
     if (!memory_.record(id).is_shared()) return;
     memory_.record(id).is_host_behind |= footprint->changes_values;
     memory_.protect(id, pending_.protection_of(id));

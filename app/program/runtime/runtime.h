@@ -139,7 +139,8 @@ private:
     bool begin(const CallSite& site, HostCall::Kind kind);
     CudaCode end(const CallSite& site, CudaCode error, bool is_explained = false);
     Stamp enqueue(u64 stream, double seconds);
-    void add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint, bool has_atomics = false);
+    void add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint,
+                  PendingWork::Atomics atomics = {});
     /// Call when the host has waited: only now does it see results, output and faults.
     void after_wait(bool flushes_output);
     void note_use(u32 array, ArrayUse::Kind kind, const ValueSample& values = {}, u64 elements = 0);
