@@ -2,6 +2,7 @@
 
 #include "cli/reports/report.h"
 #include "core/inputs/notation.h"
+#include "session/program_session.h"
 #include "ui/panels/steps.h"
 #include "ui/views/view_table.h"
 #include "ui/widgets/transcript.h"
@@ -18,6 +19,11 @@ void check_selection(const std::string& select, const BoundLaunch& bound) {
     } catch (const InputError& error) {
         throw InputError(tr("--select {}: {}", select, error.message));
     }
+}
+
+bool asks_about_a_kernel(const Options& options) {
+    return !options.kernel.empty() || !options.arguments.empty() || !options.select.empty() || !options.view.empty() ||
+           !options.dumps.empty() || !options.owners.empty();
 }
 
 }  // namespace
@@ -41,6 +47,9 @@ Document checked_document(const Options& options, Pipeline& pipeline, bool may_b
             write_dumps(options, pipeline.launcher().run_unchecked(prepared.launch));
     } catch (const CompileError&) {
         if (!may_be_broken) throw;
+    } catch (const InputError&) {
+        // A whole program can be run even when none of its kernels can be alone.
+        if (!may_be_broken || !is_whole_program(document) || asks_about_a_kernel(options)) throw;
     }
     return document;
 }

@@ -39,6 +39,10 @@ Message title_of(FindingKind kind) {
     return translated(std::ranges::find(names, kind, &Names::kind)->title);
 }
 
+Message title_of(std::string_view id) {
+    return is_finding_id(id) ? title_of(std::ranges::find(names, id, &Names::id)->kind) : Message();
+}
+
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {
     u64 count = 0;
     for (const Finding& finding : findings) count += finding.kind == kind ? finding.count : 0;

@@ -45,6 +45,8 @@ std::string_view id_of(FindingKind kind);
 bool is_finding_id(std::string_view id);
 /// The name on screen: "Out of bounds".
 Message title_of(FindingKind kind);
+/// The same for a kind's id. Empty for any other word.
+Message title_of(std::string_view id);
 
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind);
 bool has_error(const std::vector<Finding>& findings);

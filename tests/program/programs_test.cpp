@@ -56,7 +56,7 @@ TEST_P(Programs, RunWithTheirOwnLaunchAndData) {
         const ResolvedLaunch resolved = resolve(program);
         EXPECT_EQ(chevrons(resolved.spec.launch), chevrons(launch));
         EXPECT_EQ(resolved.launch_origin, Origin::program);
-        EXPECT_MENTIONS(resolved.notes.at(0), "Host code is set aside and never run: main");
+        EXPECT_MENTIONS(resolved.notes.at(0), "Host code is set aside: main");
         const RunResult result = run(resolved.spec);
         EXPECT_EQ(kinds_of(result), Kinds{});
         EXPECT_EQ(values_of(result, buffer).at(element), value) << joined(describe_origins(resolved), "\n");
@@ -148,6 +148,20 @@ TEST(Guesses, FitLargeLaunchesTextAndPitchedRows) {
     }
     EXPECT_MENTIONS(refusal_of([] { plan_of_text("__global__ void k(int** rows) { rows[0][0] = 1; }"); }),
                     "rows holds pointers");
+}
+
+TEST(HostCode, CubsHeadersForTheHostDoNotStopAKernel) {
+    const ResolvedLaunch resolved = plan_of_text(R"(#include <cub/cub.cuh>
+#include <cub/device/device_reduce.cuh>
+__global__ void k(int* out) {
+  __shared__ cub::BlockReduce<int, 64>::TempStorage storage;
+  int sum = cub::BlockReduce<int, 64>(storage).Sum((int)threadIdx.x);
+  if (threadIdx.x == 0) { *out = sum; printf("%d", sum); }
+}
+int main() { int* d; cudaMalloc(&d, 4); k<<<1, 64>>>(d); })");
+    const RunResult result = emulator_launcher().run(resolved.spec);
+    EXPECT_EQ(kinds_of(result), Kinds{});
+    EXPECT_EQ(result.report.output.at(0).text, "2016");
 }
 
 TEST(HostCode, AProgramsOwnBugsStillShowOnTheirOwnLines) {

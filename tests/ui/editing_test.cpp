@@ -38,7 +38,7 @@ TEST(WindowEditing, PastesAProgramBreaksItMendsItSavesAndReopens) {
         window.press("ctrl+a");
         window.paste(program);
         ASSERT_TRUE(window.reads("p[3]", "16"));
-        EXPECT_TRUE(window.shows("remarks", "Host code is set aside and never run: main."));
+        EXPECT_TRUE(window.shows("remarks", "Host code is set aside: main."));
         EXPECT_TRUE(window.shows("launch", "from the program"));
         EXPECT_TRUE(window.shows("source", "두 배로 만든다"));
 

@@ -91,8 +91,9 @@ Compiled compile(const Code& code, Build build) {
 
     nvrtcProgram handle = nullptr;
     static const std::string prelude = read_file(platform::data_path("kernels/support/prelude.h"));
-    std::vector<const char*> header_names{prelude_name};
-    std::vector<const char*> header_texts{prelude.c_str()};
+    static const std::string cub = read_file(platform::data_path("kernels/support/cub.cuh"));
+    std::vector<const char*> header_names{prelude_name, "cub/cub.cuh"};
+    std::vector<const char*> header_texts{prelude.c_str(), cub.c_str()};
     for (const auto& [name, text] : code.headers) {
         header_names.push_back(name.c_str());
         header_texts.push_back(text.c_str());

@@ -68,7 +68,8 @@ public:
             host_functions_.resize(host_functions_.size() - more);
             const Message names = more == 0 ? listed(host_functions_)
                                             : tr("{} and {}", joined(host_functions_, ", "), tr("{} more", more));
-            result_.notes.insert(result_.notes.begin(), tr("Host code is set aside and never run: {}.", names));
+            result_.notes.insert(result_.notes.begin(),
+                                 tr("This is the kernel alone. Host code is set aside: {}.", names));
         }
         return std::move(result_);
     }

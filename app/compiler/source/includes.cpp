@@ -69,7 +69,8 @@ IncludeKind kind_of_include(const std::string& name, const Code& code) {
                                                        "device_atomic_functions.h",
                                                        "math_functions.h"};
     if (code.headers.contains(name)) return IncludeKind::own;
-    if (c_headers.contains(name) || runtime_headers.contains(name) || name.starts_with("sys/"))
+    if (c_headers.contains(name) || runtime_headers.contains(name) || name.starts_with("sys/") ||
+        name.starts_with("cub/device/"))
         return IncludeKind::standard;
     const auto ordinary = [](char letter) {
         return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '/' || letter == '.';

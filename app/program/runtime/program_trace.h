@@ -117,6 +117,9 @@ struct ProgramFinding {
     Message fix;
     std::optional<u32> array;
     std::optional<size_t> step;
+
+    /// Its kind in a few words, such as "Never read".
+    [[nodiscard]] Message title() const;
 };
 
 struct ProgramLaunch {

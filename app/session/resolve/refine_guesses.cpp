@@ -45,8 +45,10 @@ void refuse_guessed_pointers(const Trial& trial, const std::set<std::string>& fi
     if (wild == trial.result.maps.bad_accesses.end()) return;
     for (const Parameter& parameter : trial.result.bound().parameters) {
         if (parameter.value || !fills.contains(parameter.name)) continue;
-        throw InputError(tr("line {}: {} holds pointers, and warplens does not support pointers stored in a buffer",
-                            wild->line, parameter.name));
+        throw InputError(
+            tr("line {}: {} holds pointers, which only the host code can set. Run the whole program, with `warplens "
+               "exec` or Run program",
+               wild->line, parameter.name));
     }
 }
 

@@ -71,7 +71,10 @@ private:
     void choose_kernel(Strictness strictness) {
         const std::vector<host::KernelName>& kernels = facts_->kernels;
         if (!facts_->has_device_code)
-            throw InputError(tr("{} has no kernel: there is no __global__ function in it", spec_.code.file_name));
+            throw InputError(
+                tr("{} has no kernel: there is no __global__ function in it. Run the whole program, with `warplens "
+                   "exec` or Run program",
+                   spec_.code.file_name));
         for (const host::KernelName& kernel : kernels) resolved_.kernels.push_back(kernel.name);
         const auto named = [&](const std::string& name) {
             const std::string bare = name.substr(0, name.find('<'));

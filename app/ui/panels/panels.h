@@ -51,7 +51,7 @@ void program_panel(Workspace& workspace, Session& session, const Rect& rect);
 /// The lines of its source to light up, and in which colour.
 std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run);
 /// What the first `done` steps have printed, and the two-dimensional array that they have last written.
-void program_output(const ProgramTrace& trace, size_t done, const Rect& rect);
+void program_output(const ProgramTrace& trace, size_t done, Rect rect);
 void program_picture(const ProgramTrace& trace, size_t done, Rect rect);
 
 void inspector_panel(Frame& frame, const Rect& rect);

@@ -35,11 +35,12 @@ std::optional<size_t> marked_step(const ProgramPanelState& state, const ProgramT
     return finding != nullptr ? finding->step : std::nullopt;
 }
 
-/// The nearest launch that can be opened, at or before the marked step, or else the first after it.
+/// The nearest launch that can be opened: at or before the marked step or the end, or else the first after it.
 std::optional<u32> launch_to_open(const ProgramPanelState& state, const ProgramTrace& trace) {
     const auto is_kept = [&](const HostStep& step) { return step.launch && trace.launches[*step.launch].recorded; };
-    const auto end =
-        trace.steps.begin() + static_cast<i64>(std::min(marked_step(state, trace).value_or(0) + 1, trace.steps.size()));
+    const auto end = trace.steps.begin() +
+                     static_cast<i64>(std::min(marked_step(state, trace).value_or(steps_done(state, trace)) + 1,
+                                               trace.steps.size()));
     const auto before = std::find_if(std::make_reverse_iterator(end), trace.steps.rend(), is_kept);
     if (before != trace.steps.rend()) return before->launch;
     const auto after = std::find_if(end, trace.steps.end(), is_kept);
@@ -102,8 +103,12 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
     const ProgramTrace& trace = run.trace;
     const size_t done = steps_done(state, trace);
     if (std::ranges::any_of(trace.launches, [](const ProgramLaunch& it) { return it.picture != nullptr; }) &&
-        !state.shows_time)
-        program_picture(trace, done, area.cut_right(area.width() * 0.26F, px(gap)));
+        !state.shows_time) {
+        const float spare = area.height() - CallChart::height_for(run.folded) - px(gap);
+        const float beside = area.width() * 0.26F;
+        program_picture(trace, done,
+                        spare >= beside ? area.cut_bottom(spare, px(gap)) : area.cut_right(beside, px(gap)));
+    }
 
     const Contact contact = touch("view", area);
     const ImGuiIO& io = ImGui::GetIO();
@@ -124,7 +129,9 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
 Message verdict_of(const Workspace& workspace, const ProgramRun& run) {
     if (run.text != workspace.editor.text) return tr("The code has changed since.");
     if (!run.trace.unchecked.empty()) return tr("The check is partial: {}.", run.trace.unchecked);
-    return run.trace.findings.empty() ? tr("No problems found.") : Message();
+    const ProgramFinding* finding = shown_finding(workspace.program, run.trace);
+    if (finding == nullptr) return tr("No problems found.");
+    return finding->title() + (finding->array ? ": " + run.trace.arrays[*finding->array].name + "." : ".");
 }
 
 }  // namespace

@@ -20,15 +20,16 @@ const ProgramLaunch* latest_picture(const ProgramTrace& trace, size_t done) {
 
 }  // namespace
 
-void program_output(const ProgramTrace& trace, size_t done, const Rect& rect) {
+void program_output(const ProgramTrace& trace, size_t done, Rect rect) {
     constexpr size_t longest_line = 400;
     std::string output;
     for (size_t index = 0; index < done; ++index) output += trace.steps[index].output;
     if (output.ends_with('\n')) output.pop_back();
     const std::vector<std::string_view> lines = split(output, '\n');
 
-    Panel panel("output", rect, px(16, 8), colour::well);
-    text(panel.row(small_row).left(), tr("Output"), {14, colour::muted});
+    fill(rect, colour::well, panel_rounding);
+    text(rect.cut_top(px(small_row + 8)).left() + px(16, 4), tr("Output"), {14, colour::muted});
+    Panel panel("output", rect, px(16, 4), colour::well);
     const Style style = value_style(16);
     const size_t columns = std::min(longest_line, static_cast<size_t>(panel.rest().width() / text_size("m", style).x));
     Rect row;

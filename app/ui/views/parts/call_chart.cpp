@@ -230,8 +230,12 @@ private:
                         box.width() - px(4), Align::centre);
             const ProgramFinding* finding = marks_.finding;
             if (finding != nullptr && finding->array && finding->step && folded_.row_of[*finding->array] == row &&
-                folded_.call_of[*finding->step] == call)
+                folded_.call_of[*finding->step] == call) {
                 outline(box.inset(-px(3)), colour::fault, 2.5F, 6);
+                if (layout_.cell(call, row).height() >= px(most_array_height - 1))
+                    fitted_text(box.bottom() + px(0, 14), finding->title(), {14, colour::fault},
+                                layout_.cell(call, row).width(), Align::centre);
+            }
         }
     }
 
@@ -276,6 +280,11 @@ void draw_scroll_marks(const Layout& layout, ImVec2 extent) {
 }
 
 }  // namespace
+
+float CallChart::height_for(const FoldedCalls& folded) {
+    return px(calls_height + 2 * group_title_height + group_gap + 6 +
+              (box_height + 12) * static_cast<float>(folded.rows.size()));
+}
 
 std::optional<size_t> CallChart::draw(const ProgramTrace& trace, const FoldedCalls& folded, const Marks& marks,
                                       const Rect& rect, ImVec2 drag) {
