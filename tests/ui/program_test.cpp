@@ -30,8 +30,24 @@ TEST(ProgramWindow, ShowsTheCallsAndTheCauseAndOpensALaunch) {
 TEST(ProgramWindow, FoldsALoopAndPlaysItsPicture) {
     Driver window(emulated({program("life-generations")}));
     window.click("run program");
-    ASSERT_TRUE(window.shows("program", "after launch"));
+    ASSERT_TRUE(window.shows("program", "a after launch 500"));
+    EXPECT_TRUE(window.shows("program", "generation ×500"));
     EXPECT_EQ(window.blemishes(), "");
+
+    window.click("first");
+    window.press("Right", 4);
+    EXPECT_TRUE(window.shows("program", "b after launch 1 "));
+    window.click("play");
+    EXPECT_TRUE(window.shows("program", "a after launch"));
+}
+
+TEST(ProgramWindow, RunsProgramsThatHaveNoKernelToShowAlone) {
+    for (const char* name : {"copy-only", "managed-list"}) {
+        Driver window(emulated({program(name)}));
+        window.click("run program");
+        EXPECT_TRUE(window.shows("program", "No problems found.")) << name;
+        EXPECT_EQ(window.blemishes(), "") << name;
+    }
 }
 
 TEST(ProgramWindow, CodeFromASceneRunsOnlyAtTheSecondPress) {

@@ -14,13 +14,15 @@ void drop(ProgramLaunch& launch) {
 
 void KeptLaunches::count(const ProgramLaunch& launch) {
     constexpr u64 overhead = 512;
+    // Small blocks that outlive a launch's own leave gaps in the heap, which cost more than they do.
+    constexpr u64 launch_overhead = 16384;
     const auto add = [&](const Allocation& allocation) {
         bytes_ += overhead;
         for (const SharedBytes& bytes : {allocation.contents, allocation.set_bytes}) {
             if (bytes && counted_.insert(bytes.get()).second) bytes_ += bytes->size();
         }
     };
-    bytes_ += overhead;
+    bytes_ += launch_overhead;
     for (const Allocation& allocation : launch.recorded->allocations) add(allocation);
     if (launch.picture) add(*launch.picture);
 }

@@ -53,19 +53,30 @@ std::map<int, std::string> warp_marks(const Frame& frame) {
     return marks;
 }
 
-/// Breaks a line into rows of at most `columns` characters.
+/// Breaks a line into rows of at most `columns` characters, between words where a word fits a row.
 std::vector<std::vector<Span>> wrapped(const std::vector<Span>& spans, size_t columns) {
+    constexpr std::string_view indent = "      ";
+    const auto starts_letter = [](char byte) { return (static_cast<u8>(byte) & 0xC0U) != 0x80; };  // In UTF-8.
+    std::string line;
+    for (const Span& span : spans) line += span.text;
     std::vector<std::vector<Span>> rows(1);
     size_t used = 0;
+    size_t at = 0;
     for (const Span& span : spans) {
         rows.back().push_back({"", span.colour, span.is_hidden});
         for (const char byte : span.text) {
-            const bool starts_letter = (static_cast<u8>(byte) & 0xC0U) != 0x80;  // In UTF-8.
-            if (starts_letter) ++used;
-            if (used > columns) {
-                rows.push_back({{"    "}, {"", span.colour, span.is_hidden}});
-                used = 5;
+            size_t needed = starts_letter(byte) ? 1 : 0;
+            if (at > 0 && line[at - 1] == ' ' && byte != ' ' && used > 2 * indent.size()) {
+                const std::string_view word = std::string_view(line).substr(at, line.find(' ', at) - at);
+                const auto letters = static_cast<size_t>(std::ranges::count_if(word, starts_letter));
+                if (indent.size() + letters <= columns) needed = letters;
             }
+            if (used + needed > columns) {
+                rows.push_back({{std::string(indent)}, {"", span.colour, span.is_hidden}});
+                used = indent.size();
+            }
+            used += starts_letter(byte) ? 1 : 0;
+            ++at;
             rows.back().back().text += byte;
         }
     }
