@@ -52,7 +52,6 @@ LoadedKernel::LoadedKernel(const std::string& ptx, const std::string& symbol) {
     // The driver would take many seconds to optimise a huge kernel, such as one with recursive virtual calls.
     constexpr size_t huge_ptx = size_t{2} << 20;
     const size_t optimisation = ptx.size() > huge_ptx ? 0 : 4;
-    fprintf(stderr, "PTXSIZE %zu\n", ptx.size());
     std::array options{cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes, cudaJitOptimizationLevel};
     std::array<void*, 3> values{log.data(), std::bit_cast<void*>(log.size() - 1), std::bit_cast<void*>(optimisation)};
     cudaLibrary_t library = nullptr;

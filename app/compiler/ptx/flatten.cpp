@@ -1,3 +1,4 @@
+#include <cxxabi.h>
 #include <numeric>
 #include "compiler/ptx/call_graph.h"
 #include "compiler/ptx/passes.h"
@@ -23,6 +24,13 @@ struct Frame {
     std::vector<u32> return_labels;
     int call_line = 0;
 };
+
+/// "f(int)" for _Z1fi.
+std::string demangled(const std::string& symbol) {
+    const std::unique_ptr<char, decltype(&std::free)> name(
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+    return name && symbol.starts_with("_Z") ? name.get() : symbol;
+}
 
 /// The state of one expansion of a function's body.
 struct Expansion {
@@ -376,8 +384,8 @@ private:
         } else if (call.callee == "__assertfail") {
             emit(in.line, "assertfail", {}, {argument(0)});
         } else {
-            throw InputError(
-                tr("line {}: warplens does not support {}", in.line, tr("calling {} on the device", call.callee)));
+            throw InputError(tr("line {}: warplens does not support {}", in.line,
+                                tr("calling {} on the device", demangled(call.callee))));
         }
     }
 
