@@ -19,8 +19,8 @@ Message hidden_fault(const RunResult& result, std::string_view noun) {
     if (const Finding* race = find_kind(result.report.findings, FindingKind::race))
         return tr("threads race on {}", name_in(race));
     if (const Finding* read = find_kind(result.report.findings, FindingKind::uninitialized_read)) {
-        return read->region == 0 ? tr("a variable is used before it has a value")
-                                 : tr("{} is read where nothing was stored", name_in(read));
+        return !read->element ? tr("an undefined value is used")
+                              : tr("{} is read where nothing was stored", name_in(read));
     }
     if (total_count(result.report.findings, FindingKind::barrier_divergence) > 0)
         return tr("some threads miss a barrier");
@@ -62,7 +62,7 @@ Message summarise(const RunResult& result, const SummaryStyle& style) {
     const BoundLaunch& bound = result.bound();
     if (bound.refusal) return tr("Nothing runs: {} ({}).", bound.refusal->reason, refused_launch_error);
     if (const Finding* loop = find_kind(result.report.findings, FindingKind::step_limit))
-        return tr("The launch was stopped: line {} does not seem to end.", loop->line());
+        return tr("The launch was stopped in the loop on line {}.", loop->line());
 
     // The sentence is "<subject>: <what became of the output>, <one more remark>."
     const std::string_view noun = style.counts_pixels ? "pixel" : "element";

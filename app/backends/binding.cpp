@@ -328,9 +328,13 @@ BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceM
     }
     bound.thread_map = thread_map_of(bound);
     u64 steps = spec.recorded ? limits::program_block_steps : limits::block_steps;
-    for (const u32 buffer : bound.buffers)
-        steps = std::max(steps, limits::steps_an_element * bound.regions[buffer].shape.count);
-    bound.max_steps = spec.max_steps.value_or(bound.refusal ? 0 : steps / spec.launch.block_warps());
+    u64 largest = 0;
+    for (const u32 buffer : bound.buffers) largest = std::max(largest, bound.regions[buffer].shape.count);
+    steps = std::max(steps, limits::steps_an_element * largest);
+    // Each thread may also go through a whole array by itself.
+    if (!bound.refusal)
+        steps = std::max(steps / spec.launch.block_warps(), std::min(2 * largest, limits::whole_array_steps));
+    bound.max_steps = spec.max_steps.value_or(bound.refusal ? 0 : steps);
     return bound;
 }
 

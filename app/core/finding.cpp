@@ -19,7 +19,7 @@ constexpr std::array<Names, 10> names{{
     {FindingKind::race, "race", phrase("Race")},
     {FindingKind::uninitialized_read, "uninitialized-read", phrase("Uninitialised read")},
     {FindingKind::barrier_divergence, "barrier-divergence", phrase("Divergent barrier")},
-    {FindingKind::step_limit, "step-limit", phrase("Endless loop")},
+    {FindingKind::step_limit, "step-limit", phrase("Unfinished loop")},
     {FindingKind::assertion, "assertion", phrase("Failed assertion")},
     {FindingKind::unwritten_output, "unwritten-output", phrase("Unwritten output")},
     {FindingKind::wrong_result, "wrong-result", phrase("Wrong result")},

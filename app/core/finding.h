@@ -33,9 +33,10 @@ struct Finding {
     u64 count = 1;
     Message message;
     Message fix;
-    std::vector<ThreadAtLine> culprits;  ///< Two for a race or a divergent barrier.
+    std::vector<ThreadAtLine> culprits;  ///< Two for a race, a divergent barrier, or an undefined value and its use.
     u32 region = 0;
     std::optional<i64> element;
+    bool rests_on_guess = false;  ///< It is a warning for that reason alone, and an error in the launch as it ran.
 
     [[nodiscard]] int line() const { return culprits.empty() ? 0 : culprits.front().line; }
 };

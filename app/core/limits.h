@@ -25,6 +25,8 @@ constexpr u64 emulated_threads = u64{1} << 27;
 constexpr u64 block_steps = u64{1} << 22;
 constexpr u64 program_block_steps = u64{1} << 25;  ///< The same in a whole program, where a stop costs more.
 constexpr u64 steps_an_element = 4;
+constexpr u64 whole_array_steps =
+    u64{1} << 22;  ///< The most that a thread gets for two passes over the largest buffer.
 constexpr u32 recursion_depth = 48;
 constexpr u64 instructions = 400'000;
 constexpr u64 local_bytes = u64{64} * 1024;

@@ -39,9 +39,13 @@ struct Access {
     u32 region = 0;
     u32 bytes = 0;
     u32 component_bytes = 0;
-    bool only_copied = false;  ///< The kernel moves the loaded value elsewhere, and computes nothing from it.
+    bool is_block_scope = false;  ///< An atomic that is one only among the threads of its block.
+    bool result_used = false;     ///< An atomic whose old value the kernel looks at.
+    bool changed = false;         ///< After the access: it may have left another value than it found.
     Mask stray = 0;
     Mask misaligned = 0;
+    std::array<Mask, 4>
+        unset{};              ///< After the access: for each component, the lanes that read what nothing has written.
     u32 site = 0;             ///< Which instruction it is.
     Mask follows = 0;         ///< The lanes whose bytes start where those of the lane before end.
     bool is_uniform = false;  ///< All lanes have one offset.
@@ -51,7 +55,24 @@ struct Access {
     [[nodiscard]] Mask valid() const { return at.lanes & ~stray & ~misaligned; }
 };
 
-enum class StopCause : u8 { assertion, trap, step_limit, recursion };
+/// With `step_limit` a loop has used up its budget. With `endless` it is known never to end.
+enum class StopCause : u8 { assertion, trap, step_limit, recursion, endless };
+
+/// Where an undefined value arose.
+struct Undefined {
+    /// The last three are shuffles, by what is wrong with the lane that they read.
+    enum class Cause : u8 { variable, memory, exited_lane, missing_lane, unnamed_lane };
+
+    Cause cause = Cause::variable;
+    int line = 0;
+    u32 region = 0;
+    std::optional<u32> variable;
+
+    auto operator<=>(const Undefined&) const = default;
+};
+
+/// What makes an undefined value matter. Until then it may be copied and computed with.
+enum class Use : u8 { branch, address, result, print };
 
 /// What the emulator tells the analyses. Each core runs its blocks one after another, in rising order.
 class Observer {
@@ -69,12 +90,13 @@ public:
     virtual void warp_synced(const WarpAt& /*at*/) {}
     /// A warp-level call names lanes that wait elsewhere and can never join it.
     virtual void warp_stuck(const WarpAt& /*at*/, const WarpAt& /*absent*/) {}
+    /// The lanes make a warp-level call with a mask that leaves them out.
+    virtual void outside_mask(const WarpAt& /*at*/, Mask /*named*/) {}
     virtual void fenced(const WarpAt& /*at*/) {}
     virtual void exited(const WarpAt& /*at*/) {}
     virtual void stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) {}
     virtual void printed(ThreadId /*thread*/, std::string_view /*text*/) {}
-    /// The lanes compute with a variable that has been given no value.
-    virtual void used_unset(const WarpAt& /*at*/, u32 /*variable*/) {}
+    virtual void used_undefined(const WarpAt& /*at*/, const Undefined& /*value*/, Use /*use*/) {}
     /// Sent for the position variables, and in a detailed run for all.
     virtual void assigned(const WarpAt& /*at*/, u32 /*variable*/, const Row& /*values*/) {}
     /// Sent in a detailed run only.

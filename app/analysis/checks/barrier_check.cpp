@@ -80,6 +80,17 @@ void BarrierCheck::warp_stuck(const WarpAt& at, const WarpAt& absent) {
               "__ballot_sync."));
 }
 
+void BarrierCheck::outside_mask(const WarpAt& at, Mask named) {
+    ThreadGroup outside;
+    outside.add(at);
+    report(
+        Severity::error, outside, outside,
+        tr("{} makes the warp-level call on line {}, but the mask {:#x} leaves out its own lane, {}. CUDA leaves that "
+           "undefined.",
+           capitalised(thread_name(bound_.launch(), at.first_thread())), at.line, named, first_lane(at.lanes)),
+        tr("The mask must name every lane that makes the call: widen it, or put the call in an if."));
+}
+
 void BarrierCheck::report(Severity severity, const ThreadGroup& waiting, const ThreadGroup& others,
                           const Message& message, const Message& fix) {
     const Finding finding{.kind = FindingKind::barrier_divergence,

@@ -16,6 +16,7 @@ public:
     void barrier_reached(const WarpAt& at, u32 barrier) override { waiting_[barrier].add(at); }
     void barrier_released() override;
     void warp_stuck(const WarpAt& at, const WarpAt& absent) override;
+    void outside_mask(const WarpAt& at, Mask named) override;
     void exited(const WarpAt& at) override;
     void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 

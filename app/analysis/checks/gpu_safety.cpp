@@ -14,7 +14,7 @@ const Finding* harmful_finding(const CheckReport& report) {
     for (const Finding& finding : report.findings) {
         const bool harmless =
             finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
-        if (finding.severity == Severity::error && !harmless) return &finding;
+        if ((finding.severity == Severity::error || finding.rests_on_guess) && !harmless) return &finding;
     }
     return nullptr;
 }

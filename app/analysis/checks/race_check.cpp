@@ -10,6 +10,7 @@ RaceCheck::RaceCheck(const BoundLaunch& bound, const Ordering& ordering)
 void RaceCheck::block_started(u32 /*block*/) {
     for (size_t region = 0; region < shadows_.size(); ++region) {
         Shadow& shadow = shadows_[region];
+        if (!shadow.tickets.empty()) shadow.tickets.clear();
         if (bound_.regions[region].space != Space::shared || shadow.cells.size() == 0) continue;
         std::memset(shadow.cells.data(), 0, shadow.cells.size());
         shadow.histories_used = 0;
@@ -79,7 +80,8 @@ bool RaceCheck::stays_private(Cell& cell, const AccessRecord& access) {
     return true;
 }
 
-std::optional<RaceCheck::AccessRecord> RaceCheck::check_and_remember(History& history, const AccessRecord& access) {
+std::optional<RaceCheck::AccessRecord> RaceCheck::check_and_remember(Shadow& shadow, History& history,
+                                                                     const AccessRecord& access, bool follows_atomics) {
     const auto is_atomic = [](AccessKind kind) {
         return kind == AccessKind::atomic || kind == AccessKind::atomic_read;
     };
@@ -90,8 +92,12 @@ std::optional<RaceCheck::AccessRecord> RaceCheck::check_and_remember(History& hi
             blocks_interact_ = true;
         const bool same_write =
             earlier.kind == AccessKind::write && access.kind == AccessKind::write && earlier.value == access.value;
-        if (conflict || same_write || (is_atomic(earlier.kind) && is_atomic(access.kind))) continue;
-        if (!ordering_.precedes(earlier.moment, access.moment.thread)) conflict = earlier;
+        const bool in_scope =
+            (!earlier.is_block_scope && !access.is_block_scope) || ordering_.in_this_block(earlier.moment.thread);
+        if (is_atomic(earlier.kind) && (follows_atomics || (is_atomic(access.kind) && in_scope))) continue;
+        if (ordering_.precedes(earlier.moment, access.moment.thread)) continue;
+        shadow.shares_writes |= writes(earlier.kind) && writes(access.kind);
+        if (!conflict && !same_write) conflict = earlier;
     }
     remember(history, access, conflict.has_value());
     return conflict;
@@ -108,7 +114,7 @@ void RaceCheck::remember(History& history, const AccessRecord& access, bool race
 
     for (size_t index = history.size(); index-- > 0;) {
         const AccessRecord& earlier = history[index];
-        if (earlier.kind != access.kind) continue;
+        if (earlier.kind != access.kind || earlier.is_block_scope != access.is_block_scope) continue;
         const bool same_value = !is_write || earlier.value == access.value;
         if (ordering_.precedes(earlier.moment, thread)) {
             // Whatever races with the earlier one races with this one too, unless it writes this one's value.
@@ -129,6 +135,32 @@ void RaceCheck::remember(History& history, const AccessRecord& access, bool race
     if (!covered && !(raced && is_write && unordered >= 2)) history.push_back(access);
 }
 
+bool RaceCheck::holds_last_ticket(const Shadow& shadow, i64 offset, ThreadId thread) const {
+    if (shadow.tickets.empty()) return false;
+    const auto ticket = shadow.tickets.find(offset);
+    return ticket != shadow.tickets.end() && ordering_.precedes(ticket->second, thread);
+}
+
+void RaceCheck::note_race(u32 region, i64 offset, const AccessRecord& earlier, const AccessRecord& later) {
+    const LaunchConfig& launch = bound_.launch();
+    const ThreadId one = earlier.moment.thread;
+    const ThreadId other = later.moment.thread;
+    faulty_blocks_.insert(launch.block_of(one));
+    faulty_blocks_.insert(launch.block_of(other));
+    const auto [first_line, last_line] = std::minmax(earlier.line, later.line);
+    Race& race =
+        races_.try_emplace({bound_.report_order(region), first_line, last_line}, Race{earlier, later, region, offset})
+            .first->second;
+    // A read that ran before the write really got a stale value, which makes the better example.
+    if (writes(race.earlier.kind) && !writes(earlier.kind))
+        race = {earlier, later, region, offset, race.count, race.pattern};
+    ++race.count;
+    const bool crosses_blocks = !ordering_.in_this_block(one);
+    race.pattern.crosses_blocks |= crosses_blocks;
+    race.pattern.crosses_warps |= crosses_blocks || ordering_.warp_of(one) != ordering_.warp_of(other);
+    race.pattern.has_block_atomic |= crosses_blocks && (earlier.is_block_scope || later.is_block_scope);
+}
+
 void RaceCheck::accessed(const Access& access) {
     raced_lanes_ = 0;
     const Region& region = bound_.regions[access.region];
@@ -141,26 +173,27 @@ void RaceCheck::accessed(const Access& access) {
     const std::span<Cell> cells = shadow.cells.as<Cell>();
     const u32 cell_bytes = 1U << shift;
     const auto line = static_cast<u16>(std::max(access.at.line, 1));  // In a cell, line 0 means no access.
+    if (warps_on_line_.size() <= line) warps_on_line_.resize(line + 1);
+    warps_on_line_[line] |= 1U << access.at.warp;
+    const bool is_atomic = access.kind == AccessKind::atomic;
     for (const u32 lane : Lanes{access.valid()}) {
-        AccessRecord record{{access.at.lane_zero + lane, ordering_.now()}, 0, line, access.kind};
+        AccessRecord record{{access.at.lane_zero + lane, ordering_.now()}, 0, line, access.kind, access.is_block_scope};
+        const bool follows_atomics = !is_atomic && holds_last_ticket(shadow, access.offset[lane], record.moment.thread);
+        if (is_atomic && access.result_used) {
+            shadow.tickets[access.offset[lane]] = record.moment;
+        } else if (is_atomic && !shadow.tickets.empty()) {
+            shadow.tickets.erase(access.offset[lane]);
+        }
         for (u32 skip = 0; skip < access.bytes; skip += cell_bytes) {
             const i64 offset = access.offset[lane] + skip;
             Cell& cell = cells[static_cast<u64>(offset) >> shift];
             record.value = static_cast<u32>(load_bits(&access.data[lane][skip], cell_bytes));
             if (stays_private(cell, record)) continue;
-            const std::optional<AccessRecord> conflict = check_and_remember(history_of(shadow, cell), record);
+            const std::optional<AccessRecord> conflict =
+                check_and_remember(shadow, history_of(shadow, cell), record, follows_atomics);
             if (!conflict || has_lane(raced_lanes_, lane)) continue;
             raced_lanes_ |= lane_bit(lane);
-            faulty_blocks_.insert(bound_.launch().block_of(conflict->moment.thread));
-            faulty_blocks_.insert(bound_.launch().block_of(record.moment.thread));
-            const auto [first_line, last_line] = std::minmax(conflict->line, record.line);
-            const Race example{*conflict, record, access.region, offset};
-            Race& race =
-                races_.try_emplace({bound_.report_order(access.region), first_line, last_line}, example).first->second;
-            // A read that ran before the write really got a stale value, which makes the better example.
-            if (writes(race.earlier.kind) && !writes(conflict->kind))
-                race = {*conflict, record, access.region, offset, race.count};
-            ++race.count;
+            note_race(access.region, offset, *conflict, record);
         }
     }
 }
@@ -171,7 +204,12 @@ std::vector<Finding> RaceCheck::findings() const {
         const auto side = [](const AccessRecord& record) {
             return RaceSide{{record.moment.thread, record.line}, record.kind};
         };
-        findings.push_back(describe_race(bound_, race.region, race.offset, side(race.earlier), side(race.later)));
+        RacePattern pattern = race.pattern;
+        pattern.shares_writes = shadows_[race.region].shares_writes;
+        pattern.skips_warps =
+            std::cmp_less(std::popcount(warps_on_line_[race.earlier.line]), bound_.launch().block_warps());
+        findings.push_back(
+            describe_race(bound_, race.region, race.offset, side(race.earlier), side(race.later), pattern));
         findings.back().count = race.count;
     }
     return findings;

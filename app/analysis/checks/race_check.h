@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tuple>
+#include <unordered_map>
 
 #include "analysis/checks/ordering.h"
 #include "core/block_runs.h"
@@ -13,13 +14,23 @@ struct RaceSide {
     AccessKind kind = AccessKind::read;
 };
 
-Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide first, RaceSide second);
+/// What the run shows of all the races between two lines, which decides the advice.
+struct RacePattern {
+    bool crosses_warps = false;
+    bool crosses_blocks = false;
+    bool has_block_atomic = false;
+    bool shares_writes = false;  ///< Several threads write one element of the array.
+    bool skips_warps = false;    ///< Some warps of a block never reach those lines.
+};
+
+Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide first, RaceSide second,
+                      const RacePattern& pattern);
 
 /// "reads", "writes", "atomically updates".
 Message verb_of(AccessKind kind);
 
 /// Finds two accesses to one byte, by different threads, that nothing orders, at least one of which writes.
-/// Atomics do not race with each other, nor do writes of one and the same value.
+/// Atomics do not race with each other within their scope, nor do writes of one and the same value.
 class RaceCheck final : public Observer {
 public:
     RaceCheck(const BoundLaunch& bound, const Ordering& ordering);
@@ -41,6 +52,7 @@ private:
         u32 value = 0;
         u16 line = 0;
         AccessKind kind = AccessKind::read;
+        bool is_block_scope = false;
     };
     using History = std::vector<AccessRecord>;
 
@@ -61,6 +73,9 @@ private:
         u32 shift = 2;  ///< A cell covers 1 << shift bytes: as many as the narrowest access so far.
         std::vector<History> histories;
         size_t histories_used = 0;
+        bool shares_writes = false;
+        /// By offset: the block's latest atomic, where its thread looks at the old value.
+        std::unordered_map<i64, Moment> tickets;
     };
 
     struct Race {
@@ -69,6 +84,7 @@ private:
         u32 region = 0;
         i64 offset = 0;
         u64 count = 0;
+        RacePattern pattern;
     };
 
     /// Splits the cells for a narrower access. Each part inherits the history of the whole.
@@ -78,7 +94,11 @@ private:
     /// Records the access in the cell itself. False when that cannot hold it: it is an atomic, or another thread's.
     static bool stays_private(Cell& cell, const AccessRecord& access);
     /// Returns the first earlier access that races with this one.
-    std::optional<AccessRecord> check_and_remember(History& history, const AccessRecord& access);
+    std::optional<AccessRecord> check_and_remember(Shadow& shadow, History& history, const AccessRecord& access,
+                                                   bool follows_atomics);
+    void note_race(u32 region, i64 offset, const AccessRecord& earlier, const AccessRecord& later);
+    /// Whether the thread has seen the last atomic on this place, as the last block to finish sees a counter's.
+    [[nodiscard]] bool holds_last_ticket(const Shadow& shadow, i64 offset, ThreadId thread) const;
     void remember(History& history, const AccessRecord& access, bool raced) const;
 
     const BoundLaunch& bound_;
@@ -86,6 +106,7 @@ private:
     std::vector<Shadow> shadows_;
     /// By the region's report_order, and the two lines.
     std::map<std::tuple<std::pair<bool, u32>, int, int>, Race> races_;
+    std::vector<u32> warps_on_line_;  ///< One bit for each warp that makes an access there, in any block.
     BlockSet faulty_blocks_;
     Mask raced_lanes_ = 0;
     bool blocks_interact_ = false;

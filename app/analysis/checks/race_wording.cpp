@@ -2,12 +2,42 @@
 
 namespace warplens {
 
+namespace {
+
+Message advice_for(const RacePattern& pattern, bool same_line, bool both_write) {
+    if (pattern.has_block_atomic)
+        return tr(
+            "An atomic that ends in _block, or has block scope, is atomic within one block only: use the plain one.");
+    if (pattern.shares_writes && (same_line || both_write || pattern.crosses_blocks)) {
+        return tr(
+            "If each thread should have its own element, check the index and its guard. If they are meant to share "
+            "one, use an atomic such as atomicAdd.");
+    }
+    if (pattern.crosses_blocks) {
+        return tr(
+            "No barrier reaches across blocks: give each step a launch of its own, which reads one array and writes "
+            "another.");
+    }
+    if (!pattern.crosses_warps && pattern.skips_warps) {
+        return tr("Only some warps get here, so __syncthreads() cannot be used.") + " " +
+               (same_line ? tr("Read into a variable, then __syncwarp(), then write, then __syncwarp() again.")
+                          : tr("Put __syncwarp() between the two accesses."));
+    }
+    if (same_line) return tr("One thread reads what another replaces: read first, then __syncthreads(), then write.");
+    return pattern.crosses_warps
+               ? tr("Put __syncthreads() between the two accesses.")
+               : tr("Put __syncthreads() between the two accesses, or __syncwarp() if only one warp takes part.");
+}
+
+}  // namespace
+
 Message verb_of(AccessKind kind) {
     if (kind == AccessKind::atomic) return tr("atomically updates");
     return kind == AccessKind::write ? tr("writes") : tr("reads");
 }
 
-Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide first, RaceSide second) {
+Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide first, RaceSide second,
+                      const RacePattern& pattern) {
     if (!writes(first.kind)) std::swap(first, second);
     const LaunchConfig& launch = bound.launch();
     const ThreadId one = first.culprit.thread;
@@ -17,23 +47,8 @@ Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide
     const i64 element = element_at(bound.regions[region], offset);
 
     Message why = tr("No barrier lies between them");
-    Message fix = tr("Put __syncthreads() between the two accesses.");
-    if (!same_block) {
-        why = tr("Blocks run in any order");
-        fix = tr(
-            "No barrier reaches across blocks: give each element to one thread, use an atomic, or split the work into "
-            "two launches.");
-    } else if (same_warp) {
-        why = tr("Even the lanes of one warp need not run in step");
-        fix = tr("Put __syncthreads() between the two accesses, or __syncwarp() if only one warp takes part.");
-    }
-    if (first.culprit.line == second.culprit.line) {
-        fix =
-            tr("If each thread should have its own element, check the index and its guard. If they are meant to share "
-               "one, use an atomic such as atomicAdd.") +
-            (same_block ? tr(" If one reads what another replaces, read first, then __syncthreads(), then write.")
-                        : "");
-    }
+    if (!same_block) why = tr("Blocks run in any order");
+    if (same_warp) why = tr("Even the lanes of one warp need not run in step");
     const bool both_write = first.kind == AccessKind::write && second.kind == AccessKind::write;
     return {
         .kind = FindingKind::race,
@@ -42,7 +57,7 @@ Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide
                       element_name(bound.regions[region], element), first.culprit.line, thread_name(launch, other),
                       both_write ? tr("writes another value there") : tr("{} it", verb_of(second.kind)),
                       second.culprit.line, why),
-        .fix = fix,
+        .fix = advice_for(pattern, first.culprit.line == second.culprit.line, both_write),
         .culprits = {first.culprit, second.culprit},
         .region = region,
         .element = element};

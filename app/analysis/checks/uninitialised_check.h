@@ -6,18 +6,17 @@
 
 namespace warplens {
 
-/// Finds reads of memory that nothing has written. A read that races is left to the race check, even when the write
-/// that it races with comes later. It must observe after the race check.
+/// Reports the undefined values that were used, each where it arose. A read of unwritten memory that races is left to
+/// the race check, even when the write that it races with comes later. It must observe after the race check.
 class UninitialisedCheck final : public Observer {
 public:
     UninitialisedCheck(const BoundLaunch& bound, const Ordering& ordering, const RaceCheck& races);
 
-    void block_started(u32 block) override;
     void block_ended() override;
     [[nodiscard]] bool needs_data() const override { return true; }
     void accessed(const Access& access) override;
 
-    void used_unset(const WarpAt& at, u32 variable) override;
+    void used_undefined(const WarpAt& at, const Undefined& value, Use use) override;
 
     std::vector<Finding> findings();
     /// Complete once `findings` has been called.
@@ -32,23 +31,30 @@ private:
         bool atomic = false;
         u64 count = 1;
     };
-    struct Shadow {
-        Bytes written;  ///< One flag a byte; empty when the region starts initialised.
-        std::unordered_map<i64, std::vector<Read>> pending;  ///< By 16-byte line, which no access crosses.
+    /// By 16-byte line, which no access crosses.
+    using PendingReads = std::unordered_map<i64, std::vector<Read>>;
+    /// Of the undefined values from one origin. The lowest thread's is the example.
+    struct Uses {
+        ThreadAtLine first;
+        Use use = Use::result;
+        u64 count = 0;
+        BlockSet blocks;
     };
 
     /// Holds a read back until it is certain that no later write races with it.
     void defer(u32 region, const Read& read);
-    void drop_raced(Shadow& shadow, ThreadId writer, i64 offset, const Access& write);
+    void drop_raced(PendingReads& pending, ThreadId writer, i64 offset, const Access& write);
     void report(u32 region, const Read& read);
     void report_pending(Space space);
+    [[nodiscard]] Finding describe_read(u32 region, const Read& read) const;
+    [[nodiscard]] Finding describe_value(const Undefined& value, const Uses& uses) const;
 
     const BoundLaunch& bound_;
     const Ordering& ordering_;
     const RaceCheck& races_;
-    std::vector<Shadow> shadows_;
-    std::map<std::pair<int, std::pair<bool, u32>>, Read> reported_;  ///< By line and the region's report_order.
-    std::map<std::pair<int, u32>, Finding> unset_variables_;         ///< By line and variable.
+    std::vector<PendingReads> pending_;                ///< By region.
+    std::map<std::pair<int, u32>, Read> unset_reads_;  ///< By line and region.
+    std::map<Undefined, Uses> used_;
     BlockSet faulty_blocks_;
     u64 pending_count_ = 0;
 };

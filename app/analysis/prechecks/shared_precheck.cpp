@@ -7,11 +7,9 @@ namespace warplens {
 SharedPrecheck::SharedPrecheck(const BoundLaunch& bound) : bound_(bound), shadows_(bound.regions.size()) {
     for (u32 index = 0; index < shadows_.size(); ++index) {
         const Region& region = bound.regions[index];
-        if (region.shape.count == 0 || (region.space != Space::shared && region.space != Space::local)) continue;
+        if (region.shape.count == 0 || region.space != Space::shared) continue;
         watched_.push_back(index);
-        if (region.space == Space::shared) shadows_[index].elements.resize(region.shape.count);
-        if (region.space == Space::local)
-            shadows_[index].has_byte.resize(region.shape.bytes() * bound.launch().block_warps());
+        shadows_[index].elements.resize(region.shape.count);
     }
 }
 
@@ -20,7 +18,6 @@ void SharedPrecheck::block_started(u32 /*block*/) {
         Shadow& shadow = shadows_[region];
         if (shadow.filled > 0) std::ranges::fill(shadow.elements, Element{});
         shadow.filled = 0;
-        std::ranges::fill(shadow.has_byte, 0);
     }
     barrier_released();
 }
@@ -52,26 +49,10 @@ void SharedPrecheck::mark(const Region& region, Shadow& shadow, const Touch& tou
     }
 }
 
-void SharedPrecheck::accessed_local(const Access& access) {
-    const bool checked = reads(access.kind) && !access.only_copied;
-    if (!checked && !writes(access.kind)) return;
-    Mask* const has_byte =
-        &shadows_[access.region].has_byte[access.at.warp * bound_.regions[access.region].shape.bytes()];
-    for (Mask left = access.at.lanes; left != 0;) {
-        const i64 offset = access.offset[first_lane(left)];
-        const Mask lanes = access.is_uniform ? left : lane_bit(first_lane(left));
-        left &= ~lanes;
-        for (i64 byte = offset; byte < offset + access.bytes; ++byte) {
-            if (checked && (lanes & ~has_byte[byte]) != 0) throw NeedsSerialRun();
-            has_byte[byte] |= lanes;
-        }
-    }
-}
-
 void SharedPrecheck::accessed(const Access& access) {
     constexpr size_t most_unmarked = 4096;
     const Region& region = bound_.regions[access.region];
-    if (region.space == Space::local) accessed_local(access);
+
     if (region.space != Space::shared) return;
     Shadow& shadow = shadows_[access.region];
     if (writes(access.kind)) shadow.written_in = epoch_;

@@ -6,8 +6,8 @@
 
 namespace warplens {
 
-/// Lets a launch go on while it is plain that shared and local memory are in order: nothing is read before it is
-/// written, and between two barriers a shared element is either only read, or left to one thread.
+/// Lets a launch go on while it is plain that shared memory is in order: nothing is read before it is written, and
+/// between two barriers an element is either only read, or left to one thread. No undefined value may be used either.
 /// Anything else throws NeedsSerialRun. It observes after a GlobalPrecheck, so every access is valid.
 class SharedPrecheck final : public Observer {
 public:
@@ -16,7 +16,9 @@ public:
     void block_started(u32 block) override;
     void barrier_released() override;
     void accessed(const Access& access) override;
-    void used_unset(const WarpAt& /*at*/, u32 /*variable*/) override { throw NeedsSerialRun(); }
+    void used_undefined(const WarpAt& /*at*/, const Undefined& /*value*/, Use /*use*/) override {
+        throw NeedsSerialRun();
+    }
 
 private:
     struct Touch {
@@ -31,15 +33,13 @@ private:
         bool filled = false;
     };
     struct Shadow {
-        std::vector<Element> elements;  ///< Of a shared array.
+        std::vector<Element> elements;
         u64 filled = 0;
         u64 written_in = 0;           ///< The latest epoch with a write.
         std::vector<Touch> unmarked;  ///< Reads that matter only if a write follows before the next barrier.
-        std::vector<Mask> has_byte;   ///< Of a local frame: for each warp and byte, the lanes that have written it.
     };
 
     void mark(const Region& region, Shadow& shadow, const Touch& touch, AccessKind kind) const;
-    void accessed_local(const Access& access);
 
     const BoundLaunch& bound_;
     std::vector<Shadow> shadows_;

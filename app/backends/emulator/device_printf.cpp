@@ -24,7 +24,8 @@ public:
 
 private:
     u64 take(u32 bytes) {
-        next_ = align_up(next_, bytes) + bytes;
+        const u64 start = std::exchange(next_, align_up(next_, bytes) + bytes);
+        printed_.bytes += next_ - start;
         ++printed_.arguments;
         const u8* value = memory_.find(next_ - bytes, bytes, rank_);
         return value == nullptr ? 0 : load_bits(value, bytes);

@@ -16,19 +16,21 @@ namespace warplens::emulator {
 namespace {
 
 /// Runs the launch's first `blocks` blocks in order, and returns memory as they leave it.
+/// A run that `checks` follows undefined values, and ends with the launch's last block.
 std::vector<Bytes> run_blocks(const BoundLaunch& bound, u64 blocks, std::vector<Observer*> observers,
-                              const RunControl& control, bool then_last = false) {
+                              const RunControl& control, bool checks = false) {
     std::vector<Bytes> memory = initial_memory(bound);
     if (bound.refusal || blocks == 0) return memory;
 
     const Program program = decode(bound.kernel->flat, bound, false);
     Machine machine(program, bound, memory, std::move(observers), control.stop);
+    if (checks) machine.follow_undefined_values(true);
     for (u32 block = 0; block < blocks; ++block) {
         if (!machine.run_block(block)) return memory;
         control.set_progress(block / static_cast<double>(blocks));
     }
     const u64 all = bound.launch().grid.count();
-    if (then_last && blocks < all) machine.run_block(static_cast<u32>(all - 1));
+    if (checks && blocks < all) machine.run_block(static_cast<u32>(all - 1));
     return memory;
 }
 
@@ -98,7 +100,7 @@ RunResult check(const LaunchPtr& launch, const RunControl& control, u64 most_blo
     std::ranges::stable_sort(report.findings, {}, &Finding::kind);
     report.is_checked = true;
     if (!bound.refusal && result->maps.threads_run < bound.launch().threads())
-        report.unchecked = tr("the blocks after the endless loop did not run");
+        report.unchecked = tr("the blocks after the unfinished loop did not run");
     return std::move(*result);
 }
 

@@ -13,6 +13,11 @@ WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) {
     warp.move(lanes, to);
 }
 
+bool is_changeable(const Region& region) {
+    return region.space == Space::shared || region.space == Space::local ||
+           (region.space == Space::global && region.may_be_written);
+}
+
 /// Returns the lanes that have gone past `most`.
 WARPLENS_WIDE Mask count_step(Warp& warp, Mask lanes, u64 most) {
     for (u64 lane = 0; lane < warp_size; ++lane) warp.steps[lane] += (u64{lanes} >> lane) & 1U;
@@ -27,10 +32,13 @@ void Machine::run_group(Warp& warp, Group group) {
     while (pc < join_pc) {
         const Op& op = program_.ops[pc];
         Mask active = lanes;
-        if (op.guard != slot::discard)
+        if (op.guard != slot::discard) {
+            if (warp.has_undefined && op.code == OpCode::branch) undefined_->decide(warp, op, lanes);
             active &= lanes_passing(registers[op.guard]) ^ (op.guard_negated ? all_lanes : 0);
+        }
         ++pc;
         if (active == 0) continue;
+        if (warp.has_undefined) undefined_->follow(warp, op, active);
 
         if (op.code == OpCode::compute) {
             // Lanes that are gone for good may compute too, which lets a partial warp take the fast path.
@@ -59,7 +67,14 @@ bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
     constexpr u64 working_turn = 4096;
     ++warp.back_edges;
     ++clock_;
-    if (const Mask spent = count_step(warp, lanes, bound_.max_steps)) {
+    LoopWatch& watch = loops_[warp.index];
+    const bool is_watched = warp.back_edges >= LoopWatch::first_iteration;
+    if (is_watched) watch.looped(warp, program_, op, lanes, changes_);
+    const Mask spent = count_step(warp, lanes, bound_.max_steps);
+    if (is_watched && (watch.is_endless() || (spent != 0 && watch.is_stuck(changes_)))) {
+        notify(&Observer::stopped, warp.at(lanes, watch.line()), StopCause::endless, std::string_view());
+        halted_ = true;
+    } else if (spent != 0) {
         notify(&Observer::stopped, warp.at(spent, op.line), StopCause::step_limit, std::string_view());
         halted_ = true;
     }
@@ -74,6 +89,9 @@ void Machine::access_memory(Warp& warp, const Op& op, Mask lanes) {
         access_.site = static_cast<u32>(&op - program_.ops.data());
         for (size_t index = 0; index < early_observers_; ++index) observers_[index]->accessed(access_);
         memory_.perform(op, warp.registers.data(), access_, early_observers_ < observers_.size());
+        if (undefined_) undefined_->accessed(warp, op, access_);
+        changes_ += access_.changed ? 1 : 0;
+        if (op.steers && is_changeable(bound_.regions[access_.region])) loops_[warp.index].read_changeable();
         for (size_t index = early_observers_; index < observers_.size(); ++index) observers_[index]->accessed(access_);
         lanes &= ~access_.at.lanes;
     }
@@ -85,9 +103,18 @@ void Machine::print(Warp& warp, const Op& op, Mask lanes) {
     for (const u32 lane : Lanes{lanes}) {
         const Printed printed =
             device_printf(memory_, registers[op.in[0]][lane], registers[op.in[1]][lane], warp.index * warp_size + lane);
+        if (undefined_) undefined_->printed(warp.at(lane_bit(lane), op.line), registers[op.in[1]][lane], printed.bytes);
         registers[op.out[0]][lane] = printed.arguments;
         notify(&Observer::printed, warp.lane_zero + lane, std::string_view(printed.text));
     }
+}
+
+void Machine::join_collective(Warp& warp, const Op& op, Mask lanes, u32 pc) {
+    const Row& masks = warp.registers[op.in[3]];
+    if (const Mask outside = lanes & lanes_that([&](u64 lane) { return ((masks[lane] >> lane) & 1U) == 0; }))
+        notify(&Observer::outside_mask, warp.at(outside, op.line), static_cast<Mask>(masks[first_lane(outside)]));
+    warp.move(lanes, pc);
+    warp.at_collective |= lanes;
 }
 
 bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
@@ -106,9 +133,10 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     case OpCode::note_decision:
         notify(&Observer::decided, at, lanes_where(warp.registers[op.in[0]]) & lanes);
         return true;
-    case OpCode::note_unset:
-        if (const Mask unset = lanes_where(warp.registers[op.in[0]]) & lanes)
-            notify(&Observer::used_unset, warp.at(unset, op.line), op.target);
+    case OpCode::undefine:
+        // Otherwise it would hold what the block before left, which a replay of this block could not repeat.
+        for (const u32 lane : Lanes{lanes}) warp.registers[op.out[0]][lane] = 0;
+        if (undefined_) undefined_->undefine(warp, op, lanes);
         return true;
     case OpCode::active_mask:
     case OpCode::clock: {
@@ -118,14 +146,15 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
         return true;
     }
     case OpCode::barrier:
+        if (op.steers) {  // Its result depends on the other warps.
+            loops_[warp.index].read_changeable();
+            ++changes_;
+        }
         move_lanes(warp, lanes, pc);
         warp.at_barrier |= lanes;
         notify(&Observer::barrier_reached, at, pc);
         return false;
-    case OpCode::collective:
-        warp.move(lanes, pc);
-        warp.at_collective |= lanes;
-        return false;
+    case OpCode::collective: join_collective(warp, op, lanes, pc); return false;
     case OpCode::stop: {
         const u32 lane = first_lane(lanes);
         const std::string condition =

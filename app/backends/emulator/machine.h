@@ -3,7 +3,9 @@
 #include <random>
 #include <stop_token>
 
+#include "backends/emulator/loop_watch.h"
 #include "backends/emulator/memory.h"
+#include "backends/emulator/undefined_values.h"
 #include "backends/emulator/warp.h"
 
 namespace warplens::emulator {
@@ -20,6 +22,9 @@ class Machine {
 public:
     Machine(const Program& program, const BoundLaunch& bound, std::vector<Bytes>& memory,
             std::vector<Observer*> observers, std::stop_token stop = {});
+
+    /// Makes it tell of undefined values that are used. See UndefinedValues for `watches_all`.
+    void follow_undefined_values(bool watches_all);
 
     /// False when a thread hit the step limit, which ends the launch. Throws Cancelled.
     bool run_block(u32 block);
@@ -39,6 +44,8 @@ private:
     bool loop_back(Warp& warp, const Op& op, Mask lanes);
     void access_memory(Warp& warp, const Op& op, Mask lanes);
     void print(Warp& warp, const Op& op, Mask lanes);
+    void join_collective(Warp& warp, const Op& op, Mask lanes, u32 pc);
+    void finish_collective(Warp& warp, Mask group);
     bool complete_collectives(Warp& warp);
     bool free_stuck_lanes();
     bool release_barrier();
@@ -55,11 +62,14 @@ private:
     size_t early_observers_ = 0;
     std::stop_token stop_;
     std::vector<Warp> warps_;
+    std::vector<LoopWatch> loops_;  ///< By warp.
+    std::optional<UndefinedValues> undefined_;
     Access access_;
     std::minstd_rand random_;
     size_t turn_ = 0;
     u64 accesses_left_ = 0;  ///< Until a random schedule switches warps.
     u64 clock_ = 0;
+    u64 changes_ = 0;  ///< How often memory may have changed.
     bool halted_ = false;
     bool barriers_vote_ = false;  ///< Some barrier also computes a value, as __syncthreads_count does.
 };

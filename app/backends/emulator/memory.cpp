@@ -59,6 +59,7 @@ void transfer(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride,
         if (access.kind == AccessKind::atomic) {
             left = atomic_result(op, found, in[lane], registers[op.in[1]][lane]);
             store_bits(place(lane), left, Size);
+            access.changed |= load_bits(place(lane), Size) != found;
         }
         store_bits(&access.data[lane][skip], left, Size);
         out[lane] = extends ? static_cast<u64>(sign_extend(found, Size)) : found;
@@ -182,7 +183,9 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
     access.region = region;
     access.bytes = bytes;
     access.component_bytes = size;
-    access.only_copied = op.only_copied;
+    access.is_block_scope = op.is_block_scope;
+    access.result_used = op.result_used;
+    access.changed = op.access == AccessKind::write;
     access.stray = access.misaligned = 0;
     const bool all_valid = set_offsets(pointers, place.address - static_cast<u64>(op.offset), lanes.lanes,
                                        place.bytes - bytes, place.arena_offset, access);

@@ -55,6 +55,7 @@ std::optional<RunResult> parallel_run(const BoundLaunch& bound, bool checks, con
             std::vector<Observer*> observers{&global, &core.recorder};
             if (checks) observers.insert(observers.end(), {&core.precheck, &core.barriers, &core.traffic});
             Machine machine(program, bound, memory, observers, abandon.get_token());
+            if (checks) machine.follow_undefined_values(false);
             for (u64 first = next.fetch_add(stretch); first < blocks; first = next.fetch_add(stretch)) {
                 const u64 end = std::min(first + stretch, blocks);
                 for (u64 block = first; block < end; ++block) machine.run_block(static_cast<u32>(block));

@@ -31,6 +31,7 @@ WARPLENS_WIDE void restart(Warp& warp, Dim3 block) {
     warp.pc.fill(0);
     if (warp.back_edges > 0) warp.steps.fill(0);
     warp.back_edges = 0;
+    warp.has_undefined = false;
     warp.alive = warp.members;
     warp.at_barrier = warp.at_collective = warp.parked = 0;
 }
@@ -45,6 +46,7 @@ Machine::Machine(const Program& program, const BoundLaunch& bound, std::vector<B
       observers_(std::move(observers)),
       stop_(std::move(stop)),
       warps_(bound.launch().block_warps()),
+      loops_(warps_.size()),
       random_(bound.spec.schedule.seed) {
     const auto late = std::ranges::stable_partition(observers_, [](const Observer* it) { return !it->needs_data(); });
     early_observers_ = observers_.size() - late.size();
@@ -65,6 +67,12 @@ Machine::Machine(const Program& program, const BoundLaunch& bound, std::vector<B
     }
 }
 
+void Machine::follow_undefined_values(bool watches_all) {
+    undefined_.emplace(program_, bound_, watches_all, [this](const WarpAt& at, const Undefined& value, Use use) {
+        notify(&Observer::used_undefined, at, value, use);
+    });
+}
+
 void Machine::start_block(u32 block) {
     const Dim3 place = bound_.launch().grid.at(block);
     for (Warp& warp : warps_) {
@@ -72,6 +80,7 @@ void Machine::start_block(u32 block) {
         restart(warp, place);
     }
     memory_.start_block();
+    if (undefined_) undefined_->start_block();
     // Seeding by block gives a block's replay the order that it had in the launch.
     random_.seed((bound_.spec.schedule.seed * 0x9E3779B1U) ^ (block * 0x85EBCA6BU));
     turn_ = 0;
@@ -130,6 +139,11 @@ Group Machine::lowest_group(const Warp& warp) const {
     return group_furthest_behind(warp);
 }
 
+void Machine::finish_collective(Warp& warp, Mask group) {
+    if (undefined_) undefined_->exchange(warp, group);
+    complete_collective(warp, program_, group);
+}
+
 bool Machine::complete_collectives(Warp& warp) {
     const Mask before = warp.at_collective;
     for (Mask left = before; left != 0;) {
@@ -143,7 +157,7 @@ bool Machine::complete_collectives(Warp& warp) {
         for (const u32 partner : Lanes{group})
             agreed = agreed && (partners_of(warp, program_, partner) & ~warp.at_collective) == 0;
         if (!agreed) continue;
-        complete_collective(warp, program_, group);
+        finish_collective(warp, group);
         if (op.collective == Collective::sync) notify(&Observer::warp_synced, warp.at(group, op.line));
     }
     return warp.at_collective != before;
@@ -155,7 +169,7 @@ bool Machine::free_stuck_lanes() {
     if (warp == warps_.end()) return false;
     const auto place = [&](Mask lanes) { return warp->at(lanes, program_.ops[warp->pc[first_lane(lanes)]].line); };
     if (warp->at_barrier != 0) notify(&Observer::warp_stuck, place(warp->at_collective), place(warp->at_barrier));
-    complete_collective(*warp, program_, warp->at_collective);
+    finish_collective(*warp, warp->at_collective);
     return true;
 }
 

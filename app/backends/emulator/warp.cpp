@@ -3,12 +3,21 @@
 namespace warplens::emulator {
 namespace {
 
-/// The lane that a shuffle reads, by PTX's rule for segments; absent when that is out of range.
-std::optional<u32> shuffle_source(Collective kind, u32 lane, u64 b, u64 c) {
-    const auto distance = static_cast<int>(b & 31U);
-    const auto segment = static_cast<u32>(c >> 8) & 31U;
+Mask lanes_equal_to(const Row& values, Mask group, u64 value) {
+    Mask equal = 0;
+    for (const u32 lane : Lanes{group}) equal |= values[lane] == value ? lane_bit(lane) : 0;
+    return equal;
+}
+
+}  // namespace
+
+std::optional<u32> shuffle_source(const Warp& warp, const Op& op, u32 lane) {
+    const Collective kind = op.collective;
+    const u64 clamp = warp.registers[op.in[2]][lane];
+    const auto distance = static_cast<int>(warp.registers[op.in[1]][lane] & 31U);
+    const auto segment = static_cast<u32>(clamp >> 8) & 31U;
     const auto first = static_cast<int>(lane & segment);
-    const int bound = first | static_cast<int>(c & 31U & ~segment);
+    const int bound = first | static_cast<int>(clamp & 31U & ~segment);
     int source = static_cast<int>(lane);
     if (kind == Collective::up) source -= distance;
     if (kind == Collective::down) source += distance;
@@ -17,14 +26,6 @@ std::optional<u32> shuffle_source(Collective kind, u32 lane, u64 b, u64 c) {
     const bool in_range = kind == Collective::up ? source >= bound : source <= bound;
     return in_range ? std::optional(static_cast<u32>(source)) : std::nullopt;
 }
-
-Mask lanes_equal_to(const Row& values, Mask group, u64 value) {
-    Mask equal = 0;
-    for (const u32 lane : Lanes{group}) equal |= values[lane] == value ? lane_bit(lane) : 0;
-    return equal;
-}
-
-}  // namespace
 
 Mask partners_of(const Warp& warp, const Program& program, u32 lane) {
     const auto named = static_cast<Mask>(warp.registers[program.ops[warp.pc[lane]].in[3]][lane]);
@@ -56,8 +57,7 @@ void complete_collective(Warp& warp, const Program& program, Mask group) {
             result = flag ? group : 0;
             break;
         default: {
-            const auto source =
-                shuffle_source(op.collective, lane, warp.registers[op.in[1]][lane], warp.registers[op.in[2]][lane]);
+            const std::optional<u32> source = shuffle_source(warp, op, lane);
             flag = source.has_value();
             result = offered[source.value_or(lane)];
         }

@@ -19,6 +19,8 @@ struct Warp {
     Mask at_collective = 0;  ///< Waiting at a warp-level call for other lanes.
     Mask parked = 0;         ///< Has given way, so that a loop cannot starve the lanes that it waits for.
 
+    bool has_undefined = false;  ///< One of its registers has held an undefined value.
+
     [[nodiscard]] Mask ready() const { return alive & ~at_barrier & ~at_collective & ~parked; }
     [[nodiscard]] WarpAt at(Mask lanes, int line) const { return {lane_zero, index, lanes, line}; }
     void move(Mask lanes, u32 to) {
@@ -29,6 +31,14 @@ struct Warp {
 inline Mask lanes_where(const Row& predicate) {
     return lanes_that([&](u64 lane) { return predicate[lane] & 1U; });
 }
+
+constexpr bool is_shuffle(Collective kind) {
+    return kind == Collective::up || kind == Collective::down || kind == Collective::butterfly ||
+           kind == Collective::index;
+}
+
+/// The lane that a shuffle reads, by PTX's rule for segments; absent when that is out of range.
+std::optional<u32> shuffle_source(const Warp& warp, const Op& op, u32 lane);
 
 /// The living lanes that a waiting lane's member mask names, and itself.
 Mask partners_of(const Warp& warp, const Program& program, u32 lane);

@@ -46,7 +46,7 @@ struct Instruction {
     int line = 0;
     bool in_source = false;    ///< It comes from the learner's file, not from a library function called there.
     bool seeds_cas = false;    ///< A load whose value becomes the expected value of an atomicCAS.
-    bool only_copied = false;  ///< A load whose value the learner's code never computes with.
+    bool result_used = false;  ///< An atomic whose old value the kernel looks at.
 
     [[nodiscard]] bool has(std::string_view modifier) const {
         return std::ranges::find(modifiers, modifier) != modifiers.end();

@@ -123,7 +123,8 @@ void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions) {
                             .modifiers = {part.kind == Operand::Kind::real ? instruction.modifiers.back() : bits},
                             .operands = {loads ? part : piece, loads ? piece : part},
                             .guard = instruction.guard,
-                            .line = instruction.line});
+                            .line = instruction.line,
+                            .in_source = instruction.in_source});
             at += size_of(type);
         }
     }
@@ -162,24 +163,22 @@ bool Kernel::may_read(const Parameter& pointer) const {
 
 void mark_loads(Kernel& kernel) {
     std::vector<bool> expected(kernel.registers.size());
-    std::vector<bool> computed_with(kernel.registers.size());
+    std::vector<bool> used(kernel.registers.size());
     for (const Instruction& instruction : kernel.code) {
         if (instruction.opcode == "atom" && instruction.has("cas") && instruction.operands.at(2).is_reg()) {
             expected[instruction.operands[2].index] = true;
         }
-        if (instruction.opcode == "mov" || instruction.opcode == "cvt" || instruction.opcode == "st") continue;
-        // Setting a bit-field loads its neighbours, and masks them with a constant.
-        if (instruction.opcode == "and" && !instruction.operands.at(2).is_reg()) continue;
-        for (const u32 source : instruction.sources()) computed_with[source] = true;
+        if (instruction.opcode == "mov" || instruction.opcode == "cvt") continue;
+        for (const u32 source : instruction.sources()) used[source] = true;
     }
     mark_move_sources(kernel, expected);
-    mark_move_sources(kernel, computed_with);
+    mark_move_sources(kernel, used);
     for (Instruction& instruction : kernel.code) {
-        if (instruction.opcode != "ld") continue;
-        const std::vector<u32> results = instruction.results();
-        instruction.seeds_cas = std::ranges::any_of(results, [&](u32 result) { return expected[result]; });
-        instruction.only_copied =
-            !instruction.in_source || std::ranges::none_of(results, [&](u32 result) { return computed_with[result]; });
+        const auto reaches = [&](const std::vector<bool>& marked) {
+            return std::ranges::any_of(instruction.results(), [&](u32 result) { return marked[result]; });
+        };
+        instruction.seeds_cas = instruction.opcode == "ld" && reaches(expected);
+        instruction.result_used = instruction.opcode == "atom" && reaches(used);
     }
 }
 

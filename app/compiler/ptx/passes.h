@@ -11,7 +11,7 @@ void merge_vector_stores(Kernel& kernel, const std::set<u32>& argument_regions);
 /// Turns arguments and results of expanded calls into registers, where they are only ever accessed whole.
 void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions);
 
-/// Sets Instruction::seeds_cas and Instruction::only_copied.
+/// Sets Instruction::seeds_cas and Instruction::result_used.
 void mark_loads(Kernel& kernel);
 
 /// Sets Region::may_be_written, by following pointers through registers. One that is put in memory counts as written

@@ -103,7 +103,7 @@ Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel,
     if (!unchecked.empty() && trace_.unchecked.empty())
         trace_.unchecked = tr("the launch on {}: {}", trace_.name_of(site.line), unchecked);
     for (const Stop& stop : result.maps.stops) {
-        if (stop.cause == StopCause::step_limit) throw ProgramStopped("");
+        if (stop.cause == StopCause::step_limit || stop.cause == StopCause::endless) throw ProgramStopped("");
         if (stop.cause == StopCause::assertion)
             assertion_output_ +=
                 assertion_text(stop, spec.launch, trace_.files.at(kernel.file), kernel.code->flat.name);

@@ -1,5 +1,5 @@
 #include "backends/emulator/decode/lanes.h"
-#include "backends/emulator/decode/unset_registers.h"
+#include "backends/emulator/decode/value_flow.h"
 
 namespace warplens::emulator {
 namespace {
@@ -38,7 +38,7 @@ public:
           bound_(bound),
           detailed_(detailed),
           builder_(kernel, bound.launch()),
-          unset_(kernel, builder_),
+          flow_(kernel),
           label_at_(kernel.labels) {
         for (const Instruction& instruction : kernel.code) {
             if (instruction.opcode == "bra" && instruction.guard) branch_guards_.insert(instruction.guard->index);
@@ -46,6 +46,7 @@ public:
     }
 
     Program run() {
+        flow_.undefine_registers(builder_);
         for (size_t index = 0; index < kernel_.code.size(); ++index) {
             const Instruction& instruction = kernel_.code[index];
             builder_.begin(instruction);
@@ -54,14 +55,15 @@ public:
                 noted_line_ = 0;
             } else if (!falls_through(index)) {
                 note_before(instruction);
-                unset_.test_sources(instruction);
+                const size_t first = ops().size();
                 decode(instruction);
-                unset_.update_results(instruction);
+                flow_.describe(index, std::span(ops()).subspan(first));
                 note_assignments(instruction);
             }
         }
         link_branches();
         fold_copies(builder_.program());
+        mark_steering(builder_.program());
         return std::move(builder_.program());
     }
 
@@ -172,7 +174,8 @@ private:
         op.offset = instruction.address().offset;
         op.type = type;
         op.width = static_cast<u8>(instruction.vector_width());
-        op.only_copied = instruction.only_copied;
+        op.is_block_scope = instruction.has("cta");
+        op.result_used = instruction.result_used;
         op.polls = ordered || instruction.has("volatile") || instruction.has("cas") || instruction.has("exch");
         if (instruction.address_index() == 1) op.out = results_of(instruction);
         if (instruction.opcode == "ld") {
@@ -277,7 +280,7 @@ private:
     const BoundLaunch& bound_;
     bool detailed_;
     Builder builder_;
-    UnsetRegisters unset_;
+    ValueFlow flow_;
     std::vector<u32> label_at_;
     std::set<u32> branch_guards_;
     int noted_line_ = 0;

@@ -40,7 +40,7 @@ enum class OpCode : u8 {
     note_assignment,
     note_line,
     note_decision,
-    note_unset,
+    undefine,
 };
 
 enum class Atomic : u8 {
@@ -59,6 +59,16 @@ enum class Atomic : u8 {
 enum class Collective : u8 { sync, up, down, butterfly, index, all, any, uniform, ballot, match_any, match_all };
 enum class Reduction : u8 { none, count, all, any };
 
+/// When the result of a computation is undefined.
+enum class Flow : u8 {
+    any,     ///< When any value that it depends on is.
+    all,     ///< When all are: it packs them side by side.
+    select,  ///< When the third is, or the one of the first two that it chooses.
+};
+
+/// A store's place among those that copy one struct.
+enum class Piece : u8 { alone, first, middle, last };
+
 /// A decoded instruction. Which members matter depends on `code`.
 struct Op {
     OpCode code = OpCode::compute;
@@ -68,6 +78,9 @@ struct Op {
     std::array<Slot, 4> out{};
     std::array<Slot, 4> in{};  ///< A collective takes value, lane, clamp and member mask.
     int line = 0;
+    bool in_source = false;
+    Flow flow = Flow::any;
+    std::array<Slot, 4> depends{};  ///< Of a computation: the registers that its PTX instruction reads.
     int rounding = FE_TONEAREST;
 
     Slot address = 0;
@@ -76,10 +89,13 @@ struct Op {
     u8 width = 1;
     AccessKind access = AccessKind::read;
     Atomic atomic = Atomic::add;
-    bool only_copied = false;
+    bool is_block_scope = false;
+    bool result_used = false;
+    Piece piece = Piece::alone;
 
-    u32 target = 0;      ///< Where a branch goes, or the variable of a note.
-    bool polls = false;  ///< A loop that may be waiting for another thread.
+    u32 target = 0;       ///< Where a branch goes, the variable of a note, or an index into Program::unset_variables.
+    bool polls = false;   ///< A loop that may be waiting for another thread.
+    bool steers = false;  ///< Its result may decide a branch.
     Collective collective = Collective::sync;
     Reduction reduction = Reduction::none;
     StopCause cause = StopCause::trap;
@@ -89,6 +105,8 @@ struct Program {
     std::vector<Op> ops;
     std::vector<std::pair<Slot, u64>> constants;
     u32 slots = slot::first_free;
+    std::vector<Undefined> unset_variables;
+    std::vector<Slot> steering;  ///< The slots that change, and may decide a branch.
 };
 
 /// Debug PTX copies every constant, argument and index into a register of its own. This reads them in place.
