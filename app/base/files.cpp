@@ -58,10 +58,18 @@ void write_file(const fs::path& path, std::string_view contents, bool durably) {
     const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
     const fs::path draft = in_place ? path : fs::path(path.string() + ".partial");
 
+    // Renaming needs no right to the file itself, so that is tested here.
+    const bool replaces = fs::is_regular_file(status);
+    const fs::file_status target = fs::status(path, error);
+    if (fs::is_regular_file(target) &&
+        (!platform::may_write(path) || (target.permissions() & fs::perms::owner_write) == fs::perms::none))
+        throw InputError(tr("cannot write {}: {}", path.string(), tr("it is read-only. Choose another name")));
+
     Message cause;
     if (!write_to(draft, contents)) {
         cause = with_way_out({errno, std::generic_category()});
     } else if (!in_place) {
+        if (replaces) fs::permissions(draft, status.permissions(), error);
         if (durably) platform::flush_to_disk(draft);
         fs::rename(draft, path, error);
         if (error) cause = with_way_out(error);

@@ -45,6 +45,19 @@ std::string abridged(const std::string& text, size_t longest) {
     return text.substr(0, longest) + "…";
 }
 
+std::string printable(std::string_view text) {
+    std::string shown;
+    for (size_t at = 0; at < text.size(); ++at) {
+        // UTF-8 spells the controls from U+0080 to U+009F with a C2 first.
+        const bool is_pair =
+            text[at] == '\xC2' && at + 1 < text.size() && (static_cast<u8>(text[at + 1]) & 0xE0U) == 0x80;
+        const auto code = static_cast<u8>(text[is_pair ? ++at : at]);
+        const bool is_control = is_pair || code == 0x7F || (code < ' ' && code != '\n' && code != '\t');
+        shown += is_control ? fmt::format("\\u{:04x}", code) : std::string(1, text[at]);
+    }
+    return shown;
+}
+
 std::string lower_case(std::string text) {
     for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     return text;

@@ -25,6 +25,8 @@ Message listed(const std::vector<std::string>& items);
 std::string joined(const std::vector<std::string>& items, std::string_view separator);
 /// A long text's start, and an ellipsis.
 std::string abridged(const std::string& text, size_t longest = 48);
+/// With each control character, other than a tab or a line end, written out as in JSON: \u001b. A terminal obeys those.
+std::string printable(std::string_view text);
 std::string lower_case(std::string text);
 Message capitalised(Message text);
 /// Sixteen hexadecimal digits that stand for a text, the same in every release.

@@ -1,8 +1,9 @@
-#include "base/text_file.h"
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "course/grading.h"
 #include "formats/lesson_library.h"
 #include "formats/preferences.h"
+#include "formats/source_file.h"
 #include "timing/timing_json.h"
 
 namespace warplens::cli {
@@ -19,7 +20,7 @@ void print_json(const Lesson& exercise, const Grade& result) {
                       {"passed", result.passed()},
                       {"launches", result.launches},
                       {"failure", result.passed() ? Json() : failure}};
-    fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+    print_out("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace
@@ -27,19 +28,19 @@ void print_json(const Lesson& exercise, const Grade& result) {
 int check_command(const Options& options) {
     const LessonPtr exercise = exercise_named(options.target);
     Launcher launcher(BackendChoice::emulator);
-    const Grade result = grade(launcher, exercise, read_text(options.answer, limits::source_bytes));
+    const Grade result = grade(launcher, exercise, read_source(options.answer).text);
     if (options.json) {
         print_json(*exercise, result);
     } else if (result.passed()) {
-        fmt::print("{}\n", tr("Passed: all {} launches are right and clean.", result.launches));
+        print_out("{}\n", tr("Passed: all {} launches are right and clean.", result.launches));
     } else {
-        fmt::print("{}\n  {}\n", tr("Not yet. The smallest launch that fails is {}.", result.launch), result.reason);
-        if (result.finding) fmt::print("  {}\n", result.finding->fix);
+        print_out("{}\n  {}\n", tr("Not yet. The smallest launch that fails is {}.", result.launch), result.reason);
+        if (result.finding) print_out("  {}\n", result.finding->fix);
     }
     try {
         if (result.passed()) note_passed(exercise->id);
     } catch (const InputError& error) {
-        fmt::print(stderr, "warplens: {}\n", tr("Your progress is not kept: {}.", error.message));
+        print_to(stderr, "warplens: {}\n", tr("Your progress is not kept: {}.", error.message));
     }
     return result.passed() ? exit_clean : exit_finding;
 }

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "platform/paths.h"
 #include "render/display.h"
 #include "ui/shell/window.h"
@@ -7,8 +8,8 @@ namespace warplens::cli {
 namespace {
 
 void say(std::string_view topic, const std::string& state, const std::string& remedy = "") {
-    fmt::print("{:<14}{}\n", topic, state);
-    if (!remedy.empty()) fmt::print("{:<14}{}\n", "", remedy);
+    print_out("{:<14}{}\n", topic, state);
+    if (!remedy.empty()) print_out("{:<14}{}\n", "", remedy);
 }
 
 void report_display(const gpu::Device& device) {

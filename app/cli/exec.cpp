@@ -1,10 +1,11 @@
 #include <future>
 #include <thread>
 #include "base/files.h"
-#include "base/text_file.h"
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "cli/reports/program_report.h"
 #include "core/inputs/notation.h"
+#include "formats/source_file.h"
 #include "platform/child.h"
 #include "program/native/run_program.h"
 
@@ -16,11 +17,12 @@ namespace fs = std::filesystem;
 ProgramSource source_of(const Options& options) {
     ProgramSource source;
     for (const fs::path path : options.files) {
-        const bool is_taken =
-            std::ranges::count(source.files, path.filename().string(), &ProgramSource::File::name) > 0;
+        const Code code = read_source(path);
+        const bool is_taken = std::ranges::count(source.files, code.file_name, &ProgramSource::File::name) > 0;
         const fs::path folder = fs::absolute(path).parent_path();
-        source.files.push_back({(is_taken ? folder.filename() / path.filename() : path.filename()).string(),
-                                read_text(path, limits::source_bytes), folder});
+        source.files.push_back(
+            {is_taken ? (folder.filename() / code.file_name).string() : code.file_name, code.text, folder});
+        source.headers.insert(code.headers.begin(), code.headers.end());
     }
     for (const std::string& folder : options.include_folders) {
         if (!fs::is_directory(folder)) throw InputError(tr("-I {}: there is no such folder", folder));
@@ -63,7 +65,7 @@ int exec_command(const Options& options) {
                                             .seconds = options.time_limit,
                                             .runtime = {.max_steps = options.max_steps, .stop = cancel.get_token()}});
 
-    fmt::print(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));
+    print_to(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));
     if (!options.output.empty()) {
         // Programs that read JSON get the same words on every machine, unless they ask for others.
         if (options.language.empty()) use_catalogue(nullptr);

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "formats/lesson_library.h"
 #include "formats/preferences.h"
 
@@ -8,17 +9,17 @@ int exercises_command(const Options& options) {
     if (!options.target.empty()) {
         const LessonPtr lesson = exercise_named(options.target);
         const Exercise& exercise = lesson->exercise.value();
-        fmt::print("// {}\n", translated(exercise.task));
+        print_out("// {}\n", translated(exercise.task));
         for (size_t hint = 0; hint < std::min(options.hints, exercise.hints.size()); ++hint)
-            fmt::print("// {}\n", tr("Hint: {}", translated(exercise.hints[hint])));
-        fmt::print("{}", lesson->variants[0].code.text);
+            print_out("// {}\n", tr("Hint: {}", translated(exercise.hints[hint])));
+        print_out("{}", lesson->variants[0].code.text);
         return exit_clean;
     }
     const std::set<std::string> passed = load_progress();
     for (const LessonPtr& lesson : all_lessons()) {
         if (lesson->exercise)
-            fmt::print("{:<16} [{}] {}\n", lesson->id, passed.contains(lesson->id) ? "x" : " ",
-                       translated(lesson->about));
+            print_out("{:<16} [{}] {}\n", lesson->id, passed.contains(lesson->id) ? "x" : " ",
+                      translated(lesson->about));
     }
     return exit_clean;
 }

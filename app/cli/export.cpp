@@ -32,9 +32,16 @@ void export_text(const Options& options) {
     const DocumentResult prepared = pipeline.prepare(document_of(options, pipeline.hardware()));
     const std::filesystem::path file(options.output);
     std::error_code ignored;
+    const auto is_source = [&] {
+        const std::filesystem::path& source = prepared.document.file;
+        return std::filesystem::equivalent(file, source, ignored) ||
+               std::ranges::any_of(prepared.resolved.spec.code.headers, [&](const auto& header) {
+                   return std::filesystem::equivalent(file, source.parent_path() / header.first, ignored);
+               });
+    };
     if (file.extension() == ".toml") {
         save_scene(file, scene_of(pinned(prepared.document, prepared.resolved)));
-    } else if (file.extension() == ".cu" && !std::filesystem::equivalent(file, prepared.document.file, ignored)) {
+    } else if (file.extension() == ".cu" && !is_source()) {
         write_file(file, export_program(prepared.bound()));
     } else {
         throw InputError(
@@ -46,10 +53,10 @@ void export_text(const Options& options) {
 }  // namespace
 
 int export_command(const Options& options) {
-    if (options.frames || lower_case(options.output).ends_with(".png")) {
-        export_pictures(options);
-    } else {
+    if (options.exports_text) {
         export_text(options);
+    } else {
+        export_pictures(options);
     }
     return exit_clean;
 }

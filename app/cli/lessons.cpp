@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "formats/lesson_library.h"
 #include "session/whole_lessons.h"
 
@@ -12,7 +13,7 @@ int verify(const Options& options) {
     bool sound = true;
     for (const LessonPtr& lesson : std::span(all_lessons()).subspan(options.lesson_folders.empty() ? 0 : built_in)) {
         const std::vector<std::string> mistakes = verify_lesson(pipeline, lesson);
-        fmt::print("{}\n", mistakes.empty() ? tr("{}: as expected", lesson->id).str() : joined(mistakes, "\n"));
+        print_out("{}\n", mistakes.empty() ? tr("{}: as expected", lesson->id).str() : joined(mistakes, "\n"));
         sound = sound && mistakes.empty();
     }
     return sound ? exit_clean : exit_finding;
@@ -26,7 +27,7 @@ int lessons_command(const Options& options) {
         if (lesson->exercise) continue;
         std::vector<std::string> variants;
         for (const Variant& variant : lesson->variants) variants.push_back(variant.id);
-        fmt::print("{:<12} {} {}\n", lesson->id, translated(lesson->about), tr("Variants: {}", joined(variants, ", ")));
+        print_out("{:<12} {} {}\n", lesson->id, translated(lesson->about), tr("Variants: {}", joined(variants, ", ")));
     }
     return exit_clean;
 }

@@ -42,7 +42,7 @@ void add_exec_options(CLI::App& command, Options& options) {
     add_value(command, "--time-limit", options.time_limit, "SECONDS", "When to stop the program")
         ->check(CLI::PositiveNumber)
         ->capture_default_str();
-    add_value(command, "--max-steps", options.max_steps, "N", "Loop iterations before a thread counts as stuck");
+    add_value(command, "--max-steps", options.max_steps, "N", "The loop iterations that a thread may take");
 }
 
 void add_launch_options(CLI::App& command, Options& options, bool needs_target) {
@@ -62,7 +62,7 @@ void add_launch_options(CLI::App& command, Options& options, bool needs_target) 
               "Scale the picture down to at most this many pixels a side");
     add_value(command, "--order", options.order, "ORDER", "in-order, reversed, random or lane-by-lane");
     add_value(command, "--seed", options.seed, "N", "For --order random");
-    add_value(command, "--max-steps", options.max_steps, "N", "Loop iterations before a thread counts as stuck");
+    add_value(command, "--max-steps", options.max_steps, "N", "The loop iterations that a thread may take");
     add_repeated(command, "--leave-out", options.left_out, "LINE", "Leave out a line of a lesson's host program");
     add_repeated(command, "--reverse", options.reversed, "LINE", "Turn round the copy on a line of it");
     add_repeated(command, "--dump", options.dumps, "BUFFER=FILE.npy", "Save a buffer's final values");
@@ -166,6 +166,8 @@ int dispatch(int argc, char** argv) {
         return app.exit(error) == 0 ? exit_clean : exit_unusable;
     }
     load_language_and_lessons(options);
+    options.exports_text = exporter.parsed() && !options.frames && !lower_case(options.output).ends_with(".png");
+    protect_inputs(options);
     if (check.parsed()) return check_command(options);
     if (exercises.parsed()) return exercises_command(options);
     if (run.parsed()) return run_command(options);
@@ -190,7 +192,7 @@ int main(int argc, char** argv) {
     } catch (const std::bad_alloc&) {
         std::fputs("warplens: this machine has too little memory for that launch. Try a smaller size.\n", stderr);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "warplens: %s\n", error.what());
+        std::fprintf(stderr, "warplens: %s\n", warplens::printable(error.what()).c_str());
     }
     return warplens::cli::exit_unusable;
 }

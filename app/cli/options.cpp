@@ -72,3 +72,25 @@ Document document_of(const Options& options, Hardware hardware) {
 }
 
 }  // namespace warplens::cli
+void protect_inputs(const Options& options) {
+    namespace fs = std::filesystem;
+    static const std::set<std::string> source_endings{".c", ".cc",  ".cpp",   ".cu",  ".cuh",
+                                                      ".h", ".hpp", ".ipynb", ".toml"};
+    std::vector<std::string> inputs = options.files;
+    inputs.insert(inputs.end(), {options.target, options.image, options.answer});
+    std::vector<std::string> outputs{options.transcript};
+    for (const auto* requests : {&options.dumps, &options.owners}) {
+        for (const std::string& request : *requests) outputs.push_back(request.substr(request.find('=') + 1));
+    }
+    // Only `export` writes programs and scenes, and it may save a scene over the one that it has opened.
+    if (!options.exports_text) outputs.push_back(options.output);
+
+    std::error_code ignored;
+    for (const fs::path output : outputs) {
+        if (!fs::is_regular_file(output, ignored)) continue;
+        if (source_endings.contains(lower_case(fs::canonical(output, ignored).extension().string())) ||
+            std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::equivalent(input, output, ignored); }))
+            throw InputError(
+                tr("cannot write {}: {}", output.string(), tr("that would replace the source: choose another name")));
+    }
+}

@@ -39,6 +39,7 @@ struct Options {
     bool asks = false;  ///< Open the step at its question.
     bool presents = false;
     bool frames = false;
+    bool exports_text = false;
     std::string step_by;
     bool verify = false;
     size_t hints = 0;
@@ -52,6 +53,9 @@ struct Options {
     std::string select;
     std::string transcript;
 };
+
+/// Throws InputError if a file that the command writes is one that it reads, or is source code that it would destroy.
+void protect_inputs(const Options& options);
 
 /// Throws InputError, naming the option at fault.
 Document document_of(const Options& options, Hardware hardware);

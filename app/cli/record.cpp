@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "session/whole_lessons.h"
 
 namespace warplens::cli {
@@ -9,7 +10,7 @@ int record_command(const Options& options) {
     const std::string unfinished = options.output + ".unfinished";
     const auto on_progress = [&](const std::string& next, const Recordings& so_far) {
         save_recordings(unfinished, so_far);
-        fmt::print(stderr, "{}\n", next);
+        print_to(stderr, "{}\n", next);
     };
     save_recordings(options.output, record_lessons(pipeline.profiler(), on_progress));
     std::filesystem::remove(unfinished);

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/print.h"
 #include "cli/reports/report.h"
 #include "session/sweep_plan.h"
 

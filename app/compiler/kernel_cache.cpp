@@ -1,5 +1,6 @@
 #include "compiler/kernel_cache.h"
 
+#include <regex>
 #include "base/files.h"
 #include "compiler/ptx/parser.h"
 #include "compiler/source/device_code.h"
@@ -22,10 +23,56 @@ Compiled compile_with_probes(const Code& code) {
     }
 }
 
+/// The prelude marks what only NVRTC takes as deprecated, with a word for the reason.
+std::vector<Diagnostic> with_nvcc_refusals(const std::vector<Diagnostic>& warnings, const DeviceCode& device) {
+    std::vector<Diagnostic> kept;
+    for (Diagnostic warning : warnings) {
+        const std::string words = warning.message;
+        const auto says = [&](std::string_view reason) { return words.find(reason) != std::string::npos; };
+        if (says("warplens: constexpr")) {
+            const auto holds = [&](const auto& lines) {
+                return lines.first <= warning.line && warning.line <= lines.second;
+            };
+            if (std::ranges::none_of(device.function_lines, holds)) continue;
+            warning.message = tr(
+                "nvcc refuses this call of a constexpr host function. Use a __device__ function, such as min, fmaxf or "
+                "sqrtf, or a macro such as FLT_MAX; or compile with --expt-relaxed-constexpr");
+        } else if (says("warplens: long")) {
+            warning.message =
+                tr("nvcc has no such atomic: on Linux, uint64_t and size_t are unsigned long. Use unsigned long long");
+        }
+        if (kept.empty() || kept.back().line != warning.line || kept.back().message != warning.message)
+            kept.push_back(warning);
+    }
+    return kept;
+}
+
+/// NVRTC's own words for these would not tell a learner what is wrong.
+void refuse_by_name(const CompileError& error, const Code& program) {
+    const std::vector<Token> tokens = tokenize(program.text);
+    const auto line_has = [&](int line, std::string_view word) {
+        return std::ranges::any_of(tokens,
+                                   [&](const Token& it) { return it.line == line && it.text.starts_with(word); });
+    };
+    for (const Diagnostic& diagnostic : *error.diagnostics) {
+        const std::string words = diagnostic.message;
+        Message feature;
+        if (words.starts_with("device-side kernel launch")) feature = tr("launches from the device");
+        if (line_has(diagnostic.line, "tex1D") || line_has(diagnostic.line, "tex2D") ||
+            line_has(diagnostic.line, "tex3D")) {
+            if (std::regex_search(program.text, std::regex(R"(\btexture\s{0,4}<)")))
+                feature = tr("texture references, which CUDA 12 removed. Use a texture object, in a whole program");
+        }
+        if (feature.empty()) continue;
+        throw CompileError(tr("line {}: warplens does not support {}", diagnostic.line, feature),
+                           {{diagnostic.line, true, tr("warplens does not support {}", feature)}});
+    }
+}
+
 /// The compiler saw neither the host code nor the skipped headers, so what it calls undefined may be there.
 CompileError with_explanations(const CompileError& error, const DeviceCode& device) {
     Message message = error.message;
-    std::vector<Diagnostic> diagnostics = *error.diagnostics;
+    std::vector<Diagnostic> diagnostics = with_nvcc_refusals(*error.diagnostics, device);
     for (Diagnostic& diagnostic : diagnostics) {
         const std::string words = diagnostic.message;
         const std::vector<std::string_view> parts = split(words, '"');
@@ -46,13 +93,14 @@ CompiledKernel build_traced(const Code& code) {
     try {
         compiled = compile_with_probes(device.code);
     } catch (const CompileError& error) {
+        refuse_by_name(error, code);
         throw with_explanations(error, device);
     }
     const ptx::Module module = parse_with_heap(compiled.ptx);
     CompiledKernel built{.ptx = compiled.ptx,
                          .debug = ptx::read_debug_info(module),
                          .notes = device.notes,
-                         .warnings = compiled.warnings,
+                         .warnings = with_nvcc_refusals(compiled.warnings, device),
                          .device_text = device.code.text};
     const std::string symbol =
         ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);

@@ -9,6 +9,7 @@ constexpr u64 source_bytes = u64{1} << 20;
 constexpr u64 source_lines = 65535;
 constexpr u64 headers = 32;
 constexpr int compile_seconds = 30;
+constexpr u64 compiler_bytes = u64{4} << 30;
 constexpr u64 decoded_pixels = u64{1} << 28;
 constexpr u64 buffers = 32;
 

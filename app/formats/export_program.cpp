@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 #include "base/files.h"
 #include "compiler/source/device_code.h"
@@ -57,7 +58,8 @@ public:
         std::string defines;
         for (const auto& [name, value] : code.defines) defines += fmt::format("#define {} {}\n", name, value);
         std::set<std::string> included;
-        const std::string kernels(trimmed(device_source(code, code.text, included)));
+        const std::string kernels = std::regex_replace(std::string(trimmed(device_source(code, code.text, included))),
+                                                       std::regex(std::string(constexpr_mark)), "__host__ __device__ ");
         for (const u32 buffer : bound_.buffers) write_upload(bound_.regions[buffer]);
         write_launch();
         for (const u32 buffer : bound_.buffers) write_download(bound_.regions[buffer]);

@@ -2,9 +2,13 @@
 
 #include <libexif/exif-data.h>
 #include <png.h>
-#include <turbojpeg.h>
 
 #include <algorithm>
+#include <cstdio>
+
+// These need <cstdio> first.
+#include <jerror.h>
+#include <jpeglib.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -19,16 +23,53 @@ Image blank_image(u64 width, u64 height) {
     return {static_cast<u32>(width), static_cast<u32>(height), Bytes(width * height * 4)};
 }
 
-Image decode_png(const std::string& data) {
-    png_image png{.version = PNG_IMAGE_VERSION};
-    const std::unique_ptr<png_image, decltype(&png_image_free)> cleanup(&png, png_image_free);
-    if (png_image_begin_read_from_memory(&png, data.data(), data.size()) == 0)
-        throw InputError(tr("the PNG is damaged ({})", png.message));
-    Image image = blank_image(png.width, png.height);
-    png.format = PNG_FORMAT_RGBA;
-    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-    if (png_image_finish_read(&png, nullptr, image.pixels.data(), 0, nullptr) == 0)
-        throw InputError(tr("the PNG is damaged ({})", png.message));
+/// Kernels ignore alpha, so a transparent picture is laid on white, or on black if it is nearly white itself.
+void make_opaque(Image& image) {
+    const std::span<std::array<u8, 4>> pixels = image.pixels.as<std::array<u8, 4>>();
+    u64 brightness = 0;
+    u64 cover = 0;
+    for (const auto& [red, green, blue, alpha] : pixels) {
+        brightness += u64{alpha} * (red + green + blue) / 3;
+        cover += alpha;
+    }
+    constexpr u64 nearly_white = 215;
+    const u32 ground = brightness > nearly_white * cover ? 0 : 255;
+    for (std::array<u8, 4>& pixel : pixels) {
+        const u32 alpha = std::exchange(pixel[3], 255);
+        for (size_t channel = 0; channel < 3 && alpha < 255; ++channel)
+            pixel[channel] = static_cast<u8>((pixel[channel] * alpha + ground * (255 - alpha) + 127) / 255);
+    }
+}
+
+// libpng's simpler interface misreads interlaced pictures of 16 bits.
+Image decode_png(std::string_view data) {
+    struct Reader {
+        png_structp png = png_create_read_struct(
+            PNG_LIBPNG_VER_STRING, nullptr,
+            [](png_structp, const char* cause) { throw InputError(tr("the PNG is damaged ({})", cause)); },
+            [](png_structp, const char* /*warning*/) {});
+        png_infop info = png_create_info_struct(png);
+        ~Reader() { png_destroy_read_struct(&png, &info, nullptr); }
+    };
+    const Reader reader;
+    png_set_read_fn(reader.png, &data, [](png_structp png, u8* bytes, size_t count) {
+        auto& left = *static_cast<std::string_view*>(png_get_io_ptr(png));
+        if (left.size() < count) png_error(png, "it ends early");
+        std::memcpy(bytes, left.data(), count);
+        left.remove_prefix(count);
+    });
+    png_read_info(reader.png, reader.info);
+    Image image =
+        blank_image(png_get_image_width(reader.png, reader.info), png_get_image_height(reader.png, reader.info));
+    png_set_alpha_mode(reader.png, PNG_ALPHA_PNG, PNG_DEFAULT_sRGB);
+    png_set_expand(reader.png);
+    png_set_scale_16(reader.png);
+    png_set_gray_to_rgb(reader.png);
+    png_set_add_alpha(reader.png, 255, PNG_FILLER_AFTER);
+    std::vector<u8*> rows;
+    for (u64 row = 0; row < image.height; ++row) rows.push_back(image.pixels.data() + row * image.width * 4);
+    png_read_image(reader.png, rows.data());
+    make_opaque(image);
     return image;
 }
 
@@ -60,18 +101,38 @@ Image upright(Image stored, u32 orientation) {
     return image;
 }
 
+void refuse_jpeg(j_common_ptr decoder) {
+    std::array<char, JMSG_LENGTH_MAX> cause{};
+    decoder->err->format_message(decoder, cause.data());
+    throw InputError(tr("the JPEG is damaged or unusual ({})", cause.data()));
+}
+
+/// Most warnings mean that pixels are missing. These are about bytes that the picture does not depend on.
+void judge_jpeg_message(j_common_ptr decoder, int level) {
+    constexpr std::array<int, 5> harmless{JWRN_EXTRANEOUS_DATA, JWRN_NOT_SEQUENTIAL, JWRN_JFIF_MAJOR, JWRN_ADOBE_XFORM,
+                                          JWRN_BOGUS_ICC};
+    if (level < 0 && std::ranges::count(harmless, decoder->err->msg_code) == 0) refuse_jpeg(decoder);
+}
+
 Image decode_jpeg(const std::string& data) {
-    const std::unique_ptr<void, decltype(&tj3Destroy)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
-    const auto require = [&](int status) {
-        if (status != 0) throw InputError(tr("the JPEG is damaged or unusual ({})", tj3GetErrorStr(decoder.get())));
-    };
-    const auto* bytes = reinterpret_cast<const u8*>(data.data());
-    require(tj3DecompressHeader(decoder.get(), bytes, data.size()));
-    const auto get = [&](int parameter) { return static_cast<u64>(std::max(tj3Get(decoder.get(), parameter), 0)); };
-    Image image = blank_image(get(TJPARAM_JPEGWIDTH), get(TJPARAM_JPEGHEIGHT));
-    const bool has_inks = get(TJPARAM_COLORSPACE) == TJCS_CMYK || get(TJPARAM_COLORSPACE) == TJCS_YCCK;
-    require(
-        tj3Decompress8(decoder.get(), bytes, data.size(), image.pixels.data(), 0, has_inks ? TJPF_CMYK : TJPF_RGBA));
+    jpeg_error_mgr errors{};
+    jpeg_decompress_struct decoder{};
+    decoder.err = jpeg_std_error(&errors);
+    errors.error_exit = refuse_jpeg;
+    errors.emit_message = judge_jpeg_message;
+    jpeg_create_decompress(&decoder);
+    const std::unique_ptr<jpeg_decompress_struct, decltype(&jpeg_destroy_decompress)> cleanup(&decoder,
+                                                                                              jpeg_destroy_decompress);
+    jpeg_mem_src(&decoder, reinterpret_cast<const u8*>(data.data()), data.size());
+    jpeg_read_header(&decoder, TRUE);
+    Image image = blank_image(decoder.image_width, decoder.image_height);
+    const bool has_inks = decoder.out_color_space == JCS_CMYK;
+    if (!has_inks) decoder.out_color_space = JCS_EXT_RGBA;
+    jpeg_start_decompress(&decoder);
+    while (decoder.output_scanline < image.height) {
+        u8* row = image.pixels.data() + u64{decoder.output_scanline} * image.width * 4;
+        jpeg_read_scanlines(&decoder, &row, 1);
+    }
     for (u64 at = 0; has_inks && at < image.pixels.size(); at += 4) {
         u8* pixel = image.pixels.data() + at;  // Print JPEGs store their inks inverted.
         for (int channel = 0; channel < 3; ++channel) pixel[channel] = static_cast<u8>(pixel[channel] * pixel[3] / 255);

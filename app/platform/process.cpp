@@ -4,7 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <sys/file.h>
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -54,6 +56,18 @@ std::string capture_output(const std::function<void()>& work) {
     const Redirection redirection;
     work();
     return redirection.written();
+}
+
+bool may_write(const std::filesystem::path& file) {
+    return access(file.c_str(), W_OK) == 0;
+}
+
+FileLock::FileLock(const std::filesystem::path& file)
+    : descriptor_(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)),
+      is_held_(flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {}
+
+FileLock::~FileLock() {
+    close(descriptor_);
 }
 
 void flush_to_disk(const std::filesystem::path& file) {

@@ -13,6 +13,24 @@ std::string capture_output(const std::function<void()>& work);
 /// Returns once the file's contents are on the disk.
 void flush_to_disk(const std::filesystem::path& file);
 
+bool may_write(const std::filesystem::path& file);
+
+/// While it lives, no other can be had for that file, in any process.
+class FileLock {
+public:
+    /// Makes the file if need be. Where locks do not work, it counts as held.
+    explicit FileLock(const std::filesystem::path& file);
+    ~FileLock();
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+
+    [[nodiscard]] bool is_held() const { return is_held_; }
+
+private:
+    int descriptor_;
+    bool is_held_;
+};
+
 /// The processor time that the calling thread has had so far.
 double thread_seconds();
 

@@ -1,8 +1,8 @@
 #include "session/document_files.h"
 
 #include "base/files.h"
-#include "base/text_file.h"
 #include "formats/lesson_library.h"
+#include "formats/source_file.h"
 #include "platform/paths.h"
 
 namespace warplens {
@@ -24,11 +24,8 @@ Document open_target(const std::string& target, Hardware hardware) {
     const std::string ending = lower_case(path.extension().string());
     if (ending.empty()) return open_variant(lesson_named(target), 0, hardware);
 
-    Document document =
-        ending == ".toml"
-            ? document_of(load_scene(path))
-            : open_code({.file_name = path.filename().string(), .text = read_text(path, limits::source_bytes)},
-                        fs::absolute(path).parent_path());
+    Document document = ending == ".toml" ? document_of(load_scene(path))
+                                          : open_code(read_source(path), fs::absolute(path).parent_path());
     document.file = fs::absolute(path);
     document.hardware = hardware;
     return document;

@@ -3,24 +3,55 @@
 #include "base/files.h"
 #include "platform/paths.h"
 
-namespace warplens::drafts {
+namespace warplens {
+namespace {
 
-std::filesystem::path file_for(const Document& document) {
+namespace fs = std::filesystem;
+
+std::string name_for(const Document& document) {
     std::string name = document.is_users() ? "own" : document.lesson()->id + "-" + document.variant()->id;
     if (!document.file.empty()) name += "-" + digest(document.file.lexically_normal().string());
-    return platform::state_folder() / "drafts" / (name + ".cu");
+    return name;
 }
 
-std::optional<std::string> load(const Document& document) {
+}  // namespace
+
+Draft::Draft(const Document& document) : name_(name_for(document)) {
+    constexpr int most_windows = 64;
+    const fs::path folder = platform::state_folder() / "drafts";
+    const fs::path locks = platform::state_folder() / "locks";
     std::error_code ignored;
-    return std::filesystem::exists(file_for(document), ignored) ? std::optional(read_file(file_for(document)))
-                                                                : std::nullopt;
+    fs::create_directories(locks, ignored);
+    for (const bool needs_edits : {true, false}) {
+        for (int window = 1; window <= most_windows && (needs_edits || !lock_); ++window) {
+            const std::string stem = window == 1 ? name_ : fmt::format("{}.{}", name_, window);
+            const fs::path file = folder / (stem + ".cu");
+            if (needs_edits && !fs::exists(file, ignored)) continue;
+            auto lock = std::make_unique<platform::FileLock>(locks / stem);
+            if (!lock->is_held()) continue;
+            if (lock_) {
+                spare_ = file;
+                return;
+            }
+            file_ = file;
+            lock_ = std::move(lock);
+        }
+    }
 }
 
-void save(const Document& document, const std::string& text) {
+bool Draft::is_for(const Document& document) const {
+    return name_ == name_for(document);
+}
+
+std::optional<std::string> Draft::load() const {
+    std::error_code ignored;
+    return fs::exists(file_, ignored) ? std::optional(read_file(file_)) : std::nullopt;
+}
+
+void Draft::save(const std::string& text) const {
     try {
-        make_folder(file_for(document).parent_path());
-        write_file(file_for(document), text);
+        make_folder(file_.parent_path());
+        write_file(file_, text);
     } catch (const InputError& error) {
         throw InputError(
             tr("your edits are only in this window, since warplens {}. Save a scene elsewhere, or set XDG_STATE_HOME",
@@ -28,9 +59,9 @@ void save(const Document& document, const std::string& text) {
     }
 }
 
-void drop(const Document& document) {
+void Draft::drop() const {
     std::error_code ignored;
-    std::filesystem::remove(file_for(document), ignored);
+    fs::remove(file_, ignored);
 }
 
-}  // namespace warplens::drafts
+}  // namespace warplens

@@ -2,13 +2,28 @@
 
 #include "session/document.h"
 
-/// Edits that have not been saved are kept in the user's state folder, one file for each lesson variant or opened file.
-namespace warplens::drafts {
+namespace warplens {
 
-std::filesystem::path file_for(const Document& document);
-std::optional<std::string> load(const Document& document);
-/// Both throw InputError.
-void save(const Document& document, const std::string& text);
-void drop(const Document& document);
+/// Edits that have not been saved. They are kept in the user's state folder, for each lesson variant or opened file.
+/// Windows that show the same one each hold a draft of their own.
+class Draft {
+public:
+    /// Takes a draft of that document which no other window holds: one with edits in it, if there is one.
+    explicit Draft(const Document& document);
 
-}  // namespace warplens::drafts
+    [[nodiscard]] bool is_for(const Document& document) const;
+    /// Both throw InputError.
+    [[nodiscard]] std::optional<std::string> load() const;
+    void save(const std::string& text) const;
+    void drop() const;
+    /// A further draft of the document, which a window that has closed left behind.
+    [[nodiscard]] const std::optional<std::filesystem::path>& spare() const { return spare_; }
+
+private:
+    std::string name_;
+    std::filesystem::path file_;
+    std::unique_ptr<platform::FileLock> lock_;
+    std::optional<std::filesystem::path> spare_;
+};
+
+}  // namespace warplens

@@ -15,7 +15,11 @@ ProgramSource source_of(const Document& document) {
     const Code& code = document.original();
     const std::filesystem::path& folder = std::get<UserSource>(document.source).folder;
     ProgramSource source{.files = {{code.file_name, document.text(), folder}}, .defines = document.defines};
-    if (folder.empty()) source.headers = code.headers;
+    for (const auto& header : code.headers) {
+        // A scene's and a notebook's headers are in no folder.
+        if (std::error_code ignored; folder.empty() || !std::filesystem::exists(folder / header.first, ignored))
+            source.headers.insert(header);
+    }
     return source;
 }
 

@@ -1,18 +1,34 @@
 // Stands in for the standard headers, which NVRTC lacks. Every kernel is compiled after it.
 #pragma once
 
+// As nvcc defines them.
+#define __linux__ 1
+#define __linux 1
+#define __gnu_linux__ 1
+#define __unix__ 1
+#define __unix 1
+#define __x86_64__ 1
+
+// What NVRTC takes and nvcc refuses gets a warning, which app/compiler/kernel_cache.cpp puts into words.
+#define WARPLENS_CONSTEXPR __attribute__((deprecated("warplens: constexpr"))) __device__
+#define WARPLENS_LONG __attribute__((deprecated("warplens: long"))) __device__
+
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
-// As the toolkit's own headers declare them under NVRTC.
-using int64_t = long long;
+using int64_t = long;
 using uint8_t = unsigned char;
 using uint16_t = unsigned short;
 using uint32_t = unsigned int;
-using uint64_t = unsigned long long;
-using intptr_t = int64_t;
-using uintptr_t = uint64_t;
+using uint64_t = unsigned long;
+using intptr_t = long;
+using uintptr_t = unsigned long;
 using ssize_t = long;
+// The toolkit's headers know these four by other names: see app/compiler/nvrtc/stand_ins.cpp.
+using toolkit_int64_t = long long;
+using toolkit_uint64_t = unsigned long long;
+using toolkit_intptr_t = long long;
+using toolkit_uintptr_t = unsigned long long;
 using ushort = unsigned short;
 using uint = unsigned int;
 using ulong = unsigned long;
@@ -20,7 +36,12 @@ using ulong = unsigned long;
 // A program or a toolkit header may define these again, in its own spelling.
 #pragma nv_diag_suppress 47
 #define CHAR_BIT 8
+#define SCHAR_MAX 127
+#define SCHAR_MIN (-128)
+#define CHAR_MAX SCHAR_MAX
+#define CHAR_MIN SCHAR_MIN
 #define UCHAR_MAX 255
+#define SHRT_MIN (-32768)
 #define SHRT_MAX 32767
 #define USHRT_MAX 65535
 #define INT_MAX 2147483647
@@ -32,6 +53,14 @@ using ulong = unsigned long;
 #define LLONG_MAX 9223372036854775807LL
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define ULLONG_MAX 18446744073709551615ULL
+#define INT8_MAX SCHAR_MAX
+#define INT8_MIN SCHAR_MIN
+#define INT16_MAX SHRT_MAX
+#define INT16_MIN SHRT_MIN
+#define INT64_MIN LONG_MIN
+#define INT64_C(value) value##L
+#define UINT32_C(value) value##U
+#define UINT64_C(value) value##UL
 #define UINT8_MAX UCHAR_MAX
 #define UINT16_MAX USHRT_MAX
 #define INT32_MAX INT_MAX
@@ -53,6 +82,10 @@ using ulong = unsigned long;
 #define NAN __builtin_bit_cast(float, 0x7FC00000U)
 #define M_E 2.7182818284590452354
 #define M_LN2 0.69314718055994530942
+#define M_LN10 2.30258509299404568402
+#define M_LOG2E 1.4426950408889634074
+#define M_LOG10E 0.43429448190325182765
+#define M_2_PI 0.63661977236758134308
 #define M_PI 3.14159265358979323846
 #define M_PI_2 1.57079632679489661923
 #define M_PI_4 0.78539816339744830962
@@ -61,38 +94,64 @@ using ulong = unsigned long;
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 
+#include <warplens_maths.h>
+
+#define WARPLENS_ATOMIC(NAME, T, WIDE)                                           \
+    WARPLENS_LONG inline T NAME(T* address, T value) {                           \
+        return NAME(reinterpret_cast<WIDE*>(address), static_cast<WIDE>(value)); \
+    }
+WARPLENS_ATOMIC(atomicAdd, unsigned long, unsigned long long)
+WARPLENS_ATOMIC(atomicExch, unsigned long, unsigned long long)
+WARPLENS_ATOMIC(atomicMin, unsigned long, unsigned long long)
+WARPLENS_ATOMIC(atomicMax, unsigned long, unsigned long long)
+WARPLENS_ATOMIC(atomicAnd, unsigned long, unsigned long long)
+WARPLENS_ATOMIC(atomicOr, unsigned long, unsigned long long)
+WARPLENS_ATOMIC(atomicXor, unsigned long, unsigned long long)
+WARPLENS_ATOMIC(atomicMin, long, long long)
+WARPLENS_ATOMIC(atomicMax, long, long long)
+#undef WARPLENS_ATOMIC
+
+WARPLENS_LONG inline unsigned long atomicCAS(unsigned long* address, unsigned long expected, unsigned long value) {
+    return atomicCAS(reinterpret_cast<unsigned long long*>(address), expected, value);
+}
+
+namespace cuda::std {
+using ::int64_t, ::uint64_t, ::intptr_t, ::uintptr_t;
+}
+
 namespace std {
 
-using ::abs, ::fabs, ::sqrt, ::cbrt, ::pow, ::exp, ::exp2, ::log, ::log2, ::log10, ::sin, ::cos, ::tan, ::asin, ::acos;
-using ::atan, ::atan2, ::sinh, ::cosh, ::tanh, ::erf, ::floor, ::ceil, ::round, ::trunc, ::fmod, ::fmin, ::fmax, ::fma;
-using ::hypot, ::copysign, ::isnan, ::isinf, ::isfinite, ::sqrtf, ::expf, ::logf, ::powf, ::fabsf, ::printf, ::memcpy;
 using ::int8_t, ::int16_t, ::int32_t, ::int64_t, ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::size_t, ::ptrdiff_t;
+using ::printf, ::memcpy, ::memset, ::malloc, ::free, ::intptr_t, ::uintptr_t;
 
 template <class T>
-__device__ constexpr T min(T a, T b) {
+WARPLENS_CONSTEXPR constexpr T min(T a, T b) {
     return b < a ? b : a;
 }
 
 template <class T>
-__device__ constexpr T max(T a, T b) {
+WARPLENS_CONSTEXPR constexpr T max(T a, T b) {
     return a < b ? b : a;
 }
 
 template <class T>
 struct numeric_limits {
-    __device__ static constexpr T max() { return T(-1) < T(0) ? T(~0ULL >> (65 - 8 * sizeof(T))) : T(-1); }
-    __device__ static constexpr T min() { return T(~max()); }
-    __device__ static constexpr T lowest() { return min(); }
+    static constexpr bool is_integer = true;
+    static constexpr bool is_signed = T(-1) < T(0);
+    static constexpr int digits = 8 * sizeof(T) - is_signed;
+    WARPLENS_CONSTEXPR static constexpr T max() { return T(-1) < T(0) ? T(~0ULL >> (65 - 8 * sizeof(T))) : T(-1); }
+    WARPLENS_CONSTEXPR static constexpr T min() { return T(~max()); }
+    WARPLENS_CONSTEXPR static constexpr T lowest() { return min(); }
 };
 
-#define WARPLENS_LIMITS(T, PREFIX)                                           \
-    template <>                                                              \
-    struct numeric_limits<T> {                                               \
-        __device__ static constexpr T max() { return PREFIX##_MAX; }         \
-        __device__ static constexpr T min() { return PREFIX##_MIN; }         \
-        __device__ static constexpr T lowest() { return -max(); }            \
-        __device__ static constexpr T epsilon() { return PREFIX##_EPSILON; } \
-        __device__ static constexpr T infinity() { return INFINITY; }        \
+#define WARPLENS_LIMITS(T, PREFIX)                                                   \
+    template <>                                                                      \
+    struct numeric_limits<T> {                                                       \
+        WARPLENS_CONSTEXPR static constexpr T max() { return PREFIX##_MAX; }         \
+        WARPLENS_CONSTEXPR static constexpr T min() { return PREFIX##_MIN; }         \
+        WARPLENS_CONSTEXPR static constexpr T lowest() { return -max(); }            \
+        WARPLENS_CONSTEXPR static constexpr T epsilon() { return PREFIX##_EPSILON; } \
+        WARPLENS_CONSTEXPR static constexpr T infinity() { return INFINITY; }        \
     };
 WARPLENS_LIMITS(float, FLT)
 WARPLENS_LIMITS(double, DBL)

@@ -1,3 +1,4 @@
+#include "cli/print.h"
 #include "cli/reports/report.h"
 #include "core/inputs/notation.h"
 #include "timing/timing_json.h"
@@ -131,7 +132,7 @@ void print_json(const Report& contents) {
     if (result.program) json["host"] = to_json(*result.program);
     if (timed != nullptr) json["timing"] = to_json(*timed);
     if (sweep != nullptr) json["sweep"] = as_json(*sweep);
-    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+    print_out("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace warplens::cli

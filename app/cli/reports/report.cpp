@@ -3,6 +3,7 @@
 #include <future>
 
 #include "cli/commands.h"
+#include "cli/print.h"
 
 namespace warplens::cli {
 
@@ -19,7 +20,7 @@ DocumentResult run_with_progress(Pipeline& pipeline, const Options& options) {
                    100 * pipeline.launcher().progress());
         reported = true;
     }
-    if (reported) fmt::print(stderr, "\n");
+    if (reported) print_to(stderr, "\n");
 
     DocumentResult result = running.get();
     write_dumps(options, result);

@@ -1,3 +1,4 @@
+#include "cli/print.h"
 #include "cli/reports/report.h"
 #include "ui/views/view_table.h"
 
@@ -9,31 +10,31 @@ void print_findings(const RunResult& result, bool says_all_is_well) {
     for (const Finding& finding : report.findings) {
         const std::string line = finding.line() > 0 ? fmt::format(":{}", finding.line()) : "";
         const std::string count = finding.count > 1 ? fmt::format(" (×{})", grouped(finding.count)) : "";
-        fmt::print("\n{}{}: {}: {}{}\n  {}\n  {}\n", result.bound().spec.code.file_name, line,
-                   finding.severity == Severity::error ? "error" : "warning", id_of(finding.kind), count,
-                   finding.message, finding.fix);
+        print_out("\n{}{}: {}: {}{}\n  {}\n  {}\n", result.bound().spec.code.file_name, line,
+                  finding.severity == Severity::error ? "error" : "warning", id_of(finding.kind), count,
+                  finding.message, finding.fix);
     }
     if (!report.unchecked.empty()) {
-        fmt::print("\nThe check is partial: {}.\n", report.unchecked);
+        print_out("\nThe check is partial: {}.\n", report.unchecked);
     } else if (report.findings.empty() && says_all_is_well) {
-        fmt::print("No problems found.\n");
+        print_out("No problems found.\n");
     }
 }
 
 void print_host_run(const ProgramTrace& run) {
-    fmt::print("\n{}.\n", run.origin);
-    for (const HostStep& step : run.steps) fmt::print("  {:>2}  {}\n{}", step.call.line, step.note, step.output);
-    for (const HostProblem& problem : run.problems) fmt::print("{}: {}\n", problem.id, problem.message);
+    print_out("\n{}.\n", run.origin);
+    for (const HostStep& step : run.steps) print_out("  {:>2}  {}\n{}", step.call.line, step.note, step.output);
+    for (const HostProblem& problem : run.problems) print_out("{}: {}\n", problem.id, problem.message);
 }
 
 void print_traffic(const CheckReport& report) {
-    if (!report.traffic.empty()) fmt::print("\nMemory, for the code as written:\n");
+    if (!report.traffic.empty()) print_out("\nMemory, for the code as written:\n");
     for (const auto& [key, count] : report.traffic) {
         const auto [line, kind] = key;
         const std::string cost = is_global(kind) ? tr("{}, {:.0f}% of the bytes used",
                                                       counted(count.transactions, "sector"), 100 * count.share_used())
                                                  : counted(count.transactions, "wavefront");
-        fmt::print("  line {:<3} {:<13} {}, {}\n", line, name_of(kind), counted(count.requests, "request"), cost);
+        print_out("  line {:<3} {:<13} {}, {}\n", line, name_of(kind), counted(count.requests, "request"), cost);
     }
 }
 
@@ -44,27 +45,27 @@ void print_text(const Report& contents) {
     const ResolvedLaunch& resolved = result.resolved;
     const std::optional<ProgramTrace>& program = result.program;
     for (const Diagnostic& warning : result.bound().kernel->warnings)
-        fmt::print("{}:{}: compiler warning: {}\n", resolved.spec.code.file_name, warning.line, warning.message);
-    for (const Message& note : resolved.notes) fmt::print("{}\n", note);
-    for (const std::string& sentence : describe_origins(resolved)) fmt::print("{}\n", sentence);
+        print_out("{}:{}: compiler warning: {}\n", resolved.spec.code.file_name, warning.line, warning.message);
+    for (const Message& note : resolved.notes) print_out("{}\n", note);
+    for (const std::string& sentence : describe_origins(resolved)) print_out("{}\n", sentence);
     const CheckReport& report = result.report;
     const std::string place = result.maps.backend == BackendKind::gpu
                                   ? Message(launcher.device().name)
                                   : tr("emulator ({})", launcher.why_emulated(result));
-    fmt::print("{} on the {}\n{}\n", launch_line(result.bound()), place, ui::sentence_for(result));
+    print_out("{} on the {}\n{}\n", launch_line(result.bound()), place, ui::sentence_for(result));
     if (program) print_host_run(*program);
-    if (result.schedule) fmt::print("{}.\n", result.schedule->origin);
+    if (result.schedule) print_out("{}.\n", result.schedule->origin);
     print_findings(result, !program || program->problems.empty());
     if (timed != nullptr) print_timing(*timed);
     if (sweep != nullptr) print_sweep(*sweep);
     if (timed != nullptr || sweep != nullptr) return;
     print_traffic(report);
-    if (!report.output.empty()) fmt::print("\nOutput:\n");
+    if (!report.output.empty()) print_out("\nOutput:\n");
     for (const PrintedText& printed : report.output) {
-        fmt::print("  [{}] {}{}", thread_name(result.bound().launch(), printed.thread), printed.text,
-                   printed.text.ends_with('\n') ? "" : "\n");
+        print_out("  [{}] {}{}", thread_name(result.bound().launch(), printed.thread), printed.text,
+                  printed.text.ends_with('\n') ? "" : "\n");
     }
-    if (report.output_truncated) fmt::print("  The rest is over the limit on output.\n");
+    if (report.output_truncated) print_out("  The rest is over the limit on output.\n");
 }
 
 }  // namespace warplens::cli

@@ -1,4 +1,5 @@
 #include "analysis/summary.h"
+#include "cli/print.h"
 #include "cli/reports/report.h"
 #include "timing/explain.h"
 
@@ -6,7 +7,7 @@ namespace warplens::cli {
 namespace {
 
 void print_time(const Message& label, const Measurement& time) {
-    fmt::print(
+    print_out(
         "  {:<16} {:>9}  {:>8.1f} GB/s  ({})\n", label, format_seconds(time.median), time.gigabytes_per_second(),
         tr("middle half {} to {}, {}", format_seconds(time.low), format_seconds(time.high), counted(time.runs, "run")) +
             (time.is_reliable() ? "" : ", " + tr("unsteady")));
@@ -16,26 +17,26 @@ void print_gpu(const GpuTimes& times, CacheState cache) {
     print_time(tr("Copy in"), times.copy_in);
     print_time(tr("Kernel"), times.kernel);
     print_time(tr("Copy out"), times.copy_out);
-    for (const std::string& fact : facts_of(times, cache)) fmt::print("  {}\n", fact);
+    for (const std::string& fact : facts_of(times, cache)) print_out("  {}\n", fact);
 }
 
 void print_row(const Sweep& sweep, const SweepPoint& point) {
-    fmt::print("  {:<28}", name_of(sweep, point));
+    print_out("  {:<28}", name_of(sweep, point));
     if (!point.counts()) {
-        fmt::print(" {}\n", explain(sweep, point));
+        print_out(" {}\n", explain(sweep, point));
         return;
     }
     const GpuTimes& times = *point.timing.gpu;
     const auto seconds = [](const std::optional<Measurement>& time) {
         return time ? format_seconds(time->median) : "";
     };
-    fmt::print("{:>10}{:>9.0f}{:>8.0f}%", format_seconds(point.seconds()), times.kernel.gigabytes_per_second(),
-               100 * times.share_of_copy());
+    print_out("{:>10}{:>9.0f}{:>8.0f}%", format_seconds(point.seconds()), times.kernel.gigabytes_per_second(),
+              100 * times.share_of_copy());
     if (sweep.kind == SweepKind::size) {
-        fmt::print("{:>13}{:>11}{:>11}\n", format_seconds(times.with_copies()), seconds(point.timing.cpu),
-                   seconds(point.timing.cpu_all_cores));
+        print_out("{:>13}{:>11}{:>11}\n", format_seconds(times.with_copies()), seconds(point.timing.cpu),
+                  seconds(point.timing.cpu_all_cores));
     } else {
-        fmt::print("{:>10.0f}%  {}\n", 100 * times.occupancy.share(), explain(sweep, point));
+        print_out("{:>10.0f}%  {}\n", 100 * times.occupancy.share(), explain(sweep, point));
     }
 }
 
@@ -44,54 +45,54 @@ void print_csv_row(const LaunchConfig& launch, const Timing& timing, u64 element
     const auto milliseconds = [](const std::optional<Measurement>& time) {
         return time && time->runs > 0 ? fmt::format("{:.5g}", time->median * 1e3) : "";
     };
-    fmt::print("{},{},{},{},{},{},{},", launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y,
-               launch.block.z, elements);
+    print_out("{},{},{},{},{},{},{},", launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y,
+              launch.block.z, elements);
     if (const std::optional<GpuTimes>& gpu = timing.gpu) {
-        fmt::print("{},{:.5g},{:.5g},{:.5g},{:.3f},{},{},{},{},{},{:.3f},{},{},", milliseconds(gpu->kernel),
-                   gpu->kernel.low * 1e3, gpu->kernel.high * 1e3, gpu->kernel.gigabytes_per_second(),
-                   gpu->share_of_copy(), milliseconds(gpu->copy_in), milliseconds(gpu->copy_out),
-                   milliseconds(gpu->launch_call), gpu->occupancy.registers, gpu->occupancy.shared_bytes,
-                   gpu->occupancy.share(), name_in(gpu::limit_names, gpu->occupancy.limit),
-                   name_in(result_names, gpu->result));
+        print_out("{},{:.5g},{:.5g},{:.5g},{:.3f},{},{},{},{},{},{:.3f},{},{},", milliseconds(gpu->kernel),
+                  gpu->kernel.low * 1e3, gpu->kernel.high * 1e3, gpu->kernel.gigabytes_per_second(),
+                  gpu->share_of_copy(), milliseconds(gpu->copy_in), milliseconds(gpu->copy_out),
+                  milliseconds(gpu->launch_call), gpu->occupancy.registers, gpu->occupancy.shared_bytes,
+                  gpu->occupancy.share(), name_in(gpu::limit_names, gpu->occupancy.limit),
+                  name_in(result_names, gpu->result));
     } else {
-        fmt::print(",,,,,,,,,,,,,");
+        print_out(",,,,,,,,,,,,,");
     }
     std::string reason = timing.no_gpu_time;
     std::ranges::replace(reason, '"', '\'');
-    fmt::print("{},{},{},\"{}\",{},\"{}\"\n", milliseconds(timing.cpu), milliseconds(timing.cpu_all_cores),
-               name_in(cache_names, timing.cache), device, recorded, reason);
+    print_out("{},{},{},\"{}\",{},\"{}\"\n", milliseconds(timing.cpu), milliseconds(timing.cpu_all_cores),
+              name_in(cache_names, timing.cache), device, recorded, reason);
 }
 
 }  // namespace
 
 void print_timing(const TimedLaunch& timed) {
     const Timing& timing = timed.timing;
-    fmt::print("\n{}\n", tr("Median times of {}:", timed.line));
+    print_out("\n{}\n", tr("Median times of {}:", timed.line));
     if (timing.gpu) print_gpu(*timing.gpu, timing.cache);
-    if (!timing.gpu) fmt::print("  {}\n", tr("There is no GPU time: {}.", timing.no_gpu_time));
+    if (!timing.gpu) print_out("  {}\n", tr("There is no GPU time: {}.", timing.no_gpu_time));
     if (timing.cpu) print_time(tr("CPU loop"), *timing.cpu);
     if (timing.cpu_all_cores) print_time(tr("On {}", counted(timing.cores, "core")), *timing.cpu_all_cores);
     if (!timed.recorded) return;
-    fmt::print("\n{}:\n", capitalised(timed.origin));
+    print_out("\n{}:\n", capitalised(timed.origin));
     print_gpu(*timed.recorded, timing.cache);
 }
 
 void print_sweep(const Sweep& sweep) {
-    fmt::print("\n{} · {} · {}\n", sweep.title, describe(sweep.request.cache),
-               sweep.recorded_on.empty() ? Message(sweep.device) : sweep.recorded_on);
-    fmt::print("  {:<28}{:>10}{:>9}{:>9}", "", tr("Kernel"), "GB/s", " " + tr("of a copy"));
+    print_out("\n{} · {} · {}\n", sweep.title, describe(sweep.request.cache),
+              sweep.recorded_on.empty() ? Message(sweep.device) : sweep.recorded_on);
+    print_out("  {:<28}{:>10}{:>9}{:>9}", "", tr("Kernel"), "GB/s", " " + tr("of a copy"));
     if (sweep.kind == SweepKind::size) {
-        fmt::print("{:>13}{:>11}{:>11}\n", tr("With copies"), counted(1, "core"),
-                   counted(sweep.points.front().timing.cores, "core"));
+        print_out("{:>13}{:>11}{:>11}\n", tr("With copies"), counted(1, "core"),
+                  counted(sweep.points.front().timing.cores, "core"));
     } else {
-        fmt::print("{:>11}\n", tr("occupancy"));
+        print_out("{:>11}\n", tr("occupancy"));
     }
     for (const SweepPoint& point : sweep.points) print_row(sweep, point);
-    fmt::print("{}\n", conclusion(sweep));
+    print_out("{}\n", conclusion(sweep));
 }
 
 void print_csv(const Report& report) {
-    fmt::print(
+    print_out(
         "grid_x,grid_y,grid_z,block_x,block_y,block_z,elements,kernel_ms,kernel_low_ms,kernel_high_ms,gb_per_s,share_"
         "of_copy,copy_in_ms,copy_out_ms,"
         "host_timer_ms,registers,shared_bytes,occupancy,occupancy_limit,result,cpu_ms,cpu_all_cores_ms,cache,device,"

@@ -7,8 +7,9 @@
 #include <chrono>
 #include <mutex>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "compiler/nvrtc/stand_ins.h"
+#include "platform/forked_call.h"
 #include "platform/paths.h"
 
 namespace warplens {
@@ -17,9 +18,6 @@ namespace {
 void check(nvrtcResult result, std::string_view call) {
     if (result != NVRTC_SUCCESS) throw SystemError(tr("{} failed: {}", call, nvrtcGetErrorString(result)));
 }
-
-constexpr const char* prelude_name = "warplens_prelude.h";
-using Clock = std::chrono::steady_clock;
 
 /// From lines such as `file.cu(5): error: ...` and `file.cu(2): warning #550-D: ...`.
 std::vector<Diagnostic> diagnostics_in(std::string_view log, const std::string& file_name) {
@@ -43,11 +41,6 @@ std::vector<Diagnostic> diagnostics_in(std::string_view log, const std::string& 
     return diagnostics;
 }
 
-struct DestroyProgram {
-    void operator()(nvrtcProgram program) const { nvrtcDestroyProgram(&program); }
-};
-using Program = std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, DestroyProgram>;
-
 std::pair<int, int> version() {
     std::pair<int, int> number;
     check(nvrtcVersion(&number.first, &number.second), "nvrtcVersion");
@@ -68,68 +61,70 @@ std::vector<std::string> options_for(const Code& code, Build build) {
     return options;
 }
 
-/// NVRTC polls this while it compiles, and gives up when it returns 1.
-int is_past(void* deadline, void* /*reserved*/) {
-    return Clock::now() > *static_cast<Clock::time_point*>(deadline) ? 1 : 0;
-}
-
 template <class Size, class Get>
-std::string text_of(const Program& program, Size size_of_text, Get get_text) {
+std::string text_of(nvrtcProgram program, Size size_of_text, Get get_text) {
     size_t size = 0;
-    check(size_of_text(program.get(), &size), "reading NVRTC's output");
+    size_of_text(program, &size);
     std::string text(size, '\0');
-    check(get_text(program.get(), text.data()), "reading NVRTC's output");
+    get_text(program, text.data());
     text.resize(std::min(text.find('\0'), size));
     return text;
 }
 
-}  // namespace
-
-Compiled compile(const Code& code, Build build) {
-    static std::once_flag preloaded;
-    std::call_once(preloaded, [] { platform::preload_nvrtc_builtins(version().first, version().second); });
-
-    nvrtcProgram handle = nullptr;
-    static const std::string prelude = read_file(platform::data_path("kernels/support/prelude.h"));
-    static const std::string cub = read_file(platform::data_path("kernels/support/cub.cuh"));
-    std::vector<const char*> header_names{prelude_name, "cub/cub.cuh"};
-    std::vector<const char*> header_texts{prelude.c_str(), cub.c_str()};
+/// NVRTC's result, its log, the PTX and the kernel's symbol, with a zero byte after each but the last.
+std::string call_nvrtc(const Code& code, const std::vector<std::string>& options) {
+    std::vector<const char*> header_names;
+    std::vector<const char*> header_texts;
     for (const auto& [name, text] : code.headers) {
         header_names.push_back(name.c_str());
         header_texts.push_back(text.c_str());
     }
-    check(nvrtcCreateProgram(&handle, code.text.c_str(), code.file_name.c_str(), static_cast<int>(header_names.size()),
-                             header_texts.data(), header_names.data()),
-          "nvrtcCreateProgram");
-    const Program program(handle);
-    auto deadline = Clock::now() + std::chrono::seconds(limits::compile_seconds);
-    check(nvrtcSetFlowCallback(handle, is_past, &deadline), "nvrtcSetFlowCallback");
+    std::vector<const char*> words;
+    words.reserve(options.size());
+    for (const std::string& option : options) words.push_back(option.c_str());
+
+    nvrtcProgram program = nullptr;
+    nvrtcCreateProgram(&program, code.text.c_str(), code.file_name.c_str(), static_cast<int>(header_names.size()),
+                       header_texts.data(), header_names.data());
     const bool is_template = code.kernel.find_first_of("<:") != std::string::npos;
-    if (is_template) check(nvrtcAddNameExpression(handle, code.kernel.c_str()), "nvrtcAddNameExpression");
+    if (is_template) nvrtcAddNameExpression(program, code.kernel.c_str());
+    const nvrtcResult result = nvrtcCompileProgram(program, static_cast<int>(words.size()), words.data());
+    const char* lowered = "";
+    if (is_template && result == NVRTC_SUCCESS) nvrtcGetLoweredName(program, code.kernel.c_str(), &lowered);
+    return joined({std::to_string(result), text_of(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog),
+                   text_of(program, nvrtcGetPTXSize, nvrtcGetPTX), lowered},
+                  std::string_view("\0", 1));
+}
 
+}  // namespace
+
+Compiled compile(const Code& code, Build build, std::chrono::seconds time_limit) {
+    static std::once_flag preloaded;
+    std::call_once(preloaded, [] { platform::preload_nvrtc_builtins(version().first, version().second); });
+
+    // Nothing stops NVRTC while it expands a macro, so it runs in a process of its own.
+    const Code complete = build == Build::support ? code : with_stand_ins(code);
     const std::vector<std::string> options = options_for(code, build);
-    std::vector<const char*> pointers;
-    pointers.reserve(options.size());
-    for (const std::string& option : options) pointers.push_back(option.c_str());
-    const nvrtcResult result = nvrtcCompileProgram(handle, static_cast<int>(pointers.size()), pointers.data());
-    if (result == NVRTC_ERROR_CANCELLED)
-        throw InputError(tr("{} takes over {} seconds to compile", code.file_name, limits::compile_seconds));
-    const std::string log(trimmed(text_of(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)));
-    if (result != NVRTC_SUCCESS) {
-        if (result == NVRTC_ERROR_COMPILATION || result == NVRTC_ERROR_INVALID_OPTION) {
-            throw CompileError(tr("{} does not compile:\n{}", code.file_name, log),
-                               diagnostics_in(log, code.file_name));
-        }
-        throw SystemError(tr("NVRTC failed with {}: {}", nvrtcGetErrorString(result), log));
+    const platform::ForkedResult answer =
+        platform::call_forked([&] { return call_nvrtc(complete, options); }, time_limit, limits::compiler_bytes);
+    const Message suspects = tr("Look for a macro or a template that expands without bounds");
+    if (answer.end == platform::ForkedResult::End::timed_out)
+        throw InputError(tr("{} takes over {} seconds to compile", code.file_name, time_limit.count()) + ". " +
+                         suspects);
+    const std::vector<std::string_view> parts = split(answer.text, '\0');
+    const auto result = static_cast<nvrtcResult>(answer.end == platform::ForkedResult::End::crashed
+                                                     ? NVRTC_ERROR_OUT_OF_MEMORY
+                                                     : std::stoi(std::string(parts.at(0))));
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY) {
+        throw InputError(tr("{} makes the compiler crash, or takes over {} to compile", code.file_name,
+                            format_bytes(limits::compiler_bytes)) +
+                         ". " + suspects);
     }
-
-    Compiled compiled{text_of(program, nvrtcGetPTXSize, nvrtcGetPTX), "", diagnostics_in(log, code.file_name)};
-    if (is_template) {
-        const char* lowered = nullptr;
-        check(nvrtcGetLoweredName(handle, code.kernel.c_str(), &lowered), "nvrtcGetLoweredName");
-        compiled.lowered_name = lowered;
-    }
-    return compiled;
+    const std::string log(trimmed(parts.at(1)));
+    if (result == NVRTC_ERROR_COMPILATION || result == NVRTC_ERROR_INVALID_OPTION)
+        throw CompileError(tr("{} does not compile:\n{}", code.file_name, log), diagnostics_in(log, code.file_name));
+    if (result != NVRTC_SUCCESS) throw SystemError(tr("NVRTC failed with {}: {}", nvrtcGetErrorString(result), log));
+    return {std::string(parts.at(2)), std::string(parts.at(3)), diagnostics_in(log, code.file_name)};
 }
 
 std::string nvrtc_version() {

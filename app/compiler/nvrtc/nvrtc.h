@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include "core/launch_spec.h"
 
 namespace warplens {
@@ -29,7 +30,8 @@ struct Compiled {
 };
 
 /// Takes device code only, and needs no GPU. Throws CompileError with the compiler's messages.
-Compiled compile(const Code& code, Build build);
+Compiled compile(const Code& code, Build build,
+                 std::chrono::seconds time_limit = std::chrono::seconds(limits::compile_seconds));
 
 std::string nvrtc_version();
 

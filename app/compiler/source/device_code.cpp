@@ -122,8 +122,12 @@ private:
     /// A struct keeps its data and its device functions.
     void keep(const File& file, const Declaration& declaration, int depth) {
         constexpr int deepest = 16;
-        if (declaration.kind == Kind::constexpr_function)
-            edits_.at(&file).insert_before(declaration.tokens[declaration.specifiers].text, "__device__ ");
+        if (declaration.kind == Kind::constexpr_function) {
+            edits_.at(&file).insert_before(declaration.tokens[declaration.specifiers].text,
+                                           std::string(constexpr_mark));
+        }
+        if (declaration.kind == Kind::device && declaration.is_function && &file == &sources_.files().back())
+            result_.function_lines.emplace_back(declaration.tokens.front().line, declaration.tokens.back().line);
         if (declaration.is_function || declaration.kind != Kind::neutral || declaration.body.empty() ||
             depth == deepest) {
             need(declaration.tokens);

@@ -7,10 +7,14 @@
 namespace warplens {
 
 struct DeviceCode {
-    Code code;                         ///< With the same line numbers as the program.
-    std::vector<Message> notes;        ///< What was set aside or skipped.
-    std::set<std::string> host_names;  ///< The functions and variables that only the host has.
+    Code code;                                        ///< With the same line numbers as the program.
+    std::vector<Message> notes;                       ///< What was set aside or skipped.
+    std::set<std::string> host_names;                 ///< The functions and variables that only the host has.
+    std::vector<std::pair<int, int>> function_lines;  ///< The first and last of each device function in the file.
 };
+
+/// Stands before each constexpr host function that is kept. kernels/support/prelude.h defines it.
+constexpr std::string_view constexpr_mark = "WARPLENS_CONSTEXPR ";
 
 /// Throws InputError for a program over the limits.
 void require_within_limits(const Code& program);

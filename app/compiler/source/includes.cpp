@@ -33,7 +33,8 @@ bool may_precede_directive_name(std::string_view before) {
 }  // namespace
 
 void gather_headers(Code& code, const fs::path& folder) {
-    code.headers.clear();
+    // Those that the folder has are read afresh. Any others came in a notebook.
+    std::erase_if(code.headers, [&](const auto& header) { return is_plain_file(folder / header.first); });
     // A header may include others, so this repeats until a round finds none.
     bool found_more = true;
     while (found_more) {
@@ -69,6 +70,7 @@ IncludeKind kind_of_include(const std::string& name, const Code& code) {
                                                        "device_atomic_functions.h",
                                                        "math_functions.h"};
     if (code.headers.contains(name)) return IncludeKind::own;
+    if (name == "type_traits") return IncludeKind::toolkit;  // kernels/support has a stand-in for it.
     if (c_headers.contains(name) || runtime_headers.contains(name) || name.starts_with("sys/") ||
         name.starts_with("cub/device/"))
         return IncludeKind::standard;

@@ -59,6 +59,9 @@ Outline::Outline(std::string_view source) {
 }
 
 void Outline::follow_conditions() {
+    static const std::set<std::string_view> built_in{"__cplusplus",   "__linux__", "__linux",
+                                                     "__gnu_linux__", "__unix__",  "__unix",
+                                                     "__x86_64__",    "__GNUC__",  "__NVCC__"};
     // A guess from the condition's first name or number. Of the operators, only a leading ! counts.
     const auto holds = [&](const Directive& directive) {
         const std::vector<Token>& words = directive.words;
@@ -66,7 +69,7 @@ void Outline::follow_conditions() {
             words, [](const Token& word) { return word.kind != TokenKind::symbol && word.text != "defined"; });
         if (name == words.end()) return true;
         const auto macro = macros_.find(name->text);
-        bool value = macro != macros_.end() || name->text.starts_with("__CUDA") || name->text == "__cplusplus";
+        bool value = macro != macros_.end() || name->text.starts_with("__CUDA") || built_in.contains(name->text);
         if (name->kind == TokenKind::number) value = name->text != "0";
         if (words.size() == 1 && !directive.name.ends_with("def") && macro != macros_.end())
             value = macro->second.body.empty() || macro->second.body[0].text != "0";

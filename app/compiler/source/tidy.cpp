@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 
 #include "base/text.h"
 #include "compiler/source/source_set.h"
@@ -24,6 +25,38 @@ std::string plain(std::string_view text) {
     return result;
 }
 
+/// Code that is copied from a book or a web page may bring its line numbers along: "12 ", "12. ", "12: " or "12 | ".
+/// They are known by counting up in ones at the start of most lines, which the rows of no table in a program do.
+std::string without_line_numbers(std::string_view source) {
+    std::string stripped;
+    size_t filled = 0;
+    size_t counting = 0;
+    std::optional<u32> previous;
+    for (const std::string_view line : split(source, '\n')) {
+        const std::string words = plain(line.substr(0, 16));
+        const size_t start = std::min(words.find_first_not_of(" \t"), words.size());
+        u32 number = 0;
+        const bool is_numbered =
+            std::from_chars(words.data() + start, words.data() + words.size(), number).ec == std::errc{};
+        std::string_view rest = line;
+        const bool is_next = is_numbered && (!previous || (number > *previous && number <= *previous + 4));
+        if (is_next) {
+            rest.remove_prefix(
+                std::min(rest.find_first_not_of("0123456789", rest.find_first_of("0123456789")), rest.size()));
+            if (rest.starts_with(" |")) rest.remove_prefix(1);
+            if (rest.find_first_of(".:|") == 0) rest.remove_prefix(1);
+        }
+        if (is_next && !rest.starts_with(',')) {
+            counting += !previous || number == *previous + 1 ? 1 : 0;
+            previous = number;
+        }
+        filled += trimmed(line).empty() ? 0 : 1;
+        stripped.append(rest).append("\n");
+    }
+    stripped.pop_back();
+    return counting >= 2 && 4 * counting >= 3 * filled ? stripped : std::string(source);
+}
+
 bool is_notebook_line(std::string_view line) {
     return std::ranges::any_of(std::array{"%%", "```", "%load_ext", "!nvcc", "!./", "!nvidia-smi", "!nvprof", "!pip"},
                                [&](const char* start) { return trimmed(line).starts_with(start); });
@@ -31,7 +64,8 @@ bool is_notebook_line(std::string_view line) {
 
 }  // namespace
 
-std::string tidy_source(std::string_view source) {
+std::string tidy_source(std::string_view pasted) {
+    const std::string source = without_line_numbers(pasted);
     std::string code;
     for (const Token& token : tokenize(source)) {
         const bool is_verbatim = token.kind == TokenKind::literal || token.kind == TokenKind::comment;

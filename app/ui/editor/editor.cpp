@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "session/drafts.h"
-
 namespace warplens::ui {
 namespace {
 
@@ -25,14 +23,16 @@ void Editing::load() {
 }
 
 double Editing::follow(bool keeps_drafts) {
-    const std::filesystem::path draft = drafts::file_for(document);
-    if (editor.draft != draft) {
-        editor.draft = draft;
+    if (!editor.draft || !editor.draft->is_for(document)) {
+        editor.draft = std::make_shared<Draft>(document);
         attempt(notice, [&] {
-            const std::optional<std::string> unsaved = keeps_drafts ? drafts::load(document) : std::nullopt;
+            const std::optional<std::string> unsaved = keeps_drafts ? editor.draft->load() : std::nullopt;
             if (!unsaved || *unsaved == document.text()) return;
             set_source(document, *unsaved);
             notice = {tr("Your unsaved edits are back. Reset shows the original.")};
+            if (editor.draft->spare())
+                notice = {tr(
+                    "Your unsaved edits are back. Another window left other edits: open a second window to see them.")};
         });
         load();
     }
@@ -47,13 +47,14 @@ double Editing::follow(bool keeps_drafts) {
 
 void Editing::note_edit() {
     editor.changed_at = Clock::now();
+    if (!editor.draft || !editor.draft->is_for(document)) editor.draft = std::make_shared<Draft>(document);
     // A scene of a lesson may hold other code than the lesson's own, so going back to that is an edit too.
     const bool is_original = editor.text == document.original().text && (document.file.empty() || document.is_users());
     attempt(notice, [&] {
         if (is_original) {
-            drafts::drop(document);
+            editor.draft->drop();
         } else {
-            drafts::save(document, editor.text);
+            editor.draft->save(editor.text);
         }
     });
 }

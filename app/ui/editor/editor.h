@@ -1,5 +1,6 @@
 #pragma once
 
+#include "session/drafts.h"
 #include "ui/editor/undo_history.h"
 #include "ui/views/parts/frame.h"
 
@@ -16,8 +17,8 @@ struct Editor {
     std::optional<std::chrono::steady_clock::time_point> typing_until;
     UndoHistory history;
     std::optional<std::string> before_reset;
-    std::filesystem::path draft;  ///< Tells which kernel `text` belongs to.
-    int generation = 0;           ///< Rises when the text is replaced from outside, so that ImGui drops its own copy.
+    std::shared_ptr<const Draft> draft;  ///< Tells which kernel `text` belongs to.
+    int generation = 0;  ///< Rises when the text is replaced from outside, so that ImGui drops its own copy.
     bool is_open = false;
     bool wants_focus = false;
     bool seeks_gap = false;  ///< The next typing should replace an exercise's last comment, which marks its gap.

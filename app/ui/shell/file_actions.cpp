@@ -83,7 +83,12 @@ void save_scene_as(Workspace& workspace, const Session& session, const fs::path&
     save_scene(file, scene_of(document));
     Document saved = workspace.document;
     saved.file = fs::absolute(file);
-    drafts::drop(saved);
+    // An old draft would otherwise hide the scene's code when it is next opened.
+    if (const auto& own = workspace.editor.draft; own && own->is_for(saved)) {
+        own->drop();
+    } else {
+        Draft(saved).drop();
+    }
     workspace.saved_to = file;
     workspace.notice = {tr("Saved {}.", file.filename().string())};
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/launch_spec.h"
+
+namespace warplens {
+
+constexpr const char* prelude_name = "warplens_prelude.h";
+
+/// The code with the headers that make NVRTC take what nvcc takes on Linux: kernels/support has their text.
+Code with_stand_ins(Code code);
+
+}  // namespace warplens

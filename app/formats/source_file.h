@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/launch_spec.h"
+
+namespace warplens {
+
+/// A source file's name and text. Of a Jupyter notebook: the program in its cells, with the headers that they write.
+/// Throws InputError.
+Code read_source(const std::filesystem::path& path);
+
+}  // namespace warplens
