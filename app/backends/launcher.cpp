@@ -2,6 +2,7 @@
 
 #include "analysis/checks/gpu_safety.h"
 #include "analysis/checks/map_findings.h"
+#include "analysis/checks/reference_check.h"
 #include "analysis/maps/alike_blocks.h"
 #include "backends/binding.h"
 #include "core/inputs/inputs.h"
@@ -120,14 +121,18 @@ void Launcher::compare_output(RunResult& result, const std::stop_token& stop) {
     const BoundLaunch& bound = result.bound();
     if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty()) return;
 
+    Bytes expected = reference_values(bound, bound.spec.output, stop);
+    if (expected.size() > 0) compare_with_reference(result, std::move(expected));
+}
+
+Bytes Launcher::reference_values(const BoundLaunch& bound, const std::string& buffer, const std::stop_token& stop) {
     // A reference kernel does all the work as one warp.
-    const LaunchPtr reference = bind({.code = *bound.spec.reference,
+    const LaunchPtr reference = bind({.code = bound.spec.reference.value(),
                                       .launch = {.block = {warp_size}},
                                       .arguments = bound.spec.arguments,
                                       .max_steps = ~u64{0}});
-    const std::optional<size_t> output = reference->buffer_named(bound.spec.output);
-    if (!output) return;
-    compare_with_reference(result, emulator::final_values(*reference, *output, stop));
+    const std::optional<size_t> index = reference->buffer_named(buffer);
+    return index ? emulator::final_values(*reference, *index, stop) : Bytes();
 }
 
 Message Launcher::with_gpu(const std::function<void()>& work) {

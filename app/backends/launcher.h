@@ -36,6 +36,9 @@ public:
     /// As `run`, but on the emulator alone. See emulator::check for `most_blocks`.
     RunResult check(const LaunchPtr& launch, const RunControl& control = {}, u64 most_blocks = emulator::all_blocks);
 
+    /// What the launch's reference kernel leaves in a buffer. Empty if it has none of that name.
+    Bytes reference_values(const BoundLaunch& bound, const std::string& buffer, const std::stop_token& stop);
+
     [[nodiscard]] const gpu::Device& device() const { return device_; }
     [[nodiscard]] bool has_gpu() const { return device_.usable() && !gpu_lost_; }
     /// Why has_gpu() is false.

@@ -12,7 +12,7 @@ namespace {
 void print_json(const Lesson& exercise, const Grade& result) {
     const std::optional<Finding>& finding = result.finding;
     const Json failure{{"launch", result.launch},
-                       {"kind", finding ? id_of(finding->kind) : "traffic"},
+                       {"kind", result.kind},
                        {"line", finding && finding->line() > 0 ? Json(finding->line()) : Json()},
                        {"message", result.reason.str()}};
     const Json report{{"format", 1},
@@ -35,7 +35,7 @@ int check_command(const Options& options) {
         print_out("{}\n", tr("Passed: all {} launches are right and clean.", result.launches));
     } else {
         print_out("{}\n  {}\n", tr("Not yet. The smallest launch that fails is {}.", result.launch), result.reason);
-        if (result.finding) print_out("  {}\n", result.finding->fix);
+        if (result.finding && !result.finding->fix.empty()) print_out("  {}\n", result.finding->fix);
     }
     try {
         if (result.passed()) note_passed(exercise->id);

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "course/grading.h"
 #include "formats/lesson_library.h"
 #include "formats/preferences.h"
 
@@ -9,7 +10,7 @@ int exercises_command(const Options& options) {
     if (!options.target.empty()) {
         const LessonPtr lesson = exercise_named(options.target);
         const Exercise& exercise = lesson->exercise.value();
-        print_out("// {}\n", translated(exercise.task));
+        print_out("// {}\n// {}\n", translated(exercise.task), demands_of(*lesson));
         for (size_t hint = 0; hint < std::min(options.hints, exercise.hints.size()); ++hint)
             print_out("// {}\n", tr("Hint: {}", translated(exercise.hints[hint])));
         print_out("{}", lesson->variants[0].code.text);

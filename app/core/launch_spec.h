@@ -98,6 +98,8 @@ struct LaunchSpec {
     /// The output may have holes after all, as a histogram may. The reference then checks them too.
     bool sparse_output = false;
     std::optional<Code> reference;  ///< A plain kernel with the same parameters that gives the right output.
+    std::optional<double>
+        tolerance;  ///< How far floats may be from the reference's, as a share. Absent for the default.
     /// For a launch that a running program made: its kernel, arguments and memory, in place of those above.
     std::shared_ptr<const RecordedLaunch> recorded;
 

@@ -1,4 +1,7 @@
 #include "course/grading.h"
+#include "analysis/checks/reference_check.h"
+#include "course/work_shares.h"
+#include "program/reading/launches.h"
 
 namespace warplens {
 namespace {
@@ -8,10 +11,27 @@ struct Trial {
     LaunchSpec spec;
 };
 
+/// A demand that a launch with the right values does not meet.
+struct Shortfall {
+    std::string_view kind;
+    Message reason;
+    std::string element;  ///< To select, as in "out:3".
+};
+
+/// An answer may have further kernels. The one that counts is then named as in the code that the learner started from.
+std::string kernel_to_grade(const Code& starter, const Code& answer) {
+    const std::vector<host::KernelName> given = host::read_program(answer).kernels;
+    for (const host::KernelName& kernel : host::read_program(starter).kernels) {
+        if (given.size() > 1 && std::ranges::count(given, kernel.name, &host::KernelName::name) > 0) return kernel.name;
+    }
+    return starter.kernel;
+}
+
 /// Every size with every block and grid, smallest first.
 std::vector<Trial> trials_of(const Lesson& lesson, const std::string& source) {
     const Exercise& exercise = lesson.exercise.value();
     const Variant& variant = lesson.variants[0];
+    const std::string kernel = kernel_to_grade(variant.code, {.file_name = variant.code.file_name, .text = source});
     std::vector<Trial> trials;
     for (const Numbers& size : exercise.sizes) {
         for (const Dim3 block : exercise.blocks) {
@@ -25,6 +45,7 @@ std::vector<Trial> trials_of(const Lesson& lesson, const std::string& source) {
                 sliders.select.clear();
                 trials.push_back({sliders, spec_of(lesson, variant, sliders)});
                 trials.back().spec.code.text = source;
+                trials.back().spec.code.kernel = kernel;
             }
         }
     }
@@ -34,7 +55,7 @@ std::vector<Trial> trials_of(const Lesson& lesson, const std::string& source) {
 }
 
 /// Empty when the launch keeps within the exercise's budget.
-Message excess_traffic(const Exercise& exercise, const Trial& trial, const AccessMaps& maps) {
+Message excess_traffic(const Exercise& exercise, const Trial& trial, const AccessMaps& maps, u64 own_reads) {
     const auto budget = [&](const std::string& expression) {
         return expression.empty()
                    ? ~u64{0}
@@ -45,6 +66,7 @@ Message excess_traffic(const Exercise& exercise, const Trial& trial, const Acces
         all.reads += totals.reads;
         all.writes += totals.writes;
     }
+    all.reads -= own_reads;
     if (all.reads > budget(exercise.most_reads))
         return tr("The values are right, but the launch makes {}, and {} are enough with shared memory.",
                   counted(all.reads, "global read"), grouped(budget(exercise.most_reads)));
@@ -56,7 +78,86 @@ Message excess_traffic(const Exercise& exercise, const Trial& trial, const Acces
     return {};
 }
 
+/// Any buffer is an input that starts with values, and that the reference leaves as they are.
+std::optional<Shortfall> spoilt_input(Launcher& launcher, const RunResult& result, const std::stop_token& stop) {
+    const BoundLaunch& bound = result.bound();
+    for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
+        const Region& region = bound.buffer(buffer);
+        if (!region.contents || region.name == bound.spec.output || !bound.spec.arguments.contains(region.name))
+            continue;
+        const std::span<const u8> before = region.contents->as<u8>();
+        const auto changed = std::ranges::mismatch(before, result.maps.values(buffer).as<u8>()).in1;
+        if (changed == before.end() ||
+            !std::ranges::equal(before, launcher.reference_values(bound, region.name, stop).as<u8>()))
+            continue;
+        const i64 element = element_at(region, changed - before.begin());
+        return Shortfall{"input-changed",
+                         tr("The output is right, but the launch changes its input: {} no longer holds what it did.",
+                            element_name(region, element)),
+                         fmt::format("{}:{}", region.name, element)};
+    }
+    return std::nullopt;
+}
+
+Message describe(const WorkShares::Duplicate& twice, const BoundLaunch& bound, const Region& output) {
+    const LaunchConfig& launch = bound.launch();
+    const Message what = tr("The values are right, but {} and {} both write {}.", thread_name(launch, twice.first),
+                            thread_name(launch, twice.second), element_name(output, static_cast<i64>(twice.element)));
+    const auto is_past_row = [&](ThreadId thread) {
+        return launch.grid.at(launch.block_of(thread)).x * launch.block.x + launch.block.at(launch.rank_of(thread)).x >=
+               output.shape.columns;
+    };
+    const bool wraps = output.shape.columns > 0 && launch.grid.y * launch.block.y > 1 &&
+                       is_past_row(twice.first) != is_past_row(twice.second);
+    return what + " " +
+           (wraps ? tr("One of them lies past the end of a row: test x and y, and not just the flat index.")
+                  : tr("No two threads may do one element."));
+}
+
+std::optional<Shortfall> unmet_demand(Launcher& launcher, const Exercise& exercise, const Trial& trial,
+                                      const RunResult& result, const std::stop_token& stop) {
+    constexpr u64 few_elements = 32;
+    const BoundLaunch& bound = result.bound();
+    if (auto spoilt = spoilt_input(launcher, result, stop)) return spoilt;
+
+    // Threads divide the output among them, unless they gather many values into few.
+    const u32 output = bound.buffers[bound.require_buffer(bound.spec.output)];
+    const auto count_of = [&](u32 region) { return bound.regions[region].shape.count; };
+    const bool gathers = bound.spec.sparse_output || count_of(output) == 1;
+    const u32 shared_out = gathers ? std::ranges::max(bound.buffers, {}, count_of) : output;
+    WorkShares shares(bound, output, shared_out);
+    emulator::observe(bound, shares, stop);
+
+    const bool can_be_shared = bound.launch().threads() > 1 && count_of(shared_out) > few_elements;
+    if (const auto& hog = shares.hog(); hog && can_be_shared) {
+        const Message who = hog->threads == 1 ? thread_name(bound.launch(), hog->thread)
+                                              : tr("each of {}", counted(hog->threads, "thread"));
+        return Shortfall{
+            "sharing",
+            tr("The values are right, but {} goes through {} of the {} of {}. The threads must share the work.", who,
+               grouped(hog->elements), counted(count_of(shared_out), "element"), bound.regions[shared_out].name)};
+    }
+    if (const auto& twice = shares.duplicate(); twice && !gathers) {
+        return Shortfall{"traffic", describe(*twice, bound, bound.regions[output]),
+                         fmt::format("{}:{}", bound.regions[output].name, twice->element)};
+    }
+    const Message excess = excess_traffic(exercise, trial, result.maps, shares.own_reads());
+    return excess.empty() ? std::nullopt : std::optional(Shortfall{"traffic", excess});
+}
+
 }  // namespace
+
+Message demands_of(const Lesson& exercise) {
+    const auto output = std::ranges::find(exercise.buffers, exercise.variants[0].output, &LessonBuffer::name);
+    if (output == exercise.buffers.end()) return {};
+    const bool gathers = exercise.sparse_output || output->size == std::vector<std::string>{"1"};
+    Message demands = gathers ? tr("The threads must share the work, and leave the inputs as they are.")
+                              : tr("The threads must share the work, with no two writing one element, and leave the "
+                                   "inputs as they are.");
+    const double tolerance = tolerance_of({.tolerance = exercise.exercise.value().tolerance}, output->spec.shape.type);
+    if (tolerance > 0) demands += " " + tr("Values may be off by {:g}%.", 100 * tolerance);
+    return demands;
+}
 
 Grade grade(Launcher& launcher, const LessonPtr& exercise, const std::string& source, const std::stop_token& stop) {
     const std::vector<Trial> trials = trials_of(*exercise, source);
@@ -68,10 +169,15 @@ Grade grade(Launcher& launcher, const LessonPtr& exercise, const std::string& so
         const std::vector<Finding>& findings = result.report.findings;
         const auto error = std::ranges::find(findings, Severity::error, &Finding::severity);
         if (error == findings.end()) {
-            failed.reason = excess_traffic(exercise->exercise.value(), trial, result.maps);
-            if (failed.reason.empty()) continue;
+            const std::optional<Shortfall> unmet =
+                unmet_demand(launcher, exercise->exercise.value(), trial, result, stop);
+            if (!unmet) continue;
+            failed.kind = unmet->kind;
+            failed.reason = unmet->reason;
+            failed.failure->select = unmet->element;
             return failed;
         }
+        failed.kind = id_of(error->kind);
         failed.finding = *error;
         failed.reason = error->message;
         if (error->element && bound.buffer_of(error->region))

@@ -10,9 +10,14 @@ struct Grade {
     std::string launch;              ///< That launch, as code.
     Message reason;
     std::optional<Finding> finding;
+    std::string_view
+        kind;  ///< The finding's id, or the demand that is not met: "traffic", "sharing" or "input-changed".
 
     [[nodiscard]] bool passed() const { return !failure; }
 };
+
+/// What every answer must do besides its task, in words.
+Message demands_of(const Lesson& exercise);
 
 /// Tries an answer on the emulator, from the smallest launch up. Throws InputError for code that does not compile or
 /// has other parameters, and Cancelled.

@@ -140,6 +140,7 @@ struct Exercise {
     /// An expression: how many global reads the launch may make in all. It keeps a tile from being skipped.
     std::string most_reads;
     std::string most_writes;
+    std::optional<double> tolerance;  ///< See LaunchSpec::tolerance.
 };
 
 struct Lesson {

@@ -72,6 +72,7 @@ LaunchSpec spec_of(const Lesson& lesson, const Variant& variant, const Sliders& 
         }
     }
     if (spec.reference) spec.reference->defines = spec.code.defines;
+    if (lesson.exercise) spec.tolerance = lesson.exercise->tolerance;
 
     const Numbers names = with_launch(sliders.numbers, spec.launch);
     for (const LessonBuffer& buffer : lesson.buffers) {

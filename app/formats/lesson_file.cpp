@@ -304,7 +304,8 @@ private:
     }
 
     [[nodiscard]] Exercise read_exercise(const TomlReader& table) const {
-        allow_keys(table, {{"follows", "task", "hints", "sizes", "blocks", "grids", "most_reads", "most_writes"}});
+        allow_keys(table, {{"follows", "task", "hints", "sizes", "blocks", "grids", "most_reads", "most_writes",
+                            "tolerance"}});
         Exercise exercise{table.text("follows", ""),
                           table.text("task"),
                           table.texts("hints"),
@@ -314,6 +315,9 @@ private:
                           expression(table, "most_reads"),
                           expression(table, "most_writes")};
         for (const TomlReader& size : table.tables("sizes")) exercise.sizes.push_back(read_numbers(size));
+        if (table.has("tolerance")) exercise.tolerance = table.real("tolerance");
+        if (const double share = exercise.tolerance.value_or(0); !(share >= 0 && share < 1))
+            table.fail("tolerance", tr("must be at least 0, and below 1"));
         if (exercise.sizes.empty()) table.fail("sizes", tr("needs at least one entry"));
         if (exercise.blocks.empty()) table.fail("blocks", tr("needs at least one entry"));
         if (!lesson_.variants[0].reference) top_.fail("reference", "");

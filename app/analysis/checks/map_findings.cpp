@@ -1,4 +1,5 @@
 #include "analysis/checks/map_findings.h"
+#include "analysis/index_advice.h"
 
 #include <algorithm>
 
@@ -6,7 +7,8 @@ namespace warplens {
 namespace {
 
 /// What is wrong with the place that a stray access names, and the usual fix.
-std::pair<Message, Message> stray_reason(const Region& region, const BadAccesses& bad) {
+std::pair<Message, Message> stray_reason(const BoundLaunch& bound, const AccessMaps& maps, const BadAccesses& bad) {
+    const Region& region = bound.regions[bad.region];
     if (region.space == Space::nowhere) return {"", tr("Check that the pointer is set, and the arithmetic on it.")};
     if (bad.offset >= 0 && static_cast<u64>(bad.offset) + bad.bytes <= region.shape.bytes()) {
         if (region.space == Space::local)
@@ -24,19 +26,18 @@ std::pair<Message, Message> stray_reason(const Region& region, const BadAccesses
     }
     if (bad.offset >= 0 && region.space == Space::global && region.shape.columns > 0) {
         return {tr(", past the end of its {}", counted(region.shape.rows(), "row")),
-                tr("Test both coordinates first, as in if (x < W && y < H): a grid that is rounded up hangs over two "
-                   "edges.")};
+                advice_on_overrun(bound, maps, bad)};
     }
     if (bad.offset < 0)
         return {tr(", before the start of {}", region.name),
                 tr("Test that the index is at least 0: the first thread has no left neighbour.")};
     return {tr(", past the end of its {}", counted(region.shape.count * region.group, "element")),
             region.space == Space::global
-                ? tr("Test the index first, as in if (i < n): a grid that is rounded up has spare threads.")
+                ? advice_on_overrun(bound, maps, bad)
                 : tr("Check the index against the array's declared size, and that size against the block's.")};
 }
 
-Finding describe(const BoundLaunch& bound, const BadAccesses& bad) {
+Finding describe(const BoundLaunch& bound, const AccessMaps& maps, const BadAccesses& bad) {
     const Region& region = bound.regions[bad.region];
     const i64 element = element_at(region, bad.offset);
     const Message who = capitalised(thread_name(bound.launch(), bad.thread));
@@ -55,7 +56,7 @@ Finding describe(const BoundLaunch& bound, const BadAccesses& bad) {
         finding.fix =
             tr("Keep offsets and row lengths to multiples of {} bytes, or access the values one by one.", bad.bytes);
     } else {
-        const auto [reason, fix] = stray_reason(region, bad);
+        const auto [reason, fix] = stray_reason(bound, maps, bad);
         finding.message = tr("{} {} {} on line {}{}.", who, verb, element_name(region, element), bad.line, reason);
         finding.fix = fix;
     }
@@ -65,11 +66,18 @@ Finding describe(const BoundLaunch& bound, const BadAccesses& bad) {
 Finding describe(const BoundLaunch& bound, const Stop& stop) {
     const Message who = capitalised(thread_name(bound.launch(), stop.thread));
     Finding finding{.kind = FindingKind::step_limit, .count = stop.count, .culprits = {{stop.thread, stop.line}}};
-    if (stop.cause == StopCause::step_limit) {
-        finding.message = tr("{} was still in the loop on line {} after {}, so the launch was stopped.", who, stop.line,
-                             counted(bound.max_steps, "iteration"));
+    if (stop.cause == StopCause::endless) {
+        finding.message = tr("{} never leaves the loop on line {}: all that decides whether it goes on has repeated.",
+                             who, stop.line);
         finding.fix =
-            tr("Check that the loop's condition can become false. If it really needs longer, raise --max-steps.");
+            tr("Check that something in the loop brings its condition nearer to false. A wait for another block may "
+               "never end.");
+    } else if (stop.cause == StopCause::step_limit) {
+        finding.message = tr("{} did not finish the loop on line {} within {}, so the launch was stopped.", who,
+                             stop.line, counted(bound.max_steps, "iteration"));
+        finding.fix =
+            tr("If it needs longer, raise the limit, as with --max-steps {}. If not, check the loop's condition.",
+               16 * bound.max_steps);
     } else if (stop.cause == StopCause::recursion) {
         finding.message =
             tr("{} is more than {} calls deep in the recursion on line {}.", who, limits::recursion_depth, stop.line);
@@ -85,7 +93,8 @@ Finding describe(const BoundLaunch& bound, const Stop& stop) {
     return finding;
 }
 
-std::optional<Finding> find_holes(const BoundLaunch& bound, size_t buffer, const BufferTotals& totals) {
+std::optional<Finding> find_holes(const BoundLaunch& bound, const AccessMaps& maps, size_t buffer) {
+    const BufferTotals& totals = maps.totals[buffer];
     const Region& region = bound.buffer(buffer);
     const bool is_output = buffer == bound.buffer_named(bound.spec.output) && !bound.spec.sparse_output;
     const bool is_passed = std::ranges::count(bound.parameters, bound.buffers[buffer], &Parameter::buffer) > 0;
@@ -93,16 +102,13 @@ std::optional<Finding> find_holes(const BoundLaunch& bound, size_t buffer, const
     const u64 holes = region.shape.count - totals.written;
     if (!expected || holes == 0) return std::nullopt;
     const auto first = static_cast<i64>(region.shape.count - totals.from_first_hole);
-    return Finding{
-        .kind = FindingKind::unwritten_output,
-        .count = holes,
-        .message = tr("No thread writes {} of the {} of {}, starting with {}.", grouped(holes),
-                      counted(region.shape.count, "element"), region.name, element_name(region, first)),
-        .fix = tr(
-            "Round the grid up with (n + threads - 1) / threads or loop with a grid stride, and check that the index "
-            "uses both blockIdx and threadIdx."),
-        .region = bound.buffers[buffer],
-        .element = first};
+    return Finding{.kind = FindingKind::unwritten_output,
+                   .count = holes,
+                   .message = tr("No thread writes {} of the {} of {}, starting with {}.", grouped(holes),
+                                 counted(region.shape.count, "element"), region.name, element_name(region, first)),
+                   .fix = advice_on_holes(bound, maps, buffer),
+                   .region = bound.buffers[buffer],
+                   .element = first};
 }
 
 }  // namespace
@@ -122,50 +128,14 @@ std::vector<Finding> findings_of(const BoundLaunch& bound, const AccessMaps& map
     });
     std::vector<Finding> findings;
     findings.reserve(bad_accesses.size() + maps.stops.size());
-    for (const BadAccesses& bad : bad_accesses) findings.push_back(describe(bound, bad));
+    for (const BadAccesses& bad : bad_accesses) findings.push_back(describe(bound, maps, bad));
     for (const Stop& stop : maps.stops) findings.push_back(describe(bound, stop));
     // In a whole program, a hole matters only if something reads it later.
     if (!maps.stops.empty() || bound.spec.recorded) return findings;
     for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
-        if (const auto holes = find_holes(bound, buffer, maps.totals[buffer])) findings.push_back(*holes);
+        if (const auto holes = find_holes(bound, maps, buffer)) findings.push_back(*holes);
     }
     return findings;
-}
-
-void compare_with_reference(RunResult& result, Bytes expected) {
-    const BoundLaunch& bound = result.bound();
-    const AccessMaps& maps = result.maps;
-    const std::optional<size_t> buffer = bound.buffer_named(bound.spec.output);
-    if (!buffer) return;
-    const Region& region = bound.buffer(*buffer);
-    const Bytes& values = maps.values(*buffer);
-    const u64 size = region.shape.element_bytes();
-    if (std::ranges::equal(values.as<u8>(), expected.as<u8>())) return;
-    std::optional<Finding> finding;
-    for (u64 element = 0; element < region.shape.count; ++element) {
-        const u8* got = values.data() + element * size;
-        const u8* wanted = expected.data() + element * size;
-        const std::optional<ThreadId> writer = writer_of(maps.write_record(*buffer, element));
-        if ((!writer && !bound.spec.sparse_output) || std::memcmp(got, wanted, size) == 0) continue;
-        if (writer) result.report.faulty_blocks.insert(bound.launch().block_of(*writer));
-        if (finding) {
-            ++finding->count;
-            continue;
-        }
-        const auto index = static_cast<i64>(element);
-        finding = {.kind = FindingKind::wrong_result,
-                   .message = tr("{} leaves {} in {}, where the reference has {}.",
-                                 writer ? capitalised(thread_name(bound.launch(), *writer)) : tr("The launch"),
-                                 format_element(region.shape, got), element_name(region, index),
-                                 format_element(region.shape, wanted)),
-                   .fix = tr("Mend any other finding first. Then select the element to see what went into it."),
-                   .culprits = writer ? std::vector<ThreadAtLine>{{*writer, 0}} : std::vector<ThreadAtLine>{},
-                   .region = bound.buffers[*buffer],
-                   .element = index};
-    }
-    if (!finding) return;
-    result.report.findings.push_back(*finding);
-    result.report.expected_output = std::make_shared<const Bytes>(std::move(expected));
 }
 
 }  // namespace warplens

@@ -108,6 +108,10 @@ Bytes final_values(const BoundLaunch& bound, size_t buffer, const std::stop_toke
     return std::move(run_blocks(bound, bound.launch().grid.count(), {}, {stop})[bound.buffers[buffer]]);
 }
 
+void observe(const BoundLaunch& bound, Observer& observer, const std::stop_token& stop) {
+    run_blocks(bound, bound.launch().grid.count(), {&observer}, {stop});
+}
+
 Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, const std::stop_token& stop) {
     std::vector<Bytes> memory = run_blocks(bound, after_earlier_blocks ? block : 0, {}, {stop});
     const Program detailed = decode(bound.kernel->flat, bound, true);

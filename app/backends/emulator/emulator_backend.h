@@ -23,6 +23,9 @@ RunResult check(const LaunchPtr& launch, const RunControl& control = {}, u64 mos
 /// Only what the launch leaves in one of its buffers.
 Bytes final_values(const BoundLaunch& bound, size_t buffer, const std::stop_token& stop);
 
+/// Runs the blocks in order for one observer.
+void observe(const BoundLaunch& bound, Observer& observer, const std::stop_token& stop);
+
 /// One block in full detail. `after_earlier_blocks` runs those first, for a block that reads what they wrote.
 Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, const std::stop_token& stop = {});
 

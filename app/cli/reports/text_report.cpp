@@ -10,9 +10,10 @@ void print_findings(const RunResult& result, bool says_all_is_well) {
     for (const Finding& finding : report.findings) {
         const std::string line = finding.line() > 0 ? fmt::format(":{}", finding.line()) : "";
         const std::string count = finding.count > 1 ? fmt::format(" (×{})", grouped(finding.count)) : "";
-        print_out("\n{}{}: {}: {}{}\n  {}\n  {}\n", result.bound().spec.code.file_name, line,
+        print_out("\n{}{}: {}: {}{}\n  {}\n", result.bound().spec.code.file_name, line,
                   finding.severity == Severity::error ? "error" : "warning", id_of(finding.kind), count,
-                  finding.message, finding.fix);
+                  finding.message);
+        if (!finding.fix.empty()) print_out("  {}\n", finding.fix);
     }
     if (!report.unchecked.empty()) {
         print_out("\nThe check is partial: {}.\n", report.unchecked);

@@ -88,6 +88,7 @@ void exercise_panel(Workspace& workspace, Session& session, const Rect& rect) {
     fitted_text(title.left(), translated(lesson->title), {18, ink, Face::strong}, title.width() - px(8));
     panel.gap(4);
     panel.paragraph(translated(exercise.task), body);
+    panel.paragraph(demands_of(*lesson), caption);
     panel.gap(8);
     draw_grade(workspace, session, panel);
     for (size_t index = 0; index < std::min(hints, exercise.hints.size()); ++index)
