@@ -1,6 +1,7 @@
 #include "session/pipeline.h"
 
 #include "analysis/trace/tile_flow.h"
+#include "session/resolve/guessed_findings.h"
 #include "timing/real_calls.h"
 
 namespace warplens {
@@ -64,11 +65,14 @@ DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options)
     RunResult& run = result;
     run = options.checks ? launcher_.run(result.launch, options.stop)
                          : launcher_.run_unchecked(result.launch, options.target, options.stop);
+    qualify_findings(run.report.findings, result.resolved, result.bound());
     return result;
 }
 
 CheckReport Pipeline::check(const DocumentResult& result, const std::stop_token& stop) {
-    return launcher_.complete_report(result.launch, result.report.findings, stop);
+    CheckReport report = launcher_.complete_report(result.launch, result.report.findings, stop);
+    qualify_findings(report.findings, result.resolved, result.bound());
+    return report;
 }
 
 TimedLaunch Pipeline::time_alone(const DocumentResult& result, const TimingChoice& choice,

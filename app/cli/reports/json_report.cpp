@@ -1,6 +1,7 @@
 #include "cli/print.h"
 #include "cli/reports/report.h"
 #include "core/inputs/notation.h"
+#include "session/resolve/guessed_findings.h"
 #include "timing/timing_json.h"
 #include "ui/views/view_table.h"
 
@@ -13,6 +14,7 @@ Json to_json(const BoundLaunch& bound, const Finding& finding) {
         threads.push_back({{"thread", culprit.thread}, {"line", culprit.line}});
     return {{"kind", id_of(finding.kind)},
             {"severity", finding.severity == Severity::error ? "error" : "warning"},
+            {"rests_on_guess", finding.rests_on_guess},
             {"line", finding.line() > 0 ? Json(finding.line()) : Json()},
             {"buffer", finding.region != 0 ? Json(bound.regions[finding.region].name) : Json()},
             {"count", finding.count},
@@ -111,6 +113,15 @@ void print_json(const Report& contents) {
     for (const PrintedText& printed : report.output)
         output.push_back({{"thread", printed.thread}, {"text", printed.text}});
 
+    std::vector<Message> notes = resolved.notes;
+    if (const Message caveat = caveat_of(resolved); !caveat.empty()) notes.push_back(caveat);
+    Message unchecked = report.unchecked;
+    if (unchecked.empty() && !resolved.other_launches.empty())
+        unchecked = tr("the program's other launches, of {}", listed(resolved.other_launches));
+    Json warnings = Json::array();
+    for (const Diagnostic& warning : bound.kernel->warnings)
+        warnings.push_back({{"line", warning.line}, {"message", warning.message}});
+
     Json json{
         {"format", 1},
         {"backend", on_gpu ? "gpu" : "emulator"},
@@ -120,11 +131,12 @@ void print_json(const Report& contents) {
         {"launch", as_json(bound.launch())},
         {"launch_origin", name_in(origin_names, resolved.launch_origin)},
         {"arguments", arguments_of(resolved)},
-        {"notes", resolved.notes},
+        {"notes", notes},
+        {"compiler_warnings", warnings},
         {"summary", ui::sentence_for(result)},
         {"threads", {{"launched", bound.refusal ? 0 : bound.launch().threads()}, {"idle", result.maps.threads_idle}}},
         {"findings", findings},
-        {"unchecked", report.unchecked.empty() ? Json() : Json(report.unchecked)},
+        {"unchecked", unchecked.empty() ? Json() : Json(unchecked)},
         {"buffers", buffers_of(result)},
         {"memory", memory_of(report)},
         {"output", output},

@@ -1,11 +1,13 @@
 #include "cli/print.h"
 #include "cli/reports/report.h"
+#include "session/resolve/guessed_findings.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::cli {
 namespace {
 
-void print_findings(const RunResult& result, bool says_all_is_well) {
+void print_findings(const DocumentResult& result, bool says_all_is_well) {
+    const Message caveat = caveat_of(result.resolved);
     const CheckReport& report = result.report;
     for (const Finding& finding : report.findings) {
         const std::string line = finding.line() > 0 ? fmt::format(":{}", finding.line()) : "";
@@ -18,8 +20,9 @@ void print_findings(const RunResult& result, bool says_all_is_well) {
     if (!report.unchecked.empty()) {
         print_out("\nThe check is partial: {}.\n", report.unchecked);
     } else if (report.findings.empty() && says_all_is_well) {
-        print_out("No problems found.\n");
+        print_out("{}\n", caveat.empty() ? "No problems found." : "Nothing goes wrong in this one launch.");
     }
+    if (!caveat.empty()) print_out("{}{}\n", report.findings.empty() ? "" : "\n", caveat);
 }
 
 void print_host_run(const ProgramTrace& run) {

@@ -9,7 +9,8 @@ namespace warplens::host {
 namespace {
 
 /// Arguments for a template kernel. A type is deduced from the launch's arguments where their types are known.
-std::string template_arguments(const Words& header, const Words& parameters, const LaunchSite* site) {
+std::string template_arguments(const Words& header, const Words& parameters, const LaunchSite* site, bool& is_guess) {
+    is_guess = site != nullptr && site->has_guessed_template;
     std::vector<std::string> arguments;
     if (site != nullptr && !site->template_arguments.empty()) arguments.push_back(site->template_arguments);
     const size_t given = arguments.empty() ? 0 : split(arguments[0], ',').size();
@@ -21,16 +22,16 @@ std::string template_arguments(const Words& header, const Words& parameters, con
         const bool has_default = find_outside(parameter, "=") < parameter.size();
         if (parameter.empty() || has_default) break;
         const bool is_type = parameter[0] == "typename" || parameter[0] == "class";
-        arguments.emplace_back(is_type ? "float" : "32");
-        if (!is_type) continue;
-        for (size_t place = 0; place < passed; ++place) {
+        std::string argument;
+        for (size_t place = 0; is_type && argument.empty() && place < passed; ++place) {
             const std::string& type = site->arguments[place].type;
             if (mentions(formal[place], parameter.back()) && !type.empty() && type != parameter.back() &&
-                type != "auto") {
-                arguments.back() = type;
-                break;
-            }
+                type != "auto")
+                argument = type;
         }
+        is_guess |= argument.empty();
+        if (argument.empty()) argument = is_type ? "float" : "32";
+        arguments.push_back(argument);
     }
     return "<" + joined(arguments, ", ") + ">";
 }
@@ -55,8 +56,9 @@ ProgramFacts read_program(const Code& program) {
             const auto words = [&](Tokens tokens) { return words_of(tokens, file.outline, sources, program.defines); };
             const Words header = words(declaration.tokens.first(declaration.specifiers));
             if (header.size() > 3)
-                kernel.guessed_arguments = template_arguments(header, words(declaration.parameters),
-                                                              site == facts.launches.end() ? nullptr : &*site);
+                kernel.guessed_arguments =
+                    template_arguments(header, words(declaration.parameters),
+                                       site == facts.launches.end() ? nullptr : &*site, kernel.is_guess);
             if (std::ranges::count(facts.kernels, kernel.name, &KernelName::name) == 0) facts.kernels.push_back(kernel);
         }
     }

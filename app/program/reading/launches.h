@@ -14,11 +14,14 @@ struct LaunchSite {
     std::vector<Value> arguments;  ///< Their memory is as it was at the launch, but for what is copied back later.
     std::vector<std::string> argument_texts;  ///< As they are written.
     std::map<std::string, Memory> symbols;    ///< Set by cudaMemcpyToSymbol.
+    bool is_repeated = false;                 ///< The program may launch this kernel again.
+    bool has_guessed_template = false;
 };
 
 struct KernelName {
     std::string name;               ///< With its namespace.
     std::string guessed_arguments;  ///< For a template, arguments that will do when no launch gives any.
+    bool is_guess = false;          ///< Not all of those are the program's.
 };
 
 struct ProgramFacts {

@@ -15,12 +15,14 @@ void copy_memory(const Value& to, const Value& from, const Value& bytes) {
         from.memory->bytes_copied_back = std::max(from.memory->bytes_copied_back.value_or(0), bytes.number.value_or(0));
     if (!to.memory || to.memory == from.memory) return;
     Memory& memory = *to.memory;
+    memory.is_guess = false;
     memory.values.clear();
     memory.rest = from.number;  // A scalar's address was passed.
     memory.is_unknown = !from.number;
     if (!from.memory || from.offset != 0 || !is_whole_of(to, bytes.number)) return;
     memory.values = from.memory->values;
     memory.rest = from.memory->rest;
+    memory.is_guess = from.memory->is_guess;
     memory.is_unknown = from.memory->is_unknown || (memory.values.empty() && !memory.rest);
 }
 
@@ -53,6 +55,11 @@ std::optional<Value> call_maths(std::string name, const std::vector<Value>& argu
 
 std::optional<double> product(std::optional<double> a, std::optional<double> b) {
     return a && b ? std::optional(*a * *b) : std::nullopt;
+}
+
+bool fills_first_argument(const std::string& function) {
+    return std::ranges::any_of(std::array{"emcpy", "emset", "fill", "iota", "sequence"},
+                               [&](const char* part) { return function.find(part) != std::string::npos; });
 }
 
 Value allocate(std::optional<double> bytes) {
@@ -120,6 +127,15 @@ std::optional<Value> call_library(const std::string& name, const std::vector<Val
     return name.starts_with("cuda") ? Value::of(0) : Value{};  // Every CUDA call is taken to succeed.
 }
 
+std::string type_name(Phrase type) {
+    if (type.size() < 2 || type.back() == "*" || !size_of_built_in(type.last(1)) || type.back() == "double")
+        return type.empty() ? "" : type.back();
+    std::string name = type.back() == "unsigned" || type.back() == "signed" ? "int" : type.back();
+    if (mentions(type, "short")) name = "short";
+    if (mentions(type, "long")) name = std::ranges::count(type, "long") > 1 ? "long long" : "long";
+    return mentions(type, "unsigned") ? "unsigned " + name : name;
+}
+
 std::optional<double> size_of_built_in(Phrase type) {
     if (!type.empty() && type.back() == "*") return sizeof(void*);
     static const std::map<std::string, double> sizes{
@@ -128,7 +144,8 @@ std::optional<double> size_of_built_in(Phrase type) {
         {"signed", 4}, {"float", 4},   {"int32_t", 4},  {"uint32_t", 4}, {"long", 8},    {"ulong", 8},
         {"double", 8}, {"size_t", 8},  {"int64_t", 8},  {"uint64_t", 8}, {"dim3", 12}};
     std::optional<double> size;
-    for (const std::string& word : type) {
+    for (const std::string& spelled : type) {
+        const std::string word = spelled.substr(spelled.rfind(' ') + 1);
         const bool is_vector = !sizes.contains(word) && !word.empty() && word.back() >= '2' && word.back() <= '4';
         const auto known = sizes.find(is_vector ? word.substr(0, word.size() - 1) : word);
         if (word == "const") continue;

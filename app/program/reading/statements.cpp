@@ -9,10 +9,6 @@
 namespace warplens::host {
 namespace {
 
-bool is_assignment(const std::string& word) {
-    return word.ends_with('=') && word != "==" && word != "!=" && word != "<=" && word != ">=";
-}
-
 /// How many words make up the type at the start of a declaration; 0 when the statement is none.
 size_t type_length(Phrase words) {
     size_t length = 0;
@@ -53,7 +49,17 @@ Value& Walker::variable(const std::string& name) {
 }
 
 Value Walker::look_up(const std::string& name) {
-    return name == "cudaSuccess" ? Value::of(0) : variable(name.substr(name.find_last_of(':') + 1));
+    if (name == "cudaSuccess") return Value::of(0);
+    const std::string bare = name.substr(name.find_last_of(':') + 1);
+    saw_guess_ |= variable(bare.substr(0, bare.find('.'))).is_guess || variable(bare).holds_guess();
+    return variable(bare);
+}
+
+std::string Walker::resolved_type(Phrase type) {
+    const auto alias = type.empty() ? aliases_.end() : aliases_.find(type.back());
+    const bool is_plain = alias != aliases_.end() && !mentions(alias->second, "*") &&
+                          (alias->second.size() == 1 || size_of_built_in(alias->second));
+    return type_name(is_plain ? alias->second : type);
 }
 
 /// A pointer's declared type tells how large the elements of its memory are.
@@ -64,7 +70,18 @@ void Walker::set_element_type(Value& pointer) {
 }
 
 Value Walker::value_of(Phrase expression) {
-    if (expression.empty() || expression[0] != "new") return evaluate(expression, *this);
+    constexpr double largest_guess = 1 << 26;
+    const bool saw_before = std::exchange(saw_guess_, false);
+    Value value =
+        !expression.empty() && expression[0] == "new" ? allocated_by_new(expression) : evaluate(expression, *this);
+    value.is_guess = saw_guess_;
+    value.is_const = false;
+    if (value.is_guess && value.number > largest_guess) value.number.reset();
+    saw_guess_ |= saw_before;
+    return value;
+}
+
+Value Walker::allocated_by_new(Phrase expression) {
     const size_t open = find_outside(expression, "[");
     const std::optional<double> bytes = size_of_type(expression.subspan(1, open - 1));
     const std::optional<double> count = evaluate(bracketed(expression, open), *this).number;
@@ -75,7 +92,7 @@ Value Walker::value_of(Phrase expression) {
 
 Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments) {
     if (const size_t dot = name.rfind('.'); dot != std::string::npos) {
-        Value object = variable(name.substr(0, dot));
+        Value object = look_up(name.substr(0, dot));
         const std::string method = name.substr(dot + 1);
         if (object.memory) {
             const Memory& memory = *object.memory;
@@ -91,6 +108,10 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
     }
     if (const auto function = functions_.find(name.substr(name.find_last_of(":.") + 1)); function != functions_.end())
         return enter(function->second, arguments);
+
+    static const std::set<std::string> parsers{"atoi",  "atol",   "atoll",  "stoi",    "stol",
+                                               "stoul", "stoull", "strtol", "strtoul", "strtoull"};
+    if (parsers.contains(name)) return guess_input();
 
     std::vector<Value> values;
     values.reserve(arguments.size());
@@ -108,19 +129,33 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
         constexpr double row_alignment = 512;  // What today's GPUs choose.
         const double pitch = std::ceil(values[2].number.value_or(0) / row_alignment) * row_alignment;
         variable(arguments[1].back()).number = pitch;
+        variable(arguments[1].back()).is_guess = values[2].is_guess;
         values[1] = Value::of(pitch * values[3].number.value_or(0));
+        values[1].is_guess = values[2].is_guess || values[3].is_guess;
     }
     Value nothing;
     Value& target = sets_pointer ? variable(*last_name) : nothing;
+    const std::shared_ptr<Memory> memory_before = target.memory;
     if (const std::optional<Value> result = call_library(name, values, target)) {
         set_element_type(target);
+        if (target.memory != memory_before) {
+            target.is_guess = (values.size() > 1 && values[1].is_guess) || (uncertain_ > 0 && memory_before);
+        } else if (fills_first_argument(name) && !values.empty() && values[0].memory) {
+            values[0].memory->is_guess |= uncertain_ > 0 || std::ranges::any_of(values, &Value::is_guess);
+        } else if (name.starts_with("cuda")) {
+            // Such a call answers through its pointers, as cudaOccupancyMaxPotentialBlockSize does.
+            for (const Phrase argument : arguments) {
+                if (argument.size() == 2 && argument[0] == "&" && !name.starts_with("cudaMemcpy")) doubt(argument[1]);
+            }
+        }
+        if (name.starts_with("cudaMemcpy") && first.size() == 2 && first[0] == "&") doubt(first[1]);
         return *result;
     }
     // An unknown function may change whatever it is given the address of.
-    for (size_t index = 0; index < values.size(); ++index) {
-        if (values[index].memory) values[index].memory->is_unknown = true;
-        if (arguments[index].size() == 2 && arguments[index][0] == "&") variable(arguments[index][1]) = {};
+    for (const Value& value : values) {
+        if (value.memory) value.memory->is_unknown = true;
     }
+    doubt_arguments(name, arguments);
     return {};
 }
 
@@ -132,9 +167,12 @@ void Walker::read_launch(Phrase words, size_t open) {
     LaunchSite site{.kernel = words[std::max<size_t>(angle, 1) - 1]};
     const Phrase in_angles = angle + 1 < open ? words.subspan(angle + 1, open - angle - 2) : Phrase{};
     for (const Phrase argument : parts_of(in_angles)) {
-        const std::optional<double> number = size_of_type(argument) ? std::nullopt : value_of(argument).number;
-        site.template_arguments += (site.template_arguments.empty() ? "" : ", ") +
-                                   (number ? std::to_string(std::llround(*number)) : joined_words(argument));
+        const Value given = size_of_type(argument) ? Value{} : value_of(argument);
+        std::string text = argument.size() == 1 ? resolved_type(argument) : joined_words(argument);
+        if (given.number) text = std::to_string(std::llround(*given.number));
+        if (text.empty()) break;
+        site.has_guessed_template |= given.is_guess;
+        site.template_arguments += (site.template_arguments.empty() ? "" : ", ") + text;
     }
     const std::vector<Phrase> shape = parts_of(words.subspan(open + 1, close - open - 1));
     if (shape.size() < 2) return;
@@ -146,7 +184,9 @@ void Walker::read_launch(Phrase words, size_t open) {
         arguments.push_back(value_of(argument));
         site.argument_texts.push_back(joined_words(argument));
     }
-    if (std::ranges::count(launches_, site.kernel, &LaunchSite::kernel) == 0) {
+    if (const auto known = std::ranges::find(launches_, site.kernel, &LaunchSite::kernel); known != launches_.end()) {
+        known->is_repeated = true;
+    } else {
         std::map<std::shared_ptr<Memory>, std::shared_ptr<Memory>> frozen;
         for (const Value& argument : arguments) site.arguments.push_back(snapshot(argument, frozen));
         launched_memory_.insert(launched_memory_.end(), frozen.begin(), frozen.end());
@@ -154,8 +194,10 @@ void Walker::read_launch(Phrase words, size_t open) {
         launches_.push_back(std::move(site));
     }
     // A later kernel cannot know what this one wrote.
-    for (const auto& [now, then] : launched_memory_)
+    for (const auto& [now, then] : launched_memory_) {
         now->is_unknown = now->is_unknown || (now->values.empty() && !now->rest);
+        now->is_guess = true;
+    }
 }
 
 void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) {
@@ -181,7 +223,9 @@ void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) 
     array.columns = static_cast<i64>(std::clamp(columns, 0.0, 1e9));
     if (!initialiser.empty() || frames_.size() == 1) array.memory->rest = 0;
     for (size_t index = 0; index < items.size(); ++index) {
-        const std::optional<double> number = value_of(items[index]).number;
+        const Value item = value_of(items[index]);
+        const std::optional<double> number = item.number;
+        array.memory->is_guess |= item.is_guess;
         array.memory->values[static_cast<i64>(index)] = number.value_or(0);
         array.memory->is_unknown |= !number;
     }
@@ -202,7 +246,8 @@ void Walker::declare(Phrase type, Phrase declarator) {
     const bool is_vector =
         type.size() > 3 && std::ranges::any_of(type, [](const std::string& word) { return word.ends_with("vector"); });
 
-    Value value{.type = type[type.size() - (is_vector ? 2 : 1)]};
+    saw_guess_ = false;
+    Value value{.type = resolved_type(type.first(type.size() - (is_vector ? 1 : 0)))};
     if (is_array || (is_vector && is_list && initialiser[0] == "{")) {
         declare_array(value, is_array ? declarator : Phrase(Words{"", "[", "]"}), initialiser);
     } else if (is_vector) {
@@ -226,7 +271,12 @@ void Walker::declare(Phrase type, Phrase declarator) {
         if (declared != "auto") value.type = declared;
     }
     set_element_type(value);
-    frames_.back().variables.member(declarator[0]) = value;
+    value.is_guess = saw_guess_;
+    value.is_const = !is_pointer && (mentions(type, "const") || mentions(type, "constexpr"));
+    if (value.memory && value.is_guess && is_vector) value.memory->is_guess = true;
+    Frame& frame = frames_.back();
+    if (frames_.size() > 1) frame.hidden.emplace_back(declarator[0], variable(declarator[0]));
+    frame.variables.member(declarator[0]) = value;
 }
 
 void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
@@ -248,19 +298,25 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
         double index = 0;
         bool known = value.number && uncertain_ == 0 && (through_star ? target.size() == 2 : target.back() == "]");
         for (size_t open = 1; !through_star && open < target.size() && known; open = closing_of(target, open) + 1) {
-            const std::optional<double> part = value_of(bracketed(target, open)).number;
+            const Value subscript = value_of(bracketed(target, open));
+            const std::optional<double> part = subscript.number;
+            value.is_guess |= subscript.is_guess;
             known = part && std::abs(*part) < 1e12;
             index = index * static_cast<double>(before.columns) + part.value_or(0);
         }
-        if (known)
-            before.memory->values[before.offset + std::llround(index)] =
-                converted(value, before.memory->element_type).number.value_or(0);
-        before.memory->is_unknown |= !known;
-    } else if (target.size() == (through_star ? 2 : 1) && (uncertain_ == 0 || !before.number)) {
+        const std::optional<double> stored = converted(value, before.memory->element_type).number;
+        if (known && stored) before.memory->values[before.offset + std::llround(index)] = *stored;
+        before.memory->is_unknown |= !known || !stored;
+        before.memory->is_guess |= value.is_guess;
+        if (loops_ > 0) filled_in_loop_.insert(before.memory);
+    } else if (target.size() != (through_star ? 2 : 1) || (uncertain_ > 0 && before.number)) {
+        for (const std::string& word : target.first(find_outside(target, "["))) doubt(word);
+    } else {
         const size_t dot = name.find('.');
         const bool in_dim3 = dot != std::string::npos && variable(name.substr(0, dot)).type == "dim3";
         value = converted(value, in_dim3 ? "int" : before.type);
         value.type = before.type;
+        value.is_guess |= uncertain_ > 0 && (!value.memory || before.memory);
         // Assigning to a vector copies the elements, and not the address.
         value.is_unsure |= uncertain_ > 0 || (before.memory && before.memory->is_vector);
         set_element_type(value);
@@ -271,6 +327,10 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
 
 void Walker::read_statement(Phrase words) {
     if (words.empty()) return;
+    if (words[0] == "(" && closing_of(words, 0) + 1 == words.size() && words.size() > 1) {
+        read_statement(bracketed(words, 0));
+        return;
+    }
     const auto assignment = std::ranges::find_if(words, is_assignment);
     const size_t sign = assignment == words.end() ? words.size() : find_outside(words, *assignment);
     const size_t type = type_length(words);
@@ -279,22 +339,27 @@ void Walker::read_statement(Phrase words) {
     } else if (words[0] == "return") {
         const Value result = value_of(words.subspan(1));
         if (uncertain_ == 0) frames_.back().returned = result;
+        frames_.back().may_have_returned |= uncertain_ > 0;
     } else if (words.size() == 2 && (words[0] == "++" || words[1] == "++" || words[0] == "--" || words[1] == "--")) {
         const size_t name = is_name(words[0]) ? 0 : 1;
         assign(words.subspan(name, 1), words[1 - name].substr(1) + "=", Words{"1"});
+        return;
     } else if (type > 0 && words[0] != "delete") {
         for (const Phrase declarator : parts_of(words.subspan(type))) declare(words.first(type), declarator);
+    } else if (words.size() > 2 && words[1] == "<" && functions_.contains(words[0])) {
+        const size_t open = std::max<size_t>(find_outside(words, "("), 3);
+        enter(functions_.at(words[0]), parts_of(bracketed(words, open)), parts_of(words.subspan(2, open - 3)));
+    } else if (find_outside(words, ",") < words.size()) {
+        for (const Phrase part : parts_of(words)) read_statement(part);
+        return;
     } else if (sign > 0 && sign < words.size()) {
         assign(words.first(sign), words[sign], words.subspan(sign + 1));
-    } else if (words[0] == "cin") {
-        for (const std::string& word : words) {
-            if (is_name(word) && variable(word).memory) variable(word).memory->is_unknown = true;
-        }
-    } else if (words.size() > 2 && words[1] == "<" && functions_.contains(words[0])) {
-        call(words[0], parts_of(bracketed(words, find_outside(words, "("))));
     } else if (words.size() > 2 && words[1] == "(") {
         call(words[0], parts_of(bracketed(words, 1)));
+    } else {
+        value_of(words);
     }
+    doubt_side_effects(words);
 }
 
 }  // namespace warplens::host

@@ -1,4 +1,5 @@
 #include "program/reading/value.h"
+#include "program/reading/library.h"
 
 #include <algorithm>
 #include <charconv>
@@ -19,7 +20,11 @@ Value literal(std::string text) {
     if (text.size() == 3 && text[0] == '\'') return Value::of(text[1]);
     if (text.starts_with('\'')) return {};
     std::erase(text, '\'');
-    const bool hexadecimal = text.starts_with("0x");
+    const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+    // Octal and binary.
+    if (!hexadecimal && text.size() > 1 && text[0] == '0' && text.find_first_of("123456789") != std::string::npos &&
+        text.find_first_of(".eE") == std::string::npos)
+        return {};
     double number = 0;
     const char* start = text.data() + (hexadecimal ? 2 : 0);
     const auto format = hexadecimal ? std::chars_format::hex : std::chars_format::general;
@@ -73,7 +78,7 @@ Value element_of(Value array, const Value& index) {
     }
     const Memory& memory = *array.memory;
     const auto known = memory.values.find(array.offset);
-    if (memory.is_unknown || (known == memory.values.end() && !memory.rest)) return {};
+    if (memory.is_unknown || memory.is_guess || (known == memory.values.end() && !memory.rest)) return {};
     return converted(Value::of(known == memory.values.end() ? memory.rest.value_or(0) : known->second, true),
                      memory.element_type);
 }
@@ -147,7 +152,7 @@ private:
         if (type.empty()) return value;
         if (value.memory && type.back() == "*")
             value.step_bytes = names_.size_of_type(type.first(type.size() - 1)).value_or(0);
-        return converted(value, type.back());
+        return converted(value, type_name(type));
     }
 
     Value primary() {
@@ -189,6 +194,10 @@ Value& Value::member(const std::string& path) {
     return dot == std::string::npos ? value : value.member(path.substr(dot + 1));
 }
 
+bool Value::holds_guess() const {
+    return is_guess || std::ranges::any_of(members, &Value::holds_guess);
+}
+
 Value Value::member_or_nothing(const std::string& path) const {
     const size_t dot = path.find('.');
     const auto index = static_cast<size_t>(std::ranges::find(member_names, path.substr(0, dot)) - member_names.begin());
@@ -197,11 +206,20 @@ Value Value::member_or_nothing(const std::string& path) const {
 }
 
 Value converted(Value value, std::string_view type) {
-    if (!value.number || type.empty() || type == "auto" || type == "*") return value;
-    const bool is_whole = type.find("int") != std::string_view::npos || type == "long" || type == "short" ||
-                          type == "char" || type == "unsigned" || type == "size_t";
-    if (is_whole) value.number = std::trunc(*value.number);
-    if (is_whole || type == "float" || type == "double") value.is_real = !is_whole;
+    const std::optional<double> bytes = size_of_built_in(Words{std::string(type)});
+    if (!value.number || !bytes || type == "*") return value;
+    double& number = *value.number;
+    const bool was_real = std::exchange(value.is_real, type == "float" || type == "double");
+    if (type == "float" && number == std::trunc(number) && std::abs(number) < 1e38) number = static_cast<float>(number);
+    if (value.is_real) return value;
+
+    number = type == "bool" ? static_cast<double>(number != 0) : std::trunc(number);
+    const double range = std::exp2(8 * *bytes);
+    const double lowest = type.starts_with('u') || type == "size_t" ? 0 : -range / 2;
+    if (number >= lowest && number < lowest + range) return value;
+    // An integer wraps round. A double cannot hold what a 64-bit one wraps to.
+    number -= range * std::floor((number - lowest) / range);
+    if (was_real || *bytes > 4) value.number.reset();
     return value;
 }
 

@@ -12,6 +12,7 @@ struct Memory {
     std::map<i64, double> values;  ///< The elements that the text gives.
     std::optional<double> rest;    ///< The value of all others.
     bool is_unknown = false;       ///< Something wrote values to it that the text does not give.
+    bool is_guess = false;  ///< `values` and `rest` are likely, but something that was not followed may change them.
     bool is_managed = false;
     bool is_vector = false;
     std::optional<double> bytes_copied_back;
@@ -21,6 +22,8 @@ struct Memory {
 struct Value {
     std::optional<double> number;
     bool is_real = false;
+    bool is_guess = false;  ///< The number, or the memory's size, is only a likely one.
+    bool is_const = false;
     std::shared_ptr<Memory> memory;
     bool is_unsure = false;  ///< It may as well point into another allocation like `memory`.
     i64 offset = 0;          ///< In the elements of `memory`.
@@ -33,6 +36,7 @@ struct Value {
     static Value of(double number, bool is_real = false) { return {.number = number, .is_real = is_real}; }
     /// A member such as "x" or "size.width", which is made if it is missing.
     Value& member(const std::string& path);
+    [[nodiscard]] bool holds_guess() const;
     [[nodiscard]] Value member_or_nothing(const std::string& path) const;
 };
 

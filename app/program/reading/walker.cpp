@@ -11,6 +11,13 @@ constexpr u64 most_work = 120'000;
 constexpr u64 iterations_followed = 4200;
 constexpr int deepest_nesting = 60;
 
+/// Whether a loop's body may do in some iteration what its first thousands and its last do not show.
+bool may_break_pattern(Phrase body) {
+    static const Words irregular{
+        "if", "?", "<", ">", "<=", ">=", "==", "!=", "!", "/", ">>", "&", "|", "^", "min", "max"};
+    return std::ranges::find_first_of(body, irregular) != body.end();
+}
+
 }  // namespace
 
 Walker::Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines) {
@@ -18,7 +25,9 @@ Walker::Walker(const SourceSet& sources, const std::map<std::string, std::string
         const auto words = [&](Tokens tokens) { return words_of(tokens, file.outline, sources, defines); };
         for (const Declaration& declaration : file.declarations) {
             if (!declaration.names.empty() && !declaration.is_kernel) {
-                add_declaration(declaration, words(declaration.is_function ? Tokens{} : declaration.tokens),
+                add_declaration(declaration,
+                                words(declaration.is_function ? declaration.tokens.first(declaration.specifiers)
+                                                              : declaration.tokens),
                                 words(declaration.parameters), words(declaration.body));
             }
         }
@@ -28,7 +37,13 @@ Walker::Walker(const SourceSet& sources, const std::map<std::string, std::string
 void Walker::add_declaration(const Declaration& declaration, Words words, Words parameters, Words body) {
     const std::string name(declaration.names.back());
     if (declaration.is_function) {
-        if (!body.empty()) functions_.try_emplace(name, Function{std::move(parameters), std::move(body)});
+        Words names;
+        for (const Phrase parameter :
+             words.size() > 3 ? parts_of(Phrase(words).subspan(2, words.size() - 3)) : std::vector<Phrase>{}) {
+            if (const size_t end = find_outside(parameter, "="); end > 0) names.push_back(parameter[end - 1]);
+        }
+        if (!body.empty())
+            functions_.try_emplace(name, Function{std::move(names), std::move(parameters), std::move(body)});
     } else if (words.size() < 3 || declaration.kind == Declaration::Kind::device) {
         return;
     } else if ((mentions(words, "struct") || mentions(words, "class")) && !body.empty()) {
@@ -80,11 +95,21 @@ std::optional<double> Walker::size_of_type(Phrase type) {
     return uniform ? std::optional(all[0].second * static_cast<double>(all.size())) : std::nullopt;
 }
 
-Value Walker::enter(Function& function, const std::vector<Phrase>& arguments) {
+Value Walker::enter(Function& function, const std::vector<Phrase>& arguments,
+                    const std::vector<Phrase>& template_arguments) {
     constexpr size_t deepest_call = 8;
     if (frames_.size() > deepest_call) return {};
     function.visited = true;
     Frame frame;
+    const std::map<std::string, Words> outer_aliases =
+        function.template_parameters.empty() ? decltype(aliases_)() : aliases_;
+    for (size_t index = 0; index < function.template_parameters.size(); ++index) {
+        const Phrase given = index < template_arguments.size() ? template_arguments[index] : Phrase{};
+        const Value number = size_of_type(given) ? Value{} : value_of(given);
+        frame.variables.member(function.template_parameters[index]) = number;
+        // A parameter that is deduced stays unknown, which an empty name says.
+        if (!number.number) aliases_[function.template_parameters[index]] = {resolved_type(given)};
+    }
     std::vector<std::pair<std::string, std::string>> by_reference;
     const std::vector<Phrase> parameters = parts_of(function.parameters);
     for (size_t index = 0; index < parameters.size(); ++index) {
@@ -94,7 +119,8 @@ Value Walker::enter(Function& function, const std::vector<Phrase>& arguments) {
         const Phrase given = index < arguments.size()
                                  ? arguments[index]
                                  : parameters[index].subspan(std::min(equals + 1, parameters[index].size()));
-        frame.variables.member(declared.back()) = converted(value_of(given), declared[declared.size() - 2]);
+        frame.variables.member(declared.back()) =
+            converted(value_of(given), resolved_type(declared.first(declared.size() - 1)));
         if (!given.empty() && is_name(given.back()) && given.size() <= 2 &&
             (mentions(declared, "&") || given[0] == "&"))
             by_reference.emplace_back(declared.back(), given.back());
@@ -103,8 +129,15 @@ Value Walker::enter(Function& function, const std::vector<Phrase>& arguments) {
     walk(function.body);
     frame = std::move(frames_.back());
     frames_.pop_back();
-    for (const auto& [inner, outer] : by_reference) variable(outer) = frame.variables.member(inner);
-    return frame.returned.value_or(Value{});
+    if (!function.template_parameters.empty()) aliases_ = outer_aliases;
+    for (const auto& [inner, outer] : by_reference) {
+        const Value before = variable(outer);
+        const Value& after = variable(outer) = frame.variables.member(inner);
+        if ((frame.may_have_returned || uncertain_ > 0) && before.number != after.number) doubt(outer);
+    }
+    Value result = frame.returned.value_or(Value{});
+    saw_guess_ |= result.is_guess || (frame.may_have_returned && result.number);
+    return result;
 }
 
 void Walker::walk(Phrase statements) {
@@ -117,20 +150,46 @@ void Walker::walk_uncertain(Phrase statements) {
     --uncertain_;
 }
 
+void Walker::leave_scope(size_t hidden_before) {
+    Frame& frame = frames_.back();
+    for (; frame.hidden.size() > hidden_before; frame.hidden.pop_back())
+        frame.variables.member(frame.hidden.back().first) = frame.hidden.back().second;
+}
+
+size_t Walker::walk_do(Phrase words, bool skip) {
+    const size_t length = 1 + walk_statement(words.subspan(1), true);
+    const Phrase body = words.subspan(1, length - 1);
+    const Phrase test = bracketed(words, length + 1);
+    if (!skip) {
+        const bool may_leave = mentions(body, "break") || mentions(body, "continue");
+        if (!may_leave || mentions(body, "<<<")) walk(body);
+        if (may_leave || value_of(test).number != 0) walk_uncertain(body);
+        doubt_side_effects(test);
+    }
+    return find_outside(words, ";", length) + 1;
+}
+
 size_t Walker::walk_statement(Phrase words, bool skip) {
     if (words.empty() || ++work_ > most_work || nesting_ > deepest_nesting) return words.size();
     ++nesting_;
     size_t length = 0;
     const std::string& first = words[0];
+    const size_t hidden = frames_.back().hidden.size();
     if (first == "{") {
         if (!skip) walk(bracketed(words, 0));
         length = closing_of(words, 0) + 1;
-    } else if (first == "do" || first == "try" || first == "else") {
+        leave_scope(hidden);
+    } else if (first == "do") {
+        length = walk_do(words, skip);
+    } else if (first == "case" || first == "default" || (words.size() > 1 && words[1] == ":")) {
+        length = find_outside(words, ":") + 1;
+    } else if (first == "try" || first == "else") {
         length = 1 + walk_statement(words.subspan(1), skip);
     } else if (first == "if" && words.size() > 2) {
         length = walk_if(words, skip);
     } else if ((first == "for" || first == "while" || first == "switch" || first == "catch") && words.size() > 2) {
         length = walk_loop(words, skip);
+        leave_scope(hidden);
     } else {
         length = find_outside(words, ";");
         if (!skip) read_statement(words.first(length));
@@ -141,13 +200,19 @@ size_t Walker::walk_statement(Phrase words, bool skip) {
 }
 
 size_t Walker::walk_if(Phrase words, bool skip) {
-    const std::optional<double> condition = skip ? 0 : value_of(bracketed(words, 1)).number;
+    const Value test = skip ? Value::of(0) : value_of(bracketed(words, 1));
+    const std::optional<double> condition = test.is_guess ? std::nullopt : test.number;
+    if (!skip) doubt_side_effects(bracketed(words, 1));
+    // A program that wants arguments is taken to have been given them.
+    const bool checks_usage = mentions(bracketed(words, 1), "argc");
+    const bool had_returned = frames_.back().returned.has_value();
     uncertain_ += condition ? 0 : 1;
     size_t length = closing_of(words, 1) + 1;
     length += walk_statement(words.subspan(length), skip || condition == 0);
     if (length < words.size() && words[length] == "else")
         length += walk_statement(words.subspan(length), skip || condition.value_or(0) != 0);
     uncertain_ -= condition ? 0 : 1;
+    if (checks_usage && !had_returned) frames_.back().returned.reset();
     return length;
 }
 
@@ -165,13 +230,19 @@ size_t Walker::walk_loop(Phrase words, bool skip) {
         const Value range = value_of(header[0].subspan(colon + 1));
         if (range.memory && mentions(header[0], "&")) range.memory->is_unknown = true;
     }
-    if (mentions(body, "<<<")) {
-        walk(body);  // Only a kernel's first launch matters.
-    } else if (is_for && header.size() == 3 && launches_.empty()) {
+    const bool counts = is_for && header.size() == 3;
+    const bool may_leave = mentions(body, "break") || mentions(body, "continue") || mentions(body, "goto");
+    const bool launches = mentions(body, "<<<");
+    if (counts && !launches && !may_leave && launches_.empty()) {
         repeat(header, body);
-    } else {
-        walk_uncertain(body);
+        return start + body.size();
     }
+    if (launches && (is_for || words[0] == "while")) walk(body);  // A kernel's first launch is in the first iteration.
+    walk_uncertain(body);
+    ++uncertain_;
+    if (counts) read_statement(header[2]);
+    --uncertain_;
+    if (!header.empty() && (counts || !is_for)) doubt_side_effects(header[counts ? 1 : 0]);
     return start + body.size();
 }
 
@@ -181,14 +252,18 @@ void Walker::repeat(const std::vector<Phrase>& header, Phrase body) {
     if (loops_ == 1) {
         iterations_ = 0;
         assigned_in_loop_.clear();
+        filled_in_loop_.clear();
     }
     const Phrase test = header[1];
     const bool counts = test.size() > 2 && (test[1] == "<" || test[1] == "<=") && header[2].size() == 2 &&
                         mentions(header[2], "++") && mentions(header[2], test[0]);
     bool followed = true;
+    bool is_guess = false;
     bool last = false;
     while (work_ < most_work) {
-        const std::optional<double> goes_on = value_of(test).number;
+        const Value tested = value_of(test);
+        const std::optional<double> goes_on = tested.number;
+        is_guess |= tested.is_guess;
         if (goes_on == 0) break;
         const bool spent = ++iterations_ > iterations_followed;
         followed = followed && goes_on && !spent;
@@ -202,9 +277,16 @@ void Walker::repeat(const std::vector<Phrase>& header, Phrase body) {
         for (const Phrase step : parts_of(header[2])) read_statement(step);
     }
     --loops_;
+    doubt_side_effects(test);
+    is_guess |= work_ >= most_work;
+    for (const std::shared_ptr<Memory>& memory : filled_in_loop_)
+        memory->is_guess |= is_guess || (!followed && may_break_pattern(body));
     // What a loop adds up is wrong once iterations have been left out.
-    if (loops_ > 0 || followed) return;
-    for (const std::string& name : assigned_in_loop_) variable(name).number.reset();
+    if (followed && !is_guess) return;
+    for (const std::string& name : assigned_in_loop_) {
+        doubt(name);
+        if (!followed && loops_ == 0) variable(name).number.reset();
+    }
 }
 
 }  // namespace warplens::host

@@ -5,7 +5,7 @@
 namespace warplens::host {
 
 /// Follows host statements far enough to know the constants, sizes and initial values at each launch.
-/// It gives up on whatever the text does not settle, and after a fixed amount of work.
+/// Whatever it does not follow makes a guess of each value that it touches. It stops after a fixed amount of work.
 class Walker final : public NameLookup {
 public:
     Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines);
@@ -19,6 +19,7 @@ public:
 
 private:
     struct Function {
+        Words template_parameters;  ///< Their names.
         Words parameters;
         Words body;
         bool visited = false;
@@ -26,6 +27,9 @@ private:
     struct Frame {
         Value variables;
         std::optional<Value> returned;
+        bool may_have_returned = false;
+        /// The variables that inner scopes hide, with what they held.
+        std::vector<std::pair<std::string, Value>> hidden;
     };
 
     // walker.cpp: control flow.
@@ -36,8 +40,11 @@ private:
     size_t walk_if(Phrase words, bool skip);
     size_t walk_loop(Phrase words, bool skip);
     void walk_uncertain(Phrase statements);
+    size_t walk_do(Phrase words, bool skip);
+    void leave_scope(size_t hidden_before);
     void repeat(const std::vector<Phrase>& header, Phrase body);
-    Value enter(Function& function, const std::vector<Phrase>& arguments);
+    Value enter(Function& function, const std::vector<Phrase>& arguments,
+                const std::vector<Phrase>& template_arguments = {});
 
     // statements.cpp: the effect of one statement.
     void read_statement(Phrase words);
@@ -46,8 +53,18 @@ private:
     void declare_array(Value& variable, Phrase declarator, Phrase initialiser);
     void assign(Phrase target, const std::string& sign, Phrase expression);
     Value value_of(Phrase expression);
+    Value allocated_by_new(Phrase expression);
     Value& variable(const std::string& name);
     void set_element_type(Value& pointer);
+    std::string resolved_type(Phrase type);
+
+    // doubts.cpp: what is not followed.
+    void doubt(const std::string& name);
+    void doubt_side_effects(Phrase words);
+    void doubt_arguments(const std::string& function, const std::vector<Phrase>& arguments);
+    /// A stand-in for a number that the program reads from its user.
+    Value guess_input();
+    void read_input(const std::string& name);
 
     std::map<std::string, Function> functions_;
     std::map<std::string, Words> aliases_;
@@ -57,12 +74,15 @@ private:
     std::vector<LaunchSite> launches_;
     /// Each allocation that a launch was passed, and its snapshot from then.
     std::vector<std::pair<std::shared_ptr<Memory>, std::shared_ptr<Memory>>> launched_memory_;
-    int uncertain_ = 0;  ///< Above 0 inside code that may or may not run.
+    int uncertain_ = 0;       ///< Above 0 inside code that may or may not run.
+    bool saw_guess_ = false;  ///< In the expression that is being evaluated.
+    size_t inputs_ = 0;
     int nesting_ = 0;
     int loops_ = 0;
     u64 iterations_ = 0;  ///< Since the outermost loop began.
     u64 work_ = 0;
     std::set<std::string> assigned_in_loop_;
+    std::set<std::shared_ptr<Memory>> filled_in_loop_;
 };
 
 }  // namespace warplens::host

@@ -96,6 +96,10 @@ bool mentions(Phrase words, std::string_view word) {
     return std::ranges::find(words, word) != words.end();
 }
 
+bool is_assignment(std::string_view word) {
+    return word.ends_with('=') && word != "==" && word != "!=" && word != "<=" && word != ">=";
+}
+
 bool is_name(std::string_view word) {
     return !word.empty() && (std::isalpha(static_cast<unsigned char>(word[0])) != 0 || word[0] == '_');
 }

@@ -22,5 +22,6 @@ size_t find_outside(Phrase words, std::string_view word, size_t from = 0);
 std::vector<Phrase> parts_of(Phrase words, std::string_view separator = ",");
 bool mentions(Phrase words, std::string_view word);
 bool is_name(std::string_view word);
+bool is_assignment(std::string_view word);
 
 }  // namespace warplens::host

@@ -33,6 +33,15 @@ std::vector<std::pair<std::optional<size_t>, u64>> sizes_in(const LaunchSpec& sp
     return sizes;
 }
 
+/// The largest number that is named for each axis, or 0.
+std::array<u64, 3> extent_named(const LaunchSpec& spec, u32 dimensions) {
+    std::array<u64, 3> extent{};
+    for (const auto& [axis, size] : sizes_in(spec)) {
+        if (axis && *axis < dimensions) extent.at(*axis) = std::max(extent.at(*axis), size);
+    }
+    return extent;
+}
+
 /// The value of `width` in the first `name[row * width + column]`, if that is one of the launch's numbers; otherwise 0.
 u64 row_length_in_source(const std::string& name, const LaunchSpec& spec) {
     std::string text = spec.code.text;
@@ -101,14 +110,37 @@ std::string guess_number(const Parameter& parameter, const LaunchConfig& launch,
     if (is_float(type)) return "2";
     if (!axis || size_of(type) < 4) return parameter.name == "k" || parameter.name == "K" ? "8" : "1";
     const size_t along = *axis < dimensions ? *axis : 0;
-    return std::to_string(std::min<u64>(u64{launch.grid[along]} * launch.block[along], 1U << 20));
+    // One less than there are threads, so that a missing guard shows.
+    const u64 threads = std::min<u64>(u64{launch.grid[along]} * launch.block[along], 1U << 20);
+    return std::to_string(launch.block[along] > 1 && threads > 2 ? threads - 1 : threads);
+}
+
+std::optional<u64> elements_named(const LaunchSpec& spec, u32 dimensions) {
+    const std::array<u64, 3> extent = extent_named(spec, dimensions);
+    if (extent[0] == 0) return std::nullopt;
+    double count = 1;
+    for (size_t axis = 0; axis < dimensions; ++axis)
+        count *= static_cast<double>(extent.at(axis) > 0 ? extent.at(axis) : extent[0]);
+    return static_cast<u64>(std::min(count, 1e18));
+}
+
+std::vector<u64> likely_sizes(const LaunchSpec& spec) {
+    constexpr u64 largest = u64{1} << 30;
+    std::set<u64> sizes{1};
+    for (int factors = 0; factors < 3; ++factors) {
+        for (const u64 size : std::set(sizes)) {
+            for (const auto& [axis, number] : sizes_in(spec)) sizes.insert(std::min(size * number, largest));
+        }
+    }
+    return {sizes.begin(), sizes.end()};
 }
 
 Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions) {
-    std::array<u64, 3> extent{};
-    for (const auto& [axis, size] : sizes_in(spec)) {
-        if (axis && *axis < dimensions) extent.at(*axis) = std::max(extent.at(*axis), size);
-    }
+    std::array<u64, 3> extent = extent_named(spec, dimensions);
+    // A number too large to be a side counts all the elements.
+    constexpr double most_elements = 1 << 26;
+    if (dimensions > 1 && extent[1] == 0 && std::pow(extent[0], dimensions) > most_elements)
+        extent[0] = static_cast<u64>(std::ceil(std::pow(extent[0], 1.0 / dimensions)));
     for (const auto& [name, argument] : spec.arguments) {
         const auto* buffer = std::get_if<BufferSpec>(&argument);
         if (buffer == nullptr || extent[0] > 0) continue;
@@ -134,6 +166,11 @@ void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& 
         shape.columns = width;
         return;
     }
+    // Where their names do not tell, the width is the number that the launch's own is nearest to.
+    const i64 across = i64{spec.launch.grid.x} * spec.launch.block.x;
+    std::ranges::stable_sort(sizes, {}, [&](const auto& size) {
+        return std::pair(size.first.value_or(3), size.first ? 0 : std::abs(static_cast<i64>(size.second) - across));
+    });
     const u64 side = static_cast<u64>(std::llround(std::sqrt(shape.count)));
     if (dimensions > 1)
         sizes.insert(sizes.end(), {{{}, u64{spec.launch.grid.x} * spec.launch.block.x},

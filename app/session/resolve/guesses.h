@@ -9,13 +9,18 @@ namespace warplens {
 u32 dimensions_used(const ptx::Kernel& kernel);
 Dim3 guess_block(const ptx::Kernel& kernel);
 std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions);
+/// What the launch's numbers, such as n or width and height, say that there are. Absent if none is named like a size.
+std::optional<u64> elements_named(const LaunchSpec& spec, u32 dimensions);
+/// The sizes that an array may have in such a launch: its numbers, and the products of two or three, in rising order.
+std::vector<u64> likely_sizes(const LaunchSpec& spec);
 /// A grid that covers the launch's numbers, or its largest buffer.
 Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions);
 
 /// Makes a flat buffer a matrix or an image, if the launch's numbers multiply up to its size.
 void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& spec, u32 dimensions);
 
-/// Tries the first blocks of the launch, and changes guessed sizes and fills until they cause as few errors as can be.
+/// Tries the first blocks of the launch. A guessed size that proves far too small is guessed again, and guessed fills
+/// change until they cause as few errors as can be.
 void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const std::set<std::string>& fills,
                     Launcher& launcher, const std::stop_token& stop);
 

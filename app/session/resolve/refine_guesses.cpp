@@ -1,4 +1,4 @@
-// Tries guessed buffers in the emulator, and changes them until they cause as few errors as can be.
+// Tries guessed buffers in the emulator, and guesses again where they prove wrong.
 #include "session/resolve/guesses.h"
 
 namespace warplens {
@@ -21,7 +21,7 @@ Trial try_spec(LaunchSpec spec, Launcher& launcher, const std::stop_token& stop)
     return trial;
 }
 
-/// Grows guessed buffers to hold the accesses that ran past their ends. Returns whether any grew.
+/// Grows guessed buffers for the next trial, which then shows how far the kernel reaches. Returns whether any grew.
 bool grow_to_fit(LaunchSpec& spec, const std::set<std::string>& sizes, const Trial& trial) {
     constexpr u64 largest_guess = u64{1} << 24;
     bool grown = false;
@@ -52,14 +52,33 @@ void refuse_guessed_pointers(const Trial& trial, const std::set<std::string>& fi
     }
 }
 
-/// Cuts a grown buffer back to the last element that the trial touched.
-void trim(LaunchSpec& spec, const std::string& name, const Trial& trial) {
+/// The elements up to the last that the trial touched.
+u64 reach_of(const std::string& name, const Trial& trial) {
     const size_t buffer = trial.result.bound().require_buffer(name);
     const auto reads =
         trial.result.maps.data[map_index(buffer, MapKind::reads)].as<ReadRecord>().subspan(margin_before);
-    u64& count = std::get<BufferSpec>(spec.arguments.at(name)).shape.count;
+    u64 count = trial.result.bound().buffer(buffer).shape.count;
     while (count > 1 && reads[count - 1].count == 0 && trial.result.maps.write_record(buffer, count - 1).count == 0)
         --count;
+    return count;
+}
+
+/// A kernel that goes far past a guessed size shows that the array has another shape. One that goes a little past it,
+/// or no further than its spare threads take it, has an overrun, which the guess must not cover.
+u64 second_guess(u64 first, u64 reach, const LaunchSpec& spec) {
+    const std::vector<u64> likely = likely_sizes(spec);
+    if (std::ranges::binary_search(likely, reach)) return reach;
+    const bool has_numbers = likely.size() > 1;
+    if (2 * reach < 3 * first || (has_numbers && reach <= spec.launch.threads() + 1)) return first;
+    // The nearest likely size, with up to four values an element.
+    u64 nearest = 0;
+    const auto distance = [&](u64 size) { return std::max(size, reach) - std::min(size, reach); };
+    for (const u64 channels : {1, 2, 3, 4}) {
+        for (const u64 size : likely) {
+            if (distance(size * channels) < distance(nearest)) nearest = size * channels;
+        }
+    }
+    return has_numbers && 4 * distance(nearest) <= reach ? nearest : 0;
 }
 
 }  // namespace
@@ -73,11 +92,20 @@ void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const 
     constexpr int most_growth = 12;
     for (int round = 0; round < most_growth && grow_to_fit(spec, sizes, trial); ++round)
         trial = try_spec(spec, launcher, stop);
+    const LaunchSpec grown = spec;
     for (const std::string& name : sizes) {
-        if (spec.arguments.at(name) == first_guess.arguments.at(name)) continue;
-        if (trial.result.maps.threads_run == spec.launch.threads()) trim(spec, name, trial);
-        guess_shape(name, std::get<BufferSpec>(spec.arguments.at(name)), spec, spec.launch.block.rank());
+        auto& buffer = std::get<BufferSpec>(spec.arguments.at(name));
+        const auto& first = std::get<BufferSpec>(first_guess.arguments.at(name));
+        if (buffer == first) continue;
+        const u64 reach = reach_of(name, trial);
+        const u64 count = second_guess(first.shape.count, reach, spec);
+        // A sample of the blocks may not reach as far as all of them do.
+        if (count > 0 || trial.result.maps.threads_run == spec.launch.threads())
+            buffer.shape.count = count > 0 ? count : reach;
+        if (count == first.shape.count) buffer = first;
+        guess_shape(name, buffer, spec, spec.launch.block.rank());
     }
+    if (spec != grown) trial = try_spec(spec, launcher, stop);
 
     // Guessed data may be used as indices or as text, so these fills are tried until one causes no error.
     struct Pattern {

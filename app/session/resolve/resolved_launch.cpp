@@ -84,6 +84,12 @@ private:
         std::string& name = spec_.code.kernel;
         if (strictness == Strictness::lenient && named(name) == kernels.end()) name.clear();
         auto chosen = named(name);
+        if (name.empty() && kernels.size() > 1 && !document_.is_users()) {
+            // An edited lesson or exercise may have gained further kernels.
+            for (const host::KernelName& original : facts_of(document_.original())->kernels) {
+                if (named(original.name) != kernels.end()) chosen = named(name = original.name);
+            }
+        }
         if (name.empty() && !kernels.empty()) {
             // The first launch, passing over empty warm-up kernels if there is one with data.
             const auto is_known = [&](const host::LaunchSite& site) { return named(site.kernel) != kernels.end(); };
@@ -97,6 +103,11 @@ private:
                     tr("Of the kernels {}, this is {}.", listed(resolved_.kernels), chosen->name));
         }
         if (chosen == kernels.end()) return;
+        resolved_.has_guessed_template = chosen->is_guess && name.find('<') == std::string::npos;
+        resolved_.is_in_program = !facts_->launches.empty();
+        for (const host::LaunchSite& site : facts_->launches) {
+            if (site.kernel != chosen->name || site.is_repeated) resolved_.other_launches.push_back(site.kernel);
+        }
         name = chosen->name +
                (name.find('<') == std::string::npos ? chosen->guessed_arguments : name.substr(name.find('<')));
         const auto site = std::ranges::find(facts_->launches, chosen->name, &host::LaunchSite::kernel);
@@ -136,8 +147,13 @@ private:
     }
 
     [[nodiscard]] host::Value passed(const Parameter& parameter) const {
-        return site_ == nullptr ? host::Value() : value_passed(*site_, parameter);
+        if (site_ == nullptr) return {};
+        host::Value value = value_passed(*site_, parameter);
+        value.is_guess = site_->arguments.at(parameter.position).is_guess;
+        return value;
     }
+
+    static Origin origin_of(const host::Value& value) { return value.is_guess ? Origin::guess : Origin::program; }
 
     /// Whether that argument is a pointer into another's buffer.
     [[nodiscard]] bool points_elsewhere(const std::string& name) const {
@@ -164,32 +180,33 @@ private:
         const host::Value value = passed(parameter);
         if (!parameter.is_pointer) {
             if (const auto number = known_number(value, parameter.value.value_or(Shape{}).type))
-                set(parameter.name, *number, Origin::program);
+                set(parameter.name, *number, origin_of(value));
         } else if (value.memory && value.memory->bytes >= 1 && value.offset >= 0) {
             BufferSpec buffer{.shape = element_of(parameter)};
             set_extent(
                 buffer.shape, 0,
                 static_cast<i64>(std::min(value.memory->bytes.value_or(0), 1e15)) / buffer.shape.element_bytes());
             buffer.skip = bytes_into(value, parameter) / buffer.shape.element_bytes();
-            set(parameter.name, buffer, Origin::program);
+            set(parameter.name, buffer, origin_of(value));
         }
     }
 
     /// The program's value if it has one, and otherwise the guess. The launch is only as sure as its least sure part.
-    Dim3 choose(std::optional<Dim3> from_program, Dim3 guess) {
-        resolved_.launch_origin = std::max(resolved_.launch_origin, from_program ? Origin::program : Origin::guess);
+    Dim3 choose(const host::Value& written, Dim3 guess) {
+        const std::optional<Dim3> from_program = known_dimensions(written);
+        resolved_.launch_origin = std::max(resolved_.launch_origin, from_program ? origin_of(written) : Origin::guess);
         return from_program.value_or(guess);
     }
 
     void choose_launch() {
         LaunchConfig& launch = spec_.launch;
         host::LaunchSite written = site_ != nullptr ? *site_ : host::LaunchSite();
-        if (document_.open_block) launch.block = choose(known_dimensions(written.block), guess_block(kernel()));
+        if (written.block.is_guess && known_dimensions(written.block).value_or(Dim3{}).count() > 1024) written = {};
+        if (document_.open_block) launch.block = choose(written.block, guess_block(kernel()));
 
         // The program's grid and shared memory go with the program's block only.
         if (known_dimensions(written.block).value_or(launch.block) != launch.block) written = {};
-        if (document_.open_grid)
-            launch.grid = choose(known_dimensions(written.grid), guess_grid(spec_, resolved_.dimensions));
+        if (document_.open_grid) launch.grid = choose(written.grid, guess_grid(spec_, resolved_.dimensions));
 
         const auto dynamic = std::ranges::find_if(kernel().regions, &Region::is_dynamic);
         if (dynamic == kernel().regions.end() || document_.shared_bytes || launch.shared_bytes > 0) return;
@@ -197,21 +214,14 @@ private:
         const bool is_whole_launch = !document_.open_block && !document_.open_grid && site_ == nullptr;
         if (is_whole_launch && document_.is_users() && !document_.edited) return;
         const u64 two_each = 2 * std::min<u64>(launch.block.count(), 1024) * dynamic->shape.element_bytes();
-        launch.shared_bytes =
-            choose(known_dimensions(written.shared_bytes), {static_cast<u32>(std::min<u64>(two_each, 32768))}).x;
+        launch.shared_bytes = choose(written.shared_bytes, {static_cast<u32>(std::min<u64>(two_each, 32768))}).x;
     }
 
     [[nodiscard]] u64 guessed_count(const Parameter& parameter) const {
         constexpr u64 largest = u64{1} << 22;
         u64 count = std::min(spec_.launch.grid.count(), largest) * std::min(spec_.launch.block.count(), largest);
-        // A size that was given, such as n, is a better guide than the threads, which are rounded up from it.
-        LaunchSpec numbers = spec_;
-        std::erase_if(numbers.arguments,
-                      [](const auto& entry) { return !std::holds_alternative<std::string>(entry.second); });
-        numbers.launch.block = {};
-        constexpr u64 grid_of_no_numbers = 27;  // What guess_grid falls back on: up to 3 along each axis.
-        const u64 covered = guess_grid(numbers, resolved_.dimensions).count();
-        if (!numbers.arguments.empty() && covered > grid_of_no_numbers) count = std::min(count, covered);
+        // A size such as n is a better guide than the threads, which are rounded up from it.
+        count = std::min(count, elements_named(spec_, resolved_.dimensions).value_or(count));
         const Shape element = element_of(parameter);
         return std::clamp<u64>(count, 1, largest) * parameter.value.value_or(element).channels / element.channels;
     }
@@ -233,7 +243,8 @@ private:
             untouched && (memory.is_managed || memory.bytes_copied_back >= memory.bytes || may_be_read(parameter));
         const bool known = uninitialised || (sized && parameter.value && set_known_fill(buffer, memory));
         if (!known) guess_fill(parameter, buffer);
-        set(parameter.name, buffer, known ? Origin::program : (sized ? Origin::guessed_fill : Origin::guess));
+        const Origin of_fill = known && !memory.is_guess ? Origin::program : Origin::guessed_fill;
+        set(parameter.name, buffer, sized ? std::max(of_fill, origin_of(value)) : Origin::guess);
     }
 
     void guess_fill(const Parameter& parameter, BufferSpec& buffer) {
@@ -262,7 +273,7 @@ private:
                 buffer = {.shape = buffer.shape,
                           .fill = Fill::sequence,
                           .start = buffer.shape.type == Scalar::u8 ? 0.0 : 1.0};
-            set(region.name, buffer, known ? Origin::program : Origin::guessed_fill);
+            set(region.name, buffer, known && !memory.is_guess ? Origin::program : Origin::guessed_fill);
         }
     }
 

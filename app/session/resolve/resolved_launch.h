@@ -21,7 +21,10 @@ struct ResolvedLaunch {
     u32 dimensions = 1;                ///< How many of threadIdx and blockIdx the kernel uses.
     std::vector<std::string> kernels;  ///< All that the file has.
     std::vector<Message> notes;
-    std::string cpu_loop;  ///< Empty once a lesson's code has been edited.
+    std::vector<std::string> other_launches;  ///< The kernels that the program launches besides, or again.
+    bool has_guessed_template = false;
+    bool is_in_program = false;  ///< The file's host code launches some kernel.
+    std::string cpu_loop;        ///< Empty once a lesson's code has been edited.
 };
 
 enum class Strictness : u8 {

@@ -1,3 +1,4 @@
+#include "session/resolve/guessed_findings.h"
 #include "ui/panels/panels.h"
 
 namespace warplens::ui {
@@ -45,12 +46,15 @@ void findings_tab(Session& session, Frame& frame, const Rect& rect) {
     }
     for (size_t index = 0; index < report.findings.size(); ++index)
         draw_finding(frame, panel, report.findings[index], index);
+    const Message caveat = caveat_of(frame.result.resolved);
     if (!report.is_checked && session.is_checking()) {
         launch_progress(session, panel.row(title_height), tr("Checking for races, uninitialised reads and barriers"));
     } else if (!report.is_checked) {
         panel.paragraph(tr("Still checking for races, uninitialised reads and barriers…"), note);
     } else if (!report.unchecked.empty()) {
         panel.paragraph(tr("The check is partial: {}.", report.unchecked), {16, colour::amber});
+    } else if (report.findings.empty() && !caveat.empty()) {
+        panel.paragraph(tr("Nothing goes wrong in this one launch."), {17, colour::text});
     } else if (report.findings.empty()) {
         panel.paragraph(tr("No problems found in this launch."), {17, colour::good});
         panel.paragraph(tr("Checked: bounds, alignment, races, uninitialised reads, barriers, endless loops, "
@@ -58,6 +62,7 @@ void findings_tab(Session& session, Frame& frame, const Rect& rect) {
                            frame.bound().spec.reference ? tr(", and the values against a reference") : ""),
                         note);
     }
+    if (!caveat.empty()) panel.paragraph(caveat, note);
     if (report.is_checked && frame.has_rewrites() && find_kind(report.findings, FindingKind::race) == nullptr) {
         panel.paragraph(tr("Some elements are written more than once. That is no race here: the writes store one "
                            "value, are atomic, "
