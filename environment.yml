@@ -14,6 +14,7 @@ dependencies:
   - cuda-driver-dev
   - cuda-cccl
   - cuda-profiler-api
+  - cuda-nvtx-dev
   - libcurand-dev
   - imgui=1.92.3
   - implot=0.17

@@ -71,7 +71,6 @@ Document document_of(const Options& options, Hardware hardware) {
     return document;
 }
 
-}  // namespace warplens::cli
 void protect_inputs(const Options& options) {
     namespace fs = std::filesystem;
     static const std::set<std::string> source_endings{".c", ".cc",  ".cpp",   ".cu",  ".cuh",
@@ -94,3 +93,5 @@ void protect_inputs(const Options& options) {
                 tr("cannot write {}: {}", output.string(), tr("that would replace the source: choose another name")));
     }
 }
+
+}  // namespace warplens::cli

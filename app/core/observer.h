@@ -96,6 +96,8 @@ public:
     virtual void exited(const WarpAt& /*at*/) {}
     virtual void stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) {}
     virtual void printed(ThreadId /*thread*/, std::string_view /*text*/) {}
+    /// A printf has a format that a GPU does not know.
+    virtual void misprinted(int /*line*/, std::string_view /*format*/) {}
     virtual void used_undefined(const WarpAt& /*at*/, const Undefined& /*value*/, Use /*use*/) {}
     /// Sent for the position variables, and in a detailed run for all.
     virtual void assigned(const WarpAt& /*at*/, u32 /*variable*/, const Row& /*values*/) {}

@@ -54,7 +54,8 @@ struct CheckReport {
     std::map<TrafficKey, TrafficCount> traffic;
     std::vector<PrintedText> output;
     bool output_truncated = false;
-    bool blocks_interact = false;  ///< Some block reads what another wrote, so it cannot be replayed alone.
+    std::map<int, Message> format_warnings;  ///< By the line of a printf.
+    bool blocks_interact = false;            ///< Some block reads what another wrote, so it cannot be replayed alone.
     /// For small buffers that threads race on, by region: what each element would hold had no update been lost.
     std::map<u32, std::vector<std::optional<double>>> intended_values;
     SharedBytes expected_output;  ///< The reference's, where the launch's own differs from it. Otherwise null.

@@ -12,6 +12,13 @@ struct DocumentResult : RunResult {
     std::optional<ProgramTrace> program;    ///< Of a lesson's host script.
     std::optional<BlockSchedule> schedule;  ///< For a lesson whose kernel notes where its blocks run.
 
+    /// The compiler's, and those on formats that printf does not know.
+    [[nodiscard]] std::vector<Diagnostic> warnings() const {
+        std::vector<Diagnostic> all = bound().kernel->warnings;
+        for (const auto& [line, message] : report.format_warnings) all.push_back({line, false, message});
+        return all;
+    }
+
     /// An error in the launch, or any problem in the host program.
     [[nodiscard]] bool has_errors() const {
         return has_error(report.findings) || (program && !program->problems.empty());

@@ -204,7 +204,7 @@ std::optional<Grade> Session::take_grade(const LessonPtr& exercise) {
 }
 
 std::vector<Diagnostic> Session::diagnostics() const {
-    return error_.empty() && shown_ ? shown_->bound().kernel->warnings : errors_;
+    return error_.empty() && shown_ ? shown_->warnings() : errors_;
 }
 
 bool Session::is_slow() const {

@@ -204,7 +204,7 @@ TEST_P(Findings, KernelsMayUseTheHeapFunctionPointersAndHalves) {
 TEST(Unsupported, FeaturesAreRefusedByNameAndLine) {
     EXPECT_MENTIONS(
         refusal_of([] { emulator_launcher().run(body_scene("out[t] = tex1Dfetch<int>(0, t);", 1, 64, "")); }),
-        "line 2: warplens does not support textures");
+        "line 2: warplens does not support surfaces, or textures outside a whole program");
 }
 
 }  // namespace

@@ -15,6 +15,12 @@ public:
         if (!report_.output_truncated) report_.output.push_back({thread, std::string(text)});
     }
 
+    void misprinted(int line, std::string_view format) override {
+        report_.format_warnings.try_emplace(line, tr("A GPU's printf does not know {}: it prints that as it stands, or "
+                                                     "prints garbage. For a size_t, use %llu.",
+                                                     std::string(format)));
+    }
+
 private:
     CheckReport& report_;
     u64 bytes_ = 0;

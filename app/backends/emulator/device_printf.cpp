@@ -34,15 +34,21 @@ private:
     std::string convert(std::string_view written) {
         const char conversion = written.back();
         if (conversion == '%') return "%";
+        // A GPU knows none of these. It prints them as they stand, or prints garbage.
+        if (written.find_first_of("zjtL") != std::string_view::npos || written.find("hh") != std::string_view::npos ||
+            written.find(".*") != std::string_view::npos) {
+            printed_.unknown_format = written;
+            return std::string(written);
+        }
         std::string spec;
         u32 bytes = 4;
         size_t digits = 0;
         for (const char letter : written) {
-            if (std::string_view("lzjt").find(letter) != std::string_view::npos) {
+            if (letter == 'l') {
                 bytes = 8;
             } else if (letter == '*') {
                 spec += std::to_string(static_cast<i32>(take(4)) % 1000);
-            } else if (letter != 'L') {
+            } else {
                 spec += letter;
             }
             digits = letter >= '0' && letter <= '9' ? digits + 1 : 0;
@@ -63,9 +69,11 @@ private:
         if (among("uoxX"))
             return bytes == 8 ? fmt::sprintf(spec, take(8)) : fmt::sprintf(spec, static_cast<u32>(take(4)));
         if (among("fFeEgGaA")) return fmt::sprintf(spec, std::bit_cast<double>(take(8)));
-        if (conversion == 's') return fmt::sprintf(spec, memory_.string_at(take(8), rank_));
-        if (conversion == 'p') return fmt::format("{:#x}", take(8));
-        return spec;
+        if (!among("sp")) return spec;
+        const u64 pointer = take(8);
+        std::string text = pointer == 0 ? "(null)" : memory_.string_at(pointer, rank_);
+        if (conversion == 'p') text = pointer == 0 ? "(nil)" : fmt::format("{:#x}", pointer);
+        return fmt::sprintf(spec.substr(0, spec.size() - 1) + "s", text);
     }
 
     const Memory& memory_;

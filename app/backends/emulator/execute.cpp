@@ -105,6 +105,8 @@ void Machine::print(Warp& warp, const Op& op, Mask lanes) {
             device_printf(memory_, registers[op.in[0]][lane], registers[op.in[1]][lane], warp.index * warp_size + lane);
         if (undefined_) undefined_->printed(warp.at(lane_bit(lane), op.line), registers[op.in[1]][lane], printed.bytes);
         registers[op.out[0]][lane] = printed.arguments;
+        if (!printed.unknown_format.empty())
+            notify(&Observer::misprinted, op.line, std::string_view(printed.unknown_format));
         notify(&Observer::printed, warp.lane_zero + lane, std::string_view(printed.text));
     }
 }

@@ -42,8 +42,9 @@ private:
 
 struct Printed {
     std::string text;
-    u32 arguments = 0;  ///< What a device printf returns.
-    u64 bytes = 0;      ///< That its arguments take.
+    u32 arguments = 0;           ///< What a device printf returns.
+    u64 bytes = 0;               ///< That its arguments take.
+    std::string unknown_format;  ///< Such as %zu.
 };
 
 /// Formats a device printf from memory. `arguments` points at its values, each aligned to its own size.

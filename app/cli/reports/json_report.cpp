@@ -119,7 +119,7 @@ void print_json(const Report& contents) {
     if (unchecked.empty() && !resolved.other_launches.empty())
         unchecked = tr("the program's other launches, of {}", listed(resolved.other_launches));
     Json warnings = Json::array();
-    for (const Diagnostic& warning : bound.kernel->warnings)
+    for (const Diagnostic& warning : result.warnings())
         warnings.push_back({{"line", warning.line}, {"message", warning.message}});
 
     Json json{

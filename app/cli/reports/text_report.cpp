@@ -48,7 +48,7 @@ void print_text(const Report& contents) {
     const auto& [result, launcher, timed, sweep] = contents;
     const ResolvedLaunch& resolved = result.resolved;
     const std::optional<ProgramTrace>& program = result.program;
-    for (const Diagnostic& warning : result.bound().kernel->warnings)
+    for (const Diagnostic& warning : result.warnings())
         print_out("{}:{}: compiler warning: {}\n", resolved.spec.code.file_name, warning.line, warning.message);
     for (const Message& note : resolved.notes) print_out("{}\n", note);
     for (const std::string& sentence : describe_origins(resolved)) print_out("{}\n", sentence);

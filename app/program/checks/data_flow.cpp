@@ -15,6 +15,14 @@ Message multiply_by_size(const std::string& size_text) {
     return tr("Sizes are in bytes: multiply {} by the size of an element, with sizeof.", size_text);
 }
 
+Message advice_on_short_fill(const DataFlow::Transfer& fill, const AllocationRecord& record) {
+    if (record.pitch > 0 && fill.function.find("2D") == std::string::npos)
+        return tr("Its rows are padded, so use cudaMemcpy2D or cudaMemset2D, with the pitch.");
+    if (fill.end - fill.first == sizeof(void*) && fill.size_text.starts_with("sizeof"))
+        return tr("The sizeof of a pointer is 8, whatever it points at: multiply the count by the size of an element.");
+    return tr("Check the size that is copied, which is in bytes, and the kernel's guard.");
+}
+
 void keep_widest(std::optional<DataFlow::Transfer>& widest, const DataFlow::Transfer& transfer) {
     if (!widest || transfer.end >= widest->end) widest = transfer;
 }
@@ -65,6 +73,13 @@ void DataFlow::launched(SourceLine line, const std::vector<SharedFootprint>& foo
         history.overwritten_by.reset();
         history.last_writer = line;
         history.written_end = std::max(history.written_end, footprint->written.back().second);
+    }
+}
+
+void DataFlow::note_packing(const std::vector<SharedFootprint>& footprints) {
+    for (const SharedFootprint& footprint : footprints) {
+        if (footprint->written.size() == 1 && footprint->written.front().first == 0)
+            histories_[footprint->allocation].is_packed = true;
     }
 }
 
@@ -125,13 +140,14 @@ bool DataFlow::explain_unset_read(AllocationId id, u64 offset, const ProgramFind
               .message = read.message + " " +
                          tr("{} on {} fills only {} of the {} of {}.", fill.function, log_.name_of(fill.line),
                             grouped(fill.end - fill.first), counted(memory_.record(id).bytes, "byte"), name),
-              .fix = tr("Check the size that is copied, which is in bytes, and the kernel's guard.")},
+              .fix = advice_on_short_fill(fill, memory_.record(id))},
              id);
     return true;
 }
 
 bool DataFlow::explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun) {
     const AllocationRecord& record = memory_.record(id);
+
     const bool is_multiple =
         std::ranges::any_of(std::array{2, 4, 8, 12, 16}, [&](u64 size) { return record.bytes * size == wanted_bytes; });
     // A name such as `bytes` may well have been worked out with sizeof.
@@ -167,7 +183,7 @@ void DataFlow::report_hole(AllocationId id, const Transfer& transfer, const Runs
         }
     }
     const History& history = histories_[id];
-    if (holes == 0 || report_size_in_elements(id, history.widest_fill, {transfer.line})) return;
+    if (holes == 0 || history.is_packed || report_size_in_elements(id, history.widest_fill, {transfer.line})) return;
 
     const bool has_writer = history.last_writer.line != 0;
     const SourceLine launch = has_writer ? history.last_writer : previous_launch_.value_or(SourceLine{});

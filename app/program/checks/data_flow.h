@@ -26,6 +26,8 @@ public:
     void fetched(AllocationId id, const Transfer& transfer, const Runs& runs);
     /// `has_other_purpose` is for a launch that prints, or that a library makes.
     void launched(SourceLine line, const std::vector<SharedFootprint>& footprints, bool has_other_purpose);
+    /// The launch takes places from an atomic counter, so it may well fill only the start of what it writes to.
+    void note_packing(const std::vector<SharedFootprint>& footprints);
     /// A program that times its launches may well not want their results.
     void note_timing() { is_timed_ = true; }
 
@@ -46,6 +48,7 @@ private:
         std::set<SourceLine> unread_from;        ///< The launches whose results lie here.
         SourceLine last_writer;
 
+        bool is_packed = false;
         u64 element_bytes = 0;
         u64 written_end = 0;
     };

@@ -9,6 +9,12 @@ void FindingLog::add(ProgramFinding finding, std::optional<AllocationId> allocat
 
     if (allocation) finding.array = memory_.array_of(*allocation);
     if (!finding.step) finding.step = step();
+    const auto& [line, caller] = call_;
+    if (caller.line != 0 && finding.step == step() &&
+        (finding.line == line || std::ranges::count(finding.related, line) > 0)) {
+        finding.related.push_back(caller);
+        finding.message += " " + tr("The program came there from {}.", name_of(caller));
+    }
     std::ranges::sort(finding.related);
     finding.related.erase(std::ranges::unique(finding.related).begin(), finding.related.end());
     std::erase_if(finding.related, [&](SourceLine other) { return other.line == 0 || other == finding.line; });

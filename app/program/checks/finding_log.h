@@ -12,6 +12,8 @@ public:
     /// It is dropped if its line has one of its kind already. It belongs to the latest step, unless it names one.
     /// What is wrong with `allocation` from now on counts as explained by it.
     void add(ProgramFinding finding, std::optional<AllocationId> allocation = {});
+    /// Findings about `line` then name the line that led to it too, which is often the one at fault.
+    void note_call(SourceLine line, SourceLine called_from) { call_ = {line, called_from}; }
     /// After a crash or a fault on the device, all else follows from that.
     void close() { is_closed_ = true; }
     [[nodiscard]] bool is_closed() const { return is_closed_; }
@@ -29,6 +31,7 @@ private:
     ProgramMemory& memory_;
     std::set<std::pair<std::string_view, SourceLine>> known_;
     std::set<AllocationId> explained_;
+    std::pair<SourceLine, SourceLine> call_;
     bool is_closed_ = false;
 };
 

@@ -20,6 +20,11 @@ void report_cuda_memory(FindingLog& log, const ProgramMemory& memory, const Host
         finding.message = tr("{} {}, which is the device's memory. The program crashes.", opening(log, access), name);
         finding.fix = tr(
             "Copy between {} and an array of the host's with cudaMemcpy, or allocate it with cudaMallocManaged.", name);
+        if (access.in_library)
+            finding.fix =
+                tr("Thrust takes a plain pointer for the host's. Pass thrust::device first, or wrap {} in "
+                   "thrust::device_ptr.",
+                   name);
     } else if (memory[id].is_freed) {
         finding.kind = "use-after-free";
         finding.related.push_back(record.freed_at);
@@ -66,6 +71,11 @@ void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess
                                    opening(log, access), access.address);
         finding.fix = access.array.empty() ? tr("Check that the pointer is set, and the arithmetic on it.")
                                            : tr("Check that {} has been allocated, and its index.", access.array);
+        if (access.array == "argv")
+            finding.fix = tr("The program wants arguments: give them after --, and test argc first.");
+        if (access.uses_file && access.address < near_stack)
+            finding.fix =
+                tr("fopen returns a null pointer when it cannot open the file: test that, and check the path.");
     } else if (signal == SIGFPE) {
         finding.message = tr("On {} the host divides an integer by zero, and the program crashes.", where);
         finding.fix = tr("Test the divisor first.");

@@ -9,7 +9,10 @@ struct HostAccess {
     SourceLine line;
     u64 address = 0;
     bool is_write = false;
-    std::string array;  ///< As the line's text names it, if that is clear.
+    std::string array;       ///< As the line's text names it, if that is clear.
+    SourceLine called_from;  ///< As in CallSite.
+    bool in_library = false;
+    bool uses_file = false;
 };
 
 /// Of an access that the processor has refused, with the signal's number. It ends the program.

@@ -1,5 +1,6 @@
 #include "program/checks/launch_check.h"
 
+#include <regex>
 #include "base/text.h"
 #include "program/memory/array_shapes.h"
 
@@ -68,6 +69,14 @@ void LaunchCheck::report_bad_pointer(const Finding& finding) {
                         ends;
         found.fix = tr(
             "A kernel needs memory from cudaMalloc or cudaMallocManaged: copy the data there, and pass that pointer.");
+        if (memory_.has_variable(argument_for(*nearest))) {
+            found.message = tr("The launch on {0} passes {1}, but in host code that name is not the address of the "
+                               "__device__ variable {1}.",
+                               log_.name_of(site_.line), argument_for(*nearest)) +
+                            ends;
+            found.fix =
+                tr("Use the variable in the kernel by its name, or pass the address from cudaGetSymbolAddress.");
+        }
         found.related.push_back(std::exchange(found.line, site_.line));
     } else if (address >= longest_index) {
         constexpr u64 longest_row = u64{1} << 24;
@@ -119,6 +128,13 @@ void LaunchCheck::report_ordinary(const Finding& finding) {
     if (finding.kind == FindingKind::out_of_bounds && id) {
         if (log_.is_explained(*id)) return;
         found.related.push_back(memory_.record(*id).allocated_at);
+        const AllocationRecord& record = memory_.record(*id);
+        const auto parameter = std::ranges::find(bound_.parameters, finding.region, &Parameter::buffer);
+        if (parameter != bound_.parameters.end() && parameter->pointee_bytes > sizeof(void*) &&
+            std::regex_search(record.size_text, std::regex(R"(sizeof ?\([\w: ]{1,80}\* ?\))"))) {
+            found.fix = tr("{} takes the size of a pointer, but each element has {}: leave out the *.",
+                           capitalised(log_.name_of(record.allocated_at)), counted(parameter->pointee_bytes, "byte"));
+        }
         // The kernel is told of as many elements as the allocation has bytes.
         const auto is_told = [&](const Parameter& it) {
             return !it.is_pointer && value_of(it, bound_.spec.recorded->arguments) == region.shape.bytes();
@@ -148,6 +164,11 @@ CudaCode LaunchCheck::report() {
         return CudaCode::illegal_address;
     }
     for (const Finding& finding : result_.report.findings) report_ordinary(finding);
+    for (const auto& [line, message] : result_.report.format_warnings)
+        log_.add({.kind = "compiler-warning",
+                  .severity = Severity::warning,
+                  .line = {kernel_.file, line},
+                  .message = message});
 
     if (find_kind(result_.report.findings, FindingKind::misaligned) != nullptr) return CudaCode::misaligned_address;
     if (result_.maps.stops.empty()) return CudaCode::success;

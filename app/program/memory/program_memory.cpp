@@ -130,4 +130,11 @@ ValueSample sample_of(const Allocation& allocation, u64 offset, u64 bytes) {
     return sample;
 }
 
+bool ProgramMemory::has_variable(const std::string& name) const {
+    for (AllocationId id = 0; id < records_.size(); ++id) {
+        if (records_[id].is_variable && device_[id].name == name) return true;
+    }
+    return false;
+}
+
 }  // namespace warplens

@@ -47,6 +47,7 @@ public:
     DeviceMemory& device() { return device_; }
     [[nodiscard]] std::optional<AllocationId> near(u64 pointer) const { return device_.near(pointer); }
     [[nodiscard]] const std::set<AllocationId>& living() const { return living_; }
+    [[nodiscard]] bool has_variable(const std::string& name) const;
     [[nodiscard]] u64 used_bytes() const { return used_bytes_; }
     /// Its place in ProgramTrace::arrays.
     u32 array_of(AllocationId id);

@@ -27,7 +27,7 @@ constexpr const char* host_flags =
     "FORTIFY_SOURCE";
 /// kernels/stand_in/host_code.cpp has what stands in for the wrapped functions.
 constexpr const char* link_flags =
-    "-fsanitize=address -static-libasan -pthread "
+    "-fsanitize=address -static-libasan -pthread -ldl "
     "-Wl,--wrap=free,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,--wrap=printf,--wrap=puts,"
     "--wrap=_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc";
 

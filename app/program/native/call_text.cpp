@@ -120,12 +120,20 @@ void read_call(Words code, CallSite& site) {
     site.is_checked = !starts_statement || after >= code.size() || code[after].text != ";";
 }
 
+bool calls_file_function(Words code, int line) {
+    static const std::set<std::string_view> functions{"fscanf", "fprintf", "fread", "fwrite", "fgets",
+                                                      "fgetc",  "fputs",   "fputc", "fseek",  "fclose"};
+    return std::ranges::any_of(std::ranges::equal_range(code, line, {}, &Token::line),
+                               [](const Token& word) { return functions.contains(word.text); });
+}
+
 std::string indexed_array(Words code, int line, bool is_write) {
     const auto on_line = std::ranges::equal_range(code, line, {}, &Token::line);
     const Words words(on_line.begin(), on_line.end());
     std::set<std::string_view> names;
     for (size_t at = 0; at + 1 < words.size(); ++at) {
         if (words[at].kind != TokenKind::word || words[at + 1].text != "[") continue;
+        if (at > 0 && words[at - 1].text == "&") continue;
         size_t after = at + 1;
         while (after < words.size() && words[after].text == "[") after = closer_of(words, after) + 1;
         const bool is_assigned = after + 1 < words.size() && words[after].text == "=" && words[after + 1].text != "=";

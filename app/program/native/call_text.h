@@ -9,6 +9,9 @@ namespace warplens {
 /// that a macro hides keeps none of that. `code` is the file's tokens without spaces and comments.
 void read_call(std::span<const Token> code, CallSite& site);
 
+/// Whether the line calls a function that takes a FILE*.
+bool calls_file_function(std::span<const Token> code, int line);
+
 /// The array that a line reads, or writes, by an index. Empty unless there is just one.
 std::string indexed_array(std::span<const Token> code, int line, bool is_write);
 

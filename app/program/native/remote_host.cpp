@@ -92,12 +92,15 @@ const CallSite& RemoteHost::site_of(const protocol::Request& request) {
     for (const u64 return_address : request.frames) {
         if (return_address == 0) break;
         const Frame& frame = frame_at(return_address);
-        site.line = frame.line.value_or(SourceLine{});
-        if (frame.line) break;
-        site.in_library |= frame.in_library;
+        if (site.line.line == 0) {
+            site.line = frame.line.value_or(SourceLine{});
+            site.in_library |= frame.in_library;
+        } else if (frame.line && frame.line != site.line) {
+            site.called_from = *frame.line;
+        }
     }
     if (sites_.size() == most_remembered) throw garbled();
-    const auto [entry, fresh] = sites_.try_emplace({site.line, site.function, site.in_library}, site);
+    const auto [entry, fresh] = sites_.try_emplace({site.line, site.called_from, site.function, site.in_library}, site);
     if (!fresh || site.line.line == 0) return entry->second;
 
     std::vector<Token>& code = code_[site.line.file];
@@ -110,8 +113,15 @@ const CallSite& RemoteHost::site_of(const protocol::Request& request) {
 }
 
 HostAccess RemoteHost::access_of(const protocol::Request& request, u64 address, bool is_write) {
-    const SourceLine line = site_of(request).line;
-    return {line, address, is_write, indexed_array(code_[line.file], line.line, is_write)};
+    const CallSite& site = site_of(request);
+    const std::vector<Token>& code = code_[site.line.file];
+    return {.line = site.line,
+            .address = address,
+            .is_write = is_write,
+            .array = indexed_array(code, site.line.line, is_write),
+            .called_from = site.called_from,
+            .in_library = site.in_library,
+            .uses_file = calls_file_function(code, site.line.line)};
 }
 
 }  // namespace warplens

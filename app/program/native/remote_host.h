@@ -62,7 +62,7 @@ private:
     Channel& channel_;
     OwnFiles& files_;
     std::map<u64, Frame> frames_;
-    std::map<std::tuple<SourceLine, std::string, bool>, CallSite> sites_;
+    std::map<std::tuple<SourceLine, SourceLine, std::string, bool>, CallSite> sites_;
     std::map<u32, std::vector<Token>> code_;
 };
 

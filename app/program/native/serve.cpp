@@ -122,6 +122,7 @@ private:
 
     CudaCode time_events() {
         const std::optional<double> seconds = runtime_.streams().seconds_between(in_[0], in_[1]);
+        if (seconds && !runtime_.streams().is_awaited(in_[1])) runtime_.report_early_timing(site());
         return seconds ? give(static_cast<u64>(std::llround(*seconds * 1e9))) : conclude(CudaCode::invalid_handle);
     }
 

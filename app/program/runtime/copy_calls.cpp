@@ -78,7 +78,19 @@ CudaCode Runtime::locate(const CallSite& site, End& end, const Extent& size, boo
             return CudaCode::invalid_value;
         }
         // CUDA knows the sizes of its own allocations, and not those of the host's.
-        if (range.usable_bytes < end.runs.back().second) log_.add(overrun(end.name, range.usable_bytes));
+        if (range.usable_bytes >= end.runs.back().second) return CudaCode::success;
+        ProgramFinding finding = overrun(end.name, range.usable_bytes);
+        u64 first_word = 0;
+        if (range.usable_bytes >= sizeof first_word)
+            host_.read(end.place.address, {reinterpret_cast<u8*>(&first_word), sizeof first_word});
+        if (constexpr u64 lowest_pointer = u64{1} << 44; first_word >= lowest_pointer &&
+                                                         first_word < 8 * lowest_pointer &&
+                                                         host_.inspect(first_word, 1).usable_bytes > 0) {
+            finding.fix =
+                tr("That memory holds pointers, and the elements lie elsewhere. Pass a vector's data(), a pointer "
+                   "without &, or rows that are one array.");
+        }
+        log_.add(std::move(finding));
         return CudaCode::success;
     }
 

@@ -30,6 +30,7 @@ struct CallSite {
     std::vector<std::string> names;  ///< The variable in each argument: d_a in `(void**)&d_a`.
     bool is_checked = true;          ///< False when the call's result is thrown away.
     bool in_library = false;         ///< Thrust or CUB makes the call for that line.
+    SourceLine called_from;          ///< Where the outermost function leads to it, if that is another line.
 
     [[nodiscard]] std::string argument(size_t index) const { return index < arguments.size() ? arguments[index] : ""; }
     [[nodiscard]] std::string name(size_t index, const char* otherwise) const {

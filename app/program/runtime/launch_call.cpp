@@ -197,6 +197,8 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     const PendingWork::Atomics atomics = atomics_of(code);
     for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, atomics);
     flow_.launched(site.line, outcome.footprints, !outcome.output.empty() || site.in_library);
+    if (std::ranges::any_of(code.code, [](const ptx::Instruction& it) { return it.result_used && !it.has("cas"); }))
+        flow_.note_packing(outcome.footprints);
 
     if (!outcome.output.empty()) {
         constexpr u64 printf_buffer_bytes = u64{8} << 20;

@@ -19,6 +19,7 @@ Runtime::Runtime(Launcher& launcher, Host& host, ProgramTrace& trace, FileFinder
       modules_(memory_, std::move(find_file)) {}
 
 bool Runtime::begin(const CallSite& site, Kind kind) {
+    log_.note_call(site.line, site.called_from);
     step_ = trace_.steps.size() < limits::program_steps ? &trace_.steps.emplace_back() : &unlisted_step_;
     *step_ = {{.kind = kind,
                .line = site.line.line,
@@ -103,6 +104,17 @@ CudaCode Runtime::await_stream(const CallSite& site, u64 stream, bool only_asks)
     return end(site, CudaCode::success);
 }
 
+void Runtime::report_early_timing(const CallSite& site) {
+    log_.add(
+        {.kind = "early-access",
+         .severity = Severity::warning,
+         .line = site.line,
+         .message = tr("{} on {} asks for the time of an event that the host has not waited for. On a GPU it may fail "
+                       "with cudaErrorNotReady.",
+                       site.function, trace_.name_of(site.line)),
+         .fix = tr("Call cudaEventSynchronize on the second event first.")});
+}
+
 CudaCode Runtime::await_event(const CallSite& site, u64 event, bool only_asks) {
     begin(site, Kind::synchronise);
     if (!streams_.has_event(event)) return end(site, CudaCode::invalid_handle);
@@ -147,6 +159,7 @@ bool Runtime::host_faulted(const HostAccess& access, int signal, u64 stack_point
     // A program that has been told of an error often gives up by abort().
     const bool gives_up = signal == SIGABRT && !failures_.empty();
     if (gives_up) report_failures(128 + signal);
+    log_.note_call(access.line, access.called_from);
     if (!gives_up) report_crash(log_, memory_, access, signal, stack_pointer);
     log_.close();
     return false;
@@ -159,6 +172,7 @@ void Runtime::host_overran(const HostAccess& access, const std::string& kind) {
         if (pending_.host_touches(*id, offset, access.is_write, access.line)) memory_.watch(*id, {});
         return;
     }
+    log_.note_call(access.line, access.called_from);
     report_overrun(log_, memory_, access, kind, host_.inspect(access.address, 1));
 }
 

@@ -42,6 +42,10 @@ public:
 
     /// Whether the host has waited for it.
     [[nodiscard]] bool is_done(Stamp work) const { return host_.has_passed(work); }
+    [[nodiscard]] bool is_awaited(u64 event) const {
+        return std::ranges::all_of(events_.at(event).position.ticks,
+                                   [&](const auto& work) { return is_done({work.first, work.second}); });
+    }
     /// Whether it is sure to end before the latest work of another stream starts.
     [[nodiscard]] bool precedes(Stamp work, u64 stream) const {
         return is_done(work) || streams_.at(stream).position.has_passed(work);
