@@ -5,6 +5,7 @@
 #include "compiler/ptx/parser.h"
 #include "compiler/source/device_code.h"
 #include "compiler/source/shared_probes.h"
+#include "compiler/source/source_set.h"
 #include "compiler/source/tokens.h"
 #include "platform/paths.h"
 
@@ -87,6 +88,24 @@ CompileError with_explanations(const CompileError& error, const DeviceCode& devi
     return {message, diagnostics};
 }
 
+/// Lines count in the program's own file, so a kernel that lies in a header is charged to the line that includes it.
+void charge_to_include(CompiledKernel& built, const Code& code) {
+    std::vector<ptx::Instruction>& instructions = built.flat.code;
+    if (code.headers.empty() || std::ranges::any_of(instructions, &ptx::Instruction::in_source)) return;
+    const std::string name = built.flat.name.substr(0, built.flat.name.find('<'));
+    const SourceSet sources(code);
+    int line = 0;
+    for (const Directive& directive : sources.files().back().outline.directives()) {
+        const auto header = code.headers.find(directive.name == "include" ? included_name(directive) : "");
+        if (header != code.headers.end() && (line == 0 || header->second.find(name) != std::string::npos))
+            line = directive.line;
+    }
+    for (ptx::Instruction& instruction : instructions) instruction.line = line;
+    built.notes.push_back(
+        tr("{} lies in a header, so findings name line {}, which includes it. `warplens exec` names its own lines.",
+           name, line));
+}
+
 CompiledKernel build_traced(const Code& code) {
     const DeviceCode device = extract_device_code(code);
     Compiled compiled;
@@ -106,6 +125,7 @@ CompiledKernel build_traced(const Code& code) {
         ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
     built.flat = ptx::flatten(module, built.debug, symbol, code.file_name);
     built.return_lines = return_lines_of(code.text);
+    charge_to_include(built, code);
     return built;
 }
 

@@ -344,7 +344,7 @@ void Walker::read_statement(Phrase words) {
         const size_t name = is_name(words[0]) ? 0 : 1;
         assign(words.subspan(name, 1), words[1 - name].substr(1) + "=", Words{"1"});
         return;
-    } else if (type > 0 && words[0] != "delete") {
+    } else if (type > 0 && words[0] != "delete" && !functions_.contains(words[0])) {
         for (const Phrase declarator : parts_of(words.subspan(type))) declare(words.first(type), declarator);
     } else if (words.size() > 2 && words[1] == "<" && functions_.contains(words[0])) {
         const size_t open = std::max<size_t>(find_outside(words, "("), 3);

@@ -141,7 +141,8 @@ void qualify_findings(std::vector<Finding>& findings, const ResolvedLaunch& reso
 Message caveat_of(const ResolvedLaunch& resolved) {
     std::vector<Message> guesses = guesses_for_all(resolved);
     for (const auto& [name, origin] : resolved.origins) {
-        if (origin == Origin::guessed_fill) guesses.push_back(guessed_argument(resolved, name));
+        if (origin == Origin::guessed_fill && !resolved.only_written.contains(name))
+            guesses.push_back(guessed_argument(resolved, name));
         if (origin == Origin::guess) guesses.emplace_back(name);
     }
     Message caveat;

@@ -243,6 +243,7 @@ private:
             untouched && (memory.is_managed || memory.bytes_copied_back >= memory.bytes || may_be_read(parameter));
         const bool known = uninitialised || (sized && parameter.value && set_known_fill(buffer, memory));
         if (!known) guess_fill(parameter, buffer);
+        if (!may_be_read(parameter)) resolved_.only_written.insert(parameter.name);
         const Origin of_fill = known && !memory.is_guess ? Origin::program : Origin::guessed_fill;
         set(parameter.name, buffer, sized ? std::max(of_fill, origin_of(value)) : Origin::guess);
     }

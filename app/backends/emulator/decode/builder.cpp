@@ -42,7 +42,8 @@ Slot Builder::special(const std::string& name) {
     if (base == "%nctaid") return constant(launch_.grid[axis]);
     if (base == "%laneid") return slot::lane;
     if (base == "%warpid") return slot::warp;
-    if (base == "%dynamic_smem_size") return constant(launch_.shared_bytes);
+    // Cooperative groups ask for the total, for scratch space that only larger groups use.
+    if (base == "%dynamic_smem_size" || base == "%total_smem_size") return constant(launch_.shared_bytes);
     // The emulator is a GPU with one SM.
     if (base == "%smid" || base.starts_with("%envreg")) return constant(0);
     if (base == "%nsmid") return constant(1);
