@@ -62,7 +62,7 @@ TEST_P(Cases, GiveTheAnswersOfRealHardware) {
         }
         ++cases;
     }
-    EXPECT_EQ(cases, 61) << "a case was lost, or a new one must be counted here";
+    EXPECT_EQ(cases, 71) << "a case was lost, or a new one must be counted here";
 }
 
 }  // namespace

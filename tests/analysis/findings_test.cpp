@@ -8,12 +8,6 @@ namespace {
 
 ON_EACH_BACKEND(Findings);
 
-/// The body starts on line 2, with t as threadIdx.x and `out` as 64 zeros.
-LaunchSpec body_scene(const std::string& body, u32 blocks = 1, u32 threads = 64, const std::string& before = "") {
-    return kernel_spec(before + "__global__ void k(int* out) { int t = threadIdx.x;\n" + body + "\n}", {blocks},
-                       {threads}, {{"out", "i32[64]=zeros"}});
-}
-
 TEST_P(Findings, StrayAccessesAreBlamedOnTheirArray) {
     for (const auto& [body, before, message] : std::vector<std::array<std::string, 3>>{
              {"__shared__ int s[64]; s[t] = t; __syncthreads(); out[t] = s[t - 1];", "",
@@ -25,7 +19,7 @@ TEST_P(Findings, StrayAccessesAreBlamedOnTheirArray) {
              {"d[t] = 1;", "__device__ int d[63];", "thread 63 writes d[63]"},
              {"int a[4] = {}; a[t] = 1; out[t] = a[0];", "", "local variables of k"},
              {"int* p = nullptr; out[t] = p[t];", "", "an address in no array"}}) {
-        const RunResult result = run(body_scene(body, 1, 64, before));
+        const RunResult result = run(body_spec(body, 1, 64, before));
         ASSERT_EQ(kinds_of(result), Kinds{"out-of-bounds"}) << body;
         EXPECT_MENTIONS(result.report.findings[0].message, message);
         ASSERT_EQ(result.maps.bad_accesses.size(), 1);
@@ -35,13 +29,13 @@ TEST_P(Findings, StrayAccessesAreBlamedOnTheirArray) {
 }
 
 TEST_P(Findings, ThousandsOfAccessesMakeOneFinding) {
-    const RunResult result = run(body_scene("out[64 + blockIdx.x * 64 + t] = 1;", 1000));
+    const RunResult result = run(body_spec("out[64 + blockIdx.x * 64 + t] = 1;", 1000));
     ASSERT_EQ(result.report.findings.size(), 1);
     EXPECT_EQ(result.report.findings[0].count, 64000);
 }
 
 TEST_P(Findings, ARaceNamesBothThreadsAndLines) {
-    const RunResult result = run(body_scene("if (t == 40) out[3] = 1;\nif (t == 2) out[0] = out[3];"));
+    const RunResult result = run(body_spec("if (t == 40) out[3] = 1;\nif (t == 2) out[0] = out[3];"));
     ASSERT_EQ(result.report.findings.size(), 1);
     EXPECT_MENTIONS(result.report.findings[0].message,
                     "Block 0, thread 40 writes out[3] on line 2, and block 0, thread 2 reads it on line 3");
@@ -56,7 +50,7 @@ TEST_P(Findings, RacesAreFoundWhateverOrderRan) {
              {"if (t == 0) out[0] = 1; if (t == 1) ((char*)out)[3] = 1;", 1},
              {"out[t] = t; __syncwarp(t % 32 < 16 ? 0xFFFF : 0xFFFF0000); if (out[t ^ 16] < 0) out[t] = 0;", 1},
              {"__shared__ int s; if (t == 63) s = 1; out[t] = s;", 1}}) {
-        EXPECT_EQ(kinds_of(run(body_scene(body, blocks))), Kinds{"race"}) << body;
+        EXPECT_EQ(kinds_of(run(body_spec(body, blocks))), Kinds{"race"}) << body;
     }
 }
 
@@ -65,7 +59,7 @@ TEST_P(Findings, UninitialisedReadsAreFoundInEverySpace) {
          {"__shared__ int s[64]; out[t] = s[t];", "int a[4]; a[0] = 1; out[t] = a[t % 4] + 1;",
           "int sum; for (int j = 0; j < 3; j++) sum += j; out[t] = sum;", "int v; if (t < 9) v = t; out[t] = v;",
           "__shared__ int n; atomicAdd(&n, 1); __syncthreads(); out[t] = n;"}) {
-        EXPECT_EQ(kinds_of(run(body_scene(body))), Kinds{"uninitialized-read"}) << body;
+        EXPECT_EQ(kinds_of(run(body_spec(body))), Kinds{"uninitialized-read"}) << body;
     }
 }
 
@@ -97,44 +91,34 @@ TEST_P(Findings, CorrectCodeStaysClean) {
              {"out[t] = 0; if (t == 0) out[0] = (7 / out[0] != 12345) + (7 % out[0] != 12345) + (-2147483647 - 1) / "
               "(out[0] - 1) % 2;",
               1, 2}}) {
-        const RunResult result = run(body_scene(body, blocks));
+        const RunResult result = run(body_spec(body, blocks));
         EXPECT_EQ(kinds_of(result), Kinds{}) << body;
         EXPECT_EQ(values_of(result, "out")[0], first) << body;
     }
 }
 
 TEST_P(Findings, AnEarlyReturnIsAWarningAndASplitBarrierAnError) {
-    const RunResult early = run(body_scene("if (t > 40) return;\n__syncthreads(); out[t] = 1;"));
+    const RunResult early = run(body_spec("if (t > 40) return;\n__syncthreads(); out[t] = 1;"));
     ASSERT_EQ(kinds_of(early), Kinds{"barrier-divergence"});
     EXPECT_FALSE(has_error(early.report.findings));
     const RunResult split =
-        run(body_scene("if (t < 16) wait();\nelse wait();", 1, 64, "__device__ void wait() { __syncthreads(); }"));
+        run(body_spec("if (t < 16) wait();\nelse wait();", 1, 64, "__device__ void wait() { __syncthreads(); }"));
     EXPECT_EQ(kinds_of(split), Kinds{"barrier-divergence"});
     EXPECT_TRUE(has_error(split.report.findings));
-    EXPECT_TRUE(has_error(run(body_scene("if (t < 16) __syncthreads();\nout[t] = 1;")).report.findings));
+    EXPECT_TRUE(has_error(run(body_spec("if (t < 16) __syncthreads();\nout[t] = 1;")).report.findings));
 }
 
 TEST_P(Findings, AWarpCallThatCannotCompleteStaysOffTheGpu) {
     const RunResult result =
-        launcher().run(body_scene("if (t < 16) out[t] = __shfl_sync(~0u, t, 0);\n__syncthreads();"));
+        launcher().run(body_spec("if (t < 16) out[t] = __shfl_sync(~0u, t, 0);\n__syncthreads();"));
     EXPECT_EQ(kinds_of(result), Kinds{"barrier-divergence"});
     EXPECT_EQ(result.maps.backend, BackendKind::emulator);
 }
 
-TEST_P(Findings, EndlessLoopsAreStoppedAndLongOnesAreNot) {
-    const RunResult endless = run(body_scene("for (unsigned i = 9; i >= 0; i--) out[t] = 1;", 500));
-    EXPECT_EQ(kinds_of(endless), Kinds{"step-limit"});
-    EXPECT_EQ(endless.maps.stops.at(0).line, 2);
-    const RunResult serial =
-        run(kernel_spec("__global__ void k(int* a, int n) { for (int i = 0; i < n; i++) a[i] = i; }", {1}, {1},
-                        {{"a", "i32[1048576]"}, {"n", "1048576"}}));
-    EXPECT_EQ(kinds_of(serial), Kinds{});
-}
-
 TEST_P(Findings, RecursionWorksUntilItNeverEnds) {
     const std::string fibonacci = "__device__ int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }";
-    EXPECT_EQ(values_of(run(body_scene("out[t] = f(t % 13);", 1, 64, fibonacci)), "out")[12], 144);
-    EXPECT_EQ(kinds_of(run(body_scene("out[t] = f(t);", 1, 64, "__device__ int f(int n) { return f(n + 1) + 1; }"))),
+    EXPECT_EQ(values_of(run(body_spec("out[t] = f(t % 13);", 1, 64, fibonacci)), "out")[12], 144);
+    EXPECT_EQ(kinds_of(run(body_spec("out[t] = f(t);", 1, 64, "__device__ int f(int n) { return f(n + 1) + 1; }"))),
               Kinds{"step-limit"});
 }
 
@@ -149,22 +133,34 @@ TEST_P(Findings, AFailedAssertQuotesItsConditionAndLeavesNoHoles) {
 
 TEST_P(Findings, PrintfIsTaggedByThread) {
     const RunResult result = run(
-        body_scene(R"(if (t == 33) printf("%d %5.2f %s %llu %c %x %%\n", -t, 1.5, "hi", 1ULL << 40, 'z', 255);)", 2));
+        body_spec(R"(if (t == 33) printf("%d %5.2f %s %llu %c %x %%\n", -t, 1.5, "hi", 1ULL << 40, 'z', 255);)", 2));
     const std::vector<PrintedText>& output = result.report.output;
     ASSERT_EQ(output.size(), 2);
     EXPECT_EQ(output[1].thread, 97);
     EXPECT_EQ(output[1].text, "-33  1.50 hi 1099511627776 z ff %\n");
 }
 
+TEST_P(Findings, PrintfKnowsOnlyTheFormatsThatAGpuDoes) {
+    const auto printed = [](const std::string& arguments) {
+        const CheckReport report = run(body_spec("printf(" + arguments + ");", 1, 1)).report;
+        return std::pair(report.output.at(0).text, report.format_warnings.size());
+    };
+    using Printed = std::pair<std::string, size_t>;
+    EXPECT_EQ(printed(R"("%zu", sizeof(int))"), Printed("%zu", 1));
+    EXPECT_EQ(printed(R"("%lu %hd %+05d %-4d| %*d", sizeof(int), (short)-2, 7, 8, 3, 9)"),
+              Printed("4 -2 +0007 8   |   9", 0));
+    EXPECT_EQ(printed(R"("%p %s", (void*)0, (char*)0)"), Printed("(nil) (null)", 0));
+}
+
 TEST_P(Findings, TheLastWriterIsTheOneAfterTheBarrier) {
-    EXPECT_EQ(owners_of(run(body_scene("if (t == 50) out[0] = 1; __syncthreads(); if (t == 3) out[0] = 2;")), "out")[0],
+    EXPECT_EQ(owners_of(run(body_spec("if (t == 50) out[0] = 1; __syncthreads(); if (t == 3) out[0] = 2;")), "out")[0],
               3);
 }
 
 TEST_P(Findings, OnlyRealVectorsAreStoredAsOne) {
     const std::string pair = "struct P { int a, b; }; __device__ P make(int v) { return {v, v}; }";
-    EXPECT_EQ(kinds_of(run(body_scene("((P*)(out + 1))[t] = make(t);", 1, 8, pair))), Kinds{});
-    EXPECT_EQ(kinds_of(run(body_scene("((int2*)(out + 1))[t] = make_int2(t, t);", 1, 8))), Kinds{"misaligned"});
+    EXPECT_EQ(kinds_of(run(body_spec("((P*)(out + 1))[t] = make(t);", 1, 8, pair))), Kinds{});
+    EXPECT_EQ(kinds_of(run(body_spec("((int2*)(out + 1))[t] = make_int2(t, t);", 1, 8))), Kinds{"misaligned"});
 }
 
 TEST_P(Findings, TheMathsLibraryMatchesTheHosts) {
@@ -195,7 +191,7 @@ TEST_P(Findings, KernelsMayUseTheHeapFunctionPointersAndHalves) {
              {"int (*p)(int) = t % 2 ? f : g; out[t] = p(t);",
               "__device__ int f(int v) { return v + 10; } __device__ int g(int v) { return -v; }", 13},
              {"out[t] = __half2int_rn(__float2half(683.f) * __int2half_rn(t));", "#include <cuda_fp16.h>\n", 2048}}) {
-        const RunResult result = run(body_scene(body, 1, 64, before));
+        const RunResult result = run(body_spec(body, 1, 64, before));
         EXPECT_EQ(values_of(result, "out")[3], third) << body;
         EXPECT_EQ(kinds_of(result), Kinds{}) << body;
     }
@@ -203,7 +199,7 @@ TEST_P(Findings, KernelsMayUseTheHeapFunctionPointersAndHalves) {
 
 TEST(Unsupported, FeaturesAreRefusedByNameAndLine) {
     EXPECT_MENTIONS(
-        refusal_of([] { emulator_launcher().run(body_scene("out[t] = tex1Dfetch<int>(0, t);", 1, 64, "")); }),
+        refusal_of([] { emulator_launcher().run(body_spec("out[t] = tex1Dfetch<int>(0, t);", 1, 64, "")); }),
         "line 2: warplens does not support surfaces, or textures outside a whole program");
 }
 

@@ -87,13 +87,13 @@ TEST(CommandLine, ALessonsBuffersAndGridFollowItsNumbers) {
 
 TEST(CommandLine, BrightensAGivenPicture) {
     const Scratch scratch;
-    const std::array<u8, 8> pixels{10, 20, 250, 128, 0, 0, 0, 255};
+    const std::array<u8, 8> pixels{10, 20, 250, 255, 0, 0, 0, 255};
     save_png(scratch / "in.png", {2, 1, Bytes(pixels)});
     ASSERT_EQ(run_warplens({"run", "brighten", "--variant", "colour", "--image", scratch / "in.png", "--dump",
                             "img=" + scratch / "img.npy"})
                   .status,
               0);
-    EXPECT_EQ(npy_values<u8>(scratch / "img.npy", "(1, 2, 4,)"), (std::vector<u8>{40, 50, 255, 128, 30, 30, 30, 255}));
+    EXPECT_EQ(npy_values<u8>(scratch / "img.npy", "(1, 2, 4,)"), (std::vector<u8>{40, 50, 255, 255, 30, 30, 30, 255}));
 }
 
 TEST(CommandLine, UnusableInputExitsWithTwoAndNamesTheCause) {

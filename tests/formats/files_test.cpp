@@ -117,7 +117,29 @@ TEST(Pictures, OpenInAllTheirOrdinaryForms) {
         }
         ++opened;
     }
-    EXPECT_EQ(opened, 13);
+    EXPECT_EQ(opened, 14);
+}
+
+std::vector<u8> pixels_of(const std::string& data) {
+    const Image image = decode_image(data);
+    return {image.pixels.data(), image.pixels.data() + image.pixels.size()};
+}
+
+TEST(Pictures, AJpegsHarmlessOdditiesChangeNothingButMissingPixelsAreRefused) {
+    const std::string plain = read_file(test_data("pictures/orientation-2.jpg"));
+    const size_t scan = plain.rfind("\xFF\xDA");
+    EXPECT_EQ(pixels_of(std::string(plain).insert(scan, "pad")), pixels_of(plain));
+    // A baseline scan's header ends with numbers that only a progressive one uses. Some phones write zeros.
+    const size_t last_coefficient = scan + static_cast<u8>(plain[scan + 3]);
+    ASSERT_EQ(plain[last_coefficient], 63);
+    EXPECT_EQ(pixels_of(std::string(plain).replace(last_coefficient, 1, 1, '\0')), pixels_of(plain));
+    EXPECT_MENTIONS(refusal_of([&] { decode_image(plain.substr(0, last_coefficient + 6)); }), "damaged");
+}
+
+TEST(Pictures, StayVisibleOnATransparentGround) {
+    const auto opened = [](std::array<u8, 8> pixels) { return pixels_of(encode_png({2, 1, Bytes(pixels)})); };
+    EXPECT_EQ(opened({0, 0, 0, 255, 0, 0, 0, 0}), (std::vector<u8>{0, 0, 0, 255, 255, 255, 255, 255}));
+    EXPECT_EQ(opened({255, 255, 255, 255, 255, 255, 255, 0}), (std::vector<u8>{255, 255, 255, 255, 0, 0, 0, 255}));
 }
 
 TEST(Pictures, OtherFormatsAndDamageAreNamed) {

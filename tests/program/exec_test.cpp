@@ -84,6 +84,46 @@ TEST_F(Exec, AProgramsOwnFailureExitsWithOne) {
     EXPECT_EQ(report()["findings"], Json::array());
 }
 
+TEST_F(Exec, AdviceNamesTheLikeliestCause) {
+    const std::string before = R"(#include <vector>
+struct Body { float x, y, z, w; };
+__device__ int table[4];
+__global__ void move(Body* p) { p[threadIdx.x].w = 1; }
+__global__ void twice(int* p) { p[threadIdx.x] *= 2; }
+void release(int* p) { cudaFree(p); }
+int main(int, char** argv) { int *d, *h = new int[64](), mistake; scanf("%d", &mistake); cudaMalloc(&d, 256);
+)";
+    const std::vector<std::pair<std::string, std::string>> mistakes{
+        {"mistake = argv[1][0];", "give them after --"},
+        {R"(FILE* file = fopen("none", "r"); fscanf(file, "%d", h);)", "fopen returns a null pointer"},
+        {"cudaMemcpy(d, h, sizeof(h), cudaMemcpyHostToDevice); twice<<<1, 64>>>(d);", "The sizeof of a pointer is 8"},
+        {"Body* b; cudaMalloc(&b, 8 * sizeof(Body*)); move<<<1, 8>>>(b);", "leave out the *"},
+        {"std::vector<int> v(64); cudaMemcpy(d, &v, 256, cudaMemcpyHostToDevice);", "Pass a vector's data()"},
+        {"twice<<<1, 4>>>(table);", "cudaGetSymbolAddress"},
+        {"release(h);", "The program came there from line"},
+        {"cudaEvent_t a, b; float ms; cudaEventCreate(&a); cudaEventCreate(&b); cudaEventRecord(a); cudaMemset(d, 0, "
+         "256); twice<<<1, 64>>>(d); cudaEventRecord(b); cudaEventElapsedTime(&ms, a, b);",
+         "Call cudaEventSynchronize"}};
+    // One program holds them all, so that it is compiled once.
+    std::string source = before;
+    for (size_t index = 0; index < mistakes.size(); ++index)
+        source += fmt::format("if (mistake == {}) {{ {} }}\n", index, mistakes[index].first);
+    for (size_t index = 0; index < mistakes.size(); ++index) {
+        scratch_.write("input", std::to_string(index));
+        exec(source + "}");
+        EXPECT_MENTIONS(report()["findings"].at(0).dump(), mistakes[index].second);
+    }
+}
+
+TEST_F(Exec, TheSpareEndOfAnArrayThatIsPackedWithAnAtomicIsNoHole) {
+    exec(R"(__global__ void evens(int* out, int* count) { if (threadIdx.x % 2 == 0) out[atomicAdd(count, 1)] = 1; }
+int main() { int h[32], *out, *count; cudaMalloc(&out, 128); cudaMalloc(&count, 4); cudaMemset(count, 0, 4);
+  evens<<<1, 32>>>(out, count);
+  cudaMemcpy(h, count, 4, cudaMemcpyDeviceToHost); cudaMemcpy(h, out, 128, cudaMemcpyDeviceToHost);
+  cudaFree(out); cudaFree(count); })");
+    EXPECT_EQ(report()["findings"], Json::array());
+}
+
 TEST_F(Exec, RefusesByNameAndLine) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"int main() {\ncudaGraph_t graph; cudaGraphCreate(&graph, 0); }",

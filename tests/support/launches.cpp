@@ -46,6 +46,11 @@ LaunchSpec kernel_spec(const std::string& source, Dim3 grid, Dim3 block, const A
     return spec;
 }
 
+LaunchSpec body_spec(const std::string& body, u32 blocks, u32 threads, const std::string& before) {
+    return kernel_spec(before + "__global__ void k(int* out) { int t = threadIdx.x;\n" + body + "\n}", {blocks},
+                       {threads}, {{"out", "i32[64]=zeros"}});
+}
+
 LaunchSpec lesson_spec(const std::string& lesson, const std::string& variant, const Numbers& numbers,
                        std::optional<Dim3> block, std::optional<Dim3> grid) {
     const LessonPtr opened = lesson_named(lesson);

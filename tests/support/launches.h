@@ -63,6 +63,9 @@ protected:
 
 LaunchSpec kernel_spec(const std::string& source, Dim3 grid, Dim3 block, const Arguments& arguments);
 
+/// A kernel whose body starts on line 2, with t as threadIdx.x and `out` as 64 zeros.
+LaunchSpec body_spec(const std::string& body, u32 blocks = 1, u32 threads = 64, const std::string& before = "");
+
 /// With a grid, the lesson's fitting is off.
 LaunchSpec lesson_spec(const std::string& lesson, const std::string& variant, const Numbers& numbers = {},
                        std::optional<Dim3> block = {}, std::optional<Dim3> grid = {});

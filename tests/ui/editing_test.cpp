@@ -60,6 +60,26 @@ TEST(WindowEditing, PastesAProgramBreaksItMendsItSavesAndReopens) {
     EXPECT_TRUE(window.shows("inspector", "Block 0, thread 2"));
 }
 
+TEST(WindowEditing, TwoWindowsOnOneKernelKeepADraftEach) {
+    const Scratch scratch;
+    const Words one_home{"XDG_STATE_HOME=" + scratch / "state"};
+    {
+        Driver first(emulated({}), "1280x720", one_home);
+        Driver second(emulated({}), "1280x720", one_home);
+        for (const auto& [window, value] : {std::pair(&first, "7"), std::pair(&second, "9")}) {
+            window->click("edit");
+            window->click("editor");
+            go_to_end_of_line(*window, 4);
+            window->xdotool({"type", fmt::format(" if (i == 0) c[0] = {};", value)});
+            ASSERT_TRUE(window->reads("c[0]", value));
+        }
+    }
+    Driver first(emulated({}), "1280x720", one_home);
+    EXPECT_TRUE(first.reads("c[0]", "7"));
+    Driver second(emulated({}), "1280x720", one_home);
+    EXPECT_TRUE(second.reads("c[0]", "9"));
+}
+
 TEST(WindowEditing, ALessonIsEditedUndoneAndResetAndEditsSurviveAKill) {
     Driver window({"--backend", "emulator"});
     window.click("edit");

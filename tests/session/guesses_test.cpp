@@ -1,0 +1,135 @@
+// What `warplens run` says when it can only read the host code.
+#include <nlohmann/json.hpp>
+
+#include "core/inputs/notation.h"
+#include "support/launches.h"
+#include "support/programs.h"
+
+namespace warplens::testing {
+namespace {
+
+using Json = nlohmann::json;
+
+ResolvedLaunch resolve(const std::string& text) {
+    return resolve_launch(open_code({.file_name = "own.cu", .text = text}), emulator_launcher(), Strictness::strict);
+}
+
+Finished run_program(const std::string& text, const Words& options = {}) {
+    const Scratch scratch;
+    Words words{"run", scratch.write("own.cu", text), "--backend", "emulator"};
+    words.insert(words.end(), options.begin(), options.end());
+    return run_warplens(words);
+}
+
+TEST(Reading, KnowsTheTrueValueOrCallsItAGuess) {
+    // After each, n is 20.
+    for (const std::string statements :
+         {"int n = 5; while (n < 20) n *= 2;",
+          "int n = 5; do n += 5; while (n < 20);",
+          "int n = 5; switch (2) { case 1: n = 7; break; case 2: n = 20; break; default: n = 9; }",
+          "int n = 20; { int n = 9; }",
+          "int n = 20; for (int n = 0; n < 3; n++) {}",
+          "int n = (unsigned char)276;",
+          "short s = 65556; int n = s;",
+          "int n = 20.9;",
+          "int n = 5; int& r = n; r = 20;",
+          "int n = 5; int* p = &n; *p = 20;",
+          "int n = 5; std::cin >> n;",
+          "int n = 5; scanf(\"%d\", &n);",
+          "int n = 5; set(n);",
+          "int n = 5; if (rand()) n = 20;",
+          "int n = 19; int m = n++;",
+          "int n = 5; [&] { n = 20; }();",
+          "int n = 5, m = 20; std::swap(n, m);",
+          "int n = 20; goto on; n = 5; on:;",
+          "int n = 5; for (int i = 0; i < 99; i++) { n++; if (i == 14) break; }",
+          "int n = 0; for (int v : {5, 15}) n += v;",
+          "int n = 5; try { n = 20; } catch (...) { n = 9; }",
+          "unsigned u = -1; int n = u > 5 ? 20 : 5;"}) {
+        const ResolvedLaunch resolved =
+            resolve("void set(int& v) { v = 20; }\n__global__ void k(int n) {}\nint main() { " + statements +
+                    " k<<<1, 1>>>(n); }");
+        EXPECT_TRUE(resolved.origins.at("n") == Origin::guess ||
+                    format_argument(resolved.spec.arguments.at("n")) == "20")
+            << statements << " gives " << format_argument(resolved.spec.arguments.at("n"));
+    }
+}
+
+TEST(Reading, CallsAFillThatItHasNotSeenWholeAGuess) {
+    const ResolvedLaunch resolved = resolve(R"(__global__ void k(float* a) { a[threadIdx.x] += 1; }
+int main() { int n = 1 << 20; float* d; cudaMallocManaged(&d, n * 4);
+  for (int i = 0; i < n; i++) d[i] = i > 700000 && i < 700100 ? 5 : 0;
+  k<<<1, 8>>>(d); })");
+    EXPECT_EQ(resolved.origins.at("a"), Origin::guessed_fill);
+}
+
+TEST(Reading, FollowsParenthesesTemplatesAndAUsageCheck) {
+    const ResolvedLaunch resolved = resolve(R"(#define TRY(call) (call)
+template <class E> __global__ void k(E* v) { v[threadIdx.x] = 1; }
+template <class E> void drive() { E* v; TRY(cudaMalloc(&v, 40 * sizeof(E))); k<E><<<1, 40, 128>>>(v); }
+int main(int argc, char**) { if (argc != 2) return 1; drive<double>(); })");
+    EXPECT_EQ(format_argument(resolved.spec.arguments.at("v")), "f64[40]");
+    EXPECT_EQ(resolved.spec.launch, (LaunchConfig{{1}, {40}, 128}));
+    EXPECT_EQ(resolved.launch_origin, Origin::program);
+}
+
+std::string kernel_with(const std::string& statement) {
+    return "__global__ void k(const float* in, float* out, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x;\n" +
+           statement + " }\n";
+}
+
+std::string sized_by_argument(const std::string& statement) {
+    return kernel_with(statement) +
+           "int main(int, char** argv) { int n = atoi(argv[1]); float *a, *b; cudaMalloc(&a, n * 4); cudaMalloc(&b, n "
+           "* 4); cudaMemset(a, 0, n * 4); k<<<(n + 63) / 64, 64>>>(a, b, n); }";
+}
+
+TEST(Guesses, HideNoOverrunAndMakeItAWarningThatNamesThem) {
+    for (const std::string& source :
+         {sized_by_argument("out[i] = 1;"), sized_by_argument("if (i < n) out[i] = in[i + 1];"),
+          kernel_with("out[i] = in[i];"), kernel_with("if (i < n) out[i] = in[i + 1];")}) {
+        const Finished done = run_program(source, {"--json"});
+        const Json finding = Json::parse(done.out)["findings"].at(0);
+        EXPECT_EQ(done.status, 0) << source;
+        EXPECT_EQ((Json{finding["kind"], finding["severity"], finding["rests_on_guess"]}),
+                  (Json{"out-of-bounds", "warning", true}))
+            << source;
+        EXPECT_MENTIONS(finding.value("message", ""), "This rests on a guess: ");
+    }
+}
+
+TEST(Guesses, LeaveAnErrorThatDoesNotRestOnThem) {
+    const Finished done = run_program(R"(__global__ void k(int* p, int v) { p[threadIdx.x] = v; }
+int main() { int* d; cudaMalloc(&d, 16); k<<<1, 5>>>(d, rand()); })");
+    EXPECT_EQ(done.status, 1);
+    EXPECT_MENTIONS(done.out, "error: out-of-bounds");
+}
+
+TEST(Guesses, AndUncheckedLaunchesStandInACleanResult) {
+    const Finished guessed = run_program(sized_by_argument("if (i < n) out[i] = in[i];"));
+    EXPECT_MENTIONS(guessed.out, "Guessed here: the launch <<<4, 64>>>");
+    const Finished partial = run_program(R"(__global__ void one(int* v) { v[threadIdx.x] = 1; }
+__global__ void two(int* v) { v[threadIdx.x + 32] = 2; }
+int main() { int* v; cudaMalloc(&v, 128); one<<<1, 32>>>(v); two<<<1, 32>>>(v); })");
+    EXPECT_MENTIONS(partial.out, "Not checked: the program's other launches, of two.");
+    for (const Finished& done : {guessed, partial}) {
+        EXPECT_EQ(done.status, 0);
+        EXPECT_MENTIONS(done.out, "`warplens exec`");
+        EXPECT_EQ(done.out.find("No problems found"), std::string::npos);
+    }
+}
+
+TEST(Reading, RefusesWhatCannotRunByName) {
+    for (const auto& [source, name] : std::vector<std::pair<std::string, std::string>>{
+             {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }",
+              "line 2: warplens does not support launches from the device"},
+             {"texture<float> table;\n__global__ void k(float* v) { *v = tex1Dfetch(table, 0); }",
+              "texture references"},
+             {"#include <cooperative_groups.h>\n__global__ void k() { cooperative_groups::this_grid().sync(); }",
+              "grid-wide synchronisation"}}) {
+        EXPECT_MENTIONS(refusal_of([&] { emulator_launcher().run(resolve(source).spec); }), name);
+    }
+}
+
+}  // namespace
+}  // namespace warplens::testing
