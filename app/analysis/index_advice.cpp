@@ -98,7 +98,7 @@ private:
             const auto explains = [&](const Write& it) {
                 return it.element == coordinate(it, 1 - x) * formula.row_length + coordinate(it, x);
             };
-            const bool has_rows = lower == writes_.end() || formula.row_length > 1;
+            const bool has_rows = lower == writes_.end() || (formula.row_length > 1 && extent(1) > 1);
             if (writes_.size() > 1 && has_rows && std::ranges::all_of(writes_, explains)) return formula;
         }
         return std::nullopt;

@@ -7,21 +7,31 @@
 #include "compiler/source/shared_probes.h"
 #include "compiler/source/source_set.h"
 #include "compiler/source/tokens.h"
+#include "compiler/source/unset_probes.h"
 #include "platform/paths.h"
 
 namespace warplens {
 namespace {
 
-Compiled compile_with_probes(const Code& code) {
+/// Absent when the probes change nothing, or one does not fit.
+std::optional<Compiled> compile_probed(Code& code, const std::string& probed_text) try {
+    if (probed_text == code.text) return std::nullopt;
     Code probed = code;
-    probed.text = add_shared_probes(code.text, ptx::shared_probe_prefix);
-    if (probed.text == code.text) return compile(code, Build::traced);
-    try {
-        return compile(probed, Build::traced);
-    } catch (const InputError&) {
-        // Either a probe did not fit, or the errors should quote the learner's own lines.
-        return compile(code, Build::traced);
-    }
+    probed.text = probed_text;
+    Compiled compiled = compile(probed, Build::traced);
+    code = std::move(probed);
+    return compiled;
+} catch (const CompileError&) {
+    return std::nullopt;
+}
+
+Compiled compile_with_probes(Code code) {
+    std::optional<Compiled> first = compile_probed(code, add_shared_probes(code.text, ptx::shared_probe_prefix));
+    // Errors quote the learner's own lines, with no probe in them.
+    Compiled compiled = first ? std::move(*first) : compile(code, Build::traced);
+    if (std::optional<Compiled> second = compile_probed(code, add_unset_probes(code.text, compiled.warnings)))
+        compiled.ptx = std::move(second->ptx);
+    return compiled;
 }
 
 /// The prelude marks what only NVRTC takes as deprecated, with a word for the reason.
@@ -38,6 +48,9 @@ std::vector<Diagnostic> with_nvcc_refusals(const std::vector<Diagnostic>& warnin
             warning.message = tr(
                 "nvcc refuses this call of a constexpr host function. Use a __device__ function, such as min, fmaxf or "
                 "sqrtf, or a macro such as FLT_MAX; or compile with --expt-relaxed-constexpr");
+        } else if (says("warplens: mixed")) {
+            warning.message = tr(
+                "nvcc refuses this call, which mixes an integer with a float. Give both one type, as in fmax(x, 0.0f)");
         } else if (says("warplens: long")) {
             warning.message =
                 tr("nvcc has no such atomic: on Linux, uint64_t and size_t are unsigned long. Use unsigned long long");

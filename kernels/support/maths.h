@@ -6,7 +6,23 @@ namespace warplens_maths {
 template <class T>
 concept Number = requires(T value) { static_cast<T>(0.5) * value; } && !__is_class(T);
 
+template <class A, class B>
+concept IntegerAndReal = Number<A> && Number<B> && (static_cast<A>(0.5) == 0) != (static_cast<B>(0.5) == 0);
+
 }  // namespace warplens_maths
+
+#define WARPLENS_MIXED_CALL(NAME)                                          \
+    template <class A, class B>                                            \
+        requires warplens_maths::IntegerAndReal<A, B>                      \
+    WARPLENS_MIXED double NAME(A one, B other) {                           \
+        return NAME(static_cast<double>(one), static_cast<double>(other)); \
+    }
+WARPLENS_MIXED_CALL(atan2)
+WARPLENS_MIXED_CALL(fmod)
+WARPLENS_MIXED_CALL(fmin)
+WARPLENS_MIXED_CALL(fmax)
+WARPLENS_MIXED_CALL(hypot)
+#undef WARPLENS_MIXED_CALL
 
 template <warplens_maths::Number A, warplens_maths::Number B>
 __device__ double pow(A base, B exponent) {

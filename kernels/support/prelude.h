@@ -12,6 +12,7 @@
 // What NVRTC takes and nvcc refuses gets a warning, which app/compiler/kernel_cache.cpp puts into words.
 #define WARPLENS_CONSTEXPR __attribute__((deprecated("warplens: constexpr"))) __device__
 #define WARPLENS_LONG __attribute__((deprecated("warplens: long"))) __device__
+#define WARPLENS_MIXED __attribute__((deprecated("warplens: mixed"))) __device__
 
 using int8_t = signed char;
 using int16_t = short;
@@ -57,17 +58,12 @@ using ulong = unsigned long;
 #define INT8_MIN SCHAR_MIN
 #define INT16_MAX SHRT_MAX
 #define INT16_MIN SHRT_MIN
-#define INT64_MIN LONG_MIN
-#define INT64_C(value) value##L
 #define UINT32_C(value) value##U
-#define UINT64_C(value) value##UL
 #define UINT8_MAX UCHAR_MAX
 #define UINT16_MAX USHRT_MAX
 #define INT32_MAX INT_MAX
 #define INT32_MIN INT_MIN
 #define UINT32_MAX UINT_MAX
-#define INT64_MAX LONG_MAX
-#define UINT64_MAX ULONG_MAX
 #define SIZE_MAX ULONG_MAX
 #define RAND_MAX INT_MAX
 #define FLT_MAX 3.402823466e+38F
@@ -94,6 +90,7 @@ using ulong = unsigned long;
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 
+#include <warplens_int64.h>
 #include <warplens_maths.h>
 
 #define WARPLENS_ATOMIC(NAME, T, WIDE)                                           \
@@ -113,6 +110,11 @@ WARPLENS_ATOMIC(atomicMax, long, long long)
 
 WARPLENS_LONG inline unsigned long atomicCAS(unsigned long* address, unsigned long expected, unsigned long value) {
     return atomicCAS(reinterpret_cast<unsigned long long*>(address), expected, value);
+}
+
+/// See app/compiler/source/unset_probes.h.
+__device__ inline decltype(nullptr) warplens_keep(const volatile void*) {
+    return nullptr;
 }
 
 namespace cuda::std {

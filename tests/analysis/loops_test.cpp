@@ -8,8 +8,8 @@ ON_EACH_BACKEND(Loops);
 
 TEST_P(Loops, AreEndlessWhenTheirStateRepeats) {
     for (const std::string body :
-         {"for (unsigned i = 9; i >= 0; i--) out[t] = 1;", "for (int j = 0; j < 5; j += 0) out[t] += 1;",
-          "for (unsigned char j = 0; j < 300; j++) out[t] = j;", "while (*(volatile int*)out == 0) {}",
+         {"while (true) out[t]++;", "for (int j = 0; j < 5; j += 0) out[t] += 1;",
+          "for (int j = 0; j < 300; j = (j + 1) % 200) out[t] = j;", "while (*(volatile int*)out == 0) {}",
           "for (int s = 32; s >= 0; s /= 2) __syncthreads();"}) {
         const RunResult result = run(body_spec(body));
         ASSERT_EQ(kinds_of(result), Kinds{"step-limit"}) << body;

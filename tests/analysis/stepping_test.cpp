@@ -105,9 +105,9 @@ TEST(Stepping, AnElementSaysWhereItsValueCameFrom) {
     EXPECT_EQ(origin("in", 14, 0), "in[14] = 14 is as the host left it.");
 }
 
-TEST(Stepping, AnEndlessBlockGivesATruncatedTrace) {
-    EXPECT_TRUE(Replayed(kernel_spec("__global__ void k(int* p) { while (true) p[threadIdx.x]++; }", {1}, {32},
-                                     {{"p", "i32[32]=zeros"}}),
+TEST(Stepping, ALongBlockGivesATruncatedTrace) {
+    EXPECT_TRUE(Replayed(kernel_spec("__global__ void k(int* p) { while (p[threadIdx.x] >= 0) p[threadIdx.x]++; }", {1},
+                                     {32}, {{"p", "i32[32]=zeros"}}),
                          0)
                     .trace.truncated);
 }

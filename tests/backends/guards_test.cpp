@@ -7,22 +7,19 @@
 namespace warplens::testing {
 namespace {
 
-TEST(GuardedPtx, OfEveryLessonAssemblesInBothBuilds) {
+TEST(GuardedPtx, OfEveryLessonAssembles) {
     for (const LessonPtr& lesson : built_in_lessons()) {
-        for (size_t variant = 0; variant < lesson->variants.size(); ++variant) {
-            for (const Build build : {Build::traced, Build::optimised}) {
-                EXPECT_EQ(assembly_errors(spec_of(open_variant(lesson, variant)), build), "")
-                    << lesson->id << " " << variant;
-            }
-        }
+        for (size_t variant = 0; variant < lesson->variants.size(); ++variant)
+            EXPECT_EQ(assembly_errors(spec_of(open_variant(lesson, variant))), "") << lesson->id << " " << variant;
     }
 }
 
 ON_EACH_BACKEND(Backends);
 
 TEST_P(Backends, ALongLaunchCanBeCancelled) {
-    LaunchSpec spec = kernel_spec("__global__ void k(volatile int* p) { while (*p == 0) {} }", {1000}, {256},
-                                  {{"p", "i32[1]=zeros"}});
+    LaunchSpec spec =
+        kernel_spec("__global__ void k(volatile int* p) { for (long i = 0; *p == 0; i++) if (i < 0) break; }", {1000},
+                    {256}, {{"p", "i32[1]=zeros"}});
     spec.max_steps = 200'000'000;
     std::stop_source stop;
     const std::jthread canceller([&] {

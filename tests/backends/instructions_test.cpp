@@ -121,7 +121,7 @@ TEST_P(Instructions, MatchARealGpuOnEdgeValues) {
 
 TEST(GuardedPtx, OfEveryInstructionAssembles) {
     const std::vector<Form> forms = instruction_forms();
-    EXPECT_EQ(assembly_errors(scene_of_forms(forms), Build::traced), "");
+    EXPECT_EQ(assembly_errors(scene_of_forms(forms)), "");
 }
 
 }  // namespace

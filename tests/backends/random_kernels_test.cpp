@@ -20,7 +20,7 @@ TEST(RandomKernels, GiveOnePictureWithAndWithoutGuardsAndAssemble) {
         const RunResult emulated = emulated_cleanly(spec);
         expect_same_maps(run_guards_in_emulator(*emulated.launch), emulated.maps);
         expect_same_maps(emulator::EmulatorBackend().run(*emulated.launch, {.serial_only = true}), emulated.maps);
-        EXPECT_EQ(assembly_errors(spec, Build::traced), "");
+        EXPECT_EQ(assembly_errors(spec), "");
     }
 }
 

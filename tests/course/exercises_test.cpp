@@ -55,7 +55,7 @@ TEST(Exercises, TypicalSlipsFail) {
                                   {"halo", "__syncthreads();", "", "race"},
                                   {"halo", "tile[t] + tile[t + 1]", "tile[t] + in[i]", "traffic"},
                                   {"halo-2d", "ty < down", "ty < blockDim.y", "uninitialized-read"},
-                                  {"halo-2d", "blockDim.y + 2", "blockDim.x + 2", "uninitialized-read"},
+                                  {"halo-2d", "blockDim.y + 2", "blockDim.x + 2", "out-of-bounds"},
                                   {"block-sum", "__syncthreads();", "", "race"},
                                   {"block-sum", "i < n ? in[i] : 0", "in[i]", "out-of-bounds"},
                                   {"block-sum", "atomicAdd(&out[0], tile[0])", "out[0] += tile[0]", "race"}};

@@ -23,7 +23,8 @@ TEST(Grading, FailsRightValuesThatAreReachedWrongly) {
     for (const auto& [exercise, body, reason] : std::vector<std::array<std::string, 3>>{
              {"first-index", "if (i == 0) for (int j = 0; j < n; j++) out[j] = j;", "must share the work"},
              {"first-index", "for (int j = 0; j < n; j++) out[j] = j;", "both write out[0]"},
-             {"block-sum", "if (i == 0) for (int j = 0; j < n; j++) out[0] += in[j];", "must share the work"},
+             {"block-sum", "int s = 0; for (int j = 0; i == 0 && j < n; j++) s += in[j]; if (i == 0) out[0] = s;",
+              "must share the work"},
              {"count-evens", "int c = 0; for (int j = 0; j < n; j++) c += in[j] % 2 == 0; out[0] = c;",
               "must share the work"},
              {"any-grid", "if (i == 0) for (int j = 0; j < n; j++) out[j] = in[j] * in[j];", "must share the work"},

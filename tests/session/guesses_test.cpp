@@ -42,6 +42,7 @@ TEST(Reading, KnowsTheTrueValueOrCallsItAGuess) {
           "int n = 5; [&] { n = 20; }();",
           "int n = 5, m = 20; std::swap(n, m);",
           "int n = 20; goto on; n = 5; on:;",
+          "int n = 5; again: n += 5; if (n < 20) goto again;",
           "int n = 5; for (int i = 0; i < 99; i++) { n++; if (i == 14) break; }",
           "int n = 0; for (int v : {5, 15}) n += v;",
           "int n = 5; try { n = 20; } catch (...) { n = 9; }",
@@ -65,10 +66,10 @@ int main() { int n = 1 << 20; float* d; cudaMallocManaged(&d, n * 4);
 
 TEST(Reading, FollowsParenthesesTemplatesAndAUsageCheck) {
     const ResolvedLaunch resolved = resolve(R"(#define TRY(call) (call)
-template <class E> __global__ void k(E* v) { v[threadIdx.x] = 1; }
+template <class E> __global__ void k(E* v) { extern __shared__ int s[]; v[threadIdx.x] = s[0] = 1; }
 template <class E> void drive() { E* v; TRY(cudaMalloc(&v, 40 * sizeof(E))); k<E><<<1, 40, 128>>>(v); }
 int main(int argc, char**) { if (argc != 2) return 1; drive<double>(); })");
-    EXPECT_EQ(format_argument(resolved.spec.arguments.at("v")), "f64[40]");
+    EXPECT_EQ(format_argument(resolved.spec.arguments.at("v")), "f64[40]=zeros");
     EXPECT_EQ(resolved.spec.launch, (LaunchConfig{{1}, {40}, 128}));
     EXPECT_EQ(resolved.launch_origin, Origin::program);
 }

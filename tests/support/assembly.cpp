@@ -6,8 +6,8 @@
 
 namespace warplens::testing {
 
-std::string assembly_errors(const LaunchSpec& spec, Build build) {
-    const auto launch = emulator_launcher().bind(spec, build);
+std::string assembly_errors(const LaunchSpec& spec) {
+    const auto launch = emulator_launcher().bind(spec);
     const Scratch scratch;
     const std::string file =
         scratch.write("guarded.ptx", gpu::guard(launch->kernel->flat, *launch, gpu::support_code().guards).text);

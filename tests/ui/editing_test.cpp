@@ -69,7 +69,7 @@ TEST(WindowEditing, TwoWindowsOnOneKernelKeepADraftEach) {
         for (const auto& [window, value] : {std::pair(&first, "7"), std::pair(&second, "9")}) {
             window->click("edit");
             window->click("editor");
-            go_to_end_of_line(*window, 4);
+            go_to_end_of_line(*window, 5);
             window->xdotool({"type", fmt::format(" if (i == 0) c[0] = {};", value)});
             ASSERT_TRUE(window->reads("c[0]", value));
         }

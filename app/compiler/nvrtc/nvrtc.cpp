@@ -28,7 +28,7 @@ std::vector<Diagnostic> diagnostics_in(std::string_view log, const std::string& 
         const size_t close = line.find("): ", line.starts_with(file_name) ? file_name.size() : 0);
         if (close == std::string_view::npos || line.starts_with(' ')) continue;
         const size_t colon = line.find(": ", close + 3);
-        if (colon == std::string_view::npos) continue;
+        if (colon == std::string_view::npos || line.substr(close).starts_with("): note")) continue;
         Diagnostic diagnostic{0, line.substr(close, colon - close).find("error") != std::string_view::npos,
                               std::string(line.substr(colon + 2))};
         if (line.starts_with(file_name + "(")) {

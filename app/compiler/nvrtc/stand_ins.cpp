@@ -22,7 +22,7 @@ std::string wrapper_for(std::string_view header) {
         before += fmt::format("#define {0} toolkit_{0}\n", type);
         after += fmt::format("#undef {}\n", type);
     }
-    return fmt::format("{}#include <{}>\n{}", before, header, after);
+    return fmt::format("{}#include <{}>\n{}#include <warplens_int64.h>\n", before, header, after);
 }
 
 void wrap_includes(std::string& text, Headers& wrappers) {
@@ -43,6 +43,7 @@ void wrap_includes(std::string& text, Headers& wrappers) {
 Code with_stand_ins(Code code) {
     static const Headers stand_ins{{prelude_name, support_text("prelude.h")},
                                    {"warplens_maths.h", support_text("maths.h")},
+                                   {"warplens_int64.h", support_text("int64.h")},
                                    {"type_traits", support_text("type_traits.h")},
                                    {"cub/cub.cuh", support_text("cub.cuh")}};
     Headers added = stand_ins;

@@ -183,6 +183,10 @@ size_t Walker::walk_statement(Phrase words, bool skip) {
         length = walk_do(words, skip);
     } else if (first == "case" || first == "default" || (words.size() > 1 && words[1] == ":")) {
         length = find_outside(words, ":") + 1;
+        // A goto may come to a label from anywhere, with any values.
+        if (!skip && first != "case" && first != "default") {
+            for (const std::string& name : Words(frames_.back().variables.member_names)) doubt(name);
+        }
     } else if (first == "try" || first == "else") {
         length = 1 + walk_statement(words.subspan(1), skip);
     } else if (first == "if" && words.size() > 2) {

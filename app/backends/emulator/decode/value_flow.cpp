@@ -33,7 +33,7 @@ bool ValueFlow::may_be_unset(u32 index) const {
     return false;
 }
 
-/// The register belongs to the first variable that it is moved into.
+/// The register belongs to the first variable of its own function that it is moved into.
 Undefined ValueFlow::name_unset(u32 index) const {
     constexpr size_t most_followed = 16;
     std::vector<u32> copies{index};
@@ -43,7 +43,9 @@ Undefined ValueFlow::name_unset(u32 index) const {
             return {.line = kernel_.variables[named->second].line, .variable = named->second};
         for (const size_t reader : readers_[copies[next]]) {
             const Instruction& move = kernel_.code[reader];
-            if (move.opcode == "mov" && move.operands[0].is_reg()) copies.push_back(move.operands[0].index);
+            if (move.opcode == "mov" && move.operands[0].is_reg() &&
+                kernel_.registers[move.operands[0].index].name != "argument")
+                copies.push_back(move.operands[0].index);
         }
     }
     return {.line = kernel_.code[readers_[index].front()].line};
