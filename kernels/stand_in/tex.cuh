@@ -5,6 +5,9 @@
 
 #include "texture.h"
 
+// With some host compilers nvcc brings this along, so tutorials leave out <stdio.h>.
+extern "C" int printf(const char*, ...);
+
 namespace warplens {
 
 /// The number in one channel of a float, a uchar4 and so on.

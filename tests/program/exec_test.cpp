@@ -124,6 +124,14 @@ int main() { int h[32], *out, *count; cudaMalloc(&out, 128); cudaMalloc(&count, 
     EXPECT_EQ(report()["findings"], Json::array());
 }
 
+TEST_F(Exec, TellsCallsOnOneLineApartAndNeedsNoHeaderForPrintf) {
+    scratch_.write("main.cu", R"(int main() { int *a, *b, h[9] = {}; printf("hi");
+  cudaMalloc(&a, 36); cudaMalloc(&b, 8);
+  cudaMemcpy(a, h, 36, cudaMemcpyHostToDevice); cudaMemcpy(b, h, 36, cudaMemcpyHostToDevice); })");
+    EXPECT_EQ(Process(command({"main.cu"})).wait().out, "hi");
+    EXPECT_EQ(report()["findings"].at(0)["array"], "b");
+}
+
 TEST_F(Exec, RefusesByNameAndLine) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"int main() {\ncudaGraph_t graph; cudaGraphCreate(&graph, 0); }",
@@ -138,6 +146,7 @@ TEST_F(Exec, RefusesByNameAndLine) {
          "line 3: warplens does not support grid-wide synchronisation"},
         {"void elsewhere();\nint main() { elsewhere(); }", "elsewhere(), which none of its files defines"},
         {"__global__ void k() {}", "has no main function"},
+        {"texture<float> table;\nint main() {}", "main.cu:2: warplens does not support texture references"},
         {"int main() {\nreturn missing; }", "main.cu(3): error"}};
     for (const auto& [source, message] : cases) {
         const Finished done = exec(source);

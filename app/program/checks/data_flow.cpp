@@ -96,17 +96,18 @@ bool DataFlow::report_size_in_elements(AllocationId id, const std::optional<Tran
     if (!transfer || !may_count_elements(transfer->size_text) || transfer->first != 0 || size < 2 ||
         transfer->end * size != record.bytes)
         return false;
+    const std::string& text = transfer->size_text;
+    const Message given = text == std::to_string(transfer->end) ? Message(text) : text + " = " + grouped(transfer->end);
     related.push_back(record.allocated_at);
-    log_.add(
-        {.kind = "size-in-elements",
-         .line = transfer->line,
-         .related = std::move(related),
-         .message = tr("{} on {} is given {}, which is {}. That is the number of elements in {}, whose size is {}.",
-                       transfer->function, log_.name_of(transfer->line), transfer->size_text, grouped(transfer->end),
-                       memory_[id].name, counted(record.bytes, "byte")),
-         .fix = multiply_by_size(transfer->size_text),
-         .step = transfer->step},
-        id);
+    log_.add({.kind = "size-in-elements",
+              .line = transfer->line,
+              .related = std::move(related),
+              .message = tr("{} on {} is given {}. That is the number of elements in {}, whose size is {}.",
+                            transfer->function, log_.name_of(transfer->line), given, memory_[id].name,
+                            counted(record.bytes, "byte")),
+              .fix = multiply_by_size(transfer->size_text),
+              .step = transfer->step},
+             id);
     return true;
 }
 

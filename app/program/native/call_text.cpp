@@ -85,7 +85,7 @@ void read_declaration(Words code, CallSite& site) {
 
 }  // namespace
 
-void read_call(Words code, CallSite& site) {
+void read_call(Words code, CallSite& site, size_t earlier) {
     if (site.in_library) {
         if (site.function.find("alloc") != std::string::npos) read_declaration(code, site);
         return;
@@ -93,10 +93,10 @@ void read_call(Words code, CallSite& site) {
     // The compiler may charge a call to any of the lines that it spans.
     constexpr int most_lines = 12;
     const bool is_launch = site.function == "cudaLaunchKernel";
-    std::optional<size_t> found;
+    std::vector<size_t> calls;
     const auto first = std::ranges::lower_bound(code, site.line.line - most_lines, {}, &Token::line);
     for (auto at = static_cast<size_t>(first - code.begin());
-         at + 3 < code.size() && code[at].line <= site.line.line + (is_launch && !found ? 3 : 0); ++at) {
+         at + 3 < code.size() && code[at].line <= site.line.line + (is_launch && calls.empty() ? 3 : 0); ++at) {
         // cudaMallocHost is a template that calls cudaHostAlloc.
         const bool is_named =
             code[at].text == site.function || (code[at].text == "cudaMallocHost" && site.function == "cudaHostAlloc");
@@ -105,18 +105,23 @@ void read_call(Words code, CallSite& site) {
         if (!(is_launch ? ends_chevrons : is_named) || code[at + 1].text != "(") continue;
         const size_t closer = closer_of(code, at + 1);
         if (closer == code.size() || code[closer].line < site.line.line) continue;
-        // Of two such calls on one line, there is no telling which this is.
-        if (found) return;
-        found = at;
+        calls.push_back(at);
     }
-    if (!found) return;
-    read_arguments(code, *found + 1, site);
+    if (calls.empty()) return;
+    // Calls on one line are made from left to right, unless something between them branches.
+    const auto branches = [](const Token& it) {
+        return it.text == "if" || it.text == "else" || it.text == "?" || it.text == "case";
+    };
+    if (calls.size() > 1 &&
+        std::ranges::any_of(std::ranges::equal_range(code, site.line.line, {}, &Token::line), branches))
+        return;
+    const size_t found = calls[earlier % calls.size()];
+    read_arguments(code, found + 1, site);
     if (is_launch) return;
-    site.function = code[*found].text;
-    site.line.line = code[*found].line;
-    const size_t after = closer_of(code, *found + 1) + 1;
-    const bool starts_statement =
-        *found > 0 && (is_one_of(code[*found - 1], ";{})") || code[*found - 1].text == "else");
+    site.function = code[found].text;
+    site.line.line = code[found].line;
+    const size_t after = closer_of(code, found + 1) + 1;
+    const bool starts_statement = found > 0 && (is_one_of(code[found - 1], ";{})") || code[found - 1].text == "else");
     site.is_checked = !starts_statement || after >= code.size() || code[after].text != ";";
 }
 

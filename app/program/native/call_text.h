@@ -6,8 +6,9 @@
 namespace warplens {
 
 /// Fills in what a file's text says of the call on `site.line`: its arguments, and whether its result is used. A call
-/// that a macro hides keeps none of that. `code` is the file's tokens without spaces and comments.
-void read_call(std::span<const Token> code, CallSite& site);
+/// that a macro hides keeps none of that. `code` is the file's tokens without spaces and comments. Of several such
+/// calls on one line, `earlier` have been made before this one.
+void read_call(std::span<const Token> code, CallSite& site, size_t earlier);
 
 /// Whether the line calls a function that takes a FILE*.
 bool calls_file_function(std::span<const Token> code, int line);

@@ -100,6 +100,10 @@ void throw_compile_error(const ProgramSource& source, const std::string& log) {
         if (remark.text.find("requires separate compilation mode") != std::string::npos ||
             remark.text.find("calling a __global__ function") != std::string::npos)
             throw InputError(tr("{}: warplens does not support {}", where, tr("launches from the device")));
+        if (remark.text == "texture is not a template")
+            throw InputError(
+                tr("{}: warplens does not support {}", where,
+                   tr("texture references, which CUDA 12 removed. Use a texture object, in a whole program")));
         diagnostics.push_back({remark.path == source.files.front().name ? remark.line : 0, true, remark.text});
     }
     constexpr size_t longest_shown = 6000;

@@ -89,18 +89,21 @@ const RemoteHost::Frame& RemoteHost::frame_at(u64 return_address) {
 
 const CallSite& RemoteHost::site_of(const protocol::Request& request) {
     CallSite site{.function = text_in(request.function)};
+    u64 own_address = 0;
     for (const u64 return_address : request.frames) {
         if (return_address == 0) break;
         const Frame& frame = frame_at(return_address);
         if (site.line.line == 0) {
             site.line = frame.line.value_or(SourceLine{});
             site.in_library |= frame.in_library;
+            own_address = frame.line ? return_address : 0;
         } else if (frame.line && frame.line != site.line) {
             site.called_from = *frame.line;
         }
     }
     if (sites_.size() == most_remembered) throw garbled();
-    const auto [entry, fresh] = sites_.try_emplace({site.line, site.called_from, site.function, site.in_library}, site);
+    const auto [entry, fresh] =
+        sites_.try_emplace({own_address, site.called_from, site.function, site.in_library}, site);
     if (!fresh || site.line.line == 0) return entry->second;
 
     std::vector<Token>& code = code_[site.line.file];
@@ -108,7 +111,7 @@ const CallSite& RemoteHost::site_of(const protocol::Request& request) {
         code = tokenize(files_.text(site.line.file));
         std::erase_if(code, [](const Token& token) { return !token.is_code(); });
     }
-    read_call(code, entry->second);
+    read_call(code, entry->second, sites_on_line_[{site.line, site.called_from, site.function}]++);
     return entry->second;
 }
 

@@ -62,7 +62,9 @@ private:
     Channel& channel_;
     OwnFiles& files_;
     std::map<u64, Frame> frames_;
-    std::map<std::tuple<SourceLine, SourceLine, std::string, bool>, CallSite> sites_;
+    /// By the return address into the program's own code, the caller, the function, and whether a library calls it.
+    std::map<std::tuple<u64, SourceLine, std::string, bool>, CallSite> sites_;
+    std::map<std::tuple<SourceLine, SourceLine, std::string>, size_t> sites_on_line_;
     std::map<u32, std::vector<Token>> code_;
 };
 
