@@ -97,7 +97,7 @@ bool DataFlow::report_size_in_elements(AllocationId id, const std::optional<Tran
         transfer->end * size != record.bytes)
         return false;
     const std::string& text = transfer->size_text;
-    const Message given = text == std::to_string(transfer->end) ? Message(text) : text + " = " + grouped(transfer->end);
+    const std::string given = text == std::to_string(transfer->end) ? text : text + " = " + grouped(transfer->end);
     related.push_back(record.allocated_at);
     log_.add({.kind = "size-in-elements",
               .line = transfer->line,
