@@ -112,7 +112,10 @@ private:
         u64 reach = 0;
         for (const Write& it : writes_) reach = std::max<u64>(reach, usual_coordinate()(it, formula.x_axis) + 1);
         const bool is_guarded = reach < extent(formula.x_axis) || reach > used || has_overrun;
-        const bool is_swapped = shape_.columns == wanted || (reach == wanted && is_guarded);
+        // A right index under a guard with W and H swapped writes alike. Only the grid or the shape tells them apart.
+        const bool fits_used = extent(formula.x_axis) >= used && extent(1 - formula.x_axis) >= wanted;
+        const bool is_swapped =
+            shape_.columns > 0 ? shape_.columns == wanted : reach == wanted && is_guarded && !fits_used;
         if (wanted == used || !is_swapped || extent(formula.x_axis) < wanted) return {};
         return tr("The index multiplies the row by {}, the number of rows. It needs {}, the length of a row.", used,
                   wanted);
@@ -158,15 +161,16 @@ Message advice_on_overrun(const BoundLaunch& bound, const AccessMaps& maps, cons
     const u64 x = u64{block.x} * launch.block.x + thread.x;
     const u64 y = u64{block.y} * launch.block.y + thread.y;
     const u64 elements = region.shape.count * region.group;
+    const bool has_guard = maps.threads_idle > 0;
     if (launch.grid.y * launch.block.y > 1) {
         const bool is_spare = region.shape.columns > 0 ? x >= region.shape.columns || y >= region.shape.rows()
                                                        : launch.threads() > elements;
-        if (is_spare) {
+        if (is_spare && !has_guard) {
             return tr(
                 "Test both coordinates first, as in if (x < W && y < H): a grid that is rounded up hangs over two "
                 "edges.");
         }
-    } else if (x >= elements) {
+    } else if (x >= elements && !has_guard) {
         return tr("Test the index first, as in if (i < n): a grid that is rounded up has spare threads.");
     }
     return tr("Compare the index that is used on that line with the one that the guard tests, and with the size of {}.",

@@ -47,12 +47,17 @@ std::string abridged(const std::string& text, size_t longest) {
 
 std::string printable(std::string_view text) {
     std::string shown;
+    int continuing = 0;  // The bytes that the current letter still takes.
     for (size_t at = 0; at < text.size(); ++at) {
+        const int ones = std::countl_one(static_cast<u8>(text[at]));
+        const bool is_stray = ones == 1 && continuing == 0;
+        continuing = ones == 1 ? std::max(continuing - 1, 0) : std::max(ones - 1, 0);
         // UTF-8 spells the controls from U+0080 to U+009F with a C2 first.
         const bool is_pair =
             text[at] == '\xC2' && at + 1 < text.size() && (static_cast<u8>(text[at + 1]) & 0xE0U) == 0x80;
         const auto code = static_cast<u8>(text[is_pair ? ++at : at]);
-        const bool is_control = is_pair || code == 0x7F || (code < ' ' && code != '\n' && code != '\t');
+        if (is_pair) continuing = 0;
+        const bool is_control = is_pair || is_stray || code == 0x7F || (code < ' ' && code != '\n' && code != '\t');
         shown += is_control ? fmt::format("\\u{:04x}", code) : std::string(1, text[at]);
     }
     return shown;

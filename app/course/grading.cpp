@@ -125,10 +125,16 @@ std::optional<Shortfall> unmet_demand(Launcher& launcher, const Exercise& exerci
     const auto count_of = [&](u32 region) { return bound.regions[region].shape.count; };
     const bool gathers = bound.spec.sparse_output || count_of(output) == 1;
     const u32 shared_out = gathers ? std::ranges::max(bound.buffers, {}, count_of) : output;
-    WorkShares shares(bound, output, shared_out);
+    // One thread may well gather its whole block's values.
+    const u64 even_share = divide_up(count_of(shared_out), bound.launch().threads());
+    const u64 nearly_all = 3 * count_of(shared_out) / 4;
+    WorkShares shares(bound, output, shared_out,
+                      gathers ? nearly_all : std::min(nearly_all, std::max(few_elements, 4 * even_share)));
     emulator::observe(bound, shares, stop);
 
-    const bool can_be_shared = bound.launch().threads() > 1 && count_of(shared_out) > few_elements;
+    // Threads that take their work from a queue get unequal shares only because the emulator runs one at a time.
+    const bool uses_queue = !gathers && std::ranges::any_of(bound.kernel->flat.code, &ptx::Instruction::result_used);
+    const bool can_be_shared = bound.launch().threads() > 1 && count_of(shared_out) > few_elements && !uses_queue;
     if (const auto& hog = shares.hog(); hog && can_be_shared) {
         const Message who = hog->threads == 1 ? thread_name(bound.launch(), hog->thread)
                                               : tr("each of {}", counted(hog->threads, "thread"));
@@ -155,6 +161,7 @@ Message demands_of(const Lesson& exercise) {
                               : tr("The threads must share the work, with no two writing one element, and leave the "
                                    "inputs as they are.");
     const double tolerance = tolerance_of({.tolerance = exercise.exercise.value().tolerance}, output->spec.shape.type);
+    demands += " " + tr("Keep the parameters' names.");
     if (tolerance > 0) demands += " " + tr("Values may be off by {:g}%.", 100 * tolerance);
     return demands;
 }

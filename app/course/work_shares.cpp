@@ -2,10 +2,11 @@
 
 namespace warplens {
 
-WorkShares::WorkShares(const BoundLaunch& bound, u32 output, u32 shared_out)
+WorkShares::WorkShares(const BoundLaunch& bound, u32 output, u32 shared_out, u64 most_elements)
     : bound_(bound),
       output_(output),
       shared_out_(shared_out),
+      most_elements_(most_elements),
       stores_(bound.regions[output].shape.count * bound.regions[output].shape.channels),
       touched_(bound.launch().block_threads()) {}
 
@@ -16,7 +17,7 @@ void WorkShares::block_started(u32 block) {
 void WorkShares::block_ended() {
     for (u32 rank = 0; rank < touched_.size(); ++rank) {
         const u64 elements = std::exchange(touched_[rank], {}).size();
-        if (4 * elements <= 3 * bound_.regions[shared_out_].shape.count) continue;
+        if (elements <= most_elements_) continue;
         if (!hog_) hog_ = {block_start_ + rank, elements};
         ++hog_->threads;
     }

@@ -23,8 +23,9 @@ public:
         u64 threads = 0;  ///< How many do so.
     };
 
-    /// Both are regions. `shared_out` is the one whose elements the threads should divide among them.
-    WorkShares(const BoundLaunch& bound, u32 output, u32 shared_out);
+    /// Both are regions. `shared_out` is the one whose elements the threads should divide among them. A
+    /// thread that goes through more than `most_elements` of them is a hog.
+    WorkShares(const BoundLaunch& bound, u32 output, u32 shared_out, u64 most_elements);
 
     void block_started(u32 block) override;
     void barrier_released() override { ++epoch_; }
@@ -48,6 +49,7 @@ private:
     const BoundLaunch& bound_;
     u32 output_;
     u32 shared_out_;
+    u64 most_elements_;
     std::vector<Store> stores_;                     ///< The latest to each value of the output.
     std::vector<std::unordered_set<u64>> touched_;  ///< By each thread of the block, in `shared_out`.
     ThreadId block_start_ = 0;

@@ -36,7 +36,14 @@ Code program_in(const Json& notebook, const fs::path& path) {
         if (trimmed(text).empty()) continue;
         const fs::path file = file_written_by(text);
         const bool is_cuda = trimmed(text).starts_with("%%cu") || text.find("__global__") != std::string::npos;
-        if (header_endings.contains(file.extension())) {
+        const bool appends = !file.empty() && split(trimmed(text), '\n').at(0).find(" -a ") != std::string_view::npos;
+        if (appends && (file == code.file_name || code.headers.contains(file.string()))) {
+            (file == code.file_name ? code.text : code.headers[file.string()]) += "\n" + text;
+        } else if (is_cuda && file.empty() &&
+                   (text.find("\"\"\"") < text.find("__global__") || text.find("'''") < text.find("__global__"))) {
+            throw InputError(
+                tr("cell {} has its CUDA code in a Python string. Paste that code, or save it as a .cu file", number));
+        } else if (header_endings.contains(file.extension())) {
             code.headers[file.string()] = text;
         } else if (file.extension() == ".cu" || (file.empty() && is_cuda)) {
             programs.push_back(std::to_string(number));

@@ -30,6 +30,12 @@ using toolkit_int64_t = long long;
 using toolkit_uint64_t = unsigned long long;
 using toolkit_intptr_t = long long;
 using toolkit_uintptr_t = unsigned long long;
+using u_int8_t = uint8_t;
+using u_int16_t = uint16_t;
+using u_int32_t = uint32_t;
+using u_int64_t = uint64_t;
+using u_char = unsigned char;
+using u_int = unsigned int;
 using ushort = unsigned short;
 using uint = unsigned int;
 using ulong = unsigned long;
@@ -67,6 +73,8 @@ using ulong = unsigned long;
 #define SIZE_MAX ULONG_MAX
 #define RAND_MAX INT_MAX
 #define FLT_MAX 3.402823466e+38F
+#define MAXFLOAT FLT_MAX
+#define offsetof(type, member) reinterpret_cast<size_t>(&static_cast<type*>(nullptr)->member)
 #define FLT_MIN 1.175494351e-38F
 #define FLT_EPSILON 1.192092896e-07F
 #define DBL_MAX 1.7976931348623157e+308

@@ -46,10 +46,16 @@ TEST_P(Advice, IsLeftOutWhenTheRunShowsNoCause) {
     for (const char* statement : {"if (i < n && i % 3 != 0) out[i] = 1;", "if (i > 0 && i < n) out[i] = 1;",
                                   "if (2 * i < n) out[2 * i] = 1;", ""})
         EXPECT_EQ(fix_for(run(array_spec(usual_index, statement, 4)), FindingKind::unwritten_output), "") << statement;
+    for (const char* buffer : {"i32[960]", "i32[24,40]"}) {
+        const LaunchSpec swapped_guard = image_spec("if (x < H && y < W) out[y * W + x] = 1;", {5, 5}, buffer);
+        EXPECT_EQ(fix_for(run(swapped_guard), FindingKind::unwritten_output), "") << buffer;
+    }
 }
 
 TEST_P(Advice, OnAnOverrunTellsAMissingGuardFromAWrongIndex) {
     EXPECT_MENTIONS(fix_for(run(array_spec(usual_index, "out[i] = 1;", 4)), FindingKind::out_of_bounds), "if (i < n)");
+    EXPECT_MENTIONS(fix_for(run(array_spec(usual_index, "if (i <= n) out[i] = 1;", 4)), FindingKind::out_of_bounds),
+                    "Compare the index");
     EXPECT_MENTIONS(fix_for(run(array_spec(usual_index, "if (i < n) out[i + 1] = 1;", 4)), FindingKind::out_of_bounds),
                     "Compare the index");
 }

@@ -15,6 +15,7 @@ TEST_P(UndefinedValues, AreReportedWhereTheyAroseOnceTheyMatter) {
     for (const auto& [body, message] : std::vector<std::pair<std::string, std::string>>{
              {"int v;\nint w = same(v) + 1;\nout[t] = w;", "reaches the result that is stored on line 4"},
              {"int v;\nif (v > 3) out[t] = 1;", "decides a branch on line 3"},
+             {"int v;\nfor (int j = 0; j < 4; j++) if (j > v) v = j;\nout[t] = 1;", "decides a branch on line 3"},
              {"int v;\nout[v & 63] = 1;", "decides an address on line 3"},
              {"int v;\nif (t == 0) printf(\"%d\", v);", "is printed on line 3"},
              {"float best;\nbest = fmaxf(best, t);\nout[t] = best;", "best is declared on line 2"},

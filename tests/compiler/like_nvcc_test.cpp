@@ -22,6 +22,7 @@ Words table_of_calls() {
         "INT64_MAX "
         "UINT64_MAX INT64_MIN UINT64_C(1) SIZE_MAX SHRT_MIN CHAR_MAX INT8_MIN FLT_MAX DBL_EPSILON M_PI M_LOG2E "
         "INFINITY "
+        "MAXFLOAT u_int8_t(1) offsetof(float2,y) "
         "NAN HUGE_VAL __linux__ __unix__ __x86_64__ uintptr_t(&i) std::size_t(1) std::uint64_t(1) square(i) "
         "fma(f,f,f) fma(d,d,d) fma(f,d,i) ldexp(f,i) std::frexp(d,&i) std::modf(f,&f) std::memset(&i,0,4)");
     const auto add = [&](const Words& spaces, const char* functions, const char* argument_lists) {

@@ -22,6 +22,8 @@ Grade grade_of(const std::string& exercise, const std::string& body) {
 TEST(Grading, FailsRightValuesThatAreReachedWrongly) {
     for (const auto& [exercise, body, reason] : std::vector<std::array<std::string, 3>>{
              {"first-index", "if (i == 0) for (int j = 0; j < n; j++) out[j] = j;", "must share the work"},
+             {"first-index", "for (int j = threadIdx.x; blockIdx.x == 0 && j < n; j += blockDim.x) out[j] = j;",
+              "must share the work"},
              {"first-index", "for (int j = 0; j < n; j++) out[j] = j;", "both write out[0]"},
              {"block-sum", "int s = 0; for (int j = 0; i == 0 && j < n; j++) s += in[j]; if (i == 0) out[0] = s;",
               "must share the work"},

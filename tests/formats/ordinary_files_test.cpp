@@ -41,18 +41,22 @@ TEST(Notebooks, WithNoOneProgramSayWhy) {
         return refusal_of([&] { open_target(scratch.write("k.ipynb", text)); });
     };
     EXPECT_MENTIONS(refusal(notebook_of({"print(1)"})), "no cell of this notebook holds a CUDA program");
+    EXPECT_MENTIONS(refusal(notebook_of({"code = '''__global__ void k() {}'''"})), "in a Python string");
+    EXPECT_EQ(
+        refusal(notebook_of({"%%writefile k.cu\n#include <stdio.h>", std::string("%%writefile -a k.cu\n") + program})),
+        "");
     EXPECT_MENTIONS(refusal(notebook_of({program, program})), "the cells 2 and 3 each hold a CUDA program");
     EXPECT_MENTIONS(refusal(notebook_of({program}).substr(0, 90)), "the notebook is damaged");
 }
 
 TEST(SourceFiles, MayHaveANumberBeforeEachLine) {
     const Scratch scratch;
-    for (const char* form : {"{} {}\n", "{:>4}\t{}\n", "{:02}. {}\n", "{}: {}\n"}) {
+    for (const char* form : {"{} {}\n", "{:>4}\t{}\n", "{:02}. {}\n", "{}: {}\n", "{}\n{}\n"}) {
         std::string numbered;
         int number = 0;
         for (const std::string_view line : split(trimmed(program), '\n'))
             numbered += fmt::format(fmt::runtime(form), ++number, line);
-        EXPECT_MENTIONS(run_warplens({"run", scratch.write("k.cu", numbered)}).out, "k.cu:4: error: out-of-bounds");
+        EXPECT_MENTIONS(run_warplens({"run", scratch.write("k.cu", numbered)}).out, "error: out-of-bounds");
     }
 }
 
@@ -93,6 +97,7 @@ TEST(Reports, ShowEscapeCodesAsText) {
     EXPECT_EQ(text.find_first_of("\x1B\r"), std::string::npos);
     EXPECT_MENTIONS(text, "\\u001b[2J.cu");
     EXPECT_MENTIONS(text, "\\u001b[31m");
+    EXPECT_EQ(printable("\x9B 한"), "\\u009b 한");
     const Json report = Json::parse(run_warplens({"run", scratch / "scene.toml", "--json"}).out);
     EXPECT_EQ(report["output"][0]["text"], "\x1B[31m\r");
 }

@@ -46,10 +46,19 @@ TEST(Reading, KnowsTheTrueValueOrCallsItAGuess) {
           "int n = 5; for (int i = 0; i < 99; i++) { n++; if (i == 14) break; }",
           "int n = 0; for (int v : {5, 15}) n += v;",
           "int n = 5; try { n = 20; } catch (...) { n = 9; }",
-          "unsigned u = -1; int n = u > 5 ? 20 : 5;"}) {
-        const ResolvedLaunch resolved =
-            resolve("void set(int& v) { v = 20; }\n__global__ void k(int n) {}\nint main() { " + statements +
-                    " k<<<1, 1>>>(n); }");
+          "unsigned u = -1; int n = u > 5 ? 20 : 5;",
+          "unsigned u = 5; int n = u - 6 > 0 ? 20 : 5;",
+          "int n = 20; try { throw 1; n = 5; } catch (...) {}",
+          "int* h = new int[9]; int n = sizeof(h) + 12;",
+          "int h[5]; int n = sizeof(h);",
+          "int* h; int n = sizeof(h) + 12;",
+          "int n = small::size * 2;",
+          "next(); int n = next();"}) {
+        const ResolvedLaunch resolved = resolve(
+            "namespace small { const int size = 10; } namespace large { const int size = 99; }\n"
+            "int next() { static int calls = 0; calls += 10; return calls; }\n"
+            "void set(int& v) { v = 20; }\n__global__ void k(int n) {}\nint main() { " +
+            statements + " k<<<1, 1>>>(n); }");
         EXPECT_TRUE(resolved.origins.at("n") == Origin::guess ||
                     format_argument(resolved.spec.arguments.at("n")) == "20")
             << statements << " gives " << format_argument(resolved.spec.arguments.at("n"));
@@ -104,6 +113,13 @@ TEST(Guesses, LeaveAnErrorThatDoesNotRestOnThem) {
 int main() { int* d; cudaMalloc(&d, 16); k<<<1, 5>>>(d, rand()); })");
     EXPECT_EQ(done.status, 1);
     EXPECT_MENTIONS(done.out, "error: out-of-bounds");
+}
+
+TEST(Guesses, AHoleThatAnotherLaunchMayFillIsAWarning) {
+    const Finished done = run_program(R"(__global__ void k(int* p, int from) { p[from + threadIdx.x] = 1; }
+int main() { int h[8], *d; cudaMalloc(&d, 32); k<<<1, 4>>>(d, 0); k<<<1, 4>>>(d, 4);
+  cudaMemcpy(h, d, 32, cudaMemcpyDeviceToHost); })");
+    EXPECT_MENTIONS(done.out, "warning: unwritten-output");
 }
 
 TEST(Guesses, AndUncheckedLaunchesStandInACleanResult) {

@@ -245,6 +245,7 @@ private:
                 if (fresh) ++kernel_.labels;
                 if (source.opcode == "bra") {
                     emit_jump(label->second, in.line, guard);
+                    kernel_.code.back().in_source = source.file == kernel_.source_file;
                 } else {
                     emit_label(label->second);
                 }

@@ -31,6 +31,7 @@ std::string without_line_numbers(std::string_view source) {
     std::string stripped;
     size_t filled = 0;
     size_t counting = 0;
+    size_t alone = 0;  // A web page may put each number on a line of its own.
     std::optional<u32> previous;
     for (const std::string_view line : split(source, '\n')) {
         const std::string words = plain(line.substr(0, 16));
@@ -49,12 +50,14 @@ std::string without_line_numbers(std::string_view source) {
         if (is_next && !rest.starts_with(',')) {
             counting += !previous || number == *previous + 1 ? 1 : 0;
             previous = number;
+            alone += trimmed(rest).empty() ? 1 : 0;
         }
         filled += trimmed(line).empty() ? 0 : 1;
         stripped.append(rest).append("\n");
     }
     stripped.pop_back();
-    return counting >= 2 && 4 * counting >= 3 * filled ? stripped : std::string(source);
+    return counting >= 2 && 4 * counting >= 3 * (filled - std::min(alone, filled - counting)) ? stripped
+                                                                                              : std::string(source);
 }
 
 bool is_notebook_line(std::string_view line) {

@@ -75,7 +75,7 @@ Value Walker::value_of(Phrase expression) {
     Value value =
         !expression.empty() && expression[0] == "new" ? allocated_by_new(expression) : evaluate(expression, *this);
     value.is_guess = saw_guess_;
-    value.is_const = false;
+    value.is_const = value.is_array = false;
     if (value.is_guess && value.number > largest_guess) value.number.reset();
     saw_guess_ |= saw_before;
     return value;
@@ -274,6 +274,10 @@ void Walker::declare(Phrase type, Phrase declarator) {
     value.is_guess = saw_guess_;
     value.is_const = !is_pointer && (mentions(type, "const") || mentions(type, "constexpr"));
     if (value.memory && value.is_guess && is_vector) value.memory->is_guess = true;
+    value.is_array = is_array;
+    // A static variable keeps what an earlier call left, and two globals of one name lie in different namespaces.
+    value.is_guess |=
+        frames_.size() > 1 ? mentions(type, "static") && !value.is_const : variable(declarator[0]).number.has_value();
     Frame& frame = frames_.back();
     if (frames_.size() > 1) frame.hidden.emplace_back(declarator[0], variable(declarator[0]));
     frame.variables.member(declarator[0]) = value;

@@ -55,6 +55,8 @@ Value combine(Value left, const std::string& sign, const Value& right) {
     const double b = *right.number;
     const bool real = left.is_real || right.is_real;
     if ((sign == "/" || sign == "%") && b == 0) return {};
+    const auto is_unsigned = [](const Value& it) { return it.type.starts_with('u') || it.type == "size_t"; };
+    if (!real && (is_unsigned(left) || is_unsigned(right)) && (a < 0 || b < 0 || (sign == "-" && a < b))) return {};
     if (sign == "+" || sign == "-") return Value::of(sign == "+" ? a + b : a - b, real);
     if (sign == "*") return Value::of(a * b, real);
     if (sign == "/") return Value::of(real ? a / b : std::trunc(a / b), real);
@@ -144,7 +146,12 @@ private:
         if (words.empty()) return {};
         if (const auto bytes = names_.size_of_type(words)) return Value::of(*bytes);
         const Value variable = names_.look_up(words[words[0] == "*" && words.size() > 1 ? 1 : 0]);
-        if (words.size() == 1 && variable.memory) return {.number = variable.memory->bytes};
+        if (words.size() == 1 && variable.memory) {
+            if (variable.is_array) return {.number = variable.memory->bytes};
+            return variable.memory->is_vector ? Value{} : Value::of(sizeof(void*));
+        }
+        // It may be a pointer that has no memory yet.
+        if (words.size() == 1 && !variable.number && variable.members.empty()) return {};
         return {.number = names_.size_of_type(Words{variable.type})};
     }
 

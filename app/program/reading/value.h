@@ -24,6 +24,7 @@ struct Value {
     bool is_real = false;
     bool is_guess = false;  ///< The number, or the memory's size, is only a likely one.
     bool is_const = false;
+    bool is_array = false;  ///< Declared as one, so that sizeof gives all of its bytes.
     std::shared_ptr<Memory> memory;
     bool is_unsure = false;  ///< It may as well point into another allocation like `memory`.
     i64 offset = 0;          ///< In the elements of `memory`.

@@ -188,7 +188,10 @@ size_t Walker::walk_statement(Phrase words, bool skip) {
             for (const std::string& name : Words(frames_.back().variables.member_names)) doubt(name);
         }
     } else if (first == "try" || first == "else") {
+        const int may_leave = first == "try" && mentions(bracketed(words, 1), "throw") ? 1 : 0;
+        uncertain_ += may_leave;
         length = 1 + walk_statement(words.subspan(1), skip);
+        uncertain_ -= may_leave;
     } else if (first == "if" && words.size() > 2) {
         length = walk_if(words, skip);
     } else if ((first == "for" || first == "while" || first == "switch" || first == "catch") && words.size() > 2) {
@@ -205,14 +208,16 @@ size_t Walker::walk_statement(Phrase words, bool skip) {
 
 size_t Walker::walk_if(Phrase words, bool skip) {
     const Value test = skip ? Value::of(0) : value_of(bracketed(words, 1));
-    const std::optional<double> condition = test.is_guess ? std::nullopt : test.number;
     if (!skip) doubt_side_effects(bracketed(words, 1));
     // A program that wants arguments is taken to have been given them.
     const bool checks_usage = mentions(bracketed(words, 1), "argc");
+    const size_t body = closing_of(words, 1) + 1;
+    const bool chooses_launch =
+        checks_usage && !skip && mentions(words.subspan(body, walk_statement(words.subspan(body), true)), "<<<");
+    const std::optional<double> condition = test.is_guess || chooses_launch ? std::nullopt : test.number;
     const bool had_returned = frames_.back().returned.has_value();
     uncertain_ += condition ? 0 : 1;
-    size_t length = closing_of(words, 1) + 1;
-    length += walk_statement(words.subspan(length), skip || condition == 0);
+    size_t length = body + walk_statement(words.subspan(body), skip || condition == 0);
     if (length < words.size() && words[length] == "else")
         length += walk_statement(words.subspan(length), skip || condition.value_or(0) != 0);
     uncertain_ -= condition ? 0 : 1;

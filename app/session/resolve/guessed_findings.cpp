@@ -131,6 +131,8 @@ void qualify_findings(std::vector<Finding>& findings, const ResolvedLaunch& reso
             if (sizes_it || first_influence[name] <= last_instruction(finding, kernel))
                 guesses.push_back(guessed_argument(resolved, name));
         }
+        if (finding.kind == FindingKind::unwritten_output && !resolved.other_launches.empty())
+            guesses.push_back(tr("that no other launch writes them"));
         if (guesses.empty()) continue;
         finding.severity = Severity::warning;
         finding.rests_on_guess = true;
