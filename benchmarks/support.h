@@ -14,6 +14,7 @@ inline double seconds_since(Clock::time_point start) {
 
 /// Each prints one table. docs/performance.md explains them.
 void emulator_benchmark();
+void size_benchmark();
 void window_benchmark();
 void kernel_benchmark();
 void program_benchmark();

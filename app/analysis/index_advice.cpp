@@ -26,7 +26,8 @@ public:
     Writers(const BoundLaunch& bound, const AccessMaps& maps, size_t buffer)
         : launch_(bound.launch()), shape_(bound.buffer(buffer).shape), totals_(maps.totals[buffer]) {
         constexpr u64 most_samples = 20'000;
-        if (maps.data.empty() || totals_.written == 0 || totals_.passes > 1 || extent(2) > 1) return;
+        if (maps.data.empty() || !maps.has_owners || totals_.written == 0 || totals_.passes > 1 || extent(2) > 1)
+            return;
         // The step is odd, so that it does not keep to one column.
         const u64 step = (totals_.written / most_samples) | 1U;
         for (u64 element = 0; element < shape_.count; element += step) {

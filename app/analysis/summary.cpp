@@ -79,7 +79,7 @@ Message summarise(const RunResult& result, const SummaryStyle& style) {
         output_looks_right = output.empty();
         if (bound.spec.sparse_output)
             output = tr("they make {}", counted(result.maps.totals[*buffer].writes, "update"));
-        if (output.empty()) output = full_coverage(style);
+        if (output.empty()) output = result.maps.has_owners ? full_coverage(style) : tr("all are written");
     }
 
     Message remark = hidden_fault(result, noun);

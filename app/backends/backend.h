@@ -1,8 +1,8 @@
 #pragma once
 
-#include <atomic>
 #include <stop_token>
 
+#include "backends/progress.h"
 #include "core/access_maps.h"
 
 namespace warplens {
@@ -16,17 +16,22 @@ public:
     virtual std::vector<void*> map_memory(const std::vector<u64>& sizes, std::stop_token stop) = 0;
 };
 
-/// How one run is stopped, watched and carried out. None of it changes the results.
+/// Which blocks get the checks. The others have their values computed and their bounds tested, and no more.
+enum class Coverage : u8 {
+    all,            ///< All, unless the launch is too large for maps. Then a sample.
+    within_budget,  ///< All, unless that would take more than limits::checked_requests. Then a sample.
+    sample,
+    none,
+};
+
+/// How one run is stopped, watched and carried out. Only `coverage` changes the results.
 struct RunControl {
     std::stop_token stop;
-    std::atomic<double>* progress = nullptr;  ///< The emulator keeps the share of blocks that are done here.
-    MapTarget* target = nullptr;              ///< For a GPU.
-    u32 cores = 0;                            ///< For the emulator; 0 for as many as help.
-    bool serial_only = false;                 ///< Skips the emulator's parallel run, to compare with it.
-
-    void set_progress(double share) const {
-        if (progress != nullptr) progress->store(share, std::memory_order_relaxed);
-    }
+    Progress* progress = nullptr;  ///< For the emulator.
+    MapTarget* target = nullptr;   ///< For a GPU.
+    Coverage coverage = Coverage::all;
+    u32 cores = 0;             ///< For the emulator; 0 for as many as help.
+    bool serial_only = false;  ///< The emulator takes no shortcut, to compare with those.
 };
 
 /// A CUDA call failed.

@@ -54,7 +54,7 @@ const BufferSpec* new_buffer_for(const BoundLaunch& bound, const Parameter& para
 }
 
 /// Before anything is allocated.
-void require_room(const BoundLaunch& bound, const DeviceMemory& memory, bool needs_maps) {
+void require_room(const BoundLaunch& bound, const DeviceMemory& memory) {
     std::vector<std::pair<std::string, Shape>> buffers;
     for (const Parameter& parameter : bound.parameters) {
         if (const BufferSpec* buffer = new_buffer_for(bound, parameter))
@@ -70,13 +70,8 @@ void require_room(const BoundLaunch& bound, const DeviceMemory& memory, bool nee
         throw InputError(tr("the kernel has {} buffers, and the limit is {}", buffers.size(), limits::buffers));
 
     u64 total = 0;
-    for (const auto& [name, shape] : buffers) {
-        total += shape.bytes();
-        if (needs_maps && shape.count > limits::mapped_elements)
-            throw InputError(tr("{} has {}, and the limit is {}", name, counted(shape.count, "element"),
-                                grouped(limits::mapped_elements)));
-    }
-    const u64 limit = needs_maps ? limits::all_buffer_bytes : limits::all_timed_bytes;
+    for (const auto& [name, shape] : buffers) total += shape.bytes();
+    const u64 limit = limits::launch_bytes();
     if (total > limit)
         throw InputError(
             tr("the buffers take {} together, and the limit is {}", format_bytes(total), format_bytes(limit)));
@@ -214,19 +209,16 @@ void bind_arguments(BoundLaunch& bound, const DeviceMemory& memory, const InputS
         throw InputError(tr("{} needs more arguments. For example: {}", bound.kernel_name, joined(missing, " ")));
 }
 
-void bind_recorded(BoundLaunch& bound, const RecordedLaunch& recorded) {
+void bind_recorded(BoundLaunch& bound, const RecordedLaunch& recorded, bool groups_elements) {
     bound.first_allocation = static_cast<u32>(bound.regions.size());
     for (const Allocation& allocation : recorded.allocations) {
         add_region(bound, allocation);
         Region& region = bound.regions.back();
-        while (region.shape.count > limits::mapped_elements && region.shape.count % 2 == 0 &&
-               region.shape.bytes() <= limits::all_buffer_bytes) {
+        while (groups_elements && region.shape.count > limits::mapped_elements && region.shape.count % 2 == 0 &&
+               region.shape.bytes() <= limits::mapped_bytes) {
             region.shape = {region.shape.type, region.shape.channels * 2, region.shape.count / 2};
             region.group *= 2;
         }
-        if (region.shape.count > limits::mapped_elements && region.is_buffer)
-            throw InputError(tr("{} has {}, and the limit is {}", allocation.name,
-                                counted(allocation.shape.count, "element"), grouped(limits::mapped_elements)));
     }
     std::set<u32> listed;
     const auto list = [&](u32 region) {
@@ -295,7 +287,7 @@ u64 lay_out_arenas(BoundLaunch& bound) {
 }
 
 BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceMemory& memory,
-                        const InputSource& inputs, bool needs_maps) {
+                        const InputSource& inputs, bool groups_elements) {
     const ptx::Kernel& flat = kernel->flat;
     BoundLaunch bound{.spec = spec,
                       .kernel = kernel,
@@ -313,9 +305,9 @@ BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceM
             tr("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));
     }
     if (spec.recorded) {
-        bind_recorded(bound, *spec.recorded);
+        bind_recorded(bound, *spec.recorded, groups_elements);
     } else {
-        require_room(bound, memory, needs_maps);
+        require_room(bound, memory);
         add_allocations(bound, memory, inputs);
         bind_arguments(bound, memory, inputs);
     }

@@ -20,8 +20,9 @@ struct RecordedLaunch {
 u64 lay_out_arenas(BoundLaunch& bound);
 
 /// Matches the spec's arguments to the kernel's parameters. Each BufferSpec becomes a new allocation in `memory`, named
-/// after its parameter. A launch that `needs_maps` has lower limits on size. Throws InputError.
+/// after its parameter. With `groups_elements`, a program's array that is too long for maps gets a record for each
+/// few elements, since a GPU runs nothing without them. Throws InputError.
 BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceMemory& memory,
-                        const InputSource& inputs, bool needs_maps);
+                        const InputSource& inputs, bool groups_elements);
 
 }  // namespace warplens

@@ -36,7 +36,7 @@ LaunchPtr Launcher::bind(const LaunchSpec& spec, DeviceMemory& memory, Build bui
     if (spec.recorded && build != Build::traced) throw InputError(tr("a launch of a whole program is not timed"));
     const KernelPtr kernel = spec.recorded ? spec.recorded->kernel : kernels_.get(spec.code, build);
     const bool is_traced = build == Build::traced;
-    auto launch = std::make_shared<const BoundLaunch>(bind_launch(kernel, spec, memory, inputs, is_traced));
+    auto launch = std::make_shared<const BoundLaunch>(bind_launch(kernel, spec, memory, inputs, has_gpu()));
 
     // What the emulator lacks is refused on a GPU too: it could not be checked, and the guards would not cover it.
     if (is_traced) {
@@ -48,25 +48,25 @@ LaunchPtr Launcher::bind(const LaunchSpec& spec, DeviceMemory& memory, Build bui
     return launch;
 }
 
-RunResult Launcher::run(const LaunchPtr& launch, const std::stop_token& stop) {
-    RunResult result = start(launch, true, {stop, &progress_});
-    if (!result.report.is_checked) result.report = complete_report(launch, result.report.findings, stop);
-    return result;
+RunResult Launcher::run(const LaunchPtr& launch, const std::stop_token& stop, Coverage coverage) {
+    return start(launch, true, {stop, &progress_, nullptr, coverage});
 }
 
-RunResult Launcher::run_unchecked(const LaunchPtr& launch, MapTarget* target, const std::stop_token& stop) {
-    return start(launch, false, {stop, &progress_, target});
+RunResult Launcher::run_unchecked(const LaunchPtr& launch, MapTarget* target, const std::stop_token& stop,
+                                  Coverage coverage) {
+    return start(launch, false, {stop, &progress_, target, coverage});
 }
 
 RunResult Launcher::start(const LaunchPtr& launch, bool is_checked, const RunControl& control) {
     const BoundLaunch& bound = *launch;
-    progress_ = 0;
+    progress_.start();
     ++runs_;
 
     // The emulator goes first where it is needed anyway, and where the kernel could hang a GPU.
     RunResult result{launch};
     const bool may_hang = has_gpu() && bound.kernel->flat.waits_for_lanes();
-    if (may_hang || (is_checked && (!has_gpu() || emulator::fits(bound)))) result = check(launch, control);
+    const bool can_be_drawn = has_gpu() ? bound.fits_maps() : emulator::fits(bound);
+    if (may_hang || is_checked || !can_be_drawn) result = check(launch, control);
     if (may_hang) {
         result.why_emulated = why_not_guarded(result.report);
         result.report.block_runs = alike_blocks(result);
@@ -74,9 +74,15 @@ RunResult Launcher::start(const LaunchPtr& launch, bool is_checked, const RunCon
     if (has_gpu() && bound.spec.schedule.order != WarpOrder::in_order)
         result.why_emulated = tr("only the emulator can choose the warp order");
 
+    if (has_gpu() && !can_be_drawn) result.why_emulated = tr("its arrays are too large to record on the GPU");
+
     const bool wants_gpu = has_gpu() && result.why_emulated.empty();
     const bool ran_on_gpu = wants_gpu && !bound.refusal && run_on_gpu(result, control);
-    if (!ran_on_gpu && !result.report.is_checked) result.maps = emulator_.run(bound, control);
+    if (!ran_on_gpu && !result.report.is_checked) {
+        RunResult emulated = emulator::draw_or_sample(launch, control);
+        result.maps = std::move(emulated.maps);
+        result.report = std::move(emulated.report);
+    }
     if (wants_gpu && bound.refusal) result.maps.backend = BackendKind::gpu;  // Nothing ran, so nothing was emulated.
     if (!result.report.is_checked) result.report.findings = findings_of(bound, result.maps);
     return result;
@@ -97,29 +103,29 @@ bool Launcher::run_on_gpu(RunResult& result, const RunControl& control) {
     }
 }
 
-CheckReport Launcher::complete_report(const LaunchPtr& launch, const std::vector<Finding>& known,
-                                      const std::stop_token& stop) {
-    if (emulator::fits(*launch)) {
-        RunResult checked = check(launch, {stop, &progress_});
-        checked.report.block_runs = alike_blocks(checked);
-        return std::move(checked.report);
-    }
-    return {.findings = known,
-            .is_checked = true,
-            .unchecked = tr("races, uninitialised reads, barriers and results go unchecked above {} threads",
-                            grouped(limits::emulated_threads))};
+RunResult Launcher::complete(const LaunchPtr& launch, const std::stop_token& stop, Coverage coverage) {
+    RunResult checked = check(launch, {stop, &progress_, nullptr, coverage});
+    checked.report.block_runs = alike_blocks(checked);
+    return checked;
 }
 
-RunResult Launcher::check(const LaunchPtr& launch, const RunControl& control, u64 most_blocks) {
+RunResult Launcher::try_blocks(const LaunchPtr& launch, u64 blocks, const std::stop_token& stop) {
     ++runs_;
-    RunResult result = emulator::check(launch, control, most_blocks);
+    RunResult result = emulator::try_blocks(launch, blocks, stop);
+    compare_output(result, stop);
+    return result;
+}
+
+RunResult Launcher::check(const LaunchPtr& launch, const RunControl& control) {
+    ++runs_;
+    RunResult result = emulator::check(launch, control);
     compare_output(result, control.stop);
     return result;
 }
 
 void Launcher::compare_output(RunResult& result, const std::stop_token& stop) {
     const BoundLaunch& bound = result.bound();
-    if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty()) return;
+    if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty() || !result.maps.has_owners) return;
 
     Bytes expected = reference_values(bound, bound.spec.output, stop);
     if (expected.size() > 0) compare_with_reference(result, std::move(expected));

@@ -26,15 +26,18 @@ public:
     LaunchPtr bind(const LaunchSpec& spec, DeviceMemory& memory, Build build = Build::traced);
 
     /// The maps, and the whole report.
-    RunResult run(const LaunchPtr& launch, const std::stop_token& stop = {});
+    RunResult run(const LaunchPtr& launch, const std::stop_token& stop = {}, Coverage coverage = Coverage::all);
     RunResult run(const LaunchSpec& spec, const std::stop_token& stop = {}) { return run(bind(spec), stop); }
-    /// The maps as soon as possible, with the findings that they show.
-    RunResult run_unchecked(const LaunchPtr& launch, MapTarget* target = nullptr, const std::stop_token& stop = {});
-    /// The whole report on such a run, whose findings so far are `known`.
-    CheckReport complete_report(const LaunchPtr& launch, const std::vector<Finding>& known,
-                                const std::stop_token& stop = {});
-    /// As `run`, but on the emulator alone. See emulator::check for `most_blocks`.
-    RunResult check(const LaunchPtr& launch, const RunControl& control = {}, u64 most_blocks = emulator::all_blocks);
+    /// The maps as soon as possible, with the findings that they show. `coverage` is for any check that this takes, and
+    /// with a budget lets a long launch on the emulator give a sampled check in place of its maps.
+    RunResult run_unchecked(const LaunchPtr& launch, MapTarget* target = nullptr, const std::stop_token& stop = {},
+                            Coverage coverage = Coverage::all);
+    /// The emulator's check of such a run, with all that the window shows of it.
+    RunResult complete(const LaunchPtr& launch, const std::stop_token& stop = {}, Coverage coverage = Coverage::all);
+    /// As `run`, but on the emulator alone.
+    RunResult check(const LaunchPtr& launch, const RunControl& control = {});
+    /// The same for only the first `blocks` blocks, and the last. No others run.
+    RunResult try_blocks(const LaunchPtr& launch, u64 blocks, const std::stop_token& stop);
 
     /// What the launch's reference kernel leaves in a buffer. Empty if it has none of that name.
     Bytes reference_values(const BoundLaunch& bound, const std::string& buffer, const std::stop_token& stop);
@@ -49,8 +52,7 @@ public:
     /// Runs `work` while no launch is on the GPU. A GpuError comes back as its message, and empty means success.
     Message with_gpu(const std::function<void()>& work);
 
-    /// The share of its blocks that the emulator has done, in its latest run.
-    [[nodiscard]] double progress() const { return progress_; }
+    [[nodiscard]] const Progress& progress() const { return progress_; }
     /// How many runs, checks and other pieces of GPU work have been started.
     [[nodiscard]] u64 runs() const { return runs_; }
 
@@ -69,11 +71,10 @@ private:
     Cache<BufferSpec, Bytes> inputs_{input_bytes_kept};
     Cache<KernelPtr, bool> vetted_{kernels_vetted};  ///< Kernels whose instructions are all known.
 
-    emulator::EmulatorBackend emulator_;
     std::unique_ptr<Backend> gpu_;  ///< Made at its first use, and again after a failure.
     std::mutex gpu_mutex_;          ///< Keeps a launch from starting in the middle of a measurement.
     std::atomic<bool> gpu_lost_ = false;
-    std::atomic<double> progress_ = 0;
+    Progress progress_;
     std::atomic<u64> runs_ = 0;
 };
 

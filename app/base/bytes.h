@@ -21,6 +21,13 @@ public:
         if (!contents.empty()) std::memcpy(data(), contents.data(), contents.size());
     }
 
+    /// The same memory as `source`, in place of a copy. Nothing may be written to it.
+    static Bytes sharing(const std::shared_ptr<const Bytes>& source) {
+        Bytes shared;
+        shared.data_ = {const_cast<u8*>(source->data()), {source->size(), source}};
+        return shared;
+    }
+
     [[nodiscard]] u8* data() { return data_.get(); }
     [[nodiscard]] const u8* data() const { return data_.get(); }
     [[nodiscard]] u64 size() const { return data_ ? data_.get_deleter().size : 0; }
@@ -37,7 +44,10 @@ public:
 private:
     struct Free {
         u64 size;
-        void operator()(u8* data) const { platform::release(data, size + 1); }
+        std::shared_ptr<const Bytes> owner;
+        void operator()(u8* data) const {
+            if (!owner) platform::release(data, size + 1);
+        }
     };
     std::unique_ptr<u8, Free> data_{nullptr, {0}};
 };

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "cli/progress_line.h"
 #include "cli/reports/program_report.h"
 #include "core/inputs/notation.h"
 #include "formats/source_file.h"
@@ -59,11 +60,14 @@ int exec_command(const Options& options) {
         std::fflush(stream);
         is_line_open = !text.ends_with('\n');
     };
-    const ProgramTrace trace = run_program(*launcher, source, built,
-                                           {.arguments = options.program_arguments,
-                                            .output = pass_on,
-                                            .seconds = options.time_limit,
-                                            .runtime = {.max_steps = options.max_steps, .stop = cancel.get_token()}});
+    std::optional<ProgressLine> progress(launcher->progress());
+    const ProgramTrace trace = run_program(
+        *launcher, source, built,
+        {.arguments = options.program_arguments,
+         .output = pass_on,
+         .seconds = options.time_limit,
+         .runtime = {.max_steps = options.max_steps, .checks_all = options.checks_all, .stop = cancel.get_token()}});
+    progress.reset();
 
     print_to(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));
     if (!options.output.empty()) {

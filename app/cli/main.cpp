@@ -39,6 +39,7 @@ void add_exec_options(CLI::App& command, Options& options) {
     add_repeated(command, "-D,--define", options.defines, "NAME=VALUE", "A macro for the compiler");
     add_backend(command, options);
     add_value(command, "--report", options.output, "FILE.json", "Write the report as JSON too");
+    command.add_flag("--check-all", options.checks_all, "Check every block of every launch, however long that takes");
     add_value(command, "--time-limit", options.time_limit, "SECONDS", "When to stop the program")
         ->check(CLI::PositiveNumber)
         ->capture_default_str();
@@ -118,6 +119,8 @@ int dispatch(int argc, char** argv) {
     for (CLI::App* command : {&app, &run, &shot, &time, &exporter})
         add_launch_options(*command, options, command != &app);
     add_exec_options(exec, options);
+    run.add_flag("--sample", options.samples, "Check only a sample of the blocks, which is much quicker")
+        ->excludes("--owners");
     for (CLI::App* command : {&app, &run, &exec, &shot, &time, &exporter, &check, &exercises, &lessons, &doctor}) {
         add_choice(*command, "--lang", options.language, {"en", "ko"}, "The language; the locale's otherwise");
         add_repeated(*command, "--lessons", options.lesson_folders, "FOLDER", "Load your own lessons too");

@@ -25,6 +25,8 @@ struct Options {
     std::vector<std::string> dumps;
     std::vector<std::string> owners;
     bool json = false;
+    bool samples = false;
+    bool checks_all = false;
     bool large = false;
     bool csv = false;
     bool cold = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/bit_set.h"
 #include "core/bound_launch.h"
 #include "core/observer.h"
 #include "support/records.h"
@@ -54,10 +55,19 @@ struct Stop {
     std::string detail;
 };
 
+/// Which elements of a buffer a launch read and wrote. A set that would be empty has the size 0.
+struct UsedElements {
+    BitSet read;
+    BitSet written;
+};
+
 /// What either back end makes of a launch: the values that it leaves, and which threads touched which elements.
 struct AccessMaps {
     BackendKind backend = BackendKind::emulator;
     std::vector<Bytes> data;  ///< By map_index. Empty when the maps stayed on the GPU, in OpenGL's buffers.
+    /// False after a sampled run, whose only maps are the values. Its totals lack `rewritten`, `passes` and the strays.
+    bool has_owners = true;
+    std::vector<UsedElements> used;  ///< By buffer. A GPU leaves this to `note_used_elements`.
     std::vector<BufferTotals> totals;
     u64 threads_run = 0;
     u64 threads_idle = 0;
@@ -69,6 +79,9 @@ struct AccessMaps {
         return data[map_index(buffer, MapKind::writes)].as<WriteRecord>()[element + margin_before];
     }
 };
+
+/// Fills in `maps.used`, if it is empty, from the records. Those must be on the host.
+void note_used_elements(const BoundLaunch& bound, AccessMaps& maps);
 
 /// Both merge with an entry of the same cause, if there is one.
 void add_bad_accesses(AccessMaps& maps, const BadAccesses& more);

@@ -13,6 +13,16 @@ u32 BoundLaunch::allocation_at(u64 pointer) const {
     return is_near ? static_cast<u32>(found - regions.begin()) : 0;
 }
 
+bool BoundLaunch::fits_maps() const {
+    u64 bytes = 0;
+    for (const u32 index : buffers) {
+        const Shape& shape = regions[index].shape;
+        if (shape.count > limits::mapped_elements) return false;
+        bytes += shape.bytes();
+    }
+    return bytes <= limits::mapped_bytes;
+}
+
 std::vector<u32> BoundLaunch::argument_regions() const {
     std::vector<u32> found;
     for (const Parameter& parameter : parameters) {

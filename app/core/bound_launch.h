@@ -75,6 +75,9 @@ struct BoundLaunch {
     }
     [[nodiscard]] u32 allocation_at(u64 pointer) const;
 
+    /// Whether its buffers are small enough to get a record for each element.
+    [[nodiscard]] bool fits_maps() const;
+
     /// A key that sorts regions as reports list them: allocations before the kernel's own.
     [[nodiscard]] std::pair<bool, u32> report_order(u32 region) const {
         return {region != 0 && region < first_allocation, region};

@@ -47,7 +47,8 @@ using AllocationId = u32;
 ///     DeviceMemory memory;
 ///     memory.allocate({.name = "d", .shape = {Scalar::i32, 1, 256}});
 ///     spec.arguments["data"] = PointerInto{"d"};
-///     store_results(launcher.run(launcher.bind(spec, memory)), memory);  // the next launch finds them in d
+///     RunResult result = launcher.run(launcher.bind(spec, memory));
+///     store_results(result, memory);  // the next launch finds them in d
 class DeviceMemory {
 public:
     /// No process has anything between these, so a program's host code faults on a device pointer, and pinned or

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/basics.h"
+#include "platform/process.h"
 
 /// What warplens itself will take on. docs/limits.md gives them to users.
 namespace warplens::limits {
@@ -13,15 +14,21 @@ constexpr u64 compiler_bytes = u64{4} << 30;
 constexpr u64 decoded_pixels = u64{1} << 28;
 constexpr u64 buffers = 32;
 
-constexpr u64 buffer_bytes = u64{1} << 30;
-constexpr u64 all_buffer_bytes = u64{1} << 31;
-constexpr u64 all_timed_bytes = u64{1} << 32;  ///< A launch that is only timed needs no maps.
+/// A launch's buffers together. It keeps them as they were, beside a copy of those that it writes.
+inline u64 launch_bytes() {
+    return std::max<u64>(platform::memory_bytes() / 5 * 2, u64{1} << 31);
+}
+constexpr u64 buffer_bytes = u64{1} << 30;  ///< Of a variable, of the device's heap, and of an array in a host script.
+constexpr u64 mapped_bytes = u64{1} << 31;  ///< Of the buffers of a launch that gets access maps.
 constexpr u64 image_side = 8192;
 /// Elements of a buffer that gets access maps, which take up to 24 bytes for each.
 constexpr u64 mapped_elements = u64{1} << 26;
 constexpr u64 mapped_threads = u64{1} << 25;
 constexpr u64 threads = 4'000'000'000;
-constexpr u64 emulated_threads = u64{1} << 27;
+constexpr u64 emulated_threads = u64{1} << 27;  ///< With maps.
+/// The loads and stores by whole warps that `exec` checks in one launch, and in a program, before it takes samples.
+constexpr u64 checked_requests = u64{1} << 22;
+constexpr u64 program_checked_requests = u64{1} << 25;
 /// Loop iterations of one block, shared among its warps, unless the buffers are large enough to need more.
 constexpr u64 block_steps = u64{1} << 22;
 constexpr u64 program_block_steps = u64{1} << 25;  ///< The same in a whole program, where a stop costs more.

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "core/launch_config.h"
+#include "core/region.h"
 
 namespace warplens {
 
@@ -41,6 +41,8 @@ struct Access {
     u32 component_bytes = 0;
     bool is_block_scope = false;  ///< An atomic that is one only among the threads of its block.
     bool result_used = false;     ///< An atomic whose old value the kernel looks at.
+    bool polls = false;           ///< A volatile or ordered access, which may be waiting for another thread.
+    bool is_deferred = false;     ///< An atomic that is carried out later. It has no data.
     bool changed = false;         ///< After the access: it may have left another value than it found.
     Mask stray = 0;
     Mask misaligned = 0;
@@ -48,7 +50,9 @@ struct Access {
         unset{};              ///< After the access: for each component, the lanes that read what nothing has written.
     u32 site = 0;             ///< Which instruction it is.
     Mask follows = 0;         ///< The lanes whose bytes start where those of the lane before end.
+    Mask repeats = 0;         ///< The lanes that have the offset of the lane before.
     bool is_uniform = false;  ///< All lanes have one offset.
+    u64 pattern = 0;          ///< Two accesses with one number have the same lanes, at the same distances.
     alignas(64) std::array<i64, warp_size> offset{};
     std::array<std::array<u8, max_access_bytes>, warp_size> data{};  ///< See Observer::needs_data.
 
@@ -74,6 +78,13 @@ struct Undefined {
 /// What makes an undefined value matter. Until then it may be copied and computed with.
 enum class Use : u8 { branch, address, result, print };
 
+/// Blocks of a few threads may be packed `pack` to a warp, which the observers then take for the first of them.
+/// This gives the threads in such a pack, or with a `pack` of 1 those in the block.
+inline u32 threads_in_pack(const LaunchConfig& launch, u32 block, u32 pack) {
+    return pack == 1 ? launch.block_threads()
+                     : static_cast<u32>(std::min<u64>(pack, launch.grid.count() - block)) * launch.block_threads();
+}
+
 /// What the emulator tells the analyses. Each core runs its blocks one after another, in rising order.
 class Observer {
 public:
@@ -83,6 +94,8 @@ public:
     virtual void block_ended() {}
     /// An observer that needs what was read or stored hears of an access after it. The others hear of it before.
     [[nodiscard]] virtual bool needs_data() const { return false; }
+    /// Whether it is told of accesses to that region.
+    [[nodiscard]] virtual bool watches(const Region& /*region*/) const { return true; }
     virtual void accessed(const Access& /*access*/) {}
     virtual void barrier_reached(const WarpAt& /*at*/, u32 /*barrier*/) {}
     /// Every thread that is still running has reached some barrier, and all go on.

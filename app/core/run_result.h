@@ -51,9 +51,14 @@ struct CheckReport {
     std::vector<Finding> findings;
     bool is_checked = false;  ///< Until then, `findings` holds only what the access maps show, and the rest is empty.
     Message unchecked;        ///< What the check left out, and why.
+    /// The blocks that got the checks, in rising order, where others had only their values computed and their bounds
+    /// tested. `traffic` counts these alone.
+    std::optional<std::vector<u32>> sample;
+    u64 requests_checked = 0;  ///< The loads and stores of whole warps, local ones too: a measure of the check's work.
     std::map<TrafficKey, TrafficCount> traffic;
     std::vector<PrintedText> output;
     bool output_truncated = false;
+    bool used_cores = false;                 ///< Its blocks could run side by side.
     std::map<int, Message> format_warnings;  ///< By the line of a printf.
     bool blocks_interact = false;            ///< Some block reads what another wrote, so it cannot be replayed alone.
     /// For small buffers that threads race on, by region: what each element would hold had no update been lost.
@@ -77,6 +82,7 @@ struct RunResult {
 };
 
 /// Leaves in `memory` what the launch wrote. It must have been bound to that memory, and have its maps on the host.
-void store_results(const RunResult& result, DeviceMemory& memory);
+/// It takes the values out of the result.
+void store_results(RunResult& result, DeviceMemory& memory);
 
 }  // namespace warplens

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <fstream>
 
 namespace warplens::platform {
 namespace {
@@ -80,7 +81,8 @@ void flush_to_disk(const std::filesystem::path& file) {
 // Faulting in 4 KiB pages takes longer than the emulator takes to fill them.
 void* allocate_zeroed(size_t bytes) {
     if (bytes < huge_page / 2) return std::calloc(bytes, 1);
-    void* memory = mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* memory =
+        mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) return nullptr;
     madvise(memory, whole_pages(bytes), MADV_HUGEPAGE);
     return memory;
@@ -92,6 +94,17 @@ void release(void* memory, size_t bytes) {
     } else {
         munmap(memory, whole_pages(bytes));
     }
+}
+
+size_t memory_bytes() {
+    static const size_t bytes = [] {
+        // A container may have less than the machine. The file says "max" if it has not.
+        size_t allowed = 0;
+        std::ifstream("/sys/fs/cgroup/memory.max") >> allowed;
+        const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+        return allowed > 0 ? std::min(allowed, installed) : installed;
+    }();
+    return bytes;
 }
 
 double thread_seconds() {

@@ -37,5 +37,7 @@ double thread_seconds();
 /// Zeroed memory whose pages cost nothing until they are touched. Null when there is too little.
 void* allocate_zeroed(size_t bytes);
 void release(void* memory, size_t bytes);
+/// The machine's main memory.
+size_t memory_bytes();
 
 }  // namespace warplens::platform

@@ -17,6 +17,7 @@ void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::ve
     maps_ = &maps;
     buffers_ = std::move(buffers);
     sizes_ = map_sizes(bound);
+    for (size_t map = 0; map < maps.data.size(); ++map) sizes_[map] = maps.data[map].size();
     expected_.reset();
     reads_.clear();
     for (auto& [key, texture] : records_) texture.fresh = false;

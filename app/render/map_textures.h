@@ -17,6 +17,7 @@ public:
     void show(const BoundLaunch& bound, const AccessMaps& maps, std::vector<GLuint> buffers);
 
     [[nodiscard]] const BoundLaunch& bound() const { return *bound_; }
+    [[nodiscard]] bool has_owners() const { return maps_->has_owners; }
     [[nodiscard]] bool on_gpu() const { return !buffers_.empty(); }
 
     /// Each binds to the active texture unit, uploading first if this result has not needed it yet.

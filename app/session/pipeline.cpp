@@ -63,16 +63,16 @@ DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options)
     if (const Variant* variant = document.variant(); variant != nullptr && variant->schedule)
         result.schedule = find_block_schedule(profiler_, spec, *variant->schedule, options.stop);
     RunResult& run = result;
-    run = options.checks ? launcher_.run(result.launch, options.stop)
-                         : launcher_.run_unchecked(result.launch, options.target, options.stop);
+    run = options.checks ? launcher_.run(result.launch, options.stop, options.coverage)
+                         : launcher_.run_unchecked(result.launch, options.target, options.stop, options.coverage);
     qualify_findings(run.report.findings, result.resolved, result.bound());
     return result;
 }
 
-CheckReport Pipeline::check(const DocumentResult& result, const std::stop_token& stop) {
-    CheckReport report = launcher_.complete_report(result.launch, result.report.findings, stop);
-    qualify_findings(report.findings, result.resolved, result.bound());
-    return report;
+RunResult Pipeline::check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop) {
+    RunResult checked = launcher_.complete(result.launch, stop, coverage);
+    qualify_findings(checked.report.findings, result.resolved, result.bound());
+    return checked;
 }
 
 TimedLaunch Pipeline::time_alone(const DocumentResult& result, const TimingChoice& choice,

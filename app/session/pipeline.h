@@ -30,6 +30,7 @@ struct RunOptions {
     bool checks = true;           ///< Without, the result comes sooner, and `check` completes its report.
     MapTarget* target = nullptr;  ///< Only without `checks`.
     std::stop_token stop;
+    Coverage coverage = Coverage::all;
 };
 
 struct TimingChoice {
@@ -69,7 +70,7 @@ public:
     }
 
     /// These follow up a result. They do not look at its maps.
-    CheckReport check(const DocumentResult& result, const std::stop_token& stop = {});
+    RunResult check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop = {});
     TimedLaunch time(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop = {});
     Replay replay(const DocumentResult& result, u32 block, const std::stop_token& stop = {});
 

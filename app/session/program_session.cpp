@@ -56,14 +56,24 @@ void ProgramSession::start(const Document& document, const ProgramInput& input) 
 void ProgramSession::forget() {
     worker_.cancel();
     running_ = {};
+    checking_ = {};
     run_.reset();
     error_ = {};
 }
 
 bool ProgramSession::update() {
-    if (!is_ready(running_)) return false;
+    if (!is_ready(running_) && !is_ready(checking_)) return false;
     try {
+        if (is_checking()) {
+            checking_.get().add_to(run_->trace);
+            return true;
+        }
         run_ = running_.get();
+        if (run_->trace.exit_status && awaits_full_check(run_->trace)) {
+            checking_ = worker_.post([this, launches = run_->trace.launches](const std::stop_token& stop) {
+                return check_in_full(launcher_, launches, stop);
+            });
+        }
     } catch (const Cancelled&) {
         error_ = tr("it was cancelled");
     } catch (const std::bad_alloc&) {

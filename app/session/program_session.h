@@ -2,6 +2,7 @@
 
 #include "backends/launcher.h"
 #include "base/worker.h"
+#include "program/checks/full_check.h"
 #include "program/folded_calls.h"
 #include "session/document.h"
 
@@ -28,10 +29,11 @@ public:
     /// The program's trace so far still comes.
     void cancel() { worker_.cancel(); }
     void forget();
-    /// Returns whether a run has just ended.
+    /// Returns whether a run, or the full check that follows a sampled one, has just ended.
     bool update();
 
     [[nodiscard]] bool is_running() const { return running_.valid(); }
+    [[nodiscard]] bool is_checking() const { return checking_.valid(); }
     [[nodiscard]] bool is_compiling() const { return is_compiling_; }
     [[nodiscard]] double seconds_running() const {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_at_).count();
@@ -45,6 +47,7 @@ private:
     std::unique_ptr<ProgramRun> run_;
     Message error_;
     std::future<std::unique_ptr<ProgramRun>> running_;
+    std::future<FullCheck> checking_;
     std::chrono::steady_clock::time_point started_at_;
     std::atomic<bool> is_compiling_ = false;
     Worker worker_;

@@ -16,6 +16,10 @@ constexpr auto timing_delay_after_edit = 500ms;
 constexpr auto progress_delay = 400ms;
 constexpr double seconds_between_progress = 0.25;
 
+bool can_be_completed(const RunResult& result) {
+    return result.report.sample && emulator::fits(result.bound());
+}
+
 }  // namespace
 
 Session::Session(Pipeline& pipeline, Screen& screen, const std::function<void()>& wake)
@@ -65,8 +69,11 @@ void Session::start_launch(const Document& document) {
     requested_ = document;
     requested_at_ = Clock::now();
     running_ = launch_worker_.post([this, document, target = screen_.lend_target()](const std::stop_token& stop) {
-        return pipeline_.run(document,
-                             {.strictness = Strictness::lenient, .checks = false, .target = target, .stop = stop});
+        return pipeline_.run(document, {.strictness = Strictness::lenient,
+                                        .checks = false,
+                                        .target = target,
+                                        .stop = stop,
+                                        .coverage = Coverage::within_budget});
     });
 }
 
@@ -82,6 +89,7 @@ bool Session::collect_launch() {
         shown_ = std::move(fresh);
         screen_.show(*shown_);
         shown_at_ = Clock::now();
+        awaits_full_check_ = can_be_completed(*shown_);
         error_ = {};
         replay_worker_.cancel();
         replaying_ = {};
@@ -114,9 +122,13 @@ Session::Clock::time_point Session::follow_up_due() const {
 }
 
 void Session::start_follow_up(const TimingChoice& choice) {
-    if (!shown_->report.is_checked) {
-        checking_ = follow_up_worker_.post([this, result = without_maps(*shown_)](const std::stop_token& stop) {
-            return pipeline_.check(result, stop);
+    if (!shown_->report.is_checked || awaits_full_check_) {
+        const Coverage coverage = std::exchange(awaits_full_check_, false) ? Coverage::all : Coverage::within_budget;
+        checking_ = follow_up_worker_.post([this, result = without_maps(*shown_), coverage,
+                                            needs_maps = !shown_->maps.has_owners](const std::stop_token& stop) {
+            RunResult checked = pipeline_.check(result, coverage, stop);
+            if (!needs_maps) checked.maps = {.has_owners = false};
+            return checked;
         });
         return;
     }
@@ -131,10 +143,16 @@ bool Session::collect_follow_up() {
     if (is_ready(checking_)) {
         CheckReport& report = shown_->report;
         try {
-            report = checking_.get();
+            RunResult checked = checking_.get();
+            report = std::move(checked.report);
+            awaits_full_check_ = can_be_completed(*shown_);
+            if (checked.maps.has_owners) {
+                shown_->maps = std::move(checked.maps);
+                screen_.show(*shown_);
+            }
         } catch (const std::exception& error) {
             report.is_checked = true;
-            report.unchecked = tr("it ended early ({})", message_of(error));
+            if (!report.sample) report.unchecked = tr("it ended early ({})", message_of(error));
         }
         replay_block_.reset();  // A provisional replay can now be confirmed or redone.
         return true;
@@ -213,11 +231,12 @@ bool Session::is_slow() const {
 
 bool Session::is_settled() const {
     return requested_ && !is_running() && !needs_follow_up() && !is_checking() && !timing_.valid() && !is_replaying() &&
-           !sweeps_.is_running() && !is_grading() && !program_.is_running();
+           !sweeps_.is_running() && !is_grading() && !program_.is_running() && !program_.is_checking();
 }
 
 double Session::seconds_to_wait() const {
-    if (is_running() || is_checking() || program_.is_running()) return seconds_between_progress;
+    if (is_running() || is_checking() || program_.is_running() || program_.is_checking())
+        return seconds_between_progress;
     return needs_follow_up() ? std::chrono::duration<double>(follow_up_due() - Clock::now()).count() : HUGE_VAL;
 }
 

@@ -8,7 +8,7 @@ namespace {
 CheckReport check_sample(Launcher& launcher, const LaunchSpec& probe, const std::stop_token& stop) {
     constexpr u64 most_threads = u64{1} << 16;
     const u64 blocks = std::max<u64>(2, most_threads / std::max<u64>(probe.launch.block.count(), 1));
-    CheckReport report = launcher.check(launcher.bind(probe), {stop}, blocks).report;
+    CheckReport report = launcher.try_blocks(launcher.bind(probe), blocks, stop).report;
     report.unchecked = {};  // A sample is enough here, since the guarded trial before timing covers every block.
     return report;
 }

@@ -19,6 +19,7 @@ Focus resolve(const Selection& selection, const BoundLaunch& bound, render::MapT
         // A slider may have shrunk the array from under the selection.
         if (!focus.thread && std::cmp_greater_equal(*selection.element, region->shape.count)) focus = {.thread = 0};
     }
+    if (!textures.has_owners()) return {};
     if (bound.refusal || (focus.thread && *focus.thread >= bound.launch().threads())) focus.thread.reset();
     return focus;
 }

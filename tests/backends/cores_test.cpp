@@ -1,5 +1,4 @@
 // The parallel run, on any number of cores, against the serial run.
-#include "backends/emulator/parallel_run.h"
 #include "support/launches.h"
 
 namespace warplens::testing {
@@ -41,7 +40,7 @@ bool expect_one_result(const LaunchSpec& spec) {
         expect_same(emulator::EmulatorBackend().run(*launch, {.cores = cores}), exact.maps);
         expect_totals_match_maps(*launch, checked.maps);
     }
-    return !launch->refusal && emulator::parallel_run(*launch, true, {.cores = 3}).has_value();
+    return !launch->refusal && emulator_launcher().check(launch, {.cores = 3}).report.used_cores;
 }
 
 bool is_quick(const std::string& body) {

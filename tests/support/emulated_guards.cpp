@@ -76,7 +76,7 @@ AccessMaps run_guards_in_emulator(const BoundLaunch& inner) {
         bound.regions[arguments[index]].contents = inner.regions[inner.argument_regions()[index]].contents;
     bound.regions[arguments.back()].contents = std::make_shared<Bytes>(bytes_of<u64>({&table_address, 1}));
 
-    const emulator::Program program = emulator::decode(kernel, bound, false);
+    const emulator::Program program = emulator::decode(kernel, bound, emulator::Detail::checks);
     std::vector<Bytes> memory = emulator::initial_memory(bound);
     emulator::Machine machine(program, bound, memory, {});
     for (u32 block = 0; block < bound.launch().grid.count(); ++block) machine.run_block(block);

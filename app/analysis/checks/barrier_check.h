@@ -13,6 +13,7 @@ public:
     explicit BarrierCheck(const BoundLaunch& bound) : bound_(bound) {}
 
     void block_started(u32 block) override;
+    [[nodiscard]] bool watches(const Region& /*region*/) const override { return false; }
     void barrier_reached(const WarpAt& at, u32 barrier) override { waiting_[barrier].add(at); }
     void barrier_released() override;
     void warp_stuck(const WarpAt& at, const WarpAt& absent) override;

@@ -14,6 +14,9 @@ public:
 
     [[nodiscard]] bool needs_data() const override { return true; }
     void block_started(u32 block) override;
+    [[nodiscard]] bool watches(const Region& region) const override {
+        return region.is_buffer && region.may_be_written && region.shape.count <= most_elements;
+    }
     void accessed(const Access& access) override;
 
     /// Fills in CheckReport::intended_values, for the buffers that the report has a race on.

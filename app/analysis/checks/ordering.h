@@ -21,6 +21,7 @@ public:
     void barrier_released() override;
     void warp_synced(const WarpAt& at) override;
     void fenced(const WarpAt& at) override;
+    [[nodiscard]] bool watches(const Region& /*region*/) const override { return bound_.has_fences; }
     void accessed(const Access& access) override;
 
     [[nodiscard]] u32 now() const { return now_; }

@@ -147,6 +147,7 @@ void RaceCheck::note_race(u32 region, i64 offset, const AccessRecord& earlier, c
     const ThreadId other = later.moment.thread;
     faulty_blocks_.insert(launch.block_of(one));
     faulty_blocks_.insert(launch.block_of(other));
+    has_global_race_ |= bound_.regions[region].space == Space::global;
     const auto [first_line, last_line] = std::minmax(earlier.line, later.line);
     Race& race =
         races_.try_emplace({bound_.report_order(region), first_line, last_line}, Race{earlier, later, region, offset})
@@ -165,7 +166,7 @@ void RaceCheck::accessed(const Access& access) {
     raced_lanes_ = 0;
     const Region& region = bound_.regions[access.region];
     Shadow& shadow = shadows_[access.region];
-    if (region.space != Space::global && region.space != Space::shared) return;
+
     if (!region.may_be_written && shadow.cells.size() == 0 && !writes(access.kind)) return;
     const u32 shift = std::min(shadow.shift, static_cast<u32>(std::countr_zero(access.bytes)));
     if (shift < shadow.shift || shadow.cells.size() == 0) narrow(shadow, region.shape.bytes(), shift);
@@ -195,6 +196,25 @@ void RaceCheck::accessed(const Access& access) {
             raced_lanes_ |= lane_bit(lane);
             note_race(access.region, offset, *conflict, record);
         }
+    }
+}
+
+void RaceCheck::add(const RaceCheck& other) {
+    faulty_blocks_.insert(other.faulty_blocks_);
+    for (size_t region = 0; region < shadows_.size(); ++region)
+        shadows_[region].shares_writes |= other.shadows_[region].shares_writes;
+    warps_on_line_.resize(std::max(warps_on_line_.size(), other.warps_on_line_.size()));
+    for (size_t line = 0; line < other.warps_on_line_.size(); ++line)
+        warps_on_line_[line] |= other.warps_on_line_[line];
+    for (const auto& [key, more] : other.races_) {
+        const auto [entry, fresh] = races_.try_emplace(key, more);
+        if (fresh) continue;
+        const Race known = entry->second;
+        // The example is the one that note_race would have kept.
+        const auto rank = [](const Race& it) { return std::pair(writes(it.earlier.kind), it.later.moment.thread); };
+        entry->second = std::ranges::min(known, more, {}, rank);
+        entry->second.count = known.count + more.count;
+        entry->second.pattern.crosses_warps = known.pattern.crosses_warps || more.pattern.crosses_warps;
     }
 }
 

@@ -37,11 +37,18 @@ public:
 
     void block_started(u32 block) override;
     [[nodiscard]] bool needs_data() const override { return true; }
+    [[nodiscard]] bool watches(const Region& region) const override {
+        return region.space == Space::global || region.space == Space::shared;
+    }
     void accessed(const Access& access) override;
+
+    /// Takes in what another core found in other blocks.
+    void add(const RaceCheck& other);
 
     [[nodiscard]] std::vector<Finding> findings() const;
     [[nodiscard]] const BlockSet& faulty_blocks() const { return faulty_blocks_; }
     [[nodiscard]] bool blocks_interact() const { return blocks_interact_; }
+    [[nodiscard]] bool has_global_race() const { return has_global_race_; }
     /// The lanes of the latest access that raced with an earlier one.
     [[nodiscard]] Mask raced_lanes() const { return raced_lanes_; }
 
@@ -110,6 +117,7 @@ private:
     BlockSet faulty_blocks_;
     Mask raced_lanes_ = 0;
     bool blocks_interact_ = false;
+    bool has_global_race_ = false;
 };
 
 }  // namespace warplens

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "base/lane_runs.h"
-#include "platform/wide.h"
-
 namespace warplens {
 namespace {
 
@@ -65,20 +62,6 @@ bool lanes_pair_up(Mask lanes, const std::array<i64, warp_size>& offsets) {
     });
 }
 
-/// Sets `pattern` to that of the access, and returns whether it was that already.
-WARPLENS_WIDE bool repeats(std::array<i64, warp_size>& pattern, const Access& access) {
-    const u64 lanes = access.valid();
-    const i64 first = access.offset[first_lane(access.valid())];
-    i64 differences = 0;
-#pragma GCC ivdep
-    for (u64 lane = 0; lane < warp_size; ++lane) {
-        const i64 distance = (access.offset[lane] - first) & -static_cast<i64>((lanes >> lane) & 1U);
-        differences |= distance ^ pattern[lane];
-        pattern[lane] = distance;
-    }
-    return differences == 0;
-}
-
 }  // namespace
 
 std::optional<Traffic> traffic_of(Space space, AccessKind kind) {
@@ -105,6 +88,17 @@ TrafficCount cost_of(const Region& region, Mask lanes, const std::array<i64, war
     return cost;
 }
 
+/// On a GPU each block of a pack has a warp of its own.
+TrafficCount TrafficCounter::cost_of_packed(const Access& access) const {
+    const u32 width = pack_ == 1 ? warp_size : bound_.launch().block_threads();
+    TrafficCount total;
+    for (u32 block = 0; block < pack_; ++block) {
+        if (const Mask lanes = access.valid() & ((all_lanes >> (warp_size - width)) << (block * width)))
+            total += cost_of(bound_.regions[access.region], lanes, access.offset, access.bytes);
+    }
+    return total;
+}
+
 void TrafficCounter::accessed(const Access& access) {
     const Region& region = bound_.regions[access.region];
     const std::optional<Traffic> kind = traffic_of(region.space, access.kind);
@@ -117,12 +111,11 @@ void TrafficCounter::accessed(const Access& access) {
         site.total = &report_.traffic[{access.at.line, *kind}];
         site.known = 0;
     }
-    if (!repeats(site.pattern, access) || site.lanes != access.valid()) site.known = 0;
+    if (std::exchange(site.pattern, access.pattern) != access.pattern || site.lanes != access.valid()) site.known = 0;
     site.lanes = access.valid();
     const auto alignment =
         static_cast<u32>((access.offset[first_lane(site.lanes)] + region.arena_offset) % sector_bytes);
-    if (!has_lane(site.known, alignment))
-        site.cost_at[alignment] = cost_of(region, site.lanes, access.offset, access.bytes);
+    if (!has_lane(site.known, alignment)) site.cost_at[alignment] = cost_of_packed(access);
     site.known |= lane_bit(alignment);
     *site.total += site.cost_at[alignment];
 }

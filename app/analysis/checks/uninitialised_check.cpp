@@ -24,7 +24,6 @@ void UninitialisedCheck::block_ended() {
 }
 
 void UninitialisedCheck::accessed(const Access& access) {
-    if (bound_.regions[access.region].space == Space::local) return;
     Mask left = ~races_.raced_lanes();
     for (u32 part = 0; part < access.unset.size(); ++part) {
         for (const u32 lane : Lanes{access.unset[part] & left}) {
@@ -53,18 +52,19 @@ void UninitialisedCheck::used_undefined(const WarpAt& at, const Undefined& value
 }
 
 void UninitialisedCheck::defer(u32 region, const Read& read) {
-    if (pending_count_ >= most_pending) {
+    u64& count = pending_counts_[bound_.regions[region].space];
+    if (count >= most_pending || !bound_.regions[region].may_be_written) {
         report(region, read);
         return;
     }
     pending_[region][read.offset / line_bytes].push_back(read);
-    ++pending_count_;
+    ++count;
 }
 
 void UninitialisedCheck::drop_raced(PendingReads& pending, ThreadId writer, i64 offset, const Access& write) {
     const auto reads = pending.find(offset / line_bytes);
     if (reads == pending.end()) return;
-    pending_count_ -= std::erase_if(reads->second, [&](const Read& read) {
+    pending_counts_[bound_.regions[write.region].space] -= std::erase_if(reads->second, [&](const Read& read) {
         const bool overlaps = read.offset < offset + write.bytes && offset < read.offset + read.bytes;
         return overlaps && !(read.atomic && write.kind == AccessKind::atomic) &&
                !ordering_.precedes(read.moment, writer);
@@ -75,7 +75,7 @@ void UninitialisedCheck::report(u32 region, const Read& read) {
     const auto [entry, fresh] = unset_reads_.try_emplace({read.line, region}, read);
     if (fresh) return;
     Read& example = entry->second;
-    const u64 count = example.count + 1;
+    const u64 count = example.count + read.count;
     if (std::pair(read.moment.thread, read.offset) < std::pair(example.moment.thread, example.offset)) example = read;
     example.count = count;
 }
@@ -85,8 +85,22 @@ void UninitialisedCheck::report_pending(Space space) {
         if (bound_.regions[region].space != space || pending_[region].empty()) continue;
         for (const auto& [line, reads] : std::exchange(pending_[region], {})) {
             for (const Read& read : reads) report(region, read);
-            pending_count_ -= reads.size();
+            pending_counts_[space] -= reads.size();
         }
+    }
+}
+
+void UninitialisedCheck::add(UninitialisedCheck&& other) {
+    other.report_pending(Space::global);
+    for (const auto& [key, read] : other.unset_reads_) report(key.second, read);
+    for (const auto& [value, more] : other.used_) {
+        Uses& uses = used_[value];
+        if (uses.count == 0 || more.first.thread < uses.first.thread) {
+            uses.first = more.first;
+            uses.use = more.use;
+        }
+        uses.count += more.count;
+        uses.blocks.insert(more.blocks);
     }
 }
 

@@ -14,10 +14,13 @@ public:
 
     void block_ended() override;
     [[nodiscard]] bool needs_data() const override { return true; }
+    [[nodiscard]] bool watches(const Region& region) const override { return races_.watches(region); }
     void accessed(const Access& access) override;
 
     void used_undefined(const WarpAt& at, const Undefined& value, Use use) override;
 
+    /// Takes in what another core found in other blocks.
+    void add(UninitialisedCheck&& other);
     std::vector<Finding> findings();
     /// Complete once `findings` has been called.
     [[nodiscard]] const BlockSet& faulty_blocks() const { return faulty_blocks_; }
@@ -56,7 +59,7 @@ private:
     std::map<std::pair<int, u32>, Read> unset_reads_;  ///< By line and region.
     std::map<Undefined, Uses> used_;
     BlockSet faulty_blocks_;
-    u64 pending_count_ = 0;
+    std::map<Space, u64> pending_counts_;
 };
 
 }  // namespace warplens

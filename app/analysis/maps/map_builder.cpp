@@ -2,53 +2,36 @@
 
 namespace warplens {
 
-MapBuilder::MapBuilder(const BoundLaunch& bound, bool prechecked) : bound_(bound), prechecked_(prechecked) {
+MapBuilder::MapBuilder(const BoundLaunch& bound, bool is_parallel) : bound_(bound), is_parallel_(is_parallel) {
     for (const u64 size : map_sizes(bound)) {
-        // finish() moves the values in from the launch's memory, so they need no room here.
-        const bool holds_values =
-            maps_.data.size() < thread_map_index(bound) && maps_.data.size() % maps_per_buffer == 0;
-        maps_.data.emplace_back(holds_values ? 0 : size);
+        // The values are the launch's memory itself, so they need no room here.
+        const bool holds_values = data_.size() < thread_map_index(bound) && data_.size() % maps_per_buffer == 0;
+        data_.emplace_back(holds_values ? 0 : size);
     }
-    maps_.totals.resize(bound.buffers.size());
     for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer)
         pages_.emplace_back(divide_up(reads(buffer).size(), page_records));
-    if (prechecked && bound.thread_map.by_position) positions_ = Claims(bound.thread_map.count());
+    if (is_parallel && bound.thread_map.by_position) positions_ = Claims(bound.thread_map.count());
 }
 
-void MapBuilder::add(const AccessMaps& tallies) {
-    maps_.threads_run += tallies.threads_run;
-    maps_.threads_idle += tallies.threads_idle;
-    for (const BadAccesses& bad : tallies.bad_accesses) add_bad_accesses(maps_, bad);
-    for (const Stop& stop : tallies.stops) add_stop(maps_, stop);
-    for (size_t buffer = 0; buffer < maps_.totals.size(); ++buffer) {
-        BufferTotals& totals = maps_.totals[buffer];
-        const BufferTotals& more = tallies.totals[buffer];
-        totals.reads += more.reads;
-        totals.writes += more.writes;
-        totals.rewritten += more.rewritten;
-        totals.passes = std::max(totals.passes, more.passes);
-    }
-}
-
-AccessMaps MapBuilder::finish(std::vector<Bytes> memory) {
+void MapBuilder::finish(AccessMaps& maps) {
     for (size_t buffer = 0; buffer < bound_.buffers.size(); ++buffer) {
-        maps_.data[map_index(buffer, MapKind::values)] = std::move(memory[bound_.buffers[buffer]]);
         const u64 count = bound_.buffer(buffer).shape.count;
-        BufferTotals& totals = maps_.totals[buffer];
-        // A buffer that was not written, or had every element written once, needs no look at its maps.
-        if (maps_.bad_accesses.empty() && totals.rewritten == 0 && (totals.writes == 0 || totals.writes == count)) {
-            totals.written = totals.writes;
-            totals.from_first_hole = count - totals.writes;
-            continue;
-        }
-        BufferTotals added{};
         const std::span<const WriteRecord> written = writes(buffer);
-        const std::span<const ReadRecord> read = reads(buffer);
-        for (u64 index = 0; index < written.size(); ++index)
-            add_record(added, written[index], read[index], index, count);
-        totals = added;
+        BufferTotals& totals = maps.totals[buffer];
+        if (totals.writes > totals.written) {
+            totals.passes = 0;
+            maps.used[buffer].written.for_runs([&](u64 first, u64 end) {
+                for (const WriteRecord& record : written.subspan(first + margin_before, end - first)) {
+                    totals.rewritten += record.count > 1 ? 1 : 0;
+                    totals.passes = std::max<u64>(totals.passes, record.pass + 1);
+                }
+            });
+        }
+        if (std::ranges::count(maps.bad_accesses, bound_.buffers[buffer], &BadAccesses::region) == 0) continue;
+        for (u64 index = 0; index < written.size(); index += index + 1 == margin_before ? count + 1 : 1)
+            add_record(totals, written[index], reads(buffer)[index], index, count);
     }
-    return std::move(maps_);
+    maps.data = std::move(data_);
 }
 
 }  // namespace warplens

@@ -5,37 +5,35 @@
 
 namespace warplens {
 
-/// The access maps while the emulator fills them, from one core or from several.
+/// The records of who wrote and read each element, while the emulator fills them from one core or from several.
 class MapBuilder {
 public:
-    /// Read records are handed out to cores in pages of this many, where several cores may read one buffer.
+    /// Where several cores may use one record, each gets a page of this many to itself.
     static constexpr u64 page_records = 1024;
 
-    /// A prechecked run has a GlobalPrecheck, which keeps cores apart in the buffers that may be written.
-    MapBuilder(const BoundLaunch& bound, bool prechecked);
+    MapBuilder(const BoundLaunch& bound, bool is_parallel);
 
+    [[nodiscard]] bool is_parallel() const { return is_parallel_; }
     [[nodiscard]] std::span<WriteRecord> writes(size_t buffer) {
-        return maps_.data[map_index(buffer, MapKind::writes)].as<WriteRecord>();
+        return data_[map_index(buffer, MapKind::writes)].as<WriteRecord>();
     }
     [[nodiscard]] std::span<ReadRecord> reads(size_t buffer) {
-        return maps_.data[map_index(buffer, MapKind::reads)].as<ReadRecord>();
+        return data_[map_index(buffer, MapKind::reads)].as<ReadRecord>();
     }
-    [[nodiscard]] std::span<ThreadRecord> threads() { return maps_.data.back().as<ThreadRecord>(); }
+    [[nodiscard]] std::span<ThreadRecord> threads() { return data_.back().as<ThreadRecord>(); }
 
+    /// A page of read records goes to the first core that asks.
     bool take_page(size_t buffer, u64 page) { return pages_[buffer].take(page, 1); }
     /// False when another thread stands at one of these places of the thread map, and the order of blocks would show.
-    bool take_positions(u64 first, u64 count) { return !prechecked_ || positions_.take(first, count); }
+    bool take_positions(u64 first, u64 count) { return !is_parallel_ || positions_.take(first, count); }
 
-    /// Adds what one core has counted: everything but the maps' records. Its totals hold reads, writes and passes,
-    /// and a `rewritten` that is 0 unless some element was written twice.
-    void add(const AccessMaps& tallies);
-    /// `memory` is the launch's memory by region, from which the buffers' values are taken.
-    AccessMaps finish(std::vector<Bytes> memory);
+    /// Hands the records to `maps`, and completes its totals. Those have the `passes` of all stores so far.
+    void finish(AccessMaps& maps);
 
 private:
     const BoundLaunch& bound_;
-    bool prechecked_;
-    AccessMaps maps_;
+    bool is_parallel_;
+    std::vector<Bytes> data_;
     std::vector<Claims> pages_;
     Claims positions_;
 };

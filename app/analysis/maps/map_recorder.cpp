@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/prechecks/rerun.h"
 #include "base/lane_runs.h"
 #include "platform/wide.h"
 
@@ -34,34 +35,30 @@ WARPLENS_WIDE Mask record_reads(const Maps& maps, const Access& access, int shif
     return left;
 }
 
-WARPLENS_WIDE void record_writes(Maps& maps, const Access& access, int shift, BufferTotals& totals) {
-    const u32 first_rank = access.at.warp * warp_size;
-    const u32 block_start = access.at.lane_zero - first_rank + 1;
-    u32 earlier = 0;
-    u32 most_passes = 0;
+WARPLENS_WIDE void record_writes(Maps& maps, const Access& access, int shift, const u32* ranks) {
+    u32 most_passes = maps.most_passes;
     for_each_run(access.at.lanes, access.follows, [&](u64 lane, auto count) {
         WriteRecord* const records = &maps.writes[(access.offset[lane] >> shift) + margin_before];
-        const auto rank = static_cast<u32>(first_rank + lane);
-        u32* const passes = &maps.passes[rank];
+        const u32* const rank = ranks + access.at.warp * warp_size + lane;
+        u32* const passes = &maps.passes[access.at.warp * warp_size + lane];
+        const auto thread = static_cast<ThreadId>(access.at.lane_zero + lane);
         fetch_next(records, count);
 #pragma GCC ivdep
         for (u32 index = 0; index < count; ++index) {
-            earlier |= records[index].count;
-            records[index] = {rank + index, block_start, passes[index], records[index].count + 1};
+            records[index] = {rank[index], thread + index - rank[index] + 1, passes[index], records[index].count + 1};
             most_passes = std::max(most_passes, ++passes[index]);
         }
     });
-    totals.rewritten |= earlier;
-    totals.passes = std::max<u64>(totals.passes, most_passes);
+    maps.most_passes = most_passes;
 }
 
 /// Writes a warp into the thread map, by thread id or by (x, y). False when another thread has one of its positions.
 WARPLENS_WIDE bool record_threads(MapBuilder& builder, const ThreadMapShape& shape, const WarpState& warp,
-                                  ThreadId first, Mask lanes) {
+                                  UsageRecorder::WarpUse use, ThreadId first, Mask lanes) {
     std::array<u32, warp_size> states;
     for (u32 lane = 0; lane < warp_size; ++lane) {
         const auto flag = [&](Mask set, u32 bit) { return ((set >> lane) & 1U) * bit; };
-        states[lane] = thread_ran | flag(warp.worked, thread_worked) | flag(warp.strayed, thread_strayed) |
+        states[lane] = thread_ran | flag(use.worked, thread_worked) | flag(use.strayed, thread_strayed) |
                        flag(warp.placed[0], thread_has_x) | flag(warp.placed[1], thread_has_y);
     }
     ThreadRecord* const map = builder.threads().data();
@@ -98,111 +95,107 @@ WARPLENS_WIDE void narrow_into(u32* positions, Mask lanes, const Row& values) {
 
 }  // namespace
 
-MapRecorder::MapRecorder(const BoundLaunch& bound, MapBuilder& builder)
-    : bound_(bound), builder_(builder), buffer_of_region_(bound.regions.size()), maps_(bound.buffers.size()) {
-    tallies_.totals.resize(bound.buffers.size());
+MapRecorder::MapRecorder(const BoundLaunch& bound, MapBuilder& builder, const UsageRecorder& usage, u32 pack)
+    : bound_(bound), builder_(builder), usage_(usage), pack_(pack), maps_(bound.regions.size()) {
+    const u32 threads = bound.refusal ? 0 : bound.launch().block_threads();
+    for (u32 index = 0; index < pack * threads; ++index) ranks_.push_back(index % threads);
+    warps_.resize(divide_up(ranks_.size(), warp_size));
     for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
-        buffer_of_region_[bound.buffers[buffer]] = buffer;
-        maps_[buffer].writes = builder.writes(buffer);
-        maps_[buffer].read_pages.resize(divide_up(builder.reads(buffer).size(), page_records));
+        Maps& maps = maps_[bound.buffers[buffer]];
+        maps.buffer = buffer;
+        maps.writes = builder.writes(buffer);
+        maps.read_pages.resize(divide_up(maps.writes.size(), page_records));
+        maps.passes.resize(ranks_.size());
     }
 }
 
 void MapRecorder::block_started(u32 block) {
-    const LaunchConfig& launch = bound_.launch();
-    block_start_ = block * launch.block_threads();
-    warps_.assign(launch.block_warps(), {});
-    for (size_t buffer = 0; buffer < maps_.size(); ++buffer) {
-        std::vector<u32>& passes = maps_[buffer].passes;
-        if (passes.empty() || tallies_.totals[buffer].passes > 0) passes.assign(launch.block_threads(), 0);
+    block_start_ = block * bound_.launch().block_threads();
+    threads_ = threads_in_pack(bound_.launch(), block, pack_);
+    if (!bound_.position.empty()) std::ranges::fill(warps_, WarpState{});
+    for (const u32 region : bound_.buffers) {
+        if (std::exchange(maps_[region].has_passes, false)) std::ranges::fill(maps_[region].passes, 0);
     }
 }
 
 void MapRecorder::block_ended() {
-    const u32 threads = bound_.launch().block_threads();
-    tallies_.threads_run += threads;
-    for (u32 rank = 0; rank < threads; rank += warp_size) {
-        const WarpState& warp = warps_[rank / warp_size];
-        const Mask lanes = all_lanes >> (warp_size - std::min(threads - rank, warp_size));
-        tallies_.threads_idle += lane_count(lanes & ~warp.worked);
-        if (!record_threads(builder_, bound_.thread_map, warp, block_start_ + rank, lanes)) throw NeedsSerialRun();
+    for (u32 rank = 0; rank < threads_; rank += warp_size) {
+        const Mask lanes = all_lanes >> (warp_size - std::min(threads_ - rank, warp_size));
+        if (!record_threads(builder_, bound_.thread_map, warps_[rank / warp_size], usage_.warp(rank / warp_size),
+                            block_start_ + rank, lanes))
+            throw Rerun(Rerun::Need::one_core);
     }
+}
+
+ReadRecord& MapRecorder::read_record(Maps& maps, u64 place) {
+    const u64 index = place / page_records;
+    ReadRecord*& page = maps.read_pages[index];
+    if (page == nullptr) {
+        page = builder_.take_page(maps.buffer, index)
+                   ? &builder_.reads(maps.buffer)[index * page_records]
+                   : maps.spare_reads.try_emplace(index, page_records).first->second.data();
+    }
+    return page[place % page_records];
+}
+
+WriteRecord& MapRecorder::spare_record(Maps& maps, u64 place) {
+    if (maps.spare_writes.empty()) maps.spare_writes.resize(maps.read_pages.size());
+    std::vector<WriteRecord>& page = maps.spare_writes[place / page_records];
+    if (page.empty()) page.resize(page_records);
+    return page[place % page_records];
+}
+
+ThreadId MapRecorder::writer(u32 region, u64 element) const {
+    return writer_of(maps_[region].writes[element + margin_before]).value_or(0);
+}
+
+ThreadId MapRecorder::reader(u32 region, u64 element) const {
+    const u64 place = element + margin_before;
+    return maps_[region].read_pages[place / page_records][place % page_records].reader - 1;
 }
 
 void MapRecorder::accessed(const Access& access) {
-    WarpState& warp = warps_[access.at.warp];
-    const Space space = bound_.regions[access.region].space;
-    if (space == Space::global || space == Space::shared || space == Space::nowhere) warp.worked |= access.at.lanes;
-    warp.strayed |= access.stray;
-    if (access.stray != 0) tally(access, access.stray, false);
-    if (access.misaligned != 0) tally(access, access.misaligned, true);
-    if (const auto buffer = buffer_of_region_[access.region]) record_owners(access, *buffer);
-}
-
-void MapRecorder::need_page(size_t buffer, u64 page) {
-    Maps& maps = maps_[buffer];
-    const Region& region = bound_.buffer(buffer);
-    const bool kept_apart = region.space == Space::global && region.may_be_written;
-    if (kept_apart || builder_.take_page(buffer, page)) {
-        maps.read_pages[page] = &builder_.reads(buffer)[page * page_records];
-    } else {
-        maps.read_pages[page] = maps.spare_pages.try_emplace(page, page_records).first->second.data();
-    }
-}
-
-void MapRecorder::record_owners(const Access& access, size_t buffer) {
-    const Shape& shape = bound_.regions[access.region].shape;
-    Maps& maps = maps_[buffer];
-    BufferTotals& totals = tallies_.totals[buffer];
-    const i64 size = shape.element_bytes();
-    const int shift = std::has_single_bit(shape.element_bytes()) ? std::countr_zero(shape.element_bytes()) : -1;
-    Mask lanes = access.at.lanes & ~access.misaligned;
+    Maps& maps = maps_[access.region];
+    maps.has_passes |= writes(access.kind);
+    const u32 size = bound_.regions[access.region].shape.element_bytes();
+    Mask left = access.at.lanes & ~access.misaligned;
+    // The usual case goes a run of lanes at a time.
     if (access.bytes == size && access.valid() == access.at.lanes && access.kind != AccessKind::atomic) {
-        // The usual case, a run of lanes at a time. The loop below takes the lanes that are left.
         if (writes(access.kind)) {
-            record_writes(maps, access, shift, totals);
-            totals.writes += lane_count(lanes);
+            record_writes(maps, access, std::countr_zero(size), ranks_.data());
             return;
         }
-        lanes = record_reads(maps, access, shift);
-        totals.reads += lane_count(access.at.lanes & ~lanes);
+        left = record_reads(maps, access, std::countr_zero(size));
     }
+    if (left != 0) record_lanes(access, left);
+}
+
+void MapRecorder::record_lanes(const Access& access, Mask lanes) {
+    const Shape& shape = bound_.regions[access.region].shape;
+    Maps& maps = maps_[access.region];
+    const i64 size = shape.element_bytes();
+    const int shift = std::has_single_bit(shape.element_bytes()) ? std::countr_zero(shape.element_bytes()) : -1;
     const auto element = [&](i64 offset) { return shift >= 0 ? offset >> shift : divide_down(offset, size); };
     for (const u32 lane : Lanes{lanes}) {
-        const u32 rank = access.at.warp * warp_size + lane;
+        const ThreadId thread = access.at.lane_zero + lane;
+        const u32 rank = ranks_[access.at.warp * warp_size + lane];
+        u32& passes = maps.passes[access.at.warp * warp_size + lane];
+        const bool is_stray = has_lane(access.stray, lane);
+        const bool is_shared = access.is_deferred || (is_stray && builder_.is_parallel());
         const i64 last = element(access.offset[lane] + access.bytes - 1);
         for (i64 index = element(access.offset[lane]); index <= last; ++index) {
             const auto place = static_cast<u64>(index + margin_before);
             // A dropped access leaves its mark in the margins only: it changed nothing inside.
-            if (place >= maps.writes.size() || (has_lane(access.stray, lane) && static_cast<u64>(index) < shape.count))
-                continue;
-            if (reads(access.kind)) {
-                if (maps.read_pages[place / page_records] == nullptr) need_page(buffer, place / page_records);
-                note_read(maps.read_pages[place / page_records][place % page_records], block_start_ + rank);
-                ++totals.reads;
-            }
+            if (place >= maps.writes.size() || (is_stray && static_cast<u64>(index) < shape.count)) continue;
+            if (reads(access.kind)) note_read(read_record(maps, place), thread);
             if (!writes(access.kind)) continue;
-            WriteRecord& record = maps.writes[place];
-            totals.rewritten |= record.count;
-
-            ++totals.writes;
-            record = {rank, block_start_ + 1, maps.passes[rank], record.count + 1};
+            WriteRecord& record = is_shared ? spare_record(maps, place) : maps.writes[place];
+            record = {rank, thread - rank + 1, passes, record.count + 1};
         }
-        if (writes(access.kind)) totals.passes = std::max<u64>(totals.passes, ++maps.passes[rank]);
+        if (!writes(access.kind)) continue;
+        ++passes;
+        if (!is_stray) maps.most_passes = std::max(maps.most_passes, passes);
     }
-}
-
-void MapRecorder::tally(const Access& access, Mask lanes, bool misaligned) {
-    const u32 lane = first_lane(lanes);
-    const BadAccesses bad{.misaligned = misaligned,
-                          .region = access.region,
-                          .line = access.at.line,
-                          .bytes = access.bytes,
-                          .reads = writes(access.kind) ? 0 : lane_count(lanes),
-                          .writes = writes(access.kind) ? lane_count(lanes) : 0,
-                          .thread = access.at.lane_zero + lane,
-                          .offset = access.offset[lane]};
-    add_bad_accesses(tallies_, bad);
 }
 
 void MapRecorder::assigned(const WarpAt& at, u32 variable, const Row& values) {
@@ -216,21 +209,28 @@ void MapRecorder::assigned(const WarpAt& at, u32 variable, const Row& values) {
     }
 }
 
-void MapRecorder::stopped(const WarpAt& at, StopCause cause, std::string_view detail) {
-    add_stop(tallies_, {cause, at.line, at.first_thread(), lane_count(at.lanes), std::string(detail)});
-}
-
-void MapRecorder::flush() {
-    for (size_t buffer = 0; buffer < maps_.size(); ++buffer) {
-        for (const auto& [page, spare] : maps_[buffer].spare_pages) {
-            const std::span<ReadRecord> records = builder_.reads(buffer).subspan(page * page_records);
+void MapRecorder::flush(std::vector<BufferTotals>& totals) {
+    for (const u32 region : bound_.buffers) {
+        const Maps& maps = maps_[region];
+        totals[maps.buffer].passes = std::max<u64>(totals[maps.buffer].passes, maps.most_passes);
+        for (const auto& [page, spare] : maps.spare_reads) {
+            const std::span<ReadRecord> records = builder_.reads(maps.buffer).subspan(page * page_records);
             for (u64 index = 0; index < std::min<u64>(page_records, records.size()); ++index) {
                 records[index] = {std::max(records[index].reader, spare[index].reader),
                                   records[index].count + spare[index].count};
             }
         }
+        for (u64 page = 0; page < maps.spare_writes.size(); ++page) {
+            for (u64 index = 0; index < maps.spare_writes[page].size(); ++index) {
+                const WriteRecord& spare = maps.spare_writes[page][index];
+                if (spare.count == 0) continue;
+                WriteRecord& record = maps.writes[page * page_records + index];
+                const u32 count = record.count + spare.count;
+                if (spare.block_start > record.block_start) record = spare;
+                record.count = count;
+            }
+        }
     }
-    builder_.add(tallies_);
 }
 
 }  // namespace warplens

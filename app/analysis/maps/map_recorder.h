@@ -1,51 +1,62 @@
 #pragma once
 
 #include "analysis/maps/map_builder.h"
+#include "analysis/maps/usage_recorder.h"
 
 namespace warplens {
 
-/// Builds from one core's events the same owner maps and tallies that the guards build on a GPU.
+/// Builds from one core's events the same records that the guards build on a GPU.
 class MapRecorder final : public Observer {
 public:
-    MapRecorder(const BoundLaunch& bound, MapBuilder& builder);
+    /// `usage` hears of the same events.
+    MapRecorder(const BoundLaunch& bound, MapBuilder& builder, const UsageRecorder& usage, u32 pack);
 
     void block_started(u32 block) override;
     void block_ended() override;
+    [[nodiscard]] bool watches(const Region& region) const override { return region.is_buffer; }
     void accessed(const Access& access) override;
     void assigned(const WarpAt& at, u32 variable, const Row& values) override;
-    void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
-    /// Adds what this core has kept to itself to the builder. Call it once all cores have ended.
-    void flush();
+    /// For an element that this core has written, the last thread to do so. For one that it has read, the highest.
+    [[nodiscard]] ThreadId writer(u32 region, u64 element) const;
+    [[nodiscard]] ThreadId reader(u32 region, u64 element) const;
+
+    /// Adds what this core has kept to itself to the builder, and its passes to `totals`. Call it once all have ended.
+    void flush(std::vector<BufferTotals>& totals);
 
     struct WarpState {
         std::array<std::array<u32, warp_size>, 2> position{};
         std::array<Mask, 2> placed{};
-        Mask worked = 0;
-        Mask strayed = 0;
     };
 
     /// One buffer's maps, as this core reaches them.
     struct Maps {
+        size_t buffer = 0;
         std::span<WriteRecord> writes;
-        /// In the builder, or in `spare_pages` where another core came first. Null until the page is needed.
+        /// In the builder, or in `spare_reads` where another core came first. Null until the page is needed.
         std::vector<ReadRecord*> read_pages;
-        std::map<u64, std::vector<ReadRecord>> spare_pages;
+        std::map<u64, std::vector<ReadRecord>> spare_reads;
+        /// For what several cores may write without a conflict: deferred atomics, and strays in the margins.
+        std::vector<std::vector<WriteRecord>> spare_writes;
         std::vector<u32> passes;  ///< For each thread of the block.
+        bool has_passes = false;  ///< Some of those are not 0.
+        u32 most_passes = 0;
     };
 
 private:
-    void need_page(size_t buffer, u64 page);
-    void record_owners(const Access& access, size_t buffer);
-    void tally(const Access& access, Mask lanes, bool misaligned);
+    ReadRecord& read_record(Maps& maps, u64 place);
+    static WriteRecord& spare_record(Maps& maps, u64 place);
+    void record_lanes(const Access& access, Mask lanes);
 
     const BoundLaunch& bound_;
     MapBuilder& builder_;
-    AccessMaps tallies_;
-    std::vector<std::optional<size_t>> buffer_of_region_;
-    std::vector<Maps> maps_;
+    const UsageRecorder& usage_;
+    u32 pack_;
+    std::vector<Maps> maps_;  ///< By region.
+    std::vector<u32> ranks_;  ///< Of each thread of a pack, in its own block.
     std::vector<WarpState> warps_;
     ThreadId block_start_ = 0;
+    u32 threads_ = 0;
 };
 
 }  // namespace warplens

@@ -6,20 +6,11 @@
 
 namespace warplens {
 
-/// Ends a parallel run: its blocks may depend on each other, or a check may have something to report.
-struct NeedsSerialRun : std::runtime_error {
-    NeedsSerialRun() : std::runtime_error("this launch needs the serial run") {}
-};
-
 /// One bit for each of many places, which threads of the host take on a first come, first served basis.
 class Claims {
 public:
     Claims() = default;
     explicit Claims(u64 places) : bits_(divide_up(places, word_bits) * sizeof(u64)) {}
-
-    [[nodiscard]] bool is_taken(u64 place) {
-        return ((word_of(place).load(std::memory_order_relaxed) >> (place % word_bits)) & 1U) != 0;
-    }
 
     /// False when any of the places was taken already.
     bool take(u64 first, u64 count) {

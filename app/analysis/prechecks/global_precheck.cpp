@@ -1,79 +1,67 @@
 #include "analysis/prechecks/global_precheck.h"
 
+#include "analysis/prechecks/rerun.h"
 #include "base/lane_runs.h"
-#include "platform/wide.h"
 
 namespace warplens {
 namespace {
 
-/// One access, as it meets the owners of a buffer's elements.
-struct Visit {
-    Claims& claims;
-    u32* owners;
-    u32 fills;      ///< 1 when the access leaves whole elements written.
-    u32 must_have;  ///< 1 when it reads elements that start uninitialised.
-
-    /// `count` elements from `first`, whose threads rise by `step` from `thread`.
-    [[nodiscard]] bool admits(u64 first, u64 count, ThreadId thread, u32 step) const {
-        const bool fresh = !claims.is_taken(first);
-        if (fresh) fetch_next(owners + first, count);
-        if (fresh && (must_have != 0 || !claims.take(first, count))) return false;
-        u32 wrong = 0;
-        u32 mine = 2 * (thread + 1);
-        for (u64 index = first; index < first + count; ++index, mine += 2 * step) {
-            // Atomic, because another core may be about to lose its own claim to this element.
-            const std::atomic_ref owner(owners[index]);
-            const u32 was = fresh ? mine : owner.load(std::memory_order_relaxed);
-            // Another thread owns it, or it is read before it is written.
-            wrong |= ((was ^ mine) & ~1U) | (must_have & ~was);
-            owner.store(was | fills, std::memory_order_relaxed);
-        }
-        return wrong == 0;
-    }
-};
-
-WARPLENS_WIDE bool admits_runs(const Visit& visit, const Access& access, int shift) {
-    bool admitted = true;
-    for_each_run(access.at.lanes, access.follows, [&](u64 lane, auto count) {
-        admitted = admitted &&
-                   visit.admits(access.offset[lane] >> shift, count, access.at.lane_zero + static_cast<u32>(lane), 1);
-    });
-    return admitted;
+bool contains_any(const BitSet& elements, u64 first, u64 count) {
+    return elements.size() > 0 && elements.contains_any(first, count);
 }
 
 }  // namespace
 
-GlobalPrecheck::GlobalPrecheck(const BoundLaunch& bound) : bound_(bound), shadows_(bound.regions.size()) {
-    for (size_t index = 0; index < shadows_.size(); ++index) {
-        const Region& region = bound.regions[index];
-        if (region.space == Space::global && region.may_be_written)
-            shadows_[index] = {Claims(region.shape.count), Bytes(region.shape.count * sizeof(u32))};
-    }
+/// The usual case: the lanes take elements in rising order, and nothing has used any of them.
+bool GlobalPrecheck::is_fresh(const Access& access) const {
+    const u32 size = bound_.regions[access.region].shape.element_bytes();
+    if (access.bytes % size != 0) return false;
+    const int shift = std::countr_zero(size);
+    const UsedElements& used = usage_.used(access.region);
+    bool fresh = true;
+    u64 end = 0;
+    for_each_run(access.valid(), access.follows, [&](u64 lane, auto lanes) {
+        const u64 first = access.offset[lane] >> shift;
+        const u64 count = (lanes * access.bytes) >> shift;
+        fresh = fresh && first >= end && !contains_any(used.read, first, count) &&
+                !contains_any(used.written, first, count);
+        end = first + count;
+    });
+    return fresh;
+}
+
+bool GlobalPrecheck::is_own(const Access& access, u64 element, ThreadId thread) const {
+    const UsedElements& used = usage_.used(access.region);
+    const bool is_written = contains_any(used.written, element, 1);
+    const bool has_value =
+        bound_.regions[access.region].is_all_set() || (is_written && !has_partial_writes_[access.region]);
+    return (has_value || !reads(access.kind)) && (!is_written || maps_.writer(access.region, element) == thread) &&
+           (!contains_any(used.read, element, 1) || maps_.reader(access.region, element) == thread);
 }
 
 void GlobalPrecheck::accessed(const Access& access) {
+    if (access.is_deferred || access.valid() == 0) return;
     const Region& region = bound_.regions[access.region];
-    if ((access.stray | access.misaligned) != 0) throw NeedsSerialRun();
-    if (region.space != Space::global) return;
-    if (!region.may_be_written) {
-        if (writes(access.kind) || !region.is_all_set()) throw NeedsSerialRun();
-        return;
-    }
+    if (!region.is_buffer) throw Rerun(Rerun::Need::exact_checks);
+    if ((region.is_all_set() || !reads(access.kind)) && is_fresh(access)) return;
+
     const u32 size = region.shape.element_bytes();
-    const bool whole = access.bytes % size == 0;
-    Shadow& shadow = shadows_[access.region];
-    const Visit visit{shadow.claims, shadow.owners.as<u32>().data(), writes(access.kind) && whole ? 1U : 0U,
-                      reads(access.kind) && !region.is_all_set() ? 1U : 0U};
-    if (access.bytes == size) {
-        if (!admits_runs(visit, access, std::countr_zero(size))) throw NeedsSerialRun();
-        return;
+    if (writes(access.kind) && access.bytes % size != 0) has_partial_writes_[access.region] = true;
+    std::array<std::pair<u64, u64>, warp_size> spans{};
+    size_t count = 0;
+    for (const u32 lane : Lanes{access.valid()}) {
+        const auto [first, last] =
+            spans[count++] = {access.offset[lane] / size, (access.offset[lane] + access.bytes - 1) / size};
+        for (u64 element = first; element <= last; ++element) {
+            if (!is_own(access, element, access.at.lane_zero + lane)) throw Rerun(Rerun::Need::exact_checks);
+        }
     }
-    for (const u32 lane : Lanes{access.at.lanes}) {
-        const auto offset = static_cast<u32>(access.offset[lane]);
-        const u32 first = offset / size;
-        if (!visit.admits(first, (offset + access.bytes - 1) / size - first + 1, access.at.lane_zero + lane, 0))
-            throw NeedsSerialRun();
-    }
+    // The lanes must also keep clear of each other.
+    const std::span taken(spans.data(), count);
+    std::ranges::sort(taken);
+    if (std::ranges::adjacent_find(taken, [](const auto& one, const auto& next) { return next.first <= one.second; }) !=
+        taken.end())
+        throw Rerun(Rerun::Need::exact_checks);
 }
 
 }  // namespace warplens

@@ -1,34 +1,31 @@
 #pragma once
 
-#include "analysis/prechecks/claims.h"
-#include "core/bound_launch.h"
-#include "core/observer.h"
+#include "analysis/maps/map_recorder.h"
 
 namespace warplens {
 
-/// Lets a launch go on while it is plain that its blocks cannot affect each other: each element of a buffer that may be
-/// written has one thread to itself, and nothing goes wrong. Such a launch has no race and no uninitialised read in
-/// global memory, and gives one result in any order of blocks. Anything else throws NeedsSerialRun first.
+/// Lets a launch go on while it is plain that global memory is in order: each element of a buffer that may be written
+/// has one thread to itself, and nothing is read before it is written. Anything else throws Rerun.
 ///
-/// All cores share one. It must be their first observer.
+/// It sees one core's threads, and must observe before that core's recorders. UsageRecorder::add compares the cores.
 class GlobalPrecheck final : public Observer {
 public:
-    explicit GlobalPrecheck(const BoundLaunch& bound);
+    GlobalPrecheck(const BoundLaunch& bound, const UsageRecorder& usage, const MapRecorder& maps)
+        : bound_(bound), usage_(usage), maps_(maps), has_partial_writes_(bound.regions.size()) {}
 
-    void accessed(const Access& access) override;
-    void stopped(const WarpAt& /*at*/, StopCause /*cause*/, std::string_view /*detail*/) override {
-        throw NeedsSerialRun();
+    [[nodiscard]] bool watches(const Region& region) const override {
+        return region.space == Space::global && (region.may_be_written || !region.is_all_set());
     }
-    void printed(ThreadId /*thread*/, std::string_view /*text*/) override { throw NeedsSerialRun(); }
+    void accessed(const Access& access) override;
 
 private:
-    struct Shadow {
-        Claims claims;
-        Bytes owners;  ///< For each element, twice (its thread + 1), plus 1 once all of it has been written.
-    };
+    [[nodiscard]] bool is_fresh(const Access& access) const;
+    [[nodiscard]] bool is_own(const Access& access, u64 element, ThreadId thread) const;
 
     const BoundLaunch& bound_;
-    std::vector<Shadow> shadows_;
+    const UsageRecorder& usage_;
+    const MapRecorder& maps_;
+    std::vector<bool> has_partial_writes_;  ///< By region: some store has filled only a part of an element.
 };
 
 }  // namespace warplens

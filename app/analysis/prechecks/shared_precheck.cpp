@@ -41,8 +41,10 @@ void SharedPrecheck::mark(const Region& region, Shadow& shadow, const Touch& tou
             if (element.epoch != epoch_) element = {epoch_, user, false, element.filled};
             element.written |= writes(kind);
             if (element.user != user) element.user = several;
-            if ((element.user == several && element.written) || (reads(kind) && !element.filled))
-                throw NeedsSerialRun();
+            element.has_plain_access |= kind == AccessKind::read || kind == AccessKind::write;
+            if ((element.user == several && element.written && element.has_plain_access) ||
+                (reads(kind) && !element.filled))
+                throw Rerun(Rerun::Need::exact_checks);
             if (fills && !element.filled) ++shadow.filled;
             element.filled |= fills;
         }
@@ -53,10 +55,10 @@ void SharedPrecheck::accessed(const Access& access) {
     constexpr size_t most_unmarked = 4096;
     const Region& region = bound_.regions[access.region];
 
-    if (region.space != Space::shared) return;
     Shadow& shadow = shadows_[access.region];
     if (writes(access.kind)) shadow.written_in = epoch_;
-    const Touch touch{access.offset, access.at, access.bytes};
+    Touch touch{access.offset, access.at, access.bytes};
+    touch.at.lanes = access.valid();
     if (shadow.written_in != epoch_ && shadow.filled == region.shape.count && shadow.unmarked.size() < most_unmarked) {
         shadow.unmarked.push_back(touch);
         return;

@@ -1,23 +1,24 @@
 #pragma once
 
-#include "analysis/prechecks/claims.h"
+#include "analysis/prechecks/rerun.h"
 #include "core/bound_launch.h"
 #include "core/observer.h"
 
 namespace warplens {
 
 /// Lets a launch go on while it is plain that shared memory is in order: nothing is read before it is written, and
-/// between two barriers an element is either only read, or left to one thread. No undefined value may be used either.
-/// Anything else throws NeedsSerialRun. It observes after a GlobalPrecheck, so every access is valid.
+/// between two barriers an element is only read, only updated atomically, or left to one thread. No undefined value
+/// may be used either. Anything else throws Rerun.
 class SharedPrecheck final : public Observer {
 public:
     explicit SharedPrecheck(const BoundLaunch& bound);
 
     void block_started(u32 block) override;
     void barrier_released() override;
+    [[nodiscard]] bool watches(const Region& region) const override { return region.space == Space::shared; }
     void accessed(const Access& access) override;
     void used_undefined(const WarpAt& /*at*/, const Undefined& /*value*/, Use /*use*/) override {
-        throw NeedsSerialRun();
+        throw Rerun(Rerun::Need::exact_checks);
     }
 
 private:
@@ -27,10 +28,11 @@ private:
         u32 bytes = 0;
     };
     struct Element {
-        u64 epoch = 0;  ///< `user` and `written` hold for this stretch between barriers only.
+        u64 epoch = 0;  ///< `user`, `written` and `has_plain_access` hold for this stretch between barriers only.
         u32 user = 0;
         bool written = false;
         bool filled = false;
+        bool has_plain_access = false;
     };
     struct Shadow {
         std::vector<Element> elements;

@@ -14,11 +14,15 @@ public:
 
 /// What only the emulator can do. Each throws Cancelled when asked to stop.
 
-constexpr u64 all_blocks = ~u64{0};
+/// Runs with every check watching the blocks that the control's coverage names. If those are not all, the result has no
+/// records of owners.
+RunResult check(const LaunchPtr& launch, const RunControl& control = {});
 
-/// Runs with every check watching. Throws InputError for a launch over the emulator's limit.
-/// With `most_blocks` below the launch's, it runs a sample: the first blocks, and the last.
-RunResult check(const LaunchPtr& launch, const RunControl& control = {}, u64 most_blocks = all_blocks);
+/// The maps alone; or, if the control's coverage has a budget that they are far over, a check of a sample with no maps.
+RunResult draw_or_sample(const LaunchPtr& launch, const RunControl& control);
+
+/// Runs and checks only the first `blocks` blocks, and the last.
+RunResult try_blocks(const LaunchPtr& launch, u64 blocks, const std::stop_token& stop);
 
 /// Only what the launch leaves in one of its buffers.
 Bytes final_values(const BoundLaunch& bound, size_t buffer, const std::stop_token& stop);
@@ -29,7 +33,7 @@ void observe(const BoundLaunch& bound, Observer& observer, const std::stop_token
 /// One block in full detail. `after_earlier_blocks` runs those first, for a block that reads what they wrote.
 Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, const std::stop_token& stop = {});
 
-/// Whether the launch is within the emulator's limit on threads.
+/// Whether the launch is small enough for the emulator to make its maps, and so to check all of it.
 bool fits(const BoundLaunch& bound);
 
 /// Throws InputError if the kernel has an instruction that the emulator lacks.

@@ -13,15 +13,20 @@ WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) {
     warp.move(lanes, to);
 }
 
-bool is_changeable(const Region& region) {
-    return region.space == Space::shared || region.space == Space::local ||
-           (region.space == Space::global && region.may_be_written);
+WARPLENS_WIDE void count_own_step(Warp& warp, Mask lanes) {
+    for (u64 lane = 0; lane < warp_size; ++lane) warp.steps[lane] += (u64{lanes} >> lane) & 1U;
 }
 
 /// Returns the lanes that have gone past `most`.
-WARPLENS_WIDE Mask count_step(Warp& warp, Mask lanes, u64 most) {
-    for (u64 lane = 0; lane < warp_size; ++lane) warp.steps[lane] += (u64{lanes} >> lane) & 1U;
-    return warp.back_edges <= most ? 0 : lanes & lanes_that([&](u64 lane) { return warp.steps[lane] > most; });
+Mask count_step(Warp& warp, Mask lanes, u64 most) {
+    if (lanes == warp.alive) {
+        ++warp.common_steps;
+    } else {
+        count_own_step(warp, lanes);
+    }
+    return warp.back_edges <= most
+               ? 0
+               : lanes & lanes_that([&](u64 lane) { return warp.common_steps + warp.steps[lane] > most; });
 }
 
 }  // namespace
@@ -84,17 +89,27 @@ bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
 }
 
 void Machine::access_memory(Warp& warp, const Op& op, Mask lanes) {
+    Row* const registers = warp.registers.data();
+    access_.site = static_cast<u32>(&op - program_.ops.data());
     while (lanes != 0) {
-        memory_.locate(op, warp.registers.data(), warp.at(lanes, op.line), access_);
-        access_.site = static_cast<u32>(&op - program_.ops.data());
-        for (size_t index = 0; index < early_observers_; ++index) observers_[index]->accessed(access_);
-        memory_.perform(op, warp.registers.data(), access_, early_observers_ < observers_.size());
+        memory_.locate(op, registers, warp.at(lanes, op.line), access_);
+        const Watchers& watchers = watchers_[access_.region];
+        access_.is_deferred = deferred_ != nullptr && DeferredAtomics::suits(op) && deferred_->accepts(access_.region);
+        for (Observer* observer : watchers.before) observer->accessed(access_);
+        if (access_.is_deferred) {
+            deferred_->add(op, access_, memory_.start_of(access_.region), registers[op.in[0]]);
+        } else {
+            memory_.perform(op, registers, access_, !watchers.after.empty());
+        }
         if (undefined_) undefined_->accessed(warp, op, access_);
-        changes_ += access_.changed ? 1 : 0;
-        if (op.steers && is_changeable(bound_.regions[access_.region])) loops_[warp.index].read_changeable();
-        for (size_t index = early_observers_; index < observers_.size(); ++index) observers_[index]->accessed(access_);
+        changes_ += access_.changed || access_.is_deferred ? 1 : 0;
+        if (op.steers && watchers.is_changeable) loops_[warp.index].read_changeable();
+        for (Observer* observer : watchers.after) {
+            if (!access_.is_deferred) observer->accessed(access_);
+        }
         lanes &= ~access_.at.lanes;
     }
+    ++requests_;
     --accesses_left_;
 }
 

@@ -5,6 +5,7 @@
 
 #include "backends/emulator/loop_watch.h"
 #include "backends/emulator/memory.h"
+#include "backends/emulator/runs/deferred_atomics.h"
 #include "backends/emulator/undefined_values.h"
 #include "backends/emulator/warp.h"
 
@@ -17,14 +18,25 @@ struct Group {
     u32 join_pc = 0;
 };
 
+struct OverBudget : std::runtime_error {
+    OverBudget() : std::runtime_error("this launch is too long to check in full") {}
+};
+
 /// Runs blocks of a launch, one at a time, and tells the observers what happens.
 class Machine {
 public:
     Machine(const Program& program, const BoundLaunch& bound, std::vector<Bytes>& memory,
             std::vector<Observer*> observers, std::stop_token stop = {});
 
-    /// Makes it tell of undefined values that are used. See UndefinedValues for `watches_all`.
-    void follow_undefined_values(bool watches_all);
+    /// Makes it tell of undefined values that are used. See UndefinedValues for the arguments.
+    void follow_undefined_values(bool watches_all, UndefinedValues::IsSet set_elsewhere = {});
+    void defer_atomics(DeferredAtomics& deferred) { deferred_ = &deferred; }
+    /// Makes `run_block` run so many blocks side by side in one warp. They must have no way to tell.
+    void pack_blocks(u32 pack);
+
+    /// The loads and stores that warps have made. Past the limit, `run_block` throws OverBudget.
+    [[nodiscard]] u64 requests() const { return requests_; }
+    void limit_requests(u64 most) { most_requests_ = most; }
 
     /// False when a thread hit the step limit, which ends the launch. Throws Cancelled.
     bool run_block(u32 block);
@@ -33,6 +45,14 @@ public:
     void halt() { halted_ = true; }
 
 private:
+    /// The observers of one region's accesses: those that need no data, and those that do.
+    struct Watchers {
+        std::vector<Observer*> before;
+        std::vector<Observer*> after;
+        bool is_changeable = false;
+    };
+
+    void set_thread_indices();
     void start_block(u32 block);
     Warp* next_warp();
     void run_warp(Warp& warp);
@@ -58,8 +78,10 @@ private:
     const Program& program_;
     const BoundLaunch& bound_;
     Memory memory_;
-    std::vector<Observer*> observers_;  ///< Those that need no data come first.
-    size_t early_observers_ = 0;
+    std::vector<Observer*> observers_;
+    std::vector<Watchers> watchers_;  ///< By region.
+    DeferredAtomics* deferred_ = nullptr;
+    u32 pack_ = 1;
     std::stop_token stop_;
     std::vector<Warp> warps_;
     std::vector<LoopWatch> loops_;  ///< By warp.
@@ -69,6 +91,8 @@ private:
     size_t turn_ = 0;
     u64 accesses_left_ = 0;  ///< Until a random schedule switches warps.
     u64 clock_ = 0;
+    u64 requests_ = 0;
+    u64 most_requests_ = ~u64{0};
     u64 changes_ = 0;  ///< How often memory may have changed.
     bool halted_ = false;
     bool barriers_vote_ = false;  ///< Some barrier also computes a value, as __syncthreads_count does.

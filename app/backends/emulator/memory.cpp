@@ -1,41 +1,9 @@
 #include "backends/emulator/memory.h"
 
-#include <cmath>
-
-#include "backends/emulator/decode/half.h"
-#include "backends/emulator/decode/lanes.h"
+#include "backends/emulator/decode/atomics.h"
 
 namespace warplens::emulator {
 namespace {
-
-float without_subnormal(float value) {
-    return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value;
-}
-
-u64 atomic_result(const Op& op, u64 old, u64 b, u64 c) {
-    const u32 size = size_of(op.type);
-    b = bits_of(integer_type(size, false), static_cast<i64>(b));
-    const bool b_is_less = is_signed(op.type) ? sign_extend(b, size) < sign_extend(old, size) : b < old;
-    switch (op.atomic) {
-    case Atomic::add:
-        if (op.type == Scalar::f32) {
-            return to_bits(
-                without_subnormal(without_subnormal(from_bits<float>(old)) + without_subnormal(from_bits<float>(b))));
-        }
-        return op.type == Scalar::f64 ? to_bits(from_bits<double>(old) + from_bits<double>(b)) : old + b;
-    case Atomic::add_halves: return add_halves(old, b);
-    case Atomic::minimum: return b_is_less ? b : old;
-    case Atomic::maximum: return b_is_less ? old : b;
-    case Atomic::increment: return old >= b ? 0 : old + 1;
-    case Atomic::decrement: return old == 0 || old > b ? b : old - 1;
-    case Atomic::bit_and: return old & b;
-    case Atomic::bit_or: return old | b;
-    case Atomic::bit_xor: return old ^ b;
-    case Atomic::exchange: return b;
-    case Atomic::compare_swap: return old == b ? c : old;
-    }
-    return old;
-}
 
 /// One component of a vector access, for the valid lanes. `Size` is fixed so that the copies compile to single moves.
 template <u32 Size>
@@ -55,15 +23,23 @@ void transfer(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride,
     const bool extends = is_signed(op.type);
     for (const u32 lane : lanes) {
         const u64 found = load_bits(place(lane), Size);
-        u64 left = found;
-        if (access.kind == AccessKind::atomic) {
-            left = atomic_result(op, found, in[lane], registers[op.in[1]][lane]);
-            store_bits(place(lane), left, Size);
-            access.changed |= load_bits(place(lane), Size) != found;
-        }
-        store_bits(&access.data[lane][skip], left, Size);
+        store_bits(&access.data[lane][skip], found, Size);
         out[lane] = extends ? static_cast<u64>(sign_extend(found, Size)) : found;
     }
+}
+
+void update_atomically(const Op& op, Row* registers, u8* array, Access& access) {
+    const u32 size = access.bytes;
+    with_atomic(op, [&](auto update) {
+        for (const u32 lane : Lanes{access.valid()}) {
+            u8* const place = array + access.offset[lane];
+            const u64 found = update(place, registers[op.in[0]][lane], registers[op.in[1]][lane]);
+            const u64 left = load_bits(place, size);
+            access.changed |= left != found;
+            store_bits(access.data[lane].data(), left, size);
+            registers[op.out[0]][lane] = is_signed(op.type) ? static_cast<u64>(sign_extend(found, size)) : found;
+        }
+    });
 }
 
 /// The same for a plain load or store whose data nobody asks about.
@@ -88,6 +64,11 @@ void move_values(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stri
 #pragma GCC ivdep
             for (u64 index = 0; index < count; ++index) move(lane + index, first + index * sizeof(T));
         });
+    } else if (stride == 0 && !stores && lane_count(access.repeats) >= lanes_in_few_runs) {
+        for_each_run(access.valid(), access.repeats, [&](u64 lane, auto count) {
+            move(lane, start + access.offset[lane]);
+            std::fill_n(row + lane, u64{count}, u64{row[lane]});
+        });
     } else if (access.valid() == all_lanes) {
         for (u64 lane = 0; lane < warp_size; ++lane) move(lane, start + lane * stride + access.offset[lane]);
     } else {
@@ -109,38 +90,63 @@ WARPLENS_WIDE void move_component(const Op& op, u32 part, Row* registers, u8* la
     }
 }
 
-/// Sets the offsets of all lanes from the address `origin`, and how they lie. Returns whether those of `lanes` are all
-/// aligned, and at most `last`.
-WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 origin, Mask lanes, u64 last, u64 arena_offset,
+/// Sets the offsets of all lanes from the address `origin`. Returns whether the active ones lie as in the pattern, from
+/// the pointer `first`.
+WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 first, u64 origin, Mask lanes, const Row& pattern,
                                Access& access) {
-    const u64 first = pointers[first_lane(lanes)];
-    const u64 bytes = access.bytes;
-    u64 wrong = 0;
-    u64 scattered = 0;
+    u64 differences = 0;
+    const auto compare = [&](auto active) {
+#pragma GCC ivdep
+        for (u64 lane = 0; lane < warp_size; ++lane) {
+            access.offset[lane] = static_cast<i64>(pointers[lane] - origin);
+            differences |= ((pointers[lane] - first) & active(lane)) ^ pattern[lane];
+        }
+    };
+    if (lanes == all_lanes) {
+        compare([](u64 /*lane*/) { return ~u64{0}; });
+    } else {
+        compare([&](u64 lane) { return 0 - ((u64{lanes} >> lane) & 1U); });
+    }
+    return differences == 0;
+}
+
+/// Fills in the rest of a pattern whose lanes and bytes are set.
+WARPLENS_WIDE void learn(AddressPattern& pattern, const Row& pointers, u64 first) {
+    const u64 lanes = pattern.lanes;
+    i64 lowest = 0;
+    i64 highest = 0;
+    u64 all_bits = 0;
 #pragma GCC ivdep
     for (u64 lane = 0; lane < warp_size; ++lane) {
-        const u64 offset = pointers[lane] - origin;
-        const u64 active = 0 - ((u64{lanes} >> lane) & 1U);
-        access.offset[lane] = static_cast<i64>(offset);
-        // Without branches: the top bit is set by an offset below 0 or past `last`, the low bits by misalignment.
-        wrong |= (((offset | (last - offset)) >> 63) | ((offset + arena_offset) & (bytes - 1))) & active;
-        scattered |= (pointers[lane] ^ first) & active;
+        const u64 distance = (pointers[lane] - first) & (0 - ((lanes >> lane) & 1U));
+        pattern.distances[lane] = distance;
+        lowest = std::min(lowest, static_cast<i64>(distance));
+        highest = std::max(highest, static_cast<i64>(distance));
+        all_bits |= distance;
     }
-    // The register file ends with a spare row, so the last lane's neighbour can be read.
-    const u64* const next = pointers.data() + 1;
-    access.follows = lanes_that([&](u64 lane) { return next[lane] == pointers[lane] + bytes; }) << 1;
-    access.is_uniform = scattered == 0;
-    return wrong == 0;
+    pattern.lowest = lowest;
+    pattern.highest = highest;
+    pattern.all_bits = all_bits;
+    std::array<u64, warp_size> steps{};
+    for (u64 lane = 1; lane < warp_size; ++lane) steps[lane] = pointers[lane] - pointers[lane - 1];
+    const u64 bytes = pattern.bytes;
+    pattern.follows = lanes_that([&](u64 lane) { return steps[lane] == bytes; });
+    pattern.repeats = lanes_that([&](u64 lane) { return steps[lane] == 0; }) & ~1U;
 }
 
 }  // namespace
 
-std::vector<Bytes> initial_memory(const BoundLaunch& bound) {
+std::vector<Bytes> initial_memory(const BoundLaunch& bound, bool shares_inputs) {
     std::vector<Bytes> memory;
     for (const Region& region : bound.regions) {
         const bool per_block = region.space == Space::shared || region.space == Space::local;
-        memory.push_back(region.contents ? Bytes(region.contents->as<u8>())
-                                         : Bytes(per_block ? 0 : region.shape.bytes()));
+        if (!region.contents) {
+            memory.emplace_back(per_block ? 0 : region.shape.bytes());
+        } else if (shares_inputs && (region.space != Space::global || !region.may_be_written)) {
+            memory.push_back(Bytes::sharing(region.contents));
+        } else {
+            memory.emplace_back(region.contents->as<u8>());
+        }
     }
     return memory;
 }
@@ -169,10 +175,12 @@ void Memory::start_block() {
     std::memset(local_.data(), 0, local_.size());
 }
 
-void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access) const {
+void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access) {
     const Row& pointers = registers[op.address];
-    const auto address_of = [&](u32 lane) { return pointers[lane] + static_cast<u64>(op.offset); };
-    const u32 region = bound_.region_at(address_of(first_lane(lanes.lanes)));
+    const u64 pointer = pointers[first_lane(lanes.lanes)];
+    const u64 address = pointer + static_cast<u64>(op.offset);
+    auto& [pattern, region] = recent_[access.site % recent_sites];
+    if (address - places_[region].address >= places_[region].bytes) region = bound_.region_at(address);
     const Place& place = places_[region];
     const u32 size = size_of(op.type);
     const u32 bytes = size * op.width;
@@ -187,15 +195,36 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
     access.result_used = op.result_used;
     access.changed = op.access == AccessKind::write;
     access.stray = access.misaligned = 0;
-    const bool all_valid = set_offsets(pointers, place.address - static_cast<u64>(op.offset), lanes.lanes,
-                                       place.bytes - bytes, place.arena_offset, access);
-    if (all_valid && !forbidden) return;
+    access.polls = op.polls;
 
-    // Some lane is at fault or in another region, so each is looked at by itself.
-    access.at.lanes = 0;
-    for (const u32 lane : Lanes{lanes.lanes}) {
-        const u64 address = address_of(lane);
-        if (bound_.region_at(address) != region) continue;
+    const bool lies_alike = set_offsets(pointers, pointer, place.address - static_cast<u64>(op.offset), lanes.lanes,
+                                        pattern.distances, access);
+    if (!lies_alike || pattern.lanes != lanes.lanes || pattern.bytes != bytes) {
+        pattern.lanes = lanes.lanes;
+        pattern.bytes = bytes;
+        pattern.number = ++patterns_seen_;
+        learn(pattern, pointers, pointer);
+    }
+    access.pattern = pattern.number;
+    access.follows = pattern.follows;
+    access.repeats = pattern.repeats;
+    access.is_uniform = pattern.all_bits == 0;
+
+    const u64 first = address - place.address;
+    const u64 last_start = place.bytes - bytes;
+    const bool is_inside = first <= last_start && 0 - static_cast<u64>(pattern.lowest) <= first &&
+                           static_cast<u64>(pattern.highest) <= last_start - first;
+    const bool is_aligned = (((first + place.arena_offset) | pattern.all_bits) & (bytes - 1)) == 0;
+    if (forbidden || !is_inside || !is_aligned) locate_faults(op, pointers, forbidden, access);
+}
+
+/// Some lane is at fault or in another region, so each is looked at by itself.
+void Memory::locate_faults(const Op& op, const Row& pointers, bool forbidden, Access& access) const {
+    const Place& place = places_[access.region];
+    const u32 bytes = access.bytes;
+    for (const u32 lane : Lanes{std::exchange(access.at.lanes, 0)}) {
+        const u64 address = pointers[lane] + static_cast<u64>(op.offset);
+        if (bound_.region_at(address) != access.region) continue;
         access.at.lanes |= lane_bit(lane);
         const auto offset = static_cast<i64>(address - place.address);
         access.offset[lane] = offset;
@@ -215,7 +244,11 @@ void Memory::perform(const Op& op, Row* registers, Access& access, bool keeps_da
             registers[op.out[part]][lane] = 0;
             access.data[lane] = {};
         }
-        if (!keeps_data && access.kind != AccessKind::atomic) {
+        if (access.kind == AccessKind::atomic) {
+            update_atomically(op, registers, place.start, access);
+            return;
+        }
+        if (!keeps_data) {
             move_component(op, part, registers, lane_zero, place.thread_stride, access);
             continue;
         }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "backends/emulator/address_pattern.h"
 #include "backends/emulator/decode/program.h"
 
 namespace warplens::emulator {
 
 /// A launch's global and constant memory, by region, as it is before the first block runs.
-std::vector<Bytes> initial_memory(const BoundLaunch& bound);
+/// With `shares_inputs`, what seems to be only read is not copied, and so must not be written.
+std::vector<Bytes> initial_memory(const BoundLaunch& bound, bool shares_inputs = false);
 
 /// Memory as one block sees it: the launch's, its own shared memory, and each of its threads' local memory.
 class Memory {
@@ -15,10 +17,12 @@ public:
     void start_block();
 
     /// Describes what `op` will do for those of `lanes` that address the same region as the first.
-    void locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access) const;
+    /// Access::site must be set.
+    void locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access);
     /// Carries that out. With `keeps_data`, it fills in Access::data.
     void perform(const Op& op, Row* registers, Access& access, bool keeps_data);
 
+    [[nodiscard]] u8* start_of(u32 region) const { return places_[region].start; }
     /// Null when the bytes are not all inside one region. `rank` is the thread's index in its block.
     [[nodiscard]] const u8* find(u64 address, u64 bytes, u32 rank) const;
     [[nodiscard]] std::string string_at(u64 address, u32 rank) const;
@@ -33,11 +37,22 @@ private:
         bool writable = false;
     };
 
+    /// What the instructions with one remainder of their site did last.
+    struct Recent {
+        AddressPattern pattern;
+        u32 region = 0;
+    };
+    static constexpr u32 recent_sites = 32;
+
+    void locate_faults(const Op& op, const Row& pointers, bool forbidden, Access& access) const;
+
     const BoundLaunch& bound_;
 
     Bytes shared_;
     Bytes local_;
     std::vector<Place> places_;
+    std::vector<Recent> recent_{recent_sites};
+    u64 patterns_seen_ = 0;
 };
 
 struct Printed {

@@ -30,10 +30,26 @@ WARPLENS_WIDE void restart(Warp& warp, Dim3 block) {
     }
     warp.pc.fill(0);
     if (warp.back_edges > 0) warp.steps.fill(0);
-    warp.back_edges = 0;
+    warp.back_edges = warp.common_steps = 0;
     warp.has_undefined = false;
     warp.alive = warp.members;
     warp.at_barrier = warp.at_collective = warp.parked = 0;
+}
+
+/// Gives the first `threads` lanes the indices of the blocks from `block` on.
+void spread_blocks(Warp& warp, const LaunchConfig& launch, Dim3 block, u32 threads) {
+    warp.alive = all_lanes >> (warp_size - threads);
+    Row* const rows = &warp.registers[slot::block_index];
+    const u32 width = launch.block_threads();
+    for (u32 lane = 0, rank = 0; lane < threads; ++lane) {
+        rows[0][lane] = block.x;
+        rows[1][lane] = block.y;
+        rows[2][lane] = block.z;
+        if (++rank < width) continue;
+        rank = 0;
+        if (++block.x < launch.grid.x) continue;
+        block = block.y + 1 < launch.grid.y ? Dim3{0, block.y + 1, block.z} : Dim3{0, 0, block.z + 1};
+    }
 }
 
 }  // namespace
@@ -48,29 +64,49 @@ Machine::Machine(const Program& program, const BoundLaunch& bound, std::vector<B
       warps_(bound.launch().block_warps()),
       loops_(warps_.size()),
       random_(bound.spec.schedule.seed) {
-    const auto late = std::ranges::stable_partition(observers_, [](const Observer* it) { return !it->needs_data(); });
-    early_observers_ = observers_.size() - late.size();
+    for (const Region& region : bound.regions) {
+        Watchers& watchers = watchers_.emplace_back();
+        watchers.is_changeable = region.space == Space::shared || region.space == Space::local ||
+                                 (region.space == Space::global && region.may_be_written);
+        for (Observer* observer : observers_) {
+            if (observer->watches(region))
+                (observer->needs_data() ? watchers.after : watchers.before).push_back(observer);
+        }
+    }
     barriers_vote_ = std::ranges::any_of(program.ops, [](const Op& op) { return op.reduction != Reduction::none; });
-    const LaunchConfig& launch = bound.launch();
     for (u32 index = 0; index < warps_.size(); ++index) {
         Warp& warp = warps_[index];
         warp.index = index;
-        warp.registers.resize(program.slots + 1);
+        warp.registers.resize(program.slots);
         for (const auto& [slot, bits] : program.constants) warp.registers[slot].fill(bits);
         warp.registers[slot::warp].fill(index);
-        for (u32 lane = 0; lane < warp_size && index * warp_size + lane < launch.block_threads(); ++lane) {
-            const Dim3 thread = launch.block.at(index * warp_size + lane);
-            for (u32 axis = 0; axis < 3; ++axis) warp.registers[slot::thread_index + axis][lane] = thread[axis];
-            warp.registers[slot::lane][lane] = lane;
-            warp.members |= lane_bit(lane);
-        }
+    }
+    set_thread_indices();
+}
+
+void Machine::set_thread_indices() {
+    const LaunchConfig& launch = bound_.launch();
+    for (u32 index = 0; index < pack_ * launch.block_threads(); ++index) {
+        Warp& warp = warps_[index / warp_size];
+        const u32 lane = index % warp_size;
+        const u32 rank = index % launch.block_threads();
+        const Dim3 thread = launch.block.at(rank);
+        for (u32 axis = 0; axis < 3; ++axis) warp.registers[slot::thread_index + axis][lane] = thread[axis];
+        warp.registers[slot::lane][lane] = rank % warp_size;
+        warp.members |= lane_bit(lane);
     }
 }
 
-void Machine::follow_undefined_values(bool watches_all) {
-    undefined_.emplace(program_, bound_, watches_all, [this](const WarpAt& at, const Undefined& value, Use use) {
-        notify(&Observer::used_undefined, at, value, use);
-    });
+void Machine::pack_blocks(u32 pack) {
+    pack_ = pack;
+    set_thread_indices();
+}
+
+void Machine::follow_undefined_values(bool watches_all, UndefinedValues::IsSet set_elsewhere) {
+    undefined_.emplace(program_, bound_, watches_all, std::move(set_elsewhere),
+                       [this](const WarpAt& at, const Undefined& value, Use use) {
+                           notify(&Observer::used_undefined, at, value, use);
+                       });
 }
 
 void Machine::start_block(u32 block) {
@@ -79,6 +115,7 @@ void Machine::start_block(u32 block) {
         warp.lane_zero = block * bound_.launch().block_threads() + warp.index * warp_size;
         restart(warp, place);
     }
+    if (pack_ > 1) spread_blocks(warps_[0], bound_.launch(), place, threads_in_pack(bound_.launch(), block, pack_));
     memory_.start_block();
     if (undefined_) undefined_->start_block();
     // Seeding by block gives a block's replay the order that it had in the launch.
@@ -93,6 +130,7 @@ bool Machine::run_block(u32 block) {
     notify(&Observer::block_started, block);
     while (!halted_) {
         if (stop_.stop_requested()) throw Cancelled();
+        if (requests_ > most_requests_) throw OverBudget();
         if (Warp* warp = next_warp()) {
             run_warp(*warp);
         } else if (free_stuck_lanes() || release_barrier()) {

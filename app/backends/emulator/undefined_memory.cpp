@@ -35,9 +35,11 @@ u64 local_row(const Region& region, u32 warp, i64 offset) {
 
 }  // namespace
 
-UndefinedValues::UndefinedValues(const Program& program, const BoundLaunch& bound, bool watches_all, Listener listener)
+UndefinedValues::UndefinedValues(const Program& program, const BoundLaunch& bound, bool watches_all,
+                                 IsSet set_elsewhere, Listener listener)
     : program_(program),
       bound_(bound),
+      set_elsewhere_(std::move(set_elsewhere)),
       listener_(std::move(listener)),
       warps_(bound.launch().block_warps()),
       shadows_(bound.regions.size()) {
@@ -91,7 +93,9 @@ UndefinedValues::Register UndefinedValues::load(Access& access, u32 part) {
         for (const u32 lane : Lanes{access.valid()}) {
             for (i64 byte = offset_of(lane); byte < offset_of(lane) + size; ++byte) {
                 const Origin origin = origins[is_local ? local_row(region, access.at.warp, byte) + lane : byte];
-                const bool was_set = !shadow.starts_unset || (region.set_bytes && region.set_bytes->data()[byte] != 0);
+                const bool was_set =
+                    !shadow.starts_unset || (region.set_bytes && region.set_bytes->data()[byte] != 0) ||
+                    (set_elsewhere_ && region.space == Space::global && set_elsewhere_(access.region, byte));
                 value.origins[lane] = std::max(value.origins[lane], origin == untouched && was_set ? defined : origin);
                 if (value.origins[lane] == defined) break;
             }

@@ -12,8 +12,13 @@ class UndefinedValues {
 public:
     using Listener = std::function<void(const WarpAt&, const Undefined&, Use)>;
 
+    /// Takes a region and the offset of a byte.
+    using IsSet = std::function<bool(u32, u64)>;
+
     /// Without `watches_all`, global and shared memory count as written, which the prechecks then see to.
-    UndefinedValues(const Program& program, const BoundLaunch& bound, bool watches_all, Listener listener);
+    /// `set_elsewhere`, which may be empty, knows what blocks that it does not see have written in global memory.
+    UndefinedValues(const Program& program, const BoundLaunch& bound, bool watches_all, IsSet set_elsewhere,
+                    Listener listener);
 
     void start_block();
     void undefine(Warp& warp, const Op& op, Mask lanes);
@@ -63,6 +68,7 @@ private:
 
     const Program& program_;
     const BoundLaunch& bound_;
+    IsSet set_elsewhere_;
     Listener listener_;
     std::vector<Undefined> origins_{1};
     std::map<Undefined, Origin> known_origins_;

@@ -10,8 +10,9 @@ struct Warp {
     u32 index = 0;
     ThreadId lane_zero = 0;
     std::vector<Row> registers;
-    std::array<u32, warp_size> pc{};  ///< A waiting lane stays on the op that it waits at.
-    std::array<u64, warp_size> steps{};
+    std::array<u32, warp_size> pc{};     ///< A waiting lane stays on the op that it waits at.
+    u64 common_steps = 0;                ///< The loop iterations that all living lanes made together.
+    std::array<u64, warp_size> steps{};  ///< Each lane's others.
     u64 back_edges = 0;
     Mask members = 0;  ///< The lanes that exist: the last warp of a block may be partial.
     Mask alive = 0;

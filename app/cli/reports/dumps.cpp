@@ -25,6 +25,8 @@ void write_dumps(const Options& options, const RunResult& result) {
     }
     for (const std::string& request : options.owners) {
         const auto [buffer, file] = buffer_and_file(bound, "--owners", request);
+        if (!result.maps.has_owners)
+            throw InputError(tr("--owners: this launch is too large to record who writes each element"));
         const Shape shape{.type = Scalar::i64,
                           .count = bound.buffer(buffer).shape.count,
                           .columns = bound.buffer(buffer).shape.columns};

@@ -68,7 +68,7 @@ Json buffers_of(const RunResult& result) {
                                 {"reads", totals.reads},
                                 {"writes", totals.writes},
                                 {"written", totals.written},
-                                {"written_more_than_once", totals.rewritten}};
+                                {"written_more_than_once", result.maps.has_owners ? Json(totals.rewritten) : Json()}};
     }
     return buffers;
 }
@@ -137,6 +137,7 @@ void print_json(const Report& contents) {
         {"threads", {{"launched", bound.refusal ? 0 : bound.launch().threads()}, {"idle", result.maps.threads_idle}}},
         {"findings", findings},
         {"unchecked", unchecked.empty() ? Json() : Json(unchecked)},
+        {"checked_blocks", report.sample ? Json(*report.sample) : Json()},
         {"buffers", buffers_of(result)},
         {"memory", memory_of(report)},
         {"output", output},

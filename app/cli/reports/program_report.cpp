@@ -51,7 +51,10 @@ std::string program_text(const ProgramTrace& trace) {
                             name_of(finding.severity), finding.kind, finding.message);
         if (!finding.fix.empty()) text += fmt::format("  {}\n", finding.fix);
     }
-    if (!trace.unchecked.empty()) return text + fmt::format("\n{}\n", tr("The check is partial: {}.", trace.unchecked));
+    if (const Message unchecked = trace.what_is_unchecked(); !unchecked.empty()) {
+        return text + fmt::format("\n{}{}\n", tr("The check is partial: {}.", unchecked),
+                                  trace.is_sampled() ? " " + tr("--check-all checks everything.") : Message());
+    }
     return trace.findings.empty() ? text + tr("No problems found.").str() + "\n" : text;
 }
 
@@ -64,16 +67,18 @@ std::string program_json(const ProgramTrace& trace, bool on_gpu) {
                             {"line", number_of(launch.line)},
                             {"grid", sides(launch.config.grid)},
                             {"block", sides(launch.config.block)},
-                            {"shared_bytes", launch.config.shared_bytes}});
+                            {"shared_bytes", launch.config.shared_bytes},
+                            {"checked_blocks", launch.sample ? Json(*launch.sample) : Json()}});
     }
     Json findings = Json::array();
     for (const ProgramFinding& finding : trace.findings) findings.push_back(to_json(trace, finding));
+    const Message unchecked = trace.what_is_unchecked();
     const Json json{{"format", 1},
                     {"exit", trace.exit_status ? Json(*trace.exit_status) : Json()},
                     {"backend", on_gpu ? "gpu" : "emulator"},
                     {"summary", summarise_program(trace).str()},
                     {"times", note_on_times().str()},
-                    {"unchecked", trace.unchecked.empty() ? Json() : Json(trace.unchecked.str())},
+                    {"unchecked", unchecked.empty() ? Json() : Json(unchecked.str())},
                     {"findings", findings},
                     {"launch_count", trace.launch_count},
                     {"launches", launches}};

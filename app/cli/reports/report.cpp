@@ -1,28 +1,14 @@
 #include "cli/reports/report.h"
 
-#include <future>
-
 #include "cli/commands.h"
-#include "cli/print.h"
+#include "cli/progress_line.h"
 
 namespace warplens::cli {
 
 DocumentResult run_with_progress(Pipeline& pipeline, const Options& options) {
-    constexpr std::chrono::seconds between_reports{3};
-    DocumentResult prepared = pipeline.prepare(document_of(options, pipeline.hardware()));
-    const std::string launch = chevrons(prepared.resolved.spec.launch);
-
-    std::future<DocumentResult> running =
-        std::async(std::launch::async, [&] { return pipeline.run(std::move(prepared)); });
-    bool reported = false;
-    while (running.wait_for(between_reports) == std::future_status::timeout) {
-        fmt::print(stderr, "\rChecking {}: {:.0f}% of the blocks are done. Ctrl+C cancels.", launch,
-                   100 * pipeline.launcher().progress());
-        reported = true;
-    }
-    if (reported) print_to(stderr, "\n");
-
-    DocumentResult result = running.get();
+    const ProgressLine line(pipeline.launcher().progress());
+    DocumentResult result = pipeline.run(document_of(options, pipeline.hardware()),
+                                         {.coverage = options.samples ? Coverage::sample : Coverage::all});
     write_dumps(options, result);
     return result;
 }

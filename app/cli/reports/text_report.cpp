@@ -32,7 +32,8 @@ void print_host_run(const ProgramTrace& run) {
 }
 
 void print_traffic(const CheckReport& report) {
-    if (!report.traffic.empty()) print_out("\nMemory, for the code as written:\n");
+    if (!report.traffic.empty())
+        print_out("\nMemory, for the code as written{}:\n", report.sample ? ", in the checked blocks" : "");
     for (const auto& [key, count] : report.traffic) {
         const auto [line, kind] = key;
         const std::string cost = is_global(kind) ? tr("{}, {:.0f}% of the bytes used",

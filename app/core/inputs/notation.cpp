@@ -110,9 +110,9 @@ void set_extent(Shape& shape, i64 rows, i64 columns) {
     if (rows < 0 || columns < 0) throw InputError(tr("a buffer cannot have a negative size"));
     const double bytes =
         static_cast<double>(std::max<i64>(rows, 1)) * static_cast<double>(columns) * shape.element_bytes();
-    if (bytes > static_cast<double>(limits::buffer_bytes)) {
+    if (bytes > static_cast<double>(limits::launch_bytes())) {
         throw InputError(tr("a buffer of {:.3g} GiB is over the limit of {}", bytes / (1U << 30),
-                            format_bytes(limits::buffer_bytes)));
+                            format_bytes(limits::launch_bytes())));
     }
     shape.count = static_cast<u64>(std::max<i64>(rows, 1) * columns);
     shape.columns = rows == 0 ? 0 : static_cast<u64>(columns);

@@ -5,17 +5,9 @@
 namespace warplens {
 namespace {
 
-template <class Record>
-Runs runs_in(const Bytes& map, const Shape& shape) {
+Runs runs_in(const BitSet& elements, u64 size) {
     Runs runs;
-    const std::span<const Record> records = map.as<Record>().subspan(margin_before, shape.count);
-    const auto is_used = [](const Record& record) { return record.count > 0; };
-    for (auto start = std::ranges::find_if(records, is_used); start != records.end();) {
-        const auto end = std::find_if_not(start, records.end(), is_used);
-        runs.emplace_back((start - records.begin()) * shape.element_bytes(),
-                          (end - records.begin()) * shape.element_bytes());
-        start = std::find_if(end, records.end(), is_used);
-    }
+    elements.for_runs([&](u64 first, u64 end) { runs.emplace_back(first * size, end * size); });
     return runs;
 }
 
@@ -58,10 +50,8 @@ std::vector<SharedFootprint> footprints_of(const RunResult& result, const Progra
         const BufferTotals& totals = maps.totals[buffer];
         if (totals.reads + totals.writes == 0) continue;
         Footprint footprint{memory.near(region.address).value()};
-        if (totals.reads > 0)
-            footprint.read = runs_in<ReadRecord>(maps.data[map_index(buffer, MapKind::reads)], region.shape);
-        if (totals.writes > 0)
-            footprint.written = runs_in<WriteRecord>(maps.data[map_index(buffer, MapKind::writes)], region.shape);
+        footprint.read = runs_in(maps.used[buffer].read, region.shape.element_bytes());
+        footprint.written = runs_in(maps.used[buffer].written, region.shape.element_bytes());
         footprint.changes_values =
             totals.writes > 0 &&
             (!region.is_all_set() ||

@@ -28,7 +28,7 @@ struct Footprint {
 
 using SharedFootprint = std::shared_ptr<const Footprint>;
 
-/// One for each buffer that the launch touched. Its maps must be on the host.
+/// One for each buffer that the launch touched. Its maps must have their used elements.
 std::vector<SharedFootprint> footprints_of(const RunResult& result, const ProgramMemory& memory);
 
 }  // namespace warplens

@@ -64,40 +64,64 @@ std::string assertion_text(const Stop& stop, const LaunchConfig& launch, const s
 
 }  // namespace
 
-RunResult Runtime::run_checked(const LaunchPtr& launch) {
-    if (options_.only_emulates || is_too_serial_for_gpu(*launch)) return launcher_.check(launch, {options_.stop});
+RunResult Runtime::run_checked(const LaunchPtr& launch, Coverage coverage) {
+    if (options_.only_emulates || is_too_serial_for_gpu(*launch))
+        return launcher_.check(launch, {.stop = options_.stop, .coverage = coverage});
     // Only the emulator prints.
-    if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf")) return launcher_.run(launch, options_.stop);
+    if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf"))
+        return launcher_.run(launch, options_.stop, coverage);
 
-    RunResult result = launcher_.run_unchecked(launch, nullptr, options_.stop);
+    RunResult result = launcher_.run_unchecked(launch, nullptr, options_.stop, coverage);
     if (result.report.is_checked) return result;
+    result.report.sample.emplace();
+    if (coverage == Coverage::none || (check_time_left_.count() <= 0 && !options_.checks_all)) return result;
+    // To check some blocks the emulator must compute them all, which may take far longer than the GPU did.
     const auto start = std::chrono::steady_clock::now();
     try {
-        if (check_time_left_.count() <= 0) throw Cancelled();
         const Deadline deadline(options_.stop, check_time_left_);
-        result.report = launcher_.complete_report(launch, result.report.findings, deadline.token());
+        result.report =
+            launcher_.complete(launch, options_.checks_all ? options_.stop : deadline.token(), coverage).report;
     } catch (const Cancelled&) {
         if (options_.stop.stop_requested()) throw;
-        result.report.unchecked = tr("checking has taken its {}, so from here on only bounds were checked",
-                                     counted(limits::program_check_seconds, "second"));
     }
     check_time_left_ -= std::chrono::steady_clock::now() - start;
     return result;
 }
 
+void Runtime::check_last_launches() try {
+    std::vector<std::pair<const ProgramKernel*, Skipped>> last(skipped_.begin(), skipped_.end());
+    std::ranges::sort(last, {}, [](const auto& entry) { return entry.second.number; });
+    for (const auto& [kernel, skipped] : last) {
+        if (check_time_left_.count() <= 0) return;
+        RunResult result =
+            launcher_.check(launcher_.bind(skipped.spec), {.stop = options_.stop, .coverage = Coverage::sample});
+        // Those are known already, and by now their arrays may have been freed.
+        std::erase_if(result.report.findings, [](const Finding& it) { return it.kind == FindingKind::out_of_bounds; });
+        LaunchCheck(skipped.site, *kernel, result, memory_, flow_, log_).report();
+        if (skipped.number < trace_.launches.size()) trace_.set_sample(skipped.number, result.report.sample);
+    }
+} catch (const Cancelled&) {
+    return;  // They stay among the launches that the report calls unchecked.
+}
+
 Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec) {
-    RunResult result = run_checked(launcher_.bind(spec));
+    RunResult result = run_checked(launcher_.bind(spec), budget_.coverage_for(&kernel, spec.launch));
+    budget_.spend(result.report.requests_checked);
+    skipped_.erase(&kernel);
+    if (result.report.sample && result.report.sample->empty()) skipped_[&kernel] = {site, spec, trace_.launch_count};
+    note_used_elements(result.bound(), result.maps);
     Outcome outcome{.config = spec.launch,
                     .inputs = spec.recorded,
                     .footprints = footprints_of(result, memory_),
-                    .accessed_bytes = accessed_bytes(result)};
+                    .accessed_bytes = accessed_bytes(result),
+                    .sample = result.report.sample};
     outcome.fault = LaunchCheck(site, kernel, result, memory_, flow_, log_).report();
     for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
 
     latest_report_ = {.findings = result.report.findings,
                       .is_checked = result.report.is_checked,
                       .unchecked = result.report.unchecked};
-    Message unchecked = result.report.unchecked;
+    Message unchecked = result.report.sample ? Message() : result.report.unchecked;
     if (result.report.output_truncated)
         unchecked = tr("it prints over {}, and the rest is lost", format_bytes(limits::printed_bytes));
     if (!unchecked.empty() && trace_.unchecked.empty())
@@ -141,10 +165,12 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
             picture = std::make_shared<Allocation>(allocation);
     }
 
-    ++trace_.launch_count;
-    if (trace_.launches.size() == limits::program_steps) return;
-    step_->launch = static_cast<u32>(trace_.launches.size());
-    trace_.launches.push_back({step_->call.function, site.line, kernel.file, outcome.config, kernel.in_library});
+    const bool is_listed = trace_.launches.size() < limits::program_steps;
+    if (is_listed)
+        trace_.launches.push_back({step_->call.function, site.line, kernel.file, outcome.config, kernel.in_library});
+    trace_.set_sample(trace_.launch_count++, outcome.sample);
+    if (!is_listed) return;
+    step_->launch = static_cast<u32>(trace_.launches.size() - 1);
     if (!options_.keeps_launches || !outcome.inputs || kernel.in_library) return;
     trace_.launches.back().recorded = outcome.inputs;
     trace_.launches.back().picture = picture;

@@ -37,6 +37,30 @@ Message ProgramTrace::name_of(SourceLine line) const {
     return line.file == 0 ? tr("line {}", line.line) : tr("line {} of {}", line.line, files.at(line.file));
 }
 
+void ProgramTrace::set_sample(u64 launch, std::optional<std::vector<u32>> sample) {
+    if (sample) ++(sample->empty() ? skipped_launches : sampled_launches);
+    if (launch >= launches.size()) return;
+    if (const auto before = std::exchange(launches[launch].sample, std::move(sample)))
+        --(before->empty() ? skipped_launches : sampled_launches);
+}
+
+Message ProgramTrace::what_is_unchecked() const {
+    const auto first =
+        std::ranges::find_if(launches, [](const ProgramLaunch& it) { return it.sample && !it.sample->empty(); });
+    Message parts;
+    if (sampled_launches > 0) parts = tr("in only a sample of the blocks of {}", counted(sampled_launches, "launch"));
+    if (first != launches.end())
+        parts += " " + tr("(on {}, {} of {})", name_of(first->line), first->sample.value().size(),
+                          counted(first->config.grid.count(), "block"));
+    if (skipped_launches > 0)
+        parts += (parts.empty() ? "" : ", ") +
+                 tr("in all but {} of the {}", grouped(skipped_launches), counted(launch_count, "launch"));
+    if (parts.empty()) return unchecked;
+    return (unchecked.empty() ? Message() : unchecked + "; ") +
+           tr("races, undefined values and barriers were checked {}. All values were computed, and all bounds tested",
+              parts);
+}
+
 bool ProgramTrace::has_problem_on(int line) const {
     return std::ranges::count(problems, line, &HostProblem::line) > 0 ||
            std::ranges::count(findings, SourceLine{0, line}, &ProgramFinding::line) > 0;

@@ -128,6 +128,7 @@ struct ProgramLaunch {
     u32 kernel_file = 0;
     LaunchConfig config;
     bool in_library = false;
+    std::optional<std::vector<u32>> sample;  ///< The blocks that got the checks, unless all did.
     /// What it takes to run it again. Null unless launches are kept; of very many, only some are.
     std::shared_ptr<const RecordedLaunch> recorded;
     std::shared_ptr<const Allocation> picture;  ///< The two-dimensional array that it wrote, kept likewise.
@@ -148,10 +149,17 @@ struct ProgramTrace {
     u64 launch_count = 0;                  ///< Beyond their limits, steps and launches are no longer listed.
     u64 printed_lines = 0;
     std::optional<int> exit_status;  ///< Absent when the program was stopped.
-    Message unchecked;
+    Message unchecked;               ///< What was left out, apart from sampling.
+    u64 sampled_launches = 0;
+    u64 skipped_launches = 0;  ///< With no block checked.
 
     /// "line 12", or "line 12 of util.h" outside the first file.
     [[nodiscard]] Message name_of(SourceLine line) const;
+    /// All that a partial check left out. Empty for a full one.
+    [[nodiscard]] Message what_is_unchecked() const;
+    /// Keeps the counts of sampled and skipped launches right.
+    void set_sample(u64 launch, std::optional<std::vector<u32>> sample);
+    [[nodiscard]] bool is_sampled() const { return sampled_launches + skipped_launches > 0; }
     [[nodiscard]] bool is_real() const { return why_not_real.empty(); }
     [[nodiscard]] bool has_problem_on(int line) const;
     /// Until the host and the device have both finished.

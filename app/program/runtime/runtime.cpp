@@ -213,6 +213,7 @@ void Runtime::report_failures(int exit_status) {
 
 void Runtime::finish(std::optional<int> exit_status) {
     trace_.exit_status = exit_status;
+    if (exit_status) check_last_launches();
     report_failures(exit_status.value_or(0));
     if (exit_status && lost_output_) log_.add(*lost_output_);
     const bool has_failed = std::ranges::count(trace_.findings, Severity::error, &ProgramFinding::severity) > 0;

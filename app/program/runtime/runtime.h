@@ -2,6 +2,7 @@
 
 #include "backends/cuda/runtime_facts.h"
 #include "backends/launcher.h"
+#include "program/checks/check_budget.h"
 #include "program/checks/data_flow.h"
 #include "program/checks/host_faults.h"
 #include "program/checks/pending_work.h"
@@ -14,6 +15,7 @@ struct RuntimeOptions {
     std::optional<u64> max_steps;
     Schedule schedule;
     bool only_emulates = false;
+    bool checks_all = false;    ///< However long that takes.
     std::optional<u8> garbage;  ///< Fills new device memory, which then counts as set.
 
     bool keeps_launches = false;      ///< With their data, to be opened later.
@@ -135,6 +137,13 @@ private:
         u64 accessed_bytes = 0;
         bool is_repeatable = false;
         CudaCode fault = CudaCode::success;
+        std::optional<std::vector<u32>> sample;
+    };
+    /// A launch that got no checks, and is its kernel's latest.
+    struct Skipped {
+        CallSite site;
+        LaunchSpec spec;
+        u64 number = 0;
     };
 
     /// Starts a step. False when the call fails at once, with the error that sticks.
@@ -156,7 +165,9 @@ private:
     u32 array_of(const End& end);
 
     Outcome run(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec);
-    RunResult run_checked(const LaunchPtr& launch);
+    RunResult run_checked(const LaunchPtr& launch, Coverage coverage);
+    /// Only at the end is it known which launches were the last.
+    void check_last_launches();
     void note_launch(const CallSite& site, const ProgramKernel& kernel, const Outcome& outcome);
 
     Launcher& launcher_;
@@ -172,6 +183,8 @@ private:
     PendingWork pending_{streams_, memory_, log_};
     KeptLaunches kept_;
     CheckReport latest_report_;
+    CheckBudget budget_{options_.checks_all};
+    std::map<const ProgramKernel*, Skipped> skipped_;
     std::chrono::duration<double> check_time_left_ = std::chrono::seconds(limits::program_check_seconds);
 
     HostStep unlisted_step_;

@@ -15,7 +15,7 @@ Trial try_spec(LaunchSpec spec, Launcher& launcher, const std::stop_token& stop)
     spec.max_steps = steps_tried / spec.launch.block_warps();
     spec.reference.reset();
     const u64 blocks = threads_tried / warp_size / spec.launch.block_warps();
-    Trial trial{.result = launcher.check(launcher.bind(spec), {stop}, blocks)};
+    Trial trial{.result = launcher.try_blocks(launcher.bind(spec), blocks, stop)};
     for (const Finding& finding : trial.result.report.findings)
         trial.errors += finding.severity == Severity::error && finding.kind != FindingKind::unwritten_output ? 1 : 0;
     return trial;
@@ -55,12 +55,10 @@ void refuse_guessed_pointers(const Trial& trial, const std::set<std::string>& fi
 /// The elements up to the last that the trial touched.
 u64 reach_of(const std::string& name, const Trial& trial) {
     const size_t buffer = trial.result.bound().require_buffer(name);
-    const auto reads =
-        trial.result.maps.data[map_index(buffer, MapKind::reads)].as<ReadRecord>().subspan(margin_before);
-    u64 count = trial.result.bound().buffer(buffer).shape.count;
-    while (count > 1 && reads[count - 1].count == 0 && trial.result.maps.write_record(buffer, count - 1).count == 0)
-        --count;
-    return count;
+    u64 reach = 1;
+    for (const BitSet* used : {&trial.result.maps.used[buffer].read, &trial.result.maps.used[buffer].written})
+        used->for_runs([&](u64 /*first*/, u64 end) { reach = std::max(reach, end); });
+    return reach;
 }
 
 /// A kernel that goes far past a guessed size shows that the array has another shape. One that goes a little past it,

@@ -25,6 +25,8 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
 void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect& row);
 /// How far the emulator has got, and a button to stop it.
 void launch_progress(Session& session, Rect rect, const Message& doing);
+/// "Running the launch, about 12 s left".
+Message with_time_left(const Message& doing, const Session& session);
 /// The time line under the picture.
 void transport(Frame& frame, Playback& playback, Schedule& schedule, Rect rect);
 /// Only the buttons and the track, for a time line of `length` steps.

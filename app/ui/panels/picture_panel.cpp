@@ -71,10 +71,28 @@ void headline(Session& session, const Frame& frame, const Workspace& workspace, 
     sentence(rect, words, style);
 }
 
+void explain_missing_picture(Session& session, const Frame& frame, Rect area) {
+    const Message why = emulator::fits(frame.bound()) ? tr("This launch is long, so a sample of its blocks was checked "
+                                                           "first. The picture comes with the full check.")
+                                                      : tr("This launch is too large to draw: that takes at most {} in "
+                                                           "an array, and {}. A sample of its blocks was checked.",
+                                                           counted(limits::mapped_elements, "element"),
+                                                           counted(limits::emulated_threads, "thread"));
+    area.cut_top(area.height() / 3);
+    paragraph(area.cut_top(px(3 * text_row)).min, area.width(), why, note);
+    if (session.is_checking())
+        launch_progress(session, area.cut_top(px(headline_height)), tr("Drawing and checking every block"));
+}
+
 }  // namespace
 
+Message with_time_left(const Message& doing, const Session& session) {
+    const Message left = time_left(session.launcher().progress());
+    return left.empty() ? doing : doing + ", " + left;
+}
+
 void launch_progress(Session& session, Rect rect, const Message& doing) {
-    if (progress_bar(rect, doing, session.launcher().progress())) session.cancel();
+    if (progress_bar(rect, with_time_left(doing, session), session.launcher().progress().share())) session.cancel();
 }
 
 void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect) {
@@ -84,6 +102,10 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
     // A slide is short of height, and where it is wide its sentence takes one line.
     const float presented = area.width() > px(wide_above) ? button_height : presented_headline_height;
     headline(session, frame, workspace, area.cut_top(px(presents ? presented : headline_height)));
+    if (!frame.result.maps.has_owners) {
+        explain_missing_picture(session, frame, area);
+        return;
+    }
     if (has_controls && !presents && !frame.asks())
         transport(frame, workspace.playback, workspace.document.schedule,
                   area.cut_bottom(transport_height(workspace.playback)));

@@ -31,12 +31,21 @@ std::array<Slot, 4> results_of(const Instruction& instruction) {
     return out;
 }
 
+Idiom idiom_of(const Instruction& instruction) {
+    static const std::map<std::string, Idiom> idioms{
+        {"not.pred", Idiom::negation},           {"add.s64", Idiom::sum},
+        {"cvt.s64.s32", Idiom::signed_widening}, {"cvt.u64.u32", Idiom::unsigned_widening},
+        {"shl.b64", Idiom::left_shift},          {"mul.lo.s64", Idiom::product}};
+    const auto known = idioms.find(instruction.mnemonic());
+    return known == idioms.end() ? Idiom::other : known->second;
+}
+
 class Decoder {
 public:
-    Decoder(const ptx::Kernel& kernel, const BoundLaunch& bound, bool detailed)
+    Decoder(const ptx::Kernel& kernel, const BoundLaunch& bound, Detail detail)
         : kernel_(kernel),
           bound_(bound),
-          detailed_(detailed),
+          detail_(detail),
           builder_(kernel, bound.launch()),
           flow_(kernel),
           label_at_(kernel.labels) {
@@ -58,11 +67,13 @@ public:
                 const size_t first = ops().size();
                 decode(instruction);
                 flow_.describe(index, std::span(ops()).subspan(first));
+                if (ops().size() == first + 1) ops().back().idiom = idiom_of(instruction);
                 note_assignments(instruction);
             }
         }
         link_branches();
         fold_copies(builder_.program());
+        if (detail_ == Detail::values) optimise(builder_.program());
         mark_steering(builder_.program());
         return std::move(builder_.program());
     }
@@ -97,7 +108,7 @@ private:
     }
 
     void note_before(const Instruction& instruction) {
-        if (!detailed_) return;
+        if (detail_ != Detail::stepping) return;
         if (instruction.line != noted_line_ && instruction.opcode != "bra") {
             builder_.emit(OpCode::note_line).guard = slot::discard;
             noted_line_ = instruction.line;
@@ -111,10 +122,13 @@ private:
     }
 
     void note_assignments(const Instruction& instruction) {
+        if (detail_ == Detail::values) return;
         for (const u32 result : instruction.results()) {
             const auto [first, last] = kernel_.variables_in_register.equal_range(result);
             for (auto entry = first; entry != last; ++entry) {
-                if (!detailed_ && std::ranges::find(bound_.position, entry->second) == bound_.position.end()) continue;
+                if (detail_ == Detail::checks &&
+                    std::ranges::find(bound_.position, entry->second) == bound_.position.end())
+                    continue;
                 Op& note = builder_.emit(OpCode::note_assignment);
                 note.in[0] = Builder::of_register(result);
                 note.target = entry->second;
@@ -278,7 +292,7 @@ private:
 
     const ptx::Kernel& kernel_;
     const BoundLaunch& bound_;
-    bool detailed_;
+    Detail detail_;
     Builder builder_;
     ValueFlow flow_;
     std::vector<u32> label_at_;
@@ -288,8 +302,8 @@ private:
 
 }  // namespace
 
-Program decode(const ptx::Kernel& kernel, const BoundLaunch& bound, bool detailed) try {
-    return Decoder(kernel, bound, detailed).run();
+Program decode(const ptx::Kernel& kernel, const BoundLaunch& bound, Detail detail) try {
+    return Decoder(kernel, bound, detail).run();
 } catch (const std::out_of_range&) {
     throw ptx::malformed();
 }

@@ -108,4 +108,9 @@ inline Compute copy_lanes() {
     return lift_wide([](u64 value) { return value; });
 }
 
+inline bool is_plain_copy(const Op& op) {
+    return op.code == OpCode::compute && op.compute == copy_lanes() && op.guard == slot::discard &&
+           op.out[0] != slot::discard;
+}
+
 }  // namespace warplens::emulator

@@ -69,6 +69,9 @@ enum class Flow : u8 {
 /// A store's place among those that copy one struct.
 enum class Piece : u8 { alone, first, middle, last };
 
+/// What `optimise` needs to know of a computation.
+enum class Idiom : u8 { other, negation, sum, signed_widening, unsigned_widening, left_shift, product };
+
 /// A decoded instruction. Which members matter depends on `code`.
 struct Op {
     OpCode code = OpCode::compute;
@@ -79,6 +82,7 @@ struct Op {
     std::array<Slot, 4> in{};  ///< A collective takes value, lane, clamp and member mask.
     int line = 0;
     bool in_source = false;
+    Idiom idiom = Idiom::other;
     Flow flow = Flow::any;
     std::array<Slot, 4> depends{};  ///< Of a computation: the registers that its PTX instruction reads.
     int rounding = FE_TONEAREST;
@@ -112,7 +116,16 @@ struct Program {
 /// Debug PTX copies every constant, argument and index into a register of its own. This reads them in place.
 void fold_copies(Program& program);
 
-/// A detailed program also reports lines, decisions and every assignment. Throws InputError for what we cannot emulate.
-Program decode(const ptx::Kernel& kernel, const BoundLaunch& bound, bool detailed);
+/// Makes a program quicker that only has to compute its values. Its accesses, branches and lines stay as they are.
+void optimise(Program& program);
+
+enum class Detail : u8 {
+    values,    ///< It is optimised, so undefined values cannot be followed through it.
+    checks,    ///< It reports assignments to the position variables.
+    stepping,  ///< It reports lines, decisions and every assignment.
+};
+
+/// Throws InputError for what we cannot emulate.
+Program decode(const ptx::Kernel& kernel, const BoundLaunch& bound, Detail detail);
 
 }  // namespace warplens::emulator

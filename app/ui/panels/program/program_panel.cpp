@@ -129,8 +129,11 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
 Message verdict_of(const Workspace& workspace, const ProgramRun& run) {
     if (run.text != workspace.editor.text) return tr("The code has changed since.");
     if (!run.trace.unchecked.empty()) return tr("The check is partial: {}.", run.trace.unchecked);
+
     const ProgramFinding* finding = shown_finding(workspace.program, run.trace);
-    if (finding == nullptr) return tr("No problems found.");
+    if (finding == nullptr)
+        return run.trace.is_sampled() ? tr("No problems found in the blocks that were checked.")
+                                      : tr("No problems found.");
     return finding->title() + (finding->array ? ": " + run.trace.arrays[*finding->array].name + "." : ".");
 }
 
@@ -158,10 +161,12 @@ void program_panel(Workspace& workspace, Session& session, const Rect& rect) {
     Rect area = panel.rest();
     const Rect headline = area.cut_top(px(headline_height));
     if (program.is_running()) {
+        const Progress& launch = session.launcher().progress();
+        const bool is_in_launch = !program.is_compiling() && launch.seconds_left().has_value();
         const double share = program.is_compiling() ? 0 : program.seconds_running() / limits::program_seconds;
-        if (progress_bar(headline, program.is_compiling() ? tr("Compiling the program") : tr("Running the program"),
-                         std::min(share, 1.0)))
-            program.cancel();
+        Message doing = program.is_compiling() ? tr("Compiling the program") : tr("Running the program");
+        if (is_in_launch) doing = with_time_left(tr("Running the launch"), session);
+        if (progress_bar(headline, doing, is_in_launch ? launch.share() : std::min(share, 1.0))) program.cancel();
         return;
     }
     Rect bottom = area.cut_bottom(px(is_presenting() ? output_height - 36 : output_height), px(gap));
@@ -174,6 +179,14 @@ void program_panel(Workspace& workspace, Session& session, const Rect& rect) {
         return;
     }
     sentence(headline, summarise_program(run->trace) + " " + verdict_of(workspace, *run), {22, colour::text});
+    if (program.is_checking()) {
+        if (progress_bar(area.cut_top(px(title_height)), with_time_left(tr("Checking every block"), session),
+                         session.launcher().progress().share()))
+            program.cancel();
+    } else if (run->trace.is_sampled()) {
+        sentence(area.cut_top(px(headline_height)), tr("The check is partial: {}.", run->trace.what_is_unchecked()),
+                 {16, colour::amber});
+    }
     draw_finding(state, run->trace, area);
     Rect controls = area.cut_bottom(px(transport_row)).inset(0, px(6));
     if (run->trace.steps.size() <= most_timed_steps)

@@ -1,0 +1,130 @@
+// nvcc's own optimiser would move and drop accesses, and its findings would not be those of the code as written.
+
+#include "backends/emulator/decode/lanes.h"
+#include "backends/emulator/decode/rewriting.h"
+
+namespace warplens::emulator {
+namespace {
+
+/// Joins neighbouring ops, where the first computes a value that only the second needs.
+class Fuser {
+public:
+    explicit Fuser(Program& program)
+        : program_(program),
+          writers_(count_writers(program)),
+          readers_(program.slots),
+          is_target_(program.ops.size() + 1),
+          dropped_(program.ops.size()) {
+        for (const Op& op : program.ops) {
+            for_inputs(op, [&](Slot in) { ++readers_[in]; });
+            if (op.code == OpCode::branch) is_target_[op.target] = true;
+        }
+    }
+
+    void run() {
+        for (size_t index = 1; index < program_.ops.size(); ++index) {
+            Op& op = program_.ops[index];
+            if (op.code == OpCode::branch && feeds(index, op.guard, Idiom::negation)) {
+                op.guard = program_.ops[index - 1].in[0];
+                op.guard_negated = !op.guard_negated;
+                dropped_[index - 1] = true;
+            } else if (op.idiom == Idiom::sum) {
+                fuse_element_address(index);
+            }
+        }
+        drop_ops(program_, dropped_);
+    }
+
+private:
+    /// Whether the op before `index` is of that idiom, and computes `slot` for this one alone.
+    [[nodiscard]] bool feeds(size_t index, Slot slot, Idiom idiom) const {
+        if (index == 0 || is_target_[index]) return false;
+        const Op& before = program_.ops[index - 1];
+        return before.idiom == idiom && before.guard == slot::discard && before.out[0] == slot && writers_[slot] == 1 &&
+               readers_[slot] == 1;
+    }
+
+    [[nodiscard]] std::optional<u64> constant_in(Slot slot) const {
+        const auto found = std::ranges::find(program_.constants, slot, &std::pair<Slot, u64>::first);
+        return found == program_.constants.end() ? std::nullopt : std::optional(found->second);
+    }
+
+    /// The address of a[i] takes three ops: widening i, scaling it, and adding a.
+    void fuse_element_address(size_t index) {
+        Op& sum = program_.ops[index];
+        const bool shifts = feeds(index, sum.in[1], Idiom::left_shift);
+        if (!shifts && !feeds(index, sum.in[1], Idiom::product)) return;
+        const Op& scaling = program_.ops[index - 1];
+        const u64 amount = constant_in(scaling.in[1]).value_or(~u64{0});
+        const bool has_sign = feeds(index - 1, scaling.in[0], Idiom::signed_widening);
+        if ((shifts ? amount >= 64 : !std::has_single_bit(amount)) ||
+            (!has_sign && !feeds(index - 1, scaling.in[0], Idiom::unsigned_widening)))
+            return;
+        sum.compute =
+            has_sign
+                ? lift_wide(
+                      [](u64 array, i32 element, u64 shift) { return array + (to_bits(element) << (shift & 63U)); })
+                : lift_wide([](u64 array, u32 element, u64 shift) { return array + (u64{element} << (shift & 63U)); });
+        sum.in = {sum.in[0], program_.ops[index - 2].in[0], program_.slots};
+        program_.constants.emplace_back(program_.slots++, shifts ? amount : std::countr_zero(amount));
+        sum.idiom = Idiom::other;
+        dropped_[index - 1] = dropped_[index - 2] = true;
+    }
+
+    Program& program_;
+    std::vector<u32> writers_;
+    std::vector<u32> readers_;
+    std::vector<bool> is_target_;
+    std::vector<bool> dropped_;
+};
+
+/// Moves what is the same in every round in front of the loop from `first` to `last`.
+void hoist_invariants(Program& program, const std::vector<u32>& writers, u32 first, u32 last) {
+    std::vector<Op>& ops = program.ops;
+    const auto is_inside = [&](size_t index) { return first <= index && index <= last; };
+    std::vector<bool> varies(program.slots);
+    for (size_t index = 0; index < ops.size(); ++index) {
+        const Op& op = ops[index];
+        if (op.code == OpCode::branch && !is_inside(index) && op.target != first && is_inside(op.target)) return;
+        for (const Slot out : op.out) varies[out] = varies[out] || (is_inside(index) && out != slot::discard);
+    }
+    std::vector<Op> hoisted;
+    std::vector<Op> kept;
+    std::vector<u32> kept_before;
+    for (const Op& op : std::span(ops).subspan(first, last - first + 1)) {
+        // A register that is written by copies may carry a value from one round to the next. No other does.
+        const bool is_invariant = op.code == OpCode::compute && op.guard == slot::discard && !is_plain_copy(op) &&
+                                  writers[op.out[0]] == 1 &&
+                                  std::ranges::none_of(op.in, [&](Slot in) { return varies[in]; });
+        kept_before.push_back(static_cast<u32>(kept.size()));
+        (is_invariant ? hoisted : kept).push_back(op);
+        if (is_invariant) varies[op.out[0]] = false;
+    }
+    for (Op& op : kept) {
+        if (op.code == OpCode::branch && is_inside(op.target))
+            op.target = first + static_cast<u32>(hoisted.size()) + kept_before[op.target - first];
+    }
+    std::ranges::copy(kept, std::ranges::copy(hoisted, ops.begin() + first).out);
+}
+
+/// An inner loop ends before the one around it, and hoisting leaves the end of a loop where it is.
+void hoist_invariants(Program& program) {
+    const std::vector<u32> writers = count_writers(program);
+    for (u32 index = 0; index < program.ops.size(); ++index) {
+        const Op& op = program.ops[index];
+        if (op.code == OpCode::branch && op.target <= index) hoist_invariants(program, writers, op.target, index);
+    }
+}
+
+}  // namespace
+
+void optimise(Program& program) {
+    // The passes take time that grows faster than the program.
+    constexpr size_t most_ops = 20'000;
+    if (program.ops.size() > most_ops) return;
+    Fuser(program).run();
+    hoist_invariants(program);
+    coalesce_copies(program);
+}
+
+}  // namespace warplens::emulator
