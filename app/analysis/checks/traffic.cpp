@@ -1,54 +1,48 @@
 #include "analysis/checks/traffic.h"
+#include "platform/wide.h"
 
 #include <algorithm>
 
 namespace warplens {
 namespace {
 
-struct Addresses {
-    std::array<u64, warp_size> values;
-    size_t count = 0;
-    [[nodiscard]] std::span<const u64> all() const { return {values.data(), count}; }
+/// The places of a warp's accesses, in bytes from an aligned start.
+struct Places {
+    const std::array<i64, warp_size>& offsets;
+    u64 start = 0;
+
+    [[nodiscard]] u64 unit_of(u32 lane, int shift) const { return (static_cast<u64>(offsets[lane]) + start) >> shift; }
 };
 
-/// In ascending order. Most warps' addresses come that way, and need no sorting.
-Addresses distinct_addresses(const Region& region, Mask lanes, const std::array<i64, warp_size>& offsets) {
-    Addresses addresses{};
-    bool ascending = true;
-    for (const u32 lane : Lanes{lanes}) {
-        const u64 address = static_cast<u64>(offsets[lane]) + region.arena_offset;
-        if (addresses.count > 0 && address == addresses.values[addresses.count - 1]) continue;
-        ascending = ascending && (addresses.count == 0 || address > addresses.values[addresses.count - 1]);
-        addresses.values[addresses.count++] = address;
+/// One lane for each distinct unit of `1 << shift` bytes that `lanes` use.
+WARPLENS_WIDE Mask distinct_lanes(const Places& places, Mask lanes, int shift) {
+    constexpr u64 table_size = 4096;
+    std::array<u8, table_size> table;  // Only entries that have been written are read.
+    Mask distinct = 0;
+    // Each round settles the lanes whose unit has won its entry of the table.
+    for (Mask left = lanes; left != 0;) {
+        const auto entry = [&](u32 lane) -> u8& {
+            const u64 unit = places.unit_of(lane, shift);
+            return table[(unit ^ (unit / table_size)) % table_size];
+        };
+        for (const u32 lane : Lanes{left}) entry(lane) = static_cast<u8>(lane);
+        for (const u32 lane : Lanes{std::exchange(left, 0)}) {
+            const u32 winner = entry(lane);
+            distinct |= static_cast<Mask>(winner == lane) << lane;
+            left |= static_cast<Mask>(places.unit_of(winner, shift) != places.unit_of(lane, shift)) << lane;
+        }
     }
-    if (!ascending) {
-        const std::span<u64> used(addresses.values.data(), addresses.count);
-        std::ranges::sort(used);
-        addresses.count -= std::ranges::unique(used).size();
-    }
-    return addresses;
+    return distinct;
 }
 
-u64 sectors_of(const Addresses& addresses) {
-    u64 sectors = 0;
-    u64 previous = ~u64{0};
-    for (const u64 address : addresses.all()) {
-        sectors += address / sector_bytes != previous ? 1 : 0;
-        previous = address / sector_bytes;
-    }
-    return sectors;
-}
-
-/// A bank serves one word in each wavefront, to however many lanes want it.
-u64 wavefronts_of(const Addresses& addresses, u32 bytes) {
+/// A bank serves one word in each wavefront, to however many lanes want it. Lanes that take one word each must
+/// already be distinct.
+u64 wavefronts_of(const Places& places, Mask lanes, u32 bytes) {
+    constexpr int shift = std::countr_zero(bank_bytes);
     std::array<u8, bank_count> words{};
-    u64 previous = ~u64{0};
-    for (const u64 address : addresses.all()) {
-        const u64 word = address / bank_bytes;
-        if (word == previous) continue;
-        previous = word;
-        for (u64 part = 0; part < divide_up(bytes, bank_bytes); ++part) ++words[(word + part) % bank_count];
-    }
+    // A wider access takes as many whole groups of banks, so its first word stands for the rest.
+    for (const u32 lane : Lanes{bytes == bank_bytes ? lanes : distinct_lanes(places, lanes, shift)})
+        ++words[places.unit_of(lane, shift) % bank_count];
     return std::ranges::max(words);
 }
 
@@ -71,18 +65,19 @@ std::optional<Traffic> traffic_of(Space space, AccessKind kind) {
 }
 
 TrafficCount cost_of(const Region& region, Mask lanes, const std::array<i64, warp_size>& offsets, u32 bytes) {
-    const Addresses addresses = distinct_addresses(region, lanes, offsets);
-    TrafficCount cost{.requests = 1, .bytes_used = addresses.count * bytes};
+    const Places places{offsets, region.arena_offset};
+    const Mask distinct = distinct_lanes(places, lanes, std::countr_zero(bytes));
+    TrafficCount cost{.requests = 1, .bytes_used = u64{lane_count(distinct)} * bytes};
     if (region.space == Space::global) {
-        cost.transactions = sectors_of(addresses);
+        cost.transactions = lane_count(distinct_lanes(places, distinct, std::countr_zero(sector_bytes)));
     } else if (bytes <= bank_bytes) {
-        cost.transactions = wavefronts_of(addresses, bytes);
+        cost.transactions = wavefronts_of(places, distinct, bytes);
     } else {
         // Eight-byte accesses are served a half warp at a time, and 16-byte ones a quarter.
         const u32 together = bank_count * bank_bytes / bytes * (lanes_pair_up(lanes, offsets) ? 2 : 1);
         for (u32 first = 0; first < warp_size; first += together) {
             const Mask part = (all_lanes >> (warp_size - together)) << first;
-            cost.transactions += wavefronts_of(distinct_addresses(region, lanes & part, offsets), bytes);
+            cost.transactions += wavefronts_of(places, lanes & part, bytes);
         }
     }
     return cost;

@@ -159,6 +159,10 @@ void MapRecorder::accessed(const Access& access) {
     maps.has_passes |= writes(access.kind);
     const u32 size = bound_.regions[access.region].shape.element_bytes();
     Mask left = access.at.lanes & ~access.misaligned;
+    if (access.is_deferred && access.bytes == size && access.valid() == access.at.lanes) {
+        record_deferred(access);
+        return;
+    }
     // The usual case goes a run of lanes at a time.
     if (access.bytes == size && access.valid() == access.at.lanes && access.kind != AccessKind::atomic) {
         if (writes(access.kind)) {
@@ -168,6 +172,35 @@ void MapRecorder::accessed(const Access& access) {
         left = record_reads(maps, access, std::countr_zero(size));
     }
     if (left != 0) record_lanes(access, left);
+}
+
+/// A histogram's lanes mostly stay within one page.
+void MapRecorder::record_deferred(const Access& access) {
+    Maps& maps = maps_[access.region];
+    const int shift = std::countr_zero(access.bytes);
+    const u32 first_rank = access.at.warp * warp_size;
+    u32* const passes = &maps.passes[first_rank];
+    const ThreadId lane_zero = access.at.lane_zero;
+    u64 page = ~u64{0};
+    ReadRecord* read = nullptr;
+    WriteRecord* written = nullptr;
+    u32 most_passes = maps.most_passes;
+    for (const u32 lane : Lanes{access.at.lanes}) {
+        const u64 place = (access.offset[lane] >> shift) + margin_before;
+        if (place / page_records != page) {
+            page = place / page_records;
+            read = &read_record(maps, page * page_records);
+            written = &spare_record(maps, page * page_records);
+        }
+        note_read(read[place % page_records], lane_zero + lane);
+        WriteRecord& record = written[place % page_records];
+        record.order = first_rank + lane;
+        record.block_start = lane_zero - first_rank + 1;
+        record.pass = passes[lane]++;
+        ++record.count;
+        most_passes = std::max(most_passes, passes[lane]);
+    }
+    maps.most_passes = most_passes;
 }
 
 void MapRecorder::record_lanes(const Access& access, Mask lanes) {

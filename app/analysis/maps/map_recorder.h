@@ -47,6 +47,7 @@ private:
     ReadRecord& read_record(Maps& maps, u64 place);
     static WriteRecord& spare_record(Maps& maps, u64 place);
     void record_lanes(const Access& access, Mask lanes);
+    void record_deferred(const Access& access);
 
     const BoundLaunch& bound_;
     MapBuilder& builder_;

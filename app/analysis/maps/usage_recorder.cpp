@@ -15,7 +15,7 @@ WARPLENS_WIDE void mark_runs(BitSet& elements, const Access& access, int shift) 
 }
 
 /// Counting each lane's for itself.
-u64 elements_in(const Access& access, u32 element_bytes, int shift) {
+WARPLENS_WIDE u64 elements_in(const Access& access, u32 element_bytes, int shift) {
     if (shift >= 0) return u64{lane_count(access.valid())} * std::max(access.bytes >> shift, 1U);
     u64 count = 0;
     for (const u32 lane : Lanes{access.valid()})
@@ -34,7 +34,8 @@ UsageRecorder::UsageRecorder(const BoundLaunch& bound, Rules rules)
         const Region& region = bound.regions[index];
         RegionUse& use = regions_[index];
         use.is_work = region.space == Space::global || region.space == Space::shared || region.space == Space::nowhere;
-        use.may_be_written = region.space != Space::global || region.may_be_written || !rules.shares_inputs;
+        use.is_global = region.space == Space::global;
+        use.may_be_written = !use.is_global || region.may_be_written || !rules.shares_inputs;
         if (!region.is_buffer) continue;
         use.element_bytes = region.shape.element_bytes();
         if (std::has_single_bit(use.element_bytes)) use.shift = std::countr_zero(use.element_bytes);
@@ -76,8 +77,7 @@ void UsageRecorder::accessed(const Access& access) {
         if (writes(access.kind) && !use.may_be_written) throw Rerun(Rerun::Need::writable_inputs);
         // Threads that talk to each other through global memory would only waste a parallel run.
         const bool talks = access.polls || (access.kind != AccessKind::write && !access.is_deferred);
-        if (rules_.is_parallel && (talks || use.element_bytes == 0) &&
-            bound_.regions[access.region].space == Space::global)
+        if (rules_.is_parallel && (talks || use.element_bytes == 0) && use.is_global)
             throw Rerun(Rerun::Need::one_core);
     }
     if (use.element_bytes == 0) return;

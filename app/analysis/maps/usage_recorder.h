@@ -26,6 +26,22 @@ public:
     void accessed(const Access& access) override;
     void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
+    /// Where the caller notes a load or store itself. Both are null for a region that is no buffer.
+    struct PlainUse {
+        BitSet* elements = nullptr;
+        u64* count = nullptr;
+    };
+    /// A quicker way than `accessed`, for an access with no fault. Absent unless each lane takes one element, and the
+    /// region has been used in that way before.
+    std::optional<PlainUse> begin_plain_use(u32 region, u32 warp, Mask lanes, u32 bytes, bool stores) {
+        RegionUse& use = regions_[region];
+        if (use.is_work) warps_[warp].worked |= lanes;
+        if (use.element_bytes == 0) return stores && use.is_global ? std::nullopt : std::optional(PlainUse{});
+        BitSet& elements = stores ? use.used.written : use.used.read;
+        if (bytes != use.element_bytes || elements.size() == 0) return std::nullopt;
+        return PlainUse{&elements, stores ? &use.writes : &use.reads};
+    }
+
     [[nodiscard]] const WarpUse& warp(u32 index) const { return warps_[index]; }
     /// So far, by this core, and not counting deferred atomics.
     [[nodiscard]] const UsedElements& used(u32 region) const { return regions_[region].used; }
@@ -44,6 +60,7 @@ private:
         u32 element_bytes = 0;  ///< 0 for a region that is no buffer.
         int shift = -1;         ///< Its logarithm, where that is whole.
         bool is_work = false;
+        bool is_global = false;
         bool may_be_written = true;
     };
 

@@ -16,9 +16,11 @@ SharedPrecheck::SharedPrecheck(const BoundLaunch& bound) : bound_(bound), shadow
 void SharedPrecheck::block_started(u32 /*block*/) {
     for (const u32 region : watched_) {
         Shadow& shadow = shadows_[region];
-        if (shadow.filled > 0) std::ranges::fill(shadow.elements, Element{});
+        std::ranges::fill(shadow.elements, Element{});
+        shadow.written_in = 0;
         shadow.filled = 0;
     }
+    epoch_ = 0;
     barrier_released();
 }
 
@@ -28,27 +30,36 @@ void SharedPrecheck::barrier_released() {
 }
 
 void SharedPrecheck::mark(const Region& region, Shadow& shadow, const Touch& touch, AccessKind kind) const {
-    constexpr u32 several = ~0U;
+    constexpr u32 was_written = 1;
+    constexpr u32 had_plain_access = 2;
+    constexpr u32 had_several_users = 4;
     const u32 size = region.shape.element_bytes();
     const int shift = std::has_single_bit(size) ? std::countr_zero(size) : -1;
     const auto element_at = [&](u32 offset) { return shift >= 0 ? offset >> shift : offset / size; };
     const bool fills = writes(kind) && touch.bytes % size == 0;
+    const u32 use = (writes(kind) ? was_written : 0) |
+                    (kind == AccessKind::read || kind == AccessKind::write ? had_plain_access : 0);
+    const u32 epoch = epoch_;
+    Element* const elements = shadow.elements.data();
+    u32 newly_filled = 0;
+    bool is_wrong = false;
+    const auto visit = [&](Element& element, u32 user) {
+        const bool is_first = element.epoch != epoch;
+        const u32 uses = use | (is_first ? 0 : element.uses | (element.user == user ? 0 : had_several_users));
+        is_wrong |= uses == (was_written | had_plain_access | had_several_users) || (reads(kind) && !element.filled);
+        newly_filled += fills && !element.filled ? 1 : 0;
+        element = {epoch, static_cast<u16>(user), static_cast<u8>(uses), element.filled || fills};
+    };
     for (const u32 lane : Lanes{touch.at.lanes}) {
-        const u32 user = touch.at.lane_zero + lane;
+        const u32 user = touch.at.warp * warp_size + lane;
         const auto offset = static_cast<u32>(touch.offset[lane]);
-        for (u32 index = element_at(offset), last = element_at(offset + touch.bytes - 1); index <= last; ++index) {
-            Element& element = shadow.elements[index];
-            if (element.epoch != epoch_) element = {epoch_, user, false, element.filled};
-            element.written |= writes(kind);
-            if (element.user != user) element.user = several;
-            element.has_plain_access |= kind == AccessKind::read || kind == AccessKind::write;
-            if ((element.user == several && element.written && element.has_plain_access) ||
-                (reads(kind) && !element.filled))
-                throw Rerun(Rerun::Need::exact_checks);
-            if (fills && !element.filled) ++shadow.filled;
-            element.filled |= fills;
-        }
+        visit(elements[element_at(offset)], user);
+        if (touch.bytes == size) continue;
+        for (u32 index = element_at(offset) + 1; index <= element_at(offset + touch.bytes - 1); ++index)
+            visit(elements[index], user);
     }
+    shadow.filled += newly_filled;
+    if (is_wrong) throw Rerun(Rerun::Need::exact_checks);
 }
 
 void SharedPrecheck::accessed(const Access& access) {

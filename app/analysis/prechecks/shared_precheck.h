@@ -28,11 +28,10 @@ private:
         u32 bytes = 0;
     };
     struct Element {
-        u64 epoch = 0;  ///< `user`, `written` and `has_plain_access` hold for this stretch between barriers only.
-        u32 user = 0;
-        bool written = false;
+        u32 epoch = 0;  ///< `user` and `uses` hold for this stretch between barriers only.
+        u16 user = 0;   ///< The latest.
+        u8 uses = 0;
         bool filled = false;
-        bool has_plain_access = false;
     };
     struct Shadow {
         std::vector<Element> elements;
@@ -46,7 +45,7 @@ private:
     const BoundLaunch& bound_;
     std::vector<Shadow> shadows_;
     std::vector<u32> watched_;
-    u64 epoch_ = 0;
+    u32 epoch_ = 0;
 };
 
 }  // namespace warplens

@@ -7,6 +7,13 @@ namespace warplens::emulator {
 /// How the addresses of a warp's lanes lie, from the first active lane's. An instruction tends to repeat one pattern,
 /// and then all that follows from it is known after one comparison.
 struct AddressPattern {
+    /// Neighbouring lanes that take neighbouring values, or all the same one.
+    struct Run {
+        u8 lane = 0;
+        u8 count = 0;
+        bool is_one_value = false;
+    };
+
     Row distances{};  ///< 0 for a lane that is not active.
     Mask lanes = 0;
     u32 bytes = 0;
@@ -16,6 +23,41 @@ struct AddressPattern {
     u64 all_bits = 0;  ///< Of all distances together, which shows their alignment.
     Mask follows = 0;
     Mask repeats = 0;
+    std::array<Run, warp_size> runs{};
+    u32 run_count = 0;  ///< 0 until `find_runs`.
+
+    /// Whether the active lanes of `pointers` lie in this pattern, from `first`.
+    [[nodiscard]] bool describes(const Row& pointers, u64 first) const {
+        u64 differences = 0;
+        const auto compare = [&](auto active) {
+            for (u64 lane = 0; lane < warp_size; ++lane)
+                differences |= ((pointers[lane] - first) & active(lane)) ^ distances[lane];
+        };
+        if (lanes == all_lanes) {
+            compare([](u64 /*lane*/) { return ~u64{0}; });
+        } else {
+            compare([&](u64 lane) { return 0 - ((u64{lanes} >> lane) & 1U); });
+        }
+        return differences == 0;
+    }
+
+    /// Whether every lane is aligned and inside an array of `size` bytes, when the first is at `offset`. The array lies
+    /// `start` bytes from a place that is aligned for anything.
+    [[nodiscard]] bool fits(u64 offset, u64 size, u64 start) const {
+        const u64 last = size - bytes;
+        return bytes <= size && offset <= last && 0 - static_cast<u64>(lowest) <= offset &&
+               static_cast<u64>(highest) <= last - offset && (((offset + start) | all_bits) & (bytes - 1)) == 0;
+    }
+
+    void find_runs() {
+        for (Mask left = lanes; left != 0;) {
+            const u32 lane = first_lane(left);
+            const auto length = [&](Mask joined) { return std::countr_one(u64{joined & lanes} >> (lane + 1)) + 1; };
+            const int count = std::max(length(follows), length(repeats));
+            runs[run_count++] = {static_cast<u8>(lane), static_cast<u8>(count), length(repeats) > 1};
+            left &= ~((all_lanes >> (warp_size - count)) << lane);
+        }
+    }
 };
 
 }  // namespace warplens::emulator

@@ -6,7 +6,13 @@ namespace warplens::emulator {
 namespace {
 
 WARPLENS_WIDE Mask lanes_passing(const Row& guard) {
-    return lanes_where(guard);
+    u64 in_all = 1;
+    u64 in_any = 0;
+    for (const u64 value : guard) {
+        in_all &= value;
+        in_any |= value;
+    }
+    return in_all == (in_any & 1U) ? static_cast<Mask>(0 - in_all) : lanes_where(guard);
 }
 
 WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) {
@@ -33,9 +39,17 @@ Mask count_step(Warp& warp, Mask lanes, u64 most) {
 
 void Machine::run_group(Warp& warp, Group group) {
     Row* const registers = warp.registers.data();
-    auto& [pc, lanes, join_pc] = group;
+    const Op* const ops = program_.ops.data();
+    auto [pc, lanes, join_pc] = group;
+    // Lanes that are gone for good may compute too, which lets a partial warp take the fast path.
+    const Mask computing = lanes == warp.alive && (lanes & 0xFF00U) != 0 ? all_lanes : lanes;
     while (pc < join_pc) {
-        const Op& op = program_.ops[pc];
+        const Op& op = ops[pc];
+        if (op.code == OpCode::compute && op.guard == slot::discard && !warp.has_undefined) {
+            op.compute(op, registers, computing);
+            ++pc;
+            continue;
+        }
         Mask active = lanes;
         if (op.guard != slot::discard) {
             if (warp.has_undefined && op.code == OpCode::branch) undefined_->decide(warp, op, lanes);
@@ -46,8 +60,10 @@ void Machine::run_group(Warp& warp, Group group) {
         if (warp.has_undefined) undefined_->follow(warp, op, active);
 
         if (op.code == OpCode::compute) {
-            // Lanes that are gone for good may compute too, which lets a partial warp take the fast path.
-            op.compute(op, registers, active == warp.alive && (active & 0xFF00U) != 0 ? all_lanes : active);
+            op.compute(op, registers, active == lanes ? computing : active);
+        } else if (op.code == OpCode::access) {
+            access_memory(warp, op, active, pc - 1);
+            if (accesses_left_ == 0) break;
         } else if (op.code == OpCode::branch) {
             const bool goes_on = op.target >= pc || loop_back(warp, op, active);
             if (!goes_on || active != lanes) {
@@ -58,8 +74,6 @@ void Machine::run_group(Warp& warp, Group group) {
             pc = op.target;
         } else if (!execute(warp, op, active, pc - 1)) {
             lanes &= ~active;
-            break;
-        } else if (accesses_left_ == 0) {
             break;
         }
     }
@@ -88,9 +102,21 @@ bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
     return false;
 }
 
-void Machine::access_memory(Warp& warp, const Op& op, Mask lanes) {
+void Machine::access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc) {
+    ++requests_;
+    --accesses_left_;
+    if (only_observer_ != nullptr &&
+        memory_.try_quickly(op, pc, warp.registers.data(), warp.index, lanes, *only_observer_)) {
+        changes_ += op.access == AccessKind::write ? 1 : 0;
+        if (op.steers && watchers_[memory_.recent_region(pc)].is_changeable) loops_[warp.index].read_changeable();
+    } else {
+        access_and_tell(warp, op, lanes, pc);
+    }
+}
+
+void Machine::access_and_tell(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     Row* const registers = warp.registers.data();
-    access_.site = static_cast<u32>(&op - program_.ops.data());
+    access_.site = pc;
     while (lanes != 0) {
         memory_.locate(op, registers, warp.at(lanes, op.line), access_);
         const Watchers& watchers = watchers_[access_.region];
@@ -109,8 +135,6 @@ void Machine::access_memory(Warp& warp, const Op& op, Mask lanes) {
         }
         lanes &= ~access_.at.lanes;
     }
-    ++requests_;
-    --accesses_left_;
 }
 
 void Machine::print(Warp& warp, const Op& op, Mask lanes) {
@@ -142,7 +166,7 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
         op.compute(op, warp.registers.data(), lanes);
         std::fesetround(FE_TONEAREST);
         return true;
-    case OpCode::access: access_memory(warp, op, lanes); return true;
+
     case OpCode::print: print(warp, op, lanes); return true;
     case OpCode::fence: notify(&Observer::fenced, at); return true;
     case OpCode::note_line: notify(&Observer::line_entered, at); return true;

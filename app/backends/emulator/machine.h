@@ -30,6 +30,8 @@ public:
 
     /// Makes it tell of undefined values that are used. See UndefinedValues for the arguments.
     void follow_undefined_values(bool watches_all, UndefinedValues::IsSet set_elsewhere = {});
+    /// Says that this is the only observer of accesses, which lets most of them take a shortcut.
+    void tell_only(UsageRecorder& usage) { only_observer_ = &usage; }
     void defer_atomics(DeferredAtomics& deferred) { deferred_ = &deferred; }
     /// Makes `run_block` run so many blocks side by side in one warp. They must have no way to tell.
     void pack_blocks(u32 pack);
@@ -62,7 +64,8 @@ private:
     bool execute(Warp& warp, const Op& op, Mask lanes, u32 pc);
     /// False when `lanes` must give way to others.
     bool loop_back(Warp& warp, const Op& op, Mask lanes);
-    void access_memory(Warp& warp, const Op& op, Mask lanes);
+    void access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc);
+    void access_and_tell(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void print(Warp& warp, const Op& op, Mask lanes);
     void join_collective(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void finish_collective(Warp& warp, Mask group);
@@ -81,6 +84,7 @@ private:
     std::vector<Observer*> observers_;
     std::vector<Watchers> watchers_;  ///< By region.
     DeferredAtomics* deferred_ = nullptr;
+    UsageRecorder* only_observer_ = nullptr;
     u32 pack_ = 1;
     std::stop_token stop_;
     std::vector<Warp> warps_;

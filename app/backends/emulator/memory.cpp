@@ -90,24 +90,12 @@ WARPLENS_WIDE void move_component(const Op& op, u32 part, Row* registers, u8* la
     }
 }
 
-/// Sets the offsets of all lanes from the address `origin`. Returns whether the active ones lie as in the pattern, from
-/// the pointer `first`.
-WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 first, u64 origin, Mask lanes, const Row& pattern,
+/// Sets the offsets of all lanes from the address `origin`. Returns whether they lie as in the pattern.
+WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 first, u64 origin, const AddressPattern& pattern,
                                Access& access) {
-    u64 differences = 0;
-    const auto compare = [&](auto active) {
 #pragma GCC ivdep
-        for (u64 lane = 0; lane < warp_size; ++lane) {
-            access.offset[lane] = static_cast<i64>(pointers[lane] - origin);
-            differences |= ((pointers[lane] - first) & active(lane)) ^ pattern[lane];
-        }
-    };
-    if (lanes == all_lanes) {
-        compare([](u64 /*lane*/) { return ~u64{0}; });
-    } else {
-        compare([&](u64 lane) { return 0 - ((u64{lanes} >> lane) & 1U); });
-    }
-    return differences == 0;
+    for (u64 lane = 0; lane < warp_size; ++lane) access.offset[lane] = static_cast<i64>(pointers[lane] - origin);
+    return pattern.describes(pointers, first);
 }
 
 /// Fills in the rest of a pattern whose lanes and bytes are set.
@@ -127,6 +115,7 @@ WARPLENS_WIDE void learn(AddressPattern& pattern, const Row& pointers, u64 first
     pattern.lowest = lowest;
     pattern.highest = highest;
     pattern.all_bits = all_bits;
+    pattern.run_count = 0;
     std::array<u64, warp_size> steps{};
     for (u64 lane = 1; lane < warp_size; ++lane) steps[lane] = pointers[lane] - pointers[lane - 1];
     const u64 bytes = pattern.bytes;
@@ -197,8 +186,8 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
     access.stray = access.misaligned = 0;
     access.polls = op.polls;
 
-    const bool lies_alike = set_offsets(pointers, pointer, place.address - static_cast<u64>(op.offset), lanes.lanes,
-                                        pattern.distances, access);
+    const bool lies_alike =
+        set_offsets(pointers, pointer, place.address - static_cast<u64>(op.offset), pattern, access);
     if (!lies_alike || pattern.lanes != lanes.lanes || pattern.bytes != bytes) {
         pattern.lanes = lanes.lanes;
         pattern.bytes = bytes;
@@ -210,12 +199,8 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
     access.repeats = pattern.repeats;
     access.is_uniform = pattern.all_bits == 0;
 
-    const u64 first = address - place.address;
-    const u64 last_start = place.bytes - bytes;
-    const bool is_inside = first <= last_start && 0 - static_cast<u64>(pattern.lowest) <= first &&
-                           static_cast<u64>(pattern.highest) <= last_start - first;
-    const bool is_aligned = (((first + place.arena_offset) | pattern.all_bits) & (bytes - 1)) == 0;
-    if (forbidden || !is_inside || !is_aligned) locate_faults(op, pointers, forbidden, access);
+    if (forbidden || !pattern.fits(address - place.address, place.bytes, place.arena_offset))
+        locate_faults(op, pointers, forbidden, access);
 }
 
 /// Some lane is at fault or in another region, so each is looked at by itself.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/maps/usage_recorder.h"
 #include "backends/emulator/address_pattern.h"
 #include "backends/emulator/decode/program.h"
 
@@ -22,6 +23,12 @@ public:
     /// Carries that out. With `keeps_data`, it fills in Access::data.
     void perform(const Op& op, Row* registers, Access& access, bool keeps_data);
 
+    /// Both in one step, where `usage` is the only observer. False, with nothing done, unless it is a plain load or
+    /// store
+    /// with no fault, whose lanes lie as they did last time.
+    bool try_quickly(const Op& op, u32 site, Row* registers, u32 warp, Mask lanes, UsageRecorder& usage);
+
+    [[nodiscard]] u32 recent_region(u32 site) const { return recent_[site % recent_sites].region; }
     [[nodiscard]] u8* start_of(u32 region) const { return places_[region].start; }
     /// Null when the bytes are not all inside one region. `rank` is the thread's index in its block.
     [[nodiscard]] const u8* find(u64 address, u64 bytes, u32 rank) const;

@@ -73,6 +73,7 @@ public:
         }
         link_branches();
         fold_copies(builder_.program());
+        if (detail_ != Detail::stepping) fuse_ops(builder_.program());
         if (detail_ == Detail::values) optimise(builder_.program());
         mark_steering(builder_.program());
         return std::move(builder_.program());

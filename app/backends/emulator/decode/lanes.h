@@ -46,9 +46,36 @@ void apply_to_lanes(const Op& op, Row* registers, Mask lanes, std::index_sequenc
     }
 }
 
+/// A lane has 64 bits, and gathering the lower halves into vectors takes longer than the arithmetic. So this computes
+/// both halves of each lane where they lie, and clears the upper.
+template <class Function, class... Inputs, size_t... Index>
+void apply_to_halves(const Op& op, Row* registers, std::index_sequence<Index...> /*inputs*/) {
+    using Half = u32 __attribute__((may_alias));
+    const std::array<const u64*, sizeof...(Inputs)> in{registers[op.in[Index]].data()...};
+    Half* out = reinterpret_cast<Half*>(registers[op.out[0]].data());
+#pragma GCC ivdep
+    for (u32 half = 0; half < 2 * warp_size; ++half) {
+        const auto result = Function{}(std::bit_cast<Inputs>(reinterpret_cast<const Half*>(in[Index])[half])...);
+        if constexpr (std::is_same_v<decltype(result), const bool>) {
+            out[half] = (result ? ~0U : 0U) & ~half & 1U;
+        } else {
+            out[half] = std::bit_cast<u32>(result) & ((half & 1U) - 1);
+        }
+    }
+}
+
 /// With more than a few lanes, it is quicker to compute them all and keep those that are wanted.
 template <class Function, class... Inputs>
 WARPLENS_WIDE void apply_widely(const Op& op, Row* registers, Mask lanes) {
+    // An integer that is converted may land in a wider register, which then needs its sign.
+    using Result = std::invoke_result_t<Function, Inputs...>;
+    if constexpr (((sizeof(Inputs) == 4) && ...) && (sizeof(Result) == 4 || std::is_same_v<Result, bool>) &&
+                  (sizeof...(Inputs) > 1 || std::is_same_v<Result, float>)) {
+        if (lanes == all_lanes) {
+            apply_to_halves<Function, Inputs...>(op, registers, std::index_sequence_for<Inputs...>{});
+            return;
+        }
+    }
     [&]<size_t... Index>(std::index_sequence<Index...> inputs) {
         const std::array<const u64*, sizeof...(Inputs)> in{registers[op.in[Index]].data()...};
         if (lanes == all_lanes || lane_count(lanes) <= 2) {
@@ -102,6 +129,12 @@ Compute with_integer(Scalar type, Choose choose) {
 template <class Choose>
 Compute with_float(Scalar type, Choose choose) {
     return type == Scalar::f32 ? choose(float{}) : choose(double{});
+}
+
+/// The lower half of a lane with its sign, in a form that needs only 64-bit vector instructions.
+constexpr u64 signed_lower_half(u64 bits) {
+    constexpr u64 sign = u64{1} << 31;
+    return ((bits & (2 * sign - 1)) ^ sign) - sign;
 }
 
 inline Compute copy_lanes() {

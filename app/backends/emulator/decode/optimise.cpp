@@ -6,7 +6,6 @@
 namespace warplens::emulator {
 namespace {
 
-/// Joins neighbouring ops, where the first computes a value that only the second needs.
 class Fuser {
 public:
     explicit Fuser(Program& program)
@@ -60,14 +59,16 @@ private:
         if ((shifts ? amount >= 64 : !std::has_single_bit(amount)) ||
             (!has_sign && !feeds(index - 1, scaling.in[0], Idiom::unsigned_widening)))
             return;
-        sum.compute =
-            has_sign
-                ? lift_wide(
-                      [](u64 array, i32 element, u64 shift) { return array + (to_bits(element) << (shift & 63U)); })
-                : lift_wide([](u64 array, u32 element, u64 shift) { return array + (u64{element} << (shift & 63U)); });
+        sum.compute = has_sign ? lift_wide([](u64 array, u64 element, u64 shift) {
+            return array + (signed_lower_half(element) << shift);
+        })
+                               : lift_wide([](u64 array, u64 element, u64 shift) {
+                                     return array + ((element & 0xFFFFFFFF) << shift);
+                                 });
         sum.in = {sum.in[0], program_.ops[index - 2].in[0], program_.slots};
         program_.constants.emplace_back(program_.slots++, shifts ? amount : std::countr_zero(amount));
         sum.idiom = Idiom::other;
+        sum.depends[1] = program_.ops[index - 2].depends[0];
         dropped_[index - 1] = dropped_[index - 2] = true;
     }
 
@@ -118,11 +119,14 @@ void hoist_invariants(Program& program) {
 
 }  // namespace
 
+void fuse_ops(Program& program) {
+    Fuser(program).run();
+}
+
 void optimise(Program& program) {
     // The passes take time that grows faster than the program.
     constexpr size_t most_ops = 20'000;
     if (program.ops.size() > most_ops) return;
-    Fuser(program).run();
     hoist_invariants(program);
     coalesce_copies(program);
 }

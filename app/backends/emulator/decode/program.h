@@ -69,7 +69,7 @@ enum class Flow : u8 {
 /// A store's place among those that copy one struct.
 enum class Piece : u8 { alone, first, middle, last };
 
-/// What `optimise` needs to know of a computation.
+/// What `fuse_ops` needs to know of a computation.
 enum class Idiom : u8 { other, negation, sum, signed_widening, unsigned_widening, left_shift, product };
 
 /// A decoded instruction. Which members matter depends on `code`.
@@ -115,6 +115,9 @@ struct Program {
 
 /// Debug PTX copies every constant, argument and index into a register of its own. This reads them in place.
 void fold_copies(Program& program);
+
+/// Joins neighbouring ops, where the first computes a value that only the second needs.
+void fuse_ops(Program& program);
 
 /// Makes a program quicker that only has to compute its values. Its accesses, branches and lines stay as they are.
 void optimise(Program& program);

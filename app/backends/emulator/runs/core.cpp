@@ -44,8 +44,10 @@ Core::Core(SharedRun& run)
       atomics_(run.bound, run.order, most_deferred_elements(run), run.abandon.get_token()) {
     std::vector<Observer*> observers = make_observers();
     if (run.lean)
-        lean_.emplace(*run.lean, run.bound, run.memory, std::vector<Observer*>{&usage_, &output_},
-                      run.abandon.get_token());
+        lean_
+            .emplace(*run.lean, run.bound, run.memory, std::vector<Observer*>{&usage_, &output_},
+                     run.abandon.get_token())
+            .tell_only(usage_);
     if (run.watched) {
         watched_.emplace(*run.watched, run.bound, run.memory, std::move(observers), run.abandon.get_token());
         watched_->pack_blocks(run.pack);
