@@ -34,27 +34,22 @@ void fetch_next(const T* items, u64 count) {
     for (u64 byte = 0; byte < count * sizeof(T); byte += line_bytes) __builtin_prefetch(next + byte, 1, 2);
 }
 
-/// Calls `visit(count)`. The usual counts of lanes come as constants, so that loops over them unroll.
-template <class Visit>
-void with_usual_count(u64 count, Visit visit) {
-    if (count == 1) {
-        visit(std::integral_constant<u64, 1>{});
-    } else if (count == warp_size) {
-        visit(std::integral_constant<u64, warp_size>{});
-    } else if (count == warp_size / 2) {
-        visit(std::integral_constant<u64, warp_size / 2>{});
-    } else {
-        visit(count);
-    }
-}
-
 /// Calls `visit(first lane, count)` for each stretch of `lanes` in which every lane `follows` the one before.
+/// The usual counts come as constants, so that loops over them unroll.
 template <class Visit>
 void for_each_run(Mask lanes, Mask follows, Visit visit) {
     const u64 joined = follows & lanes & (lanes << 1);
     for (const u32 lane : Lanes{lanes & ~static_cast<Mask>(joined)}) {
-        with_usual_count(static_cast<u64>(std::countr_one(joined >> (lane + 1))) + 1,
-                         [&](auto count) { visit(u64{lane}, count); });
+        const auto count = static_cast<u64>(std::countr_one(joined >> (lane + 1))) + 1;
+        if (count == 1) {
+            visit(u64{lane}, std::integral_constant<u64, 1>{});
+        } else if (count == warp_size) {
+            visit(u64{lane}, std::integral_constant<u64, warp_size>{});
+        } else if (count == warp_size / 2) {
+            visit(u64{lane}, std::integral_constant<u64, warp_size / 2>{});
+        } else {
+            visit(u64{lane}, count);
+        }
     }
 }
 

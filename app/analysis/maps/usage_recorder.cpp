@@ -51,6 +51,12 @@ void UsageRecorder::block_ended() {
     maps_.threads_run += threads_;
     maps_.threads_idle += threads_;
     for (const WarpUse& warp : warps_) maps_.threads_idle -= lane_count(warp.worked);
+    for (const u32 region : bound_.buffers) {
+        RegionUse& use = regions_[region];
+        if (use.reads < use.used.read.size() || use.used.read.size() == 0) continue;
+        use.first_unread = use.used.read.find(use.first_unread, false);
+        use.is_all_read = use.first_unread == use.used.read.size();
+    }
 }
 
 void UsageRecorder::mark(BitSet& elements, const Access& access) const {

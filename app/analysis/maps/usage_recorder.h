@@ -26,9 +26,10 @@ public:
     void accessed(const Access& access) override;
     void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
-    /// Where the caller notes a load or store itself. Both are null for a region that is no buffer.
+    /// Where the caller notes a load or store itself.
     struct PlainUse {
-        BitSet* elements = nullptr;
+        BitSet* elements = nullptr;  ///< Null where there is nothing to mark.
+
         u64* count = nullptr;
     };
     /// A quicker way than `accessed`, for an access with no fault. Absent unless each lane takes one element, and the
@@ -36,10 +37,11 @@ public:
     std::optional<PlainUse> begin_plain_use(u32 region, u32 warp, Mask lanes, u32 bytes, bool stores) {
         RegionUse& use = regions_[region];
         if (use.is_work) warps_[warp].worked |= lanes;
-        if (use.element_bytes == 0) return stores && use.is_global ? std::nullopt : std::optional(PlainUse{});
+        if (use.element_bytes == 0)
+            return stores && use.is_global ? std::nullopt : std::optional(PlainUse{nullptr, &use.reads});
         BitSet& elements = stores ? use.used.written : use.used.read;
         if (bytes != use.element_bytes || elements.size() == 0) return std::nullopt;
-        return PlainUse{&elements, stores ? &use.writes : &use.reads};
+        return PlainUse{use.is_all_read && !stores ? nullptr : &elements, stores ? &use.writes : &use.reads};
     }
 
     [[nodiscard]] const WarpUse& warp(u32 index) const { return warps_[index]; }
@@ -61,6 +63,8 @@ private:
         int shift = -1;         ///< Its logarithm, where that is whole.
         bool is_work = false;
         bool is_global = false;
+        bool is_all_read = false;
+        u64 first_unread = 0;
         bool may_be_written = true;
     };
 

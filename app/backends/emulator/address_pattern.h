@@ -1,16 +1,21 @@
 #pragma once
 
-#include "core/observer.h"
+#include "backends/emulator/decode/lanes.h"
 
 namespace warplens::emulator {
+
+/// A lane's address without the op's offset, from what its address register holds.
+inline u64 pointer_in(const Op& op, u64 bits) {
+    return op.index_shift ? lower_half(bits, op.sign_bit) << *op.index_shift : bits;
+}
 
 /// How the addresses of a warp's lanes lie, from the first active lane's. An instruction tends to repeat one pattern,
 /// and then all that follows from it is known after one comparison.
 struct AddressPattern {
     /// Neighbouring lanes that take neighbouring values, or all the same one.
     struct Run {
-        u8 lane = 0;
-        u8 count = 0;
+        u32 lane = 0;
+        u32 count = 0;
         bool is_one_value = false;
     };
 
@@ -26,12 +31,13 @@ struct AddressPattern {
     std::array<Run, warp_size> runs{};
     u32 run_count = 0;  ///< 0 until `find_runs`.
 
-    /// Whether the active lanes of `pointers` lie in this pattern, from `first`.
-    [[nodiscard]] bool describes(const Row& pointers, u64 first) const {
+    /// Whether the active lanes' `pointer(lane)` lie in this pattern, from `first`.
+    template <class Pointer>
+    [[nodiscard]] bool describes(Pointer pointer, u64 first) const {
         u64 differences = 0;
         const auto compare = [&](auto active) {
             for (u64 lane = 0; lane < warp_size; ++lane)
-                differences |= ((pointers[lane] - first) & active(lane)) ^ distances[lane];
+                differences |= ((pointer(lane) - first) & active(lane)) ^ distances[lane];
         };
         if (lanes == all_lanes) {
             compare([](u64 /*lane*/) { return ~u64{0}; });
@@ -54,7 +60,7 @@ struct AddressPattern {
             const u32 lane = first_lane(left);
             const auto length = [&](Mask joined) { return std::countr_one(u64{joined & lanes} >> (lane + 1)) + 1; };
             const int count = std::max(length(follows), length(repeats));
-            runs[run_count++] = {static_cast<u8>(lane), static_cast<u8>(count), length(repeats) > 1};
+            runs[run_count++] = {lane, static_cast<u32>(count), length(repeats) > 1};
             left &= ~((all_lanes >> (warp_size - count)) << lane);
         }
     }

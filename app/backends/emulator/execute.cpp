@@ -1,18 +1,31 @@
 // What each op does to a group of lanes.
+#include "backends/emulator/decode/lanes.h"
 #include "backends/emulator/machine.h"
 #include "platform/wide.h"
 
 namespace warplens::emulator {
 namespace {
 
-WARPLENS_WIDE Mask lanes_passing(const Row& guard) {
-    u64 in_all = 1;
+/// The lanes in which the top bit of `value(lane)` is set. Mostly that is all or none.
+template <class Value>
+Mask negative_lanes(Value value) {
+    u64 in_all = ~u64{0};
     u64 in_any = 0;
-    for (const u64 value : guard) {
-        in_all &= value;
-        in_any |= value;
+    for (u64 lane = 0; lane < warp_size; ++lane) {
+        in_all &= value(lane);
+        in_any |= value(lane);
     }
-    return in_all == (in_any & 1U) ? static_cast<Mask>(0 - in_all) : lanes_where(guard);
+    if (((in_all ^ in_any) >> 63) == 0) return static_cast<Mask>(0 - (in_all >> 63));
+    return lanes_that([&](u64 lane) { return value(lane) >> 63; });
+}
+
+WARPLENS_WIDE Mask lanes_passing(const Op& op, const Row* registers) {
+    if (!op.compares)
+        return negative_lanes([guard = registers[op.guard].data()](u64 lane) { return guard[lane] << 63; });
+    return negative_lanes(
+        [one = registers[op.in[0]].data(), other = registers[op.in[1]].data(), sign_bit = u64{op.sign_bit}](u64 lane) {
+            return lower_half(one[lane], sign_bit) - lower_half(other[lane], sign_bit);
+        });
 }
 
 WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) {
@@ -53,7 +66,7 @@ void Machine::run_group(Warp& warp, Group group) {
         Mask active = lanes;
         if (op.guard != slot::discard) {
             if (warp.has_undefined && op.code == OpCode::branch) undefined_->decide(warp, op, lanes);
-            active &= lanes_passing(registers[op.guard]) ^ (op.guard_negated ? all_lanes : 0);
+            active &= lanes_passing(op, registers) ^ (op.guard_negated ? all_lanes : 0);
         }
         ++pc;
         if (active == 0) continue;

@@ -95,7 +95,7 @@ WARPLENS_WIDE bool set_offsets(const Row& pointers, u64 first, u64 origin, const
                                Access& access) {
 #pragma GCC ivdep
     for (u64 lane = 0; lane < warp_size; ++lane) access.offset[lane] = static_cast<i64>(pointers[lane] - origin);
-    return pattern.describes(pointers, first);
+    return pattern.describes([&](u64 lane) { return pointers[lane]; }, first);
 }
 
 /// Fills in the rest of a pattern whose lanes and bytes are set.
@@ -165,10 +165,13 @@ void Memory::start_block() {
 }
 
 void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Access& access) {
-    const Row& pointers = registers[op.address];
+    for (u32 lane = 0; op.index_shift && lane < warp_size; ++lane)
+        worked_out_[lane] = pointer_in(op, registers[op.address][lane]);
+    const Row& pointers = op.index_shift ? worked_out_ : registers[op.address];
     const u64 pointer = pointers[first_lane(lanes.lanes)];
     const u64 address = pointer + static_cast<u64>(op.offset);
-    auto& [pattern, region] = recent_[access.site % recent_sites];
+    AddressPattern& pattern = recent_[access.site % recent_sites].pattern;
+    u32& region = recent_[access.site % recent_sites].region;
     if (address - places_[region].address >= places_[region].bytes) region = bound_.region_at(address);
     const Place& place = places_[region];
     const u32 size = size_of(op.type);

@@ -48,6 +48,7 @@ private:
     struct Recent {
         AddressPattern pattern;
         u32 region = 0;
+        u64 last_offset = 0;
     };
     static constexpr u32 recent_sites = 32;
 
@@ -60,6 +61,7 @@ private:
     std::vector<Place> places_;
     std::vector<Recent> recent_{recent_sites};
     u64 patterns_seen_ = 0;
+    Row worked_out_{};  ///< The pointers of an access that has only indices.
 };
 
 struct Printed {

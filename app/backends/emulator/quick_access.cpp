@@ -1,10 +1,34 @@
 // The shortcut for the loads and stores of blocks that get no checks. memory.cpp has the general way.
 #include "backends/emulator/memory.h"
-#include "base/lane_runs.h"
 #include "platform/wide.h"
 
 namespace warplens::emulator {
 namespace {
+
+/// Loads as much of a run as makes whole vectors, and returns how many values that is. The compiler would not vectorise
+/// a loop that lies so deep among branches.
+template <class T>
+u64 load_in_fours(const u8* values, const AddressPattern::Run& run, u64* lanes) {
+    // NOLINTBEGIN(modernize-use-using): an alias of a template's type cannot have the attribute.
+    typedef T Narrow __attribute__((vector_size(4 * sizeof(T))));
+    typedef u64 Wide __attribute__((vector_size(4 * sizeof(u64))));
+    // NOLINTEND(modernize-use-using)
+    const u64 count = run.count & ~3U;
+    if (run.is_one_value) {
+        T value{};
+        std::memcpy(&value, values, sizeof value);
+        const Wide wide = __builtin_convertvector(Narrow{} + value, Wide);
+        for (u64 done = 0; done < count; done += 4) std::memcpy(lanes + done, &wide, sizeof wide);
+        return count;
+    }
+    for (u64 done = 0; done < count; done += 4) {
+        Narrow narrow;
+        std::memcpy(&narrow, values + done * sizeof(T), sizeof narrow);
+        const Wide wide = __builtin_convertvector(narrow, Wide);
+        std::memcpy(lanes + done, &wide, sizeof wide);
+    }
+    return count;
+}
 
 /// `first` is where the first active lane's value lies. Each thread's local memory is `stride` bytes after the last's.
 template <class T, bool Stores>
@@ -28,19 +52,11 @@ void move_runs(const AddressPattern& pattern, u8* first, u64 stride, u64* row) {
         }
         return;
     }
-    for (const AddressPattern::Run run : std::span(pattern.runs).first(pattern.run_count)) {
+    for (const AddressPattern::Run& run : std::span(pattern.runs).first(pattern.run_count)) {
         u8* const values = place_of(run.lane);
-        with_usual_count(run.count, [&](auto count) {
-            if (run.is_one_value && Stores) {
-                move(run.lane + count - 1, values);
-            } else if (run.is_one_value) {
-                move(run.lane, values);
-                std::fill_n(row + run.lane, u64{count}, u64{row[run.lane]});
-            } else {
-#pragma GCC ivdep
-                for (u64 index = 0; index < count; ++index) move(run.lane + index, values + index * sizeof(T));
-            }
-        });
+        u64 done = 0;
+        if constexpr (!Stores) done = load_in_fours<T>(values, run, row + run.lane);
+        for (; done < run.count; ++done) move(run.lane + done, values + (run.is_one_value ? 0 : done * sizeof(T)));
     }
 }
 
@@ -59,17 +75,23 @@ void move_runs_of(Scalar type, const AddressPattern& pattern, u8* first, u64 str
 }
 
 /// `array` is where the region's bytes lie, for the warp's first lane.
-WARPLENS_WIDE bool repeat_access(const Op& op, const AddressPattern& pattern, Row* registers, u64 pointer, u8* array,
-                                 u64 offset, u64 stride, UsageRecorder::PlainUse use) {
-    if (!pattern.describes(registers[op.address], pointer)) return false;
+bool repeat_access(const Op& op, const AddressPattern& pattern, Row* registers, u64 pointer, u8* array, u64 offset,
+                   u64 stride, UsageRecorder::PlainUse use) {
+    const u64* const row = registers[op.address].data();
+    const auto from_index = [row, sign_bit = u64{op.sign_bit}, shift = op.index_shift.value_or(0)](u64 lane) {
+        return lower_half(row[lane], sign_bit) << shift;
+    };
+    if (op.index_shift ? !pattern.describes(from_index, pointer)
+                       : !pattern.describes([row](u64 lane) { return row[lane]; }, pointer))
+        return false;
     if (op.access == AccessKind::write) {
         move_runs_of<true>(op.type, pattern, array + offset, stride, registers[op.in[0]].data());
     } else {
         move_runs_of<false>(op.type, pattern, array + offset, stride, registers[op.out[0]].data());
     }
-    if (use.elements == nullptr) return true;
     *use.count += lane_count(pattern.lanes);
-    for (const AddressPattern::Run run : std::span(pattern.runs).first(pattern.run_count))
+    if (use.elements == nullptr) return true;
+    for (const AddressPattern::Run& run : std::span(pattern.runs).first(pattern.run_count))
         use.elements->insert((offset + pattern.distances[run.lane]) >> std::countr_zero(pattern.bytes),
                              run.is_one_value ? 1 : run.count);
     return true;
@@ -77,10 +99,11 @@ WARPLENS_WIDE bool repeat_access(const Op& op, const AddressPattern& pattern, Ro
 
 }  // namespace
 
-bool Memory::try_quickly(const Op& op, u32 site, Row* registers, u32 warp, Mask lanes, UsageRecorder& usage) {
-    auto& [pattern, region] = recent_[site % recent_sites];
+WARPLENS_WIDE bool Memory::try_quickly(const Op& op, u32 site, Row* registers, u32 warp, Mask lanes,
+                                       UsageRecorder& usage) {
+    auto& [pattern, region, last_offset] = recent_[site % recent_sites];
     const Place& place = places_[region];
-    const u64 pointer = registers[op.address][first_lane(lanes)];
+    const u64 pointer = pointer_in(op, registers[op.address][first_lane(lanes)]);
     const u64 offset = pointer + static_cast<u64>(op.offset) - place.address;
     const bool stores = op.access == AccessKind::write;
     if (pattern.lanes != lanes || op.width != 1 || pattern.bytes != size_of(op.type) || op.polls ||
@@ -90,6 +113,10 @@ bool Memory::try_quickly(const Op& op, u32 site, Row* registers, u32 warp, Mask 
     const std::optional<UsageRecorder::PlainUse> use =
         usage.begin_plain_use(region, warp, lanes, pattern.bytes, stores);
     if (pattern.run_count == 0) pattern.find_runs();
+    // A loop down a column takes strides that are too long for the processor to foresee.
+    constexpr u64 rounds_ahead = 4;
+    const u64 ahead = offset + rounds_ahead * (offset - std::exchange(last_offset, offset));
+    if (ahead < place.bytes) __builtin_prefetch(place.start + ahead);
     return use &&
            repeat_access(op, pattern, registers, pointer, place.start + u64{warp} * warp_size * place.thread_stride,
                          offset, place.thread_stride, *use);

@@ -9,8 +9,8 @@ namespace {
 
 /// Takes as many bits as the type has, and widens them to 64.
 Compute widen(Scalar type) {
-    if (type == Scalar::i32) return lift_wide([](u64 a) { return signed_lower_half(a); });
-    if (type == Scalar::u32) return lift_wide([](u64 a) { return a & 0xFFFFFFFF; });
+    if (type == Scalar::i32) return lift_wide([](u64 a) { return lower_half(a, int_sign_bit); });
+    if (type == Scalar::u32) return lift_wide([](u64 a) { return lower_half(a, 0); });
     return with_integer(type, []<class T>(T) { return lift_wide([](T a) { return a; }); });
 }
 

@@ -35,7 +35,10 @@ Idiom idiom_of(const Instruction& instruction) {
     static const std::map<std::string, Idiom> idioms{
         {"not.pred", Idiom::negation},           {"add.s64", Idiom::sum},
         {"cvt.s64.s32", Idiom::signed_widening}, {"cvt.u64.u32", Idiom::unsigned_widening},
-        {"shl.b64", Idiom::left_shift},          {"mul.lo.s64", Idiom::product}};
+        {"shl.b64", Idiom::left_shift},          {"mul.lo.s64", Idiom::product},
+        {"add.s32", Idiom::narrow_sum},          {"mul.lo.s32", Idiom::narrow_product},
+        {"add.rn.f32", Idiom::float_sum},        {"mul.rn.f32", Idiom::float_product},
+        {"setp.lt.s32", Idiom::signed_less},     {"setp.lt.u32", Idiom::unsigned_less}};
     const auto known = idioms.find(instruction.mnemonic());
     return known == idioms.end() ? Idiom::other : known->second;
 }

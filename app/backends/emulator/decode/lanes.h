@@ -131,11 +131,12 @@ Compute with_float(Scalar type, Choose choose) {
     return type == Scalar::f32 ? choose(float{}) : choose(double{});
 }
 
-/// The lower half of a lane with its sign, in a form that needs only 64-bit vector instructions.
-constexpr u64 signed_lower_half(u64 bits) {
-    constexpr u64 sign = u64{1} << 31;
-    return ((bits & (2 * sign - 1)) ^ sign) - sign;
+/// The lower half of a lane as a number whose `sign_bit` is 2^31 or 0. It needs only 64-bit vector instructions.
+constexpr u64 lower_half(u64 bits, u64 sign_bit) {
+    return ((bits & 0xFFFFFFFF) ^ sign_bit) - sign_bit;
 }
+
+constexpr u32 int_sign_bit = 1U << 31;
 
 inline Compute copy_lanes() {
     return lift_wide([](u64 value) { return value; });

@@ -20,16 +20,31 @@ public:
         }
     }
 
-    void run() {
+    /// Leaves every result that an undefined value could be followed through.
+    void fuse_for_checks() {
         for (size_t index = 1; index < program_.ops.size(); ++index) {
             Op& op = program_.ops[index];
             if (op.code == OpCode::branch && feeds(index, op.guard, Idiom::negation)) {
-                op.guard = program_.ops[index - 1].in[0];
+                op.guard = take_previous(index).in[0];
                 op.guard_negated = !op.guard_negated;
-                dropped_[index - 1] = true;
             } else if (op.idiom == Idiom::sum) {
                 fuse_element_address(index);
             }
+        }
+        drop_ops(program_, dropped_);
+    }
+
+    void fuse_for_values() {
+        for (size_t index = 1; index < program_.ops.size(); ++index) {
+            const Op& op = program_.ops[index];
+            if (op.code == OpCode::branch) fuse_test(index);
+            if (op.code == OpCode::access) fuse_access(index);
+            if (op.idiom == Idiom::narrow_sum)
+                fuse_product(index, Idiom::narrow_product, lift_wide([](u32 a, u32 b, u32 c) { return a * b + c; }));
+            // This file is compiled so that both steps are rounded.
+            if (op.idiom == Idiom::float_sum)
+                fuse_product(index, Idiom::float_product,
+                             lift_wide([](float a, float b, float c) { return c + a * b; }));
         }
         drop_ops(program_, dropped_);
     }
@@ -39,8 +54,44 @@ private:
     [[nodiscard]] bool feeds(size_t index, Slot slot, Idiom idiom) const {
         if (index == 0 || is_target_[index]) return false;
         const Op& before = program_.ops[index - 1];
-        return before.idiom == idiom && before.guard == slot::discard && before.out[0] == slot && writers_[slot] == 1 &&
-               readers_[slot] == 1;
+        return before.idiom == idiom && before.code == OpCode::compute && before.guard == slot::discard &&
+               before.out[0] == slot && writers_[slot] == 1 && readers_[slot] == 1;
+    }
+
+    const Op& take_previous(size_t index) {
+        dropped_[index - 1] = true;
+        return program_.ops[index - 1];
+    }
+
+    void fuse_test(size_t index) {
+        Op& branch = program_.ops[index];
+        const bool has_sign = feeds(index, branch.guard, Idiom::signed_less);
+        if (!has_sign && !feeds(index, branch.guard, Idiom::unsigned_less)) return;
+        branch.in = take_previous(index).in;
+        branch.compares = true;
+        branch.sign_bit = has_sign ? int_sign_bit : 0;
+        branch.guard = slot::lane;  // It is not read, but says that the branch has a condition.
+    }
+
+    void fuse_access(size_t index) {
+        Op& access = program_.ops[index];
+        const std::optional<u64> array = constant_in(program_.ops[index - 1].in[0]);
+        if (!array || !feeds(index, access.address, Idiom::element_address)) return;
+        const Op& element = take_previous(index);
+        access.address = element.in[1];
+        access.offset = static_cast<i64>(static_cast<u64>(access.offset) + *array);
+        access.index_shift = static_cast<u8>(constant_in(element.in[2]).value());
+        access.sign_bit = element.sign_bit;
+    }
+
+    void fuse_product(size_t index, Idiom product, Compute both) {
+        Op& sum = program_.ops[index];
+        const bool is_first = feeds(index, sum.in[0], product);
+        if (!is_first && !feeds(index, sum.in[1], product)) return;
+        const Op& factors = take_previous(index);
+        sum.in = {factors.in[0], factors.in[1], sum.in[is_first ? 1 : 0]};
+        sum.compute = both;
+        sum.idiom = Idiom::other;
     }
 
     [[nodiscard]] std::optional<u64> constant_in(Slot slot) const {
@@ -60,14 +111,15 @@ private:
             (!has_sign && !feeds(index - 1, scaling.in[0], Idiom::unsigned_widening)))
             return;
         sum.compute = has_sign ? lift_wide([](u64 array, u64 element, u64 shift) {
-            return array + (signed_lower_half(element) << shift);
+            return array + (lower_half(element, int_sign_bit) << shift);
         })
                                : lift_wide([](u64 array, u64 element, u64 shift) {
-                                     return array + ((element & 0xFFFFFFFF) << shift);
+                                     return array + (lower_half(element, 0) << shift);
                                  });
         sum.in = {sum.in[0], program_.ops[index - 2].in[0], program_.slots};
         program_.constants.emplace_back(program_.slots++, shifts ? amount : std::countr_zero(amount));
-        sum.idiom = Idiom::other;
+        sum.idiom = Idiom::element_address;
+        sum.sign_bit = has_sign ? int_sign_bit : 0;
         sum.depends[1] = program_.ops[index - 2].depends[0];
         dropped_[index - 1] = dropped_[index - 2] = true;
     }
@@ -120,7 +172,7 @@ void hoist_invariants(Program& program) {
 }  // namespace
 
 void fuse_ops(Program& program) {
-    Fuser(program).run();
+    Fuser(program).fuse_for_checks();
 }
 
 void optimise(Program& program) {
@@ -128,6 +180,7 @@ void optimise(Program& program) {
     constexpr size_t most_ops = 20'000;
     if (program.ops.size() > most_ops) return;
     hoist_invariants(program);
+    Fuser(program).fuse_for_values();
     coalesce_copies(program);
 }
 

@@ -70,7 +70,22 @@ enum class Flow : u8 {
 enum class Piece : u8 { alone, first, middle, last };
 
 /// What `fuse_ops` needs to know of a computation.
-enum class Idiom : u8 { other, negation, sum, signed_widening, unsigned_widening, left_shift, product };
+enum class Idiom : u8 {
+    other,
+    negation,
+    sum,
+    signed_widening,
+    unsigned_widening,
+    left_shift,
+    product,
+    narrow_sum,
+    narrow_product,
+    float_sum,
+    float_product,
+    signed_less,
+    unsigned_less,
+    element_address
+};
 
 /// A decoded instruction. Which members matter depends on `code`.
 struct Op {
@@ -88,6 +103,12 @@ struct Op {
     int rounding = FE_TONEAREST;
 
     Slot address = 0;
+    /// An optimised access may work out its own addresses: `offset`, plus the 32-bit index in `address`, shifted by
+    /// this.
+    std::optional<u8> index_shift;
+    /// An optimised branch may make its own test, `in[0] < in[1]` in 32 bits, in place of its guard's.
+    bool compares = false;
+    u32 sign_bit = 0;  ///< Of that index, or those numbers: 2^31, or 0 where they are unsigned.
     i64 offset = 0;
     Scalar type = Scalar::u32;
     u8 width = 1;

@@ -127,6 +127,7 @@ void mark_steering(Program& program) {
             if (out != slot::discard) writers[out].push_back(&op);
         }
         if (op.code != OpCode::compute && op.code != OpCode::access) todo.push_back(op.guard);
+        if (op.compares) todo.insert(todo.end(), op.in.begin(), op.in.end());
     }
     while (!todo.empty()) {
         const Slot slot = todo.back();
