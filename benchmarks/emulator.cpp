@@ -125,13 +125,16 @@ Usage in_oclgrind(const Case& test) {
 
 void emulator_benchmark() {
     Launcher launcher(BackendChoice::emulator);
-    fmt::print("{} cores\n{:<22}{:>10}{:>10}{:>10}{:>10}{:>10}{:>11}{:>8}\n", std::thread::hardware_concurrency(), "",
-               "warplens", "memory", "one core", "exact run", "Oclgrind", "memory", "ratio");
+    launcher.draw_nothing();
+    Launcher drawing(BackendChoice::emulator);
+    fmt::print("{} cores\n{:<22}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}{:>11}{:>8}\n", std::thread::hardware_concurrency(),
+               "", "warplens", "memory", "drawn", "one core", "exact run", "Oclgrind", "memory", "ratio");
     for (const Case& test : {add, stencil, product}) {
         const Usage other = in_oclgrind(test);
         const Usage ours = in_warplens(launcher, test);
-        fmt::print("{:<22}{:>10}{:>7} MB{:>10}{:>10}", test.name, format_seconds(ours.seconds),
-                   ours.peak_bytes / 1000000, format_seconds(in_warplens(launcher, test, {.cores = 1}).seconds),
+        fmt::print("{:<22}{:>10}{:>7} MB{:>10}{:>10}{:>10}", test.name, format_seconds(ours.seconds),
+                   ours.peak_bytes / 1000000, format_seconds(in_warplens(drawing, test).seconds),
+                   format_seconds(in_warplens(launcher, test, {.cores = 1}).seconds),
                    format_seconds(in_warplens(launcher, test, {.serial_only = true}).seconds));
         if (other.succeeded) {
             fmt::print("{:>10}{:>8} MB{:>7.0f}x\n", format_seconds(other.seconds), other.peak_bytes / 1000000,

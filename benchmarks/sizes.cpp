@@ -159,6 +159,7 @@ void time_product() {
 
 void size_benchmark() {
     Launcher launcher(BackendChoice::emulator);
+    launcher.draw_nothing();
     time_checks(launcher);
     time_product();
 }

@@ -18,6 +18,13 @@ struct Drag {
     Numbers numbers;
     double budget_seconds = 0;
     std::optional<Dim3> block;
+    std::string number;  ///< That is dragged in place of the block.
+};
+
+/// As where the driver has no interop.
+class NoSharing final : public MapTarget {
+public:
+    std::vector<void*> map_memory(const std::vector<u64>& /*sizes*/, std::stop_token /*stop*/) override { return {}; }
 };
 
 void time_drag(ui::Window& window, Pipeline& pipeline, const Drag& drag) {
@@ -33,7 +40,11 @@ void time_drag(ui::Window& window, Pipeline& pipeline, const Drag& drag) {
     std::vector<double> redraw;
     for (u32 step = 0; step < steps; ++step) {
         const auto start = Clock::now();
-        app.workspace().document.block.x = document.block.x + 1 + step % 4;
+        if (drag.number.empty()) {
+            app.workspace().document.block.x = document.block.x + 1 + step % 4;
+        } else {
+            ++app.workspace().document.numbers.at(drag.number);
+        }
         app.update_session();
         while (session.is_running()) {
             ui::Window::wait_for_events(session.seconds_to_wait());
@@ -52,10 +63,10 @@ void time_drag(ui::Window& window, Pipeline& pipeline, const Drag& drag) {
     const Measurement time = summarise(whole);
     const double baseline = summarise(redraw).median;
     const AccessMaps& maps = session.shown()->maps;
-    const char* const gpu_mode = maps.data.empty() ? "interop" : "gpu-copy";
+    const char* const gpu_mode = maps.remote ? "gpu-copy" : "interop";
     const Region& output =
         session.shown()->bound().buffer(session.shown()->bound().require_buffer(document.variant()->output));
-    fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9.2f} {:>9.2f}\n", drag.lesson + " " + drag.variant,
+    fmt::print("{:<20} {:>11} {:<9} {:>9} {:>9} {:>9.2f} {:>9.2f}\n", drag.lesson + " " + drag.variant + drag.number,
                grouped(output.shape.count), maps.backend == BackendKind::gpu ? gpu_mode : "emulator",
                format_seconds(time.median), format_seconds(time.high), time.median / baseline,
                time.median / drag.budget_seconds);
@@ -86,25 +97,26 @@ void time_edits(ui::Window& window, Pipeline& pipeline) {
 }
 
 /// A 3840x2160 RGBA brighten, from the launch to the finished texture.
-double kernel_to_texture(Launcher& launcher, bool shares_buffers) {
+double kernel_to_texture(Launcher& launcher, bool shares_buffers, bool with_outlines = false) {
     const LessonPtr lesson = lesson_named("brighten");
     Document document = open_variant(lesson, lesson->variant_named("colour"));
     document.numbers["W"] = 3840;
     document.numbers["H"] = 2160;
     render::Interop interop([] {});
+    NoSharing no_sharing;
+    MapTarget* const target = shares_buffers ? static_cast<MapTarget*>(&interop) : &no_sharing;
     render::MapTextures textures;
     std::vector<double> times(21);
     for (double& time : times) {
         const auto start = Clock::now();
         if (shares_buffers) interop.lend();
-        auto drawing = std::async(std::launch::async, [&] {
-            return launcher.run_unchecked(launcher.bind(spec_of(document)), shares_buffers ? &interop : nullptr);
-        });
+        auto drawing = std::async(std::launch::async,
+                                  [&] { return launcher.run_unchecked(launcher.bind(spec_of(document)), target); });
         while (!is_ready(drawing)) interop.serve();
         const RunResult result = drawing.get();
-        textures.show(result.bound(), result.maps,
-                      result.maps.data.empty() ? interop.present() : std::vector<GLuint>{});
+        textures.show(result.bound(), result.maps, result.maps.remote ? std::vector<GLuint>{} : interop.present());
         textures.bind_image(0, false);
+        if (with_outlines) textures.bind_records(thread_map_index(result.bound()));
         glFinish();
         time = seconds_since(start);
     }
@@ -168,6 +180,7 @@ void window_benchmark() {
         time_drag(window, gpu, {"brighten", variant, {{"W", 3840}, {"H", 2160}}, 0.008});
     time_drag(window, gpu, {"vector-add", "", {{"n", 1 << 24}}, 0.016, Dim3{256}});
     time_drag(window, gpu, {"ray-tracing", "", {{"W", 960}, {"H", 540}}, 0.033});
+    time_drag(window, gpu, {"ray-tracing", "", {{"W", 960}, {"H", 540}}, 0.008, {}, "yaw"});
     time_edits(window, gpu);
     time_start("gpu");
     time_idling(window, gpu);
@@ -175,6 +188,8 @@ void window_benchmark() {
     const double copied = kernel_to_texture(gpu.launcher(), false);
     fmt::print("Kernel to texture takes {} by interop and {} by copying: {:.0f} times as long.\n",
                format_seconds(shared), format_seconds(copied), copied / shared);
+    fmt::print("Copying the thread map too, for the blocks' outlines, makes that {}.\n",
+               format_seconds(kernel_to_texture(gpu.launcher(), false, true)));
 }
 
 }  // namespace warplens::benchmarks

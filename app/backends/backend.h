@@ -12,7 +12,8 @@ class MapTarget {
 public:
     virtual ~MapTarget() = default;
 
-    /// One device pointer for each size, or none when the maps must go through the host after all. May block.
+    /// One device pointer for each size, or none if it cannot share its memory. The maps are then RemoteMaps. May
+    /// block.
     virtual std::vector<void*> map_memory(const std::vector<u64>& sizes, std::stop_token stop) = 0;
 };
 
@@ -30,6 +31,7 @@ struct RunControl {
     Progress* progress = nullptr;  ///< For the emulator.
     MapTarget* target = nullptr;   ///< For a GPU.
     Coverage coverage = Coverage::all;
+    bool is_drawn = true;      ///< Otherwise the emulator leaves out the records that only pictures need.
     u32 cores = 0;             ///< For the emulator; 0 for as many as help.
     bool serial_only = false;  ///< The emulator takes no shortcut, to compare with those.
 };

@@ -118,7 +118,9 @@ RunResult Launcher::try_blocks(const LaunchPtr& launch, u64 blocks, const std::s
 
 RunResult Launcher::check(const LaunchPtr& launch, const RunControl& control) {
     ++runs_;
-    RunResult result = emulator::check(launch, control);
+    RunControl own = control;
+    own.is_drawn = is_drawn_;
+    RunResult result = emulator::check(launch, own);
     compare_output(result, control.stop);
     return result;
 }

@@ -18,6 +18,9 @@ public:
     /// Throws InputError when `choice` insists on a GPU that is not there.
     explicit Launcher(BackendChoice choice);
 
+    /// For a command that only reports. The emulator then records no readers of inputs, and no threads.
+    void draw_nothing() { is_drawn_ = false; }
+
     KernelCache& kernels() { return kernels_; }
 
     /// With memory of its own.
@@ -66,6 +69,7 @@ private:
     void compare_output(RunResult& result, const std::stop_token& stop);
 
     BackendChoice choice_;
+    bool is_drawn_ = true;
     gpu::Device device_;
     KernelCache kernels_;
     Cache<BufferSpec, Bytes> inputs_{input_bytes_kept};

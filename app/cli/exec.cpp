@@ -52,6 +52,7 @@ int exec_command(const Options& options) {
     auto starting = std::async(std::launch::async, [&] { return std::make_unique<Launcher>(options.backend); });
     const BuiltProgram built = build_program(source, cancel.get_token());
     const std::unique_ptr<Launcher> launcher = starting.get();
+    launcher->draw_nothing();
 
     bool is_line_open = false;
     const auto pass_on = [&](std::string_view text, bool is_error) {

@@ -55,6 +55,18 @@ struct Stop {
     std::string detail;
 };
 
+/// Maps that stay in a GPU's own memory, so that only what a view needs has to cross to the host. For one thread.
+/// What can no longer be read comes back as zeros.
+class RemoteMaps {
+public:
+    virtual ~RemoteMaps() = default;
+
+    /// It stays valid until the next call.
+    virtual const u8* whole(size_t map) = 0;
+    /// Fills `to` with items of `size` bytes, which lie `stride` bytes apart from `offset` on.
+    virtual void read(size_t map, u64 offset, u64 size, u64 stride, std::span<u8> to) = 0;
+};
+
 /// Which elements of a buffer a launch read and wrote. A set that would be empty has the size 0.
 struct UsedElements {
     BitSet read;
@@ -64,7 +76,9 @@ struct UsedElements {
 /// What either back end makes of a launch: the values that it leaves, and which threads touched which elements.
 struct AccessMaps {
     BackendKind backend = BackendKind::emulator;
-    std::vector<Bytes> data;  ///< By map_index. Empty when the maps stayed on the GPU, in OpenGL's buffers.
+    std::vector<Bytes>
+        data;  ///< By map_index. Empty when the maps stayed on the GPU: in OpenGL's buffers, or in `remote`.
+    std::shared_ptr<RemoteMaps> remote;
     /// False after a sampled run, whose only maps are the values. Its totals lack `rewritten`, `passes` and the strays.
     bool has_owners = true;
     std::vector<UsedElements> used;  ///< By buffer. A GPU leaves this to `note_used_elements`.

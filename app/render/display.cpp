@@ -15,8 +15,8 @@ MapTarget* Display::lend_target() {
 }
 
 void Display::show(const RunResult& result) {
-    const bool stayed_on_gpu = result.maps.data.empty();
-    textures_.show(result.bound(), result.maps, stayed_on_gpu ? interop_->present() : std::vector<GLuint>{});
+    const bool is_shared = result.maps.data.empty() && !result.maps.remote;
+    textures_.show(result.bound(), result.maps, is_shared ? interop_->present() : std::vector<GLuint>{});
 }
 
 void Display::serve() {

@@ -73,7 +73,7 @@ void MapTextures::upload_records(size_t map, u64 record_bytes, Texture& texture)
                      format, GL_UNSIGNED_INT, nullptr);
         set_filter(GL_NEAREST);
     }
-    const u8* data = maps_->data[map].data();
+    const u8* data = on_host(map);
     const u64 rest = count % texture_width;
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture_width, full_rows, format, GL_UNSIGNED_INT, data);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, full_rows, static_cast<GLsizei>(rest), 1, format, GL_UNSIGNED_INT,
@@ -124,7 +124,7 @@ void MapTextures::bind_image(size_t buffer, bool before) {
     } else if (on_gpu()) {
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffers_[map]);  // The kernel's own buffer is the PBO.
     } else {
-        pixels = maps_->data[map].data();
+        pixels = on_host(map);
     }
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, extent[0], extent[1], format, GL_UNSIGNED_BYTE, pixels);
@@ -141,8 +141,13 @@ std::span<const u8> MapTextures::read(size_t map, u64 size, i64 first, u64 count
         std::min(static_cast<i64>(count), divide_down(static_cast<i64>(sizes_[map] / size) - 1 - first, step) + 1);
     if (!fresh || begin >= end) return out.as<u8>();
 
-    // Reading a shared buffer directly would make the driver move all of it to the host, so a small one goes between.
     const auto item = static_cast<i64>(size);
+    if (maps_->remote) {
+        maps_->remote->read(map, (first + begin * step) * item, size, stride * size,
+                            out.as<u8>().subspan(begin * item, (end - begin) * item));
+        return out.as<u8>();
+    }
+    // Reading a shared buffer directly would make the driver move all of it to the host, so a small one goes between.
     if (on_gpu()) {
         glBindBuffer(GL_COPY_READ_BUFFER, buffers_[map]);
         glBindBuffer(GL_COPY_WRITE_BUFFER, staging_.name());

@@ -63,6 +63,10 @@ private:
         SharedBytes source;  ///< What a "before" image was made from.
     };
 
+    /// For maps that are not in OpenGL's buffers. It stays valid until the next call.
+    [[nodiscard]] const u8* on_host(size_t map) const {
+        return maps_->remote ? maps_->remote->whole(map) : maps_->data[map].data();
+    }
     void upload_records(size_t map, u64 record_bytes, Texture& texture);
 
     const BoundLaunch* bound_ = nullptr;

@@ -1,4 +1,4 @@
-// The parallel run, on any number of cores, against the serial run.
+// The emulator's shortcuts, on any number of cores, against a run that takes none.
 #include "support/launches.h"
 
 namespace warplens::testing {
@@ -22,24 +22,52 @@ void expect_totals_match_maps(const BoundLaunch& bound, const AccessMaps& maps) 
     }
 }
 
-/// Returns whether the parallel run took the launch.
+std::string told(const CheckReport& report) {
+    std::string words = report.output_truncated ? "truncated\n" : "";
+    for (const Finding& finding : report.findings)
+        words += fmt::format("{} {} {}\n", finding.message, finding.fix, finding.count);
+    for (const auto& [key, count] : report.traffic)
+        words += fmt::format("{} {} {} {}\n", key.first, count.requests, count.transactions, count.bytes_used);
+    for (const PrintedText& printed : report.output)
+        words += fmt::format("{} {}\n", printed.thread, trimmed(printed.text));
+    return words;
+}
+
+/// A run that checks some blocks or none computes the same values, and tests the same bounds.
+void expect_same_values(const RunResult& lean, const RunResult& exact) {
+    for (size_t buffer = 0; buffer < exact.bound().buffers.size(); ++buffer) {
+        EXPECT_TRUE(std::ranges::equal(lean.maps.values(buffer).as<u8>(), exact.maps.values(buffer).as<u8>()));
+        const auto counts = [&](const RunResult& it) {
+            return std::tuple(it.maps.totals[buffer].reads, it.maps.totals[buffer].writes,
+                              it.maps.totals[buffer].written, it.maps.used[buffer].read.count());
+        };
+        EXPECT_EQ(counts(lean), counts(exact));
+    }
+    EXPECT_EQ(count_of(lean, FindingKind::out_of_bounds), count_of(exact, FindingKind::out_of_bounds));
+    EXPECT_EQ(lean.maps.threads_idle, exact.maps.threads_idle);
+    EXPECT_EQ(lean.report.output.size(), exact.report.output.size());
+}
+
+/// Returns whether its blocks could run side by side.
 bool expect_one_result(const LaunchSpec& spec) {
     const LaunchPtr launch = emulator_launcher().bind(spec);
     const RunResult exact = emulator_launcher().check(launch, {.serial_only = true});
-    const auto told = [](const CheckReport& report) {
-        std::string words;
-        for (const Finding& finding : report.findings) words += fmt::format("{} {}\n", finding.message, finding.count);
-        for (const auto& [key, count] : report.traffic)
-            words += fmt::format("{} {} {} {}\n", key.first, count.requests, count.transactions, count.bytes_used);
-        return words;
-    };
+
     for (const u32 cores : {1, 5}) {
         const RunResult checked = emulator_launcher().check(launch, {.cores = cores});
         EXPECT_EQ(told(checked.report), told(exact.report));
         expect_same(checked.maps, exact.maps);
         expect_same(emulator::EmulatorBackend().run(*launch, {.cores = cores}), exact.maps);
         expect_totals_match_maps(*launch, checked.maps);
+        expect_same_values(emulator::check(launch, {.coverage = Coverage::none, .cores = cores}), exact);
     }
+    EXPECT_EQ(told(emulator::check(launch, {.is_drawn = false, .cores = 3}).report),
+              told(emulator::check(launch).report));
+    const RunResult sampled = emulator::check(launch, {.coverage = Coverage::sample, .cores = 4});
+    expect_same_values(sampled, exact);
+    EXPECT_EQ(told(sampled.report),
+              told(emulator::check(launch, {.coverage = Coverage::sample, .serial_only = true}).report));
+    for (const std::string& kind : kinds_of(sampled)) EXPECT_TRUE(kinds_of(exact).contains(kind)) << kind;
     return !launch->refusal && emulator_launcher().check(launch, {.cores = 3}).report.used_cores;
 }
 
@@ -73,15 +101,53 @@ TEST(Cores, ShareIndependentBlocks) {
     EXPECT_TRUE(is_quick("if (i % 4 == 0) *(int4*)(out + i) = *(int4*)(in + i);"));
 }
 
-TEST(Cores, LeaveAnyDoubtToTheExactRun) {
+TEST(Cores, KeepGoingThroughAtomicsWhoseResultIsUnused) {
     for (const std::string body :
-         {"out[i] = i > 0 ? out[i - 1] : 0;", "out[i == 4799 ? 0 : i] = i;", "atomicAdd(&in[t], 1); out[i] = 0;",
-          "out[i] += 1;", "out[i] = in[i + 1];", "((char*)out)[4 * i] = 1; in[i] = out[i];",
-          "s[t] = t; out[i] = s[95 - t];", "if (t > 0 || blockIdx.x < 49) s[t] = t; __syncthreads(); out[i] = s[0];",
+         {"atomicAdd(&in[t], 1); out[i] = 0;", "atomicMax(&table[i % 3], i); atomicXor(&table[3], in[i]); out[i] = 0;",
+          "atomicAdd((float*)table, 0.1f * in[i]); out[i] = 0;",
+          "for (int k = 0; k < 200; k++) atomicInc((unsigned*)table + in[i] % 5, 77); out[i] = 0;",
+          "s[t] = 0; __syncthreads(); atomicAdd(s + in[i] % 96, 1); __syncthreads(); out[i] = s[t];"}) {
+        EXPECT_TRUE(is_quick(body)) << body;
+    }
+}
+
+TEST(Cores, KeepGoingThroughFaultsThatStayInsideABlock) {
+    for (const std::string body :
+         {"out[i] += 1;", "out[i] = in[i + 1];", "out[i + 70] = in[i - 3];", "out[i] = 0; out[4800 + t] = i;",
+          "((char*)out)[4 * i] = 1; in[i] = out[i];", "s[t] = t; out[i] = s[95 - t];",
+          "if (t > 0 || blockIdx.x < 49) s[t] = t; __syncthreads(); out[i] = s[0];",
           "s[t] = t; __syncthreads(); out[i] = s[0]; if (t == 95) s[0] = 1;",
-          "int a[4]; a[t % 4] = 1; out[i] = a[in[i] % 4] + 1;", "int v; if (i < 4799) v = 1; out[i] = v + 1;",
-          "printf(\"%d\", i); out[i] = 0;", "out[i] = 0; while (i == 4000) {}", "table[0] = i; out[i] = 0;"}) {
+          "out[i] = i; __syncthreads(); in[i] = out[i - t];", "int a[4]; a[t % 4] = 1; out[i] = a[in[i] % 4] + 1;",
+          "int v; if (i < 4799) v = 1; out[i] = v + 1;", "if (in[i] < 9) printf(\"%d\", i); out[i] = 0;",
+          "printf(\"%900d\", i); out[i] = 0;", "assert(i % 1000 != 999); out[i] = 0;",
+          "out[i] = 0; while (i == 3000 || i == 1000) {}"}) {
+        EXPECT_TRUE(is_quick(body)) << body;
+    }
+}
+
+TEST(Cores, LeaveBlocksThatMeetToOne) {
+    for (const std::string body :
+         {"out[i] = i > 0 ? out[i - 1] : 0;", "out[i == 4799 ? 0 : i] = i;", "table[0] = i; out[i] = 0;",
+          "out[atomicAdd(table, 1) - 1] = i;", "atomicAdd(table, 1); out[i] = i == 4799 ? table[0] : 0;",
+          "atomicAdd_block(table, 1); out[i] = 0;", "atomicExch(table, i); out[i] = 0;",
+          "out[i] = in[i]; in[i ^ 1] = 0;"}) {
         EXPECT_FALSE(is_quick(body)) << body;
+    }
+}
+
+TEST(Cores, PackSmallBlocksIntoWarpsWithNoTraceOfIt) {
+    for (const Dim3 block : {Dim3{1}, Dim3{3}, Dim3{2, 2}, Dim3{16}}) {
+        for (const std::string statement :
+             {"out[i] = in[i] + blockIdx.y * 100 + threadIdx.y;", "out[i + 1] = in[i / 2];", "out[i / 2] = i;",
+              "if (i % 3) return; while (i == 99) {} out[i] = 1;"}) {
+            SCOPED_TRACE(statement);
+            const std::string array = fmt::format("i32[{}]", 7 * 5 * 3 * block.count());
+            expect_one_result(
+                kernel_spec("__global__ void k(const int* in, int* out) { int i = ((blockIdx.z * 5 + blockIdx.y) * 7 + "
+                            "blockIdx.x) * blockDim.x * blockDim.y + threadIdx.y * blockDim.x + threadIdx.x;" +
+                                statement + "}",
+                            {7, 5, 3}, block, {{"in", array + "=random"}, {"out", array}}));
+        }
     }
 }
 

@@ -13,6 +13,14 @@ RunResult emulated_cleanly(const LaunchSpec& spec) {
     return result;
 }
 
+/// Through the optimised program, which blocks with no checks get.
+void expect_same_values_unchecked(const RunResult& wanted) {
+    const RunResult lean = emulator::check(wanted.launch, {.coverage = Coverage::none});
+    for (size_t buffer = 0; buffer < wanted.bound().buffers.size(); ++buffer)
+        EXPECT_TRUE(std::ranges::equal(lean.maps.values(buffer).as<u8>(), wanted.maps.values(buffer).as<u8>()))
+            << buffer;
+}
+
 TEST(RandomKernels, GiveOnePictureWithAndWithoutGuardsAndAssemble) {
     for (u32 seed = 0; seed < 40 && !HasFailure(); ++seed) {
         const LaunchSpec spec = random_kernel(seed);
@@ -20,6 +28,7 @@ TEST(RandomKernels, GiveOnePictureWithAndWithoutGuardsAndAssemble) {
         const RunResult emulated = emulated_cleanly(spec);
         expect_same_maps(run_guards_in_emulator(*emulated.launch), emulated.maps);
         expect_same_maps(emulator::EmulatorBackend().run(*emulated.launch, {.serial_only = true}), emulated.maps);
+        expect_same_values_unchecked(emulated);
         EXPECT_EQ(assembly_errors(spec), "");
     }
 }
@@ -56,6 +65,7 @@ TEST_P(RandomKernelsOnGpu, GiveTheEmulatorsValuesAndOwners) {
         const RunResult drawn = run_unchecked(gpu_launcher(), spec);
         ASSERT_EQ(drawn.maps.backend, BackendKind::gpu) << drawn.why_emulated;
         expect_same_maps(drawn.maps, emulated_cleanly(spec).maps);
+        expect_same_values_unchecked(drawn);
     }
 }
 

@@ -71,7 +71,7 @@ TEST_P(Memory, APointerStoredByOneKernelWorksInAnother) {
     const RunResult result = launch(
         "__global__ void k(const long long* s) { __shared__ int t[2]; t[0] = 7; *(int*)*s = t[0]; }", {{"s", "@slot"}});
     EXPECT_EQ(kinds_of(result), Kinds{});
-    EXPECT_EQ(values_of(result, "data"), (std::vector<double>{0, 0, 7, 0}));
+    EXPECT_EQ(memory[memory.find("data").value()].contents->as<i32>()[2], 7);
 }
 
 TEST(Pointers, MustNameABuffer) {

@@ -71,7 +71,7 @@ int main(int, char** argv) {
     EXPECT_MENTIONS(done.err, "Times that the program measures are not a GPU's.");
     EXPECT_EQ(report()["exit"], 0);
     EXPECT_EQ(report()["launches"], Json::parse(R"([{"kernel": "k", "file": "scale.cu", "line": 3, "grid": [1, 1, 1],
-                                                     "block": [3, 1, 1], "shared_bytes": 0}])"));
+                                                     "block": [3, 1, 1], "shared_bytes": 0, "checked_blocks": null}])"));
 
     scratch_.write("my lib/detail/factor.h", "constexpr int factor = EXTRA;\n");
     exec(source, arguments);
@@ -130,6 +130,61 @@ TEST_F(Exec, TellsCallsOnOneLineApartAndNeedsNoHeaderForPrintf) {
   cudaMemcpy(a, h, 36, cudaMemcpyHostToDevice); cudaMemcpy(b, h, 36, cudaMemcpyHostToDevice); })");
     EXPECT_EQ(Process(command({"main.cu"})).wait().out, "hi");
     EXPECT_EQ(report()["findings"].at(0)["array"], "b");
+}
+
+/// The block that the first argument names races, and the second's overruns.
+constexpr const char* long_launch = R"(#include <cstdlib>
+__global__ void sum(const int* in, int* out, int racing, int overrunning) {
+  __shared__ int s;
+  int total = 0;
+  for (int k = 0; k < 4500; k++) total += in[k % 8];
+  if (blockIdx.x == racing) s = threadIdx.x;
+  out[blockIdx.x * 32 + threadIdx.x + (blockIdx.x == overrunning ? 99999 : 0)] = total;
+}
+int main(int, char** argv) {
+  int *in, *out; cudaMallocManaged(&in, 32); cudaMallocManaged(&out, 128000);
+  for (int k = 0; k < 8; k++) in[k] = 2;
+  sum<<<1000, 32>>>(in, out, atoi(argv[1]), atoi(argv[2])); cudaDeviceSynchronize();
+  printf("%d", out[12345]); cudaFree(in); cudaFree(out);
+})";
+
+TEST_F(Exec, ChecksASampleOfALongLaunchAndSaysWhich) {
+    const Finished sampled = exec(long_launch, {"--", "333", "-1"});
+    EXPECT_EQ(std::pair(sampled.status, sampled.out), std::pair(0, std::string("9000")));
+    EXPECT_MENTIONS(sampled.err, "(on line 13, 13 of 1,000 blocks)");
+    EXPECT_MENTIONS(sampled.err, "--check-all");
+    const std::vector<int> blocks = report()["launches"][0]["checked_blocks"];
+    EXPECT_EQ((std::vector{blocks.front(), blocks.back()}), (std::vector{0, 999}));
+    EXPECT_TRUE(report()["unchecked"].is_string());
+
+    EXPECT_MENTIONS(exec(long_launch, {"--", "999", "-1"}).err, "error: race");
+    EXPECT_MENTIONS(exec(long_launch, {"--", "-1", "333"}).err, "error: out-of-bounds");
+    EXPECT_MENTIONS(exec(long_launch, {"--check-all", "--", "333", "-1"}).err, "error: race");
+    EXPECT_EQ(report()["unchecked"], nullptr);
+}
+
+TEST_F(Exec, PastItsBudgetChecksSomeLaunchesAndTheLast) {
+    const Finished done = exec(R"(__global__ void step(int* p, int rounds, bool races) {
+  __shared__ int s;
+  int one = 0;
+  for (int k = 0; k < rounds; k++) one = p[1];
+  if (races) s = threadIdx.x;
+  if (threadIdx.x == 0) p[0] += 1 + one * 0;
+}
+__global__ void spend(const int* p) { for (int k = 0; k < 9000000; k++) if (*p < 0) break; }
+int main() { int* p; cudaMallocManaged(&p, 8); p[0] = p[1] = 0;
+  for (int launch = 0; launch < 4; launch++) spend<<<1, 1 + launch>>>(p);
+  for (int launch = 0; launch < 100; launch++) step<<<1, 32>>>(p, 1, launch == 99);
+  cudaDeviceSynchronize(); printf("%d", p[0]); cudaFree(p); })");
+    EXPECT_EQ(done.out, "100");
+    EXPECT_MENTIONS(done.err, "main.cu:6: error: race");
+    EXPECT_MENTIONS(done.err, "of the 104 launches");
+    const Json launches = report()["launches"];
+    const auto skipped =
+        std::ranges::count(launches, Json::array(), [](const Json& it) { return it["checked_blocks"]; });
+    EXPECT_GT(skipped, 80);
+    EXPECT_LT(skipped, 98);
+    EXPECT_EQ((Json{launches[4]["checked_blocks"], launches.back()["checked_blocks"]}), (Json{nullptr, nullptr}));
 }
 
 TEST_F(Exec, RefusesByNameAndLine) {

@@ -46,6 +46,48 @@ u64 wavefronts_of(const Places& places, Mask lanes, u32 bytes) {
     return std::ranges::max(words);
 }
 
+/// The 4-byte words that a warp uses in a small array, such as a histogram's bins, at a bit each.
+using WordSet = std::array<u64, 16>;
+
+/// `size` is where the array ends, in bytes.
+WARPLENS_WIDE WordSet words_used(const Places& places, Mask lanes, u64 size) {
+    alignas(64) std::array<u64, warp_size> groups{};
+    alignas(64) std::array<u64, warp_size> bits{};
+    for (u64 lane = 0; lane < warp_size; ++lane) {
+        const u64 word = (static_cast<u64>(places.offsets[lane]) + places.start) / bank_bytes;
+        groups[lane] = word / 64;
+        bits[lane] = ((u64{lanes} >> lane) & 1U) << (word % 64);
+    }
+    WordSet words{};
+    for (u64 group = 0; group * 64 * bank_bytes < size; ++group) {
+        u64 found = 0;
+        for (u64 lane = 0; lane < warp_size; ++lane)
+            found |= bits[lane] & (0 - static_cast<u64>(groups[lane] == group));
+        words[group] = found;
+    }
+    return words;
+}
+
+WARPLENS_WIDE TrafficCount cost_of_words(const WordSet& words, Space space) {
+    TrafficCount cost{.requests = 1};
+    std::array<u32, warp_size + 1> banks_with{~0U};  // By how many words they serve at least.
+    for (const u64 group : words) {
+        if (group == 0) continue;
+        cost.bytes_used += u64{bank_bytes} * std::popcount(group);
+        if (space == Space::global) {
+            // A sector is eight words, and so one byte of the set.
+            for (u32 shift = 0; shift < 64; shift += 8) cost.transactions += ((group >> shift) & 0xFFU) != 0 ? 1 : 0;
+            continue;
+        }
+        for (const auto banks : {static_cast<u32>(group), static_cast<u32>(group >> bank_count)}) {
+            for (u64 depth = std::min<u64>(cost.transactions + 1, warp_size); depth > 0; --depth)
+                banks_with[depth] |= banks_with[depth - 1] & banks;
+            if (cost.transactions < warp_size && banks_with[cost.transactions + 1] != 0) ++cost.transactions;
+        }
+    }
+    return cost;
+}
+
 /// Whether lanes 1 or 2 apart always share an address, which lets wide loads serve twice the lanes at once.
 bool lanes_pair_up(Mask lanes, const std::array<i64, warp_size>& offsets) {
     return std::ranges::any_of(std::array{1U, 2U}, [&](u32 distance) {
@@ -66,6 +108,9 @@ std::optional<Traffic> traffic_of(Space space, AccessKind kind) {
 
 TrafficCount cost_of(const Region& region, Mask lanes, const std::array<i64, warp_size>& offsets, u32 bytes) {
     const Places places{offsets, region.arena_offset};
+    if (const u64 end = region.arena_offset + region.shape.bytes();
+        bytes == bank_bytes && end <= 8 * sizeof(WordSet) * bank_bytes)
+        return cost_of_words(words_used(places, lanes, end), region.space);
     const Mask distinct = distinct_lanes(places, lanes, std::countr_zero(bytes));
     TrafficCount cost{.requests = 1, .bytes_used = u64{lane_count(distinct)} * bytes};
     if (region.space == Space::global) {

@@ -18,7 +18,7 @@ std::vector<BlockRun> alike_blocks(const RunResult& result) {
     const LaunchConfig& launch = bound.launch();
     const bool is_mapped =
         !bound.refusal && !bound.thread_map.by_position && bound.thread_map.width == launch.threads();
-    if (!is_mapped || !result.maps.has_owners || !result.report.is_complete()) return {};
+    if (!is_mapped || result.maps.data.back().size() == 0 || !result.report.is_complete()) return {};
 
     const auto threads = result.maps.data[thread_map_index(bound)].as<ThreadRecord>();
     std::vector<BlockRun> runs;

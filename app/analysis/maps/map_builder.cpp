@@ -2,14 +2,17 @@
 
 namespace warplens {
 
-MapBuilder::MapBuilder(const BoundLaunch& bound, bool is_parallel) : bound_(bound), is_parallel_(is_parallel) {
-    for (const u64 size : map_sizes(bound)) {
-        // The values are the launch's memory itself, so they need no room here.
-        const bool holds_values = data_.size() < thread_map_index(bound) && data_.size() % maps_per_buffer == 0;
-        data_.emplace_back(holds_values ? 0 : size);
+MapBuilder::MapBuilder(const BoundLaunch& bound, bool is_parallel, bool is_drawn)
+    : bound_(bound), is_parallel_(is_parallel), is_drawn_(is_drawn) {
+    std::vector<u64> sizes = map_sizes(bound);
+    if (!is_drawn) sizes.back() = 0;
+    for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer) {
+        sizes[map_index(buffer, MapKind::values)] = 0;  // They are the launch's memory itself.
+        u64& reads_size = sizes[map_index(buffer, MapKind::reads)];
+        if (!is_drawn && !bound.buffer(buffer).may_be_written && bound.buffer(buffer).is_all_set()) reads_size = 0;
+        pages_.emplace_back(divide_up(reads_size / sizeof(ReadRecord), page_records));
     }
-    for (size_t buffer = 0; buffer < bound.buffers.size(); ++buffer)
-        pages_.emplace_back(divide_up(reads(buffer).size(), page_records));
+    for (const u64 size : sizes) data_.emplace_back(size);
     if (is_parallel && bound.thread_map.by_position) positions_ = Claims(bound.thread_map.count());
 }
 
@@ -27,7 +30,8 @@ void MapBuilder::finish(AccessMaps& maps) {
                 }
             });
         }
-        if (std::ranges::count(maps.bad_accesses, bound_.buffers[buffer], &BadAccesses::region) == 0) continue;
+        if (!is_drawn_ || std::ranges::count(maps.bad_accesses, bound_.buffers[buffer], &BadAccesses::region) == 0)
+            continue;
         for (u64 index = 0; index < written.size(); index += index + 1 == margin_before ? count + 1 : 1)
             add_record(totals, written[index], reads(buffer)[index], index, count);
     }

@@ -11,7 +11,10 @@ public:
     /// Where several cores may use one record, each gets a page of this many to itself.
     static constexpr u64 page_records = 1024;
 
-    MapBuilder(const BoundLaunch& bound, bool is_parallel);
+    /// Unless it `is_drawn`, the thread map stays empty, and so do the read records of what is only read.
+    MapBuilder(const BoundLaunch& bound, bool is_parallel, bool is_drawn);
+
+    [[nodiscard]] bool is_drawn() const { return is_drawn_; }
 
     [[nodiscard]] bool is_parallel() const { return is_parallel_; }
     [[nodiscard]] std::span<WriteRecord> writes(size_t buffer) {
@@ -33,6 +36,7 @@ public:
 private:
     const BoundLaunch& bound_;
     bool is_parallel_;
+    bool is_drawn_;
     std::vector<Bytes> data_;
     std::vector<Claims> pages_;
     Claims positions_;

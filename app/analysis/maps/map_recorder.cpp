@@ -52,6 +52,27 @@ WARPLENS_WIDE void record_writes(Maps& maps, const Access& access, int shift, co
     maps.most_passes = most_passes;
 }
 
+/// For a whole warp whose lanes may take the same elements. `records` start at element 0.
+WARPLENS_WIDE void note_updates(Maps& maps, const Access& access, int shift, WriteRecord* records) {
+    const u32 first_rank = access.at.warp * warp_size;
+    const u32 block_start = access.at.lane_zero - first_rank + 1;
+    std::array<u32, warp_size> passes;
+    u32* const own_passes = &maps.passes[first_rank];
+    u32 most_passes = maps.most_passes;
+    for (u32 lane = 0; lane < warp_size; ++lane) {
+        passes[lane] = own_passes[lane]++;
+        most_passes = std::max(most_passes, passes[lane] + 1);
+    }
+    maps.most_passes = most_passes;
+    for (u32 lane = 0; lane < warp_size; ++lane) {
+        WriteRecord& record = records[access.offset[lane] >> shift];
+        const u64 writer = u64{block_start} << 32 | (first_rank + lane);
+        std::memcpy(&record, &writer, sizeof writer);
+        record.pass = passes[lane];
+        ++record.count;
+    }
+}
+
 /// Writes a warp into the thread map, by thread id or by (x, y). False when another thread has one of its positions.
 WARPLENS_WIDE bool record_threads(MapBuilder& builder, const ThreadMapShape& shape, const WarpState& warp,
                                   UsageRecorder::WarpUse use, ThreadId first, Mask lanes) {
@@ -106,6 +127,7 @@ MapRecorder::MapRecorder(const BoundLaunch& bound, MapBuilder& builder, const Us
         maps.writes = builder.writes(buffer);
         maps.read_pages.resize(divide_up(maps.writes.size(), page_records));
         maps.passes.resize(ranks_.size());
+        maps.has_reads = !builder.reads(buffer).empty();
     }
 }
 
@@ -119,7 +141,7 @@ void MapRecorder::block_started(u32 block) {
 }
 
 void MapRecorder::block_ended() {
-    for (u32 rank = 0; rank < threads_; rank += warp_size) {
+    for (u32 rank = 0; rank < threads_ && builder_.is_drawn(); rank += warp_size) {
         const Mask lanes = all_lanes >> (warp_size - std::min(threads_ - rank, warp_size));
         if (!record_threads(builder_, bound_.thread_map, warps_[rank / warp_size], usage_.warp(rank / warp_size),
                             block_start_ + rank, lanes))
@@ -156,11 +178,14 @@ ThreadId MapRecorder::reader(u32 region, u64 element) const {
 
 void MapRecorder::accessed(const Access& access) {
     Maps& maps = maps_[access.region];
+    if (!maps.has_reads && !writes(access.kind)) return;
     maps.has_passes |= writes(access.kind);
     const u32 size = bound_.regions[access.region].shape.element_bytes();
     Mask left = access.at.lanes & ~access.misaligned;
-    if (access.is_deferred && access.bytes == size && access.valid() == access.at.lanes) {
-        record_deferred(access);
+    // As with a histogram's bins.
+    if (access.is_deferred && access.bytes == size && access.valid() == all_lanes &&
+        margin_before + bound_.regions[access.region].shape.count <= page_records) {
+        record_in_one_page(access);
         return;
     }
     // The usual case goes a run of lanes at a time.
@@ -174,33 +199,14 @@ void MapRecorder::accessed(const Access& access) {
     if (left != 0) record_lanes(access, left);
 }
 
-/// A histogram's lanes mostly stay within one page.
-void MapRecorder::record_deferred(const Access& access) {
+void MapRecorder::record_in_one_page(const Access& access) {
     Maps& maps = maps_[access.region];
     const int shift = std::countr_zero(access.bytes);
-    const u32 first_rank = access.at.warp * warp_size;
-    u32* const passes = &maps.passes[first_rank];
-    const ThreadId lane_zero = access.at.lane_zero;
-    u64 page = ~u64{0};
-    ReadRecord* read = nullptr;
-    WriteRecord* written = nullptr;
-    u32 most_passes = maps.most_passes;
-    for (const u32 lane : Lanes{access.at.lanes}) {
-        const u64 place = (access.offset[lane] >> shift) + margin_before;
-        if (place / page_records != page) {
-            page = place / page_records;
-            read = &read_record(maps, page * page_records);
-            written = &spare_record(maps, page * page_records);
-        }
-        note_read(read[place % page_records], lane_zero + lane);
-        WriteRecord& record = written[place % page_records];
-        record.order = first_rank + lane;
-        record.block_start = lane_zero - first_rank + 1;
-        record.pass = passes[lane]++;
-        ++record.count;
-        most_passes = std::max(most_passes, passes[lane]);
-    }
-    maps.most_passes = most_passes;
+    note_updates(maps, access, shift, &spare_record(maps, margin_before));
+    if (!builder_.is_drawn()) return;
+    ReadRecord* const records = &read_record(maps, margin_before);
+    for (u32 lane = 0; lane < warp_size; ++lane)
+        note_read(records[access.offset[lane] >> shift], access.at.lane_zero + lane);
 }
 
 void MapRecorder::record_lanes(const Access& access, Mask lanes) {
@@ -220,7 +226,8 @@ void MapRecorder::record_lanes(const Access& access, Mask lanes) {
             const auto place = static_cast<u64>(index + margin_before);
             // A dropped access leaves its mark in the margins only: it changed nothing inside.
             if (place >= maps.writes.size() || (is_stray && static_cast<u64>(index) < shape.count)) continue;
-            if (reads(access.kind)) note_read(read_record(maps, place), thread);
+            if (reads(access.kind) && maps.has_reads && (builder_.is_drawn() || !access.is_deferred))
+                note_read(read_record(maps, place), thread);
             if (!writes(access.kind)) continue;
             WriteRecord& record = is_shared ? spare_record(maps, place) : maps.writes[place];
             record = {rank, thread - rank + 1, passes, record.count + 1};

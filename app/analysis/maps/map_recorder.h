@@ -39,6 +39,7 @@ public:
         /// For what several cores may write without a conflict: deferred atomics, and strays in the margins.
         std::vector<std::vector<WriteRecord>> spare_writes;
         std::vector<u32> passes;  ///< For each thread of the block.
+        bool has_reads = true;
         bool has_passes = false;  ///< Some of those are not 0.
         u32 most_passes = 0;
     };
@@ -47,7 +48,7 @@ private:
     ReadRecord& read_record(Maps& maps, u64 place);
     static WriteRecord& spare_record(Maps& maps, u64 place);
     void record_lanes(const Access& access, Mask lanes);
-    void record_deferred(const Access& access);
+    void record_in_one_page(const Access& access);
 
     const BoundLaunch& bound_;
     MapBuilder& builder_;

@@ -8,6 +8,14 @@ namespace warplens {
 namespace {
 
 WARPLENS_WIDE void mark_runs(BitSet& elements, const Access& access, int shift) {
+    constexpr u32 lanes_in_long_runs = 16;
+    if (lane_count(access.follows | access.repeats) < lanes_in_long_runs && access.bytes >> shift <= 1) {
+        // Scattered lanes mostly find their bits set already, and looking costs less than setting.
+        for (const u32 lane : Lanes{access.valid()}) {
+            if (!elements.contains(access.offset[lane] >> shift)) elements.insert(access.offset[lane] >> shift, 1);
+        }
+        return;
+    }
     for_each_run(access.valid(), access.follows | access.repeats, [&](u64 lane, auto count) {
         const u64 first = access.offset[lane] >> shift;
         elements.insert(first, ((access.offset[lane + count - 1] + access.bytes - 1) >> shift) - first + 1);
@@ -53,6 +61,9 @@ void UsageRecorder::block_ended() {
     for (const WarpUse& warp : warps_) maps_.threads_idle -= lane_count(warp.worked);
     for (const u32 region : bound_.buffers) {
         RegionUse& use = regions_[region];
+        constexpr u64 few_elements = 4096;
+        if (use.updated.size() > 0 && use.updated.size() <= few_elements && !use.is_all_updated)
+            use.is_all_updated = use.updated.find(0, false) == use.updated.size();
         if (use.reads < use.used.read.size() || use.used.read.size() == 0) continue;
         use.first_unread = use.used.read.find(use.first_unread, false);
         use.is_all_read = use.first_unread == use.used.read.size();
@@ -92,7 +103,7 @@ void UsageRecorder::accessed(const Access& access) {
     use.reads += reads(access.kind) ? count : 0;
     use.writes += writes(access.kind) ? count : 0;
     if (access.is_deferred) {
-        mark(use.updated, access);
+        if (!use.is_all_updated) mark(use.updated, access);
         return;
     }
     if (reads(access.kind)) mark(use.used.read, access);

@@ -64,6 +64,7 @@ private:
         bool is_work = false;
         bool is_global = false;
         bool is_all_read = false;
+        bool is_all_updated = false;
         u64 first_unread = 0;
         bool may_be_written = true;
     };

@@ -68,13 +68,9 @@ const CudaBackend::Loaded& CudaBackend::load(const BoundLaunch& bound) {
     return loaded_.front();
 }
 
-std::vector<void*> CudaBackend::own_maps(const std::vector<u64>& sizes) {
-    map_memory_.resize(sizes.size());
-    std::vector<void*> map_memory;
-    map_memory.reserve(sizes.size());
-    for (size_t index = 0; index < sizes.size(); ++index)
-        map_memory.push_back(map_memory_[index].reserve(sizes[index]));
-    return map_memory;
+std::shared_ptr<DeviceMaps> CudaBackend::free_maps() {
+    const auto free = std::ranges::find_if(map_sets_, [](const auto& set) { return set.use_count() == 1; });
+    return free != map_sets_.end() ? *free : map_sets_.emplace_back(std::make_shared<DeviceMaps>(staging_));
 }
 
 void CudaBackend::fill_buffers(const BoundLaunch& bound, const std::vector<void*>& map_memory) {
@@ -213,14 +209,16 @@ AccessMaps CudaBackend::run(const BoundLaunch& bound, const RunControl& control)
     const std::vector<u64> sizes = map_sizes(bound);
     std::vector<void*> map_memory;
     if (control.target != nullptr) map_memory = control.target->map_memory(sizes, control.stop);
-    const bool through_host = map_memory.empty();
-    if (through_host) map_memory = own_maps(sizes);
+    const std::shared_ptr<DeviceMaps> own = map_memory.empty() ? free_maps() : nullptr;
+    if (own) map_memory = own->reserve(sizes);
     for (size_t index = 0; index < sizes.size(); ++index) clear(map_memory[index], sizes[index], stream_.get());
     fill_buffers(bound, map_memory);
     std::vector<GuardRegion> regions = place_regions(bound, map_memory, true);
     AccessMaps maps = launch(loaded, bound, regions, map_memory[thread_map_index(bound)], control.stop);
     maps.totals = add_up(bound, map_memory);
-    if (through_host) {
+    if (control.target != nullptr) {
+        maps.remote = own;
+    } else {
         for (size_t index = 0; index < sizes.size(); ++index)
             copy(maps.data.emplace_back(sizes[index]).data(), map_memory[index], sizes[index], stream_.get());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cuda/cuda.h"
+#include "backends/cuda/device_maps.h"
 #include "backends/cuda/guarded_ptx.h"
 #include "compiler/kernel_cache.h"
 #include "support/guard_table.h"
@@ -22,7 +23,7 @@ class CudaBackend final : public Backend {
 public:
     CudaBackend();
 
-    /// The maps go into the control's target if there is one and it is willing, and otherwise come back.
+    /// The maps go into the control's target if there is one and it is willing. With no target they come back.
     AccessMaps run(const BoundLaunch& bound, const RunControl& control) override;
 
     /// Runs without maps, on the caller's memory: one device pointer for each of the launch's buffers.
@@ -42,7 +43,8 @@ private:
     };
 
     const Loaded& load(const BoundLaunch& bound);
-    std::vector<void*> own_maps(const std::vector<u64>& sizes);
+    /// A set that no result holds any longer.
+    std::shared_ptr<DeviceMaps> free_maps();
     void fill_buffers(const BoundLaunch& bound, const std::vector<void*>& map_memory);
     std::vector<GuardRegion> place_regions(const BoundLaunch& bound, const std::vector<void*>& map_memory,
                                            bool with_maps);
@@ -56,7 +58,8 @@ private:
     LoadedKernel add_up_;
     std::list<Loaded> loaded_;  ///< The most recently used first.
     std::vector<Input> inputs_;
-    std::vector<CudaBuffer> map_memory_;
+    std::shared_ptr<Staging> staging_ = std::make_shared<Staging>();
+    std::vector<std::shared_ptr<DeviceMaps>> map_sets_;
     CudaBuffer variables_;
     CudaBuffer regions_;
     CudaBuffer tallies_;

@@ -59,7 +59,7 @@ AccessMaps EmulatorBackend::run(const BoundLaunch& bound, const RunControl& cont
 }
 
 RunResult check(const LaunchPtr& launch, const RunControl& control) {
-    RunPlan whole{.checks = Checks::prechecks};
+    RunPlan whole{.checks = Checks::prechecks, .is_drawn = control.is_drawn};
     if (launch->refusal) return run_checks(launch, whole, control);
     if (control.coverage == Coverage::none) return check_sample(launch, {}, control);
 

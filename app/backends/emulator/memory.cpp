@@ -28,18 +28,24 @@ void transfer(const Op& op, u32 part, Row* registers, u8* lane_zero, u64 stride,
     }
 }
 
-void update_atomically(const Op& op, Row* registers, u8* array, Access& access) {
+WARPLENS_WIDE void update_atomically(const Op& op, Row* registers, u8* array, Access& access) {
     const u32 size = access.bytes;
+    const u64* const first_operands = registers[op.in[0]].data();
+    const u64* const second_operands = registers[op.in[1]].data();
+    u64* const results = registers[op.out[0]].data();
+    const u32 spare_bits = is_signed(op.type) ? 64 - 8 * size : 0;
+    u64 changes = 0;
     with_atomic(op, [&](auto update) {
         for (const u32 lane : Lanes{access.valid()}) {
             u8* const place = array + access.offset[lane];
-            const u64 found = update(place, registers[op.in[0]][lane], registers[op.in[1]][lane]);
-            const u64 left = load_bits(place, size);
-            access.changed |= left != found;
-            store_bits(access.data[lane].data(), left, size);
-            registers[op.out[0]][lane] = is_signed(op.type) ? static_cast<u64>(sign_extend(found, size)) : found;
+            const u64 found = update(place, first_operands[lane], second_operands[lane]);
+            const u64 left = size == 4 ? load_bits(place, 4) : load_bits(place, size);
+            changes |= left ^ found;
+            store_bits(access.data[lane].data(), left, sizeof left);
+            results[lane] = static_cast<u64>(static_cast<i64>(found << spare_bits) >> spare_bits);
         }
     });
+    access.changed = changes != 0;
 }
 
 /// The same for a plain load or store whose data nobody asks about.

@@ -38,7 +38,7 @@ inline u64 atomic_result(const Op& op, u64 old, u64 b, u64 c) {
 }
 
 /// Calls `use` with a function that carries the atomic out: it takes a place, `b` and `c`, and returns what was there.
-/// A loop inside `use` gets a build of its own for the commonest atomic.
+/// A loop inside `use` gets a build of its own for the commonest atomics.
 template <class Use>
 void with_atomic(const Op& op, Use use) {
     const u32 size = size_of(op.type);
@@ -46,6 +46,14 @@ void with_atomic(const Op& op, Use use) {
         use([](u8* place, u64 b, u64 /*c*/) {
             const u64 old = load_bits(place, 4);
             store_bits(place, old + b, 4);
+            return old;
+        });
+        return;
+    }
+    if (op.atomic == Atomic::add && op.type == Scalar::f32) {
+        use([](u8* place, u64 b, u64 /*c*/) {
+            const u64 old = load_bits(place, 4);
+            store_bits(place, to_bits(atomic_sum(from_bits<float>(old), from_bits<float>(b))), 4);
             return old;
         });
         return;

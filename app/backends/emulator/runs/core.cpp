@@ -13,7 +13,8 @@ u32 pack_for(const BoundLaunch& bound, const RunPlan& plan, const Program& progr
         return op.code == OpCode::access ? op.access != AccessKind::atomic : std::ranges::count(codes, op.code) > 0;
     };
     const bool can_pack = plan.checks == Checks::prechecks && bound.shared_bytes == 0 &&
-                          !bound.thread_map.by_position && std::ranges::all_of(program.ops, is_private);
+                          !(bound.thread_map.by_position && plan.is_drawn) &&
+                          std::ranges::all_of(program.ops, is_private);
     return can_pack ? std::max(1U, warp_size / bound.launch().block_threads()) : 1;
 }
 
@@ -27,7 +28,7 @@ u64 most_deferred_elements(const SharedRun& run) {
 
 SharedRun::SharedRun(const BoundLaunch& launch, const RunPlan& run_plan, u64 core_count)
     : bound(launch), plan(run_plan), cores(core_count), memory(initial_memory(launch, plan.shares_inputs)) {
-    if (plan.makes_maps) maps.emplace(bound, cores > 1);
+    if (plan.makes_maps) maps.emplace(bound, cores > 1, plan.is_drawn);
     if (bound.refusal) return;
     const bool watches_some = plan.makes_maps || plan.checks != Checks::none;
     if (watches_some) watched = decode(bound.kernel->flat, bound, Detail::checks);

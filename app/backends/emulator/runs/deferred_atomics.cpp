@@ -24,23 +24,36 @@ DeferredAtomics::DeferredAtomics(const BoundLaunch& bound, StretchOrder& order, 
 }
 
 void DeferredAtomics::add(const Op& op, const Access& access, u8* array, const Row& values) {
-    if (updates_.size() == 0) updates_ = Bytes(most_updates * sizeof(Update));
+    if (!was_used()) {
+        offsets_ = Bytes(most_updates * sizeof(i64));
+        values_ = Bytes(most_updates * sizeof(u64));
+    }
     if (count_ + warp_size > most_updates) carry_out();
-    if (batches_.empty() || batches_.back().op != &op) batches_.push_back({&op, 0});
-    Update* next = updates_.as<Update>().data() + count_;
-    for (const u32 lane : Lanes{access.valid()}) *next++ = {array + access.offset[lane], values[lane]};
-    batches_.back().count += lane_count(access.valid());
-    count_ += lane_count(access.valid());
+    if (batches_.empty() || batches_.back().op != &op || batches_.back().array != array)
+        batches_.push_back({&op, array, count_});
+    if (access.valid() == all_lanes) {
+        std::ranges::copy(access.offset, &offsets_.as<i64>()[count_]);
+        std::ranges::copy(values, &values_.as<u64>()[count_]);
+        count_ += warp_size;
+    } else {
+        for (const u32 lane : Lanes{access.valid()}) {
+            offsets_.as<i64>()[count_] = access.offset[lane];
+            values_.as<u64>()[count_++] = values[lane];
+        }
+    }
+    batches_.back().end = count_;
 }
 
 void DeferredAtomics::carry_out() {
     order_.await_turn(stretch_, stop_);
-    std::span<const Update> left = updates_.as<Update>();
-    for (const auto& [op, count] : batches_) {
-        with_atomic(*op, [&](auto update) {
-            for (const auto& [place, value] : left.first(count)) update(place, value, 0);
+    size_t first = 0;
+    for (const Batch& batch : batches_) {
+        with_atomic(*batch.op, [first, batch, offsets = offsets_.as<i64>().data(),
+                                values = values_.as<u64>().data()](auto update) {
+            for (size_t index = first; index < batch.end; ++index)
+                update(batch.array + offsets[index], values[index], 0);
         });
-        left = left.subspan(count);
+        first = batch.end;
     }
     batches_.clear();
     count_ = 0;

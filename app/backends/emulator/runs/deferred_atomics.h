@@ -36,7 +36,7 @@ public:
     }
     [[nodiscard]] bool accepts(u32 region) const { return accepted_[region]; }
 
-    [[nodiscard]] bool was_used() const { return updates_.size() > 0; }
+    [[nodiscard]] bool was_used() const { return offsets_.size() > 0; }
 
     void start_stretch(u64 stretch) { stretch_ = stretch; }
     /// `array` is where the region's bytes lie.
@@ -44,13 +44,11 @@ public:
     void finish_stretch();
 
 private:
-    struct Update {
-        u8* place;
-        u64 value;
-    };
+    /// Updates that one op makes to one array.
     struct Batch {
         const Op* op;
-        size_t count;
+        u8* array;
+        size_t end;
     };
     static constexpr size_t most_updates = 1 << 19;
 
@@ -60,7 +58,8 @@ private:
     std::stop_token stop_;
     std::vector<bool> accepted_;  ///< By region.
     u64 stretch_ = 0;
-    Bytes updates_;
+    Bytes offsets_;
+    Bytes values_;
     size_t count_ = 0;
     std::vector<Batch> batches_;
 };

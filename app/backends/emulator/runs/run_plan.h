@@ -15,7 +15,8 @@ enum class Checks : u8 {
 struct RunPlan {
     Checks checks = Checks::none;
     bool makes_maps = true;  ///< The records of who wrote and read each element.
-    /// Only these blocks, in rising order, get the checks.
+    bool is_drawn = true;    ///< See MapBuilder.
+                             /// Only these blocks, in rising order, get the checks.
     std::optional<std::vector<u32>> sample;
     bool runs_only_sample = false;  ///< On one core.
     /// The run throws OverBudget if blocks like the first would make more requests than this.
