@@ -1,5 +1,6 @@
 #include "support/launches.h"
 
+#include "analysis/checks/gpu_safety.h"
 #include "core/inputs/notation.h"
 #include "platform/paths.h"
 
@@ -36,7 +37,9 @@ void OnEachBackend::SetUp() {
 
 RunResult OnEachBackend::run(const LaunchSpec& spec) {
     RunResult result = launcher().run(spec);
-    EXPECT_EQ(result.maps.backend, on_gpu() ? BackendKind::gpu : BackendKind::emulator) << result.why_emulated;
+    const bool could_hang = result.bound().kernel->flat.waits_for_lanes() && !why_not_guarded(result.report).empty();
+    EXPECT_EQ(result.maps.backend, on_gpu() && !could_hang ? BackendKind::gpu : BackendKind::emulator)
+        << result.why_emulated;
     return result;
 }
 
