@@ -127,7 +127,7 @@ RunResult Launcher::check(const LaunchPtr& launch, const RunControl& control) {
 
 void Launcher::compare_output(RunResult& result, const std::stop_token& stop) {
     const BoundLaunch& bound = result.bound();
-    if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty() || !result.maps.has_owners) return;
+    if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty()) return;
 
     Bytes expected = reference_values(bound, bound.spec.output, stop);
     if (expected.size() > 0) compare_with_reference(result, std::move(expected));

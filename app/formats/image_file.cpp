@@ -66,8 +66,8 @@ Image decode_png(std::string_view data) {
     png_set_scale_16(reader.png);
     png_set_gray_to_rgb(reader.png);
     png_set_add_alpha(reader.png, 255, PNG_FILLER_AFTER);
-    std::vector<u8*> rows;
-    for (u64 row = 0; row < image.height; ++row) rows.push_back(image.pixels.data() + row * image.width * 4);
+    std::vector<u8*> rows(image.height);
+    for (u64 row = 0; row < image.height; ++row) rows[row] = image.pixels.data() + row * image.width * 4;
     png_read_image(reader.png, rows.data());
     make_opaque(image);
     return image;

@@ -36,6 +36,7 @@ void ProgramSession::start(const Document& document, const ProgramInput& input) 
     forget();
     started_at_ = std::chrono::steady_clock::now();
     is_compiling_ = true;
+    max_steps_ = document.max_steps;
     running_ = worker_.post([this, source = source_of(document), input,
                              max_steps = document.max_steps](const std::stop_token& stop) {
         const BuiltProgram built = build_program(source, stop);
@@ -70,9 +71,10 @@ bool ProgramSession::update() {
         }
         run_ = running_.get();
         if (run_->trace.exit_status && awaits_full_check(run_->trace)) {
-            checking_ = worker_.post([this, launches = run_->trace.launches](const std::stop_token& stop) {
-                return check_in_full(launcher_, launches, stop);
-            });
+            checking_ = worker_.post(
+                [this, launches = run_->trace.launches, max_steps = max_steps_](const std::stop_token& stop) {
+                    return check_in_full(launcher_, launches, max_steps, stop);
+                });
         }
     } catch (const Cancelled&) {
         error_ = tr("it was cancelled");

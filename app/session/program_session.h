@@ -48,6 +48,7 @@ private:
     Message error_;
     std::future<std::unique_ptr<ProgramRun>> running_;
     std::future<FullCheck> checking_;
+    std::optional<u64> max_steps_;
     std::chrono::steady_clock::time_point started_at_;
     std::atomic<bool> is_compiling_ = false;
     Worker worker_;

@@ -17,6 +17,7 @@ struct Configuration {
 };
 
 /// A stack, since working out one launch's arguments may make another launch.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): dim3's constructor cannot throw, but does not say so.
 thread_local std::array<Configuration, 16> configurations;
 thread_local size_t pushed = 0;
 

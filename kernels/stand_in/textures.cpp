@@ -110,9 +110,9 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
                                     format.f,
                                     sampling->addressMode[0],
                                     sampling->addressMode[1],
-                                    is_filtered,
+                                    is_filtered ? 1 : 0,
                                     sampling->normalizedCoords,
-                                    has_unit_values,
+                                    has_unit_values ? 1 : 0,
                                     {border[0], border[1], border[2], border[3]}};
     if (const cudaError_t error = call(Operation::allocate, __func__, Memory::device, sizeof texture).into(object))
         return error;

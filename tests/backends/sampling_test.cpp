@@ -33,6 +33,33 @@ __global__ void k(volatile int* parts, int* out) {
     EXPECT_EQ(values_of(result, "out")[0], 500);
 }
 
+Kinds sampled_kinds(const LaunchSpec& spec) {
+    const RunResult result = emulator_launcher().run(emulator_launcher().bind(spec), {}, Coverage::sample);
+    EXPECT_TRUE(result.report.sample.has_value());
+    return kinds_of(result);
+}
+
+TEST(Samples, JudgeUndefinedValuesAsAFullCheckDoes) {
+    const auto spec = [](const std::string& body) {
+        return kernel_spec(
+            "struct S { int a, b; };\n__global__ void k(S* s, int* out) { int i = blockIdx.x;" + body + "}", {64}, {1},
+            {{"s", "i32[64,1,2]"}, {"out", "i32[2]=zeros"}});
+    };
+    for (const char* body : {"atomicAdd(&s[i].a, 1);", "s[i].a = i; atomicAdd(out, s[i].b);"})
+        EXPECT_EQ(sampled_kinds(spec(body)), Kinds{"uninitialized-read"}) << body;
+    // Block 5 is not in the sample, and gives the member its value.
+    EXPECT_EQ(sampled_kinds(spec(R"(while (atomicCAS(out + 1, 0, 1) != 0) {} __threadfence();
+S half; half.a = 1; s[i] = half;
+if (i == 5) s[0].b = 7;
+if (i == 63) out[0] = s[0].b;
+__threadfence(); atomicExch(out + 1, 0);)")),
+              Kinds{});
+}
+
+TEST(Samples, StillCompareEveryValueWithTheReference) {
+    EXPECT_EQ(sampled_kinds(lesson_spec("brighten", "wrapping")), Kinds{"wrong-result"});
+}
+
 TEST(Samples, AreTakenByRunWhenAskedOrOverTheLimits) {
     const Scratch scratch;
     const std::string file =

@@ -10,7 +10,7 @@ namespace warplens::testing {
 namespace {
 
 TEST(ProgramRequests, NoiseIsAnsweredOrRefused) {
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
     std::set<std::string_view> kinds;
     u64 launches = 0;
     for (int round = 0; round < 1500; ++round) {

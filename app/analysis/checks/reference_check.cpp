@@ -60,12 +60,15 @@ void compare_with_reference(RunResult& result, Bytes expected) {
     const u64 size = region.shape.element_bytes();
     if (std::ranges::equal(values.as<u8>(), expected.as<u8>())) return;
     const Comparison comparison(region.shape, expected, tolerance_of(bound.spec, region.shape.type));
+    const BitSet& written = maps.used[*buffer].written;
     std::optional<Finding> finding;
     for (u64 element = 0; element < region.shape.count; ++element) {
         const u8* got = values.data() + element * size;
         const u8* wanted = expected.data() + element * size;
-        const std::optional<ThreadId> writer = writer_of(maps.write_record(*buffer, element));
-        if ((!writer && !bound.spec.sparse_output) || comparison.accepts(got, wanted)) continue;
+        const bool is_written = written.size() > 0 && written.contains(element);
+        if ((!is_written && !bound.spec.sparse_output) || comparison.accepts(got, wanted)) continue;
+        const std::optional<ThreadId> writer =
+            maps.has_owners ? writer_of(maps.write_record(*buffer, element)) : std::nullopt;
         if (writer) result.report.faulty_blocks.insert(bound.launch().block_of(*writer));
         if (finding) {
             ++finding->count;

@@ -133,6 +133,16 @@ void UsageRecorder::stopped(const WarpAt& at, StopCause cause, std::string_view 
 }
 
 void UsageRecorder::add(UsageRecorder&& other) {
+    for (size_t index = 0; index < regions_.size(); ++index) {
+        const UsedElements& own = regions_[index].used;
+        const UsedElements& more = other.regions_[index].used;
+        if (own.written.overlaps(more.written) || own.written.overlaps(more.read) || own.read.overlaps(more.written))
+            throw Rerun(Rerun::Need::one_core);
+    }
+    join(std::move(other));
+}
+
+void UsageRecorder::join(UsageRecorder&& other) {
     maps_.threads_run += other.maps_.threads_run;
     maps_.threads_idle += other.maps_.threads_idle;
     for (const BadAccesses& bad : other.maps_.bad_accesses) add_bad_accesses(maps_, bad);
@@ -140,9 +150,7 @@ void UsageRecorder::add(UsageRecorder&& other) {
     for (size_t index = 0; index < regions_.size(); ++index) {
         RegionUse& own = regions_[index];
         RegionUse& more = other.regions_[index];
-        if (own.used.written.overlaps(more.used.written) || own.used.written.overlaps(more.used.read) ||
-            own.used.read.overlaps(more.used.written))
-            throw Rerun(Rerun::Need::one_core);
+
         own.used.read.insert(std::move(more.used.read));
         own.used.written.insert(std::move(more.used.written));
         own.updated.insert(std::move(more.updated));

@@ -50,6 +50,8 @@ public:
 
     /// Takes in another core's. Throws Rerun if one has written an element that the other has used.
     void add(UsageRecorder&& other);
+    /// Takes in what the same core did in other blocks.
+    void join(UsageRecorder&& other);
     /// The maps without their data. Throws Rerun if an element has had both a deferred atomic and another access.
     AccessMaps finish();
 

@@ -42,13 +42,13 @@ RunResult check_sample(const LaunchPtr& launch, const std::vector<u32>& sample, 
     RunResult result = run_checks(launch, {.checks = Checks::exact, .makes_maps = false, .sample = sample}, control);
     const u64 blocks = launch->launch().grid.count();
     if (sample.size() == blocks) return result;
-    result.report.sample = sample;
-    if (result.report.unchecked.empty()) {
-        result.report.unchecked =
-            tr("races, undefined values and barriers were checked in {} of the {}. All values were computed, and all "
-               "bounds tested",
-               sample.size(), counted(blocks, "block"));
-    }
+    CheckReport& report = result.report;
+    const u64 blocks_run = result.maps.threads_run / launch->launch().block_threads();
+    report.sample.emplace(sample.begin(), std::ranges::lower_bound(sample, blocks_run));
+    report.unchecked = (report.unchecked.empty() ? Message() : report.unchecked + "; ") +
+                       tr("races, undefined values and barriers were checked in {} of the {}. All values were "
+                          "computed, and all bounds tested",
+                          report.sample->size(), counted(blocks_run, "block"));
     return result;
 }
 

@@ -93,10 +93,10 @@ UndefinedValues::Register UndefinedValues::load(Access& access, u32 part) {
         for (const u32 lane : Lanes{access.valid()}) {
             for (i64 byte = offset_of(lane); byte < offset_of(lane) + size; ++byte) {
                 const Origin origin = origins[is_local ? local_row(region, access.at.warp, byte) + lane : byte];
-                const bool was_set =
-                    !shadow.starts_unset || (region.set_bytes && region.set_bytes->data()[byte] != 0) ||
-                    (set_elsewhere_ && region.space == Space::global && set_elsewhere_(access.region, byte));
+                const bool was_set = !shadow.starts_unset || (region.set_bytes && region.set_bytes->data()[byte] != 0);
                 value.origins[lane] = std::max(value.origins[lane], origin == untouched && was_set ? defined : origin);
+                if (set_elsewhere_ && region.space == Space::global && set_elsewhere_(access.region, byte))
+                    value.origins[lane] = defined;
                 if (value.origins[lane] == defined) break;
             }
         }

@@ -9,6 +9,7 @@ namespace warplens {
 /// Decides how much of each of a program's launches is checked. The same program always gets the same answers.
 class CheckBudget {
 public:
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): every run should pick the same launches.
     explicit CheckBudget(bool checks_all) : checks_all_(checks_all) {}
 
     /// Once the budget is spent, only the first launch of a kernel with each grid and block is checked, and a seeded
@@ -28,7 +29,7 @@ private:
     bool checks_all_;
     u64 spent_ = 0;
     std::set<std::pair<const void*, std::string>> seen_;
-    std::mt19937 random_;  // NOLINT(bugprone-random-generator-seed): every run should pick the same launches.
+    std::mt19937 random_;
 };
 
 }  // namespace warplens

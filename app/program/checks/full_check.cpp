@@ -26,7 +26,8 @@ bool awaits_full_check(const ProgramTrace& trace) {
            std::ranges::count(trace.findings, Severity::error, &ProgramFinding::severity) == 0;
 }
 
-FullCheck check_in_full(Launcher& launcher, const std::vector<ProgramLaunch>& launches, const std::stop_token& stop) {
+FullCheck check_in_full(Launcher& launcher, const std::vector<ProgramLaunch>& launches, std::optional<u64> max_steps,
+                        const std::stop_token& stop) {
     FullCheck check;
     // A timing loop repeats one launch on the same data.
     std::map<const RecordedLaunch*, bool> is_complete;
@@ -36,8 +37,12 @@ FullCheck check_in_full(Launcher& launcher, const std::vector<ProgramLaunch>& la
             if (!is_open(launch)) continue;
             CheckReport report;
             if (!is_complete.contains(launch.recorded.get())) {
-                report = launcher.complete(launcher.bind({.launch = launch.config, .recorded = launch.recorded}), stop)
-                             .report;
+                report =
+                    launcher
+                        .complete(launcher.bind(
+                                      {.launch = launch.config, .max_steps = max_steps, .recorded = launch.recorded}),
+                                  stop)
+                        .report;
                 is_complete[launch.recorded.get()] = report.is_complete();
             }
             if (is_complete[launch.recorded.get()]) check.launches.push_back(index);

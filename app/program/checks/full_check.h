@@ -17,6 +17,7 @@ struct FullCheck {
 bool awaits_full_check(const ProgramTrace& trace);
 
 /// Runs no host code. It ends at the first launch with an error, or when it is asked to stop.
-FullCheck check_in_full(Launcher& launcher, const std::vector<ProgramLaunch>& launches, const std::stop_token& stop);
+FullCheck check_in_full(Launcher& launcher, const std::vector<ProgramLaunch>& launches, std::optional<u64> max_steps,
+                        const std::stop_token& stop);
 
 }  // namespace warplens

@@ -51,7 +51,9 @@ u32 find_nth_bit(u32 mask, u32 base, i32 count) {
     if (count == 0) return base < 32 && has_lane(mask, base) ? base : ~0U;
     const i32 step = count > 0 ? 1 : -1;
     for (u32 bit = base; bit < 32; bit += step) {
-        if (has_lane(mask, bit) && (count -= step) == 0) return bit;
+        if (!has_lane(mask, bit)) continue;
+        count -= step;
+        if (count == 0) return bit;
     }
     return ~0U;
 }

@@ -44,16 +44,19 @@ Core::Core(SharedRun& run)
       traffic_(run.bound, report_, run.pack),
       atomics_(run.bound, run.order, most_deferred_elements(run), run.abandon.get_token()) {
     std::vector<Observer*> observers = make_observers();
-    if (run.lean)
+    if (run.lean) {
+        UsageRecorder& usage =
+            lean_usage_.emplace(run.bound, UsageRecorder::Rules{run.plan.shares_inputs, run.cores > 1});
         lean_
-            .emplace(*run.lean, run.bound, run.memory, std::vector<Observer*>{&usage_, &output_},
+            .emplace(*run.lean, run.bound, run.memory, std::vector<Observer*>{&usage, &output_},
                      run.abandon.get_token())
-            .tell_only(usage_);
+            .tell_only(usage);
+    }
     if (run.watched) {
         watched_.emplace(*run.watched, run.bound, run.memory, std::move(observers), run.abandon.get_token());
         watched_->pack_blocks(run.pack);
         const auto was_written = [this](u32 region, u64 byte) {
-            const BitSet& written = usage_.used(region).written;
+            const BitSet& written = lean_usage_.value().used(region).written;
             return written.size() > 0 && written.contains(byte / run_.bound.regions[region].shape.element_bytes());
         };
         if (run.plan.checks != Checks::none)
@@ -99,7 +102,14 @@ bool Core::run_block(u32 block) {
     return goes_on;
 }
 
+void Core::join_usage() {
+    if (lean_usage_) usage_.join(std::move(*lean_usage_));
+    lean_usage_.reset();
+}
+
 void Core::add(Core& other) {
+    join_usage();
+    other.join_usage();
     usage_.add(std::move(other.usage_));
     output_.add(other.output_, run_.bound.launch());
     barriers_.add(other.barriers_);
@@ -124,6 +134,7 @@ void Core::add_findings(CheckReport& report) {
 
 RunResult Core::finish(std::list<Core>& all) {
     const BoundLaunch& bound = run_.bound;
+    join_usage();
     RunResult result{.maps = usage_.finish(), .report = std::move(report_)};
     AccessMaps& maps = result.maps;
     add_findings(result.report);

@@ -57,6 +57,7 @@ private:
 
     std::vector<Observer*> make_observers();
     void add_findings(CheckReport& report);
+    void join_usage();
 
     SharedRun& run_;
     CheckReport report_;
@@ -65,6 +66,7 @@ private:
     BarrierCheck barriers_;
     TrafficCounter traffic_;
     DeferredAtomics atomics_;
+    std::optional<UsageRecorder> lean_usage_;  ///< Kept apart until the end, to tell what the checks have not seen.
     std::optional<MapRecorder> recorder_;
     std::optional<GlobalPrecheck> global_precheck_;
     std::optional<SharedPrecheck> shared_precheck_;
