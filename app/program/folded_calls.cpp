@@ -29,17 +29,19 @@ void fold_rows(const ProgramTrace& trace, FoldedCalls& folded) {
 }
 
 void fold_steps(const ProgramTrace& trace, FoldedCalls& folded) {
-    std::map<std::tuple<u32, int, std::string>, u32> known;
+    std::map<std::tuple<u32, int, std::string, size_t>, u32> known;
     for (size_t index = 0; index < trace.steps.size(); ++index) {
         const HostCall& call = trace.steps[index].call;
+        const bool is_housekeeping = call.kind == Kind::allocate || call.kind == Kind::release;
         const auto [entry, fresh] =
-            known.try_emplace({call.file, call.line, call.function}, static_cast<u32>(folded.calls.size()));
+            known.try_emplace({call.file, call.line, call.function, is_housekeeping ? 0 : call.text_hash},
+                              static_cast<u32>(folded.calls.size()));
         if (fresh) {
             const HostCall* before =
                 folded.calls.empty() ? nullptr : &trace.steps[folded.calls.back().steps.back()].call;
             const bool joins = before != nullptr && folded.calls.back().steps.back() + 1 == index &&
                                before->function == call.function && before->file == call.file &&
-                               before->line < call.line && (call.kind == Kind::allocate || call.kind == Kind::release);
+                               before->line < call.line && is_housekeeping;
             if (joins) --entry->second;
             if (!joins) folded.calls.emplace_back();
             folded.calls.back().last_line = call.line;

@@ -66,6 +66,7 @@ public:
     [[nodiscard]] const Launcher& launcher() const { return pipeline_.launcher(); }
     [[nodiscard]] bool is_running() const { return running_.valid(); }
     [[nodiscard]] bool is_checking() const { return checking_.valid(); }
+    [[nodiscard]] bool was_cancelled() const { return cancelled_; }
     [[nodiscard]] bool is_replaying() const { return replaying_.valid(); }
     [[nodiscard]] bool is_grading() const { return grading_.valid(); }
     [[nodiscard]] bool is_timed() const { return timed_as_.has_value() && !timing_.valid(); }

@@ -22,6 +22,7 @@ struct HostCall {
     int line = 0;
     u32 file = 0;
     std::string function;
+    size_t text_hash = 0;  ///< Of its arguments as written, which tells calls on one line apart.
     bool checked = false;  ///< Inside CHECK(), which ends the program on an error.
     std::string array;     ///< What it acts on, copies to, or passes to a kernel first.
     u64 bytes = 0;         ///< What it allocates, fills, prints or copies, or a kernel means to work on.

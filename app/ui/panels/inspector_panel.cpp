@@ -91,7 +91,8 @@ void inspector_panel(Frame& frame, const Rect& rect) {
     if (!frame.focus.thread) {
         text(title.left(), frame.focus.element && !frame.bound().refusal ? tr("No thread") : tr("Inspector"), heading);
         draw_origin(frame, panel);
-        if (!frame.bound().refusal) panel.paragraph(tr("Point at a thread or an element. Click to keep it."), note);
+        if (!frame.bound().refusal && frame.result.maps.has_owners)
+            panel.paragraph(tr("Point at a thread or an element. Click to keep it."), note);
         return;
     }
     const ThreadId thread = *frame.focus.thread;

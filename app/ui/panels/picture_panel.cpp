@@ -72,12 +72,14 @@ void headline(Session& session, const Frame& frame, const Workspace& workspace, 
 }
 
 void explain_missing_picture(Session& session, const Frame& frame, Rect area) {
-    const Message why = emulator::fits(frame.bound()) ? tr("This launch is long, so a sample of its blocks was checked "
-                                                           "first. The picture comes with the full check.")
-                                                      : tr("This launch is too large to draw: that takes at most {} in "
-                                                           "an array, and {}. A sample of its blocks was checked.",
-                                                           counted(limits::mapped_elements, "element"),
-                                                           counted(limits::emulated_threads, "thread"));
+    Message why = emulator::fits(frame.bound())
+                      ? tr("This launch is long, so a sample of its blocks was checked "
+                           "first. The picture comes with the full check.")
+                      : tr("This launch is too large to draw: that takes at most {} in "
+                           "an array, and {}. A sample of its blocks was checked.",
+                           counted(limits::mapped_elements, "element"), counted(limits::emulated_threads, "thread"));
+    if (emulator::fits(frame.bound()) && session.was_cancelled())
+        why = tr("The full check was cancelled, so there is no picture. A sample of the blocks was checked.");
     area.cut_top(area.height() / 3);
     paragraph(area.cut_top(px(3 * text_row)).min, area.width(), why, note);
     if (session.is_checking())

@@ -58,6 +58,9 @@ void memory_tab(const Frame& frame, std::optional<TrafficKey>& chosen_row, Rect 
                         note);
     } else {
         draw_table(panel, report, request, chosen_row);
+        if (report.sample)
+            panel.paragraph(tr("Counted in the {} that were checked.", counted(report.sample->size(), "block")),
+                            caption);
         if (frame.bound().spec.schedule.order == WarpOrder::lane_by_lane)
             panel.paragraph(tr("Lane by lane, each lane makes its own requests."), caption);
     }

@@ -130,6 +130,8 @@ void draw_counts(Panel& panel, const RunResult& result) {
                             : counted(count.transactions, "wavefront");
         row(capitalised(name_of(kind)), counted(count.requests, "request") + ", " + cost);
     }
+    if (const auto& sample = result.report.sample)
+        panel.paragraph(tr("Counted in the {} that were checked.", counted(sample->size(), "block")), caption);
 }
 
 void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) {
