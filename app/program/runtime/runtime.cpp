@@ -25,6 +25,7 @@ bool Runtime::begin(const CallSite& site, Kind kind) {
                .line = site.line.line,
                .file = site.line.file,
                .function = site.function,
+               .text_hash = std::hash<std::string>()(joined(site.arguments, ",")),
                .checked = site.is_checked}};
     if (step_->call.is_timed()) {
         step_->on_host = {streams_.host_time(), streams_.host_time() + model::call_seconds};
