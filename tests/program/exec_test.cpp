@@ -261,6 +261,29 @@ int main() { static char noise[9000]; memset(noise, 0xEE, sizeof noise); write(3
     EXPECT_MENTIONS(done.err, "its calls no longer make sense");
 }
 
+TEST_F(Exec, AWarmUpLaunchMayLackItsInputIfItsResultIsReplacedUnread) {
+    const auto first_finding = [&](const std::string& between, int threads) {
+        exec(fmt::format(R"(__global__ void k(const int* x, int* y) {{ y[threadIdx.x] = 2 * x[threadIdx.x]; }}
+int main() {{
+  int h[8] = {{1, 2, 3, 4, 5, 6, 7, 8}}, *x, *y;
+  cudaMalloc(&x, sizeof h); cudaMalloc(&y, sizeof h);
+  k<<<1, 8>>>(x, y);
+  {};
+  k<<<1, {}>>>(x, y);
+  cudaMemcpy(h, y, sizeof h, cudaMemcpyDeviceToHost);
+  cudaFree(x); cudaFree(y);
+}})",
+                         between, threads));
+        const Json findings = report()["findings"];
+        return findings.empty() ? "none" : findings[0]["kind"].get<std::string>();
+    };
+    const std::string fill = "cudaMemcpy(x, h, sizeof h, cudaMemcpyHostToDevice);";
+    EXPECT_EQ(first_finding(fill, 8), "none");
+    EXPECT_EQ(first_finding(fill, 7), "input-not-copied") << "one element of the first result is left";
+    EXPECT_EQ(first_finding(fill + "cudaMemcpy(h, y, sizeof h, cudaMemcpyDeviceToHost)", 8), "input-not-copied");
+    EXPECT_EQ(first_finding("", 8), "input-not-copied");
+}
+
 TEST_F(Exec, NoOtherCommandRunsHostCode) {
     const std::string source = fmt::format(R"(__global__ void k(int* p) {{ p[threadIdx.x] = 1; }}
 struct Early {{ Early() {{ fopen("{}", "w"); }} }} early;

@@ -30,6 +30,12 @@ public:
     void note_packing(const std::vector<SharedFootprint>& footprints);
     /// A program that times its launches may well not want their results.
     void note_timing() { is_timed_ = true; }
+    /// Nor does it want those of a launch that only warms the GPU up.
+    void note_warm_up(SourceLine line) { launches_[line].is_wanted = true; }
+    /// Whether nothing has read the allocation since the launch on `line` wrote to it.
+    [[nodiscard]] bool is_unread(AllocationId id, SourceLine line) const {
+        return histories_.contains(id) && histories_.at(id).unread_from.contains(line);
+    }
 
     /// Reports a kernel's read of unset memory by its cause. False when no cause is known in the host code.
     bool explain_unset_read(AllocationId id, u64 offset, const ProgramFinding& read);

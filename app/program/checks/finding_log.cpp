@@ -18,7 +18,16 @@ void FindingLog::add(ProgramFinding finding, std::optional<AllocationId> allocat
     std::ranges::sort(finding.related);
     finding.related.erase(std::ranges::unique(finding.related).begin(), finding.related.end());
     std::erase_if(finding.related, [&](SourceLine other) { return other.line == 0 || other == finding.line; });
+    additions_.findings.emplace_back(finding.kind, finding.line);
     trace_.findings.push_back(std::move(finding));
+}
+
+void FindingLog::withdraw(const Additions& additions) {
+    for (const Key& key : additions.findings) {
+        known_.erase(key);
+        std::erase_if(trace_.findings, [&](const ProgramFinding& it) { return Key(it.kind, it.line) == key; });
+    }
+    for (const AllocationId id : additions.explained) explained_.erase(id);
 }
 
 }  // namespace warplens

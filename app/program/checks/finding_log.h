@@ -7,6 +7,13 @@ namespace warplens {
 /// Collects a program's findings, so that one cause gives one.
 class FindingLog {
 public:
+    /// A finding's kind and line.
+    using Key = std::pair<std::string_view, SourceLine>;
+    struct Additions {
+        std::vector<Key> findings;
+        std::vector<AllocationId> explained;
+    };
+
     FindingLog(ProgramTrace& trace, ProgramMemory& memory) : trace_(trace), memory_(memory) {}
 
     /// It is dropped if its line has one of its kind already. It belongs to the latest step, unless it names one.
@@ -18,7 +25,13 @@ public:
     void close() { is_closed_ = true; }
     [[nodiscard]] bool is_closed() const { return is_closed_; }
 
-    void explain(AllocationId id) { explained_.insert(id); }
+    /// What has been added since the last call.
+    Additions take_additions() { return std::exchange(additions_, {}); }
+    void withdraw(const Additions& additions);
+
+    void explain(AllocationId id) {
+        if (explained_.insert(id).second) additions_.explained.push_back(id);
+    }
     [[nodiscard]] bool is_explained(AllocationId id) const { return explained_.contains(id); }
 
     [[nodiscard]] Message name_of(SourceLine line) const { return trace_.name_of(line); }
@@ -29,7 +42,8 @@ public:
 private:
     ProgramTrace& trace_;
     ProgramMemory& memory_;
-    std::set<std::pair<std::string_view, SourceLine>> known_;
+    std::set<Key> known_;
+    Additions additions_;
     std::set<AllocationId> explained_;
     std::pair<SourceLine, SourceLine> call_;
     bool is_closed_ = false;

@@ -27,6 +27,13 @@ u64 bytes_in(const Runs& runs) {
     return bytes;
 }
 
+bool covers(const Runs& whole, const Runs& part) {
+    return std::ranges::all_of(part, [&](const std::pair<u64, u64>& run) {
+        const auto around = std::ranges::upper_bound(whole, run.first, {}, &std::pair<u64, u64>::second);
+        return around != whole.end() && around->first <= run.first && run.second <= around->second;
+    });
+}
+
 std::optional<u64> first_shared(const Runs& one, const Runs& other) {
     auto a = one.begin();
     auto b = other.begin();

@@ -115,6 +115,7 @@ Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel,
                     .footprints = footprints_of(result, memory_),
                     .accessed_bytes = accessed_bytes(result),
                     .sample = result.report.sample};
+    warm_up_.before_findings(&kernel, outcome.footprints, !has_error(result.report.findings));
     outcome.fault = LaunchCheck(site, kernel, result, memory_, flow_, log_).report();
     for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
 
@@ -141,6 +142,7 @@ Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel,
             if (!footprint->written.empty()) log_.explain(footprint->allocation);
         }
     }
+    warm_up_.after_findings(&kernel, site.line, outcome.footprints);
     outcome.is_repeatable = std::ranges::none_of(outcome.footprints, &Footprint::changes_values);
     if (!outcome.is_repeatable) store_results(result, memory_.device());
     modules_.tidy_heap();
