@@ -64,8 +64,8 @@ TEST(WindowEditing, TwoWindowsOnOneKernelKeepADraftEach) {
     const Scratch scratch;
     const Words one_home{"XDG_STATE_HOME=" + scratch / "state"};
     {
-        Driver first(emulated({}), "1280x720", one_home);
-        Driver second(emulated({}), "1280x720", one_home);
+        Driver first(emulated({}), "1920x1080", one_home);
+        Driver second(emulated({}), "1920x1080", one_home);
         for (const auto& [window, value] : {std::pair(&first, "7"), std::pair(&second, "9")}) {
             window->click("edit");
             window->click("editor");
@@ -74,9 +74,9 @@ TEST(WindowEditing, TwoWindowsOnOneKernelKeepADraftEach) {
             ASSERT_TRUE(window->reads("c[0]", value));
         }
     }
-    Driver first(emulated({}), "1280x720", one_home);
+    Driver first(emulated({}), "1920x1080", one_home);
     EXPECT_TRUE(first.reads("c[0]", "7"));
-    Driver second(emulated({}), "1280x720", one_home);
+    Driver second(emulated({}), "1920x1080", one_home);
     EXPECT_TRUE(second.reads("c[0]", "9"));
 }
 
