@@ -7,6 +7,7 @@
 
 #include "backends/emulator/runs/core.h"
 #include "compiler/kernel_cache.h"
+#include "platform/cores.h"
 
 namespace warplens::emulator {
 namespace {
@@ -45,7 +46,8 @@ public:
         if (run_.plan.budget && blocks_ > 0) run_stretch(cores.front(), take_stretch(1));
         {
             std::vector<std::jthread> helpers;
-            for (Core& core : cores | std::views::drop(1)) helpers.emplace_back([&] { work(core); });
+            for (Core& core : cores | std::views::drop(1))
+                platform::move_off_this_core(helpers.emplace_back([&] { work(core); }));
             work(cores.front());
         }
         if (control_.stop.stop_requested()) throw Cancelled();

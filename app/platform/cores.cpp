@@ -1,0 +1,18 @@
+#include "platform/cores.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+namespace warplens::platform {
+
+void move_off_this_core(std::jthread& thread) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    cpu_set_t others = allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    // The first call moves it, and the second leaves it free to move on.
+    pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+}
+
+}  // namespace warplens::platform
