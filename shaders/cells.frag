@@ -21,6 +21,7 @@ vec4 element_look(int index) {
     if (index < 0 || index >= count) return vec4(stray_look(point), has_run(thread) ? 1.0 : 0.0);
     if (thread == nobody && holes_are_faults) return vec4(missed_look(empty_colour, point), 1.0);
     if (!has_run(thread)) return vec4(empty_colour, 1.0);
+    if (kind == 1 && colour_by == 4) return vec4(reads_colour(record.y), 1.0);
     if (kind == 1) return vec4(mix(panel_colour, colour_by == 3 ? vec3(0.6) : colour_of(thread, 0u), 0.3), 1.0);
     vec3 colour = colour_of(thread, record.z);
     if (differs(index)) return vec4(with_pattern(colour, wrong_look(point)), 1.0);

@@ -18,7 +18,7 @@ uniform vec3 panel_colour;
 uniform vec3 empty_colour;
 uniform vec3 fault_colour;
 uniform float ui_scale;
-uniform int colour_by;  // Block, warp, thread, pass.
+uniform int colour_by;  // Block, warp, thread, pass, reads.
 uniform uint block_threads;
 uniform uvec2 grid_size;
 uniform uint threads_shown;  // During playback, later blocks have not run yet.
@@ -41,7 +41,15 @@ vec3 owner_colour(uint thread, uint pass) {
     uint block = thread / block_threads;
     if (colour_by == 1) return palette[(block * ((block_threads + 31u) / 32u) + thread % block_threads / 32u) % 8u];
     if (colour_by == 2) return palette[thread % 8u];
+    if (colour_by == 4) return vec3(0.6);
     return colour_by == 3 ? palette[pass % 8u] : block_colour(block);
+}
+
+// From one read to 1,024, with a colour for each power of four. app/render/palette.h has the same colours.
+vec3 reads_colour(uint count) {
+    const int stops[6] = int[6](5, 0, 2, 4, 1, 3);
+    float place = min(log2(float(count)) / 2.0, 4.999);
+    return mix(palette[stops[int(place)]], palette[stops[int(place) + 1]], fract(place));
 }
 
 // Each pattern gives 1 on its marks and 0 between them.

@@ -8,6 +8,27 @@
 #include "core/inputs/inputs.h"
 
 namespace warplens {
+namespace {
+
+/// A buffer that the reference did not change is not stored.
+Bytes stored_values(const BoundLaunch& bound, const std::string& buffer) {
+    const std::optional<size_t> index = bound.buffer_named(buffer);
+    if (!index) return {};
+    const Region& region = bound.buffer(*index);
+    const auto stored = bound.spec.expected->find(buffer);
+    if (stored == bound.spec.expected->end()) return region.contents ? Bytes(region.contents->as<u8>()) : Bytes();
+    const std::string& values = stored->second;
+    if (values.size() != region.shape.bytes())
+        throw InputError(tr("the exercise's expected values do not fit {}: hand it out again", buffer));
+    return Bytes(std::span(reinterpret_cast<const u8*>(values.data()), values.size()));
+}
+
+}  // namespace
+
+bool follows_launch(const Code& reference) {
+    return reference.text.find("WARPLENS_THREADS") != std::string::npos ||
+           reference.text.find("WARPLENS_BLOCKS") != std::string::npos;
+}
 
 Launcher::Launcher(BackendChoice choice) : choice_(choice) {
     if (choice == BackendChoice::emulator) {
@@ -127,18 +148,23 @@ RunResult Launcher::check(const LaunchPtr& launch, const RunControl& control) {
 
 void Launcher::compare_output(RunResult& result, const std::stop_token& stop) {
     const BoundLaunch& bound = result.bound();
-    if (!bound.spec.reference || bound.refusal || !result.maps.stops.empty()) return;
+    if (!bound.spec.knows_right_values() || bound.refusal || !result.maps.stops.empty()) return;
 
     Bytes expected = reference_values(bound, bound.spec.output, stop);
     if (expected.size() > 0) compare_with_reference(result, std::move(expected));
 }
 
 Bytes Launcher::reference_values(const BoundLaunch& bound, const std::string& buffer, const std::stop_token& stop) {
-    // A reference kernel does all the work as one warp.
-    const LaunchPtr reference = bind({.code = bound.spec.reference.value(),
-                                      .launch = {.block = {warp_size}},
-                                      .arguments = bound.spec.arguments,
-                                      .max_steps = ~u64{0}});
+    if (bound.spec.expected) return stored_values(bound, buffer);
+
+    // A reference kernel does all the work as one warp, so it must be told of the launch that it stands for.
+    Code code = bound.spec.reference.value();
+    if (follows_launch(code)) {
+        code.defines["WARPLENS_THREADS"] = std::to_string(bound.launch().block.count());
+        code.defines["WARPLENS_BLOCKS"] = std::to_string(bound.launch().grid.count());
+    }
+    const LaunchPtr reference =
+        bind({.code = code, .launch = {.block = {warp_size}}, .arguments = bound.spec.arguments, .max_steps = ~u64{0}});
     const std::optional<size_t> index = reference->buffer_named(buffer);
     return index ? emulator::final_values(*reference, *index, stop) : Bytes();
 }

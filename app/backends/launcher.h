@@ -8,6 +8,9 @@ namespace warplens {
 
 enum class BackendChoice : u8 { automatic, gpu, emulator };
 
+/// Whether a reference kernel asks for the size of the launch that it is compared with.
+bool follows_launch(const Code& reference);
+
 /// Takes a LaunchSpec to a RunResult: it compiles and binds, and runs on the GPU where it can and on the emulator
 /// otherwise. Threads may share it. Everything here throws InputError for what cannot be run, and Cancelled.
 ///

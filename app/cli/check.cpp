@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "course/grading.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "formats/preferences.h"
 #include "formats/source_file.h"
 #include "timing/timing_json.h"
@@ -26,6 +26,7 @@ void print_json(const Lesson& exercise, const Grade& result) {
 }  // namespace
 
 int check_command(const Options& options) {
+    if (!options.output.empty()) throw InputError(tr("-o is for a folder of answers"));
     const LessonPtr exercise = exercise_named(options.target);
     Launcher launcher(BackendChoice::emulator);
     const Grade result = grade(launcher, exercise, read_source(options.answer).text);

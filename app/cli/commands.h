@@ -20,6 +20,7 @@ int shot_command(const Options& options);
 int lessons_command(const Options& options);
 int exercises_command(const Options& options);
 int check_command(const Options& options);
+int check_folder_command(const Options& options);
 int doctor_command();
 
 }  // namespace warplens::cli

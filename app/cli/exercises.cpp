@@ -1,12 +1,20 @@
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "course/grading.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/hand_out.h"
+#include "formats/lessons/lesson_library.h"
 #include "formats/preferences.h"
 
 namespace warplens::cli {
 
 int exercises_command(const Options& options) {
+    if (!options.hand_out.empty()) {
+        Launcher launcher(BackendChoice::emulator);
+        const std::string id = hand_out(launcher, exercise_named(options.target), options.hand_out);
+        print_out("{}\n  warplens --lessons {} {}\n",
+                  tr("It is handed out, without its reference. Learners open it with:"), options.hand_out, id);
+        return exit_clean;
+    }
     if (!options.target.empty()) {
         const LessonPtr lesson = exercise_named(options.target);
         const Exercise& exercise = lesson->exercise.value();

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/print.h"
-#include "formats/lesson_library.h"
-#include "session/whole_lessons.h"
+#include "formats/lessons/lesson_library.h"
+#include "session/whole_lessons/whole_lessons.h"
 
 namespace warplens::cli {
 namespace {
@@ -9,9 +9,10 @@ namespace {
 /// The folders that were given, or with none the built-in lessons.
 int verify(const Options& options) {
     Pipeline pipeline(BackendChoice::emulator);
-    const size_t built_in = built_in_lessons().size() + built_in_exercises().size();
+
     bool sound = true;
-    for (const LessonPtr& lesson : std::span(all_lessons()).subspan(options.lesson_folders.empty() ? 0 : built_in)) {
+    for (const LessonPtr& lesson : all_lessons()) {
+        if (!options.lesson_folders.empty() && is_built_in(lesson)) continue;
         const std::vector<std::string> mistakes = verify_lesson(pipeline, lesson);
         print_out("{}\n", mistakes.empty() ? tr("{}: as expected", lesson->id).str() : joined(mistakes, "\n"));
         sound = sound && mistakes.empty();

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "formats/catalogue.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "formats/preferences.h"
 #include "platform/paths.h"
 #include "ui/views/view_table.h"
@@ -111,7 +111,7 @@ int dispatch(int argc, char** argv) {
     CLI::App& time = *app.add_subcommand("time", "Time a launch on the GPU, beside a CPU loop");
     CLI::App& exporter =
         *app.add_subcommand("export", "Write a launch as a .cu program, a .toml scene, a .png for slides, or frames");
-    CLI::App& check = *app.add_subcommand("check", "Grade an answer to an exercise");
+    CLI::App& check = *app.add_subcommand("check", "Grade an answer to an exercise, or a folder of them");
     CLI::App& exercises = *app.add_subcommand("exercises", "List the exercises, or print one to fill in");
     CLI::App& record = *app.add_subcommand("record", "Time the lessons on this GPU, for machines that have none");
     CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons");
@@ -140,8 +140,14 @@ int dispatch(int argc, char** argv) {
                "Play the selected block, not the launch");
     exporter.get_option("--step")->needs(frames);
     add_value(check, "EXERCISE", options.target, "", "Its id")->required();
-    add_value(check, "FILE", options.answer, "", "Your kernel")->required();
+    add_value(check, "FILE", options.answer, "", "Your kernel, or a folder of answers")->required();
+    add_value(check, "-o,--output", options.output, "FILE.csv", "Where a folder's grades go");
+    add_value(check, "--time-limit", options.time_limit, "SECONDS", "When to give up on each answer in a folder")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
     add_value(exercises, "EXERCISE", options.target, "", "Print its task and the kernel to start from");
+    add_value(exercises, "--hand-out", options.hand_out, "FOLDER", "Write it out for learners, without its reference")
+        ->needs("EXERCISE");
     add_value(exercises, "--hints", options.hints, "N", "With so many hints");
     lessons.add_flag("--verify", options.verify, "Run every variant and step, and compare with what each expects");
     for (CLI::App* command : {&run, &time, &check}) command->add_flag("--json", options.json, "Report as JSON");
@@ -171,6 +177,8 @@ int dispatch(int argc, char** argv) {
     load_language_and_lessons(options);
     options.exports_text = exporter.parsed() && !options.frames && !lower_case(options.output).ends_with(".png");
     protect_inputs(options);
+    if (std::error_code ignored; check.parsed() && std::filesystem::is_directory(options.answer, ignored))
+        return check_folder_command(options);
     if (check.parsed()) return check_command(options);
     if (exercises.parsed()) return exercises_command(options);
     if (run.parsed()) return run_command(options);

@@ -2,7 +2,7 @@
 
 #include "core/inputs/notation.h"
 #include "formats/image_file.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "session/document_files.h"
 
 namespace warplens::cli {
@@ -68,6 +68,8 @@ Document document_of(const Options& options, Hardware hardware) {
             set_argument(document, name, parse_argument(notation));
         });
     }
+    // A number that is the block's side sets the block too, unless that was given.
+    if (!options.block.empty()) document.block = parse_dimensions(options.block);
     return document;
 }
 

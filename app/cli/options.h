@@ -50,6 +50,7 @@ struct Options {
     std::vector<std::string> program_arguments;
     u32 time_limit = limits::program_seconds;
     std::string answer;
+    std::string hand_out;
     std::string output;
     std::string size;
     std::string select;

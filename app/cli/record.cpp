@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/print.h"
-#include "session/whole_lessons.h"
+#include "session/whole_lessons/whole_lessons.h"
 
 namespace warplens::cli {
 

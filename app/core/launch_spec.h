@@ -84,6 +84,9 @@ struct Schedule {
     bool operator==(const Schedule&) const = default;
 };
 
+/// By name, the bytes of each buffer that a reference kernel has changed.
+using ExpectedValues = std::map<std::string, std::string>;
+
 struct RecordedLaunch;  // In backends/binding.h.
 
 /// Everything that decides what a launch does, before anything is compiled or allocated.
@@ -98,11 +101,14 @@ struct LaunchSpec {
     /// The output may have holes after all, as a histogram may. The reference then checks them too.
     bool sparse_output = false;
     std::optional<Code> reference;  ///< A plain kernel with the same parameters that gives the right output.
-    std::optional<double>
-        tolerance;  ///< How far floats may be from the reference's, as a share. Absent for the default.
+    /// What the reference gave for this launch, where an exercise was handed out without it.
+    std::shared_ptr<const ExpectedValues> expected;
+    /// How far floats may be from the reference's, as a share. Absent for the default.
+    std::optional<double> tolerance;
     /// For a launch that a running program made: its kernel, arguments and memory, in place of those above.
     std::shared_ptr<const RecordedLaunch> recorded;
 
+    [[nodiscard]] bool knows_right_values() const { return reference || expected; }
     bool operator==(const LaunchSpec&) const = default;
 };
 

@@ -41,6 +41,7 @@ constexpr u64 local_bytes = u64{64} * 1024;
 constexpr u64 printed_bytes = u64{1} << 20;
 /// What is kept of one block's replay, counting each lane of each step.
 constexpr u64 trace_entries = 2'000'000;
+constexpr u64 lineage_values = 2'500'000;  ///< The values of one block whose sources are kept.
 
 /// For a whole program.
 constexpr u32 program_seconds = 120;

@@ -27,27 +27,19 @@ std::string kernel_to_grade(const Code& starter, const Code& answer) {
     return starter.kernel;
 }
 
-/// Every size with every block and grid, smallest first.
+/// Smallest first.
 std::vector<Trial> trials_of(const Lesson& lesson, const std::string& source) {
-    const Exercise& exercise = lesson.exercise.value();
     const Variant& variant = lesson.variants[0];
     const std::string kernel = kernel_to_grade(variant.code, {.file_name = variant.code.file_name, .text = source});
     std::vector<Trial> trials;
-    for (const Numbers& size : exercise.sizes) {
-        for (const Dim3 block : exercise.blocks) {
-            for (size_t grid = 0; grid < std::max<size_t>(exercise.grids.size(), 1); ++grid) {
-                Sliders sliders = opening_sliders(lesson, variant);
-                apply({.block = block, .numbers = size}, {}, sliders);
-                if (!exercise.grids.empty()) {
-                    sliders.grid = exercise.grids[grid];
-                    sliders.fit = Fit::off;
-                }
-                sliders.select.clear();
-                trials.push_back({sliders, spec_of(lesson, variant, sliders)});
-                trials.back().spec.code.text = source;
-                trials.back().spec.code.kernel = kernel;
-            }
-        }
+    for (const Sliders& sliders : launches_to_pass(lesson)) {
+        LaunchSpec spec = spec_of(lesson, variant, sliders);
+        if (!spec.knows_right_values())
+            throw InputError(
+                tr("the exercise's expected values do not fit {}: hand it out again", chevrons(spec.launch)));
+        spec.code.text = source;
+        spec.code.kernel = kernel;
+        trials.push_back({sliders, std::move(spec)});
     }
     std::ranges::stable_sort(
         trials, {}, [](const Trial& trial) { return std::pair(elements_of(trial.spec), trial.spec.launch.threads()); });
@@ -152,6 +144,25 @@ std::optional<Shortfall> unmet_demand(Launcher& launcher, const Exercise& exerci
 }
 
 }  // namespace
+
+std::vector<Sliders> launches_to_pass(const Lesson& exercise) {
+    const Exercise& task = exercise.exercise.value();
+    std::vector<Sliders> launches;
+    for (const Numbers& size : task.sizes) {
+        for (const Dim3 block : task.blocks) {
+            Sliders sliders = opening_sliders(exercise, exercise.variants[0]);
+            apply({.block = block, .numbers = size}, {}, sliders);
+            sliders.select.clear();
+            if (task.grids.empty()) launches.push_back(sliders);
+            for (const Dim3 grid : task.grids) {
+                sliders.grid = grid;
+                sliders.fit = Fit::off;
+                launches.push_back(sliders);
+            }
+        }
+    }
+    return launches;
+}
 
 Message demands_of(const Lesson& exercise) {
     const auto output = std::ranges::find(exercise.buffers, exercise.variants[0].output, &LessonBuffer::name);

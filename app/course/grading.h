@@ -16,6 +16,9 @@ struct Grade {
     [[nodiscard]] bool passed() const { return !failure; }
 };
 
+/// Every size with every block and grid.
+std::vector<Sliders> launches_to_pass(const Lesson& exercise);
+
 /// What every answer must do besides its task, in words.
 Message demands_of(const Lesson& exercise);
 

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <filesystem>
+
 #include "program/script/host_script.h"
 #include "timing/block_schedule.h"
 
 namespace warplens {
 
-enum class ColourBy : u8 { block, warp, thread, pass };
-constexpr EnumNames<ColourBy, 4> colour_names{
-    {{ColourBy::block, "block"}, {ColourBy::warp, "warp"}, {ColourBy::thread, "thread"}, {ColourBy::pass, "pass"}}};
+enum class ColourBy : u8 { block, warp, thread, pass, reads };
+constexpr EnumNames<ColourBy, 5> colour_names{{{ColourBy::block, "block"},
+                                               {ColourBy::warp, "warp"},
+                                               {ColourBy::thread, "thread"},
+                                               {ColourBy::pass, "pass"},
+                                               {ColourBy::reads, "reads"}}};
 
 /// What stands in the cells of an image or a matrix.
 enum class CellLabel : u8 { value, thread, position, index };
@@ -22,6 +27,7 @@ struct ViewOptions {
     bool shows_memory = false;  ///< Under an image or a matrix, its rows end to end.
     bool whole_array = false;   ///< A long array as one map, and not in levels.
     std::string view;           ///< For the learner's own kernel, the id of the view that they chose.
+    std::string beside;         ///< The id of another of the lesson's variants, to show side by side with this one.
 
     bool operator==(const ViewOptions&) const = default;
 };
@@ -54,6 +60,9 @@ struct LessonNumber {
     std::optional<i64> large;   ///< Its value at the size that fills a GPU.
     std::optional<i64> on_gpu;  ///< Its opening value where there is a GPU.
     bool is_define = false;
+    bool is_block_side = false;        ///< The block is a square of this side.
+    std::vector<std::string> choices;  ///< A name for each value from `lowest` on, offered in place of a slider.
+    std::vector<std::string> resets;   ///< The arguments that lose the learner's values when this changes.
 };
 
 struct LessonBuffer {
@@ -129,6 +138,15 @@ struct LessonStep {
     std::vector<std::string> hidden;  ///< Pieces of its code that would give the answer away.
 };
 
+/// What an exercise's reference gave for some numbers.
+struct KnownResult {
+    Numbers numbers;
+    /// Both are absent when the result is the same for every launch.
+    std::optional<Dim3> grid;
+    std::optional<Dim3> block;
+    std::shared_ptr<const ExpectedValues> values;
+};
+
 /// The learner completes the lesson's one kernel, which is then tried at every size with every block and grid.
 struct Exercise {
     std::string follows;  ///< The id of the lesson that prepares for it.
@@ -140,7 +158,8 @@ struct Exercise {
     /// An expression: how many global reads the launch may make in all. It keeps a tile from being skipped.
     std::string most_reads;
     std::string most_writes;
-    std::optional<double> tolerance;  ///< See LaunchSpec::tolerance.
+    std::optional<double> tolerance;   ///< See LaunchSpec::tolerance.
+    std::vector<KnownResult> results;  ///< In place of a reference kernel.
 };
 
 struct Lesson {
@@ -163,6 +182,7 @@ struct Lesson {
     std::vector<Variant> variants;
     std::vector<LessonStep> steps;
     std::optional<Exercise> exercise;
+    std::filesystem::path file;
 
     /// Null when there is none of that name.
     [[nodiscard]] const LessonNumber* number_named(std::string_view name) const;

@@ -9,6 +9,16 @@ u32 to_u32(i64 value) {
     return static_cast<u32>(std::clamp<i64>(value, 0, UINT32_MAX));
 }
 
+/// Null when the exercise has none for this launch.
+std::shared_ptr<const ExpectedValues> known_values(const Exercise& exercise, const Numbers& numbers,
+                                                   const LaunchConfig& launch) {
+    const auto known = std::ranges::find_if(exercise.results, [&](const KnownResult& it) {
+        return it.numbers == numbers && it.grid.value_or(launch.grid) == launch.grid &&
+               it.block.value_or(launch.block) == launch.block;
+    });
+    return known == exercise.results.end() ? nullptr : known->values;
+}
+
 }  // namespace
 
 void apply(const LaunchOverrides& overrides, Hardware hardware, Sliders& sliders) {
@@ -72,7 +82,10 @@ LaunchSpec spec_of(const Lesson& lesson, const Variant& variant, const Sliders& 
         }
     }
     if (spec.reference) spec.reference->defines = spec.code.defines;
-    if (lesson.exercise) spec.tolerance = lesson.exercise->tolerance;
+    if (lesson.exercise) {
+        spec.tolerance = lesson.exercise->tolerance;
+        spec.expected = known_values(*lesson.exercise, sliders.numbers, spec.launch);
+    }
 
     const Numbers names = with_launch(sliders.numbers, spec.launch);
     for (const LessonBuffer& buffer : lesson.buffers) {

@@ -7,7 +7,7 @@
 #include "core/inputs/notation.h"
 #include "formats/base64.h"
 #include "formats/image_file.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "formats/toml/toml_reader.h"
 
 namespace warplens {
@@ -62,6 +62,7 @@ toml::table view_table(const Scene& scene) {
                       {"whole_array", view.options.whole_array},
                       {"select", scene.select}};
     if (!view.options.view.empty()) table.insert("id", view.options.view);
+    if (!view.options.beside.empty()) table.insert("beside", view.options.beside);
     if (view.thread) table.insert("thread", *view.thread);
     if (camera.zoom) table.insert("camera", toml::table{{"zoom", *camera.zoom}, {"x", camera.x}, {"y", camera.y}});
     return table;
@@ -141,7 +142,7 @@ void read_view(const TomlReader& table, Scene& scene) {
     // In a scene without the key, a camera can only be that of the whole array.
     const bool whole_array = table.has("whole_array") ? table.flag("whole_array") : table.has("camera");
     scene.view.options = {table.choice("cells", cell_label_names), table.flag("memory"), whole_array,
-                          table.text("id", "")};
+                          table.text("id", ""), table.text("beside", "")};
     scene.select = table.text("select", "");
     table.blame("select", [&] {
         if (!scene.select.empty()) parse_value(Scalar::i64, parse_assignment(scene.select, ':').second);

@@ -10,6 +10,11 @@ namespace warplens::palette {
 /// After Okabe and Ito's set for colour-blind readers, without its red: red means a fault.
 constexpr std::array<u32, 8> owners{0x56B4E9, 0xE69F00, 0x2FBF94, 0xCC79A7, 0xE3D84C, 0x8890F0, 0xBC9670, 0x9AD0CC};
 
+/// For elements that are read 1, 4, 16 and so on times, and for owners beside those. The scale is the same in every
+/// picture, so that two can be compared. shaders/common.glsl has the same colours.
+constexpr std::array<u32, 6> read_counts{owners[5], owners[0], owners[2], owners[4], owners[1], owners[3]};
+constexpr u32 no_owner = 0x999999;
+
 /// What lies behind cells, and a cell that nobody has touched.
 struct Ground {
     u32 panel;

@@ -10,10 +10,18 @@ bool has_own_launch(const Variant& variant) {
 }
 
 /// False when there is no such number.
-bool set_number(Document& document, const std::string& name, const std::string& text) {
+bool set_named_number(Document& document, const std::string& name, const std::string& text) {
     const LessonNumber* number = document.is_users() ? nullptr : document.lesson()->number_named(name);
-    if (number != nullptr) document.numbers[name] = parse_number(*number, text);
+    if (number != nullptr) set_number(document, *number, parse_number(*number, text));
     return number != nullptr;
+}
+
+/// Null when the block is free.
+const LessonNumber* block_side_of(const Document& document) {
+    if (document.is_users()) return nullptr;
+    const std::vector<LessonNumber>& numbers = document.lesson()->numbers;
+    const auto side = std::ranges::find_if(numbers, &LessonNumber::is_block_side);
+    return side != numbers.end() && document.variant()->takes(side->name) ? &*side : nullptr;
 }
 
 }  // namespace
@@ -89,6 +97,19 @@ void set_grid(Document& document, Dim3 grid) {
 void set_block(Document& document, Dim3 block) {
     document.block = block;
     document.open_block = false;
+    const LessonNumber* side = block_side_of(document);
+    if (side != nullptr && block == Dim3{block.x, block.x} && block.x >= side->lowest)
+        document.numbers[side->name] = block.x;
+}
+
+void set_block_axis(Document& document, Dim3 block, size_t axis) {
+    set_block(document, block_side_of(document) != nullptr && axis < 2 ? Dim3{block[axis], block[axis]} : block);
+}
+
+void set_number(Document& document, const LessonNumber& number, i64 value) {
+    document.numbers[number.name] = value;
+    for (const std::string& name : number.resets) document.arguments.erase(name);
+    if (&number == block_side_of(document)) document.block = {static_cast<u32>(value), static_cast<u32>(value)};
 }
 
 void forget_arguments(Document& document) {
@@ -103,11 +124,11 @@ void forget_arguments(Document& document) {
 void set_argument(Document& document, const std::string& name, const Argument& argument) {
     document.guessed.erase(name);
     const auto* number = std::get_if<std::string>(&argument);
-    if (number == nullptr || !set_number(document, name, *number)) document.arguments[name] = argument;
+    if (number == nullptr || !set_named_number(document, name, *number)) document.arguments[name] = argument;
 }
 
 void set_define(Document& document, const std::string& name, const std::string& value) {
-    if (!set_number(document, name, value)) document.defines[name] = value;
+    if (!set_named_number(document, name, value)) document.defines[name] = value;
 }
 
 void set_picture(Document& document, std::shared_ptr<const Image> picture) {
@@ -144,9 +165,10 @@ LaunchSpec spec_of(const Document& document) {
     std::map<std::string, std::string> defines = spec.code.defines;
     defines.insert(document.defines.begin(), document.defines.end());
     spec.code = code_of(document);
-    spec.code.kernel = document.kernel;
+    if (!document.kernel.empty()) spec.code.kernel = document.kernel;
     spec.code.defines = defines;
     if (spec.reference) spec.reference->defines = defines;
+    if (!document.arguments.empty() || !document.defines.empty() || document.picture) spec.expected.reset();
     spec.schedule = document.schedule;
     spec.max_steps = document.max_steps;
 

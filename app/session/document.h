@@ -71,7 +71,10 @@ void switch_variant(Document& document, size_t variant);
 void set_source(Document& document, const std::string& text);
 /// Also turns fitting off.
 void set_grid(Document& document, Dim3 grid);
+/// Where one of the lesson's numbers is the side of its block, these keep the two alike.
 void set_block(Document& document, Dim3 block);
+void set_block_axis(Document& document, Dim3 block, size_t axis);
+void set_number(Document& document, const LessonNumber& number, i64 value);
 /// Leaves the launch and the arguments to the program again.
 void forget_arguments(Document& document);
 

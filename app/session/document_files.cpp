@@ -1,7 +1,7 @@
 #include "session/document_files.h"
 
 #include "base/files.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "formats/source_file.h"
 #include "platform/paths.h"
 

@@ -1,6 +1,5 @@
 #include "session/pipeline.h"
 
-#include "analysis/trace/tile_flow.h"
 #include "session/resolve/guessed_findings.h"
 #include "timing/real_calls.h"
 
@@ -66,7 +65,18 @@ DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options)
     run = options.checks ? launcher_.run(result.launch, options.stop, options.coverage)
                          : launcher_.run_unchecked(result.launch, options.target, options.stop, options.coverage);
     qualify_findings(run.report.findings, result.resolved, result.bound());
+    if (document.is_users() && !options.checks) result.pattern = pattern_in(result.bound(), options.stop);
     return result;
+}
+
+Pattern Pipeline::pattern_in(const BoundLaunch& bound, const std::stop_token& stop) {
+    constexpr u64 small_size = 4096;
+
+    const bool cooperates =
+        bound.kernel->flat.uses("bar") || bound.kernel->flat.uses("barrier") || bound.kernel->flat.uses("shfl");
+    if (bound.refusal || !cooperates || !bound.fits_maps()) return Pattern::other;
+    return *patterns_.get({bound.kernel, bound.launch().block_threads(), std::min(elements_of(bound.spec), small_size)},
+                          1, [&] { return pattern_of(bound, emulator::replay(bound, 0, false, stop).lineage); });
 }
 
 RunResult Pipeline::check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop) {
@@ -110,8 +120,7 @@ Replay Pipeline::replay(const DocumentResult& result, u32 block, const std::stop
         other.source = LessonSource{lesson, lesson->variant_named(id)};
         const LaunchPtr compared = launcher_.bind(spec_of(other));
         if (compared->refusal) break;
-        replay.compared_reads.push_back(
-            tile_flow(*compared, emulator::replay(*compared, block, false, stop)).global_reads);
+        replay.compared_reads.push_back(emulator::replay(*compared, block, false, stop).lineage.global_reads);
     }
     return replay;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/lineage/pattern.h"
 #include "session/resolve/resolved_launch.h"
 #include "timing/recordings.h"
 
@@ -11,6 +12,7 @@ struct DocumentResult : RunResult {
     ResolvedLaunch resolved;
     std::optional<ProgramTrace> program;    ///< Of a lesson's host script.
     std::optional<BlockSchedule> schedule;  ///< For a lesson whose kernel notes where its blocks run.
+    Pattern pattern = Pattern::other;       ///< Of the learner's own kernel, in a run without the checks.
 
     /// The compiler's, and those on formats that printf does not know.
     [[nodiscard]] std::vector<Diagnostic> warnings() const {
@@ -77,8 +79,12 @@ public:
 private:
     TimedLaunch time_alone(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop);
 
+    Pattern pattern_in(const BoundLaunch& bound, const std::stop_token& stop);
+
     Launcher launcher_;
     Profiler profiler_{launcher_};
+    /// By the kernel, its block, and its size where that is small.
+    Cache<std::tuple<KernelPtr, u32, u64>, Pattern> patterns_{16};
 };
 
 /// A copy for a follow-up on another thread, without the maps and the output, which may be large.

@@ -27,13 +27,14 @@ Session::Session(Pipeline& pipeline, Screen& screen, const std::function<void()>
       screen_(screen),
       sweeps_(pipeline.profiler(), wake),
       program_(pipeline.launcher(), wake),
+      ties_(wake),
       launch_worker_(wake),
       follow_up_worker_(wake),
       replay_worker_(wake),
       grading_worker_(wake) {}
 
 bool Session::update(const Document& document, TimingWishes& wishes) {
-    const bool replayed = is_ready(replaying_);
+    const bool replayed = ties_.update() || is_ready(replaying_);
     collect_replay();
     const bool launched = collect_launch();
     const bool followed_up = collect_follow_up();
@@ -94,6 +95,7 @@ bool Session::collect_launch() {
         replay_worker_.cancel();
         replaying_ = {};
         replay_.reset();
+        ties_.forget();
         replay_block_.reset();
     } catch (const Cancelled&) {
         if (cancelled_) {
@@ -231,7 +233,8 @@ bool Session::is_slow() const {
 
 bool Session::is_settled() const {
     return requested_ && !is_running() && !needs_follow_up() && !is_checking() && !timing_.valid() && !is_replaying() &&
-           !sweeps_.is_running() && !is_grading() && !program_.is_running() && !program_.is_checking();
+           !sweeps_.is_running() && !ties_.is_running() && !is_grading() && !program_.is_running() &&
+           !program_.is_checking();
 }
 
 double Session::seconds_to_wait() const {

@@ -6,6 +6,7 @@
 #include "session/pipeline.h"
 #include "session/program_session.h"
 #include "session/sweep_session.h"
+#include "session/ties_session.h"
 
 namespace warplens {
 
@@ -55,6 +56,7 @@ public:
     [[nodiscard]] const std::optional<TimedLaunch>& timed() const { return timed_; }
     [[nodiscard]] const std::vector<Timing>& history() const { return history_; }
     SweepSession& sweeps() { return sweeps_; }
+    TiesSession& ties() { return ties_; }
     ProgramSession& program() { return program_; }
     [[nodiscard]] const ProgramSession& program() const { return program_; }
 
@@ -118,6 +120,7 @@ private:
     // Last, so that they stop before anything that they use is destroyed.
     SweepSession sweeps_;
     ProgramSession program_;
+    TiesSession ties_;
     Worker launch_worker_;
     Worker follow_up_worker_;
     Worker replay_worker_;

@@ -32,13 +32,15 @@ struct Array {
     }
 };
 
-/// Makes one pass through a program's calls, on the default stream and with its kernel unguarded.
+/// Makes one pass through a program's calls, on the default stream and with its kernels unguarded.
 class Caller {
 public:
-    explicit Caller(const BoundLaunch& bound)
-        : bound_(bound),
-          kernel_(bound.kernel->ptx, bound.kernel->flat.symbol),
-          prints_(bound.kernel->flat.uses("printf")) {}
+    explicit Caller(const ScriptKernels& launches) : lesson_launches_(launches) {
+        for (const auto& [name, launch] : launches) {
+            kernels_.try_emplace(name, launch->kernel->ptx, launch->kernel->flat.symbol);
+            prints_ |= launch->kernel->flat.uses("printf");
+        }
+    }
     ~Caller() {
         wait_quietly();
         for (auto& [name, array] : arrays_) array.release();
@@ -122,12 +124,14 @@ private:
     }
 
     void launch(const HostCall& call) {
-        std::vector<Bytes> arguments = arguments_of(
-            call, bound_, [&](const std::string& name) { return std::bit_cast<u64>(arrays_[name].pointer); });
+        std::vector<Bytes> arguments =
+            arguments_of(call, *lesson_launches_.at(call.function),
+                         [&](const std::string& name) { return std::bit_cast<u64>(arrays_[name].pointer); });
         std::vector<void*> pointers;
         pointers.reserve(arguments.size());
         for (Bytes& argument : arguments) pointers.push_back(argument.data());
-        kernel_.try_launch(call.launch, pointers, nullptr);  // As with <<< >>>, any error waits for cudaGetLastError.
+        // As with <<< >>>, any error waits for cudaGetLastError.
+        kernels_.at(call.function).try_launch(call.launch, pointers, nullptr);
     }
 
     static void keep_busy(std::chrono::microseconds length) {
@@ -161,15 +165,15 @@ private:
         return cudaSuccess;
     }
 
-    const BoundLaunch& bound_;
-    gpu::LoadedKernel kernel_;
-    bool prints_;
+    const ScriptKernels& lesson_launches_;
+    std::map<std::string, gpu::LoadedKernel> kernels_;
+    bool prints_ = false;
     std::map<std::string, Array> arrays_;
 };
 
 /// Makes the calls of a modelled run on the GPU, and puts what they gave in place of the model's errors, times, values
 /// and output. The model must have found them safe. Throws GpuError.
-ProgramTrace with_real_calls(ProgramTrace modelled, const BoundLaunch& optimised) {
+ProgramTrace with_real_calls(ProgramTrace modelled, const ScriptKernels& optimised) {
     // The first pass also warms the GPU up for the second.
     platform::capture_output([&] { Caller(optimised).look_at_arrays(modelled); });
     Caller(optimised).time_calls(modelled.steps);
@@ -180,11 +184,12 @@ ProgramTrace with_real_calls(ProgramTrace modelled, const BoundLaunch& optimised
 
 ProgramTrace run_host_script(Launcher& launcher, const HostScript& script, const LaunchSpec& spec,
                              const std::stop_token& stop) {
-    ProgramTrace trace = model_calls(launcher, read_host_script(script, *launcher.bind(spec)), spec, stop);
+    const std::vector<HostCall> calls = read_host_script(script, *launcher.bind(spec));
+    ProgramTrace trace = model_calls(launcher, calls, spec, stop);
     if (!launcher.has_gpu()) trace.why_not_real = launcher.gpu_lack();
     if (trace.is_real()) {
-        const LaunchPtr optimised = launcher.bind(spec, Build::optimised);
-        const Message failure = launcher.with_gpu([&] { trace = with_real_calls(trace, *optimised); });
+        const ScriptKernels optimised = bind_kernels(launcher, calls, spec, Build::optimised);
+        const Message failure = launcher.with_gpu([&] { trace = with_real_calls(trace, optimised); });
         trace.why_not_real = failure;
     }
     trace.origin = trace.is_real() ? tr("Real CUDA calls on the {}", launcher.device().name)

@@ -53,6 +53,45 @@ void seek_finding(Workspace& workspace, const BoundLaunch& bound, const Trace& t
     }
 }
 
+/// A few cells that the thread touches itself are outlined as its accesses, together with its others.
+bool say_more_than_accesses(const Ties& ties, const BoundLaunch& bound, const ThreadHistory& history) {
+    constexpr u64 few = 8;
+    if (ties.count(bound) > few) return true;
+    for (const auto& [region, elements] : ties.elements) {
+        for (const i64 element : elements) {
+            const auto is_it = [&](const ElementAccess& it) { return it.region == region && it.element == element; };
+            if (bound.buffer_of(region) && std::ranges::none_of(history.accesses, is_it)) return true;
+        }
+    }
+    return false;
+}
+
+/// The focused block gives them at once. For an element that was clicked, the other blocks follow.
+void find_ties(Frame& frame, Session& session, BlockDetail& detail, bool has_moved) {
+    constexpr u64 most_threads_followed = u64{1} << 22;
+    const auto [thread, region, element] = frame.focus;
+    if (std::exchange(detail.tied_element, {region, element}) != std::pair(region, element) || has_moved) {
+        const size_t steps = frame.is_stepping() ? detail.steps : SIZE_MAX;
+        detail.ties = element ? ties_of(frame.bound(), frame.lineage(), region, *element, steps) : Ties{};
+    }
+    if (!element || !frame.shows_accesses()) return;
+
+    const Ties* ties = &detail.ties;
+    if (const std::optional<size_t> buffer = frame.bound().buffer_of(region)) {
+        const u32 writes = frame.textures().writes(*buffer, *element)[0].count;
+        const u32 uses = writes > 0 ? writes : frame.textures().reads(*buffer, *element)[0].count;
+        frame.ties_go_on = uses > 1 && frame.launch().grid.count() > 1;
+        const bool is_chosen = frame.chosen.region == region && frame.chosen.element == element;
+        if (frame.ties_go_on && is_chosen && frame.blocks_shown == Frame::all_blocks &&
+            frame.launch().threads() <= most_threads_followed) {
+            const Ties* whole = session.ties().ties(frame.result.launch, region, *element, writes == 0);
+            frame.ties_go_on = whole == nullptr;
+            if (whole != nullptr) ties = whole;
+        }
+    }
+    if (say_more_than_accesses(*ties, frame.bound(), detail.history)) frame.ties = ties;
+}
+
 }  // namespace
 
 Frame make_frame(Workspace& workspace, Session& session, render::Display& display, Actions& actions,
@@ -76,7 +115,7 @@ Frame make_frame(Workspace& workspace, Session& session, render::Display& displa
     if (playback.blocks) playback.phase.reset();
     if (frame.asks()) playback = {};
     if (playback.blocks) frame.blocks_shown = static_cast<u32>(*playback.blocks);
-    frame.view = &view_for(result, workspace.options.view, !playback.blocks && !playback.steps_block);
+    frame.view = &view_for(result, workspace.options.view, !playback.blocks && !playback.steps_block, workspace.colour);
     if (const SharedBytes& expected = result.report.expected_output)
         display.textures().expect(frame.output(), expected);
 
@@ -107,6 +146,7 @@ Frame make_frame(Workspace& workspace, Session& session, render::Display& displa
     detail.steps = steps;
     detail.thread = thread;
     frame.detail = &detail;
+    find_ties(frame, session, detail, moved);
     return frame;
 }
 

@@ -79,6 +79,15 @@ void choose_variant(Workspace& workspace, size_t variant) {
     if (workspace.document.select != opening) select(workspace, opening_selection(workspace.document));
 }
 
+void compare_with_next(Workspace& workspace) {
+    if (workspace.document.is_users() || workspace.document.before_launch) return;
+    const std::vector<Variant>& variants = workspace.document.lesson()->variants;
+    std::string& beside = workspace.options.beside;
+    auto next = beside.empty() ? variants.begin() : std::ranges::find(variants, beside, &Variant::id);
+    while (next != variants.end() && (next->id == beside || &*next == workspace.document.variant())) ++next;
+    beside = next == variants.end() ? "" : next->id;
+}
+
 void select(Workspace& workspace, const Selection& selection) {
     workspace.selected = selection;
     workspace.finding.reset();

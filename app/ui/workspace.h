@@ -146,6 +146,8 @@ Document as_seen(const Workspace& workspace);
 
 void open_lesson(Workspace& workspace, const LessonPtr& lesson);
 void choose_variant(Workspace& workspace, size_t variant);
+/// Puts the next variant beside the open one, and after the last, none.
+void compare_with_next(Workspace& workspace);
 void select(Workspace& workspace, const Selection& selection);
 
 /// Looks the selection up in the session's result, which must be there, and brings `detail` up to date.

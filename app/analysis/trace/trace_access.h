@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/bound_launch.h"
-#include "core/trace.h"
+#include "core/trace/trace.h"
 
 namespace warplens {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/bound_launch.h"
-#include "core/trace.h"
+#include "core/trace/trace.h"
 
 namespace warplens {
 
@@ -22,6 +22,7 @@ public:
     void barrier_released() override { add({.kind = StepKind::barrier_release}); }
     void exited(const WarpAt& at) override { add({.kind = StepKind::exit, .at = at}); }
 
+    [[nodiscard]] const Trace& trace() const { return trace_; }
     /// Also marks the reads of shared memory that came before it was loaded.
     Trace finish();
 

@@ -117,9 +117,19 @@ Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, con
     std::vector<Bytes> memory = run_blocks(bound, after_earlier_blocks ? block : 0, {}, stop);
     const Program detailed = decode(bound.kernel->flat, bound, Detail::stepping);
     std::optional<Machine> machine;
-    Tracer tracer(bound, [&] { machine->halt(); });
-    machine.emplace(detailed, bound, memory, std::vector<Observer*>{&tracer}, stop).run_block(block);
-    return tracer.finish();
+    const LineageTracker* following = nullptr;
+    // A block that has read no array by the time that its steps fill the trace is not followed further.
+    Tracer tracer(bound, [&] {
+        if (following->lineage().truncated || following->lineage().values.size() == 1) machine->halt();
+    });
+    LineageTracker tracker(detailed, bound, tracer.trace());
+    following = &tracker;
+    machine.emplace(detailed, bound, memory, std::vector<Observer*>{&tracer, &tracker}, stop);
+    machine->follow_lineage(tracker);
+    machine->run_block(block);
+    Trace trace = tracer.finish();
+    trace.lineage = tracker.finish();
+    return trace;
 }
 
 bool fits(const BoundLaunch& bound) {

@@ -2,7 +2,7 @@
 
 #include "backends/backend.h"
 #include "core/run_result.h"
-#include "core/trace.h"
+#include "core/trace/trace.h"
 
 namespace warplens::emulator {
 

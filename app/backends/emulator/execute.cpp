@@ -141,6 +141,7 @@ void Machine::access_and_tell(Warp& warp, const Op& op, Mask lanes, u32 pc) {
             memory_.perform(op, registers, access_, !watchers.after.empty());
         }
         if (undefined_) undefined_->accessed(warp, op, access_);
+        if (lineage_ != nullptr) lineage_->moved(warp, op, access_);
         changes_ += access_.changed || access_.is_deferred ? 1 : 0;
         if (op.steers && watchers.is_changeable) loops_[warp.index].read_changeable();
         for (Observer* observer : watchers.after) {
@@ -184,6 +185,7 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     case OpCode::fence: notify(&Observer::fenced, at); return true;
     case OpCode::note_line: notify(&Observer::line_entered, at); return true;
     case OpCode::note_assignment: notify(&Observer::assigned, at, op.target, warp.registers[op.in[0]]); return true;
+    case OpCode::note_value: lineage_->computed(warp, op, lanes); return true;
     case OpCode::note_decision:
         notify(&Observer::decided, at, lanes_where(warp.registers[op.in[0]]) & lanes);
         return true;

@@ -3,6 +3,7 @@
 #include <random>
 #include <stop_token>
 
+#include "backends/emulator/lineage_tracker.h"
 #include "backends/emulator/loop_watch.h"
 #include "backends/emulator/memory.h"
 #include "backends/emulator/runs/deferred_atomics.h"
@@ -30,6 +31,8 @@ public:
 
     /// Makes it tell of undefined values that are used. See UndefinedValues for the arguments.
     void follow_undefined_values(bool watches_all, UndefinedValues::IsSet set_elsewhere = {});
+    /// The tracker must be among the observers too, and another of them must need the data of every access.
+    void follow_lineage(LineageTracker& tracker) { lineage_ = &tracker; }
     /// Says that this is the only observer of accesses, which lets most of them take a shortcut.
     void tell_only(UsageRecorder& usage) { only_observer_ = &usage; }
     void defer_atomics(DeferredAtomics& deferred) { deferred_ = &deferred; }
@@ -85,6 +88,7 @@ private:
     std::vector<Watchers> watchers_;  ///< By region.
     DeferredAtomics* deferred_ = nullptr;
     UsageRecorder* only_observer_ = nullptr;
+    LineageTracker* lineage_ = nullptr;
     u32 pack_ = 1;
     std::stop_token stop_;
     std::vector<Warp> warps_;

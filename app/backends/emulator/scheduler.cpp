@@ -179,6 +179,7 @@ Group Machine::lowest_group(const Warp& warp) const {
 
 void Machine::finish_collective(Warp& warp, Mask group) {
     if (undefined_) undefined_->exchange(warp, group);
+    if (lineage_ != nullptr) lineage_->exchange(warp, group);
     complete_collective(warp, program_, group);
 }
 

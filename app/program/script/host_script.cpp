@@ -57,6 +57,8 @@ class StatementReader final : public host::NameLookup {
 public:
     StatementReader(const HostScript& script, const BoundLaunch& bound)
         : script_(script), bound_(bound), names_(script.numbers) {
+        names_.emplace("blocks", bound.launch().grid.count());
+        names_.emplace("threads", bound.launch().block.count());
         const auto holds_ints = [&](const Parameter& it) {
             return !it.is_pointer || bound.regions[it.buffer].shape.type == Scalar::i32;
         };

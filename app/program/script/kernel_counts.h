@@ -27,8 +27,8 @@ public:
         from_.insert(source.from_.begin(), source.from_.lower_bound(bytes));
     }
 
-    void add_launch() {
-        for (auto& [start, count] : from_) ++count;
+    void add_launches(int launches) {
+        for (auto& [start, count] : from_) count += launches;
     }
 
 private:

@@ -5,6 +5,7 @@
 
 #include "analysis/checks/gpu_safety.h"
 #include "base/text.h"
+#include "program/reading/launches.h"
 #include "program/runtime/runtime.h"
 #include "program/script/kernel_counts.h"
 #include "program/script/script_memory.h"
@@ -35,19 +36,21 @@ void mark_garbage(ValueSample& sample, const ValueSample& other) {
 /// a lesson's words what came of each.
 class ScriptRun {
 public:
-    ScriptRun(Launcher& launcher, const BoundLaunch& lesson, u8 garbage, const OtherRun* other,
-              const std::stop_token& stop)
-        : lesson_(lesson),
+    ScriptRun(Launcher& launcher, const LaunchSpec& spec, const ScriptKernels& kernels, u8 garbage,
+              const OtherRun* other, const std::stop_token& stop)
+        : lesson_launches_(kernels),
           other_(other),
           memory_(garbage),
           runtime_(launcher, memory_, trace_, {},
-                   {.max_steps = lesson.spec.max_steps,
-                    .schedule = lesson.spec.schedule,
+                   {.max_steps = spec.max_steps,
+                    .schedule = spec.schedule,
                     .only_emulates = true,
                     .garbage = garbage,
                     .stop = stop}) {
-        BoundLaunch layout{.regions = lesson.kernel->flat.regions};
-        kernel_ = {.code = lesson.kernel, .static_shared_bytes = lay_out_arenas(layout)};
+        for (const auto& [name, launch] : kernels) {
+            BoundLaunch layout{.regions = launch->kernel->flat.regions};
+            kernels_[name] = {.code = launch->kernel, .static_shared_bytes = lay_out_arenas(layout)};
+        }
     }
 
     OtherRun run(const std::vector<HostCall>& calls) {
@@ -313,7 +316,8 @@ private:
 
     void launch(const HostCall& call, const CallSite& site) {
         ++launches_;
-        const std::optional<LaunchRefusal> refusal = refusal_of(call.launch, kernel_.static_shared_bytes);
+        ProgramKernel& kernel = kernels_.at(call.function);
+        const std::optional<LaunchRefusal> refusal = refusal_of(call.launch, kernel.static_shared_bytes);
         note_ = tr("The kernel is queued, and the host goes on at once.");
         if (refusal)
             note_ = tr("CUDA refuses the launch: {}. A launch returns nothing, so the program cannot tell yet.",
@@ -324,13 +328,18 @@ private:
                 passed.insert(pointer->allocation);
         }
         double seconds = static_cast<double>(call.microseconds) * 1e-6;
-        for (const std::string& name : passed) seconds += pass_to_kernel(name);
+        // One launch's results go into the next, so each array comes out as new as the newest of them.
+        int newest = 0;
+        for (const std::string& name : passed)
+            newest = std::max(newest, find(name) == nullptr ? 0 : find(name)->kernels.at(0));
+        for (const std::string& name : passed) seconds += pass_to_kernel(name, newest + 1);
 
         std::vector<SharedBytes> arguments;
-        for (Bytes& bytes : arguments_of(call, lesson_, [&](const std::string& name) { return address_of(name); }))
+        for (Bytes& bytes : arguments_of(call, *lesson_launches_.at(call.function),
+                                         [&](const std::string& name) { return address_of(name); }))
             arguments.push_back(std::make_shared<Bytes>(std::move(bytes)));
         try {
-            runtime_.launch(site, kernel_, call.launch, std::move(arguments), 0, seconds);
+            runtime_.launch(site, kernel, call.launch, std::move(arguments), 0, seconds);
         } catch (const ProgramStopped&) {
             has_ended_ = true;
         }
@@ -343,7 +352,7 @@ private:
     }
 
     /// Returns the seconds that it takes to bring the array's pages to the device.
-    double pass_to_kernel(const std::string& name) {
+    double pass_to_kernel(const std::string& name, int launches) {
         Array* array = find(name);
         if (array == nullptr || array->memory == MemoryKind::pageable) {
             has_bad_pointer_ = true;
@@ -352,18 +361,18 @@ private:
             trace_.why_not_real = tr("the real ones would cost warplens its CUDA context");
             return 0;
         }
-        array->kernels.add_launch();
+        array->kernels.add_launches(launches - array->kernels.at(0));
         has_met_garbage_ |= array->filled_bytes < array->bytes;
         const bool is_paged_in = array->memory == MemoryKind::managed && !std::exchange(array->pages_on_device, true);
         return is_paged_in ? static_cast<double>(array->bytes) / model::paging_rate : 0;
     }
 
-    const BoundLaunch& lesson_;
+    const ScriptKernels& lesson_launches_;
     const OtherRun* other_;
     ScriptMemory memory_;
     ProgramTrace trace_{.files = {""}};
     Runtime runtime_;
-    ProgramKernel kernel_;
+    std::map<std::string, ProgramKernel> kernels_;
     std::map<std::string, Array> arrays_;
     std::map<size_t, std::vector<i32>> printed_;
     Message note_;
@@ -394,15 +403,34 @@ std::vector<Bytes> arguments_of(const HostCall& launch, const BoundLaunch& lesso
     return arguments;
 }
 
+ScriptKernels bind_kernels(Launcher& launcher, const std::vector<HostCall>& calls, const LaunchSpec& spec,
+                           Build build) {
+    const std::vector<host::KernelName> in_file = host::read_program(spec.code).kernels;
+    const LaunchPtr lesson = launcher.bind(spec, build);
+    ScriptKernels kernels;
+    for (const HostCall& call : calls) {
+        if (call.kind != Kind::launch || !kernels.emplace(call.function, lesson).second) continue;
+        if (in_file.size() < 2 || std::ranges::count(in_file, call.function, &host::KernelName::name) == 0) continue;
+        LaunchSpec other = spec;
+        other.code.kernel = call.function;
+        const KernelPtr kernel = launcher.kernels().get(other.code, Build::traced);
+        if (!std::ranges::equal(kernel->flat.parameters, lesson->parameters, {}, &Parameter::name, &Parameter::name))
+            throw InputError(tr("the host program launches {}, which must have the parameters of the lesson's kernel",
+                                call.function));
+        kernels[call.function] = launcher.bind(other, build);
+    }
+    return kernels;
+}
+
 ProgramTrace model_calls(Launcher& launcher, const std::vector<HostCall>& calls, const LaunchSpec& spec,
                          const std::stop_token& stop) {
     constexpr u8 other_garbage = 0x5B;
-    const LaunchPtr lesson = launcher.bind(spec);
-    ScriptRun first(launcher, *lesson, other_garbage, nullptr, stop);
+    const ScriptKernels kernels = bind_kernels(launcher, calls, spec, Build::traced);
+    ScriptRun first(launcher, spec, kernels, other_garbage, nullptr, stop);
     OtherRun other = first.run(calls);
     if (!first.has_met_garbage()) return std::move(other.trace);
 
-    ProgramTrace trace = ScriptRun(launcher, *lesson, 0, &other, stop).run(calls).trace;
+    ProgramTrace trace = ScriptRun(launcher, spec, kernels, 0, &other, stop).run(calls).trace;
     // Garbage that is used as an index may do harm in one run only.
     if (!trace.is_real() || other.trace.is_real()) return trace;
     trace.why_not_real = other.trace.why_not_real;

@@ -5,7 +5,13 @@
 
 namespace warplens {
 
-/// Makes a script's calls in the model of CUDA's runtime. Launches run the kernel of `spec` in the emulator.
+/// By the name that a script launches, that kernel with the lesson's arguments.
+using ScriptKernels = std::map<std::string, LaunchPtr>;
+
+/// A name stands for the kernel of `spec`, unless the file has several and one of them is so named. Throws InputError.
+ScriptKernels bind_kernels(Launcher& launcher, const std::vector<HostCall>& calls, const LaunchSpec& spec, Build build);
+
+/// Makes a script's calls in the model of CUDA's runtime. Launches run in the emulator.
 /// Throws InputError and Cancelled.
 ProgramTrace model_calls(Launcher& launcher, const std::vector<HostCall>& calls, const LaunchSpec& spec,
                          const std::stop_token& stop);

@@ -14,6 +14,7 @@ Trial try_spec(LaunchSpec spec, Launcher& launcher, const std::stop_token& stop)
     constexpr u64 steps_tried = 100'000;
     spec.max_steps = steps_tried / spec.launch.block_warps();
     spec.reference.reset();
+    spec.expected.reset();
     const u64 blocks = threads_tried / warp_size / spec.launch.block_warps();
     Trial trial{.result = launcher.try_blocks(launcher.bind(spec), blocks, stop)};
     for (const Finding& finding : trial.result.report.findings)

@@ -127,7 +127,10 @@ private:
             resolved_.origins[parameter.name] =
                 spec_.arguments.contains(parameter.name) ? Origin::given : Origin::guess;
         // A lesson's reference and output describe its own signature only.
-        if (dropped > 0 || spec_.arguments.size() != parameters.size()) spec_.reference.reset();
+        if (dropped > 0 || spec_.arguments.size() != parameters.size()) {
+            spec_.reference.reset();
+            spec_.expected.reset();
+        }
         if (!spec_.arguments.contains(spec_.output)) spec_.output.clear();
     }
 

@@ -1,4 +1,4 @@
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "ui/panels/panels.h"
 
 namespace warplens::ui {

@@ -130,6 +130,15 @@ void variant_choice(Panel& panel, Workspace& workspace) {
                   translated(variants[index].label), &variants[index] == workspace.document.variant()))
             choose_variant(workspace, index);
     }
+    if (workspace.document.has_host_script()) return;
+    Labels labels{phrase("Nothing beside it")};
+    for (const Variant& variant : variants) labels.push_back(tr("Beside: {}", translated(variant.label)));
+    const auto beside = std::ranges::find(variants, workspace.options.beside, &Variant::id);
+    const size_t current = beside == variants.end() ? 0 : beside - variants.begin() + 1;
+    panel.gap(4);
+    if (const auto choice = dropdown("beside", panel.row(tight_control_height), labels, current))
+        workspace.options.beside = *choice == 0 ? "" : variants[*choice - 1].id;
+    hint(tr("Two kernels side by side: their pictures, counts and times (A)"));
 }
 
 void view_choice(Panel& panel, Workspace& workspace, const DocumentResult& shown) {
@@ -147,19 +156,32 @@ void colour_choice(Panel& panel, Workspace& workspace, const DocumentResult* sho
     const bool follows_result = shown != nullptr && workspace.document.is_users();
     const Colouring colouring =
         (follows_result ? view_for(*shown, workspace.options.view) : requested_view(workspace.document)).colouring;
-    if (colouring == Colouring::none || workspace.document.has_host_script() || workspace.document.before_launch)
-        return;
-    section(panel, workspace, tr("Colour by"));
-    std::vector<std::string> labels{phrase("Block"), phrase("Warp"), phrase("Thread")};
+    if (workspace.document.has_host_script() || workspace.document.before_launch) return;
     const bool is_image = colouring == Colouring::owners_or_plain;
-    if (is_image || colouring == Colouring::owners_and_passes || workspace.document.is_users())
-        labels.emplace_back(is_image ? phrase("None") : phrase("Pass"));
-    // The first three are ColourBy's. In an image, the fourth shows it untinted.
-    constexpr size_t fourth = 3;
-    const size_t current = is_image && !workspace.tint_image ? fourth : static_cast<size_t>(workspace.colour);
-    if (const auto choice = segmented("colour", panel.row(control_height), labels, current)) {
-        workspace.tint_image = *choice != fourth;
-        workspace.colour = is_image && *choice == fourth ? ColourBy::block : static_cast<ColourBy>(*choice);
+    Labels labels;
+    std::vector<std::optional<ColourBy>> colours;  // Absent for an image as it is.
+    const auto offer = [&](bool suits, const char* label, std::optional<ColourBy> colour) {
+        if (!suits) return;
+        labels.emplace_back(label);
+        colours.push_back(colour);
+    };
+    const bool has_owners = colouring != Colouring::none;
+    const bool has_reads = shown != nullptr && std::ranges::any_of(shown->maps.totals, &BufferTotals::reads);
+    offer(true, phrase("Block"), ColourBy::block);
+    offer(has_owners, phrase("Warp"), ColourBy::warp);
+    offer(has_owners, phrase("Thread"), ColourBy::thread);
+    offer(has_owners && !is_image && (colouring == Colouring::owners_and_passes || workspace.document.is_users()),
+          phrase("Pass"), ColourBy::pass);
+    offer(has_reads || workspace.colour == ColourBy::reads, phrase("Reads"), ColourBy::reads);
+    offer(is_image, phrase("None"), std::nullopt);
+    if (labels.size() < 2) return;
+
+    section(panel, workspace, tr("Colour by"));
+    const bool is_plain = is_image && !workspace.tint_image && workspace.colour != ColourBy::reads;
+    const auto current = std::ranges::find(colours, is_plain ? std::nullopt : std::optional(workspace.colour));
+    if (const auto choice = segmented("colour", panel.row(control_height), labels, current - colours.begin())) {
+        workspace.tint_image = colours[*choice].has_value();
+        workspace.colour = colours[*choice].value_or(ColourBy::block);
     }
 }
 

@@ -74,13 +74,22 @@ void axis_slider(Workspace& workspace, const SliderPlace& place, bool is_grid, D
     if (!value) return;
     size[axis] = static_cast<u32>(*value);
     if (is_grid) set_grid(workspace.document, size);
-    if (!is_grid) set_block(workspace.document, size);
+    if (!is_grid) set_block_axis(workspace.document, size, axis);
 }
 
 void number_slider(Workspace& workspace, const SliderPlace& place, const LessonNumber& number) {
-    i64& value = workspace.document.numbers.at(number.name);
-    value =
-        slider(workspace, number.name, place, value, {number.lowest, number.highest, number.lowest}).value_or(value);
+    if (!number.choices.empty()) {
+        const Disabled locked(workspace.document.before_launch);
+        const Rect both{{place.track.min.x, place.box.min.y}, place.box.max};
+        const auto current = static_cast<size_t>(workspace.document.numbers.at(number.name) - number.lowest);
+        if (const auto choice =
+                segmented(number.name, both, Labels(number.choices.begin(), number.choices.end()), current))
+            set_number(workspace.document, number, number.lowest + static_cast<i64>(*choice));
+        return;
+    }
+    const auto value = slider(workspace, number.name, place, workspace.document.numbers.at(number.name),
+                              {number.lowest, number.highest, number.lowest});
+    if (value) set_number(workspace.document, number, *value);
 }
 
 std::string launch_text(const Document& document, const LaunchConfig& launch, std::string call) {

@@ -39,17 +39,6 @@ Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
     return gesture;
 }
 
-void draw_legend(const Footer& footer, Rect strip) {
-    std::string words;
-    for (const LegendEntry& entry : footer.legend) words += entry.label;
-    const Style style = fitted(
-        caption, words, strip.width() - px(swatch_width + legend_gap) * static_cast<float>(footer.legend.size()));
-    for (const LegendEntry& entry : footer.legend) {
-        draw_cell(Rect::at(strip.cut_left(px(swatch_width)).left() - px(0, 10), px(20, 20)), entry.look, entry.colour);
-        take_left(strip, entry.label, style, legend_gap);
-    }
-}
-
 void headline(Session& session, const Frame& frame, const Workspace& workspace, const Rect& rect) {
     const Document& document = workspace.document;
     if (frame.asks() && session.error().empty()) {
@@ -87,6 +76,17 @@ void explain_missing_picture(Session& session, const Frame& frame, Rect area) {
 }
 
 }  // namespace
+
+void draw_legend(const Footer& footer, Rect strip) {
+    std::string words;
+    for (const LegendEntry& entry : footer.legend) words += entry.label;
+    const Style style = fitted(
+        caption, words, strip.width() - px(swatch_width + legend_gap) * static_cast<float>(footer.legend.size()));
+    for (const LegendEntry& entry : footer.legend) {
+        draw_cell(Rect::at(strip.cut_left(px(swatch_width)).left() - px(0, 10), px(20, 20)), entry.look, entry.colour);
+        take_left(strip, entry.label, style, legend_gap);
+    }
+}
 
 Message with_time_left(const Message& doing, const Session& session) {
     const Message left = time_left(session.launcher().progress());

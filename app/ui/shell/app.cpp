@@ -4,6 +4,7 @@
 
 #include "formats/catalogue.h"
 #include "ui/panels/panels.h"
+#include "ui/shell/layout.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
@@ -23,6 +24,7 @@ bool may_stay_up(const Document& shown, const Document& open, bool has_failed) {
 
 App::App(Window& window, Pipeline& pipeline, const Document& document, bool remembers)
     : window_(window),
+      pipeline_(pipeline),
       display_(pipeline.launcher().has_gpu(), Window::wake),
       session_(pipeline, display_, Window::wake),
       watch_(Window::wake),
@@ -66,7 +68,21 @@ void App::follow_preferences() {
 bool App::update_session() {
     display_.serve();
     if (!workspace_.program.is_wanted) session_.program().forget();
-    return session_.update(workspace_.document, workspace_.timing.wishes);
+    const bool has_changed = session_.update(workspace_.document, workspace_.timing.wishes);
+    if (!Beside::document_for(workspace_)) {
+        beside_.reset();
+        return has_changed;
+    }
+    if (!beside_) beside_ = std::make_unique<Beside>(pipeline_, Window::wake);
+    return beside_->update(workspace_) || has_changed;
+}
+
+bool App::is_settled() const {
+    return session_.is_settled() && (!beside_ || beside_->session().is_settled());
+}
+
+double App::seconds_to_wait() const {
+    return std::min(session_.seconds_to_wait(), beside_ ? beside_->session().seconds_to_wait() : HUGE_VAL);
 }
 
 void App::follow_files() {
@@ -91,7 +107,12 @@ void App::compose(Arrangement arrangement) {
     const DocumentResult* shown = session_.shown();
     if (shown != nullptr && may_stay_up(shown->document, workspace_.document, !session_.error().empty()))
         frame.emplace(make_frame(workspace_, session_, display_, actions_, detail_));
-    lay_out(workspace_, session_, display_, frame ? &*frame : nullptr, arrangement);
+    // A key may just have opened a question, which the other kernel's picture would answer.
+    Beside* const beside =
+        frame && !frame->result.document.is_users() && Beside::document_for(workspace_) ? beside_.get() : nullptr;
+    std::optional<Frame> beside_frame = beside != nullptr ? beside->frame(workspace_, actions_) : std::nullopt;
+    lay_out({workspace_, session_, frame ? &*frame : nullptr, beside, beside_frame ? &*beside_frame : nullptr},
+            display_, arrangement);
     const std::optional<Selection> pointed = frame ? frame->pointed : std::nullopt;
     if (workspace_.hovered != pointed) frames_owed_ = frames_after_change;
     workspace_.hovered = pointed;
@@ -125,10 +146,10 @@ void App::run(bool first_picture_only) {
         const bool again = draw();
         window_.swap();
         if (first_picture_only && session_.shown() != nullptr) return;
-        transcript::end_frame(!again && session_.is_settled() && !workspace_.editor.changed_at &&
+        transcript::end_frame(!again && is_settled() && !workspace_.editor.changed_at &&
                               !workspace_.editor.is_typing());
-        const double wait = std::min(
-            {session_.seconds_to_wait(), editor_wait_, ImGui::GetIO().WantTextInput ? cursor_blink : HUGE_VAL});
+        const double wait =
+            std::min({seconds_to_wait(), editor_wait_, ImGui::GetIO().WantTextInput ? cursor_blink : HUGE_VAL});
         Window::wait_for_events(again ? 0 : wait);
     }
 }
@@ -138,12 +159,12 @@ void App::settle() {
     do {
         // Software OpenGL can take seconds a frame, so frames are drawn only once the work is in.
         update_session();
-        while (!session_.is_settled()) {
-            Window::wait_for_events(std::min(session_.seconds_to_wait(), 0.1));
+        while (!is_settled()) {
+            Window::wait_for_events(std::min(seconds_to_wait(), 0.1));
             update_session();
         }
         transcript::end_frame(false);
-    } while (draw() || !session_.is_settled() || ImGui::GetFrameCount() <= frames_after_change);
+    } while (draw() || !is_settled() || ImGui::GetFrameCount() <= frames_after_change);
     transcript::end_frame(true);
 }
 

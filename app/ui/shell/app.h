@@ -33,6 +33,8 @@ public:
     Session& session() { return session_; }
 
 private:
+    [[nodiscard]] bool is_settled() const;
+    [[nodiscard]] double seconds_to_wait() const;
     void follow_files();
     void follow_preferences();
     void compose(Arrangement arrangement);
@@ -40,11 +42,13 @@ private:
     Image render_picture(Dim3 size);
 
     Window& window_;
+    Pipeline& pipeline_;
     Workspace workspace_;
     WorkspaceActions actions_{workspace_};
     render::Display display_;
     Session session_;
     BlockDetail detail_;
+    std::unique_ptr<Beside> beside_;  ///< Null unless the workspace wants one.
     FileWatch watch_;
     bool remembers_;
     Preferences stored_;

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "formats/exports.h"
 #include "formats/image_file.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "session/document_files.h"
 #include "session/drafts.h"
 

@@ -1,6 +1,6 @@
 // The keys that work everywhere.
 #include "formats/catalogue.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/steps.h"
 #include "ui/shell/shell.h"
@@ -34,7 +34,7 @@ void launch_keys(Workspace& workspace, const Session& session) {
     // A question is about its own launch, which therefore holds still.
     if (const int way = way_of('[', ']'); way != 0 && !document.before_launch) {
         launch.block.x = std::clamp(way > 0 ? launch.block.x * 2 : launch.block.x / 2, 1U, 2048U);
-        set_block(document, launch.block);
+        set_block_axis(document, launch.block, 0);
     }
     if (const int way = way_of(',', '.'); way != 0 && !document.before_launch) {
         launch.grid.x = std::max(launch.grid.x + way, 1U);
@@ -84,6 +84,7 @@ void course_keys(Workspace& workspace, Session& session) {
         open_document(workspace, opening);
     }
     if (key_pressed(ImGuiKey_X)) open_lesson(workspace, exercise_for(workspace.document.lesson()));
+    if (key_pressed(ImGuiKey_A)) compare_with_next(workspace);
     if (key_pressed(ImGuiKey_H)) ++workspace.attempt.hints_shown;
     // The editor owns Enter while it is active, which would hide it from a shortcut.
     for (const ImGuiKey enter : {ImGuiKey_Enter, ImGuiKey_KeypadEnter}) {
@@ -104,7 +105,7 @@ void view_keys(Workspace& workspace) {
         shell.preferences.language = language_for(shell.preferences.language) == "en" ? "ko" : "en";
     if (key_pressed(ImGuiKey_C)) {
         workspace.colour = static_cast<ColourBy>(moved(static_cast<size_t>(workspace.colour), 1, colour_names.size()));
-        workspace.tint_image = workspace.colour != ColourBy::pass;
+        workspace.tint_image = workspace.colour < ColourBy::pass;
     }
     if (key_pressed(ImGuiKey_D))
         workspace.tab = static_cast<Tab>(moved(static_cast<size_t>(workspace.tab), 1, tab_names.size()));

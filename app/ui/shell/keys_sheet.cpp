@@ -6,10 +6,10 @@ namespace warplens::ui {
 constexpr float keys_width = 160;
 constexpr float sheet_title_height = 44;
 
-constexpr ImVec2 sheet_size{1040, 630};
+constexpr ImVec2 sheet_size{1040, 664};
 
 void keys_sheet(Workspace& workspace) {
-    constexpr std::array<std::pair<const char*, const char*>, 32> keys{
+    constexpr std::array<std::pair<const char*, const char*>, 34> keys{
         {{"PgDn  PgUp", phrase("Next or previous step")},
          {"Shift+PgDn", phrase("Skip a question")},
          {"R", phrase("Reset the lesson")},
@@ -17,6 +17,7 @@ void keys_sheet(Workspace& workspace) {
          {"X", phrase("To the lesson's exercise, or back")},
          {"1 … 5", phrase("The core lessons, and your kernel")},
          {"K  Shift+K", phrase("Next or previous kernel")},
+         {"A", phrase("Another kernel beside this one")},
          {"[  ]", phrase("Halve or double the block")},
          {",  .", phrase("One block fewer or more")},
          {"↑  ↓", phrase("Another thread; with Shift, block")},
@@ -28,6 +29,7 @@ void keys_sheet(Workspace& workspace) {
          {"+  -  0", phrase("Zoom the picture")},
          {"O", phrase("The next warp order")},
          {"V", phrase("What the cells show")},
+         {"J  Shift+J", phrase("The next or previous stage of the tiles")},
          {"M", phrase("The memory strip, or the whole array")},
          {"F5  Esc", phrase("Start or stop presenting")},
          {"C", phrase("Colour by something else")},

@@ -20,6 +20,10 @@ void Stage::main_panel(const Rect& rect, bool has_controls) const {
         sweep_panel(session, workspace.document, workspace.timing, rect);
         return;
     }
+    if (frame != nullptr && beside != nullptr) {
+        comparison_panel(workspace, session, *frame, *beside, beside_frame, rect);
+        return;
+    }
     if (frame != nullptr) {
         picture_panel(workspace, session, *frame, has_controls, rect);
         return;
@@ -51,12 +55,11 @@ void Stage::host_program(const Rect& rect) const {
     host_panel(*frame, workspace.document.edits, hidden_code(workspace), rect);
 }
 
-void lay_out(Workspace& workspace, Session& session, const render::Display& display, Frame* frame,
-             Arrangement arrangement) {
+void lay_out(Stage stage, const render::Display& display, Arrangement arrangement) {
     const ImVec2 smallest = arrangement == Arrangement::desk ? px(1280, 720) : px(960, 540);
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const Rect area{{0, 0}, {std::max(window.x, smallest.x), std::max(window.y, smallest.y)}};
-    const Stage stage{workspace, session, workspace.program.is_shown ? nullptr : frame};
+    if (stage.workspace.program.is_shown) stage.frame = nullptr;
     switch (arrangement) {
     case Arrangement::desk: lay_out_desk(stage, display, area); break;
     case Arrangement::presenting: lay_out_slide(stage, area); break;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace.h"
+#include "ui/shell/shell.h"
 
 /// The two arrangements of the panels, each in a file of its own, and what they share.
 namespace warplens::ui {
@@ -9,7 +9,9 @@ namespace warplens::ui {
 struct Stage {
     Workspace& workspace;
     Session& session;
-    Frame* frame;  ///< Null until there is a picture.
+    Frame* frame;         ///< Null until there is a picture.
+    Beside* beside;       ///< Null unless another variant stands beside the open one.
+    Frame* beside_frame;  ///< Null until that has a picture.
 
     /// Takes its room from the top of `area`, if there is a notice.
     void notice(Rect& area) const;
@@ -20,6 +22,8 @@ struct Stage {
     void host_program(const Rect& rect) const;
 };
 
+/// Places the panels in the window.
+void lay_out(Stage stage, const render::Display& display, Arrangement arrangement);
 void lay_out_desk(const Stage& stage, const render::Display& display, Rect area);
 void lay_out_slide(const Stage& stage, Rect area);
 

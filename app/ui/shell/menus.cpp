@@ -1,13 +1,14 @@
 // The two sheets that drop from the top bar.
 
 #include "formats/catalogue.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "ui/shell/shell.h"
 
 namespace warplens::ui {
 namespace {
 
 constexpr float entry_height = 36;
+constexpr float lesson_height = 31;
 constexpr float titles_width = 170;
 constexpr float exercises_width = 440;
 constexpr float setting_labels_width = 110;
@@ -42,8 +43,8 @@ void exercise_buttons(const Workspace& workspace, const std::vector<LessonPtr>& 
         const bool passed = workspace.shell.passed.contains(exercise->id);
         const Message label = passed ? tr("{}: passed", translated(exercise->title)) : translated(exercise->title);
         const float width = std::min(text_size(label, {14}).x + px(16), px(exercises_width - 6));
-        if (width > row.width()) row = panel.row(entry_height).cut_right(px(exercises_width));
-        const Rect box = row.cut_left(width, px(5)).inset(0, px(4));
+        if (width > row.width()) row = panel.row(lesson_height).cut_right(px(exercises_width));
+        const Rect box = row.cut_left(width, px(5)).inset(0, px(2));
         const Contact contact = touch("course:" + exercise->id, box);
         fill(box, contact.hovered ? colour::empty : colour::well, 6);
         const ImU32 ink = passed ? colour::good : colour::text;
@@ -62,7 +63,7 @@ LessonPtr course_list(const Workspace& workspace, Panel& panel) {
     int number = 0;
     for (const LessonPtr& lesson : all_lessons()) {
         if (lesson->exercise) continue;
-        Rect row = panel.row(entry_height);
+        Rect row = panel.row(lesson_height);
         exercise_buttons(workspace, exercises_after(lesson), row.cut_right(px(exercises_width), px(8)), panel, chosen);
         if (entry("course:" + lesson->id, row, "", "", 0, 0)) chosen = lesson;
         text(row.cut_left(px(number_width)).right() - px(12, 0), std::to_string(++number), caption, Align::right);

@@ -1,22 +1,18 @@
 #pragma once
 
-#include "ui/workspace.h"
+#include "ui/beside.h"
 
 /// The layout, and what surrounds the panels, each in a file of its name: the top bar, its menus, keys and dialogs.
 namespace warplens::ui {
 
 enum class Arrangement : u8 { desk, presenting, picture_only };
 
-/// Places the panels in the window. `frame` is null until there is a picture.
-void lay_out(Workspace& workspace, Session& session, const render::Display& display, Frame* frame,
-             Arrangement arrangement);
-
 void top_bar(Workspace& workspace, const Session& session, const render::Display& display, const Rect& rect);
 /// The core lessons, and then null for the learner's own kernel.
 std::vector<LessonPtr> tabbed_lessons();
 void open_tab(Workspace& workspace, const LessonPtr& lesson);
 
-constexpr ImVec2 course_menu_size{1250, 610};
+constexpr ImVec2 course_menu_size{1250, 650};
 constexpr ImVec2 main_menu_size{360, 452};
 void course_menu(Workspace& workspace, ImVec2 corner);
 void main_menu(Workspace& workspace, ImVec2 corner);

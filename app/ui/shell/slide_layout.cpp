@@ -84,7 +84,7 @@ void lay_out_slide(const Stage& stage, Rect area) {
     if (has_results && workspace.tab == Tab::device) {
         fill(area, colour::panel, panel_rounding);
         device_tab(stage.session, area);
-    } else if (has_results && workspace.timing.wishes.sweeps) {
+    } else if (has_results && (workspace.timing.wishes.sweeps || stage.beside != nullptr)) {
         stage.main_panel(area, true);
     } else if (suits_stacking(stage)) {
         stacked(stage, area);

@@ -1,4 +1,4 @@
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "session/document_files.h"
 #include "ui/shell/shell.h"
 #include "ui/widgets/transcript.h"

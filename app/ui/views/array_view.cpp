@@ -199,7 +199,8 @@ extern const ViewType array_view{.id = "arrays",
                                  .create = make_view<ArrayView<false>>,
                                  .zooms = true,
                                  .shows_inputs = true,
-                                 .is_one_row = true};
+                                 .is_one_row = true,
+                                 .colours_reads = true};
 
 extern const ViewType hops_view{.id = "hops",
                                 .title = phrase("Arrays, with each thread's hops"),
@@ -209,6 +210,7 @@ extern const ViewType hops_view{.id = "hops",
                                 .colouring = Colouring::owners_and_passes,
                                 .zooms = true,
                                 .shows_inputs = true,
-                                .is_one_row = true};
+                                .is_one_row = true,
+                                .colours_reads = true};
 
 }  // namespace warplens::ui

@@ -2,6 +2,7 @@
 // The requests view adds under them what each of the focused warp's accesses costs.
 #include <cmath>
 
+#include "ui/views/parts/tie_marks.h"
 #include "ui/views/plane/plane.h"
 
 namespace warplens::ui {
@@ -133,9 +134,12 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
     }
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
     if (frame.focus.thread && !is_presenting()) {
-        const Message marks = tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
+        const Message marks = frame.ties != nullptr
+                                  ? describe_ties(frame)
+                                  : tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
         footer.caption = (about_memory.empty() ? marks : about_memory) + "   " + frame.index_arithmetic();
     }
+    if (frame.ties != nullptr && is_presenting()) footer.caption = describe_ties(frame);
     if (is_too_fine(frame, planes[main].grid)) footer.caption += "   " + tr("Zoom in to tell the owners apart.");
     return with_faults(frame, footer);
 }
@@ -185,11 +189,13 @@ extern const ViewType matrix_view{
     .accepts = is_matrix,
     .create = make_view<CameraOnlyView<draw_matrices<false>, Offers::cell_labels_and_memory>>,
     .zooms = true,
-    .shows_inputs = true};
+    .shows_inputs = true,
+    .colours_reads = true};
 extern const ViewType requests_view{.id = "requests",
                                     .title = phrase("Matrices, with a warp's requests"),
                                     .accepts = ran_on_matrix,
                                     .create = make_view<CameraOnlyView<draw_requests, Offers::cell_labels_and_memory>>,
-                                    .zooms = true};
+                                    .zooms = true,
+                                    .colours_reads = true};
 
 }  // namespace warplens::ui

@@ -1,86 +1,242 @@
-// A block's shared array, round by round.
-
-#include "analysis/trace/rounds.h"
+// What moved in one block between its barriers and shuffles, from the inputs down to the outputs.
+#include "analysis/lineage/tree.h"
 #include "ui/views/view.h"
+#include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
 namespace {
 
-constexpr float names_width = 72;
-constexpr float result_height = 40;
-constexpr float tallest_round = 110;
+constexpr float names_width = 92;
+constexpr float blocks_height = 30;
+constexpr float tallest_row = 104;
 constexpr float widest_cell = 72;
-constexpr float tallest_cell = 44;
+constexpr float tallest_cell = 42;
+constexpr float least_named_row = 15;
+constexpr float least_linked_pitch = 3;
 
-bool suits_a_tree(const Region& region) {
-    constexpr u64 most_cells = 1024;
-    return region.space == Space::shared && region.shape.count <= most_cells;
-}
-
-/// Of the shared arrays, the one that is written in the most rounds.
-u32 busiest_array(const BoundLaunch& bound, const Trace& trace) {
-    u32 busiest = 0;
-    i64 most = -1;
-    for (u32 index = 0; index < bound.regions.size(); ++index) {
-        if (!suits_a_tree(bound.regions[index])) continue;
-        const i64 rounds = std::ranges::count_if(rounds_of(bound, trace, trace.steps.size(), index).rounds,
-                                                 [](const Round& round) { return !round.stores.empty(); });
-        if (rounds <= most) continue;
-        busiest = index;
-        most = rounds;
+/// The grid's blocks in one line, for choosing one.
+void draw_blocks(Frame& frame, Rect rect, bool hovered) {
+    const LaunchConfig& launch = frame.launch();
+    text(rect.cut_left(px(names_width)).left(), tr("blocks"), caption);
+    const auto count = static_cast<i64>(launch.grid.count());
+    const Grid grid{rect.min, {std::min(px(widest_cell), rect.width_of_each(count)), rect.height()}, count};
+    if (grid.pitch.x < least_linked_pitch) fill(rect, dimmed(colour::accent, 0.3F));
+    for (u32 block = 0; grid.pitch.x >= least_linked_pitch && block < count; ++block) {
+        draw_cell(grid.cell(block), block == frame.trace().block ? Look::solid : Look::dim, frame.block_colour(block));
+        if (transcript::is_on()) transcript::add_control(fmt::format("block {}", block), grid.cell(block));
     }
-    return busiest;
+    mark_cell(grid, frame.trace().block);
+    if (const auto block = grid.index_at_pointer())
+        frame.offer({.thread = static_cast<ThreadId>(*block) * launch.block_threads()}, hovered);
 }
 
-Footer draw_tree(Frame& frame, Rect rect, const Gesture& gesture) {
-    constexpr size_t most_rounds = 12;
-    if (frame.detail == nullptr) return {};
-    const u32 tile = busiest_array(frame.bound(), frame.trace());
-    const Region& region = frame.bound().regions[tile];
-    Rounds tree = rounds_of(frame.bound(), frame.trace(), frame.detail->steps, tile);
-    while (tree.rounds.size() > 1 && tree.rounds.back().stores.empty()) tree.rounds.pop_back();
-    tree.rounds.resize(std::min(tree.rounds.size(), most_rounds));
-    const Rect names = rect.cut_left(px(names_width));
-    const Rect last = rect.cut_bottom(px(result_height));
-    const auto cells = static_cast<i64>(std::max<u64>(region.shape.count, 1));
-    const float step = std::min(px(tallest_round), rect.height_of_each(tree.rounds.size()));
-    const auto row = [&](size_t round) {
-        return Grid{rect.min + ImVec2(0, px(8) + step * static_cast<float>(round)),
-                    {std::min(px(widest_cell), rect.width_of_each(cells)), std::min(px(tallest_cell), step * 0.5F)},
-                    cells};
-    };
-    for (size_t index = 0; index < tree.rounds.size(); ++index) {
-        const Round& round = tree.rounds[index];
-        const Grid grid = row(index);
-        text({names.min.x, grid.bounds().centre().y}, index == 0 ? tr("load") : tr("round {}", index), note);
-        for (const auto& [from, to] : round.links) {
-            if (index == 0) break;  // The first round has no row above it.
-            const bool focused = round.stores.at(to).writer == frame.focus.thread;
-            line(row(index - 1).cell(from).bottom() + px(0, 2), grid.cell(to).top() - px(0, 2),
-                 focused ? colour::text : colour::faint, focused ? 2.5F : 1.2F);
+class TreeView final : public ZoomingView {
+public:
+    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+        if (frame.detail == nullptr) {
+            if (!frame.focus.thread) text(rect.centre(), tr("No block touches that element."), note, Align::centre);
+            if (!frame.focus.thread) frame.offer({.thread = 0}, gesture.hovered);
+            return with_faults(frame, {});
         }
-        for (i64 cell = 0; cell < cells; ++cell) {
-            const bool written = round.stores.contains(cell);
-            draw_cell(grid.cell(cell), written ? Look::solid : Look::empty,
-                      frame.thread_colour(written ? round.stores.at(cell).writer : 0));
-            if (!written) continue;
-            cell_text(grid.cell(cell), round.stores.at(cell).value, colour::ink, 3);
-            if (grid.cell(cell).has_pointer())
-                frame.offer({region.name, cell, round.stores.at(cell).writer}, gesture.hovered);
+        if (frame.detail->replay != replay_) start(frame);
+        if (frame.launch().grid.count() > 1)
+            draw_blocks(frame, rect.cut_bottom(px(blocks_height)).inset(0, px(7)), gesture.hovered);
+        if (tree_.rows.empty()) return with_faults(frame, {.caption = tr("This block stores nothing.")});
+
+        const Rect names = rect.cut_left(px(names_width));
+        place_rows(rect, gesture);
+        draw_names(frame, names, rect);
+        const Clip clip(rect.inset(-px(4), 0));
+        light(frame, gesture.hovered && rect.has_pointer());
+        for (const bool is_lit : {false, true}) draw_links(frame, is_lit);
+        draw_cells(frame);
+        return with_faults(frame, footer(frame));
+    }
+
+private:
+    void start(const Frame& frame) {
+        replay_ = frame.detail->replay;
+        tree_ = tree_of(frame.bound(), frame.lineage());
+        lit_from_.reset();
+        clicked_.reset();
+        lit_.clear();
+        widest_.assign(tree_.rows.size(), 1);
+        for (const Tree::Cell& cell : tree_.cells)
+            widest_[cell.row] = std::max(widest_[cell.row], value_of(cell).text().size());
+    }
+
+    [[nodiscard]] const Value& value_of(const Tree::Cell& cell) const { return replay_->trace.lineage[cell.value]; }
+    [[nodiscard]] Rect rect_of(size_t row, i64 column) const { return rows_[row].cell(column); }
+
+    /// The camera's zoom multiplies the width that fits, and its x is the share of that width at the left edge.
+    void place_rows(const Rect& rect, const Gesture& gesture) {
+        const auto columns = static_cast<float>(std::ranges::max(tree_.rows, {}, &Tree::Row::columns).columns);
+        const float fit = std::min(rect.width(), columns * px(widest_cell));
+        const double was = camera_.zoom.value_or(1);
+        const double zoom = std::clamp<double>(was * gesture.zoom, 1, columns * px(widest_cell) / fit);
+        const double pivot = gesture.hovered ? gesture.pivot.x - rect.min.x : 0;
+        const double left = camera_.x + pivot / (fit * was) - (pivot + gesture.drag.x) / (fit * zoom);
+        camera_ = {zoom > 1 ? std::optional(zoom) : std::nullopt, std::clamp(left, 0.0, 1 - 1 / zoom)};
+
+        const auto width = static_cast<float>(fit * zoom);
+        // The last row needs no room for links under it.
+        step_ = std::min(px(tallest_row), rect.height() / (static_cast<float>(tree_.rows.size()) - 0.35F));
+        const float height = std::min(px(tallest_cell), std::max(step_ * 0.46F, std::min(step_ * 0.62F, px(21))));
+        rows_.clear();
+        for (const Tree::Row& row : tree_.rows) {
+            const ImVec2 origin(-width * static_cast<float>(camera_.x),
+                                px(3) + step_ * static_cast<float>(rows_.size()));
+            rows_.push_back({rect.min + origin, {width / static_cast<float>(row.columns), height}, row.columns});
         }
     }
-    if (!tree.result.empty()) {
-        const ImVec2 start = row(tree.rounds.size() - 1).cell(0).bottom();
-        arrow(start + px(0, 3), {start.x, last.min.y + px(2)}, colour::text, 2);
-        text({rect.min.x, last.centre().y}, tree.result, mono(19));
+
+    void draw_names(const Frame& frame, const Rect& names, const Rect& rect) const {
+        const bool has_two_lines = step_ >= px(42);
+        for (size_t index = 0; index < rows_.size(); ++index) {
+            const Tree::Row& row = tree_.rows[index];
+            const Rect bounds = rows_[index].bounds();
+            if (row.follows_barrier) {
+                const float y = bounds.min.y - (step_ - bounds.height()) / 2;
+                line({rect.min.x, y}, {std::min(bounds.max.x, rect.max.x), y}, dimmed(colour::amber, 0.55F), 1);
+            }
+            if (step_ < px(least_named_row)) continue;
+            const Message name = row.region == 0 ? tr("registers") : Message(frame.bound().regions[row.region].name);
+            const bool has_both = row.round > 0 && has_two_lines;
+            const ImVec2 middle(names.min.x, bounds.centre().y);
+            const float size = std::min(17.0F, step_ / px(1.4F));
+            if (row.round == 0 || has_both)
+                fitted_text(middle - px(0, has_both ? 9 : 0), name, row.region == 0 ? Style{size} : mono(size),
+                            names.width() - px(8));
+            if (row.round > 0)
+                fitted_text(middle + px(0, has_both ? 11 : 0), tr("round {}", row.round),
+                            {std::min(size, 15.0F), colour::muted}, names.width() - px(8));
+        }
     }
-    return {.legend = {{Look::solid, tr("written in this round"), frame.block_colour(frame.trace().block)}},
-            .caption = tr("The shared array {} of {}. A barrier lies between the rows.", region.name,
-                          block_name(frame.launch(), frame.trace().block))};
-}
+
+    [[nodiscard]] Selection selection_of(const Frame& frame, const Value& value) const {
+        const ThreadId thread = frame.trace().block * frame.launch().block_threads() + value.rank;
+        if (value.region == 0) return {.thread = thread};
+        return {frame.bound().regions[value.region].name, value.element, thread};
+    }
+
+    /// Lights what is tied to the cell under the pointer, or else to the selected one.
+    void light(Frame& frame, bool hovered) {
+        std::optional<size_t> pointed;
+        std::optional<size_t> selected;
+        for (size_t index = 0; index < tree_.cells.size(); ++index) {
+            const Tree::Cell& cell = tree_.cells[index];
+            const Value& value = value_of(cell);
+            if (!frame.has_reached(value)) continue;
+            if (hovered && rect_of(cell.row, cell.column).has_pointer()) pointed = index;
+            if (value.region == frame.focus.region && frame.focus.element == value.element) selected = index;
+        }
+        // An element has a cell in several rows, and a register has no element, so the click is remembered here.
+        if (clicked_ && selection_of(frame, value_of(tree_.cells[*clicked_])) == frame.selected) selected = clicked_;
+        if (pointed) frame.offer(selection_of(frame, value_of(tree_.cells[*pointed])), true);
+        if (pointed && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) clicked_ = pointed;
+
+        const std::optional<size_t> from = pointed ? pointed : selected;
+        if (std::exchange(lit_from_, from) != from) lit_ = from ? cells_tied_to(tree_, *from) : std::vector<bool>();
+    }
+
+    [[nodiscard]] bool is_lit(size_t cell) const { return !lit_.empty() && lit_[cell]; }
+    [[nodiscard]] bool is_race(const Tree::Cell& reader, const Tree::Cell& source) const {
+        const Value& stored = value_of(source);
+        return stored.kind == ValueKind::stored && stored.barriers == value_of(reader).barriers &&
+               stored.rank / warp_size != value_of(reader).rank / warp_size;
+    }
+
+    void draw_links(const Frame& frame, bool lit_ones) const {
+        for (size_t index = 0; index < tree_.cells.size(); ++index) {
+            const Tree::Cell& cell = tree_.cells[index];
+            const float pitch = rows_[cell.row].pitch.x;
+            if (!cell.is_used || !frame.has_reached(value_of(cell))) continue;
+            for (const size_t from : cell.sources) {
+                const Tree::Cell& source = tree_.cells[from];
+                if ((is_lit(index) && is_lit(from)) != lit_ones || (!lit_ones && pitch < 1)) continue;
+                const ImU32 plain = lit_ones ? colour::text : dimmed(colour::text, lit_.empty() ? 0.5F : 0.25F);
+                const ImU32 ink = is_race(cell, source) ? colour::fault : plain;
+                const float thickness = lit_ones && pitch > px(12) ? 1.8F : 1;
+                const ImVec2 to = rect_of(cell.row, cell.column).top();
+                if (source.row >= cell.row) {
+                    const ImVec2 start = rect_of(source.row, source.column).top();
+                    const ImVec2 peak = (start + to) / 2 - ImVec2(0, step_ * 0.7F);
+                    draw_list().AddBezierQuadratic(start, peak, to, ink, px(thickness));
+                    continue;
+                }
+                const ImVec2 turn = rect_of(std::min(source.kept_until, cell.row - 1), source.column).bottom();
+                if (source.kept_until > source.row)
+                    line(rect_of(source.row, source.column).bottom(), turn, ink, thickness);
+                line(turn, to, ink, thickness);
+            }
+        }
+    }
+
+    void draw_cells(const Frame& frame) const {
+        for (size_t index = 0; index < tree_.cells.size(); ++index) {
+            const Tree::Cell& cell = tree_.cells[index];
+            const Value& value = value_of(cell);
+            const Rect rect = rect_of(cell.row, cell.column);
+            if (!rect.is_visible()) continue;
+            if (!frame.has_reached(value)) {
+                draw_cell(rect, Look::empty);
+                continue;
+            }
+            const ImU32 owner = frame.thread_colour(selection_of(frame, value).thread.value_or(0));
+            const bool is_bright = cell.is_used && (lit_.empty() || lit_[index]);
+            const bool has_text = rows_[cell.row].is_close();
+            // It stays in its array until it is read, or overwritten.
+            for (size_t row = cell.row + 1; row <= cell.kept_until; ++row) {
+                if (tree_.rows[row].region != value.region || !has_text) continue;
+                draw_cell(rect_of(row, cell.column), Look::idle, owner);
+                cell_text(rect_of(row, cell.column), value.text(), colour::muted, widest_[row]);
+            }
+            const std::optional<size_t> buffer = frame.bound().buffer_of(value.region);
+            const bool is_wrong = buffer && value.is_written() && frame.is_wrong(*buffer, value.element);
+            draw_cell(rect, is_bright || is_wrong ? Look::solid : Look::dim, is_wrong ? colour::fault : owner);
+            if (has_text)
+                cell_text(rect, value.text(), is_bright || is_wrong ? colour::ink : colour::text, widest_[cell.row]);
+            if (transcript::is_on() && buffer)
+                transcript::add_control(element_name(frame.buffer(*buffer), value.element).str(), rect);
+        }
+        if (lit_from_) mark_cell(rows_[tree_.cells[*lit_from_].row], tree_.cells[*lit_from_].column);
+    }
+
+    [[nodiscard]] Footer footer(const Frame& frame) const {
+        const ImU32 own = frame.block_colour(frame.trace().block);
+        Footer footer{{{Look::solid, tr("new value"), own}}};
+        const auto is_kept = [&](const Tree::Cell& cell) {
+            return cell.kept_until > cell.row && tree_.rows[cell.row + 1].region == tree_.rows[cell.row].region;
+        };
+        if (std::ranges::any_of(tree_.cells, is_kept)) footer.legend.push_back({Look::idle, tr("unchanged"), own});
+        if (!lit_.empty()) {
+            footer.legend.push_back({Look::dim, tr("not tied to the outlined cell"), own});
+        } else if (!std::ranges::all_of(tree_.cells, &Tree::Cell::is_used)) {
+            footer.legend.push_back({Look::dim, tr("never used"), own});
+        }
+        footer.caption = tr("{}: {}, {} and {}.", capitalised(block_name(frame.launch(), frame.trace().block)),
+                            counted(tree_.rounds, "round"), counted(tree_.additions, "addition"),
+                            counted(frame.lineage().barriers, "barrier"));
+        if (std::ranges::any_of(tree_.rows, &Tree::Row::follows_barrier))
+            footer.caption += " " + tr("Orange lines are barriers.");
+        if (tree_.truncated) footer.caption += " " + tr("The block is too long to draw to its end.");
+        return footer;
+    }
+
+    std::shared_ptr<const Replay> replay_;  ///< What `tree_` was worked out from.
+    Tree tree_;
+    std::vector<size_t> widest_;  ///< By row, the letters of its longest value.
+    std::vector<Grid> rows_;
+    float step_ = 0;  ///< From one row to the next.
+    std::optional<size_t> clicked_;
+    std::optional<size_t> lit_from_;
+    std::vector<bool> lit_;  ///< By cell. Empty while none is pointed at or selected.
+};
 
 bool accepts(const DocumentResult& result) {
-    return has_output(result) && std::ranges::any_of(result.bound().regions, suits_a_tree);
+    const BoundLaunch& bound = result.bound();
+    return has_output(result) && (std::ranges::count(bound.regions, Space::shared, &Region::space) > 0 ||
+                                  bound.kernel->flat.waits_for_lanes() || result.pattern == Pattern::tree);
 }
 
 }  // namespace
@@ -88,7 +244,10 @@ bool accepts(const DocumentResult& result) {
 extern const ViewType tree_view{.id = "tree",
                                 .title = phrase("Tree"),
                                 .accepts = accepts,
-                                .create = make_view<StatelessView<draw_tree>>,
+                                .create = make_view<TreeView>,
+                                .zooms = true,
+                                .shows_one_block = true,
+                                .follows_playback = true,
                                 .shows_shared = true};
 
 }  // namespace warplens::ui

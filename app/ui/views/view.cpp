@@ -25,6 +25,13 @@ Shape shape_after_run(const DocumentResult& result) {
 
 Footer with_faults(const Frame& frame, Footer footer) {
     const RunResult& result = frame.result;
+    if (frame.colour_by == ColourBy::reads) {
+        footer.legend.clear();
+        for (u64 count = 1; const u32 colour : palette::read_counts) {
+            footer.legend.push_back({Look::solid, count == 1 ? tr("read once") : Message(grouped(count)), rgb(colour)});
+            count *= 4;
+        }
+    }
     if (frame.has_rewrites()) footer.legend.push_back({Look::rewritten, tr("written more than once")});
     if (find_kind(result.report.findings, FindingKind::unwritten_output) != nullptr)
         footer.legend.push_back({Look::missed, tr("never written")});

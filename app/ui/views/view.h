@@ -74,7 +74,7 @@ struct CameraOnlyView final : ZoomingView {
     Footer draw(Frame& frame, Rect rect, const Gesture& input) override { return Draw(frame, rect, input, camera_); }
 };
 
-/// What "Colour by" offers. Every kind but `none` has block, warp and thread.
+/// What "Colour by" offers besides reads. Every kind but `none` has block, warp and thread.
 enum class Colouring : u8 { none, owners, owners_and_passes, owners_or_plain };
 
 /// The usual sentences above a picture.
@@ -100,6 +100,8 @@ struct ViewType {
     bool shows_inputs = false;  ///< It has something to show before the launch, and so can stand under a question.
     bool shows_shared = false;  ///< It draws shared memory itself.
     bool is_one_row = false;    ///< When presenting, it takes the whole width.
+    bool colours_reads =
+        false;  ///< It can colour by how often an element is read. Other views give way to one that can.
 };
 
 /// Whether there is a main buffer, and CUDA did not refuse the launch.
@@ -109,6 +111,7 @@ Shape main_shape(const DocumentResult& result);
 Shape shape_after_run(const DocumentResult& result);
 
 /// The footer, with entries added to its legend for the faults that this launch has.
+/// While colouring by reads, their scale takes the place of its own entries.
 Footer with_faults(const Frame& frame, Footer footer);
 
 }  // namespace warplens::ui

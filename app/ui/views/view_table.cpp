@@ -4,18 +4,23 @@ namespace warplens::ui {
 
 // Each is in the file of its name, `hops_view` beside `array_view` and `requests_view` beside `matrix_view`.
 extern const ViewType array_view, bins_view, camera_view, halo_view, hops_view, image_view, matrix_view, memories_view,
-    requests_view, slices_view, sms_view, tile_view, timeline_view, tree_view, warps_view;
+    requests_view, slices_view, sms_view, tile_view, tiles_view, timeline_view, tree_view, warps_view;
 
 namespace {
 
 /// The first five accept every result between them, so the others appear only where they are asked for.
-constexpr std::array views{&timeline_view, &memories_view, &image_view, &matrix_view, &array_view,
-                           &hops_view,     &tile_view,     &sms_view,   &warps_view,  &requests_view,
-                           &halo_view,     &bins_view,     &tree_view,  &slices_view, &camera_view};
+constexpr std::array views{&timeline_view, &memories_view, &image_view,  &matrix_view,   &array_view, &hops_view,
+                           &tile_view,     &sms_view,      &warps_view,  &requests_view, &halo_view,  &bins_view,
+                           &tree_view,     &slices_view,   &camera_view, &tiles_view};
 
 bool suits(const ViewType& view, const DocumentResult& result) {
     if (result.document.before_launch && !view.shows_inputs) return false;
     return view.shows_program == result.program.has_value() && view.accepts(result);
+}
+
+const ViewType& usual_view(const DocumentResult& result) {
+    if (result.pattern == Pattern::other) return requested_view(result.document);
+    return result.pattern == Pattern::tiles ? tiles_view : tree_view;
 }
 
 }  // namespace
@@ -49,12 +54,16 @@ void require_view(const std::string& id, const DocumentResult& result) {
         throw InputError(tr("--view {}: the views that suit this launch are {}", id, listed(ids)));
 }
 
-const ViewType& view_for(const DocumentResult& result, std::string_view chosen, bool shows_whole_launch) {
+const ViewType& view_for(const DocumentResult& result, std::string_view chosen, bool shows_whole_launch,
+                         ColourBy colour) {
     const auto own = std::ranges::find(views, chosen, &ViewType::id);
     const bool has_chosen = result.document.is_users() && own != views.end() && !(*own)->title.empty();
-    const ViewType& requested = has_chosen ? **own : requested_view(result.document);
-    if (suits(requested, result) && (shows_whole_launch || !requested.needs_whole_launch)) return requested;
-    return **std::ranges::find_if(views, [&](const ViewType* view) { return suits(*view, result); });
+    const ViewType& requested = has_chosen ? **own : usual_view(result);
+    const auto will_do = [&](const ViewType* view) {
+        return suits(*view, result) && (shows_whole_launch || !view->needs_whole_launch) &&
+               (colour != ColourBy::reads || view->colours_reads || view->shows_program);
+    };
+    return will_do(&requested) ? requested : **std::ranges::find_if(views, will_do);
 }
 
 Message sentence_for(const DocumentResult& result) {

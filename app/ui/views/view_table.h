@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/lesson_file.h"
+#include "formats/lessons/lesson_file.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
@@ -11,9 +11,10 @@ std::vector<ViewName> view_names();
 /// The view that the document's lesson asks for; without one, the arrays.
 const ViewType& requested_view(const Document& document);
 
-/// That one, or for the learner's own kernel the one that they have `chosen`, if it accepts the result. Otherwise the
-/// first of the table that does.
-const ViewType& view_for(const DocumentResult& result, std::string_view chosen = "", bool shows_whole_launch = true);
+/// That one if it accepts the result; for the learner's own kernel, the one that they have `chosen` or that suits its
+/// pattern. Otherwise the first of the table that does.
+const ViewType& view_for(const DocumentResult& result, std::string_view chosen = "", bool shows_whole_launch = true,
+                         ColourBy colour = ColourBy::block);
 /// Those that the learner can choose among for their own kernel.
 std::vector<const ViewType*> views_accepting(const DocumentResult& result);
 /// Throws InputError, listing those, unless `id` is among them.

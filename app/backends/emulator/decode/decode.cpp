@@ -43,6 +43,16 @@ Idiom idiom_of(const Instruction& instruction) {
     return known == idioms.end() ? Idiom::other : known->second;
 }
 
+ValueKind kind_computed_by(const Instruction& instruction) {
+    static const std::map<std::string, ValueKind> kinds{{"mov", ValueKind::none},
+                                                        {"add", ValueKind::sum},
+                                                        {"mul", ValueKind::product},
+                                                        {"mad", ValueKind::multiply_add},
+                                                        {"fma", ValueKind::multiply_add}};
+    const auto known = kinds.find(instruction.opcode);
+    return known == kinds.end() ? ValueKind::other : known->second;
+}
+
 class Decoder {
 public:
     Decoder(const ptx::Kernel& kernel, const BoundLaunch& bound, Detail detail)
@@ -71,6 +81,7 @@ public:
                 decode(instruction);
                 flow_.describe(index, std::span(ops()).subspan(first));
                 if (ops().size() == first + 1) ops().back().idiom = idiom_of(instruction);
+                if (detail_ == Detail::stepping && ops().size() > first) note_values(instruction);
                 note_assignments(instruction);
             }
         }
@@ -122,6 +133,18 @@ private:
             branch_guards_.contains(instruction.operands.at(0).index)) {
             const Slot condition = builder_.source(1, Scalar::u8);
             builder_.emit(OpCode::note_decision).in[0] = condition;
+        }
+    }
+
+    void note_values(const Instruction& instruction) {
+        if (ops().back().code != OpCode::compute && ops().back().code != OpCode::compute_rounded) return;
+        const bool is_test = instruction.opcode == "setp";
+        for (const u32 result : instruction.results()) {
+            Op& note = builder_.emit(OpCode::note_value);
+            note.in[0] = note.target = Builder::of_register(result);
+            note.makes = kind_computed_by(instruction);
+            note.type = is_test ? Scalar::u8 : builder_.types().at(0);
+            note.depends = operand_slots(instruction);
         }
     }
 

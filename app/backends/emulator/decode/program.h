@@ -4,6 +4,7 @@
 
 #include "compiler/ptx/kernel.h"
 #include "core/observer.h"
+#include "core/trace/lineage.h"
 
 namespace warplens::emulator {
 
@@ -40,6 +41,7 @@ enum class OpCode : u8 {
     note_assignment,
     note_line,
     note_decision,
+    note_value,
     undefine,
 };
 
@@ -99,7 +101,8 @@ struct Op {
     bool in_source = false;
     Idiom idiom = Idiom::other;
     Flow flow = Flow::any;
-    std::array<Slot, 4> depends{};  ///< Of a computation: the registers that its PTX instruction reads.
+    ValueKind makes = ValueKind::none;  ///< Of a note_value: what its instruction computes, or none for a move.
+    std::array<Slot, 4> depends{};      ///< Of a computation: the registers that its PTX instruction reads.
     int rounding = FE_TONEAREST;
 
     Slot address = 0;
@@ -118,8 +121,8 @@ struct Op {
     bool result_used = false;
     Piece piece = Piece::alone;
 
-    u32 target = 0;       ///< Where a branch goes, the variable of a note, or an index into Program::unset_variables.
-    bool polls = false;   ///< A loop that may be waiting for another thread.
+    u32 target = 0;      ///< Where a branch goes, a note's variable or slot, or an index into Program::unset_variables.
+    bool polls = false;  ///< A loop that may be waiting for another thread.
     bool steers = false;  ///< Its result may decide a branch.
     Collective collective = Collective::sync;
     Reduction reduction = Reduction::none;
@@ -146,7 +149,7 @@ void optimise(Program& program);
 enum class Detail : u8 {
     values,    ///< It is optimised, so undefined values cannot be followed through it.
     checks,    ///< It reports assignments to the position variables.
-    stepping,  ///< It reports lines, decisions and every assignment.
+    stepping,  ///< It reports lines, decisions, every assignment and every computed value.
 };
 
 /// Throws InputError for what we cannot emulate.

@@ -108,15 +108,21 @@ void ValueFlow::describe(size_t index, std::span<Op> ops) const {
             if (has_sibling(index, -1)) op.piece = goes_on ? Piece::middle : Piece::last;
         }
         if ((op.code != OpCode::compute && op.code != OpCode::compute_rounded) || clears_bit_field(index)) continue;
-        size_t count = 0;
-        for (size_t operand = 1; operand < instruction.operands.size(); ++operand) {
-            for (const ptx::Operand& part : instruction.operands[operand].parts()) {
-                if (count < op.depends.size()) op.depends[count++] = part.is_reg() ? Builder::result(part) : slot::lane;
-            }
-        }
-        if (instruction.opcode == "mov" && count > 1) op.flow = Flow::all;
+        op.depends = operand_slots(instruction);
+        if (instruction.opcode == "mov" && op.depends[1] != slot::discard) op.flow = Flow::all;
         if (instruction.opcode == "selp") op.flow = Flow::select;
     }
+}
+
+std::array<Slot, 4> operand_slots(const Instruction& instruction) {
+    std::array<Slot, 4> slots{};
+    size_t count = 0;
+    for (size_t operand = 1; operand < instruction.operands.size(); ++operand) {
+        for (const ptx::Operand& part : instruction.operands[operand].parts()) {
+            if (count < slots.size()) slots[count++] = part.is_reg() ? Builder::result(part) : slot::lane;
+        }
+    }
+    return slots;
 }
 
 void mark_steering(Program& program) {

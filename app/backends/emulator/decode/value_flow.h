@@ -28,6 +28,9 @@ private:
     std::vector<std::vector<size_t>> writers_;
 };
 
+/// The registers that a computation reads, in order. An operand that is no register has a slot that holds no data.
+std::array<Slot, 4> operand_slots(const ptx::Instruction& instruction);
+
 /// Sets Op::steers and Program::steering.
 void mark_steering(Program& program);
 

@@ -61,7 +61,7 @@ void findings_tab(Session& session, Frame& frame, const Rect& rect) {
         panel.paragraph(tr("No problems found in this launch."), {17, colour::good});
         panel.paragraph(tr("Checked: bounds, alignment, races, uninitialised reads, barriers, endless loops, "
                            "assertions and unwritten output{}.",
-                           frame.bound().spec.reference ? tr(", and the values against a reference") : ""),
+                           frame.bound().spec.knows_right_values() ? tr(", and the values against a reference") : ""),
                         note);
     }
     if (!caveat.empty()) panel.paragraph(caveat, note);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ui/views/parts/tie_marks.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
@@ -37,7 +38,8 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, const CellStyle&
     const auto values = frame.textures().values(buffer, grid.first, count);
     const auto records = frame.textures().writes(buffer, grid.first, count);
     const bool names_readers = style.label == CellLabel::thread && !shows_writers(frame, buffer);
-    const auto readers = frame.textures().reads(buffer, grid.first, names_readers ? count : 0);
+    const bool counts_reads = frame.colour_by == ColourBy::reads && !shows_writers(frame, buffer);
+    const auto readers = frame.textures().reads(buffer, grid.first, names_readers || counts_reads ? count : 0);
     std::vector<Label> labels;
     size_t widest = 0;
     for (i64 index = std::max<i64>(grid.first, 0); grid.shows(index) && std::cmp_less(index, region.shape.count);
@@ -54,7 +56,12 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, const CellStyle&
         } else if (region.contents) {
             label.value = format_element(region.shape, region.contents->data() + index * size);
         }
-        if (style.label != CellLabel::value) {
+        if (counts_reads) {
+            const ReadRecord& reads = readers[index - grid.first];
+            const bool is_read = frame.has_run(reader_of(reads));
+            label = {index, is_read || reads.count == 0 ? std::to_string(reads.count) : "",
+                     is_read ? colour::ink : colour::muted};
+        } else if (style.label != CellLabel::value) {
             const auto columns = static_cast<i64>(region.shape.columns);
             const std::optional<ThreadId> owner = names_readers ? reader_of(readers[index - grid.first]) : writer;
             const bool is_in_slice = style.slice_rows > 0 && style.label == CellLabel::position;
@@ -106,7 +113,9 @@ void mark_cell(const Grid& grid, i64 index, ImU32 ink) {
 }
 
 void mark_accesses(const Frame& frame, const Grid& grid, u32 region) {
-    if (frame.shows_accesses()) {
+    if (frame.ties != nullptr) {
+        mark_ties(frame, grid, region);
+    } else if (frame.shows_accesses()) {
         for (const ElementAccess& access : frame.detail->history.accesses) {
             if (access.region == region) mark_cell(grid, access.element);
         }
@@ -135,12 +144,13 @@ size_t widest_value(const Frame& frame, size_t buffer, i64 first, i64 count) {
 
 bool shows_writers(const Frame& frame, size_t buffer) {
     const BufferTotals& totals = frame.result.maps.totals[buffer];
+    if (frame.colour_by == ColourBy::reads && totals.reads > 0) return false;
     return totals.writes > 0 || !frame.buffer(buffer).contents || totals.reads == 0;
 }
 
 bool is_too_fine(const Frame& frame, const Grid& grid) {
     constexpr float narrowest_stripe = 2.5F;
-    if (frame.colour_by == ColourBy::pass || frame.bound().refusal) return false;
+    if (frame.colour_by >= ColourBy::pass || frame.bound().refusal) return false;
     const u32 block = frame.launch().block.x;
     const u32 warp = std::min(block, warp_size);
     const u32 stripe = frame.colour_by == ColourBy::block ? block : (frame.colour_by == ColourBy::warp ? warp : 1);

@@ -52,7 +52,7 @@ bool is_too_fine(const Frame& frame, const Grid& grid);
 void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, const CellStyle& style = {});
 void thread_cells(Frame& frame, const Grid& grid, bool hovered);
 
-/// Outlines the cells that the focused thread touches in a region, and the focused element.
+/// Outlines the focused element, and in a region its ties, or without those the cells that the focused thread touches.
 void mark_accesses(const Frame& frame, const Grid& grid, u32 region);
 void mark_cell(const Grid& grid, i64 index, ImU32 ink = colour::text);
 

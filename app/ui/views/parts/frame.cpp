@@ -40,6 +40,7 @@ void queue(Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
 ImU32 Frame::thread_colour(ThreadId thread) const {
     const u32 block = launch().block_of(thread);
     const u32 warp = block * launch().block_warps() + launch().rank_of(thread) / warp_size;
+    if (colour_by == ColourBy::reads) return rgb(palette::no_owner);
     if (colour_by == ColourBy::warp) return rgb(palette::owners[warp % palette::owners.size()]);
     return colour_by == ColourBy::thread ? rgb(palette::owners[thread % palette::owners.size()]) : block_colour(block);
 }

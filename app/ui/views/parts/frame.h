@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/lineage/ties.h"
 #include "analysis/summary.h"
 #include "analysis/trace/thread_history.h"
 #include "analysis/trace/tile_flow.h"
@@ -47,6 +48,8 @@ struct BlockDetail {
     std::optional<ThreadId> thread;
     BlockState block;
     ThreadHistory history;
+    std::pair<u32, std::optional<i64>> tied_element;
+    Ties ties;  ///< Of that region and element, within this block.
 
     [[nodiscard]] const Trace& trace() const { return replay->trace; }
     /// The step that the time line has just done.
@@ -87,6 +90,8 @@ struct Frame {
     Focus chosen;  ///< What was last clicked.
     Focus focus;   ///< That, or what the pointer is on. It has no thread while a question is open.
     const BlockDetail* detail = nullptr;  ///< Null until the focused block has been replayed.
+    const Ties* ties = nullptr;  ///< Of the focused element, where they say more than its thread's own accesses.
+    bool ties_go_on = false;     ///< Other blocks may add to them.
     u32 blocks_shown = all_blocks;
     std::optional<Selection> pointed;  ///< Set by whichever panel is under the pointer.
 
@@ -106,6 +111,9 @@ struct Frame {
     [[nodiscard]] u32 region_of(size_t buffer) const { return bound().buffers[buffer]; }
     /// The focused block's; `detail` must be there.
     [[nodiscard]] const Trace& trace() const { return detail->trace(); }
+    [[nodiscard]] const Lineage& lineage() const { return trace().lineage; }
+    /// Whether the time line has reached that value of the focused block.
+    [[nodiscard]] bool has_reached(const Value& value) const { return !is_stepping() || value.step < detail->steps; }
     [[nodiscard]] render::MapTextures& textures() const { return display.textures(); }
 
     [[nodiscard]] bool is_stepping() const { return playback.steps_block && detail != nullptr; }

@@ -1,5 +1,7 @@
 #include "ui/views/parts/strips.h"
+
 #include <ranges>
+#include "ui/views/parts/tie_marks.h"
 
 namespace warplens::ui {
 namespace {
@@ -113,6 +115,7 @@ Footer strips_footer(const Frame& frame) {
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
     if (frame.result.maps.threads_idle > 0) footer.legend.push_back({Look::idle, tr("idle thread")});
     if (const std::optional<size_t> output = main_buffer(frame.result)) footer.caption = ownership(frame, *output);
+    if (frame.ties != nullptr) footer.caption = describe_ties(frame);
     return with_faults(frame, footer);
 }
 

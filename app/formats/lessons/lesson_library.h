@@ -1,12 +1,14 @@
 #pragma once
 
-#include "formats/lesson_file.h"
+#include "formats/lessons/lesson_file.h"
 
 namespace warplens {
 
 /// Each in the order of their file names.
 const std::vector<LessonPtr>& built_in_lessons();
 const std::vector<LessonPtr>& built_in_exercises();
+
+bool is_built_in(const LessonPtr& lesson);
 
 /// The built-in lessons, the built-in exercises, and then those of the folders that have been added.
 const std::vector<LessonPtr>& all_lessons();

@@ -1,4 +1,4 @@
-#include "session/whole_lessons.h"
+#include "session/whole_lessons/whole_lessons.h"
 
 namespace warplens {
 

@@ -1,4 +1,4 @@
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 
 #include "platform/paths.h"
 
@@ -22,13 +22,25 @@ std::vector<LessonPtr> load_folder(const fs::path& folder, const fs::path& kerne
     return loaded;
 }
 
+std::vector<LessonPtr> built_ins() {
+    std::vector<LessonPtr> both = built_in_lessons();
+    both.insert(both.end(), built_in_exercises().begin(), built_in_exercises().end());
+    return both;
+}
+
 std::vector<LessonPtr>& registry() {
-    static std::vector<LessonPtr> all = [] {
-        std::vector<LessonPtr> both = built_in_lessons();
-        both.insert(both.end(), built_in_exercises().begin(), built_in_exercises().end());
-        return both;
-    }();
+    static std::vector<LessonPtr> all = built_ins();
     return all;
+}
+
+/// The ids of the first release. A lecturer may have used any other before we did, and their lesson must still open.
+bool is_reserved(const std::string& id) {
+    static const std::set<std::string> reserved{
+        "vector-add",  "host-device", "async-errors", "grid-stride", "brighten",  "volume",      "hardware",
+        "coalescing",  "stencil",     "blur",         "atomics",     "transfers", "ray-tracing", "first-index",
+        "scale-add",   "reverse",     "any-grid",     "differences", "negative",  "transpose",   "third-dimension",
+        "count-evens", "histogram",   "halo",         "halo-2d",     "block-sum"};
+    return reserved.contains(id);
 }
 
 }  // namespace
@@ -45,6 +57,10 @@ const std::vector<LessonPtr>& built_in_exercises() {
     return exercises;
 }
 
+bool is_built_in(const LessonPtr& lesson) {
+    return std::ranges::count(built_ins(), lesson) > 0;
+}
+
 const std::vector<LessonPtr>& all_lessons() {
     return registry();
 }
@@ -55,9 +71,17 @@ std::vector<LessonPtr> add_lessons(const fs::path& folder, const std::vector<Vie
     if (fresh.empty()) throw InputError(tr("{} holds no lesson: each is a .toml file", folder.string()));
 
     std::vector<LessonPtr>& before = added[fs::weakly_canonical(folder)];
-    std::vector<LessonPtr> all = registry();
-    std::erase_if(all, [&](const LessonPtr& lesson) { return std::ranges::count(before, lesson) > 0; });
-    for (const LessonPtr& lesson : fresh) {
+    std::vector<LessonPtr> lecturers;
+    std::ranges::copy_if(registry(), std::back_inserter(lecturers), [&](const LessonPtr& lesson) {
+        return !is_built_in(lesson) && std::ranges::count(before, lesson) == 0;
+    });
+    lecturers.insert(lecturers.end(), fresh.begin(), fresh.end());
+
+    std::vector<LessonPtr> all = built_ins();
+    std::erase_if(all, [&](const LessonPtr& ours) {
+        return !is_reserved(ours->id) && std::ranges::count(lecturers, ours->id, &Lesson::id) > 0;
+    });
+    for (const LessonPtr& lesson : lecturers) {
         if (std::ranges::count(all, lesson->id, &Lesson::id) > 0)
             throw InputError(tr("{} has a lesson with the id '{}', which is taken", folder.string(), lesson->id));
         all.push_back(lesson);

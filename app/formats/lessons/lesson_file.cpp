@@ -1,9 +1,10 @@
-#include "formats/lesson_file.h"
+#include "formats/lessons/lesson_file.h"
 #include "base/text_file.h"
 #include "compiler/source/includes.h"
 #include "core/inputs/notation.h"
 #include "course/lesson_launch.h"
-#include "formats/lesson_conventions.h"
+#include "formats/base64.h"
+#include "formats/lessons/lesson_conventions.h"
 #include "formats/toml/toml_reader.h"
 
 namespace warplens {
@@ -39,16 +40,20 @@ void allow_keys(const TomlReader& table, std::initializer_list<Keys> groups) {
 }
 
 LessonNumber read_number(const TomlReader& table) {
-    allow_keys(table, {{"name", "label", "value", "lowest", "highest", "large", "on_gpu", "define"}});
+    allow_keys(table, {{"name", "label", "value", "lowest", "highest", "large", "on_gpu", "define", "block_side",
+                        "choices", "resets"}});
     const auto optional = [&](const char* key) {
         return table.has(key) ? std::optional(table.number(key)) : std::nullopt;
     };
-    LessonNumber number{table.text("name"),      table.text("label"), table.number("value"), table.number("lowest"),
-                        table.number("highest"), optional("large"),   optional("on_gpu"),    table.flag("define")};
+    LessonNumber number{table.text("name"),       table.text("label"),    table.number("value"), table.number("lowest"),
+                        table.number("highest"),  optional("large"),      optional("on_gpu"),    table.flag("define"),
+                        table.flag("block_side"), table.texts("choices"), table.texts("resets")};
     if (number.highest <= number.lowest || number.highest > INT32_MAX)
         table.fail("highest", tr("must lie above 'lowest', and fit in an int"));
     if (number.lowest < INT32_MIN || number.value < number.lowest || number.value > number.highest)
         table.fail("value", tr("must lie between 'lowest' and 'highest'"));
+    if (!number.choices.empty() && std::ssize(number.choices) != number.highest - number.lowest + 1)
+        table.fail("choices", tr("must name each value from 'lowest' to 'highest'"));
     return number;
 }
 
@@ -152,7 +157,7 @@ private:
     }
 
     [[nodiscard]] LessonBuffer read_buffer(const TomlReader& table) const {
-        allow_keys(table, {{"name", "type", "size", "fill", "start", "step"}});
+        allow_keys(table, {{"name", "type", "size", "fill", "start", "step", "period"}});
         const std::optional<Scalar> type = scalar_named(table.text("type"));
         if (!type) table.fail("type", tr("must be an element type such as i32, f32 or u8"));
         constexpr EnumNames<Fill, 4> fill_names{{{Fill::uninitialised, "none"},
@@ -164,7 +169,9 @@ private:
                             {.shape = {.type = *type},
                              .fill = table.choice("fill", fill_names),
                              .start = static_cast<double>(table.number("start", 0)),
-                             .step = static_cast<double>(table.number("step", 0))}};
+                             .step = static_cast<double>(table.number("step", 0)),
+                             .period = static_cast<u64>(table.number("period", 0))}};
+        if (table.number("period", 0) < 0) table.fail("period", tr("must not be negative"));
         if (buffer.size.empty()) table.fail("size", tr("must have one or two entries"));
         const bool has_sides =
             buffer.size.size() == 2 && numbers_.contains(buffer.size[0]) && numbers_.contains(buffer.size[1]);
@@ -217,7 +224,8 @@ private:
     [[nodiscard]] Variant read_variant(const TomlReader& table) const {
         allow_keys(table, {override_keys(),
                            inherited_keys(),
-                           {"id", "label", "file", "host", "omits", "channels", "recorded", "varies", "opens_photos"}});
+                           {"id", "label", "file", "kernel", "host", "omits", "channels", "recorded", "varies",
+                            "opens_photos"}});
         const auto owner = [&](std::string_view key) { return table.has(key) ? table : top_; };
         if (!table.has("file")) table.fail("file", "");
         Variant variant{.id = table.text("id"),
@@ -239,6 +247,7 @@ private:
                         .is_recorded = !table.has("recorded") || table.flag("recorded"),
                         .varies = table.flag("varies"),
                         .overrides = read_overrides(table)};
+        variant.code.kernel = table.text("kernel", "");
         if (!is_id(variant.id) || std::ranges::count(lesson_.variants, variant.id, &Variant::id) > 0)
             table.fail("id", tr("must be new, and made of letters, digits and hyphens"));
         if (variant.channels < 1 || variant.channels > 4) table.fail("channels", tr("must be from 1 to 4"));
@@ -255,7 +264,7 @@ private:
         allow_keys(table, {override_keys(),
                            option_keys(),
                            {"id", "role", "question", "answer", "variant", "tab", "sweep", "colour", "large", "against",
-                            "choices", "right", "hide"}});
+                            "beside", "choices", "right", "hide"}});
         LessonStep step{table.text("id"),
                         table.choice("role", role_names),
                         table.text("question"),
@@ -270,6 +279,8 @@ private:
         step.against = table.text("against", "");
         table.blame("against", [&] { std::ignore = lesson_.variant_named(step.against); });
         step.options = read_options(table, lesson_.options);
+        step.options.beside = table.text("beside", "");
+        table.blame("beside", [&] { std::ignore = lesson_.variant_named(step.options.beside); });
         read_guess(table, step);
 
         const Variant& variant = lesson_.variants[lesson_.variant_named(step.variant)];
@@ -303,9 +314,21 @@ private:
         }
     }
 
+    [[nodiscard]] KnownResult read_result(const TomlReader& table) const {
+        allow_keys(table, {{"set", "grid", "block", "values"}});
+        KnownResult result{read_numbers(table.table("set"))};
+        table.blame("grid", [&] { result.grid = parse_dimensions(table.text("grid")); });
+        table.blame("block", [&] { result.block = parse_dimensions(table.text("block")); });
+        const TomlReader values = table.table("values");
+        ExpectedValues all;
+        for (const std::string& name : values.keys()) all[name] = from_base64(values.text(name));
+        result.values = std::make_shared<const ExpectedValues>(std::move(all));
+        return result;
+    }
+
     [[nodiscard]] Exercise read_exercise(const TomlReader& table) const {
         allow_keys(table, {{"follows", "task", "hints", "sizes", "blocks", "grids", "most_reads", "most_writes",
-                            "tolerance"}});
+                            "tolerance", "expected"}});
         Exercise exercise{table.text("follows", ""),
                           table.text("task"),
                           table.texts("hints"),
@@ -320,7 +343,8 @@ private:
             table.fail("tolerance", tr("must be at least 0, and below 1"));
         if (exercise.sizes.empty()) table.fail("sizes", tr("needs at least one entry"));
         if (exercise.blocks.empty()) table.fail("blocks", tr("needs at least one entry"));
-        if (!lesson_.variants[0].reference) top_.fail("reference", "");
+        for (const TomlReader& result : table.tables("expected")) exercise.results.push_back(read_result(result));
+        if (!lesson_.variants[0].reference && exercise.results.empty()) top_.fail("reference", "");
         if (lesson_.variants[0].output.empty()) top_.fail("output", "");
         return exercise;
     }
@@ -337,7 +361,9 @@ private:
 Lesson load_lesson(const fs::path& file, const fs::path& kernels, const std::vector<ViewName>& views) {
     const toml::table document = parse_toml(file);
     const TomlReader top(document);
-    return LessonReader(top, kernels, views).run();
+    Lesson lesson = LessonReader(top, kernels, views).run();
+    lesson.file = file;
+    return lesson;
 }
 
 }  // namespace warplens

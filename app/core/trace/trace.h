@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/observer.h"
+#include "core/trace/lineage.h"
 
 namespace warplens {
 
@@ -31,6 +32,7 @@ struct Trace {
     std::vector<Step> steps;
     std::vector<LaneValue> values;
     bool truncated = false;
+    Lineage lineage;  ///< It may go on where the steps have been cut short.
 
     [[nodiscard]] const LaneValue& value(const Step& step, u32 lane) const { return values[index_of(step, lane)]; }
     LaneValue& value(const Step& step, u32 lane) { return values[index_of(step, lane)]; }

@@ -1,8 +1,8 @@
-#include "session/whole_lessons.h"
+#include "session/whole_lessons/whole_lessons.h"
 
 #include <fmt/chrono.h>
 
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "session/sweep_plan.h"
 
 namespace warplens {
@@ -58,9 +58,11 @@ Recordings record_lessons(Profiler& profiler,
             if (!step.overrides.expects.empty()) continue;
             Document document = open_step(lesson, step);
             record_launch(profiler, document, step.large, recordings);
-            if (step.against.empty()) continue;
-            document.source = LessonSource{lesson, lesson->variant_named(step.against)};
-            record_launch(profiler, document, step.large, recordings);
+            for (const std::string& other : {step.against, step.options.beside}) {
+                if (other.empty()) continue;
+                document.source = LessonSource{lesson, lesson->variant_named(other)};
+                record_launch(profiler, document, step.large, recordings);
+            }
         }
     }
     return recordings;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/bound_launch.h"
+#include "core/trace/lineage.h"
+
+namespace warplens {
+
+/// How a block's threads work together, which tells the view that suits a kernel.
+enum class Pattern : u8 {
+    other,
+    tiles,  ///< They load tiles, and multiply their cells.
+    tree,   ///< They combine one another's results in rounds, as in a reduction, a scan or a sorting network.
+};
+
+Pattern pattern_of(const BoundLaunch& bound, const Lineage& lineage);
+
+}  // namespace warplens

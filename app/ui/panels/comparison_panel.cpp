@@ -1,0 +1,125 @@
+// Two of a lesson's kernels side by side: their pictures, counts and times.
+#include "ui/panels/panels.h"
+
+namespace warplens::ui {
+namespace {
+
+constexpr float half_gap = 28;
+constexpr float fact_height = 23;
+
+/// One of the two kernels. It has no frame until its result is in.
+struct Half {
+    const Session& session;
+    Frame* frame;
+    OpenViews& views;
+};
+
+/// A line of the table under a picture.
+struct Fact {
+    Message label;
+    std::optional<double> amount;
+    Message text;
+};
+
+Fact count(const Message& label, u64 amount) {
+    return {label, static_cast<double>(amount), grouped(amount)};
+}
+
+/// Absent until the emulator has counted it in every block.
+Fact traffic(const Message& label, const CheckReport& report, bool in_global, u64 TrafficCount::* what) {
+    if (!report.is_checked || report.sample) return {label, std::nullopt, "…"};
+    u64 total = 0;
+    for (const auto& [key, amount] : report.traffic) total += is_global(key.second) == in_global ? amount.*what : 0;
+    return count(label, total);
+}
+
+Fact time_of(const Session& session) {
+    const std::optional<TimedLaunch>& timed = session.timed();
+    if (!session.is_timed() || !timed) return {tr("Time"), std::nullopt, tr("Measuring…")};
+    if (!timed->gpu() || !timed->gpu()->kernel.is_steady()) return {tr("Time"), std::nullopt, tr("not measured")};
+    const double seconds = timed->gpu()->kernel.median;
+    return {tr("Time for {}", counted(elements_of(timed->spec), "element")), seconds, format_seconds(seconds)};
+}
+
+std::vector<Fact> facts_of(const Half& half) {
+    if (half.frame == nullptr) return {};
+    const DocumentResult& result = half.frame->result;
+    u64 reads = 0;
+    for (const BufferTotals& totals : result.maps.totals) reads += totals.reads;
+    const BlockDetail* detail = half.frame->detail;
+    return {count(tr("Global reads"), reads),
+            traffic(tr("Shared requests"), result.report, false, &TrafficCount::requests),
+            traffic(tr("Shared wavefronts"), result.report, false, &TrafficCount::transactions),
+            detail == nullptr ? Fact{tr("Barriers a block"), std::nullopt, "…"}
+                              : count(tr("Barriers a block"), detail->trace().lineage.barriers),
+            time_of(half.session)};
+}
+
+/// Each with a bar, on one scale with the other kernel's.
+void draw_facts(const std::vector<Fact>& facts, const std::vector<Fact>& others, Rect rect) {
+    for (size_t index = 0; index < facts.size(); ++index) {
+        const Fact& fact = facts[index];
+        Rect row = rect.cut_top(px(fact_height));
+        text_in(row.cut_left(row.width() * 0.4F, px(6)), fact.label, note);
+        const Rect value = row.cut_right(row.width() * 0.45F, px(8));
+        fitted_text(value.right(), fact.text, fact.amount ? value_style(16) : note, value.width(), Align::right);
+        const double amount = fact.amount.value_or(0);
+        const double most = std::max(amount, others.empty() ? 0 : others[index].amount.value_or(0));
+        if (amount > 0)
+            fill(row.cut_left(std::max(px(3), row.width() * static_cast<float>(amount / most))).inset(0, px(5)),
+                 amount < most ? colour::good : colour::muted, 3);
+    }
+}
+
+Footer draw_half(const Half& half, Rect rect) {
+    if (half.frame == nullptr) {
+        const Message& error = half.session.error();
+        paragraph(rect.min, rect.width(), error.empty() ? tr("Compiling…") : capitalised(error), note);
+        return {};
+    }
+    Frame& frame = *half.frame;
+    text_in(rect.cut_top(px(heading_row)), translated(frame.result.document.variant()->label),
+            {20, has_error(frame.result.report.findings) ? colour::fault : colour::text, Face::strong});
+
+    if (!frame.result.maps.has_owners) return {};
+
+    const Clip clip(rect.inset(-px(8), 0));
+    Footer footer = half.views.for_frame(frame).draw(frame, rect, {.hovered = touch("view", rect).hovered});
+    const bool is_sound = !frame.result.has_errors() && !footer.caption.empty();
+    footer.caption = is_sound ? footer.caption : sentence_for(frame.result);
+    return footer;
+}
+
+}  // namespace
+
+void comparison_panel(Workspace& workspace, const Session& session, Frame& frame, Beside& beside, Frame* other,
+                      const Rect& rect) {
+    const Panel panel("picture", rect, is_presenting() ? px(12, 3) : px(side_padding, 12));
+    Rect area = panel.rest();
+    const Rect legend = area.cut_bottom(px(name_row));
+    const std::array halves{Half{beside.session(), other, beside.views()}, Half{session, &frame, workspace.views}};
+    const std::array facts{facts_of(halves[0]), facts_of(halves[1])};
+    const float width = (area.width() - px(half_gap)) / 2;
+    line(area.top(), area.bottom(), colour::line, 1);
+
+    Footer footer;
+    for (size_t index = 0; index < halves.size(); ++index) {
+        ImGui::PushID(static_cast<int>(index));
+        Rect half = area.cut_left(width, px(half_gap));
+        draw_facts(facts[index], facts[1 - index],
+                   half.cut_bottom(px(fact_height) * static_cast<float>(facts[1].size())));
+        const Rect words = half.cut_bottom(px(2 * small_row));
+        footer = draw_half(halves[index], half);
+        sentence(words, footer.caption, body);
+        ImGui::PopID();
+    }
+    Rect strip = legend;
+    const std::optional<TimedLaunch>& timed = session.timed();
+    if (session.is_timed() && timed && timed->gpu())
+        take_right(strip, capitalised(timed->origin), {15, colour::amber}, 12);
+    draw_legend(footer, strip);
+    if (other != nullptr && other->pointed) frame.pointed = other->pointed;
+    workspace.reveal_selection = false;
+}
+
+}  // namespace warplens::ui
