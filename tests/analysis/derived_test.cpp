@@ -1,7 +1,6 @@
 // What views draw, as analysis/ derives it from a run.
 #include "analysis/checks/gpu_safety.h"
 #include "analysis/trace/block_footprint.h"
-#include "analysis/trace/rounds.h"
 #include "analysis/trace/thread_history.h"
 #include "analysis/trace/tile_flow.h"
 #include "support/launches.h"
@@ -64,21 +63,6 @@ TEST(ReadBeforeLoaded, IsOneAnswerForEveryView) {
         EXPECT_EQ(std::ranges::any_of(state.elements, [](const auto& entry) { return entry.second.read_too_soon; }),
                   expected);
     }
-}
-
-TEST(Rounds, LinkEachStoreToWhatItsThreadRead) {
-    const LaunchPtr launch = emulator_launcher().bind(kernel_spec(
-        "__global__ void k(int* out) { __shared__ int s[2]; int t = threadIdx.x; s[t] = t + 3; __syncthreads();"
-        "if (t == 0) { s[0] += s[1]; out[0] = s[0]; } }",
-        {1}, {2}, {{"out", "i32[1]"}}));
-    const auto array =
-        static_cast<u32>(std::ranges::find(launch->regions, Space::shared, &Region::space) - launch->regions.begin());
-    const Rounds all = rounds_of(*launch, emulator::replay(*launch, 0, false), all_steps, array);
-    ASSERT_EQ(all.rounds.size(), 2);
-    EXPECT_EQ(all.rounds[1].stores.at(0).value, "7");
-    EXPECT_EQ(std::set(all.rounds[1].links.begin(), all.rounds[1].links.end()),
-              (std::set<std::pair<i64, i64>>{{0, 0}, {1, 0}}));
-    EXPECT_EQ(all.result, "out[0]");
 }
 
 TEST(UnguardedCode, NeedsAWholeCheckWithNothingHarmful) {

@@ -64,7 +64,10 @@ Texts english_texts() {
     texts.insert({"{} and {}", "{} bytes"});
     for (const LessonPtr& lesson : all_lessons()) {
         texts.insert({lesson->title, lesson->about});
-        for (const LessonNumber& number : lesson->numbers) texts.insert(number.label);
+        for (const LessonNumber& number : lesson->numbers) {
+            texts.insert(number.label);
+            texts.insert(number.choices.begin(), number.choices.end());
+        }
         for (const Variant& variant : lesson->variants) texts.insert(variant.label);
         for (const LessonStep& step : lesson->steps) {
             texts.insert({step.question, step.answer});

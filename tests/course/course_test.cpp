@@ -3,7 +3,7 @@
 
 #include "formats/scene_file.h"
 #include "session/pipeline.h"
-#include "session/whole_lessons.h"
+#include "session/whole_lessons/whole_lessons.h"
 #include "support/launches.h"
 #include "support/programs.h"
 

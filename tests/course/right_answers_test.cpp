@@ -1,9 +1,12 @@
 // A step tells the learner whether their number or click was right. Each of those is held against the step's run.
 #include <numeric>
 
+#include "analysis/lineage/tiling.h"
+#include "analysis/lineage/tree.h"
 #include "analysis/summary.h"
 #include "analysis/trace/block_footprint.h"
 #include "analysis/trace/trace_access.h"
+#include "session/ties_session.h"
 #include "support/launches.h"
 
 namespace warplens::testing {
@@ -41,6 +44,27 @@ struct StepRun {
         return elements;
     }
 
+    [[nodiscard]] Tree tree() const { return tree_of(result.bound(), trace(0).lineage); }
+    [[nodiscard]] Tiling tiling() const { return tiling_of(result.bound(), trace(0).lineage); }
+
+    /// How many elements this one comes from, or for an input goes into.
+    [[nodiscard]] i64 tied_to(const std::string& name, i64 element) const {
+        const size_t buffer = result.bound().require_buffer(name);
+        return static_cast<i64>(
+            ties_in_launch(result.launch, result.bound().buffers[buffer], element, buffer != output())
+                .count(result.bound()));
+    }
+
+    /// How often an element of an input is read, on average.
+    [[nodiscard]] i64 reads_each(const std::string& name) const {
+        return static_cast<i64>(totals_of(result, name).reads / inputs_of(result, name).size());
+    }
+
+    [[nodiscard]] i64 calls(HostCall::Kind kind) const {
+        return std::ranges::count(result.program.value().steps, kind,
+                                  [](const HostStep& step) { return step.call.kind; });
+    }
+
     /// Sectors or wavefronts a request.
     [[nodiscard]] i64 cost(Traffic kind) const {
         TrafficCount all;
@@ -61,6 +85,30 @@ Count reads_of(u32 block) {
 
 i64 sectors(const StepRun& run) {
     return run.cost(Traffic::global_load);
+}
+
+Count value_of(size_t element) {
+    return [=](const StepRun& run) { return static_cast<i64>(values_of(run.result, "out").at(element)); };
+}
+
+i64 tree_rounds(const StepRun& run) {
+    return run.tree().rounds;
+}
+
+i64 warps_in_third_round(const StepRun& run) {
+    const Lineage lineage = run.trace(0).lineage;
+    const Tree tree = run.tree();
+    std::set<u32> warps;
+    for (const Tree::Cell& cell : tree.cells) {
+        if (tree.rows[cell.row].round == 3) warps.insert(lineage[cell.value].rank / warp_size);
+    }
+    return std::ssize(warps);
+}
+
+i64 padding_value(const StepRun& run) {
+    const std::vector<Tiling::Load> loads = run.tiling().rounds.back().loads;
+    const auto padding = std::ranges::find(loads, no_value, &Tiling::Load::source);
+    return padding == loads.end() ? -1 : static_cast<i64>(run.trace(0).lineage[padding->stored].bits);
 }
 
 std::map<std::string, Count> counts_by_step() {
@@ -122,12 +170,34 @@ std::map<std::string, Count> counts_by_step() {
          [](const StepRun& run) {
              return std::ranges::count(run.trace(0).steps, StepKind::barrier_release, &Step::kind);
          }},
-        {"transfers outside",
+        {"transfers outside", [](const StepRun& run) { return run.calls(HostCall::Kind::copy); }},
+        {"ray-tracing small", &StepRun::written},
+        {"matmul small", [](const StepRun& run) { return run.tied_to("c", 6); }},
+        {"matmul reads", [](const StepRun& run) { return run.reads_each("a"); }},
+        {"matmul rounds", [](const StepRun& run) { return std::ssize(run.tiling().rounds); }},
+        {"matmul saved",
          [](const StepRun& run) {
-             return std::ranges::count(run.result.program.value().steps, HostCall::Kind::copy,
-                                       [](const HostStep& step) { return step.call.kind; });
+             return static_cast<i64>(totals_of(run.result, "a").reads + totals_of(run.result, "b").reads);
          }},
-        {"ray-tracing small", &StepRun::written}};
+        {"matmul padded", padding_value},
+        {"matmul real-size", [](const StepRun& run) { return run.reads_each("a"); }},
+        {"matmul tuned", [](const StepRun& run) { return run.tiling().rounds.at(0).loads.at(0).uses; }},
+        {"reduction small", tree_rounds},
+        {"reduction divergent", warps_in_third_round},
+        {"reduction sequential", [](const StepRun& run) { return run.cost(Traffic::shared_load); }},
+        {"reduction shuffle", [](const StepRun& run) { return run.trace(0).lineage.barriers; }},
+        {"reduction tuned",
+         [](const StepRun& run) {
+             return static_cast<i64>(totals_of(run.result, "in").reads / run.result.bound().launch().threads());
+         }},
+        {"reduction two-launches", [](const StepRun& run) { return run.calls(HostCall::Kind::launch); }},
+        {"scan small", value_of(4)},
+        {"scan rounds", tree_rounds},
+        {"scan brent-kung", [](const StepRun& run) { return static_cast<i64>(run.tree().additions); }},
+        {"scan real-size", tree_rounds},
+        {"scan two-blocks", value_of(8)},
+        {"convolution small", [](const StepRun& run) { return run.tied_to("in", 19); }},
+        {"convolution tiled", reads_of(9)}};
 }
 
 TEST(RightAnswers, AreThoseOfTheRuns) {

@@ -8,7 +8,7 @@
 #include "compiler/source/device_code.h"
 #include "compiler/source/shared_probes.h"
 #include "core/inputs/notation.h"
-#include "formats/lesson_file.h"
+#include "formats/lessons/lesson_file.h"
 #include "formats/scene_file.h"
 #include "platform/paths.h"
 #include "program/reading/launches.h"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "backends/launcher.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "session/document_files.h"
 #include "session/pipeline.h"
 

@@ -188,19 +188,23 @@ TEST(StepsWindow, NoQuestionGivesAwayItsAnswerAtTheDesk) {
     }
 }
 
-/// Each row of the plan's table gives a title, keys in backticks, and the steps whose answers those keys show.
-TEST(StepsWindow, TheLecturePlanWorksKeyByKey) {
+/// Each row of a plan's table gives a title, keys in backticks, and the steps whose answers those keys show.
+TEST(StepsWindow, TheLecturePlansWorkKeyByKey) {
     const std::map<std::string, std::string> keysyms{
-        {"PageDown", "Next"}, {"Shift+PageDown", "shift+Next"}, {"N", "n"},       {"P", "p"}, {"X", "x"}, {"F2", "F2"},
-        {"F5", "F5"},         {"Ctrl+Enter", "ctrl+Return"},    {"Esc", "Escape"}};
+        {"PageDown", "Next"}, {"Shift+PageDown", "shift+Next"}, {"N", "n"},        {"P", "p"}, {"X", "x"}, {"F2", "F2"},
+        {"F5", "F5"},         {"Ctrl+Enter", "ctrl+Return"},    {"Esc", "Escape"}, {"J", "j"}};
     const std::regex row(R"(\| \d+–\d+ \| ([^|]+) \| ([^|]+) \| ([^|]+) \|.*)");
     const std::regex key("`([^`]+)`(?: ×(\\d+))?");
-    Driver window(emulated({}), "1280x720");
+    const std::regex start(R"(Start with `\./run ?(.*)`\.)");
+    std::unique_ptr<Driver> opened;
     const std::string plan = read_file(test_data("../docs/lecture.md"));
     int rows = 0;
     for (const std::string_view line : split(plan, '\n')) {
         std::cmatch cells;
+        if (std::regex_match(line.begin(), line.end(), cells, start))
+            opened = std::make_unique<Driver>(emulated(cells[1] == "" ? Words{} : Words{cells[1]}), "1280x720");
         if (!std::regex_match(line.begin(), line.end(), cells, row)) continue;
+        Driver& window = *opened;
         SCOPED_TRACE(line);
         ++rows;
         std::set<std::string> answered;
@@ -217,7 +221,7 @@ TEST(StepsWindow, TheLecturePlanWorksKeyByKey) {
         EXPECT_TRUE(window.shows("launch", cells[1]));
         EXPECT_EQ(answered.empty() ? "None" : joined({answered.begin(), answered.end()}, ", "), cells[3]);
     }
-    EXPECT_GE(rows, 10);
+    EXPECT_GE(rows, 24);
 }
 
 }  // namespace

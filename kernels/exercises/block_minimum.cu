@@ -1,0 +1,5 @@
+__global__ void minimum(const int* in, int* out,
+                        int n) {
+  extern __shared__ int tile[];
+  // Your code goes here.
+}

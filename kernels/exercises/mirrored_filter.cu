@@ -1,0 +1,5 @@
+__global__ void convolve(const int* in,
+                         const int* weights, int* out,
+                         int n) {
+  // Your code goes here.
+}

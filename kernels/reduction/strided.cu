@@ -1,0 +1,14 @@
+__global__ void sum(const int* in, int* out, int n) {
+  extern __shared__ int tile[];
+  int t = threadIdx.x;
+  int i = blockIdx.x * blockDim.x + t;
+  tile[t] = i < n ? in[i] : 0;
+  for (int s = 1; s < blockDim.x; s *= 2) {
+    __syncthreads();
+    int k = 2 * s * t;
+    if (k + s < blockDim.x)
+      tile[k] += tile[k + s];
+  }
+  if (t == 0)
+    out[blockIdx.x] = tile[0];
+}
