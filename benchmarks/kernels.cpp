@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/inputs/notation.h"
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "session/document.h"
 #include "support.h"
 #include "timing/gpu/stopwatch.h"

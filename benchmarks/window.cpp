@@ -2,7 +2,7 @@
 // drawing. The buffer swap is left out, since it waits for the display.
 #include <fmt/format.h>
 
-#include "formats/lesson_library.h"
+#include "formats/lessons/lesson_library.h"
 #include "process.h"
 #include "render/interop.h"
 #include "session/document_files.h"

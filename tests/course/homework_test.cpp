@@ -1,0 +1,110 @@
+// Handing an exercise out, and grading a folder of answers.
+#include "base/files.h"
+#include "base/text.h"
+#include "support/launches.h"
+#include "support/programs.h"
+
+namespace warplens::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Homework : public ::testing::Test {
+protected:
+    Homework() { fs::create_directories(scratch_ / "class/lee"); }
+
+    Finished run(const Words& words) { return run_warplens(words, {"XDG_STATE_HOME=" + scratch_ / "state"}); }
+    static std::string solution(const std::string& name) { return read_file(test_data("solutions/" + name + ".cu")); }
+    static std::string changed(std::string text, const std::string& from, const std::string& to) {
+        return text.replace(text.find(from), from.size(), to);
+    }
+
+    Scratch scratch_;
+};
+
+TEST_F(Homework, ABadAnswerCostsOnlyItsOwnRow) {
+    const std::string right = solution("reverse");
+    scratch_.write("class/a.cu", "__global__ void reverse(const int* in, int* out, int n) { oops }");
+    scratch_.write("class/b.cu", "__global__ void reverse(const int* in, int* out, int n) { while (n > 0) {} }");
+    scratch_.write("class/c.docx", std::string("PK\3\4\0\0\0\1", 8));
+    scratch_.write("class/d.cu", changed(right, "n - 1 - i", "n - i"));
+    scratch_.write("class/lee/answer.cu", right);
+    scratch_.write("class/.DS_Store", "x");
+    const Finished graded = run({"check", "reverse", scratch_ / "class"});
+    EXPECT_EQ(graded.status, 1);
+    EXPECT_TRUE(graded.out.starts_with("name,result,launches,kind,line,launch,message\n\"a.cu\",unusable,"))
+        << graded.out;
+    EXPECT_MENTIONS(graded.out, "\n\"b.cu\",failed,");
+    EXPECT_MENTIONS(graded.out, "\n\"c.docx\",unusable,");
+    EXPECT_MENTIONS(graded.out, ",out-of-bounds,");
+    EXPECT_MENTIONS(graded.out, "\n\"lee/answer.cu\",passed,");
+    EXPECT_EQ(graded.out.find("DS_Store"), std::string::npos);
+    EXPECT_MENTIONS(run({"exercises"}).out, "reverse          [ ]") << "a class's passes are not the lecturer's";
+}
+
+TEST_F(Homework, ASlowAnswerIsStoppedAtTheTimeLimit) {
+    scratch_.write("class/slow.cu",
+                   changed(solution("reverse"), "{", "{ for (volatile int k = 0; k < 100000; k += 1) {}"));
+    const Finished graded = run({"check", "reverse", scratch_ / "class", "--time-limit", "1"});
+    EXPECT_MENTIONS(graded.out, "\"slow.cu\",stopped,");
+}
+
+TEST_F(Homework, NamesStayTextInASpreadsheet) {
+    for (const char* name : {"=1+1.cu", "@SUM(A1).cu", "-2.cu", " +3.cu", "00731", "Kim, \"J\".cu", "김민수.cu"})
+        scratch_.write(std::string("class/") + name, solution("reverse"));
+    const std::string table = scratch_ / "class/grades.csv";
+    for (int time = 0; time < 2; ++time) {
+        const Finished graded = run({"check", "reverse", scratch_ / "class", "-o", table});
+        EXPECT_EQ(graded.status, 0);
+        EXPECT_MENTIONS(graded.out, "7 of 7 answers passed");
+    }
+    const std::string text = read_file(table);
+    EXPECT_TRUE(text.starts_with("\xEF\xBB\xBFname,"));
+    for (const char* field :
+         {"'=1+1.cu", "'@SUM(A1).cu", "'-2.cu", "' +3.cu", "'00731", R"(Kim, ""J"".cu)", "김민수.cu"})
+        EXPECT_MENTIONS(text, fmt::format("\n\"{}\",passed,", field));
+    EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class", "-o", scratch_ / "class/00731"}).err,
+                    "must end in .csv");
+    EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/lee"}).err, "holds no answers");
+}
+
+TEST_F(Homework, AHandOutGradesAlikeWithoutTheReference) {
+    for (const auto& [id, name, right, wrong] :
+         {std::array<std::string, 4>{"matrix-product", "matrix_product", "sum +=", "sum ="},
+          {"block-minimum", "block_minimum", "2147483647", "0"}}) {
+        const std::string folder = scratch_ / id;
+        ASSERT_EQ(run({"exercises", id, "--hand-out", folder}).err, "");
+        EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 2);
+        EXPECT_EQ(read_file(folder + "/" + id + "-homework.toml").find("reference"), std::string::npos);
+        EXPECT_EQ(read_file(folder + "/" + name + ".cu"), lesson_named(id)->variants[0].code.text);
+
+        for (const std::string& answer : {solution(name), changed(solution(name), right, wrong)}) {
+            const std::string file = scratch_.write("answer.cu", answer);
+            const Finished theirs = run({"check", id + "-homework", file, "--lessons", folder});
+            EXPECT_EQ(theirs.status, answer == solution(name) ? 0 : 1) << theirs.out << theirs.err;
+            EXPECT_EQ(theirs.out, run({"check", id, file}).out);
+        }
+    }
+}
+
+TEST_F(Homework, AHandOutReplacesNoFile) {
+    const std::string answer = scratch_.write("class/reverse.cu", solution("reverse"));
+    EXPECT_MENTIONS(run({"exercises", "reverse", "--hand-out", scratch_ / "class"}).err, "another file has that name");
+    EXPECT_EQ(read_file(answer), solution("reverse"));
+    EXPECT_FALSE(fs::exists(scratch_ / "class/reverse-homework.toml"));
+}
+
+TEST_F(Homework, ALecturersLessonKeepsAnIdThatWarplensTookLater) {
+    scratch_.write("class/k.cu", "__global__ void mine() {}");
+    const auto run_as = [&](const std::string& id) {
+        scratch_.write(
+            "class/k.toml",
+            "id = '" + id + "'\ntitle = 'T'\nabout = 'A'\n[[variant]]\nid = 'v'\nlabel = 'V'\nfile = 'k.cu'\n");
+        return run({"run", id, "--lessons", scratch_ / "class", "--backend", "emulator"});
+    };
+    EXPECT_MENTIONS(run_as("matmul").out, "mine<<<1, 1>>>");
+    EXPECT_MENTIONS(run_as("blur").err, "which is taken");
+}
+
+}  // namespace
+}  // namespace warplens::testing
