@@ -164,7 +164,9 @@ void bind_variable(Region& region, const Argument& argument, const InputSource& 
         region.contents = parse_numbers(format_argument(argument), region.shape);
         return;
     }
-    if (region.shape.type != Scalar::u8) require_type(region.shape.type, buffer_spec->shape.type);
+    const bool is_all_its_bytes =
+        buffer_spec->shape.type == Scalar::u8 && buffer_spec->shape.bytes() == region.shape.bytes();
+    if (region.shape.type != Scalar::u8 && !is_all_its_bytes) require_type(region.shape.type, buffer_spec->shape.type);
     if (buffer_spec->shape.bytes() > region.shape.bytes()) {
         throw InputError(tr("it is declared with {}, and {} were given", counted(region.shape.bytes(), "byte"),
                             grouped(buffer_spec->shape.bytes())));

@@ -14,10 +14,8 @@ namespace warplens {
 namespace {
 
 /// Absent when the probes change nothing, or one does not fit.
-std::optional<Compiled> compile_probed(Code& code, const std::string& probed_text) try {
-    if (probed_text == code.text) return std::nullopt;
-    Code probed = code;
-    probed.text = probed_text;
+std::optional<Compiled> compile_probed(Code& code, Code probed) try {
+    if (probed == code) return std::nullopt;
     Compiled compiled = compile(probed, Build::traced);
     code = std::move(probed);
     return compiled;
@@ -26,11 +24,15 @@ std::optional<Compiled> compile_probed(Code& code, const std::string& probed_tex
 }
 
 Compiled compile_with_probes(Code code) {
-    std::optional<Compiled> first = compile_probed(code, add_shared_probes(code.text, ptx::shared_probe_prefix));
+    Code probed = code;
+    probed.text = add_shared_probes(code.text, ptx::shared_probe_prefix);
+    for (auto& [name, header] : probed.headers) header = add_shared_probes(header, ptx::shared_probe_prefix);
+    std::optional<Compiled> first = compile_probed(code, probed);
     // Errors quote the learner's own lines, with no probe in them.
     Compiled compiled = first ? std::move(*first) : compile(code, Build::traced);
-    if (std::optional<Compiled> second = compile_probed(code, add_unset_probes(code.text, compiled.warnings)))
-        compiled.ptx = std::move(second->ptx);
+    probed = code;
+    probed.text = add_unset_probes(code.text, compiled.warnings);
+    if (std::optional<Compiled> second = compile_probed(code, probed)) compiled.ptx = std::move(second->ptx);
     return compiled;
 }
 

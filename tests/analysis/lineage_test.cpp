@@ -69,8 +69,9 @@ TEST(Trees, HaveARoundForEachStepOfTheAlgorithm) {
         const Tree tree = tree_in(lesson_spec(lesson, variant, {{"n", size}}, Dim3{size}));
         return Counts{tree.rounds, tree.additions};
     };
-    for (const char* variant : {"interleaved", "strided", "sequential", "shuffle"})
+    for (const char* variant : {"interleaved", "strided", "sequential"})
         EXPECT_EQ(counts("reduction", variant, 16), Counts(4, 15)) << variant;
+    EXPECT_EQ(counts("reduction", "shuffle", 16), Counts(4, 49)) << "every lane adds, whether its sum is used or not";
     EXPECT_EQ(counts("scan", "kogge-stone", 8), Counts(3, 17));
     EXPECT_EQ(counts("scan", "kogge-stone", 16), Counts(4, 49));
     EXPECT_EQ(counts("scan", "kogge-stone", 1024), Counts(10, 9217));
@@ -88,6 +89,17 @@ TEST(Trees, LinkEachCellToWhatItsThreadRead) {
         }
     }
     EXPECT_EQ(links, (decltype(links){{1, 0, 0}, {1, 2, 0}, {1, 1, 1}, {1, 3, 1}, {2, 0, 0}, {2, 1, 0}}));
+}
+
+TEST(Trees, HaveOneRowOfOutputsAndShowCellsThatWereNeverStored) {
+    EXPECT_EQ(tree_in(lesson_spec("scan", "kogge-stone")).rows.size(), 2 + 4 + 1);
+    const Tree tree = tree_in(lesson_spec("reduction", "partial-block", {{"n", 12}}));
+    EXPECT_EQ(std::ranges::count(tree.cells, 0U, &Tree::Cell::row), 12);
+    EXPECT_EQ(std::ranges::count(tree.cells, 1U, &Tree::Cell::row), 16);
+}
+
+TEST(Trees, KnowTheTypeOfASharedArrayInAHeader) {
+    EXPECT_EQ(tree_in(lesson_spec("reduction", "tuned", {{"n", 256}}, Dim3{64}, Dim3{1})).rounds, 1 + 5 + 1);
 }
 
 TEST(Tiles, ComeInRoundsBetweenBarriers) {

@@ -111,6 +111,8 @@ TEST_P(Algorithms, TheLearnersFilterHoldsUntilAnotherIsChosen) {
     set_argument(document, "filter", parse_argument("i32[9]=0,0,0,0,0,5,0,0,-1"));
     const DocumentResult result = pipeline().run(document);
     EXPECT_EQ(values_of(result, "out"), filtered(inputs_of(result, "in"), 320, {0, 0, 0, 0, 0, 5, 0, 0, -1}, 1, true));
+    set_argument(document, "filter", parse_argument("u8[36]=zeros"));
+    EXPECT_EQ(std::ranges::max(values_of(pipeline().run(document), "out")), 0) << "a struct may be given as bytes";
     set_define(document, "RADIUS", "2");
     EXPECT_TRUE(document.arguments.empty());
 }

@@ -131,6 +131,7 @@ void find_arrays(const BoundLaunch& bound, const Lineage& lineage, Tiling& tilin
 
 Tiling tiling_of(const BoundLaunch& bound, const Lineage& lineage) {
     Tiling tiling{find_loads(bound, lineage)};
+    if (lineage.truncated && tiling.rounds.size() > 1) tiling.rounds.pop_back();  // It was cut short.
     for (size_t round = 0; round < tiling.rounds.size(); ++round) {
         for (const Tiling::Load& load : tiling.rounds[round].loads) tiling.round_of[load.stored] = round;
     }
@@ -153,8 +154,9 @@ std::vector<Addition> additions_of(const Lineage& lineage, const Tiling& tiling,
             round = std::min(round.value_or(found->second), found->second);
             cells.push_back(found->first);
         }
-        terms.push_back(
-            {round.value_or(terms.empty() ? 0 : terms.back().round), std::move(factors), std::move(cells), total});
+        // A term that takes stale cells belongs to the round that has come, and not to theirs.
+        const size_t latest = terms.empty() ? 0 : terms.back().round;
+        terms.push_back({std::max(round.value_or(0), latest), std::move(factors), std::move(cells), total});
     };
     const auto add_operand = [&](ValueId operand, ValueId total) {
         const Value& value = lineage[operand];

@@ -29,10 +29,28 @@ public:
             if (value.is_written() || value.kind == ValueKind::offered) place(id);
         }
         tree_.truncated = lineage_.truncated || visits_ >= most_visits;
+        gather_outputs();
         return std::move(moments_);
     }
 
 private:
+    /// Outputs that nothing reads share the last row that one of them needs between two barriers.
+    void gather_outputs() {
+        std::map<std::pair<i64, u32>, std::vector<size_t>> groups;
+        for (size_t cell = 0; cell < tree_.cells.size(); ++cell) {
+            const Value& value = lineage_[tree_.cells[cell].value];
+            if (value.is_written() && !is_read_[cell] && bound_.regions[value.region].space == Space::global)
+                groups[{moments_[cell].barriers, value.region}].push_back(cell);
+        }
+        for (const auto& [key, cells] : groups) {
+            const Moment last = moments_[std::ranges::max(cells, {}, [&](size_t cell) { return moments_[cell]; })];
+            for (const size_t cell : cells) {
+                const Value& value = lineage_[tree_.cells[cell].value];
+                if (latest_.at({value.region, value.element}) == cell) moments_[cell] = last;
+            }
+        }
+    }
+
     size_t new_cell(ValueId id, Moment moment) {
         tree_.cells.push_back({.value = id});
         moments_.push_back(moment);
@@ -53,7 +71,8 @@ private:
             } else if (lineage_[next].is_computed()) {
                 todo.insert(todo.end(), lineage_[next].from.begin(), lineage_[next].from.end());
             } else {
-                sources.insert(cell_of_.contains(next) ? cell_of_[next] : new_cell(next, {.barriers = -1}));
+                const Moment start{.barriers = lineage_[next].kind == ValueKind::unset ? 0 : -1};
+                sources.insert(cell_of_.contains(next) ? cell_of_[next] : new_cell(next, start));
             }
         }
         return sources;
@@ -133,10 +152,11 @@ public:
         for (const auto& [key, cells] : rows) {
             for (const size_t cell : cells) tree_.cells[cell].row = tree_.rows.size();
             const i64 last = row_moments.empty() ? key.first.barriers : row_moments.back().barriers;
-            tree_.rows.push_back(
-                {.region = key.second,
-                 .is_input = key.first.barriers<0, .follows_barrier = key.first.barriers> std::max<i64>(last, 0),
-                 .is_atomic = value_of(cells[0]).kind == ValueKind::updated});
+            const bool follows_barrier = key.first.barriers > std::max<i64>(last, 0);
+            tree_.rows.push_back({.region = key.second,
+                                  .is_input = key.first.barriers < 0,
+                                  .follows_barrier = follows_barrier,
+                                  .is_atomic = value_of(cells[0]).kind == ValueKind::updated});
             row_moments.push_back(key.first);
         }
         set_columns();

@@ -112,6 +112,8 @@ ValueId LineageTracker::load(const Scalars& scalars) {
         ValueId& held = memory_[key_of(scalars, index)];
         if (held == no_value && (space == Space::global || space == Space::constant))
             held = add(scalars.rank, value_in(scalars, index, ValueKind::input));
+        if (held == no_value && space == Space::shared)
+            held = add(scalars.rank, value_in(scalars, index, ValueKind::unset));
         loaded = join(scalars.rank, loaded, held);
     }
     return loaded;

@@ -1,5 +1,7 @@
 #include "compiler/ptx/debug_info.h"
 
+#include <numeric>
+
 namespace warplens::ptx {
 namespace {
 
@@ -32,7 +34,12 @@ DebugType read_struct(const dwarf::Tree& tree, const Entry& entry, int depth) {
         const Entry& member = tree.entries().at(child);
         if (member.tag != Tag::member || tree.find(member, Attribute::member_location) == nullptr) continue;
         const DebugType inner = read_type(tree, tree.type_of(member), depth + 1);
-        if (inner.dimensions.size() > 1) continue;
+        if (inner.dimensions.size() > 1) {
+            if (std::reduce(inner.dimensions.begin(), inner.dimensions.end(), inner.bytes, std::multiplies()) ==
+                type.bytes)
+                type.matrix = {inner};
+            continue;
+        }
         const u64 offset = tree.location(member, Attribute::member_location).offset;
         std::vector<DebugType::Field> fields = inner.fields;
         if (!inner.pointee.empty()) fields.emplace_back("", Scalar::u64).pointer.push_back(inner);

@@ -21,6 +21,7 @@ struct DebugType {
     std::vector<Field> fields;
     std::vector<u64> dimensions;     ///< Of an array, whose other members describe one element.
     std::vector<DebugType> pointee;  ///< One entry for a pointer.
+    std::vector<DebugType> matrix;   ///< One entry for a struct that is nothing but an array of several dimensions.
 
     /// Absent unless it is made of up to four numbers of one type.
     [[nodiscard]] std::optional<Shape> element() const;

@@ -26,6 +26,10 @@ std::string source_name(const std::string& symbol) {
 }
 
 void apply_type(Region& region, const DebugType& type) {
+    if (!type.matrix.empty() && type.dimensions.empty()) {
+        apply_type(region, type.matrix[0]);
+        return;
+    }
     const u64 bytes = region.shape.bytes();
     region.is_array = !type.dimensions.empty();
     const std::optional<Shape> element = type.element();

@@ -14,6 +14,7 @@ constexpr ValueId no_value = 0;
 enum class ValueKind : u8 {
     none,
     input,    ///< An element of global or constant memory, as the block found it.
+    unset,    ///< A cell of shared memory that was read before anything was stored in it.
     stored,   ///< From the value that was stored, and its address.
     updated,  ///< By an atomic: from the value that was there, the operands and the address.
     offered,  ///< A register that its thread hands to a shuffle or a vote.

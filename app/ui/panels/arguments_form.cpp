@@ -9,6 +9,7 @@ namespace {
 
 constexpr float size_width = 92;
 constexpr float form_width = 82;
+constexpr float matrix_row_height = 28;
 
 void label(Panel& panel, const std::string& name, const std::string& type, Origin origin) {
     panel.gap(6);
@@ -109,15 +110,38 @@ Argument variable_argument(const Region& region, std::string typed) {
     return parse_argument(head + "=" + typed);
 }
 
+/// A box for each value of a small matrix, such as a filter. Returns all of its values when one has been changed.
+std::optional<std::string> matrix_boxes(Panel& panel, const Region& region, const std::string& listed_values) {
+    std::vector<std::string> values;
+    for (const std::string_view value : split(listed_values, ',')) values.emplace_back(trimmed(value));
+    const std::vector<std::string> before = values;
+    const u64 columns = region.shape.columns;
+    for (u64 first = 0; first < values.size(); first += columns) {
+        Rect row = panel.row(matrix_row_height);
+        const float width = std::min(row.width_of_each(columns), px(size_width));
+        for (u64 index = first; index < first + columns; ++index) {
+            const Rect box = row.cut_left(width).inset(px(1));
+            values[index] =
+                text_box(fmt::format("value:{}:{}", region.name, index), box, values[index]).value_or(values[index]);
+        }
+    }
+    return values == before ? std::nullopt : std::optional(joined(values, ","));
+}
+
 void variable_rows(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown,
                    const Region& region) {
     const auto origin = shown.resolved.origins.find(region.name);
     const std::string name = region.is_array ? fmt::format("{}[{}]", region.name, region.shape.count) : region.name;
     label(panel, name, region.space == Space::constant ? "__constant__" : "__device__",
           origin == shown.resolved.origins.end() ? Origin::given : origin->second);
-    const auto typed =
-        text_box("value:" + region.name, panel.row(control_height), variable_text(region, shown.resolved.spec));
-    hint(tr("Numbers with commas between them, or zeros, ones, iota or random"));
+    constexpr u64 most_boxes_across = 7;
+    const Shape& shape = region.shape;
+    const bool has_boxes = region.contents && shape.channels == 1 && shape.columns > 0 &&
+                           std::max(shape.columns, shape.rows()) <= most_boxes_across;
+    const std::string values = variable_text(region, shown.resolved.spec);
+    const auto typed = has_boxes ? matrix_boxes(panel, region, values)
+                                 : text_box("value:" + region.name, panel.row(control_height), values);
+    if (!has_boxes) hint(tr("Numbers with commas between them, or zeros, ones, iota or random"));
     if (!typed) return;
     try {
         set_argument(document, region.name, variable_argument(region, *typed));
@@ -141,7 +165,7 @@ float origin_tag(const Rect& row, Origin origin) {
 void arguments_form(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown) {
     const ResolvedLaunch& resolved = shown.resolved;
     const LessonPtr lesson = document.lesson();
-    if (resolved.origins.empty() && resolved.kernels.empty()) return;
+
     if (resolved.kernels.size() > 1) {
         panel.gap(8);
         const std::string& current = resolved.spec.code.kernel;
@@ -153,11 +177,13 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
             document.kernel = resolved.kernels[*choice];
         }
     }
+    const bool is_lessons_own = resolved.origins.empty() && resolved.kernels.empty();
+    if (is_lessons_own && !lesson) return;
     for (const Parameter& parameter : shown.bound().parameters) {
         const bool has_slider =
             document.numbers.contains(parameter.name) ||
             (lesson && std::ranges::count(lesson->buffers, parameter.name, &LessonBuffer::name) > 0);
-        if (!has_slider) parameter_rows(panel, document, input_error, shown, parameter);
+        if (!has_slider && !is_lessons_own) parameter_rows(panel, document, input_error, shown, parameter);
     }
     for (size_t buffer = 0; buffer < shown.bound().buffers.size(); ++buffer) {
         const Region& region = shown.bound().buffer(buffer);

@@ -45,7 +45,8 @@ std::vector<Fact> facts_of(const Half& half) {
     if (half.frame == nullptr) return {};
     const DocumentResult& result = half.frame->result;
     u64 reads = 0;
-    for (const BufferTotals& totals : result.maps.totals) reads += totals.reads;
+    for (size_t buffer = 0; buffer < result.maps.totals.size(); ++buffer)
+        reads += result.bound().buffer(buffer).space == Space::global ? result.maps.totals[buffer].reads : 0;
     const BlockDetail* detail = half.frame->detail;
     return {count(tr("Global reads"), reads),
             traffic(tr("Shared requests"), result.report, false, &TrafficCount::requests),

@@ -55,9 +55,15 @@ void slider_row(Workspace& workspace, const DocumentResult* shown, Rect row) {
             axis_slider(workspace, labelled_place(next_cell(), label, size[axis]), is_grid, size, axis);
         }
     }
-    for (const LessonNumber* number : numbers)
-        number_slider(workspace, labelled_place(next_cell(), number->name, workspace.document.numbers.at(number->name)),
-                      *number);
+    for (const LessonNumber* number : numbers) {
+        const Rect cell = next_cell();
+        if (number->choices.empty()) {
+            number_slider(workspace, labelled_place(cell, number->name, workspace.document.numbers.at(number->name)),
+                          *number);
+        } else {
+            number_choice(workspace, cell.inset(0, px(7)), *number);
+        }
+    }
 }
 
 /// Whether the order of the warps can be seen, or can change the result.

@@ -80,7 +80,11 @@ void number_sliders(Panel& panel, Workspace& workspace) {
         text(panel.row(spacing_of(workspace) > 0 ? 24 : 21).left(), translated(number.label), note);
 
         const Rect row = panel.row(spacing_of(workspace) > 0 ? control_height : tight_control_height);
-        number_slider(workspace, slider_in(row), number);
+        if (number.choices.empty()) {
+            number_slider(workspace, slider_in(row), number);
+        } else {
+            number_choice(workspace, row, number);
+        }
     }
 }
 

@@ -78,18 +78,16 @@ void axis_slider(Workspace& workspace, const SliderPlace& place, bool is_grid, D
 }
 
 void number_slider(Workspace& workspace, const SliderPlace& place, const LessonNumber& number) {
-    if (!number.choices.empty()) {
-        const Disabled locked(workspace.document.before_launch);
-        const Rect both{{place.track.min.x, place.box.min.y}, place.box.max};
-        const auto current = static_cast<size_t>(workspace.document.numbers.at(number.name) - number.lowest);
-        if (const auto choice =
-                segmented(number.name, both, Labels(number.choices.begin(), number.choices.end()), current))
-            set_number(workspace.document, number, number.lowest + static_cast<i64>(*choice));
-        return;
-    }
     const auto value = slider(workspace, number.name, place, workspace.document.numbers.at(number.name),
                               {number.lowest, number.highest, number.lowest});
     if (value) set_number(workspace.document, number, *value);
+}
+
+void number_choice(Workspace& workspace, const Rect& rect, const LessonNumber& number) {
+    const Disabled locked(workspace.document.before_launch);
+    const auto current = static_cast<size_t>(workspace.document.numbers.at(number.name) - number.lowest);
+    if (const auto choice = segmented(number.name, rect, Labels(number.choices.begin(), number.choices.end()), current))
+        set_number(workspace.document, number, number.lowest + static_cast<i64>(*choice));
 }
 
 std::string launch_text(const Document& document, const LaunchConfig& launch, std::string call) {

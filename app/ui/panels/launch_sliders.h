@@ -18,6 +18,8 @@ size_t slider_axes(const Document& document, const DocumentResult* shown);
 /// For one axis of the grid or the block, whose whole size is `size`.
 void axis_slider(Workspace& workspace, const SliderPlace& place, bool is_grid, Dim3& size, size_t axis);
 void number_slider(Workspace& workspace, const SliderPlace& place, const LessonNumber& number);
+/// For a number whose values have names.
+void number_choice(Workspace& workspace, const Rect& rect, const LessonNumber& number);
 
 /// The text of a launch. Under a question its bytes of shared memory are covered, since they count a tile's cells.
 std::string launch_text(const Document& document, const LaunchConfig& launch, std::string call);

@@ -7,6 +7,15 @@ namespace {
 
 constexpr float console_height = 48;
 
+/// Where one launch follows another, the lesson is about those.
+std::optional<size_t> first_of_several_launches(const ProgramTrace& run) {
+    const auto first = std::ranges::adjacent_find(run.steps, [](const HostStep& one, const HostStep& next) {
+        return one.call.kind == HostCall::Kind::launch && next.call.kind == one.call.kind &&
+               next.call.line != one.call.line;
+    });
+    return first == run.steps.end() ? std::nullopt : std::optional<size_t>(first - run.steps.begin());
+}
+
 class MemoriesView final : public View {
 public:
     Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
@@ -14,7 +23,8 @@ public:
         const size_t done = host_steps_done(frame);
         draw_console(run, done, rect.cut_bottom(px(console_height), px(8)).cut_top(px(bar_row)));
         const std::optional<size_t> latest = frame.playback.blocks && done > 0 ? std::optional(done - 1) : std::nullopt;
-        const std::optional<size_t> pointed = chart_.draw(run, FoldedCalls(run), {done, latest}, rect, gesture.drag);
+        const std::optional<size_t> pointed = chart_.draw(
+            run, FoldedCalls(run), {done, latest, nullptr, first_of_several_launches(run)}, rect, gesture.drag);
         const std::optional<size_t> explained = explained_step(frame, pointed);
         return {.legend = {{Look::solid, tr("input")},
                            {Look::solid, tr("result"), colour::amber},

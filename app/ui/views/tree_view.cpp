@@ -43,6 +43,7 @@ public:
             draw_blocks(frame, rect.cut_bottom(px(blocks_height)).inset(0, px(7)), gesture.hovered);
         if (tree_.rows.empty()) return with_faults(frame, {.caption = tr("This block stores nothing.")});
 
+        rect.cut_bottom(px(6));
         const Rect names = rect.cut_left(px(names_width));
         place_rows(rect, gesture);
         draw_names(frame, names, rect);
@@ -155,7 +156,8 @@ private:
                 const Tree::Cell& source = tree_.cells[from];
                 if ((is_lit(index) && is_lit(from)) != lit_ones || (!lit_ones && pitch < 1)) continue;
                 const ImU32 plain = lit_ones ? colour::text : dimmed(colour::text, lit_.empty() ? 0.5F : 0.25F);
-                const ImU32 ink = is_race(cell, source) ? colour::fault : plain;
+                const ImU32 ink =
+                    is_race(cell, source) || value_of(source).kind == ValueKind::unset ? colour::fault : plain;
                 const float thickness = lit_ones && pitch > px(12) ? 1.8F : 1;
                 const ImVec2 to = rect_of(cell.row, cell.column).top();
                 if (source.row >= cell.row) {
@@ -176,8 +178,14 @@ private:
         for (size_t index = 0; index < tree_.cells.size(); ++index) {
             const Tree::Cell& cell = tree_.cells[index];
             const Value& value = value_of(cell);
-            const Rect rect = rect_of(cell.row, cell.column);
+            Rect rect = rect_of(cell.row, cell.column);
+            rect.max.x = std::max(rect.max.x, rect.min.x + 1);  // A thinner one would show only here and there.
             if (!rect.is_visible()) continue;
+            if (value.kind == ValueKind::unset) {
+                draw_cell(rect, Look::missed);
+                cell_text(rect, "?", colour::text);
+                continue;
+            }
             if (!frame.has_reached(value)) {
                 draw_cell(rect, Look::empty);
                 continue;
@@ -209,6 +217,9 @@ private:
             return cell.kept_until > cell.row && tree_.rows[cell.row + 1].region == tree_.rows[cell.row].region;
         };
         if (std::ranges::any_of(tree_.cells, is_kept)) footer.legend.push_back({Look::idle, tr("unchanged"), own});
+        if (std::ranges::any_of(tree_.cells,
+                                [&](const Tree::Cell& cell) { return value_of(cell).kind == ValueKind::unset; }))
+            footer.legend.push_back({Look::missed, tr("never stored")});
         if (!lit_.empty()) {
             footer.legend.push_back({Look::dim, tr("not tied to the outlined cell"), own});
         } else if (!std::ranges::all_of(tree_.cells, &Tree::Cell::is_used)) {

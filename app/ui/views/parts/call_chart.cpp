@@ -292,6 +292,8 @@ std::optional<size_t> CallChart::draw(const ProgramTrace& trace, const FoldedCal
     if (folded.calls.empty()) return std::nullopt;
     const Rect& body = layout.body;
     const ImVec2 extent = layout.cell(folded.calls.size() - 1, layout.rows - 1).max - body.min;
+    if (std::exchange(opened_at_, marks.first) != marks.first)
+        scrolled_.x = marks.first ? layout.cell(folded.call_of[*marks.first], 0).min.x - body.min.x : 0;
     if (std::exchange(followed_, marks.chosen) != marks.chosen && marks.chosen && !layout.runs_down) {
         const Rect chosen = layout.cell(folded.call_of[*marks.chosen], 0);
         scrolled_.x = std::min(std::max(scrolled_.x, chosen.max.x - body.max.x), chosen.min.x - body.min.x);

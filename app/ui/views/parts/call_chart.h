@@ -13,6 +13,7 @@ public:
         size_t done = 0;  ///< Steps that have run. A loop's calls show their latest round among them.
         std::optional<size_t> chosen;
         const ProgramFinding* finding = nullptr;
+        std::optional<size_t> first;  ///< The step at the left edge when it opens, if not all fit.
     };
 
     /// In which all of the arrays have room.
@@ -24,6 +25,7 @@ public:
 private:
     ImVec2 scrolled_;
     std::optional<size_t> followed_;
+    std::optional<size_t> opened_at_;
 };
 
 }  // namespace warplens::ui

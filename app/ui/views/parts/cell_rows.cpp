@@ -61,6 +61,8 @@ void draw_values(Frame& frame, const Grid& grid, size_t buffer, const CellStyle&
             const bool is_read = frame.has_run(reader_of(reads));
             label = {index, is_read || reads.count == 0 ? std::to_string(reads.count) : "",
                      is_read ? colour::ink : colour::muted};
+        } else if (frame.colour_by == ColourBy::reads) {
+            label.value.clear();  // Among counts, a value would pass for one.
         } else if (style.label != CellLabel::value) {
             const auto columns = static_cast<i64>(region.shape.columns);
             const std::optional<ThreadId> owner = names_readers ? reader_of(readers[index - grid.first]) : writer;

@@ -70,12 +70,13 @@ void draw_terms(const TileScene& scene, Rect rect) {
 
 }  // namespace
 
-void running_sum(const TileScene& scene, Rect rect) {
-    draw_reads(scene.frame, rect.cut_bottom(px(reads_height)));
-    if (scene.terms.empty()) {
-        paragraph(rect.min, rect.width(), tr("Select an output to see its sum grow."), note);
-    } else {
+void running_sum(const TileScene& scene, Rect rect, bool counts_reads) {
+    const bool is_whole = !scene.frame.lineage().truncated;
+    if (counts_reads && is_whole) draw_reads(scene.frame, rect.cut_bottom(px(reads_height)));
+    if (!scene.terms.empty()) {
         draw_terms(scene, rect);
+    } else if (is_whole) {
+        paragraph(rect.min, rect.width(), tr("Select an output to see its sum grow."), note);
     }
 }
 

@@ -24,7 +24,7 @@ std::vector<StageTab> tabs_of(const TileScene& scene) {
     if (round < last || scene.round().waits_after_use)
         tabs.push_back({{round, Kind::second_barrier}, "second barrier", tr("Barrier"), scene.round().waits_after_use});
     if (round < last) tabs.push_back({{round + 1, Kind::load}, "after", tr("Round {}", round + 2)});
-    tabs.push_back({{last, Kind::store}, "store", tr("Store")});
+    if (!scene.tiling.stores.empty()) tabs.push_back({{last, Kind::store}, "store", tr("Store")});
     return tabs;
 }
 

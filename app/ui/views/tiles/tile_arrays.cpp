@@ -29,7 +29,7 @@ public:
     explicit Drawing(const TileScene& scene) : scene_(scene), frame_(scene.frame), lineage_(scene.frame.lineage()) {}
 
     /// As a product is written by hand: the first input left of the output, and the others above it.
-    void draw(Rect rect) {
+    Rect draw(Rect rect) {
         const std::vector<u32>& inputs = scene_.tiling.inputs;
         const float side = std::min((rect.height() - px(pane_gap)) / 2, rect.width() * 0.42F - px(name_width));
         Rect below = rect.cut_bottom(std::max(side, rect.height() * 0.3F), px(pane_gap));
@@ -49,6 +49,8 @@ public:
                   is_below ? ImVec2(to.centre().x, box.max.y + px(2)) : ImVec2(box.max.x + px(2), to.centre().y),
                   scene_.colour_of(input), scene_.stage.kind == TileStage::Kind::load ? 3 : 1.5F);
         }
+        below.min.x = left_input_end_ + px(pane_gap);
+        return below;
     }
 
 private:
@@ -90,6 +92,7 @@ private:
 
     void draw_input(u32 input, const Rect& pane) {
         const Grid grid = draw_array(input, pane, input == scene_.tiling.inputs[0]);
+        if (input == scene_.tiling.inputs[0]) left_input_end_ = grid.bounds().max.x;
         const ImU32 colour = scene_.colour_of(input);
         for (const bool draws_current : {false, true}) {
             for (size_t round = 0; round < scene_.tiling.rounds.size(); ++round) {
@@ -130,9 +133,16 @@ private:
         rect = rect.inset(px(10), 0);
         rect.cut_bottom(px(8));
         const float width = (rect.width() + px(pane_gap)) / static_cast<float>(lengths.size()) - px(pane_gap);
+        const float height = rect.height_of_each(lengths.size());
+        const auto cell_in = [&](float across, float down) {
+            const auto [region, length] = *lengths.begin();
+            return fitted_grid(Rect::at({}, {across, down - px(text_row)}), length, scene_.tiling.columns.at(region))
+                .pitch.x;
+        };
+        const bool stacks = cell_in(rect.width(), height) > cell_in(width, rect.height());
         Rect box{corner, corner};
         for (const auto& [region, length] : lengths) {
-            Rect pane = rect.cut_left(width, px(pane_gap));
+            Rect pane = stacks ? rect.cut_top(height) : rect.cut_left(width, px(pane_gap));
             text_in(pane.cut_top(px(text_row)), frame_.bound().regions[region].name, mono(18));
             const Grid grid = fitted_grid(pane, length, scene_.tiling.columns.at(region));
             draw_tile(region, grid, length);
@@ -173,10 +183,19 @@ private:
             if (input == frame_.focus.region && frame_.focus.element == lineage_[load.source].element)
                 mark_cell(grid, stored.element);
         }
+        // What the selected sum takes from another round: a stale value, or one that came too soon.
+        for (const ValueId factor : factors) {
+            const Value& stored = lineage_[factor];
+            if (!picks_factors || stored.region != region || scene_.tiling.round_of.at(factor) == scene_.stage.round)
+                continue;
+            draw_cell(grid.cell(stored.element), Look::solid, colour::fault);
+            if (grid.is_close()) cell_text(grid.cell(stored.element), stored.text(), colour::ink, widest);
+        }
     }
 
     const TileScene& scene_;
     Frame& frame_;
+    float left_input_end_ = 0;
     const Lineage& lineage_;
     /// By input: around what this round loads from it, and around where that goes.
     std::map<u32, std::optional<Rect>> loaded_from_;
@@ -185,8 +204,8 @@ private:
 
 }  // namespace
 
-void tile_arrays(const TileScene& scene, Rect rect) {
-    Drawing(scene).draw(rect);
+Rect tile_arrays(const TileScene& scene, Rect rect) {
+    return Drawing(scene).draw(rect);
 }
 
 }  // namespace warplens::ui

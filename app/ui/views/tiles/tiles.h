@@ -35,9 +35,9 @@ struct TileScene {
 
 /// Returns the stage that the learner has gone to, by a click or a key.
 std::optional<TileStage> stage_tabs(const TileScene& scene, Rect bar);
-/// The shared tiles, between the inputs that they come from, and the output.
-void tile_arrays(const TileScene& scene, Rect rect);
-/// The focused output's terms, and how many reads the tiles save.
-void running_sum(const TileScene& scene, Rect rect);
+/// The shared tiles, between the inputs that they come from, and the output. Returns the room left of that.
+Rect tile_arrays(const TileScene& scene, Rect rect);
+/// The focused output's terms, and with `counts_reads` how many reads the tiles save.
+void running_sum(const TileScene& scene, Rect rect, bool counts_reads);
 
 }  // namespace warplens::ui

@@ -9,6 +9,7 @@ using Kind = TileStage::Kind;
 
 constexpr float sum_width = 190;
 constexpr float least_width_for_sum = 600;
+constexpr float least_sum_width = 110;
 
 /// "Block (1, 2), round 2 of 3: each loaded element is used 4 times."
 Message describe_round(const TileScene& scene) {
@@ -21,8 +22,9 @@ Message describe_round(const TileScene& scene) {
     }
     const Message uses = least == most ? tr("each loaded element is used {}", counted(most, "time"))
                                        : tr("a loaded element is used up to {}", counted(most, "time"));
-    return tr("{}, round {} of {}: {}.", capitalised(block_name(scene.frame.launch(), scene.frame.trace().block)),
-              scene.stage.round + 1, scene.tiling.rounds.size(), uses);
+    const Message block = capitalised(block_name(scene.frame.launch(), scene.frame.trace().block));
+    if (scene.frame.lineage().truncated) return tr("{}, round {}: {}.", block, scene.stage.round + 1, uses);
+    return tr("{}, round {} of {}: {}.", block, scene.stage.round + 1, scene.tiling.rounds.size(), uses);
 }
 
 class TilesView final : public View {
@@ -47,8 +49,10 @@ public:
             stage_ = chosen;
             if (frame.is_stepping()) frame.actions.stop_at(Phase::store);
         }
-        if (rect.width() > px(least_width_for_sum)) running_sum(scene, rect.cut_right(px(sum_width), px(8)));
-        tile_arrays(scene, rect.inset(px(2)));
+        const bool is_wide = rect.width() > px(least_width_for_sum);
+        if (is_wide) running_sum(scene, rect.cut_right(px(sum_width), px(8)), true);
+        const Rect spare = tile_arrays(scene, rect.inset(px(2)));
+        if (!is_wide && spare.width() > px(least_sum_width)) running_sum(scene, spare, false);
 
         Footer footer{{{Look::solid, tr("this round")},
                        {Look::dim, tr("other rounds")},

@@ -1,0 +1,46 @@
+// Following the data in the real window: ties, tiles, two kernels side by side, and a filter to edit.
+#include "support/driver.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+ON_EACH_BACKEND(FollowingWindow);
+
+TEST_P(FollowingWindow, TilesGoRoundByRoundAndTheSumGrows) {
+    Driver window({"matmul", "--backend", GetParam()});
+    EXPECT_TRUE(window.shows("picture", "Block (1, 2), round 2 of 3: each loaded element is used 4 times."));
+    EXPECT_TRUE(window.shows("picture", "+ 1 * 5 + 2 * 2 + 3 * 4 + 4 * 1 = 80"));
+    EXPECT_TRUE(window.shows("picture", "the 24 elements that c[114] comes from"));
+    window.press("j", 2);
+    EXPECT_TRUE(window.shows("picture", "round 3 of 3"));
+    window.click("stage:store");
+    EXPECT_TRUE(window.shows("picture", "= 143"));
+    window.click("a[113]");
+    EXPECT_TRUE(window.shows("picture", "the 12 elements that a[113] goes into"));
+}
+
+TEST_P(FollowingWindow, TwoKernelsStandSideBySideAndFollowTheSliders) {
+    Driver window({"matmul", "--backend", GetParam()}, "1280x720");
+    window.press("a");
+    EXPECT_TRUE(window.shows("picture", "Global reads 3,456"));
+    EXPECT_TRUE(window.shows("picture", "Global reads 864"));
+    window.type_into("value:TILE", "6");
+    EXPECT_TRUE(window.shows("picture", "Global reads 576"));
+    ASSERT_TRUE(window.settles());
+    EXPECT_EQ(window.blemishes(), "");
+}
+
+TEST_P(FollowingWindow, TheFilterIsEditedWeightByWeight) {
+    Driver window({"convolution", "--backend", GetParam()});
+    EXPECT_TRUE(window.reads("value:filter:4", "1"));
+    window.click("FILTER:Sharpen");
+    EXPECT_TRUE(window.reads("value:filter:4", "9"));
+    window.type_into("value:filter:0", "-99");
+    EXPECT_TRUE(window.reads("value:filter:0", "-99") && window.reads("value:filter:4", "9"));
+    window.click("FILTER:Edges");
+    EXPECT_TRUE(window.reads("value:filter:0", "-1") && window.reads("value:filter:4", "8"));
+}
+
+}  // namespace
+}  // namespace warplens::testing
