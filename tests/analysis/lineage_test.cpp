@@ -127,10 +127,25 @@ TEST(PastedKernels, GetTheViewOfTheirKindWithNoSetUp) {
         ++files;
         Document document = open_template({});
         set_source(document, read_file(entry.path()));
+        EXPECT_EQ(kinds_of(emulator_pipeline().run(document)), Kinds{}) << name;
         const DocumentResult result = emulator_pipeline().run(document, {.checks = false});
         EXPECT_EQ(ui::view_for(result).id, name.starts_with("product") ? "tiles" : "tree") << name;
     }
     EXPECT_EQ(files, 10);
+}
+
+TEST(PastedKernels, GetLaunchesThatShowTheirRounds) {
+    const auto guessed = [](const std::string& text) {
+        return emulator_pipeline().prepare(open_code({.file_name = "k.cu", .text = text}), {}).launch;
+    };
+    const LaunchPtr product = guessed(read_file(test_data("data/styles/product_textbook.cu")));
+    EXPECT_EQ(tiling_of(*product, emulator::replay(*product, 0, false).lineage).rounds.size(), 3);
+    for (const std::string halves :
+         {"s[2][64]; int* p = s[1];", "s[2 * 64]; int* p = s + 64;", "s[64*2]; int* p = s + 64;"}) {
+        const LaunchPtr launch =
+            guessed("__global__ void k(int* out) { __shared__ int " + halves + " p[threadIdx.x] = 1; *out = 1; }");
+        EXPECT_EQ(launch->launch().block, Dim3{64}) << halves;
+    }
 }
 
 TEST(PastedKernels, OfOtherKindsKeepTheirViews) {

@@ -63,7 +63,7 @@ TEST(Exercises, TypicalSlipsFail) {
         {"matrix-product", "k < K", "k < H", "wrong-result"},
         {"tiled-product", "__syncthreads();  // All have used the tiles.", "", "race"},
         {"tiled-product", "As[v][j] *", "(y < H && k + j < K ? a[y * K + k + j] : 0) *", "traffic"},
-        {"block-minimum", "(left + 1) / 2", "left / 2", "wrong-result"},
+        {"block-minimum", "2147483647", "0", "wrong-result"},
         {"dot-product", "atomicAdd(&out[0], tile[0])", "out[0] += tile[0]", "race"},
         {"exclusive-scan", "__syncthreads();  // All have read.", "", "race"},
         {"exclusive-scan", " - own", "", "wrong-result"},

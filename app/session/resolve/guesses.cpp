@@ -75,6 +75,19 @@ bool indexes_by(const std::string& column, const std::string& row, const std::st
            !has("gridDim");
 }
 
+/// As in `__shared__ float tile[2 * N]`.
+bool is_declared_double(const std::string& name, const std::string& source) {
+    for (const std::string_view line : split(source, '\n')) {
+        std::string text(line);
+        std::erase(text, ' ');
+        const size_t start = text.find(name + "[");
+        if (text.find("__shared__") == std::string::npos || start == std::string::npos) continue;
+        const std::string size = text.substr(start + name.size(), text.find(']', start) - start - name.size());
+        return size.find('+') == std::string::npos && (size.starts_with("[2*") || size.ends_with("*2"));
+    }
+    return false;
+}
+
 }  // namespace
 
 u32 dimensions_used(const ptx::Kernel& kernel) {
@@ -89,16 +102,18 @@ u32 dimensions_used(const ptx::Kernel& kernel) {
     return dimensions;
 }
 
-Dim3 guess_block(const ptx::Kernel& kernel) {
-    // A shared tile is usually as large as the block, or a halo larger.
+Dim3 guess_block(const Code& code, const ptx::Kernel& kernel) {
+    // A shared tile is usually as large as the block, or a halo larger, or twice as large.
     const u32 dimensions = dimensions_used(kernel);
     for (const Region& region : kernel.regions) {
         const Shape& shape = region.shape;
         if (region.space != Space::shared || !region.is_array || shape.count < 8) continue;
         const auto side = static_cast<u32>(std::bit_floor(std::min<u64>(shape.rows(), 32)));
         if (dimensions == 2 && shape.columns > 0) return {side, side};
-        if (dimensions == 1 && shape.columns > 0) return {side};
-        if (dimensions == 1) return {static_cast<u32>(std::bit_floor(std::min<u64>(shape.count, 1024)))};
+        const bool has_two_rows = shape.columns > 0 && shape.rows() == 2;
+        if (dimensions == 1 && shape.columns > 0 && !has_two_rows) return {side};
+        const u64 threads = has_two_rows || is_declared_double(region.name, code.text) ? shape.count / 2 : shape.count;
+        if (dimensions == 1) return {static_cast<u32>(std::bit_floor(std::min<u64>(threads, 1024)))};
     }
     if (dimensions == 1) return {kernel.waits_for_lanes() ? warp_size : 8};
     return dimensions == 2 ? Dim3{4, 4} : Dim3{4, 4, 2};
@@ -106,9 +121,12 @@ Dim3 guess_block(const ptx::Kernel& kernel) {
 
 std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions) {
     const Scalar type = parameter.value.value_or(Shape{}).type;
-    const std::optional<size_t> axis = axis_named(parameter.name);
+    // The length of a matrix product's sums.
+    const std::string name = lower_case(parameter.name);
+    const bool is_inner = dimensions == 2 && (name == "k" || name.starts_with("inner") || name.starts_with("common"));
+    const std::optional<size_t> axis = is_inner ? 0 : axis_named(parameter.name);
     if (is_float(type)) return "2";
-    if (!axis || size_of(type) < 4) return parameter.name == "k" || parameter.name == "K" ? "8" : "1";
+    if (!axis || size_of(type) < 4) return name == "k" ? "8" : "1";
     const size_t along = *axis < dimensions ? *axis : 0;
     // One less than there are threads, so that a missing guard shows.
     const u64 threads = std::min<u64>(u64{launch.grid[along]} * launch.block[along], 1U << 20);

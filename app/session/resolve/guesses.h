@@ -7,7 +7,7 @@ namespace warplens {
 
 /// How many dimensions of threadIdx and blockIdx the kernel uses.
 u32 dimensions_used(const ptx::Kernel& kernel);
-Dim3 guess_block(const ptx::Kernel& kernel);
+Dim3 guess_block(const Code& code, const ptx::Kernel& kernel);
 std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions);
 /// What the launch's numbers, such as n or width and height, say that there are. Absent if none is named like a size.
 std::optional<u64> elements_named(const LaunchSpec& spec, u32 dimensions);

@@ -205,7 +205,7 @@ private:
         LaunchConfig& launch = spec_.launch;
         host::LaunchSite written = site_ != nullptr ? *site_ : host::LaunchSite();
         if (written.block.is_guess && known_dimensions(written.block).value_or(Dim3{}).count() > 1024) written = {};
-        if (document_.open_block) launch.block = choose(written.block, guess_block(kernel()));
+        if (document_.open_block) launch.block = choose(written.block, guess_block(spec_.code, kernel()));
 
         // The program's grid and shared memory go with the program's block only.
         if (known_dimensions(written.block).value_or(launch.block) != launch.block) written = {};

@@ -110,6 +110,13 @@ Argument variable_argument(const Region& region, std::string typed) {
     return parse_argument(head + "=" + typed);
 }
 
+bool is_small_matrix(const Region& region) {
+    constexpr u64 longest_side = 7;
+    const Shape& shape = region.shape;
+    return region.contents && shape.channels == 1 && shape.columns > 0 &&
+           std::max(shape.columns, shape.rows()) <= longest_side;
+}
+
 /// A box for each value of a small matrix, such as a filter. Returns all of its values when one has been changed.
 std::optional<std::string> matrix_boxes(Panel& panel, const Region& region, const std::string& listed_values) {
     std::vector<std::string> values;
@@ -134,10 +141,7 @@ void variable_rows(Panel& panel, Document& document, Message& input_error, const
     const std::string name = region.is_array ? fmt::format("{}[{}]", region.name, region.shape.count) : region.name;
     label(panel, name, region.space == Space::constant ? "__constant__" : "__device__",
           origin == shown.resolved.origins.end() ? Origin::given : origin->second);
-    constexpr u64 most_boxes_across = 7;
-    const Shape& shape = region.shape;
-    const bool has_boxes = region.contents && shape.channels == 1 && shape.columns > 0 &&
-                           std::max(shape.columns, shape.rows()) <= most_boxes_across;
+    const bool has_boxes = is_small_matrix(region);
     const std::string values = variable_text(region, shown.resolved.spec);
     const auto typed = has_boxes ? matrix_boxes(panel, region, values)
                                  : text_box("value:" + region.name, panel.row(control_height), values);
@@ -187,7 +191,8 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
     }
     for (size_t buffer = 0; buffer < shown.bound().buffers.size(); ++buffer) {
         const Region& region = shown.bound().buffer(buffer);
-        if (!region.symbol.empty()) variable_rows(panel, document, input_error, shown, region);
+        if (!region.symbol.empty() && (!is_lessons_own || is_small_matrix(region)))
+            variable_rows(panel, document, input_error, shown, region);
     }
     if (!lesson && std::ranges::any_of(shown.bound().regions, &Region::is_dynamic)) {
         label(panel, tr("shared bytes"), "", document.shared_bytes ? Origin::given : resolved.launch_origin);

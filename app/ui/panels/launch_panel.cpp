@@ -134,6 +134,9 @@ void variant_choice(Panel& panel, Workspace& workspace) {
                   translated(variants[index].label), &variants[index] == workspace.document.variant()))
             choose_variant(workspace, index);
     }
+    // Other lessons keep a shorter panel, until the key is pressed.
+    const auto compares = [](const LessonStep& step) { return !step.options.beside.empty(); };
+    if (workspace.options.beside.empty() && std::ranges::none_of(lesson->steps, compares)) return;
     if (workspace.document.has_host_script()) return;
     Labels labels{phrase("Nothing beside it")};
     for (const Variant& variant : variants) labels.push_back(tr("Beside: {}", translated(variant.label)));

@@ -112,9 +112,10 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
         const Rect area{panes[buffer].min + margins + px(0, titles_height), panes[buffer].max};
         const Plane plane{area, place(frame, camera, area, gesture, region.shape, buffer == main), buffer};
 
-        const Message title = is_plane ? tr("{}  {} of {}", region.name, counted(region.shape.rows(), "row"),
-                                            grouped(region.shape.columns))
-                                       : Message(region.name);
+        Message title = is_plane ? tr("{}  {} of {}", region.name, counted(region.shape.rows(), "row"),
+                                      grouped(region.shape.columns))
+                                 : Message(region.name);
+        if (frame.colour_by == ColourBy::reads && !shows_writers(frame, buffer)) title = tr("reads of {}", region.name);
         const float title_y = std::max(area.min.y, plane.grid.origin.y) - margins.y - px(titles_height / 2);
         fitted_text({panes[buffer].centre().x + margins.x / 4, title_y}, title, mono(17),
                     panes[buffer].width() - margins.x / 2, Align::centre);

@@ -44,7 +44,8 @@ void draw_terms(const TileScene& scene, Rect rect) {
         if (term.round < round) before = &term;
         if (term.round == round && !term.factors.empty()) current.push_back(&term);
     }
-    const Message name = element_name(frame.bound().regions[frame.focus.region], frame.focus.element.value_or(0));
+    const Message name =
+        element_name(frame.bound().regions[lineage[scene.output].region], lineage[scene.output].element);
     text_in(rect.cut_top(px(label_row)), tr("{} so far", name), {18, colour::good, Face::strong});
     const Style style = value_style(17);
     if (before != nullptr) {

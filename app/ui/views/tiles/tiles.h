@@ -21,7 +21,8 @@ struct TileScene {
     Frame& frame;
     const Tiling& tiling;
     TileStage stage;
-    const std::vector<Addition>& terms;  ///< Of the focused output; empty without one.
+    ValueId output;                      ///< The focused one, if there is any.
+    const std::vector<Addition>& terms;  ///< Of `output`.
     bool hovered = false;
 
     [[nodiscard]] const Tiling::Round& round() const { return tiling.rounds[stage.round]; }

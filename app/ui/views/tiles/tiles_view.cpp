@@ -43,7 +43,7 @@ public:
             return with_faults(frame, {});
         }
         follow_focus(frame);
-        const TileScene scene{frame, tiling_, stage_in(frame), terms_, gesture.hovered};
+        const TileScene scene{frame, tiling_, stage_in(frame), output_, terms_, gesture.hovered};
         text_in(rect.cut_top(px(label_row)), describe_round(scene), {18});
         if (const auto chosen = stage_tabs(scene, rect.cut_top(px(control_height), px(10)))) {
             stage_ = chosen;
@@ -67,11 +67,19 @@ public:
     }
 
 private:
+    using Focused = std::tuple<u32, std::optional<i64>, std::optional<ThreadId>>;
+
+    /// The selected element's sum, or else that of the selected thread's first output.
     void follow_focus(const Frame& frame) {
-        const std::pair focused{frame.focus.region, frame.focus.element};
+        const auto [thread, region, element] = frame.focus;
+        const Focused focused{region, element, thread};
         if (std::exchange(summed_, focused) == focused) return;
-        const ValueId output = last_written(frame.lineage(), focused.first, focused.second.value_or(-1), SIZE_MAX);
-        terms_ = additions_of(frame.lineage(), tiling_, output);
+        const Lineage& lineage = frame.lineage();
+        output_ = last_written(lineage, region, element.value_or(-1), SIZE_MAX);
+        const auto own = std::ranges::find(tiling_.stores, frame.launch().rank_of(thread.value_or(0)),
+                                           [&](ValueId id) { return u32{lineage[id].rank}; });
+        if (!element && own != tiling_.stores.end()) output_ = *own;
+        terms_ = additions_of(lineage, tiling_, output_);
     }
 
     /// The one that was chosen. It opens on the second round, which has a sum to go on from.
@@ -110,7 +118,8 @@ private:
     std::shared_ptr<const Replay> replay_;  ///< What `tiling_` was worked out from.
     Tiling tiling_;
     std::optional<TileStage> stage_;
-    std::optional<std::pair<u32, std::optional<i64>>> summed_;  ///< The region and element that `terms_` belong to.
+    std::optional<Focused> summed_;  ///< What `output_` and `terms_` were found for.
+    ValueId output_ = no_value;
     std::vector<Addition> terms_;
 };
 
