@@ -75,8 +75,8 @@ TEST_F(Homework, AHandOutGradesAlikeWithoutTheReference) {
         const std::string folder = scratch_ / id;
         ASSERT_EQ(run({"exercises", id, "--hand-out", folder}).err, "");
         EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 2);
-        EXPECT_EQ(read_file(folder + "/" + id + "-homework.toml").find("reference"), std::string::npos);
-        EXPECT_EQ(read_file(folder + "/" + name + ".cu"), lesson_named(id)->variants[0].code.text);
+        EXPECT_EQ(read_file(fs::path(folder) / (id + "-homework.toml")).find("reference"), std::string::npos);
+        EXPECT_EQ(read_file(fs::path(folder) / (name + ".cu")), lesson_named(id)->variants[0].code.text);
 
         for (const std::string& answer : {solution(name), changed(solution(name), right, wrong)}) {
             const std::string file = scratch_.write("answer.cu", answer);

@@ -9,7 +9,7 @@ std::vector<Rect> boxes_around(const Grid& grid, const std::set<i64>& elements) 
     for (auto next = elements.lower_bound(grid.first); next != end;) {
         const i64 first = *next;
         i64 last = first;
-        while (++next != end && *next == last + 1 && (*next - grid.first) % grid.columns != 0) ++last;
+        for (++next; next != end && *next == last + 1 && (*next - grid.first) % grid.columns != 0; ++next) ++last;
 
         const auto above = by_last_run.extract({first - grid.columns, last - grid.columns});
         const size_t box = above ? above.mapped() : boxes.size();
