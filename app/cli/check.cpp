@@ -29,7 +29,7 @@ int check_command(const Options& options) {
     if (!options.output.empty()) throw InputError(tr("-o is for a folder of answers"));
     const LessonPtr exercise = exercise_named(options.target);
     Launcher launcher(BackendChoice::emulator);
-    const Grade result = grade(launcher, exercise, read_source(options.answer).text);
+    const Grade result = grade(launcher, exercise, read_source_and_headers(options.answer));
     if (options.json) {
         print_json(*exercise, result);
     } else if (result.passed()) {

@@ -42,7 +42,7 @@ std::set<fs::path> answers_in(const fs::path& folder) {
 Row row_for(Launcher& launcher, const LessonPtr& exercise, const fs::path& answer, u32 seconds) {
     const Deadline deadline({}, std::chrono::seconds(seconds));
     try {
-        const Grade result = grade(launcher, exercise, read_source(answer).text, deadline.token());
+        const Grade result = grade(launcher, exercise, read_source_and_headers(answer), deadline.token());
         if (result.passed()) return {"passed", std::to_string(result.launches)};
         const int line = result.finding ? result.finding->line() : 0;
         return {"failed",
@@ -81,6 +81,8 @@ int check_folder_command(const Options& options) {
     const std::set<fs::path> answers = answers_in(options.answer);
     if (!options.output.empty() && !lower_case(options.output).ends_with(".csv"))
         throw InputError(tr("cannot write {}: {}", options.output, tr("its name must end in .csv")));
+
+    if (!options.output.empty()) make_folder(fs::absolute(options.output).parent_path());
 
     Launcher launcher(BackendChoice::emulator);
     std::string table = "name,result,launches,kind,line,launch,message\n";

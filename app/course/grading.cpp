@@ -28,16 +28,18 @@ std::string kernel_to_grade(const Code& starter, const Code& answer) {
 }
 
 /// Smallest first.
-std::vector<Trial> trials_of(const Lesson& lesson, const std::string& source) {
+std::vector<Trial> trials_of(const Lesson& lesson, const Code& answer) {
     const Variant& variant = lesson.variants[0];
-    const std::string kernel = kernel_to_grade(variant.code, {.file_name = variant.code.file_name, .text = source});
+    const std::string kernel = kernel_to_grade(variant.code, answer);
     std::vector<Trial> trials;
     for (const Sliders& sliders : launches_to_pass(lesson)) {
         LaunchSpec spec = spec_of(lesson, variant, sliders);
         if (!spec.knows_right_values())
             throw InputError(
                 tr("the exercise's expected values do not fit {}: hand it out again", chevrons(spec.launch)));
-        spec.code.text = source;
+        // It keeps the starting code's name, so that no grade depends on how a file is named.
+        spec.code.text = answer.text;
+        spec.code.headers.insert(answer.headers.begin(), answer.headers.end());
         spec.code.kernel = kernel;
         trials.push_back({sliders, std::move(spec)});
     }
@@ -63,10 +65,12 @@ Message excess_traffic(const Exercise& exercise, const Trial& trial, const Acces
         return tr("The values are right, but the launch makes {}, and {} are enough with shared memory.",
                   counted(all.reads, "global read"), grouped(budget(exercise.most_reads)));
     if (all.writes > budget(exercise.most_writes))
-        return tr(
-            "The values are right, but the launch updates global memory {} times, and {} are enough with shared "
-            "memory.",
-            grouped(all.writes), grouped(budget(exercise.most_writes)));
+        return tr_count(budget(exercise.most_writes),
+                        "The values are right, but the launch updates global memory {1} times, and {0} is enough with "
+                        "shared memory.",
+                        "The values are right, but the launch updates global memory {1} times, and {0} are enough with "
+                        "shared memory.",
+                        grouped(all.writes));
     return {};
 }
 
@@ -178,7 +182,11 @@ Message demands_of(const Lesson& exercise) {
 }
 
 Grade grade(Launcher& launcher, const LessonPtr& exercise, const std::string& source, const std::stop_token& stop) {
-    const std::vector<Trial> trials = trials_of(*exercise, source);
+    return grade(launcher, exercise, Code{.file_name = exercise->variants[0].code.file_name, .text = source}, stop);
+}
+
+Grade grade(Launcher& launcher, const LessonPtr& exercise, const Code& answer, const std::stop_token& stop) {
+    const std::vector<Trial> trials = trials_of(*exercise, answer);
     for (const Trial& trial : trials) {
         const RunResult result = launcher.check(launcher.bind(trial.spec), {stop});
         const BoundLaunch& bound = result.bound();

@@ -24,6 +24,8 @@ Message demands_of(const Lesson& exercise);
 
 /// Tries an answer on the emulator, from the smallest launch up. Throws InputError for code that does not compile or
 /// has other parameters, and Cancelled.
+Grade grade(Launcher& launcher, const LessonPtr& exercise, const Code& answer, const std::stop_token& stop = {});
+/// For an answer that has no file of its own.
 Grade grade(Launcher& launcher, const LessonPtr& exercise, const std::string& source, const std::stop_token& stop = {});
 
 }  // namespace warplens

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "compiler/source/includes.h"
 
 namespace warplens {
 namespace {
@@ -73,6 +74,12 @@ Code read_source(const fs::path& path) {
     } catch (const InputError& error) {
         throw InputError(tr("cannot read {}: {}", path.string(), error.message));
     }
+}
+
+Code read_source_and_headers(const std::filesystem::path& path) {
+    Code code = read_source(path);
+    gather_headers(code, std::filesystem::absolute(path).parent_path());
+    return code;
 }
 
 }  // namespace warplens

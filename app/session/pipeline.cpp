@@ -118,9 +118,13 @@ Replay Pipeline::replay(const DocumentResult& result, u32 block, const std::stop
     for (const std::string& id : lesson->compare) {
         Document other = result.document;
         other.source = LessonSource{lesson, lesson->variant_named(id)};
+        // The same block of another variant must stand for the same outputs.
+        if (other.variant()->covers != result.document.variant()->covers) break;
         const LaunchPtr compared = launcher_.bind(spec_of(other));
         if (compared->refusal) break;
-        replay.compared_reads.push_back(emulator::replay(*compared, block, false, stop).lineage.global_reads);
+        const Lineage lineage = emulator::replay(*compared, block, false, stop).lineage;
+        if (lineage.truncated) break;
+        replay.compared_reads.push_back(lineage.global_reads);
     }
     return replay;
 }

@@ -84,8 +84,11 @@ void compare_with_next(Workspace& workspace) {
     const std::vector<Variant>& variants = workspace.document.lesson()->variants;
     std::string& beside = workspace.options.beside;
     auto next = beside.empty() ? variants.begin() : std::ranges::find(variants, beside, &Variant::id);
-    while (next != variants.end() && (next->id == beside || &*next == workspace.document.variant())) ++next;
+    while (next != variants.end() && (next->id == beside || next->host || &*next == workspace.document.variant()))
+        ++next;
     beside = next == variants.end() ? "" : next->id;
+    workspace.playback.steps_block = false;
+    workspace.playback.blocks.reset();
 }
 
 void select(Workspace& workspace, const Selection& selection) {

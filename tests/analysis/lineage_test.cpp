@@ -119,6 +119,33 @@ TEST(Tiles, ComeInRoundsBetweenBarriers) {
     }
 }
 
+TEST(Tiles, GiveNoRunningSumForAnOutputThatIsNoSum) {
+    LaunchSpec spec = lesson_spec("matmul", "tiled");
+    for (const auto& [from, to] :
+         {std::pair<std::string, std::string>{"sum +=", "sum -="}, {"] = sum", "] = 2 * sum + 1"}})
+        spec.code.text.replace(spec.code.text.find(from), from.size(), to);
+    const LaunchPtr launch = emulator_launcher().bind(spec);
+    const Lineage lineage = emulator::replay(*launch, 0, false).lineage;
+    const Tiling tiling = tiling_of(*launch, lineage);
+    EXPECT_TRUE(additions_of(lineage, tiling, tiling.stores.at(0)).empty());
+}
+
+TEST(Tiles, AreComparedOnlyWithABlockThatMakesTheSameOutputs) {
+    Document document = open_target("matmul");
+    const auto compared = [&] {
+        return emulator_pipeline().replay(emulator_pipeline().run(document), 0).compared_reads;
+    };
+    EXPECT_EQ(compared(), (std::vector<u64>{96, 384}));
+    switch_variant(document, document.lesson()->variant_named("tuned"));
+    document.numbers["n"] = 8;
+    EXPECT_TRUE(compared().empty());
+}
+
+TEST(Trees, SayWhenABlockWasNotFollowedToItsEnd) {
+    EXPECT_TRUE(
+        tree_in(body_spec("int v = t; for (int k = 0; k < 50000; k++) v = v * 3 + 1; out[t] = v;", 1)).truncated);
+}
+
 TEST(PastedKernels, GetTheViewOfTheirKindWithNoSetUp) {
     int files = 0;
     for (const auto& entry : std::filesystem::directory_iterator(test_data("data/styles"))) {

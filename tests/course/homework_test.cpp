@@ -28,12 +28,14 @@ TEST_F(Homework, ABadAnswerCostsOnlyItsOwnRow) {
     scratch_.write("class/b.cu", "__global__ void reverse(const int* in, int* out, int n) { while (n > 0) {} }");
     scratch_.write("class/c.docx", std::string("PK\3\4\0\0\0\1", 8));
     scratch_.write("class/d.cu", changed(right, "n - 1 - i", "n - i"));
-    scratch_.write("class/lee/answer.cu", right);
+    scratch_.write("class/lee/own.h", "#define LAST (n - 1)\n");
+    scratch_.write("class/lee/answer.cu", "#include \"own.h\"\n" + changed(right, "n - 1", "LAST"));
     scratch_.write("class/.DS_Store", "x");
     const Finished graded = run({"check", "reverse", scratch_ / "class"});
     EXPECT_EQ(graded.status, 1);
     EXPECT_TRUE(graded.out.starts_with("name,result,launches,kind,line,launch,message\n\"a.cu\",unusable,"))
         << graded.out;
+    EXPECT_MENTIONS(graded.out, "reverse.cu(1)");
     EXPECT_MENTIONS(graded.out, "\n\"b.cu\",failed,");
     EXPECT_MENTIONS(graded.out, "\n\"c.docx\",unusable,");
     EXPECT_MENTIONS(graded.out, ",out-of-bounds,");

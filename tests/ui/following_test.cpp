@@ -29,6 +29,10 @@ TEST_P(FollowingWindow, TwoKernelsStandSideBySideAndFollowTheSliders) {
     EXPECT_TRUE(window.shows("picture", "Global reads 576"));
     ASSERT_TRUE(window.settles());
     EXPECT_EQ(window.blemishes(), "");
+    window.press("b");
+    EXPECT_TRUE(window.shows("picture", "not started"));
+    window.press("End");
+    EXPECT_TRUE(window.shows("picture", "= 143"));
 }
 
 TEST_P(FollowingWindow, TheFilterIsEditedWeightByWeight) {
@@ -38,6 +42,8 @@ TEST_P(FollowingWindow, TheFilterIsEditedWeightByWeight) {
     EXPECT_TRUE(window.reads("value:filter:4", "9"));
     window.type_into("value:filter:0", "-99");
     EXPECT_TRUE(window.reads("value:filter:0", "-99") && window.reads("value:filter:4", "9"));
+    window.click("FILTER:Sharpen");
+    EXPECT_TRUE(window.reads("value:filter:0", "-1"));
     window.click("FILTER:Edges");
     EXPECT_TRUE(window.reads("value:filter:0", "-1") && window.reads("value:filter:4", "8"));
 }

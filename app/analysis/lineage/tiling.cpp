@@ -8,22 +8,26 @@
 namespace warplens {
 namespace {
 
-/// Goes back through whatever has only one source, such as a conversion or a scaling.
-ValueId origin_of(const Lineage& lineage, ValueId id) {
-    while (lineage[id].is_computed() && std::ranges::count(lineage[id].from, no_value) == 2)
-        id = std::ranges::max(lineage[id].from);
-    return id;
+std::vector<ValueId> find_origins(const Lineage& lineage) {
+    std::vector<ValueId> origins(lineage.end_id());
+    for (ValueId id = 1; id < lineage.end_id(); ++id) {
+        const Value& value = lineage[id];
+        const bool has_one_source = value.is_computed() && std::ranges::count(value.from, no_value) == 2;
+        origins[id] = has_one_source ? origins[std::ranges::max(value.from)] : id;
+    }
+    return origins;
 }
 
 /// A round is what the block loads between two barriers. Where a barrier is missing, loading a cell again starts one.
-std::vector<Tiling::Round> find_loads(const BoundLaunch& bound, const Lineage& lineage) {
+std::vector<Tiling::Round> find_loads(const BoundLaunch& bound, const Lineage& lineage,
+                                      const std::vector<ValueId>& origins) {
     using Cell = std::pair<u32, u32>;
     std::map<std::pair<u32, u32>, std::map<Cell, Tiling::Load>> by_barriers_and_pass;
     std::map<std::pair<u32, Cell>, u32> passes;
     for (ValueId id = 1; id < lineage.end_id(); ++id) {
         const Value& value = lineage[id];
         if (value.kind != ValueKind::stored || bound.regions[value.region].space != Space::shared) continue;
-        const ValueId source = origin_of(lineage, value.from[0]);
+        const ValueId source = origins[value.from[0]];
         if (source != no_value && lineage[source].kind != ValueKind::input) continue;
         const Cell cell{value.region, value.element};
         u32& pass = passes[{value.barriers, cell}];
@@ -55,8 +59,8 @@ void find_uses(const Lineage& lineage, Tiling& tiling) {
             tiling.rounds[round].first_use = std::min<size_t>(tiling.rounds[round].first_use, value.step);
         }
         if (value.kind != ValueKind::product && value.kind != ValueKind::multiply_add) continue;
-        const ValueId one = origin_of(lineage, value.from[0]);
-        const ValueId other = origin_of(lineage, value.from[1]);
+        const ValueId one = tiling.origins[value.from[0]];
+        const ValueId other = tiling.origins[value.from[1]];
         if (one != other && is_tile_cell(one) && is_tile_cell(other))
             tiling.rounds[tiling.round_of.at(one)].multiplies = true;
     }
@@ -130,7 +134,8 @@ void find_arrays(const BoundLaunch& bound, const Lineage& lineage, Tiling& tilin
 }  // namespace
 
 Tiling tiling_of(const BoundLaunch& bound, const Lineage& lineage) {
-    Tiling tiling{find_loads(bound, lineage)};
+    Tiling tiling{.origins = find_origins(lineage)};
+    tiling.rounds = find_loads(bound, lineage, tiling.origins);
     if (lineage.truncated && tiling.rounds.size() > 1) tiling.rounds.pop_back();  // It was cut short.
     for (size_t round = 0; round < tiling.rounds.size(); ++round) {
         for (const Tiling::Load& load : tiling.rounds[round].loads) tiling.round_of[load.stored] = round;
@@ -149,7 +154,7 @@ std::vector<Addition> additions_of(const Lineage& lineage, const Tiling& tiling,
         std::optional<size_t> round;
         std::vector<ValueId> cells;
         for (const ValueId factor : factors) {
-            const auto found = tiling.round_of.find(origin_of(lineage, factor));
+            const auto found = tiling.round_of.find(tiling.origins[factor]);
             if (found == tiling.round_of.end()) continue;
             round = std::min(round.value_or(found->second), found->second);
             cells.push_back(found->first);
@@ -180,6 +185,7 @@ std::vector<Addition> additions_of(const Lineage& lineage, const Tiling& tiling,
         }
         if (terms.size() == before) add({}, id);
     }
+    if (std::ranges::all_of(terms, [](const Addition& term) { return term.cells.empty(); })) terms.clear();
     return terms;
 }
 

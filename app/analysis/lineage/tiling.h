@@ -23,6 +23,8 @@ struct Tiling {
     };
 
     std::vector<Round> rounds;
+    /// By value, what it comes from through steps that have only one source, such as a conversion or a scaling.
+    std::vector<ValueId> origins;
     std::map<ValueId, size_t> round_of;  ///< By Load::stored.
     std::vector<u32> inputs;             ///< The regions that the tiles come from.
     std::map<u32, i64> tile_lengths;     ///< By shared region: the cells up to the last that is loaded.
@@ -41,7 +43,7 @@ struct Addition {
     ValueId total = no_value;      ///< The sum after it.
 };
 
-/// The additions that made the value `output`, in order.
+/// The additions that made the value `output`, in order. Empty if none of them takes a cell of a tile.
 std::vector<Addition> additions_of(const Lineage& lineage, const Tiling& tiling, ValueId output);
 
 }  // namespace warplens

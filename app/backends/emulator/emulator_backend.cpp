@@ -118,9 +118,11 @@ Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, con
     const Program detailed = decode(bound.kernel->flat, bound, Detail::stepping);
     std::optional<Machine> machine;
     const LineageTracker* following = nullptr;
+    bool is_halted = false;
     // A block that has read no array by the time that its steps fill the trace is not followed further.
     Tracer tracer(bound, [&] {
-        if (following->lineage().truncated || following->lineage().values.size() == 1) machine->halt();
+        is_halted |= following->lineage().truncated || following->lineage().values.size() == 1;
+        if (is_halted) machine->halt();
     });
     LineageTracker tracker(detailed, bound, tracer.trace());
     following = &tracker;
@@ -129,6 +131,7 @@ Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, con
     machine->run_block(block);
     Trace trace = tracer.finish();
     trace.lineage = tracker.finish();
+    trace.lineage.truncated |= is_halted;
     return trace;
 }
 

@@ -109,7 +109,8 @@ Dim3 guess_block(const Code& code, const ptx::Kernel& kernel) {
         const Shape& shape = region.shape;
         if (region.space != Space::shared || !region.is_array || shape.count < 8) continue;
         const auto side = static_cast<u32>(std::bit_floor(std::min<u64>(shape.rows(), 32)));
-        if (dimensions == 2 && shape.columns > 0) return {side, side};
+        const auto square = static_cast<u32>(std::min<u64>(side, std::bit_floor(shape.columns)));
+        if (dimensions == 2 && shape.columns > 0) return {square, square};
         const bool has_two_rows = shape.columns > 0 && shape.rows() == 2;
         if (dimensions == 1 && shape.columns > 0 && !has_two_rows) return {side};
         const u64 threads = has_two_rows || is_declared_double(region.name, code.text) ? shape.count / 2 : shape.count;

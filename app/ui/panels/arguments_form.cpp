@@ -191,7 +191,10 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
     }
     for (size_t buffer = 0; buffer < shown.bound().buffers.size(); ++buffer) {
         const Region& region = shown.bound().buffer(buffer);
-        if (!region.symbol.empty() && (!is_lessons_own || is_small_matrix(region)))
+        const auto resets_it = [&](const LessonNumber& number) {
+            return std::ranges::count(number.resets, region.name) > 0;
+        };
+        if (!region.symbol.empty() && (!is_lessons_own || std::ranges::any_of(lesson->numbers, resets_it)))
             variable_rows(panel, document, input_error, shown, region);
     }
     if (!lesson && std::ranges::any_of(shown.bound().regions, &Region::is_dynamic)) {

@@ -51,8 +51,9 @@ std::vector<Fact> facts_of(const Half& half) {
     return {count(tr("Global reads"), reads),
             traffic(tr("Shared requests"), result.report, false, &TrafficCount::requests),
             traffic(tr("Shared wavefronts"), result.report, false, &TrafficCount::transactions),
-            detail == nullptr ? Fact{tr("Barriers a block"), std::nullopt, "…"}
-                              : count(tr("Barriers a block"), detail->trace().lineage.barriers),
+            detail == nullptr || detail->trace().lineage.truncated
+                ? Fact{tr("Barriers a block"), std::nullopt, "…"}
+                : count(tr("Barriers a block"), detail->trace().lineage.barriers),
             time_of(half.session)};
 }
 
@@ -68,7 +69,7 @@ void draw_facts(const std::vector<Fact>& facts, const std::vector<Fact>& others,
         const double most = std::max(amount, others.empty() ? 0 : others[index].amount.value_or(0));
         if (amount > 0)
             fill(row.cut_left(std::max(px(3), row.width() * static_cast<float>(amount / most))).inset(0, px(5)),
-                 amount < most ? colour::good : colour::muted, 3);
+                 colour::accent, 3);
     }
 }
 

@@ -106,7 +106,8 @@ void inspector_panel(Frame& frame, const Rect& rect) {
     const ThreadHistory& history = frame.detail->history;
     for (const Formula& formula : history.formulas) draw_formula(panel, formula, ink, history.formulas.size() == 1);
     panel.gap(8);
-    if (frame.is_stepping() || history.variables.size() > history.formulas.size())
+    const bool shows_end = !frame.trace().truncated && history.variables.size() > history.formulas.size();
+    if (frame.is_stepping() || shows_end)
         draw_variables(history, panel, frame.is_stepping() ? tr("Now") : tr("At the end"));
     const Variant* variant = frame.result.document.variant();
     if (variant != nullptr && variant->varies && frame.result.maps.backend == BackendKind::gpu)

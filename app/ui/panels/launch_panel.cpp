@@ -83,7 +83,8 @@ void number_sliders(Panel& panel, Workspace& workspace) {
         if (number.choices.empty()) {
             number_slider(workspace, slider_in(row), number);
         } else {
-            number_choice(workspace, row, number);
+            panel.gap(2);
+            number_choice(workspace, {row.min + px(0, 3), row.max + px(0, 2)}, number);
         }
     }
 }
@@ -139,12 +140,17 @@ void variant_choice(Panel& panel, Workspace& workspace) {
     if (workspace.options.beside.empty() && std::ranges::none_of(lesson->steps, compares)) return;
     if (workspace.document.has_host_script()) return;
     Labels labels{phrase("Nothing beside it")};
-    for (const Variant& variant : variants) labels.push_back(tr("Beside: {}", translated(variant.label)));
-    const auto beside = std::ranges::find(variants, workspace.options.beside, &Variant::id);
-    const size_t current = beside == variants.end() ? 0 : beside - variants.begin() + 1;
+    std::vector<std::string> ids{""};
+    for (const Variant& variant : variants) {
+        if (variant.host) continue;
+        labels.push_back(tr("Beside: {}", translated(variant.label)));
+        ids.push_back(variant.id);
+    }
+    const auto beside = std::ranges::find(ids, workspace.options.beside);
+    const size_t current = beside == ids.end() ? 0 : beside - ids.begin();
     panel.gap(4);
     if (const auto choice = dropdown("beside", panel.row(tight_control_height), labels, current))
-        workspace.options.beside = *choice == 0 ? "" : variants[*choice - 1].id;
+        workspace.options.beside = ids[*choice];
     hint(tr("Two kernels side by side: their pictures, counts and times (A)"));
 }
 

@@ -85,7 +85,11 @@ void number_slider(Workspace& workspace, const SliderPlace& place, const LessonN
 
 void number_choice(Workspace& workspace, const Rect& rect, const LessonNumber& number) {
     const Disabled locked(workspace.document.before_launch);
-    const auto current = static_cast<size_t>(workspace.document.numbers.at(number.name) - number.lowest);
+    const auto is_edited = [&](const std::string& name) { return workspace.document.arguments.contains(name); };
+    // None is chosen once the learner has typed values of their own.
+    const auto current = std::ranges::any_of(number.resets, is_edited)
+                             ? number.choices.size()
+                             : static_cast<size_t>(workspace.document.numbers.at(number.name) - number.lowest);
     if (const auto choice = segmented(number.name, rect, Labels(number.choices.begin(), number.choices.end()), current))
         set_number(workspace.document, number, number.lowest + static_cast<i64>(*choice));
 }

@@ -41,7 +41,9 @@ public:
         if (frame.detail->replay != replay_) start(frame);
         if (frame.launch().grid.count() > 1)
             draw_blocks(frame, rect.cut_bottom(px(blocks_height)).inset(0, px(7)), gesture.hovered);
-        if (tree_.rows.empty()) return with_faults(frame, {.caption = tr("This block stores nothing.")});
+        if (tree_.rows.empty())
+            return with_faults(frame, {.caption = tree_.truncated ? tr("The block is too long to draw to its end.")
+                                                                  : tr("This block stores nothing.")});
 
         rect.cut_bottom(px(6));
         const Rect names = rect.cut_left(px(names_width));

@@ -76,7 +76,7 @@ void running_sum(const TileScene& scene, Rect rect, bool counts_reads) {
     if (counts_reads && is_whole) draw_reads(scene.frame, rect.cut_bottom(px(reads_height)));
     if (!scene.terms.empty()) {
         draw_terms(scene, rect);
-    } else if (is_whole) {
+    } else if (is_whole && scene.output == no_value) {
         paragraph(rect.min, rect.width(), tr("Select an output to see its sum grow."), note);
     }
 }

@@ -5,6 +5,8 @@ namespace {
 
 using Kind = TileStage::Kind;
 
+constexpr float tab_gap = 32;
+
 struct StageTab {
     TileStage stage;
     std::string id;
@@ -25,6 +27,8 @@ std::vector<StageTab> tabs_of(const TileScene& scene) {
         tabs.push_back({{round, Kind::second_barrier}, "second barrier", tr("Barrier"), scene.round().waits_after_use});
     if (round < last) tabs.push_back({{round + 1, Kind::load}, "after", tr("Round {}", round + 2)});
     if (!scene.tiling.stores.empty()) tabs.push_back({{last, Kind::store}, "store", tr("Store")});
+    // A sound kernel may well need only one barrier a round, as when two sets of tiles take turns.
+    if (scene.frame.result.report.findings.empty()) std::erase_if(tabs, [](const StageTab& it) { return !it.happens; });
     return tabs;
 }
 
@@ -32,7 +36,9 @@ std::vector<StageTab> tabs_of(const TileScene& scene) {
 
 std::optional<TileStage> stage_tabs(const TileScene& scene, Rect bar) {
     const std::vector<StageTab> tabs = tabs_of(scene);
-    const float size = bar.width() < px(760) ? 16 : 17;
+    std::string words;
+    for (const StageTab& entry : tabs) words += entry.label;
+    const float size = fitted({17}, words, bar.width() - px(tab_gap) * static_cast<float>(tabs.size())).size;
     std::optional<TileStage> chosen;
     bar.cut_left(px(4));
     for (const StageTab& entry : tabs) {
