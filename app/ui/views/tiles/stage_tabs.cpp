@@ -5,7 +5,7 @@ namespace {
 
 using Kind = TileStage::Kind;
 
-constexpr float tab_gap = 32;
+constexpr float tab_gap = 20;
 
 struct StageTab {
     TileStage stage;
@@ -38,7 +38,9 @@ std::optional<TileStage> stage_tabs(const TileScene& scene, Rect bar) {
     const std::vector<StageTab> tabs = tabs_of(scene);
     std::string words;
     for (const StageTab& entry : tabs) words += entry.label;
-    const float size = fitted({17}, words, bar.width() - px(tab_gap) * static_cast<float>(tabs.size())).size;
+    const float size = fitted({bar.width() < px(760) ? 16.0F : 17.0F}, words,
+                              bar.width() - px(tab_gap) * static_cast<float>(tabs.size()))
+                           .size;
     std::optional<TileStage> chosen;
     bar.cut_left(px(4));
     for (const StageTab& entry : tabs) {
