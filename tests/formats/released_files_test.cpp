@@ -97,7 +97,7 @@ std::vector<int> multiples(int of, int count) {
 /// The environment that makes the program use a copy of the released "config" or "state", since it may write there.
 Words home_with(const std::string& folder, const Scratch& scratch) {
     std::filesystem::copy(released(folder), scratch / folder, std::filesystem::copy_options::recursive);
-    return {"XDG_CONFIG_HOME=" + scratch / "config", "XDG_STATE_HOME=" + scratch / "state"};
+    return {"XDG_CONFIG_HOME=" + scratch / "config", "XDG_STATE_HOME=" + scratch / "state", with_pixels};
 }
 
 constexpr const char* small = "1280x720";
@@ -154,7 +154,7 @@ TEST(ReleasedScenes, AHostProgramKeepsItsLineLeftOutAndItsCopyReversed) {
 
 TEST(ReleasedScenesWindow, AnArrayKeepsItsSelectionZoomColoursAndFit) {
     constexpr unsigned fourth_colour = 0xCC79A7;
-    Driver window(spec("sliders"), small);
+    Driver window(spec("sliders"), small, {with_pixels});
     EXPECT_TRUE(window.shows("picture", "Block 166, thread 3 writes c[1995]."));
     EXPECT_TRUE(window.reads("c[1984]", "21835"));
     EXPECT_TRUE(window.reads("c[1999]", "22000"));
@@ -298,7 +298,7 @@ TEST(ReleasedLessonsWindow, TheNumberDCutsAVolumeIntoSlices) {
 }
 
 TEST(ReleasedLessonsWindow, TheMouseMovesTheNumbersYawPitchAndRange) {
-    Driver window(lesson("orbit"), small);
+    Driver window(lesson("orbit"), small, {with_pixels});
     // The kernel paints (yaw + 180) / 2, pitch and range as red, green and blue.
     EXPECT_TRUE(window.has_colour("image", 0x690A32));
     window.point("image", 0.6, 0.3);

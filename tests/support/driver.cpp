@@ -23,7 +23,8 @@ using Json = nlohmann::json;
 Json read_transcript(const std::string& file) {
     // Each frame replaces the file in one step, so a file that is open stays whole however long the reading takes.
     if (std::ifstream stream(file); stream) return Json::parse(stream);
-    return {{"texts", Json::array()}, {"controls", Json::object()}, {"settled", false}, {"frame", 0}};
+    return {
+        {"texts", Json::array()}, {"controls", Json::object()}, {"settled", false}, {"frame", 0}, {"input_frame", 0}};
 }
 
 Place to_place(const Json& numbers) {
@@ -77,8 +78,9 @@ u32 Screen::pixel(int x, int y) const {
 
 Driver::Driver(Words arguments, const std::string& size, Words settings)
     : arguments_(std::move(arguments)), settings_(std::move(settings)) {
-    settings_.insert(settings_.begin(), {"DISPLAY=" + screen_.name(), "XDG_STATE_HOME=" + scratch_ / "state",
-                                         "XDG_CONFIG_HOME=" + scratch_ / "config"});
+    settings_.insert(settings_.begin(),
+                     {"DISPLAY=" + screen_.name(), "LP_NO_RAST=1", "XDG_STATE_HOME=" + scratch_ / "state",
+                      "XDG_CONFIG_HOME=" + scratch_ / "config"});
     arguments_.insert(arguments_.end(), {"--size", size, "--transcript", scratch_ / "transcript.json"});
     start();
 }
@@ -120,10 +122,13 @@ void Driver::xdotool(Words arguments) {
 
 // A text field takes one key a frame, and software OpenGL draws few frames a second.
 void Driver::act(const Words& arguments) {
-    const auto frame = [&] { return read_transcript(scratch_ / "transcript.json")["frame"].get<int>(); };
-    const int before = frame();
+    const int before = read_transcript(scratch_ / "transcript.json")["frame"];
     xdotool(arguments);
-    eventually([&] { return frame() >= before + 3; });
+    eventually([&] {
+        const Json transcript = read_transcript(scratch_ / "transcript.json");
+        const int input = transcript["input_frame"];
+        return input > before && transcript["frame"].get<int>() >= input + 2;
+    });
 }
 
 bool Driver::settles() {
@@ -183,16 +188,20 @@ bool Driver::shows(const std::string& panel, const std::string& part) {
 
 bool Driver::reads(const std::string& control, const std::string& text) {
     return eventually([&] {
-        const Place box = place_of(control);
+        // Both from one frame, since the control may move.
+        const Json transcript = read_transcript(scratch_ / "transcript.json");
+        if (!transcript["controls"].contains(control)) return false;
+        const Place box = to_place(transcript["controls"][control]);
         std::string found;
-        for (const Text& shown : texts()) {
-            if (box.has_middle_of(shown.place)) found += shown.text;
+        for (const Json& shown : transcript["texts"]) {
+            if (box.has_middle_of(to_place(shown["place"]))) found += shown["text"].get<std::string>();
         }
         return found == text;
     });
 }
 
 bool Driver::has_colour(const std::string& control, u32 colour, double across, double down) {
+    if (std::ranges::count(settings_, with_pixels) == 0) throw SystemError("this window draws no pixels");
     return eventually([&] {
         const Place place = place_of(control);
         const u32 seen = screen_.pixel(along(place.x, place.width, across), along(place.y, place.height, down));
@@ -213,6 +222,12 @@ void Driver::click(const std::string& control, double across, double down) {
     eventually([&] {
         const Place before = place_of(control);
         point(control, across, down);
+        // A window with long work in hand does not settle, and is clicked all the same.
+        const auto patience = std::chrono::steady_clock::now() + 500ms;
+        eventually([&] {
+            return read_transcript(scratch_ / "transcript.json")["settled"].get<bool>() ||
+                   std::chrono::steady_clock::now() > patience;
+        });
         return place_of(control) == before;
     });
     act({"click", "1"});

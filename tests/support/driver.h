@@ -43,6 +43,10 @@ struct Text {
 /// The arguments, with the emulator as the back end.
 Words emulated(Words arguments);
 
+/// The setting for a test that reads pixels. Without it, Mesa takes every draw call and fills in no pixel, which halves
+/// the time of a test that only reads the transcript.
+constexpr const char* with_pixels = "LP_NO_RAST=0";
+
 /// Drives the real program with xdotool, and reads what it shows from its transcript and its pixels.
 class Driver {
 public:

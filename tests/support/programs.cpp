@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <thread>
 
 #include "base/files.h"
 
@@ -59,9 +60,12 @@ Process::Process(const Words& command, const Words& settings) {
 }
 
 Process::~Process() {
-    if (!is_running()) return;
-    signal(SIGTERM);
-    waitpid(id_, nullptr, 0);
+    // Xvfb can miss a signal that comes just as its last client leaves, so it is sent until the program has ended.
+    constexpr int polite_tries = 100;
+    for (int tries = 0; is_running(); ++tries) {
+        signal(tries < polite_tries ? SIGTERM : SIGKILL);
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
 }
 
 std::string Process::out() const {

@@ -221,8 +221,8 @@ __global__ void k(const int* in, int* out) {
   }
   if (t == 0) out[0] = first[0] * weights[1] + bias + second[0] + third[0];
 })");
-    Driver window(
-        emulated({file, "--grid", "1", "--block", "8", "--arg", "in=i32[8]=iota", "--arg", "out=i32[1]=zeros"}));
+    Driver window(emulated({file, "--view", "arrays", "--grid", "1", "--block", "8", "--arg", "in=i32[8]=iota", "--arg",
+                            "out=i32[1]=zeros"}));
     window.type_into("value:weights", "0, 10");
     window.type_into("value:bias", "3");
     EXPECT_TRUE(window.reads("out[0]", "283"));

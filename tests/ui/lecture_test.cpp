@@ -49,7 +49,7 @@ TEST(LectureWindow, AnExerciseFailsIntoThePictureAndThenPassesForGood) {
 }
 
 TEST(LectureWindow, ThemeZoomAndLanguageAreKept) {
-    Driver window(emulated({"vector-add", "--variant", "unguarded"}));
+    Driver window(emulated({"vector-add", "--variant", "unguarded"}), "1920x1080", {with_pixels});
     const int height = window.place_of("tab:timing").height;
     window.click("menu");
     EXPECT_TRUE(window.shows("menu", "model-translated"));
@@ -80,7 +80,7 @@ TEST(LectureWindow, DraggingMovesTheRayTracersCamera) {
 
 TEST(LectureWindow, ExportsAPictureAProgramAndFrames) {
     const Scratch scratch;
-    Driver window(emulated({}), "1280x720");
+    Driver window(emulated({}), "1280x720", {with_pixels});
     const auto export_as = [&](const std::string& keys, const std::string& name, const std::string& done) {
         window.press(keys);
         window.press("ctrl+a");

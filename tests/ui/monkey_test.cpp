@@ -198,7 +198,7 @@ TEST_P(MonkeyWindow, RepeatedLaunchesDoNotGrow) {
 }
 
 TEST_P(MonkeyWindow, NeverCrashesOrLeavesAStalePictureOrGrows) {
-    Driver window({"--backend", GetParam()}, "1280x720");
+    Driver window({"--backend", GetParam()}, "1280x720", {with_pixels});
     Monkey monkey(window, setting("WARPLENS_MONKEY_SEED", 1));
     MemoryUse use{on_gpu()};
     use.relaunch_and_sample(window, 1);

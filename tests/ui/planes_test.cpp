@@ -134,7 +134,7 @@ TEST(WrongElementsWindow, HaveALookOfTheirOwn) {
         return red > place.width / 4;
     };
     // Pixel 20 is inverted by two threads, and so left as it was.
-    Driver window({"indexing-2d", "--variant", "unguarded", "--backend", "emulator"});
+    Driver window({"indexing-2d", "--variant", "unguarded", "--backend", "emulator"}, "1920x1080", {with_pixels});
     EXPECT_TRUE(window.shows("picture", "wrong value"));
     EXPECT_TRUE(window.eventually([&] { return is_striped_red(window, "img[20]"); }));
     EXPECT_FALSE(is_striped_red(window, "img[24]"));

@@ -24,6 +24,7 @@ TEST(StepsWindow, BeginOnRequestAndTakeEachKindOfGuess) {
     EXPECT_FALSE(contains(window.text_of("steps"), "?"));
 
     window.click("start steps");
+    ASSERT_TRUE(window.shows("picture", "Before the launch"));
     EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
     EXPECT_TRUE(window.reads("a[20]", "21"));
     EXPECT_TRUE(window.reads("c[20]", ""));
@@ -211,6 +212,7 @@ TEST(StepsWindow, TheLecturePlansWorkKeyByKey) {
         for (std::cregex_iterator keys(cells[2].first, cells[2].second, key); keys != std::cregex_iterator(); ++keys) {
             for (int time = 0; time < ((*keys)[2].matched ? std::stoi((*keys)[2]) : 1); ++time) {
                 window.press(keysyms.at((*keys)[1]));
+                ASSERT_TRUE(window.settles());
                 std::smatch position;
                 const std::string steps = window.text_of("steps");
                 if (window.controls().contains("turn step") &&

@@ -18,7 +18,7 @@ INSTANTIATE_TEST_SUITE_P(On, Window, ::testing::Values("emulator", "gpu"),
                          [](const auto& backend) { return backend.param; });
 
 TEST_P(Window, PointingShowsTheThreadAndItsArithmetic) {
-    Driver window(on_backend({}));
+    Driver window(on_backend({}), "1920x1080", {with_pixels});
     EXPECT_TRUE(window.shows("top", on_gpu() ? gpu_launcher().device().name : "emulator · --backend emulator"));
     EXPECT_TRUE(
         window.shows("picture", "24 threads for 21 elements: every element has one writer, 3 threads are idle."));
@@ -35,7 +35,7 @@ TEST_P(Window, PointingShowsTheThreadAndItsArithmetic) {
 }
 
 TEST_P(Window, SlidersAndTypedValuesChangeTheLaunch) {
-    Driver window(on_backend({}));
+    Driver window(on_backend({}), "1920x1080", {with_pixels});
     window.type_into("value:block.x", "5");
     EXPECT_TRUE(window.shows("launch", "add<<<5, 5>>>(a, b, c, 21)"));
     EXPECT_TRUE(window.shows("launch", "(21 + 4) / 5 = 5"));
@@ -51,7 +51,7 @@ TEST_P(Window, SlidersAndTypedValuesChangeTheLaunch) {
 }
 
 TEST_P(Window, PlayRevealsTheLaunchBlockByBlock) {
-    Driver window(on_backend({}));
+    Driver window(on_backend({}), "1920x1080", {with_pixels});
     window.press("Home");
     window.press("Right");
     EXPECT_TRUE(window.shows("picture", "1 of 3 blocks"));
@@ -76,7 +76,7 @@ TEST_P(Window, AFindingLeadsToItsThreadAndMoment) {
 }
 
 TEST_P(Window, GridStrideShowsHopsAndPasses) {
-    Driver window(on_backend({}));
+    Driver window(on_backend({}), "1920x1080", {with_pixels});
     window.press("2");
     EXPECT_TRUE(window.shows("picture", "each thread takes 4 elements"));
     window.click("c[8]");
@@ -89,7 +89,7 @@ TEST_P(Window, GridStrideShowsHopsAndPasses) {
 TEST_P(Window, BrightenShowsTheKernelsPixelsAndZoomsToOne) {
     const RunResult expected = emulator_launcher().run(lesson_spec("brighten", "guarded"));
     const auto grey = [](double value) { return static_cast<u32>(value) * 0x010101; };
-    Driver window(on_backend({"brighten"}));
+    Driver window(on_backend({"brighten"}), "1920x1080", {with_pixels});
     EXPECT_TRUE(window.has_colour("image", grey(values_of(expected, "img")[24 * 500 + 40]), 40.5 / 500, 24.5 / 300));
     window.click("before");
     EXPECT_TRUE(window.has_colour("image", grey(inputs_of(expected, "img")[24 * 500 + 40]), 40.5 / 500, 24.5 / 300));

@@ -1,5 +1,7 @@
 #include "ui/widgets/transcript.h"
 
+#include <imgui_internal.h>
+
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
@@ -12,6 +14,7 @@ using Json = nlohmann::json;
 std::filesystem::path output_file;
 std::string current_panel;
 Json current_frame;
+int input_frame = 0;  ///< The last that took a key or a move of the mouse.
 
 Json to_json(const Rect& place) {
     return {static_cast<int>(place.min.x), static_cast<int>(place.min.y), static_cast<int>(place.width()),
@@ -61,6 +64,8 @@ void end_frame(bool settled) {
     frame.emplace("controls", Json::object());
     frame["settled"] = settled;
     frame["frame"] = ImGui::GetFrameCount();
+    if (!ImGui::GetCurrentContext()->InputEventsTrail.empty()) input_frame = ImGui::GetFrameCount();
+    frame["input_frame"] = input_frame;
     write_file(output_file, frame.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
