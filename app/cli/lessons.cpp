@@ -9,7 +9,6 @@ namespace {
 /// The folders that were given, or with none the built-in lessons.
 int verify(const Options& options) {
     Pipeline pipeline(BackendChoice::emulator);
-
     bool sound = true;
     for (const LessonPtr& lesson : all_lessons()) {
         if (!options.lesson_folders.empty() && is_built_in(lesson)) continue;

@@ -71,7 +71,6 @@ DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options)
 
 Pattern Pipeline::pattern_in(const BoundLaunch& bound, const std::stop_token& stop) {
     constexpr u64 small_size = 4096;
-
     const bool cooperates =
         bound.kernel->flat.uses("bar") || bound.kernel->flat.uses("barrier") || bound.kernel->flat.uses("shfl");
     if (bound.refusal || !cooperates || !bound.fits_maps()) return Pattern::other;

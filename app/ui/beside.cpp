@@ -21,8 +21,8 @@ std::optional<Document> Beside::document_for(const Workspace& main) {
     return document;
 }
 
-bool Beside::update(const Workspace& main) {
-    workspace_.document = document_for(main).value();
+bool Beside::update(Document document, const Workspace& main) {
+    workspace_.document = std::move(document);
     workspace_.timing.wishes.launch = {.large = main.timing.wishes.launch.large,
                                        .cache = main.timing.wishes.launch.cache};
     return session_.update(workspace_.document, workspace_.timing.wishes);

@@ -12,8 +12,8 @@ public:
 
     /// The document for it; absent when `main` wants none.
     static std::optional<Document> document_for(const Workspace& main);
-    /// Follows `main`, which must want one. Returns whether anything on screen has changed.
-    bool update(const Workspace& main);
+    /// Runs `document`, timed as `main` asks. Returns whether anything on screen has changed.
+    bool update(Document document, const Workspace& main);
     /// Absent until there is a result.
     std::optional<Frame> frame(const Workspace& main, Actions& actions);
 

@@ -154,7 +154,6 @@ public:
             const i64 last = row_moments.empty() ? key.first.barriers : row_moments.back().barriers;
             const bool follows_barrier = key.first.barriers > std::max<i64>(last, 0);
             tree_.rows.push_back({.region = key.second,
-                                  .is_input = key.first.barriers < 0,
                                   .follows_barrier = follows_barrier,
                                   .is_atomic = value_of(cells[0]).kind == ValueKind::updated});
             row_moments.push_back(key.first);

@@ -21,7 +21,6 @@ struct Tree {
         u32 region = 0;  ///< 0 for registers.
         i64 columns = 0;
         u32 round = 0;  ///< From 1, for a row that combines or moves values. 0 for one that only copies them.
-        bool is_input = false;
         bool follows_barrier = false;
         bool is_atomic = false;
     };

@@ -3,11 +3,7 @@
 namespace warplens::emulator {
 
 LineageTracker::LineageTracker(const Program& program, const BoundLaunch& bound, const Trace& trace)
-    : program_(program),
-      bound_(bound),
-      trace_(trace),
-
-      warps_(bound.launch().block_warps()) {}
+    : program_(program), bound_(bound), trace_(trace), warps_(bound.launch().block_warps()) {}
 
 ValueId LineageTracker::id_in(u32 rank, Slot slot) const {
     const auto& registers = warps_[rank / warp_size].registers;

@@ -76,7 +76,7 @@ bool indexes_by(const std::string& column, const std::string& row, const std::st
 }
 
 /// As in `__shared__ float tile[2 * N]`.
-bool is_declared_double(const std::string& name, const std::string& source) {
+bool has_two_halves(const std::string& name, const std::string& source) {
     for (const std::string_view line : split(source, '\n')) {
         std::string text(line);
         std::erase(text, ' ');
@@ -113,7 +113,7 @@ Dim3 guess_block(const Code& code, const ptx::Kernel& kernel) {
         if (dimensions == 2 && shape.columns > 0) return {square, square};
         const bool has_two_rows = shape.columns > 0 && shape.rows() == 2;
         if (dimensions == 1 && shape.columns > 0 && !has_two_rows) return {side};
-        const u64 threads = has_two_rows || is_declared_double(region.name, code.text) ? shape.count / 2 : shape.count;
+        const u64 threads = has_two_rows || has_two_halves(region.name, code.text) ? shape.count / 2 : shape.count;
         if (dimensions == 1) return {static_cast<u32>(std::bit_floor(std::min<u64>(threads, 1024)))};
     }
     if (dimensions == 1) return {kernel.waits_for_lanes() ? warp_size : 8};

@@ -155,6 +155,18 @@ void variable_rows(Panel& panel, Document& document, Message& input_error, const
     }
 }
 
+/// A lesson that has not been edited offers only the variables that one of its numbers resets.
+void lesson_variables(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown) {
+    for (const u32 buffer : shown.bound().buffers) {
+        const Region& region = shown.bound().regions[buffer];
+        const auto resets_it = [&](const LessonNumber& number) {
+            return std::ranges::count(number.resets, region.name) > 0;
+        };
+        if (!region.symbol.empty() && std::ranges::any_of(document.lesson()->numbers, resets_it))
+            variable_rows(panel, document, input_error, shown, region);
+    }
+}
+
 }  // namespace
 
 float origin_tag(const Rect& row, Origin origin) {
@@ -169,7 +181,10 @@ float origin_tag(const Rect& row, Origin origin) {
 void arguments_form(Panel& panel, Document& document, Message& input_error, const DocumentResult& shown) {
     const ResolvedLaunch& resolved = shown.resolved;
     const LessonPtr lesson = document.lesson();
-
+    if (resolved.origins.empty() && resolved.kernels.empty()) {
+        if (lesson) lesson_variables(panel, document, input_error, shown);
+        return;
+    }
     if (resolved.kernels.size() > 1) {
         panel.gap(8);
         const std::string& current = resolved.spec.code.kernel;
@@ -181,21 +196,15 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
             document.kernel = resolved.kernels[*choice];
         }
     }
-    const bool is_lessons_own = resolved.origins.empty() && resolved.kernels.empty();
-    if (is_lessons_own && !lesson) return;
     for (const Parameter& parameter : shown.bound().parameters) {
         const bool has_slider =
             document.numbers.contains(parameter.name) ||
             (lesson && std::ranges::count(lesson->buffers, parameter.name, &LessonBuffer::name) > 0);
-        if (!has_slider && !is_lessons_own) parameter_rows(panel, document, input_error, shown, parameter);
+        if (!has_slider) parameter_rows(panel, document, input_error, shown, parameter);
     }
     for (size_t buffer = 0; buffer < shown.bound().buffers.size(); ++buffer) {
         const Region& region = shown.bound().buffer(buffer);
-        const auto resets_it = [&](const LessonNumber& number) {
-            return std::ranges::count(number.resets, region.name) > 0;
-        };
-        if (!region.symbol.empty() && (!is_lessons_own || std::ranges::any_of(lesson->numbers, resets_it)))
-            variable_rows(panel, document, input_error, shown, region);
+        if (!region.symbol.empty()) variable_rows(panel, document, input_error, shown, region);
     }
     if (!lesson && std::ranges::any_of(shown.bound().regions, &Region::is_dynamic)) {
         label(panel, tr("shared bytes"), "", document.shared_bytes ? Origin::given : resolved.launch_origin);

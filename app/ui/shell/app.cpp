@@ -69,12 +69,13 @@ bool App::update_session() {
     display_.serve();
     if (!workspace_.program.is_wanted) session_.program().forget();
     const bool has_changed = session_.update(workspace_.document, workspace_.timing.wishes);
-    if (!Beside::document_for(workspace_)) {
+    std::optional<Document> other = Beside::document_for(workspace_);
+    if (!other) {
         beside_.reset();
         return has_changed;
     }
     if (!beside_) beside_ = std::make_unique<Beside>(pipeline_, Window::wake);
-    return beside_->update(workspace_) || has_changed;
+    return beside_->update(std::move(*other), workspace_) || has_changed;
 }
 
 bool App::is_settled() const {
