@@ -13,6 +13,7 @@ endif()
 
 option(WARPLENS_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLENS_TESTS "Build the tests and the benchmark" ON)
+option(WARPLENS_UNITY "Compile a folder's files together, which makes a first build quicker" ON)
 option(WARPLENS_FUZZ "Instrument the code for libFuzzer, which needs Clang" OFF)
 set(WARPLENS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
@@ -29,6 +30,18 @@ endif()
 
 # Parsing these takes about half of each file's compile time.
 set(common_headers <algorithm> <chrono> <filesystem> <functional> <future> <map> <optional> <set> <variant> <vector> <fmt/format.h>)
+
+# Compiles the files of each of the target's folders as one (a unity build), so that their headers are parsed once.
+# Their private names must therefore differ.
+function(join_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARPLENS_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
 
 include(third_party/dependencies.cmake)
 add_subdirectory(app)

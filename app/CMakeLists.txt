@@ -59,6 +59,12 @@ target_precompile_headers(warplens_session PRIVATE ${common_headers} session/pip
 target_precompile_headers(warplens_ui PRIVATE ${common_headers} ui/views/view.h)
 target_precompile_headers(warplens PRIVATE ${common_headers} cli/options.h)
 
+# Left out: `backends`, whose loops are tuned for speed file by file, and `ui`, whose files reuse names such as `padding`.
+foreach(name core compiler analysis program timing course formats session render)
+  join_by_folder(warplens_${name})
+endforeach()
+join_by_folder(warplens)
+
 file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS *.cpp *.h)
 add_custom_command(
   OUTPUT layers.checked

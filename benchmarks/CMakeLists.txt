@@ -9,5 +9,6 @@ add_custom_command(
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(warplens_benchmark ${sources} cub_add.o)
+join_by_folder(warplens_benchmark)
 target_compile_options(warplens_benchmark PRIVATE -O0)
 target_link_libraries(warplens_benchmark PRIVATE warplens_ui)

@@ -14,7 +14,7 @@
 namespace warplens::benchmarks {
 namespace {
 
-double processor_seconds(const rusage& usage) {
+double seconds_in(const rusage& usage) {
     return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
            static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
@@ -45,7 +45,7 @@ Usage run_program(const std::vector<std::string>& command, const std::string& fo
     int status = 0;
     rusage usage{};
     wait4(child, &status, 0, &usage);
-    return {status == 0, seconds_since(start), processor_seconds(usage), static_cast<u64>(usage.ru_maxrss) << 10};
+    return {status == 0, seconds_since(start), seconds_in(usage), static_cast<u64>(usage.ru_maxrss) << 10};
 }
 
 u64 peak_bytes_of(const std::function<void()>& work) {
@@ -59,7 +59,7 @@ u64 peak_bytes_of(const std::function<void()>& work) {
 double processor_seconds() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    return processor_seconds(usage);
+    return seconds_in(usage);
 }
 
 }  // namespace warplens::benchmarks

@@ -8,6 +8,7 @@ target_compile_options(warplens_tests PRIVATE -O0)
 target_precompile_headers(warplens_tests PRIVATE ${common_headers} support/launches.h)
 # This one parses the window's transcript thousands of times.
 set_source_files_properties(support/driver.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+join_by_folder(warplens_tests)
 add_dependencies(warplens_tests warplens)
 
 # Without libFuzzer it is only compiled, so that it stays in step with the code.

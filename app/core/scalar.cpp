@@ -9,16 +9,16 @@
 namespace warplens {
 namespace {
 
-constexpr EnumNames<Scalar, 10> names{{{Scalar::u8, "u8"},
-                                       {Scalar::i8, "i8"},
-                                       {Scalar::u16, "u16"},
-                                       {Scalar::i16, "i16"},
-                                       {Scalar::u32, "u32"},
-                                       {Scalar::i32, "i32"},
-                                       {Scalar::u64, "u64"},
-                                       {Scalar::i64, "i64"},
-                                       {Scalar::f32, "f32"},
-                                       {Scalar::f64, "f64"}}};
+constexpr EnumNames<Scalar, 10> scalar_names{{{Scalar::u8, "u8"},
+                                              {Scalar::i8, "i8"},
+                                              {Scalar::u16, "u16"},
+                                              {Scalar::i16, "i16"},
+                                              {Scalar::u32, "u32"},
+                                              {Scalar::i32, "i32"},
+                                              {Scalar::u64, "u64"},
+                                              {Scalar::i64, "i64"},
+                                              {Scalar::f32, "f32"},
+                                              {Scalar::f64, "f64"}}};
 
 u64 low_bytes(u64 bits, u32 bytes) {
     return bytes == 8 ? bits : bits & ((u64{1} << (8 * bytes)) - 1);
@@ -36,11 +36,11 @@ u64 parse_float(Scalar type, std::string_view text) {
 }  // namespace
 
 std::string_view name_of(Scalar type) {
-    return name_in(names, type);
+    return name_in(scalar_names, type);
 }
 
 std::optional<Scalar> scalar_named(std::string_view name) {
-    return value_in(names, name);
+    return value_in(scalar_names, name);
 }
 
 Scalar integer_type(u32 bytes, bool has_sign) {

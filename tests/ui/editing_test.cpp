@@ -10,7 +10,7 @@
 namespace warplens::testing {
 namespace {
 
-constexpr const char* program =
+constexpr const char* pasted_program =
     "#include <stdio.h>\n// 두 배로 만든다\n__global__ void twice(int* p) {\n  p[threadIdx.x] *= 2;\n}\n"
     "int main() { int h[4] = {5, 6, 7, 8}, *d; cudaMalloc(&d, 16); cudaMemcpy(d, h, 16, cudaMemcpyHostToDevice); "
     "twice<<<1, 4>>>(d); }\n";
@@ -36,7 +36,7 @@ TEST(WindowEditing, PastesAProgramBreaksItMendsItSavesAndReopens) {
         ASSERT_TRUE(window.shows("launch", "square<<<3, 8>>>"));
         window.click("editor");
         window.press("ctrl+a");
-        window.paste(program);
+        window.paste(pasted_program);
         ASSERT_TRUE(window.reads("p[3]", "16"));
         EXPECT_TRUE(window.shows("remarks", "Host code is set aside: main."));
         EXPECT_TRUE(window.shows("launch", "from the program"));

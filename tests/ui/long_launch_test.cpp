@@ -6,7 +6,7 @@ namespace warplens::testing {
 namespace {
 
 /// Block 333 races, and is in no sample.
-constexpr const char* program = R"(__global__ void sum(const int* in, int* out) {
+constexpr const char* long_program = R"(__global__ void sum(const int* in, int* out) {
   __shared__ int s;
   int total = 0;
   for (int k = 0; k < 18000; k++) total += in[0];
@@ -23,7 +23,7 @@ TEST(LongLaunchWindow, GivesASamplesVerdictAndThenTheFullOne) {
     Driver window(emulated({}), "1280x720");
     window.press("ctrl+o");
     window.place_of("file name");
-    window.xdotool({"type", scratch.write("long.cu", program)});
+    window.xdotool({"type", scratch.write("long.cu", long_program)});
     window.press("Return");
     EXPECT_TRUE(window.shows("picture", "a sample of its blocks was checked first"));
     EXPECT_TRUE(window.shows("picture", "threads race on s"));

@@ -10,8 +10,6 @@
 /// The top-level shape of a CUDA file, found without compiling it. Everything here points into the file's text.
 namespace warplens {
 
-using Tokens = std::span<const Token>;
-
 struct Directive {
     std::string_view name;     ///< "include", "define".
     std::vector<Token> words;  ///< What follows the name.

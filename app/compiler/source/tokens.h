@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Token {
     explicit operator std::string_view() const { return text; }
     [[nodiscard]] bool is_code() const { return kind != TokenKind::space && kind != TokenKind::comment; }
 };
+
+using Tokens = std::span<const Token>;
 
 std::vector<Token> tokenize(std::string_view source);
 

@@ -4,14 +4,12 @@
 namespace warplens {
 namespace {
 
-using Words = std::span<const Token>;
-
 bool is_one_of(const Token& token, std::string_view letters) {
     return token.text.size() == 1 && letters.find(token.text[0]) != std::string_view::npos;
 }
 
 /// The bracket that closes the one at `open`, or the end.
-size_t closer_of(Words code, size_t open) {
+size_t closer_of(Tokens code, size_t open) {
     int depth = 0;
     for (size_t at = open; at < code.size(); ++at) {
         if (is_one_of(code[at], "([{")) ++depth;
@@ -20,7 +18,7 @@ size_t closer_of(Words code, size_t open) {
     return code.size();
 }
 
-std::string text_of(Words code) {
+std::string text_of(Tokens code) {
     std::string text;
     for (size_t at = 0; at < code.size(); ++at) {
         if (at > 0 && code[at - 1].text.end() != code[at].text.begin()) text += ' ';
@@ -31,7 +29,7 @@ std::string text_of(Words code) {
 
 /// The first variable, with the members that follow it: d_a in `(void**)&d_a`, h in `h.data() + 4`, m.rows in
 /// `&m.rows[0]`.
-std::string variable_in(Words code) {
+std::string variable_in(Tokens code) {
     size_t at = 0;
     while (at < code.size()) {
         const size_t closer = code[at].text == "(" ? closer_of(code, at) : 0;
@@ -60,7 +58,7 @@ std::string variable_in(Words code) {
     return name;
 }
 
-void read_arguments(Words code, size_t open, CallSite& site) {
+void read_arguments(Tokens code, size_t open, CallSite& site) {
     const size_t end = closer_of(code, open);
     size_t start = open + 1;
     for (size_t at = start; at <= end && at < code.size(); ++at) {
@@ -75,7 +73,7 @@ void read_arguments(Words code, size_t open, CallSite& site) {
 }
 
 /// A library allocates for `thrust::device_vector<int> v(100);`, and v is the name.
-void read_declaration(Words code, CallSite& site) {
+void read_declaration(Tokens code, CallSite& site) {
     const auto line = std::ranges::equal_range(code, site.line.line, {}, &Token::line);
     const auto vector = std::ranges::find_if(line, [](const Token& token) { return token.text.ends_with("_vector"); });
     const auto after = std::find_if(vector, line.end(), [](const Token& token) { return is_one_of(token, "(={;"); });
@@ -85,7 +83,7 @@ void read_declaration(Words code, CallSite& site) {
 
 }  // namespace
 
-void read_call(Words code, CallSite& site, size_t earlier) {
+void read_call(Tokens code, CallSite& site, size_t earlier) {
     if (site.in_library) {
         if (site.function.find("alloc") != std::string::npos) read_declaration(code, site);
         return;
@@ -125,16 +123,16 @@ void read_call(Words code, CallSite& site, size_t earlier) {
     site.is_checked = !starts_statement || after >= code.size() || code[after].text != ";";
 }
 
-bool calls_file_function(Words code, int line) {
+bool calls_file_function(Tokens code, int line) {
     static const std::set<std::string_view> functions{"fscanf", "fprintf", "fread", "fwrite", "fgets",
                                                       "fgetc",  "fputs",   "fputc", "fseek",  "fclose"};
     return std::ranges::any_of(std::ranges::equal_range(code, line, {}, &Token::line),
                                [](const Token& word) { return functions.contains(word.text); });
 }
 
-std::string indexed_array(Words code, int line, bool is_write) {
+std::string indexed_array(Tokens code, int line, bool is_write) {
     const auto on_line = std::ranges::equal_range(code, line, {}, &Token::line);
-    const Words words(on_line.begin(), on_line.end());
+    const Tokens words(on_line.begin(), on_line.end());
     std::set<std::string_view> names;
     for (size_t at = 0; at + 1 < words.size(); ++at) {
         if (words[at].kind != TokenKind::word || words[at + 1].text != "[") continue;
