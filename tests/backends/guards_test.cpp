@@ -21,12 +21,14 @@ TEST_P(Backends, ALongLaunchCanBeCancelled) {
         kernel_spec("__global__ void k(volatile int* p) { for (long i = 0; *p == 0; i++) if (i < 0) break; }", {1000},
                     {256}, {{"p", "i32[1]=zeros"}});
     spec.max_steps = 200'000'000;
+    const LaunchPtr launch = launcher().bind(spec);
     std::stop_source stop;
-    const std::jthread canceller([&] {
+    std::jthread canceller([&] {
         std::this_thread::sleep_for(std::chrono::milliseconds(800));
         stop.request_stop();
     });
-    EXPECT_THROW(launcher().run_unchecked(launcher().bind(spec), nullptr, stop.get_token()), Cancelled);
+    EXPECT_THROW(launcher().run_unchecked(launch, nullptr, stop.get_token()), Cancelled);
+    canceller.join();
     EXPECT_EQ(totals_of(run(lesson_spec("vector-add", "guarded")), "c").written, 21);
 }
 
