@@ -2,6 +2,7 @@
 
 #include <regex>
 #include "base/files.h"
+#include "compiler/nvcc_refusals.h"
 #include "compiler/ptx/parser.h"
 #include "compiler/source/device_code.h"
 #include "compiler/source/shared_probes.h"
@@ -36,33 +37,6 @@ Compiled compile_with_probes(Code code) {
     return compiled;
 }
 
-/// The prelude marks what only NVRTC takes as deprecated, with a word for the reason.
-std::vector<Diagnostic> with_nvcc_refusals(const std::vector<Diagnostic>& warnings, const DeviceCode& device) {
-    std::vector<Diagnostic> kept;
-    for (Diagnostic warning : warnings) {
-        const std::string words = warning.message;
-        const auto says = [&](std::string_view reason) { return words.find(reason) != std::string::npos; };
-        if (says("warplens: constexpr")) {
-            const auto holds = [&](const auto& lines) {
-                return lines.first <= warning.line && warning.line <= lines.second;
-            };
-            if (std::ranges::none_of(device.function_lines, holds)) continue;
-            warning.message = tr(
-                "nvcc refuses this call of a constexpr host function. Use a __device__ function, such as min, fmaxf or "
-                "sqrtf, or a macro such as FLT_MAX; or compile with --expt-relaxed-constexpr");
-        } else if (says("warplens: mixed")) {
-            warning.message = tr(
-                "nvcc refuses this call, which mixes an integer with a float. Give both one type, as in fmax(x, 0.0f)");
-        } else if (says("warplens: long")) {
-            warning.message =
-                tr("nvcc has no such atomic: on Linux, uint64_t and size_t are unsigned long. Use unsigned long long");
-        }
-        if (kept.empty() || kept.back().line != warning.line || kept.back().message != warning.message)
-            kept.push_back(warning);
-    }
-    return kept;
-}
-
 /// NVRTC's own words for these would not tell a learner what is wrong.
 void refuse_by_name(const CompileError& error, const Code& program) {
     const std::vector<Token> tokens = tokenize(program.text);
@@ -88,7 +62,7 @@ void refuse_by_name(const CompileError& error, const Code& program) {
 /// The compiler saw neither the host code nor the skipped headers, so what it calls undefined may be there.
 CompileError with_explanations(const CompileError& error, const DeviceCode& device) {
     Message message = error.message;
-    std::vector<Diagnostic> diagnostics = with_nvcc_refusals(*error.diagnostics, device);
+    std::vector<Diagnostic> diagnostics = with_refused_calls(*error.diagnostics, device);
     for (Diagnostic& diagnostic : diagnostics) {
         const std::string words = diagnostic.message;
         const std::vector<std::string_view> parts = split(words, '"');
@@ -134,11 +108,13 @@ CompiledKernel build_traced(const Code& code) {
     CompiledKernel built{.ptx = compiled.ptx,
                          .debug = ptx::read_debug_info(module),
                          .notes = device.notes,
-                         .warnings = with_nvcc_refusals(compiled.warnings, device),
+                         .warnings = with_refused_calls(compiled.warnings, device),
                          .device_text = device.code.text};
     const std::string symbol =
         ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
     built.flat = ptx::flatten(module, built.debug, symbol, code.file_name);
+    std::ranges::copy(host_constants_read(built.flat, device), std::back_inserter(built.warnings));
+    std::ranges::copy(missing_includes(code, device), std::back_inserter(built.warnings));
     built.return_lines = return_lines_of(code.text);
     charge_to_include(built, code);
     return built;

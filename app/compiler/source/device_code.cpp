@@ -113,10 +113,16 @@ private:
                 if (!kept_.contains(&declaration) && is_needed(declaration)) {
                     kept_.insert(&declaration);
                     keep(file, declaration, 0);
+                    if (declaration.kind == Kind::neutral) note_constants(file, declaration);
                 }
             }
         }
         return kept_.size() != before;
+    }
+
+    void note_constants(const File& file, const Declaration& declaration) {
+        const int line = &file == &sources_.files().back() ? declaration.tokens.front().line : 0;
+        for (const std::string_view name : declaration.names) result_.host_constants.emplace(name, line);
     }
 
     /// A struct keeps its data and its device functions.

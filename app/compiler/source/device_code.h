@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "core/launch_spec.h"
@@ -7,9 +8,10 @@
 namespace warplens {
 
 struct DeviceCode {
-    Code code;                                        ///< With the same line numbers as the program.
-    std::vector<Message> notes;                       ///< What was set aside or skipped.
-    std::set<std::string> host_names;                 ///< The functions and variables that only the host has.
+    Code code;                                  ///< With the same line numbers as the program.
+    std::vector<Message> notes;                 ///< What was set aside or skipped.
+    std::set<std::string> host_names;           ///< The functions and variables that only the host has.
+    std::map<std::string, int> host_constants;  ///< The kept types and constants, with their lines; 0 in a header.
     std::vector<std::pair<int, int>> function_lines;  ///< The first and last of each device function in the file.
 };
 
