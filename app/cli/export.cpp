@@ -42,6 +42,9 @@ void export_text(const Options& options) {
     if (file.extension() == ".toml") {
         save_scene(file, scene_of(pinned(prepared.document, prepared.resolved)));
     } else if (file.extension() == ".cu" && !is_source()) {
+        if (holds_other_code(file))
+            throw InputError(
+                tr("{} holds code that is no export. Name another file, or delete it first", file.string()));
         write_file(file, export_program(prepared.bound()));
     } else {
         throw InputError(

@@ -174,6 +174,13 @@ private:
 
 }  // namespace
 
+bool holds_other_code(const std::filesystem::path& file) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(file, ignored)) return false;
+    const std::string text = read_file(file);
+    return !text.empty() && !text.starts_with("// Exported from warplens.");
+}
+
 std::string export_program(const BoundLaunch& bound) {
     return Writer(bound).run();
 }

@@ -88,6 +88,16 @@ TEST(Saving, NeverReplacesTheSource) {
     }
 }
 
+TEST(Saving, AnExportReplacesOnlyAnExport) {
+    const Scratch scratch;
+    const std::string homework = scratch.write("homework.cu", program);
+    EXPECT_MENTIONS(run_warplens({"export", "vector-add", "-o", homework}).err, "holds code that is no export");
+    EXPECT_EQ(read_file(homework), program);
+    for (const char* lesson : {"vector-add", "stencil"})
+        EXPECT_EQ(run_warplens({"export", lesson, "-o", scratch / "out.cu"}).status, 0);
+    EXPECT_MENTIONS(read_file(scratch / "out.cu"), "__shared__");
+}
+
 TEST(Reports, ShowEscapeCodesAsText) {
     const Scratch scratch;
     save_scene(scratch / "scene.toml",
