@@ -46,6 +46,25 @@ protected:
     Scratch scratch_;
 };
 
+TEST_F(Exec, APointerThatWasNeverSetGivesOneFinding) {
+    const auto program = [](const std::string& allocation) {
+        return R"(__global__ void twice(float* d) { d[threadIdx.x] *= 2; }
+void make(float* p) { cudaMalloc(&p, 32); }
+int main() {
+  float h[8] = {}, *d = nullptr;
+  )" + allocation +
+               R"(;
+  cudaMemcpy(d, h, 32, cudaMemcpyHostToDevice);
+  twice<<<1, 8>>>(d);
+  cudaMemcpy(h, d, 32, cudaMemcpyDeviceToHost);
+})";
+    };
+    EXPECT_MENTIONS(exec(program("make(d)")).err, "only that function's copy is set");
+    EXPECT_EQ(report()["findings"].size(), 1);
+    EXPECT_MENTIONS(exec(program("cudaMalloc((void**)d, 32)")).err, "so it takes its address: &d.");
+    EXPECT_EQ(report()["findings"].size(), 1);
+}
+
 TEST_F(Exec, TakesFilesHeadersArgumentsAndInput) {
     make_folder(scratch_ / "my lib/detail");
     scratch_.write("my lib/scale.h", "#include \"detail/factor.h\"\nvoid scale(int* p, int n);\n");

@@ -22,6 +22,15 @@ void FindingLog::add(ProgramFinding finding, std::optional<AllocationId> allocat
     trace_.findings.push_back(std::move(finding));
 }
 
+void FindingLog::add_null_use(ProgramFinding finding) {
+    if (null_use_ && known_.contains(*null_use_)) return;
+    null_use_ = {finding.kind, finding.line};
+    finding.fix =
+        tr("Allocate it first, and check that the call succeeds. cudaMalloc takes the pointer's address, and so must a "
+           "function that calls it: otherwise only that function's copy is set.");
+    add(std::move(finding));
+}
+
 void FindingLog::withdraw(const Additions& additions) {
     for (const Key& key : additions.findings) {
         known_.erase(key);

@@ -19,6 +19,8 @@ public:
     /// It is dropped if its line has one of its kind already. It belongs to the latest step, unless it names one.
     /// What is wrong with `allocation` from now on counts as explained by it.
     void add(ProgramFinding finding, std::optional<AllocationId> allocation = {});
+    /// Only the first use of a null pointer is reported: the later ones mostly have its cause.
+    void add_null_use(ProgramFinding finding);
     /// Findings about `line` then name the line that led to it too, which is often the one at fault.
     void note_call(SourceLine line, SourceLine called_from) { call_ = {line, called_from}; }
     /// After a crash or a fault on the device, all else follows from that.
@@ -46,6 +48,7 @@ private:
     Additions additions_;
     std::set<AllocationId> explained_;
     std::pair<SourceLine, SourceLine> call_;
+    std::optional<Key> null_use_;
     bool is_closed_ = false;
 };
 

@@ -60,9 +60,10 @@ void LaunchCheck::report_bad_pointer(const Finding& finding) {
     found.message = tr("{} uses the address {:#x}, which is in no array.", uses, address) + ends;
     if (nearest != nullptr && value_of(*nearest, arguments) == 0) {
         found.message = tr("{} uses {}, which is a null pointer.", uses, argument_for(*nearest)) + ends;
-        found.fix = tr(
-            "Allocate it with cudaMalloc first, which takes the pointer's address, and check that the call succeeds.");
-    } else if (nearest != nullptr) {
+        log_.add_null_use(std::move(found));
+        return;
+    }
+    if (nearest != nullptr) {
         found.kind = "host-pointer-in-kernel";
         found.message = tr("The launch on {} passes {}, which is not the device's memory, and {} uses it as {}.",
                            log_.name_of(site_.line), argument_for(*nearest), uses, nearest->name) +

@@ -66,13 +66,17 @@ CudaCode Runtime::locate(const CallSite& site, End& end, const Extent& size, boo
         end.runs = runs_of(end.place, 0, size);
         const HostRange range = host_.inspect(end.place.address, end.runs.back().second);
         end.usable_bytes = range.usable_bytes;
+        if (end.place.address == 0) {
+            log_.add_null_use({.kind = "bad-pointer",
+                               .line = site.line,
+                               .message = tr("{} uses {}, which is a null pointer.", call, end.name)});
+            return CudaCode::invalid_value;
+        }
         if (range.usable_bytes == 0 || must_be_device) {
             log_.add(
                 {.kind = "bad-pointer",
                  .line = site.line,
-                 .message = end.place.address == 0
-                                ? tr("{} uses {}, which is a null pointer.", call, end.name)
-                                : tr("{} is given {}, which points to no memory that it can use.", call, end.name),
+                 .message = tr("{} is given {}, which points to no memory that it can use.", call, end.name),
                  .fix =
                      tr("Check that the pointer has been allocated and not freed, and that it is passed without &.")});
             return CudaCode::invalid_value;
