@@ -13,6 +13,7 @@ uniform bool show_before;
 uniform vec3 focus_colour;
 uniform uint focus_block_start;
 uniform bool holes_are_faults;
+uniform bool has_rewrites;  // Without any, threads that work past the edge only help, as by loading a tile.
 uniform float outline_strength;
 
 ivec2 pixel_at(vec2 at) { return ivec2(floor((at - origin) / scale)); }
@@ -73,9 +74,10 @@ vec3 overhang_look(uvec2 thread, float edge) {
     bool worked = (thread.y & thread_worked) != 0u;
 #ifdef CLOSE
     vec3 colour = owner_colour(thread.x, 0u);
-    return worked ? with_pattern(colour, rewritten_look(colour, point)) : mix(panel_colour, colour, 0.08 + 0.55 * edge);
+    return worked && has_rewrites ? with_pattern(colour, rewritten_look(colour, point))
+                                  : mix(panel_colour, colour, worked ? 0.45 : 0.08 + 0.55 * edge);
 #else
-    return worked ? rewritten_look(vec3(0.42), point) : mix(empty_colour, vec3(0.6), 0.25);
+    return worked && has_rewrites ? rewritten_look(vec3(0.42), point) : mix(empty_colour, vec3(0.6), worked ? 0.7 : 0.25);
 #endif
 }
 

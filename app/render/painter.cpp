@@ -96,6 +96,7 @@ void Painter::draw(const ImagePaint& paint) {
               macro("TINT", paint.tint) + macro("COMPLETE", complete) + macro("FAR", paint.scale < 1 || paint.smooth) +
                   macro("CLOSE", !paint.plain && paint.scale >= least_close_pixel * paint.common.ui_scale) +
                   macro("NO_POSITIONS", !bound.thread_map.by_position));
+    set_flag(shader, "has_rewrites", paint.has_rewrites);
     use_unit(shader, "before", 1);
     textures_.bind_image(buffer, true);
     use_unit(shader, "after", 2);

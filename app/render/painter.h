@@ -41,7 +41,8 @@ struct ImagePaint {
     bool before = false;
     bool tint = false;
     float outline_strength = 0;
-    bool smooth = false;    ///< Pixels blend even close up.
+    bool smooth = false;  ///< Pixels blend even close up.
+    bool has_rewrites = false;
     bool complete = false;  ///< Every pixel has been written once, so the write records need not be uploaded.
 };
 

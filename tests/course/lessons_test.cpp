@@ -172,7 +172,7 @@ TEST_P(Lessons, UnguardedHaloReadsBeforeTheStart) {
 TEST(Stencil, TheTileCutsAnInnerBlocksReadsFrom112To22) {
     for (const auto& [variant, reads] : {std::pair{"shared", 22}, {"global", 112}}) {
         const auto launch = emulator_launcher().bind(lesson_spec("stencil", variant));
-        EXPECT_EQ(tile_flow(*launch, emulator::replay(*launch, 1, false)).global_reads, reads);
+        EXPECT_EQ(emulator::replay(*launch, 1, false).lineage.global_reads, reads);
     }
 }
 

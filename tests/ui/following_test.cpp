@@ -35,6 +35,20 @@ TEST_P(FollowingWindow, TwoKernelsStandSideBySideAndFollowTheSliders) {
     EXPECT_TRUE(window.shows("picture", "= 143"));
 }
 
+TEST_P(FollowingWindow, ALargeTreeShowsItsLastSums) {
+    Driver window({"reduction", "--block", "256", "--arg", "n=256", "--backend", GetParam()}, "1280x720");
+    // 1 to 7 over and over: the sums of the even and the odd elements, and then of all.
+    EXPECT_TRUE(window.shows("picture", "508, 510"));
+    EXPECT_TRUE(window.shows("picture", "1018"));
+    ASSERT_TRUE(window.settles());
+    EXPECT_EQ(window.blemishes(), "");
+}
+
+TEST_P(FollowingWindow, ThreadsThatOnlyLoadATileAreNamedAsWorking) {
+    Driver window({"convolution", "--variant", "tiled", "--block", "16,16", "--backend", GetParam()});
+    EXPECT_TRUE(window.shows("picture", "working threads, over the edge"));
+}
+
 TEST_P(FollowingWindow, TheFilterIsEditedWeightByWeight) {
     Driver window({"convolution", "--backend", GetParam()});
     EXPECT_TRUE(window.reads("value:filter:4", "1"));

@@ -47,7 +47,6 @@ TileFlow tile_flow(const BoundLaunch& bound, const Trace& trace) {
                   .is_fault = access.is_dropped || (!access.is_write() && access.is_too_soon())};
         if (move.in_tile) flow.tile = access.region();
         if (!access.is_write() && !move.in_tile) {
-            ++flow.global_reads;
             last_global_read[move.thread] = moves.size();
         } else if (access.is_write() && move.in_tile) {
             move.phase = Phase::centre;

@@ -26,7 +26,6 @@ struct TileFlow {
     i64 last_own = -1;
     std::vector<Move> moves;
     std::optional<size_t> barrier_step;
-    u64 global_reads = 0;
     std::set<ThreadId> misled;  ///< The threads whose sums took in a faulty read.
 };
 

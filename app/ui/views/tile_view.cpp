@@ -310,13 +310,13 @@ private:
     [[nodiscard]] std::string comparison() const {
         const std::vector<u64>& reads = detail_.replay->compared_reads;
         const std::string block = capitalised(block_name(frame_.launch(), detail_.trace().block));
-        if (reads.size() < 2) return tr("{} makes {}.", block, counted(flow_.global_reads, "global read"));
-        const bool is_compared = std::ranges::count(reads, flow_.global_reads) > 0;
+        if (reads.size() < 2) return tr("{} makes {}.", block, counted(frame_.lineage().global_reads, "global read"));
+        const bool is_compared = std::ranges::count(reads, frame_.lineage().global_reads) > 0;
         if (is_compared)
             return tr("{} makes {} with the full tile, and {} without one.", block, counted(reads[0], "global read"),
                       grouped(reads[1]));
         return tr("{} makes {} here, against {} with the full tile, and {} without one.", block,
-                  counted(flow_.global_reads, "global read"), grouped(reads[0]), grouped(reads[1]));
+                  counted(frame_.lineage().global_reads, "global read"), grouped(reads[0]), grouped(reads[1]));
     }
 
     Frame& frame_;

@@ -53,6 +53,7 @@ public:
         light(frame, gesture.hovered && rect.has_pointer());
         for (const bool is_lit : {false, true}) draw_links(frame, is_lit);
         draw_cells(frame);
+        label_thin_cells(frame, rect.max.x);
         return with_faults(frame, footer(frame));
     }
 
@@ -210,6 +211,34 @@ private:
                 transcript::add_control(element_name(frame.buffer(*buffer), value.element).str(), rect);
         }
         if (lit_from_) mark_cell(rows_[tree_.cells[*lit_from_].row], tree_.cells[*lit_from_].column);
+    }
+
+    /// Where cells are too thin for their values, those of a row with few stand beside them, as far as there is room.
+    void label_thin_cells(const Frame& frame, float right_edge) const {
+        constexpr size_t most_labelled = 8;
+        std::vector<std::map<i64, const Value*>> values(rows_.size());
+        for (const Tree::Cell& cell : tree_.cells) {
+            if (frame.has_reached(value_of(cell)) && values[cell.row].size() <= most_labelled)
+                values[cell.row][cell.column] = &value_of(cell);
+        }
+        for (size_t row = 0; row < rows_.size() && step_ >= px(least_named_row); ++row) {
+            if (rows_[row].is_close() || values[row].size() > most_labelled) continue;
+            const Style style = mono(std::min(17.0F, step_ / px(1.4F)));
+            std::vector<std::string> run;  // Of neighbouring cells, which share a label.
+            for (auto cell = values[row].begin(); cell != values[row].end(); ++cell) {
+                run.push_back(cell->second->kind == ValueKind::unset ? "?" : cell->second->text());
+                const auto next = std::next(cell);
+                if (next != values[row].end() && next->first == cell->first + 1) continue;
+                const std::string label = joined(std::exchange(run, {}), ", ");
+                const ImVec2 start = rect_of(row, cell->first).right() + px(5, 0);
+                const ImVec2 size = text_size(label, style);
+                const float end = next == values[row].end() ? right_edge : rect_of(row, next->first).min.x;
+                const Rect place = Rect::at(start - ImVec2(0, size.y / 2), size);
+                if (place.max.x > std::min(end, right_edge) || !rect_of(row, cell->first).is_visible()) continue;
+                fill(place, colour::panel);
+                text(start, label, style);
+            }
+        }
     }
 
     [[nodiscard]] Footer footer(const Frame& frame) const {

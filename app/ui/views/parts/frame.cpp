@@ -95,6 +95,7 @@ void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::CellPaint cell
 void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint image) {
     image.common.holes_are_faults = frame.has_holes(image.common.buffer);
     const BufferTotals& totals = frame.result.maps.totals[image.common.buffer];
+    image.has_rewrites = totals.rewritten > 0;
     image.complete = frame.blocks_shown == Frame::all_blocks && totals.rewritten == 0 &&
                      !frame.textures().has_expectation(image.common.buffer) &&
                      totals.written == frame.buffer(image.common.buffer).shape.count;
