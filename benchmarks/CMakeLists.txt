@@ -1,14 +1,14 @@
-# CUB is a template library, so its baseline alone needs nvcc.
+# CUB is a template library, so its baselines alone need nvcc.
 add_custom_command(
-  OUTPUT cub_add.o
+  OUTPUT cub.o
   COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -O2 -Xcompiler -fPIC -c
           -gencode arch=compute_75,code=compute_75 -gencode arch=compute_90,code=compute_90
-          "${CMAKE_CURRENT_SOURCE_DIR}/cub_add.cu" -o cub_add.o
-  DEPENDS cub_add.cu
+          "${CMAKE_CURRENT_SOURCE_DIR}/cub.cu" -o cub.o
+  DEPENDS cub.cu
   VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(warplens_benchmark ${sources} cub_add.o)
+add_executable(warplens_benchmark ${sources} cub.o)
 join_by_folder(warplens_benchmark)
 target_compile_options(warplens_benchmark PRIVATE -O0)
-target_link_libraries(warplens_benchmark PRIVATE warplens_ui)
+target_link_libraries(warplens_benchmark PRIVATE warplens_ui ${CMAKE_DL_LIBS})

@@ -8,14 +8,12 @@
 int main(int argc, char** argv) {
     using namespace warplens::benchmarks;
     try {
-        const std::map<std::string, void (*)()> benchmarks{{"emulator", emulator_benchmark},
-                                                           {"sizes", size_benchmark},
-                                                           {"window", window_benchmark},
-                                                           {"kernels", kernel_benchmark},
-                                                           {"programs", program_benchmark}};
+        const std::map<std::string, void (*)()> benchmarks{
+            {"emulator", emulator_benchmark}, {"sizes", size_benchmark},           {"window", window_benchmark},
+            {"kernels", kernel_benchmark},    {"algorithms", algorithm_benchmark}, {"programs", program_benchmark}};
         const auto chosen = benchmarks.find(argc > 1 ? argv[1] : "window");
         if (chosen == benchmarks.end())
-            throw warplens::InputError("choose among emulator, sizes, window, kernels and programs");
+            throw warplens::InputError("choose among emulator, sizes, window, kernels, algorithms and programs");
         chosen->second();
         return 0;
     } catch (const std::exception& error) {

@@ -17,6 +17,7 @@ void emulator_benchmark();
 void size_benchmark();
 void window_benchmark();
 void kernel_benchmark();
+void algorithm_benchmark();
 void program_benchmark();
 
 }  // namespace warplens::benchmarks
