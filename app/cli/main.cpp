@@ -162,6 +162,7 @@ int dispatch(int argc, char** argv) {
     add_value(record, "-o,--output", options.output, "FILE.json",
               "The file to write; warplens reads assets/recordings.json")
         ->required();
+    record.add_flag("--keep", options.keeps, "Time only what the file lacks, on the same kind of GPU");
     // What follows -- is the program's own.
     const std::span<char*> words(argv, argc);
     const auto dashes = std::ranges::find(words, std::string_view("--"));

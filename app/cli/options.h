@@ -44,6 +44,7 @@ struct Options {
     bool exports_text = false;
     std::string step_by;
     bool verify = false;
+    bool keeps = false;  ///< The times that the recording has already.
     size_t hints = 0;
     std::vector<std::string> files;
     std::vector<std::string> include_folders;

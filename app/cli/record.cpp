@@ -12,7 +12,8 @@ int record_command(const Options& options) {
         save_recordings(unfinished, so_far);
         print_to(stderr, "{}\n", next);
     };
-    save_recordings(options.output, record_lessons(pipeline.profiler(), on_progress));
+    const Recordings earlier = options.keeps ? load_recordings(options.output) : Recordings{};
+    save_recordings(options.output, record_lessons(pipeline.profiler(), earlier, on_progress));
     std::filesystem::remove(unfinished);
     return exit_clean;
 }

@@ -83,6 +83,19 @@ void switch_variant(Document& document, size_t variant) {
     document.source = opening.source;
 }
 
+Document to_compare_with(const Document& main, size_t variant) {
+    Document document = main;
+    document.edited.reset();
+    switch_variant(document, variant);
+    // A variant with a launch of its own keeps that, but not its size: the two must do the same work.
+    document.numbers = main.numbers;
+    if (!document.variant()->overrides.block && !main.variant()->overrides.block) document.block = main.block;
+    for (const LessonNumber& number : document.lesson()->numbers)
+        set_number(document, number, document.numbers.at(number.name));
+    document.arguments = main.arguments;
+    return document;
+}
+
 void set_source(Document& document, const std::string& text) {
     if (text != document.text()) document.opened.reset();
     document.edited = text == document.original().text ? std::nullopt : std::optional(text);

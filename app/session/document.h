@@ -68,6 +68,8 @@ Document open_code(Code code, const std::filesystem::path& folder = {}, Hardware
 
 /// Keeps the learner's launch, unless the old or the new variant opens with one of its own.
 void switch_variant(Document& document, size_t variant);
+/// Another variant of the same lesson, on the same data and as far as it can with the same launch.
+Document to_compare_with(const Document& main, size_t variant);
 void set_source(Document& document, const std::string& text);
 /// Also turns fitting off.
 void set_grid(Document& document, Dim3 grid);

@@ -8,7 +8,13 @@ struct PlannedPoint {
     Document chosen;
 };
 
-std::vector<Dim3> blocks_of(SweepKind kind) {
+/// Whether the lesson's kernels are written for square blocks of a side that they know.
+bool has_block_side(const Document& document) {
+    return document.lesson() && std::ranges::any_of(document.lesson()->numbers, &LessonNumber::is_block_side);
+}
+
+std::vector<Dim3> blocks_of(SweepKind kind, const Document& document) {
+    if (has_block_side(document)) return {{4, 4}, {8, 8}, {16, 16}, {32, 32}};
     if (kind == SweepKind::block)
         return {{8}, {16}, {32}, {48}, {64}, {96}, {128}, {192}, {256}, {384}, {512}, {768}, {1024}};
     std::vector<Dim3> blocks;
@@ -32,7 +38,7 @@ public:
     [[nodiscard]] u64 elements() const {
         u64 product = 1;
         for (const std::string& name : names_) product *= large_.numbers.at(name);
-        return product;
+        return is_flat() || names_.size() > 1 ? product : product * product;
     }
 
     [[nodiscard]] PlannedPoint point(u64 x, u64 y, const std::function<void(Document&)>& change) const {
@@ -42,7 +48,7 @@ public:
         change(point.chosen);
         point.timed.spec = spec_of(timed);
         // Not a multiple of any block, so that the edges are tried.
-        const i64 side = names_.size() == 1 ? 20'036 : 288;
+        const i64 side = is_flat() ? 20'036 : 288;
         for (const std::string& name : names_) timed.numbers[name] = std::min(timed.numbers[name], side);
         timed.grid.x = std::min(timed.grid.x, 8U);
         point.timed.probe = spec_of(timed);
@@ -51,7 +57,7 @@ public:
 
     [[nodiscard]] std::vector<PlannedPoint> sizes() const {
         std::vector<PlannedPoint> points;
-        const bool flat = names_.size() == 1;
+        const bool flat = is_flat();
         const i64 highest = document_.lesson()->number_named(names_[0])->highest;
         for (i64 side = flat ? 64 : 8; side <= highest; side *= flat ? 4 : 2) {
             points.push_back(point(flat ? side : side * side, 1, [&](Document& document) {
@@ -65,6 +71,11 @@ public:
     }
 
 private:
+    /// One number may also be both sides of a square.
+    [[nodiscard]] bool is_flat() const {
+        return names_.size() == 1 && document_.lesson()->variants.front().covers.size() < 2;
+    }
+
     const Document& document_;
     Document large_;
     std::vector<std::string> names_;
@@ -183,6 +194,7 @@ std::vector<SweepKind> sweeps_for(const Document& document, const ResolvedLaunch
     const size_t axes =
         std::max<size_t>({document.covers().size(), resolved.dimensions, launch.block.rank(), launch.grid.rank()});
     if (axes > 2 || document.opened || (!document.is_users() && document.variant()->varies)) return {};
+    if (has_block_side(document) && document.variant()->overrides.block) return {SweepKind::size};
     if (axes == 2) return {SweepKind::shape, SweepKind::size};
     const bool loops = resolved.spec.code.text.find("gridDim") != std::string::npos;
     if (loops) return {SweepKind::grid, SweepKind::block, SweepKind::size};
@@ -191,7 +203,8 @@ std::vector<SweepKind> sweeps_for(const Document& document, const ResolvedLaunch
 
 std::vector<Dim3> recorded_blocks(const Document& document) {
     const Dim3 opening = opening_sliders(*document.lesson(), *document.variant()).block;
-    const Dim3 usual = document.covers().size() == 2 ? Dim3{32, 8} : Dim3{256};
+    const Dim3 plane = has_block_side(document) ? Dim3{16, 16} : Dim3{32, 8};
+    const Dim3 usual = document.covers().size() == 2 ? plane : Dim3{256};
     return opening == usual ? std::vector{usual} : std::vector{usual, opening};
 }
 
@@ -220,7 +233,7 @@ SweepPlan plan_sweep(const Document& document, const ResolvedLaunch& resolved, S
             points.push_back(lesson ? lesson->point(blocks, 1, [&](Document& it) { set_grid(it, {blocks}); })
                                     : own.with_grid(blocks));
     } else {
-        for (const Dim3 tried : blocks_of(kind))
+        for (const Dim3 tried : blocks_of(kind, document))
             points.push_back(lesson ? lesson->point(tried.x, tried.y, [&](Document& it) { set_block(it, tried); })
                                     : own.with_block(tried.x, tried));
     }

@@ -23,10 +23,12 @@ bool agrees(Scalar type, const Bytes& got, const Bytes& wanted) {
     return true;
 }
 
-/// The first launch with some arguments sets what later ones must give, unless a CPU loop does.
+/// The first launch with some arguments sets what later ones must give, unless a CPU loop does. A result for
+/// each block, as of a scan, cannot be held against another launch's.
 ResultCheck check_results(const BoundLaunch& bound, const std::vector<Bytes>& results, const std::string& cpu_loop,
                           TimingSeries& series) {
-    if (series.expected.empty() || series.arguments != bound.spec.arguments) {
+    const bool differs_by_launch = bound.spec.reference && follows_launch(*bound.spec.reference);
+    if (series.expected.empty() || series.arguments != bound.spec.arguments || differs_by_launch) {
         series.arguments = bound.spec.arguments;
         series.expected = std::vector<Bytes>(results.size());
         Bytes looped = run_cpu_loop(cpu_loop, bound);

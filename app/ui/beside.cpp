@@ -8,17 +8,7 @@ std::optional<Document> Beside::document_for(const Workspace& main) {
     const std::vector<Variant>& variants = main.document.lesson()->variants;
     const auto variant = std::ranges::find(variants, main.options.beside, &Variant::id);
     if (variant == variants.end() || variant->host) return std::nullopt;
-
-    Document document = main.document;
-    document.edited.reset();
-    switch_variant(document, variant - variants.begin());
-    // A variant with a launch of its own keeps that, but not its size: the two must do the same work.
-    document.numbers = main.document.numbers;
-    if (!variant->overrides.block && !main.document.variant()->overrides.block) document.block = main.document.block;
-    for (const LessonNumber& number : document.lesson()->numbers)
-        set_number(document, number, document.numbers.at(number.name));
-    document.arguments = main.document.arguments;
-    return document;
+    return to_compare_with(main.document, variant - variants.begin());
 }
 
 bool Beside::update(Document document, const Workspace& main) {

@@ -174,7 +174,7 @@ TEST(LikeNvcc, HeadersAndHostConstantsAreWarnedOfJustWhereItRefusesThem) {
     for (const auto& [opening, statement, warned] : cases) {
         const std::string source =
             fmt::format("{}\n__global__ void k(float* p) {{ {}; }}\nint main() {{}}\n", opening, statement);
-        const Finished nvcc = Process({"nvcc", "-ptx", scratch.write("k.cu", source), "-o", scratch / "k.ptx"}).wait();
+        const Finished nvcc = Process({"nvcc", "-c", scratch.write("k.cu", source), "-o", scratch / "k.o"}).wait();
         const std::vector<Diagnostic> warnings = warnings_for(source);
         EXPECT_EQ(nvcc.status != 0, !warned.empty()) << source;
         ASSERT_EQ(warnings.size(), warned.empty() ? 0 : 1) << source;
