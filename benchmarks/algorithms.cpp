@@ -1,8 +1,8 @@
 // The lessons' matrix products against cuBLAS, and their sums against CUB.
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "formats/lessons/lesson_library.h"
+#include "platform/library.h"
 #include "session/document.h"
 #include "support.h"
 #include "timing/gpu/stopwatch.h"
@@ -17,8 +17,8 @@ namespace {
 class Cublas {
 public:
     /// Throws SystemError where the toolkit has none.
-    explicit Cublas(cudaStream_t stream) : library_(dlopen("libcublas.so.13", RTLD_NOW)) {
-        if (library_ == nullptr) throw SystemError("libcublas.so.13 cannot be loaded");
+    explicit Cublas(cudaStream_t stream) : library_("libcublas.so.13") {
+        if (!library_.is_loaded()) throw SystemError("libcublas.so.13 cannot be loaded");
         call("cublasCreate_v2", &handle_);
         call("cublasSetStream_v2", handle_, stream);
     }
@@ -33,11 +33,11 @@ public:
 private:
     template <class... Arguments>
     void call(const char* name, Arguments... arguments) const {
-        const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name));
+        const auto function = reinterpret_cast<int (*)(Arguments...)>(library_.function(name));
         if (function == nullptr || function(arguments...) != 0) throw SystemError(fmt::format("{} fails", name));
     }
 
-    void* library_;
+    platform::Library library_;
     void* handle_ = nullptr;
 };
 
@@ -64,7 +64,7 @@ std::pair<double, std::vector<u8>> time_and_result(gpu::Stopwatch& watch, const 
     const double seconds = watch.on_device(work, CacheState::warm, {}).median;
     std::vector<u8> result(bytes);
     gpu::copy(result.data(), output, bytes, watch.stream());
-    WARPLENS_CUDA(cudaStreamSynchronize(watch.stream()));
+    gpu::synchronise(watch.stream());
     return {seconds, result};
 }
 
@@ -88,7 +88,7 @@ void compare_products(Launcher& launcher, gpu::Stopwatch& watch) {
     fmt::print("A product at n = {}: cuBLAS reaches {:.1f} TFLOP/s.\n", n, teraflops / best);
     for (const char* variant : {"naive", "tiled", "tuned"}) {
         const LaunchPtr bound = launch_of(variant);
-        const gpu::LoadedKernel kernel(bound->kernel->ptx, bound->kernel->flat.symbol);
+        const gpu::LoadedKernel kernel(launcher.device(), bound->kernel->ptx, bound->kernel->flat.symbol);
         std::array<void*, 4> arguments{static_cast<void*>(&a), static_cast<void*>(&b), static_cast<void*>(&c), &n};
         const auto [seconds, result] =
             time_and_result(watch, [&] { kernel.launch(bound->launch(), arguments, watch.stream()); }, c, bytes);
@@ -133,7 +133,7 @@ void compare_sums(Launcher& launcher, gpu::Stopwatch& watch) {
     fmt::print("A sum of 2^28 integers: CUB's DeviceReduce reads {:.0f} GB/s.\n", gigabytes / best);
     for (const char* variant : {"interleaved", "strided", "sequential", "shuffle", "tuned"}) {
         const LaunchPtr bound = launch_of(variant);
-        const gpu::LoadedKernel kernel(bound->kernel->ptx, bound->kernel->flat.symbol);
+        const gpu::LoadedKernel kernel(launcher.device(), bound->kernel->ptx, bound->kernel->flat.symbol);
         const auto ours = [&] { sum_to_one(kernel, bound->launch(), values.get(), n, scratch, total, watch.stream()); };
         const auto [seconds, result] = time_and_result(watch, ours, total, sizeof(int));
         if (result != right) throw SystemError(fmt::format("{} differs from CUB", variant));

@@ -112,7 +112,7 @@ RunResult Launcher::start(const LaunchPtr& launch, bool is_checked, const RunCon
 bool Launcher::run_on_gpu(RunResult& result, const RunControl& control) {
     const std::scoped_lock lock(gpu_mutex_);
     try {
-        if (!gpu_) gpu_ = gpu::make_backend();
+        if (!gpu_) gpu_ = gpu::make_backend(device_);
         result.maps = gpu_->run(result.bound(), control);
         return true;
     } catch (const GpuError& error) {

@@ -20,6 +20,8 @@ class Launcher {
 public:
     /// Throws InputError when `choice` insists on a GPU that is not there.
     explicit Launcher(BackendChoice choice);
+    /// Takes the machine's GPU to be as `device` says.
+    explicit Launcher(gpu::Device device) : choice_(BackendChoice::automatic), device_(std::move(device)) {}
 
     /// For a command that only reports. The emulator then records no readers of inputs, and no threads.
     void draw_nothing() { is_drawn_ = false; }

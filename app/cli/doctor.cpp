@@ -38,10 +38,19 @@ int doctor_command() {
     say("CUDA headers", headers.empty() ? "not found" : headers.front().string(),
         headers.empty() ? "Only kernels that #include the toolkit's headers need them." : "");
     const gpu::Device device = gpu::find_device();
-    say("Driver", device.driver_supports.empty() ? "none" : "runs up to CUDA " + device.driver_supports);
+    say("Driver", device.driver_version == 0 ? "none" : "runs up to CUDA " + device.driver_supports(),
+        device.usable() && !device.runs_runtime()
+            ? "Kernels run on the GPU. The host lessons model their calls: real ones need driver 580."
+            : "");
     if (device.usable()) {
         say("GPU", fmt::format("{}, compute capability {}.{}, {} SMs, {}", device.name, device.major, device.minor,
                                device.multiprocessors, format_bytes(device.memory_bytes)));
+        say("Watchdog",
+            device.watchdog_seconds > 0 ? "yes: long launches are split, and the longest are not timed" : "none");
+        say("Managed", device.shares_managed_memory ? "the host may touch it while a kernel runs"
+                                                    : "touching it while a kernel runs is a crash");
+        say("Host memory", device.reads_host_memory ? "a kernel can use malloc's here, but not on most machines"
+                                                    : "a kernel cannot use malloc's");
     } else {
         say("GPU", "none usable: " + device.lack, device.remedy);
     }

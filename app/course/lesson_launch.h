@@ -8,6 +8,7 @@ namespace warplens {
 struct Hardware {
     u32 multiprocessors = 132;  ///< With no GPU, as many as an H100 or H200 has.
     bool has_gpu = false;
+    u64 free_bytes = ~u64{0};
 
     bool operator==(const Hardware&) const = default;
 };

@@ -1,9 +1,10 @@
 #include "render/interop.h"
 
-#include <cuda_gl_interop.h>
 #include <algorithm>
 
 namespace warplens::render {
+
+using gpu::driver;
 
 Interop::Interop(std::function<void()> wake) : wake_(std::move(wake)) {
     attempt([&] {
@@ -45,8 +46,9 @@ void Interop::grow(const std::vector<u64>& sizes) {
         glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(shared.capacity), nullptr, GL_DYNAMIC_COPY);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
         if (glGetError() == GL_OUT_OF_MEMORY) throw gpu::CudaError(cudaErrorMemoryAllocation, "glBufferData");
-        cudaGraphicsResource_t resource = nullptr;
-        WARPLENS_CUDA(cudaGraphicsGLRegisterBuffer(&resource, shared.buffer.name(), cudaGraphicsRegisterFlagsNone));
+        CUgraphicsResource resource = nullptr;
+        WARPLENS_CUDA(
+            driver().cuGraphicsGLRegisterBuffer(&resource, shared.buffer.name(), CU_GRAPHICS_REGISTER_FLAGS_NONE));
         shared.resource.reset(resource);
     }
 }
@@ -55,20 +57,22 @@ void Interop::set_mapped(bool mapped) {
     if (mapped_ == mapped) return;
     mapped_ = mapped;
     if (hidden_.empty()) return;
-    std::vector<cudaGraphicsResource_t> resources;
+    std::vector<CUgraphicsResource> resources;
     resources.reserve(hidden_.size());
     for (const SharedBuffer& shared : hidden_) resources.push_back(shared.resource.get());
-    const auto count = static_cast<int>(resources.size());
+    const auto count = static_cast<unsigned>(resources.size());
     if (!mapped) {
-        WARPLENS_CUDA(cudaGraphicsUnmapResources(count, resources.data()));
+        WARPLENS_CUDA(driver().cuGraphicsUnmapResources(count, resources.data(), nullptr));
         return;
     }
-    WARPLENS_CUDA(cudaGraphicsMapResources(count, resources.data()));
+    WARPLENS_CUDA(driver().cuGraphicsMapResources(count, resources.data(), nullptr));
     // Mapping is ordered after OpenGL's drawing in the default stream only, and launches use their own.
-    WARPLENS_CUDA(cudaStreamSynchronize(nullptr));
+    gpu::synchronise(nullptr);
     for (SharedBuffer& shared : hidden_) {
+        CUdeviceptr address = 0;
         size_t bytes = 0;
-        WARPLENS_CUDA(cudaGraphicsResourceGetMappedPointer(&shared.pointer, &bytes, shared.resource.get()));
+        WARPLENS_CUDA(driver().cuGraphicsResourceGetMappedPointer(&address, &bytes, shared.resource.get()));
+        shared.pointer = std::bit_cast<void*>(address);
     }
 }
 

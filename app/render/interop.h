@@ -31,7 +31,7 @@ public:
 private:
     struct SharedBuffer {
         GlBuffer buffer;
-        gpu::Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource;
+        gpu::Owned<CUgraphicsResource, &gpu::Driver::cuGraphicsUnregisterResource> resource;
         u64 capacity = 0;
         void* pointer = nullptr;
 

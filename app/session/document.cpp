@@ -16,6 +16,14 @@ bool set_named_number(Document& document, const std::string& name, const std::st
     return number != nullptr;
 }
 
+u64 buffer_bytes(const LaunchSpec& spec) {
+    u64 bytes = 0;
+    for (const auto& [name, argument] : spec.arguments) {
+        if (const auto* buffer = std::get_if<BufferSpec>(&argument)) bytes += buffer->shape.bytes();
+    }
+    return bytes;
+}
+
 /// Null when the block is free.
 const LessonNumber* block_side_of(const Document& document) {
     if (document.is_users()) return nullptr;
@@ -207,6 +215,15 @@ std::optional<Document> filling_the_gpu(const Document& document) {
     large.picture.reset();
     large.fit = opening_sliders(*lesson, *document.variant()).fit;
     large.grid = large.fit == Fit::off ? Dim3{blocks_an_sm * document.hardware.multiprocessors} : Dim3{};
+    // Timing keeps two copies of each buffer, and the picture and other programs need room too.
+    for (bool shrinks = true; shrinks && buffer_bytes(spec_of(large)) > document.hardware.free_bytes / 4;) {
+        shrinks = false;
+        for (const LessonNumber& number : lesson->numbers) {
+            if (!number.large || large.numbers[number.name] / 2 < std::max(number.value, number.lowest)) continue;
+            large.numbers[number.name] /= 2;
+            shrinks = true;
+        }
+    }
     return large;
 }
 

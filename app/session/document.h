@@ -93,6 +93,7 @@ LaunchConfig launch_of(const Document& document);
 LaunchSpec spec_of(const Document& document);
 
 /// The same kernel and block at the lesson's large size, with a grid to match. Absent when the lesson names none.
+/// The size is halved until it fits the GPU's free memory.
 std::optional<Document> filling_the_gpu(const Document& document);
 
 }  // namespace warplens

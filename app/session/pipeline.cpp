@@ -38,7 +38,8 @@ ComparedTime compared_time(const DocumentResult& result, const TimedLaunch& time
 }  // namespace
 
 Hardware Pipeline::hardware() const {
-    return launcher_.has_gpu() ? Hardware{launcher_.device().multiprocessors, true} : Hardware{};
+    const gpu::Device& device = launcher_.device();
+    return launcher_.has_gpu() ? Hardware{device.multiprocessors, true, device.free_bytes} : Hardware{};
 }
 
 DocumentResult Pipeline::prepare(const Document& document, const RunOptions& options) {

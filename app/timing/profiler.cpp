@@ -61,29 +61,36 @@ gpu::Stopwatch& Profiler::stopwatch() {
 
 void Profiler::time_on_gpu(const BoundLaunch& bound, const TimingRequest& request, TimingSeries& series, Timing& timing,
                            const std::stop_token& stop) {
-    constexpr u64 copied_bytes = u64{256} << 20;
+    const gpu::Device& device = launcher_.device();
+    const u64 copied_bytes = std::min(u64{256} << 20, device.free_bytes / 8);
 
     gpu::Stopwatch& watch = stopwatch();
     if (copy_bandwidth_ == 0) copy_bandwidth_ = watch.device_copy(copied_bytes, stop).gigabytes_per_second();
-    if (!guarded_) guarded_ = std::make_unique<gpu::CudaBackend>();
+    if (!guarded_) guarded_ = std::make_unique<gpu::CudaBackend>(device);
     if (!series.kernel)
-        series.kernel =
-            std::make_unique<gpu::UnguardedKernel>(bound.kernel->ptx, bound.kernel->flat.symbol, watch.stream());
+        series.kernel = std::make_unique<gpu::UnguardedKernel>(device, bound.kernel->ptx, bound.kernel->flat.symbol,
+                                                               watch.stream());
     gpu::UnguardedKernel& kernel = *series.kernel;
-    const cudaFuncAttributes& attributes = kernel.attributes();
-    if (std::cmp_greater(bound.launch().block_threads(), attributes.maxThreadsPerBlock)) {
-        timing.no_gpu_time = tr("with {} registers a thread, a block has room for {} threads", attributes.numRegs,
-                                attributes.maxThreadsPerBlock);
+    const gpu::KernelAttributes& attributes = kernel.attributes();
+    if (bound.launch().block_threads() > attributes.most_block_threads) {
+        timing.no_gpu_time = tr("with {} registers a thread, a block has room for {} threads", attributes.registers,
+                                attributes.most_block_threads);
         return;
     }
     kernel.set_launch(bound);
-    if (!kernel.try_guarded(*guarded_, stop)) {
+    const gpu::GuardedTrial& trial = kernel.try_guarded(*guarded_, stop);
+    if (!trial.clean) {
         timing.no_gpu_time = tr("the optimised kernel faults when it is first tried under guards");
         return;
     }
-    GpuTimes times{.occupancy = gpu::occupancy_of(launcher_.device(), bound.launch().block_threads(),
-                                                  static_cast<u32>(attributes.numRegs),
-                                                  attributes.sharedSizeBytes + bound.launch().shared_bytes),
+    // A timed launch cannot be split. It is quicker than the guarded one, but nothing says by how much.
+    if (device.watchdog_seconds > 0 && trial.seconds > device.watchdog_seconds / 2) {
+        timing.no_gpu_time =
+            tr("this GPU drives a display, whose watchdog might end so long a launch. Try a smaller size");
+        return;
+    }
+    GpuTimes times{.occupancy = gpu::occupancy_of(device, bound.launch().block_threads(), attributes.registers,
+                                                  attributes.static_shared_bytes + bound.launch().shared_bytes),
                    .copy_bandwidth = copy_bandwidth_,
                    .result = check_results(bound, kernel.results(), request.cpu_loop, series)};
     const auto launch = [&] { kernel.launch(); };

@@ -35,9 +35,11 @@ struct Array {
 /// Makes one pass through a program's calls, on the default stream and with its kernels unguarded.
 class Caller {
 public:
-    explicit Caller(const ScriptKernels& launches) : lesson_launches_(launches) {
+    Caller(const gpu::Device& device, const ScriptKernels& launches) : lesson_launches_(launches) {
+        cudaGetLastError();
+        WARPLENS_CUDA(cudaSetDevice(device.ordinal));
         for (const auto& [name, launch] : launches) {
-            kernels_.try_emplace(name, launch->kernel->ptx, launch->kernel->flat.symbol);
+            kernels_.try_emplace(name, device, launch->kernel->ptx, launch->kernel->flat.symbol);
             prints_ |= launch->kernel->flat.uses("printf");
         }
     }
@@ -131,7 +133,9 @@ private:
         pointers.reserve(arguments.size());
         for (Bytes& argument : arguments) pointers.push_back(argument.data());
         // As with <<< >>>, any error waits for cudaGetLastError.
-        kernels_.at(call.function).try_launch(call.launch, pointers, nullptr);
+        const auto as_cuda = [](Dim3 size) { return dim3(size.x, size.y, size.z); };
+        cudaLaunchKernel(kernels_.at(call.function).handle(), as_cuda(call.launch.grid), as_cuda(call.launch.block),
+                         pointers.data(), call.launch.shared_bytes, nullptr);
     }
 
     static void keep_busy(std::chrono::microseconds length) {
@@ -173,11 +177,33 @@ private:
 
 /// Makes the calls of a modelled run on the GPU, and puts what they gave in place of the model's errors, times, values
 /// and output. The model must have found them safe. Throws GpuError.
-ProgramTrace with_real_calls(ProgramTrace modelled, const ScriptKernels& optimised) {
+ProgramTrace with_real_calls(const gpu::Device& device, ProgramTrace modelled, const ScriptKernels& optimised) {
     // The first pass also warms the GPU up for the second.
-    platform::capture_output([&] { Caller(optimised).look_at_arrays(modelled); });
-    Caller(optimised).time_calls(modelled.steps);
+    platform::capture_output([&] { Caller(device, optimised).look_at_arrays(modelled); });
+    Caller(device, optimised).time_calls(modelled.steps);
     return modelled;
+}
+
+/// Without concurrent access, the host may touch no managed memory from a launch until it has waited for the device.
+bool touches_managed_memory_too_soon(const std::vector<HostCall>& calls) {
+    std::set<std::string> managed;
+    bool is_running = false;
+    for (const HostCall& call : calls) {
+        if (call.kind == Kind::allocate && call.memory == MemoryKind::managed) managed.insert(call.array);
+        if (call.kind == Kind::launch || call.kind == Kind::synchronise) is_running = call.kind == Kind::launch;
+        const bool touches = call.kind == Kind::fill || call.kind == Kind::print;
+        if (is_running && touches && managed.contains(call.array)) return true;
+    }
+    return false;
+}
+
+/// Empty when the device can take the calls.
+Message why_not_real_on(const gpu::Device& device, const std::vector<HostCall>& calls) {
+    if (!device.runs_runtime())
+        return tr("they need driver 580, and this one stops at CUDA {}", device.driver_supports());
+    if (!device.shares_managed_memory && touches_managed_memory_too_soon(calls))
+        return tr("on this machine, touching managed memory while a kernel runs is a crash");
+    return {};
 }
 
 }  // namespace
@@ -187,9 +213,11 @@ ProgramTrace run_host_script(Launcher& launcher, const HostScript& script, const
     const std::vector<HostCall> calls = read_host_script(script, *launcher.bind(spec));
     ProgramTrace trace = model_calls(launcher, calls, spec, stop);
     if (!launcher.has_gpu()) trace.why_not_real = launcher.gpu_lack();
+    if (trace.is_real()) trace.why_not_real = why_not_real_on(launcher.device(), calls);
     if (trace.is_real()) {
         const ScriptKernels optimised = bind_kernels(launcher, calls, spec, Build::optimised);
-        const Message failure = launcher.with_gpu([&] { trace = with_real_calls(trace, optimised); });
+        const Message failure =
+            launcher.with_gpu([&] { trace = with_real_calls(launcher.device(), trace, optimised); });
         trace.why_not_real = failure;
     }
     trace.origin = trace.is_real() ? tr("Real CUDA calls on the {}", launcher.device().name)

@@ -40,6 +40,19 @@ struct GuardTally {
     unsigned long long first;  ///< The complement of (thread << 32 | offset + 2^31), so that the highest is the first.
 };
 
+/// Why a launch has been called off.
+constexpr unsigned guard_stopped = 1;  ///< The host cancels it, or a thread hits the step limit.
+constexpr unsigned guard_overdue = 2;
+
+/// The blocks that run this time. Under a watchdog the whole grid is launched several times, and all others return.
+struct GuardPart {
+    unsigned long long first_block;
+    unsigned long long end_block;
+    long long time_limit;        ///< In nanoseconds, or 0 for none.
+    unsigned long long started;  ///< The GPU's clock, as the first block saw it.
+    unsigned abort;
+};
+
 struct GuardTable {
     GuardRegion* regions;
     GuardTally* tallies;  ///< By site, then region, then out of bounds or misaligned.
@@ -52,7 +65,7 @@ struct GuardTable {
     unsigned map_width;
     unsigned map_height;
     unsigned map_by_position;
-    unsigned abort;  ///< Set by the host to cancel, or by a thread that hits the step limit.
+    GuardPart part;
 };
 
 /// The state of one thread, in its local memory.

@@ -16,7 +16,14 @@ __device__ unsigned id_of(const GuardThread* self) {
 }
 
 __device__ bool aborted(const GuardThread* self) {
-    return *static_cast<volatile unsigned*>(&self->table->abort) != 0;
+    volatile GuardPart& part = self->table->part;
+    if (self->table->part.time_limit != 0) {
+        u64 now = 0;
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+        if (part.started == 0) atomicCAS(&self->table->part.started, 0, now);
+        if (static_cast<long long>(now - part.started) > part.time_limit) part.abort = guard_overdue;
+    }
+    return part.abort != 0;
 }
 
 /// The same rule as BoundLaunch::region_at.
@@ -95,9 +102,10 @@ __device__ void count_bytes(GuardRegion& region, u64 bytes, u64 use) {
 
 }  // namespace
 
-/// Returns 0 when the launch has been called off.
+/// Returns 0 when the launch has been called off, or it is not this block's turn.
 extern "C" __device__ u64 warplens_begin(GuardThread* self, GuardTable* table, char* shared, char* local) {
     const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    if (block < table->part.first_block || block >= table->part.end_block) return 0;
     self->table = table;
     self->shared = shared;
     self->local = local;
@@ -144,7 +152,7 @@ extern "C" __device__ void warplens_stop(GuardThread* self, u64 site) {
 extern "C" __device__ u64 warplens_step(GuardThread* self, u64 site) {
     if (++self->steps > self->table->max_steps) {
         warplens_stop(self, site);
-        self->table->abort = 1;
+        self->table->part.abort = guard_stopped;
         return 0;
     }
     return self->steps % 256 == 0 && aborted(self) ? 0 : 1;

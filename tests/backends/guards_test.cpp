@@ -78,6 +78,7 @@ TEST_F(Gpu, ALostContextLeavesTheEmulator) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     const auto lose_context_and_run = [] {
         const gpu::LoadedKernel trap(
+            gpu_launcher().device(),
             compile({.file_name = "trap.cu", .text = R"(extern "C" __global__ void k() { __trap(); })"},
                     Build::optimised)
                 .ptx,

@@ -68,7 +68,8 @@ AccessMaps run_guards_in_emulator(const BoundLaunch& inner) {
         .buffer_count = static_cast<u32>(inner.buffers.size()),
         .map_width = inner.thread_map.width,
         .map_height = inner.thread_map.height,
-        .map_by_position = inner.thread_map.by_position ? 1U : 0U};
+        .map_by_position = inner.thread_map.by_position ? 1U : 0U,
+        .part = {.end_block = inner.launch().grid.count()}};
     const u64 table_address = std::bit_cast<u64>(allocate<GuardTable>(bound, bytes_of<GuardTable>({&table, 1})));
 
     const std::vector<u32> arguments = bound.argument_regions();

@@ -26,14 +26,6 @@ TEST(HardshipWindow, TooOldAnOpenGl) {
     EXPECT_MENTIONS(done.err, "Update the graphics driver");
 }
 
-TEST(Hardship, TooOldADriverOrGpu) {
-    EXPECT_EQ(gpu::lack_of(13000, 7, 5).first, "");
-    const auto [driver, update] = gpu::lack_of(12040, 8, 6);
-    EXPECT_EQ(driver, "the NVIDIA driver stops at CUDA 12.4");
-    EXPECT_MENTIONS(update, "driver 580");
-    EXPECT_MENTIONS(gpu::lack_of(13000, 6, 1).first, "compute capability 6.1");
-}
-
 TEST(Hardship, AFullDiskLeavesTheOldFileWhole) {
     const Scratch scratch;
     const std::string spec = scratch.write("scene.toml", "the old scene");

@@ -3,8 +3,6 @@
 #include <chrono>
 #include <thread>
 
-#include "backends/cuda/device.h"
-
 namespace warplens::gpu {
 namespace {
 
@@ -16,6 +14,10 @@ u32 flags_of(Space space) {
     case Space::parameter: return guard_read_only;
     default: return guard_is_work;
     }
+}
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void read_tallies(const std::vector<GuardTally>& tallies, const std::vector<Site>& sites, size_t regions,
@@ -48,11 +50,11 @@ GuardRegion guard_region(const Region& region) {
             .buffer = guard_buffers};
 }
 
-std::unique_ptr<Backend> make_backend() {
-    return std::make_unique<CudaBackend>();
+std::unique_ptr<Backend> make_backend(const Device& device) {
+    return std::make_unique<CudaBackend>(device);
 }
 
-CudaBackend::CudaBackend() : add_up_(support_code().totals, "add_up") {}
+CudaBackend::CudaBackend(const Device& device) : device_(device), add_up_(device, support_code().totals, "add_up") {}
 
 const CudaBackend::Loaded& CudaBackend::load(const BoundLaunch& bound) {
     constexpr size_t kept = 48;
@@ -62,7 +64,8 @@ const CudaBackend::Loaded& CudaBackend::load(const BoundLaunch& bound) {
         loaded_.splice(loaded_.begin(), loaded_, known);
     } else {
         const GuardedPtx guarded = guard(bound.kernel->flat, bound, support_code().guards);
-        loaded_.push_front({bound.kernel, bound.position, guarded.sites, LoadedKernel(guarded.text, guarded_symbol)});
+        loaded_.push_front(
+            {bound.kernel, bound.position, guarded.sites, LoadedKernel(device_, guarded.text, guarded_symbol)});
         if (loaded_.size() > kept) loaded_.pop_back();
     }
     return loaded_.front();
@@ -123,8 +126,9 @@ std::vector<GuardRegion> CudaBackend::place_regions(const BoundLaunch& bound, co
 
 void CudaBackend::wait(GuardTable* table, const std::stop_token& stop) {
     using namespace std::chrono_literals;
+    const auto is_busy = [&] { return driver().cuStreamQuery(stream_.get()) == CUDA_ERROR_NOT_READY; };
     const auto start = std::chrono::steady_clock::now();
-    while (cudaStreamQuery(stream_.get()) == cudaErrorNotReady && !stop.stop_requested()) {
+    while (is_busy() && !stop.stop_requested()) {
         // Most launches end sooner than a sleep would.
         if (std::chrono::steady_clock::now() - start < 5ms) {
             std::this_thread::yield();
@@ -133,14 +137,37 @@ void CudaBackend::wait(GuardTable* table, const std::stop_token& stop) {
         }
     }
     // The flag is sent again and again, in case the table that it lands in had not been uploaded yet.
-    while (stop.stop_requested() && cudaStreamQuery(stream_.get()) == cudaErrorNotReady) {
-        const unsigned abort = 1;
-        copy(&table->abort, &abort, sizeof abort, abort_stream_.get());
-        WARPLENS_CUDA(cudaStreamSynchronize(abort_stream_.get()));
+    while (stop.stop_requested() && is_busy()) {
+        const unsigned abort = guard_stopped;
+        copy(&table->part.abort, &abort, sizeof abort, abort_stream_.get());
+        synchronise(abort_stream_.get());
         std::this_thread::sleep_for(1ms);
     }
-    WARPLENS_CUDA(cudaStreamSynchronize(stream_.get()));
+    synchronise(stream_.get());
     if (stop.stop_requested()) throw Cancelled();
+}
+
+// The first part is as many blocks as the GPU holds at once, and the time of each sets the size of the next.
+void CudaBackend::launch_in_parts(const LoadedKernel& kernel, const LaunchConfig& launch, std::span<void*> arguments,
+                                  GuardTable* table, const std::stop_token& stop) {
+    constexpr double most_growth = 4;
+    const double wanted_seconds = device_.watchdog_seconds / 40;
+    const auto time_limit = static_cast<i64>(1e9 * device_.watchdog_seconds / 2);
+    const u64 one_wave = u64{device_.multiprocessors} *
+                         std::clamp<u64>(device_.threads_an_sm / launch.block_threads(), 1, device_.blocks_an_sm);
+    u64 blocks = one_wave;
+    for (GuardPart part{}; part.end_block < launch.grid.count() && part.abort == 0;) {
+        const auto start = std::chrono::steady_clock::now();
+        part = {.first_block = part.end_block, .end_block = part.end_block + blocks, .time_limit = time_limit};
+        copy(&table->part, &part, sizeof part, stream_.get());
+        kernel.launch(launch, arguments, stream_.get());
+        wait(table, stop);
+        copy(&part, &table->part, sizeof part, stream_.get());
+        synchronise(stream_.get());
+        if (part.abort == guard_overdue) throw GpuError(tr("its blocks run too long for a GPU that drives a display"));
+        const double growth = std::min(wanted_seconds / seconds_since(start), most_growth);
+        blocks = std::max(one_wave, static_cast<u64>(static_cast<double>(blocks) * growth));
+    }
 }
 
 AccessMaps CudaBackend::launch(const Loaded& loaded, const BoundLaunch& bound, std::vector<GuardRegion>& regions,
@@ -157,7 +184,8 @@ AccessMaps CudaBackend::launch(const Loaded& loaded, const BoundLaunch& bound, s
                      .buffer_count = std::min(static_cast<u32>(bound.buffers.size()), guard_buffers),
                      .map_width = thread_map == nullptr ? 0 : bound.thread_map.width,
                      .map_height = bound.thread_map.height,
-                     .map_by_position = bound.thread_map.by_position ? 1U : 0U};
+                     .map_by_position = bound.thread_map.by_position ? 1U : 0U,
+                     .part = {.end_block = bound.launch().grid.count()}};
     auto* on_device = static_cast<GuardTable*>(table_.reserve(sizeof table));
     copy(table.regions, regions.data(), region_bytes, stream_.get());
     clear(table.tallies, tally_bytes, stream_.get());
@@ -168,14 +196,18 @@ AccessMaps CudaBackend::launch(const Loaded& loaded, const BoundLaunch& bound, s
     for (const u32 region : bound.argument_regions())
         arguments.push_back(const_cast<u8*>(bound.regions[region].contents->data()));
     arguments.push_back(static_cast<void*>(&on_device));
-    loaded.code.launch({bound.launch().grid, bound.launch().block, static_cast<u32>(bound.shared_bytes)}, arguments,
-                       stream_.get());
-    wait(on_device, stop);
+    const LaunchConfig config{bound.launch().grid, bound.launch().block, static_cast<u32>(bound.shared_bytes)};
+    if (device_.watchdog_seconds > 0) {
+        launch_in_parts(loaded.code, config, arguments, on_device, stop);
+    } else {
+        loaded.code.launch(config, arguments, stream_.get());
+        wait(on_device, stop);
+    }
 
     copy(tallies.data(), table.tallies, tally_bytes, stream_.get());
     copy(regions.data(), table.regions, region_bytes, stream_.get());
     copy(&table, on_device, sizeof table, stream_.get());
-    WARPLENS_CUDA(cudaStreamSynchronize(stream_.get()));
+    synchronise(stream_.get());
     AccessMaps maps{.backend = BackendKind::gpu, .threads_run = bound.launch().threads(), .threads_idle = table.idle};
     read_tallies(tallies, loaded.sites, regions.size(), maps);
     return maps;
@@ -200,7 +232,7 @@ std::vector<BufferTotals> CudaBackend::add_up(const BoundLaunch& bound, const st
                        stream_.get());
     }
     copy(totals.data(), on_device, bytes, stream_.get());
-    WARPLENS_CUDA(cudaStreamSynchronize(stream_.get()));
+    synchronise(stream_.get());
     return totals;
 }
 
@@ -222,7 +254,7 @@ AccessMaps CudaBackend::run(const BoundLaunch& bound, const RunControl& control)
         for (size_t index = 0; index < sizes.size(); ++index)
             copy(maps.data.emplace_back(sizes[index]).data(), map_memory[index], sizes[index], stream_.get());
     }
-    WARPLENS_CUDA(cudaStreamSynchronize(stream_.get()));
+    synchronise(stream_.get());
     return maps;
 }
 
@@ -233,9 +265,10 @@ GuardedTrial CudaBackend::try_guarded(const BoundLaunch& bound, const std::vecto
     for (size_t buffer = 0; buffer < buffers.size(); ++buffer)
         map_memory[map_index(buffer, MapKind::values)] = buffers[buffer];
     std::vector<GuardRegion> regions = place_regions(bound, map_memory, false);
+    const auto start = std::chrono::steady_clock::now();
     const AccessMaps maps = launch(loaded, bound, regions, nullptr, stop);
 
-    GuardedTrial trial{.clean = maps.bad_accesses.empty() && maps.stops.empty()};
+    GuardedTrial trial{.clean = maps.bad_accesses.empty() && maps.stops.empty(), .seconds = seconds_since(start)};
     for (const u32 region : bound.buffers) {
         trial.bytes_read.push_back(regions[region].bytes_read);
         trial.bytes_written.push_back(regions[region].bytes_written);

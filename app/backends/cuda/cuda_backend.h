@@ -11,6 +11,7 @@ namespace warplens::gpu {
 /// What a guarded run without maps found.
 struct GuardedTrial {
     bool clean = false;
+    double seconds = 0;
     std::vector<u64> bytes_read;  ///< By buffer, counting every access.
     std::vector<u64> bytes_written;
 };
@@ -21,7 +22,7 @@ GuardRegion guard_region(const Region& region);
 /// Runs guarded kernels. It keeps loaded code and device memory between launches, and serves one thread at a time.
 class CudaBackend final : public Backend {
 public:
-    CudaBackend();
+    explicit CudaBackend(const Device& device);
 
     /// The maps go into the control's target if there is one and it is willing. With no target they come back.
     AccessMaps run(const BoundLaunch& bound, const RunControl& control) override;
@@ -50,9 +51,12 @@ private:
                                            bool with_maps);
     AccessMaps launch(const Loaded& loaded, const BoundLaunch& bound, std::vector<GuardRegion>& regions,
                       void* thread_map, const std::stop_token& stop);
+    void launch_in_parts(const LoadedKernel& kernel, const LaunchConfig& launch, std::span<void*> arguments,
+                         GuardTable* table, const std::stop_token& stop);
     void wait(GuardTable* table, const std::stop_token& stop);
     std::vector<BufferTotals> add_up(const BoundLaunch& bound, const std::vector<void*>& map_memory);
 
+    Device device_;
     Stream stream_ = make_stream();
     Stream abort_stream_ = make_stream();
     LoadedKernel add_up_;

@@ -24,6 +24,7 @@ struct Occupancy {
     [[nodiscard]] double share() const { return static_cast<double>(warps) / most_warps; }
 };
 
+/// All that warplens asks a GPU and its driver. Tests give it other values, to stand for other machines.
 struct Device {
     std::string name;
     int major = 0;
@@ -35,24 +36,37 @@ struct Device {
     u32 blocks_an_sm = 0;
     u32 registers_an_sm = 0;
     u64 shared_an_sm = 0;
-    u64 shared_reserved = 0;      ///< What CUDA itself takes of each block's shared memory.
-    std::string driver_supports;  ///< The newest CUDA version that the driver runs.
+    u64 shared_reserved = 0;  ///< What CUDA itself takes of each block's shared memory.
+
+    int ordinal = 0;         ///< CUDA's number for it.
+    int driver_version = 0;  ///< The newest CUDA that the driver runs: 12020 for 12.2. 0 with no driver.
+    u64 free_bytes = 0;      ///< When warplens started.
+    /// Where the GPU drives a display, the system ends a kernel that runs for so long. 0 where nothing does.
+    double watchdog_seconds = 0;
+    bool shares_managed_memory = true;  ///< The host may touch it while a kernel runs. Under WSL2 that is a crash.
+    bool reads_host_memory = false;     ///< A kernel can use malloc's memory, as on Linux with HMM.
 
     Message lack;    ///< Why there is no usable GPU; empty when there is one.
     Message remedy;  ///< What to do about that.
 
     [[nodiscard]] bool usable() const { return lack.empty(); }
+    /// `driver_version` as "12.2".
+    [[nodiscard]] std::string driver_supports() const;
+    /// Whether the driver is new enough for the CUDA runtime that warplens is built with. Launches do not need that.
+    [[nodiscard]] bool runs_runtime() const;
 };
 
-/// CUDA's first device. Never throws: having none is normal.
+/// The machine's first usable GPU, which all later calls then go to. Never throws: having none is normal.
 Device find_device();
-/// Why CUDA 13 cannot use that driver or compute capability, and what to do. Both are empty when it can.
-std::pair<Message, Message> lack_of(int driver_version, int major, int minor);
+/// The first of these that warplens can use. Failing that, the one nearest to being usable, with its lack and remedy.
+Device best_of(std::vector<Device> devices);
+/// The PTX, declared to be of a version that the device's driver reads.
+std::string ptx_for(const Device& device, std::string ptx);
 /// The names of all the GPUs that CUDA sees.
 std::vector<std::string> device_names();
 
-/// Runs guarded kernels on CUDA's first device. Throws GpuError.
-std::unique_ptr<Backend> make_backend();
+/// Runs guarded kernels on the device that `find_device` has chosen. Throws GpuError.
+std::unique_ptr<Backend> make_backend(const Device& device);
 
 /// Call after a GpuError. Running out of memory passes, but some errors leave CUDA unusable until the process ends.
 bool is_context_lost();

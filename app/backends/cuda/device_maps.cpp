@@ -7,8 +7,7 @@ u8* Staging::reserve(u64 bytes) {
         capacity_ = align_up(bytes + 1, u64{1} << 20);
         pinned_.reset();
         void* memory = nullptr;
-        if (cudaMallocHost(&memory, capacity_) == cudaSuccess) pinned_.reset(memory);
-        cudaGetLastError();
+        if (driver().cuMemAllocHost(&memory, capacity_) == CUDA_SUCCESS) pinned_.reset(memory);
         pageable_ = pinned_ ? Bytes() : Bytes(capacity_);
     }
     return pinned_ ? static_cast<u8*>(pinned_.get()) : pageable_.data();
@@ -30,14 +29,20 @@ const u8* DeviceMaps::whole(size_t map) {
 }
 
 void DeviceMaps::read(size_t map, u64 offset, u64 size, u64 stride, std::span<u8> to) {
-    const u8* const from = static_cast<const u8*>(memory_[map].get()) + offset;
-    const cudaError_t started = size == stride
-                                    ? cudaMemcpyAsync(to.data(), from, to.size(), cudaMemcpyDeviceToHost, stream_.get())
-                                    : cudaMemcpy2DAsync(to.data(), size, from, stride, size, to.size() / size,
-                                                        cudaMemcpyDeviceToHost, stream_.get());
-    if (started == cudaSuccess && cudaStreamSynchronize(stream_.get()) == cudaSuccess) return;
+    const CUdeviceptr from = std::bit_cast<CUdeviceptr>(memory_[map].get()) + offset;
+    const CUDA_MEMCPY2D rows{.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                             .srcDevice = from,
+                             .srcPitch = stride,
+                             .dstMemoryType = CU_MEMORYTYPE_HOST,
+                             .dstHost = to.data(),
+                             .dstPitch = size,
+                             .WidthInBytes = size,
+                             .Height = to.size() / size};
+    const CUresult started =
+        size == stride ? driver().cuMemcpyAsync(std::bit_cast<CUdeviceptr>(to.data()), from, to.size(), stream_.get())
+                       : driver().cuMemcpy2DAsync(&rows, stream_.get());
+    if (started == CUDA_SUCCESS && driver().cuStreamSynchronize(stream_.get()) == CUDA_SUCCESS) return;
     // The next launch meets the same error, and reports it.
-    cudaGetLastError();
     std::ranges::fill(to, 0);
 }
 

@@ -10,7 +10,7 @@ public:
     u8* reserve(u64 bytes);
 
 private:
-    Owned<void*, cudaFreeHost> pinned_;
+    Owned<void*, &Driver::cuMemFreeHost> pinned_;
     Bytes pageable_;  ///< Where the system gives no pinned memory.
     u64 capacity_ = 0;
 };

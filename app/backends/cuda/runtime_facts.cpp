@@ -105,7 +105,14 @@ Device emulated_device() {
 DeviceFacts::DeviceFacts(Device device, bool is_real)
     : device_(std::move(device)), is_real_(is_real), properties_(sizeof(cudaDeviceProp)) {
     cudaDeviceProp properties = typical_properties(device_);
-    if (is_real) WARPLENS_CUDA(cudaGetDeviceProperties(&properties, 0));
+    if (is_real && device_.runs_runtime()) {
+        WARPLENS_CUDA(cudaGetDeviceProperties(&properties, device_.ordinal));
+    } else if (is_real) {
+        properties.memoryBusWidth = attribute(cudaDevAttrGlobalMemoryBusWidth).value_or(0);
+        properties.asyncEngineCount = attribute(cudaDevAttrAsyncEngineCount).value_or(0);
+        properties.sharedMemPerBlockOptin = most_shared_bytes();
+        properties.concurrentManagedAccess = device_.shares_managed_memory ? 1 : 0;
+    }
     // A program that asks first is told that what warplens lacks is not there, and can do without it. A cooperative
     // launch has no substitute, so it is left to be refused by name.
     properties.pageableMemoryAccess = properties.memoryPoolsSupported = properties.clusterLaunch = 0;
@@ -119,9 +126,10 @@ std::optional<int> DeviceFacts::attribute(u64 attribute) const {
                             asked == cudaDevAttrClusterLaunch;
     if (!is_real_ || is_lacking) return attribute_in(typical_properties(device_), asked);
     int value = 0;
-    if (cudaDeviceGetAttribute(&value, asked, 0) == cudaSuccess) return value;
-    cudaGetLastError();
-    return std::nullopt;
+    const CUresult result =
+        driver().cuDeviceGetAttribute(&value, static_cast<CUdevice_attribute>(asked), device_.ordinal);
+    // An older driver does not know the latest attributes, whose features it then lacks.
+    return result == CUDA_SUCCESS || !device_.runs_runtime() ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace warplens::gpu

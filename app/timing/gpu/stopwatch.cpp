@@ -6,9 +6,9 @@ namespace warplens::gpu {
 
 // Timing adds what one empty kernel takes between two events, less its share of a queue of them.
 Stopwatch::Stopwatch(const std::string& ptx, const Device& device)
-    : hold_(ptx, "hold"),
-      nothing_(ptx, "nothing"),
-      evict_(ptx, "evict"),
+    : hold_(device, ptx, "hold"),
+      nothing_(device, ptx, "nothing"),
+      evict_(device, ptx, "evict"),
       eviction_bytes_(align_up(3 * device.l2_bytes + 1, 4096)) {
     constexpr int queued = 32;
     const auto empty_kernels = [&](int count) {
@@ -25,9 +25,9 @@ Stopwatch::Stopwatch(const std::string& ptx, const Device& device)
 }
 
 double Stopwatch::between_events(const Work& work) {
-    WARPLENS_CUDA(cudaEventRecord(start_.get(), stream()));
+    WARPLENS_CUDA(driver().cuEventRecord(start_.get(), stream()));
     work();
-    WARPLENS_CUDA(cudaEventRecord(end_.get(), stream()));
+    WARPLENS_CUDA(driver().cuEventRecord(end_.get(), stream()));
     return seconds_between(start_, end_);
 }
 
@@ -63,11 +63,11 @@ Measurement Stopwatch::with_host(const Work& work, const std::stop_token& stop) 
 Measurement Stopwatch::unsynchronised(const Work& work, const std::stop_token& stop, const Work& prepare) {
     const auto run = [&] {
         prepare();
-        WARPLENS_CUDA(cudaStreamSynchronize(stream()));
+        synchronise(stream());
         const auto start = std::chrono::steady_clock::now();
         work();
         const std::chrono::duration<double> seen = std::chrono::steady_clock::now() - start;
-        WARPLENS_CUDA(cudaStreamSynchronize(stream()));
+        synchronise(stream());
         return seen.count();
     };
     return measure(run, stop);

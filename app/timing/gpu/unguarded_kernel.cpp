@@ -38,20 +38,20 @@ void UnguardedKernel::reset(const Buffer& buffer) const {
     }
 }
 
-bool UnguardedKernel::try_guarded(CudaBackend& backend, const std::stop_token& stop) {
+const GuardedTrial& UnguardedKernel::try_guarded(CudaBackend& backend, const std::stop_token& stop) {
     std::vector<void*> pointers;
     pointers.reserve(buffers_.size());
     for (const Buffer& buffer : buffers_) {
         reset(buffer);
         pointers.push_back(buffer.on_device);
     }
-    WARPLENS_CUDA(cudaStreamSynchronize(stream_));
+    synchronise(stream_);
     trial_ = backend.try_guarded(*bound_, pointers, stop);
     for (size_t index = 0; index < buffers_.size(); ++index) {
         const u64 bytes = trial_.bytes_written[index] > 0 ? buffers_[index].bytes : 0;
         if (on_host_[index].size() != bytes) on_host_[index] = Bytes(bytes);
     }
-    return trial_.clean;
+    return trial_;
 }
 
 void UnguardedKernel::restore() const {
@@ -82,7 +82,7 @@ const std::vector<Bytes>& UnguardedKernel::results() {
     for (const Buffer& buffer : buffers_) reset(buffer);
     launch();
     copy_out();
-    WARPLENS_CUDA(cudaStreamSynchronize(stream_));
+    synchronise(stream_);
     return on_host_;
 }
 

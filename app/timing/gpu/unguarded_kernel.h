@@ -7,15 +7,15 @@ namespace warplens::gpu {
 /// A kernel as written, with its buffers on the device. It serves many launches, and uploads only what changes.
 class UnguardedKernel {
 public:
-    UnguardedKernel(const std::string& ptx, const std::string& symbol, cudaStream_t stream)
-        : kernel_(ptx, symbol), stream_(stream) {}
+    UnguardedKernel(const Device& device, const std::string& ptx, const std::string& symbol, cudaStream_t stream)
+        : kernel_(device, ptx, symbol), stream_(stream) {}
 
-    [[nodiscard]] const cudaFuncAttributes& attributes() const { return kernel_.attributes(); }
+    [[nodiscard]] const KernelAttributes& attributes() const { return kernel_.attributes(); }
 
     /// The launch must outlive the calls that follow.
     void set_launch(const BoundLaunch& bound);
-    /// Runs the launch under guards. False when it faults, and must then not be launched.
-    bool try_guarded(CudaBackend& backend, const std::stop_token& stop);
+    /// Runs the launch under guards. Unless that is clean, it must not be launched.
+    const GuardedTrial& try_guarded(CudaBackend& backend, const std::stop_token& stop);
 
     /// Puts back what a run has changed and the next will read: on its own output, a kernel might stray.
     void restore() const;
