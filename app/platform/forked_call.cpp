@@ -17,7 +17,6 @@ namespace warplens::platform {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr int answer_descriptor = 3;
 
 size_t mapped_bytes() {
     size_t pages = 0;
@@ -31,13 +30,13 @@ size_t mapped_bytes() {
     const rlimit no_core_file{};
     setrlimit(RLIMIT_AS, &memory);
     setrlimit(RLIMIT_CORE, &no_core_file);
-    dup2(pipe, answer_descriptor);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     // Our locks and pipes would otherwise stay open for as long as it runs.
-    syscall(SYS_close_range, answer_descriptor + 1, ~0U, 0);
+    syscall(SYS_close_range, STDERR_FILENO + 1, pipe - 1, 0);
+    syscall(SYS_close_range, pipe + 1, ~0U, 0);
     const std::string text = work();
     for (std::string_view left = text; !left.empty();) {
-        const ssize_t written = write(answer_descriptor, left.data(), left.size());
+        const ssize_t written = write(pipe, left.data(), left.size());
         if (written < 0 && errno != EINTR) _exit(1);
         if (written > 0) left.remove_prefix(static_cast<size_t>(written));
     }
