@@ -11,6 +11,8 @@ install(FILES packaging/warplens.svg DESTINATION share/icons/hicolor/scalable/ap
 # The environment that the libraries and fonts came from.
 file(REAL_PATH "${imgui_DIR}/../../.." environment)
 install(CODE "set(program [[$<TARGET_FILE:warplens>]])\nset(environment [[${environment}]])")
+list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
+install(CODE "set(toolkit_headers [[${toolkit_headers}]])")
 install(SCRIPT packaging/bundle.cmake)
 
 set(CPACK_GENERATOR TGZ)

@@ -116,7 +116,7 @@ std::string locale_name() {
 }
 
 std::vector<fs::path> cuda_include_folders() {
-    const auto header = find_under_roots("include/cooperative_groups.h");
+    const auto header = find_under_roots("include/cuda_fp16.h");
     if (!header) return {};
     return {header->parent_path(), header->parent_path() / "cccl"};
 }

@@ -29,7 +29,7 @@ std::optional<std::filesystem::path> find_nvcc();
 /// The user's language and country, such as "ko_KR.UTF-8"; empty when unknown.
 std::string locale_name();
 
-/// The CUDA Toolkit's header folders; empty when there is no toolkit.
+/// The folders of CUDA's headers: the toolkit's, or the fewer that are installed with warplens. Empty with neither.
 std::vector<std::filesystem::path> cuda_include_folders();
 
 /// NVRTC opens its builtins library by name, ignoring the program's RPATH. Loading it first lets that succeed.
