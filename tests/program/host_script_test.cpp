@@ -49,6 +49,15 @@ std::string first_problem(const ProgramTrace& trace) {
 
 ON_EACH_BACKEND(HostScripts);
 
+TEST_P(HostScripts, ASecondCudaFreeReturnsAnErrorAndTheProgramGoesOn) {
+    const ProgramTrace trace = run_script(
+        launcher(),
+        "cudaMalloc(&d, 32);\ncudaFree(d);\ncudaFree(d);\nh = (int*)malloc(8);\nfill(h, 2);\nprint(h, 2);\nfree(h);");
+    EXPECT_EQ(first_problem(trace), "cuda-error:3");
+    EXPECT_EQ(trace.steps.at(2).error, "cudaErrorInvalidValue");
+    EXPECT_EQ(output_of(trace), "1 2 \n");
+}
+
 TEST_P(HostScripts, UseTheSizesThatTheyShow) {
     struct Case {
         Sizes sizes;

@@ -192,7 +192,9 @@ private:
         note_ = address == 0 ? tr("Freeing a null pointer does nothing.") : tr("{} is given back.", call.array);
         if (call.memory != MemoryKind::pageable) {
             const CudaCode error = runtime_.release(site, call.memory, address);
-            if (error == CudaCode::invalid_value) forbid_real_calls();
+            // For real, that address might by now be warplens's own.
+            if (error == CudaCode::invalid_value)
+                trace_.why_not_real = tr("the real ones could free warplens's own memory");
             if (error == CudaCode::success && array != nullptr) array->is_freed = true;
             return;
         }
