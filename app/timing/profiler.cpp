@@ -67,7 +67,7 @@ void Profiler::time_on_gpu(const BoundLaunch& bound, const TimingRequest& reques
     gpu::Stopwatch& watch = stopwatch();
     if (copy_bandwidth_ == 0) copy_bandwidth_ = watch.device_copy(copied_bytes, stop).gigabytes_per_second();
     if (!guarded_) guarded_ = std::make_unique<gpu::CudaBackend>(device);
-    if (!series.kernel)
+    if (std::exchange(series.compiled, bound.kernel) != bound.kernel || !series.kernel)
         series.kernel = std::make_unique<gpu::UnguardedKernel>(device, bound.kernel->ptx, bound.kernel->flat.symbol,
                                                                watch.stream());
     gpu::UnguardedKernel& kernel = *series.kernel;

@@ -22,6 +22,7 @@ struct TimingSeries {
     ~TimingSeries();
 
     std::unique_ptr<gpu::UnguardedKernel> kernel;
+    KernelPtr compiled;  ///< What `kernel` was loaded from. A block's side may be a macro, and so change it.
     std::map<std::string, Argument> arguments;  ///< Those that `expected` belongs to.
     std::vector<Bytes> expected;
     bool from_cpu = false;

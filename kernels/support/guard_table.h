@@ -26,7 +26,7 @@ struct GuardRegion {
     WriteRecord* writes;  ///< Null for a region without maps.
     ReadRecord* reads;
     unsigned long long map_length;
-    unsigned long long bytes_read;  ///< Counted only for a buffer without maps.
+    unsigned long long bytes_read;  ///< Counted only for a buffer without maps, and only up to about its size.
     unsigned long long bytes_written;
     unsigned element_bytes;
     unsigned flags;
@@ -44,10 +44,9 @@ struct GuardTally {
 constexpr unsigned guard_stopped = 1;  ///< The host cancels it, or a thread hits the step limit.
 constexpr unsigned guard_overdue = 2;
 
-/// The blocks that run this time. Under a watchdog the whole grid is launched several times, and all others return.
+/// Under a watchdog a launch is made in parts, each with some of the grid's blocks. Otherwise it is one part.
 struct GuardPart {
-    unsigned long long first_block;
-    unsigned long long end_block;
+    unsigned first_block;
     long long time_limit;        ///< In nanoseconds, or 0 for none.
     unsigned long long started;  ///< The GPU's clock, as the first block saw it.
     unsigned abort;
@@ -65,6 +64,7 @@ struct GuardTable {
     unsigned map_width;
     unsigned map_height;
     unsigned map_by_position;
+    unsigned grid[3];  ///< The whole launch's.
     GuardPart part;
 };
 
@@ -77,6 +77,8 @@ struct GuardThread {
     unsigned block_start;
     unsigned order;
     unsigned state;
+    unsigned block_index[3];  ///< What the kernel is given for blockIdx and gridDim.
+    unsigned grid[3];
     unsigned position[2];
     unsigned passes[guard_buffers];
 };

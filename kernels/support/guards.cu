@@ -92,6 +92,8 @@ __device__ void record_owners(GuardThread* self, const GuardRegion& region, long
 
 /// One lane adds for all that do the same: a whole launch queueing at one counter would take longer than all the rest.
 __device__ void count_bytes(GuardRegion& region, u64 bytes, u64 use) {
+    const volatile GuardRegion& so_far = region;
+    if (use == guard_reads && so_far.bytes_read >= region.bytes) return;
     const unsigned alike =
         __match_any_sync(__activemask(), region.buffer << 8 | static_cast<unsigned>(bytes << 2 | use));
     const unsigned lane = ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32;
@@ -102,10 +104,14 @@ __device__ void count_bytes(GuardRegion& region, u64 bytes, u64 use) {
 
 }  // namespace
 
-/// Returns 0 when the launch has been called off, or it is not this block's turn.
+/// Returns 0 when the launch has been called off.
 extern "C" __device__ u64 warplens_begin(GuardThread* self, GuardTable* table, char* shared, char* local) {
-    const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-    if (block < table->part.first_block || block >= table->part.end_block) return 0;
+    const unsigned block = table->part.first_block + (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    for (unsigned axis = 0, rest = block; axis < 3; ++axis) {
+        self->grid[axis] = table->grid[axis];
+        self->block_index[axis] = rest % table->grid[axis];
+        rest /= table->grid[axis];
+    }
     self->table = table;
     self->shared = shared;
     self->local = local;

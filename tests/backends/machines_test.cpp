@@ -105,11 +105,9 @@ protected:
     }
 
     static LaunchSpec counting(u32 blocks, int steps) {
-        LaunchSpec spec =
-            kernel_spec(fmt::format("__global__ void k(int* p) {{ int s = 0; for (int i = 0; i < {}; i++) s += i & 1; "
-                                    "p[blockIdx.x * blockDim.x + threadIdx.x] = s; }}",
-                                    steps),
-                        {blocks}, {32}, {{"p", fmt::format("i32[{}]", blocks * 32)}});
+        const std::string source = "__global__ void k(int* p, int steps) {\nvolatile int s = 0;\n#pragma unroll 1\n"
+            "for (int i = 0; i < steps; i++) s = s + (i & 1);\np[blockIdx.x * blockDim.x + threadIdx.x] = s; }";
+        LaunchSpec spec = kernel_spec(source, {blocks}, {32}, {{"p", fmt::format("i32[{}]", blocks * 32)}, {"steps", std::to_string(steps)}});
         spec.max_steps = u64{1} << 30;
         return spec;
     }
@@ -164,7 +162,7 @@ TEST_F(DisguisedGpu, WithAWatchdogRunsALongLaunchAndCancelsItButDoesNotTimeIt) {
     device_.watchdog_seconds = 0.4;
     device_.multiprocessors = device_.blocks_an_sm = 1;
     Launcher launcher(device_);
-    const LaunchSpec spec = counting(40, 200'000);
+    const LaunchSpec spec = counting(80, 200'000);
     const RunResult result = run_unchecked(launcher, spec);
     EXPECT_EQ(result.maps.backend, BackendKind::gpu) << result.why_emulated;
     EXPECT_EQ(values_of(result, "p").back(), 100'000);

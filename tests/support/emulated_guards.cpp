@@ -69,7 +69,7 @@ AccessMaps run_guards_in_emulator(const BoundLaunch& inner) {
         .map_width = inner.thread_map.width,
         .map_height = inner.thread_map.height,
         .map_by_position = inner.thread_map.by_position ? 1U : 0U,
-        .part = {.end_block = inner.launch().grid.count()}};
+        .grid = {inner.launch().grid.x, inner.launch().grid.y, inner.launch().grid.z}};
     const u64 table_address = std::bit_cast<u64>(allocate<GuardTable>(bound, bytes_of<GuardTable>({&table, 1})));
 
     const std::vector<u32> arguments = bound.argument_regions();

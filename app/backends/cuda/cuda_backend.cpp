@@ -151,16 +151,20 @@ void CudaBackend::wait(GuardTable* table, const std::stop_token& stop) {
 void CudaBackend::launch_in_parts(const LoadedKernel& kernel, const LaunchConfig& launch, std::span<void*> arguments,
                                   GuardTable* table, const std::stop_token& stop) {
     constexpr double most_growth = 4;
+    constexpr u64 most_blocks = u64{1} << 30;
     const double wanted_seconds = device_.watchdog_seconds / 40;
     const auto time_limit = static_cast<i64>(1e9 * device_.watchdog_seconds / 2);
     const u64 one_wave = u64{device_.multiprocessors} *
                          std::clamp<u64>(device_.threads_an_sm / launch.block_threads(), 1, device_.blocks_an_sm);
     u64 blocks = one_wave;
-    for (GuardPart part{}; part.end_block < launch.grid.count() && part.abort == 0;) {
+    GuardPart part{};
+    for (u64 done = 0; done < launch.grid.count() && part.abort == 0;) {
         const auto start = std::chrono::steady_clock::now();
-        part = {.first_block = part.end_block, .end_block = part.end_block + blocks, .time_limit = time_limit};
+        const auto now = static_cast<u32>(std::min({blocks, launch.grid.count() - done, most_blocks}));
+        part = {.first_block = static_cast<u32>(done), .time_limit = time_limit};
+        done += now;
         copy(&table->part, &part, sizeof part, stream_.get());
-        kernel.launch(launch, arguments, stream_.get());
+        kernel.launch({{now}, launch.block, launch.shared_bytes}, arguments, stream_.get());
         wait(table, stop);
         copy(&part, &table->part, sizeof part, stream_.get());
         synchronise(stream_.get());
@@ -185,7 +189,7 @@ AccessMaps CudaBackend::launch(const Loaded& loaded, const BoundLaunch& bound, s
                      .map_width = thread_map == nullptr ? 0 : bound.thread_map.width,
                      .map_height = bound.thread_map.height,
                      .map_by_position = bound.thread_map.by_position ? 1U : 0U,
-                     .part = {.end_block = bound.launch().grid.count()}};
+                     .grid = {bound.launch().grid.x, bound.launch().grid.y, bound.launch().grid.z}};
     auto* on_device = static_cast<GuardTable*>(table_.reserve(sizeof table));
     copy(table.regions, regions.data(), region_bytes, stream_.get());
     clear(table.tallies, tally_bytes, stream_.get());

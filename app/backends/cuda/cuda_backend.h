@@ -12,7 +12,7 @@ namespace warplens::gpu {
 struct GuardedTrial {
     bool clean = false;
     double seconds = 0;
-    std::vector<u64> bytes_read;  ///< By buffer, counting every access.
+    std::vector<u64> bytes_read;  ///< By buffer, counting every access, up to about its size.
     std::vector<u64> bytes_written;
 };
 

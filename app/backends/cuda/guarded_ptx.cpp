@@ -25,7 +25,11 @@ std::string spell(const Operand& operand) {
     case Operand::Kind::list: return "{" + spell(operand.items) + "}";
     case Operand::Kind::pair: return spell(operand.items, "|");
     case Operand::Kind::sink: return "_";
-    default: return operand.name;
+    default:
+        // A launch that is made in parts must still see its whole grid. The prologue fills these registers.
+        if (operand.name.starts_with("%ctaid.")) return std::string("%block_") + operand.name.back();
+        if (operand.name.starts_with("%nctaid.")) return std::string("%grid_") + operand.name.back();
+        return operand.name;
     }
 }
 
@@ -107,6 +111,11 @@ private:
         line("ld.param.u64 %wide, [table];");
         call("begin", {"%wide", "%shared", "%local"}, true);
         line("@!%ok ret;");
+        for (size_t axis = 0; axis < 3; ++axis) {
+            line(".reg .b32 %block_{0}, %grid_{0};", "xyz"[axis]);
+            line("ld.u32 %block_{}, [%self+{}];", "xyz"[axis], offsetof(GuardThread, block_index) + 4 * axis);
+            line("ld.u32 %grid_{}, [%self+{}];", "xyz"[axis], offsetof(GuardThread, grid) + 4 * axis);
+        }
     }
 
     void write_as(const std::string& mnemonic, const Instruction& instruction) {
