@@ -62,7 +62,7 @@ Message summarise(const RunResult& result, const SummaryStyle& style) {
     const BoundLaunch& bound = result.bound();
     if (bound.refusal) return tr("Nothing runs: {} ({}).", bound.refusal->reason, refused_launch_error);
     if (const Finding* loop = find_kind(result.report.findings, FindingKind::step_limit))
-        return tr("The launch was stopped in the loop on line {}.", loop->line());
+        return tr("The launch was stopped in the loop or recursion on line {}.", loop->line());
 
     // The sentence is "<subject>: <what became of the output>, <one more remark>."
     const std::string_view noun = style.counts_pixels ? "pixel" : "element";

@@ -47,7 +47,7 @@ public:
     virtual ~Backend() = default;
 
     /// An access out of bounds is noted and dropped, and an endless loop is stopped. Throws Cancelled when asked to
-    /// stop, InputError for a launch over this back end's limits, and GpuError.
+    /// stop, InputError for an instruction that it lacks, and GpuError.
     virtual AccessMaps run(const BoundLaunch& bound, const RunControl& control) = 0;
 };
 

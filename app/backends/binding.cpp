@@ -266,19 +266,18 @@ ThreadMapShape thread_map_of(const BoundLaunch& bound) {
 }  // namespace
 
 u64 lay_out_arenas(BoundLaunch& bound) {
-    constexpr u64 widest_access = 16;
     for (Region& region : bound.regions) {
         if (region.is_dynamic || (region.space != Space::shared && region.space != Space::local)) continue;
         u64& end = region.space == Space::shared ? bound.shared_bytes : bound.local_bytes;
         region.arena_offset = align_up(end, region.alignment);
         end = region.arena_offset + region.shape.bytes();
     }
-    bound.local_bytes = align_up(bound.local_bytes, widest_access);
+    bound.local_bytes = align_up(bound.local_bytes, max_access_bytes);
     if (bound.local_bytes > limits::local_bytes) {
         throw InputError(tr("each thread needs {} of local memory, and the limit is {}",
                             format_bytes(bound.local_bytes), format_bytes(limits::local_bytes)));
     }
-    const u64 static_bytes = align_up(bound.shared_bytes, widest_access);
+    const u64 static_bytes = align_up(bound.shared_bytes, max_access_bytes);
     bound.shared_bytes = static_bytes + bound.launch().shared_bytes;
     for (Region& region : bound.regions) {
         if (!region.is_dynamic) continue;

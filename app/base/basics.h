@@ -20,6 +20,11 @@ constexpr u32 warp_size = 32;
 using Mask = u32;
 constexpr Mask all_lanes = 0xFFFFFFFF;
 
+/// For a count from 1 to 32.
+constexpr Mask first_lanes(u64 count) {
+    return all_lanes >> (warp_size - count);
+}
+
 constexpr Mask lane_bit(u32 lane) {
     return Mask{1} << lane;
 }

@@ -29,6 +29,8 @@ struct Cancelled : std::runtime_error {
 };
 
 inline Message message_of(const std::exception& error) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+        return tr("this machine has too little memory for that launch");
     const auto* ours = dynamic_cast<const Error*>(&error);
     return ours != nullptr ? ours->message : Message(error.what());
 }

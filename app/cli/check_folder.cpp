@@ -23,7 +23,7 @@ struct Row {
 
 /// Learners name their files as they like, so all count but hidden files, headers and tables.
 std::set<fs::path> answers_in(const fs::path& folder) {
-    static const std::set<std::string> other_endings{".csv", ".h", ".hpp", ".cuh"};
+    static const std::set<std::string> other_endings{".csv", ".h", ".hh", ".hpp", ".cuh", ".inl", ".inc"};
     std::set<fs::path> answers;
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
         const std::string name = entry->path().filename().string();

@@ -30,7 +30,7 @@ ProgramSource source_of(const Options& options) {
         source.include_folders.push_back(fs::absolute(folder));
     }
     for (const std::string& define : options.defines) {
-        const auto [name, value] = parse_assignment(define.find('=') == std::string::npos ? define + "=1" : define);
+        const auto [name, value] = parse_define(define);
         source.defines[name] = value;
     }
     return source;
@@ -76,8 +76,7 @@ int exec_command(const Options& options) {
         if (options.language.empty()) use_catalogue(nullptr);
         write_file(options.output, program_json(trace, launcher->has_gpu()));
     }
-    const bool has_error = std::ranges::count(trace.findings, Severity::error, &ProgramFinding::severity) > 0;
-    return trace.exit_status == 0 && !has_error ? exit_clean : exit_finding;
+    return trace.exit_status == 0 && !trace.has_error() ? exit_clean : exit_finding;
 }
 
 }  // namespace warplens::cli

@@ -62,7 +62,7 @@ void add_launch_options(CLI::App& command, Options& options, bool needs_target) 
     add_value(command, "--image-side", options.image_side, "N",
               "Scale the picture down to at most this many pixels a side");
     add_value(command, "--order", options.order, "ORDER", "in-order, reversed, random or lane-by-lane");
-    add_value(command, "--seed", options.seed, "N", "For --order random");
+    add_value(command, "--seed", options.seed, "N", "For --order random, and for --sample");
     add_value(command, "--max-steps", options.max_steps, "N", "The loop iterations that a thread may take");
     add_repeated(command, "--leave-out", options.left_out, "LINE", "Leave out a line of a lesson's host program");
     add_repeated(command, "--reverse", options.reversed, "LINE", "Turn round the copy on a line of it");

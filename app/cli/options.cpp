@@ -51,14 +51,15 @@ Document document_of(const Options& options, Hardware hardware) {
     if_given("--grid", options.grid, [&] { set_grid(document, parse_dimensions(options.grid)); });
     if_given("--shared", options.shared,
              [&] { document.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, options.shared)); });
-    if_given("--order", options.order, [&] { document.schedule = {parse_order(options.order), options.seed}; });
+    if_given("--order", options.order, [&] { document.schedule.order = parse_order(options.order); });
+    if (options.seed) document.schedule.seed = *options.seed;
     if (!(options.left_out.empty() && options.reversed.empty()) && !document.has_host_script())
         throw InputError(tr("--leave-out and --reverse are for lessons with a host program"));
     document.edits.left_out.insert(options.left_out.begin(), options.left_out.end());
     document.edits.reversed.insert(options.reversed.begin(), options.reversed.end());
     for (const std::string& define : options.defines) {
         if_given("--define", define, [&] {
-            const auto [name, value] = parse_assignment(define.find('=') == std::string::npos ? define + "=1" : define);
+            const auto [name, value] = parse_define(define);
             set_define(document, name, value);
         });
     }
@@ -73,10 +74,14 @@ Document document_of(const Options& options, Hardware hardware) {
     return document;
 }
 
+std::pair<std::string, std::string> parse_define(const std::string& text) {
+    return parse_assignment(text.find('=') == std::string::npos ? text + "=1" : text);
+}
+
 void protect_inputs(const Options& options) {
     namespace fs = std::filesystem;
-    static const std::set<std::string> source_endings{".c", ".cc",  ".cpp",   ".cu",  ".cuh",
-                                                      ".h", ".hpp", ".ipynb", ".toml"};
+    static const std::set<std::string> source_endings{".c",  ".cc",  ".cpp", ".cu",  ".cuh",   ".h",
+                                                      ".hh", ".hpp", ".inl", ".inc", ".ipynb", ".toml"};
     std::vector<std::string> inputs = options.files;
     inputs.insert(inputs.end(), {options.target, options.image, options.answer});
     std::vector<std::string> outputs{options.transcript};

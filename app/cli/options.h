@@ -18,7 +18,7 @@ struct Options {
     std::string image;
     u32 image_side = 0;
     std::string order;
-    u32 seed = 1;
+    std::optional<u32> seed;
     std::optional<u64> max_steps;
     std::vector<std::string> defines;
     std::vector<std::string> arguments;
@@ -60,6 +60,9 @@ struct Options {
 
 /// Throws InputError if a file that the command writes is one that it reads, or is source code that it would destroy.
 void protect_inputs(const Options& options);
+
+/// NAME=VALUE, or NAME for NAME=1. Throws InputError.
+std::pair<std::string, std::string> parse_define(const std::string& text);
 
 /// Throws InputError, naming the option at fault.
 Document document_of(const Options& options, Hardware hardware);

@@ -7,7 +7,7 @@
 
 namespace warplens {
 
-struct CompiledKernel;  // In compiler/kernel_cache.h. Only back ends look inside.
+struct CompiledKernel;  // In compiler/kernel_cache.h.
 
 /// A named scalar of the learner's source.
 struct Variable {

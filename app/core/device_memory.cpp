@@ -38,18 +38,6 @@ void Allocation::store(Bytes values, Bytes set) {
     set_bytes = contents && unset > 0 ? std::make_shared<Bytes>(std::move(set)) : nullptr;
 }
 
-void Allocation::copy_from(const Allocation& source, u64 bytes) {
-    if (bytes == shape.bytes() && bytes == source.shape.bytes()) {
-        contents = source.contents;
-        set_bytes = source.set_bytes;
-        unset_bytes = source.unset_bytes;
-        return;
-    }
-    Bytes values(bytes);
-    source.read(0, values.as<u8>());
-    write(0, values.as<u8>(), source.set_in(0, bytes));
-}
-
 void Allocation::write(u64 offset, std::span<const u8> values, std::span<const u8> set) {
     const u64 size = shape.bytes();
     if (values.empty()) return;

@@ -29,8 +29,6 @@ struct Allocation {
 
     /// Replaces the contents. `set` has a byte for each, which is 0 where it holds no value.
     void store(Bytes values, Bytes set);
-    /// Takes the first `bytes` bytes of `source`, set or not. Both must have that many.
-    void copy_from(const Allocation& source, u64 bytes);
     /// The range must lie inside. `set` is as for `store`, or empty when all the values are set.
     void write(u64 offset, std::span<const u8> values, std::span<const u8> set = {});
     /// Bytes that nothing has set read as 0.
@@ -43,12 +41,6 @@ using AllocationId = u32;
 
 /// The global memory of a device. It outlives a launch: an allocation keeps its address whichever kernel runs, so two
 /// arguments may point into one, and one may hold a pointer to another.
-///
-///     DeviceMemory memory;
-///     memory.allocate({.name = "d", .shape = {Scalar::i32, 1, 256}});
-///     spec.arguments["data"] = PointerInto{"d"};
-///     RunResult result = launcher.run(launcher.bind(spec, memory));
-///     store_results(result, memory);  // the next launch finds them in d
 class DeviceMemory {
 public:
     /// No process has anything between these, so a program's host code faults on a device pointer, and pinned or

@@ -19,6 +19,10 @@ enum class FindingKind : u8 {
 
 enum class Severity : u8 { warning, error };
 
+constexpr const char* name_of(Severity severity) {
+    return severity == Severity::error ? "error" : "warning";
+}
+
 /// One thread at one line.
 struct ThreadAtLine {
     ThreadId thread = 0;

@@ -85,7 +85,7 @@ std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_s
     if (auto refusal = check_axes(launch.grid, max_grid, "gridDim")) return refusal;
     const u64 shared = static_shared_bytes + launch.shared_bytes;
     if (shared > max_shared_bytes) {
-        return LaunchRefusal{tr("{} bytes of shared memory a block are over the default limit of {}", grouped(shared),
+        return LaunchRefusal{tr("{} bytes of shared memory a block are over the limit of {}", grouped(shared),
                                 grouped(max_shared_bytes)),
                              tr("Use a smaller tile."), false};
     }

@@ -51,5 +51,7 @@ constexpr u64 program_steps = 400'000;  ///< Calls that its trace lists, and as 
 constexpr u64 kept_launch_bytes = u64{256} << 20;
 /// For which the emulator checks launches that have run on a GPU. Those that follow have only their bounds checked.
 constexpr u32 program_check_seconds = 20;
+/// The bytes that cudaMallocPitch rounds a row up to, as on today's GPUs.
+constexpr u64 pitch_alignment = 512;
 
 }  // namespace warplens::limits

@@ -65,6 +65,10 @@ double to_double(Scalar type, u64 bits) {
     return static_cast<double>(low_bytes(bits, size_of(type)));
 }
 
+double number_at(Scalar type, const u8* bytes) {
+    return to_double(type, load_bits(bytes, size_of(type)));
+}
+
 std::string format_value(Scalar type, u64 bits) {
     if (is_float(type)) return fmt::format("{:.6g}", to_double(type, bits));
     if (is_signed(type)) return std::to_string(sign_extend(bits, size_of(type)));

@@ -39,6 +39,8 @@ Scalar integer_type(u32 bytes, bool has_sign);
 u64 bits_of(Scalar type, i64 value);
 u64 bits_of(Scalar type, double value);
 double to_double(Scalar type, u64 bits);
+/// The value that lies at `bytes`.
+double number_at(Scalar type, const u8* bytes);
 std::string format_value(Scalar type, u64 bits);
 
 /// Throws InputError when the text is no number, or does not fit the type.

@@ -11,7 +11,7 @@ size_t index_of(const std::vector<Item>& items, const std::string& id, std::stri
         ids.push_back(item.id);
     }
     throw InputError(tr("there is no {} '{}'. {}", kind, id,
-                        ids.empty() ? tr("Only lessons have them") : tr("Choose among {}", listed(ids))));
+                        ids.empty() ? tr("This one has none") : tr("Choose among {}", listed(ids))));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ private:
     [[nodiscard]] bool fits(const std::vector<u64>& sizes) const;
     void grow(const std::vector<u64>& sizes);
     void set_mapped(bool mapped);
-    /// Any error ends interop for good.
+    /// An error ends interop, except that `serve` forgives a lack of memory.
     void attempt(const std::function<void()>& work);
 
     std::function<void()> wake_;

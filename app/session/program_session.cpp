@@ -78,8 +78,6 @@ bool ProgramSession::update() {
         }
     } catch (const Cancelled&) {
         error_ = tr("it was cancelled");
-    } catch (const std::bad_alloc&) {
-        error_ = tr("this machine has too little memory for that launch");
     } catch (const std::exception& error) {
         error_ = message_of(error);
     }

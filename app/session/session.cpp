@@ -106,8 +106,6 @@ bool Session::collect_launch() {
     } catch (const CompileError& error) {
         error_ = error.message;
         errors_ = *error.diagnostics;
-    } catch (const std::bad_alloc&) {
-        error_ = tr("this machine has too little memory for that launch");
     } catch (const std::exception& error) {
         error_ = message_of(error);
     }

@@ -127,7 +127,10 @@ public:
                     if (buffer->shape.count != largest_.count) continue;
                     buffer->shape.count = count;
                     buffer->shape.columns = buffer->shape.columns == 0 ? 0 : side;
-                    if (buffer->fill == Fill::list) *buffer = {.shape = buffer->shape, .fill = Fill::random};
+                    if (buffer->fill == Fill::list) {
+                        buffer->fill = Fill::random;
+                        buffer->list.clear();
+                    }
                 } else if (std::holds_alternative<PointerInto>(argument)) {
                     continue;
                 } else if (auto& number = std::get<std::string>(argument); number == std::to_string(largest_.count)) {

@@ -16,9 +16,10 @@ bool agrees(Scalar type, const Bytes& got, const Bytes& wanted) {
     if (std::ranges::equal(got.as<u8>(), wanted.as<u8>())) return true;
     if (!is_float(type) || got.size() != wanted.size()) return false;
     for (u64 at = 0; at < got.size(); at += size_of(type)) {
-        const double a = to_double(type, load_bits(got.data() + at, size_of(type)));
-        const double b = to_double(type, load_bits(wanted.data() + at, size_of(type)));
-        if (std::isnan(a) != std::isnan(b) || std::abs(a - b) > 1e-3 * std::abs(b) + 1e-6) return false;
+        const double a = number_at(type, got.data() + at);
+        const double b = number_at(type, wanted.data() + at);
+        if (std::isnan(a) != std::isnan(b) || (std::isinf(b) && a != b) || std::abs(a - b) > 1e-3 * std::abs(b) + 1e-6)
+            return false;
     }
     return true;
 }

@@ -80,5 +80,15 @@ TEST(Samples, AreTakenByRunWhenAskedOrOverTheLimits) {
     EXPECT_EQ((Json{large["findings"][0]["kind"], large["findings"][0]["count"]}), (Json{"out-of-bounds", 10}));
 }
 
+TEST(SampleCommand, TakesItsSeedWithoutAnOrder) {
+    const auto checked = [](const char* seed) {
+        return run_warplens({"run", "vector-add", "--arg", "n=100000", "--block", "64", "--backend", "emulator",
+                             "--sample", "--seed", seed, "--json"})
+            .out;
+    };
+    EXPECT_EQ(checked("7"), checked("7"));
+    EXPECT_NE(checked("7"), checked("8"));
+}
+
 }  // namespace
 }  // namespace warplens::testing

@@ -148,5 +148,18 @@ TEST(Reading, RefusesWhatCannotRunByName) {
     }
 }
 
+TEST(Guesses, TheGridCoversTheLargestBufferWhateverItsName) {
+    const Finished done =
+        run_program("__global__ void k(const float* a, float* b) { b[blockIdx.x * blockDim.x + threadIdx.x] = a[0]; }",
+                    {"--block", "64", "--arg", "a=f32[16]=-inf", "--arg", "b=f32[4096]"});
+    EXPECT_MENTIONS(done.out, "k<<<64, 64>>>");
+}
+
+TEST(RunCommand, GivesItsVerdictInTheChosenLanguage) {
+    const std::string report = run_warplens({"run", "vector-add", "--backend", "emulator", "--lang", "ko"}).out;
+    EXPECT_MENTIONS(report, "메모리(작성한 코드 그대로):");
+    EXPECT_EQ(report.find("No problems"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace warplens::testing

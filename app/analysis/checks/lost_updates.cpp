@@ -1,13 +1,6 @@
 #include "analysis/checks/lost_updates.h"
 
 namespace warplens {
-namespace {
-
-double number_at(const Shape& shape, const u8* bytes) {
-    return to_double(shape.type, load_bits(bytes, size_of(shape.type)));
-}
-
-}  // namespace
 
 LostUpdates::LostUpdates(const BoundLaunch& bound) : bound_(bound), elements_(bound.regions.size()) {
     for (const u32 index : bound.buffers) {
@@ -16,7 +9,7 @@ LostUpdates::LostUpdates(const BoundLaunch& bound) : bound_(bound), elements_(bo
         if (!region.may_be_written || !region.is_all_set() || shape.channels != 1 || shape.count > most_elements)
             continue;
         for (u64 element = 0; element < shape.count; ++element) {
-            const double start = number_at(shape, region.contents->data() + element * shape.element_bytes());
+            const double start = number_at(shape.type, region.contents->data() + element * shape.element_bytes());
             elements_[index].push_back({start, start});
         }
     }
@@ -38,7 +31,7 @@ void LostUpdates::accessed(const Access& access) {
     for (const u32 lane : Lanes{access.valid()}) {
         Element& element = elements[access.offset[lane] / access.bytes];
         const ThreadId thread = access.at.lane_zero + lane;
-        const double value = number_at(shape, access.data[lane].data());
+        const double value = number_at(shape.type, access.data[lane].data());
         if (access.kind == AccessKind::atomic) {
             if (element.intended) *element.intended += value - element.now;
         } else if (access.kind == AccessKind::write) {

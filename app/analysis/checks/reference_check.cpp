@@ -34,7 +34,7 @@ private:
     static constexpr double share_of_mean = 0.1;
 
     [[nodiscard]] double value_at(const u8* values, u64 index) const {
-        return to_double(shape_.type, load_bits(values + index * size_of(shape_.type), size_of(shape_.type)));
+        return number_at(shape_.type, values + index * size_of(shape_.type));
     }
 
     Shape shape_;

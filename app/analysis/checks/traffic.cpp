@@ -121,7 +121,7 @@ TrafficCount cost_of(const Region& region, Mask lanes, const std::array<i64, war
         // Eight-byte accesses are served a half warp at a time, and 16-byte ones a quarter.
         const u32 together = bank_count * bank_bytes / bytes * (lanes_pair_up(lanes, offsets) ? 2 : 1);
         for (u32 first = 0; first < warp_size; first += together) {
-            const Mask part = (all_lanes >> (warp_size - together)) << first;
+            const Mask part = first_lanes(together) << first;
             cost.transactions += wavefronts_of(places, lanes & part, bytes);
         }
     }
@@ -133,7 +133,7 @@ TrafficCount TrafficCounter::cost_of_packed(const Access& access) const {
     const u32 width = pack_ == 1 ? warp_size : bound_.launch().block_threads();
     TrafficCount total;
     for (u32 block = 0; block < pack_; ++block) {
-        if (const Mask lanes = access.valid() & ((all_lanes >> (warp_size - width)) << (block * width)))
+        if (const Mask lanes = access.valid() & (first_lanes(width) << (block * width)))
             total += cost_of(bound_.regions[access.region], lanes, access.offset, access.bytes);
     }
     return total;

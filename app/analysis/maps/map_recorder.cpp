@@ -24,7 +24,7 @@ WARPLENS_WIDE Mask record_reads(const Maps& maps, const Access& access, int shif
         const u64 place = (access.offset[lane] >> shift) + margin_before;
         ReadRecord* const page = maps.read_pages[place / page_records];
         if (page == nullptr || place % page_records + count > page_records) {
-            left |= (all_lanes >> (warp_size - count)) << lane;
+            left |= first_lanes(count) << lane;
             return;
         }
         const auto first = static_cast<ThreadId>(access.at.lane_zero + lane);
@@ -142,7 +142,7 @@ void MapRecorder::block_started(u32 block) {
 
 void MapRecorder::block_ended() {
     for (u32 rank = 0; rank < threads_ && builder_.is_drawn(); rank += warp_size) {
-        const Mask lanes = all_lanes >> (warp_size - std::min(threads_ - rank, warp_size));
+        const Mask lanes = first_lanes(std::min(threads_ - rank, warp_size));
         if (!record_threads(builder_, bound_.thread_map, warps_[rank / warp_size], usage_.warp(rank / warp_size),
                             block_start_ + rank, lanes))
             throw Rerun(Rerun::Need::one_core);

@@ -7,7 +7,7 @@ namespace {
 void copy_stored_bytes(const LaneAccess& store, i64 index, i64 element_bytes, BlockState::Element& element) {
     for (i64 byte = 0; byte < store.step.bytes; ++byte) {
         const i64 place = store.value.offset + byte - index * element_bytes;
-        if (place >= 0 && place < std::min<i64>(element_bytes, max_access_bytes))
+        if (place >= 0 && place < std::min<i64>(element_bytes, std::ssize(element.data)))
             element.data[place] = store.value.data[byte];
     }
 }

@@ -18,7 +18,7 @@ struct BlockState {
         std::optional<ThreadId> reader;
         bool read_too_soon = false;  ///< It was read before anything had been stored there.
         bool stray = false;
-        std::array<u8, max_access_bytes> data{};
+        std::array<u8, 4 * sizeof(u64)> data{};  ///< Room for a double4.
     };
 
     std::vector<Thread> threads;

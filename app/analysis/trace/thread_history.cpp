@@ -186,7 +186,8 @@ Message origin_of(const BoundLaunch& bound, const Trace& trace, const BlockState
                   sources.empty() ? "" : tr(", after it read {}", sources));
     }
     if (written_elsewhere) return "";
-    if (!array.contents) return tr("Nothing has been stored in {}.", name);
+    if (!array.contents || (array.set_bytes && array.set_bytes->data()[element * array.shape.element_bytes()] == 0))
+        return tr("Nothing has been stored in {}.", name);
     return tr("{} = {} is as the host left it.", name,
               format_element(array.shape, array.contents->data() + element * array.shape.element_bytes()));
 }

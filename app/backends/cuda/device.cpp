@@ -155,7 +155,7 @@ Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u
     properties.maxThreadsPerMultiprocessor = static_cast<int>(device.threads_an_sm);
     properties.regsPerBlock = properties.regsPerMultiprocessor = static_cast<int>(device.registers_an_sm);
     properties.warpSize = warp_size;
-    properties.sharedMemPerBlock = u64{48} * 1024;
+    properties.sharedMemPerBlock = default_shared_limit;
     properties.sharedMemPerMultiprocessor = device.shared_an_sm;
     properties.numSms = static_cast<int>(device.multiprocessors);
     properties.sharedMemPerBlockOptin = device.shared_an_sm - device.shared_reserved;

@@ -61,7 +61,7 @@ struct AddressPattern {
             const auto length = [&](Mask joined) { return std::countr_one(u64{joined & lanes} >> (lane + 1)) + 1; };
             const int count = std::max(length(follows), length(repeats));
             runs[run_count++] = {lane, static_cast<u32>(count), length(repeats) > 1};
-            left &= ~((all_lanes >> (warp_size - count)) << lane);
+            left &= ~(first_lanes(count) << lane);
         }
     }
 };

@@ -38,7 +38,7 @@ WARPLENS_WIDE void restart(Warp& warp, Dim3 block) {
 
 /// Gives the first `threads` lanes the indices of the blocks from `block` on.
 void spread_blocks(Warp& warp, const LaunchConfig& launch, Dim3 block, u32 threads) {
-    warp.alive = all_lanes >> (warp_size - threads);
+    warp.alive = first_lanes(threads);
     Row* const rows = &warp.registers[slot::block_index];
     const u32 width = launch.block_threads();
     for (u32 lane = 0, rank = 0; lane < threads; ++lane) {

@@ -13,7 +13,7 @@ Json to_json(const BoundLaunch& bound, const Finding& finding) {
     for (const ThreadAtLine& culprit : finding.culprits)
         threads.push_back({{"thread", culprit.thread}, {"line", culprit.line}});
     return {{"kind", id_of(finding.kind)},
-            {"severity", finding.severity == Severity::error ? "error" : "warning"},
+            {"severity", name_of(finding.severity)},
             {"rests_on_guess", finding.rests_on_guess},
             {"line", finding.line() > 0 ? Json(finding.line()) : Json()},
             {"buffer", finding.region != 0 ? Json(bound.regions[finding.region].name) : Json()},

@@ -9,10 +9,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-const char* name_of(Severity severity) {
-    return severity == Severity::error ? "error" : "warning";
-}
-
 Message note_on_times() {
     return tr("Times that the program measures are not a GPU's.");
 }

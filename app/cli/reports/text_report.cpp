@@ -12,15 +12,14 @@ void print_findings(const DocumentResult& result, bool says_all_is_well) {
     for (const Finding& finding : report.findings) {
         const std::string line = finding.line() > 0 ? fmt::format(":{}", finding.line()) : "";
         const std::string count = finding.count > 1 ? fmt::format(" (×{})", grouped(finding.count)) : "";
-        print_out("\n{}{}: {}: {}{}\n  {}\n", result.bound().spec.code.file_name, line,
-                  finding.severity == Severity::error ? "error" : "warning", id_of(finding.kind), count,
-                  finding.message);
+        print_out("\n{}{}: {}: {}{}\n  {}\n", result.bound().spec.code.file_name, line, name_of(finding.severity),
+                  id_of(finding.kind), count, finding.message);
         if (!finding.fix.empty()) print_out("  {}\n", finding.fix);
     }
     if (!report.unchecked.empty()) {
-        print_out("\nThe check is partial: {}.\n", report.unchecked);
+        print_out("\n{}\n", tr("The check is partial: {}.", report.unchecked));
     } else if (report.findings.empty() && says_all_is_well) {
-        print_out("{}\n", caveat.empty() ? "No problems found." : "Nothing goes wrong in this one launch.");
+        print_out("{}\n", caveat.empty() ? tr("No problems found.") : tr("Nothing goes wrong in this one launch."));
     }
     if (!caveat.empty()) print_out("{}{}\n", report.findings.empty() ? "" : "\n", caveat);
 }
@@ -33,7 +32,8 @@ void print_host_run(const ProgramTrace& run) {
 
 void print_traffic(const CheckReport& report) {
     if (!report.traffic.empty())
-        print_out("\nMemory, for the code as written{}:\n", report.sample ? ", in the checked blocks" : "");
+        print_out("\n{}\n", report.sample ? tr("Memory, for the code as written, in the checked blocks:")
+                                          : tr("Memory, for the code as written:"));
     for (const auto& [key, count] : report.traffic) {
         const auto [line, kind] = key;
         const std::string cost = is_global(kind) ? tr("{}, {:.0f}% of the bytes used",
@@ -57,7 +57,7 @@ void print_text(const Report& contents) {
     const std::string place = result.maps.backend == BackendKind::gpu
                                   ? Message(launcher.device().name)
                                   : tr("emulator ({})", launcher.why_emulated(result));
-    print_out("{} on the {}\n{}\n", launch_line(result.bound()), place, ui::sentence_for(result));
+    print_out("{}\n{}\n", tr("{} on the {}", launch_line(result.bound()), place), ui::sentence_for(result));
     if (program) print_host_run(*program);
     if (result.schedule) print_out("{}.\n", result.schedule->origin);
     print_findings(result, !program || program->problems.empty());
@@ -65,12 +65,12 @@ void print_text(const Report& contents) {
     if (sweep != nullptr) print_sweep(*sweep);
     if (timed != nullptr || sweep != nullptr) return;
     print_traffic(report);
-    if (!report.output.empty()) print_out("\nOutput:\n");
+    if (!report.output.empty()) print_out("\n{}:\n", tr("Output"));
     for (const PrintedText& printed : report.output) {
         print_out("  [{}] {}{}", thread_name(result.bound().launch(), printed.thread), printed.text,
                   printed.text.ends_with('\n') ? "" : "\n");
     }
-    if (report.output_truncated) print_out("  The rest is over the limit on output.\n");
+    if (report.output_truncated) print_out("  {}\n", tr("The rest is over the limit on output."));
 }
 
 }  // namespace warplens::cli

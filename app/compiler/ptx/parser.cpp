@@ -65,7 +65,7 @@ private:
 
     void declare_registers(std::string_view type) {
         const auto declare = [&](const std::string& name) {
-            if (function_.registers.size() > limits::instructions) scanner_.fail("too many registers");
+            if (function_.registers.size() > limits::instructions) scanner_.fail(tr("too many registers"));
             scopes_.back()[name] = Operand::reg(static_cast<u32>(function_.registers.size()));
             function_.registers.push_back({name, std::string(type.substr(1))});
         };
@@ -177,7 +177,7 @@ private:
         if (scanner_.accept("[")) {
             // Only texture instructions have more than one item here, and those are refused by name later.
             std::vector<Operand> items = parse_operands("]");
-            if (items.empty()) scanner_.fail("an address is empty");
+            if (items.empty()) scanner_.fail(tr("an address is empty"));
             items.front().in_brackets = true;
             return items.front();
         }

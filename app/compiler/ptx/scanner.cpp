@@ -41,7 +41,7 @@ void Scanner::advance() {
 }
 
 std::string_view Scanner::take() {
-    if (at_end()) fail("it ends too soon");
+    if (at_end()) fail(tr("it ends too soon"));
     const std::string_view token = token_;
     advance();
     return token;
@@ -86,7 +86,7 @@ void Scanner::skip_past(std::string_view token) {
     }
 }
 
-void Scanner::fail(const std::string& problem) const {
+void Scanner::fail(const Message& problem) const {
     throw InputError(tr("cannot read line {} of the kernel's PTX: {}", line_, problem));
 }
 

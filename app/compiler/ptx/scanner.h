@@ -25,7 +25,7 @@ public:
     void skip_line();
     void skip_past(std::string_view token);
 
-    [[noreturn]] void fail(const std::string& problem) const;
+    [[noreturn]] void fail(const Message& problem) const;
 
 private:
     void advance();

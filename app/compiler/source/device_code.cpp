@@ -177,7 +177,7 @@ private:
                 result_.notes.push_back(
                     tr("{} on line {} of {} is skipped unread: only CUDA's device headers and files beside "
                        "the source are included.",
-                       name.empty() ? "The #include" : name, directive.line, file.name));
+                       name.empty() ? tr("The #include") : Message(name), directive.line, file.name));
             }
         }
         return approved;

@@ -32,7 +32,8 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
     } else if (fill == "random") {
         buffer.fill = Fill::random;
     } else if (fill != "zeros") {
-        if (fill.find_first_of("0123456789") == std::string_view::npos && fill != "nan" && fill != "inf") {
+        if (fill.find_first_of("0123456789") == std::string_view::npos && !fill.ends_with("nan") &&
+            !fill.ends_with("inf")) {
             throw InputError(tr("'{}' is no fill: use iota, zeros, ones, random or a list such as 1,2,3", fill));
         }
         buffer.fill = Fill::list;
@@ -177,7 +178,7 @@ std::pair<std::string, std::string> parse_assignment(std::string_view text, char
 
 WarpOrder parse_order(std::string_view text) {
     if (const auto order = value_in(order_names, text)) return *order;
-    throw InputError("the orders are " + listed(all_names(order_names)));
+    throw InputError(tr("the orders are {}", listed(all_names(order_names))));
 }
 
 }  // namespace warplens

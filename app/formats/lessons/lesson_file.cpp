@@ -81,7 +81,7 @@ public:
                    .cpu_loop = top_.text("cpu_loop", ""),
                    .position = top_.texts("position"),
                    .compare = top_.texts("compare")};
-        if (!is_id(lesson_.id)) top_.fail("id", tr("must be made of letters, digits and hyphens"));
+        if (!is_id(lesson_.id)) top_.fail("id", tr("must be made of letters, digits, hyphens and underscores"));
         for (const TomlReader& table : top_.tables("number")) {
             const LessonNumber& number = lesson_.numbers.emplace_back(read_number(table));
             numbers_[number.name] = number.value;
@@ -249,7 +249,7 @@ private:
                         .overrides = read_overrides(table)};
         variant.code.kernel = table.text("kernel", "");
         if (!is_id(variant.id) || std::ranges::count(lesson_.variants, variant.id, &Variant::id) > 0)
-            table.fail("id", tr("must be new, and made of letters, digits and hyphens"));
+            table.fail("id", tr("must be new, and made of letters, digits, hyphens and underscores"));
         if (variant.channels < 1 || variant.channels > 4) table.fail("channels", tr("must be from 1 to 4"));
         if (!variant.output.empty() && std::ranges::count(lesson_.buffers, variant.output, &LessonBuffer::name) == 0)
             owner("output").fail("output", tr("is none of the lesson's buffers"));

@@ -25,7 +25,6 @@ public:
     void note_call(SourceLine line, SourceLine called_from) { call_ = {line, called_from}; }
     /// After a crash or a fault on the device, all else follows from that.
     void close() { is_closed_ = true; }
-    [[nodiscard]] bool is_closed() const { return is_closed_; }
 
     /// What has been added since the last call.
     Additions take_additions() { return std::exchange(additions_, {}); }

@@ -22,8 +22,7 @@ void FullCheck::add_to(ProgramTrace& trace) const {
 }
 
 bool awaits_full_check(const ProgramTrace& trace) {
-    return std::ranges::any_of(trace.launches, is_open) &&
-           std::ranges::count(trace.findings, Severity::error, &ProgramFinding::severity) == 0;
+    return std::ranges::any_of(trace.launches, is_open) && !trace.has_error();
 }
 
 FullCheck check_in_full(Launcher& launcher, const std::vector<ProgramLaunch>& launches, std::optional<u64> max_steps,

@@ -126,7 +126,7 @@ private:
         append(command, "-std=c++17 -w ../stand_in/whole.cpp -o ../stand_in/whole.o");
         const Finished finished = execute(command);
         if (!finished.succeeded)
-            throw NoCompiler(tr("{} cannot compile programs for warplens, which needs that of CUDA 13, with g++:\n{}",
+            throw InputError(tr("{} cannot compile programs for warplens, which needs that of CUDA 13, with g++:\n{}",
                                 nvcc_.string(), abridged(finished.log, 600)));
         return keep_build(key, {folder / "whole.o"}, {}).executable;
     }
@@ -202,7 +202,7 @@ BuiltProgram build_program(const ProgramSource& source, const std::stop_token& s
     }
     const std::optional<fs::path> nvcc = platform::find_nvcc();
     if (!nvcc) {
-        throw NoCompiler(
+        throw InputError(
             tr("running a whole program needs nvcc and g++, and there is no nvcc here. Install the CUDA Toolkit 13, or "
                "conda-forge's cuda-nvcc, "
                "and put nvcc on the PATH. A kernel alone runs without it"));

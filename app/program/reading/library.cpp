@@ -106,7 +106,7 @@ std::optional<Value> call_library(const std::string& name, const std::vector<Val
     if (name == "thrust::raw_pointer_cast") return argument(0);
     if (named({"cudaMalloc", "cudaHostAlloc"})) {
         target.memory = allocate(argument(1).number).memory;
-        target.memory->is_managed = name != "cudaMalloc" && name != "cudaMallocPitch";
+        target.memory->is_managed = name == "cudaMallocManaged" || name == "cudaMallocHost" || name == "cudaHostAlloc";
         target.offset = 0;
     } else if (named({"cudaMemcpy", "memcpy"})) {
         copy_memory(argument(0), argument(1), argument(2));

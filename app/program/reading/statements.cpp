@@ -126,7 +126,7 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
     }
     if (name == "cudaMallocPitch" && values.size() == 4 && values[2].number && values[3].number &&
         !arguments[1].empty()) {
-        constexpr double row_alignment = 512;  // What today's GPUs choose.
+        constexpr double row_alignment = limits::pitch_alignment;
         const double pitch = std::ceil(values[2].number.value_or(0) / row_alignment) * row_alignment;
         variable(arguments[1].back()).number = pitch;
         variable(arguments[1].back()).is_guess = values[2].is_guess;

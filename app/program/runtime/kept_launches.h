@@ -7,7 +7,8 @@
 namespace warplens {
 
 /// Keeps launches' data within limits::kept_launch_bytes. When that is full, every second one of a loop goes, so that
-/// those left still span the whole run. The first launch of each line stays.
+/// those left still span the whole run. The first launch of each line stays, unless there is no room
+/// even for those.
 class KeptLaunches {
 public:
     /// Call when the last of `launches` has been given its data.

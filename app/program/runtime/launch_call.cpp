@@ -168,8 +168,7 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
     }
 
     const bool is_listed = trace_.launches.size() < limits::program_steps;
-    if (is_listed)
-        trace_.launches.push_back({step_->call.function, site.line, kernel.file, outcome.config, kernel.in_library});
+    if (is_listed) trace_.launches.push_back({step_->call.function, site.line, kernel.file, outcome.config});
     trace_.set_sample(trace_.launch_count++, outcome.sample);
     if (!is_listed) return;
     step_->launch = static_cast<u32>(trace_.launches.size() - 1);

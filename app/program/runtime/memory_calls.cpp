@@ -7,12 +7,11 @@ namespace warplens {
 using Kind = HostCall::Kind;
 
 CudaCode Runtime::allocate(const CallSite& site, MemoryKind kind, Extent size, BoxPlace& place) {
-    constexpr u64 pitch_alignment = 512;
     if (!begin(site, Kind::allocate) || size.width == 0) return end(site, CudaCode::success);
     const bool is_pitched = size.height > 0;
     const u64 rows = std::max<u64>(size.height, 1);
     if (size.width > free_bytes()) return end(site, CudaCode::memory_allocation);
-    const u64 pitch = is_pitched ? align_up(size.width, pitch_alignment) : size.width;
+    const u64 pitch = is_pitched ? align_up(size.width, limits::pitch_alignment) : size.width;
     if (pitch > free_bytes() / rows) return end(site, CudaCode::memory_allocation);
 
     const u64 bytes = pitch * rows;

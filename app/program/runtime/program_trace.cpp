@@ -61,6 +61,12 @@ Message ProgramTrace::what_is_unchecked() const {
               parts);
 }
 
+std::string ProgramTrace::printed_by(size_t done) const {
+    std::string output;
+    for (size_t index = 0; index < done; ++index) output += steps[index].output;
+    return output;
+}
+
 bool ProgramTrace::has_problem_on(int line) const {
     return std::ranges::count(problems, line, &HostProblem::line) > 0 ||
            std::ranges::count(findings, SourceLine{0, line}, &ProgramFinding::line) > 0;

@@ -128,7 +128,6 @@ struct ProgramLaunch {
     SourceLine line;
     u32 kernel_file = 0;
     LaunchConfig config;
-    bool in_library = false;
     std::optional<std::vector<u32>> sample;  ///< The blocks that got the checks, unless all did.
     /// What it takes to run it again. Null unless launches are kept; of very many, only some are.
     std::shared_ptr<const RecordedLaunch> recorded;
@@ -141,7 +140,7 @@ struct ProgramTrace {
     std::vector<HostProblem> problems;  ///< Of a script. A whole program has `findings`.
 
     Message why_not_real;  ///< Why the calls were only modelled; empty when they were, or may be, made for real.
-    Message origin;        ///< "Real CUDA calls on ...", or "A model, not real calls: ...".
+    Message origin;        ///< Where a program's kernels ran, or whether a script's calls were real.
 
     std::vector<std::string> files;
     std::vector<ProgramArray> arrays;
@@ -162,7 +161,12 @@ struct ProgramTrace {
     void set_sample(u64 launch, std::optional<std::vector<u32>> sample);
     [[nodiscard]] bool is_sampled() const { return sampled_launches + skipped_launches > 0; }
     [[nodiscard]] bool is_real() const { return why_not_real.empty(); }
+    [[nodiscard]] bool has_error() const {
+        return std::ranges::count(findings, Severity::error, &ProgramFinding::severity) > 0;
+    }
     [[nodiscard]] bool has_problem_on(int line) const;
+    /// The output of the first so many steps.
+    [[nodiscard]] std::string printed_by(size_t done) const;
     /// Until the host and the device have both finished.
     [[nodiscard]] double seconds() const;
 };

@@ -92,9 +92,9 @@ public:
     CudaCode conclude(const CallSite& site, CudaCode error);
 
     // The program's own doings.
-    /// Starts a step that is no call of CUDA's.
     /// A cudaEventElapsedTime comes before the host has waited for its events.
     void report_early_timing(const CallSite& site);
+    /// Starts a step that is no call of CUDA's.
     void host_does(const CallSite& site, HostCall::Kind kind) { begin(site, kind); }
     /// Adds to that step. `name` is that of the array, if it is the host's own.
     void host_uses(u64 address, const std::string& name, ArrayUse::Kind kind, const ValueSample& values = {}) {

@@ -212,6 +212,7 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
             text_box("value:shared", panel.row(control_height), std::to_string(resolved.spec.launch.shared_bytes));
         try {
             if (typed) document.shared_bytes = static_cast<u32>(parse_value(Scalar::u32, trimmed(*typed)));
+            if (typed) input_error = {};
         } catch (const InputError& error) {
             input_error = tr("shared bytes: {}.", message_of(error));
         }

@@ -40,8 +40,8 @@ void host_panel(const Frame& frame, HostEdits& edits, const std::vector<std::str
     const Style style = presents ? mono(presented_size)
                                  : fitted(mono(17), std::ranges::max(lines, {}, &std::string::size),
                                           panel.rest().width() - px(numbers_width + turn_button_width + 2));
-    const size_t done = host_steps_done(frame);
-    const int current = frame.playback.blocks && done > 0 ? run.steps[done - 1].call.line : 0;
+    const std::optional<size_t> latest = explained_step(frame, std::nullopt);
+    const int current = latest ? run.steps[*latest].call.line : 0;
     for (int number = 1; std::cmp_less_equal(number, spans.size()); ++number) {
         Rect row = panel.row(presents ? presented_line_height : line_pitch);
         const std::string& line = lines[number - 1];

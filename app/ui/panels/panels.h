@@ -22,7 +22,7 @@ float origin_tag(const Rect& row, Origin origin);
 /// Without `has_controls` it is only the picture and its words, as for a slide.
 void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect);
 void draw_legend(const Footer& footer, Rect strip);
-/// In its place while another variant stands beside the open one. `other` is null until that has a result.
+/// In the picture's place while another variant stands beside the open one. `other` is null until that has a result.
 void comparison_panel(Workspace& workspace, const Session& session, Frame& frame, Beside& beside, Frame* other,
                       const Rect& rect);
 /// The controls that a view offers, taken from the right of `row`, and their keys.

@@ -140,7 +140,7 @@ void offer_scaling(Workspace& workspace, Rect area) {
     const bool whole =
         longest <= limits::image_side && bar_button("keep size", bottom, tr("Keep its size"), 0, keep_width);
     if (!scaled && !whole && !button("cancel", bottom.cut_left(px(button_width)), tr("Cancel"))) return;
-    workspace.dialog = {};
+    workspace.dialog = {.folder = workspace.dialog.folder};
     attempt(workspace.notice, [&] {
         if (scaled) use_picture(workspace, std::make_shared<const Image>(scaled_down(*picture, scaled_side)));
         if (whole && !scaled) use_picture(workspace, picture);

@@ -63,7 +63,7 @@ void open_file(Workspace& workspace, const fs::path& file) {
         if (std::max(picture->width, picture->height) <= comfortable_picture_side) {
             use_picture(workspace, picture);
         } else {
-            workspace.dialog = {.kind = DialogKind::scale, .picture = picture};
+            workspace.dialog = {.kind = DialogKind::scale, .folder = workspace.dialog.folder, .picture = picture};
         }
     } else if (file.has_extension()) {
         open_as_saved(workspace, open_target(file.string(), workspace.document.hardware));

@@ -37,7 +37,7 @@ void launch_keys(Workspace& workspace, const Session& session) {
         set_block_axis(document, launch.block, 0);
     }
     if (const int way = way_of(',', '.'); way != 0 && !document.before_launch) {
-        launch.grid.x = std::max(launch.grid.x + way, 1U);
+        launch.grid.x = way > 0 ? launch.grid.x + 1 : std::max(launch.grid.x, 2U) - 1;
         set_grid(document, launch.grid);
     }
     if (const int way = way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow); way != 0 && launch.threads() > 0) {

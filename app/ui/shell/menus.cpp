@@ -15,12 +15,12 @@ constexpr float setting_labels_width = 110;
 constexpr float number_width = 40;
 constexpr float setting_height = 42;
 
-bool entry(const std::string& id, Rect row, const Message& label, const Message& aside, ImU32 ink, ImU32 aside_ink) {
+bool entry(const std::string& id, Rect row, const Message& label, const Message& aside) {
     const Contact contact = touch(id, row);
     if (contact.hovered) fill(row, colour::empty, 6);
     row = row.inset(px(10), 0);
-    take_right(row, aside, {14, aside_ink}, 8);
-    text_in(row, label, {16, ink});
+    take_right(row, aside, {14, colour::muted}, 8);
+    text_in(row, label, {16, colour::text});
     return contact.clicked;
 }
 
@@ -65,7 +65,7 @@ LessonPtr course_list(const Workspace& workspace, Panel& panel) {
         if (lesson->exercise) continue;
         Rect row = panel.row(lesson_height);
         exercise_buttons(workspace, exercises_after(lesson), row.cut_right(px(exercises_width), px(8)), panel, chosen);
-        if (entry("course:" + lesson->id, row, "", "", 0, 0)) chosen = lesson;
+        if (entry("course:" + lesson->id, row, "", "")) chosen = lesson;
         text(row.cut_left(px(number_width)).right() - px(12, 0), std::to_string(++number), caption, Align::right);
         const Style style{16, lesson == workspace.document.lesson() ? colour::accent : colour::text,
                           lesson->is_core ? Face::strong : Face::regular};
@@ -96,7 +96,7 @@ void main_menu(Workspace& workspace, ImVec2 corner) {
     if (!sheet.is_open()) return;
     Panel panel("menu", sheet.rect(), px(12, 10));
     const auto command = [&](const char* id, const Message& label, const char* key) {
-        const bool clicked = entry(id, panel.row(entry_height), label, key, colour::text, colour::muted);
+        const bool clicked = entry(id, panel.row(entry_height), label, key);
         if (clicked) shell.shows_menu = false;
         return clicked;
     };

@@ -30,8 +30,7 @@ std::vector<Bin> bins_of(const Frame& frame, size_t output) {
 
     std::vector<Bin> bins;
     for (u64 index = 0; index < shape.count; ++index) {
-        const double value =
-            to_double(shape.type, load_bits(&values[index * shape.element_bytes()], size_of(shape.type)));
+        const double value = number_at(shape.type, &values[index * shape.element_bytes()]);
         bins.push_back({value, intended == all_intended.end() ? value : intended->second[index].value_or(value),
                         records[index].count});
     }

@@ -257,7 +257,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     if (frame.result.maps.threads_idle > 0 && frame.bound().thread_map.by_position)
         footer.legend.push_back({is_close ? Look::idle : Look::solid, tr("idle threads, over the edge"),
                                  is_close ? colour::accent : dimmed(colour::text, 0.2F)});
-    const bool overhangs = frame.launch().grid.count() * frame.launch().block_threads() > shape.count;
+    const bool overhangs = frame.launch().threads() > shape.count;
     if (overhangs && has_positions(frame, buffer) && frame.result.maps.threads_idle == 0 && !frame.asks() &&
         !frame.result.has_errors() && frame.result.maps.totals[buffer].rewritten == 0)
         footer.legend.push_back({is_close ? Look::dim : Look::solid, tr("working threads, over the edge"),

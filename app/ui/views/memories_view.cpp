@@ -22,7 +22,7 @@ public:
         const ProgramTrace& run = frame.result.program.value();
         const size_t done = host_steps_done(frame);
         draw_console(run, done, rect.cut_bottom(px(console_height), px(8)).cut_top(px(bar_row)));
-        const std::optional<size_t> latest = frame.playback.blocks && done > 0 ? std::optional(done - 1) : std::nullopt;
+        const std::optional<size_t> latest = explained_step(frame, std::nullopt);
         const std::optional<size_t> pointed = chart_.draw(
             run, FoldedCalls(run), {done, latest, nullptr, first_of_several_launches(run)}, rect, gesture.drag);
         const std::optional<size_t> explained = explained_step(frame, pointed);

@@ -75,7 +75,7 @@ std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect
         const HostStep& step = run.steps[index];
         if (!step.on_host) continue;
         const Rect bar = bar_of(*step.on_host, 0);
-        const bool is_fault = !step.error.empty() || run.has_problem_on(step.call.line);
+        const bool is_fault = !step.error.empty() || (step.call.file == 0 && run.has_problem_on(step.call.line));
         draw_cell(bar, is_fault ? Look::stray : Look::solid, colour_of(step.call));
         label_bar(bar, short_name(step.call), rect.inset(-px(24), 0), free_from);
         bool pointed = bar.inset(-px(3), 0).has_pointer();

@@ -74,7 +74,7 @@ ImVec2 text_size(const Message& text, const Style& style, float wrap_width = 0);
 Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align = Align::left);
 /// One line that reads upward, centred on `anchor`.
 void upward_text(ImVec2 anchor, const Message& words, const Style& style);
-/// The same, in smaller type if it would be wider than `width`, or than `rect`.
+/// As `text`, in smaller type if it would be wider than `width`, or than `rect`.
 Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align = Align::left);
 void text_in(const Rect& rect, const Message& words, const Style& style);
 /// Each writes at one end of `row`, and cuts that much off it, with `gap` more before scaling.

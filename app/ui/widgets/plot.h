@@ -29,7 +29,7 @@ public:
     [[nodiscard]] ImVec2 at(double x, double y) const;
     [[nodiscard]] const Rect& area() const { return area_; }
     /// A NaN leaves a gap.
-    void curve(const std::vector<double>& xs, const std::vector<double>& ys, ImU32 ink, float marker = 4) const;
+    void curve(const std::vector<double>& xs, const std::vector<double>& ys, ImU32 ink, float marker) const;
 
 private:
     bool open_ = false;

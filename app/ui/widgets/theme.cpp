@@ -47,8 +47,6 @@ void set_colours() {
         {ImPlotCol_FrameBg, ImPlotCol_PlotBorder, ImPlotCol_AxisTick, ImPlotCol_AxisBgHovered, ImPlotCol_AxisBgActive},
         0);
     set(colours, {ImPlotCol_PlotBg}, colour::well);
-    set(colours, {ImPlotCol_AxisText}, colour::muted);
-    set(colours, {ImPlotCol_AxisGrid}, colour::empty);
 }
 
 }  // namespace

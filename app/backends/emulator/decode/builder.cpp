@@ -16,7 +16,7 @@ void Builder::begin(const ptx::Instruction& instruction) {
     temporaries_used_ = 0;
 }
 
-void Builder::refuse(const std::string& what) const {
+void Builder::refuse(const Message& what) const {
     if (instruction_->line == 0) throw InputError(tr("warplens does not support {}", what));
     throw InputError(tr("line {}: warplens does not support {}", instruction_->line, what));
 }

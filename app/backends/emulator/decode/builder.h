@@ -15,7 +15,7 @@ public:
     [[nodiscard]] const ptx::Instruction& instruction() const { return *instruction_; }
     /// The instruction's type modifiers.
     [[nodiscard]] const std::vector<Scalar>& types() const { return types_; }
-    [[noreturn]] void refuse(const std::string& what) const;
+    [[noreturn]] void refuse(const Message& what) const;
 
     Slot constant(u64 bits);
     /// `type` says what a floating-point literal is converted to.

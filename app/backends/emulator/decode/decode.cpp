@@ -16,7 +16,7 @@ T named_by_modifier(const Builder& builder, std::initializer_list<std::pair<cons
 }
 
 /// The feature that a learner would recognise behind an instruction that we lack.
-std::string feature_of(const Instruction& instruction) {
+Message feature_of(const Instruction& instruction) {
     static const std::set<std::string> texture{"tex", "tld4", "txq", "suld", "sust", "suq", "sured"};
     if (texture.contains(instruction.opcode)) return tr("surfaces, or textures outside a whole program");
     if (instruction.opcode == "wmma" || instruction.opcode == "mma") return tr("tensor cores");

@@ -22,8 +22,7 @@ const ProgramLaunch* latest_picture(const ProgramTrace& trace, size_t done) {
 
 void program_output(const ProgramTrace& trace, size_t done, Rect rect) {
     constexpr size_t longest_line = 400;
-    std::string output;
-    for (size_t index = 0; index < done; ++index) output += trace.steps[index].output;
+    std::string output = trace.printed_by(done);
     if (output.ends_with('\n')) output.pop_back();
     const std::vector<std::string_view> lines = split(output, '\n');
 
@@ -35,8 +34,7 @@ void program_output(const ProgramTrace& trace, size_t done, Rect rect) {
     Rect row;
     for (const std::string_view line : lines) {
         row = panel.row(line_pitch);
-        if (ImGui::IsRectVisible(row.min, row.max) && rect.encloses(row))
-            text(row.left(), abridged(std::string(line), columns - 1), style);
+        if (row.is_visible() && rect.encloses(row)) text(row.left(), abridged(std::string(line), columns - 1), style);
     }
     Panel::follow(static_cast<int>(lines.size()), row);
 }
@@ -58,9 +56,7 @@ void program_picture(const ProgramTrace& trace, size_t done, Rect rect) {
     for (u64 cell = 0; cell < rows * columns * channels; ++cell) {
         const u64 element = cell / channels / columns * stride * shape.columns + cell / channels % columns * stride;
         const u64 at = element * shape.element_bytes() + cell % channels * size_of(shape.type);
-        const double value = array.is_set(at, 1)
-                                 ? to_double(shape.type, load_bits(array.contents->data() + at, size_of(shape.type)))
-                                 : NAN;
+        const double value = array.is_set(at, 1) ? number_at(shape.type, array.contents->data() + at) : NAN;
         values.push_back(value);
         if (!std::isfinite(value)) continue;
         lowest = std::min(lowest, value);

@@ -156,13 +156,17 @@ i64 anchor_of(const Frame& frame, const Gesture& gesture, const std::vector<Stri
     return frame.focus.element.value_or(frame.focus.thread.value_or(0));
 }
 
+/// How far before its start any of the arrays was accessed.
+i64 strays_before(const Frame& frame) {
+    u64 most = 0;
+    for (const BufferTotals& totals : frame.result.maps.totals) most = std::max<u64>(most, totals.strays_before);
+    return static_cast<i64>(most);
+}
+
 }  // namespace
 
 bool fits_one_row(const Frame& frame, float width) {
-    i64 before = 0;
-    for (const BufferTotals& totals : frame.result.maps.totals)
-        before = std::max(before, static_cast<i64>(totals.strays_before));
-    const i64 longest = std::ranges::max(strips_of(frame), {}, &Strip::end).end + before;
+    const i64 longest = std::ranges::max(strips_of(frame), {}, &Strip::end).end + strays_before(frame);
     const float pitch = width / static_cast<float>(std::max<i64>(longest, 1));
     if (longest > always_one_row && pitch < px(narrowest_single_row)) return false;
     if (!is_presenting()) return true;
@@ -174,10 +178,8 @@ bool fits_one_row(const Frame& frame, float width) {
 }
 
 void lay_out_strips(const Frame& frame, Camera& camera, Rect rect, const Gesture& gesture, std::vector<Strip>& strips) {
-    Metrics metrics{strips, rect, 0, fits_one_row(frame, rect.width()),
+    Metrics metrics{strips, rect, -strays_before(frame), fits_one_row(frame, rect.width()),
                     frame.bound().refusal ? 1 : frame.launch().block_threads()};
-    for (const BufferTotals& totals : frame.result.maps.totals)
-        metrics.start = std::min(metrics.start, -static_cast<i64>(totals.strays_before));
     const i64 fitting = metrics.fitting_columns();
 
     const auto arrange = [&] {

@@ -15,8 +15,7 @@ std::string short_name(const HostCall& call) {
 }
 
 void draw_console(const ProgramTrace& run, size_t done, Rect rect) {
-    std::string output;
-    for (size_t index = 0; index < done; ++index) output += run.steps[index].output;
+    const std::string output = run.printed_by(done);
     fill(rect, colour::well, 6);
     rect = rect.inset(px(14), px(6));
     text(rect.cut_left(px(label_width)).cut_top(px(name_row)).left(), tr("Output"), caption);

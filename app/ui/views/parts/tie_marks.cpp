@@ -1,7 +1,9 @@
 #include "ui/views/parts/tie_marks.h"
 
 namespace warplens::ui {
+namespace {
 
+/// Rectangles that cover those of the elements which the grid shows: one for a row, a column or a tile.
 std::vector<Rect> boxes_around(const Grid& grid, const std::set<i64>& elements) {
     std::vector<Rect> boxes;
     std::map<std::pair<i64, i64>, size_t> by_last_run;
@@ -19,6 +21,8 @@ std::vector<Rect> boxes_around(const Grid& grid, const std::set<i64>& elements) 
     }
     return boxes;
 }
+
+}  // namespace
 
 void mark_ties(const Frame& frame, const Grid& grid, u32 region) {
     const auto tied = frame.ties->elements.find(region);

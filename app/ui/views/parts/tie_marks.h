@@ -4,9 +4,6 @@
 
 namespace warplens::ui {
 
-/// Rectangles that cover those of the elements which the grid shows: one for a row, a column or a tile.
-std::vector<Rect> boxes_around(const Grid& grid, const std::set<i64>& elements);
-
 /// Outlines the frame's ties in one region.
 void mark_ties(const Frame& frame, const Grid& grid, u32 region);
 /// "Outlined: the 24 elements that c[9][6] comes from." The frame must have ties.

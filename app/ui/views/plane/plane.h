@@ -40,7 +40,8 @@ ImVec2 ruler_margins(const Frame& frame, const Shape& shape);
 void draw_rulers(Frame& frame, const Plane& plane, std::array<i64, 2> cells);
 
 constexpr float memory_strip_height = 78;
-/// The plane's rows end to end: all of them, or those around the focus. Returns a sentence about the focused block.
+/// The plane's rows end to end: all of them, or those around the chosen element.
+/// Returns a sentence about the focused block.
 Message draw_memory_strip(Frame& frame, const Plane& plane, Rect rect, bool hovered);
 
 /// While the plane's cells are too small to read, magnifies a fault, or else the chosen cell, in a corner.
