@@ -49,20 +49,25 @@ set_source_files_properties(timing/cpu_loops.cpp ../kernels/cpu/loops.cpp format
 target_compile_options(warplens_backends PRIVATE -ffp-contract=off -fno-math-errno)
 
 # Besides the common headers, a layer precompiles the one of ours that most of its files include.
-foreach(name core compiler analysis backends program timing formats)
+foreach(name core compiler analysis backends program)
   target_precompile_headers(warplens_${name} PRIVATE ${common_headers})
 endforeach()
-foreach(name analysis backends program timing formats)
+foreach(name analysis backends program)
   target_precompile_headers(warplens_${name} PRIVATE core/run_result.h)
+endforeach()
+foreach(name timing course formats)
+  target_precompile_headers(warplens_${name} REUSE_FROM warplens_program)
 endforeach()
 target_precompile_headers(warplens_session PRIVATE ${common_headers} session/pipeline.h)
 target_precompile_headers(warplens_ui PRIVATE ${common_headers} ui/views/view.h)
 target_precompile_headers(warplens PRIVATE ${common_headers} cli/options.h)
 
-# Left out: `backends`, whose loops are tuned for speed file by file, and `ui`, whose files reuse names such as `padding`.
-foreach(name core compiler analysis program timing course formats session render)
+foreach(name core compiler analysis backends program timing course formats session render ui)
   join_by_folder(warplens_${name})
 endforeach()
+# The emulator's loops are tuned for speed file by file.
+file(GLOB_RECURSE emulator_sources backends/emulator/*.cpp)
+set_source_files_properties(${emulator_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 join_by_folder(warplens)
 
 file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS *.cpp *.h)

@@ -11,7 +11,7 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float gutter_width = 42;
+constexpr float editor_gutter = 42;
 
 constexpr float code_size = 15;
 constexpr std::chrono::seconds typing_patience{2};
@@ -160,7 +160,7 @@ ImVec2 edit(Editing editing, const Rect& rect, const Style& style) {
 float editing_width() {
     constexpr size_t columns = 90;
     constexpr float margins = 44;  // The panel's, the well's and a scrollbar.
-    return text_size(std::string(columns, 'm'), mono(code_size)).x + px(gutter_width + margins);
+    return text_size(std::string(columns, 'm'), mono(code_size)).x + px(editor_gutter + margins);
 }
 
 void code_editor(Editing editing, const std::vector<Diagnostic>& diagnostics, Rect rect) {
@@ -169,7 +169,7 @@ void code_editor(Editing editing, const std::vector<Diagnostic>& diagnostics, Re
     fill(rect, colour::well, 6);
     rect = rect.inset(px(4), px(8));
     const Clip clip(rect);
-    const Rect gutter = rect.cut_left(px(gutter_width));
+    const Rect gutter = rect.cut_left(px(editor_gutter));
     const ImVec2 scroll = edit(editing, rect, style);
 
     int number = 0;

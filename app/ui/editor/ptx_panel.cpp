@@ -6,7 +6,7 @@ namespace warplens::ui {
 namespace {
 
 constexpr float row_height = 21;
-constexpr float gutter_width = 34;
+constexpr float ptx_gutter = 34;
 
 struct PtxLine {
     std::string text;
@@ -56,7 +56,7 @@ void ptx_panel(Editor& editor, const Frame& frame, const Rect& rect) {
         if (linked) fill(row.inset(-px(6), 0), dimmed(colour::accent, 0.2F));
         if (line.source_line > 0 && ImGui::IsWindowHovered() && row.has_pointer())
             editor.linked_line = line.source_line;
-        text(row.cut_left(px(gutter_width)).left(), line.source_line > 0 ? std::to_string(line.source_line) : "",
+        text(row.cut_left(px(ptx_gutter)).left(), line.source_line > 0 ? std::to_string(line.source_line) : "",
              mono(13, colour::faint));
         text_in(row, line.text, mono(14, linked ? colour::text : colour::muted));
     }

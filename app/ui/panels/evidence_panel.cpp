@@ -6,7 +6,7 @@
 namespace warplens::ui {
 namespace {
 
-constexpr ImVec2 padding{14, 6};
+constexpr ImVec2 evidence_padding{14, 6};
 constexpr size_t most_formulas = 3;
 
 struct Line {
@@ -117,12 +117,12 @@ std::vector<ComparedTime> times_of(const Session& session) {
 float evidence_height(const Workspace& workspace, const Session& session, const Frame& frame, float width) {
     float height = times_of(session).empty() ? 0 : px(compared_times_height);
     for (const Line& line : lines_of(workspace, session, frame))
-        height += text_size(line.words, line.style, width - px(2 * padding.x)).y;
-    return height > 0 ? height + px(2 * padding.y + 1) : 0;
+        height += text_size(line.words, line.style, width - px(2 * evidence_padding.x)).y;
+    return height > 0 ? height + px(2 * evidence_padding.y + 1) : 0;
 }
 
 void evidence_panel(const Workspace& workspace, const Session& session, const Frame& frame, const Rect& rect) {
-    Panel panel("evidence", rect, px(padding.x, padding.y));
+    Panel panel("evidence", rect, px(evidence_padding.x, evidence_padding.y));
     if (!frame.asks()) compared_times(panel, times_of(session));
     for (const Line& line : lines_of(workspace, session, frame)) panel.paragraph(line.words, line.style);
 }

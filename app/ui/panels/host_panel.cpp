@@ -8,7 +8,7 @@ namespace {
 
 constexpr float numbers_width = 28;
 constexpr float turn_button_width = 26;
-constexpr float line_pitch = 27;
+constexpr float script_line_pitch = 27;
 
 void toggle(std::set<int>& lines, int line) {
     if (lines.erase(line) == 0) lines.insert(line);
@@ -43,7 +43,7 @@ void host_panel(const Frame& frame, HostEdits& edits, const std::vector<std::str
     const std::optional<size_t> latest = explained_step(frame, std::nullopt);
     const int current = latest ? run.steps[*latest].call.line : 0;
     for (int number = 1; std::cmp_less_equal(number, spans.size()); ++number) {
-        Rect row = panel.row(presents ? presented_line_height : line_pitch);
+        Rect row = panel.row(presents ? presented_line_height : script_line_pitch);
         const std::string& line = lines[number - 1];
         const bool faulty = run.has_problem_on(number);
         const bool left_out = edits.left_out.contains(number);

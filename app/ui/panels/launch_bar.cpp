@@ -7,7 +7,7 @@ namespace {
 
 constexpr float widest_title = 230;
 constexpr float transport_width = 420;
-constexpr float order_width = 150;
+constexpr float order_choice_width = 150;
 constexpr float widest_slider = 330;
 constexpr float slider_gap = 14;
 constexpr float rail_height = 20;
@@ -86,7 +86,8 @@ void launch_bar(Workspace& workspace, const Session& session, Frame* frame, cons
     if (frame != nullptr && !document.before_launch) {
         transport(*frame, workspace.playback, workspace.document.schedule, line.cut_right(px(transport_width), px(8)));
         if (warp_order_matters(workspace, *frame)) {
-            warp_order_choice(workspace.document.schedule, line.cut_right(px(order_width), px(8)).inset(0, px(1)));
+            warp_order_choice(workspace.document.schedule,
+                              line.cut_right(px(order_choice_width), px(8)).inset(0, px(1)));
             hint(tr("Warp order"));
         }
     }

@@ -4,7 +4,7 @@
 namespace warplens::ui {
 namespace {
 
-constexpr ImVec2 padding{16, 7};
+constexpr ImVec2 step_padding{16, 7};
 constexpr float side_width = 116;  ///< For the role, the position and the arrows.
 constexpr float least_height = 56;
 constexpr float guess_height = 38;
@@ -127,18 +127,19 @@ void steps_invitation(Workspace& workspace, const Rect& rect) {
 float steps_height(const Workspace& workspace, float width) {
     const LessonStep& step = *current_step(workspace);
     const bool revealed = workspace.step->revealed;
-    width -= px(2 * padding.x + side_width) + buttons_width(workspace);
+    width -= px(2 * step_padding.x + side_width) + buttons_width(workspace);
 
     float height = text_size(question_of(workspace), question_style(revealed), width).y;
     height += revealed ? text_size(translated(step.answer), answer_style(), width).y : px(guess_height);
     const Message verdict = revealed ? verdict_on(step, workspace.step->guess) : "";
     if (!verdict.empty() && !verdict_fits_beside(workspace, verdict, width))
         height += text_size(verdict, question_style(true), width).y;
-    return std::max(height + px(2 * padding.y + 1), px(least_height + (is_presenting() ? 1 : 8) + 2 * padding.y));
+    return std::max(height + px(2 * step_padding.y + 1),
+                    px(least_height + (is_presenting() ? 1 : 8) + 2 * step_padding.y));
 }
 
 void steps_panel(Workspace& workspace, const Rect& rect) {
-    const Panel panel("steps", rect, px(padding.x, padding.y), dimmed(colour::accent, 0.1F));
+    const Panel panel("steps", rect, px(step_padding.x, step_padding.y), dimmed(colour::accent, 0.1F));
     const LessonStep& step = *current_step(workspace);
     const size_t count = workspace.document.lesson()->steps.size();
     GuidedStep& place = *workspace.step;

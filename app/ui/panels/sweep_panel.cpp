@@ -9,8 +9,8 @@ constexpr float close_width = 170;
 constexpr float again_width = 130;
 constexpr float recorded_width = 300;
 constexpr float details_height = 80;
-constexpr float tabs_height = 42;
-constexpr float headline_height = 48;
+constexpr float kinds_height = 42;
+constexpr float conclusion_height = 48;
 
 void draw_bar(Session& session, TimingPanelState& timing, Rect bar) {
     constexpr EnumNames<SweepKind, 4> titles{{{SweepKind::block, phrase("Block size")},
@@ -65,13 +65,13 @@ void sweep_panel(Session& session, Document& document, TimingPanelState& timing,
     Panel panel("sweep", rect, px(side_padding, 10));
     SweepSession& sweeps = session.sweeps();
 
-    draw_bar(session, timing, panel.row(tabs_height));
+    draw_bar(session, timing, panel.row(kinds_height));
     const Sweep* sweep = sweeps.sweep();
     if (sweep == nullptr) {
         if (!sweeps.error().empty()) draw_refusal(session, document, timing, panel);
         return;
     }
-    Rect headline = panel.row(headline_height);
+    Rect headline = panel.row(conclusion_height);
     const std::string progress = tr("Timed {} of {} launches", sweep->done, sweep->points.size());
     if (sweeps.is_running()) {
         if (progress_bar(headline, progress,

@@ -6,17 +6,17 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float gap = 6;
+constexpr float slide_gap = 6;
 constexpr float exercise_height = 190;
 constexpr int most_stacked_lines = 7;
-constexpr float code_margins = 18;
+constexpr float slide_code_margins = 18;
 constexpr float least_stacked_height = 124;
 
 int code_lines(const Workspace& workspace) {
     return static_cast<int>(std::ranges::count(workspace.editor.text, '\n'));
 }
 
-float code_width(const Stage& stage) {
+float slide_code_width(const Stage& stage) {
     const Workspace& workspace = stage.workspace;
     const bool shows_host = workspace.document.has_host_script() && !workspace.editor.is_open;
     // An answer that is being typed must not move the picture about.
@@ -42,27 +42,27 @@ bool suits_stacking(const Stage& stage) {
 
 void stacked(const Stage& stage, Rect area) {
     const float lines_height = (presented_line_height - 2) * static_cast<float>(code_lines(stage.workspace));
-    Rect below = area.cut_bottom(px(std::max(lines_height + code_margins, least_stacked_height)), px(gap));
+    Rect below = area.cut_bottom(px(std::max(lines_height + slide_code_margins, least_stacked_height)), px(slide_gap));
     stage.main_panel(area, true);
     if (stage.frame->asks()) {
         stage.code(below);
         return;
     }
-    stage.code(below.cut_left(code_width(stage), px(gap)));
+    stage.code(below.cut_left(slide_code_width(stage), px(slide_gap)));
     evidence_panel(stage.workspace, stage.session, *stage.frame, below);
 }
 
 void side_by_side(const Stage& stage, Rect area) {
     Workspace& workspace = stage.workspace;
-    Rect right = area.cut_right(code_width(stage), px(gap));
+    Rect right = area.cut_right(slide_code_width(stage), px(slide_gap));
     stage.main_panel(area, true);
 
     if (workspace.document.is_exercise()) {
-        exercise_panel(workspace, stage.session, right.cut_top(px(exercise_height), px(gap)));
+        exercise_panel(workspace, stage.session, right.cut_top(px(exercise_height), px(slide_gap)));
     } else if (stage.frame != nullptr) {
         const float height =
             std::min(evidence_height(workspace, stage.session, *stage.frame, right.width()), right.height() / 2);
-        if (height > 0) evidence_panel(workspace, stage.session, *stage.frame, right.cut_bottom(height, px(gap)));
+        if (height > 0) evidence_panel(workspace, stage.session, *stage.frame, right.cut_bottom(height, px(slide_gap)));
     }
     if (stage.has_host_program() && !workspace.editor.is_open) {
         stage.host_program(right);
@@ -75,10 +75,10 @@ void side_by_side(const Stage& stage, Rect area) {
 
 void lay_out_slide(const Stage& stage, Rect area) {
     Workspace& workspace = stage.workspace;
-    area = area.inset(px(gap));
-    launch_bar(workspace, stage.session, stage.frame, area.cut_top(px(launch_bar_height), px(gap)));
+    area = area.inset(px(slide_gap));
+    launch_bar(workspace, stage.session, stage.frame, area.cut_top(px(launch_bar_height), px(slide_gap)));
     stage.notice(area);
-    if (workspace.step) steps_panel(workspace, area.cut_bottom(steps_height(workspace, area.width()), px(gap)));
+    if (workspace.step) steps_panel(workspace, area.cut_bottom(steps_height(workspace, area.width()), px(slide_gap)));
 
     const bool has_results = stage.frame != nullptr && !stage.frame->asks();
     if (has_results && workspace.tab == Tab::device) {

@@ -5,14 +5,14 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float names_width = 66;
+constexpr float array_names_width = 66;
 constexpr float hops_headroom = 72;
 constexpr float passes_height = 34;
 constexpr float brackets_above = 330;  ///< In a lower view the arcs need the passes' room.
 constexpr float right_margin = 4;
 constexpr float narrowest_framed_block = 14;
 
-void draw_blocks(const Frame& frame, const Strip& strip) {
+void draw_block_spans(const Frame& frame, const Strip& strip) {
     const Grid& grid = strip.grid;
     const i64 size = frame.launch().block_threads();
     if (grid.rows > 1 || grid.pitch.x * static_cast<float>(size) < px(narrowest_framed_block)) return;
@@ -119,7 +119,7 @@ Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera&
     if (has_hops) output.headroom = px(hops_headroom);
 
     Rect area = rect;
-    const float name_room = area.cut_left(px(names_width)).width();
+    const float name_room = area.cut_left(px(array_names_width)).width();
     area.cut_right(px(right_margin));
     const bool has_brackets = has_hops && area.height() > px(brackets_above);
     if (has_brackets) area.cut_bottom(px(passes_height));
@@ -136,7 +136,7 @@ Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera&
             if (&strip == &output) draw_overhang(strip, frame.asks() ? 0 : threads);
             mark_accesses(frame, strip.grid, frame.region_of(*strip.buffer));
         } else {
-            draw_blocks(frame, strip);
+            draw_block_spans(frame, strip);
             thread_cells(frame, strip.grid, gesture.hovered);
             draw_positions(frame, strip);
             if (frame.focus.thread) mark_cell(strip.grid, *frame.focus.thread);
@@ -170,7 +170,7 @@ public:
     }
 
     [[nodiscard]] Offers offers(const Frame& frame, float width) const override {
-        const bool is_long = !fits_one_row(frame, width - px(names_width + right_margin));
+        const bool is_long = !fits_one_row(frame, width - px(array_names_width + right_margin));
         return is_long && has_levels(frame) ? Offers::levels_or_map : Offers::nothing;
     }
 

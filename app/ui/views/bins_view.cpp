@@ -9,11 +9,11 @@ namespace {
 
 constexpr i64 inputs_a_row = 32;
 constexpr i64 most_input_rows = 3;
-constexpr float names_width = 66;
+constexpr float bin_names_width = 66;
 constexpr float bin_height = 44;
 constexpr float smallest_brick = 7;
 constexpr float input_row_height = 28;
-constexpr float labels_height = 30;
+constexpr float bin_labels_height = 30;
 
 struct Bin {
     double value = 0;
@@ -78,10 +78,10 @@ Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t output = frame.output();
     const Region& region = frame.buffer(output);
     const std::vector<Bin> bins = bins_of(frame, output);
-    const Rect names = rect.cut_left(px(names_width));
+    const Rect names = rect.cut_left(px(bin_names_width));
     draw_input(frame, output == 0 ? 1 : 0, names, rect, gesture.hovered);
 
-    const Rect labels = rect.cut_bottom(px(labels_height));
+    const Rect labels = rect.cut_bottom(px(bin_labels_height));
     const Grid row{rect.cut_bottom(px(bin_height)).min,
                    {rect.width_of_each(bins.size()), px(bin_height)},
                    static_cast<i64>(bins.size())};
@@ -117,7 +117,7 @@ Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
     return footer;
 }
 
-bool accepts(const DocumentResult& result) {
+bool suits_bins(const DocumentResult& result) {
     const u64 bins = shape_after_run(result).count;
     return result.bound().buffers.size() == 2 && bins > 0 && bins <= LostUpdates::most_elements;
 }
@@ -126,7 +126,7 @@ bool accepts(const DocumentResult& result) {
 
 extern const ViewType bins_view{.id = "bins",
                                 .title = phrase("Bins"),
-                                .accepts = accepts,
+                                .accepts = suits_bins,
                                 .create = make_view<StatelessView<draw_bins>>,
                                 .needs_whole_launch = true,
                                 .shows_inputs = true};

@@ -60,14 +60,14 @@ private:
     std::map<std::string, double> fractions_;  ///< What is left over from moves of less than one.
 };
 
-bool accepts(const DocumentResult& result) {
+bool suits_camera(const DocumentResult& result) {
     return is_image(shape_after_run(result)) && !result.document.is_users() && result.document.variant()->camera;
 }
 
 }  // namespace
 
 extern const ViewType camera_view{.id = "camera",
-                                  .accepts = accepts,
+                                  .accepts = suits_camera,
                                   .sentence = pixel_sentence,
                                   .create = make_view<CameraView>,
                                   .colouring = Colouring::owners_or_plain,

@@ -7,15 +7,15 @@ namespace warplens::ui {
 namespace {
 
 constexpr float most_cells = 20'000;
-constexpr float thumbnail_margins = 36;  ///< For its name, and the gap under it.
-constexpr float largest_cell = 60;
+constexpr float overview_margins = 36;  ///< For its name, and the gap under it.
+constexpr float largest_tile_cell = 60;
 
-void draw_overview(Frame& frame, Rect rect, size_t output, bool hovered) {
+void draw_tile_place(Frame& frame, Rect rect, size_t output, bool hovered) {
     const Shape& shape = frame.buffer(output).shape;
     const ImVec2 size = to_vec(shape.columns, shape.rows());
     const float scale =
-        std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() / 2 - px(thumbnail_margins)) / size.y));
-    rect.cut_top((rect.height() - 2 * (size.y * scale + px(thumbnail_margins))) / 2);
+        std::max(1e-3F, std::min(rect.width() / size.x, (rect.height() / 2 - px(overview_margins)) / size.y));
+    rect.cut_top((rect.height() - 2 * (size.y * scale + px(overview_margins))) / 2);
     for (const size_t buffer : {output == 0 ? size_t{1} : 0, output}) {
         text(rect.cut_top(px(name_row)).left(), frame.buffer(buffer).name, mono(17));
         const Grid grid = Grid::of(shape, rect.cut_top(size.y * scale + px(8)).min, scale);
@@ -32,7 +32,7 @@ void draw_overview(Frame& frame, Rect rect, size_t output, bool hovered) {
 Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t output = frame.output();
     const Shape& shape = frame.buffer(output).shape;
-    if (!is_presenting()) draw_overview(frame, rect.cut_left(rect.width() * 0.2F, px(8)), output, gesture.hovered);
+    if (!is_presenting()) draw_tile_place(frame, rect.cut_left(rect.width() * 0.2F, px(8)), output, gesture.hovered);
     rect = Rect{rect.min + ruler_margins(frame, shape), rect.max - px(4, 6)};
     if (frame.detail == nullptr) return {};
     const auto after = [&](size_t steps) {
@@ -49,7 +49,7 @@ Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
     const i64 first = *all.begin() / columns * columns + left % columns;
     const i64 rows = *all.rbegin() / columns - *all.begin() / columns + 1;
     const ImVec2 cells = to_vec(right % columns - left % columns + 1, rows);
-    const float pitch = std::min({rect.width() / cells.x, rect.height() / cells.y, px(largest_cell)});
+    const float pitch = std::min({rect.width() / cells.x, rect.height() / cells.y, px(largest_tile_cell)});
     const Grid grid{rect.centre() - cells * pitch / 2, {pitch, pitch}, columns, static_cast<i64>(cells.y), first};
     const ImU32 own = frame.block_colour(frame.trace().block);
     const ImU32 halo = contrast_to(own);
@@ -94,7 +94,7 @@ Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
     return footer;
 }
 
-bool accepts(const DocumentResult& result) {
+bool suits_halo(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
     return is_image(shape_after_run(result)) && bound.buffers.size() == 2 &&
            bound.buffer(0).shape == bound.buffer(1).shape && bound.buffer(0).shape.channels == 1;
@@ -104,7 +104,7 @@ bool accepts(const DocumentResult& result) {
 
 extern const ViewType halo_view{.id = "halo",
                                 .title = phrase("Halo"),
-                                .accepts = accepts,
+                                .accepts = suits_halo,
                                 .sentence = pixel_sentence,
                                 .create = make_view<StatelessView<draw_halo, Offers::cell_labels>>,
                                 .colouring = Colouring::none,

@@ -33,7 +33,7 @@ std::array<i64, 2> extent_of(const Frame& frame, size_t buffer) {
 }
 
 /// The camera's zoom is in screen pixels an image pixel, and its x and y are the image point in the middle.
-Grid place(const Frame& frame, Camera& camera, const Rect& rect, const Gesture& gesture, ImVec2 extent) {
+Grid place_image(const Frame& frame, Camera& camera, const Rect& rect, const Gesture& gesture, ImVec2 extent) {
     const Shape& shape = frame.buffer(frame.output()).shape;
     const double fit = std::clamp(std::min(rect.width() / extent.x, rect.height() / extent.y), 1e-3F, px(closest));
 
@@ -218,7 +218,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     const Rect area{rect.min + ruler_margins(frame, shape), rect.max - px(0, 4)};
 
     const std::array<i64, 2> extent = extent_of(frame, buffer);
-    const Plane view{area, place(frame, camera_, area, gesture, to_vec(extent[0], extent[1])), buffer};
+    const Plane view{area, place_image(frame, camera_, area, gesture, to_vec(extent[0], extent[1])), buffer};
     const bool is_before = (shows_before_ && has_thumbnails) || frame.asks();
     const size_t displayed = is_before ? before_buffer(frame, buffer) : buffer;
     const auto draw_plane = [&](const Plane& plane) {
@@ -265,7 +265,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     return with_faults(frame, footer);
 }
 
-bool accepts(const DocumentResult& result) {
+bool suits_image(const DocumentResult& result) {
     return is_image(main_shape(result));
 }
 
@@ -273,7 +273,7 @@ bool accepts(const DocumentResult& result) {
 
 extern const ViewType image_view{.id = "image",
                                  .title = phrase("Image"),
-                                 .accepts = accepts,
+                                 .accepts = suits_image,
                                  .sentence = pixel_sentence,
                                  .create = make_view<ImageView>,
                                  .colouring = Colouring::owners_or_plain,

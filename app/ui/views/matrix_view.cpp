@@ -15,8 +15,8 @@ constexpr float titles_height = 26;
 
 /// The camera's zoom multiplies the size that fits, and its x and y are the shares of each matrix at the middle.
 /// Only the matrix that `leads` moves it.
-Grid place(const Frame& frame, Camera& camera, const Rect& rect, const Gesture& gesture, const Shape& shape,
-           bool leads) {
+Grid place_matrix(const Frame& frame, Camera& camera, const Rect& rect, const Gesture& gesture, const Shape& shape,
+                  bool leads) {
     const i64 columns = shape.columns > 0 ? static_cast<i64>(shape.columns)
                                           : std::max<i64>(1, static_cast<i64>(std::ceil(std::sqrt(shape.count))));
     const i64 rows = std::max<i64>(1, static_cast<i64>(divide_up(shape.count, columns)));
@@ -110,7 +110,7 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
         const bool is_plane = region.shape.columns > 0;
         const ImVec2 margins = is_plane ? ruler_margins(frame, region.shape) : ImVec2();
         const Rect area{panes[buffer].min + margins + px(0, titles_height), panes[buffer].max};
-        const Plane plane{area, place(frame, camera, area, gesture, region.shape, buffer == main), buffer};
+        const Plane plane{area, place_matrix(frame, camera, area, gesture, region.shape, buffer == main), buffer};
 
         Message title = is_plane ? tr("{}  {} of {}", region.name, counted(region.shape.rows(), "row"),
                                       grouped(region.shape.columns))

@@ -8,7 +8,7 @@ namespace warplens::ui {
 namespace {
 
 constexpr float cube_margins = 40;
-constexpr float largest_cell = 72;
+constexpr float largest_voxel = 72;
 
 ImU32 shaded(ImU32 ink, float share) {
     const ImVec4 parts = ImGui::ColorConvertU32ToFloat4(ink);
@@ -98,7 +98,7 @@ void draw_slice(Frame& frame, Rect rect, const std::array<i64, 3>& size, i64 z, 
     const ImVec2 margins = ruler_margins(frame, frame.buffer(buffer).shape);
     text(rect.cut_top(px(name_row)).left() + ImVec2(margins.x, 0), fmt::format("z = {}", z), value_style(17));
     rect = {rect.min + margins, rect.max - px(4, 6)};
-    const float pitch = std::min({rect.width_of_each(width), rect.height_of_each(height), px(largest_cell)});
+    const float pitch = std::min({rect.width_of_each(width), rect.height_of_each(height), px(largest_voxel)});
     const Grid grid{
         {std::round(rect.min.x), std::round(rect.min.y)}, {pitch, pitch}, width, height, z * width * height};
     buffer_cells(frame, grid, buffer, hovered, {.label = frame.options.cells, .slice_rows = height});
@@ -119,7 +119,7 @@ Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
     return with_faults(frame, {.legend = {{Look::solid, tr("written")}}, .caption = frame.index_arithmetic()});
 }
 
-bool accepts(const DocumentResult& result) {
+bool suits_slices(const DocumentResult& result) {
     constexpr u64 most_elements = 1U << 18;
     const Shape shape = main_shape(result);
     const i64 depth = depth_of(result);
@@ -130,7 +130,7 @@ bool accepts(const DocumentResult& result) {
 }  // namespace
 
 extern const ViewType slices_view{.id = "slices",
-                                  .accepts = accepts,
+                                  .accepts = suits_slices,
                                   .create = make_view<StatelessView<draw_slices, Offers::cell_labels>>,
                                   .shows_inputs = true};
 

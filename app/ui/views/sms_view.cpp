@@ -6,7 +6,7 @@ namespace warplens::ui {
 namespace {
 
 constexpr float labels_height = 30;
-constexpr float names_width = 84;
+constexpr float sm_names_width = 84;
 
 struct Chart {
     Rect rect;
@@ -21,7 +21,7 @@ struct Chart {
     }
 };
 
-void draw_blocks(Frame& frame, const Chart& chart, bool hovered) {
+void draw_scheduled_blocks(Frame& frame, const Chart& chart, bool hovered) {
     constexpr u32 most_drawn = 60'000;
     const BlockSchedule& schedule = frame.result.schedule.value();
     const LaunchConfig& launch = frame.launch();
@@ -65,7 +65,7 @@ Footer SmsView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     const Rect titles = rect.cut_top(px(labels_height));
     const Rect axis = rect.cut_bottom(px(labels_height));
     const Chart all{rect.cut_left(rect.width() * 0.24F), 0, schedule.multiprocessors};
-    const Rect names = rect.cut_left(px(names_width));
+    const Rect names = rect.cut_left(px(sm_names_width));
 
     const u32 close = std::min(4U, all.sms);
     if (gesture.hovered && ImGui::IsMouseDown(ImGuiMouseButton_Left) && all.rect.has_pointer())
@@ -78,13 +78,13 @@ Footer SmsView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     fitted_text(titles.right(), schedule.origin, {15, schedule.is_real ? colour::good : colour::amber},
                 few.rect.width(), Align::right);
     fill(all.rect, colour::well);
-    draw_blocks(frame, all, gesture.hovered);
+    draw_scheduled_blocks(frame, all, gesture.hovered);
     outline(Rect{all.row(few.first_sm).min, all.row(few.first_sm + close - 1).max}.inset(-px(2)), colour::text, 2, 2);
     for (u32 sm = few.first_sm; sm < few.first_sm + close; ++sm) {
         fill(few.row(sm), colour::well, 5);
         text({names.max.x - px(10), few.row(sm).centre().y}, tr("SM {}", sm), body, Align::right);
     }
-    draw_blocks(frame, few, gesture.hovered);
+    draw_scheduled_blocks(frame, few, gesture.hovered);
     text({few.rect.min.x, axis.centre().y}, "0", caption);
     text({few.rect.centre().x, axis.centre().y}, tr("time"), caption, Align::centre);
     text(axis.right(), format_seconds(schedule.end * 1e-6), caption, Align::right);
@@ -92,7 +92,7 @@ Footer SmsView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
             .caption = capitalised(describe(schedule.occupancy)) + "."};
 }
 
-bool accepts(const DocumentResult& result) {
+bool suits_sms(const DocumentResult& result) {
     return result.schedule.has_value();
 }
 
@@ -103,7 +103,7 @@ Message waves_sentence(const DocumentResult& result) {
 }  // namespace
 
 extern const ViewType sms_view{.id = "sms",
-                               .accepts = accepts,
+                               .accepts = suits_sms,
                                .sentence = waves_sentence,
                                .create = make_view<SmsView>,
                                .colouring = Colouring::none};

@@ -8,14 +8,14 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float names_width = 56;
+constexpr float strip_names_width = 56;
 constexpr float phases_height = 34;
 constexpr float narrow_below = 680;
-constexpr float widest_cell = 58;
+constexpr float widest_tile_cell = 58;
 constexpr float narrowest_readable_cell = 24.2F;
 constexpr float opening_cell = 41;
 constexpr float row_margins = 58;  ///< Above the first row and under the last, together.
-constexpr float tallest_cell = 48;
+constexpr float tallest_tile_cell = 48;
 constexpr float overview_height = 16;
 
 /// Draws one frame of one block.
@@ -34,7 +34,7 @@ public:
 
     Footer draw(Rect rect) {
         draw_phases(rect.cut_top(px(phases_height)));
-        const Rect names = rect.cut_left(px(names_width));
+        const Rect names = rect.cut_left(px(strip_names_width));
         place_rows(rect);
         if (is_presenting()) letters_ = widest_value(frame_, input_, in_.first, in_.columns);
         name_the_row(names, in_, frame_.buffer(input_).name, tr("global"));
@@ -111,11 +111,11 @@ private:
         }
         // A spare cell at each end shows where the block stops, but a slide has no room for them.
         const auto span = static_cast<double>(high - low + (is_presenting() ? 1 : 3));
-        const double fit = std::clamp<double>(rect.width() / span, 0.5, px(widest_cell));
+        const double fit = std::clamp<double>(rect.width() / span, 0.5, px(widest_tile_cell));
         const double middle = static_cast<double>(low + high + 1) / 2;
         // A wide block opens on its focused thread, close enough to read.
         const double was = camera_.zoom.value_or(fit < px(narrowest_readable_cell) ? px(opening_cell) : fit);
-        const double pitch = std::clamp<double>(was * gesture_.zoom, fit, px(widest_cell));
+        const double pitch = std::clamp<double>(was * gesture_.zoom, fit, px(widest_tile_cell));
         const double pivot = gesture_.hovered ? gesture_.pivot.x - rect.centre().x : 0;
         double x = (camera_.zoom ? camera_.x : middle) + pivot / was - (pivot + gesture_.drag.x) / pitch;
         const bool opening = !camera_.zoom && gesture_.zoom == 1 && gesture_.drag.x == 0;
@@ -127,7 +127,7 @@ private:
         camera_ = {opening ? std::nullopt : std::optional(pitch), std::clamp(x, middle - slack, middle + slack)};
 
         const auto columns = std::max<i64>(1, static_cast<i64>(rect.width() / pitch + 0.01));
-        const float height = std::min(px(tallest_cell), rect.height() / 8);
+        const float height = std::min(px(tallest_tile_cell), rect.height() / 8);
         const auto row = [&](float share) {
             const ImVec2 origin(
                 rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
@@ -335,9 +335,9 @@ private:
 };
 
 /// The whole output in one line, for choosing a block.
-void draw_overview(Frame& frame, const TileFlow& flow, Rect rect, size_t output, bool hovered) {
+void draw_block_place(Frame& frame, const TileFlow& flow, Rect rect, size_t output, bool hovered) {
     const auto count = static_cast<i64>(frame.buffer(output).shape.count);
-    text(rect.cut_left(px(names_width)).left(), tr("blocks"), caption);
+    text(rect.cut_left(px(strip_names_width)).left(), tr("blocks"), caption);
     if (count == 0) return;
     const Grid grid{rect.min, {rect.width_of_each(count), rect.height()}, count};
     paint(frame, rect, rect.min,
@@ -357,8 +357,8 @@ public:
             flow_ = tile_flow(frame.bound(), replay_->trace);
         }
 
-        draw_overview(frame, flow_, rect.cut_bottom(px(heading_row)).cut_top(px(overview_height)), frame.output(),
-                      gesture.hovered);
+        draw_block_place(frame, flow_, rect.cut_bottom(px(heading_row)).cut_top(px(overview_height)), frame.output(),
+                         gesture.hovered);
         if (frame.detail != nullptr) return BlockDrawing(frame, flow_, gesture, camera_).draw(rect);
         if (!frame.focus.thread)
             text(rect.centre(), tr("No block writes that element. Choose one on the strip below."), note,
@@ -371,7 +371,7 @@ private:
     TileFlow flow_;
 };
 
-bool accepts(const DocumentResult& result) {
+bool suits_tile(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
     return has_output(result) && main_shape(result).columns == 0 && bound.buffers.size() == 2 &&
            !bound.position.empty();
@@ -388,7 +388,7 @@ Message reads_sentence(const DocumentResult& result) {
 
 extern const ViewType tile_view{.id = "tile",
                                 .title = phrase("Tile"),
-                                .accepts = accepts,
+                                .accepts = suits_tile,
                                 .sentence = reads_sentence,
                                 .create = make_view<TileView>,
                                 .colouring = Colouring::none,

@@ -6,12 +6,12 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float names_width = 84;
+constexpr float lane_names_width = 84;
 constexpr float axis_height = 34;
 constexpr float tallest_bar = 72;
-constexpr float console_height = 48;
+constexpr float output_height = 48;
 constexpr float tall_console_height = 118;
-constexpr float right_margin = 26;
+constexpr float axis_margin = 26;
 
 using Kind = HostCall::Kind;
 
@@ -51,8 +51,8 @@ double tick_for(double end) {
 
 std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect rect) {
     const double end = std::max(1e-6, run.seconds());
-    const Rect names = rect.cut_left(px(names_width));
-    rect.cut_right(px(right_margin));
+    const Rect names = rect.cut_left(px(lane_names_width));
+    rect.cut_right(px(axis_margin));
     const Rect axis = rect.cut_bottom(px(axis_height));
     const auto x_of = [&](double seconds) { return rect.min.x + rect.width() * static_cast<float>(seconds / end); };
     for (int tick = 0; tick * tick_for(end) <= end; ++tick) {
@@ -63,8 +63,8 @@ std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect
     }
     const float height = std::min(px(tallest_bar), rect.height() * 0.22F);
     const std::array<float, 2> middles{rect.min.y + rect.height() * 0.32F, rect.min.y + rect.height() * 0.82F};
-    fitted_text({names.min.x, middles[0]}, tr("Host"), heading, px(names_width - 6));
-    fitted_text({names.min.x, middles[1]}, tr("Device"), heading, px(names_width - 6));
+    fitted_text({names.min.x, middles[0]}, tr("Host"), heading, px(lane_names_width - 6));
+    fitted_text({names.min.x, middles[1]}, tr("Device"), heading, px(lane_names_width - 6));
     const auto bar_of = [&](TimeSpan stretch, size_t lane) {
         return Rect{{x_of(stretch.start), middles.at(lane) - height / 2},
                     {std::max(x_of(stretch.end) - 1, x_of(stretch.start) + px(3)), middles.at(lane) + height / 2}};
@@ -101,7 +101,7 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     const size_t done = host_steps_done(frame);
     const bool prints_much =
         std::ranges::any_of(run.steps, [](const HostStep& step) { return std::ranges::count(step.output, '\n') > 1; });
-    draw_console(run, done, rect.cut_bottom(px(prints_much ? tall_console_height : console_height)).inset(0, px(4)));
+    draw_console(run, done, rect.cut_bottom(px(prints_much ? tall_console_height : output_height)).inset(0, px(4)));
     Footer footer{.legend = {{Look::solid, tr("copy in")},
                              {Look::solid, tr("kernel"), colour::amber},
                              {Look::solid, tr("copy out"), colour::pink},

@@ -6,7 +6,7 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float names_width = 92;
+constexpr float row_names_width = 92;
 constexpr float blocks_height = 30;
 constexpr float tallest_row = 104;
 constexpr float widest_cell = 72;
@@ -15,9 +15,9 @@ constexpr float least_named_row = 15;
 constexpr float least_linked_pitch = 3;
 
 /// The grid's blocks in one line, for choosing one.
-void draw_blocks(Frame& frame, Rect rect, bool hovered) {
+void draw_block_choice(Frame& frame, Rect rect, bool hovered) {
     const LaunchConfig& launch = frame.launch();
-    text(rect.cut_left(px(names_width)).left(), tr("blocks"), caption);
+    text(rect.cut_left(px(row_names_width)).left(), tr("blocks"), caption);
     const auto count = static_cast<i64>(launch.grid.count());
     const Grid grid{rect.min, {std::min(px(widest_cell), rect.width_of_each(count)), rect.height()}, count};
     if (grid.pitch.x < least_linked_pitch) fill(rect, dimmed(colour::accent, 0.3F));
@@ -40,13 +40,13 @@ public:
         }
         if (frame.detail->replay != replay_) start(frame);
         if (frame.launch().grid.count() > 1)
-            draw_blocks(frame, rect.cut_bottom(px(blocks_height)).inset(0, px(7)), gesture.hovered);
+            draw_block_choice(frame, rect.cut_bottom(px(blocks_height)).inset(0, px(7)), gesture.hovered);
         if (tree_.rows.empty())
             return with_faults(frame, {.caption = tree_.truncated ? tr("The block is too long to draw to its end.")
                                                                   : tr("This block stores nothing.")});
 
         rect.cut_bottom(px(6));
-        const Rect names = rect.cut_left(px(names_width));
+        const Rect names = rect.cut_left(px(row_names_width));
         place_rows(rect, gesture);
         draw_names(frame, names, rect);
         const Clip clip(rect.inset(-px(4), 0));
@@ -278,7 +278,7 @@ private:
     std::vector<bool> lit_;  ///< By cell. Empty while none is pointed at or selected.
 };
 
-bool accepts(const DocumentResult& result) {
+bool suits_tree(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
     return has_output(result) && (std::ranges::count(bound.regions, Space::shared, &Region::space) > 0 ||
                                   bound.kernel->flat.waits_for_lanes() || result.pattern == Pattern::tree);
@@ -288,7 +288,7 @@ bool accepts(const DocumentResult& result) {
 
 extern const ViewType tree_view{.id = "tree",
                                 .title = phrase("Tree"),
-                                .accepts = accepts,
+                                .accepts = suits_tree,
                                 .create = make_view<TreeView>,
                                 .zooms = true,
                                 .shows_one_block = true,

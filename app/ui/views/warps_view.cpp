@@ -5,8 +5,8 @@ namespace warplens::ui {
 namespace {
 
 constexpr float labels_width = 62;
-constexpr float tallest_row = 36;
-constexpr float titles_height = 38;
+constexpr float tallest_warp = 36;
+constexpr float warp_titles_height = 38;
 
 Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
     constexpr size_t most_rows = 40;
@@ -23,13 +23,13 @@ Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
     }
     const float width = rect.width_of_each(count);
     const float height =
-        std::min(px(tallest_row),
+        std::min(px(tallest_warp),
                  (rect.height() - px(44)) / static_cast<float>(std::max({rows[0].size(), rows[1].size(), size_t{1}})));
     for (u32 warp = first; warp < first + count; ++warp) {
         Rect column = rect.cut_left(width).inset(px(6), 0);
         const Rect labels = column.cut_left(px(labels_width));
         const u32 lanes = std::min(warp_size, launch.block_threads() - warp * warp_size);
-        text(column.cut_top(px(titles_height)).left(),
+        text(column.cut_top(px(warp_titles_height)).left(),
              tr("Warp {}: {}", warp, counted(rows.at(warp - first).size(), "step")), heading);
         for (const size_t index : rows.at(warp - first)) {
             if (index >= frame.detail->steps) break;

@@ -3,7 +3,7 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float names_width = 34;
+constexpr float warp_names_width = 34;
 constexpr float status_width = 122;
 
 std::string whereabouts(std::span<const BlockState::Thread> lanes, const Step* last, u32 warp) {
@@ -35,7 +35,7 @@ void warp_list(Frame& frame, Panel& panel) {
         if (last != nullptr && last->at.warp == warp) Panel::follow(static_cast<int>(warp), row);
         const u32 first = warp * warp_size;
         const u32 count = std::min(warp_size, launch.block_threads() - first);
-        text(row.cut_left(px(names_width)).left(), fmt::format("w{}", warp), mono(14));
+        text(row.cut_left(px(warp_names_width)).left(), fmt::format("w{}", warp), mono(14));
         text(row.cut_right(px(status_width)).right(), whereabouts(std::span(threads).subspan(first, count), last, warp),
              {14, colour::muted}, Align::right);
         const Grid grid{row.min + px(0, 2), {row.width() / warp_size, px(20)}, count, 1, first};
