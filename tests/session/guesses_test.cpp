@@ -148,11 +148,10 @@ TEST(Reading, RefusesWhatCannotRunByName) {
     }
 }
 
-TEST(Guesses, TheGridCoversTheLargestBufferWhateverItsName) {
-    const Finished done =
-        run_program("__global__ void k(const float* a, float* b) { b[blockIdx.x * blockDim.x + threadIdx.x] = a[0]; }",
-                    {"--block", "64", "--arg", "a=f32[16]=-inf", "--arg", "b=f32[4096]"});
-    EXPECT_MENTIONS(done.out, "k<<<64, 64>>>");
+TEST(RunCommand, FillsABufferWithMinusInfinity) {
+    const Finished done = run_program(R"(__global__ void k(const float* a) { printf("got %f", a[1]); })",
+                                      {"--grid", "1", "--block", "1", "--arg", "a=f32[2]=-inf"});
+    EXPECT_MENTIONS(done.out, "got -inf");
 }
 
 TEST(RunCommand, GivesItsVerdictInTheChosenLanguage) {

@@ -162,7 +162,7 @@ Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions) {
         extent[0] = static_cast<u64>(std::ceil(std::pow(extent[0], 1.0 / dimensions)));
     for (const auto& [name, argument] : spec.arguments) {
         const auto* buffer = std::get_if<BufferSpec>(&argument);
-        if (buffer == nullptr || extent[0] > 0 || buffer->shape.count != elements_of(spec)) continue;
+        if (buffer == nullptr || extent[0] > 0) continue;
         const Shape& shape = buffer->shape;
         const u64 width = shape.columns > 0 ? shape.columns : static_cast<u64>(std::sqrt(shape.count));
         extent[0] = dimensions == 1 ? shape.count : width;

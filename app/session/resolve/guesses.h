@@ -13,7 +13,7 @@ std::string guess_number(const Parameter& parameter, const LaunchConfig& launch,
 std::optional<u64> elements_named(const LaunchSpec& spec, u32 dimensions);
 /// The sizes that an array may have in such a launch: its numbers, and the products of two or three, in rising order.
 std::vector<u64> likely_sizes(const LaunchSpec& spec);
-/// A grid that covers the launch's numbers, or its largest buffer.
+/// A grid that covers the launch's numbers, or else the first of its buffers by name.
 Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions);
 
 /// Makes a flat buffer a matrix or an image, if the launch's numbers multiply up to its size.
