@@ -105,9 +105,11 @@ protected:
     }
 
     static LaunchSpec counting(u32 blocks, int steps) {
-        const std::string source = "__global__ void k(int* p, int steps) {\nvolatile int s = 0;\n#pragma unroll 1\n"
+        const std::string source =
+            "__global__ void k(int* p, int steps) {\nvolatile int s = 0;\n#pragma unroll 1\n"
             "for (int i = 0; i < steps; i++) s = s + (i & 1);\np[blockIdx.x * blockDim.x + threadIdx.x] = s; }";
-        LaunchSpec spec = kernel_spec(source, {blocks}, {32}, {{"p", fmt::format("i32[{}]", blocks * 32)}, {"steps", std::to_string(steps)}});
+        LaunchSpec spec = kernel_spec(source, {blocks}, {32},
+                                      {{"p", fmt::format("i32[{}]", blocks * 32)}, {"steps", std::to_string(steps)}});
         spec.max_steps = u64{1} << 30;
         return spec;
     }

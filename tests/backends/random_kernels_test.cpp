@@ -42,6 +42,15 @@ TEST(EmulatedGuards, DropAndMarkStrayAccessesAsTheEmulatorDoes) {
     }
 }
 
+TEST(EmulatedGuards, GiveTheSamePictureWhenTheLaunchIsMadeInParts) {
+    for (const LaunchSpec& spec : {lesson_spec("volume", "guarded"), lesson_spec("grid-stride", "strided"),
+                                   lesson_spec("brighten", "guarded", {{"W", 37}, {"H", 21}}, Dim3{8, 4})}) {
+        const RunResult emulated = emulator_launcher().run(spec);
+        for (const u32 part_blocks : {1, 7})
+            expect_same_maps(run_guards_in_emulator(*emulated.launch, part_blocks), emulated.maps);
+    }
+}
+
 TEST(EmulatedGuards, StillGuardALocalArrayAtAFixedIndexPastItsEnd) {
     const LaunchSpec spec =
         kernel_spec("__global__ void k(int* out) { int a[2] = {1, 2}; a[64] = 3; out[0] = a[1]; out[1] = a[64]; }", {1},

@@ -25,14 +25,14 @@ T* allocate(BoundLaunch& bound, Bytes contents) {
 
 }  // namespace
 
-AccessMaps run_guards_in_emulator(const BoundLaunch& inner) {
+AccessMaps run_guards_in_emulator(const BoundLaunch& inner, u32 part_blocks) {
     const gpu::GuardedPtx guarded = gpu::guard(inner.kernel->flat, inner, gpu::support_code().guards);
     const ptx::Kernel kernel = ptx::flatten(ptx::parse(guarded.text), {}, gpu::guarded_symbol, "");
-    BoundLaunch bound{
-        .spec = {.launch = {inner.launch().grid, inner.launch().block, static_cast<u32>(inner.shared_bytes)}},
-        .parameters = kernel.parameters,
-        .regions = kernel.regions,
-        .max_steps = ~u64{0}};
+    BoundLaunch bound{.spec = {.launch = {part_blocks == 0 ? inner.launch().grid : Dim3{part_blocks},
+                                          inner.launch().block, static_cast<u32>(inner.shared_bytes)}},
+                      .parameters = kernel.parameters,
+                      .regions = kernel.regions,
+                      .max_steps = ~u64{0}};
     lay_out_arenas(bound);
 
     const size_t first_plane = bound.regions.size();
@@ -80,7 +80,11 @@ AccessMaps run_guards_in_emulator(const BoundLaunch& inner) {
     const emulator::Program program = emulator::decode(kernel, bound, emulator::Detail::checks);
     std::vector<Bytes> memory = emulator::initial_memory(bound);
     emulator::Machine machine(program, bound, memory, {});
-    for (u32 block = 0; block < bound.launch().grid.count(); ++block) machine.run_block(block);
+    const auto part_size = static_cast<u32>(bound.launch().grid.count());
+    for (u32 block = 0; block < inner.launch().grid.count(); ++block) {
+        memory.back().as<GuardTable>()[0].part.first_block = block - block % part_size;
+        machine.run_block(block % part_size);
+    }
     AccessMaps maps;
     for (size_t plane = 0; plane < map_memory.size(); ++plane)
         maps.data.push_back(std::move(memory[first_plane + plane]));
