@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/inputs/notation.h"
+#include "core/observer.h"
 
 namespace warplens {
 namespace {
