@@ -59,7 +59,10 @@ public:
         std::vector<PlannedPoint> points;
         const bool flat = is_flat();
         const i64 highest = document_.lesson()->number_named(names_[0])->highest;
-        for (i64 side = flat ? 64 : 8; side <= highest; side *= flat ? 4 : 2) {
+        const bool is_one_number = names_.size() == 1;
+        i64 smallest = flat ? 64 : 8;
+        if (is_one_number && !flat) smallest = std::max<i64>(highest / 64, 1);
+        for (i64 side = smallest; side <= highest; side *= is_one_number ? 4 : 2) {
             points.push_back(point(flat ? side : side * side, 1, [&](Document& document) {
                 for (const std::string& name : names_) document.numbers[name] = side;
                 document.picture.reset();
