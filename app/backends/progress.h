@@ -1,9 +1,10 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <cmath>
 #include <optional>
+
+#include "base/clock.h"
 #include "base/text.h"
 
 namespace warplens {
@@ -19,9 +20,7 @@ public:
 
     /// Of the blocks.
     [[nodiscard]] double share() const { return share_; }
-    [[nodiscard]] double seconds_running() const {
-        return std::chrono::duration<double>(Clock::now() - started_at_.load()).count();
-    }
+    [[nodiscard]] double seconds_running() const { return seconds_since(started_at_); }
     /// If the other blocks take as long as these did. Absent while there is too little to go by, or nothing left.
     [[nodiscard]] std::optional<double> seconds_left() const {
         constexpr double shortest_guide = 0.3;
@@ -32,8 +31,6 @@ public:
     }
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     std::atomic<double> share_ = 0;
     std::atomic<Clock::time_point> started_at_ = Clock::now();
 };

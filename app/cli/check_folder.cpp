@@ -1,8 +1,9 @@
 // `warplens check EXERCISE FOLDER`: a class's answers, as one CSV.
-#include "base/deadline.h"
+#include "base/clock.h"
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "compiler/source/includes.h"
 #include "course/grading.h"
 #include "formats/lessons/lesson_library.h"
 #include "formats/source_file.h"
@@ -23,15 +24,13 @@ struct Row {
 
 /// Learners name their files as they like, so all count but hidden files, headers and tables.
 std::set<fs::path> answers_in(const fs::path& folder) {
-    static const std::set<std::string> other_endings{".csv", ".h", ".hh", ".hpp", ".cuh", ".inl", ".inc"};
     std::set<fs::path> answers;
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
         const std::string name = entry->path().filename().string();
         std::error_code ignored;
         if (name.starts_with('.') || name == "__MACOSX") {
             entry.disable_recursion_pending();
-        } else if (!entry->is_directory(ignored) &&
-                   !other_endings.contains(lower_case(entry->path().extension().string()))) {
+        } else if (!entry->is_directory(ignored) && !is_header_name(name) && !lower_case(name).ends_with(".csv")) {
             answers.insert(entry->path());
         }
     }

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "compiler/source/includes.h"
 #include "core/inputs/notation.h"
 #include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
@@ -31,6 +32,11 @@ Document open_variant_or_step(const Options& options, const Document& target) {
     if (!options.variant.empty()) document.source = LessonSource{lesson, variant};
     document.view = target.view;
     return document;
+}
+
+bool is_source_name(const std::filesystem::path& name) {
+    static const std::set<std::string> endings{".c", ".cc", ".cpp", ".cu", ".ipynb", ".toml"};
+    return is_header_name(name) || endings.contains(lower_case(name.extension().string()));
 }
 
 }  // namespace
@@ -80,8 +86,6 @@ std::pair<std::string, std::string> parse_define(const std::string& text) {
 
 void protect_inputs(const Options& options) {
     namespace fs = std::filesystem;
-    static const std::set<std::string> source_endings{".c",  ".cc",  ".cpp", ".cu",  ".cuh",   ".h",
-                                                      ".hh", ".hpp", ".inl", ".inc", ".ipynb", ".toml"};
     std::vector<std::string> inputs = options.files;
     inputs.insert(inputs.end(), {options.target, options.image, options.answer});
     std::vector<std::string> outputs{options.transcript};
@@ -94,7 +98,7 @@ void protect_inputs(const Options& options) {
     std::error_code ignored;
     for (const fs::path output : outputs) {
         if (!fs::is_regular_file(output, ignored)) continue;
-        if (source_endings.contains(lower_case(fs::canonical(output, ignored).extension().string())) ||
+        if (is_source_name(fs::canonical(output, ignored)) ||
             std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::equivalent(input, output, ignored); }))
             throw InputError(
                 tr("cannot write {}: {}", output.string(), tr("that would replace the source: choose another name")));

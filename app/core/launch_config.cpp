@@ -9,11 +9,6 @@
 namespace warplens {
 namespace {
 
-constexpr u64 max_block_threads = 1024;
-
-constexpr Dim3 max_block{1024, 1024, 64};
-constexpr Dim3 max_grid{0x7FFFFFFF, 65535, 65535};
-
 std::string coordinates(Dim3 value, u32 rank) {
     if (rank == 1) return std::to_string(value.x);
     if (rank == 2) return fmt::format("({}, {})", value.x, value.y);

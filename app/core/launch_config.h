@@ -23,6 +23,11 @@ struct Dim3 {
     bool operator==(const Dim3&) const = default;
 };
 
+/// CUDA's limits on a launch, which are the same on every GPU that CUDA 13 supports.
+constexpr u32 max_block_threads = 1024;
+constexpr Dim3 max_block{1024, 1024, 64};
+constexpr Dim3 max_grid{0x7FFFFFFF, 65535, 65535};
+
 /// A thread of the whole launch: linear block x threads a block + linear thread.
 using ThreadId = u32;
 
@@ -64,7 +69,6 @@ struct LaunchRefusal {
 /// A block's shared memory, unless the program asks for more with cudaFuncSetAttribute.
 constexpr u64 default_shared_limit = u64{48} * 1024;
 
-/// The limits hold on every GPU that CUDA 13 supports.
 std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes,
                                         u64 max_shared_bytes = default_shared_limit);
 

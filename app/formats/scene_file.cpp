@@ -145,7 +145,7 @@ void read_view(const TomlReader& table, Scene& scene) {
                           table.text("id", ""), table.text("beside", "")};
     scene.select = table.text("select", "");
     table.blame("select", [&] {
-        if (!scene.select.empty()) parse_value(Scalar::i64, parse_assignment(scene.select, ':').second);
+        if (!scene.select.empty()) parse_element(scene.select);
     });
     if (table.has("thread")) scene.view.thread = static_cast<ThreadId>(table.number("thread"));
     if (!table.has("camera")) return;

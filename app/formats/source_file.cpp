@@ -27,7 +27,6 @@ fs::path file_written_by(const std::string& cell) {
 }
 
 Code program_in(const Json& notebook, const fs::path& path) {
-    static const std::set<fs::path> header_endings{".h", ".hh", ".hpp", ".cuh"};
     Code code;
     std::vector<std::string> programs;
     size_t number = 0;
@@ -44,7 +43,7 @@ Code program_in(const Json& notebook, const fs::path& path) {
                    (text.find("\"\"\"") < text.find("__global__") || text.find("'''") < text.find("__global__"))) {
             throw InputError(
                 tr("cell {} has its CUDA code in a Python string. Paste that code, or save it as a .cu file", number));
-        } else if (header_endings.contains(file.extension())) {
+        } else if (is_header_name(file)) {
             code.headers[file.string()] = text;
         } else if (file.extension() == ".cu" || (file.empty() && is_cuda)) {
             programs.push_back(std::to_string(number));

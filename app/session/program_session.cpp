@@ -34,7 +34,7 @@ std::vector<std::string> words_in(const std::string& line) {
 
 void ProgramSession::start(const Document& document, const ProgramInput& input) {
     forget();
-    started_at_ = std::chrono::steady_clock::now();
+    started_at_ = Clock::now();
     is_compiling_ = true;
     max_steps_ = document.max_steps;
     running_ = worker_.post([this, source = source_of(document), input,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/launcher.h"
+#include "base/clock.h"
 #include "base/worker.h"
 #include "program/checks/full_check.h"
 #include "program/folded_calls.h"
@@ -35,9 +36,7 @@ public:
     [[nodiscard]] bool is_running() const { return running_.valid(); }
     [[nodiscard]] bool is_checking() const { return checking_.valid(); }
     [[nodiscard]] bool is_compiling() const { return is_compiling_; }
-    [[nodiscard]] double seconds_running() const {
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_at_).count();
-    }
+    [[nodiscard]] double seconds_running() const { return seconds_since(started_at_); }
     /// Null while there is none. Then `error` may say why.
     [[nodiscard]] const ProgramRun* run() const { return run_.get(); }
     [[nodiscard]] const Message& error() const { return error_; }
@@ -49,7 +48,7 @@ private:
     std::future<std::unique_ptr<ProgramRun>> running_;
     std::future<FullCheck> checking_;
     std::optional<u64> max_steps_;
-    std::chrono::steady_clock::time_point started_at_;
+    Clock::time_point started_at_;
     std::atomic<bool> is_compiling_ = false;
     Worker worker_;
 };

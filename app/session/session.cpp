@@ -116,7 +116,7 @@ bool Session::needs_follow_up() const {
     return shown_ && !shown_->document.before_launch && error_.empty() && !is_running() && !is_checking() && !timed_as_;
 }
 
-Session::Clock::time_point Session::follow_up_due() const {
+Clock::time_point Session::follow_up_due() const {
     const bool times_an_edit = shown_->report.is_checked && shown_->document.edited;
     return shown_at_ + (times_an_edit ? timing_delay_after_edit : check_delay);
 }
@@ -238,7 +238,7 @@ bool Session::is_settled() const {
 double Session::seconds_to_wait() const {
     if (is_running() || is_checking() || program_.is_running() || program_.is_checking())
         return seconds_between_progress;
-    return needs_follow_up() ? std::chrono::duration<double>(follow_up_due() - Clock::now()).count() : HUGE_VAL;
+    return needs_follow_up() ? seconds_until(follow_up_due()) : HUGE_VAL;
 }
 
 }  // namespace warplens

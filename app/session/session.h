@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "base/clock.h"
 #include "course/grading.h"
 #include "session/pipeline.h"
 #include "session/program_session.h"
@@ -80,8 +81,6 @@ public:
     [[nodiscard]] double seconds_to_wait() const;
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     void start_launch(const Document& document);
     bool collect_launch();
     /// The follow-ups are the check, and then the times.

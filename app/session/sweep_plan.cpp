@@ -20,7 +20,7 @@ std::vector<Dim3> blocks_of(SweepKind kind, const Document& document) {
     std::vector<Dim3> blocks;
     for (u32 y = 1; y <= 32; y *= 2) {
         for (u32 x = 1; x <= 256; x *= 2) {
-            if (x * y >= 16 && x * y <= 1024) blocks.push_back({x, y});
+            if (x * y >= 16 && x * y <= max_block_threads) blocks.push_back({x, y});
         }
     }
     return blocks;
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] u64 elements() const {
         u64 product = 1;
         for (const std::string& name : names_) product *= large_.numbers.at(name);
-        return is_flat() || names_.size() > 1 ? product : product * product;
+        return is_square() ? product * product : product;
     }
 
     [[nodiscard]] PlannedPoint point(u64 x, u64 y, const std::function<void(Document&)>& change) const {
@@ -57,13 +57,11 @@ public:
 
     [[nodiscard]] std::vector<PlannedPoint> sizes() const {
         std::vector<PlannedPoint> points;
-        const bool flat = is_flat();
         const i64 highest = document_.lesson()->number_named(names_[0])->highest;
-        const bool is_one_number = names_.size() == 1;
-        i64 smallest = flat ? 64 : 8;
-        if (is_one_number && !flat) smallest = std::max<i64>(highest / 64, 1);
-        for (i64 side = smallest; side <= highest; side *= is_one_number ? 4 : 2) {
-            points.push_back(point(flat ? side : side * side, 1, [&](Document& document) {
+        i64 smallest = is_flat() ? 64 : 8;
+        if (is_square()) smallest = std::max<i64>(highest / 64, 1);
+        for (i64 side = smallest; side <= highest; side *= names_.size() == 1 ? 4 : 2) {
+            points.push_back(point(is_flat() ? side : side * side, 1, [&](Document& document) {
                 for (const std::string& name : names_) document.numbers[name] = side;
                 document.picture.reset();
                 document.fit = Fit::round_up;
@@ -74,10 +72,12 @@ public:
     }
 
 private:
-    /// One number may also be both sides of a square.
+    /// One number is an array's length.
     [[nodiscard]] bool is_flat() const {
         return names_.size() == 1 && document_.lesson()->variants.front().covers.size() < 2;
     }
+    /// One number is both sides of a matrix.
+    [[nodiscard]] bool is_square() const { return names_.size() == 1 && !is_flat(); }
 
     const Document& document_;
     Document large_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include "base/clock.h"
 #include "platform/process.h"
 
 namespace warplens {
@@ -63,17 +64,16 @@ std::optional<Measurement> time_cpu_loop(const std::string& name, const BoundLau
     // A small loop ends within one tick of the clock, so each sample repeats it.
     const u64 repeats = std::clamp<u64>((u64{1} << 20) / (loop.bytes + 1), 1, cores == 1 ? 1000 : 8);
     const auto sample = [&] {
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = Clock::now();
         for (u64 repeat = 0; repeat < repeats; ++repeat) team.run();
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
-               static_cast<double>(repeats);
+        return seconds_since(start) / static_cast<double>(repeats);
     };
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     const double used_before = platform::thread_seconds();
     Measurement time = measure(sample, stop);
     // Long runs can all be slowed alike, so that their spread shows nothing. This thread's share of a core does, once
     // enough time has passed for the system to have counted it.
-    const double passed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    const double passed = seconds_since(start);
     time.was_disturbed = passed > 0.1 && platform::thread_seconds() - used_before < 0.75 * passed;
     time.bytes = loop.bytes;
     return time;

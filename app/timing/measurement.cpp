@@ -6,6 +6,8 @@
 #include <chrono>
 #include <cmath>
 
+#include "base/clock.h"
+
 namespace warplens {
 
 // For a normal distribution, the median's standard error is 0.93 of the distance between the quartiles over root n.
@@ -32,8 +34,8 @@ Measurement measure(const std::function<double()>& run, const std::stop_token& s
     constexpr size_t fewest_runs = 5;
     constexpr size_t enough_runs = 15;
     constexpr size_t most_runs = 301;
-    const auto start = std::chrono::steady_clock::now();
-    const auto spent = [&] { return std::chrono::steady_clock::now() - start; };
+    const auto start = Clock::now();
+    const auto spent = [&] { return Clock::now() - start; };
     for (int warm_up = 0; warm_up == 0 || (warm_up < 3 && spent() < 10ms); ++warm_up) run();
     for (std::vector<double> seconds;;) {
         if (stop.stop_requested()) throw Cancelled();

@@ -4,13 +4,14 @@
 #include <numeric>
 
 #include "backends/cuda/cuda.h"
+#include "base/clock.h"
 #include "program/script/run_script.h"
 
 namespace warplens {
 namespace {
 
 using Kind = HostCall::Kind;
-using Clock = std::chrono::steady_clock;
+
 struct Array {
     void* pointer = nullptr;
     MemoryKind kind = MemoryKind::pageable;
@@ -63,7 +64,7 @@ public:
         for (auto& around : events) around = {gpu::make_event(), gpu::make_event()};
         const gpu::Event origin_event = gpu::make_event();
         std::optional<Clock::time_point> origin;
-        const auto now = [&] { return std::chrono::duration<double>(Clock::now() - *origin).count(); };
+        const auto now = [&] { return seconds_since(*origin); };
         for (size_t index = 0; index < steps.size(); ++index) {
             HostStep& step = steps[index];
             if (step.on_host && !origin) {

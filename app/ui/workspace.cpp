@@ -5,8 +5,8 @@
 namespace warplens::ui {
 
 Selection parse_selection(const std::string& text) {
-    const auto [array, index] = parse_assignment(text, ':');
-    return {.array = array, .element = static_cast<i64>(parse_value(Scalar::i64, index))};
+    const auto [array, index] = parse_element(text);
+    return {.array = array, .element = index};
 }
 
 Selection opening_selection(const Sliders& sliders) {

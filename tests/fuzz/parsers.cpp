@@ -43,6 +43,7 @@ void fuzz_source(const std::string& bytes) {
 void fuzz_arguments(const std::string& text) {
     may_refuse([&] { parse_dimensions(text); });
     may_refuse([&] { parse_assignment(text); });
+    may_refuse([&] { parse_element(text); });
     may_refuse([&] { evaluate(text, {{"n", 21}, {"block.x", 8}}); });
     const std::string written = format_argument(parse_argument(text));
     std::string again;

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "base/deadline.h"
+#include "base/clock.h"
 #include "program/folded_calls.h"
 #include "program/native/remote_host.h"
 #include "program/native/serve.h"

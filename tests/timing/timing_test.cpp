@@ -165,7 +165,6 @@ TEST(Occupancy, NamesWhatLimitsIt) {
     EXPECT_EQ(fit(128, 16, 48000), std::pair(16U, gpu::OccupancyLimit::shared_memory));
 }
 
-// When this fails, a lesson has changed: run `warplens record -o assets/recordings.json` on a GPU.
 TEST(SweepOnGpu, EachSideOfATileRunsItsOwnKernel) {
     if (!gpu_launcher().has_gpu()) GTEST_SKIP() << "no GPU: " << gpu_launcher().gpu_lack();
     Profiler profiler(gpu_launcher());
@@ -179,6 +178,7 @@ bool lacks_recordings(const Lesson& lesson) {
     return std::set<std::string>{"matmul", "reduction", "scan", "convolution"}.contains(lesson.id);
 }
 
+// When this fails, a lesson has changed: run `warplens record -o assets/recordings.json` on a GPU.
 TEST(Recordings, CoverEverySoundVariantAndNothingElse) {
     Profiler profiler(emulator_launcher());
     size_t points = 0;

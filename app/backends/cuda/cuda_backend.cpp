@@ -3,6 +3,8 @@
 #include <chrono>
 #include <thread>
 
+#include "base/clock.h"
+
 namespace warplens::gpu {
 namespace {
 
@@ -14,10 +16,6 @@ u32 flags_of(Space space) {
     case Space::parameter: return guard_read_only;
     default: return guard_is_work;
     }
-}
-
-double seconds_since(std::chrono::steady_clock::time_point start) {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void read_tallies(const std::vector<GuardTally>& tallies, const std::vector<Site>& sites, size_t regions,
@@ -127,10 +125,10 @@ std::vector<GuardRegion> CudaBackend::place_regions(const BoundLaunch& bound, co
 void CudaBackend::wait(GuardTable* table, const std::stop_token& stop) {
     using namespace std::chrono_literals;
     const auto is_busy = [&] { return driver().cuStreamQuery(stream_.get()) == CUDA_ERROR_NOT_READY; };
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     while (is_busy() && !stop.stop_requested()) {
         // Most launches end sooner than a sleep would.
-        if (std::chrono::steady_clock::now() - start < 5ms) {
+        if (Clock::now() - start < 5ms) {
             std::this_thread::yield();
         } else {
             std::this_thread::sleep_for(1ms);
@@ -159,7 +157,7 @@ void CudaBackend::launch_in_parts(const LoadedKernel& kernel, const LaunchConfig
     u64 blocks = one_wave;
     GuardPart part{};
     for (u64 done = 0; done < launch.grid.count() && part.abort == 0;) {
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = Clock::now();
         const auto now = static_cast<u32>(std::min({blocks, launch.grid.count() - done, most_blocks}));
         part = {.first_block = static_cast<u32>(done), .time_limit = time_limit};
         done += now;
@@ -269,7 +267,7 @@ GuardedTrial CudaBackend::try_guarded(const BoundLaunch& bound, const std::vecto
     for (size_t buffer = 0; buffer < buffers.size(); ++buffer)
         map_memory[map_index(buffer, MapKind::values)] = buffers[buffer];
     std::vector<GuardRegion> regions = place_regions(bound, map_memory, false);
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     const AccessMaps maps = launch(loaded, bound, regions, nullptr, stop);
 
     GuardedTrial trial{.clean = maps.bad_accesses.empty() && maps.stops.empty(), .seconds = seconds_since(start)};

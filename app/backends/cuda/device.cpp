@@ -151,7 +151,7 @@ Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u
     cudaOccDeviceProp properties;
     properties.computeMajor = device.major;
     properties.computeMinor = device.minor;
-    properties.maxThreadsPerBlock = 1024;
+    properties.maxThreadsPerBlock = max_block_threads;
     properties.maxThreadsPerMultiprocessor = static_cast<int>(device.threads_an_sm);
     properties.regsPerBlock = properties.regsPerMultiprocessor = static_cast<int>(device.registers_an_sm);
     properties.warpSize = warp_size;

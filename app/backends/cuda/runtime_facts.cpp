@@ -23,10 +23,12 @@ cudaDeviceProp typical_properties(const Device& device) {
     it.sharedMemPerBlock = default_shared_limit;
     it.totalConstMem = 65536;
     it.warpSize = warp_size;
-    it.maxThreadsPerBlock = it.maxThreadsDim[0] = it.maxThreadsDim[1] = 1024;
-    it.maxThreadsDim[2] = 64;
-    it.memPitch = it.maxGridSize[0] = 0x7FFFFFFF;
-    it.maxGridSize[1] = it.maxGridSize[2] = 65535;
+    it.maxThreadsPerBlock = max_block_threads;
+    for (size_t axis = 0; axis < 3; ++axis) {
+        it.maxThreadsDim[axis] = static_cast<int>(max_block[axis]);
+        it.maxGridSize[axis] = static_cast<int>(max_grid[axis]);
+    }
+    it.memPitch = 0x7FFFFFFF;
     it.textureAlignment = it.surfaceAlignment = 512;
     it.texturePitchAlignment = 32;
     it.memoryBusWidth = 256;

@@ -39,7 +39,8 @@ void print_traffic(const CheckReport& report) {
         const std::string cost = is_global(kind) ? tr("{}, {:.0f}% of the bytes used",
                                                       counted(count.transactions, "sector"), 100 * count.share_used())
                                                  : counted(count.transactions, "wavefront");
-        print_out("  line {:<3} {:<13} {}, {}\n", line, name_of(kind), counted(count.requests, "request"), cost);
+        print_out("  {:<8} {:<13} {}, {}\n", tr("line {}", line), name_of(kind), counted(count.requests, "request"),
+                  cost);
     }
 }
 

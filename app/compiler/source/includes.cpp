@@ -18,8 +18,7 @@ bool is_plain_file(const fs::path& path) {
 }
 
 bool may_lie_beside(const std::string& name) {
-    static const std::set<std::string> endings{".h", ".hh", ".hpp", ".cuh", ".cu", ".inl", ".inc"};
-    return name.find_first_of("/\\") == std::string::npos && endings.contains(fs::path(name).extension().string());
+    return name.find_first_of("/\\") == std::string::npos && (is_header_name(name) || name.ends_with(".cu"));
 }
 
 /// Blank, a comment's end, or the second character of one of the spellings of #.
@@ -31,6 +30,11 @@ bool may_precede_directive_name(std::string_view before) {
 }
 
 }  // namespace
+
+bool is_header_name(const fs::path& name) {
+    static const std::set<std::string> endings{".h", ".hh", ".hpp", ".cuh", ".inl", ".inc"};
+    return endings.contains(lower_case(name.extension().string()));
+}
 
 void gather_headers(Code& code, const fs::path& folder) {
     // Those that the folder has are read afresh. Any others came in a notebook.

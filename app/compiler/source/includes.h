@@ -5,6 +5,9 @@
 /// A kernel may include the toolkit's headers and files beside its source, and nothing else.
 namespace warplens {
 
+/// Whether the name ends as a header's does.
+bool is_header_name(const std::filesystem::path& name);
+
 /// Reads the headers that the code includes from `folder` itself into Code::headers. This is the only place where a
 /// program's #include opens a file of the user's, and scene files never use it. Throws InputError.
 void gather_headers(Code& code, const std::filesystem::path& folder);

@@ -90,6 +90,14 @@ std::string format_fill(const BufferSpec& buffer) {
     }
 }
 
+std::pair<std::string, std::string> name_and_value(std::string_view text, char separator) {
+    const size_t at = text.find(separator);
+    if (at == std::string_view::npos || at == 0 || at + 1 == text.size()) {
+        throw InputError(tr("expected a name, then '{}' and a value", separator));
+    }
+    return {std::string(trimmed(text.substr(0, at))), std::string(trimmed(text.substr(at + 1)))};
+}
+
 }  // namespace
 
 Dim3 parse_dimensions(std::string_view text) {
@@ -168,12 +176,13 @@ std::string format_argument(const Argument& argument) {
     return fmt::format("{}[{}]{}{}", name_of(shape.type), sizes, format_skip(buffer->skip), format_fill(*buffer));
 }
 
-std::pair<std::string, std::string> parse_assignment(std::string_view text, char separator) {
-    const size_t at = text.find(separator);
-    if (at == std::string_view::npos || at == 0 || at + 1 == text.size()) {
-        throw InputError(tr("expected a name, then '{}' and a value", separator));
-    }
-    return {std::string(trimmed(text.substr(0, at))), std::string(trimmed(text.substr(at + 1)))};
+std::pair<std::string, std::string> parse_assignment(std::string_view text) {
+    return name_and_value(text, '=');
+}
+
+std::pair<std::string, i64> parse_element(std::string_view text) {
+    const auto [array, index] = name_and_value(text, ':');
+    return {array, static_cast<i64>(parse_value(Scalar::i64, index))};
 }
 
 WarpOrder parse_order(std::string_view text) {

@@ -18,7 +18,10 @@ std::string format_argument(const Argument& argument);
 void set_extent(Shape& shape, i64 rows, i64 columns);
 
 /// "NAME=VALUE" as its two sides.
-std::pair<std::string, std::string> parse_assignment(std::string_view text, char separator = '=');
+std::pair<std::string, std::string> parse_assignment(std::string_view text);
+
+/// "ARRAY:INDEX" as the array's name and the index.
+std::pair<std::string, i64> parse_element(std::string_view text);
 
 WarpOrder parse_order(std::string_view text);
 

@@ -146,7 +146,7 @@ private:
                                   .expects = table.texts("expects")};
         table.blame("block", [&] { overrides.block = parse_dimensions(joined(table.texts("block"), ",")); });
         table.blame("select", [&] {
-            if (!overrides.select.empty()) parse_value(Scalar::i64, parse_assignment(overrides.select, ':').second);
+            if (!overrides.select.empty()) parse_element(overrides.select);
         });
         if (table.has("fit")) overrides.fit = table.choice("fit", fit_names);
         for (const std::string& kind : overrides.expects) {
@@ -303,10 +303,10 @@ private:
         } else if (table.is_text("right")) {
             step.guess = GuessKind::element;
             table.blame("right", [&] {
-                const auto [buffer, index] = parse_assignment(table.text("right"), ':');
+                const auto [buffer, index] = parse_element(table.text("right"));
                 if (std::ranges::count(lesson_.buffers, buffer, &LessonBuffer::name) == 0)
                     table.fail("right", tr("is none of the lesson's buffers"));
-                step.right = buffer + ":" + format_value(Scalar::i64, parse_value(Scalar::i64, index));
+                step.right = buffer + ":" + std::to_string(index);
             });
         } else if (table.has("right")) {
             step.guess = GuessKind::number;

@@ -31,6 +31,17 @@ void FindingLog::add_null_use(ProgramFinding finding) {
     add(std::move(finding));
 }
 
+void FindingLog::add_use_after_free(const std::string& user, SourceLine line, AllocationId id, SourceLine inside) {
+    const SourceLine freed_at = memory_.record(id).freed_at;
+    add({.kind = "use-after-free",
+         .line = line,
+         .related = {freed_at, inside},
+         .message =
+             tr("{} on {} uses {}, which was freed on {}.", user, name_of(line), memory_[id].name, name_of(freed_at)),
+         .fix = tr("Free it after its last use.")},
+        id);
+}
+
 void FindingLog::withdraw(const Additions& additions) {
     for (const Key& key : additions.findings) {
         known_.erase(key);

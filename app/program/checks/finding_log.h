@@ -21,6 +21,8 @@ public:
     void add(ProgramFinding finding, std::optional<AllocationId> allocation = {});
     /// Only the first use of a null pointer is reported: the later ones mostly have its cause.
     void add_null_use(ProgramFinding finding);
+    /// `user`, a call or a kernel on `line`, uses what was freed. A kernel does so on its line `inside`.
+    void add_use_after_free(const std::string& user, SourceLine line, AllocationId id, SourceLine inside = {});
     /// Findings about `line` then name the line that led to it too, which is often the one at fault.
     void note_call(SourceLine line, SourceLine called_from) { call_ = {line, called_from}; }
     /// After a crash or a fault on the device, all else follows from that.

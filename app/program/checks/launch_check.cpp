@@ -99,17 +99,6 @@ void LaunchCheck::report_bad_pointer(const Finding& finding) {
     log_.add(std::move(found));
 }
 
-void LaunchCheck::report_freed(const Finding& finding, AllocationId id) {
-    const SourceLine freed_at = memory_.record(id).freed_at;
-    log_.add({.kind = "use-after-free",
-              .line = site_.line,
-              .related = {freed_at, adopt(finding).line},
-              .message = tr("{} on {} uses {}, which was freed on {}.", bound_.kernel_name, log_.name_of(site_.line),
-                            memory_[id].name, log_.name_of(freed_at)),
-              .fix = tr("Free it after its last use.")},
-             id);
-}
-
 void LaunchCheck::report_ordinary(const Finding& finding) {
     const std::optional<AllocationId> id = allocation_of(finding.region);
     const Region& region = bound_.regions[finding.region];
@@ -158,7 +147,7 @@ CudaCode LaunchCheck::report() {
         if (finding.kind != FindingKind::out_of_bounds || (finding.region != 0 && !(id && memory_[*id].is_freed)))
             continue;
         if (id) {
-            report_freed(finding, *id);
+            log_.add_use_after_free(bound_.kernel_name, site_.line, *id, adopt(finding).line);
         } else {
             report_bad_pointer(finding);
         }

@@ -27,7 +27,6 @@ private:
     /// What the program passes for a parameter.
     [[nodiscard]] std::string argument_for(const Parameter& parameter) const;
     void report_bad_pointer(const Finding& finding);
-    void report_freed(const Finding& finding, AllocationId id);
     void report_ordinary(const Finding& finding);
 
     const CallSite& site_;

@@ -3,6 +3,7 @@
 #include <future>
 #include <regex>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "compiler/source/source_set.h"
@@ -82,11 +83,11 @@ private:
         platform::Child child(
             {command, folder_, {"TMPDIR=" + folder_.parent_path().string(), "LC_ALL=C"}, "/dev/null"},
             [&](std::string_view text, bool) { finished.log += text.substr(0, longest_log - finished.log.size()); });
-        const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(limits::program_compile_seconds);
+        const auto deadline = Clock::now() + std::chrono::seconds(limits::program_compile_seconds);
         std::optional<int> status;
         while (!(status = child.wait())) {
             if (stop_.stop_requested()) throw Cancelled();
-            if (std::chrono::steady_clock::now() > deadline)
+            if (Clock::now() > deadline)
                 throw InputError(tr("{} takes over {} seconds to compile", source_.files.front().name,
                                     limits::program_compile_seconds));
         }

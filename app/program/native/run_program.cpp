@@ -1,6 +1,6 @@
 #include "program/native/run_program.h"
 
-#include "base/deadline.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "platform/child.h"
 #include "program/native/compiler_log.h"

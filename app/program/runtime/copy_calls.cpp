@@ -101,13 +101,7 @@ CudaCode Runtime::locate(const CallSite& site, End& end, const Extent& size, boo
     const AllocationId id = *end.allocation;
     const AllocationRecord& record = memory_.record(id);
     if (memory_[id].is_freed) {
-        log_.add({.kind = "use-after-free",
-                  .line = site.line,
-                  .related = {record.freed_at},
-                  .message = tr("{} on {} uses {}, which was freed on {}.", site.function, trace_.name_of(site.line),
-                                memory_[id].name, trace_.name_of(record.freed_at)),
-                  .fix = tr("Free it after its last use.")},
-                 id);
+        log_.add_use_after_free(site.function, site.line, id);
         return CudaCode::invalid_value;
     }
     const bool is_before = end.place.address < memory_[id].address;

@@ -1,5 +1,5 @@
 // A launch: from the program's arguments to the Launcher, and its results back into the program's memory.
-#include "base/deadline.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "core/limits.h"
 #include "program/checks/launch_check.h"
@@ -76,7 +76,7 @@ RunResult Runtime::run_checked(const LaunchPtr& launch, Coverage coverage) {
     result.report.sample.emplace();
     if (coverage == Coverage::none || (check_time_left_.count() <= 0 && !options_.checks_all)) return result;
     // To check some blocks the emulator must compute them all, which may take far longer than the GPU did.
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     try {
         const Deadline deadline(options_.stop, check_time_left_);
         result.report =
@@ -84,7 +84,7 @@ RunResult Runtime::run_checked(const LaunchPtr& launch, Coverage coverage) {
     } catch (const Cancelled&) {
         if (options_.stop.stop_requested()) throw;
     }
-    check_time_left_ -= std::chrono::steady_clock::now() - start;
+    check_time_left_ -= Clock::now() - start;
     return result;
 }
 

@@ -114,7 +114,7 @@ Dim3 guess_block(const Code& code, const ptx::Kernel& kernel) {
         const bool has_two_rows = shape.columns > 0 && shape.rows() == 2;
         if (dimensions == 1 && shape.columns > 0 && !has_two_rows) return {side};
         const u64 threads = has_two_rows || has_two_halves(region.name, code.text) ? shape.count / 2 : shape.count;
-        if (dimensions == 1) return {static_cast<u32>(std::bit_floor(std::min<u64>(threads, 1024)))};
+        if (dimensions == 1) return {static_cast<u32>(std::bit_floor(std::min<u64>(threads, max_block_threads)))};
     }
     if (dimensions == 1) return {kernel.waits_for_lanes() ? warp_size : 8};
     return dimensions == 2 ? Dim3{4, 4} : Dim3{4, 4, 2};

@@ -204,7 +204,8 @@ private:
     void choose_launch() {
         LaunchConfig& launch = spec_.launch;
         host::LaunchSite written = site_ != nullptr ? *site_ : host::LaunchSite();
-        if (written.block.is_guess && known_dimensions(written.block).value_or(Dim3{}).count() > 1024) written = {};
+        if (written.block.is_guess && known_dimensions(written.block).value_or(Dim3{}).count() > max_block_threads)
+            written = {};
         if (document_.open_block) launch.block = choose(written.block, guess_block(spec_.code, kernel()));
 
         // The program's grid and shared memory go with the program's block only.
@@ -216,7 +217,8 @@ private:
         // Whoever gives a bare kernel its grid and block and no shared memory means just that.
         const bool is_whole_launch = !document_.open_block && !document_.open_grid && site_ == nullptr;
         if (is_whole_launch && document_.is_users() && !document_.edited) return;
-        const u64 two_each = 2 * std::min<u64>(launch.block.count(), 1024) * dynamic->shape.element_bytes();
+        const u64 two_each =
+            2 * std::min<u64>(launch.block.count(), max_block_threads) * dynamic->shape.element_bytes();
         launch.shared_bytes = choose(written.shared_bytes, {static_cast<u32>(std::min<u64>(two_each, 32768))}).x;
     }
 

@@ -2,6 +2,8 @@
 
 #include <chrono>
 
+#include "base/clock.h"
+
 namespace warplens::gpu {
 
 // Timing adds what one empty kernel takes between two events, less its share of a queue of them.
@@ -64,11 +66,11 @@ Measurement Stopwatch::unsynchronised(const Work& work, const std::stop_token& s
     const auto run = [&] {
         prepare();
         synchronise(stream());
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = Clock::now();
         work();
-        const std::chrono::duration<double> seen = std::chrono::steady_clock::now() - start;
+        const double seen = seconds_since(start);
         synchronise(stream());
-        return seen.count();
+        return seen;
     };
     return measure(run, stop);
 }

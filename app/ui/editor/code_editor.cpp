@@ -143,8 +143,7 @@ ImVec2 edit(Editing editing, const Rect& rect, const Style& style) {
     } else if (typed != editor.text) {
         if (!keys.restored) editor.history.note(editor.text, {typed, keys.cursor}, keys.has_letters || keys.has_enter);
         const bool is_mid_line = !keys.restored && !keys.has_enter && !ImGui::GetIO().KeyCtrl;
-        editor.typing_until =
-            is_mid_line ? std::optional(std::chrono::steady_clock::now() + typing_patience) : std::nullopt;
+        editor.typing_until = is_mid_line ? std::optional(Clock::now() + typing_patience) : std::nullopt;
         editor.text = std::move(typed);
         editor.before_reset.reset();
         editing.note_edit();

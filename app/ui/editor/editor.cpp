@@ -5,13 +5,7 @@
 namespace warplens::ui {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr std::chrono::milliseconds typing_pause{130};
-
-double seconds_until(Clock::time_point moment) {
-    return std::chrono::duration<double>(moment - Clock::now()).count();
-}
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/clock.h"
 #include "session/drafts.h"
 #include "ui/editor/undo_history.h"
 #include "ui/views/parts/frame.h"
@@ -12,9 +13,9 @@ constexpr float presented_line_height = 23;
 /// The code panel's own state.
 struct Editor {
     std::string text;  ///< Ahead of the document's while the learner is typing.
-    std::optional<std::chrono::steady_clock::time_point> changed_at;
+    std::optional<Clock::time_point> changed_at;
     /// Until then the line with the cursor counts as half typed, and what the compiler says of it is held back.
-    std::optional<std::chrono::steady_clock::time_point> typing_until;
+    std::optional<Clock::time_point> typing_until;
     UndoHistory history;
     std::optional<std::string> before_reset;
     std::shared_ptr<const Draft> draft;  ///< Tells which kernel `text` belongs to.

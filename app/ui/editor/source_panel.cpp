@@ -9,7 +9,6 @@ namespace {
 constexpr float text_padding = 18;
 constexpr float presented_padding = 8;
 constexpr float gutter_width = 28;
-constexpr float warp_list_margins = 40;
 constexpr float title_bar_height = 50;
 constexpr float file_list_width = 220;
 constexpr float edit_width = 62;
@@ -235,8 +234,7 @@ void source_panel(Editing editing, const Session& session, Frame* frame, const s
     if (!presents) title_bar(editing, title.inset(px(text_padding), px(9)));
     if (frame != nullptr && frame->bound().spec.code.text != editing.editor.text) frame = nullptr;
     if (frame != nullptr && frame->is_stepping()) {
-        const auto warps = static_cast<float>(std::min(frame->launch().block_warps(), most_warps_listed));
-        Panel list("warps", area.cut_bottom(px(warp_list_margins + warp_row_height * warps)), px(text_padding, 4));
+        Panel list("warps", area.cut_bottom(px(warp_list_height(frame->launch()))), px(text_padding, 4));
         warp_list(*frame, list);
     }
     const bool is_quiet = program_lines || editing.editor.is_typing() || editing.document.before_launch;

@@ -21,7 +21,6 @@ constexpr float exercise_share = 0.27F;
 
 // The code is as tall as its lines, between two shares of its column.
 constexpr float code_margins = 72;
-constexpr float warp_list_margins = 44;
 constexpr float least_code_share = 0.36F;
 constexpr float most_code_share = 0.62F;
 constexpr float most_code_share_stepping = 0.7F;
@@ -33,8 +32,7 @@ float code_height(const Stage& stage, float room) {
     float wanted = code_margins + code_line_height * static_cast<float>(std::ranges::count(editor.text, '\n'));
     if (stage.frame->is_stepping()) {
         most = room * most_code_share_stepping;
-        const u32 warps = std::min(stage.frame->launch().block_warps(), most_warps_listed);
-        wanted += warp_list_margins + warp_row_height * static_cast<float>(warps);
+        wanted += warp_list_height(stage.frame->launch());
     }
     return editor.is_open ? most : std::clamp(px(wanted), room * least_code_share, most);
 }

@@ -6,8 +6,6 @@
 namespace warplens::ui {
 
 constexpr float least_pitch_for_text = 13;  ///< In pixels of the screen.
-constexpr float warp_row_height = 24;
-constexpr u32 most_warps_listed = 4;
 
 /// Where the cells of a long array stand on screen: `rows` rows of `columns`, from index `first` at `origin`.
 struct Grid {
@@ -63,6 +61,8 @@ void index_labels(const Grid& grid, i64 begin, i64 end, float drop = 16);
 void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank);
 /// Where each warp of the stepping block stands.
 void warp_list(Frame& frame, Panel& panel);
+/// With its margins, before scaling. The warps of a larger block scroll.
+float warp_list_height(const LaunchConfig& launch);
 /// One warp's lanes, over the sectors or the banks that they reach. The request is one of the frame's replayed block.
 void draw_request(const Frame& frame, const Request& access, Rect rect);
 

@@ -3,6 +3,8 @@
 namespace warplens::ui {
 namespace {
 
+constexpr float warp_row_height = 24;
+
 constexpr float warp_names_width = 34;
 constexpr float status_width = 122;
 
@@ -21,6 +23,12 @@ std::string whereabouts(std::span<const BlockState::Thread> lanes, const Step* l
 }
 
 }  // namespace
+
+float warp_list_height(const LaunchConfig& launch) {
+    constexpr float margins = 40;
+    constexpr u32 most_rows = 4;
+    return margins + warp_row_height * static_cast<float>(std::min(launch.block_warps(), most_rows));
+}
 
 void warp_list(Frame& frame, Panel& panel) {
     const LaunchConfig& launch = frame.launch();

@@ -7,6 +7,16 @@
 
 namespace warplens {
 
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+inline double seconds_until(Clock::time_point moment) {
+    return -seconds_since(moment);
+}
+
 /// Gives a stop token that fires when another does, or else after some time.
 class Deadline {
 public:
