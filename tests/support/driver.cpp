@@ -20,6 +20,13 @@ namespace {
 using namespace std::chrono_literals;
 using Json = nlohmann::json;
 
+// A sanitizer makes the emulator tens of times slower.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr auto longest_wait = 10min;
+#else
+constexpr auto longest_wait = 25s;
+#endif
+
 Json read_transcript(const std::string& file) {
     // Each frame replaces the file in one step, so a file that is open stays whole however long the reading takes.
     if (std::ifstream stream(file); stream) return Json::parse(stream);
@@ -103,7 +110,7 @@ void Driver::start() {
 }
 
 bool Driver::eventually(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + 25s;
+    const auto deadline = std::chrono::steady_clock::now() + longest_wait;
     while (!condition()) {
         if (std::chrono::steady_clock::now() > deadline || !program_->is_running()) return false;
         std::this_thread::sleep_for(30ms);
