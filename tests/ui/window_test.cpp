@@ -1,4 +1,5 @@
 // Drives the real window with mouse and keys, and asserts on its texts and pixels.
+#include "core/limits.h"
 #include "formats/image_file.h"
 #include "render/palette.h"
 #include "support/driver.h"
@@ -46,7 +47,16 @@ TEST_P(Window, SlidersAndTypedValuesChangeTheLaunch) {
     EXPECT_TRUE(window.shows("launch", "'many' is not a whole number"));
     window.type_into("value:block.x", "1,025");
     EXPECT_TRUE(window.shows("picture", "1,025 threads is over the limit of 1,024 (cudaErrorInvalidValue)"));
-    window.type_into("value:n", "2000000000");
+    window.type_into("value:n", "3000000000");
+    EXPECT_TRUE(window.shows("launch", "does not fit in i32"));
+}
+
+TEST_P(Window, BuffersTooLargeForTheMachineLeaveTheLastPictureUp) {
+    constexpr u64 elements = 2'000'000'000;
+    if (3 * elements * sizeof(float) <= limits::launch_bytes()) GTEST_SKIP() << "this machine has room for them";
+    Driver window(on_backend({}), "1920x1080");
+    window.type_into("value:n", std::to_string(elements));
+    EXPECT_TRUE(window.shows("picture", "The buffers take 22.35 GiB together"));
     EXPECT_TRUE(window.shows("picture", "The last picture stays up."));
 }
 
