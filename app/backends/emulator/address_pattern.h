@@ -28,6 +28,8 @@ struct AddressPattern {
     u64 all_bits = 0;  ///< Of all distances together, which shows their alignment.
     Mask follows = 0;
     Mask repeats = 0;
+    /// It is a whole warp's, of 32-bit values, and each half of the warp is within one run. Most patterns are.
+    bool is_two_halves = false;
     std::array<Run, warp_size> runs{};
     u32 run_count = 0;  ///< 0 until `find_runs`.
 
@@ -36,6 +38,7 @@ struct AddressPattern {
     [[nodiscard]] bool describes(Pointer pointer, u64 first) const {
         u64 differences = 0;
         const auto compare = [&](auto active) {
+#pragma GCC unroll 8
             for (u64 lane = 0; lane < warp_size; ++lane)
                 differences |= ((pointer(lane) - first) & active(lane)) ^ distances[lane];
         };
@@ -53,6 +56,14 @@ struct AddressPattern {
         const u64 last = size - bytes;
         return bytes <= size && offset <= last && 0 - static_cast<u64>(lowest) <= offset &&
                static_cast<u64>(highest) <= last - offset && (((offset + start) | all_bits) & (bytes - 1)) == 0;
+    }
+
+    /// Whether the half of the warp that starts at `lane` is all joined, by `follows` or by `repeats`.
+    static bool joins_half(Mask joined, u32 lane) { return ((joined >> lane) & 0xFFFEU) == 0xFFFEU; }
+
+    void find_halves() {
+        const auto is_run = [&](u32 lane) { return joins_half(follows, lane) || joins_half(repeats, lane); };
+        is_two_halves = lanes == all_lanes && bytes == sizeof(u32) && is_run(0) && is_run(warp_size / 2);
     }
 
     void find_runs() {

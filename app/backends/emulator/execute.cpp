@@ -9,13 +9,10 @@ namespace {
 /// The lanes in which the top bit of `value(lane)` is set. Mostly that is all or none.
 template <class Value>
 Mask negative_lanes(Value value) {
-    u64 in_all = ~u64{0};
-    u64 in_any = 0;
-    for (u64 lane = 0; lane < warp_size; ++lane) {
-        in_all &= value(lane);
-        in_any |= value(lane);
-    }
-    if (((in_all ^ in_any) >> 63) == 0) return static_cast<Mask>(0 - (in_all >> 63));
+    const u64 first = value(0);
+    u64 differences = 0;
+    for (u64 lane = 0; lane < warp_size; ++lane) differences |= value(lane) ^ first;
+    if ((differences >> 63) == 0) return static_cast<Mask>(0 - (first >> 63));
     return lanes_that([&](u64 lane) { return value(lane) >> 63; });
 }
 
@@ -110,7 +107,8 @@ bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
         notify(&Observer::stopped, warp.at(spent, op.line), StopCause::step_limit, std::string_view());
         halted_ = true;
     }
-    if (!halted_ && warp.back_edges % (op.polls ? polling_turn : working_turn) != 0) return true;
+    const u64 in_turn = op.polls ? warp.back_edges % polling_turn : warp.back_edges % working_turn;
+    if (!halted_ && in_turn != 0) return true;
     warp.parked |= lanes;
     return false;
 }

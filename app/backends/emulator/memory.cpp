@@ -127,6 +127,7 @@ WARPLENS_WIDE void learn(AddressPattern& pattern, const Row& pointers, u64 first
     const u64 bytes = pattern.bytes;
     pattern.follows = lanes_that([&](u64 lane) { return steps[lane] == bytes; });
     pattern.repeats = lanes_that([&](u64 lane) { return steps[lane] == 0; }) & ~1U;
+    pattern.find_halves();
 }
 
 }  // namespace

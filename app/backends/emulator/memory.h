@@ -24,9 +24,17 @@ public:
     void perform(const Op& op, Row* registers, Access& access, bool keeps_data);
 
     /// Both in one step, where `usage` is the only observer. False, with nothing done, unless it is a plain load or
-    /// store
-    /// with no fault, whose lanes lie as they did last time.
-    bool try_quickly(const Op& op, u32 site, Row* registers, u32 warp, Mask lanes, UsageRecorder& usage);
+    /// store with no fault, whose lanes lie as they did last time.
+    bool try_quickly(const Op& op, u32 site, Row* registers, u32 warp, Mask lanes, UsageRecorder& usage) {
+        Recent& recent = recent_[site % recent_sites];
+        if (op.width != 1 || op.polls || recent.pattern.lanes != lanes || recent.pattern.bytes != size_of(op.type))
+            return false;
+        // Each thread's local memory lies apart from its neighbour's, whatever their addresses.
+        return recent.pattern.is_two_halves && op.access == AccessKind::read &&
+                       places_[recent.region].thread_stride == 0
+                   ? try_loading_halves(op, recent, registers, warp, usage)
+                   : try_moving_runs(op, recent, registers, warp, usage);
+    }
 
     [[nodiscard]] u32 recent_region(u32 site) const { return recent_[site % recent_sites].region; }
     [[nodiscard]] u8* start_of(u32 region) const { return places_[region].start; }
@@ -52,6 +60,9 @@ private:
     };
     static constexpr u32 recent_sites = 32;
 
+    bool try_moving_runs(const Op& op, Recent& recent, Row* registers, u32 warp, UsageRecorder& usage);
+    /// Does the same for the commonest loads, in far fewer steps.
+    bool try_loading_halves(const Op& op, Recent& recent, Row* registers, u32 warp, UsageRecorder& usage);
     void locate_faults(const Op& op, const Row& pointers, bool forbidden, Access& access) const;
 
     const BoundLaunch& bound_;

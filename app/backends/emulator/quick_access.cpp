@@ -74,52 +74,92 @@ void move_runs_of(Scalar type, const AddressPattern& pattern, u8* first, u64 str
     }
 }
 
-/// `array` is where the region's bytes lie, for the warp's first lane.
-bool repeat_access(const Op& op, const AddressPattern& pattern, Row* registers, u64 pointer, u8* array, u64 offset,
-                   u64 stride, UsageRecorder::PlainUse use) {
-    const u64* const row = registers[op.address].data();
+/// Whether the lanes' addresses lie in the pattern, from the first active lane's `pointer`.
+bool lies_in(const AddressPattern& pattern, const Op& op, const Row& addresses, u64 pointer) {
+    const u64* const row = addresses.data();
     const auto from_index = [row, sign_bit = u64{op.sign_bit}, shift = op.index_shift.value_or(0)](u64 lane) {
         return lower_half(row[lane], sign_bit) << shift;
     };
-    if (op.index_shift ? !pattern.describes(from_index, pointer)
-                       : !pattern.describes([row](u64 lane) { return row[lane]; }, pointer))
-        return false;
-    if (op.access == AccessKind::write) {
-        move_runs_of<true>(op.type, pattern, array + offset, stride, registers[op.in[0]].data());
-    } else {
-        move_runs_of<false>(op.type, pattern, array + offset, stride, registers[op.out[0]].data());
+    return op.index_shift ? pattern.describes(from_index, pointer)
+                          : pattern.describes([row](u64 lane) { return row[lane]; }, pointer);
+}
+
+/// A loop down a column takes strides that are too long for the processor to foresee.
+void fetch_ahead(std::span<const u8> array, u64 offset, u64& last_offset) {
+    constexpr u64 rounds_ahead = 4;
+    const u64 ahead = offset + rounds_ahead * (offset - std::exchange(last_offset, offset));
+    if (ahead < array.size()) __builtin_prefetch(&array[ahead]);
+}
+
+template <class T>
+void load_halves(const AddressPattern& pattern, const u8* array, u64 offset, u64* row, BitSet* elements) {
+    constexpr u32 half = warp_size / 2;
+#pragma GCC unroll 2
+    for (u32 lane = 0; lane < warp_size; lane += half) {
+        const u64 start = offset + pattern.distances[lane];
+        if (AddressPattern::joins_half(pattern.repeats, lane)) {
+            load_in_fours<T>(array + start, {lane, half, true}, row + lane);
+            if (elements != nullptr) elements->insert(start / sizeof(T), 1);
+        } else {
+            load_in_fours<T>(array + start, {lane, half, false}, row + lane);
+            if (elements != nullptr) elements->insert(start / sizeof(T), half);
+        }
     }
-    *use.count += lane_count(pattern.lanes);
-    if (use.elements == nullptr) return true;
-    for (const AddressPattern::Run& run : std::span(pattern.runs).first(pattern.run_count))
-        use.elements->insert((offset + pattern.distances[run.lane]) >> std::countr_zero(pattern.bytes),
-                             run.is_one_value ? 1 : run.count);
-    return true;
 }
 
 }  // namespace
 
-WARPLENS_WIDE bool Memory::try_quickly(const Op& op, u32 site, Row* registers, u32 warp, Mask lanes,
-                                       UsageRecorder& usage) {
-    auto& [pattern, region, last_offset] = recent_[site % recent_sites];
+WARPLENS_WIDE bool Memory::try_moving_runs(const Op& op, Recent& recent, Row* registers, u32 warp,
+                                           UsageRecorder& usage) {
+    auto& [pattern, region, last_offset] = recent;
     const Place& place = places_[region];
-    const u64 pointer = pointer_in(op, registers[op.address][first_lane(lanes)]);
+    const u64 pointer = pointer_in(op, registers[op.address][first_lane(pattern.lanes)]);
     const u64 offset = pointer + static_cast<u64>(op.offset) - place.address;
     const bool stores = op.access == AccessKind::write;
-    if (pattern.lanes != lanes || op.width != 1 || pattern.bytes != size_of(op.type) || op.polls ||
-        (stores ? !place.writable : op.access != AccessKind::read) ||
+    if ((stores ? !place.writable : op.access != AccessKind::read) ||
         !pattern.fits(offset, place.bytes, place.arena_offset))
         return false;
     const std::optional<UsageRecorder::PlainUse> use =
-        usage.begin_plain_use(region, warp, lanes, pattern.bytes, stores);
+        usage.begin_plain_use(region, warp, pattern.lanes, pattern.bytes, stores);
     if (pattern.run_count == 0) pattern.find_runs();
-    // A loop down a column takes strides that are too long for the processor to foresee.
-    constexpr u64 rounds_ahead = 4;
-    const u64 ahead = offset + rounds_ahead * (offset - std::exchange(last_offset, offset));
-    if (ahead < place.bytes) __builtin_prefetch(place.start + ahead);
-    return use &&
-           repeat_access(op, pattern, registers, pointer, place.start + u64{warp} * warp_size * place.thread_stride,
-                         offset, place.thread_stride, *use);
+    fetch_ahead({place.start, place.bytes}, offset, last_offset);
+    if (!use || !lies_in(pattern, op, registers[op.address], pointer)) return false;
+
+    u8* const first = place.start + u64{warp} * warp_size * place.thread_stride + offset;
+    if (stores) {
+        move_runs_of<true>(op.type, pattern, first, place.thread_stride, registers[op.in[0]].data());
+    } else {
+        move_runs_of<false>(op.type, pattern, first, place.thread_stride, registers[op.out[0]].data());
+    }
+    *use->count += lane_count(pattern.lanes);
+    if (use->elements == nullptr) return true;
+    for (const AddressPattern::Run& run : std::span(pattern.runs).first(pattern.run_count))
+        use->elements->insert((offset + pattern.distances[run.lane]) >> std::countr_zero(pattern.bytes),
+                              run.is_one_value ? 1 : run.count);
+    return true;
+}
+
+WARPLENS_WIDE bool Memory::try_loading_halves(const Op& op, Recent& recent, Row* registers, u32 warp,
+                                              UsageRecorder& usage) {
+    auto& [pattern, region, last_offset] = recent;
+    const Place& place = places_[region];
+    const u64 pointer = pointer_in(op, registers[op.address][0]);
+    const u64 offset = pointer + static_cast<u64>(op.offset) - place.address;
+    if (!pattern.fits(offset, place.bytes, place.arena_offset) || !lies_in(pattern, op, registers[op.address], pointer))
+        return false;
+    const std::optional<UsageRecorder::PlainUse> use =
+        usage.begin_plain_use(region, warp, all_lanes, sizeof(u32), false);
+    if (!use) return false;
+
+    fetch_ahead({place.start, place.bytes}, offset, last_offset);
+    u64* const row = registers[op.out[0]].data();
+    if (op.type == Scalar::i32) {
+        load_halves<i32>(pattern, place.start, offset, row, use->elements);
+    } else {
+        load_halves<u32>(pattern, place.start, offset, row, use->elements);
+    }
+    *use->count += warp_size;
+    return true;
 }
 
 }  // namespace warplens::emulator
