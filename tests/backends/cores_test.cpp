@@ -101,6 +101,20 @@ TEST(Cores, ShareIndependentBlocks) {
     EXPECT_TRUE(is_quick("if (i % 4 == 0) *(int4*)(out + i) = *(int4*)(in + i);"));
 }
 
+TEST(Cores, LoadEachHalfOfAWarpFromItsOwnPlace) {
+    // A round repeats the pattern of the one before, but for the last two kernels, which leave the array or the
+    // pattern.
+    for (const std::string index : {"k + t", "k", "k + t % 16", "k + t / 16 * 100", "k + (t & 16 ? t : 300)",
+                                    "k + (t & 16 ? 7 : t)", "4690 + k + t", "k + t + (k == 9 && t == 31)"}) {
+        is_quick("long long sum = 0; for (int k = 0; k < 20; k++) sum += in[" + index + "]; out[i] = sum;");
+    }
+    is_quick(
+        "s[t] = -in[i]; __syncthreads(); long long sum = 0;"
+        "for (int k = 0; k < 20; k++) sum += s[k + t % 16]; out[i] = sum >> 32;");
+    is_quick(
+        "int a[8]; for (int k = 0; k < 8; k++) a[k] = i * k; out[i] = 0; for (int k = 0; k < 8; k++) out[i] += a[k];");
+}
+
 TEST(Cores, KeepGoingThroughAtomicsWhoseResultIsUnused) {
     for (const std::string body :
          {"atomicAdd(&in[t], 1); out[i] = 0;", "atomicMax(&table[i % 3], i); atomicXor(&table[3], in[i]); out[i] = 0;",

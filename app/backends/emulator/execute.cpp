@@ -90,7 +90,7 @@ void Machine::run_group(Warp& warp, Group group) {
     if (lanes != 0) move_lanes(warp, lanes, pc);
 }
 
-bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
+inline bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
     // The iterations before a loop gives way. One that polls memory does so soon, as it waits for another thread.
     constexpr u64 polling_turn = 64;
     constexpr u64 working_turn = 4096;
@@ -113,7 +113,7 @@ bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
     return false;
 }
 
-void Machine::access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc) {
+inline void Machine::access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     ++requests_;
     --accesses_left_;
     if (only_observer_ != nullptr &&

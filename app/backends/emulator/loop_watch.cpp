@@ -10,7 +10,6 @@ bool LoopWatch::has_same_registers(const Warp& warp, const Program& program) {
         }
         return false;
     };
-    if (!registers_.empty() && differs(last_different_)) return false;
     for (size_t index = 0; index < registers_.size(); ++index) {
         if (!differs(index)) continue;
         last_different_ = index;
@@ -19,19 +18,13 @@ bool LoopWatch::has_same_registers(const Warp& warp, const Program& program) {
     return true;
 }
 
-void LoopWatch::looped(const Warp& warp, const Program& program, const Op& branch, Mask lanes, u64 changes) {
-    const bool is_first = warp.back_edges == first_iteration;
-    if (is_first || (std::has_single_bit(warp.back_edges) && !is_stuck(changes))) {
-        branch_ = outermost_ = &branch;
-        lanes_ = lanes;
-        changes_ = changes;
-        is_waiting_ = has_repeated_ = false;
-        registers_.clear();
-        for (const Slot slot : program.steering) registers_.push_back(warp.registers[slot]);
-        return;
-    }
-    if (branch.target < outermost_->target) outermost_ = &branch;
-    if (!has_repeated_ && &branch == branch_ && lanes == lanes_) has_repeated_ = has_same_registers(warp, program);
+void LoopWatch::note_state(const Warp& warp, const Program& program, const Op& branch, Mask lanes, u64 changes) {
+    branch_ = outermost_ = &branch;
+    lanes_ = lanes;
+    changes_ = changes;
+    is_waiting_ = has_repeated_ = false;
+    registers_.clear();
+    for (const Slot slot : program.steering) registers_.push_back(warp.registers[slot]);
 }
 
 }  // namespace warplens::emulator

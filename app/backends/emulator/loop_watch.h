@@ -11,7 +11,15 @@ public:
     static constexpr u64 first_iteration = 256;
 
     /// At each jump back from the warp's iteration `first_iteration` on. `changes` counts the block's stores.
-    void looped(const Warp& warp, const Program& program, const Op& branch, Mask lanes, u64 changes);
+    void looped(const Warp& warp, const Program& program, const Op& branch, Mask lanes, u64 changes) {
+        if (warp.back_edges == first_iteration || (std::has_single_bit(warp.back_edges) && !is_stuck(changes))) {
+            note_state(warp, program, branch, lanes, changes);
+            return;
+        }
+        if (branch.target < outermost_->target) outermost_ = &branch;
+        if (!has_repeated_ && &branch == branch_ && lanes == lanes_ && !has_counted_on(warp, program))
+            has_repeated_ = has_same_registers(warp, program);
+    }
     /// The warp has read something that may decide a branch, and that another thread can change.
     void read_changeable() { is_waiting_ = true; }
 
@@ -23,6 +31,13 @@ public:
     [[nodiscard]] int line() const { return outermost_->line; }
 
 private:
+    void note_state(const Warp& warp, const Program& program, const Op& branch, Mask lanes, u64 changes);
+    /// A first look, at one lane of one register. It settles nearly every iteration.
+    [[nodiscard]] bool has_counted_on(const Warp& warp, const Program& program) const {
+        const u32 lane = first_lane(lanes_);
+        return !registers_.empty() &&
+               warp.registers[program.steering[last_different_]][lane] != registers_[last_different_][lane];
+    }
     [[nodiscard]] bool has_same_registers(const Warp& warp, const Program& program);
 
     const Op* branch_ = nullptr;

@@ -7,21 +7,21 @@ namespace {
 
 /// Loads as much of a run as makes whole vectors, and returns how many values that is. The compiler would not vectorise
 /// a loop that lies so deep among branches.
-template <class T>
-u64 load_in_fours(const u8* values, const AddressPattern::Run& run, u64* lanes) {
+template <class T, u32 Width>
+u64 load_vectors(const u8* values, const AddressPattern::Run& run, u64* lanes) {
     // NOLINTBEGIN(modernize-use-using): an alias of a template's type cannot have the attribute.
-    typedef T Narrow __attribute__((vector_size(4 * sizeof(T))));
-    typedef u64 Wide __attribute__((vector_size(4 * sizeof(u64))));
+    typedef T Narrow __attribute__((vector_size(Width * sizeof(T))));
+    typedef u64 Wide __attribute__((vector_size(Width * sizeof(u64))));
     // NOLINTEND(modernize-use-using)
-    const u64 count = run.count & ~3U;
+    const u64 count = run.count / Width * Width;
     if (run.is_one_value) {
         T value{};
         std::memcpy(&value, values, sizeof value);
         const Wide wide = __builtin_convertvector(Narrow{} + value, Wide);
-        for (u64 done = 0; done < count; done += 4) std::memcpy(lanes + done, &wide, sizeof wide);
+        for (u64 done = 0; done < count; done += Width) std::memcpy(lanes + done, &wide, sizeof wide);
         return count;
     }
-    for (u64 done = 0; done < count; done += 4) {
+    for (u64 done = 0; done < count; done += Width) {
         Narrow narrow;
         std::memcpy(&narrow, values + done * sizeof(T), sizeof narrow);
         const Wide wide = __builtin_convertvector(narrow, Wide);
@@ -55,7 +55,7 @@ void move_runs(const AddressPattern& pattern, u8* first, u64 stride, u64* row) {
     for (const AddressPattern::Run& run : std::span(pattern.runs).first(pattern.run_count)) {
         u8* const values = place_of(run.lane);
         u64 done = 0;
-        if constexpr (!Stores) done = load_in_fours<T>(values, run, row + run.lane);
+        if constexpr (!Stores) done = load_vectors<T, 4>(values, run, row + run.lane);
         for (; done < run.count; ++done) move(run.lane + done, values + (run.is_one_value ? 0 : done * sizeof(T)));
     }
 }
@@ -94,14 +94,16 @@ void fetch_ahead(std::span<const u8> array, u64 offset, u64& last_offset) {
 template <class T>
 void load_halves(const AddressPattern& pattern, const u8* array, u64 offset, u64* row, BitSet* elements) {
     constexpr u32 half = warp_size / 2;
+    // As wide as the next op reads them, since a load that spans two recent stores has to wait for both.
+    constexpr u32 width = 8;
 #pragma GCC unroll 2
     for (u32 lane = 0; lane < warp_size; lane += half) {
         const u64 start = offset + pattern.distances[lane];
         if (AddressPattern::joins_half(pattern.repeats, lane)) {
-            load_in_fours<T>(array + start, {lane, half, true}, row + lane);
+            load_vectors<T, width>(array + start, {lane, half, true}, row + lane);
             if (elements != nullptr) elements->insert(start / sizeof(T), 1);
         } else {
-            load_in_fours<T>(array + start, {lane, half, false}, row + lane);
+            load_vectors<T, width>(array + start, {lane, half, false}, row + lane);
             if (elements != nullptr) elements->insert(start / sizeof(T), half);
         }
     }
