@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstring>
 #include <type_traits>
 
 #include "base/basics.h"
@@ -13,6 +15,19 @@ Mask lanes_that(Test holds) {
     u64 lanes = 0;
     for (u64 lane = 0; lane < warp_size; ++lane) lanes |= static_cast<u64>(holds(lane)) << lane;
     return static_cast<Mask>(lanes);
+}
+
+/// Whether `value` is 0 in all 32 lanes. It ends in one comparison of vectors, where a plain loop would fold their
+/// elements together first.
+template <class Value>
+bool is_zero_in_all_lanes(Value value) {
+    constexpr u64 width = 8;
+    constexpr std::array<u64, width> zeros{};
+    std::array<u64, width> any;
+#pragma GCC unroll 1
+    for (u64 lane = 0; lane < width; ++lane)
+        any[lane] = value(lane) | value(lane + width) | value(lane + 2 * width) | value(lane + 3 * width);
+    return std::memcmp(any.data(), zeros.data(), sizeof any) == 0;
 }
 
 /// Sets `row` in the given lanes. `value` is asked about all 32, and may read the same lane of `row`.

@@ -36,18 +36,10 @@ struct AddressPattern {
     /// Whether the active lanes' `pointer(lane)` lie in this pattern, from `first`.
     template <class Pointer>
     [[nodiscard]] bool describes(Pointer pointer, u64 first) const {
-        u64 differences = 0;
-        const auto compare = [&](auto active) {
-#pragma GCC unroll 8
-            for (u64 lane = 0; lane < warp_size; ++lane)
-                differences |= ((pointer(lane) - first) & active(lane)) ^ distances[lane];
-        };
-        if (lanes == all_lanes) {
-            compare([](u64 /*lane*/) { return ~u64{0}; });
-        } else {
-            compare([&](u64 lane) { return 0 - ((u64{lanes} >> lane) & 1U); });
-        }
-        return differences == 0;
+        if (lanes == all_lanes)
+            return is_zero_in_all_lanes([&](u64 lane) { return (pointer(lane) - first) ^ distances[lane]; });
+        return is_zero_in_all_lanes(
+            [&](u64 lane) { return ((pointer(lane) - first) & (0 - ((u64{lanes} >> lane) & 1U))) ^ distances[lane]; });
     }
 
     /// Whether every lane is aligned and inside an array of `size` bytes, when the first is at `offset`. The array lies

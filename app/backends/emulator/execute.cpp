@@ -10,9 +10,8 @@ namespace {
 template <class Value>
 Mask negative_lanes(Value value) {
     const u64 first = value(0);
-    u64 differences = 0;
-    for (u64 lane = 0; lane < warp_size; ++lane) differences |= value(lane) ^ first;
-    if ((differences >> 63) == 0) return static_cast<Mask>(0 - (first >> 63));
+    if (is_zero_in_all_lanes([&](u64 lane) { return (value(lane) ^ first) >> 63; }))
+        return static_cast<Mask>(0 - (first >> 63));
     return lanes_that([&](u64 lane) { return value(lane) >> 63; });
 }
 
