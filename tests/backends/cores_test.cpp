@@ -115,6 +115,34 @@ TEST(Cores, LoadEachHalfOfAWarpFromItsOwnPlace) {
         "int a[8]; for (int k = 0; k < 8; k++) a[k] = i * k; out[i] = 0; for (int k = 0; k < 8; k++) out[i] += a[k];");
 }
 
+TEST(Cores, CountALoopsRoundsAsIfEachWereTested) {
+    for (const std::string loop :
+         {"int k = 0; k < 600; k++", "int k = t; k < 600; k += 7", "int k = -50; k < t; k += 3",
+          "int k = 0; k < 1; k++", "unsigned k = 2147483600u; k < 2147483700u + t; k++",
+          "int k = 2147483000; k < 2147483647; k++", "unsigned k = 90; k < 100; k += -1",
+          "int k = 0, n = 90; k < n; k++, n -= 2", "int k = 1; k < 900; k += k", "int k = 0; k < 90; k++, k++",
+          "int k = 0; !(k < 0); k += 100000000"}) {
+        EXPECT_TRUE(is_quick("if (t == 40) return; unsigned sum = 0; for (" + loop +
+                             ") sum = sum * 3 + k + in[k & 63]; out[i] = sum;"));
+    }
+}
+
+TEST(Cores, StopACountedLoopAtTheStepLimitAndAnEndlessOneAroundIt) {
+    const auto unchecked = [](const std::string& body, u64 max_steps) {
+        LaunchSpec spec = body_spec(body);
+        spec.max_steps = max_steps;
+        return emulator::check(emulator_launcher().bind(spec), {.coverage = Coverage::none});
+    };
+    const std::string loop = "for (int k = 0; k < 5000; k++) out[t] = k + 1;";
+    EXPECT_EQ(values_of(unchecked(loop, 5000), "out")[0], 5000);
+    const RunResult stopped = unchecked(loop, 3000);
+    EXPECT_EQ(kinds_of(stopped), Kinds{"step-limit"});
+    EXPECT_EQ(values_of(stopped, "out")[0], 3001);
+    const RunResult endless = unchecked("for (int j = 0; j < 9; j += 0) " + loop, 1'000'000);
+    ASSERT_EQ(kinds_of(endless), Kinds{"step-limit"});
+    EXPECT_MENTIONS(endless.report.findings[0].message, "never leaves the loop");
+}
+
 TEST(Cores, KeepGoingThroughAtomicsWhoseResultIsUnused) {
     for (const std::string body :
          {"atomicAdd(&in[t], 1); out[i] = 0;", "atomicMax(&table[i % 3], i); atomicXor(&table[3], in[i]); out[i] = 0;",

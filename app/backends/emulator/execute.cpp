@@ -6,6 +6,10 @@
 namespace warplens::emulator {
 namespace {
 
+// The iterations before a loop gives way. One that polls memory does so soon, as it waits for another thread.
+constexpr u64 polling_turn = 64;
+constexpr u64 working_turn = 4096;
+
 /// The lanes in which the top bit of `value(lane)` is set. Mostly that is all or none.
 template <class Value>
 Mask negative_lanes(Value value) {
@@ -22,6 +26,19 @@ WARPLENS_WIDE Mask lanes_passing(const Op& op, const Row* registers) {
         [one = registers[op.in[0]].data(), other = registers[op.in[1]].data(), sign_bit = u64{op.sign_bit}](u64 lane) {
             return lower_half(one[lane], sign_bit) - lower_half(other[lane], sign_bit);
         });
+}
+
+/// How far the counter of a loop's `test` is from its limit, in the lane where it is nearest.
+WARPLENS_WIDE i64 least_gap(const Op& test, const Row* registers, Mask lanes) {
+    const u64* const counters = registers[test.in[0]].data();
+    const u64* const limits = registers[test.in[1]].data();
+    constexpr i64 far = std::numeric_limits<i64>::max();
+    i64 least = far;
+    for (u64 lane = 0; lane < warp_size; ++lane) {
+        const u64 gap = lower_half(limits[lane], test.sign_bit) - lower_half(counters[lane], test.sign_bit);
+        least = std::min(least, ((u64{lanes} >> lane) & 1U) != 0 ? static_cast<i64>(gap) : far);
+    }
+    return least;
 }
 
 WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) {
@@ -80,6 +97,7 @@ void Machine::run_group(Warp& warp, Group group) {
                 lanes &= ~active;
                 break;
             }
+            if (op.counter_step != 0 && lanes == warp.alive) run_sure_rounds(warp, op, computing);
             pc = op.target;
         } else if (!execute(warp, op, active, pc - 1)) {
             lanes &= ~active;
@@ -90,9 +108,6 @@ void Machine::run_group(Warp& warp, Group group) {
 }
 
 inline bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
-    // The iterations before a loop gives way. One that polls memory does so soon, as it waits for another thread.
-    constexpr u64 polling_turn = 64;
-    constexpr u64 working_turn = 4096;
     ++warp.back_edges;
     ++clock_;
     LoopWatch& watch = loops_[warp.index];
@@ -110,6 +125,32 @@ inline bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
     if (!halted_ && in_turn != 0) return true;
     warp.parked |= lanes;
     return false;
+}
+
+void Machine::run_sure_rounds(Warp& warp, const Op& jump, Mask computing) {
+    Row* const registers = warp.registers.data();
+    const Op* const ops = program_.ops.data();
+    const std::span body(&ops[jump.target + 1], &jump);
+    const i64 gap = least_gap(ops[jump.target], registers, warp.alive);
+    if (gap <= 0 || jump.polls || warp.has_undefined) return;
+
+    // Stop short of the next round in which `loop_back` has something to do, and of the end of a random turn.
+    const u64 done = warp.back_edges;
+    const u64 rounds = std::min({(static_cast<u64>(gap) + jump.counter_step - 1) / jump.counter_step,
+                                 LoopWatch::next_noted(done) - 1 - done, working_turn - 1 - done % working_turn,
+                                 std::max(bound_.max_steps, done) - done, (accesses_left_ - 1) / body.size()});
+    for (u64 round = 0; round < rounds; ++round) {
+        for (const Op& op : body) {
+            if (op.code == OpCode::compute) {
+                op.compute(op, registers, computing);
+            } else {
+                access_memory(warp, op, warp.alive, static_cast<u32>(&op - ops));
+            }
+        }
+    }
+    warp.back_edges += rounds;
+    warp.common_steps += rounds;
+    clock_ += rounds;
 }
 
 inline void Machine::access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc) {

@@ -9,6 +9,8 @@ namespace warplens::emulator {
 class LoopWatch {
 public:
     static constexpr u64 first_iteration = 256;
+    /// The first iteration after this one at which the state may be noted.
+    static constexpr u64 next_noted(u64 iteration) { return std::max(first_iteration, std::bit_ceil(iteration + 1)); }
 
     /// At each jump back from the warp's iteration `first_iteration` on. `changes` counts the block's stores.
     void looped(const Warp& warp, const Program& program, const Op& branch, Mask lanes, u64 changes) {

@@ -67,6 +67,8 @@ private:
     bool execute(Warp& warp, const Op& op, Mask lanes, u32 pc);
     /// False when `lanes` must give way to others.
     bool loop_back(Warp& warp, const Op& op, Mask lanes);
+    /// After a jump back, runs the rounds of a counted loop in which nothing but its body can happen.
+    void run_sure_rounds(Warp& warp, const Op& jump, Mask computing);
     void access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void access_and_tell(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void print(Warp& warp, const Op& op, Mask lanes);

@@ -75,12 +75,12 @@ private:
 
     void fuse_access(size_t index) {
         Op& access = program_.ops[index];
-        const std::optional<u64> array = constant_in(program_.ops[index - 1].in[0]);
+        const std::optional<u64> array = constant_in(program_, program_.ops[index - 1].in[0]);
         if (!array || !feeds(index, access.address, Idiom::element_address)) return;
         const Op& element = take_previous(index);
         access.address = element.in[1];
         access.offset = static_cast<i64>(static_cast<u64>(access.offset) + *array);
-        access.index_shift = static_cast<u8>(constant_in(element.in[2]).value());
+        access.index_shift = static_cast<u8>(constant_in(program_, element.in[2]).value());
         access.sign_bit = element.sign_bit;
     }
 
@@ -94,18 +94,13 @@ private:
         sum.idiom = Idiom::other;
     }
 
-    [[nodiscard]] std::optional<u64> constant_in(Slot slot) const {
-        const auto found = std::ranges::find(program_.constants, slot, &std::pair<Slot, u64>::first);
-        return found == program_.constants.end() ? std::nullopt : std::optional(found->second);
-    }
-
     /// The address of a[i] takes three ops: widening i, scaling it, and adding a.
     void fuse_element_address(size_t index) {
         Op& sum = program_.ops[index];
         const bool shifts = feeds(index, sum.in[1], Idiom::left_shift);
         if (!shifts && !feeds(index, sum.in[1], Idiom::product)) return;
         const Op& scaling = program_.ops[index - 1];
-        const u64 amount = constant_in(scaling.in[1]).value_or(~u64{0});
+        const u64 amount = constant_in(program_, scaling.in[1]).value_or(~u64{0});
         const bool has_sign = feeds(index - 1, scaling.in[0], Idiom::signed_widening);
         if ((shifts ? amount >= 64 : !std::has_single_bit(amount)) ||
             (!has_sign && !feeds(index - 1, scaling.in[0], Idiom::unsigned_widening)))
@@ -182,6 +177,7 @@ void optimise(Program& program) {
     hoist_invariants(program);
     Fuser(program).fuse_for_values();
     coalesce_copies(program);
+    mark_counted_loops(program);
 }
 
 }  // namespace warplens::emulator

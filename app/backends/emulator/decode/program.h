@@ -127,6 +127,8 @@ struct Op {
     Collective collective = Collective::sync;
     Reduction reduction = Reduction::none;
     StopCause cause = StopCause::trap;
+    /// Of an optimised jump back to the test `counter < limit`, over ops with no branch: what they add to the counter.
+    u32 counter_step = 0;
 };
 
 struct Program {

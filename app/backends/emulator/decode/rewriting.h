@@ -13,6 +13,11 @@ void for_inputs(AnOp& op, Visit visit) {
     visit(op.guard);
 }
 
+inline std::optional<u64> constant_in(const Program& program, Slot slot) {
+    const auto found = std::ranges::find(program.constants, slot, &std::pair<Slot, u64>::first);
+    return found == program.constants.end() ? std::nullopt : std::optional(found->second);
+}
+
 /// By slot, how many ops write it.
 std::vector<u32> count_writers(const Program& program);
 
@@ -21,5 +26,8 @@ void drop_ops(Program& program, const std::vector<bool>& dropped);
 
 /// Gives the two ends of a copy one slot wherever their values are never needed at once, and drops the copy.
 void coalesce_copies(Program& program);
+
+/// Sets Op::counter_step. No op may move afterwards.
+void mark_counted_loops(Program& program);
 
 }  // namespace warplens::emulator
