@@ -183,6 +183,7 @@ TEST_F(Exec, ChecksASampleOfALongLaunchAndSaysWhich) {
 }
 
 TEST_F(Exec, PastItsBudgetChecksSomeLaunchesAndTheLast) {
+    // Under a sanitizer, spending the budget takes longer than the usual time limit.
     const Finished done = exec(R"(__global__ void step(int* p, int rounds, bool races) {
   __shared__ int s;
   int one = 0;
@@ -194,8 +195,9 @@ __global__ void spend(const int* p) { for (int k = 0; k < 9000000; k++) if (*p <
 int main() { int* p; cudaMallocManaged(&p, 8); p[0] = p[1] = 0;
   for (int launch = 0; launch < 4; launch++) spend<<<1, 1 + launch>>>(p);
   for (int launch = 0; launch < 100; launch++) step<<<1, 32>>>(p, 1, launch == 99);
-  cudaDeviceSynchronize(); printf("%d", p[0]); cudaFree(p); })");
-    EXPECT_EQ(done.out, "100");
+  cudaDeviceSynchronize(); printf("%d", p[0]); cudaFree(p); })",
+                               {"--time-limit", "600"});
+    ASSERT_EQ(done.out, "100");
     EXPECT_MENTIONS(done.err, "main.cu:6: error: race");
     EXPECT_MENTIONS(done.err, "of the 104 launches");
     const Json launches = report()["launches"];
