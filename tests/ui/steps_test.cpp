@@ -53,6 +53,18 @@ TEST(StepsWindow, BeginOnRequestAndTakeEachKindOfGuess) {
     EXPECT_TRUE(window.shows("steps", "Right. The one at x ="));
 }
 
+TEST(StepsWindow, AHeldKeyTurnsOnePage) {
+    Driver window(emulated({}), "1280x720");
+    const auto hold = [&](const std::string& key) { window.xdotool({"keydown", key, "sleep", "1", "keyup", key}); };
+    hold("Next");
+    ASSERT_TRUE(window.settles());
+    EXPECT_TRUE(window.shows("steps", "What would the 3 spare threads do"));
+    EXPECT_TRUE(window.shows("picture", "Before the launch"));
+    hold("n");
+    window.press("Next");
+    EXPECT_TRUE(window.shows("steps", built_in_lessons().at(1)->steps.front().question));
+}
+
 TEST(StepsWindow, PageKeysWalkThemWhilePresenting) {
     Driver window(emulated({}), "1280x720");
     window.press("F5");

@@ -16,8 +16,8 @@ bool ctrl_and(ImGuiKey key) {
 }
 
 /// 1, -1 or 0.
-int way_of(ImGuiKey down, ImGuiKey up) {
-    return static_cast<int>(key_pressed(up, true)) - static_cast<int>(key_pressed(down, true));
+int way_of(ImGuiKey down, ImGuiKey up, bool repeats = false) {
+    return static_cast<int>(key_pressed(up, repeats)) - static_cast<int>(key_pressed(down, repeats));
 }
 
 int way_of(char down, char up) {
@@ -40,7 +40,7 @@ void launch_keys(Workspace& workspace, const Session& session) {
         launch.grid.x = way > 0 ? launch.grid.x + 1 : std::max(launch.grid.x, 2U) - 1;
         set_grid(document, launch.grid);
     }
-    if (const int way = way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow); way != 0 && launch.threads() > 0) {
+    if (const int way = way_of(ImGuiKey_UpArrow, ImGuiKey_DownArrow, true); way != 0 && launch.threads() > 0) {
         const u64 step = ImGui::GetIO().KeyShift ? launch.block.count() : 1;
         const u64 thread = (workspace.focused_thread + (way > 0 ? step : launch.threads() - step)) % launch.threads();
         select(workspace, {.thread = static_cast<ThreadId>(thread)});
@@ -63,6 +63,7 @@ LessonPtr exercise_for(const LessonPtr& lesson) {
 
 void course_keys(Workspace& workspace, Session& session) {
     const std::vector<LessonPtr>& all = all_lessons();
+    // These do not repeat: a key that is held a moment too long would give away an answer, or skip it.
     if (const int way = way_of(ImGuiKey_PageUp, ImGuiKey_PageDown)) {
         const auto move = ImGui::GetIO().KeyShift ? skip_step : turn_step;
         move(workspace, way > 0);
