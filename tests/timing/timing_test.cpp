@@ -173,17 +173,11 @@ TEST(SweepOnGpu, EachSideOfATileRunsItsOwnKernel) {
     EXPECT_EQ(std::ranges::count_if(sweep.points, &SweepPoint::counts), 4);
 }
 
-/// These have no recorded times yet, as docs/timing.md says. `warplens record --keep` on an H200 adds them.
-bool lacks_recordings(const Lesson& lesson) {
-    return std::set<std::string>{"matmul", "reduction", "scan", "convolution"}.contains(lesson.id);
-}
-
 // When this fails, a lesson has changed: run `warplens record -o assets/recordings.json` on a GPU.
 TEST(Recordings, CoverEverySoundVariantAndNothingElse) {
     Profiler profiler(emulator_launcher());
     size_t points = 0;
     for (const LessonPtr& lesson : built_in_lessons()) {
-        if (lacks_recordings(*lesson)) continue;
         for (size_t variant = 0; variant < lesson->variants.size(); ++variant) {
             const Document document = open_variant(lesson, variant);
             if (!filling_the_gpu(document) || !document.variant()->is_recorded ||
@@ -208,6 +202,23 @@ TEST(Recordings, CoverEverySoundVariantAndNothingElse) {
     EXPECT_FALSE(shipped_recordings().find(edited, {}));
     EXPECT_FALSE(shipped_recordings().find(spec, {.cache = CacheState::cold}));
     EXPECT_FALSE(shipped_recordings().find(lesson_spec("vector-add", "guarded", {}, Dim3{9}), {}));
+}
+
+TEST(Recordings, GiveBothKernelsOfASideBySideStepATime) {
+    size_t pairs = 0;
+    for (const LessonPtr& lesson : built_in_lessons()) {
+        for (const LessonStep& step : lesson->steps) {
+            if (step.options.beside.empty()) continue;
+            const Document open = open_step(lesson, step);
+            for (const Document& side : {open, to_compare_with(open, lesson->variant_named(step.options.beside))}) {
+                const Document timed = step.large ? filling_the_gpu(side).value_or(side) : side;
+                EXPECT_TRUE(shipped_recordings().find(spec_of(timed), {lesson->cpu_loop}))
+                    << lesson->id << " " << step.id << " " << side.variant()->id;
+            }
+            ++pairs;
+        }
+    }
+    EXPECT_GE(pairs, 4);
 }
 
 TEST(Recordings, OfTwoDaysBearADateThatIsTrueOfBoth) {
