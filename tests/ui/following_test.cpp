@@ -35,6 +35,17 @@ TEST_P(FollowingWindow, TwoKernelsStandSideBySideAndFollowTheSliders) {
     EXPECT_TRUE(window.shows("picture", "= 143"));
 }
 
+TEST_P(FollowingWindow, NoRulerNamesOneBlockForWhatSeveralRead) {
+    Driver window({"matmul", "--preset", "saved", "--backend", GetParam()});
+    ASSERT_TRUE(window.shows("picture", "Global reads 864") && window.shows("picture", "Global reads 3,456") &&
+                window.settles());
+    // On each side, blockIdx.x picks the columns of b and c, and blockIdx.y the rows of a and c.
+    for (const std::string name : {"blockIdx.x", "blockIdx.y"}) {
+        const auto is_ruler = [&](const auto& text) { return text.panel == "picture" && text.text == name; };
+        EXPECT_EQ(std::ranges::count_if(window.texts(), is_ruler), 4) << name;
+    }
+}
+
 TEST_P(FollowingWindow, ALargeTreeShowsItsLastSums) {
     Driver window({"reduction", "--block", "256", "--arg", "n=256", "--backend", GetParam()}, "1280x720");
     // 1 to 7 over and over: the sums of the even and the odd elements, and then of all.

@@ -59,11 +59,21 @@ void draw_coordinates(const Frame& frame, const Plane& plane, size_t axis, i64 c
     }
 }
 
+bool is_by_position(const Frame& frame, const Plane& plane) {
+    return plane.grid.first == 0 && has_positions(frame, plane.buffer);
+}
+
+/// An element that is read several times keeps only its highest-numbered reader.
+bool hides_readers(const Frame& frame, const Plane& plane) {
+    return !is_by_position(frame, plane) && !shows_writers(frame, plane.buffer) &&
+           frame.result.maps.totals[plane.buffer].reads > frame.buffer(plane.buffer).shape.count;
+}
+
 /// The threads at `count` cells, `step` apart along an axis from the cell `start`.
 std::vector<std::optional<ThreadId>> owners_along(const Frame& frame, const Plane& plane, size_t axis,
                                                   std::array<i64, 2> start, u64 count, i64 step) {
     render::MapTextures& maps = frame.textures();
-    const bool by_position = plane.grid.first == 0 && has_positions(frame, plane.buffer);
+    const bool by_position = is_by_position(frame, plane);
     const i64 width = by_position ? frame.bound().thread_map.width : plane.grid.columns;
     const i64 first = plane.grid.first + start[1] * width + start[0];
     const u64 stride = step * (axis == 0 ? 1 : width);
@@ -111,13 +121,15 @@ std::vector<BlockSpan> blocks_along(const Frame& frame, const Plane& plane, size
     return spans;
 }
 
-/// Returns the name of the index that it shows; empty where no block touches that edge.
+/// Returns the name of the index that it shows; empty where no block touches that edge, or where blocks share it.
 std::string draw_block_ruler(const Frame& frame, const Plane& plane, size_t axis, std::array<i64, 2> cells,
                              float across, float bracket) {
     const std::vector<BlockSpan> spans = blocks_along(frame, plane, axis, cells);
     if (spans.empty()) return "";
     size_t changing = frame.launch().grid.rank() == 1 && frame.launch().block.rank() == 1 ? 0 : axis;
     if (spans.size() > 1) changing = spans[0].block.x != spans[1].block.x ? 0 : 1;
+    // A row of blocks reads the same rows of a matrix, and all blocks read a filter. Naming the last would mislead.
+    if (spans.size() == 1 && frame.launch().grid[changing] > 1 && hides_readers(frame, plane)) return "";
 
     const float room = room_for(axis, spans.back().block[changing]);
     const float blocks = std::fabs(static_cast<float>(spans.back().block[changing]) -
