@@ -46,6 +46,13 @@ TEST_P(FollowingWindow, NoRulerNamesOneBlockForWhatSeveralRead) {
     }
 }
 
+TEST_P(FollowingWindow, NoRulerFollowsReadsThatWrapRoundTheEdge) {
+    Driver window({"convolution", "--preset", "unguarded", "--backend", GetParam()});
+    ASSERT_TRUE(window.shows("picture", "reads of in") && window.settles());
+    const auto is_ruler = [](const auto& text) { return text.panel == "picture" && text.text == "blockIdx.x"; };
+    EXPECT_EQ(std::ranges::count_if(window.texts(), is_ruler), 1) << "only the output has one";
+}
+
 TEST_P(FollowingWindow, ALargeTreeShowsItsLastSums) {
     Driver window({"reduction", "--block", "256", "--arg", "n=256", "--backend", GetParam()}, "1280x720");
     // 1 to 7 over and over: the sums of the even and the odd elements, and then of all.

@@ -196,7 +196,8 @@ TEST(StepsWindow, NoQuestionGivesAwayItsAnswerAtTheDesk) {
             ASSERT_TRUE(window.shows("steps", step.question) && window.settles());
             expect_no_answer(window, *lesson, step);
             window.press("Next");
-            ASSERT_TRUE(window.shows("steps", step.answer));
+            ASSERT_TRUE(window.shows("steps", step.answer) && window.settles());
+            EXPECT_EQ(window.blemishes(), "");
         }
     }
 }

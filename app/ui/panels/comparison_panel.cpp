@@ -5,6 +5,7 @@ namespace warplens::ui {
 namespace {
 
 constexpr float half_gap = 28;
+constexpr float label_width = 240;
 constexpr float fact_height = 23;
 
 /// One of the two kernels. It has no frame until its result is in.
@@ -62,8 +63,8 @@ void draw_facts(const std::vector<Fact>& facts, const std::vector<Fact>& others,
     for (size_t index = 0; index < facts.size(); ++index) {
         const Fact& fact = facts[index];
         Rect row = rect.cut_top(px(fact_height));
-        text_in(row.cut_left(row.width() * 0.4F, px(6)), fact.label, note);
-        const Rect value = row.cut_right(row.width() * 0.45F, px(8));
+        text_in(row.cut_left(std::min(row.width() * 0.55F, px(label_width)), px(6)), fact.label, note);
+        const Rect value = row.cut_right(row.width() * 0.5F, px(8));
         fitted_text(value.right(), fact.text, fact.amount ? value_style(16) : note, value.width(), Align::right);
         const double amount = fact.amount.value_or(0);
         const double most = std::max(amount, others.empty() ? 0 : others[index].amount.value_or(0));

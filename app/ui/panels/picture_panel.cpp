@@ -13,7 +13,7 @@ constexpr float swatch_width = 28;
 constexpr float legend_gap = 16;
 constexpr float presented_headline_height = 44;
 constexpr float wide_above = 950;
-constexpr float faults_legend_width = 380;
+constexpr float long_legend_width = 380;
 
 Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
     constexpr double notch = 1.3;
@@ -118,7 +118,8 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
                              : area.cut_bottom(px(legend_height)).inset(0, px(5));
     // Where the legend and a view's options do not fit side by side, each gets a row.
     const bool has_faults = !frame.result.report.findings.empty() || frame.has_rewrites();
-    const float room_for_both = px(wide_above + (has_faults ? faults_legend_width : 0));
+    const bool has_long_legend = has_faults || frame.colour_by == ColourBy::reads;
+    const float room_for_both = px(wide_above + (has_long_legend ? long_legend_width : 0));
     const bool has_two_rows = offers != Offers::nothing && !presents && area.width() < room_for_both;
     const Rect legend_row = area.cut_bottom(has_two_rows ? px(text_row) : 0);
     const Rect captions = area.cut_bottom(presents ? 0 : px(caption_height));

@@ -128,8 +128,14 @@ std::string draw_block_ruler(const Frame& frame, const Plane& plane, size_t axis
     if (spans.empty()) return "";
     size_t changing = frame.launch().grid.rank() == 1 && frame.launch().block.rank() == 1 ? 0 : axis;
     if (spans.size() > 1) changing = spans[0].block.x != spans[1].block.x ? 0 : 1;
-    // A row of blocks reads the same rows of a matrix, and all blocks read a filter. Naming the last would mislead.
-    if (spans.size() == 1 && frame.launch().grid[changing] > 1 && hides_readers(frame, plane)) return "";
+    // A row of blocks reads the same rows of a matrix, and all blocks read a filter. Naming the last reader would
+    // mislead, unless the blocks take the edge in turn.
+    const auto is_out_of_turn = [&](const BlockSpan& one, const BlockSpan& next) {
+        return next.block[changing] <= one.block[changing];
+    };
+    const bool is_shared = spans.size() == 1 ? frame.launch().grid[changing] > 1
+                                             : std::ranges::adjacent_find(spans, is_out_of_turn) != spans.end();
+    if (is_shared && hides_readers(frame, plane)) return "";
 
     const float room = room_for(axis, spans.back().block[changing]);
     const float blocks = std::fabs(static_cast<float>(spans.back().block[changing]) -

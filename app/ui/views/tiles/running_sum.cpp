@@ -5,6 +5,8 @@ namespace {
 
 constexpr float reads_height = 122;
 constexpr float term_height = 25;
+/// The name, the earlier rounds, one term and the total.
+constexpr float least_terms_height = label_row + 2 * term_height + heading_row;
 
 /// This block's reads of global memory, beside those of the lesson's plain kernel, or else beside its shared reads.
 void draw_reads(const Frame& frame, Rect rect) {
@@ -73,7 +75,8 @@ void draw_terms(const TileScene& scene, Rect rect) {
 
 void running_sum(const TileScene& scene, Rect rect, bool counts_reads) {
     const bool is_whole = !scene.frame.lineage().truncated;
-    if (counts_reads && is_whole) draw_reads(scene.frame, rect.cut_bottom(px(reads_height)));
+    const bool has_room = rect.height() >= px(reads_height + least_terms_height);
+    if (counts_reads && is_whole && has_room) draw_reads(scene.frame, rect.cut_bottom(px(reads_height)));
     if (!scene.terms.empty()) {
         draw_terms(scene, rect);
     } else if (is_whole && scene.output == no_value) {

@@ -54,9 +54,8 @@ public:
         const Rect spare = tile_arrays(scene, rect.inset(px(2)));
         if (!is_wide && spare.width() > px(least_sum_width)) running_sum(scene, spare, false);
 
-        Footer footer{{{Look::solid, tr("this round")},
-                       {Look::dim, tr("other rounds")},
-                       {Look::solid, tr("this block's output"), colour::good}}};
+        Footer footer{{{Look::solid, tr("this round")}, {Look::dim, tr("other rounds")}}};
+        if (!tiling_.stores.empty()) footer.legend.push_back({Look::solid, tr("this block's output"), colour::good});
         if (!std::ranges::all_of(scene.round().loads, &Tiling::Load::source))
             footer.legend.push_back({Look::solid, tr("padding"), colour::muted});
         if (frame.result.report.expected_output)
