@@ -30,17 +30,29 @@ Message hidden_fault(const RunResult& result, std::string_view noun) {
 }
 
 /// The elements that are written twice or never. Empty when there are none.
-Message coverage_faults(const RunResult& result, size_t buffer, std::string_view noun) {
+Message coverage_faults(const RunResult& result, size_t buffer, std::string_view noun, bool has_guessed_size) {
     const u64 rewritten = result.maps.totals[buffer].rewritten;
     const u64 holes = result.bound().buffer(buffer).shape.count - result.maps.totals[buffer].written;
     Message faults;
     if (rewritten > 0)
         faults = tr_count(rewritten, "{1} is written more than once", "{1} are written more than once",
                           counted(rewritten, noun));
+    // A reduction's output is shorter than its guess, and the spare end is no fault of the kernel's.
+    const u64 written = result.maps.totals[buffer].written;
+    if (holes > 0 && written > 0 && has_guessed_size && result.maps.totals[buffer].from_first_hole == holes)
+        return with_comma(tr_count(written, "only the first is written", "the first {} are written"), faults);
     if (holes > 0)
         faults =
             with_comma(faults, tr_count(holes, "{1} is never written", "{1} are never written", counted(holes, noun)));
     return faults;
+}
+
+/// An input is several times as long as the output, so "4 elements" alone would be taken for the input's length.
+bool is_reduced(const BoundLaunch& bound, const Shape& output) {
+    return output.columns == 0 && std::ranges::any_of(bound.buffers, [&](u32 region) {
+               return bound.regions[region].space == Space::global &&
+                      bound.regions[region].shape.count >= 4 * output.count;
+           });
 }
 
 Message full_coverage(const SummaryStyle& style) {
@@ -72,10 +84,11 @@ Message summarise(const RunResult& result, const SummaryStyle& style) {
     if (const std::optional<size_t> buffer = main_buffer(result)) {
         const Region& region = bound.buffer(*buffer);
         const Message size = counted(region.shape.count, noun);
-        const bool needs_name = bound.spec.output.empty() || bound.spec.sparse_output;
+        const bool needs_name =
+            bound.spec.output.empty() || bound.spec.sparse_output || is_reduced(bound, region.shape);
         subject = tr("{} for {}", subject, needs_name ? tr("{} of the array {}", size, region.name) : size);
 
-        if (!bound.spec.sparse_output) output = coverage_faults(result, *buffer, noun);
+        if (!bound.spec.sparse_output) output = coverage_faults(result, *buffer, noun, style.has_guessed_size);
         output_looks_right = output.empty();
         if (bound.spec.sparse_output)
             output = tr("they make {}", counted(result.maps.totals[*buffer].writes, "update"));

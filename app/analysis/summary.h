@@ -10,7 +10,8 @@ std::optional<size_t> main_buffer(const RunResult& result);
 /// How a view wants its launch summed up.
 struct SummaryStyle {
     bool counts_pixels = false;
-    Message when_covered;  ///< Said of an output that is written exactly once, in place of just that.
+    Message when_covered;           ///< Said of an output that is written exactly once, in place of just that.
+    bool has_guessed_size = false;  ///< Of the main buffer.
 };
 
 /// What happened, in one sentence.

@@ -25,6 +25,13 @@ bool waits_for_blocks(const Sweep& sweep, const SweepPoint& point) {
     return sizes_alike.size() >= 3;
 }
 
+bool larger_block_is_faster(const Sweep& sweep, const SweepPoint& point) {
+    return std::ranges::any_of(sweep.points, [&](const SweepPoint& other) {
+        return other.counts() && other.spec.launch.block.count() > point.spec.launch.block.count() &&
+               other.seconds() < 0.96 * point.seconds();
+    });
+}
+
 std::string size_conclusion(const Sweep& sweep) {
     const auto last = std::find_if(sweep.points.rbegin(), sweep.points.rend(), std::mem_fn(&SweepPoint::counts));
     if (!last->timing.cpu) {
@@ -100,11 +107,12 @@ std::string explain(const Sweep& sweep, const SweepPoint& point) {
         return tr("There is so little work that this is mostly the time that any kernel takes.");
     if (times.share_of_copy() >= 0.9)
         return tr("It moves data about as fast as this GPU can copy: memory is the limit.");
-    if (waits_for_blocks(sweep, point))
-        return tr(
-            "The GPU starts one block every {}, however little is in it, and there are {}: use larger blocks, or give "
-            "each thread more to do.",
-            format_seconds(seconds_a_block(point)), grouped(blocks));
+    if (waits_for_blocks(sweep, point)) {
+        return tr("The GPU starts one block every {}, however little is in it, and there are {}: {}.",
+                  format_seconds(seconds_a_block(point)), grouped(blocks),
+                  larger_block_is_faster(sweep, point) ? tr("use larger blocks, or give each thread more to do")
+                                                       : tr("give each thread more to do"));
+    }
     std::vector<std::string> reasons;
     if (blocks < room)
         reasons.push_back(

@@ -63,6 +63,43 @@ int main() {
     EXPECT_EQ(report()["findings"].size(), 1);
     EXPECT_MENTIONS(exec(program("cudaMalloc((void**)d, 32)")).err, "so it takes its address: &d.");
     EXPECT_EQ(report()["findings"].size(), 1);
+    // An unset pointer need not be null, and then the call crashes.
+    EXPECT_MENTIONS(exec(program("d = (float*)64; cudaMalloc((void**)d, 32)")).err, "so it takes its address: &d.");
+}
+
+TEST_F(Exec, AGridTooSmallForAnUpdateInPlaceIsAWarning) {
+    const std::string source = R"(#include <cstdlib>
+__global__ void twice(float* d, int first, int n) {
+  int i = first + blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) d[i] *= 2;
+}
+__global__ void fold(float* d, int n) { d[threadIdx.x] += d[n - 1 - threadIdx.x]; }
+int main(int, char** argv) {
+  const int n = 500;
+  float h[n] = {1}, *d;
+  cudaMalloc(&d, sizeof h);
+  cudaMemcpy(d, h, sizeof h, cudaMemcpyHostToDevice);
+  for (char* call = argv[1]; *call; call++) {
+    if (*call == 's') twice<<<n / 256, 256>>>(d, 0, n);
+    if (*call == 'r') twice<<<1, 256>>>(d, 256, n);
+    if (*call == 'w') twice<<<2, 256>>>(d, 0, n);
+    if (*call == 'p') twice<<<1, 256>>>(d, 0, 256);
+    if (*call == 'f') fold<<<1, n / 2>>>(d, n);
+  }
+  cudaMemcpy(h, d, atoi(argv[2]) * sizeof(float), cudaMemcpyDeviceToHost);
+  cudaFree(d);
+})";
+    // A letter for each launch: the short grid, the rest, the whole, a part that is asked for, and a fold.
+    for (const char* launches : {"s", "ss", "ws"}) {
+        const Finished done = exec(source, {"--", launches, "500"});
+        EXPECT_EQ(done.status, 0);
+        EXPECT_MENTIONS(done.err, "main.cu:14: warning: short-grid");
+        EXPECT_MENTIONS(done.err, "256 threads for the 500 elements of d. From d[256] on");
+        EXPECT_EQ(report()["findings"].size(), 1) << launches;
+    }
+    for (const char* launches : {"sr", "rs", "sw", "p", "f"})
+        EXPECT_MENTIONS(exec(source, {"--", launches, "500"}).err, "No problems found") << launches;
+    EXPECT_MENTIONS(exec(source, {"--", "s", "256"}).err, "No problems found");
 }
 
 TEST_F(Exec, TakesFilesHeadersArgumentsAndInput) {

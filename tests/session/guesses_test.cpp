@@ -122,6 +122,16 @@ int main() { int h[8], *d; cudaMalloc(&d, 32); k<<<1, 4>>>(d, 0); k<<<1, 4>>>(d,
     EXPECT_MENTIONS(done.out, "warning: unwritten-output");
 }
 
+TEST(Guesses, LeaveNoBlameForTheSpareEndOfAnOutput) {
+    const std::string kernel = R"(__global__ void first(const int* in, int* out, int n) {
+  if (threadIdx.x == 0) out[blockIdx.x] = in[blockIdx.x * blockDim.x];
+})";
+    EXPECT_MENTIONS(run_program(kernel).out, "of the array out: the first 3 are written");
+    const std::string host =
+        "int main() { int *a, *b; cudaMalloc(&a, 96); cudaMalloc(&b, 20); first<<<3, 8>>>(a, b, 24); }";
+    EXPECT_MENTIONS(run_program(kernel + host).out, "2 elements are never written");
+}
+
 TEST(Guesses, AndUncheckedLaunchesStandInACleanResult) {
     const Finished guessed = run_program(sized_by_argument("if (i < n) out[i] = in[i];"));
     EXPECT_MENTIONS(guessed.out, "Guessed here: the launch <<<4, 64>>>");

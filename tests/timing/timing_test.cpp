@@ -221,6 +221,14 @@ TEST(Recordings, GiveBothKernelsOfASideBySideStepATime) {
     EXPECT_GE(pairs, 4);
 }
 
+TEST(Recordings, AdviseLargerBlocksOnlyWhereTheyWereFaster) {
+    Profiler profiler(emulator_launcher());
+    Sweep sweep = planned(open_variant(lesson_named("brighten"), 0), SweepKind::shape);
+    run_sweep(profiler, sweep);
+    EXPECT_MENTIONS(explain(sweep, sweep.points.front()), "use larger blocks");
+    EXPECT_EQ(explain(sweep, *fastest(sweep)).find("larger blocks"), std::string::npos);
+}
+
 TEST(Recordings, OfTwoDaysBearADateThatIsTrueOfBoth) {
     EXPECT_EQ(date_for_both("2026-12-25", "2026-12-25"), "2026-12-25");
     EXPECT_EQ(date_for_both("2026-12-25", "2026-12-29"), "2026-12");

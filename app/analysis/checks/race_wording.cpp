@@ -23,7 +23,12 @@ Message advice_for(const RacePattern& pattern, bool same_line, bool both_write) 
                (same_line ? tr("Read into a variable, then __syncwarp(), then write, then __syncwarp() again.")
                           : tr("Put __syncwarp() between the two accesses."));
     }
-    if (same_line) return tr("One thread reads what another replaces: read first, then __syncthreads(), then write.");
+    if (same_line) {
+        const Message advice =
+            tr("One thread reads what another replaces. In a loop, end each round with __syncthreads(). Within a "
+               "round, or with no loop, read into a variable, then __syncthreads(), then write.");
+        return pattern.crosses_warps ? advice : advice + " " + tr("If only one warp takes part, __syncwarp() will do.");
+    }
     return pattern.crosses_warps
                ? tr("Put __syncthreads() between the two accesses.")
                : tr("Put __syncthreads() between the two accesses, or __syncwarp() if only one warp takes part.");

@@ -30,7 +30,7 @@ void print_row(const Sweep& sweep, const SweepPoint& point) {
     const auto seconds = [](const std::optional<Measurement>& time) {
         return time ? format_seconds(time->median) : "";
     };
-    print_out("{:>10}{:>9.0f}{:>8.0f}%", format_seconds(point.seconds()), times.kernel.gigabytes_per_second(),
+    print_out("{:>10}{:>9.0f}{:>12.0f}%", format_seconds(point.seconds()), times.kernel.gigabytes_per_second(),
               100 * times.share_of_copy());
     if (sweep.kind == SweepKind::size) {
         print_out("{:>13}{:>11}{:>11}\n", format_seconds(times.with_copies()), seconds(point.timing.cpu),
@@ -80,7 +80,7 @@ void print_timing(const TimedLaunch& timed) {
 void print_sweep(const Sweep& sweep) {
     print_out("\n{} · {} · {}\n", sweep.title, describe(sweep.request.cache),
               sweep.recorded_on.empty() ? Message(sweep.device) : sweep.recorded_on);
-    print_out("  {:<28}{:>10}{:>9}{:>9}", "", tr("Kernel"), "GB/s", " " + tr("of a copy"));
+    print_out("  {:<28}{:>10}{:>9}{:>13}", "", tr("Kernel"), "GB/s", tr("of a copy"));
     if (sweep.kind == SweepKind::size) {
         print_out("{:>13}{:>11}{:>11}\n", tr("With copies"), counted(1, "core"),
                   counted(sweep.points.front().timing.cores, "core"));

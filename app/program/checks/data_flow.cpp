@@ -89,6 +89,11 @@ SourceLine DataFlow::last_filled_at(AllocationId id) const {
                                                                       : SourceLine{};
 }
 
+u64 DataFlow::fetched_end(AllocationId id) const {
+    const auto history = histories_.find(id);
+    return history != histories_.end() && history->second.widest_fetch ? history->second.widest_fetch->end : 0;
+}
+
 bool DataFlow::report_size_in_elements(AllocationId id, const std::optional<Transfer>& transfer,
                                        std::vector<SourceLine> related) {
     const u64 size = histories_[id].element_bytes;

@@ -42,6 +42,8 @@ public:
     /// Likewise for an access or a copy that needs `wanted_bytes`, more than the allocation has.
     bool explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun);
     [[nodiscard]] SourceLine last_filled_at(AllocationId id) const;
+    /// One past the last byte that has been copied out of the allocation.
+    [[nodiscard]] u64 fetched_end(AllocationId id) const;
 
     /// Call when the program has ended by itself.
     void finish();

@@ -73,6 +73,8 @@ void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess
                                            : tr("Check that {} has been allocated, and its index.", access.array);
         if (access.array == "argv")
             finding.fix = tr("The program wants arguments: give them after --, and test argc first.");
+        if (!access.given_by_value.empty())
+            finding.fix = tr("{} sets the pointer, so it takes its address: &{}.", "cudaMalloc", access.given_by_value);
         if (access.uses_file && access.address < near_stack)
             finding.fix =
                 tr("fopen returns a null pointer when it cannot open the file: test that, and check the path.");

@@ -13,6 +13,7 @@ struct HostAccess {
     SourceLine called_from;  ///< As in CallSite.
     bool in_library = false;
     bool uses_file = false;
+    std::string given_by_value;  ///< The pointer that the line gives to cudaMalloc or its kin with no &.
 };
 
 /// Of an access that the processor has refused, with the signal's number. It ends the program.

@@ -130,6 +130,14 @@ bool calls_file_function(Tokens code, int line) {
                                [](const Token& word) { return functions.contains(word.text); });
 }
 
+std::string pointer_given_by_value(Tokens code, int line) {
+    const auto words = std::ranges::equal_range(code, line, {}, &Token::line);
+    const auto call = std::ranges::find_if(words, [](const Token& it) { return it.text.starts_with("cudaMalloc"); });
+    const auto comma = std::ranges::find(call, words.end(), ",", &Token::text);
+    if (comma == words.end() || std::ranges::find(call, comma, "&", &Token::text) != comma) return "";
+    return std::prev(comma)->kind == TokenKind::word ? std::string(std::prev(comma)->text) : "";
+}
+
 std::string indexed_array(Tokens code, int line, bool is_write) {
     const auto on_line = std::ranges::equal_range(code, line, {}, &Token::line);
     const Tokens words(on_line.begin(), on_line.end());

@@ -124,7 +124,8 @@ HostAccess RemoteHost::access_of(const protocol::Request& request, u64 address, 
             .array = indexed_array(code, site.line.line, is_write),
             .called_from = site.called_from,
             .in_library = site.in_library,
-            .uses_file = calls_file_function(code, site.line.line)};
+            .uses_file = calls_file_function(code, site.line.line),
+            .given_by_value = pointer_given_by_value(code, site.line.line)};
 }
 
 }  // namespace warplens

@@ -143,6 +143,7 @@ Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel,
         }
     }
     warm_up_.after_findings(&kernel, site.line, outcome.footprints);
+    short_grids_.launched(site.line, result, outcome.footprints);
     outcome.is_repeatable = std::ranges::none_of(outcome.footprints, &Footprint::changes_values);
     if (!outcome.is_repeatable) store_results(result, memory_.device());
     modules_.tidy_heap();

@@ -21,6 +21,7 @@ Message ProgramFinding::title() const {
         {"input-not-copied", phrase("Never copied in")},
         {"leak", phrase("Never freed")},
         {"lost-output", phrase("Lost output")},
+        {"short-grid", phrase("Grid too small")},
         {"size-in-elements", phrase("Size in elements")},
         {"stack-overflow", phrase("Stack overflow")},
         {"stopped", phrase("Stopped")},

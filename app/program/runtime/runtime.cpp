@@ -222,7 +222,10 @@ void Runtime::finish(std::optional<int> exit_status) {
     if (exit_status) check_last_launches();
     report_failures(exit_status.value_or(0));
     if (exit_status && lost_output_) log_.add(*lost_output_);
-    if (exit_status && !trace_.has_error()) flow_.finish();
+    if (exit_status && !trace_.has_error()) {
+        flow_.finish();
+        short_grids_.finish();
+    }
     if (exit_status == 0) report_leaks(log_, memory_);
     std::ranges::stable_sort(trace_.findings, {}, [](const ProgramFinding& it) {
         return std::pair(it.severity != Severity::error, it.step);

@@ -6,6 +6,7 @@
 #include "program/checks/data_flow.h"
 #include "program/checks/host_faults.h"
 #include "program/checks/pending_work.h"
+#include "program/checks/short_grid.h"
 #include "program/checks/warm_up.h"
 #include "program/runtime/device_code.h"
 #include "program/runtime/kept_launches.h"
@@ -182,6 +183,7 @@ private:
     FindingLog log_{trace_, memory_};
     DataFlow flow_{memory_, log_};
     WarmUp warm_up_{memory_, flow_, log_};
+    ShortGrids short_grids_{memory_, flow_, log_};
     PendingWork pending_{streams_, memory_, log_};
     KeptLaunches kept_;
     CheckReport latest_report_;

@@ -3,7 +3,10 @@
 namespace warplens::ui {
 
 Message plain_sentence(const DocumentResult& result) {
-    return summarise(result);
+    const std::optional<size_t> buffer = result.bound().refusal ? std::nullopt : main_buffer(result);
+    const auto& origins = result.resolved.origins;
+    const auto origin = buffer ? origins.find(result.bound().buffer(*buffer).name) : origins.end();
+    return summarise(result, {.has_guessed_size = origin != origins.end() && origin->second == Origin::guess});
 }
 
 Message pixel_sentence(const DocumentResult& result) {
