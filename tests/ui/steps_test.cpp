@@ -189,7 +189,7 @@ TEST_P(SlidesWindow, NoQuestionGivesAwayItsAnswerAndEverySlideIsLegible) {
 
 TEST(StepsWindow, NoQuestionGivesAwayItsAnswerAtTheDesk) {
     for (const LessonPtr& lesson : built_in_lessons()) {
-        Driver window(emulated({lesson->id}), "1280x720");
+        Driver window(emulated({lesson->id}), "1152x648");  // As it opens on a screen of 1280x720.
         for (const LessonStep& step : lesson->steps) {
             SCOPED_TRACE(lesson->id + " " + step.id);
             window.press("Next");

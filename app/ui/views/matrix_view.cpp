@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t most_requests = 4;
 constexpr float diagrams_height = 270;
+constexpr float least_height_for_both = 340;
 constexpr float largest_cell = 64;
 constexpr float titles_height = 26;
 
@@ -158,19 +159,24 @@ std::vector<Request> first_requests(const Frame& frame) {
 }
 
 Footer draw_requests(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
-    const Rect below = rect.cut_bottom(std::min(px(diagrams_height), rect.height() * 0.55F));
-    Footer footer = draw_matrices<true>(frame, rect, gesture, camera);
-
     const std::vector<Request> requests = first_requests(frame);
+    // A low picture has room for only one of the two, and the requests are what this view is for.
+    const bool shows_matrices = requests.empty() || rect.height() >= px(least_height_for_both);
+    const Rect below = shows_matrices ? rect.cut_bottom(std::min(px(diagrams_height), rect.height() * 0.55F)) : rect;
+    Footer footer = shows_matrices ? draw_matrices<true>(frame, rect, gesture, camera) : Footer{};
+
     const size_t across = requests.size() > 2 ? 2 : 1;
     const ImVec2 size(below.width_of_each(across), below.height() / 2);
     for (size_t index = 0; index < requests.size() && requests[index].step < frame.detail->steps; ++index) {
         const ImVec2 place = to_vec(index % across, index / across);
         draw_request(frame, requests[index], Rect::at(below.min + size * place, size).inset(px(10), px(2)));
     }
-    if (frame.focus.thread)
+    if (!shows_matrices) {
+        footer.caption = tr("Fold the panel below, or enlarge the window, to see the matrices too.");
+    } else if (frame.focus.thread) {
         footer.caption = tr("Marked: what warp {} of {} touches.", frame.focused_warp(),
                             block_name(frame.launch(), frame.launch().block_of(*frame.focus.thread)));
+    }
     return footer;
 }
 
