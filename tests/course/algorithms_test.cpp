@@ -3,6 +3,7 @@
 
 #include "core/inputs/notation.h"
 #include "support/launches.h"
+#include "support/programs.h"
 
 namespace warplens::testing {
 namespace {
@@ -123,6 +124,11 @@ TEST(TiledProduct, KeepsItsBlockAndItsTileAlike) {
     EXPECT_EQ(document.block, (Dim3{6, 6}));
     set_block_axis(document, {6, 3}, 1);
     EXPECT_EQ(std::pair(document.block, document.numbers.at("TILE")), std::pair(Dim3{3, 3}, i64{3}));
+}
+
+TEST(Reduction, NamesItsOutputSoThatItsLengthIsNotTakenForTheInputs) {
+    EXPECT_MENTIONS(run_warplens({"run", "reduction", "--backend", "emulator"}).out,
+                    "48 threads for 3 elements of the array out:");
 }
 
 }  // namespace

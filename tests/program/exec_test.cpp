@@ -65,6 +65,8 @@ int main() {
     EXPECT_EQ(report()["findings"].size(), 1);
     // An unset pointer need not be null, and then the call crashes.
     EXPECT_MENTIONS(exec(program("d = (float*)64; cudaMalloc((void**)d, 32)")).err, "so it takes its address: &d.");
+    EXPECT_MENTIONS(exec(program("cudaMalloc(&d, 4); d = (float*)64; cudaMallocManaged((void**)d, 32)")).err,
+                    "cudaMallocManaged sets the pointer, so it takes its address: &d.");
 }
 
 TEST_F(Exec, AGridTooSmallForAnUpdateInPlaceIsAWarning) {

@@ -1,6 +1,7 @@
 // What `warplens run` says when it can only read the host code.
 #include <nlohmann/json.hpp>
 
+#include "base/files.h"
 #include "core/inputs/notation.h"
 #include "support/launches.h"
 #include "support/programs.h"
@@ -130,6 +131,17 @@ TEST(Guesses, LeaveNoBlameForTheSpareEndOfAnOutput) {
     const std::string host =
         "int main() { int *a, *b; cudaMalloc(&a, 96); cudaMalloc(&b, 20); first<<<3, 8>>>(a, b, 24); }";
     EXPECT_MENTIONS(run_program(kernel + host).out, "2 elements are never written");
+}
+
+TEST(Guesses, LeaveNoBlameInAnEditedLessonEither) {
+    const Scratch scratch;
+    ASSERT_EQ(run_warplens({"export", "grid-stride", "-o", scratch / "lesson.toml"}).status, 0);
+    std::string scene = read_file(scratch / "lesson.toml");
+    const auto edit = [&](const std::string& was, const char* now) { scene.replace(scene.find(was), was.size(), now); };
+    edit("int* c,", "int* sums,");
+    edit("c[i] =", "if (i < 3) sums[i] =");
+    EXPECT_MENTIONS(run_warplens({"run", scratch.write("edited.toml", scene), "--backend", "emulator"}).out,
+                    "of the array sums: the first 3 are written");
 }
 
 TEST(Guesses, AndUncheckedLaunchesStandInACleanResult) {

@@ -123,6 +123,16 @@ TEST(Positions, AreGuessedOnlyWhereEachThreadHasOnePixel) {
         EXPECT_EQ(guessed(store), Words{}) << store;
 }
 
+TEST(ReadsWindow, TheLongLegendFitsBesideOrAboveTheOptions) {
+    for (const char* size : {"1920x1080", "1280x720"}) {
+        Driver window({"convolution", "--preset", "small", "--backend", "emulator"}, size);
+        window.click("colour:Reads");
+        EXPECT_TRUE(window.shows("picture", "read once")) << size;
+        EXPECT_TRUE(window.settles());
+        EXPECT_EQ(window.blemishes(), "") << size;
+    }
+}
+
 TEST(WrongElementsWindow, HaveALookOfTheirOwn) {
     const auto is_striped_red = [](Driver& window, const std::string& cell) {
         const Place place = window.place_of(cell);

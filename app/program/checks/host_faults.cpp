@@ -1,6 +1,7 @@
 #include "program/checks/host_faults.h"
 
 #include <csignal>
+#include <ranges>
 
 #include "base/text.h"
 
@@ -48,6 +49,12 @@ std::string freeing_function(const AllocationRecord& record) {
 
 }  // namespace
 
+std::optional<Message> missing_address_fix(const CallSite& call) {
+    const std::string target = call.argument(0);
+    if (!call.allocates() || target.empty() || target.find('&') != std::string::npos) return std::nullopt;
+    return tr("{} sets the pointer, so it takes its address: &{}.", call.function, call.name(0, "pointer"));
+}
+
 void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess& access, int signal,
                   u64 stack_pointer) {
     constexpr u64 near_stack = u64{1} << 16;
@@ -73,8 +80,8 @@ void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess
                                            : tr("Check that {} has been allocated, and its index.", access.array);
         if (access.array == "argv")
             finding.fix = tr("The program wants arguments: give them after --, and test argc first.");
-        if (!access.given_by_value.empty())
-            finding.fix = tr("{} sets the pointer, so it takes its address: &{}.", "cudaMalloc", access.given_by_value);
+        for (const CallSite& call : access.calls | std::views::reverse)
+            finding.fix = missing_address_fix(call).value_or(finding.fix);
         if (access.uses_file && access.address < near_stack)
             finding.fix =
                 tr("fopen returns a null pointer when it cannot open the file: test that, and check the path.");

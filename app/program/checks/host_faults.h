@@ -13,8 +13,11 @@ struct HostAccess {
     SourceLine called_from;  ///< As in CallSite.
     bool in_library = false;
     bool uses_file = false;
-    std::string given_by_value;  ///< The pointer that the line gives to cudaMalloc or its kin with no &.
+    std::vector<CallSite> calls;  ///< Of CUDA's functions, on that line.
 };
+
+/// The fix for `cudaMalloc((void**)d, n)` and its kin. Absent for any other call, and for one that is given an address.
+std::optional<Message> missing_address_fix(const CallSite& call);
 
 /// Of an access that the processor has refused, with the signal's number. It ends the program.
 void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess& access, int signal,

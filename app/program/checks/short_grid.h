@@ -21,7 +21,7 @@ private:
         std::optional<size_t> step;
         u64 threads = 0;
         u64 elements = 0;
-        Runs written;
+        Runs written;  ///< In bytes, since a later launch may take the array as another type.
     };
 
     ProgramMemory& memory_;

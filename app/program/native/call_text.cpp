@@ -130,12 +130,15 @@ bool calls_file_function(Tokens code, int line) {
                                [](const Token& word) { return functions.contains(word.text); });
 }
 
-std::string pointer_given_by_value(Tokens code, int line) {
-    const auto words = std::ranges::equal_range(code, line, {}, &Token::line);
-    const auto call = std::ranges::find_if(words, [](const Token& it) { return it.text.starts_with("cudaMalloc"); });
-    const auto comma = std::ranges::find(call, words.end(), ",", &Token::text);
-    if (comma == words.end() || std::ranges::find(call, comma, "&", &Token::text) != comma) return "";
-    return std::prev(comma)->kind == TokenKind::word ? std::string(std::prev(comma)->text) : "";
+std::vector<CallSite> cuda_calls(Tokens code, SourceLine line) {
+    std::vector<CallSite> calls;
+    for (const Token& word : std::ranges::equal_range(code, line.line, {}, &Token::line)) {
+        const auto open = static_cast<size_t>(&word - code.data()) + 1;
+        if (!word.text.starts_with("cuda") || open == code.size() || code[open].text != "(") continue;
+        calls.push_back({.line = line, .function = std::string(word.text)});
+        read_arguments(code, open, calls.back());
+    }
+    return calls;
 }
 
 std::string indexed_array(Tokens code, int line, bool is_write) {

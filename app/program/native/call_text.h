@@ -13,8 +13,8 @@ void read_call(std::span<const Token> code, CallSite& site, size_t earlier);
 /// Whether the line calls a function that takes a FILE*.
 bool calls_file_function(std::span<const Token> code, int line);
 
-/// The `d` of `cudaMalloc((void**)d, n)` on that line. Empty if there is no such call, or if it takes an address.
-std::string pointer_given_by_value(std::span<const Token> code, int line);
+/// The calls of CUDA's functions that start on the line, with their arguments.
+std::vector<CallSite> cuda_calls(std::span<const Token> code, SourceLine line);
 
 /// The array that a line reads, or writes, by an index. Empty unless there is just one.
 std::string indexed_array(std::span<const Token> code, int line, bool is_write);

@@ -125,7 +125,7 @@ HostAccess RemoteHost::access_of(const protocol::Request& request, u64 address, 
             .called_from = site.called_from,
             .in_library = site.in_library,
             .uses_file = calls_file_function(code, site.line.line),
-            .given_by_value = pointer_given_by_value(code, site.line.line)};
+            .calls = cuda_calls(code, site.line)};
 }
 
 }  // namespace warplens

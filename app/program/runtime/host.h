@@ -32,6 +32,7 @@ struct CallSite {
     bool in_library = false;         ///< Thrust or CUB makes the call for that line.
     SourceLine called_from;          ///< Where the outermost function leads to it, if that is another line.
 
+    [[nodiscard]] bool allocates() const { return function.starts_with("cudaMalloc") || function == "cudaHostAlloc"; }
     [[nodiscard]] std::string argument(size_t index) const { return index < arguments.size() ? arguments[index] : ""; }
     [[nodiscard]] std::string name(size_t index, const char* otherwise) const {
         return index < names.size() && !names[index].empty() ? names[index] : otherwise;

@@ -202,17 +202,14 @@ void Runtime::report_failures(int exit_status) {
         finding.message = tr("{}, and nobody looks.", fails);
         finding.fix = tr("Check the call's arguments, and compare what each CUDA call returns with cudaSuccess.");
     }
-    const bool allocates = failure.site.function.starts_with("cudaMalloc") || failure.site.function == "cudaHostAlloc";
     if (failure.error == CudaCode::memory_allocation) {
         finding.fix =
             tr("The device has {}. Check the size, which may have overflowed an int.", format_bytes(memory_bytes()));
-    } else if (allocates && !failure.site.argument(0).empty() &&
-               failure.site.argument(0).find('&') == std::string::npos) {
-        finding.fix = tr("{} sets the pointer, so it takes its address: &{}.", failure.site.function,
-                         failure.site.name(0, "pointer"));
+    } else if (const std::optional<Message> fix = missing_address_fix(failure.site)) {
+        finding.fix = *fix;
     }
     // The null pointer that a failed allocation leaves is the cause of all that follows.
-    if (allocates && !failure.is_seen)
+    if (failure.site.allocates() && !failure.is_seen)
         std::erase_if(trace_.findings, [&](const ProgramFinding& it) { return it.step > failure.step; });
     trace_.findings.push_back(std::move(finding));
 }

@@ -188,7 +188,7 @@ bool is_flat(const DocumentResult& result) {
 }
 
 Message passes_sentence(const DocumentResult& result) {
-    return summarise(result, {.when_covered = describe_passes(result)});
+    return styled_sentence(result, {.when_covered = describe_passes(result)});
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ bool suits_sms(const DocumentResult& result) {
 }
 
 Message waves_sentence(const DocumentResult& result) {
-    return result.schedule ? summarise(*result.schedule) : summarise(result);
+    return result.schedule ? summarise(*result.schedule) : plain_sentence(result);
 }
 
 }  // namespace

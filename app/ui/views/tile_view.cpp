@@ -379,9 +379,9 @@ bool suits_tile(const DocumentResult& result) {
 
 Message reads_sentence(const DocumentResult& result) {
     const bool has_input = main_buffer(result).value_or(0) > 0;
-    if (!has_input) return summarise(result);
-    return summarise(result,
-                     {.when_covered = tr("the sums take {}", counted(result.maps.totals[0].reads, "global read"))});
+    if (!has_input) return plain_sentence(result);
+    return styled_sentence(
+        result, {.when_covered = tr("the sums take {}", counted(result.maps.totals[0].reads, "global read"))});
 }
 
 }  // namespace

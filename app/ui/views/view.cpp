@@ -2,15 +2,20 @@
 
 namespace warplens::ui {
 
-Message plain_sentence(const DocumentResult& result) {
+Message styled_sentence(const DocumentResult& result, SummaryStyle style) {
     const std::optional<size_t> buffer = result.bound().refusal ? std::nullopt : main_buffer(result);
     const auto& origins = result.resolved.origins;
     const auto origin = buffer ? origins.find(result.bound().buffer(*buffer).name) : origins.end();
-    return summarise(result, {.has_guessed_size = origin != origins.end() && origin->second == Origin::guess});
+    style.has_guessed_size = origin != origins.end() && origin->second == Origin::guess;
+    return summarise(result, style);
+}
+
+Message plain_sentence(const DocumentResult& result) {
+    return styled_sentence(result, {});
 }
 
 Message pixel_sentence(const DocumentResult& result) {
-    return summarise(result, {.counts_pixels = true});
+    return styled_sentence(result, {.counts_pixels = true});
 }
 
 bool has_output(const DocumentResult& result) {

@@ -78,6 +78,7 @@ struct CameraOnlyView final : ZoomingView {
 enum class Colouring : u8 { none, owners, owners_and_passes, owners_or_plain };
 
 /// The usual sentences above a picture.
+Message styled_sentence(const DocumentResult& result, SummaryStyle style);
 Message plain_sentence(const DocumentResult& result);
 Message pixel_sentence(const DocumentResult& result);
 
