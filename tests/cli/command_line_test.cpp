@@ -74,6 +74,16 @@ TEST(CommandLine, RunsAFileWithEveryKindOfArgument) {
     EXPECT_EQ(npy_values<i32>(scratch / "calls.npy", "'<i4'"), std::vector<i32>{4});
 }
 
+TEST(CommandLine, AFilesNameMayStartWithAHyphen) {
+    const Scratch scratch;
+    scratch.write("far.h", "constexpr int far = 100;");
+    const std::string file = scratch.write("-k.cu", "#include \"far.h\"\n__global__ void k(int* p) { p[far] = 1; }");
+    const Finished done =
+        run_warplens({"run", file, "--arg", "p=i32[4]", "--grid", "1", "--block", "1", "--backend", "emulator"});
+    EXPECT_EQ(done.status, 1) << done.err;
+    EXPECT_MENTIONS(done.out, "-k.cu:2");
+}
+
 TEST(CommandLine, ALessonsBuffersAndGridFollowItsNumbers) {
     const auto launch = [](Words arguments) {
         arguments.insert(arguments.begin(), {"run", "--json"});

@@ -19,6 +19,11 @@ void check(nvrtcResult result, std::string_view call) {
     if (result != NVRTC_SUCCESS) throw SystemError(tr("{} failed: {}", call, nvrtcGetErrorString(result)));
 }
 
+/// NVRTC takes a name that starts with a hyphen for an option.
+std::string name_for_nvrtc(const Code& code) {
+    return code.file_name.starts_with('-') ? "./" + code.file_name : code.file_name;
+}
+
 /// From lines such as `file.cu(5): error: ...` and `file.cu(2): warning #550-D: ...`.
 std::vector<Diagnostic> diagnostics_in(std::string_view log, const std::string& file_name) {
     std::vector<Diagnostic> diagnostics;
@@ -84,7 +89,7 @@ std::string call_nvrtc(const Code& code, const std::vector<std::string>& options
     for (const std::string& option : options) words.push_back(option.c_str());
 
     nvrtcProgram program = nullptr;
-    nvrtcCreateProgram(&program, code.text.c_str(), code.file_name.c_str(), static_cast<int>(header_names.size()),
+    nvrtcCreateProgram(&program, code.text.c_str(), name_for_nvrtc(code).c_str(), static_cast<int>(header_names.size()),
                        header_texts.data(), header_names.data());
     const bool is_template = code.kernel.find_first_of("<:") != std::string::npos;
     if (is_template) nvrtcAddNameExpression(program, code.kernel.c_str());
@@ -121,10 +126,11 @@ Compiled compile(const Code& code, Build build, std::chrono::seconds time_limit)
                          ". " + suspects);
     }
     const std::string log(trimmed(parts.at(1)));
+    const std::vector<Diagnostic> diagnostics = diagnostics_in(log, name_for_nvrtc(code));
     if (result == NVRTC_ERROR_COMPILATION || result == NVRTC_ERROR_INVALID_OPTION)
-        throw CompileError(tr("{} does not compile:\n{}", code.file_name, log), diagnostics_in(log, code.file_name));
+        throw CompileError(tr("{} does not compile:\n{}", code.file_name, log), diagnostics);
     if (result != NVRTC_SUCCESS) throw SystemError(tr("NVRTC failed with {}: {}", nvrtcGetErrorString(result), log));
-    return {std::string(parts.at(2)), std::string(parts.at(3)), diagnostics_in(log, code.file_name)};
+    return {std::string(parts.at(2)), std::string(parts.at(3)), diagnostics};
 }
 
 std::string nvrtc_version() {
