@@ -22,11 +22,12 @@ struct WarpBar {
 
     /// The threads from `first` to `last`.
     [[nodiscard]] Rect span(u32 first, u32 last) const {
-        const auto left = [&](u32 rank) {
-            const u32 warp = rank / warp_size;
-            return rect.min.x + pitch() * static_cast<float>(rank) + gap * static_cast<float>(warp);
+        // Neighbours work out the edge between them by the same sum, or rounding would leave a seam.
+        const auto edge = [&](u32 threads_before, u32 warp) {
+            return std::round(rect.min.x + pitch() * static_cast<float>(threads_before) +
+                              gap * static_cast<float>(warp));
         };
-        return {{std::round(left(first)), rect.min.y}, {std::round(left(last) + pitch()), rect.max.y}};
+        return {{edge(first, first / warp_size), rect.min.y}, {edge(last + 1, last / warp_size), rect.max.y}};
     }
 
     [[nodiscard]] u32 rank_at(float x) const {
