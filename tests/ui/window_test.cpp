@@ -1,4 +1,6 @@
 // Drives the real window with mouse and keys, and asserts on its texts and pixels.
+#include <csignal>
+
 #include "core/limits.h"
 #include "formats/image_file.h"
 #include "render/palette.h"
@@ -49,6 +51,21 @@ TEST_P(Window, SlidersAndTypedValuesChangeTheLaunch) {
     EXPECT_TRUE(window.shows("picture", "1,025 threads is over the limit of 1,024 (cudaErrorInvalidValue)"));
     window.type_into("value:n", "3000000000");
     EXPECT_TRUE(window.shows("launch", "does not fit in i32"));
+}
+
+TEST_P(Window, ADragWithinOneFrameEndsWhereItIsLetGo) {
+    Driver window(on_backend({}));
+    const auto flick = [&](const std::string& control, double across, int right) {
+        window.point(control, across, 0.3);
+        window.program().signal(SIGSTOP);
+        window.xdotool({"mousedown", "1", "mousemove_relative", "--", std::to_string(right), "0", "mouseup", "1"});
+        window.program().signal(SIGCONT);
+    };
+    flick("slider:grid.x", 0.3, -window.place_of("slider:grid.x").width * 3 / 10);
+    EXPECT_TRUE(window.shows("launch", "add<<<1, 8>>>"));
+    const int edge = window.place_of("resize:launch").x;
+    flick("resize:launch", 0.5, 100);
+    EXPECT_TRUE(window.eventually([&] { return std::abs(window.place_of("resize:launch").x - edge - 100) < 5; }));
 }
 
 TEST_P(Window, BuffersTooLargeForTheMachineLeaveTheLastPictureUp) {

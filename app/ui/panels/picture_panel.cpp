@@ -30,8 +30,7 @@ Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
     ImGui::SetNextItemAllowOverlap();
     const Contact contact = touch("view", area);
     gesture.hovered = contact.hovered;
-    if (contact.held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(least_drag)))
-        gesture.drag = ImGui::GetIO().MouseDelta;
+    if (contact.held && has_dragged()) gesture.drag = ImGui::GetIO().MouseDelta;
     if (contact.hovered && ImGui::GetIO().MouseWheel != 0) {
         gesture.zoom = std::pow(notch, ImGui::GetIO().MouseWheel);
         gesture.pivot = ImGui::GetMousePos();

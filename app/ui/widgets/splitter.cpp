@@ -54,7 +54,7 @@ std::optional<Rect> split_off(const std::string& id, Rect& area, Side side, Pane
         ImGui::SetMouseCursor(side == Side::bottom ? ImGuiMouseCursor_ResizeNS : ImGuiMouseCursor_ResizeEW);
         fill(side == Side::bottom ? gap.inset(0, px(4.5F)) : gap.inset(px(4.5F), 0), colour::accent, 2);
     }
-    if (contact.held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
+    if (contact.held && has_dragged(2)) {
         const ImVec2 inward = (ImGui::GetMousePos() - gap.centre()) * toward(side);
         const float length = side == Side::bottom ? panel.height() : panel.width();
         size.length = static_cast<int>(allowed(length - inward.x - inward.y) / px(1));

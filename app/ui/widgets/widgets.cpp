@@ -3,6 +3,7 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "ui/widgets/transcript.h"
 
@@ -110,7 +111,15 @@ Contact touch(std::string_view id, const Rect& rect) {
     ImGui::SetCursorScreenPos(rect.min);
     const bool clicked = ImGui::InvisibleButton(std::string(id).c_str(), size_for_imgui(rect));
     transcript::add_control(id, rect);
-    return {ImGui::IsItemHovered(), ImGui::IsItemActive(), clicked};
+    const bool is_let_go = ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left);
+    return {ImGui::IsItemHovered(), ImGui::IsItemActive() || is_let_go, clicked};
+}
+
+bool has_dragged(float least) {
+    // ImGui's record of the furthest point leaves out the frame in which the button is let go.
+    const ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 moved = io.MousePos - io.MouseClickedPos[0];
+    return std::max(std::sqrt(io.MouseDragMaxDistanceSqr[0]), std::hypot(moved.x, moved.y)) >= px(least);
 }
 
 void hint(const Message& words) {

@@ -78,9 +78,12 @@ public:
     Disabled& operator=(const Disabled&) = delete;
 };
 
+/// Whether the pointer has been that far from where the left button last went down.
+bool has_dragged(float least = least_drag);
+
 struct Contact {
     bool hovered = false;
-    bool held = false;
+    bool held = false;  ///< Also as it is let go, since the end of a quick drag arrives in that same frame.
     bool clicked = false;
 };
 

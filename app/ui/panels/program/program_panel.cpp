@@ -122,8 +122,7 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
         pointed = state.chart.draw(trace, run.folded, {done, marked_step(state, trace), shown_finding(state, trace)},
                                    area, drag);
     }
-    if (contact.clicked && pointed && io.MouseDragMaxDistanceSqr[0] < px(least_drag) * px(least_drag))
-        state.chosen = pointed;
+    if (contact.clicked && pointed && !has_dragged()) state.chosen = pointed;
 }
 
 Message verdict_of(const Workspace& workspace, const ProgramRun& run) {

@@ -78,8 +78,7 @@ std::string Frame::index_arithmetic() const {
 void Frame::offer(const Selection& selection, bool hovered) {
     if (!hovered) return;
     pointed = selection;
-    const bool dragged = ImGui::GetIO().MouseDragMaxDistanceSqr[0] > px(least_drag) * px(least_drag);
-    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) actions.select(selection);
+    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !has_dragged()) actions.select(selection);
 }
 
 u64 length_of_playback(const DocumentResult& result) {
