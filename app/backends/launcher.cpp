@@ -110,7 +110,7 @@ RunResult Launcher::start(const LaunchPtr& launch, bool is_checked, const RunCon
 }
 
 bool Launcher::run_on_gpu(RunResult& result, const RunControl& control) {
-    const std::scoped_lock lock(gpu_mutex_);
+    const auto lock = gpu_mutex_.acquire(control.stop);
     try {
         if (!gpu_) gpu_ = gpu::make_backend(device_);
         result.maps = gpu_->run(result.bound(), control);
@@ -169,8 +169,8 @@ Bytes Launcher::reference_values(const BoundLaunch& bound, const std::string& bu
     return index ? emulator::final_values(*reference, *index, stop) : Bytes();
 }
 
-Message Launcher::with_gpu(const std::function<void()>& work) {
-    const std::scoped_lock lock(gpu_mutex_);
+Message Launcher::with_gpu(const std::function<void()>& work, const std::stop_token& stop) {
+    const auto lock = gpu_mutex_.acquire(stop);
     ++runs_;
     try {
         work();

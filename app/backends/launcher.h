@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/cancellable_mutex.h"
 #include "backends/cuda/device.h"
 #include "backends/emulator/emulator_backend.h"
 #include "compiler/kernel_cache.h"
@@ -58,7 +59,7 @@ public:
         return has_gpu() ? result.why_emulated : gpu_lack();
     }
     /// Runs `work` while no launch is on the GPU. A GpuError comes back as its message, and empty means success.
-    Message with_gpu(const std::function<void()>& work);
+    Message with_gpu(const std::function<void()>& work, const std::stop_token& stop);
 
     [[nodiscard]] const Progress& progress() const { return progress_; }
     /// How many runs, checks and other pieces of GPU work have been started.
@@ -81,7 +82,9 @@ private:
     Cache<KernelPtr, bool> vetted_{kernels_vetted};  ///< Kernels whose instructions are all known.
 
     std::unique_ptr<Backend> gpu_;  ///< Made at its first use, and again after a failure.
-    std::mutex gpu_mutex_;          ///< Keeps a launch from starting in the middle of a measurement.
+    /// Keeps a launch from starting in the middle of a measurement. A launch that holds it may be waiting for the
+    /// window's thread, and that thread for another worker to end, so a worker must be able to give up waiting for it.
+    CancellableMutex gpu_mutex_;
     std::atomic<bool> gpu_lost_ = false;
     Progress progress_;
     std::atomic<u64> runs_ = 0;

@@ -127,8 +127,8 @@ Timing Profiler::time(const LaunchSpec& spec, const CheckReport& report, const T
         const auto work = [&] { time_on_gpu(*optimised, request, series, timing, stop); };
         // Hundreds of runs' worth of printf would bury a report.
         const auto quiet_work = [&] { platform::capture_output(work); };
-        const Message failure =
-            optimised->kernel->flat.uses("printf") ? launcher_.with_gpu(quiet_work) : launcher_.with_gpu(work);
+        const Message failure = optimised->kernel->flat.uses("printf") ? launcher_.with_gpu(quiet_work, stop)
+                                                                       : launcher_.with_gpu(work, stop);
         if (!failure.empty()) {
             timing.no_gpu_time = failure;
             series.kernel.reset();

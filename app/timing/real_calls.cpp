@@ -218,7 +218,7 @@ ProgramTrace run_host_script(Launcher& launcher, const HostScript& script, const
     if (trace.is_real()) {
         const ScriptKernels optimised = bind_kernels(launcher, calls, spec, Build::optimised);
         const Message failure =
-            launcher.with_gpu([&] { trace = with_real_calls(launcher.device(), trace, optimised); });
+            launcher.with_gpu([&] { trace = with_real_calls(launcher.device(), trace, optimised); }, stop);
         trace.why_not_real = failure;
     }
     trace.origin = trace.is_real() ? tr("Real CUDA calls on the {}", launcher.device().name)

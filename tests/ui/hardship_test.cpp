@@ -107,5 +107,26 @@ TEST(Worker, RunsTheLatestRequestAndCancelsThoseBefore) {
     EXPECT_FALSE(waiting_one_ran);
 }
 
+// A launch may have the GPU when the window closes, or when it drops the kernel beside the open one.
+TEST(Worker, EndsThoughItIsWaitingForTheGpu) {
+    Launcher launcher(BackendChoice::emulator);
+    std::promise<void> started;
+    std::future<Message> waiting;
+    Worker worker([] {});
+    const auto wait_for_gpu = [&](const std::stop_token& stop) {
+        started.set_value();
+        return launcher.with_gpu([] {}, stop);
+    };
+    const auto cancel_the_waiting_one = [&] {
+        waiting = worker.post(wait_for_gpu);
+        started.get_future().wait();
+        worker.cancel();
+        EXPECT_EQ(waiting.wait_for(std::chrono::seconds(20)), std::future_status::ready);
+    };
+    launcher.with_gpu(cancel_the_waiting_one, {});
+    EXPECT_THROW(waiting.get(), Cancelled);
+    EXPECT_TRUE(launcher.with_gpu([] {}, {}).empty()) << "the GPU is free again";
+}
+
 }  // namespace
 }  // namespace warplens::testing
