@@ -68,7 +68,7 @@ Footer SmsView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     const Rect names = rect.cut_left(px(sm_names_width));
 
     const u32 close = std::min(4U, all.sms);
-    if (gesture.hovered && ImGui::IsMouseDown(ImGuiMouseButton_Left) && all.rect.has_pointer())
+    if (touch("all SMs", all.rect).held)
         first_close_up_ = (ImGui::GetMousePos().y - all.rect.min.y) / all.rect.height() * static_cast<float>(all.sms) -
                           static_cast<float>(close) / 2;
     first_close_up_ = std::clamp<double>(first_close_up_, 0, all.sms - close);
