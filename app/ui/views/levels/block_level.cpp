@@ -73,7 +73,8 @@ Rect draw_block_level(Frame& frame, const Rect& bar, const LevelSizes& sizes, u3
     name_level(bar, block_name(launch, block), counted(warps.threads, "thread"), frame.block_colour(block));
 
     const auto records = frame.textures().threads(start, warps.threads);
-    const bool has_gaps = warps.pitch() >= 3;
+    // Gaps between thinner threads would hide the gaps between warps.
+    const bool has_gaps = warps.pitch() >= px(1.5F * warp_gap);
     const bool is_stepped = frame.is_stepping() && frame.trace().block == block;
     for (u32 rank = 0; rank < warps.threads; ++rank) {
         Rect cell = warps.span(rank, rank);
