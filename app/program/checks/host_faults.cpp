@@ -1,7 +1,6 @@
 #include "program/checks/host_faults.h"
 
 #include <csignal>
-#include <ranges>
 
 #include "base/text.h"
 
@@ -80,8 +79,12 @@ void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess
                                            : tr("Check that {} has been allocated, and its index.", access.array);
         if (access.array == "argv")
             finding.fix = tr("The program wants arguments: give them after --, and test argc first.");
-        for (const CallSite& call : access.calls | std::views::reverse)
-            finding.fix = missing_address_fix(call).value_or(finding.fix);
+        for (const CallSite& call : access.calls) {
+            if (const std::optional<Message> fix = missing_address_fix(call)) {
+                finding.fix = *fix;
+                break;
+            }
+        }
         if (access.uses_file && access.address < near_stack)
             finding.fix =
                 tr("fopen returns a null pointer when it cannot open the file: test that, and check the path.");

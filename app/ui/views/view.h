@@ -77,8 +77,9 @@ struct CameraOnlyView final : ZoomingView {
 /// What "Colour by" offers besides reads. Every kind but `none` has block, warp and thread.
 enum class Colouring : u8 { none, owners, owners_and_passes, owners_or_plain };
 
-/// The usual sentences above a picture.
+/// The summary of a launch in that style. It sets `has_guessed_size` itself, from where the output's size came from.
 Message styled_sentence(const DocumentResult& result, SummaryStyle style);
+/// The usual sentences above a picture.
 Message plain_sentence(const DocumentResult& result);
 Message pixel_sentence(const DocumentResult& result);
 
