@@ -255,6 +255,17 @@ void Driver::pull(const std::string& control, int right, int down, double across
     act({"mouseup", "1"});
 }
 
+void Driver::flick(const std::string& control, int right, int down) {
+    // ImGui gives a press to a control that others may overlap only if the last frame had the pointer on it.
+    const Place place = place_of(control);
+    act({"mousemove", std::to_string(along(place.x, place.width, 0.3)),
+         std::to_string(along(place.y, place.height, 0.3))});
+    program_->signal(SIGSTOP);
+    xdotool(
+        {"mousedown", "1", "mousemove_relative", "--", std::to_string(right), std::to_string(down), "mouseup", "1"});
+    program_->signal(SIGCONT);
+}
+
 void Driver::type_into(const std::string& control, const std::string& text) {
     click(control);
     xdotool({"type", "--", text});

@@ -59,6 +59,8 @@ public:
     void drag(const std::string& control, double from, double to);
     /// Drags from a point of the control, by so many pixels.
     void pull(const std::string& control, int right, int down, double across = 0.5, double along_height = 0.5);
+    /// The same from near its top left, while the program is stopped, so that the whole drag arrives at once.
+    void flick(const std::string& control, int right, int down);
     void type_into(const std::string& control, const std::string& text);
     void press(const std::string& key, int times = 1);
     void paste(const std::string& text);

@@ -7,6 +7,7 @@
 #include <random>
 #include <span>
 
+#include "base/text.h"
 #include "platform/paths.h"
 #include "render/palette.h"
 #include "support/driver.h"
@@ -70,7 +71,9 @@ public:
         constexpr std::array sizes{1, 2, 17, 90, 300, 720, 720, 1080};
         const u32 choice = pick(20);
         if (choice < 8) {
-            window_.xdotool({"key", keys.at(pick(keys.size()))});
+            const char* key = keys.at(pick(keys.size()));
+            actions_.emplace_back(key);
+            window_.xdotool({"key", key});
         } else if (choice == 8) {
             const int width = sizes.at(pick(sizes.size())) * 16 / 9;
             resize(width, sizes.at(pick(sizes.size())));
@@ -78,6 +81,9 @@ public:
             use_a_control(choice < 13);
         }
     }
+
+    /// What it has done since it was last asked.
+    std::string take_actions() { return joined(std::exchange(actions_, {}), ", "); }
 
     void return_to_start() {
         // Leaving full screen restores an older size, so that must have happened before the last resize.
@@ -95,24 +101,26 @@ private:
     u32 pick(size_t count) { return static_cast<u32>(random_() % count); }
 
     void resize(int width, int height) {
+        actions_.push_back(fmt::format("{}x{}", width, height));
         window_.xdotool(
             {"search", "--class", "^warplens$", "windowsize", std::to_string(width), std::to_string(height)});
     }
 
     void use_a_control(bool slider) {
-        std::vector<Place> places;
+        std::vector<std::pair<std::string, Place>> places;
         for (const auto& [name, place] : window_.controls()) {
             const bool is_safe = name != "menu" && !name.starts_with("edit") && !name.starts_with("value:") &&
                                  !name.starts_with("size:") && !name.starts_with("course:");
             if (is_safe && name.starts_with("slider:") == slider && place.y + place.height < 1080)
-                places.push_back(place);
+                places.emplace_back(name, place);
         }
         if (places.empty()) return;
-        const Place place = places[pick(places.size())];
+        const auto& [name, place] = places[pick(places.size())];
         const std::string y = std::to_string(std::max(0, place.y + place.height / 2));
         const std::string from = std::to_string(std::max(0, place.x + place.width / 2));
         const std::string to =
             slider ? std::to_string(std::max(0, place.x + static_cast<int>(pick(5)) * place.width / 4)) : from;
+        actions_.push_back(fmt::format("{} from {} to {}", name, from, to));
         window_.xdotool({"mousemove", from, y, "sleep", "0.03", "mousedown", "1", "sleep", "0.03", "mousemove", to, y,
                          "sleep", "0.03", "mouseup", "1"});
         if (pick(4) == 0) window_.xdotool({"click", "--repeat", "3", "--delay", "10", pick(2) == 0 ? "4" : "5"});
@@ -120,6 +128,7 @@ private:
 
     Driver& window_;
     std::mt19937 random_;
+    std::vector<std::string> actions_;
 };
 
 constexpr u64 mebibyte = u64{1} << 20;
@@ -204,8 +213,8 @@ TEST_P(MonkeyWindow, NeverCrashesOrLeavesAStalePictureOrGrows) {
     use.relaunch_and_sample(window, 1);
     const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(setting("WARPLENS_MONKEY_SECONDS", 15));
     for (int round = 0; round == 0 || std::chrono::steady_clock::now() < end; ++round) {
-        SCOPED_TRACE(fmt::format("round {}", round));
         for (int action = 0; action < 100 && window.program().is_running(); ++action) monkey.act();
+        SCOPED_TRACE(fmt::format("round {}: {}", round, monkey.take_actions()));
         ASSERT_TRUE(window.program().is_running()) << window.program().err();
         monkey.return_to_start();
         ASSERT_TRUE(window.shows("picture", "24 threads for 21 elements: every element has one writer"))

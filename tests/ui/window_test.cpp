@@ -1,6 +1,4 @@
 // Drives the real window with mouse and keys, and asserts on its texts and pixels.
-#include <csignal>
-
 #include "core/limits.h"
 #include "formats/image_file.h"
 #include "render/palette.h"
@@ -53,28 +51,19 @@ TEST_P(Window, SlidersAndTypedValuesChangeTheLaunch) {
     EXPECT_TRUE(window.shows("launch", "does not fit in i32"));
 }
 
-/// A whole drag, made while the program is stopped so that it all arrives at once.
-void flick(Driver& window, const std::string& control, double across, int right, int down) {
-    window.point(control, across, 0.3);
-    window.program().signal(SIGSTOP);
-    window.xdotool(
-        {"mousedown", "1", "mousemove_relative", "--", std::to_string(right), std::to_string(down), "mouseup", "1"});
-    window.program().signal(SIGCONT);
-}
-
 TEST_P(Window, ADragWithinOneFrameEndsWhereItIsLetGo) {
     Driver window(on_backend({}));
-    flick(window, "slider:grid.x", 0.3, -window.place_of("slider:grid.x").width * 3 / 10, 0);
+    window.flick("slider:grid.x", -window.place_of("slider:grid.x").width * 3 / 10, 0);
     EXPECT_TRUE(window.shows("launch", "add<<<1, 8>>>"));
     const int edge = window.place_of("resize:launch").x;
-    flick(window, "resize:launch", 0.5, 100, 0);
+    window.flick("resize:launch", 100, 0);
     EXPECT_TRUE(window.eventually([&] { return std::abs(window.place_of("resize:launch").x - edge - 100) < 5; }));
 }
 
 TEST(SmsWindow, ADragOverAllSmsChoosesThoseShownLarge) {
     Driver window(emulated({"hardware"}));
     ASSERT_TRUE(window.shows("picture", "SM 0 SM 1 SM 2 SM 3"));
-    flick(window, "all SMs", 0.5, 0, window.place_of("all SMs").height * 7 / 10);
+    window.flick("all SMs", 0, window.place_of("all SMs").height * 7 / 10);
     EXPECT_TRUE(window.shows("picture", "SM 128 SM 129 SM 130 SM 131"));
 }
 
