@@ -73,14 +73,18 @@ Screen::Screen() : name_(platform::environment("WARPLENS_TEST_DISPLAY").value_or
     name_ = ":" + std::string(trimmed(server_->out()));
 }
 
-u32 Screen::pixel(int x, int y) const {
+std::vector<u32> Screen::pixels(int x, int y, int width, int height) const {
     Display* display = XOpenDisplay(name_.c_str());
     if (display == nullptr) throw SystemError("cannot open the display " + name_);
-    XImage* image = XGetImage(display, XDefaultRootWindow(display), x, y, 1, 1, AllPlanes, ZPixmap);
-    const auto colour = static_cast<u32>(XGetPixel(image, 0, 0) & 0xFFFFFF);
+    XImage* image = XGetImage(display, XDefaultRootWindow(display), x, y, width, height, AllPlanes, ZPixmap);
+    std::vector<u32> colours;
+    for (int row = 0; row < height; ++row) {
+        for (int column = 0; column < width; ++column)
+            colours.push_back(static_cast<u32>(XGetPixel(image, column, row) & 0xFFFFFF));
+    }
     XDestroyImage(image);
     XCloseDisplay(display);
-    return colour;
+    return colours;
 }
 
 Driver::Driver(Words arguments, const std::string& size, Words settings)
@@ -136,6 +140,13 @@ void Driver::act(const Words& arguments) {
         const int input = transcript["input_frame"];
         return input > before && transcript["frame"].get<int>() >= input + 2;
     });
+}
+
+void Driver::resize(int width, int height) {
+    const int before = read_transcript(scratch_ / "transcript.json")["frame"];
+    xdotool({"search", "--class", "^warplens$", "windowsize", std::to_string(width), std::to_string(height)});
+    const bool is_drawn = eventually([&] { return read_transcript(scratch_ / "transcript.json")["frame"] > before; });
+    if (!is_drawn || !settles()) throw SystemError("the window does not follow a resize: " + program_->err());
 }
 
 bool Driver::settles() {

@@ -14,8 +14,9 @@ class Screen {
 public:
     Screen();
     [[nodiscard]] const std::string& name() const { return name_; }
-    /// As 0xRRGGBB.
-    [[nodiscard]] u32 pixel(int x, int y) const;
+    /// Row by row, as 0xRRGGBB.
+    [[nodiscard]] std::vector<u32> pixels(int x, int y, int width, int height) const;
+    [[nodiscard]] u32 pixel(int x, int y) const { return pixels(x, y, 1, 1).front(); }
 
 private:
     std::unique_ptr<Process> server_;
@@ -64,6 +65,8 @@ public:
     void type_into(const std::string& control, const std::string& text);
     void press(const std::string& key, int times = 1);
     void paste(const std::string& text);
+    /// To a size other than the present one. Waits until the window has drawn it and settled.
+    void resize(int width, int height);
     void kill_and_restart();
     void xdotool(Words arguments);
 

@@ -60,6 +60,15 @@ TEST_P(Window, ADragWithinOneFrameEndsWhereItIsLetGo) {
     EXPECT_TRUE(window.eventually([&] { return std::abs(window.place_of("resize:launch").x - edge - 100) < 5; }));
 }
 
+TEST_P(Window, ScrollBarsFollowAResizeWithoutMoreInput) {
+    Driver window(on_backend({"stencil"}), "1280x720", {with_pixels});
+    window.resize(1800, 1000);
+    const std::vector<u32> after_resize = window.screen().pixels(0, 0, 1800, 1000);
+    window.press("Shift_L");
+    ASSERT_TRUE(window.settles());
+    EXPECT_TRUE(window.screen().pixels(0, 0, 1800, 1000) == after_resize);
+}
+
 TEST(SmsWindow, ADragOverAllSmsChoosesThoseShownLarge) {
     Driver window(emulated({"hardware"}));
     ASSERT_TRUE(window.shows("picture", "SM 0 SM 1 SM 2 SM 3"));

@@ -10,7 +10,8 @@
 namespace warplens::ui {
 namespace {
 
-/// ImGui reacts to an event in one frame, and shows the result in the next or, after a scroll, the one after.
+/// ImGui reacts to an event in one frame, and shows the result in the next or, after a scroll or a resize, the one
+/// after.
 constexpr int frames_after_change = 2;
 
 /// The last result stays up until the next is in. It must not answer a question that has just been asked, nor pass for
@@ -133,7 +134,9 @@ bool App::draw() {
     collect_grade(workspace_, session_);
     frames_owed_ = update_session() || is_active ? frames_after_change : std::max(frames_owed_ - 1, 0);
     const float zoom = static_cast<float>(applied_.zoom_percent) / 100;
+    const ImVec2 last_size = ImGui::GetIO().DisplaySize;
     window_.begin_frame(shell.presents, zoom);
+    if (ImGui::GetIO().DisplaySize != last_size) frames_owed_ = frames_after_change;
     compose(shell.presents ? Arrangement::presenting : Arrangement::desk);
     if (workspace_.finding && workspace_.document != session_.shown()->document) workspace_.finding.reset();
     session_.submit(workspace_.document);  // The launch for this frame's drag runs while the frame is drawn.
