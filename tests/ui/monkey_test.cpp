@@ -86,15 +86,17 @@ public:
     std::string take_actions() { return joined(std::exchange(actions_, {}), ", "); }
 
     void return_to_start() {
-        // Leaving full screen restores an older size, so that must have happened before the last resize.
         resize(1280, 720);
         // With no window manager, keys may go to whatever is under the pointer.
         window_.xdotool({"mousemove", "0", "0"});
-        window_.press("Escape", 3);
-        window_.press("r");  // Under a question, a digit would be a guess.
+        window_.press("Escape", 3);  // Leaving full screen restores an older size, so it comes before the last resizes.
+        window_.press("r");          // Under a question, a digit would be a guess.
         window_.press("1");
         EXPECT_TRUE(window_.settles());
-        resize(1280, 720);
+        // On Xvfb, NVIDIA's OpenGL can miss a resize that closely follows another. It then keeps a framebuffer of the
+        // older size until the next resize, so these two are made one at a time.
+        window_.resize(1200, 700);
+        window_.resize(1280, 720);
     }
 
 private:
