@@ -98,15 +98,15 @@ TEST_P(LevelsWindow, EverySizeHasLegibleCellsAndNoTextInAnother) {
     }
 }
 
-TEST_P(LevelsWindow, ABlocksBarHasGapsOnlyBetweenItsWarps) {
-    for (const char* size : {"1280x720", "1920x1080"}) {
+TEST_P(LevelsWindow, ABlocksBarHasAStripeAThreadOrElseOneAWarp) {
+    for (const auto& [size, stripes] : {std::pair{"1280x720", 7}, {"1920x1080", 7 * 32}}) {
         Driver window({"grid-stride", "--block", "256", "--backend", GetParam()}, size, {with_pixels});
         ASSERT_TRUE(window.shows("picture", "warp 7"));
         ASSERT_TRUE(window.settles());
         const Place bar = window.place_of("warps");
         const int y = bar.y + bar.height / 2;
         // Only the first warp works, so the other seven have one colour.
-        const u32 idle = window.screen().pixel(bar.x + bar.width - 4, y);
+        const u32 idle = window.screen().pixel(bar.x + bar.width - 2, y);
         int stretches = 0;
         bool was_idle = false;
         for (int x = bar.x; x < bar.x + bar.width; ++x) {
@@ -114,7 +114,7 @@ TEST_P(LevelsWindow, ABlocksBarHasGapsOnlyBetweenItsWarps) {
             if (is_idle && !was_idle) ++stretches;
             was_idle = is_idle;
         }
-        EXPECT_EQ(stretches, 7) << size;
+        EXPECT_EQ(stretches, stripes) << size;
     }
 }
 

@@ -37,11 +37,11 @@ struct WarpBar {
     }
 };
 
-ImU32 colour_of(const Frame& frame, ThreadId thread, const ThreadRecord& record, bool is_lit, bool has_gaps) {
+ImU32 colour_of(const Frame& frame, ThreadId thread, const ThreadRecord& record, bool is_lit, bool is_thin) {
     if ((record.state & thread_ran) == 0 || !frame.has_run(thread)) return colour::empty;
     if ((record.state & thread_strayed) != 0) return colour::fault;
-    // A colour for each thread would only shimmer where they are too thin to have gaps.
-    const bool by_block = frame.colour_by == ColourBy::pass || (frame.colour_by == ColourBy::thread && !has_gaps);
+    // A colour for each of many thin threads would only shimmer, and hide the gaps between warps.
+    const bool by_block = frame.colour_by == ColourBy::pass || (frame.colour_by == ColourBy::thread && is_thin);
     const ImU32 ink = by_block ? frame.block_colour(frame.launch().block_of(thread)) : frame.thread_colour(thread);
     if ((record.state & thread_worked) == 0) return dimmed(ink, 0.16F);
     return is_lit ? ink : dimmed(ink, 0.55F);
@@ -73,8 +73,8 @@ Rect draw_block_level(Frame& frame, const Rect& bar, const LevelSizes& sizes, u3
     name_level(bar, block_name(launch, block), counted(warps.threads, "thread"), frame.block_colour(block));
 
     const auto records = frame.textures().threads(start, warps.threads);
-    // Gaps between thinner threads would hide the gaps between warps.
-    const bool has_gaps = warps.pitch() >= px(1.5F * warp_gap);
+    const bool has_gaps = warps.pitch() >= 3;
+    const bool is_thin = warps.pitch() < px(1.5F * warp_gap);
     const bool is_stepped = frame.is_stepping() && frame.trace().block == block;
     for (u32 rank = 0; rank < warps.threads; ++rank) {
         Rect cell = warps.span(rank, rank);
@@ -82,7 +82,7 @@ Rect draw_block_level(Frame& frame, const Rect& bar, const LevelSizes& sizes, u3
         if (is_stepped) {
             draw_stepping_thread(frame, cell, rank);
         } else {
-            fill(cell, colour_of(frame, start + rank, records[rank], rank / warp_size == lit_warp, has_gaps),
+            fill(cell, colour_of(frame, start + rank, records[rank], rank / warp_size == lit_warp, is_thin),
                  warps.pitch() > 16 ? 3 : 0);
         }
     }
