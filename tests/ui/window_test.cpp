@@ -69,6 +69,47 @@ TEST_P(Window, ScrollBarsFollowAResizeWithoutMoreInput) {
     EXPECT_TRUE(window.screen().pixels(0, 0, 1800, 1000) == after_resize);
 }
 
+TEST(PopupsWindow, EscapeClosesOnlyThePopupAndGivesTheKeysBack) {
+    Driver window(emulated({}), "1280x720");
+    const auto has = [&](const std::string& control) { return window.controls().contains(control); };
+    const auto escape_from = [&](const std::string& control_in_it) {
+        ASSERT_TRUE(window.eventually([&] { return has(control_in_it); })) << control_in_it;
+        window.press("Escape");
+        EXPECT_FALSE(has(control_in_it)) << control_in_it;
+        EXPECT_TRUE(has("editor")) << control_in_it;
+    };
+    window.press("5");
+    window.click("shape:out");
+    escape_from("shape:out:2D");
+    window.click("menu");
+    escape_from("theme:Light");
+    window.press("ctrl+s");
+    escape_from("cancel");
+    window.press("1");
+    EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
+}
+
+TEST(PopupsWindow, EscapeClosesTheSheetOfKeysBeforeThePresentation) {
+    Driver window(emulated({"--present"}), "1280x720");
+    window.press("question");
+    ASSERT_TRUE(window.shows("keys", "Reset the lesson"));
+    window.press("Escape");
+    EXPECT_EQ(window.text_of("keys"), "");
+    EXPECT_FALSE(window.controls().contains("menu"));
+    window.press("Escape");
+    EXPECT_TRUE(window.shows("top", "Whole course"));
+}
+
+TEST(PopupsWindow, AListThatGoesWithItsPanelGivesTheKeysBack) {
+    Driver window(emulated({}), "1280x720");
+    window.press("5");
+    window.click("shape:out");
+    window.press("F5");
+    window.press("F5");
+    window.press("1");
+    EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
+}
+
 TEST(SmsWindow, ADragOverAllSmsChoosesThoseShownLarge) {
     Driver window(emulated({"hardware"}));
     ASSERT_TRUE(window.shows("picture", "SM 0 SM 1 SM 2 SM 3"));

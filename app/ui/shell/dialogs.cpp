@@ -164,7 +164,6 @@ void dialogs(Workspace& workspace, const Session& session) {
     ImGui::SetNextWindowPos(rect.min);
     ImGui::SetNextWindowSize(size);
     if (!ImGui::BeginPopupModal("dialog", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;
-    if (ImGui::IsKeyPressed(ImGuiKey_Escape)) workspace.dialog.kind = DialogKind::none;
     if (workspace.dialog.kind != DialogKind::none) {
         const Panel panel("dialog", rect, px(22, 16));
         if (workspace.dialog.kind == DialogKind::scale) {

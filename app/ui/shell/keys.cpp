@@ -96,10 +96,18 @@ void course_keys(Workspace& workspace, Session& session) {
     }
 }
 
+/// Escape closes an open list, sheet or dialog. ImGui does that only with its keyboard navigation, which is off.
+void popup_keys(Workspace& workspace) {
+    if (!ImGui::IsKeyPressed(ImGuiKey_Escape, false) || !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
+    ImGui::ClosePopupsExceptModals();
+    workspace.dialog.kind = DialogKind::none;
+    // The same press must not also close the editor, or end the presentation, that lies under it.
+    ImGui::GetKeyData(ImGuiKey_Escape)->Down = false;
+}
+
 void view_keys(Workspace& workspace) {
     Shell& shell = workspace.shell;
-    if (ImGui::IsKeyPressed(ImGuiKey_F5, false) ||
-        (shell.presents && key_pressed(ImGuiKey_Escape) && !shell.shows_keys))
+    if (ImGui::IsKeyPressed(ImGuiKey_F5, false) || (shell.presents && key_pressed(ImGuiKey_Escape)))
         shell.presents = !shell.presents;
     if (key_pressed(ImGuiKey_T)) shell.preferences.light = !shell.preferences.light;
     if (key_pressed(ImGuiKey_L))
@@ -141,6 +149,7 @@ void handle_keys(Workspace& workspace, Session& session) {
                                     {ImGuiKey_F, DialogKind::export_frames}}) {
         if (ctrl_and(key)) ask_for_file(workspace, kind);
     }
+    popup_keys(workspace);
     view_keys(workspace);
     course_keys(workspace, session);
     if (!workspace.program.is_shown) launch_keys(workspace, session);

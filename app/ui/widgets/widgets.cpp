@@ -92,8 +92,10 @@ Sheet::Sheet(const char* name, const Rect& rect, bool& is_open) : rect_(rect), w
     begun_ = ImGui::BeginPopup(
         name, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     was_open = begun_;
-    if (!begun_ || ImGui::IsKeyPressed(ImGuiKey_Escape, false)) is_open = false;
-    if (!begun_) return;
+    if (!begun_) {
+        is_open = false;
+        return;
+    }
     ImGui::PushClipRect({0, 0}, ImGui::GetIO().DisplaySize, false);
     fill({{0, 0}, ImGui::GetIO().DisplaySize}, IM_COL32(8, 9, 12, 120));
     fill(rect, colour::panel, 6);
