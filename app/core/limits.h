@@ -36,6 +36,7 @@ constexpr u64 steps_an_element = 4;
 constexpr u64 whole_array_steps =
     u64{1} << 22;  ///< The most that a thread gets for two passes over the largest buffer.
 constexpr u32 recursion_depth = 48;
+constexpr u32 bracket_depth = 256;  ///< In an expression or in PTX, whose parsers use the stack for each bracket.
 constexpr u64 instructions = 400'000;
 constexpr u64 local_bytes = u64{64} * 1024;
 constexpr u64 printed_bytes = u64{1} << 20;

@@ -17,10 +17,11 @@ Relocation parse_address(Scanner& scanner, u64 at) {
     return relocation;
 }
 
-void parse_initialiser(Scanner& scanner, Storage& storage, u32 size) {
+void parse_initialiser(Scanner& scanner, Storage& storage, u32 size, u32 depth = 0) {
+    scanner.check_depth(depth);
     if (scanner.accept("{")) {
         do {
-            parse_initialiser(scanner, storage, size);
+            parse_initialiser(scanner, storage, size, depth + 1);
         } while (scanner.accept(","));
         scanner.expect("}");
         return;

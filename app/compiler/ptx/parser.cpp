@@ -142,11 +142,12 @@ private:
                 tr("line {}: the PTX instruction {} is malformed", instruction.line, instruction.mnemonic()));
     }
 
-    std::vector<Operand> parse_operands(std::string_view closer) {
+    std::vector<Operand> parse_operands(std::string_view closer, u32 depth = 0) {
+        scanner_.check_depth(depth);
         std::vector<Operand> operands;
         while (!scanner_.accept(closer)) {
-            Operand operand = parse_operand();
-            if (scanner_.accept("|")) operand = {.kind = Kind::pair, .items = {operand, parse_operand()}};
+            Operand operand = parse_operand(depth);
+            if (scanner_.accept("|")) operand = {.kind = Kind::pair, .items = {operand, parse_operand(depth)}};
             operands.push_back(std::move(operand));
             scanner_.accept(",");
         }
@@ -171,12 +172,12 @@ private:
         return Operand::integer(negative ? 0 - bits : bits);
     }
 
-    Operand parse_operand() {
-        if (scanner_.accept("{")) return {.kind = Kind::list, .items = parse_operands("}")};
-        if (scanner_.accept("(")) return {.kind = Kind::list, .items = parse_operands(")")};
+    Operand parse_operand(u32 depth = 0) {
+        if (scanner_.accept("{")) return {.kind = Kind::list, .items = parse_operands("}", depth + 1)};
+        if (scanner_.accept("(")) return {.kind = Kind::list, .items = parse_operands(")", depth + 1)};
         if (scanner_.accept("[")) {
             // Only texture instructions have more than one item here, and those are refused by name later.
-            std::vector<Operand> items = parse_operands("]");
+            std::vector<Operand> items = parse_operands("]", depth + 1);
             if (items.empty()) scanner_.fail(tr("an address is empty"));
             items.front().in_brackets = true;
             return items.front();

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <charconv>
 
+#include "core/limits.h"
+
 namespace warplens::ptx {
 namespace {
 
@@ -84,6 +86,10 @@ void Scanner::skip_line() {
 void Scanner::skip_past(std::string_view token) {
     while (take() != token) {
     }
+}
+
+void Scanner::check_depth(u32 depth) const {
+    if (depth > limits::bracket_depth) fail(tr("brackets are nested more than {} deep", limits::bracket_depth));
 }
 
 void Scanner::fail(const Message& problem) const {

@@ -25,6 +25,8 @@ public:
     void skip_line();
     void skip_past(std::string_view token);
 
+    /// Fails if that many open brackets are too many.
+    void check_depth(u32 depth) const;
     [[noreturn]] void fail(const Message& problem) const;
 
 private:

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "base/text.h"
+#include "core/limits.h"
 #include "core/scalar.h"
 
 namespace warplens {
@@ -60,8 +61,11 @@ private:
 
     i64 factor() {
         if (accept('(')) {
+            if (++depth_ > limits::bracket_depth)
+                fail(tr("brackets are nested more than {} deep", limits::bracket_depth));
             const i64 value = sum();
             if (!accept(')')) fail(tr("a bracket is not closed"));
+            --depth_;
             return value;
         }
         size_t length = 0;
@@ -80,6 +84,7 @@ private:
     std::string_view whole_;
     std::string_view rest_;
     const Numbers& names_;
+    u32 depth_ = 0;
 };
 
 }  // namespace
