@@ -1,8 +1,7 @@
 // The parsers that recurse on brackets refuse a depth that would overflow the stack.
-#include <gtest/gtest.h>
-
 #include "compiler/ptx/parser.h"
 #include "core/inputs/expression.h"
+#include "support/launches.h"
 
 namespace warplens::testing {
 namespace {
@@ -11,14 +10,8 @@ std::string nested(size_t depth, char opener, char closer) {
     return std::string(depth, opener) + "7" + std::string(depth, closer);
 }
 
-template <class Parse>
-bool is_too_deep(Parse parse) {
-    try {
-        parse();
-    } catch (const InputError& error) {
-        return std::string_view(error.what()).find("brackets are nested more than 256 deep") != std::string_view::npos;
-    }
-    return false;
+bool is_too_deep(const std::function<void()>& parse) {
+    return refusal_of(parse).ends_with("brackets are nested more than 256 deep");
 }
 
 TEST(Nesting, AnExpressionHasALimit) {
