@@ -9,6 +9,16 @@ void Walker::doubt(const std::string& name) {
     value.is_guess |= !value.is_const;
 }
 
+bool Walker::gives_up_on(Phrase words) {
+    constexpr int deepest_nesting = 80;
+    if (nesting_ <= deepest_nesting) return false;
+    for (const std::string& word : words) {
+        doubt(word);
+        if (is_name(word) && variable(word).memory) variable(word).memory->is_guess = true;
+    }
+    return true;
+}
+
 Value Walker::guess_input() {
     // No block size divides these, and they differ, so that a missing guard or a swapped width shows.
     constexpr std::array<double, 4> awkward{203, 157, 101, 67};

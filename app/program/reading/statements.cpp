@@ -51,6 +51,9 @@ Value& Walker::variable(const std::string& name) {
 Value Walker::look_up(const std::string& name) {
     if (name == "cudaSuccess") return Value::of(0);
     const std::string bare = name.substr(name.find_last_of(':') + 1);
+    // A pointer to a struct holds a copy of it, so the nodes of a list or a tree would grow with each link.
+    constexpr size_t most_members = 128;
+    if (variable(bare).member_count() > most_members) return {};
     saw_guess_ |= variable(bare.substr(0, bare.find('.'))).is_guess || variable(bare).holds_guess();
     return variable(bare);
 }
@@ -291,8 +294,7 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
         whole.emplace_back(")");
     }
     const size_t chained = find_outside(expression, "=");
-    if (chained < expression.size() && chained > 0)
-        assign(expression.first(chained), "=", expression.subspan(chained + 1));
+    if (chained < expression.size() && chained > 0) read_statement(expression);
     Value value = value_of(chained < expression.size() ? expression.first(chained) : Phrase(whole));
 
     const bool through_star = target[0] == "*" && target.size() > 1;
@@ -330,7 +332,13 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
 }
 
 void Walker::read_statement(Phrase words) {
-    if (words.empty()) return;
+    if (words.empty() || gives_up_on(words)) return;
+    ++nesting_;
+    apply_statement(words);
+    --nesting_;
+}
+
+void Walker::apply_statement(Phrase words) {
     if (words[0] == "(" && closing_of(words, 0) + 1 == words.size() && words.size() > 1) {
         read_statement(bracketed(words, 0));
         return;

@@ -205,6 +205,12 @@ bool Value::holds_guess() const {
     return is_guess || std::ranges::any_of(members, &Value::holds_guess);
 }
 
+size_t Value::member_count() const {
+    size_t count = members.size();
+    for (const Value& value : members) count += value.member_count();
+    return count;
+}
+
 Value Value::member_or_nothing(const std::string& path) const {
     const size_t dot = path.find('.');
     const auto index = static_cast<size_t>(std::ranges::find(member_names, path.substr(0, dot)) - member_names.begin());

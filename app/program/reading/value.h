@@ -38,6 +38,8 @@ struct Value {
     /// A member such as "x" or "size.width", which is made if it is missing.
     Value& member(const std::string& path);
     [[nodiscard]] bool holds_guess() const;
+    /// How many members it has, counting theirs too.
+    [[nodiscard]] size_t member_count() const;
     [[nodiscard]] Value member_or_nothing(const std::string& path) const;
 };
 

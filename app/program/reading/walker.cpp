@@ -9,7 +9,6 @@ namespace {
 
 constexpr u64 most_work = 120'000;
 constexpr u64 iterations_followed = 4200;
-constexpr int deepest_nesting = 60;
 
 /// Whether a loop's body may do in some iteration what its first thousands and its last do not show.
 bool may_break_pattern(Phrase body) {
@@ -170,7 +169,7 @@ size_t Walker::walk_do(Phrase words, bool skip) {
 }
 
 size_t Walker::walk_statement(Phrase words, bool skip) {
-    if (words.empty() || ++work_ > most_work || nesting_ > deepest_nesting) return words.size();
+    if (words.empty() || ++work_ > most_work || gives_up_on(words)) return words.size();
     ++nesting_;
     size_t length = 0;
     const std::string& first = words[0];

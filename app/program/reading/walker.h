@@ -48,6 +48,7 @@ private:
 
     // statements.cpp: the effect of one statement.
     void read_statement(Phrase words);
+    void apply_statement(Phrase words);
     void read_launch(Phrase words, size_t open);
     void declare(Phrase type, Phrase declarator);
     void declare_array(Value& variable, Phrase declarator, Phrase initialiser);
@@ -60,6 +61,8 @@ private:
 
     // doubts.cpp: what is not followed.
     void doubt(const std::string& name);
+    /// Whether the words lie too deep to follow without filling the stack. If so, all that they name is doubted.
+    bool gives_up_on(Phrase words);
     void doubt_side_effects(Phrase words);
     void doubt_arguments(const std::string& function, const std::vector<Phrase>& arguments);
     /// A stand-in for a number that the program reads from its user.

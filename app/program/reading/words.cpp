@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t most_words = 200'000;
 constexpr int deepest_expansion = 12;
+constexpr size_t longest_name = 256;  ///< With its dots, each of which takes stack to follow.
 
 class Expander {
 public:
@@ -78,7 +79,7 @@ Words joined_up(const Words& tokens) {
         const size_t size = words.size();
         if (size > 0 && continues(words.back(), word)) {
             words.back() += word;
-        } else if (size > 1 && is_name(word) && is_name(words[size - 2]) &&
+        } else if (size > 1 && is_name(word) && is_name(words[size - 2]) && words[size - 2].size() < longest_name &&
                    (words.back() == "." || words.back() == "->" || words.back() == "::")) {
             const std::string separator = words.back() == "::" ? "::" : ".";
             words.pop_back();
