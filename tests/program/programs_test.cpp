@@ -150,6 +150,18 @@ TEST(Guesses, FitLargeLaunchesTextAndPitchedRows) {
                     "rows holds pointers");
 }
 
+TEST(Guesses, CopeWithVeryLongNames) {
+    const std::string name(200'000, 'w');
+    for (const auto& [column, width] : {std::pair<std::string, std::string>{"x", name}, {name, "width"}}) {
+        const ResolvedLaunch resolved = plan_of_text(
+            fmt::format("__global__ void k(float* a) {{ const int {1} = 9;\n"
+                        "int {0} = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                        "int y = blockIdx.y * blockDim.y + threadIdx.y;\nif (y < 2) a[y * {1} + {0}] = 1; }}",
+                        column, width));
+        EXPECT_GT(resolved.spec.launch.block.y, 1U);
+    }
+}
+
 TEST(HostCode, CubsHeadersForTheHostDoNotStopAKernel) {
     const ResolvedLaunch resolved = plan_of_text(R"(#include <cub/cub.cuh>
 #include <cub/device/device_reduce.cuh>

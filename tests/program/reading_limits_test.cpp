@@ -36,7 +36,7 @@ TEST(ReadingLimits, ListsAndTreesLeaveTheLaunchKnown) {
 
 TEST(ReadingLimits, AStructOfManyMembersKeepsEach) {
     std::string statements = "Options options;";
-    for (int index = 0; index < 200; ++index) statements += std::format("options.m{0} = {0};", index);
+    for (int index = 0; index < 200; ++index) statements += fmt::format("options.m{0} = {0};", index);
     EXPECT_EQ(launch_after(statements, "options.m199").arguments.at(0).number, 199);
 }
 

@@ -64,12 +64,15 @@ u64 row_length_in_source(const std::string& name, const LaunchSpec& spec) {
 /// Whether the code indexes with `row * width + column`, in any order, and never scales the column. A transpose scales
 /// both, and so does a kernel whose threads take several pixels each.
 bool indexes_by(const std::string& column, const std::string& row, const std::string& source) {
+    constexpr size_t longest_name = 80;  // std::regex needs stack for each letter.
+    if (std::max(column.size(), row.size()) > longest_name) return false;
     std::string code;
     for (const Token& token : tokenize(source)) code += token.is_code() ? std::string(token.text) + " " : "";
     // Members such as blockIdx.x are not the variables of those names.
     code = std::regex_replace(code, std::regex(R"( \. )"), ".");
     const auto has = [&](const std::string& pattern) { return std::regex_search(code, std::regex(pattern)); };
-    const std::string rows = fmt::format(R"(({0} \* [\w.]+|[\w.]+ \* {0}))", row);
+    const std::string width = fmt::format(R"([\w.]{{1,{}}})", longest_name);
+    const std::string rows = fmt::format(R"(({0} \* {1}|{1} \* {0}))", row, width);
     const std::string flat = fmt::format(R"(({0} \+ {1}|{1} \+ {0}))", rows, column);
     return has(R"([=\[] )" + flat + R"( [;\]])") && !has(fmt::format(R"( {0} (\*|< ?<|/) |\* {0} )", column)) &&
            !has("gridDim");
