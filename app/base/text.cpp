@@ -71,7 +71,10 @@ std::string lower_case(std::string text) {
 Message capitalised(Message text) {
     return Message::from([text = std::move(text)] {
         std::string words = text;
-        if (!words.empty()) words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
+        // A file's name or a path keeps its case. A full stop at the word's end does not make it one.
+        const std::string first = words.substr(0, words.find(' '));
+        if (!first.empty() && first.find_first_of("./") >= first.size() - 1)
+            words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
         return words;
     });
 }

@@ -152,5 +152,14 @@ TEST(Korean, FollowsTheOptionThenTheSettingsThenTheLocale) {
     EXPECT_FALSE(is_korean({"--lang", "en"}, "ko_KR.UTF-8"));
 }
 
+TEST(Sentences, StartWithACapitalUnlessWithAFilesName) {
+    const auto start = [](const std::string& text) { return std::string(capitalised(text)); };
+    EXPECT_EQ(start("cannot read k.cu"), "Cannot read k.cu");
+    EXPECT_EQ(start("cancelled. Try again"), "Cancelled. Try again");
+    for (const std::string kept :
+         {"", "guarded.cu has no kernel", "scene.toml, line 1: no value", "week1/k is missing"})
+        EXPECT_EQ(start(kept), kept);
+}
+
 }  // namespace
 }  // namespace warplens::testing
