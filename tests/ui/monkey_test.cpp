@@ -93,6 +93,8 @@ public:
         window_.press("r");          // Under a question, a digit would be a guess.
         window_.press("1");
         EXPECT_TRUE(window_.settles());
+        // A control may move before its click lands, and the click then open the editor. Edits stay until Reset.
+        if (window_.controls().contains("reset")) window_.click("reset");
         // On Xvfb, NVIDIA's OpenGL can miss a resize that closely follows another. It then keeps a framebuffer of the
         // older size until the next resize, so these two are made one at a time.
         window_.resize(1200, 700);
@@ -206,6 +208,15 @@ TEST_P(MonkeyWindow, RepeatedLaunchesDoNotGrow) {
     use.relaunch_and_sample(window, 18);
     EXPECT_TRUE(window.shows("launch", "add<<<512, 128>>>"));
     EXPECT_TRUE(use.is_level(12 * mebibyte, 32 * mebibyte));
+}
+
+TEST(MonkeyWindowStart, IsReachedAfterAStrayEdit) {
+    Driver window(emulated({}), "1280x720");
+    window.click("edit");
+    window.press("n");
+    ASSERT_TRUE(window.shows("picture", "guarded.cu has no kernel"));
+    Monkey(window, 1).return_to_start();
+    EXPECT_TRUE(window.shows("picture", "24 threads for 21 elements: every element has one writer"));
 }
 
 TEST_P(MonkeyWindow, NeverCrashesOrLeavesAStalePictureOrGrows) {
