@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
-#include "platform/child.h"
 #include "platform/paths.h"
+#include "platform/private_files.h"
 #include "process.h"
 #include "program/native/run_program.h"
 #include "support.h"
@@ -77,10 +77,38 @@ void measure_trace(int launches) {
                static_cast<double>(bytes) / (1 << 30));
 }
 
+/// Each launch has its own part of one array, which grows with their number.
+void time_queued_launches() {
+    const ProgramSource program{.files = {{"queued.cu", R"(#include <cstdlib>
+__global__ void step(int* p) { p[threadIdx.x] += 1; }
+int main(int, char** argv) {
+  int launches = atoi(argv[1]), *p;
+  cudaStream_t streams[4];
+  for (auto& stream : streams) cudaStreamCreate(&stream);
+  cudaMalloc(&p, 128L * launches);
+  cudaMemset(p, 0, 128L * launches);
+  for (int i = 0; i < launches; ++i) step<<<1, 32, 0, streams[i % 4]>>>(p + 32 * i);
+  cudaFree(p);
+})"}}};
+    const BuiltProgram built = build_program(program, {});
+    Launcher launcher(BackendChoice::emulator);
+    launcher.draw_nothing();
+    const auto seconds_for = [&](int launches) {
+        const Clock::time_point start = Clock::now();
+        warplens::run_program(launcher, program, built, {.arguments = {std::to_string(launches)}});
+        return seconds_since(start);
+    };
+    const double start_up = seconds_for(1);
+    const double few = seconds_for(2000) - start_up;
+    const double many = seconds_for(20'000) - start_up;
+    fmt::print("20,000 queued launches, start-up aside: {:.2f} s, {:.1f} times 2,000\n", many, many / few);
+}
+
 }  // namespace
 
 void program_benchmark() {
     time_verdicts();
+    time_queued_launches();
     measure_trace(100'000);
 }
 

@@ -3,8 +3,8 @@
 
 #include "base/files.h"
 #include "core/inputs/notation.h"
-#include "platform/child.h"
 #include "platform/paths.h"
+#include "platform/private_files.h"
 #include "process.h"
 #include "program/native/run_program.h"
 #include "support.h"

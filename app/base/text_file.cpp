@@ -63,6 +63,14 @@ std::string decode_text(const std::string& bytes) {
     return with_plain_newlines(*text);
 }
 
+std::string decode_name(const std::filesystem::path& name) {
+    if (to_utf8(name, "UTF-8")) return name;
+    std::string escaped;
+    for (const u8 byte : name.string())
+        escaped += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+    return escaped;
+}
+
 std::string read_text(const std::filesystem::path& path, u64 max_bytes) {
     const std::string bytes = read_file(path, max_bytes);
     try {

@@ -14,6 +14,8 @@ int exec_command(const Options& options);
 int time_command(const Options& options);
 int record_command(const Options& options);
 int export_command(const Options& options);
+/// What `export` writes, by the name's ending. Absent for frames. Throws InputError.
+std::optional<Output> exported_kind(const Options& options);
 int window_command(const Options& options);
 int shot_command(const Options& options);
 

@@ -1,6 +1,7 @@
 #include <future>
 #include <thread>
 #include "base/files.h"
+#include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "cli/progress_line.h"
@@ -9,21 +10,31 @@
 #include "formats/source_file.h"
 #include "platform/child.h"
 #include "program/native/run_program.h"
+#include "session/document_files.h"
+#include "session/program_session.h"
 
 namespace warplens::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// A source file, a notebook or a scene.
+ProgramSource read_program_file(const fs::path& path) {
+    if (extension_of(path) == ".toml") return program_source_of(open_target(path));
+    const Code code = read_source(path);
+    return {.files = {{code.file_name, code.text, fs::absolute(path).parent_path()}}, .headers = code.headers};
+}
+
 ProgramSource source_of(const Options& options) {
     ProgramSource source;
     for (const fs::path path : options.files) {
-        const Code code = read_source(path);
-        const bool is_taken = std::ranges::count(source.files, code.file_name, &ProgramSource::File::name) > 0;
-        const fs::path folder = fs::absolute(path).parent_path();
-        source.files.push_back(
-            {is_taken ? (folder.filename() / code.file_name).string() : code.file_name, code.text, folder});
-        source.headers.insert(code.headers.begin(), code.headers.end());
+        ProgramSource part = read_program_file(path);
+        ProgramSource::File& file = part.files.front();
+        if (std::ranges::count(source.files, file.name, &ProgramSource::File::name) > 0)
+            file.name = decode_name(fs::absolute(path).parent_path().filename()) + "/" + file.name;
+        source.files.push_back(std::move(file));
+        source.headers.merge(part.headers);
+        source.defines.merge(part.defines);
     }
     for (const std::string& folder : options.include_folders) {
         if (!fs::is_directory(folder)) throw InputError(tr("-I {}: there is no such folder", folder));
@@ -57,8 +68,9 @@ int exec_command(const Options& options) {
     bool is_line_open = false;
     const auto pass_on = [&](std::string_view text, bool is_error) {
         std::FILE* const stream = is_error ? stderr : stdout;
-        std::fwrite(text.data(), 1, text.size(), stream);
-        std::fflush(stream);
+        if (std::fwrite(text.data(), 1, text.size(), stream) < text.size() || std::fflush(stream) != 0)
+            throw ProgramStopped(tr("its output could not be written ({})", std::generic_category().message(errno)),
+                                 errno == EPIPE ? Message() : tr("Free some space, or use another disk") + ".");
         is_line_open = !text.ends_with('\n');
     };
     std::optional<ProgressLine> progress(launcher->progress());
@@ -74,7 +86,7 @@ int exec_command(const Options& options) {
     if (!options.output.empty()) {
         // Programs that read JSON get the same words on every machine, unless they ask for others.
         if (options.language.empty()) use_catalogue(nullptr);
-        write_file(options.output, program_json(trace, launcher->has_gpu()));
+        write_output(options.output, Output::report, program_json(trace, launcher->has_gpu()));
     }
     return trace.exit_status == 0 && !trace.has_error() ? exit_clean : exit_finding;
 }

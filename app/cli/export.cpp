@@ -27,39 +27,29 @@ void export_pictures(const Options& options) {
     while (exporting) app.export_next();
 }
 
-void export_text(const Options& options) {
-    Pipeline pipeline(BackendChoice::emulator);
-    const DocumentResult prepared = pipeline.prepare(document_of(options, pipeline.hardware()));
-    const std::filesystem::path file(options.output);
-    std::error_code ignored;
-    const auto is_source = [&] {
-        const std::filesystem::path& source = prepared.document.file;
-        return std::filesystem::equivalent(file, source, ignored) ||
-               std::ranges::any_of(prepared.resolved.spec.code.headers, [&](const auto& header) {
-                   return std::filesystem::equivalent(file, source.parent_path() / header.first, ignored);
-               });
-    };
-    if (file.extension() == ".toml") {
-        save_scene(file, scene_of(pinned(prepared.document, prepared.resolved)));
-    } else if (file.extension() == ".cu" && !is_source()) {
-        if (holds_other_code(file))
-            throw InputError(
-                tr("{} holds code that is no export. Name another file, or delete it first", file.string()));
-        write_file(file, export_program(prepared.bound()));
-    } else {
-        throw InputError(
-            tr("-o must name a .png file for the picture, a .toml file for a scene, or a .cu file other than the "
-               "source for a program"));
-    }
-}
-
 }  // namespace
 
+std::optional<Output> exported_kind(const Options& options) {
+    constexpr EnumNames<Output, 3> endings{
+        {{Output::picture, ".png"}, {Output::scene, ".toml"}, {Output::program, ".cu"}}};
+    if (options.frames) return std::nullopt;
+    if (const std::optional<Output> kind = value_in(endings, extension_of(options.output))) return kind;
+    throw InputError(
+        tr("-o must name a .png file for the picture, a .toml file for a scene, or a .cu file for a program"));
+}
+
 int export_command(const Options& options) {
-    if (options.exports_text) {
-        export_text(options);
-    } else {
+    const Output kind = exported_kind(options).value_or(Output::picture);
+    if (kind == Output::picture) {
         export_pictures(options);
+        return exit_clean;
+    }
+    Pipeline pipeline(BackendChoice::emulator);
+    const DocumentResult prepared = pipeline.prepare(document_of(options, pipeline.hardware()));
+    if (kind == Output::scene) {
+        save_scene(options.output, scene_of(pinned(prepared.document, prepared.resolved)));
+    } else {
+        write_output(options.output, kind, export_program(prepared.bound()));
     }
     return exit_clean;
 }

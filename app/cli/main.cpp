@@ -5,6 +5,7 @@
 #include "formats/lessons/lesson_library.h"
 #include "formats/preferences.h"
 #include "platform/paths.h"
+#include "platform/private_files.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::cli {
@@ -175,9 +176,16 @@ int dispatch(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_clean : exit_unusable;
     }
+    platform::remove_abandoned_folders();
     load_language_and_lessons(options);
-    options.exports_text = exporter.parsed() && !options.frames && !lower_case(options.output).ends_with(".png");
-    protect_inputs(options);
+    std::optional<Output> output = exporter.parsed() ? exported_kind(options) : std::nullopt;
+    for (const auto& [command, kind] : {std::pair{&exec, Output::report},
+                                        {&shot, Output::picture},
+                                        {&check, Output::grades},
+                                        {&record, Output::recordings}}) {
+        if (command->parsed()) output = kind;
+    }
+    check_outputs(options, output);
     if (std::error_code ignored; check.parsed() && std::filesystem::is_directory(options.answer, ignored))
         return check_folder_command(options);
     if (check.parsed()) return check_command(options);

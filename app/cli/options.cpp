@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "compiler/source/includes.h"
+#include "base/files.h"
 #include "core/inputs/notation.h"
 #include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
@@ -32,11 +32,6 @@ Document open_variant_or_step(const Options& options, const Document& target) {
     if (!options.variant.empty()) document.source = LessonSource{lesson, variant};
     document.view = target.view;
     return document;
-}
-
-bool is_source_name(const std::filesystem::path& name) {
-    static const std::set<std::string> endings{".c", ".cc", ".cpp", ".cu", ".ipynb", ".toml"};
-    return is_header_name(name) || endings.contains(lower_case(name.extension().string()));
 }
 
 }  // namespace
@@ -84,24 +79,30 @@ std::pair<std::string, std::string> parse_define(const std::string& text) {
     return parse_assignment(text.find('=') == std::string::npos ? text + "=1" : text);
 }
 
-void protect_inputs(const Options& options) {
+void check_outputs(const Options& options, std::optional<Output> kind) {
     namespace fs = std::filesystem;
+    std::vector<std::pair<fs::path, Output>> outputs{{options.transcript, Output::transcript}};
+    if (kind) outputs.emplace_back(options.output, *kind);
+    for (const auto* requests : {&options.dumps, &options.owners}) {
+        for (const std::string& request : *requests)
+            outputs.emplace_back(request.substr(request.find('=') + 1), Output::array);
+    }
     std::vector<std::string> inputs = options.files;
     inputs.insert(inputs.end(), {options.target, options.image, options.answer});
-    std::vector<std::string> outputs{options.transcript};
-    for (const auto* requests : {&options.dumps, &options.owners}) {
-        for (const std::string& request : *requests) outputs.push_back(request.substr(request.find('=') + 1));
-    }
-    // Only `export` writes programs and scenes, and it may save a scene over the one that it has opened.
-    if (!options.exports_text) outputs.push_back(options.output);
 
+    std::set<fs::path> taken;
     std::error_code ignored;
-    for (const fs::path output : outputs) {
-        if (!fs::is_regular_file(output, ignored)) continue;
-        if (is_source_name(fs::canonical(output, ignored)) ||
-            std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::equivalent(input, output, ignored); }))
+    for (const auto& [file, output] : outputs) {
+        if (file.empty() || is_stream(file)) continue;
+        const auto is_output = [&](const fs::path& input) { return fs::equivalent(input, file, ignored); };
+        // A scene may be saved over the one that was opened.
+        if (output != Output::scene && std::ranges::any_of(inputs, is_output))
             throw InputError(
-                tr("cannot write {}: {}", output.string(), tr("that would replace the source: choose another name")));
+                tr("cannot write {}: {}", file.string(), tr("that would replace the source: choose another name")));
+        if (!taken.insert(fs::weakly_canonical(fs::absolute(file), ignored)).second)
+            throw InputError(
+                tr("cannot write {}: {}", file.string(), tr("two options name it. Give each its own file")));
+        require_replaceable(file, output);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/limits.h"
+#include "formats/outputs.h"
 #include "session/pipeline.h"
 
 namespace warplens::cli {
@@ -41,7 +42,6 @@ struct Options {
     bool asks = false;  ///< Open the step at its question.
     bool presents = false;
     bool frames = false;
-    bool exports_text = false;
     std::string step_by;
     bool verify = false;
     bool keeps = false;  ///< The times that the recording has already.
@@ -58,8 +58,9 @@ struct Options {
     std::string transcript;
 };
 
-/// Throws InputError if a file that the command writes is one that it reads, or is source code that it would destroy.
-void protect_inputs(const Options& options);
+/// Throws InputError, before any work is done, for a file that the command may not write. `kind` is that of
+/// Options::output, and absent when that is no file.
+void check_outputs(const Options& options, std::optional<Output> kind);
 
 /// NAME=VALUE, or NAME for NAME=1. Throws InputError.
 std::pair<std::string, std::string> parse_define(const std::string& text);

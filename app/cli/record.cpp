@@ -8,6 +8,7 @@ int record_command(const Options& options) {
     Pipeline pipeline(BackendChoice::automatic);
     // What is done so far is kept beside the file, which changes only once all is.
     const std::string unfinished = options.output + ".unfinished";
+    require_replaceable(unfinished, Output::recordings);
     const auto on_progress = [&](const std::string& next, const Recordings& so_far) {
         save_recordings(unfinished, so_far);
         print_to(stderr, "{}\n", next);

@@ -115,6 +115,14 @@ void store_results(RunResult& result, DeviceMemory& memory) {
         Allocation& allocation = memory[memory.near(bound.buffer(buffer).address).value()];
         const Shape& shape = bound.buffer(buffer).shape;
         Bytes values = std::move(result.maps.data[map_index(buffer, MapKind::values)]);
+        if (shape.bytes() < allocation.shape.bytes()) {  // The launch had only a slice of it.
+            const u64 start = bound.buffer(buffer).address - allocation.address;
+            const u64 size = shape.element_bytes();
+            result.maps.used[buffer].written.for_runs([&](u64 first, u64 end) {
+                allocation.write(start + first * size, values.as<u8>().subspan(first * size, (end - first) * size));
+            });
+            continue;
+        }
         if (allocation.is_all_set() || result.maps.totals[buffer].written == shape.count) {
             allocation.set_bytes = nullptr;
             allocation.contents = std::make_shared<Bytes>(std::move(values));

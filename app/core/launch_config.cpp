@@ -23,19 +23,20 @@ u32 rank_of(const LaunchConfig& launch) {
     return std::max(launch.grid.rank(), launch.block.rank());
 }
 
-std::optional<LaunchRefusal> check_axes(Dim3 size, Dim3 limit, std::string_view name) {
+std::optional<LaunchRefusal> check_axes(Dim3 size, Dim3 limit, LaunchRefusal::Part part) {
+    const bool is_grid = part == LaunchRefusal::Part::grid;
+    const char* const name = is_grid ? "gridDim" : "blockDim";
     for (size_t axis = 0; axis < 3; ++axis) {
         const char letter = std::string_view("xyz")[axis];
         if (size[axis] == 0) {
             return LaunchRefusal{
-                tr("{}.{} is 0, and the least is 1", name, letter),
-                name == "gridDim"
-                    ? tr("Round the grid up with (n + threads - 1) / threads, and skip the launch when n is 0.")
-                    : tr("Give each block at least one thread.")};
+                part, tr("{}.{} is 0, and the least is 1", name, letter),
+                is_grid ? tr("Round the grid up with (n + threads - 1) / threads, and skip the launch when n is 0.")
+                        : tr("Give each block at least one thread.")};
         }
         if (size[axis] > limit[axis]) {
             return LaunchRefusal{
-                tr("{}.{} is {}, and the limit is {}", name, letter, grouped(size[axis]), grouped(limit[axis])),
+                part, tr("{}.{} is {}, and the limit is {}", name, letter, grouped(size[axis]), grouped(limit[axis])),
                 tr("Spread the work over the other dimensions, or use a grid-stride loop.")};
         }
     }
@@ -71,18 +72,21 @@ std::string chevrons(const LaunchConfig& launch) {
 }
 
 std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes, u64 max_shared_bytes) {
+    using Part = LaunchRefusal::Part;
     if (launch.block.count() > max_block_threads) {
-        return LaunchRefusal{tr("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
+        return LaunchRefusal{Part::block,
+                             tr("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
                                 grouped(max_block_threads)),
                              tr("Use smaller blocks, and more of them. The order is <<<blocks, threads>>>.")};
     }
-    if (auto refusal = check_axes(launch.block, max_block, "blockDim")) return refusal;
-    if (auto refusal = check_axes(launch.grid, max_grid, "gridDim")) return refusal;
+    if (auto refusal = check_axes(launch.block, max_block, Part::block)) return refusal;
+    if (auto refusal = check_axes(launch.grid, max_grid, Part::grid)) return refusal;
     const u64 shared = static_shared_bytes + launch.shared_bytes;
     if (shared > max_shared_bytes) {
-        return LaunchRefusal{tr("{} bytes of shared memory a block are over the limit of {}", grouped(shared),
+        return LaunchRefusal{Part::shared_memory,
+                             tr("{} bytes of shared memory a block are over the limit of {}", grouped(shared),
                                 grouped(max_shared_bytes)),
-                             tr("Use a smaller tile."), false};
+                             tr("Use a smaller tile.")};
     }
     return std::nullopt;
 }

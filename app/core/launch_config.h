@@ -60,10 +60,11 @@ constexpr const char* refused_launch_error = "cudaErrorInvalidValue";
 
 /// Why CUDA would not start a launch.
 struct LaunchRefusal {
+    enum class Part : u8 { grid, block, shared_memory };
+
+    Part part = Part::block;  ///< The one that is at fault.
     Message reason;
     Message fix;
-    /// Older versions of CUDA, and so most tutorials, give cudaErrorInvalidConfiguration for a wrong grid or block.
-    bool is_shape = true;
 };
 
 /// A block's shared memory, unless the program asks for more with cudaFuncSetAttribute.

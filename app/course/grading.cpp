@@ -1,5 +1,6 @@
 #include "course/grading.h"
 #include "analysis/checks/reference_check.h"
+#include "compiler/source/tokens.h"
 #include "course/work_shares.h"
 #include "program/reading/launches.h"
 
@@ -147,6 +148,56 @@ std::optional<Shortfall> unmet_demand(Launcher& launcher, const Exercise& exerci
     return excess.empty() ? std::nullopt : std::optional(Shortfall{"traffic", excess});
 }
 
+Grade try_launches(Launcher& launcher, const LessonPtr& exercise, const Code& answer, const std::stop_token& stop) {
+    const std::vector<Trial> trials = trials_of(*exercise, answer);
+    const Message on_main =
+        has_main(answer.text)
+            ? tr("Its main was not run: only the kernel is graded. `warplens exec` runs a whole program.")
+            : Message();
+    Message unchecked = on_main;
+    for (const Trial& trial : trials) {
+        const RunResult result = launcher.check(launcher.bind(trial.spec), {stop});
+        const BoundLaunch& bound = result.bound();
+        Grade failed{trials.size(), trial.sliders, launch_line(bound)};
+        failed.unchecked = on_main;
+
+        if (!result.report.unchecked.empty())
+            unchecked =
+                on_main + (on_main.empty() ? "" : " ") + tr("The check is partial: {}.", result.report.unchecked);
+        const std::vector<Finding>& findings = result.report.findings;
+        const auto error = std::ranges::find(findings, Severity::error, &Finding::severity);
+        if (error == findings.end()) {
+            const std::optional<Shortfall> unmet =
+                unmet_demand(launcher, exercise->exercise.value(), trial, result, stop);
+            if (!unmet) continue;
+            failed.kind = unmet->kind;
+            failed.reason = unmet->reason;
+            failed.failure->select = unmet->element;
+            return failed;
+        }
+        failed.kind = id_of(error->kind);
+        failed.finding = *error;
+        failed.reason = error->message;
+        if (error->element && bound.buffer_of(error->region))
+            failed.failure->select = fmt::format("{}:{}", bound.regions[error->region].name, *error->element);
+        return failed;
+    }
+    return {.launches = trials.size(), .unchecked = unchecked};
+}
+
+/// With one file's name for another, wherever a word starts with it.
+Message renamed(const Message& message, const std::string& old_name, const std::string& new_name) {
+    return Message::from([=] {
+        std::string text = message;
+        for (size_t at = text.find(old_name); at != std::string::npos; at = text.find(old_name, at + 1)) {
+            if (at > 0 && std::string_view(" \n\"").find(text[at - 1]) == std::string_view::npos) continue;
+            text.replace(at, old_name.size(), new_name);
+            at += new_name.size() - 1;
+        }
+        return text;
+    });
+}
+
 }  // namespace
 
 std::vector<Sliders> launches_to_pass(const Lesson& exercise) {
@@ -186,31 +237,14 @@ Grade grade(Launcher& launcher, const LessonPtr& exercise, const std::string& so
 }
 
 Grade grade(Launcher& launcher, const LessonPtr& exercise, const Code& answer, const std::stop_token& stop) {
-    const std::vector<Trial> trials = trials_of(*exercise, answer);
-    for (const Trial& trial : trials) {
-        const RunResult result = launcher.check(launcher.bind(trial.spec), {stop});
-        const BoundLaunch& bound = result.bound();
-        Grade failed{trials.size(), trial.sliders, launch_line(bound)};
-
-        const std::vector<Finding>& findings = result.report.findings;
-        const auto error = std::ranges::find(findings, Severity::error, &Finding::severity);
-        if (error == findings.end()) {
-            const std::optional<Shortfall> unmet =
-                unmet_demand(launcher, exercise->exercise.value(), trial, result, stop);
-            if (!unmet) continue;
-            failed.kind = unmet->kind;
-            failed.reason = unmet->reason;
-            failed.failure->select = unmet->element;
-            return failed;
-        }
-        failed.kind = id_of(error->kind);
-        failed.finding = *error;
-        failed.reason = error->message;
-        if (error->element && bound.buffer_of(error->region))
-            failed.failure->select = fmt::format("{}:{}", bound.regions[error->region].name, *error->element);
-        return failed;
+    const std::string& starter_name = exercise->variants[0].code.file_name;
+    try {
+        return try_launches(launcher, exercise, answer, stop);
+    } catch (const CompileError& error) {
+        throw CompileError(renamed(error.message, starter_name, answer.file_name), *error.diagnostics);
+    } catch (const InputError& error) {
+        throw InputError(renamed(error.message, starter_name, answer.file_name));
     }
-    return {trials.size()};
 }
 
 }  // namespace warplens

@@ -11,7 +11,8 @@ struct Grade {
     Message reason;
     std::optional<Finding> finding;
     std::string_view
-        kind;  ///< The finding's id, or the demand that is not met: "traffic", "sharing" or "input-changed".
+        kind;           ///< The finding's id, or the demand that is not met: "traffic", "sharing" or "input-changed".
+    Message unchecked;  ///< What of the answer was not looked at, in whole sentences.
 
     [[nodiscard]] bool passed() const { return !failure; }
 };
@@ -22,8 +23,8 @@ std::vector<Sliders> launches_to_pass(const Lesson& exercise);
 /// What every answer must do besides its task, in words.
 Message demands_of(const Lesson& exercise);
 
-/// Tries an answer on the emulator, from the smallest launch up. Throws InputError for code that does not compile or
-/// has other parameters, and Cancelled.
+/// Tries an answer on the emulator, from the smallest launch up. Throws CompileError, InputError for code that
+/// has other parameters, and Cancelled. Errors name the answer's own file.
 Grade grade(Launcher& launcher, const LessonPtr& exercise, const Code& answer, const std::stop_token& stop = {});
 /// For an answer that has no file of its own.
 Grade grade(Launcher& launcher, const LessonPtr& exercise, const std::string& source, const std::stop_token& stop = {});

@@ -49,6 +49,14 @@ std::string device_source(const Code& code, const std::string& text, std::set<st
     return source;
 }
 
+constexpr std::string_view checksum_mark = "\n// Checksum, so that no later export replaces your edits: ";
+
+/// It ends the opening comment.
+std::string with_checksum(std::string program) {
+    const std::string line = std::string(checksum_mark) + digest(program);
+    return program.insert(std::min(program.find("\n#"), program.size()), line);
+}
+
 class Writer {
 public:
     explicit Writer(const BoundLaunch& bound) : bound_(bound) {}
@@ -174,15 +182,17 @@ private:
 
 }  // namespace
 
-bool holds_other_code(const std::filesystem::path& file) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(file, ignored)) return false;
-    const std::string text = read_file(file);
-    return !text.empty() && !text.starts_with("// Exported from warplens.");
+bool is_unedited_export(std::string_view text) {
+    if (!text.starts_with("// Exported from warplens.")) return false;
+    // The first exports had no checksum.
+    const size_t mark = text.find(checksum_mark);
+    if (mark == std::string_view::npos) return true;
+    const size_t end = std::min(text.find('\n', mark + 1), text.size());
+    return with_checksum(std::string(text.substr(0, mark)).append(text.substr(end))) == text;
 }
 
 std::string export_program(const BoundLaunch& bound) {
-    return Writer(bound).run();
+    return with_checksum(Writer(bound).run());
 }
 
 }  // namespace warplens

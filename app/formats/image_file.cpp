@@ -12,6 +12,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "formats/outputs.h"
 
 namespace warplens {
 namespace {
@@ -195,7 +196,7 @@ std::string encode_png(const Image& image) {
 }
 
 void save_png(const std::filesystem::path& path, const Image& image) {
-    write_file(path, encode_png(image));
+    write_output(path, Output::picture, encode_png(image));
 }
 
 Image scaled_down(const Image& image, u32 side) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/files.h"
+#include "formats/outputs.h"
 
 namespace warplens {
 
@@ -22,7 +22,7 @@ void save_npy(const std::filesystem::path& path, const Shape& shape, const Bytes
     file += {static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
     file += header;
     file.append(reinterpret_cast<const char*>(values.data()), values.size());
-    write_file(path, file);
+    write_output(path, Output::array, file);
 }
 
 }  // namespace warplens

@@ -2,12 +2,12 @@
 
 #include <sstream>
 
-#include "base/files.h"
 #include "base/text_file.h"
 #include "core/inputs/notation.h"
 #include "formats/base64.h"
 #include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
+#include "formats/outputs.h"
 #include "formats/toml/toml_reader.h"
 
 namespace warplens {
@@ -153,6 +153,23 @@ void read_view(const TomlReader& table, Scene& scene) {
     scene.view.camera = {std::clamp(camera.real("zoom"), 1e-3, 1e9), camera.real("x"), camera.real("y")};
 }
 
+/// Throws InputError unless the file is a scene, whole, and in a format that we know.
+toml::table parse_scene(const fs::path& file) {
+    toml::table document = parse_toml(file);
+    const TomlReader top(document);
+    if (top.has("title") && top.has("variant") && !top.has("code"))
+        throw InputError(
+            tr("{} is a lesson, and no scene. Load its folder with --lessons, and name the lesson by its id",
+               file.string()));
+    if (top.number("format") > format) {
+        throw InputError(tr("{} is in scene format {}, from a newer warplens. This one reads format {}: update it",
+                            file.string(), top.number("format"), format));
+    }
+    if (top.number("format") < 1) top.fail("format", tr("must be at least 1"));
+    if (!top.has("end")) throw InputError(tr("{} is cut short: a scene's last line is [end]", file.string()));
+    return document;
+}
+
 }  // namespace
 
 void save_scene(const fs::path& file, const Scene& scene) {
@@ -178,18 +195,19 @@ void save_scene(const fs::path& file, const Scene& scene) {
     if (scene.picture) top.insert("picture", toml::table{{"png", to_base64(encode_png(*scene.picture))}});
 
     // The last line shows that the file is whole: TOML that is cut short often still parses.
-    write_file(file, "# A warplens scene.\n" + as_text(top) + "\n\n[end]\n", true);
+    write_output(file, Output::scene, "# A warplens scene.\n" + as_text(top) + "\n\n[end]\n");
+}
+
+bool is_whole_scene(const fs::path& file) try {
+    parse_scene(file);
+    return true;
+} catch (const InputError&) {
+    return false;
 }
 
 Scene load_scene(const fs::path& file) {
-    const toml::table document = parse_toml(file);
+    const toml::table document = parse_scene(file);
     const TomlReader top(document);
-    if (top.number("format") > format) {
-        throw InputError(tr("{} is in scene format {}, from a newer warplens. This one reads format {}: update it",
-                            file.string(), top.number("format"), format));
-    }
-    if (top.number("format") < 1) top.fail("format", tr("must be at least 1"));
-    if (!top.has("end")) throw InputError(tr("{} is cut short: a scene's last line is [end]", file.string()));
     Scene scene;
     read_code(top.table("code"), scene);
     top.blame("lesson", [&] {

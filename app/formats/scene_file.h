@@ -51,6 +51,9 @@ struct Scene : Choices {
 
 void save_scene(const std::filesystem::path& file, const Scene& scene);
 
+/// Whether this release can read the file as a scene, given the lesson that it may name.
+bool is_whole_scene(const std::filesystem::path& file);
+
 /// Throws InputError for a damaged file, or one from a newer warplens.
 Scene load_scene(const std::filesystem::path& file);
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "compiler/source/includes.h"
@@ -45,9 +46,9 @@ Code program_in(const Json& notebook, const fs::path& path) {
                 tr("cell {} has its CUDA code in a Python string. Paste that code, or save it as a .cu file", number));
         } else if (is_header_name(file)) {
             code.headers[file.string()] = text;
-        } else if (file.extension() == ".cu" || (file.empty() && is_cuda)) {
+        } else if (extension_of(file) == ".cu" || (file.empty() && is_cuda)) {
             programs.push_back(std::to_string(number));
-            code.file_name = file.empty() ? path.stem().string() + ".cu" : file.string();
+            code.file_name = file.empty() ? decode_name(path.stem()) + ".cu" : file.string();
             code.text = text;
         }
     }
@@ -61,8 +62,8 @@ Code program_in(const Json& notebook, const fs::path& path) {
 }  // namespace
 
 Code read_source(const fs::path& path) {
-    if (lower_case(path.extension().string()) != ".ipynb")
-        return {.file_name = path.filename().string(), .text = read_text(path, limits::source_bytes)};
+    if (extension_of(path) != ".ipynb")
+        return {.file_name = decode_name(path.filename()), .text = read_text(path, limits::source_bytes)};
 
     constexpr u64 largest_notebook = u64{256} << 20;  // Its cells' output may hold pictures.
     const std::string text = read_text(path, largest_notebook);

@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/personality.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -15,11 +15,13 @@
 #include <system_error>
 #include <utility>
 
+#include "stand_in/lifeline.h"
+#include "stand_in/protocol.h"
+
 namespace warplens::platform {
 namespace {
 
 constexpr int moment_milliseconds = 50;
-constexpr int cannot_start = 127;
 std::atomic<bool> interrupted = false;
 
 void require(bool succeeded, const char* what) {
@@ -42,46 +44,85 @@ std::vector<std::string> environment_with(std::vector<std::string> settings) {
     return settings;
 }
 
+/// Gives it a number above those at which the child expects its socket and its lifeline.
+Descriptor set_aside(int number) {
+    constexpr int first_free = 10;
+    const Descriptor original(number);
+    Descriptor moved(fcntl(number, F_DUPFD_CLOEXEC, first_free));
+    require(moved.is_open(), "cannot open a file");
+    return moved;
+}
+
+struct Pipe {
+    Pipe() {
+        std::array<int, 2> ends{};
+        require(pipe2(ends.data(), O_CLOEXEC) == 0, "cannot make a pipe");
+        reading = set_aside(ends[0]);
+        writing = set_aside(ends[1]);
+    }
+
+    Descriptor reading;
+    Descriptor writing;
+};
+
+Descriptor file_in_memory(std::string_view contents) {
+    Descriptor file = set_aside(memfd_create("program", MFD_CLOEXEC));
+    require(std::cmp_equal(write(file.number(), contents.data(), contents.size()), contents.size()),
+            "cannot load the program");
+    return file;
+}
+
 }  // namespace
 
 Child::Child(const Options& options, OutputSink output) : output_(std::move(output)) {
     const std::vector<std::string> settings = environment_with(options.settings);
     const std::vector<char*> environment = pointers_to(settings);
-    std::vector<char*> arguments = pointers_to(options.command);
-    if (!options.name.empty()) arguments[0] = const_cast<char*>(options.name.c_str());
-    std::array<int, 2> out{};
-    std::array<int, 2> err{};
+    const std::vector<char*> arguments = pointers_to(options.command);
+    const Descriptor executable = options.executable.empty() ? Descriptor() : file_in_memory(options.executable);
+    Pipe out;
+    Pipe err;
+    Pipe lifeline;
+    Pipe failure;  // Carries errno if the child cannot start, and otherwise closes as it does.
     std::array<int, 2> sockets{};
-    require(pipe2(out.data(), O_CLOEXEC) == 0 && pipe2(err.data(), O_CLOEXEC) == 0, "cannot make a pipe");
     require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0, "cannot make a socket");
+    socket_ = Descriptor(sockets[0]);
+    const Descriptor their_socket = set_aside(sockets[1]);
 
     id_ = fork();
     if (id_ == 0) {
         // Other threads may hold locks, so only system calls are safe here.
         setsid();
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        protocol::hold_lifeline(dup2(lifeline.reading.number(), protocol::lifeline), -getpid());
         personality(ADDR_NO_RANDOMIZE);  // Each run then has the same addresses, which older sanitizers also need.
         const rlimit no_core_file{};
         setrlimit(RLIMIT_CORE, &no_core_file);
         if (!options.input.empty()) dup2(open(options.input.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        dup2(out[1], STDOUT_FILENO);
-        dup2(err[1], STDERR_FILENO);
-        if (options.socket_descriptor >= 0) dup2(sockets[1], options.socket_descriptor);
-        if (options.folder.empty() || chdir(options.folder.c_str()) == 0)
-            execvpe(options.command[0].c_str(), arguments.data(), environment.data());
-        _exit(cannot_start);
+        dup2(out.writing.number(), STDOUT_FILENO);
+        dup2(err.writing.number(), STDERR_FILENO);
+        if (options.has_socket) dup2(their_socket.number(), protocol::descriptor);
+        if (options.folder.empty() || chdir(options.folder.c_str()) == 0) {
+            executable.is_open() ? fexecve(executable.number(), arguments.data(), environment.data())
+                                 : execvpe(arguments[0], arguments.data(), environment.data());
+        }
+        const int cause = errno;
+        _exit(write(failure.writing.number(), &cause, sizeof cause) > 0 ? 0 : 1);
     }
-    for (const int theirs : {out[1], err[1], sockets[1]}) close(theirs);
-    pipes_ = {out[0], err[0]};
-    socket_ = sockets[0];
     require(id_ > 0, "cannot start a process");
+    failure.writing = Descriptor();
+    int cause = 0;
+    while (read(failure.reading.number(), &cause, sizeof cause) < 0 && errno == EINTR) {
+    }
+    if (cause != 0) {
+        waitpid(id_, nullptr, 0);
+        throw std::system_error(cause, std::generic_category(), "cannot start " + options.command[0]);
+    }
+    pipes_ = {std::move(out.reading), std::move(err.reading)};
+    lifeline_ = std::move(lifeline.writing);
 }
 
 Child::~Child() {
     kill(-id_, SIGKILL);
-    kill(id_, SIGKILL);  // It may not have made its group yet.
     waitpid(id_, nullptr, 0);
-    for (const int ours : {pipes_[0], pipes_[1], socket_}) close(ours);
 }
 
 std::optional<int> Child::status() const {
@@ -93,15 +134,16 @@ std::optional<int> Child::status() const {
 }
 
 bool Child::poll_for(short events, int milliseconds) {
-    std::array<pollfd, 3> watched{
-        {{pipes_[0], POLLIN, 0}, {pipes_[1], POLLIN, 0}, {events == 0 ? -1 : socket_, events, 0}}};
+    std::array<pollfd, 3> watched{{{pipes_[0].number(), POLLIN, 0},
+                                   {pipes_[1].number(), POLLIN, 0},
+                                   {events == 0 ? -1 : socket_.number(), events, 0}}};
     if (poll(watched.data(), watched.size(), milliseconds) <= 0) return false;
     for (size_t index = 0; index < pipes_.size(); ++index) {
         if (watched.at(index).revents == 0) continue;
         std::array<char, 1 << 16> text;  // All that a pipe holds.
-        const ssize_t length = read(pipes_.at(index), text.data(), text.size());
+        const ssize_t length = read(pipes_.at(index).number(), text.data(), text.size());
         if (length > 0) output_({text.data(), static_cast<size_t>(length)}, index == 1);
-        if (length == 0) close(std::exchange(pipes_.at(index), -1));
+        if (length == 0) pipes_.at(index) = Descriptor();
     }
     return watched[2].revents != 0;
 }
@@ -113,33 +155,22 @@ std::optional<size_t> Child::outcome_of(long moved) {
 
 std::optional<size_t> Child::receive(std::span<unsigned char> bytes) {
     if (!poll_for(POLLIN, moment_milliseconds)) return status() ? std::nullopt : std::optional<size_t>(0);
-    return outcome_of(recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT));
+    return outcome_of(recv(socket_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT));
 }
 
 std::optional<size_t> Child::send(std::span<const unsigned char> bytes) {
     const std::optional<size_t> sent =
-        outcome_of(::send(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL));
+        outcome_of(::send(socket_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL));
     if (sent != 0U) return sent;
     return !poll_for(POLLOUT, moment_milliseconds) && status() ? std::nullopt : sent;
 }
 
 std::optional<int> Child::wait() {
     const std::optional<int> ended = status();
-    const bool has_closed_output = pipes_[0] < 0 && pipes_[1] < 0;
+    const bool has_closed_output = std::ranges::none_of(pipes_, &Descriptor::is_open);
     const int patience = has_closed_output ? 1 : moment_milliseconds;
     poll_for(0, ended ? 0 : patience);
     return ended;
-}
-
-TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
-    std::string pattern = (parent / "warplens-XXXXXX").string();
-    require(mkdtemp(pattern.data()) != nullptr, "cannot make a temporary folder");
-    path_ = pattern;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
 }
 
 void catch_interrupts() {

@@ -8,9 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "platform/descriptor.h"
+
 namespace warplens::platform {
 
-/// Another program, running in a process group of its own. All of that group ends with this object.
+/// Another program, running in a process group of its own. All of that group ends with this object, and with
+/// warplens, even if that is killed.
 /// No call waits for more than a moment, so that the caller can keep an eye on its limits.
 class Child {
 public:
@@ -19,12 +22,14 @@ public:
         std::filesystem::path folder;       ///< Empty for ours.
         std::vector<std::string> settings;  ///< NAME=VALUE, in place of those of our environment.
         std::filesystem::path input;        ///< Empty for our own standard input.
-        int socket_descriptor = -1;         ///< Where it finds a socket to us; -1 for none.
-        std::string name;                   ///< Its argv[0], if that is not to be the command's first word.
+        bool has_socket = false;            ///< To us, under protocol::descriptor.
+        /// The executable, in place of the one that the command names. It runs from memory, so it needs no disk that
+        /// has room and allows programs, and nobody can swap it.
+        std::string_view executable;
     };
     using OutputSink = std::function<void(std::string_view text, bool is_error)>;
 
-    /// Throws std::system_error.
+    /// Throws std::system_error if it cannot be started.
     Child(const Options& options, OutputSink output);
     ~Child();
     Child(const Child&) = delete;
@@ -44,22 +49,9 @@ private:
 
     OutputSink output_;
     int id_ = 0;
-    int socket_ = -1;
-    std::array<int, 2> pipes_{-1, -1};
-};
-
-/// A folder that is removed with its contents. Throws std::system_error.
-class TemporaryFolder {
-public:
-    explicit TemporaryFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
-    ~TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
-private:
-    std::filesystem::path path_;
+    Descriptor socket_;
+    Descriptor lifeline_;  ///< See kernels/stand_in/lifeline.h.
+    std::array<Descriptor, 2> pipes_;
 };
 
 /// From now on, Ctrl+C and a request to end only make `is_interrupted` true.

@@ -3,7 +3,18 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include <algorithm>
+
+#include "platform/process.h"
+
 namespace warplens::platform {
+
+unsigned usable_cores() {
+    constexpr size_t bytes_for_a_thread = size_t{1} << 30;
+    static const size_t cores =
+        std::min<size_t>(std::thread::hardware_concurrency(), address_space_bytes() / bytes_for_a_thread);
+    return std::max(1U, static_cast<unsigned>(cores));
+}
 
 void move_off_this_core(std::jthread& thread) {
     cpu_set_t allowed;

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <nvrtc.h>
+#include <pwd.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -46,7 +48,12 @@ const std::vector<fs::path>& roots() {
 
 fs::path user_folder(const char* variable, const char* under_home) {
     if (const auto chosen = environment(variable)) return fs::path(*chosen) / "warplens";
-    return fs::path(environment("HOME").value_or(fs::temp_directory_path().string())) / under_home / "warplens";
+    if (const auto home = environment("HOME")) return fs::path(*home) / under_home / "warplens";
+    static const fs::path home = [] {
+        const passwd* const user = getpwuid(geteuid());
+        return fs::path(user != nullptr ? user->pw_dir : "/");
+    }();
+    return home / under_home / "warplens";
 }
 
 std::optional<fs::path> find_under_roots(const fs::path& relative) {
@@ -91,6 +98,14 @@ fs::path cache_folder() {
     return user_folder("XDG_CACHE_HOME", ".cache");
 }
 
+std::optional<fs::path> find_on_path(const std::string& program) {
+    std::istringstream folders(environment("PATH").value_or(""));
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        if (!folder.empty() && present(fs::path(folder) / program)) return fs::absolute(fs::path(folder) / program);
+    }
+    return std::nullopt;
+}
+
 std::optional<fs::path> find_nvcc() {
     if (const auto chosen = environment("WARPLENS_NVCC"))
         return present(*chosen) ? std::optional(fs::absolute(*chosen)) : std::nullopt;
@@ -101,11 +116,9 @@ std::optional<fs::path> find_nvcc() {
             outermost = folder / "bin/nvcc";
     }
     if (outermost) return outermost;
-    std::istringstream folders(environment("PATH").value_or("") + ":/usr/local/cuda/bin");
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        if (!folder.empty() && present(fs::path(folder) / "nvcc")) return fs::absolute(fs::path(folder) / "nvcc");
-    }
-    return std::nullopt;
+    const fs::path usual = "/usr/local/cuda/bin/nvcc";
+    if (auto listed = find_on_path("nvcc")) return listed;
+    return present(usual) ? std::optional(usual) : std::nullopt;
 }
 
 std::string locale_name() {

@@ -23,6 +23,8 @@ std::filesystem::path state_folder();
 /// Where compiled programs are kept. It may not exist yet.
 std::filesystem::path cache_folder();
 
+std::optional<std::filesystem::path> find_on_path(const std::string& program);
+
 /// The nvcc beside NVRTC, or else one on the PATH or in /usr/local/cuda. Absent when there is none.
 std::optional<std::filesystem::path> find_nvcc();
 

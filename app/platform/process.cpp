@@ -2,6 +2,9 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <sys/file.h>
@@ -63,6 +66,14 @@ bool may_write(const std::filesystem::path& file) {
     return access(file.c_str(), W_OK) == 0;
 }
 
+bool has_changed_since(const std::filesystem::path& file, std::chrono::system_clock::time_point then) {
+    using namespace std::chrono;
+    struct stat status{};
+    if (stat(file.c_str(), &status) != 0) return false;
+    const system_clock::time_point changed(seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec));
+    return then <= changed && changed <= system_clock::now();
+}
+
 FileLock::FileLock(const std::filesystem::path& file)
     : descriptor_(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)),
       is_held_(flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {}
@@ -102,9 +113,24 @@ size_t memory_bytes() {
         size_t allowed = 0;
         std::ifstream("/sys/fs/cgroup/memory.max") >> allowed;
         const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-        return allowed > 0 ? std::min(allowed, installed) : installed;
+        return std::min({allowed > 0 ? allowed : installed, installed, address_space_bytes()});
     }();
     return bytes;
+}
+
+size_t address_space_bytes() {
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur;
+}
+
+bool can_run_sanitizer() {
+    // Trying it covers `ulimit -v`, `ulimit -d` and a kernel that never overcommits. These are plain system calls,
+    // since warplens may itself be built with a sanitizer.
+    constexpr size_t shadow_bytes = size_t{14} << 40;
+    const long address = syscall(SYS_mmap, nullptr, shadow_bytes, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return address != -1 && syscall(SYS_munmap, address, shadow_bytes) == 0;
 }
 
 double thread_seconds() {

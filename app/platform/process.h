@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
@@ -14,6 +15,9 @@ std::string capture_output(const std::function<void()>& work);
 void flush_to_disk(const std::filesystem::path& file);
 
 bool may_write(const std::filesystem::path& file);
+
+/// Whether the file was written, made or renamed between then and now. No program can set that time back.
+bool has_changed_since(const std::filesystem::path& file, std::chrono::system_clock::time_point then);
 
 /// While it lives, no other can be had for that file, in any process.
 class FileLock {
@@ -37,7 +41,11 @@ double thread_seconds();
 /// Zeroed memory whose pages cost nothing until they are touched. Null when there is too little.
 void* allocate_zeroed(size_t bytes);
 void release(void* memory, size_t bytes);
-/// The machine's main memory.
+/// The machine's main memory, or as much of it as this process may have.
 size_t memory_bytes();
+/// What `ulimit -v` allows; the largest number if there is no limit.
+size_t address_space_bytes();
+/// Whether a process may set aside the terabytes of addresses that AddressSanitizer needs.
+bool can_run_sanitizer();
 
 }  // namespace warplens::platform

@@ -21,7 +21,7 @@ Document document_of(const Scene& scene) {
 
 Document open_target(const std::string& target, Hardware hardware) {
     const fs::path path(target);
-    const std::string ending = lower_case(path.extension().string());
+    const std::string ending = extension_of(path);
     if (ending.empty()) return open_variant(lesson_named(target), 0, hardware);
 
     Document document = ending == ".toml" ? document_of(load_scene(path))

@@ -5,23 +5,11 @@
 
 #include "base/files.h"
 #include "compiler/source/tokens.h"
-#include "platform/child.h"
+#include "platform/private_files.h"
 #include "program/native/run_program.h"
 
 namespace warplens {
 namespace {
-
-ProgramSource source_of(const Document& document) {
-    const Code& code = document.original();
-    const std::filesystem::path& folder = std::get<UserSource>(document.source).folder;
-    ProgramSource source{.files = {{code.file_name, document.text(), folder}}, .defines = document.defines};
-    for (const auto& header : code.headers) {
-        // A scene's and a notebook's headers are in no folder.
-        if (std::error_code ignored; folder.empty() || !std::filesystem::exists(folder / header.first, ignored))
-            source.headers.insert(header);
-    }
-    return source;
-}
 
 std::vector<std::string> words_in(const std::string& line) {
     std::istringstream stream(line);
@@ -37,7 +25,7 @@ void ProgramSession::start(const Document& document, const ProgramInput& input) 
     started_at_ = Clock::now();
     is_compiling_ = true;
     max_steps_ = document.max_steps;
-    running_ = worker_.post([this, source = source_of(document), input,
+    running_ = worker_.post([this, source = program_source_of(document), headers = document.original().headers, input,
                              max_steps = document.max_steps](const std::stop_token& stop) {
         const BuiltProgram built = build_program(source, stop);
         is_compiling_ = false;
@@ -50,7 +38,8 @@ void ProgramSession::start(const Document& document, const ProgramInput& input) 
                                           .folder = folder.empty() ? scratch.path() : folder,
                                           .input = scratch.path() / ".input",
                                           .runtime = {.max_steps = max_steps, .keeps_launches = true, .stop = stop}});
-        return std::make_unique<ProgramRun>(ProgramRun{.trace = std::move(trace), .text = source.files.front().text});
+        return std::make_unique<ProgramRun>(
+            ProgramRun{.trace = std::move(trace), .text = source.files.front().text, .headers = headers});
     });
 }
 
@@ -84,9 +73,20 @@ bool ProgramSession::update() {
     return true;
 }
 
+ProgramSource program_source_of(const Document& document) {
+    const Code& code = document.original();
+    const auto* user = std::get_if<UserSource>(&document.source);
+    const std::filesystem::path folder = user != nullptr ? user->folder : "";
+    ProgramSource source{.files = {{code.file_name, document.text(), folder}}, .defines = document.defines};
+    for (const auto& header : code.headers) {
+        if (std::error_code ignored; folder.empty() || !std::filesystem::exists(folder / header.first, ignored))
+            source.headers.insert(header);
+    }
+    return source;
+}
+
 bool is_whole_program(const Document& document) {
-    if (!document.is_users() || document.text().find("main") == std::string::npos) return false;
-    return std::ranges::count(tokenize(document.text()), "main", &Token::text) > 0;
+    return document.is_users() && has_main(document.text());
 }
 
 void open_launch(Document& document, const ProgramTrace& trace, u32 launch) {

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/worker.h"
 #include "program/checks/full_check.h"
+#include "program/compile/program_source.h"
 #include "program/folded_calls.h"
 #include "session/document.h"
 
@@ -19,6 +20,7 @@ struct ProgramRun {
     ProgramTrace trace;
     FoldedCalls folded{trace};
     std::string text;  ///< The source as it was run.
+    std::map<std::string, std::string> headers;
 };
 
 /// Runs the learner's whole program on another thread. Nothing but `start` ever runs host code.
@@ -52,6 +54,9 @@ private:
     std::atomic<bool> is_compiling_ = false;
     Worker worker_;
 };
+
+/// A document's code, with the headers that are in no folder, as a scene's and a notebook's are.
+ProgramSource program_source_of(const Document& document);
 
 /// Whether the learner's code has a main function, and so may be run as a whole.
 bool is_whole_program(const Document& document);

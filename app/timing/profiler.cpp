@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "analysis/checks/gpu_safety.h"
+#include "platform/cores.h"
 #include "timing/cpu_loops.h"
 #include "timing/gpu/stopwatch.h"
 #include "timing/gpu/unguarded_kernel.h"
@@ -118,7 +119,7 @@ Timing Profiler::time(const LaunchSpec& spec, const CheckReport& report, const T
                       TimingSeries& series, const std::stop_token& stop) {
     Timing timing{.no_gpu_time = launcher_.has_gpu() ? why_not_unguarded(report) : launcher_.gpu_lack(),
                   .cache = request.cache,
-                  .cores = std::max(1U, std::thread::hardware_concurrency())};
+                  .cores = platform::usable_cores()};
     const bool times_cpu = !request.cpu_loop.empty() && !request.kernel_only;
     if (!timing.no_gpu_time.empty() && !times_cpu) return timing;
     const auto optimised = launcher_.bind(spec, Build::optimised);

@@ -1,5 +1,6 @@
 #include "ui/workspace.h"
 
+#include "base/files.h"
 #include "core/inputs/notation.h"
 
 namespace warplens::ui {
@@ -43,7 +44,7 @@ void open_as_saved(Workspace& workspace, const Document& document) {
     workspace.tint_image = view.tint_image;
     workspace.options = view.options;
     if (view.thread) workspace.selected.thread = view.thread;
-    if (document.file.extension() != ".toml") return;
+    if (extension_of(document.file) != ".toml") return;
     workspace.reveal_selection = false;
     workspace.saved_to = document.file;
     workspace.dialog.folder = document.file.parent_path();

@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 
@@ -18,8 +19,37 @@ namespace {
 using protocol::Order;
 
 constexpr std::uint64_t page_bytes = 4096;
-pthread_mutex_t channel_mutex = PTHREAD_MUTEX_INITIALIZER;
 bool last_was_print = false;
+std::atomic<pid_t> cuda_process =
+    0;  ///< The one that made the first CUDA call: this one, or one that it was forked from.
+
+/// The processes of a program that forks share the socket, and take turns at it.
+pthread_mutex_t* make_channel_mutex() {
+    auto* const mutex = static_cast<pthread_mutex_t*>(
+        mmap(nullptr, sizeof(pthread_mutex_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_init(mutex, &attributes);
+    return mutex;
+}
+
+/// The others come before main, or from watching the host's own code.
+bool is_cuda_call(Operation operation) {
+    return operation > Operation::register_variable && operation < Operation::print;
+}
+
+/// Each process gets a CUDA state of its own at its first call, unless it was forked after its parent's first.
+void assign_process(protocol::Request& request) {
+    if (is_cuda_call(request.operation) && cuda_process == 0) cuda_process = getpid();
+    request.process = is_cuda_call(request.operation) ? getpid() : cuda_process.load();
+    if (static_cast<pid_t>(request.process) == cuda_process || request.operation == Operation::last_error ||
+        request.operation == Operation::describe_error)
+        return;
+    request.operation = Operation::finish;
+    request.values = {cudaErrorInitializationError};
+}
 
 void* pointer_to(std::uint64_t address) {
     return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
@@ -41,7 +71,9 @@ void inspect(std::uint64_t address, std::uint64_t bytes) {
     const auto is_mapped = [&](std::uint64_t length) {
         return msync(pointer_to(page), address - page + length, MS_ASYNC) == 0;
     };
-    if (is_mapped(1)) {
+    if (__asan_region_is_poisoned == nullptr) {
+        found.usable_bytes = is_mapped(bytes) ? bytes : 0;
+    } else if (is_mapped(1)) {
         // An array's end is poisoned, which ends the search long before a size that is far too large.
         const void* poisoned = __asan_region_is_poisoned(pointer_to(address), bytes);
         found.usable_bytes = poisoned == nullptr ? bytes : value_of(poisoned) - address;
@@ -53,6 +85,19 @@ void inspect(std::uint64_t address, std::uint64_t bytes) {
         }
     }
     transfer(SYS_write, &found, sizeof found);
+}
+
+void watch(std::uint64_t address, std::uint64_t bytes, bool is_watched) {
+    if (const auto mark = is_watched ? __asan_poison_memory_region : __asan_unpoison_memory_region)
+        mark(pointer_to(address), bytes);
+}
+
+void map(std::uint64_t address, std::uint64_t bytes) {
+    bool is_mapped = mmap(pointer_to(address), bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
+                          -1, 0) != MAP_FAILED;
+    // The rest of the last page is no part of the array.
+    if (is_mapped) watch(address + bytes, (page_bytes - bytes % page_bytes) % page_bytes, true);
+    transfer(SYS_write, &is_mapped, 1);
 }
 
 void print(std::FILE* stream, std::uint64_t bytes) {
@@ -80,12 +125,7 @@ void carry_out(const protocol::Command& command) {
         transfer(SYS_write, place.data(), place.size());
         break;
     }
-    case Order::map:
-        if (mmap(pointer, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != pointer)
-            _exit(1);
-        // The rest of the last page is no part of the array.
-        __asan_poison_memory_region(pointer_to(address + bytes), (page_bytes - bytes % page_bytes) % page_bytes);
-        break;
+    case Order::map: map(address, bytes); break;
     case Order::unmap: munmap(pointer, bytes); break;
     case Order::protect: {
         const auto protection = static_cast<protocol::Protection>(detail);
@@ -94,8 +134,8 @@ void carry_out(const protocol::Command& command) {
                      (protection == protocol::Protection::open ? PROT_WRITE : 0));
         break;
     }
-    case Order::unwatch: __asan_unpoison_memory_region(pointer, bytes); break;
-    case Order::watch: __asan_poison_memory_region(pointer, bytes); break;
+    case Order::unwatch: watch(address, bytes, false); break;
+    case Order::watch: watch(address, bytes, true); break;
     case Order::print: print(address != 0 ? stderr : stdout, bytes); break;
     case Order::done: break;
     }
@@ -117,8 +157,10 @@ Reply send(Operation operation, const char* function, const Values& values, cons
     protocol::Request request{operation, 0, values, frames, {}};
     std::strncpy(request.function.data(), function, request.function.size() - 1);
     const int program_errno = errno;
+    assign_process(request);
 
-    pthread_mutex_lock(&channel_mutex);
+    static pthread_mutex_t* const channel_mutex = make_channel_mutex();
+    if (pthread_mutex_lock(channel_mutex) == EOWNERDEAD) pthread_mutex_consistent(channel_mutex);
     last_was_print = operation == Operation::print;
     transfer(SYS_write, &request, sizeof request);
     protocol::Command command{};
@@ -126,7 +168,7 @@ Reply send(Operation operation, const char* function, const Values& values, cons
         transfer(SYS_read, &command, sizeof command);
         carry_out(command);
     } while (command.order != Order::done);
-    pthread_mutex_unlock(&channel_mutex);
+    pthread_mutex_unlock(channel_mutex);
 
     errno = program_errno;
     return {static_cast<cudaError_t>(command.error), command.values};

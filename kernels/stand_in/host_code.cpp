@@ -1,5 +1,6 @@
 // Watches the program's own code: its crashes, its overruns, what it frees and where it prints.
 #include <fcntl.h>
+#include <pthread.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <cstdio>
 
 #include "channel.h"
+#include "lifeline.h"
 #include "sanitizer.h"
 
 using namespace warplens::stand_in;
@@ -32,13 +34,20 @@ void on_overrun(const char* /*report*/) {
          __asan_get_report_access_type(), description, std::strlen(description));
 }
 
+/// A forked process may leave the program's group, as a daemon does.
+void hold_own_lifeline() {
+    static_assert(warplens::protocol::lifeline == 4);
+    warplens::protocol::hold_lifeline(open("/proc/self/fd/4", O_RDONLY | O_NONBLOCK), getpid());
+}
+
 __attribute__((constructor(101))) void watch_host_code() {
+    if (__ubsan::InitAsStandaloneIfNecessary != nullptr) __ubsan::InitAsStandaloneIfNecessary();
     std::setvbuf(stdout, nullptr, _IOLBF,
                  0);  // As on a terminal, so that a crash loses no output.
     fcntl(warplens::protocol::descriptor, F_SETFD, FD_CLOEXEC);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     __sanitizer_set_report_fd(reinterpret_cast<void*>(open("/dev/null", O_WRONLY | O_CLOEXEC)));
-    __asan_set_error_report_callback(on_overrun);
+    if (__asan_set_error_report_callback != nullptr) __asan_set_error_report_callback(on_overrun);
     frames_here();  // The first call loads the unwinder, which a signal handler must not do. The handler has a stack of
                     // its own, since the program's may be the problem.
     static std::array<char, 1 << 20> stack;
@@ -48,6 +57,8 @@ __attribute__((constructor(101))) void watch_host_code() {
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(number, &action, nullptr);
+    pthread_atfork(nullptr, nullptr, hold_own_lifeline);
+    call(Operation::start, "");
 }
 
 /// Freeing CUDA's memory like the host's would crash the program.

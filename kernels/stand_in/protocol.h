@@ -18,6 +18,7 @@ constexpr std::uint64_t last_address = 0x5000'0000'0000;
 constexpr int assumed_registers = 32;
 
 /// Each comment gives the request's values, and after an arrow the results. A text is its address and its length.
+/// Those from find_variable to refuse are the program's CUDA calls.
 enum class Operation : std::uint32_t {
     register_module,    ///< module, PTX text
     register_kernel,    ///< module, host function, symbol text
@@ -55,6 +56,7 @@ enum class Operation : std::uint32_t {
     signal,      ///< signal, address, is a write, stack pointer -> whether the program may go on
     overrun,     ///< address, bytes, is a write, AddressSanitizer's description text
     wrong_free,  ///< address
+    start,       ///< The program has been loaded, and its own code is about to run.
 };
 
 enum class Memory : std::uint8_t { pageable, pinned, device, managed };
@@ -65,7 +67,7 @@ using Name = std::array<char, 64>;
 
 struct Request {
     Operation operation;
-    std::uint32_t unused;
+    std::uint32_t process;  ///< Whose CUDA state it is about, in a program that forks. 0 before the first CUDA call.
     std::array<std::uint64_t, 12> values;
     Frames frames;
     Name function;
@@ -77,7 +79,7 @@ enum class Order : std::uint32_t {
     write,      ///< address, bytes. They follow.
     inspect,    ///< address, bytes. The program sends an Inspection.
     symbolize,  ///< return address. The program sends a Place.
-    map,        ///< address, bytes
+    map,        ///< address, bytes. The program sends one byte, which is 0 if it has no room.
     unmap,      ///< address, bytes
     protect,    ///< address, bytes, Protection
     unwatch,    ///< address, bytes

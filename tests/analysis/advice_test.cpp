@@ -60,22 +60,5 @@ TEST_P(Advice, OnAnOverrunTellsAMissingGuardFromAWrongIndex) {
                     "Compare the index");
 }
 
-TEST_P(Advice, OnARaceNamesWhatCanOrderIt) {
-    for (const auto& [body, blocks, advice] : std::vector<std::tuple<std::string, u32, std::string>>{
-             {"out[t] = t;\nif (out[63 - t] < 0) out[t] = 0;", 1, "Put __syncthreads() between"},
-             {"if (t < 32) { out[t] = t;\nif (out[31 - t] < 0) out[t] = 0; }", 1, "Put __syncwarp() between"},
-             {"int i = blockIdx.x * 32 + t; for (int s = 0; s < 2; s++) { int v = t < 32 ? out[(i + 1) % 64] : 0; "
-              "__syncthreads();\nif (t < 32) out[i] = v + 1; __syncthreads(); }",
-              2, "a launch of its own"},
-             {"for (int d = 1; d < 64; d *= 2) if (t % (2 * d) == 0) out[t] += out[t + d] + 1;", 1,
-              "end each round with __syncthreads()"},
-             {"out[t] = out[63 - t] + 1;", 1, "read into a variable, then __syncthreads(), then write."},
-             {"out[t] = out[t ^ 1] + 1;", 1, "__syncwarp() will do"},
-             {"out[0] += 1;", 2, "atomicAdd"},
-             {"atomicAdd_block(out, 1);", 2, "within one block only"}}) {
-        EXPECT_MENTIONS(fix_for(run(body_spec(body, blocks)), FindingKind::race), advice);
-    }
-}
-
 }  // namespace
 }  // namespace warplens::testing

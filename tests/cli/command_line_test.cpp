@@ -48,6 +48,24 @@ TEST(CommandLine, AnErrorFindingExitsWithOneAndAWarningWithZero) {
     EXPECT_MENTIONS(warned.out, "k.cu:1: warning: barrier-divergence");
 }
 
+TEST(CommandLine, ARefusedLaunchIsAnErrorWhateverElseIsGuessed) {
+    const Scratch scratch;
+    const std::string plain = scratch.write("k.cu", "__global__ void k(int* p) { p[threadIdx.x] = 1; }");
+    const std::string tiled =
+        scratch.write("t.cu", "__global__ void k(int* p) { __shared__ int s[20000]; s[0] = 1; *p = s[0]; }");
+    for (const Words& command : std::vector<Words>{{"run", "--json", plain, "--block", "2048"},
+                                                   {"run", "--json", plain, "--block", "1,1,128"},
+                                                   {"run", "--json", plain, "--grid", "1,70000"},
+                                                   {"run", "--json", plain, "--shared", "100000"},
+                                                   {"run", "--json", tiled}}) {
+        const Finished done = run_warplens(command);
+        const Json finding = Json::parse(done.out)["findings"].at(0);
+        EXPECT_EQ((Json{done.status, finding["kind"], finding["severity"], finding["rests_on_guess"]}),
+                  (Json{1, "invalid-launch", "error", false}))
+            << command.back();
+    }
+}
+
 TEST(CommandLine, RunsAFileWithEveryKindOfArgument) {
     const Scratch scratch;
     const std::string file =

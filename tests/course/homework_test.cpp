@@ -1,4 +1,6 @@
 // Handing an exercise out, and grading a folder of answers.
+#include <nlohmann/json.hpp>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "support/launches.h"
@@ -35,13 +37,71 @@ TEST_F(Homework, ABadAnswerCostsOnlyItsOwnRow) {
     EXPECT_EQ(graded.status, 1);
     EXPECT_TRUE(graded.out.starts_with("name,result,launches,kind,line,launch,message\n\"a.cu\",unusable,"))
         << graded.out;
-    EXPECT_MENTIONS(graded.out, "reverse.cu(1)");
+    EXPECT_MENTIONS(graded.out, "compile-error,1,\"\",\"a.cu does not compile: a.cu(1): error");
     EXPECT_MENTIONS(graded.out, "\n\"b.cu\",failed,");
     EXPECT_MENTIONS(graded.out, "\n\"c.docx\",unusable,");
     EXPECT_MENTIONS(graded.out, ",out-of-bounds,");
     EXPECT_MENTIONS(graded.out, "\n\"lee/answer.cu\",passed,");
     EXPECT_EQ(graded.out.find("DS_Store"), std::string::npos);
     EXPECT_MENTIONS(run({"exercises"}).out, "reverse          [ ]") << "a class's passes are not the lecturer's";
+}
+
+TEST_F(Homework, NoAnswerPassesOrIsShownThroughAClassmatesFile) {
+    const std::string right = solution("reverse");
+    scratch_.write("class/kim.cu", right);
+    scratch_.write("class/includes.cu", "#include \"kim.cu\"\n");
+    scratch_.write("class/prints.cu", "#define threadIdx @\n#include \"kim.cu\"\n");
+    scratch_.write("class/park.cuh", right);
+    scratch_.write("class/park.cu", "#include \"park.cuh\"\n");
+    scratch_.write("class/borrows.cu", "#include \"park.cuh\"\n");
+    scratch_.write("class/kernel.h", right);
+    for (const char* name : {"class/one.cu", "class/two.cu"}) scratch_.write(name, "#include \"kernel.h\"\n");
+    scratch_.write("class/sizes.h", "#define LAST (n - 1)\n");
+    for (const char* name : {"class/three.cu", "class/four.cu"})
+        scratch_.write(name, "#include \"sizes.h\"\n" + changed(right, "n - 1", "LAST"));
+    scratch_.write("class/lee/climbs.cu", "#include \"../kim.cu\"\n");
+    const Code& reference = lesson_named("reverse")->variants[0].reference.value();
+    fs::create_symlink(scratch_.write("reference.cu", reference.text), scratch_ / "class/link.cu");
+    fs::create_symlink("../kim.cu", scratch_ / "class/lee/link.cu");
+    fs::create_directory_symlink("lee", scratch_ / "class/folder");
+
+    const std::string table = run({"check", "reverse", scratch_ / "class"}).out;
+    for (const char* name : {"kim.cu", "park.cu", "three.cu", "four.cu"})
+        EXPECT_MENTIONS(table, fmt::format("\n\"{}\",passed,", name));
+    for (const char* name : {"includes.cu", "prints.cu", "borrows.cu", "one.cu", "two.cu", "lee/climbs.cu", "link.cu",
+                             "lee/link.cu", "folder"})
+        EXPECT_MENTIONS(table, fmt::format("\n\"{}\",unusable,", name));
+    EXPECT_EQ(table.find("blockIdx"), std::string::npos) << table;
+    EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/includes.cu"}).err, "may be another answer");
+    EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/link.cu"}).err, "is a link");
+}
+
+TEST_F(Homework, ACompileErrorNamesTheLearnersFileAndFitsACell) {
+    const std::string line = "  out[0] = " + std::string(3000, 'x') + ";\n";
+    const std::string answer =
+        scratch_.write("class/김.cu", changed(solution("reverse"), "{", "{\n" + joined(Words(90, line), "")));
+    const Finished done = run({"check", "reverse", answer, "--json"});
+    const auto report = nlohmann::json::parse(done.out);
+    EXPECT_EQ(done.status, 2);
+    EXPECT_EQ(report["passed"], false);
+    EXPECT_EQ(report["failure"]["kind"], "compile-error");
+    const int first_line = report["failure"]["line"];
+    EXPECT_MENTIONS(report["failure"]["message"].get<std::string>(), fmt::format("\n김.cu({}): error", first_line));
+    EXPECT_EQ(done.err.find("reverse.cu"), std::string::npos);
+
+    const std::string table = run({"check", "reverse", scratch_ / "class"}).out;
+    EXPECT_EQ(std::ranges::count(table, '\n'), 2);
+    EXPECT_LT(table.size(), 1200);
+}
+
+TEST_F(Homework, SaysThatAnAnswersMainWasNotRun) {
+    const std::string plain = scratch_.write("plain.cu", solution("reverse") + "// Not the main thing.\n");
+    const std::string whole = scratch_.write("class/whole.cu", solution("reverse") + "int main() { return 1; }\n");
+    for (const Words& command : {Words{"check", "reverse", whole},
+                                 {"check", "reverse", whole, "--json"},
+                                 {"check", "reverse", scratch_ / "class"}})
+        EXPECT_MENTIONS(run(command).out, "Its main was not run");
+    EXPECT_MENTIONS(run({"check", "reverse", plain, "--json"}).out, "\"unchecked\": null");
 }
 
 TEST_F(Homework, ASlowAnswerIsStoppedAtTheTimeLimit) {
@@ -65,7 +125,7 @@ TEST_F(Homework, NamesStayTextInASpreadsheet) {
     for (const char* field :
          {"'=1+1.cu", "'@SUM(A1).cu", "'-2.cu", "' +3.cu", "'00731", R"(Kim, ""J"".cu)", "김민수.cu"})
         EXPECT_MENTIONS(text, fmt::format("\n\"{}\",passed,", field));
-    EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class", "-o", scratch_ / "class/00731"}).err,
+    EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class", "-o", scratch_ / "grades.xlsx"}).err,
                     "must end in .csv");
     EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/lee"}).err, "holds no answers");
 }

@@ -85,14 +85,6 @@ TEST(Scenes, DoNotReadTheFilesBesideThem) {
                     "private.h on line 1 of k.cu is skipped unread");
 }
 
-TEST(Scenes, AFailedSaveLeavesTheOldFile) {
-    const Scratch scratch;
-    const std::string file = scratch.write("scene.toml", "old");
-    std::filesystem::create_directories(file + ".partial/in the way");
-    EXPECT_MENTIONS(refusal_of([&] { save_scene(file, scene_of(open_target("stencil"))); }), "cannot write");
-    EXPECT_EQ(read_file(file), "old");
-}
-
 TEST(Specs, AreWrittenAsTheyAreRead) {
     for (const std::string notation : {"f32[4]", "u8[2,3,4]=picture", "i32[9]+2=iota(1,10,3)", "f32[2]=0.1,-7",
                                        "u8[1,5,4]=zeros", "f64[2,2]=random", "3.5"}) {

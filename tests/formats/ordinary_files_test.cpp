@@ -1,8 +1,10 @@
-// Files as people really have them, and what warplens may and may not write over.
+// Files as people really have them.
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
+#include "compiler/source/source_set.h"
 #include "formats/scene_file.h"
+#include "formats/toml/toml_reader.h"
 #include "support/launches.h"
 #include "support/programs.h"
 
@@ -10,7 +12,6 @@ namespace warplens::testing {
 namespace {
 
 using Json = nlohmann::json;
-namespace fs = std::filesystem;
 
 constexpr const char* program = R"(#include <stdio.h>
 
@@ -60,42 +61,36 @@ TEST(SourceFiles, MayHaveANumberBeforeEachLine) {
     }
 }
 
-TEST(Saving, KeepsAFilesModeAndLeavesAReadOnlyFileAlone) {
-    const Scratch scratch;
-    const std::string file = scratch.write("scene.toml", "old");
-    const fs::perms private_mode = fs::perms::owner_read | fs::perms::owner_write;
-    fs::permissions(file, fs::perms::owner_read);
-    EXPECT_MENTIONS(refusal_of([&] { save_scene(file, scene_of(open_target("stencil"))); }), "it is read-only");
-    EXPECT_EQ(read_file(file), "old");
-    fs::permissions(file, private_mode);
-    save_scene(file, scene_of(open_target("stencil")));
-    EXPECT_NE(read_file(file), "old");
-    EXPECT_EQ(fs::status(file).permissions(), private_mode);
+TEST(SourceFiles, ThatHoldATableKeepValuesWhichCountUp) {
+    for (const std::string table :
+         {"1.5,\n2.5,\n3.5\n", "1u,\n2u,\n3u,\n", "float t[] = {\n1.0f,\n2.0f,\n3.0f,\n4.0f,\n5.0f,\n6.0f,\n7.0f};\n"})
+        EXPECT_EQ(trimmed(tidy_source(table)), trimmed(table));
 }
 
-TEST(Saving, NeverReplacesTheSource) {
+TEST(TomlFiles, ThatAreNestedTooDeepAreRefused) {
     const Scratch scratch;
-    const std::string file = scratch.write("k.cu", program);
-    fs::create_symlink(file, scratch / "link.npy");
-    for (const Words& command : std::vector<Words>{{"run", file, "--dump", "p=" + file},
-                                                   {"run", file, "--owners", "p=" + scratch / "link.npy"},
-                                                   {"export", file, "-o", file},
-                                                   {"exec", file, "--report", file}}) {
-        const Finished done = run_warplens(command);
-        EXPECT_EQ(done.status, 2) << command[2];
-        EXPECT_MENTIONS(done.err, "the source");
-        ASSERT_EQ(read_file(file), program);
+    const auto repeated = [](const std::string& part, int times) { return joined(Words(times, part), ""); };
+    for (const std::string& text :
+         {repeated("a.", 200'000) + "a = 1", "[" + repeated("'a'.", 200'000) + "a]",
+          "a = '''x'''''\n[[" + repeated("\"=\" . ", 200'000) + "a]]", "a = " + repeated("[", 200'000),
+          "a = " + repeated("{" + repeated("a.", 15) + "a = ", 200'000)}) {
+        const Finished done = run_warplens({"run", scratch.write("deep.toml", text)});
+        EXPECT_EQ(done.status, 2);
+        EXPECT_MENTIONS(done.err, "nested");
     }
+    const std::string dots = repeated("a.", 100);
+    const std::string shallow =
+        fmt::format("# {0}\na = \"\\\"{0}\"\nb = '''{0}\n'{0}'''\nc = [{1}]\n", dots, repeated("1.5, ", 100));
+    EXPECT_EQ(parse_toml(scratch.write("shallow.toml", shallow)).size(), 3);
 }
 
-TEST(Saving, AnExportReplacesOnlyAnExport) {
+TEST(LessonFolders, TakeAnEndingInCapitalsAndPassOverAMacsHiddenFiles) {
     const Scratch scratch;
-    const std::string homework = scratch.write("homework.cu", program);
-    EXPECT_MENTIONS(run_warplens({"export", "vector-add", "-o", homework}).err, "holds code that is no export");
-    EXPECT_EQ(read_file(homework), program);
-    for (const char* lesson : {"vector-add", "stencil"})
-        EXPECT_EQ(run_warplens({"export", lesson, "-o", scratch / "out.cu"}).status, 0);
-    EXPECT_MENTIONS(read_file(scratch / "out.cu"), "__shared__");
+    scratch.write("k.cu", "__global__ void mine() {}");
+    scratch.write("MINE.TOML",
+                  "id = 'mine'\ntitle = 'T'\nabout = 'A'\n[[variant]]\nid = 'v'\nlabel = 'V'\nfile = 'k.cu'\n");
+    scratch.write("._MINE.TOML", std::string("\0\5\26\7", 4));
+    EXPECT_MENTIONS(run_warplens({"run", "mine", "--lessons", scratch / ""}).out, "mine<<<1, 1>>>");
 }
 
 TEST(Reports, ShowEscapeCodesAsText) {

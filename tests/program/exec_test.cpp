@@ -1,50 +1,14 @@
 // What `warplens exec` does around a program: its files, its input, its refusals and its limits.
 
 #include <csignal>
-#include <nlohmann/json.hpp>
 #include <thread>
 
-#include "base/files.h"
-#include "support/launches.h"
-#include "support/programs.h"
+#include "support/exec.h"
 
 namespace warplens::testing {
 namespace {
 
-using Json = nlohmann::json;
 namespace fs = std::filesystem;
-
-class Exec : public ::testing::Test {
-protected:
-    /// Runs in the scratch folder, with a temporary folder of its own.
-    Words command(const Words& arguments) const {
-        make_folder(scratch_ / "tmp");
-        const std::string script = R"(cd "$0" && TMPDIR=$PWD/tmp exec "$@" <input)";
-        Words words{"sh", "-c", script, scratch_ / ""};
-        for (const Words& more :
-             {warplens_command({"exec", "--backend", "emulator", "--report", "out.json"}), arguments})
-            words.insert(words.end(), more.begin(), more.end());
-        if (!fs::exists(scratch_ / "input")) scratch_.write("input", "");
-        return words;
-    }
-
-    Finished exec(const std::string& source, Words arguments = {}) const {
-        scratch_.write("main.cu", "#include <cstdio>\n" + source);
-        arguments.insert(arguments.begin(), "main.cu");
-        return Process(command(arguments)).wait();
-    }
-
-    [[nodiscard]] Json report() const { return Json::parse(read_file(scratch_ / "out.json")); }
-
-    void expect_nothing_left(const std::string& process_id) const {
-        EXPECT_TRUE(fs::is_empty(scratch_ / "tmp"));
-        // A process that is dead, but that nobody has waited for, has no executable.
-        std::error_code error;
-        EXPECT_EQ(fs::read_symlink(fmt::format("/proc/{}/exe", std::stoi(process_id)), error), "");
-    }
-
-    Scratch scratch_;
-};
 
 TEST_F(Exec, APointerThatWasNeverSetGivesOneFinding) {
     const auto program = [](const std::string& allocation) {
@@ -134,12 +98,6 @@ int main(int, char** argv) {
     scratch_.write("my lib/detail/factor.h", "constexpr int factor = EXTRA;\n");
     exec(source, arguments);
     EXPECT_EQ(read_file(scratch_ / "--the result"), "10 14") << "a changed header must be compiled again";
-}
-
-TEST_F(Exec, AProgramsOwnFailureExitsWithOne) {
-    EXPECT_EQ(exec("int main() { return 7; }").status, 1);
-    EXPECT_EQ(report()["exit"], 7);
-    EXPECT_EQ(report()["findings"], Json::array());
 }
 
 TEST_F(Exec, AdviceNamesTheLikeliestCause) {

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "platform/paths.h"
 #include "support/clipboard.h"
+#include "ui/widgets/theme.h"
 
 // Last, because of its macros.
 #include <X11/Xlib.h>
@@ -140,6 +141,24 @@ void Driver::act(const Words& arguments) {
         const int input = transcript["input_frame"];
         return input > before && transcript["frame"].get<int>() >= input + 2;
     });
+}
+
+void Driver::save_as(const std::string& keys, const std::string& path, const std::string& notice) {
+    press(keys);
+    press("ctrl+a");
+    paste(path);
+    press("Return");
+    if (!shows("notice", notice)) throw SystemError("there is no notice '" + notice + "'");
+}
+
+bool has_button(const Image& picture, double top, double bottom) {
+    const u32 quarter = picture.width / 4;
+    for (auto row = static_cast<u32>(top * picture.height); row < bottom * picture.height; ++row) {
+        const std::span<const u32> right =
+            picture.pixels.as<u32>().subspan((row + 1) * picture.width - quarter, quarter);
+        if (std::ranges::count(right, ui::colour::accent) > quarter / 5) return true;
+    }
+    return false;
 }
 
 void Driver::resize(int width, int height) {

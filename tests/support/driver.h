@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "base/basics.h"
+#include "core/launch_spec.h"
 #include "support/programs.h"
 
 namespace warplens::testing {
@@ -48,6 +48,9 @@ Words emulated(Words arguments);
 /// the time of a test that only reads the transcript.
 constexpr const char* with_pixels = "LP_NO_RAST=0";
 
+/// Whether the right quarter of a picture has a button's outline between two shares of its height, in the dark theme.
+bool has_button(const Image& picture, double top, double bottom);
+
 /// Drives the real program with xdotool, and reads what it shows from its transcript and its pixels.
 class Driver {
 public:
@@ -64,6 +67,8 @@ public:
     void flick(const std::string& control, int right, int down);
     void type_into(const std::string& control, const std::string& text);
     void press(const std::string& key, int times = 1);
+    /// Opens a dialog with `keys`, gives it the path, and waits for the notice. Throws if that never comes.
+    void save_as(const std::string& keys, const std::string& path, const std::string& notice);
     void paste(const std::string& text);
     /// To a size other than the present one. Waits until the window has drawn it and settled.
     void resize(int width, int height);

@@ -39,6 +39,7 @@ public:
             protocol::Request request{static_cast<protocol::Operation>(pick == 255 ? pick : pick % operations)};
             for (u64& value : request.values) value = next_value();
             request.frames[0] = next_byte() % 4;
+            request.process = pick / 128 * (1 + pick % 2);
             std::memcpy(bytes.data(), &request, sizeof request);
         } else if (bytes.size() == sizeof(protocol::Place)) {
             std::ranges::copy(fmt::format("main.cu:{}", next_byte() % 6), bytes.begin());
@@ -94,21 +95,22 @@ ProgramTrace serve_noise(std::string_view noise, Launcher& launcher) {
     RemoteHost program(channel, files);
     // A real program's time limit ends a huge launch.
     const Deadline deadline({}, std::chrono::seconds(1));
-    Runtime runtime(launcher, program, trace, [&](const std::string& path) { return files.find(path); },
-                    {.keeps_launches = true, .memory_bytes = u64{1} << 22, .stop = deadline.token()});
+    Server server(launcher, program, files, trace,
+                  {.keeps_launches = true, .memory_bytes = u64{1} << 22, .stop = deadline.token()});
+    Runtime& runtime = server.runtime();
     runtime.modules().add_module(0, ptx);
     runtime.modules().add_symbol(0, 1, "k");
     runtime.modules().add_symbol(0, 2, "counter");
     std::optional<int> exit_status;
     try {
-        serve(program, runtime, trace);
+        server.serve();
         exit_status = 0;
     } catch (const ProgramStopped&) {
         exit_status.reset();
     } catch (const Cancelled&) {
         exit_status.reset();
     }
-    runtime.finish(exit_status);
+    server.finish(exit_status);
     const FoldedCalls folded(trace);
     return trace;
 }

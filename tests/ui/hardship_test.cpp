@@ -28,15 +28,16 @@ TEST(HardshipWindow, TooOldAnOpenGl) {
 
 TEST(Hardship, AFullDiskLeavesTheOldFileWhole) {
     const Scratch scratch;
-    const std::string spec = scratch.write("scene.toml", "the old scene");
+    const std::string old_scene = read_file(test_data("data/scene_format_1.toml"));
+    const std::string spec = scratch.write("scene.toml", old_scene);
     // A limit on the size of files fails a write part of the way through, as a full disk does.
     Words limited{"bash", "-c", R"(trap '' XFSZ; ulimit -f 1; exec "$@")", "-"};
     for (const std::string& word : warplens_command({"export", "ray-tracing", "-o", spec})) limited.push_back(word);
     const Finished done = Process(limited).wait();
     EXPECT_EQ(done.status, 2);
     EXPECT_MENTIONS(done.err, "Free some space");
-    EXPECT_EQ(read_file(spec), "the old scene");
-    EXPECT_FALSE(std::filesystem::exists(spec + ".partial"));
+    EXPECT_EQ(read_file(spec), old_scene);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / ""), {}), 1);
     EXPECT_MENTIONS(run_warplens({"run", "vector-add", "--dump", "c=/dev/full"}).err,
                     "No space left on device. Free some space");
     EXPECT_MENTIONS(Process({"bash", "-c", R"("$0" lessons >/dev/full)", warplens_command({})[0]}).wait().err,

@@ -81,16 +81,9 @@ TEST(LectureWindow, DraggingMovesTheRayTracersCamera) {
 TEST(LectureWindow, ExportsAPictureAProgramAndFrames) {
     const Scratch scratch;
     Driver window(emulated({}), "1280x720", {with_pixels});
-    const auto export_as = [&](const std::string& keys, const std::string& name, const std::string& done) {
-        window.press(keys);
-        window.press("ctrl+a");
-        window.paste(scratch / name);
-        window.press("Return");
-        EXPECT_TRUE(window.shows("notice", done));
-    };
-    export_as("ctrl+p", "slide", "Exported slide.png");
-    export_as("ctrl+e", "whole", "Exported whole.cu");
-    export_as("ctrl+f", "film", "4 of 4 frames");
+    window.save_as("ctrl+p", scratch / "slide", "Exported slide.png");
+    window.save_as("ctrl+e", scratch / "whole", "Exported whole.cu");
+    window.save_as("ctrl+f", scratch / "film", "4 of 4 frames");
     EXPECT_EQ(load_image(scratch / "slide.png").width, 3840);
     EXPECT_MENTIONS(read_file(scratch / "whole.cu"), "cudaMemcpy");
     constexpr u32 third_block_as_bytes = 0xFF94BF2F;
@@ -110,7 +103,18 @@ TEST(LectureWindow, TheCommandLineExportsToo) {
     const Words film{"export", "stencil", "--frames", "--step", "barrier", "--size", "640x360", "-o", scratch / "film"};
     EXPECT_EQ(run(film).err, "");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / "film"), {}), 3);
-    EXPECT_MENTIONS(run(film).err, "holds frames already");
+    std::filesystem::remove(scratch / "film/0000.png");
+    EXPECT_MENTIONS(run(film).err, "0001.png: another file has that name");
+    EXPECT_MENTIONS(run({"export", "brighten", "--sweep", "shape", "--frames", "-o", scratch / "sweep"}).err,
+                    "nothing plays here");
+}
+
+TEST(LectureWindow, AnExportedSweepHasNoButtons) {
+    const Scratch scratch;
+    Driver window(emulated({"brighten", "--sweep", "shape"}), "1280x720", {with_pixels});
+    ASSERT_TRUE(window.settles());
+    window.save_as("ctrl+p", scratch / "sweep.png", "Exported");
+    EXPECT_FALSE(has_button(load_image(scratch / "sweep.png"), 0, 0.08));
 }
 
 /// The back end, the size and further options.

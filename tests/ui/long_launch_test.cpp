@@ -30,7 +30,7 @@ TEST(LongLaunchWindow, GivesASamplesVerdictAndThenTheFullOne) {
     EXPECT_TRUE(window.reads("out[0]", "0"));
 
     window.click("run program");
-    EXPECT_TRUE(window.shows("program", "No problems found in the blocks that were checked"));
+    EXPECT_TRUE(window.shows("program", "Only a part was checked"));
     EXPECT_TRUE(window.shows("program", "lock 333"));
 }
 

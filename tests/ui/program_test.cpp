@@ -1,6 +1,7 @@
 // Run program, in the real window.
 
 #include "base/files.h"
+#include "formats/image_file.h"
 #include "support/driver.h"
 #include "support/launches.h"
 
@@ -39,6 +40,35 @@ TEST(ProgramWindow, FoldsALoopAndPlaysItsPicture) {
     EXPECT_TRUE(window.shows("program", "b after launch 1 "));
     window.click("play");
     EXPECT_TRUE(window.shows("program", "a after launch"));
+}
+
+TEST(ProgramWindow, ExportsItsPlaybackWithNoButtons) {
+    const Scratch scratch;
+    Driver window(emulated({program("second-pass-input")}), "1280x720", {with_pixels});
+    window.click("run program");
+    ASSERT_TRUE(window.shows("program", "11 of 11 calls"));
+    window.save_as("ctrl+f", scratch / "film", "12 of 12 frames");
+    std::set<std::string> frames;
+    for (const auto& entry : std::filesystem::directory_iterator(scratch / "film")) frames.insert(read_file(entry));
+    EXPECT_EQ(frames.size(), 12) << "some frames are the same";
+    EXPECT_FALSE(has_button(load_image(scratch / "film/0011.png"), 0.85, 1));
+}
+
+TEST(ProgramWindow, NeverClearsAProgramThatFailedOrHasChanged) {
+    const Scratch scratch;
+    scratch.write("status.h", "#define STATUS 1\n");
+    Driver window(
+        emulated({scratch.write(
+            "k.cu", "#include \"status.h\"\n__global__ void k() {}\nint main() { k<<<1, 1>>>(); return STATUS; }")}),
+        "1280x720");
+    window.click("run program");
+    EXPECT_TRUE(window.shows("program", "It ended with status 1. The program failed"));
+    EXPECT_TRUE(window.shows("program", "Not checked: whether its results are right."));
+    EXPECT_EQ(window.blemishes(), "");
+    scratch.write("status.h", "#define STATUS 0\n");
+    EXPECT_TRUE(window.shows("program", "The code has changed since."));
+    window.click("run program");
+    EXPECT_TRUE(window.shows("program", "No problems found."));
 }
 
 TEST(ProgramWindow, RunsProgramsThatHaveNoKernelToShowAlone) {

@@ -115,10 +115,12 @@ std::optional<Finding> find_holes(const BoundLaunch& bound, const AccessMaps& ma
 
 std::vector<Finding> findings_of(const BoundLaunch& bound, const AccessMaps& maps) {
     if (bound.refusal) {
+        // Older versions of CUDA, and so most tutorials, have another error for a wrong grid or block.
+        const bool is_shape = bound.refusal->part != LaunchRefusal::Part::shared_memory;
         return {{.kind = FindingKind::invalid_launch,
                  .message =
                      tr("CUDA refuses this launch: {}. The error is {}{}.", bound.refusal->reason, refused_launch_error,
-                        bound.refusal->is_shape ? tr(" (cudaErrorInvalidConfiguration in older versions)") : ""),
+                        is_shape ? tr(" (cudaErrorInvalidConfiguration in older versions)") : ""),
                  .fix = bound.refusal->fix +
                         tr(" A refused launch is silent unless the program calls cudaGetLastError().")}};
     }

@@ -3,6 +3,24 @@
 #include <algorithm>
 
 namespace warplens {
+namespace {
+
+bool has_equal_offsets(const Access& access) {
+    std::array<i64, warp_size> offsets{};
+    auto* end = offsets.begin();
+    for (const u32 lane : Lanes{access.valid()}) *end++ = access.offset[lane];
+    std::sort(offsets.begin(), end);
+    return std::adjacent_find(offsets.begin(), end) != end;
+}
+
+}  // namespace
+
+void LineUse::add(const LineUse& other) {
+    warps |= other.warps;
+    has_part_of_warp |= other.has_part_of_warp;
+    overwrites |= other.overwrites;
+    collides |= other.collides;
+}
 
 RaceCheck::RaceCheck(const BoundLaunch& bound, const Ordering& ordering)
     : bound_(bound), ordering_(ordering), shadows_(bound.regions.size()) {}
@@ -96,7 +114,8 @@ std::optional<RaceCheck::AccessRecord> RaceCheck::check_and_remember(Shadow& sha
             (!earlier.is_block_scope && !access.is_block_scope) || ordering_.in_this_block(earlier.moment.thread);
         if (is_atomic(earlier.kind) && (follows_atomics || (is_atomic(access.kind) && in_scope))) continue;
         if (ordering_.precedes(earlier.moment, access.moment.thread)) continue;
-        shadow.shares_writes |= writes(earlier.kind) && writes(access.kind);
+        if (earlier.kind == AccessKind::write && access.kind == AccessKind::write && earlier.line == access.line)
+            shadow.lines[access.line].overwrites = true;
         if (!conflict && !same_write) conflict = earlier;
     }
     remember(history, access, conflict.has_value());
@@ -158,7 +177,6 @@ void RaceCheck::note_race(u32 region, i64 offset, const AccessRecord& earlier, c
     ++race.count;
     const bool crosses_blocks = !ordering_.in_this_block(one);
     race.pattern.crosses_blocks |= crosses_blocks;
-    race.pattern.crosses_warps |= crosses_blocks || ordering_.warp_of(one) != ordering_.warp_of(other);
     race.pattern.has_block_atomic |= crosses_blocks && (earlier.is_block_scope || later.is_block_scope);
 }
 
@@ -174,8 +192,10 @@ void RaceCheck::accessed(const Access& access) {
     const std::span<Cell> cells = shadow.cells.as<Cell>();
     const u32 cell_bytes = 1U << shift;
     const auto line = static_cast<u16>(std::max(access.at.line, 1));  // In a cell, line 0 means no access.
-    if (warps_on_line_.size() <= line) warps_on_line_.resize(line + 1);
-    warps_on_line_[line] |= 1U << access.at.warp;
+    if (shadow.lines.size() <= line) shadow.lines.resize(line + 1);
+    LineUse& use = shadow.lines[line];
+    use.warps |= 1U << access.at.warp;
+    use.has_part_of_warp |= access.at.lanes != all_lanes;
     const bool is_atomic = access.kind == AccessKind::atomic;
     for (const u32 lane : Lanes{access.valid()}) {
         AccessRecord record{{access.at.lane_zero + lane, ordering_.now()}, 0, line, access.kind, access.is_block_scope};
@@ -197,15 +217,17 @@ void RaceCheck::accessed(const Access& access) {
             note_race(access.region, offset, *conflict, record);
         }
     }
+    if (access.kind == AccessKind::write && use.overwrites && !use.collides) use.collides = has_equal_offsets(access);
 }
 
 void RaceCheck::add(const RaceCheck& other) {
     faulty_blocks_.insert(other.faulty_blocks_);
-    for (size_t region = 0; region < shadows_.size(); ++region)
-        shadows_[region].shares_writes |= other.shadows_[region].shares_writes;
-    warps_on_line_.resize(std::max(warps_on_line_.size(), other.warps_on_line_.size()));
-    for (size_t line = 0; line < other.warps_on_line_.size(); ++line)
-        warps_on_line_[line] |= other.warps_on_line_[line];
+    for (size_t region = 0; region < shadows_.size(); ++region) {
+        std::vector<LineUse>& lines = shadows_[region].lines;
+        const std::vector<LineUse>& more = other.shadows_[region].lines;
+        lines.resize(std::max(lines.size(), more.size()));
+        for (size_t line = 0; line < more.size(); ++line) lines[line].add(more[line]);
+    }
     for (const auto& [key, more] : other.races_) {
         const auto [entry, fresh] = races_.try_emplace(key, more);
         if (fresh) continue;
@@ -214,22 +236,17 @@ void RaceCheck::add(const RaceCheck& other) {
         const auto rank = [](const Race& it) { return std::pair(writes(it.earlier.kind), it.later.moment.thread); };
         entry->second = std::ranges::min(known, more, {}, rank);
         entry->second.count = known.count + more.count;
-        entry->second.pattern.crosses_warps = known.pattern.crosses_warps || more.pattern.crosses_warps;
     }
 }
 
 std::vector<Finding> RaceCheck::findings() const {
     std::vector<Finding> findings;
     for (const auto& [key, race] : races_) {
-        const auto side = [](const AccessRecord& record) {
-            return RaceSide{{record.moment.thread, record.line}, record.kind};
+        const auto side = [&](const AccessRecord& record) {
+            return RaceSide{{record.moment.thread, record.line}, record.kind, shadows_[race.region].lines[record.line]};
         };
-        RacePattern pattern = race.pattern;
-        pattern.shares_writes = shadows_[race.region].shares_writes;
-        pattern.skips_warps =
-            std::cmp_less(std::popcount(warps_on_line_[race.earlier.line]), bound_.launch().block_warps());
         findings.push_back(
-            describe_race(bound_, race.region, race.offset, side(race.earlier), side(race.later), pattern));
+            describe_race(bound_, race.region, race.offset, side(race.earlier), side(race.later), race.pattern));
         findings.back().count = race.count;
     }
     return findings;

@@ -9,18 +9,26 @@
 
 namespace warplens {
 
-struct RaceSide {
-    ThreadAtLine culprit;
-    AccessKind kind = AccessKind::read;
+/// What the run shows of the accesses that one line makes to one array.
+struct LineUse {
+    u32 warps = 0;  ///< One bit for each warp that makes them, in any block.
+    bool has_part_of_warp = false;
+    bool overwrites = false;  ///< Threads write one element here, with nothing to order them.
+    bool collides = false;    ///< Some of those do so in one instruction, and so in one round of any loop.
+
+    void add(const LineUse& other);
 };
 
 /// What the run shows of all the races between two lines, which decides the advice.
 struct RacePattern {
-    bool crosses_warps = false;
     bool crosses_blocks = false;
     bool has_block_atomic = false;
-    bool shares_writes = false;  ///< Several threads write one element of the array.
-    bool skips_warps = false;    ///< Some warps of a block never reach those lines.
+};
+
+struct RaceSide {
+    ThreadAtLine culprit;
+    AccessKind kind = AccessKind::read;
+    LineUse use;
 };
 
 Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide first, RaceSide second,
@@ -80,7 +88,7 @@ private:
         u32 shift = 2;  ///< A cell covers 1 << shift bytes: as many as the narrowest access so far.
         std::vector<History> histories;
         size_t histories_used = 0;
-        bool shares_writes = false;
+        std::vector<LineUse> lines;
         /// By offset: the block's latest atomic, where its thread looks at the old value.
         std::unordered_map<i64, Moment> tickets;
     };
@@ -113,7 +121,6 @@ private:
     std::vector<Shadow> shadows_;
     /// By the region's report_order, and the two lines.
     std::map<std::tuple<std::pair<bool, u32>, int, int>, Race> races_;
-    std::vector<u32> warps_on_line_;  ///< One bit for each warp that makes an access there, in any block.
     BlockSet faulty_blocks_;
     Mask raced_lanes_ = 0;
     bool blocks_interact_ = false;

@@ -1,37 +1,65 @@
 #include "analysis/checks/race_check.h"
 
-namespace warplens {
+#include "compiler/kernel_cache.h"
 
+namespace warplens {
 namespace {
 
-Message advice_for(const RacePattern& pattern, bool same_line, bool both_write) {
+Message advice_on_barrier(bool replaces_what_it_reads, bool is_in_loop) {
+    if (replaces_what_it_reads) {
+        return tr("One thread reads what another replaces.") + " " +
+               (is_in_loop ? tr("End each round of the loop with __syncthreads(). If the race stays, also read into a "
+                                "variable, then __syncthreads(), then write.")
+                           : tr("Read into a variable, then __syncthreads(), then write."));
+    }
+    return is_in_loop ? tr("The loop needs two calls of __syncthreads(): one between the two accesses, and one at the "
+                           "end of each round.")
+                      : tr("Put __syncthreads() between the two accesses.");
+}
+
+/// tests/analysis/race_advice_test.cpp follows each of these, and finds the race gone.
+Message advice_on_order(const RaceSide& writer, const RaceSide& other, const RacePattern& pattern, bool has_atomic,
+                        bool is_in_loop) {
+    if (pattern.crosses_blocks) {
+        return has_atomic ? tr("No barrier reaches across blocks: set the starting value before the launch, and read "
+                               "the result after it.")
+                          : tr("No barrier reaches across blocks: give each step a launch of its own, which reads one "
+                               "array and writes another.");
+    }
+    const bool replaces_what_it_reads = writer.culprit.line == other.culprit.line && !has_atomic;
+    // Elsewhere __syncwarp() would need a mask, or would leave the races with other warps.
+    const bool is_one_warp = std::has_single_bit(writer.use.warps | other.use.warps) && !writer.use.has_part_of_warp &&
+                             !other.use.has_part_of_warp;
+    if (is_one_warp) {
+        return tr("Only one warp gets here.") + " " +
+               (replaces_what_it_reads
+                    ? tr("Read into a variable, then __syncwarp(), then write, then __syncwarp() again.")
+                    : tr("Put __syncwarp() between the two accesses, and in a loop at the end of each round too."));
+    }
+    return advice_on_barrier(replaces_what_it_reads, is_in_loop) + " " +
+           tr("Every thread must reach it, so keep it outside any if or loop that only some threads enter.");
+}
+
+Message advice_for(const BoundLaunch& bound, const RaceSide& writer, const RaceSide& other,
+                   const RacePattern& pattern) {
     if (pattern.has_block_atomic)
         return tr(
             "An atomic that ends in _block, or has block scope, is atomic within one block only: use the plain one.");
-    if (pattern.shares_writes && (same_line || both_write || pattern.crosses_blocks)) {
+    const bool is_in_loop = bound.kernel->flat.has_loop_round(writer.culprit.line, other.culprit.line);
+    const bool has_atomic = writer.kind == AccessKind::atomic || other.kind == AccessKind::atomic;
+    Message on_order = advice_on_order(writer, other, pattern, has_atomic, is_in_loop);
+
+    // No barrier helps where threads each read an element, and write it back.
+    const bool is_update = other.culprit.line == writer.culprit.line ||
+                           (other.culprit.line < writer.culprit.line && other.kind == AccessKind::read);
+    if (has_atomic || !is_update || !writer.use.overwrites) return on_order;
+    if (writer.use.collides || !is_in_loop) {
         return tr(
             "If each thread should have its own element, check the index and its guard. If they are meant to share "
             "one, use an atomic such as atomicAdd.");
     }
-    if (pattern.crosses_blocks) {
-        return tr(
-            "No barrier reaches across blocks: give each step a launch of its own, which reads one array and writes "
-            "another.");
-    }
-    if (!pattern.crosses_warps && pattern.skips_warps) {
-        return tr("Only some warps get here, so __syncthreads() cannot be used.") + " " +
-               (same_line ? tr("Read into a variable, then __syncwarp(), then write, then __syncwarp() again.")
-                          : tr("Put __syncwarp() between the two accesses."));
-    }
-    if (same_line) {
-        const Message advice =
-            tr("One thread reads what another replaces. In a loop, end each round with __syncthreads(). Within a "
-               "round, or with no loop, read into a variable, then __syncthreads(), then write.");
-        return pattern.crosses_warps ? advice : advice + " " + tr("If only one warp takes part, __syncwarp() will do.");
-    }
-    return pattern.crosses_warps
-               ? tr("Put __syncthreads() between the two accesses.")
-               : tr("Put __syncthreads() between the two accesses, or __syncwarp() if only one warp takes part.");
+    // The writes may be in different rounds, as in a sort.
+    return tr("If several threads add into one element, use an atomic such as atomicAdd. If not:") + " " + on_order;
 }
 
 }  // namespace
@@ -62,7 +90,7 @@ Finding describe_race(const BoundLaunch& bound, u32 region, i64 offset, RaceSide
                       element_name(bound.regions[region], element), first.culprit.line, thread_name(launch, other),
                       both_write ? tr("writes another value there") : tr("{} it", verb_of(second.kind)),
                       second.culprit.line, why),
-        .fix = advice_for(pattern, first.culprit.line == second.culprit.line, both_write),
+        .fix = advice_for(bound, first, second, pattern),
         .culprits = {first.culprit, second.culprit},
         .region = region,
         .element = element};

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "program/native/run_program.h"
+#include "program/verdict.h"
 
 namespace warplens::cli {
 namespace {
@@ -47,11 +47,12 @@ std::string program_text(const ProgramTrace& trace) {
                             name_of(finding.severity), finding.kind, finding.message);
         if (!finding.fix.empty()) text += fmt::format("  {}\n", finding.fix);
     }
-    if (const Message unchecked = trace.what_is_unchecked(); !unchecked.empty()) {
-        return text + fmt::format("\n{}{}\n", tr("The check is partial: {}.", unchecked),
-                                  trace.is_sampled() ? " " + tr("--check-all checks everything.") : Message());
-    }
-    return trace.findings.empty() ? text + tr("No problems found.").str() + "\n" : text;
+    std::string ending;
+    if (const Message verdict = verdict_on(trace); !verdict.empty()) ending += fmt::format("{}\n", verdict);
+    if (const Message scope = scope_of_check(trace); !scope.empty())
+        ending +=
+            fmt::format("{}{}\n", scope, trace.is_sampled() ? " " + tr("--check-all checks everything.") : Message());
+    return text + (trace.findings.empty() || ending.empty() ? "" : "\n") + ending;
 }
 
 std::string program_json(const ProgramTrace& trace, bool on_gpu) {
@@ -73,6 +74,7 @@ std::string program_json(const ProgramTrace& trace, bool on_gpu) {
                     {"exit", trace.exit_status ? Json(*trace.exit_status) : Json()},
                     {"backend", on_gpu ? "gpu" : "emulator"},
                     {"summary", summarise_program(trace).str()},
+                    {"verdict", verdict_on(trace).str()},
                     {"times", note_on_times().str()},
                     {"unchecked", unchecked.empty() ? Json() : Json(unchecked.str())},
                     {"findings", findings},

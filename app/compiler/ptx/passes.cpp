@@ -215,4 +215,25 @@ std::vector<std::optional<u64>> constant_registers(const Kernel& kernel) {
     return constants;
 }
 
+std::vector<std::pair<size_t, size_t>> Kernel::loops() const {
+    std::vector<std::optional<size_t>> label_at(labels);
+    std::vector<std::pair<size_t, size_t>> found;
+    for (size_t at = 0; at < code.size(); ++at) {
+        if (code[at].opcode == "label") label_at[code[at].operands[0].index] = at;
+        if (code[at].opcode != "bra") continue;
+        if (const std::optional<size_t> start = label_at[code[at].operands[0].index]) found.emplace_back(*start, at);
+    }
+    return found;
+}
+
+bool Kernel::has_loop_round(int line, int other_line) const {
+    return std::ranges::any_of(loops(), [&](const std::pair<size_t, size_t>& loop) {
+        const auto has_access_on = [&](int wanted) {
+            return std::ranges::any_of(std::span(code).subspan(loop.first, loop.second - loop.first),
+                                       [&](const Instruction& it) { return it.line == wanted && it.is_access(); });
+        };
+        return has_access_on(line) && has_access_on(other_line);
+    });
+}
+
 }  // namespace warplens::ptx

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "platform/paths.h"
@@ -33,7 +34,7 @@ bool may_precede_directive_name(std::string_view before) {
 
 bool is_header_name(const fs::path& name) {
     static const std::set<std::string> endings{".h", ".hh", ".hpp", ".cuh", ".inl", ".inc"};
-    return endings.contains(lower_case(name.extension().string()));
+    return endings.contains(extension_of(name));
 }
 
 void gather_headers(Code& code, const fs::path& folder) {

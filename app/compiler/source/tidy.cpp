@@ -28,6 +28,8 @@ std::string plain(std::string_view text) {
 /// Code that is copied from a book or a web page may bring its line numbers along: "12 ", "12. ", "12: " or "12 | ".
 /// They are known by counting up in ones at the start of most lines, which the rows of no table in a program do.
 std::string without_line_numbers(std::string_view source) {
+    // A header may hold nothing but a table's values, and those may well count up.
+    if (source.find_first_of(";#") == std::string_view::npos) return std::string(source);
     std::string stripped;
     size_t filled = 0;
     size_t counting = 0;
@@ -47,7 +49,9 @@ std::string without_line_numbers(std::string_view source) {
             if (rest.starts_with(" |")) rest.remove_prefix(1);
             if (rest.find_first_of(".:|") == 0) rest.remove_prefix(1);
         }
-        if (is_next && !rest.starts_with(',')) {
+        const bool is_value =
+            trimmed(rest.substr(std::min(rest.find_first_not_of("0123456789fFuUlL"), rest.size()))).starts_with(',');
+        if (is_next && !is_value) {
             counting += !previous || number == *previous + 1 ? 1 : 0;
             previous = number;
             alone += trimmed(rest).empty() ? 1 : 0;

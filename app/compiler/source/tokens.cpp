@@ -62,4 +62,9 @@ std::vector<Token> tokenize(std::string_view source) {
     return tokens;
 }
 
+bool has_main(std::string_view source) {
+    return source.find("main") != std::string_view::npos &&
+           std::ranges::count(tokenize(source), "main", &Token::text) > 0;
+}
+
 }  // namespace warplens

@@ -24,4 +24,7 @@ using Tokens = std::span<const Token>;
 
 std::vector<Token> tokenize(std::string_view source);
 
+/// Whether the code has a main function.
+bool has_main(std::string_view source);
+
 }  // namespace warplens

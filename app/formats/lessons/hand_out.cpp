@@ -6,6 +6,7 @@
 #include "course/grading.h"
 #include "formats/base64.h"
 #include "formats/lessons/lesson_library.h"
+#include "formats/outputs.h"
 #include "formats/toml/toml_reader.h"
 
 namespace warplens {
@@ -95,8 +96,8 @@ std::string hand_out(Launcher& launcher, const LessonPtr& exercise, const fs::pa
         const fs::path place = fs::path(name).lexically_normal();
         if (place.is_absolute() || *place.begin() == "..")
             throw InputError(tr("the starting code includes {}, which lies outside its folder", name));
-        if (fs::exists(folder / name) && read_file(folder / name) != text)
-            throw InputError(tr("cannot write {}: {}", (folder / name).string(), tr("another file has that name")));
+        if (!fs::exists(folder / name) || read_file(folder / name) != text)
+            require_replaceable(folder / name, Output::new_file);
     }
     for (const auto& [name, text] : files) {
         make_folder((folder / name).parent_path());

@@ -1,5 +1,6 @@
 #include "formats/lessons/lesson_library.h"
 
+#include "base/files.h"
 #include "platform/paths.h"
 
 namespace warplens {
@@ -12,7 +13,9 @@ std::vector<LessonPtr> load_folder(const fs::path& folder, const fs::path& kerne
     std::set<fs::path> files;
     std::error_code error;
     for (const auto& entry : fs::directory_iterator(folder, error)) {
-        if (entry.path().extension() == ".toml") files.insert(entry.path());
+        // Hidden files include the ._NAME that a Mac puts beside each file on another disk.
+        if (extension_of(entry.path()) == ".toml" && !entry.path().filename().string().starts_with('.'))
+            files.insert(entry.path());
     }
     if (error) throw InputError(tr("cannot read {}: {}", folder.string(), error.message()));
 

@@ -6,10 +6,44 @@
 #include "core/scalar.h"
 
 namespace warplens {
+namespace {
+
+/// Where the string that starts at `at` ends, one past its closing quotes.
+size_t end_of_string(std::string_view text, size_t at) {
+    const char quote = text[at];
+    const bool is_long = text.substr(at, 3) == std::string(3, quote);
+    const std::string closing(is_long ? 3 : 1, quote);
+    at += closing.size();
+    while (at < text.size() && !text.substr(at).starts_with(closing)) at += quote == '"' && text[at] == '\\' ? 2 : 1;
+    // A long string's text may itself end in quotes.
+    return std::min(is_long ? text.find_first_not_of(quote, at) : at + 1, text.size());
+}
+
+/// toml++ bounds the nesting of values, but not that of keys such as a.b.c, and it needs stack for each level.
+void require_shallow_keys(std::string_view text, const std::filesystem::path& file) {
+    constexpr int most_parts = 16;
+    int parts = 1;
+    for (size_t at = 0; at < text.size();) {
+        const char letter = text[at];
+        if (letter == '\n' || letter == '=' || letter == ',') parts = 1;
+        if (letter == '.' && ++parts > most_parts)
+            throw InputError(tr("{}, line {}: {}", file.string(), std::ranges::count(text.substr(0, at), '\n') + 1,
+                                tr("a key is nested more than {} deep", most_parts)));
+        if (letter == '"' || letter == '\'') {
+            at = end_of_string(text, at);
+        } else {
+            at = letter == '#' ? text.find('\n', at) : at + 1;
+        }
+    }
+}
+
+}  // namespace
 
 toml::table parse_toml(const std::filesystem::path& file) {
+    const std::string text = read_text(file, u64{1} << 28);
+    require_shallow_keys(text, file);
     try {
-        return toml::parse(read_text(file, u64{1} << 28), file.string());
+        return toml::parse(text, file.string());
     } catch (const toml::parse_error& error) {
         throw InputError(tr("{}, line {}: {}", file.string(), error.source().begin.line, error.description()));
     }

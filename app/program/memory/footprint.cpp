@@ -5,9 +5,9 @@
 namespace warplens {
 namespace {
 
-Runs runs_in(const BitSet& elements, u64 size) {
+Runs runs_in(const BitSet& elements, u64 size, u64 start) {
     Runs runs;
-    elements.for_runs([&](u64 first, u64 end) { runs.emplace_back(first * size, end * size); });
+    elements.for_runs([&](u64 first, u64 end) { runs.emplace_back(start + first * size, start + end * size); });
     return runs;
 }
 
@@ -57,8 +57,9 @@ std::vector<SharedFootprint> footprints_of(const RunResult& result, const Progra
         const BufferTotals& totals = maps.totals[buffer];
         if (totals.reads + totals.writes == 0) continue;
         Footprint footprint{memory.near(region.address).value()};
-        footprint.read = runs_in(maps.used[buffer].read, region.shape.element_bytes());
-        footprint.written = runs_in(maps.used[buffer].written, region.shape.element_bytes());
+        const u64 start = region.address - memory[footprint.allocation].address;  // Not 0 for a slice.
+        footprint.read = runs_in(maps.used[buffer].read, region.shape.element_bytes(), start);
+        footprint.written = runs_in(maps.used[buffer].written, region.shape.element_bytes(), start);
         footprint.changes_values =
             totals.writes > 0 &&
             (!region.is_all_set() ||

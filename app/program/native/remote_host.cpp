@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "base/text.h"
 #include "program/native/call_text.h"
 
 namespace warplens {
@@ -66,6 +67,14 @@ HostRange RemoteHost::inspect(u64 address, u64 bytes) {
     order(Order::inspect, address, bytes);
     const auto found = receive<protocol::Inspection>();
     return {std::min(found.usable_bytes, bytes), found.start, found.bytes, text_in(found.name)};
+}
+
+void RemoteHost::map(u64 address, u64 bytes) {
+    order(Order::map, address, bytes);
+    if (receive<u8>() == 0)
+        throw ProgramStopped(
+            tr("this machine has no room for {} more of its pinned or managed memory", format_bytes(bytes)),
+            tr("Try a smaller size."));
 }
 
 void RemoteHost::print(std::string_view text, bool is_error) {

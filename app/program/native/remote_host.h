@@ -2,7 +2,7 @@
 
 #include "compiler/source/tokens.h"
 #include "program/checks/host_faults.h"
-#include "program/native/program_source.h"
+#include "program/compile/program_source.h"
 #include "stand_in/protocol.h"
 
 namespace warplens {
@@ -35,7 +35,7 @@ public:
     void read(u64 address, std::span<u8> bytes) override;
     void write(u64 address, std::span<const u8> bytes) override;
     HostRange inspect(u64 address, u64 bytes) override;
-    void map(u64 address, u64 bytes) override { order(protocol::Order::map, address, bytes); }
+    void map(u64 address, u64 bytes) override;
     void unmap(u64 address, u64 bytes) override { order(protocol::Order::unmap, address, bytes); }
     void protect(u64 address, u64 bytes, Protection protection) override {
         order(protocol::Order::protect, address, bytes, static_cast<u64>(protection));

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "platform/child.h"
-#include "program/native/compiler_log.h"
+#include "program/compile/compiler_log.h"
 #include "program/native/serve.h"
 
 namespace warplens {
@@ -51,7 +51,15 @@ void spread_types(ProgramTrace& trace) {
     }
 }
 
-void report_stop(Runtime& runtime, ProgramTrace& trace, const Message& why, const Message& fix) {
+SystemError failure_to_start(const std::string& name, int status, const std::string& output) {
+    const Message cause = output.empty() ? tr("It ended with status {}. Its global arrays may be too large for this "
+                                              "machine's limit on memory.",
+                                              status)
+                                         : Message(abridged(std::string(trimmed(output)), 600));
+    return SystemError{tr("{} was compiled, but could not start, so nothing was checked:\n{}", name, cause)};
+}
+
+void report_stop(ProgramTrace& trace, const Message& why, const Message& fix) {
     if (trace.unchecked.empty()) trace.unchecked = tr("the rest of the program did not run");
     if (why.empty()) return;
     const HostCall last = trace.steps.empty() ? HostCall{} : trace.steps.back().call;
@@ -62,7 +70,7 @@ void report_stop(Runtime& runtime, ProgramTrace& trace, const Message& why, cons
                               .line = {last.file, last.line},
                               .message = tr("The program was stopped: {}.", why) + after,
                               .fix = fix,
-                              .step = runtime.log().step()});
+                              .step = trace.steps.empty() ? std::nullopt : std::optional(trace.steps.size() - 1)});
 }
 
 }  // namespace
@@ -76,52 +84,53 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     ProgramTrace trace;
     trace.origin = launcher.has_gpu() ? Message(launcher.device().name) : tr("emulator ({})", launcher.gpu_lack());
     OwnFiles files(source, trace);
-    std::optional<Runtime> runtime;
+    trace.has_sanitizer = built.has_sanitizer;
+    const std::string& name = source.files.front().name;
+    std::optional<Server> server;
     u64 output_bytes = 0;
+    std::string loader_output;
     const auto take_output = [&](std::string_view text, bool is_error) {
         output_bytes += text.size();
         if (output_bytes > limits::program_output_bytes)
-            throw ProgramStopped(tr("it printed over {}", format_bytes(limits::program_output_bytes)));
-        runtime->host_printed(text);
+            throw ProgramStopped(tr("it printed over {}", format_bytes(limits::program_output_bytes)),
+                                 tr("Check that its loops end."));
+        if (!server->has_started()) {
+            loader_output += text;
+            return;
+        }
+        server->runtime().host_printed(text);
         if (options.output) options.output(text, is_error);
     };
-    options.arguments.insert(options.arguments.begin(), built.executable.string());
-    ChildChannel channel({options.arguments,
-                          options.folder,
-                          {"ASAN_OPTIONS="},
-                          options.input,
-                          protocol::descriptor,
-                          "./" + std::filesystem::path(source.files.front().name).stem().string()},
+    options.arguments.insert(options.arguments.begin(), "./" + std::filesystem::path(name).stem().string());
+    ChildChannel channel({.command = options.arguments,
+                          .folder = options.folder,
+                          .settings = {"ASAN_OPTIONS=", "UBSAN_OPTIONS="},
+                          .input = options.input,
+                          .has_socket = true,
+                          .executable = built.executable},
                          take_output, deadline.token());
     RemoteHost program(channel, files);
-    runtime.emplace(
-        launcher, program, trace, [&](const std::string& path) { return files.find(path); }, options.runtime);
+    server.emplace(launcher, program, files, trace, options.runtime);
 
     std::optional<int> exit_status;
     try {
-        serve(program, *runtime, trace);
+        server->serve();
         exit_status = channel.exit_status();
+        if (!server->has_started()) throw failure_to_start(name, *exit_status, loader_output);
     } catch (const ProgramStopped& stopped) {
-        report_stop(*runtime, trace, stopped.message, tr("Check that its loops end."));
+        report_stop(trace, stopped.message, stopped.fix);
     } catch (const Cancelled&) {
         const bool is_cancelled = cancel.stop_requested();
         report_stop(
-            *runtime, trace,
-            is_cancelled ? tr("it was cancelled") : tr("it ran for over {}", counted(options.seconds, "second")),
+            trace, is_cancelled ? tr("it was cancelled") : tr("it ran for over {}", counted(options.seconds, "second")),
             is_cancelled ? ""
                          : tr("Check that its loops end. If it really needs longer, try a smaller size, or raise "
                               "--time-limit."));
     }
-    runtime->finish(exit_status);
+    server->finish(exit_status);
     spread_types(trace);
     add_compiler_warnings(built.log, files, trace);
     return trace;
-}
-
-Message summarise_program(const ProgramTrace& trace) {
-    const Message did = tr("The program made {} and printed {}.", counted(trace.launch_count, "launch"),
-                           counted(trace.printed_lines, "line"));
-    return trace.exit_status.value_or(0) == 0 ? did : did + " " + tr("It ended with status {}.", *trace.exit_status);
 }
 
 }  // namespace warplens

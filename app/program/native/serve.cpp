@@ -2,7 +2,7 @@
 #include "program/native/serve.h"
 
 #include <cmath>
-#include "program/native/compiler_log.h"
+#include "program/compile/compiler_log.h"
 
 namespace warplens {
 namespace {
@@ -25,19 +25,19 @@ CudaCode handle_error(bool exists) {
 /// One request, and its results.
 class Call {
 public:
-    Call(RemoteHost& program, Runtime& runtime, const ProgramTrace& trace)
-        : program_(program), runtime_(runtime), trace_(trace), request_(program.next_request()), in_(request_.values) {}
+    Call(RemoteHost& program, Runtime& runtime, const ProgramTrace& trace, const protocol::Request& request)
+        : program_(program), runtime_(runtime), trace_(trace), request_(request), in_(request_.values) {}
 
-    void answer() {
-        CudaCode error = CudaCode::success;
+    CudaCode carry_out() {
         try {
-            error = perform();
+            return perform();
         } catch (const InputError& refusal) {
             const bool has_place = request_.operation == Operation::refuse;
             throw InputError(has_place ? refusal.message : Message(where() + ": ") + refusal.message);
         }
-        program_.answer(error, out_);
     }
+
+    [[nodiscard]] const std::array<u64, 3>& results() const { return out_; }
 
 private:
     const CallSite& site() { return program_.site_of(request_); }
@@ -104,6 +104,7 @@ private:
                                   program_.read_text(in_[3], in_[4], most_symbol_bytes));
             return CudaCode::success;
         case Operation::wrong_free: runtime_.host_freed(site(), in_[0]); return CudaCode::success;
+        case Operation::start: return CudaCode::success;
         }
         throw garbled();
     }
@@ -176,23 +177,57 @@ private:
         }
         const auto part = [&](size_t index) { return static_cast<u32>(std::min<u64>(in_.at(index), ~0U)); };
         return runtime_.launch(site(), kernel, {{part(1), part(2), part(3)}, {part(4), part(5), part(6)}, part(7)},
-                               std::move(arguments), in_[8]);
+                               arguments, in_[8]);
     }
 
     RemoteHost& program_;
     Runtime& runtime_;
     const ProgramTrace& trace_;
-    protocol::Request request_;
+    const protocol::Request& request_;
     const std::array<u64, 12>& in_;
     std::array<u64, 3> out_{};
 };
 
 }  // namespace
 
-void serve(RemoteHost& program, Runtime& runtime, const ProgramTrace& trace) try {
-    while (true) Call(program, runtime, trace).answer();
+Server::Server(Launcher& launcher, RemoteHost& program, OwnFiles& files, ProgramTrace& trace, RuntimeOptions options)
+    : launcher_(launcher), program_(program), files_(files), trace_(trace), options_(std::move(options)) {}
+
+Runtime& Server::add_runtime() {
+    return runtimes_.emplace_back(
+        launcher_, program_, trace_, [this](const std::string& path) { return files_.find(path); }, options_);
+}
+
+Runtime& Server::runtime_of(u32 process) {
+    if (process == 0) return runtimes_.front();
+    if (by_process_.empty()) by_process_[process] = &runtimes_.front();
+    if (const auto known = by_process_.find(process); known != by_process_.end()) return *known->second;
+    if (runtimes_.size() == limits::program_processes)
+        throw ProgramStopped(tr("more than {} of its processes use CUDA", limits::program_processes));
+    Runtime& added = add_runtime();
+    for (const protocol::Request& request : registrations_) Call(program_, added, trace_, request).carry_out();
+    return *(by_process_[process] = &added);
+}
+
+void Server::serve() try {
+    while (true) {
+        const protocol::Request request = program_.next_request();
+        has_started_ = true;
+        latest_ = &runtime_of(request.process);
+        Call call(program_, *latest_, trace_, request);
+        const CudaCode error = call.carry_out();
+        if (request.operation <= Operation::register_variable) registrations_.push_back(request);
+        program_.answer(error, call.results());
+    }
 } catch (const Channel::Closed&) {
     return;
+}
+
+void Server::finish(std::optional<int> exit_status) {
+    for (Runtime& runtime : runtimes_) runtime.finish(exit_status);
+    // Processes that run the same code make the same mistakes.
+    std::set<FindingLog::Key> seen;
+    std::erase_if(trace_.findings, [&](const ProgramFinding& it) { return !seen.emplace(it.kind, it.line).second; });
 }
 
 }  // namespace warplens

@@ -226,11 +226,11 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
     const double seconds =
         static_cast<double>(bytes) / (is_on_host(to) || is_on_host(from) ? bus_rate : model::device_rate);
     const Stamp stamp = enqueue(queueing.stream, seconds);
-    step_->call.array = to.name;
-    step_->call.source = from.name;
-    step_->call.bytes = bytes;
-    step_->call.is_async = queueing.is_async;
-    step_->call.to_device = !is_on_host(to);
+    step().call.array = to.name;
+    step().call.source = from.name;
+    step().call.bytes = bytes;
+    step().call.is_async = queueing.is_async;
+    step().call.to_device = !is_on_host(to);
 
     if (fault_ == CudaCode::success) {
         Bytes values(bytes);
@@ -262,7 +262,7 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
         streams_.await_stream(queueing.stream);
         after_wait(!queueing.is_async);
     } else if (is_pageable) {
-        streams_.pass_time(step_->on_device.value().end - streams_.host_time());
+        streams_.pass_time(step().on_device.value().end - streams_.host_time());
     }
     return end(site, CudaCode::success);
 }
@@ -276,8 +276,8 @@ CudaCode Runtime::set(const CallSite& site, BoxPlace to_place, u8 byte, Extent s
 
     Bytes values(bytes_in(to.runs));
     if (byte != 0) std::ranges::fill(values.as<u8>(), byte);
-    step_->call.array = to.name;
-    step_->call.bytes = values.size();
+    step().call.array = to.name;
+    step().call.bytes = values.size();
     flow_.filled(to.allocation.value(), {site.line, site.function, to_place.pitch == 0 ? site.argument(2) : "", "",
                                          to.runs.front().first, to.runs.back().second, log_.step()});
     store(site, to, enqueue(queueing.stream, static_cast<double>(values.size()) / model::device_rate), values.as<u8>(),

@@ -11,6 +11,7 @@ enum class CudaCode : int {
     success = 0,
     invalid_value = 1,
     memory_allocation = 2,
+    initialization_error = 3,
     invalid_pitch = 12,
     invalid_symbol = 13,
     invalid_direction = 21,
@@ -69,7 +70,9 @@ public:
 
 /// Ends the program, for a reason that has been made a finding already or that is given here.
 struct ProgramStopped : Error {
-    using Error::Error;
+    explicit ProgramStopped(const Message& why, Message advice = {}) : Error(why), fix(std::move(advice)) {}
+
+    Message fix;
 };
 
 }  // namespace warplens

@@ -11,6 +11,8 @@ namespace warplens {
 /// even for those.
 class KeptLaunches {
 public:
+    /// Whether the next launch on that line will be kept.
+    bool wants_next(SourceLine line) { return made_on_[line] % stride_ == 0; }
     /// Call when the last of `launches` has been given its data.
     void admit_latest(std::vector<ProgramLaunch>& launches);
 

@@ -9,15 +9,17 @@
 namespace warplens {
 namespace {
 
-bool is_same(const RecordedLaunch& one, const RecordedLaunch& other) {
-    const auto has_same_bytes = [](const SharedBytes& a, const SharedBytes& b) {
+bool are_same(const std::vector<SharedBytes>& arguments, const std::vector<SharedBytes>& others) {
+    return std::ranges::equal(arguments, others, [](const SharedBytes& a, const SharedBytes& b) {
         return std::ranges::equal(a->as<u8>(), b->as<u8>());
-    };
+    });
+}
+
+bool are_same(const std::vector<Allocation>& allocations, const std::vector<Allocation>& others) {
     const auto is_untouched = [](const Allocation& a, const Allocation& b) {
         return a.address == b.address && a.shape == b.shape && a.contents == b.contents && a.set_bytes == b.set_bytes;
     };
-    return std::ranges::equal(one.arguments, other.arguments, has_same_bytes) &&
-           std::ranges::equal(one.allocations, other.allocations, is_untouched);
+    return std::ranges::equal(allocations, others, is_untouched);
 }
 
 /// Every word of the arguments that could be a pointer, and the variables that the kernel names.
@@ -104,8 +106,47 @@ void Runtime::check_last_launches() try {
     return;  // They stay among the launches that the report calls unchecked.
 }
 
-Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec) {
-    RunResult result = run_checked(launcher_.bind(spec), budget_.coverage_for(&kernel, spec.launch));
+LaunchSpec Runtime::spec_for(const ProgramKernel& kernel, const LaunchConfig& config,
+                             const std::vector<SharedBytes>& arguments, std::vector<Allocation> allocations) const {
+    return {.launch = config,
+            .schedule = options_.schedule,
+            .max_steps = options_.max_steps,
+            .recorded = std::make_shared<RecordedLaunch>(kernel.code, arguments, std::move(allocations),
+                                                         kernel.most_shared_bytes)};
+}
+
+LaunchSpec Runtime::whole_spec_for(const ProgramKernel& kernel, const LaunchConfig& config,
+                                   const std::vector<SharedBytes>& arguments) {
+    std::vector<Allocation> allocations;
+    for (const AllocationId id : memory_.reachable_from(pointers_of(kernel, arguments)))
+        allocations.push_back(memory_[id]);
+    return spec_for(kernel, config, arguments, std::move(allocations));
+}
+
+Runtime::Outcome& Runtime::outcome_of(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
+                                      const std::vector<SharedBytes>& arguments) {
+    Outcome& outcome = latest_outcomes_[&kernel];
+    const bool may_repeat =
+        outcome.is_repeatable && outcome.config == config && are_same(outcome.inputs->arguments, arguments);
+    const bool will_be_kept = options_.keeps_launches && !kernel.in_library && kept_.wants_next(site.line);
+    std::vector<Allocation> slices;
+    if (!may_repeat && !will_be_kept) slices = slices_.guess(&kernel, pointers_of(kernel, arguments));
+    if (!slices.empty()) {
+        RunResult result = run_checked(launcher_.bind(spec_for(kernel, config, arguments, std::move(slices))),
+                                       options_.checks_all ? Coverage::all : Coverage::within_budget);
+        // A real finding too needs the whole arrays, to name the right element.
+        if (result.report.findings.empty() && result.maps.bad_accesses.empty() && result.maps.stops.empty())
+            return outcome = take_result(site, kernel, std::move(result));
+        slices_.note_wrong_guess(&kernel);
+    }
+    const LaunchSpec spec = whole_spec_for(kernel, config, arguments);
+    if (may_repeat && are_same(outcome.inputs->allocations, spec.recorded->allocations)) return outcome;
+    return outcome =
+               take_result(site, kernel, run_checked(launcher_.bind(spec), budget_.coverage_for(&kernel, config)));
+}
+
+Runtime::Outcome Runtime::take_result(const CallSite& site, const ProgramKernel& kernel, RunResult result) {
+    const LaunchSpec& spec = result.bound().spec;
     budget_.spend(result.report.requests_checked);
     skipped_.erase(&kernel);
     if (result.report.sample && result.report.sample->empty()) skipped_[&kernel] = {site, spec, trace_.launch_count};
@@ -115,6 +156,8 @@ Runtime::Outcome Runtime::run(const CallSite& site, const ProgramKernel& kernel,
                     .footprints = footprints_of(result, memory_),
                     .accessed_bytes = accessed_bytes(result),
                     .sample = result.report.sample};
+    slices_.launched(&kernel, pointers_of(kernel, spec.recorded->arguments), outcome.footprints,
+                     outcome.accessed_bytes);
     warm_up_.before_findings(&kernel, outcome.footprints, !has_error(result.report.findings));
     outcome.fault = LaunchCheck(site, kernel, result, memory_, flow_, log_).report();
     for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
@@ -169,52 +212,44 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
     }
 
     const bool is_listed = trace_.launches.size() < limits::program_steps;
-    if (is_listed) trace_.launches.push_back({step_->call.function, site.line, kernel.file, outcome.config});
+    if (is_listed) trace_.launches.push_back({step().call.function, site.line, kernel.file, outcome.config});
     trace_.set_sample(trace_.launch_count++, outcome.sample);
     if (!is_listed) return;
-    step_->launch = static_cast<u32>(trace_.launches.size() - 1);
+    step().launch = static_cast<u32>(trace_.launches.size() - 1);
     if (!options_.keeps_launches || !outcome.inputs || kernel.in_library) return;
     trace_.launches.back().recorded = outcome.inputs;
     trace_.launches.back().picture = picture;
     kept_.admit_latest(trace_.launches);
 }
 
+CudaCode Runtime::refuse_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec,
+                                const LaunchRefusal& refusal) {
+    log_.add({.kind = id_of(FindingKind::invalid_launch),
+              .line = site.line,
+              .message = tr("CUDA refuses the launch on {}: {}. The error is {}.", trace_.name_of(site.line),
+                            refusal.reason, refused_launch_error),
+              .fix = refusal.fix + tr(" A refused launch is silent unless the program calls cudaGetLastError().")});
+    for (const Allocation& allocation : spec.recorded->allocations)
+        log_.explain(memory_.near(allocation.address).value());
+    note_launch(site, kernel, {spec.launch, spec.recorded});
+    return end(site, CudaCode::invalid_value, true);
+}
+
 CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                         std::vector<SharedBytes> arguments, u64 stream, double extra_seconds) {
+                         const std::vector<SharedBytes>& arguments, u64 stream, double extra_seconds) {
     const ptx::Kernel& code = kernel.code->flat;
     const bool is_alive = begin(site, HostCall::Kind::launch);
-    step_->call.function = code.name.substr(0, kernel.in_library ? code.name.find('<') : std::string::npos);
-    step_->call.launch = config;
+    step().call.function = code.name.substr(0, kernel.in_library ? code.name.find('<') : std::string::npos);
+    step().call.launch = config;
     if (!is_alive || fault_ != CudaCode::success) return end(site, CudaCode::success);
     if (!streams_.has_stream(stream))
-        return end({site.line, step_->call.function, {}, {}, false}, CudaCode::invalid_handle);
+        return end({site.line, step().call.function, {}, {}, false}, CudaCode::invalid_handle);
 
-    const std::optional<LaunchRefusal> refusal =
-        refusal_of(config, kernel.static_shared_bytes, kernel.most_shared_bytes);
-    if (!refusal) shape_arrays(memory_, code.parameters, arguments, config);
-    const std::set<AllocationId> reachable = memory_.reachable_from(pointers_of(kernel, arguments));
-    RecordedLaunch recorded{kernel.code, std::move(arguments), {}, kernel.most_shared_bytes};
-    for (const AllocationId id : reachable) recorded.allocations.push_back(memory_[id]);
-    const LaunchSpec spec{.launch = config,
-                          .schedule = options_.schedule,
-                          .max_steps = options_.max_steps,
-                          .recorded = std::make_shared<RecordedLaunch>(std::move(recorded))};
+    if (const auto refusal = refusal_of(config, kernel.static_shared_bytes, kernel.most_shared_bytes))
+        return refuse_launch(site, kernel, whole_spec_for(kernel, config, arguments), *refusal);
 
-    if (refusal) {
-        log_.add(
-            {.kind = id_of(FindingKind::invalid_launch),
-             .line = site.line,
-             .message = tr("CUDA refuses the launch on {}: {}. The error is {}.", trace_.name_of(site.line),
-                           refusal->reason, refused_launch_error),
-             .fix = refusal->fix + tr(" A refused launch is silent unless the program calls cudaGetLastError().")});
-        for (const AllocationId id : reachable) log_.explain(id);
-        note_launch(site, kernel, {config, spec.recorded});
-        return end(site, CudaCode::invalid_value, true);
-    }
-
-    Outcome& outcome = latest_outcomes_[&kernel];
-    if (!outcome.is_repeatable || outcome.config != config || !is_same(*outcome.inputs, *spec.recorded))
-        outcome = run(site, kernel, spec);
+    shape_arrays(memory_, code.parameters, arguments, config);
+    Outcome& outcome = outcome_of(site, kernel, config, arguments);
     note_launch(site, kernel, outcome);
     if (!outcome.is_repeatable) outcome.inputs = nullptr;
 
@@ -237,7 +272,7 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
             .line = site.line,
             .related = {{kernel.file, print->line}},
             .message = tr("{} on {} prints, but the program ends without waiting for it, so its output never appears.",
-                          step_->call.function, trace_.name_of(site.line)),
+                          step().call.function, trace_.name_of(site.line)),
             .fix = tr("Call cudaDeviceSynchronize() before main returns."),
             .step = log_.step()};
     }

@@ -27,9 +27,9 @@ CudaCode Runtime::allocate(const CallSite& site, MemoryKind kind, Extent size, B
     if (kind != MemoryKind::device) memory_.share(id, kind);
     if (options_.garbage && kind == MemoryKind::device) memory_[id].write(0, std::vector<u8>(bytes, *options_.garbage));
     place = {memory_[id].address, pitch};
-    step_->call.array = memory_[id].name;
-    step_->call.bytes = bytes;
-    step_->call.memory = kind;
+    step().call.array = memory_[id].name;
+    step().call.bytes = bytes;
+    step().call.memory = kind;
     note_use(memory_.array_of(id), ArrayUse::Kind::allocate);
     return end(site, CudaCode::success);
 }
@@ -47,7 +47,7 @@ CudaCode Runtime::release(const CallSite& site, MemoryKind kind, u64 address) {
         report_wrong_free(log_, memory_, site, id, address);
         return end(site, CudaCode::invalid_value, true);
     }
-    step_->call.array = memory_[*id].name;
+    step().call.array = memory_[*id].name;
     note_use(memory_.array_of(*id), ArrayUse::Kind::release);
     pending_.forget(*id);
     memory_.release(*id, site.line);

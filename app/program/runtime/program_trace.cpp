@@ -56,10 +56,17 @@ Message ProgramTrace::what_is_unchecked() const {
     if (skipped_launches > 0)
         parts += (parts.empty() ? "" : ", ") +
                  tr("in all but {} of the {}", grouped(skipped_launches), counted(launch_count, "launch"));
-    if (parts.empty()) return unchecked;
-    return (unchecked.empty() ? Message() : unchecked + "; ") +
-           tr("races, undefined values and barriers were checked {}. All values were computed, and all bounds tested",
-              parts);
+    Message all = unchecked;
+    const auto add = [&](const Message& part) { all += (all.empty() ? "" : "; ") + part; };
+    if (!has_sanitizer)
+        add(
+            tr("this machine limits memory, as `ulimit -v` does, so the program ran without AddressSanitizer. Overruns "
+               "of the host's arrays, their use after a free, and some early touches of pinned or managed memory were "
+               "not looked for"));
+    if (!parts.empty())
+        add(tr("races, undefined values and barriers were checked {}. All values were computed, and all bounds tested",
+               parts));
+    return all;
 }
 
 std::string ProgramTrace::printed_by(size_t done) const {

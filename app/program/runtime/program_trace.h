@@ -150,6 +150,7 @@ struct ProgramTrace {
     u64 printed_lines = 0;
     std::optional<int> exit_status;  ///< Absent when the program was stopped.
     Message unchecked;               ///< What was left out, apart from sampling.
+    bool has_sanitizer = true;       ///< Without it, the host's own arrays are not watched.
     u64 sampled_launches = 0;
     u64 skipped_launches = 0;  ///< With no block checked.
 

@@ -20,15 +20,16 @@ Runtime::Runtime(Launcher& launcher, Host& host, ProgramTrace& trace, FileFinder
 
 bool Runtime::begin(const CallSite& site, Kind kind) {
     log_.note_call(site.line, site.called_from);
-    step_ = trace_.steps.size() < limits::program_steps ? &trace_.steps.emplace_back() : &unlisted_step_;
-    *step_ = {{.kind = kind,
+    is_step_listed_ = trace_.steps.size() < limits::program_steps;
+    if (is_step_listed_) trace_.steps.emplace_back();
+    step() = {{.kind = kind,
                .line = site.line.line,
                .file = site.line.file,
                .function = site.function,
                .text_hash = std::hash<std::string>()(joined(site.arguments, ",")),
                .checked = site.is_checked}};
-    if (step_->call.is_timed()) {
-        step_->on_host = {streams_.host_time(), streams_.host_time() + model::call_seconds};
+    if (step().call.is_timed()) {
+        step().on_host = {streams_.host_time(), streams_.host_time() + model::call_seconds};
         streams_.pass_time(model::call_seconds);
     }
     return sticky_ == CudaCode::success;
@@ -36,12 +37,12 @@ bool Runtime::begin(const CallSite& site, Kind kind) {
 
 CudaCode Runtime::end(const CallSite& site, CudaCode error, bool is_explained) {
     constexpr size_t most_failures = 64;
-    if (step_->on_host) step_->on_host->end = streams_.host_time();
+    if (step().on_host) step().on_host->end = streams_.host_time();
     if (sticky_ != CudaCode::success) error = sticky_;
     if (error == CudaCode::success) return error;
 
     last_error_ = error;
-    step_->error = gpu::error_name(static_cast<int>(error));
+    step().error = gpu::error_name(static_cast<int>(error));
     if (!is_explained && error != sticky_ && failures_.size() < most_failures)
         failures_.push_back({site, error, log_.step(), site.is_checked});
     return error;
@@ -60,19 +61,19 @@ CudaCode Runtime::last_error(bool clears) {
 
 void Runtime::note_use(u32 array, ArrayUse::Kind kind, const ValueSample& values, u64 elements) {
     constexpr size_t most_uses = 12;
-    if (step_->uses.size() < most_uses) step_->uses.push_back({array, kind, elements, values});
+    if (step().uses.size() < most_uses) step().uses.push_back({array, kind, elements, values});
 }
 
 Stamp Runtime::enqueue(u64 stream, double seconds) {
     const Streams::Queued queued = streams_.enqueue(stream, seconds);
-    step_->on_device = queued.time;
+    step().on_device = queued.time;
     return queued.stamp;
 }
 
 void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint,
                        PendingWork::Atomics atomics) {
     const AllocationId id = footprint->allocation;
-    pending_.add({stamp, site.line, step_->call.function, atomics, footprint});
+    pending_.add({stamp, site.line, step().call.function, atomics, footprint});
     if (!memory_.record(id).is_shared()) return;
     memory_.record(id).is_host_behind |= footprint->changes_values;
     memory_.protect(id, pending_.protection_of(id));
@@ -142,8 +143,8 @@ CudaCode Runtime::order_stream(const CallSite& site, u64 stream, u64 event) {
 void Runtime::host_printed(std::string_view text) {
     trace_.printed_lines += std::ranges::count(text, '\n');
     if (kept_output_bytes_ >= limits::printed_bytes) return;
-    if (step_->call.kind != Kind::print && !is_flushing_) begin({.function = "output"}, Kind::print);
-    step_->output += text;
+    if (step().call.kind != Kind::print && !is_flushing_) begin({.function = "output"}, Kind::print);
+    step().output += text;
     kept_output_bytes_ += text.size();
 }
 
@@ -205,6 +206,8 @@ void Runtime::report_failures(int exit_status) {
     if (failure.error == CudaCode::memory_allocation) {
         finding.fix =
             tr("The device has {}. Check the size, which may have overflowed an int.", format_bytes(memory_bytes()));
+    } else if (failure.error == CudaCode::initialization_error) {
+        finding.fix = tr("A process that is forked after the first CUDA call cannot use CUDA. Call fork() first.");
     } else if (const std::optional<Message> fix = missing_address_fix(failure.site)) {
         finding.fix = *fix;
     }

@@ -8,6 +8,7 @@
 #include "program/checks/pending_work.h"
 #include "program/checks/short_grid.h"
 #include "program/checks/warm_up.h"
+#include "program/memory/launch_slices.h"
 #include "program/runtime/device_code.h"
 #include "program/runtime/kept_launches.h"
 
@@ -78,7 +79,7 @@ public:
 
     // Launches, in launch_call.cpp.
     CudaCode launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                    std::vector<SharedBytes> arguments, u64 stream, double extra_seconds = 0);
+                    const std::vector<SharedBytes>& arguments, u64 stream, double extra_seconds = 0);
     /// Of the launch that ran last.
     [[nodiscard]] const CheckReport& latest_report() const { return latest_report_; }
 
@@ -150,6 +151,7 @@ private:
 
     /// Starts a step. False when the call fails at once, with the error that sticks.
     bool begin(const CallSite& site, HostCall::Kind kind);
+    HostStep& step() { return is_step_listed_ ? trace_.steps.back() : unlisted_step_; }
     CudaCode end(const CallSite& site, CudaCode error, bool is_explained = false);
     Stamp enqueue(u64 stream, double seconds);
     void add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint,
@@ -166,7 +168,19 @@ private:
     void store(const CallSite& site, const End& to, Stamp stamp, std::span<const u8> values, std::span<const u8> set);
     u32 array_of(const End& end);
 
-    Outcome run(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec);
+    [[nodiscard]] LaunchSpec spec_for(const ProgramKernel& kernel, const LaunchConfig& config,
+                                      const std::vector<SharedBytes>& arguments,
+                                      std::vector<Allocation> allocations) const;
+    /// With all that the arguments lead to.
+    LaunchSpec whole_spec_for(const ProgramKernel& kernel, const LaunchConfig& config,
+                              const std::vector<SharedBytes>& arguments);
+    CudaCode refuse_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec,
+                           const LaunchRefusal& refusal);
+    /// Runs it, on slices of its arrays if they will do, unless it only repeats its kernel's last launch.
+    Outcome& outcome_of(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
+                        const std::vector<SharedBytes>& arguments);
+    /// Reports its findings, and stores its values.
+    Outcome take_result(const CallSite& site, const ProgramKernel& kernel, RunResult result);
     RunResult run_checked(const LaunchPtr& launch, Coverage coverage);
     /// Only at the end is it known which launches were the last.
     void check_last_launches();
@@ -185,6 +199,7 @@ private:
     WarmUp warm_up_{memory_, flow_, log_};
     ShortGrids short_grids_{memory_, flow_, log_};
     PendingWork pending_{streams_, memory_, log_};
+    LaunchSlices slices_{memory_};
     KeptLaunches kept_;
     CheckReport latest_report_;
     CheckBudget budget_{options_.checks_all};
@@ -192,7 +207,7 @@ private:
     std::chrono::duration<double> check_time_left_ = std::chrono::seconds(limits::program_check_seconds);
 
     HostStep unlisted_step_;
-    HostStep* step_ = &unlisted_step_;
+    bool is_step_listed_ = false;
     bool is_flushing_ = false;
     u64 kept_output_bytes_ = 0;
     std::map<std::string, u32> host_arrays_;

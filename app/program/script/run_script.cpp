@@ -341,7 +341,7 @@ private:
                                          [&](const std::string& name) { return address_of(name); }))
             arguments.push_back(std::make_shared<Bytes>(std::move(bytes)));
         try {
-            runtime_.launch(site, kernel, call.launch, std::move(arguments), 0, seconds);
+            runtime_.launch(site, kernel, call.launch, arguments, 0, seconds);
         } catch (const ProgramStopped&) {
             has_ended_ = true;
         }

@@ -1,5 +1,7 @@
 #include "session/resolve/guessed_findings.h"
 
+#include <ranges>
+
 #include "core/inputs/notation.h"
 
 namespace warplens {
@@ -27,12 +29,8 @@ public:
         auto first = static_cast<size_t>(std::ranges::find_if(code, [&](const Instruction& it) { return steers(it); }) -
                                          code.begin());
         // A loop round that place takes it back to the loop's start.
-        std::vector<size_t> label_at(kernel_.labels);
-        for (size_t at = 0; at < code.size(); ++at) {
-            if (code[at].opcode == "label") label_at[code[at].operands[0].index] = at;
-        }
-        for (size_t at = code.size(); at-- > first;) {
-            if (code[at].opcode == "bra") first = std::min(first, label_at[code[at].operands[0].index]);
+        for (const auto& [start, end] : kernel_.loops() | std::views::reverse) {
+            if (end >= first) first = std::min(first, start);
         }
         return first;
     }
@@ -106,6 +104,16 @@ std::vector<Message> guesses_for_all(const ResolvedLaunch& resolved) {
     return guesses;
 }
 
+/// CUDA refuses a launch for one of its parts, whatever the others are.
+bool may_come_of_guess(const BoundLaunch& refused, const ResolvedLaunch& resolved) {
+    const LaunchRefusal::Part part = refused.refusal.value().part;
+    if (part != LaunchRefusal::Part::shared_memory) return resolved.guessed_parts.contains(part);
+    LaunchConfig sure = refused.launch();
+    if (resolved.guessed_parts.contains(part)) sure.shared_bytes = 0;
+    const u64 static_bytes = refused.shared_bytes - refused.launch().shared_bytes;
+    return !refusal_of(sure, resolved.has_guessed_template ? 0 : static_bytes);
+}
+
 Message with_commas(const std::vector<Message>& parts) {
     Message all;
     for (const Message& part : parts) all += (all.empty() ? "" : ", ") + part;
@@ -119,6 +127,7 @@ void qualify_findings(std::vector<Finding>& findings, const ResolvedLaunch& reso
     std::map<std::string, size_t> first_influence;
     for (Finding& finding : findings) {
         if (finding.severity != Severity::error) continue;
+        if (finding.kind == FindingKind::invalid_launch && !may_come_of_guess(bound, resolved)) continue;
         std::vector<Message> guesses = guesses_for_all(resolved);
         for (const auto& [name, origin] : resolved.origins) {
             if (origin < Origin::guessed_fill || finding.kind == FindingKind::invalid_launch) continue;

@@ -194,23 +194,27 @@ private:
         }
     }
 
-    /// The program's value if it has one, and otherwise the guess. The launch is only as sure as its least sure part.
-    Dim3 choose(const host::Value& written, Dim3 guess) {
+    /// The program's value if it has one, and otherwise the guess.
+    Dim3 choose(LaunchRefusal::Part part, const host::Value& written, Dim3 guess) {
         const std::optional<Dim3> from_program = known_dimensions(written);
-        resolved_.launch_origin = std::max(resolved_.launch_origin, from_program ? origin_of(written) : Origin::guess);
+        const Origin origin = from_program ? origin_of(written) : Origin::guess;
+        resolved_.launch_origin = std::max(resolved_.launch_origin, origin);
+        if (origin == Origin::guess) resolved_.guessed_parts.insert(part);
         return from_program.value_or(guess);
     }
 
     void choose_launch() {
+        using Part = LaunchRefusal::Part;
         LaunchConfig& launch = spec_.launch;
         host::LaunchSite written = site_ != nullptr ? *site_ : host::LaunchSite();
         if (written.block.is_guess && known_dimensions(written.block).value_or(Dim3{}).count() > max_block_threads)
             written = {};
-        if (document_.open_block) launch.block = choose(written.block, guess_block(spec_.code, kernel()));
+        if (document_.open_block) launch.block = choose(Part::block, written.block, guess_block(spec_.code, kernel()));
 
         // The program's grid and shared memory go with the program's block only.
         if (known_dimensions(written.block).value_or(launch.block) != launch.block) written = {};
-        if (document_.open_grid) launch.grid = choose(written.grid, guess_grid(spec_, resolved_.dimensions));
+        if (document_.open_grid)
+            launch.grid = choose(Part::grid, written.grid, guess_grid(spec_, resolved_.dimensions));
 
         const auto dynamic = std::ranges::find_if(kernel().regions, &Region::is_dynamic);
         if (dynamic == kernel().regions.end() || document_.shared_bytes || launch.shared_bytes > 0) return;
@@ -219,7 +223,8 @@ private:
         if (is_whole_launch && document_.is_users() && !document_.edited) return;
         const u64 two_each =
             2 * std::min<u64>(launch.block.count(), max_block_threads) * dynamic->shape.element_bytes();
-        launch.shared_bytes = choose(written.shared_bytes, {static_cast<u32>(std::min<u64>(two_each, 32768))}).x;
+        launch.shared_bytes =
+            choose(Part::shared_memory, written.shared_bytes, {static_cast<u32>(std::min<u64>(two_each, 32768))}).x;
     }
 
     [[nodiscard]] u64 guessed_count(const Parameter& parameter) const {

@@ -17,7 +17,8 @@ constexpr EnumNames<Origin, 4> origin_names{{{Origin::given, "given"},
 struct ResolvedLaunch {
     LaunchSpec spec;
     std::map<std::string, Origin> origins;  ///< Of the arguments.
-    Origin launch_origin = Origin::given;
+    Origin launch_origin = Origin::given;   ///< That of its least sure part.
+    std::set<LaunchRefusal::Part> guessed_parts;
     u32 dimensions = 1;                ///< How many of threadIdx and blockIdx the kernel uses.
     std::vector<std::string> kernels;  ///< All that the file has.
     std::vector<Message> notes;

@@ -18,6 +18,7 @@ void draw_grade(const Workspace& workspace, const Session& session, Panel& panel
     } else if (attempt.grade && attempt.grade->passed()) {
         panel.paragraph(tr("Passed: all {} launches are right and clean.", attempt.grade->launches),
                         {17, colour::good});
+        if (!attempt.grade->unchecked.empty()) panel.paragraph(attempt.grade->unchecked, note);
     } else if (attempt.grade) {
         panel.paragraph(tr("Not yet. The picture shows the smallest launch that fails."), {16, colour::amber});
         panel.paragraph(attempt.grade->reason, body);

@@ -19,7 +19,7 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
 /// Says at the right of a row where its value came from. Returns the width that took.
 float origin_tag(const Rect& row, Origin origin);
 
-/// Without `has_controls` it is only the picture and its words, as for a slide.
+/// Without `has_controls`, this and the panels that take its place are only the picture and its words, as for a slide.
 void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect);
 void draw_legend(const Footer& footer, Rect strip);
 /// In the picture's place while another variant stands beside the open one. `other` is null until that has a result.
@@ -39,7 +39,7 @@ float transport_height(const Playback& playback);
 void warp_order_choice(Schedule& schedule, const Rect& rect);
 
 /// Takes the picture's place while a sweep is open. The session must have a result.
-void sweep_panel(Session& session, Document& document, TimingPanelState& timing, const Rect& rect);
+void sweep_panel(Session& session, Document& document, TimingPanelState& timing, bool has_controls, const Rect& rect);
 
 struct ChartContact {
     const SweepPoint* hovered = nullptr;
@@ -53,7 +53,7 @@ void program_controls(Workspace& workspace, Session& session, const Rect& rect);
 constexpr float program_controls_height = 134;
 void start_program(Workspace& workspace, Session& session);
 /// Takes the picture's place while a whole program is shown.
-void program_panel(Workspace& workspace, Session& session, const Rect& rect);
+void program_panel(Workspace& workspace, Session& session, bool has_controls, const Rect& rect);
 /// The lines of its source to light up, and in which colour.
 std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run);
 /// What the first `done` steps have printed, and the two-dimensional array that they have last written.

@@ -30,10 +30,7 @@ void draw_bar(Session& session, TimingPanelState& timing, Rect bar) {
     }
 }
 
-void draw_refusal(Session& session, Document& document, TimingPanelState& timing, Panel& panel) {
-    panel.gap(16);
-    panel.paragraph(capitalised(session.sweeps().error()) + ".", {19});
-
+void offer_recorded(Session& session, Document& document, TimingPanelState& timing, Panel& panel) {
     if (session.launcher().has_gpu() || !filling_the_gpu(document) || !document.variant()->is_recorded ||
         !document.variant()->overrides.expects.empty())
         return;
@@ -61,24 +58,28 @@ void draw_details(const Sweep& sweep, const SweepPoint& point, Rect rect) {
 
 }  // namespace
 
-void sweep_panel(Session& session, Document& document, TimingPanelState& timing, const Rect& rect) {
+void sweep_panel(Session& session, Document& document, TimingPanelState& timing, bool has_controls, const Rect& rect) {
     Panel panel("sweep", rect, px(side_padding, 10));
     SweepSession& sweeps = session.sweeps();
 
-    draw_bar(session, timing, panel.row(kinds_height));
+    if (has_controls) draw_bar(session, timing, panel.row(kinds_height));
     const Sweep* sweep = sweeps.sweep();
     if (sweep == nullptr) {
-        if (!sweeps.error().empty()) draw_refusal(session, document, timing, panel);
+        if (sweeps.error().empty()) return;
+        panel.gap(16);
+        panel.paragraph(capitalised(sweeps.error()) + ".", {19});
+        if (has_controls) offer_recorded(session, document, timing, panel);
         return;
     }
     Rect headline = panel.row(conclusion_height);
     const std::string progress = tr("Timed {} of {} launches", sweep->done, sweep->points.size());
-    if (sweeps.is_running()) {
+    if (sweeps.is_running() && has_controls) {
         if (progress_bar(headline, progress,
                          static_cast<double>(sweep->done) / static_cast<double>(sweep->points.size())))
             sweeps.cancel();
     } else if (sweep->done < sweep->points.size()) {
-        if (button("sweep again", headline.cut_right(px(again_width)).inset(0, px(8)), tr("Start again"))) {
+        if (has_controls &&
+            button("sweep again", headline.cut_right(px(again_width)).inset(0, px(8)), tr("Start again"))) {
             sweeps.forget();
             return;
         }
@@ -103,7 +104,7 @@ void sweep_panel(Session& session, Document& document, TimingPanelState& timing,
     if (contact.clicked) document = sweeps.documents().at(contact.hovered - sweep->points.data());
     if (const SweepPoint* point = contact.hovered != nullptr ? contact.hovered : marked) {
         draw_details(*sweep, *point, details);
-    } else {
+    } else if (has_controls) {
         text(details.left() - px(0, 24),
              tr("Point at a launch to see why it takes that long. Click it to set the sliders."), note);
     }

@@ -1,6 +1,7 @@
 // Pictures for slides, and playbacks as frames.
 #include "base/files.h"
 #include "formats/image_file.h"
+#include "formats/outputs.h"
 #include "ui/shell/app.h"
 
 namespace warplens::ui {
@@ -17,17 +18,29 @@ std::vector<size_t> thinned(const std::vector<size_t>& moments) {
     return kept;
 }
 
-std::vector<size_t> moments_of(const DocumentResult& shown, const Playback& playback, const BlockDetail& detail) {
+/// From none of `all` blocks or calls to the last.
+std::vector<size_t> moments_up_to(u64 all) {
     std::vector<size_t> moments{0};
-    if (playback.steps_block && detail.replay) {
-        while (moments.back() < detail.trace().steps.size())
-            moments.push_back(next_pause(detail.trace(), moments.back(), playback.step_by, true));
-        return thinned(moments);
-    }
-    const u64 all = length_of_playback(shown);
     const u64 count = std::min<u64>(all, most_frames - 1);
     for (u64 index = 1; index <= count; ++index) moments.push_back(index * all / count);
     return moments;
+}
+
+/// Of whatever stands in the picture's place.
+std::vector<size_t> moments_of(const Workspace& workspace, Session& session, const BlockDetail& detail) {
+    if (workspace.program.is_shown) return moments_up_to(session.program().run()->trace.steps.size());
+    if (workspace.timing.wishes.sweeps || workspace.document.before_launch || !session.shown()->maps.has_owners)
+        throw InputError(tr("nothing plays here, so there are no frames. Export it as one picture"));
+    const Playback& playback = workspace.playback;
+    if (!playback.steps_block || !detail.replay) return moments_up_to(length_of_playback(*session.shown()));
+    std::vector<size_t> moments{0};
+    while (moments.back() < detail.trace().steps.size())
+        moments.push_back(next_pause(detail.trace(), moments.back(), playback.step_by, true));
+    return thinned(moments);
+}
+
+std::filesystem::path frame_file(const Export& task, size_t number) {
+    return task.path / fmt::format("{:04}.png", number);
 }
 
 }  // namespace
@@ -48,8 +61,10 @@ Image App::render_picture(Dim3 size) {
 
 void App::export_next() {
     Export task = std::exchange(workspace_.shell.exporting, std::nullopt).value();
-    if (session_.shown() == nullptr) throw InputError(tr("only a launch that runs can be exported"));
-    Playback& playback = workspace_.playback;
+    ProgramPanelState& program = workspace_.program;
+    if (program.is_shown ? session_.program().run() == nullptr : session_.shown() == nullptr)
+        throw InputError(tr("only a launch that runs can be exported"));
+    Playback& playback = program.is_shown ? program.playback : workspace_.playback;
     playback.playing = false;
     if (!task.is_playback) {
         save_png(task.path, render_picture(task.size.value_or(slide_size)));
@@ -57,18 +72,19 @@ void App::export_next() {
         return;
     }
     if (task.moments.empty()) {
-        std::error_code ignored;
+        task.moments = moments_of(workspace_, session_, detail_);
+        // Frames beyond the new ones would pass for part of the film.
+        for (size_t number = 0; number < most_frames; ++number)
+            require_replaceable(frame_file(task, number), Output::new_file);
         make_folder(task.path);
-        if (std::filesystem::exists(task.path / "0000.png", ignored))
-            throw InputError(tr("{} holds frames already: choose another folder", task.path.string()));
-        task.moments = moments_of(*session_.shown(), playback, detail_);
+        program.chosen.reset();
     }
     const size_t moment = task.moments[task.done];
     playback.steps = moment;
     playback.blocks = playback.steps_block || moment == task.moments.back()
                           ? std::nullopt
                           : std::optional(static_cast<double>(moment));
-    save_png(task.path / fmt::format("{:04}.png", task.done), render_picture(task.size.value_or(frame_size)));
+    save_png(frame_file(task, task.done), render_picture(task.size.value_or(frame_size)));
     ++task.done;
     workspace_.notice = {
         tr("Exported {} of {} frames into {}.", task.done, task.moments.size(), task.path.filename().string())};

@@ -1,5 +1,7 @@
 // The dialogs for choosing a file and for scaling a photo.
+#include "base/files.h"
 #include "formats/image_file.h"
+#include "formats/outputs.h"
 #include "ui/shell/shell.h"
 
 namespace warplens::ui {
@@ -22,14 +24,17 @@ struct FileQuestion {
     const char* verb;
     const char* suggested_ending;  ///< Follows the source's name.
     const char* extension;         ///< Added to a name without it; empty where the answer is not one new file.
+    Output output = Output::new_file;
 };
 
 const FileQuestion& question_for(DialogKind kind) {
     static constexpr std::array<FileQuestion, 5> questions{{
         {DialogKind::open, phrase("Open a kernel, a scene or a picture"), phrase("Open"), "", ""},
-        {DialogKind::save, phrase("Save this scene"), phrase("Save"), ".toml", ".toml"},
-        {DialogKind::export_program, phrase("Export a standalone program"), phrase("Export"), "_program.cu", ".cu"},
-        {DialogKind::export_picture, phrase("Export the picture, 3840 pixels wide"), phrase("Export"), ".png", ".png"},
+        {DialogKind::save, phrase("Save this scene"), phrase("Save"), ".toml", ".toml", Output::scene},
+        {DialogKind::export_program, phrase("Export a standalone program"), phrase("Export"), "_program.cu", ".cu",
+         Output::program},
+        {DialogKind::export_picture, phrase("Export the picture, 3840 pixels wide"), phrase("Export"), ".png", ".png",
+         Output::picture},
         {DialogKind::export_frames, phrase("Export the playback into a folder of numbered frames"), phrase("Export"),
          "_frames", ""},
     }};
@@ -68,14 +73,16 @@ void finish(Workspace& workspace, const Session& session) {
         return;
     }
     const std::string ending = question_for(dialog.kind).extension;
-    if (!ending.empty() && file.extension() != ending) file += ending;
-    if (!ending.empty() && fs::exists(file, ignored) && file != workspace.saved_to && file != dialog.replaces) {
-        dialog.replaces = file;
-        dialog.message = tr("{} exists already. Confirm again to replace it.", file.filename().string());
-        return;
-    }
+    if (!ending.empty() && extension_of(file) != ending) file += ending;
     const Dialog asked = std::exchange(dialog, {.folder = dialog.folder});
     try {
+        if (!ending.empty()) require_replaceable(file, question_for(asked.kind).output);
+        if (!ending.empty() && fs::exists(file, ignored) && file != workspace.saved_to && file != asked.replaces) {
+            dialog = asked;
+            dialog.replaces = file;
+            dialog.message = tr("{} exists already. Confirm again to replace it.", file.filename().string());
+            return;
+        }
         if (asked.kind == DialogKind::open) open_file(workspace, file);
         if (asked.kind == DialogKind::save) save_scene_as(workspace, session, file);
         if (asked.kind == DialogKind::export_program) export_program_as(workspace, session, file);

@@ -4,6 +4,7 @@
 #include "formats/exports.h"
 #include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
+#include "formats/outputs.h"
 #include "session/document_files.h"
 #include "session/drafts.h"
 
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 bool is_picture(const fs::path& file) {
     static const std::set<std::string> endings{".png",  ".jpg",  ".jpeg", ".jfif", ".gif",  ".bmp", ".webp",
                                                ".heic", ".heif", ".avif", ".tif",  ".tiff", ".svg"};
-    return endings.contains(lower_case(file.extension().string()));
+    return endings.contains(extension_of(file));
 }
 
 /// The built-in variant that is for photos.
@@ -97,10 +98,7 @@ void export_program_as(Workspace& workspace, const Session& session, const fs::p
     const DocumentResult* shown = session.shown();
     if (shown == nullptr || shown->document != workspace.document || workspace.document.opened)
         throw InputError(tr("only a launch that runs can be exported"));
-    std::error_code ignored;
-    if (fs::equivalent(file, workspace.document.file, ignored))
-        throw InputError(tr("that would replace the source: choose another name"));
-    write_file(file, export_program(shown->bound()), true);
+    write_output(file, Output::program, export_program(shown->bound()));
     workspace.notice = {tr("Exported {}. Its first lines say how to build it.", file.filename().string())};
 }
 

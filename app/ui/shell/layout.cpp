@@ -13,11 +13,11 @@ void Stage::notice(Rect& area) const {
 
 void Stage::main_panel(const Rect& rect, bool has_controls) const {
     if (workspace.program.is_shown) {
-        program_panel(workspace, session, rect);
+        program_panel(workspace, session, has_controls, rect);
         return;
     }
     if (frame != nullptr && workspace.timing.wishes.sweeps && !frame->asks()) {
-        sweep_panel(session, workspace.document, workspace.timing, rect);
+        sweep_panel(session, workspace.document, workspace.timing, has_controls, rect);
         return;
     }
     if (frame != nullptr && beside != nullptr) {

@@ -18,7 +18,7 @@ u64 cores_for(const BoundLaunch& bound, const RunPlan& plan, const RunControl& c
     const u64 blocks = plan.blocks.value_or(bound.launch().grid.count());
     if (control.cores > 0) return std::min<u64>(control.cores, blocks);
     const u64 useful = std::min(blocks, blocks * bound.launch().block_warps() / warps_worth_a_core);
-    return std::clamp<u64>(useful, 1, std::max(1U, std::thread::hardware_concurrency()));
+    return std::clamp<u64>(useful, 1, platform::usable_cores());
 }
 
 class Attempt {

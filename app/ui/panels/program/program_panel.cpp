@@ -1,5 +1,5 @@
 // A whole program's run: its calls over its arrays, its findings and its output.
-#include "program/native/run_program.h"
+#include "program/verdict.h"
 #include "ui/panels/panels.h"
 #include "ui/views/parts/host_steps.h"
 
@@ -47,10 +47,10 @@ std::optional<u32> launch_to_open(const ProgramPanelState& state, const ProgramT
     return after == trace.steps.end() ? std::nullopt : after->launch;
 }
 
-void draw_finding(ProgramPanelState& state, const ProgramTrace& trace, Rect& area) {
+void draw_finding(ProgramPanelState& state, const ProgramTrace& trace, bool has_controls, Rect& area) {
     const ProgramFinding* finding = shown_finding(state, trace);
     if (finding == nullptr) return;
-    const size_t count = trace.findings.size();
+    const size_t count = has_controls ? trace.findings.size() : 1;
     const float width = area.width() - px(36 + (count > 1 ? pager_width : 0));
     const Style cause{18, colour::text};
     const float height = text_size(finding->message, cause, width).y +
@@ -99,6 +99,15 @@ void draw_buttons(Workspace& workspace, Session& session, Rect rect) {
     state.playback.playing = false;
 }
 
+void draw_transport(ProgramPanelState& state, const ProgramTrace& trace, Rect row) {
+    if (trace.steps.size() <= most_timed_steps)
+        choose(state.shows_time, segmented, "program view", row.cut_right(px(views_width), px(gap)),
+               {phrase("Arrays"), phrase("Time")});
+    const std::optional<double> before = state.playback.blocks;
+    plain_transport(state.playback, trace.steps.size(), row);
+    if (state.playback.blocks != before) state.chosen.reset();
+}
+
 void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
     const ProgramTrace& trace = run.trace;
     const size_t done = steps_done(state, trace);
@@ -126,13 +135,15 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
 }
 
 Message verdict_of(const Workspace& workspace, const ProgramRun& run) {
-    if (run.text != workspace.editor.text) return tr("The code has changed since.");
-    if (!run.trace.unchecked.empty()) return tr("The check is partial: {}.", run.trace.unchecked);
-
+    const auto has_same_header = [&](const auto& header) {
+        const auto then = run.headers.find(header.first);
+        return then == run.headers.end() || then->second == header.second;
+    };
+    if (run.text != workspace.editor.text ||
+        !std::ranges::all_of(workspace.document.original().headers, has_same_header))
+        return tr("The code has changed since.");
     const ProgramFinding* finding = shown_finding(workspace.program, run.trace);
-    if (finding == nullptr)
-        return run.trace.is_sampled() ? tr("No problems found in the blocks that were checked.")
-                                      : tr("No problems found.");
+    if (Message verdict = verdict_on(run.trace); finding == nullptr || !verdict.empty()) return verdict;
     return finding->title() + (finding->array ? ": " + run.trace.arrays[*finding->array].name + "." : ".");
 }
 
@@ -153,7 +164,7 @@ std::map<int, ImU32> program_lines(const ProgramPanelState& state, const Program
     return lines;
 }
 
-void program_panel(Workspace& workspace, Session& session, const Rect& rect) {
+void program_panel(Workspace& workspace, Session& session, bool has_controls, const Rect& rect) {
     ProgramPanelState& state = workspace.program;
     ProgramSession& program = session.program();
     const Panel panel("program", rect, px(side_padding, 12));
@@ -169,7 +180,7 @@ void program_panel(Workspace& workspace, Session& session, const Rect& rect) {
         return;
     }
     Rect bottom = area.cut_bottom(px(is_presenting() ? output_height - 36 : output_height), px(gap));
-    draw_buttons(workspace, session, bottom.cut_right(px(buttons_width), px(gap)));
+    if (has_controls) draw_buttons(workspace, session, bottom.cut_right(px(buttons_width), px(gap)));
     const ProgramRun* run = program.run();
     if (run == nullptr) {
         text_in(headline, tr("The program did not run."), {22, colour::fault});
@@ -178,22 +189,16 @@ void program_panel(Workspace& workspace, Session& session, const Rect& rect) {
         return;
     }
     sentence(headline, summarise_program(run->trace) + " " + verdict_of(workspace, *run), {22, colour::text});
-    if (program.is_checking()) {
+    if (program.is_checking() && has_controls) {
         if (progress_bar(area.cut_top(px(title_height)), with_time_left(tr("Checking every block"), session),
                          session.launcher().progress().share()))
             program.cancel();
-    } else if (run->trace.is_sampled()) {
-        sentence(area.cut_top(px(headline_height)), tr("The check is partial: {}.", run->trace.what_is_unchecked()),
-                 {16, colour::amber});
+    } else if (const Message scope = scope_of_check(run->trace); !scope.empty()) {
+        const Style style{16, run->trace.what_is_unchecked().empty() ? colour::muted : colour::amber};
+        area.cut_top(paragraph(area.min, area.width(), scope, style), px(gap));
     }
-    draw_finding(state, run->trace, area);
-    Rect controls = area.cut_bottom(px(transport_row)).inset(0, px(6));
-    if (run->trace.steps.size() <= most_timed_steps)
-        choose(state.shows_time, segmented, "program view", controls.cut_right(px(views_width), px(gap)),
-               {phrase("Arrays"), phrase("Time")});
-    const std::optional<double> before = state.playback.blocks;
-    plain_transport(state.playback, run->trace.steps.size(), controls);
-    if (state.playback.blocks != before) state.chosen.reset();
+    draw_finding(state, run->trace, has_controls, area);
+    if (has_controls) draw_transport(state, run->trace, area.cut_bottom(px(transport_row)).inset(0, px(6)));
     draw_chart(state, *run, area);
     program_output(run->trace, steps_done(state, run->trace), bottom);
 }

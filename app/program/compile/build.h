@@ -2,13 +2,14 @@
 
 #include <stop_token>
 
-#include "program/native/program_source.h"
+#include "program/compile/program_source.h"
 
 namespace warplens {
 
 struct BuiltProgram {
-    std::filesystem::path executable;
-    std::string log;  ///< What nvcc said.
+    std::string executable;     ///< Its bytes.
+    std::string log;            ///< What nvcc said.
+    bool has_sanitizer = true;  ///< False where AddressSanitizer could not start.
 };
 
 /// Compiles a program with nvcc, against kernels/stand_in, or finds it in the cache. It runs none of it.

@@ -19,9 +19,13 @@ struct ProgramSource {
     std::map<std::string, std::string> defines;
     std::map<std::string, std::string> headers;  ///< By name, for code that has no folder.
 
-    /// The files' folders, and then the others.
+    /// The files' folders, the others, those of the environment, and last the root, for absolute includes.
     [[nodiscard]] std::vector<std::filesystem::path> folders() const;
+    /// `defines`, as lines of code.
+    [[nodiscard]] std::string definitions() const;
 };
+
+constexpr u64 largest_header_bytes = u64{16} << 20;
 
 /// A program is compiled in a folder of this name, in which its folders are linked as include0, include1 and so on.
 /// So nvcc, which hands paths to a shell, never sees one of the user's, and a path in its output shows whose file it

@@ -1,7 +1,8 @@
-#include "program/native/program_source.h"
+#include "program/compile/program_source.h"
 
 #include "base/text_file.h"
 #include "compiler/source/source_set.h"
+#include "program/compile/compiler_environment.h"
 
 namespace warplens {
 
@@ -9,10 +10,19 @@ namespace fs = std::filesystem;
 
 std::vector<fs::path> ProgramSource::folders() const {
     std::vector<fs::path> all;
-    all.reserve(files.size() + include_folders.size());
+    const std::vector<fs::path>& inherited = compiler_environment().include_folders;
+    all.reserve(files.size() + include_folders.size() + inherited.size() + 1);
     for (const File& file : files) all.push_back(file.folder);
     all.insert(all.end(), include_folders.begin(), include_folders.end());
+    all.insert(all.end(), inherited.begin(), inherited.end());
+    all.emplace_back("/");
     return all;
+}
+
+std::string ProgramSource::definitions() const {
+    std::string lines;
+    for (const auto& [name, value] : defines) lines += fmt::format("#define {} {}\n", name, value);
+    return lines;
 }
 
 std::string link_name(size_t folder) {
@@ -21,6 +31,7 @@ std::string link_name(size_t folder) {
 
 std::optional<fs::path> linked_file(const ProgramSource& source, std::string_view path) {
     const std::vector<fs::path> folders = source.folders();
+    while (path.starts_with("./")) path.remove_prefix(2);
     for (size_t index = 0; index < folders.size(); ++index) {
         const std::string prefix = link_name(index) + "/";
         if (path.starts_with(prefix) && !folders[index].empty()) return folders[index] / path.substr(prefix.size());
@@ -30,7 +41,7 @@ std::optional<fs::path> linked_file(const ProgramSource& source, std::string_vie
 
 OwnFiles::OwnFiles(const ProgramSource& source, ProgramTrace& trace) : source_(source), trace_(trace) {
     for (const ProgramSource::File& file : source.files) add(file.name, file.name, tidy_source(file.text));
-    for (const auto& [name, text] : source.headers) add(name, name, text);
+    for (const auto& [name, text] : source.headers) add(name, name, tidy_source(text));
 }
 
 u32 OwnFiles::add(const std::string& path, const std::string& name, std::string text) {
@@ -50,8 +61,8 @@ std::optional<OwnFile> OwnFiles::find(const std::string& path) {
     const std::optional<fs::path> header = linked_file(source_, inside);
     if (!header) return std::nullopt;
     try {
-        constexpr u64 largest_header = u64{16} << 20;
-        const u32 index = add(inside, inside.substr(inside.find('/') + 1), read_text(*header, largest_header));
+        const u32 index =
+            add(inside, inside.substr(inside.find('/') + 1), tidy_source(read_text(*header, largest_header_bytes)));
         return OwnFile{index, text(index)};
     } catch (const InputError&) {
         return std::nullopt;

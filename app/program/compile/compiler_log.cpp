@@ -1,4 +1,4 @@
-#include "program/native/compiler_log.h"
+#include "program/compile/compiler_log.h"
 
 #include <list>
 #include <regex>
@@ -41,7 +41,7 @@ std::vector<Remark> remarks_in(const std::string& log) {
 }
 
 std::string with_real_paths(const std::string& log) {
-    return std::regex_replace(log, std::regex(R"((/\S*/warplens-program/)|\binclude\d+/)"), "");
+    return std::regex_replace(log, std::regex(R"((/\S*/warplens-program/)|(\./)?\binclude\d+/)"), "");
 }
 
 bool is_of_cuda(const std::string& name) {

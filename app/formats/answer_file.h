@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+
+#include "course/lesson.h"
+
+/// A grade must come from the learner's own code, and a row of the grades must show no other.
+namespace warplens {
+
+/// An answer, with the headers beside it. Throws InputError if it includes another answer, or links to the reference.
+Code read_answer(const std::filesystem::path& file, const Lesson& exercise);
+
+/// The answers in a folder and its sub-folders. Learners name their files as they like, so all count but hidden files,
+/// headers and tables.
+class AnswerFolder {
+public:
+    /// Throws InputError if it holds none.
+    AnswerFolder(std::filesystem::path folder, const Lesson& exercise);
+
+    [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
+    /// As `read_answer`. It also refuses a link, and a header that may be a classmate's.
+    [[nodiscard]] Code read(const std::filesystem::path& file) const;
+
+private:
+    void require_own_header(const std::filesystem::path& file, const std::string& name, const std::string& text) const;
+
+    std::filesystem::path folder_;
+    const Lesson& exercise_;
+    std::set<std::filesystem::path> files_;
+    /// Of the files that lie side by side in the folder itself: the answers that include each header.
+    std::map<std::string, size_t> includers_;
+};
+
+}  // namespace warplens
