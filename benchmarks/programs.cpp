@@ -87,7 +87,7 @@ int main(int, char** argv) {
   for (auto& stream : streams) cudaStreamCreate(&stream);
   cudaMalloc(&p, 128L * launches);
   cudaMemset(p, 0, 128L * launches);
-  for (int i = 0; i < launches; ++i) step<<<1, 32, 0, streams[i % 4]>>>(p + 32 * i);
+  for (int i = 0; i < launches; ++i) step<<<1, 32, 0, streams[i % 4]>>>(p + 32 * (i % 4 * launches / 4 + i / 4));
   cudaFree(p);
 })"}}};
     const BuiltProgram built = build_program(program, {});

@@ -49,6 +49,7 @@ constexpr u32 program_seconds = 120;
 constexpr u32 program_compile_seconds = 300;
 constexpr u64 program_output_bytes = u64{64} << 20;
 constexpr u64 program_processes = 256;  ///< That use CUDA.
+constexpr int orphan_seconds = 3;       ///< For which a fork that outlives the program may make no call.
 constexpr u64 program_steps = 400'000;  ///< Calls that its trace lists, and as many launches.
 constexpr u64 kept_launch_bytes = u64{256} << 20;
 /// For which the emulator checks launches that have run on a GPU. Those that follow have only their bounds checked.

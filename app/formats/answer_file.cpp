@@ -21,6 +21,26 @@ InputError refusal_of_link(const fs::path& file) {
         tr("{} is a link to another file. An answer must be a file of its own", decode_name(file.filename()))};
 }
 
+/// As kim.cuh and kim_kernels.h are after kim.cu.
+bool is_named_after(const std::string& header, const fs::path& answer) {
+    const std::string stem = answer.stem();
+    return header.starts_with(stem) && std::isalnum(static_cast<u8>(header[stem.size()])) == 0;
+}
+
+bool defines_kernel(std::string_view text) {
+    for (size_t at = text.find("__global__"); at != std::string_view::npos; at = text.find("__global__", at + 1)) {
+        if (text.find('{', at) < text.find(';', at)) return true;
+    }
+    return false;
+}
+
+InputError refusal_of_header(const fs::path& file, const std::string& header) {
+    return InputError{
+        tr("{} includes {}, which may be a classmate's. Give each learner's files a folder of their own, or "
+           "put a header that all may use in the exercise",
+           decode_name(file.filename()), header)};
+}
+
 }  // namespace
 
 Code read_answer(const fs::path& file, const Lesson& exercise) {
@@ -35,6 +55,10 @@ Code read_answer(const fs::path& file, const Lesson& exercise) {
                 tr("{} includes {}, which is no header, and may be another answer. Put the code in the "
                    "answer itself",
                    answer.file_name, name));
+        // kim.cuh beside kim.cu holds Kim's kernel, in whichever folder they lie.
+        std::error_code ignored;
+        const bool has_namesake = fs::exists((file.parent_path() / name).replace_extension(".cu"), ignored);
+        if (has_namesake && !is_named_after(name, file) && defines_kernel(text)) throw refusal_of_header(file, name);
     }
     return answer;
 }
@@ -66,18 +90,14 @@ AnswerFolder::AnswerFolder(fs::path folder, const Lesson& exercise)
 /// with no device code.
 void AnswerFolder::require_own_header(const fs::path& file, const std::string& name, const std::string& text) const {
     const auto is_namesake = [&](const fs::path& answer) {
-        return answer.parent_path() == file.parent_path() && answer.stem() == fs::path(name).stem();
+        return answer.parent_path() == file.parent_path() && is_named_after(name, answer);
     };
     if (is_namesake(file)) return;
     const bool has_device_code =
         text.find("__global__") != std::string::npos || text.find("__device__") != std::string::npos;
     const auto includers = includers_.find(name);
     const bool is_shared = includers != includers_.end() && includers->second > 1;
-    if (std::ranges::any_of(files_, is_namesake) || (has_device_code && is_shared))
-        throw InputError(
-            tr("{} includes {}, which may be a classmate's. Give each learner's files a folder of their "
-               "own, or put a header that all may use in the exercise",
-               decode_name(file.filename()), name));
+    if (std::ranges::any_of(files_, is_namesake) || (has_device_code && is_shared)) throw refusal_of_header(file, name);
 }
 
 Code AnswerFolder::read(const fs::path& file) const {

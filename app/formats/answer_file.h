@@ -7,7 +7,8 @@
 /// A grade must come from the learner's own code, and a row of the grades must show no other.
 namespace warplens {
 
-/// An answer, with the headers beside it. Throws InputError if it includes another answer, or links to the reference.
+/// An answer, with the headers beside it. Throws InputError if it includes another answer or its kernel, or links to
+/// the reference.
 Code read_answer(const std::filesystem::path& file, const Lesson& exercise);
 
 /// The answers in a folder and its sub-folders. Learners name their files as they like, so all count but hidden files,

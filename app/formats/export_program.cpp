@@ -183,10 +183,8 @@ private:
 }  // namespace
 
 bool is_unedited_export(std::string_view text) {
-    if (!text.starts_with("// Exported from warplens.")) return false;
-    // The first exports had no checksum.
     const size_t mark = text.find(checksum_mark);
-    if (mark == std::string_view::npos) return true;
+    if (mark == std::string_view::npos) return false;
     const size_t end = std::min(text.find('\n', mark + 1), text.size());
     return with_checksum(std::string(text.substr(0, mark)).append(text.substr(end))) == text;
 }

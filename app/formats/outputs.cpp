@@ -28,7 +28,7 @@ bool is_json_with(const fs::path& file, const char* key) {
 bool is_of_kind(const fs::path& file, Output kind) try {
     switch (kind) {
     case Output::scene: return is_whole_scene(file);
-    case Output::program: return is_unedited_export(read_file(file));
+    case Output::program: return is_unedited_export(read_text(file, u64{1} << 28));
     case Output::picture: return file_starts_with(file, "\x89PNG\r\n");
     case Output::array: return file_starts_with(file, "\x93NUMPY");
     case Output::report: return is_json_with(file, "launch_count");
@@ -45,7 +45,7 @@ bool is_of_kind(const fs::path& file, Output kind) try {
 Message why_not_replaced(Output kind) {
     switch (kind) {
     case Output::scene: return tr("it is no scene, or one that is damaged or from a newer warplens");
-    case Output::program: return tr("it holds code that is no export, or an export that has been edited");
+    case Output::program: return tr("it holds code that is no export, or an export that may have been edited");
     case Output::picture: return tr("it is no PNG picture");
     case Output::array: return tr("it is no NumPy array");
     case Output::report: return tr("it is no report of `warplens exec`");

@@ -130,7 +130,7 @@ std::optional<int> Child::status() const {
     siginfo_t info{};
     if (waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0)
         return std::nullopt;
-    return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
+    return info.si_code == CLD_EXITED ? info.si_status : signal_status + info.si_status;
 }
 
 bool Child::poll_for(short events, int milliseconds) {
@@ -154,15 +154,15 @@ std::optional<size_t> Child::outcome_of(long moved) {
 }
 
 std::optional<size_t> Child::receive(std::span<unsigned char> bytes) {
-    if (!poll_for(POLLIN, moment_milliseconds)) return status() ? std::nullopt : std::optional<size_t>(0);
+    if (!poll_for(POLLIN, moment_milliseconds)) return 0;
     return outcome_of(recv(socket_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT));
 }
 
 std::optional<size_t> Child::send(std::span<const unsigned char> bytes) {
     const std::optional<size_t> sent =
         outcome_of(::send(socket_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL));
-    if (sent != 0U) return sent;
-    return !poll_for(POLLOUT, moment_milliseconds) && status() ? std::nullopt : sent;
+    if (sent == 0U) poll_for(POLLOUT, moment_milliseconds);
+    return sent;
 }
 
 std::optional<int> Child::wait() {

@@ -12,6 +12,9 @@
 
 namespace warplens::platform {
 
+/// The exit status of a process that a signal has ended is this, plus the signal's number.
+constexpr int signal_status = 128;
+
 /// Another program, running in a process group of its own. All of that group ends with this object, and with
 /// warplens, even if that is killed.
 /// No call waits for more than a moment, so that the caller can keep an eye on its limits.
@@ -35,17 +38,19 @@ public:
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
 
-    /// Each passes on any output first, and returns the bytes that it has moved. Absent when the child has gone.
+    /// Each passes on any output first, and returns the bytes that it has moved. Absent once the child, and all that it
+    /// has forked, have closed the socket.
     std::optional<size_t> receive(std::span<unsigned char> bytes);
     std::optional<size_t> send(std::span<const unsigned char> bytes);
-    /// Passes on output. Once the child has ended, returns its exit status, or 128 and the number of a signal.
+    /// Passes on output. Once the child has ended, returns its exit status.
     std::optional<int> wait();
+    /// The same, at once and with no output.
+    [[nodiscard]] std::optional<int> status() const;
 
 private:
     /// Returns whether the socket is ready for `events`.
     bool poll_for(short events, int milliseconds);
     static std::optional<size_t> outcome_of(long moved);
-    [[nodiscard]] std::optional<int> status() const;
 
     OutputSink output_;
     int id_ = 0;

@@ -4,18 +4,18 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "platform/child.h"
 
 namespace warplens {
 
 Message summarise_program(const ProgramTrace& trace) {
-    constexpr int signalled = 128;
     const Message did = tr("The program made {} and printed {}.", counted(trace.launch_count, "launch"),
                            counted(trace.printed_lines, "line"));
     const int status = trace.exit_status.value_or(0);
     if (status == 0) return did;
     // These come from outside, as when a machine's limit on memory or time is reached. A crash has a finding.
     for (const int signal : {SIGKILL, SIGTERM, SIGXCPU, SIGXFSZ}) {
-        if (status == signalled + signal)
+        if (status == platform::signal_status + signal)
             return did + " " + tr("It was ended by signal {} ({}).", signal, strsignal(signal));
     }
     return did + " " + tr("It ended with status {}.", status);

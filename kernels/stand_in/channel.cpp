@@ -160,7 +160,13 @@ Reply send(Operation operation, const char* function, const Values& values, cons
     assign_process(request);
 
     static pthread_mutex_t* const channel_mutex = make_channel_mutex();
-    if (pthread_mutex_lock(channel_mutex) == EOWNERDEAD) pthread_mutex_consistent(channel_mutex);
+    // A signal waits, so that it cannot tear the request.
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigdelset(&all, protocol::torn_call_signal);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    if (pthread_mutex_lock(channel_mutex) != 0) kill(0, protocol::torn_call_signal);
     last_was_print = operation == Operation::print;
     transfer(SYS_write, &request, sizeof request);
     protocol::Command command{};
@@ -169,6 +175,7 @@ Reply send(Operation operation, const char* function, const Values& values, cons
         carry_out(command);
     } while (command.order != Order::done);
     pthread_mutex_unlock(channel_mutex);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
 
     errno = program_errno;
     return {static_cast<cudaError_t>(command.error), command.values};

@@ -1,6 +1,7 @@
 // Watches the program's own code: its crashes, its overruns, what it frees and where it prints.
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/utsname.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -34,6 +35,12 @@ void on_overrun(const char* /*report*/) {
          __asan_get_report_access_type(), description, std::strlen(description));
 }
 
+/// Before Linux 5.6, closing any opening of a pipe signalled all of its readers.
+bool can_reopen_lifeline() {
+    utsname system{};
+    return uname(&system) == 0 && strverscmp(system.release, "5.6") >= 0;
+}
+
 /// A forked process may leave the program's group, as a daemon does.
 void hold_own_lifeline() {
     static_assert(warplens::protocol::lifeline == 4);
@@ -57,7 +64,7 @@ __attribute__((constructor(101))) void watch_host_code() {
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(number, &action, nullptr);
-    pthread_atfork(nullptr, nullptr, hold_own_lifeline);
+    if (can_reopen_lifeline()) pthread_atfork(nullptr, nullptr, hold_own_lifeline);
     call(Operation::start, "");
 }
 

@@ -3,12 +3,17 @@
 #pragma once
 
 #include <array>
+#include <csignal>
 #include <cstdint>
 
 namespace warplens::protocol {
 
 /// The program finds the socket under this file descriptor.
 constexpr int descriptor = 3;
+
+/// A process that is killed during a request leaves half of it in the socket. The next to come ends the program with
+/// this signal, which Linux has no use for.
+constexpr int torn_call_signal = SIGSTKFLT;
 
 /// Device, pinned and managed memory all have addresses between these.
 constexpr std::uint64_t first_address = 0x2000'0000'0000;

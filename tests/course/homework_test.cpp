@@ -59,6 +59,11 @@ TEST_F(Homework, NoAnswerPassesOrIsShownThroughAClassmatesFile) {
     scratch_.write("class/sizes.h", "#define LAST (n - 1)\n");
     for (const char* name : {"class/three.cu", "class/four.cu"})
         scratch_.write(name, "#include \"sizes.h\"\n" + changed(right, "n - 1", "LAST"));
+    scratch_.write("class/section/cho.cuh", right);
+    for (const char* name : {"class/section/cho.cu", "class/section/yun.cu"})
+        scratch_.write(name, "#include \"cho.cuh\"\n");
+    scratch_.write("class/han_kernels.h", right);
+    for (const char* name : {"class/han.cu", "class/ha.cu"}) scratch_.write(name, "#include \"han_kernels.h\"\n");
     scratch_.write("class/lee/climbs.cu", "#include \"../kim.cu\"\n");
     const Code& reference = lesson_named("reverse")->variants[0].reference.value();
     fs::create_symlink(scratch_.write("reference.cu", reference.text), scratch_ / "class/link.cu");
@@ -66,10 +71,10 @@ TEST_F(Homework, NoAnswerPassesOrIsShownThroughAClassmatesFile) {
     fs::create_directory_symlink("lee", scratch_ / "class/folder");
 
     const std::string table = run({"check", "reverse", scratch_ / "class"}).out;
-    for (const char* name : {"kim.cu", "park.cu", "three.cu", "four.cu"})
+    for (const char* name : {"kim.cu", "section/cho.cu", "han.cu", "park.cu", "three.cu", "four.cu"})
         EXPECT_MENTIONS(table, fmt::format("\n\"{}\",passed,", name));
-    for (const char* name : {"includes.cu", "prints.cu", "borrows.cu", "one.cu", "two.cu", "lee/climbs.cu", "link.cu",
-                             "lee/link.cu", "folder"})
+    for (const char* name : {"includes.cu", "section/yun.cu", "ha.cu", "prints.cu", "borrows.cu", "one.cu", "two.cu",
+                             "lee/climbs.cu", "link.cu", "lee/link.cu", "folder"})
         EXPECT_MENTIONS(table, fmt::format("\n\"{}\",unusable,", name));
     EXPECT_EQ(table.find("blockIdx"), std::string::npos) << table;
     EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/includes.cu"}).err, "may be another answer");

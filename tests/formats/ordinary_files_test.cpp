@@ -67,6 +67,11 @@ TEST(SourceFiles, ThatHoldATableKeepValuesWhichCountUp) {
         EXPECT_EQ(trimmed(tidy_source(table)), trimmed(table));
 }
 
+TEST(SourceFiles, KeepTheTextOfARawString) {
+    const std::string raw = "auto text = R\"x(a  \n%%b \u00A0)\"\n```\n)x\";";
+    EXPECT_EQ(trimmed(tidy_source(raw + "\u00A0\n```")), raw);
+}
+
 TEST(TomlFiles, ThatAreNestedTooDeepAreRefused) {
     const Scratch scratch;
     const auto repeated = [](const std::string& part, int times) { return joined(Words(times, part), ""); };

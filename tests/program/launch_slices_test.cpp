@@ -28,7 +28,7 @@ int main(int, char** argv) {
   cudaMalloc(&table, n); cudaMemcpy(table, pointers.data(), n, cudaMemcpyHostToDevice);
   for (auto& stream : streams) cudaStreamCreate(&stream);
   for (int part = 0, at = 0, step = 32; part < parts; part++) {
-    if (rand() % 40 == 0) step = rand() % 6000 - 3000;
+    if (rand() % 40 == 0) step = rand() % 60000 - 30000;
     at = (at + step + n - 32) % (n - 32);
     const int by_pointer = part / 50 % 2 ? at : 0;
     add<<<1, 32>>>(data + by_pointer, at - by_pointer, part);
@@ -67,7 +67,7 @@ TEST_P(Slices, GiveTheValuesAndFindingsOfTheWholeArrays) {
     EXPECT_MENTIONS(race.message.str(), "data[130372]");
 }
 
-TEST(LaunchSlices, DoNotGrowWithTheArray) {
+TEST(LaunchSlices, FollowALaunchToAnyPlaceAndDoNotGrowWithTheArray) {
     struct NoHost : Host {
         void read(u64, std::span<u8>) override {}
         void write(u64, std::span<const u8>) override {}
@@ -78,20 +78,34 @@ TEST(LaunchSlices, DoNotGrowWithTheArray) {
         void watch(u64, u64, bool) override {}
         void print(std::string_view, bool) override {}
     } host;
+    Launcher& launcher = emulator_launcher();
+    const KernelPtr kernel = launcher.kernels().get(
+        {.file_name = "k.cu", .text = "__global__ void k(int* p) { p[threadIdx.x] = 1; }"}, Build::traced);
     for (const u64 bytes : {u64{1} << 20, u64{1} << 30}) {
         ProgramTrace trace;
         ProgramMemory memory(host, trace);
         const AllocationId id =
             memory.allocate({.name = "data", .shape = {Scalar::i32, 1, bytes / 4}}, {.bytes = bytes});
-        const u64 start = memory[id].address;
         LaunchSlices slices(memory);
-        EXPECT_TRUE(slices.guess(&host, {start}).empty());
-        slices.launched(&host, {start}, {std::make_shared<Footprint>(id, Runs{}, Runs{{0, 128}})}, 128);
-
-        const Allocation slice = slices.guess(&host, {start + bytes / 2}).at(0);
-        EXPECT_LT(slice.shape.bytes(), 10'000);
-        EXPECT_LE(slice.address, start + bytes / 2);
-        EXPECT_GE(slice.address + slice.shape.bytes(), start + bytes / 2 + 128);
+        const auto launch_at = [&](u64 offset) {
+            const u64 pointer = memory[id].address + offset;
+            const std::vector<SharedBytes> arguments{
+                std::make_shared<Bytes>(std::span(reinterpret_cast<const u8*>(&pointer), sizeof pointer))};
+            return slices.try_launch(&host, {pointer}, [&](std::vector<Allocation> allocations) {
+                EXPECT_LT(allocations.at(0).shape.bytes(), 10'000);
+                return launcher.run(
+                    launcher.bind({.launch = {{1}, {32}},
+                                   .recorded = std::make_shared<RecordedLaunch>(
+                                       kernel, arguments, std::move(allocations), default_shared_limit)}));
+            });
+        };
+        slices.launched(&host, {std::make_shared<Footprint>(id, Runs{}, Runs{{0, 128}})}, 128);
+        for (const u64 offset : {u64{128}, bytes / 2, bytes - 128}) {
+            const std::optional<RunResult> result = launch_at(offset);
+            ASSERT_TRUE(result.has_value());
+            EXPECT_EQ(footprints_of(*result, memory).at(0)->written, (Runs{{offset, offset + 128}}));
+        }
+        EXPECT_FALSE(launch_at(bytes - 4).has_value());
     }
 }
 

@@ -110,5 +110,28 @@ int main(int argc, char**) {
     EXPECT_EQ(report()["exit"], 0);
 }
 
+TEST_F(OrdinaryProgram, MayLeaveOrEndTheProcessesThatItForks) {
+    const std::string source = R"(#include <csignal>
+#include <sys/wait.h>
+#include <unistd.h>
+__global__ void k(int* p, int rounds) { for (volatile int i = 0; i < rounds; i = i + 1) p[threadIdx.x] = 1; }
+void work(int threads, int rounds) { int* p; cudaMallocManaged(&p, 4); k<<<1, threads>>>(p, rounds); cudaFree(p); }
+int main(int, char** argv) {
+  const char kind = argv[1][0];
+  const pid_t child = fork();
+  if (child == 0 && kind == 'o') { usleep(300000); work(2, 1); return 0; }
+  if (child == 0 && kind == 'p') pause();
+  while (child == 0) work(1, 1000000);
+  if (kind == 't' || kind == 'k') { usleep(500000); kill(child, kind == 't' ? SIGTERM : SIGKILL); wait(nullptr); work(1, 1); }
+})";
+    EXPECT_MENTIONS(exec(source, {"--", "overruns"}).err, "main.cu:5: error: out-of-bounds");
+    EXPECT_MENTIONS(exec(source, {"--", "pauses"}).err, "did not wait for was ended");
+    EXPECT_EQ(exec(source, {"--", "terminated"}).status, 0);
+    // The kill may fall between two calls.
+    const Finished killed = exec(source, {"--", "killed"});
+    EXPECT_TRUE(killed.status == 0 || killed.err.find("killed in the middle of a call") != std::string::npos)
+        << killed.err;
+}
+
 }  // namespace
 }  // namespace warplens::testing

@@ -65,6 +65,23 @@ TEST_F(Verdict, SaysWhatWasLookedAtAndNeverClearsAProgramThatFailed) {
     expect_no_all_clear(exec("#include <csignal>\nint main() { raise(SIGKILL); }"), 1, "ended by signal 9");
 }
 
+TEST_F(Verdict, ALongQueueHidesNoRace) {
+    const std::string source = R"(__global__ void add(int* p, int apart) { p[threadIdx.x * apart] += 1; }
+int main(int, char** argv) {
+  const char kind = argv[1][0];
+  int* p; cudaMallocManaged(&p, 128000); cudaMemset(p, 0, 128000);
+  cudaStream_t streams[2]; for (auto& stream : streams) cudaStreamCreate(&stream);
+  for (int i = 0; i < 1000; i++) add<<<1, 32, 0, streams[i % 2]>>>(p + (kind == 'c' ? i : 32 * i), kind == 'c' ? 1000 : 1);
+  if (kind == 'r') add<<<1, 32, 0, streams[1]>>>(p, 1);
+  if (kind == 'e') printf("%d", p[0]);
+  cudaDeviceSynchronize(); cudaFree(p);
+})";
+    EXPECT_MENTIONS(exec(source, {"--", "sound"}).err, "No problems found.");
+    expect_no_all_clear(exec(source, {"--", "race"}), 1, "main.cu:8: error: stream-race");
+    expect_no_all_clear(exec(source, {"--", "early"}), 1, "main.cu:9: error: early-access");
+    expect_no_all_clear(exec(source, {"--", "columns"}), 0, "so much work on p was queued");
+}
+
 TEST_F(Verdict, AProgramThatCannotStartSaysSo) {
     if (is_sanitized()) GTEST_SKIP() << "warplens itself needs the addresses";
     set_up_ = "ulimit -v 1500000";

@@ -93,6 +93,15 @@ TEST_F(StaleBuilds, SeeAHeaderThatHidesOneOfTheSystemsOrIsAskedFor) {
     EXPECT_EQ(value_after(includes, {"-I", "lib"}), "2");
 }
 
+TEST_F(StaleBuilds, SeeOneLibraryHideAnother) {
+    set_up_ = "export NVCC_APPEND_FLAGS='-isystem first -isystem=second'";
+    make_folder(scratch_ / "first");
+    for (const auto& [header, value] : {std::pair{"second/value.h", 1}, {"first/value.h", 2}}) {
+        define(header, value);
+        EXPECT_EQ(value_after("#include <value.h>"), std::to_string(value));
+    }
+}
+
 TEST_F(StaleBuilds, FollowALinkAndTheEnvironment) {
     define("one/value.h", 1);
     define("two/value.h", 2);

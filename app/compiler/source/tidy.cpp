@@ -74,14 +74,22 @@ bool is_notebook_line(std::string_view line) {
 std::string tidy_source(std::string_view pasted) {
     const std::string source = without_line_numbers(pasted);
     std::string code;
+    std::set<int> open_lines;  // Those that end inside a raw string.
+    bool is_in_raw_string = false;
     for (const Token& token : tokenize(source)) {
         const bool is_verbatim = token.kind == TokenKind::literal || token.kind == TokenKind::comment;
         code += is_verbatim ? std::string(token.text) : plain(token.text);
+        is_in_raw_string = (is_in_raw_string || token.text.starts_with("R\"")) && token.text.ends_with('\n');
+        if (is_in_raw_string) open_lines.insert(token.line);
     }
     std::string tidied;
+    int number = 0;
     for (const std::string_view line : split(code, '\n')) {
+        const bool starts_in_string = open_lines.contains(number);
+        const bool ends_in_string = open_lines.contains(++number);
         // A space after a line's closing backslash would end a macro early.
-        if (!is_notebook_line(line)) tidied += line.substr(0, line.find_last_not_of(" \t\r") + 1);
+        if (starts_in_string || !is_notebook_line(line))
+            tidied += ends_in_string ? line : line.substr(0, line.find_last_not_of(" \t\r") + 1);
         tidied += '\n';
     }
     return tidied;

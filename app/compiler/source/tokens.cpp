@@ -26,6 +26,16 @@ size_t literal_length(std::string_view text) {
     return std::min(end + 1, text.size());
 }
 
+/// As in R"x(any text)x". 0 if the text starts with no such string.
+size_t raw_string_length(std::string_view text) {
+    constexpr size_t longest_opening = 20;
+    if (!text.starts_with("R\"")) return 0;
+    const size_t open = text.substr(0, longest_opening).find('(');
+    if (open == std::string_view::npos) return 0;
+    const std::string closing = ")" + std::string(text.substr(2, open - 2)) + '"';
+    return std::min(text.find(closing, open), text.size()) + closing.size();
+}
+
 Token first_token(std::string_view text) {
     const auto take = [&](TokenKind kind, size_t length) { return Token{kind, text.substr(0, length)}; };
     const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
@@ -33,6 +43,7 @@ Token first_token(std::string_view text) {
     if (text.starts_with("//")) return take(TokenKind::comment, text.find('\n'));
     if (text.starts_with("/*")) return take(TokenKind::comment, std::min(text.find("*/", 2), text.size()) + 2);
     if (text[0] == '"' || text[0] == '\'') return take(TokenKind::literal, literal_length(text));
+    if (const size_t length = raw_string_length(text)) return take(TokenKind::literal, length);
     if (text[0] == '#') return take(TokenKind::directive, run_length(text, in_word));
     if (is_digit(text[0])) {
         return take(TokenKind::number, run_length(text, [](char c) { return in_word(c) || c == '.' || c == '\''; }));

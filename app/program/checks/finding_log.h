@@ -25,6 +25,10 @@ public:
     void add_use_after_free(const std::string& user, SourceLine line, AllocationId id, SourceLine inside = {});
     /// Findings about `line` then name the line that led to it too, which is often the one at fault.
     void note_call(SourceLine line, SourceLine called_from) { call_ = {line, called_from}; }
+    /// The report names the first thing that was left out.
+    void note_unchecked(const Message& what) {
+        if (trace_.unchecked.empty()) trace_.unchecked = what;
+    }
     /// After a crash or a fault on the device, all else follows from that.
     void close() { is_closed_ = true; }
 

@@ -4,6 +4,12 @@
 #include "base/text.h"
 
 namespace warplens {
+namespace {
+
+constexpr size_t most_compared = 256;
+constexpr u64 most_backlog_runs = u64{1} << 22;
+
+}  // namespace
 
 std::vector<PendingWork::Work>& PendingWork::still_pending(AllocationId id) {
     std::vector<Work>& all = work_[id];
@@ -44,23 +50,60 @@ void PendingWork::check_race(const Work& earlier, const Work& later) {
     clash(earlier, later, true);
 }
 
+void PendingWork::add_to_backlog(Work work) {
+    Backlog& backlog = backlogs_[work.footprint->allocation];
+    if (std::ranges::all_of(backlog.latest_by_stream | std::views::values,
+                            [&](Stamp it) { return streams_.is_done(it); }))
+        backlog = {};
+    backlog.latest_by_stream[work.stamp.stream] = work.stamp;
+    backlog.runs += work.footprint->read.size() + work.footprint->written.size();
+    if (backlog.runs > most_backlog_runs) return;
+    const auto [first, end] = work.footprint->span();
+    backlog.longest_span = std::max(backlog.longest_span, end - first);
+    backlog.by_first_byte.emplace(first, std::move(work));
+}
+
+std::vector<const PendingWork::Work*> PendingWork::backlog_near(AllocationId id, std::pair<u64, u64> bytes,
+                                                                const std::function<bool(Stamp)>& is_ordered) {
+    const Backlog& backlog = backlogs_[id];
+    std::vector<const Work*> near;
+    if (std::ranges::all_of(backlog.latest_by_stream | std::views::values, is_ordered)) return near;
+    const auto end = backlog.by_first_byte.lower_bound(bytes.second);
+    auto next = backlog.by_first_byte.lower_bound(bytes.first - std::min(bytes.first, backlog.longest_span));
+    for (; next != end && near.size() < most_compared; ++next) near.push_back(&next->second);
+    if (next != end || backlog.runs > most_backlog_runs)
+        log_.note_unchecked(
+            tr("so much work on {} was queued at once that not all of it was checked for races between streams",
+               memory_[id].name));
+    return near;
+}
+
 void PendingWork::add(Work work) {
-    constexpr size_t most_kept = 256;
     std::vector<Work>& all = still_pending(work.footprint->allocation);
     for (const Work& earlier : all) check_race(earlier, work);
+    const auto precedes_it = [&](Stamp earlier) { return streams_.precedes(earlier, work.stamp.stream); };
+    for (const Work* earlier : backlog_near(work.footprint->allocation, work.footprint->span(), precedes_it))
+        check_race(*earlier, work);
     // A loop's latest round stands for those before it.
     std::erase_if(all, [&](const Work& earlier) {
         return earlier.stamp.stream == work.stamp.stream && earlier.line == work.line &&
                *earlier.footprint == *work.footprint;
     });
-    if (all.size() == most_kept) all.erase(all.begin());
+    if (all.size() == most_compared) {
+        add_to_backlog(std::move(all.front()));
+        all.erase(all.begin());
+    }
     all.push_back(std::move(work));
 }
 
 bool PendingWork::host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line) {
     const Runs touched{{offset, offset + 1}};
-    for (const Work& work : still_pending(id)) {
-        if (work.atomics == Atomics::of_system) continue;
+    const auto is_done = [&](Stamp work) { return streams_.is_done(work); };
+    std::vector<const Work*> candidates = backlog_near(id, touched.front(), is_done);
+    for (const Work& work : still_pending(id)) candidates.push_back(&work);
+    for (const Work* candidate : candidates) {
+        const Work& work = *candidate;
+        if (work.atomics == Atomics::of_system || is_done(work.stamp)) continue;
         const bool is_written = first_shared(touched, work.footprint->written).has_value();
         if (!is_written && !(is_write && first_shared(touched, work.footprint->read))) continue;
         log_.add({.kind = "early-access",

@@ -27,13 +27,28 @@ public:
     void add(Work work);
     /// Returns whether that was too early.
     bool host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line);
-    void forget(AllocationId id) { work_.erase(id); }
+    void forget(AllocationId id) {
+        work_.erase(id);
+        backlogs_.erase(id);
+    }
     /// What the host may do to an allocation for now.
     Protection protection_of(AllocationId id);
     /// The bytes that the work uses, in no order. Of very many runs, only the first.
     Runs bytes_in_use(AllocationId id);
 
 private:
+    /// Of a long queue, all but the latest work. It is sorted by place, so that new work meets only what lies near it.
+    struct Backlog {
+        std::multimap<u64, Work> by_first_byte;
+        u64 longest_span = 0;
+        u64 runs = 0;  ///< Past a limit, further work is left out.
+        std::map<u64, Stamp> latest_by_stream;
+    };
+
+    void add_to_backlog(Work work);
+    /// The work in the backlog that may use these bytes, unless all of it `is_ordered` before their user.
+    std::vector<const Work*> backlog_near(AllocationId id, std::pair<u64, u64> bytes,
+                                          const std::function<bool(Stamp)>& is_ordered);
     std::vector<Work>& still_pending(AllocationId id);
     [[nodiscard]] std::string element_name(AllocationId id, u64 offset) const;
     void check_race(const Work& earlier, const Work& later);
@@ -42,6 +57,7 @@ private:
     const ProgramMemory& memory_;
     FindingLog& log_;
     std::map<AllocationId, std::vector<Work>> work_;
+    std::map<AllocationId, Backlog> backlogs_;
 };
 
 }  // namespace warplens

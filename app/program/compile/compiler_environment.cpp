@@ -17,17 +17,21 @@ void read_nvcc_flags(const char* variable, CompilerEnvironment& environment) {
                                                 "-gencode", "--generate-code",    "-ccbin", "--compiler-bindir"};
     std::istringstream words(platform::environment(variable).value_or(""));
     for (std::string word; words >> std::quoted(word);) {
-        const bool is_folder = word.starts_with("-I") || word.starts_with("--include-path");
         const std::string name = word.starts_with("-I") ? "-I" : word.substr(0, word.find('='));
-        if (!is_folder && !replaced.contains(name)) {
+        const bool is_own = name == "-I" || name == "--include-path";
+        const bool is_library = name == "-isystem" || name == "--system-include";
+        if (!is_own && !is_library && !replaced.contains(name)) {
             environment.flags.push_back(word);
             continue;
         }
         std::string value = word.substr(name.size());
         if (value.empty()) words >> std::quoted(value);
         if (value.starts_with('=')) value.erase(0, 1);
-        for (const std::string_view folder : split(value, ',')) {
-            if (is_folder && !folder.empty()) environment.include_folders.push_back(fs::absolute(folder));
+        if (replaced.contains(name) || value.empty()) continue;
+        for (const std::string_view entry : split(value, ',')) {
+            const fs::path folder = fs::current_path() / entry;
+            (is_own ? environment.include_folders : environment.library_folders).push_back(folder);
+            if (is_library) environment.flags.insert(environment.flags.end(), {name, folder});
         }
     }
 }

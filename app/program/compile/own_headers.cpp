@@ -107,18 +107,18 @@ std::string OwnHeaders::for_compiler(std::string_view text) const {
 }
 
 void OwnHeaders::lay_out(const fs::path& build_folder) const {
-    const auto stand_in = [&](const fs::path& real) { return build_folder / "disk" / real.relative_path(); };
+    const auto mirror = [&](const fs::path& real) { return build_folder / "disk" / real.relative_path(); };
     std::error_code ignored;
     std::set<fs::path> mirrored;  // Real folders.
     std::set<fs::path> files;
     for (size_t index = 0; index < folders_.size(); ++index) {
         const fs::path& folder = folders_[index];
         if (folder.empty()) continue;
-        const bool needs_stand_in =
+        const bool needs_mirror =
             std::ranges::any_of(found_[index], [&](const auto& header) { return tidied_.contains(header.first); });
-        fs::create_directory_symlink(needs_stand_in ? stand_in(fs::canonical(folder)) : folder,
+        fs::create_directory_symlink(needs_mirror ? mirror(fs::canonical(folder)) : folder,
                                      build_folder / link_name(index));
-        if (!needs_stand_in) continue;
+        if (!needs_mirror) continue;
         for (const auto& [real, path] : found_[index]) {
             files.insert(real);
             for (fs::path above = path; !above.empty();)
@@ -126,15 +126,15 @@ void OwnHeaders::lay_out(const fs::path& build_folder) const {
         }
     }
     for (const fs::path& folder : mirrored) {
-        make_folder(stand_in(folder));
+        make_folder(mirror(folder));
         for (fs::directory_iterator entry(folder, ignored), end; entry != end; entry.increment(ignored))
             files.insert(entry->path());
     }
-    for (const auto& [real, text] : tidied_) write_file(stand_in(real), text);
-    // This fails, as it should, where a stand-in or a copy lies already.
+    for (const auto& [real, text] : tidied_) write_file(mirror(real), text);
+    // This fails, as it should, where a mirror or a copy lies already.
     for (const fs::path& file : files) {
         const fs::path target = fs::is_symlink(file, ignored) ? fs::canonical(file, ignored) : file;
-        fs::create_symlink(mirrored.contains(target) ? stand_in(target) : file, stand_in(file), ignored);
+        fs::create_symlink(mirrored.contains(target) ? mirror(target) : file, mirror(file), ignored);
     }
 }
 

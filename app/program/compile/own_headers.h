@@ -9,14 +9,14 @@ namespace warplens {
 /// tidied, as its main file is.
 ///
 /// Most need no change, and the compiler reads them where they lie. A folder that leads to one that does is shown as a
-/// stand-in: a folder of links to its files, with tidied copies among them.
+/// mirror: a folder of links to its files, with tidied copies among them.
 class OwnHeaders {
 public:
     /// Reads them, and notes in `inputs` every place at which it looks. It follows each #include, whatever #if is round
     /// it.
     OwnHeaders(const ProgramSource& source, BuildInputs& inputs);
 
-    /// Makes the links of link_name in the build's folder, and the stand-ins. Throws InputError.
+    /// Makes the links of link_name in the build's folder, and the mirrors. Throws InputError.
     void lay_out(const std::filesystem::path& build_folder) const;
 
     /// Whether some file of the program names that header.

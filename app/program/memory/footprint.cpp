@@ -49,6 +49,13 @@ std::optional<u64> first_shared(const Runs& one, const Runs& other) {
     return std::nullopt;
 }
 
+std::pair<u64, u64> Footprint::span() const {
+    if (read.empty() && written.empty()) return {};
+    const Runs& one = read.empty() ? written : read;
+    const Runs& other = written.empty() ? read : written;
+    return {std::min(one.front().first, other.front().first), std::max(one.back().second, other.back().second)};
+}
+
 std::vector<SharedFootprint> footprints_of(const RunResult& result, const ProgramMemory& memory) {
     std::vector<SharedFootprint> footprints;
     const AccessMaps& maps = result.maps;

@@ -25,6 +25,8 @@ struct Footprint {
     Runs written;
     bool changes_values = true;  ///< False when all that is written was there already.
 
+    /// From the first byte that it uses to one past the last.
+    [[nodiscard]] std::pair<u64, u64> span() const;
     bool operator==(const Footprint&) const = default;
 };
 

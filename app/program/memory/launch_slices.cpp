@@ -6,13 +6,12 @@ namespace warplens {
 namespace {
 
 /// With a margin on each side, and as aligned as the whole.
-Allocation slice_of(const Allocation& whole, i64 first, i64 end) {
-    constexpr i64 margin_bytes = 4096;
+Allocation slice_of(const Allocation& whole, u64 first, u64 end) {
+    constexpr u64 margin_bytes = 4096;
     constexpr u64 alignment = 256;
     const u64 unit = std::lcm(alignment, whole.shape.element_bytes());
-    const auto size = static_cast<i64>(whole.shape.bytes());
-    const u64 start = static_cast<u64>(std::clamp<i64>(first - margin_bytes, 0, size - 1)) / unit * unit;
-    const u64 bytes = std::min<u64>(align_up(end - first + 2 * margin_bytes, unit) + unit, size - start);
+    const u64 start = (first - std::min(first, margin_bytes)) / unit * unit;
+    const u64 bytes = std::min(align_up(end + margin_bytes, unit), whole.shape.bytes()) - start;
 
     Allocation slice = whole;
     slice.address += start;
@@ -25,69 +24,71 @@ Allocation slice_of(const Allocation& whole, i64 first, i64 end) {
 
 }  // namespace
 
-/// As far as a pointer into the array has moved, or else as far as last time, as when an index is passed.
-i64 LaunchSlices::next_step(const History& history, AllocationId id, const std::vector<u64>& pointers) const {
-    for (size_t index = 0; index < pointers.size(); ++index) {
-        const u64 before = history.pointers.at(index);
-        if (pointers[index] != before && memory_.near(pointers[index]) == id && memory_.near(before) == id)
-            return static_cast<i64>(pointers[index] - before);
-    }
-    return history.spans.at(id).step;
-}
-
-std::vector<Allocation> LaunchSlices::guess(const void* kernel, const std::vector<u64>& pointers) {
+LaunchSlices::Spans LaunchSlices::worth_slicing(const History& history) const {
     constexpr u64 least_bytes = u64{1} << 16;
-    constexpr u64 least_gain = 8;
-    constexpr u64 spare_guesses = 4;
-    const History& history = histories_[kernel];
-    if (history.wrong_guesses > spare_guesses + history.launches / least_gain) return {};
-
-    std::set<AllocationId> sliced;
+    constexpr u64 least_gain = 16;
+    constexpr u64 spare_failures = 4;
+    if (history.failures > spare_failures + history.launches / least_gain) return {};
+    Spans spans;
     u64 saved_bytes = 0;
     for (const auto& [id, span] : history.spans) {
         const u64 bytes = memory_[id].shape.bytes();
-        if (bytes < least_bytes || bytes < least_gain * static_cast<u64>(span.end - span.first)) continue;
-        sliced.insert(id);
+        if (bytes < least_bytes || bytes < least_gain * (span.second - span.first)) continue;
+        spans[id] = span;
         saved_bytes += bytes;
     }
-    if (saved_bytes <= least_gain * history.accessed_bytes) return {};
+    return saved_bytes > least_gain * history.accessed_bytes ? spans : Spans();
+}
+
+bool LaunchSlices::follow(const RunResult& result, Spans& spans) const {
+    const Spans before = spans;
+    for (const BadAccesses& bad : result.maps.bad_accesses) {
+        const u64 address = result.bound().regions[bad.region].address + bad.offset;
+        const std::optional<AllocationId> id = memory_.near(address);
+        if (!id || !spans.contains(*id)) return false;
+        const u64 offset = address - memory_[*id].address;
+        if (offset >= memory_[*id].shape.bytes()) return false;
+        const u64 length = before.at(*id).second - before.at(*id).first;
+        spans[*id] = {offset - std::min(offset, length), offset + length};
+    }
+    return !result.maps.bad_accesses.empty() && result.maps.stops.empty();
+}
+
+std::optional<RunResult> LaunchSlices::try_launch(const void* kernel, const std::vector<u64>& pointers,
+                                                  const std::function<RunResult(std::vector<Allocation>)>& run) {
+    constexpr int most_tries = 3;
+    History& history = histories_[kernel];
+    Spans spans = worth_slicing(history);
+    if (spans.empty()) return std::nullopt;
 
     std::set<AllocationId> wanted;
     for (const auto& [id, span] : history.spans) wanted.insert(id);
     for (const u64 pointer : pointers) {
         if (const std::optional<AllocationId> id = memory_.near(pointer)) wanted.insert(*id);
     }
-    std::vector<Allocation> allocations;
-    for (const AllocationId id : wanted) {
-        memory_.take_from_host(id);
-        if (!sliced.contains(id)) {
-            allocations.push_back(memory_[id]);
-            continue;
-        }
-        const Span& span = history.spans.at(id);
-        const i64 step = next_step(history, id, pointers);
-        allocations.push_back(slice_of(memory_[id], span.first + step, span.end + step));
+    for (const AllocationId id : wanted) memory_.take_from_host(id);
+    for (int tries = 0; tries < most_tries; ++tries) {
+        std::vector<Allocation> allocations;
+        allocations.reserve(wanted.size());
+        for (const AllocationId id : wanted)
+            allocations.push_back(spans.contains(id) ? slice_of(memory_[id], spans[id].first, spans[id].second)
+                                                     : memory_[id]);
+        RunResult result = run(std::move(allocations));
+        // On a GPU the values are its own, and the findings the emulator's.
+        if (result.report.findings.empty() && result.maps.bad_accesses.empty() && result.maps.stops.empty())
+            return result;
+        if (!follow(result, spans)) break;
     }
-    return allocations;
+    ++history.failures;
+    return std::nullopt;
 }
 
-void LaunchSlices::launched(const void* kernel, const std::vector<u64>& pointers,
-                            const std::vector<SharedFootprint>& footprints, u64 accessed_bytes) {
+void LaunchSlices::launched(const void* kernel, const std::vector<SharedFootprint>& footprints, u64 accessed_bytes) {
     History& history = histories_[kernel];
-    std::map<AllocationId, Span> spans;
-    for (const SharedFootprint& footprint : footprints) {
-        Span span{.first = std::numeric_limits<i64>::max()};
-        for (const Runs* runs : {&footprint->read, &footprint->written}) {
-            if (runs->empty()) continue;
-            span.first = std::min(span.first, static_cast<i64>(runs->front().first));
-            span.end = std::max(span.end, static_cast<i64>(runs->back().second));
-        }
-        if (span.end == 0) continue;
-        if (const auto before = history.spans.find(footprint->allocation); before != history.spans.end())
-            span.step = span.first - before->second.first;
-        spans[footprint->allocation] = span;
-    }
-    history = {pointers, std::move(spans), accessed_bytes, history.launches + 1, history.wrong_guesses};
+    history.spans.clear();
+    for (const SharedFootprint& footprint : footprints) history.spans[footprint->allocation] = footprint->span();
+    history.accessed_bytes = accessed_bytes;
+    ++history.launches;
 }
 
 }  // namespace warplens

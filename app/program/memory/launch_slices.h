@@ -5,36 +5,35 @@
 namespace warplens {
 
 /// A launch takes time for each byte of the arrays that it is given, used or not. So a loop of small launches, each on
-/// its own part of one large array, would take the square of their number. This guesses from a kernel's last launch
-/// which slice of each array its next will use.
+/// its own part of one large array, would take the square of their number. Such a launch gets only a slice of the
+/// array, round where its kernel's last launch was.
 ///
-/// A wrong guess is safe: the launch goes out of the slice's bounds, and is then run again on the whole arrays.
+/// A wrong guess is safe: the launch goes out of the slice's bounds, which shows where to try next. If that fails too,
+/// it runs on the whole arrays.
 class LaunchSlices {
 public:
     explicit LaunchSlices(ProgramMemory& memory) : memory_(memory) {}
 
-    /// In place of the allocations that `pointers` lead to. Empty unless slices would save much.
-    std::vector<Allocation> guess(const void* kernel, const std::vector<u64>& pointers);
-    void note_wrong_guess(const void* kernel) { ++histories_[kernel].wrong_guesses; }
-    void launched(const void* kernel, const std::vector<u64>& pointers, const std::vector<SharedFootprint>& footprints,
-                  u64 accessed_bytes);
+    /// Runs the launch through `run`, which takes what stands for the allocations that `pointers` lead to. Absent if
+    /// slices would save little, or the launch has a finding, which needs the whole arrays to name the right element.
+    std::optional<RunResult> try_launch(const void* kernel, const std::vector<u64>& pointers,
+                                        const std::function<RunResult(std::vector<Allocation>)>& run);
+    void launched(const void* kernel, const std::vector<SharedFootprint>& footprints, u64 accessed_bytes);
 
 private:
-    /// The bytes of an allocation that a launch used, from the first to one past the last.
-    struct Span {
-        i64 first = 0;
-        i64 end = 0;
-        i64 step = 0;  ///< From where the launch before started.
-    };
+    /// By allocation: from the first byte that a launch uses to one past the last.
+    using Spans = std::map<AllocationId, std::pair<u64, u64>>;
     struct History {
-        std::vector<u64> pointers;
-        std::map<AllocationId, Span> spans;
+        Spans spans;
         u64 accessed_bytes = 0;
         u64 launches = 0;
-        u64 wrong_guesses = 0;
+        u64 failures = 0;
     };
 
-    [[nodiscard]] i64 next_step(const History& history, AllocationId id, const std::vector<u64>& pointers) const;
+    /// Those of the history's spans whose arrays are worth slicing.
+    [[nodiscard]] Spans worth_slicing(const History& history) const;
+    /// Moves each span to where the launch left its slice. False if it went wrong in any other way.
+    bool follow(const RunResult& result, Spans& spans) const;
 
     ProgramMemory& memory_;
     std::map<const void*, History> histories_;

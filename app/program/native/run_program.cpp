@@ -25,19 +25,28 @@ public:
     int exit_status() {
         while (true) {
             if (const std::optional<int> status = child_.wait()) return *status;
-            progress(0);
+            if (stop_.stop_requested()) throw Cancelled();
         }
     }
+
+    /// Whether a process that the program forked, and did not wait for, was given up on.
+    [[nodiscard]] bool has_left_process() const { return has_left_process_; }
 
 private:
     size_t progress(std::optional<size_t> moved) {
         if (stop_.stop_requested()) throw Cancelled();
         if (!moved) throw Closed();
+        // The forks that outlive the program are served for as long as they keep calling.
+        if (*moved > 0 || !child_.status()) last_heard_ = Clock::now();
+        has_left_process_ |= seconds_since(last_heard_) > limits::orphan_seconds;
+        if (has_left_process_) throw Closed();
         return *moved;
     }
 
     platform::Child child_;
     std::stop_token stop_;
+    Clock::time_point last_heard_ = Clock::now();
+    bool has_left_process_ = false;
 };
 
 /// An array of the host's has the type of the device's that it is copied to or from.
@@ -115,8 +124,16 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     std::optional<int> exit_status;
     try {
         server->serve();
-        exit_status = channel.exit_status();
-        if (!server->has_started()) throw failure_to_start(name, *exit_status, loader_output);
+        const int status = channel.exit_status();
+        if (!server->has_started()) throw failure_to_start(name, status, loader_output);
+        if (status == platform::signal_status + protocol::torn_call_signal)
+            throw ProgramStopped(
+                tr("one of its processes was killed in the middle of a call, which warplens cannot follow"),
+                tr("End that process with SIGTERM, or wait for it."));
+        if (channel.has_left_process())
+            server->runtime().log().note_unchecked(
+                tr("a process that the program forked and did not wait for was ended"));
+        exit_status = status;
     } catch (const ProgramStopped& stopped) {
         report_stop(trace, stopped.message, stopped.fix);
     } catch (const Cancelled&) {

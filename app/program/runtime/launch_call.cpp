@@ -129,15 +129,13 @@ Runtime::Outcome& Runtime::outcome_of(const CallSite& site, const ProgramKernel&
     const bool may_repeat =
         outcome.is_repeatable && outcome.config == config && are_same(outcome.inputs->arguments, arguments);
     const bool will_be_kept = options_.keeps_launches && !kernel.in_library && kept_.wants_next(site.line);
-    std::vector<Allocation> slices;
-    if (!may_repeat && !will_be_kept) slices = slices_.guess(&kernel, pointers_of(kernel, arguments));
-    if (!slices.empty()) {
-        RunResult result = run_checked(launcher_.bind(spec_for(kernel, config, arguments, std::move(slices))),
-                                       options_.checks_all ? Coverage::all : Coverage::within_budget);
-        // A real finding too needs the whole arrays, to name the right element.
-        if (result.report.findings.empty() && result.maps.bad_accesses.empty() && result.maps.stops.empty())
-            return outcome = take_result(site, kernel, std::move(result));
-        slices_.note_wrong_guess(&kernel);
+    const auto run_on = [&](std::vector<Allocation> slices) {
+        return run_checked(launcher_.bind(spec_for(kernel, config, arguments, std::move(slices))),
+                           options_.checks_all ? Coverage::all : Coverage::within_budget);
+    };
+    if (!may_repeat && !will_be_kept) {
+        if (std::optional<RunResult> result = slices_.try_launch(&kernel, pointers_of(kernel, arguments), run_on))
+            return outcome = take_result(site, kernel, std::move(*result));
     }
     const LaunchSpec spec = whole_spec_for(kernel, config, arguments);
     if (may_repeat && are_same(outcome.inputs->allocations, spec.recorded->allocations)) return outcome;
@@ -156,8 +154,7 @@ Runtime::Outcome Runtime::take_result(const CallSite& site, const ProgramKernel&
                     .footprints = footprints_of(result, memory_),
                     .accessed_bytes = accessed_bytes(result),
                     .sample = result.report.sample};
-    slices_.launched(&kernel, pointers_of(kernel, spec.recorded->arguments), outcome.footprints,
-                     outcome.accessed_bytes);
+    slices_.launched(&kernel, outcome.footprints, outcome.accessed_bytes);
     warm_up_.before_findings(&kernel, outcome.footprints, !has_error(result.report.findings));
     outcome.fault = LaunchCheck(site, kernel, result, memory_, flow_, log_).report();
     for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
@@ -168,8 +165,7 @@ Runtime::Outcome Runtime::take_result(const CallSite& site, const ProgramKernel&
     Message unchecked = result.report.sample ? Message() : result.report.unchecked;
     if (result.report.output_truncated)
         unchecked = tr("it prints over {}, and the rest is lost", format_bytes(limits::printed_bytes));
-    if (!unchecked.empty() && trace_.unchecked.empty())
-        trace_.unchecked = tr("the launch on {}: {}", trace_.name_of(site.line), unchecked);
+    if (!unchecked.empty()) log_.note_unchecked(tr("the launch on {}: {}", trace_.name_of(site.line), unchecked));
     for (const Stop& stop : result.maps.stops) {
         if (stop.cause == StopCause::step_limit || stop.cause == StopCause::endless) throw ProgramStopped("");
         if (stop.cause == StopCause::assertion)
