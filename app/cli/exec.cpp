@@ -69,8 +69,9 @@ int exec_command(const Options& options) {
     const auto pass_on = [&](std::string_view text, bool is_error) {
         std::FILE* const stream = is_error ? stderr : stdout;
         if (std::fwrite(text.data(), 1, text.size(), stream) < text.size() || std::fflush(stream) != 0)
-            throw ProgramStopped(tr("its output could not be written ({})", std::generic_category().message(errno)),
-                                 errno == EPIPE ? Message() : tr("Free some space, or use another disk") + ".");
+            throw ProgramStopped(
+                tr("its output could not be written ({})", std::generic_category().message(errno)),
+                errno == EPIPE || errno == EBADF ? Message() : tr("Free some space, or use another disk") + ".");
         is_line_open = !text.ends_with('\n');
     };
     std::optional<ProgressLine> progress(launcher->progress());

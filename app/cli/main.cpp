@@ -6,6 +6,7 @@
 #include "formats/preferences.h"
 #include "platform/paths.h"
 #include "platform/private_files.h"
+#include "platform/process.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::cli {
@@ -204,6 +205,7 @@ int dispatch(int argc, char** argv) {
 }  // namespace warplens::cli
 
 int main(int argc, char** argv) {
+    warplens::platform::guard_writes();
     try {
         const int status = warplens::cli::dispatch(argc, argv);
         if (std::fflush(stdout) != 0)

@@ -103,6 +103,8 @@ void check_outputs(const Options& options, std::optional<Output> kind) {
             throw InputError(
                 tr("cannot write {}: {}", file.string(), tr("two options name it. Give each its own file")));
         require_replaceable(file, output);
+        if (output != Output::grades && !fs::is_directory(fs::absolute(file).parent_path(), ignored))
+            throw InputError(tr("cannot write {}: {}", file.string(), tr("its folder does not exist")));
     }
 }
 

@@ -59,6 +59,11 @@ void refuse_by_name(const CompileError& error, const Code& program) {
     }
 }
 
+Message with_notes(Message message, const DeviceCode& device) {
+    for (const Message& note : device.notes) message += "\n" + note;
+    return message;
+}
+
 /// The compiler saw neither the host code nor the skipped headers, so what it calls undefined may be there.
 CompileError with_explanations(const CompileError& error, const DeviceCode& device) {
     Message message = error.message;
@@ -73,8 +78,7 @@ CompileError with_explanations(const CompileError& error, const DeviceCode& devi
             parts[1]);
         message += tr("\nLine {}: {}.", diagnostic.line, diagnostic.message);
     }
-    for (const Message& note : device.notes) message += "\n" + note;
-    return {message, diagnostics};
+    return {with_notes(message, device), diagnostics};
 }
 
 /// Lines count in the program's own file, so a kernel that lies in a header is charged to the line that includes it.
@@ -110,8 +114,13 @@ CompiledKernel build_traced(const Code& code) {
                          .notes = device.notes,
                          .warnings = with_refused_calls(compiled.warnings, device),
                          .device_text = device.code.text};
-    const std::string symbol =
-        ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
+    std::string symbol;
+    try {
+        symbol =
+            ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
+    } catch (const InputError& error) {
+        throw InputError(with_notes(error.message, device));  // The kernel may be in a header that was skipped.
+    }
     built.flat = ptx::flatten(module, built.debug, symbol, code.file_name);
     std::ranges::copy(host_constants_read(built.flat, device), std::back_inserter(built.warnings));
     std::ranges::copy(missing_includes(code, device), std::back_inserter(built.warnings));

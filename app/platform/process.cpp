@@ -10,6 +10,7 @@
 #include <sys/file.h>
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -56,6 +57,13 @@ private:
 
 }  // namespace
 
+void guard_writes() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);  // It gets the lowest free number.
+    }
+    std::signal(SIGXFSZ, [](int) {});
+}
+
 std::string capture_output(const std::function<void()>& work) {
     const Redirection redirection;
     work();
@@ -64,6 +72,12 @@ std::string capture_output(const std::function<void()>& work) {
 
 bool may_write(const std::filesystem::path& file) {
     return access(file.c_str(), W_OK) == 0;
+}
+
+bool is_disk_full(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    const std::filesystem::space_info disk = std::filesystem::space(folder, ignored);
+    return may_write(folder) && disk.capacity > 0 && disk.available == 0;
 }
 
 bool has_changed_since(const std::filesystem::path& file, std::chrono::system_clock::time_point then) {

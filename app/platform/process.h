@@ -8,6 +8,10 @@
 
 namespace warplens::platform {
 
+/// Makes two kinds of failed write into errors: one to a standard stream that the caller has closed, whose number would
+/// go to the next file that is opened, and one past `ulimit -f`, which would end the process.
+void guard_writes();
+
 /// What the process writes to standard output during `work`, up to a mebibyte. None of it gets there.
 std::string capture_output(const std::function<void()>& work);
 
@@ -15,6 +19,9 @@ std::string capture_output(const std::function<void()>& work);
 void flush_to_disk(const std::filesystem::path& file);
 
 bool may_write(const std::filesystem::path& file);
+
+/// False for a folder that may not be written to anyway.
+bool is_disk_full(const std::filesystem::path& folder);
 
 /// Whether the file was written, made or renamed between then and now. No program can set that time back.
 bool has_changed_since(const std::filesystem::path& file, std::chrono::system_clock::time_point then);

@@ -68,6 +68,11 @@ __attribute__((constructor(101))) void watch_host_code() {
     call(Operation::start, "");
 }
 
+__attribute__((destructor(101))) void check_output() {
+    // This flushes them as exit will. Unlike fflush, it does not wait for a thread that is reading one.
+    if (fcloseall() != 0 || std::ferror(stdout) != 0) call(Operation::lose_output, "");
+}
+
 /// Freeing CUDA's memory like the host's would crash the program.
 void require_host_memory(const char* function, const void* pointer) {
     if (value_of(pointer) < warplens::protocol::first_address || value_of(pointer) >= warplens::protocol::last_address)

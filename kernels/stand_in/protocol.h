@@ -58,10 +58,11 @@ enum class Operation : std::uint32_t {
     finish,          ///< error: a call that the stand-in has decided by itself
     refuse,
     print,
-    signal,      ///< signal, address, is a write, stack pointer -> whether the program may go on
-    overrun,     ///< address, bytes, is a write, AddressSanitizer's description text
-    wrong_free,  ///< address
-    start,       ///< The program has been loaded, and its own code is about to run.
+    signal,       ///< signal, address, is a write, stack pointer -> whether the program may go on
+    overrun,      ///< address, bytes, is a write, AddressSanitizer's description text
+    wrong_free,   ///< address
+    start,        ///< The program has been loaded, and its own code is about to run.
+    lose_output,  ///< It ends with some of what it printed, or wrote to an open file, unwritten.
 };
 
 enum class Memory : std::uint8_t { pageable, pinned, device, managed };

@@ -76,6 +76,7 @@ TEST_F(Homework, NoAnswerPassesOrIsShownThroughAClassmatesFile) {
     for (const char* name : {"includes.cu", "section/yun.cu", "ha.cu", "prints.cu", "borrows.cu", "one.cu", "two.cu",
                              "lee/climbs.cu", "link.cu", "lee/link.cu", "folder"})
         EXPECT_MENTIONS(table, fmt::format("\n\"{}\",unusable,", name));
+    EXPECT_MENTIONS(table, "../kim.cu on line 1 of climbs.cu is skipped unread");
     EXPECT_EQ(table.find("blockIdx"), std::string::npos) << table;
     EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/includes.cu"}).err, "may be another answer");
     EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/link.cu"}).err, "is a link");

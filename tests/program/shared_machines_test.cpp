@@ -61,7 +61,10 @@ TEST_F(Verdict, SaysWhatWasLookedAtAndNeverClearsAProgramThatFailed) {
 
     set_up_ = "exec >/dev/full";
     expect_no_all_clear(exec(sound_program), 1, "its output could not be written (No space left on device)");
+    set_up_ = "exec >&-";
+    expect_no_all_clear(exec(sound_program), 1, "its output could not be written");
     set_up_ = "";
+    expect_no_all_clear(exec(R"(int main() { fputs("lost", fopen("/dev/full", "w")); })"), 1, "never reached its file");
     expect_no_all_clear(exec("#include <csignal>\nint main() { raise(SIGKILL); }"), 1, "ended by signal 9");
 }
 

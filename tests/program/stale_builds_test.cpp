@@ -112,6 +112,8 @@ TEST_F(StaleBuilds, FollowALinkAndTheEnvironment) {
         EXPECT_EQ(value_after("#include <value.h>"), value);
         set_up_ = fmt::format("export NVCC_PREPEND_FLAGS=-DVALUE={}", value);
         EXPECT_EQ(value_after(""), value);
+        set_up_ = fmt::format("echo -DVALUE={} >flags; export NVCC_APPEND_FLAGS=--options-file=$PWD/flags", value);
+        EXPECT_EQ(value_after(""), value);
     }
 }
 

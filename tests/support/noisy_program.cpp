@@ -34,7 +34,7 @@ public:
     void receive(std::span<u8> bytes) override {
         constexpr size_t most_values = 16;
         if (bytes.size() == sizeof(protocol::Request)) {
-            constexpr u8 operations = static_cast<u8>(protocol::Operation::wrong_free) + 1;
+            constexpr u8 operations = static_cast<u8>(protocol::Operation::lose_output) + 1;
             const u8 pick = next_byte();
             protocol::Request request{static_cast<protocol::Operation>(pick == 255 ? pick : pick % operations)};
             for (u64& value : request.values) value = next_value();

@@ -20,14 +20,21 @@ std::string text_field(const std::string& text) {
     return field + '"';
 }
 
-/// The first line of a message, and the compiler's first error. Its whole log can be more than a cell holds.
+/// On one line. Of a compiler's log, which can be more than a cell holds, only the first error stays.
 std::string cell_of(const std::string& message) {
+    constexpr size_t longest_line = 400;
     constexpr size_t longest = 1000;
-    const std::vector<std::string_view> lines = split(message, '\n');
-    const auto error = std::find_if(lines.begin() + 1, lines.end(), [](std::string_view line) {
-        return !line.starts_with(' ') && line.find("error: ") != std::string_view::npos;
-    });
-    return abridged(error == lines.end() ? message : fmt::format("{} {}", lines[0], *error), longest);
+    std::string cell;
+    bool has_error = false;
+    for (const std::string_view line : split(message, '\n')) {
+        const bool is_error = line.find("): error") != std::string_view::npos;
+        const bool is_of_log =
+            line.empty() || line.starts_with(' ') || line.find("): warning") != std::string_view::npos;
+        if (is_error ? std::exchange(has_error, true) : is_of_log) continue;
+        if (!cell.empty()) cell += cell.ends_with(':') ? " " : " | ";
+        cell += abridged(std::string(line), longest_line);
+    }
+    return abridged(cell, longest);
 }
 
 std::string number_field(size_t number) {

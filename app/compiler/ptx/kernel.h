@@ -30,8 +30,8 @@ struct Kernel {
     [[nodiscard]] bool may_read(const Parameter& pointer) const;
     /// Each loop's first instruction and its last, which is the branch back.
     [[nodiscard]] std::vector<std::pair<size_t, size_t>> loops() const;
-    /// Whether one loop has an access on each of these lines.
-    [[nodiscard]] bool has_loop_round(int line, int other_line) const;
+    /// The innermost loop that has an access on each of these lines. Empty if there is none.
+    [[nodiscard]] std::span<const Instruction> loop_round(int line, int other_line) const;
     [[nodiscard]] bool syncs_warps() const {
         return std::ranges::any_of(code, [](const Instruction& it) { return it.opcode == "bar" && it.has("warp"); });
     }

@@ -226,14 +226,17 @@ std::vector<std::pair<size_t, size_t>> Kernel::loops() const {
     return found;
 }
 
-bool Kernel::has_loop_round(int line, int other_line) const {
-    return std::ranges::any_of(loops(), [&](const std::pair<size_t, size_t>& loop) {
+std::span<const Instruction> Kernel::loop_round(int line, int other_line) const {
+    // An inner loop ends first.
+    for (const auto& [first, last] : loops()) {
+        const std::span<const Instruction> loop = std::span(code).subspan(first, last - first);
         const auto has_access_on = [&](int wanted) {
-            return std::ranges::any_of(std::span(code).subspan(loop.first, loop.second - loop.first),
+            return std::ranges::any_of(loop,
                                        [&](const Instruction& it) { return it.line == wanted && it.is_access(); });
         };
-        return has_access_on(line) && has_access_on(other_line);
-    });
+        if (has_access_on(line) && has_access_on(other_line)) return loop;
+    }
+    return {};
 }
 
 }  // namespace warplens::ptx

@@ -102,6 +102,10 @@ public:
         make_folder(folder_);
         make_folder(scratch_.path() / "stand_in");
         headers_.lay_out(folder_);
+        // Such as that of --options-file.
+        for (const std::string& flag : compiler_environment().flags) {
+            if (const size_t root = flag.find('/'); root != std::string::npos) inputs_.note(flag.substr(root));
+        }
         for (const auto& [name, text] : tools_.stand_in) write_file(scratch_.path() / "stand_in" / name, text);
         for (const auto& [name, text] : source_.headers)
             write_file(folder_ / fs::path(name).filename(), headers_.for_compiler(text));
@@ -190,7 +194,8 @@ private:
         Words command = nvcc_command(fmt::format("{0} {1} {2} {3} -o {4}.o -MD -MF {4}.d -I{5}", device_flags,
                                                  host_flags, sanitizer_.compile, file, stem, link_name(index)));
         const size_t searched_folders = source_.folders().size() - 1;
-        for (size_t folder = 0; folder < searched_folders; ++folder) command.push_back("-I" + link_name(folder));
+        for (size_t folder = 0; folder < searched_folders; ++folder)
+            append(command, fmt::format("-I{0} -Xcompiler=-fmacro-prefix-map={0}/=", link_name(folder)));
         command.emplace_back("-I.");
         if (!is_host_code) append(command, "--pre-include ../stand_in/tex.cuh");
         if (headers_.is_named("omp.h")) command.emplace_back("-Xcompiler=-fopenmp");

@@ -133,6 +133,9 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
         if (channel.has_left_process())
             server->runtime().log().note_unchecked(
                 tr("a process that the program forked and did not wait for was ended"));
+        if (platform::is_disk_full(options.folder.empty() ? "." : options.folder))
+            server->runtime().log().note_unchecked(
+                tr("the disk is full, so any file that the program wrote may be cut short"));
         exit_status = status;
     } catch (const ProgramStopped& stopped) {
         report_stop(trace, stopped.message, stopped.fix);

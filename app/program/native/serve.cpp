@@ -105,6 +105,11 @@ private:
             return CudaCode::success;
         case Operation::wrong_free: runtime_.host_freed(site(), in_[0]); return CudaCode::success;
         case Operation::start: return CudaCode::success;
+        case Operation::lose_output:
+            runtime_.log().add({.kind = "lost-output",
+                                .message = tr("Some of what the program wrote never reached its file."),
+                                .fix = tr("Free some space, or use another disk") + "."});
+            return CudaCode::success;
         }
         throw garbled();
     }
