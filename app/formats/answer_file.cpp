@@ -63,8 +63,7 @@ Code read_answer(const fs::path& file, const Lesson& exercise) {
     return answer;
 }
 
-AnswerFolder::AnswerFolder(fs::path folder, const Lesson& exercise)
-    : folder_(std::move(folder) / ""), exercise_(exercise) {
+AnswerFolder::AnswerFolder(const fs::path& folder, const Lesson& exercise) : folder_(folder / ""), exercise_(exercise) {
     for (auto entry = fs::recursive_directory_iterator(folder_); entry != fs::recursive_directory_iterator(); ++entry) {
         const std::string name = entry->path().filename().string();
         std::error_code ignored;

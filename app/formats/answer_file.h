@@ -16,7 +16,7 @@ Code read_answer(const std::filesystem::path& file, const Lesson& exercise);
 class AnswerFolder {
 public:
     /// Throws InputError if it holds none.
-    AnswerFolder(std::filesystem::path folder, const Lesson& exercise);
+    AnswerFolder(const std::filesystem::path& folder, const Lesson& exercise);
 
     [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
     /// As `read_answer`. It also refuses a link, and a header that may be a classmate's.

@@ -9,8 +9,8 @@
 namespace warplens {
 
 Message summarise_program(const ProgramTrace& trace) {
-    const Message did = tr("The program made {} and printed {}.", counted(trace.launch_count, "launch"),
-                           counted(trace.printed_lines, "line"));
+    Message did = tr("The program made {} and printed {}.", counted(trace.launch_count, "launch"),
+                     counted(trace.printed_lines, "line"));
     const int status = trace.exit_status.value_or(0);
     if (status == 0) return did;
     // These come from outside, as when a machine's limit on memory or time is reached. A crash has a finding.

@@ -41,6 +41,8 @@ int main() {{ printf("%d %g", a + c + d + e + f, table[2]); }})",
 TEST_F(OrdinaryProgram, HasFindingsAndErrorsInItsHeadersByAnyRoute) {
     scratch_.write("near.cuh", in_utf16(racing_kernel));
     EXPECT_MENTIONS(exec(std::string("#include \"near.cuh\"") + launching_main).err, "\nnear.cuh:3: error: race");
+    scratch_.write("near.cuh", racing_kernel + std::string("// \0\n", 5));
+    EXPECT_MENTIONS(exec(std::string("#include \"near.cuh\"") + launching_main).err, "\nnear.cuh:3: error: race");
     const std::string far = scratch_.write("lib/far.cuh", racing_kernel);
     EXPECT_MENTIONS(exec(fmt::format("#include \"{}\"{}", far, launching_main)).err, "\n" + far + ":3: error: race");
     set_up_ = "export CPATH=lib";

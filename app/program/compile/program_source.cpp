@@ -60,13 +60,14 @@ std::optional<OwnFile> OwnFiles::find(const std::string& path) {
 
     const std::optional<fs::path> header = linked_file(source_, inside);
     if (!header) return std::nullopt;
+    std::string code;
     try {
-        const u32 index =
-            add(inside, inside.substr(inside.find('/') + 1), tidy_source(read_text(*header, largest_header_bytes)));
-        return OwnFile{index, text(index)};
+        code = tidy_source(read_text(*header, largest_header_bytes));
     } catch (const InputError&) {
-        return std::nullopt;
+        code.clear();  // The compiler took it, so findings name its lines all the same.
     }
+    const u32 index = add(inside, inside.substr(inside.find('/') + 1), std::move(code));
+    return OwnFile{index, text(index)};
 }
 
 }  // namespace warplens
