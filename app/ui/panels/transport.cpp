@@ -114,8 +114,10 @@ void plain_transport(Playback& playback, size_t length, Rect bar) {
     const Command command = read_command(bar, playback.playing);
     const auto total = static_cast<double>(length);
     const double done = playback.blocks.value_or(total);
-    text_in(bar.cut_right(px(status_width), px(12)),
-            tr("{0} of {1}", grouped(static_cast<u64>(done)), counted(length, "call")), note);
+    // On a slide the track needs the room.
+    if (bar.width() > px(1.5F * status_width))
+        text_in(bar.cut_right(px(status_width), px(12)),
+                tr("{0} of {1}", grouped(static_cast<u64>(done)), counted(length, "call")), note);
     drive_launch(playback, command, track("time", bar, static_cast<float>(done / std::max(total, 1.0))), total);
 }
 
