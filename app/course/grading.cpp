@@ -150,20 +150,13 @@ std::optional<Shortfall> unmet_demand(Launcher& launcher, const Exercise& exerci
 
 Grade try_launches(Launcher& launcher, const LessonPtr& exercise, const Code& answer, const std::stop_token& stop) {
     const std::vector<Trial> trials = trials_of(*exercise, answer);
-    const Message on_main =
-        has_main(answer.text)
-            ? tr("Its main was not run: only the kernel is graded. `warplens exec` runs a whole program.")
-            : Message();
-    Message unchecked = on_main;
+    Message unchecked;
     for (const Trial& trial : trials) {
         const RunResult result = launcher.check(launcher.bind(trial.spec), {stop});
         const BoundLaunch& bound = result.bound();
         Grade failed{trials.size(), trial.sliders, launch_line(bound)};
-        failed.unchecked = on_main;
 
-        if (!result.report.unchecked.empty())
-            unchecked =
-                on_main + (on_main.empty() ? "" : " ") + tr("The check is partial: {}.", result.report.unchecked);
+        if (!result.report.unchecked.empty()) unchecked = tr("The check is partial: {}.", result.report.unchecked);
         const std::vector<Finding>& findings = result.report.findings;
         const auto error = std::ranges::find(findings, Severity::error, &Finding::severity);
         if (error == findings.end()) {
@@ -239,7 +232,12 @@ Grade grade(Launcher& launcher, const LessonPtr& exercise, const std::string& so
 Grade grade(Launcher& launcher, const LessonPtr& exercise, const Code& answer, const std::stop_token& stop) {
     const std::string& starter_name = exercise->variants[0].code.file_name;
     try {
-        return try_launches(launcher, exercise, answer, stop);
+        Grade result = try_launches(launcher, exercise, answer, stop);
+        if (has_main(answer.text))
+            result.unchecked =
+                tr("Its main was not run: only the kernel is graded. `warplens exec` runs a whole program.") +
+                (result.unchecked.empty() ? "" : " ") + result.unchecked;
+        return result;
     } catch (const CompileError& error) {
         throw CompileError(renamed(error.message, starter_name, answer.file_name), *error.diagnostics);
     } catch (const InputError& error) {

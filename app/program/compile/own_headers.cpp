@@ -83,16 +83,19 @@ void OwnHeaders::visit(const Place& place) try {
     }
     const std::string bytes = read_file(file, largest_header_bytes);
     inputs_.note(file, bytes);
-    const std::string text = decode_text(bytes);
-    follow_includes(tidy_source(text), place);
-    if (std::string tidied = for_compiler(text); without_line_ends(tidied) != without_line_ends(bytes))
+    const std::string text = tidy_source(decode_text(bytes));
+    follow_includes(text, place);
+    if (std::string tidied = through_root_link(text); without_line_ends(tidied) != without_line_ends(bytes))
         tidied_[real_place(file)] = std::move(tidied);
 } catch (const InputError&) {
     return;  // What is no text may never be included. If it is, the compiler says so.
 }
 
 std::string OwnHeaders::for_compiler(std::string_view text) const {
-    const std::string tidied = tidy_source(text);
+    return through_root_link(tidy_source(text));
+}
+
+std::string OwnHeaders::through_root_link(std::string_view tidied) const {
     std::string redirected;
     for (std::string_view line : split(tidied, '\n')) {
         const std::vector<std::string_view> names = headers_named_in(line);

@@ -34,6 +34,7 @@ private:
 
     void follow_includes(std::string_view text, const std::optional<Place>& beside);
     void visit(const Place& place);
+    [[nodiscard]] std::string through_root_link(std::string_view tidied) const;
 
     std::vector<std::filesystem::path> folders_;
     std::vector<size_t> searched_;  ///< The folders in which an #include looks, apart from those of libraries.
