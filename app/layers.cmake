@@ -1,7 +1,7 @@
 # The rules for includes. scripts/check-layers.cmake holds every file of app/ to them, as part of the build.
 
 # From the bottom up. A file may include its own layer and those before it.
-set(layers platform base core compiler analysis backends program timing course formats session render ui cli)
+set(layers platform base core compiler analysis backends model program timing course formats session render ui cli)
 
 # The same inside ui/. `workspace` stands for the files that lie in ui/ itself, so views and the editor cannot reach it.
 set(ui_layers widgets views editor workspace panels shell)

@@ -13,6 +13,7 @@ int run_command(const Options& options);
 int exec_command(const Options& options);
 int time_command(const Options& options);
 int record_command(const Options& options);
+int calibrate_command(const Options& options);
 int export_command(const Options& options);
 /// What `export` writes, by the name's ending. Absent for frames. Throws InputError.
 std::optional<Output> exported_kind(const Options& options);

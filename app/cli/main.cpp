@@ -116,6 +116,7 @@ int dispatch(int argc, char** argv) {
     CLI::App& check = *app.add_subcommand("check", "Grade an answer to an exercise, or a folder of them");
     CLI::App& exercises = *app.add_subcommand("exercises", "List the exercises, or print one to fill in");
     CLI::App& record = *app.add_subcommand("record", "Time the lessons on this GPU, for machines that have none");
+    CLI::App& calibrate = *app.add_subcommand("calibrate", "Measure this GPU, so that times can be estimated for it");
     CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons");
     CLI::App& doctor = *app.add_subcommand("doctor", "Report on the GPU, the driver and the display");
     for (CLI::App* command : {&app, &run, &shot, &time, &exporter})
@@ -123,7 +124,8 @@ int dispatch(int argc, char** argv) {
     add_exec_options(exec, options);
     run.add_flag("--sample", options.samples, "Check only a sample of the blocks, which is much quicker")
         ->excludes("--owners");
-    for (CLI::App* command : {&app, &run, &exec, &shot, &time, &exporter, &check, &exercises, &lessons, &doctor}) {
+    for (CLI::App* command :
+         {&app, &run, &exec, &shot, &time, &exporter, &check, &exercises, &calibrate, &lessons, &doctor}) {
         add_choice(*command, "--lang", options.language, {"en", "ko"}, "The language; the locale's otherwise");
         add_repeated(*command, "--lessons", options.lesson_folders, "FOLDER", "Load your own lessons too");
     }
@@ -164,6 +166,7 @@ int dispatch(int argc, char** argv) {
     add_value(record, "-o,--output", options.output, "FILE.json",
               "The file to write; warplens reads assets/recordings.json")
         ->required();
+    add_value(calibrate, "-o,--output", options.output, "FILE.json", "The file to write, for --gpu")->required();
     record.add_flag("--keep", options.keeps, "Time only what the file lacks, on the same kind of GPU");
     // What follows -- is the program's own.
     const std::span<char*> words(argv, argc);
@@ -183,7 +186,8 @@ int dispatch(int argc, char** argv) {
     for (const auto& [command, kind] : {std::pair{&exec, Output::report},
                                         {&shot, Output::picture},
                                         {&check, Output::grades},
-                                        {&record, Output::recordings}}) {
+                                        {&record, Output::recordings},
+                                        {&calibrate, Output::gpu_model}}) {
         if (command->parsed()) output = kind;
     }
     check_outputs(options, output);
@@ -196,6 +200,7 @@ int dispatch(int argc, char** argv) {
     if (shot.parsed()) return shot_command(options);
     if (time.parsed()) return time_command(options);
     if (record.parsed()) return record_command(options);
+    if (calibrate.parsed()) return calibrate_command(options);
     if (exporter.parsed()) return export_command(options);
     if (lessons.parsed()) return lessons_command(options);
     return doctor.parsed() ? doctor_command() : window_command(options);

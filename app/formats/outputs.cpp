@@ -34,6 +34,7 @@ bool is_of_kind(const fs::path& file, Output kind) try {
     case Output::report: return is_json_with(file, "launch_count");
     case Output::transcript: return is_json_with(file, "input_frame");
     case Output::recordings: return is_json_with(file, "timings");
+    case Output::gpu_model: return is_json_with(file, "dram_latencies");
     case Output::grades: return with_plain_newlines(read_file(file)).starts_with(fmt::format("{}\n", grades_header));
     case Output::new_file: break;
     }
@@ -51,6 +52,7 @@ Message why_not_replaced(Output kind) {
     case Output::report: return tr("it is no report of `warplens exec`");
     case Output::transcript: return tr("it is no transcript of the window");
     case Output::recordings: return tr("it holds no recorded times");
+    case Output::gpu_model: return tr("it holds no figures of a GPU");
     case Output::grades: return tr("it is no table of grades, or its columns have been changed");
     case Output::new_file: break;
     }

@@ -16,6 +16,7 @@ enum class Output : u8 {
     report,
     transcript,
     recordings,
+    gpu_model,
     grades,
     new_file,  ///< A frame or a part of a hand-out, which replaces nothing.
 };

@@ -224,6 +224,7 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     case OpCode::note_line: notify(&Observer::line_entered, at); return true;
     case OpCode::note_assignment: notify(&Observer::assigned, at, op.target, warp.registers[op.in[0]]); return true;
     case OpCode::note_value: lineage_->computed(warp, op, lanes); return true;
+    case OpCode::probe: probe_(at, op, warp.registers.data()); return true;
     case OpCode::note_decision:
         notify(&Observer::decided, at, lanes_where(warp.registers[op.in[0]]) & lanes);
         return true;

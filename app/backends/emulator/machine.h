@@ -36,6 +36,9 @@ public:
     /// Says that this is the only observer of accesses, which lets most of them take a shortcut.
     void tell_only(UsageRecorder& usage) { only_observer_ = &usage; }
     void defer_atomics(DeferredAtomics& deferred) { deferred_ = &deferred; }
+    /// Called at each `probe` instruction, whose number is the op's target. It may change the op's predicate.
+    using Probe = std::function<void(const WarpAt& at, const Op& op, Row* registers)>;
+    void set_probe(Probe probe) { probe_ = std::move(probe); }
     /// Makes `run_block` run so many blocks side by side in one warp. They must have no way to tell.
     void pack_blocks(u32 pack);
 
@@ -91,6 +94,7 @@ private:
     DeferredAtomics* deferred_ = nullptr;
     UsageRecorder* only_observer_ = nullptr;
     LineageTracker* lineage_ = nullptr;
+    Probe probe_;
     u32 pack_ = 1;
     std::stop_token stop_;
     std::vector<Warp> warps_;

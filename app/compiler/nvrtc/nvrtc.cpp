@@ -53,8 +53,7 @@ std::pair<int, int> version() {
 }
 
 std::vector<std::string> options_for(const Code& code, Build build) {
-    // PTX for the oldest GPU that CUDA 13 supports runs on all of them.
-    std::vector<std::string> options{"-arch=compute_75", "-std=c++20"};
+    std::vector<std::string> options{"-std=c++20"};
     if (build == Build::traced) options.insert(options.end(), {"-G", "--fmad=false"});
     if (build != Build::support) options.push_back(fmt::format("--pre-include={}", prelude_name));
     if (build == Build::optimised) options.emplace_back("-lineinfo");
@@ -101,15 +100,24 @@ std::string call_nvrtc(const Code& code, const std::vector<std::string>& options
                   std::string_view("\0", 1));
 }
 
-}  // namespace
+/// The newest architecture that NVRTC knows and a GPU of that capability runs.
+int architecture_for(int capability) {
+    int count = 0;
+    check(nvrtcGetNumSupportedArchs(&count), "nvrtcGetNumSupportedArchs");
+    std::vector<int> known(count);
+    check(nvrtcGetSupportedArchs(known.data()), "nvrtcGetSupportedArchs");
+    return *std::prev(std::upper_bound(known.begin() + 1, known.end(), capability));
+}
 
-Compiled compile(const Code& code, Build build, std::chrono::seconds time_limit) {
+/// Also gives the log.
+std::pair<Compiled, std::string> compile_with(const Code& code, Build build, std::vector<std::string> options,
+                                              std::chrono::seconds time_limit) {
     static std::once_flag preloaded;
     std::call_once(preloaded, [] { platform::preload_nvrtc_builtins(version().first, version().second); });
 
     // Nothing stops NVRTC while it expands a macro, so it runs in a process of its own.
     const Code complete = build == Build::support ? code : with_stand_ins(code);
-    const std::vector<std::string> options = options_for(code, build);
+    std::ranges::copy(options_for(code, build), std::back_inserter(options));
     const platform::ForkedResult answer =
         platform::call_forked([&] { return call_nvrtc(complete, options); }, time_limit, limits::compiler_bytes);
     const Message suspects = tr("Look for a macro or a template that expands without bounds");
@@ -130,7 +138,32 @@ Compiled compile(const Code& code, Build build, std::chrono::seconds time_limit)
     if (result == NVRTC_ERROR_COMPILATION || result == NVRTC_ERROR_INVALID_OPTION)
         throw CompileError(tr("{} does not compile:\n{}", code.file_name, log), diagnostics);
     if (result != NVRTC_SUCCESS) throw SystemError(tr("NVRTC failed with {}: {}", nvrtcGetErrorString(result), log));
-    return {std::string(parts.at(2)), std::string(parts.at(3)), diagnostics};
+    return {{std::string(parts.at(2)), std::string(parts.at(3)), diagnostics}, log};
+}
+
+}  // namespace
+
+Compiled compile(const Code& code, Build build, std::chrono::seconds time_limit) {
+    // PTX for the oldest GPU that CUDA 13 supports runs on all of them.
+    return compile_with(code, build, {"-arch=compute_75"}, time_limit).first;
+}
+
+std::map<std::string, u32> count_registers(const Code& code, int capability) {
+    // NVRTC has ptxas built in, and runs it for a real architecture.
+    const std::string log =
+        compile_with(code, Build::optimised,
+                     {fmt::format("-arch=sm_{}", architecture_for(capability)), "--ptxas-options=-v", "--no-cache"},
+                     std::chrono::seconds(limits::compile_seconds))
+            .second;
+    std::map<std::string, u32> registers;
+    std::string symbol;
+    for (const std::string_view line : split(log, '\n')) {
+        constexpr std::string_view used = ": Used ";
+        if (line.find("Compiling entry function '") != std::string_view::npos) symbol = split(line, '\'')[1];
+        if (const size_t at = line.find(used); at != std::string_view::npos)
+            std::from_chars(line.data() + at + used.size(), line.data() + line.size(), registers[symbol]);
+    }
+    return registers;
 }
 
 std::string nvrtc_version() {

@@ -33,6 +33,10 @@ struct Compiled {
 Compiled compile(const Code& code, Build build,
                  std::chrono::seconds time_limit = std::chrono::seconds(limits::compile_seconds));
 
+/// The registers a thread that ptxas gives each kernel of the optimised code, by symbol, on a GPU of that compute
+/// capability (90 for 9.0). It needs no GPU either.
+std::map<std::string, u32> count_registers(const Code& code, int capability);
+
 std::string nvrtc_version();
 
 }  // namespace warplens

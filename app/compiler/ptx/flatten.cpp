@@ -248,6 +248,7 @@ private:
                     kernel_.code.back().in_source = source.file == kernel_.source_file;
                 } else {
                     emit_label(label->second);
+                    kernel_.code.back().modifiers = source.modifiers;
                 }
             } else if (source.opcode == "ret" && in.exit_label) {
                 emit_jump(*in.exit_label, in.line, guard);
@@ -281,6 +282,10 @@ private:
             instruction.operands = {instruction.operands[0], space, Operand::integer(static_cast<u64>(asked))};
         } else if (instruction.is_access()) {
             static const std::set<std::string> hints{"nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt"};
+            for (const std::string& modifier : instruction.modifiers)
+                instruction.space = space_named("." + modifier).value_or(instruction.space);
+            instruction.is_read_only = instruction.has("nc");
+            instruction.skips_l1 = instruction.has("cg") || instruction.has("cv") || instruction.has("volatile");
             std::erase_if(instruction.modifiers, [](const std::string& modifier) {
                 return space_named("." + modifier).has_value() || hints.contains(modifier);
             });

@@ -9,7 +9,8 @@ namespace warplens::ptx {
 /// One kernel with every call expanded, which is the form that both the emulator and the GPU guards start from.
 ///
 /// Every variable is a region, its address is a constant, and each access is generic. Besides PTX's own opcodes there
-/// are `label`, `printf` (result, format, arguments), `assertfail` (message) and `stop` (recursion too deep).
+/// are `label`, `printf` (result, format, arguments), `assertfail` (message) and `stop` (recursion too deep). The model
+/// of the GPU adds `probe` (predicate, number, two values): see emulator::Machine::Probe.
 struct Kernel {
     std::string symbol;
     std::string name;

@@ -36,7 +36,8 @@ struct Operand {
     [[nodiscard]] std::vector<Operand> parts() const { return items.empty() ? std::vector{*this} : items; }
 };
 
-/// A label is an instruction too, with the opcode "label".
+/// A label is an instruction too, with the opcode "label". At a loop that must stay rolled, it has the modifier
+/// "nounroll".
 struct Instruction {
     std::string opcode;
     std::vector<std::string> modifiers;  ///< Without their dots, types included.
@@ -47,6 +48,10 @@ struct Instruction {
     bool in_source = false;    ///< It comes from the learner's file, not from a library function called there.
     bool seeds_cas = false;    ///< A load whose value becomes the expected value of an atomicCAS.
     bool result_used = false;  ///< An atomic whose old value the kernel looks at.
+    /// Flattening takes these three from an access's modifiers.
+    Space space = Space::nowhere;  ///< Nowhere for a generic address.
+    bool is_read_only = false;     ///< The compiler knows that no store changes what it loads.
+    bool skips_l1 = false;
 
     [[nodiscard]] bool has(std::string_view modifier) const {
         return std::ranges::find(modifiers, modifier) != modifiers.end();

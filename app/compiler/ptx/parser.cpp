@@ -102,6 +102,8 @@ private:
             declare_storage(*space);
             scanner_.expect(";");
         } else if (word.starts_with('.')) {
+            if (scanner_.peek() == "\"nounroll\"" && !function_.body.empty() && function_.body.back().opcode == "label")
+                function_.body.back().modifiers = {"nounroll"};
             scanner_.skip_past(";");
         } else if (scanner_.accept(":")) {
             function_.body.push_back(
@@ -131,7 +133,7 @@ private:
             {"ld", 2},    {"ldu", 2},        {"st", 2},       {"red", 2},  {"atom", 3},    {"mov", 2},  {"cvt", 2},
             {"cvta", 2},  {"bra", 1},        {"call", 1},     {"bar", 1},  {"barrier", 1}, {"shfl", 4}, {"vote", 2},
             {"match", 3}, {"activemask", 1}, {"isspacep", 2}, {"setp", 3}, {"and", 3}};
-        static const std::set<std::string_view> ours{"label", "printf", "assertfail", "stop"};
+        static const std::set<std::string_view> ours{"label", "printf", "assertfail", "stop", "probe"};
         const auto fewest = fewest_operands.find(instruction.opcode);
         const bool is_short = fewest != fewest_operands.end() && instruction.operands.size() < fewest->second;
         const bool is_untyped =

@@ -21,6 +21,9 @@ public:
     Measurement with_host(const Work& work, const std::stop_token& stop);
     /// What a host timer shows when nothing waits for the work.
     Measurement unsynchronised(const Work& work, const std::stop_token& stop, const Work& prepare);
+    Measurement empty_launch_call() {
+        return unsynchronised([&] { nothing_.launch({}, {}, stream()); }, {}, [] {});
+    }
 
     /// A device-to-device copy of `bytes` bytes, counting reads and writes.
     Measurement device_copy(u64 bytes, const std::stop_token& stop);

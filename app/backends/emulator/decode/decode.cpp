@@ -270,6 +270,12 @@ private:
             Op& op = builder_.emit(OpCode::stop);
             op.cause = StopCause::assertion;
             op.in[0] = Builder::of_register(instruction.operands[0].index);
+        } else if (name == "probe") {
+            const std::array<Slot, 4> in{builder_.source(2, Scalar::u64), builder_.source(3, Scalar::u64)};
+            Op& op = builder_.emit(OpCode::probe);
+            op.out[0] = builder_.result();
+            op.target = static_cast<u32>(instruction.operands[1].bits);
+            op.in = in;
         } else if (name == "printf") {
             Op& op = builder_.emit(OpCode::print);
             op.out[0] = builder_.result();

@@ -43,6 +43,7 @@ enum class OpCode : u8 {
     note_decision,
     note_value,
     undefine,
+    probe,
 };
 
 enum class Atomic : u8 {

@@ -1,0 +1,178 @@
+#include "model/code/passage.h"
+
+namespace warplens::model {
+namespace {
+
+using ptx::Instruction;
+using ptx::Operand;
+
+/// The registers that some stretch reads before it has written them.
+std::vector<bool> outliving_registers(const std::vector<Stretch>& stretches, const KernelFacts& facts) {
+    std::vector<bool> outlives(facts.of_register.size());
+    for (const Stretch& stretch : stretches) {
+        std::set<u32> written;
+        const auto read = [&](const Instruction& instruction) {
+            for (const u32 input : inputs_of(instruction))
+                outlives[input] = outlives[input] || !written.contains(input);
+        };
+        for (const auto& [instruction, predicate] : instructions_of(stretch, facts.flow)) {
+            read(*instruction);
+            for (const u32 result : instruction->results()) {
+                if (!predicate || facts.of_register[result].writers.size() == 1) written.insert(result);
+            }
+        }
+        if (const auto& branch = facts.flow.blocks[stretch.last].branch) read(*branch);
+    }
+    return outlives;
+}
+
+/// Loops are listed by their headers, so the last that holds a block is the innermost.
+const Loop* innermost_loop(const Flow& flow, u32 block) {
+    const auto found = std::find_if(flow.loops.rbegin(), flow.loops.rend(),
+                                    [&](const Loop& loop) { return loop.blocks.contains(block); });
+    return found == flow.loops.rend() ? nullptr : &*found;
+}
+
+u32 depth_inside(const Flow& flow, const Loop& loop) {
+    u32 deepest = 0;
+    for (const u32 block : loop.blocks) {
+        const auto depth = std::ranges::count_if(
+            flow.loops, [&](const Loop& inner) { return inner.header > loop.header && inner.blocks.contains(block); });
+        deepest = std::max(deepest, static_cast<u32>(depth));
+    }
+    return deepest;
+}
+
+bool is_integer_test(const Instruction& instruction) {
+    return instruction.opcode == "setp" && instruction.operands.size() == 3 && instruction.operands[0].is_reg() &&
+           !is_float(instruction.types().at(0));
+}
+
+/// The comparisons that a predicate is made of.
+std::vector<const Instruction*> tests_behind(u32 predicate, const KernelFacts& facts) {
+    constexpr size_t most = 16;
+    std::vector<const Instruction*> tests;
+    std::vector<u32> predicates{predicate};
+    for (size_t next = 0; next < std::min(predicates.size(), most); ++next) {
+        const Instruction* writer = facts.of_register[predicates[next]].writer();
+        if (writer == nullptr) continue;
+        if (writer->opcode == "setp") tests.push_back(writer);
+        if (writer->has("pred")) std::ranges::copy(writer->sources(), std::back_inserter(predicates));
+    }
+    return tests;
+}
+
+std::map<const Instruction*, Counter> find_counters(const KernelFacts& facts) {
+    std::map<const Instruction*, Counter> counters;
+    for (u32 number = 0; number < facts.flow.loops.size(); ++number) {
+        const Loop& loop = facts.flow.loops[number];
+        std::vector<const Instruction*> tests;
+        for (const u32 index : loop.blocks) {
+            const BasicBlock& block = facts.flow.blocks[index];
+            if (!block.branch || (loop.blocks.contains(block.taken) && loop.blocks.contains(block.next))) continue;
+            std::ranges::copy(tests_behind(inputs_of(*block.branch)[0], facts), std::back_inserter(tests));
+        }
+        for (const Instruction* test : tests) {
+            if (is_integer_test(*test))
+                counters[test] = {number, size_of(test->types()[0]), depth_inside(facts.flow, loop), tests.size() == 1};
+        }
+    }
+    return counters;
+}
+
+/// NVVM has unrolled a loop with a constant step once already. ptxas does so again, if the loop is short.
+u32 rounds_to_unroll(const Stretch& stretch, const Passage& passage, const KernelFacts& facts) {
+    constexpr size_t longest_unrolled = 128;
+    const u32 first = stretch.parts[0].block;
+    const std::optional<Instruction>& branch = facts.flow.blocks[stretch.last].branch;
+    if (!branch || std::ranges::count(stretch.successors, first) == 0 || facts.flow.blocks[first].stays_rolled)
+        return 1;
+    const Instruction* test = facts.of_register[inputs_of(*branch)[0]].writer();
+    if (test == nullptr || !is_integer_test(*test)) return 1;
+    const std::vector<u32> compared = test->sources();
+    const bool has_constant_step = std::ranges::any_of(instructions_of(stretch, facts.flow), [&](const auto& part) {
+        const Instruction& sum = *part.first;
+        return sum.opcode == "add" && !sum.operands.at(2).is_reg() &&
+               std::ranges::count(compared, sum.operands[0].index) > 0;
+    });
+    const auto branches = std::ranges::count(passage.steps, Unit::branch, &Step::unit);
+    if (!has_constant_step || branches > 1) return 1;
+    const size_t length = passage.steps.size() - std::ranges::count(passage.steps, Unit::none, &Step::unit);
+    return static_cast<u32>(std::bit_floor(std::clamp<size_t>(longest_unrolled / length, 1, 4)));
+}
+
+void add_passages(const std::vector<Stretch>& stretches, const KernelFacts& facts, MachineCode& code) {
+    code.passages.resize(stretches.size());
+    for (size_t index = 0; index < stretches.size(); ++index) {
+        const Stretch& stretch = stretches[index];
+        const Loop* around = innermost_loop(facts.flow, stretch.parts[0].block);
+        Passage passage = passage_for(stretch, around, 1, facts);
+        passage.rounds = rounds_to_unroll(stretch, passage, facts);
+        if (passage.rounds > 1) {
+            passage.unrolled = static_cast<u32>(code.passages.size());
+            code.passages.push_back(passage_for(stretch, around, passage.rounds, facts));
+        }
+        for (u32 number = 0; number < facts.flow.loops.size(); ++number) {
+            const Loop& loop = facts.flow.loops[number];
+            if (!loop.blocks.contains(stretch.last) && std::ranges::count(stretch.successors, loop.header) > 0)
+                passage.starts_loops.push_back(number);
+        }
+        code.passages[index] = std::move(passage);
+    }
+    for (const Passage& passage : code.passages)
+        code.slots = std::max(code.slots, static_cast<u32>(facts.of_register.size() + 1 + passage.steps.size()));
+}
+
+/// Writes the blocks out again, each under its own number as a label.
+void add_probed_code(const std::vector<Stretch>& stretches, const KernelFacts& facts, MachineCode& code) {
+    const std::map<const Instruction*, Counter> counters = find_counters(facts);
+    std::vector<Instruction>& out = code.probed.code;
+    auto stretch = stretches.begin();
+    for (u32 index = 0; index < facts.flow.blocks.size(); ++index) {
+        const BasicBlock& block = facts.flow.blocks[index];
+        out.push_back({.opcode = "label", .operands = {Operand::label(index)}});
+        if (stretch != stretches.end() && stretch->parts[0].block == index) {
+            const Operand zero = Operand::integer(0);
+            out.push_back(
+                {.opcode = "probe", .operands = {{}, Operand::integer(stretch++ - stretches.begin()), zero, zero}});
+        }
+        for (const Instruction& instruction : block.code) {
+            out.push_back(instruction);
+            if (instruction.is_access() && instruction.address().kind != Operand::Kind::storage)
+                code.sites.push_back(facts.sites.contains(&instruction) ? facts.sites.at(&instruction) : Site{});
+            if (const auto counter = counters.find(&instruction); counter != counters.end()) {
+                const std::vector<Operand>& operands = instruction.operands;
+                out.push_back({.opcode = "probe",
+                               .operands = {operands[0], Operand::integer(code.passages.size() + code.counters.size()),
+                                            operands[1], operands[2]}});
+                code.counters.push_back(counter->second);
+            }
+        }
+        if (block.branch) {
+            out.push_back(*block.branch);
+            out.back().operands = {Operand::label(block.taken)};
+        }
+        out.push_back(block.next == no_index ? Instruction{.opcode = "exit"}
+                                             : Instruction{.opcode = "bra", .operands = {Operand::label(block.next)}});
+    }
+    code.probed.labels = static_cast<u32>(facts.flow.blocks.size());
+}
+
+}  // namespace
+
+MachineCode machine_code_of(const ptx::Kernel& kernel, u32 registers, const Gpu& gpu) {
+    const Flow flow = flow_of(kernel);
+    const std::vector<Stretch> stretches = stretches_of(flow);
+    KernelFacts facts{flow, gpu, registers, register_facts(flow, kernel.registers.size())};
+    facts.outlives_stretch = outliving_registers(stretches, facts);
+    for (const Stretch& stretch : stretches) add_sites(stretch, facts);
+
+    MachineCode code{.probed = {.registers = kernel.registers},
+                     .loops = static_cast<u32>(flow.loops.size()),
+                     .registers = registers};
+    add_passages(stretches, facts, code);
+    add_probed_code(stretches, facts, code);
+    return code;
+}
+
+}  // namespace warplens::model

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <filesystem>
+
+#include "backends/cuda/device.h"
+
+/// A model of the GPU, which estimates a launch's time with no GPU. docs/model.md is the guide to this folder.
+namespace warplens::model {
+
+/// What carries out an instruction. Each of an SM's four schedulers has its own units up to `double_conversion`.
+enum class Unit : u8 {
+    fp32,
+    integer,
+    multiply,  ///< Of integers.
+    fp64,
+    special,  ///< Reciprocals, roots, sines, powers of two, and float to int.
+    int_to_float,
+    double_conversion,
+    add,  ///< Of integers: `integer` or `multiply`, whichever is free.
+    issue_only,
+    branch,
+    barrier,
+    shuffle,
+    load,
+    store,
+    atomic,
+    none,  ///< Not an instruction: it only hands on the time at which its inputs are ready.
+};
+
+constexpr size_t pipe_count = static_cast<size_t>(Unit::add);
+constexpr u32 schedulers = 4;
+constexpr u32 line_bytes = 128;
+/// DRAM is read two sectors at a time, and opens a page for each run of them.
+constexpr u32 burst_bytes = 64;
+constexpr u32 page_bytes = 512;
+
+/// A unit's timing for one warp's instruction, in cycles.
+struct Pipe {
+    double latency = 0;   ///< Until the result can be used.
+    double interval = 0;  ///< Until the unit takes the next.
+};
+
+/// All that the model knows of a GPU. It is a file of assets/gpus, or one that `warplens calibrate` wrote.
+/// Rates are for the whole GPU and a second, unless their name says otherwise.
+struct Gpu {
+    std::string id;
+    gpu::Device device;
+    std::string calibrated_on;  ///< A date. Empty for published figures, which were never checked against hardware.
+    double clock_hz = 0;
+
+    double launch_seconds = 0;       ///< The smallest launch.
+    double block_start_seconds = 0;  ///< From one block's start to the next, anywhere on the GPU.
+    double block_swap_cycles = 0;    ///< From a block's end to the first instruction of the one that takes its place.
+    double warp_start_cycles = 0;    ///< What each of its warps adds to that.
+
+    std::array<Pipe, pipe_count> pipes{};
+    double branch_cycles = 0;
+    double barrier_cycles = 0;
+    double barrier_warp_cycles = 0;  ///< What each warp adds to that.
+    Pipe shuffle;
+
+    double shared_latency = 0;
+    double shared_interval = 0;  ///< The least cycles that one request takes of the SM's load and store unit.
+    double l1_latency = 0;
+    double l1_interval = 0;
+    double l1_line_cycles = 0;        ///< Of that unit, for each cache line that a request touches.
+    double wavefront_cycles = 0;      ///< The same for each pass over the 32 banks.
+    double l1_bytes = 0;              ///< Shared memory is taken from these.
+    double shared_atomic_cycles = 0;  ///< For each pass of an integer atomic.
+    double shared_retry_cycles = 0;   ///< For each attempt of a float atomic, which is a compare-and-swap loop.
+
+    /// Latencies in cycles, in rising order, each as likely as the others.
+    std::vector<double> l2_latencies;
+    std::vector<double> dram_latencies;
+    double dram_busy_cycles = 0;  ///< What a fully busy DRAM adds to those.
+
+    double sm_read_bytes_a_cycle = 0;  ///< Between one SM and L2.
+    double sm_write_bytes_a_cycle = 0;
+    double l2_read_bytes = 0;
+    double l2_read_requests = 0;  ///< Of one sector each.
+    double l2_write_bytes = 0;
+    double l2_partial_writes = 0;  ///< Of less than a sector each.
+    double l2_keeps_bytes = 0;     ///< Data up to this size stays in L2 from one launch to the next.
+    double l2_loses_bytes = 0;     ///< Of data from this size on, nothing stays.
+    double dram_read_bytes = 0;
+    double dram_write_bytes = 0;
+    double dram_pages = 0;  ///< Reads at random, each of which opens a page.
+
+    double atomic_int_seconds = 0;  ///< For each update of one address.
+    double atomic_float_seconds = 0;
+    double atomic_slice_seconds = 0;  ///< For each sector updated within one slice of L2.
+    double l2_slice_bytes = 0;        ///< So many neighbouring bytes lie in one slice.
+    double atomic_sectors = 0;        ///< Spread over all of L2.
+
+    double copy_seconds = 0;  ///< The smallest copy between host and GPU.
+    double pageable_in_bytes = 0;
+    double pageable_out_bytes = 0;
+    double pinned_bytes = 0;
+    double launch_call_seconds = 0;  ///< What queueing a launch takes of the host.
+
+    [[nodiscard]] const Pipe& pipe(Unit unit) const { return pipes[static_cast<size_t>(unit)]; }
+    /// Floating-point operations a second, where a multiply-add counts as two.
+    [[nodiscard]] double peak_flops(Unit unit) const {
+        return 2.0 * warp_size * schedulers * device.multiprocessors * clock_hz / pipe(unit).interval;
+    }
+    [[nodiscard]] double seconds_to_copy(u64 bytes, double rate) const {
+        return bytes == 0 ? 0 : copy_seconds + static_cast<double>(bytes) / rate;
+    }
+};
+
+using GpuPtr = std::shared_ptr<const Gpu>;
+
+std::string as_text(const Gpu& gpu);
+/// Throws InputError.
+GpuPtr load_gpu(const std::filesystem::path& file);
+
+/// Those of assets/gpus, and then the user's own, from `gpus` in the folder of settings.
+const std::vector<GpuPtr>& known_gpus();
+/// `choice` is an id or a file. With none, it is the GPU called `device_name` if that is known, and otherwise the H200.
+/// Throws InputError.
+GpuPtr find_gpu(const std::string& choice, const std::string& device_name = {});
+
+}  // namespace warplens::model

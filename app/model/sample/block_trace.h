@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/region.h"
+
+namespace warplens::model {
+
+/// One cache line of a request to global or local memory. Its four sectors have a bit each.
+struct LineUse {
+    u64 line = 0;  ///< Its address, in lines.
+    u8 sectors = 0;
+    u8 whole_sectors = 0;  ///< Those of which the request uses every byte.
+    u8 updates = 0;        ///< Of an atomic: the passes that L2 makes over them.
+};
+
+/// One warp's load, store or atomic.
+struct Request {
+    u32 first_line = 0;  ///< In BlockTrace::lines.
+    u16 region = 0;
+    Space space = Space::nowhere;  ///< Nowhere if no lane took part.
+    u8 lines = 0;
+    u8 wavefronts = 0;         ///< The passes over the banks of shared memory or L1.
+    u8 fewest_wavefronts = 0;  ///< The same with no bank conflicts.
+    u8 fewest_sectors = 0;     ///< That could hold its bytes.
+    u8 retries = 0;            ///< Of a float atomic in shared memory: the most lanes that have one address.
+    bool writes = false;
+    bool skips_l1 = false;
+};
+
+/// Some lanes of a warp go through a passage.
+struct Visit {
+    u32 passage = 0;
+    u32 first_request = 0;
+    u8 lanes = 0;
+    float weight = 1;  ///< How many like it it stands for, where a long loop was cut short.
+};
+
+struct WarpTrace {
+    std::vector<Visit> visits;
+    std::vector<Request> requests;
+};
+
+/// An atomic's update of one word of global memory.
+struct Update {
+    u64 address = 0;
+    u32 warp = 0;
+    u32 visit = 0;
+    float weight = 1;
+    bool is_float = false;
+    bool is_new_pass = false;  ///< It does not go along with an update of a neighbouring word.
+};
+
+/// What the warps of one block did.
+struct BlockTrace {
+    std::vector<WarpTrace> warps;
+    std::vector<LineUse> lines;
+    std::vector<Update> updates;
+    u64 steps = 0;    ///< As recorded.
+    double work = 0;  ///< The same, with their weights.
+
+    [[nodiscard]] std::span<const LineUse> lines_of(const Request& request) const {
+        return std::span(lines).subspan(request.first_line, request.lines);
+    }
+};
+
+}  // namespace warplens::model
