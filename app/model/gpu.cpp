@@ -36,6 +36,9 @@ void for_figures(AGpu& gpu, Visit visit) {
     visit("block_start_seconds", gpu.block_start_seconds);
     visit("block_swap_cycles", gpu.block_swap_cycles);
     visit("warp_start_cycles", gpu.warp_start_cycles);
+    visit("fp64_issue_cycles", gpu.fp64_issue_cycles);
+    visit("branch_issue_cycles", gpu.branch_issue_cycles);
+    visit("test_cycles", gpu.test_cycles);
     visit("branch_cycles", gpu.branch_cycles);
     visit("barrier_cycles", gpu.barrier_cycles);
     visit("barrier_warp_cycles", gpu.barrier_warp_cycles);
@@ -49,8 +52,10 @@ void for_figures(AGpu& gpu, Visit visit) {
     visit("shared_atomic_cycles", gpu.shared_atomic_cycles);
     visit("shared_retry_cycles", gpu.shared_retry_cycles);
     visit("dram_busy_cycles", gpu.dram_busy_cycles);
+    visit("dram_busy_power", gpu.dram_busy_power);
     visit("sm_read_bytes_a_cycle", gpu.sm_read_bytes_a_cycle);
     visit("sm_write_bytes_a_cycle", gpu.sm_write_bytes_a_cycle);
+    visit("sm_write_cycles", gpu.sm_write_cycles);
     visit("l2_read_bytes", gpu.l2_read_bytes);
     visit("l2_read_requests", gpu.l2_read_requests);
     visit("l2_write_bytes", gpu.l2_write_bytes);
@@ -62,8 +67,7 @@ void for_figures(AGpu& gpu, Visit visit) {
     visit("dram_pages", gpu.dram_pages);
     visit("atomic_int_seconds", gpu.atomic_int_seconds);
     visit("atomic_float_seconds", gpu.atomic_float_seconds);
-    visit("atomic_slice_seconds", gpu.atomic_slice_seconds);
-    visit("l2_slice_bytes", gpu.l2_slice_bytes);
+
     visit("atomic_sectors", gpu.atomic_sectors);
     visit("copy_seconds", gpu.copy_seconds);
     visit("pageable_in_bytes", gpu.pageable_in_bytes);
@@ -71,6 +75,11 @@ void for_figures(AGpu& gpu, Visit visit) {
     visit("pinned_bytes", gpu.pinned_bytes);
     visit("launch_call_seconds", gpu.launch_call_seconds);
 }
+
+constexpr std::array<std::pair<const char*, std::vector<double> Gpu::*>, 3> figure_lists{
+    {{"l2_latencies", &Gpu::l2_latencies},
+     {"dram_latencies", &Gpu::dram_latencies},
+     {"atomic_crowd_seconds", &Gpu::atomic_crowd_seconds}}};
 
 /// Digits beyond these are noise.
 template <class Number>
@@ -101,10 +110,9 @@ Gpu gpu_from(const Json& json) {
         const double value = checked_figure(entry(key), key, sizeof figure < sizeof(u64) ? most_count : most_figure);
         figure = static_cast<Number>(std::is_integral_v<Number> ? std::ceil(value) : value);
     });
-    for (const auto& [key, latencies] :
-         {std::pair{"l2_latencies", &gpu.l2_latencies}, {"dram_latencies", &gpu.dram_latencies}}) {
-        for (const Json& latency : entry(key)) latencies->push_back(checked_figure(latency, key, most_count));
-        if (latencies->empty()) throw InputError(tr("it has no {}", key));
+    for (const auto& [key, list] : figure_lists) {
+        for (const Json& figure : entry(key)) (gpu.*list).push_back(checked_figure(figure, key, most_count));
+        if ((gpu.*list).empty()) throw InputError(tr("it has no {}", key));
     }
     return gpu;
 }
@@ -118,8 +126,9 @@ std::string as_text(const Gpu& gpu) {
               {"shared_reserved", gpu.device.shared_reserved},
               {"minor", gpu.device.minor}};
     for_figures(gpu, [&](const std::string& key, auto figure) { json[key] = figure_json(figure); });
-    for (const double latency : gpu.l2_latencies) json["l2_latencies"].push_back(std::lround(latency));
-    for (const double latency : gpu.dram_latencies) json["dram_latencies"].push_back(std::lround(latency));
+    for (const auto& [key, list] : figure_lists) {
+        for (const double figure : gpu.*list) json[key].push_back(figure_json(figure));
+    }
     std::vector<std::string> lines;
     for (const auto& [key, value] : json.items()) lines.push_back(fmt::format("  \"{}\": {}", key, value.dump()));
     return "{\n" + joined(lines, ",\n") + "\n}\n";

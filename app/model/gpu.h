@@ -18,6 +18,7 @@ enum class Unit : u8 {
     double_conversion,
     add,  ///< Of integers: `integer` or `multiply`, whichever is free.
     issue_only,
+    lookup,  ///< Of a parameter, or a special register such as threadIdx.
     branch,
     barrier,
     shuffle,
@@ -54,6 +55,9 @@ struct Gpu {
     double warp_start_cycles = 0;    ///< What each of its warps adds to that.
 
     std::array<Pipe, pipe_count> pipes{};
+    double fp64_issue_cycles = 0;    ///< For which a double's instruction keeps its scheduler from issuing any other.
+    double branch_issue_cycles = 0;  ///< The same for a branch.
+    double test_cycles = 0;          ///< What a comparison's result takes longer to reach a branch.
     double branch_cycles = 0;
     double barrier_cycles = 0;
     double barrier_warp_cycles = 0;  ///< What each warp adds to that.
@@ -72,14 +76,17 @@ struct Gpu {
     /// Latencies in cycles, in rising order, each as likely as the others.
     std::vector<double> l2_latencies;
     std::vector<double> dram_latencies;
-    double dram_busy_cycles = 0;  ///< What a fully busy DRAM adds to those.
+    /// A DRAM that is busy for a share s of the time adds `dram_busy_cycles` times s to the `dram_busy_power`.
+    double dram_busy_cycles = 0;
+    double dram_busy_power = 0;
 
     double sm_read_bytes_a_cycle = 0;  ///< Between one SM and L2.
     double sm_write_bytes_a_cycle = 0;
+    double sm_write_cycles = 0;  ///< The least for each line of a store.
     double l2_read_bytes = 0;
     double l2_read_requests = 0;  ///< Of one sector each.
     double l2_write_bytes = 0;
-    double l2_partial_writes = 0;  ///< Of less than a sector each.
+    double l2_partial_writes = 0;  ///< Of bursts in which a sector is only partly written.
     double l2_keeps_bytes = 0;     ///< Data up to this size stays in L2 from one launch to the next.
     double l2_loses_bytes = 0;     ///< Of data from this size on, nothing stays.
     double dram_read_bytes = 0;
@@ -88,9 +95,9 @@ struct Gpu {
 
     double atomic_int_seconds = 0;  ///< For each update of one address.
     double atomic_float_seconds = 0;
-    double atomic_slice_seconds = 0;  ///< For each sector updated within one slice of L2.
-    double l2_slice_bytes = 0;        ///< So many neighbouring bytes lie in one slice.
-    double atomic_sectors = 0;        ///< Spread over all of L2.
+    /// For each sector updated, where all lie within one line, two, four and so on. Few slices of L2 hold so little.
+    std::vector<double> atomic_crowd_seconds;
+    double atomic_sectors = 0;  ///< Spread over all of L2.
 
     double copy_seconds = 0;  ///< The smallest copy between host and GPU.
     double pageable_in_bytes = 0;

@@ -56,6 +56,14 @@ BENCHMARK(multiply) {
 BENCHMARK(fp64) {
     chain<double>(data, rounds, [](double x) { return fma(x, x, 0.25); });
 }
+BENCHMARK(fp64_and_fp32) {
+    float other = data[0];
+    chain<double>(data, rounds, [&](double x) {
+        other = fmaf(other, other, 0.25f);
+        return fma(x, x, 0.25);
+    });
+    keep(data, other);
+}
 BENCHMARK(special) {
     chain<float>(data, rounds, [](float x) {
         asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));

@@ -82,7 +82,7 @@ std::map<const Instruction*, Counter> find_counters(const KernelFacts& facts) {
 
 /// NVVM has unrolled a loop with a constant step once already. ptxas does so again, if the loop is short.
 u32 rounds_to_unroll(const Stretch& stretch, const Passage& passage, const KernelFacts& facts) {
-    constexpr size_t longest_unrolled = 128;
+    constexpr size_t longest_unrolled = 160;
     const u32 first = stretch.parts[0].block;
     const std::optional<Instruction>& branch = facts.flow.blocks[stretch.last].branch;
     if (!branch || std::ranges::count(stretch.successors, first) == 0 || facts.flow.blocks[first].stays_rolled)

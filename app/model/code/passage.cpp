@@ -72,6 +72,10 @@ public:
         }
         if (branches && is_last) {
             line_ = branch->line;
+            // Where the lanes may part, two more instructions set up and await their joining again.
+            const bool may_part =
+                facts_.of_register[inputs_of(*branch)[0]].varies && std::ranges::min(stretch.successors) > stretch.last;
+            for (u32 count = 0; count < (may_part ? 2 : 0); ++count) emit(Unit::issue_only, {});
             tasks_[emit(Unit::branch, slots_of(inputs_of(*branch))) - first_slot()].is_last = true;
         }
     }
@@ -137,7 +141,8 @@ private:
     }
 
     u32 add_access(const Instruction& access, const std::vector<u32>& inputs, u32 first_request) {
-        if (is_operand(access)) return 0;
+        // A constant takes no instruction of its own.
+        if (is_operand(access)) return access.space == Space::constant ? 0 : emit(Unit::lookup, {});
         const auto merged = facts_.merged_into.find(&access);
         const Instruction& whole = merged == facts_.merged_into.end() ? access : *merged->second;
         if (const auto done = wide_loads_.find(&whole); done != wide_loads_.end()) return done->second;

@@ -12,7 +12,8 @@ Recipe spelled(std::string_view chain, std::string_view beside = "") {
     static const std::map<char, Unit> units{
         {'f', Unit::fp32},       {'i', Unit::integer}, {'m', Unit::multiply},     {'a', Unit::add},
         {'d', Unit::fp64},       {'s', Unit::special}, {'c', Unit::int_to_float}, {'w', Unit::double_conversion},
-        {'-', Unit::issue_only}, {'j', Unit::branch},  {'b', Unit::barrier},      {'x', Unit::shuffle}};
+        {'-', Unit::issue_only}, {'l', Unit::lookup},  {'j', Unit::branch},       {'b', Unit::barrier},
+        {'x', Unit::shuffle}};
     Recipe recipe;
     for (const char letter : chain) recipe.chain.push_back(units.at(letter));
     for (const char letter : beside) recipe.beside.push_back(units.at(letter));
@@ -117,7 +118,7 @@ Recipe integer_recipe(const Instruction& instruction, const std::vector<Register
         return is_wide ? spelled("mma", "m") : spelled("m");
     if (is_one_of(instruction, {"add", "sub", "neg"}))
         return is_wide ? wide_sum_recipe(instruction, facts) : spelled("a");
-    if (instruction.opcode == "shl" && !is_wide) return spelled("a");
+    if (is_one_of(instruction, {"shl", "selp"}) && !is_wide) return spelled("a");
     return spelled("i", is_wide ? "i" : "");
 }
 
@@ -125,7 +126,8 @@ Recipe integer_recipe(const Instruction& instruction, const std::vector<Register
 Recipe move_recipe(const Instruction& move, const std::vector<RegisterFacts>& facts) {
     const Operand& source = move.operands[1];
     if (source.name.starts_with("%tid") || source.name.starts_with("%ctaid") || source.name == "%laneid")
-        return spelled("-");
+        return spelled("l");
+    if (source.kind == Operand::Kind::special) return spelled("", "-");
     const bool sets_variable =
         !source.is_reg() && move.operands[0].is_reg() && facts[move.operands[0].index].writers.size() > 1;
     return spelled(sets_variable ? "a" : "");
@@ -135,7 +137,7 @@ Recipe move_recipe(const Instruction& move, const std::vector<RegisterFacts>& fa
 
 Recipe recipe_for(const Instruction& instruction, const std::vector<RegisterFacts>& facts, bool has_fixed_divisor) {
     if (instruction.opcode == "mov") return move_recipe(instruction, facts);
-    if (instruction.opcode == "bra") return spelled("j");
+
     if (is_one_of(instruction, {"bar", "barrier"})) return spelled(instruction.has("warp") ? "-" : "b");
     if (is_one_of(instruction, {"shfl", "match"})) return spelled("x");
     if (instruction.opcode == "vote") return spelled("i");

@@ -15,6 +15,7 @@ double expected_latency(const Task& task, const Gpu& gpu) {
     const Unit unit = task.step.unit;
     if (unit < Unit::add) return gpu.pipe(unit).latency;
     if (unit == Unit::add) return gpu.pipe(Unit::integer).latency;
+    if (unit == Unit::lookup) return gpu.shared_latency;
     if (unit == Unit::shuffle) return gpu.shuffle.latency;
     if (unit != Unit::load && unit != Unit::atomic) return 0;
     return task.access->space == Space::global || task.access->space == Space::nowhere ? gpu.l2_latencies.back()
@@ -45,7 +46,9 @@ public:
             Node& node = nodes_[index];
             node.latency = expected_latency(tasks[index], gpu);
             for (const u32 slot : tasks[index].step.in) {
-                if (slot >= first_slot) link(slot - first_slot, index, true);
+                if (slot < first_slot) continue;
+                link(slot - first_slot, index, true);
+                if (tasks[index].step.unit == Unit::branch) nodes_[slot - first_slot].latency += gpu.test_cycles;
             }
             for (size_t earlier = index - std::min(index, reach); earlier < index; ++earlier) {
                 if (must_follow(tasks[index], tasks[earlier])) link(earlier, index, false);

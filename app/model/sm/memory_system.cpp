@@ -72,6 +72,7 @@ double MemorySystem::load(const Request& request, const LineUse& use, Line& line
     const u8 missing = use.sectors & ~(request.skips_l1 ? 0 : line.in_l1);
     if (missing == 0) return std::max(now + gpu_.l1_latency, line.ready);
     const double bytes = sectors_in(missing) * sector_bytes;
+    l1.serve(now, share_ * gpu_.wavefront_cycles, weight);  // The line is written into L1 when it comes.
     double wait = port.serve(now, bytes / gpu_.sm_read_bytes_a_cycle, weight);
     wait = std::max(
         wait,
@@ -83,8 +84,7 @@ double MemorySystem::load(const Request& request, const LineUse& use, Line& line
         if (static_cast<double>(mixed(use.line) % 1024) < 1024 * cost.misses) {
             const double load = setting_.has_queues ? std::min(dram_load_, 1.0) : 0;
             latency = draw(gpu_.dram_latencies, use.line);
-            wait = std::max(
-                {wait, dram_wait, gpu_.dram_busy_cycles * std::pow(load, getenv("P") ? atof(getenv("P")) : 1)});
+            wait = std::max({wait, dram_wait, gpu_.dram_busy_cycles * std::pow(load, gpu_.dram_busy_power)});
         }
     }
     line.in_l1 |= missing;
@@ -97,12 +97,12 @@ double MemorySystem::store(const Request& request, const LineUse& use, Line& lin
     if (request.space == Space::local) return now;
     const u8 partial = share_ < 1 ? 0 : use.sectors & ~use.whole_sectors;
     const double bytes = sectors_in(use.sectors) * sector_bytes;
-    const double seconds = std::max(bytes / gpu_.l2_write_bytes, partial != 0 ? 1 / gpu_.l2_partial_writes : 0);
+    const double seconds =
+        std::max(bytes / gpu_.l2_write_bytes, std::popcount(bursts_of(partial)) / gpu_.l2_partial_writes);
     const double dram_seconds =
         sectors_in(use.sectors & ~line.written) * setting_.costs.dram[request.region][1].seconds;
     line.written |= use.sectors;
-    return now + std::max({port.serve(now, bytes / gpu_.sm_write_bytes_a_cycle, weight),
-                           l2.serve(now, seconds * cycles_a_second_, weight), use_dram(now, dram_seconds, weight)});
+    return now + std::max({l2.serve(now, seconds * cycles_a_second_, weight), use_dram(now, dram_seconds, weight)});
 }
 
 double MemorySystem::update(const Request& request, const LineUse& use, Line& line, double now, double weight) {
@@ -129,10 +129,10 @@ MemorySystem::Reply MemorySystem::request(Unit unit, const Request& request, std
     const bool is_mended =
         setting_.remedy == (request.space == Space::shared ? Remedy::no_bank_conflicts : Remedy::coalescing);
     const double wavefronts = is_mended ? request.fewest_wavefronts : request.wavefronts;
+    double sectors = 0;
+    for (const LineUse& use : lines) sectors += std::popcount(use.sectors);
     share_ = 1;
     if (is_mended && !lines.empty()) {
-        double sectors = 0;
-        for (const LineUse& use : lines) sectors += std::popcount(use.sectors);
         share_ = std::min(request.fewest_sectors / sectors, 1.0);
     }
 
@@ -148,8 +148,12 @@ MemorySystem::Reply MemorySystem::request(Unit unit, const Request& request, std
         return {done - gpu_.shared_latency, done + gpu_.shared_latency};
     }
 
-    const double passes =
+    double passes =
         std::max({wavefronts * gpu_.wavefront_cycles, request.lines * share_ * gpu_.l1_line_cycles, gpu_.l1_interval});
+    // A store holds the unit until it has left for L2.
+    if (unit != Unit::load && request.space == Space::global)
+        passes = std::max({passes, share_ * sectors * sector_bytes / gpu_.sm_write_bytes_a_cycle,
+                           share_ * request.lines * gpu_.sm_write_cycles});
     const double done = now + l1.serve(now, passes, weight) + passes - 1;
     double ready = done;
     for (const LineUse& use : lines) {

@@ -40,7 +40,7 @@ public:
     [[nodiscard]] double drained_at() const;
 
     Server l1;
-    Server port;  ///< Between this SM and L2.
+    Server port;  ///< From L2 to this SM.
     Server l2;
     Server dram;
     Server atomics;

@@ -154,14 +154,15 @@ void add_dram_costs(const std::map<Stream, Traffic>& streams, const Gpu& gpu, bo
     }
 }
 
-/// The time that the grid's updates of the busiest place take, where a place has `bytes` bytes. Half of the sample
-/// chooses that place and the other half counts, so that a place which one block keeps to itself is not multiplied.
+/// The time that the grid's updates of the busiest place take, where a place has 2^`size_bits` bytes. Half of the
+/// sample chooses that place and the other half counts, so that a place which one block keeps to itself is not
+/// multiplied.
 template <class Seconds>
-double busiest_place(const Sample& sample, const Spread& spread, double bytes, Seconds seconds_for) {
+double busiest_place(const Sample& sample, const Spread& spread, u32 size_bits, Seconds seconds_for) {
     std::unordered_map<u64, std::array<double, 2>> places;
     for (size_t index = 0; index < sample.blocks.size(); ++index) {
         for (const Update& update : sample.blocks[index].updates)
-            places[update.address / static_cast<u64>(bytes)][index % 2] += update.weight * seconds_for(update);
+            places[update.address >> size_bits][index % 2] += update.weight * seconds_for(update);
     }
     std::array<double, 2> chosen{};
     double seen = 0;
@@ -180,13 +181,16 @@ double update_seconds(const Sample& sample, const Spread& spread, const Gpu& gpu
     }
     if (passes == 0) return 0;
     passes *= static_cast<double>(spread.blocks) / static_cast<double>(sample.blocks.size());
-    const double word = busiest_place(sample, spread, 1, [&](const Update& update) {
+    double seconds = busiest_place(sample, spread, 0, [&](const Update& update) {
         return update.is_float ? gpu.atomic_float_seconds : gpu.atomic_int_seconds;
     });
-    const double slice = busiest_place(sample, spread, gpu.l2_slice_bytes, [&](const Update& update) {
-        return update.is_new_pass ? gpu.atomic_slice_seconds : 0;
-    });
-    return std::max(word, slice) / passes;
+    u32 size_bits = std::countr_zero(line_bytes);
+    for (const double each : gpu.atomic_crowd_seconds) {
+        seconds = std::max(seconds, busiest_place(sample, spread, size_bits,
+                                                  [&](const Update& update) { return update.is_new_pass ? each : 0; }));
+        size_bits = std::min(size_bits + 1, 63U);
+    }
+    return seconds / passes;
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ struct Pending {
 
 struct Warp {
     u32 place = 0;  ///< Of its block, among the resident ones.
+    u32 scheduler = 0;
     const WarpTrace* trace = nullptr;
     const Visit* visit = nullptr;
     const Step* step = nullptr;
@@ -90,6 +91,8 @@ private:
             const u32 index = place * block_warps_ + rank;
             Warp& warp = warps_[index];
             warp.place = place;
+            // The first warps of blocks often have the most to do, and do not all get one scheduler.
+            warp.scheduler = (index + (block_warps_ % schedulers == 0 ? started_ : 0)) % schedulers;
             warp.trace = &block.warps[rank];
             warp.now = start + rank * gpu_.warp_start_cycles;
             enter(warp, warp.trace->visits.data());
@@ -125,8 +128,9 @@ private:
                 warp.slots[warp.step->out] = *latest;
                 continue;
             }
-            spend(index, latest->ready, latest->region != 0 ? Activity::waits_for_memory : Activity::computes,
-                  latest->line, latest->region);
+            const double ready = latest->ready + (warp.step->unit == Unit::branch ? gpu_.test_cycles : 0);
+            spend(index, ready, latest->region != 0 ? Activity::waits_for_memory : Activity::computes, latest->line,
+                  latest->region);
             queue_.emplace(warp.now, index);
             return;
         }
@@ -141,18 +145,25 @@ private:
         return step.unit == Unit::fp64 ? Unit::fp32 : step.unit;
     }
 
+    [[nodiscard]] double issue_cycles(Unit unit) const {
+        if (unit == Unit::branch) return gpu_.branch_issue_cycles;
+        return unit == Unit::fp64 ? gpu_.fp64_issue_cycles : 1;
+    }
+
     void issue(u32 index) {
         Warp& warp = warps_[index];
         const Step& step = *warp.step++;
-        WarpScheduler& scheduler = schedulers_[index % schedulers];
+        WarpScheduler& scheduler = schedulers_[warp.scheduler];
         const Unit unit = unit_for(step, scheduler);
-        double start = warp.now + scheduler.issue.serve(warp.now, 1, warp.weight);
+        double start = warp.now + scheduler.issue.serve(warp.now, issue_cycles(unit), warp.weight);
         double duration = 1;
         Pending result{start, step.line};
         if (unit < Unit::add) {
             const Pipe& pipe = gpu_.pipe(unit);
             start += scheduler.pipes[static_cast<size_t>(unit)].serve(start, pipe.interval, warp.weight);
             result.ready = start + pipe.latency;
+        } else if (unit == Unit::lookup) {
+            result.ready = start + gpu_.shared_latency;
         } else if (unit == Unit::branch) {
             duration = gpu_.branch_cycles;
         } else if (unit == Unit::shuffle) {

@@ -34,7 +34,14 @@ public:
         constexpr u32 many_blocks = 1U << 18;
         bench_.seconds({"fp32", full_grid_, usual_block, 1U << 12});  // An idle GPU's clock is slow.
         gpu_.clock_hz = 1 / bench_.seconds_a_round({.kernel = "spin", .rounds = many_cycles});
-        gpu_.launch_seconds = bench_.seconds({.kernel = "store_once", .rounds = warp_size});
+        // What a stopwatch subtracts for its own events varies by more than so short a time can bear.
+        std::vector<double> launches(15);
+        for (double& seconds : launches) {
+            watch_.measure_overhead();
+            seconds = bench_.seconds({.kernel = "store_once", .rounds = warp_size});
+        }
+        gpu_.launch_seconds = summarise(launches).median;
+        for (double s : launches) fprintf(stderr, "DBG %g\n", s);
         gpu_.block_start_seconds = (bench_.seconds({"store_once", many_blocks}) - gpu_.launch_seconds) / many_blocks;
         const double small = swap_cycles(warp_size);
         const double large = swap_cycles(max_block_threads);
@@ -51,7 +58,16 @@ public:
             gpu_.pipes[index] = {std::floor(latency(kernels[index], 1)), std::exp2(std::round(std::log2(interval)))};
         }
         const double integer_latency = gpu_.pipe(model::Unit::integer).latency;
-        gpu_.branch_cycles = std::max(latency("bare_loop", 1) - 2 * integer_latency, 1.0);
+        // In a long round the comparison is made early, and only the branch itself is left.
+        gpu_.branch_cycles =
+            std::max((latency("fp32", 1) - gpu_.pipe(model::Unit::fp32).latency) * Bench::unrolled, 1.0);
+        gpu_.test_cycles = std::max(latency("bare_loop", 1) - 2 * integer_latency - gpu_.branch_cycles, least_cycles);
+        const double beside_fp32 = sm_interval("fp64_and_fp32", 1) * model::schedulers;
+        gpu_.fp64_issue_cycles = std::clamp(std::round(beside_fp32 - 1), 1.0, 2.0);
+        // A round of that loop has an addition and a comparison too.
+        const double fp32_round = sm_interval("fp32", 1) * model::schedulers * Bench::unrolled;
+        gpu_.branch_issue_cycles =
+            std::max(fp32_round - gpu_.pipe(model::Unit::fp32).interval * Bench::unrolled - 2, 1.0);
         gpu_.shuffle = {latency("shuffle", 1), sm_interval("shuffle", 1)};
         const double two_warps = latency("barrier", 0, 2 * warp_size);
         gpu_.barrier_warp_cycles =
@@ -90,6 +106,7 @@ public:
         gpu_.l2_partial_writes = accesses_a_second("write_scattered");
         gpu_.sm_read_bytes_a_cycle = 4 * word_bytes * one_sm_a_cycle("read_wide");
         gpu_.sm_write_bytes_a_cycle = word_bytes * one_sm_a_cycle("write_words");
+        gpu_.sm_write_cycles = 1 / one_sm_a_cycle("write_scattered");
         gpu_.l2_latencies = latencies(l2_mask_, CacheState::warm);
     }
 
@@ -107,19 +124,7 @@ public:
         gpu_.dram_pages =
             misses * threads / bench_.seconds_a_round({"read_scattered", full_grid_, usual_block, 32, words - 1});
 
-        // The same loop with DRAM nearly idle, and with every thread that the GPU holds.
-        const auto round_of = [&](u32 blocks, u32 block) {
-            return bench_.seconds_a_round({.kernel = "copy_words",
-                                           .blocks = blocks,
-                                           .threads = block,
-                                           .rounds = std::min(words / 2 / (blocks * block), 512U),
-                                           .step = words / 2,
-                                           .cache = CacheState::cold});
-        };
-        const double busy_round = round_of(full_grid_ / 2, usual_block);
-        const double utilisation = word_bytes * threads / busy_round / copy_rate;
-        gpu_.dram_busy_cycles =
-            std::max((busy_round - round_of(sms_, warp_size)) * gpu_.clock_hz / utilisation, least_cycles);
+        measure_busy_dram(copy_rate);
     }
 
     void measure_atomics() {
@@ -129,14 +134,10 @@ public:
         };
         gpu_.atomic_int_seconds = seconds_an_update("int_atomics", 0);
         gpu_.atomic_float_seconds = seconds_an_update("float_atomics", 0);
-        // Updates get quicker once the addresses span more than one slice.
-        u32 words = 2 * line_bytes / word_bytes;
-        const double in_one_slice = seconds_an_update("int_atomics", 2 * words - 1);
-        while (words < l2_mask_ && seconds_an_update("int_atomics", 2 * words - 1) > 0.75 * in_one_slice) words *= 2;
-        gpu_.atomic_slice_seconds = in_one_slice * sector_bytes / word_bytes;
-        gpu_.l2_slice_bytes = words * word_bytes;
-        for (u32 w = 8; w < 1 << 16; w *= 2)
-            fprintf(stderr, "DBG %u %g\n", w, seconds_an_update("int_atomics", w - 1) * 8);
+        constexpr u32 widest_crowd = 8192;
+        for (u32 bytes = line_bytes; bytes <= widest_crowd; bytes *= 2)
+            gpu_.atomic_crowd_seconds.push_back(seconds_an_update("int_atomics", bytes / word_bytes - 1) *
+                                                sector_bytes / word_bytes);
         gpu_.atomic_sectors = full_grid_ * usual_block /
                               bench_.seconds_a_round({"scattered_atomics", full_grid_, usual_block, 64, l2_mask_});
     }
@@ -205,6 +206,32 @@ private:
         return means;
     }
 
+    /// Times one loop with DRAM nearly idle, with half of the threads that the GPU holds, and with all.
+    void measure_busy_dram(double copy_rate) {
+        const u32 half = bench_.words() / 2;
+        const auto round_of = [&](u32 blocks, u32 block) {
+            return cycles_a_round({.kernel = "copy_words",
+                                   .blocks = blocks,
+                                   .threads = block,
+                                   .rounds = std::min(half / (blocks * block), 512U),
+                                   .step = half,
+                                   .cache = CacheState::cold});
+        };
+        const double idle = round_of(sms_, warp_size);
+        const auto load_and_wait = [&](u32 blocks) {
+            const double round = round_of(blocks, usual_block);
+            return std::pair(2.0 * word_bytes * blocks * usual_block * gpu_.clock_hz / round / copy_rate,
+                             std::max(round - idle, 1.0));
+        };
+        const auto [low_load, low_wait] = load_and_wait(full_grid_ / 2);
+        const auto [high_load, high_wait] = load_and_wait(full_grid_);
+        // Where both loads fill DRAM they are alike, and tell nothing of the curve.
+        constexpr double steepest = 4;
+        gpu_.dram_busy_power =
+            std::clamp(std::log(high_wait / low_wait) / std::log(std::max(high_load / low_load, 1.01)), 1.0, steepest);
+        gpu_.dram_busy_cycles = low_wait / std::pow(low_load, gpu_.dram_busy_power);
+    }
+
     /// `bytes` counts the source and the target.
     double seconds_a_copied_byte(u64 bytes) {
         const auto blocks = static_cast<u32>(bytes / 2 / (4 * word_bytes * usual_block));
@@ -222,7 +249,7 @@ private:
         gpu_.l2_keeps_bytes = static_cast<double>(parts / 4 * part);
         for (u64 size = parts / 4 * part; size <= 2 * parts * part; size += part) {
             const double missed = (seconds_a_copied_byte(size) - from_l2) / (from_dram - from_l2);
-            if (getenv("DBG")) fprintf(stderr, "%lu %g %g\n", size, missed, 1 / seconds_a_copied_byte(size));
+
             if (missed < near) gpu_.l2_keeps_bytes = static_cast<double>(size);
             if (missed < 1 - near) gpu_.l2_loses_bytes = static_cast<double>(size + part);
         }
