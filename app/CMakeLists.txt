@@ -44,7 +44,7 @@ foreach(target warplens_compiler warplens_program warplens_timing warplens_cours
                warplens_render warplens_ui warplens)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
-set_source_files_properties(timing/cpu_loops.cpp ../kernels/cpu/loops.cpp formats/image_file.cpp
+set_source_files_properties(timing/cpu/cpu_loops.cpp ../kernels/cpu/loops.cpp formats/image_file.cpp
                             PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # A fused multiply-add would round differently from the PTX that is being emulated.
 target_compile_options(warplens_backends PRIVATE -ffp-contract=off -fno-math-errno)

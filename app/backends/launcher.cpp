@@ -54,9 +54,9 @@ LaunchPtr Launcher::bind(const LaunchSpec& spec, DeviceMemory& memory, Build bui
     const auto inputs = [&](const BufferSpec& buffer) {
         return inputs_.get(buffer, std::max(buffer.shape.bytes(), least_cost), [&] { return make_input(buffer); });
     };
-    if (spec.recorded && build != Build::traced) throw InputError(tr("a launch of a whole program is not timed"));
-    const KernelPtr kernel = spec.recorded ? spec.recorded->kernel : kernels_.get(spec.code, build);
     const bool is_traced = build == Build::traced;
+    KernelPtr kernel = spec.recorded ? spec.recorded->kernel : kernels_.get(spec.code, build);
+    if (spec.recorded && !is_traced) kernel = kernels_.optimised(kernel);
     auto launch = std::make_shared<const BoundLaunch>(bind_launch(kernel, spec, memory, inputs, has_gpu()));
 
     // What the emulator lacks is refused on a GPU too: it could not be checked, and the guards would not cover it.

@@ -51,6 +51,7 @@ ProgramSource source_of(const Options& options) {
 
 int exec_command(const Options& options) {
     const ProgramSource source = source_of(options);
+    model::find_gpu(options.gpu);  // A wrong name is told before the long compile.
     platform::catch_interrupts();
     std::stop_source cancel;
     const std::jthread watch([&](const std::stop_token& ended) {
@@ -75,12 +76,15 @@ int exec_command(const Options& options) {
         is_line_open = !text.ends_with('\n');
     };
     std::optional<ProgressLine> progress(launcher->progress());
-    const ProgramTrace trace = run_program(
-        *launcher, source, built,
-        {.arguments = options.program_arguments,
-         .output = pass_on,
-         .seconds = options.time_limit,
-         .runtime = {.max_steps = options.max_steps, .checks_all = options.checks_all, .stop = cancel.get_token()}});
+    const ProgramTrace trace = run_program(*launcher, source, built,
+                                           {.arguments = options.program_arguments,
+                                            .output = pass_on,
+                                            .seconds = options.time_limit,
+                                            .runtime = {.gpu = model::chosen_gpu(*launcher, options.gpu),
+                                                        .shows_times = !options.output.empty(),
+                                                        .max_steps = options.max_steps,
+                                                        .checks_all = options.checks_all,
+                                                        .stop = cancel.get_token()}});
     progress.reset();
 
     print_to(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));

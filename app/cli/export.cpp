@@ -45,7 +45,7 @@ int export_command(const Options& options) {
         return exit_clean;
     }
     Pipeline pipeline(BackendChoice::emulator);
-    const DocumentResult prepared = pipeline.prepare(document_of(options, pipeline.hardware()));
+    const DocumentResult prepared = pipeline.prepare(document_of(options, pipeline.hardware(options.gpu)));
     if (kind == Output::scene) {
         save_scene(options.output, scene_of(pinned(prepared.document, prepared.resolved)));
     } else {

@@ -110,7 +110,7 @@ int dispatch(int argc, char** argv) {
     CLI::App& exec =
         *app.add_subcommand("exec", "Compile a whole program, run it and check it. Its host code really runs");
     CLI::App& shot = *app.add_subcommand("shot", "Save a picture of the window once it has settled");
-    CLI::App& time = *app.add_subcommand("time", "Time a launch on the GPU, beside a CPU loop");
+    CLI::App& time = *app.add_subcommand("time", "Time or estimate a launch, and say what limits it");
     CLI::App& exporter =
         *app.add_subcommand("export", "Write a launch as a .cu program, a .toml scene, a .png for slides, or frames");
     CLI::App& check = *app.add_subcommand("check", "Grade an answer to an exercise, or a folder of them");
@@ -157,12 +157,18 @@ int dispatch(int argc, char** argv) {
     for (CLI::App* command : {&run, &time, &check}) command->add_flag("--json", options.json, "Report as JSON");
     add_value(shot, "-o,--output", options.output, "FILE.png", "The file to write")->required();
     add_value(exporter, "-o,--output", options.output, "FILE", "The file to write")->required();
-    time.add_flag("--large", options.large, "Time the lesson at a size that fills the GPU");
+    for (CLI::App* command : {&app, &shot, &time, &exporter})
+        command->add_flag("--large", options.large, "Time the lesson at a size that fills the GPU");
     app.add_flag("--first-picture-only", options.first_picture_only)->group("");
     time.add_flag("--cold", options.cold, "Empty the L2 cache before each run");
     time.add_flag("--csv", options.csv, "Report as CSV")->excludes("--json");
     for (CLI::App* command : {&app, &shot, &time, &exporter})
         add_choice(*command, "--sweep", options.sweep, all_names(sweep_names), "Time many launches");
+    for (CLI::App* command : {&app, &shot, &exporter})
+        command->add_flag("--speed", options.speed, "Open the Speed view")->excludes("--sweep");
+    for (CLI::App* command : {&app, &shot, &time, &exporter, &exec})
+        add_value(*command, "--gpu", options.gpu, "ID",
+                  "The GPU to estimate for: h100, h200, t4, rtx4060-laptop or a file");
     add_value(record, "-o,--output", options.output, "FILE.json",
               "The file to write; warplens reads assets/recordings.json")
         ->required();

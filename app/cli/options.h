@@ -33,6 +33,8 @@ struct Options {
     bool cold = false;
     bool first_picture_only = false;
     std::string sweep;
+    std::string gpu;  ///< To estimate for.
+    bool speed = false;
     std::vector<int> left_out;
     std::vector<int> reversed;
     std::vector<std::string> lesson_folders;

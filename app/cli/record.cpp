@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 #include "cli/print.h"
-#include "platform/paths.h"
 #include "session/whole_lessons/whole_lessons.h"
 #include "timing/calibration/calibrate.h"
 
@@ -29,7 +28,7 @@ int calibrate_command(const Options& options) {
     print_to(
         stdout, "{}\n",
         tr("Wrote the figures of the {} to {}. Give that file to --gpu, or copy it into {} to make it the default.",
-           gpu.device.name, options.output, (platform::config_folder() / "gpus").string()));
+           gpu.device.name, options.output, model::own_gpus_folder().string()));
     return exit_clean;
 }
 

@@ -37,7 +37,7 @@ std::optional<Dim3> window_size(const Options& options) {
 }
 
 Document checked_document(const Options& options, Pipeline& pipeline, bool may_be_broken) {
-    Document document = document_of(options, pipeline.hardware());
+    Document document = document_of(options, pipeline.hardware(options.gpu));
     if (!options.transcript.empty()) ui::transcript::start(options.transcript);
     try {
         const DocumentResult prepared = pipeline.prepare(document);
@@ -70,6 +70,8 @@ void apply_view_options(const Options& options, ui::App& app) {
         workspace.timing.wishes.sweeps = true;
         workspace.timing.wishes.sweep_kind = *kind;
     }
+    workspace.timing.wishes.speed |= options.speed;
+    workspace.timing.wishes.launch.large |= options.large;
     workspace.shell.presents = options.presents;
     app.override_preferences([&](Preferences& preferences) {
         if (!options.language.empty()) preferences.language = options.language;

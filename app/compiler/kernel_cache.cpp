@@ -109,30 +109,34 @@ CompiledKernel build_traced(const Code& code) {
         throw with_explanations(error, device);
     }
     const ptx::Module module = parse_with_heap(compiled.ptx);
+    const auto debug = std::make_shared<const ptx::DebugInfo>(ptx::read_debug_info(module));
     CompiledKernel built{.ptx = compiled.ptx,
-                         .debug = ptx::read_debug_info(module),
                          .notes = device.notes,
                          .warnings = with_refused_calls(compiled.warnings, device),
                          .device_text = device.code.text};
     std::string symbol;
     try {
-        symbol =
-            ptx::find_kernel(module, built.debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
+        symbol = ptx::find_kernel(module, *debug, compiled.lowered_name.empty() ? code.kernel : compiled.lowered_name);
     } catch (const InputError& error) {
         throw InputError(with_notes(error.message, device));  // The kernel may be in a header that was skipped.
     }
-    built.flat = ptx::flatten(module, built.debug, symbol, code.file_name);
+    built.flat = ptx::flatten(module, *debug, symbol, code.file_name);
     std::ranges::copy(host_constants_read(built.flat, device), std::back_inserter(built.warnings));
     std::ranges::copy(missing_includes(code, device), std::back_inserter(built.warnings));
     built.return_lines = return_lines_of(code.text);
     charge_to_include(built, code);
+    built.source = std::make_shared<KernelSource>(code, symbol, code.file_name, debug);
     return built;
 }
 
-CompiledKernel build_optimised(const Code& code, const CompiledKernel& traced) {
-    CompiledKernel built{compile(extract_device_code(code).code, Build::optimised).ptx};
-    built.flat = ptx::flatten(parse_with_heap(built.ptx), traced.debug, traced.flat.symbol, code.file_name);
-    return built;
+/// One compile gives all of a file's kernels, apart from the instances of templates, which must be asked for.
+Code whole_file(Code code) {
+    if (code.kernel.find('<') == std::string::npos) code.kernel.clear();
+    return code;
+}
+
+InputError lost_kernel(const KernelSource& source) {
+    return InputError{tr("{} cannot be compiled apart from its program", source.debug->name_of(source.symbol))};
 }
 
 }  // namespace
@@ -157,9 +161,34 @@ std::string support_ptx(const std::string& name) {
 }
 
 KernelPtr KernelCache::get(const Code& code, Build build) {
-    return kernels_.get({code, build}, 1, [&] {
-        return build == Build::traced ? build_traced(code) : build_optimised(code, *get(code, Build::traced));
+    const KernelPtr traced = kernels_.get(code, 1, [&] { return build_traced(code); });
+    return build == Build::traced ? traced : optimised(traced);
+}
+
+KernelPtr KernelCache::optimised(const KernelPtr& traced) try {
+    if (!traced->source) throw InputError(tr("a library's kernels are not estimated"));
+    return optimised_.get(traced, 1, [&] {
+        const KernelSource& source = *traced->source;
+        const Code code = whole_file(source.code);
+        CompiledKernel built{*optimised_ptx_.get(
+            code, 1, [&] { return compile(extract_device_code(code).code, Build::optimised).ptx; })};
+        const ptx::Module module = parse_with_heap(built.ptx);
+        if (!module.functions.contains(source.symbol)) throw lost_kernel(source);
+        built.flat = ptx::flatten(module, *source.debug, source.symbol, source.file_name, source.placement);
+        built.source = traced->source;
+        return built;
     });
+} catch (const CompileError&) {
+    throw lost_kernel(*traced->source);
+}
+
+u32 KernelCache::registers(const CompiledKernel& optimised, int capability) {
+    const Code code = whole_file(optimised.source->code);
+    const auto counts = registers_.get({code, capability}, 1,
+                                       [&] { return count_registers(extract_device_code(code).code, capability); });
+    const auto found = counts->find(optimised.flat.symbol);
+    if (found == counts->end()) throw lost_kernel(*optimised.source);
+    return found->second;
 }
 
 }  // namespace warplens

@@ -6,15 +6,25 @@
 
 namespace warplens {
 
+/// What it takes to compile a kernel again, optimised.
+struct KernelSource {
+    Code code;
+    std::string symbol;
+    std::string file_name;  ///< Of the code or one of its headers: the file whose lines count.
+    std::shared_ptr<const ptx::DebugInfo> debug;
+    ptx::Placement placement;
+};
+
 /// One kernel of a source file, compiled to PTX and flattened.
 struct CompiledKernel {
     std::string ptx;
-    ptx::DebugInfo debug;
     ptx::Kernel flat;
     std::vector<Message> notes;  ///< What was set aside or skipped to get there.
     std::vector<Diagnostic> warnings;
     std::string device_text;     ///< The source with its host code blanked.
     std::set<int> return_lines;  ///< The source lines that say `return`.
+    /// Null for a library's kernel in a whole program.
+    std::shared_ptr<const KernelSource> source;
 };
 
 using KernelPtr = std::shared_ptr<const CompiledKernel>;
@@ -24,11 +34,19 @@ class KernelCache {
 public:
     /// Throws InputError for code that does not compile.
     KernelPtr get(const Code& code, Build build);
+    /// Also for a kernel that a running program has launched.
+    KernelPtr optimised(const KernelPtr& traced);
+    /// A thread of an optimised kernel gets so many on a GPU of that compute capability, such as 90.
+    u32 registers(const CompiledKernel& optimised, int capability);
 
 private:
     static constexpr u64 kernels_kept = 64;
 
-    Cache<std::pair<Code, Build>, CompiledKernel> kernels_{kernels_kept};
+    Cache<Code, CompiledKernel> kernels_{kernels_kept};
+    Cache<KernelPtr, CompiledKernel> optimised_{kernels_kept};
+    /// A file's kernels share these.
+    Cache<Code, std::string> optimised_ptx_{kernels_kept};
+    Cache<std::pair<Code, int>, std::map<std::string, u32>> registers_{kernels_kept};
 };
 
 /// Parses a compiler's PTX, and adds the device's malloc and free to it. Throws InputError.

@@ -1,15 +1,21 @@
 #pragma once
 
 #include "course/lesson.h"
+#include "model/gpu.h"
 
 namespace warplens {
 
 /// What a lesson's opening launch may depend on.
 struct Hardware {
-    u32 multiprocessors = 132;  ///< With no GPU, as many as an H100 or H200 has.
+    model::GpuPtr gpu = model::find_gpu("");            ///< That times are estimated for.
+    u32 multiprocessors = gpu->device.multiprocessors;  ///< Those of this machine's GPU, if it has one.
     bool has_gpu = false;
     u64 free_bytes = ~u64{0};
 
+    void estimate_for(model::GpuPtr chosen) {
+        gpu = std::move(chosen);
+        if (!has_gpu) multiprocessors = gpu->device.multiprocessors;
+    }
     bool operator==(const Hardware&) const = default;
 };
 

@@ -147,14 +147,22 @@ GpuPtr load_gpu(const std::filesystem::path& file) {
     }
 }
 
+std::filesystem::path own_gpus_folder() {
+    return platform::config_folder() / "gpus";
+}
+
 const std::vector<GpuPtr>& known_gpus() {
     static const std::vector<GpuPtr> known = [] {
         std::vector<GpuPtr> gpus;
-        for (const auto& folder : {platform::data_path("assets/gpus"), platform::config_folder() / "gpus"}) {
+        for (const auto& folder : {platform::data_path("assets/gpus"), own_gpus_folder()}) {
             std::error_code absent;
             const std::set<std::filesystem::path> files(std::filesystem::directory_iterator(folder, absent), {});
             for (const std::filesystem::path& file : files) {
-                if (file.extension() == ".json") gpus.push_back(load_gpu(file));
+                try {
+                    if (file.extension() == ".json") gpus.push_back(load_gpu(file));
+                } catch (const InputError&) {
+                    continue;  // It must not stop every command. Asking for it by name says what is wrong.
+                }
             }
         }
         return gpus;
@@ -173,7 +181,9 @@ GpuPtr find_gpu(const std::string& choice, const std::string& device_name) {
     }
     if (found) return found;
     if (choice.empty()) return find_gpu("h200");
-    if (std::error_code ignored; std::filesystem::exists(choice, ignored)) return load_gpu(choice);
+    for (const std::filesystem::path& file : {std::filesystem::path(choice), own_gpus_folder() / (choice + ".json")}) {
+        if (std::error_code ignored; std::filesystem::exists(file, ignored)) return load_gpu(file);
+    }
     throw InputError(tr("there is no GPU '{}': choose among {}, or give a file that `warplens calibrate` wrote", choice,
                         listed(ids)));
 }

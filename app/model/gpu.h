@@ -110,6 +110,8 @@ struct Gpu {
     [[nodiscard]] double peak_flops(Unit unit) const {
         return 2.0 * warp_size * schedulers * device.multiprocessors * clock_hz / pipe(unit).interval;
     }
+    /// The rate of a copy within DRAM, counting reads and writes.
+    [[nodiscard]] double copy_bytes() const { return 2 / (1 / dram_read_bytes + 1 / dram_write_bytes); }
     [[nodiscard]] double seconds_to_copy(u64 bytes, double rate) const {
         return bytes == 0 ? 0 : copy_seconds + static_cast<double>(bytes) / rate;
     }
@@ -121,7 +123,8 @@ std::string as_text(const Gpu& gpu);
 /// Throws InputError.
 GpuPtr load_gpu(const std::filesystem::path& file);
 
-/// Those of assets/gpus, and then the user's own, from `gpus` in the folder of settings.
+std::filesystem::path own_gpus_folder();
+/// Those of assets/gpus, and then those of that folder.
 const std::vector<GpuPtr>& known_gpus();
 /// `choice` is an id or a file. With none, it is the GPU called `device_name` if that is known, and otherwise the H200.
 /// Throws InputError.

@@ -110,34 +110,26 @@ Estimate LaunchModel::estimate() const {
     const Setting real = setting(Remedy::none, true);
     const Setting unhindered = setting(Remedy::none, false);
     SmRun run = simulate(real, simulated_);
-    Estimate estimate{
-        .gpu = gpu_,
-        .seconds = gpu_->launch_seconds + grid_seconds(real, run),
-        .limits = {gpu_->launch_seconds, gpu_->block_start_seconds * static_cast<double>(spread_.blocks),
-                   grid_seconds(unhindered, simulate(unhindered, simulated_)), busy_seconds(run.dram),
-                   busy_seconds(run.l2), busy_seconds(run.l1), busy_seconds(run.arithmetic), busy_seconds(run.atomics)},
-        .occupancy = occupancy_,
-        .resident_warps = spread_.resident * bound_.launch().block_warps(),
-        .busy_sms = static_cast<u32>(std::min<u64>(spread_.blocks, occupancy_.multiprocessors)),
-        .lines = shares_of(run.lines),
-        .timeline = std::move(run.timeline),
-        .footprint_bytes = costs_.footprint_bytes};
+    const SmRun free_run = simulate(unhindered, simulated_);
+    Estimate estimate{.gpu = gpu_,
+                      .seconds = gpu_->launch_seconds + grid_seconds(real, run),
+                      .limits = {gpu_->launch_seconds, gpu_->block_start_seconds * static_cast<double>(spread_.blocks),
+                                 grid_seconds(unhindered, free_run), busy_seconds(run.dram), busy_seconds(run.l2),
+                                 busy_seconds(run.l1), busy_seconds(run.arithmetic), busy_seconds(run.atomics)},
+                      .occupancy = occupancy_,
+                      .resident_warps = spread_.resident * bound_.launch().block_warps(),
+                      .busy_sms = static_cast<u32>(std::min<u64>(spread_.blocks, occupancy_.multiprocessors)),
+                      .lines = shares_of(run.lines),
+                      .timeline = std::move(run.timeline),
+                      .counts = count_work(code_, sample_, spread_.blocks),
+                      .footprint_bytes = costs_.footprint_bytes,
+                      .busiest_unit = run.busiest_unit,
+                      .longest_wait = static_cast<Activity>(std::ranges::max_element(free_run.activities) -
+                                                            free_run.activities.begin()),
+                      .launch = bound_.launch()};
     estimate.limit = static_cast<Limit>(std::ranges::max_element(estimate.limits) - estimate.limits.begin());
     for (const Region& region : bound_.regions) estimate.region_names.push_back(region.name);
 
-    double doubles = 0;
-    for (const BlockTrace& block : sample_.blocks) {
-        for (const WarpTrace& warp : block.warps) {
-            for (const Visit& visit : warp.visits) {
-                const Passage& passage = code_.passages[visit.passage];
-                const double lanes = double{visit.weight} * visit.lanes * static_cast<double>(spread_.blocks) /
-                                     static_cast<double>(sample_.blocks.size());
-                estimate.flops += lanes * (passage.flops + passage.double_flops);
-                doubles += lanes * passage.double_flops;
-            }
-        }
-    }
-    estimate.is_mostly_double = doubles > estimate.flops / 2;
     return estimate;
 }
 

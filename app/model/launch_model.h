@@ -16,10 +16,6 @@ public:
     [[nodiscard]] Estimate estimate() const;
     [[nodiscard]] double seconds_with(Remedy remedy) const;
 
-    [[nodiscard]] const BoundLaunch& bound() const { return bound_; }
-    [[nodiscard]] const MachineCode& code() const { return code_; }
-    [[nodiscard]] const Sample& sample() const { return sample_; }
-
 private:
     void choose_blocks();
     [[nodiscard]] Setting setting(Remedy remedy, bool has_queues) const;

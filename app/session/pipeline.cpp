@@ -8,7 +8,7 @@ namespace {
 
 HostScript script_of(const Document& document, const LaunchConfig& launch) {
     const Variant& variant = *document.variant();
-    HostScript script{variant.host.value(), document.edits, document.numbers};
+    HostScript script{variant.host.value(), document.edits, document.numbers, 0, document.hardware.gpu};
     if (!variant.kernel_microseconds.empty())
         script.kernel_microseconds = evaluate(variant.kernel_microseconds, with_launch(document.numbers, launch));
     return script;
@@ -28,18 +28,31 @@ AccessMaps maps_before_launch(const BoundLaunch& bound) {
 /// The whole of a host program, and otherwise the kernel alone.
 ComparedTime compared_time(const DocumentResult& result, const TimedLaunch& timed) {
     const Message label = translated(result.document.variant()->label);
-    if (result.program) return {label, result.program->seconds(), result.program->origin};
-    if (!timed.gpu()) return {label, std::nullopt, tr("There is no GPU time: {}", timed.timing.no_gpu_time)};
-    if (!timed.gpu()->kernel.is_steady())
-        return {label, std::nullopt, tr("The machine was too busy for a steady time")};
-    return {label, timed.gpu()->kernel.median, counted(elements_of(timed.spec), "element") + ", " + timed.origin};
+    if (result.program)
+        return {label, Seconds{result.program->seconds(), !result.program->is_measured()}, result.program->origin};
+    if (!timed.kernel_time()) return {label, std::nullopt, capitalised(timed.kernel_origin())};
+    return {label, timed.kernel_time(), counted(elements_of(timed.spec), "element") + ", " + timed.kernel_origin()};
+}
+
+std::pair<LaunchSpec, TimingRequest> what_to_time(const Document& document, const ResolvedLaunch& resolved,
+                                                  const TimingChoice& choice) {
+    const Document timed = document_to_time(document, choice);
+    return {timed == document ? resolved.spec : spec_of(timed),
+            {.cpu_loop = resolved.cpu_loop, .cache = choice.cache, .gpu = document.hardware.gpu}};
 }
 
 }  // namespace
 
-Hardware Pipeline::hardware() const {
+Document document_to_time(const Document& document, const TimingChoice& choice) {
+    Document timed = choice.large ? filling_the_gpu(document).value_or(document) : document;
+    if (choice.keeps_grid && timed != document && document.fit == Fit::off) set_grid(timed, document.grid);
+    return timed;
+}
+
+Hardware Pipeline::hardware(const std::string& gpu) const {
     const gpu::Device& device = launcher_.device();
-    return launcher_.has_gpu() ? Hardware{device.multiprocessors, true, device.free_bytes} : Hardware{};
+    const model::GpuPtr chosen = model::chosen_gpu(launcher_, gpu);
+    return launcher_.has_gpu() ? Hardware{chosen, device.multiprocessors, true, device.free_bytes} : Hardware{chosen};
 }
 
 DocumentResult Pipeline::prepare(const Document& document, const RunOptions& options) {
@@ -61,7 +74,8 @@ DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options)
         return result;
     }
     if (const Variant* variant = document.variant(); variant != nullptr && variant->schedule)
-        result.schedule = find_block_schedule(profiler_, spec, *variant->schedule, options.stop);
+        result.schedule =
+            find_block_schedule(profiler_, spec, *variant->schedule, *document.hardware.gpu, options.stop);
     RunResult& run = result;
     run = options.checks ? launcher_.run(result.launch, options.stop, options.coverage)
                          : launcher_.run_unchecked(result.launch, options.target, options.stop, options.coverage);
@@ -87,9 +101,21 @@ RunResult Pipeline::check(const DocumentResult& result, Coverage coverage, const
 
 TimedLaunch Pipeline::time_alone(const DocumentResult& result, const TimingChoice& choice,
                                  const std::stop_token& stop) {
-    const std::optional<Document> large = choice.large ? filling_the_gpu(result.document) : std::nullopt;
-    return time_launch(profiler_, large ? spec_of(*large) : result.resolved.spec, result.report,
-                       {result.resolved.cpu_loop, choice.cache}, stop);
+    const auto [spec, request] = what_to_time(result.document, result.resolved, choice);
+    // A few threads at the large size would keep a GPU busy for minutes under its guards.
+    constexpr double longest_seconds = 0.1;
+    TimedLaunch estimated = estimate_timing(profiler_, spec, request, stop);
+    if (!choice.large || !choice.keeps_grid || !estimated.timing.estimate ||
+        estimated.timing.estimate->seconds < longest_seconds)
+        return time_launch(profiler_, spec, result.report, request, stop);
+    if (launcher_.has_gpu()) estimated.timing.no_gpu_time = tr("so few threads would take too long to measure");
+    return estimated;
+}
+
+TimedLaunch Pipeline::estimate(const Document& document, const ResolvedLaunch& resolved, const TimingChoice& choice,
+                               const std::stop_token& stop) {
+    const auto [spec, request] = what_to_time(document, resolved, choice);
+    return estimate_timing(profiler_, spec, request, stop);
 }
 
 TimedLaunch Pipeline::time(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop) {

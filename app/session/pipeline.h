@@ -2,7 +2,7 @@
 
 #include "analysis/lineage/pattern.h"
 #include "session/resolve/resolved_launch.h"
-#include "timing/recordings.h"
+#include "timing/timed_launch.h"
 
 namespace warplens {
 
@@ -38,7 +38,8 @@ struct RunOptions {
 struct TimingChoice {
     bool large = false;  ///< At the lesson's size that fills a GPU, if it has one.
     CacheState cache = CacheState::warm;
-    std::string against;  ///< Another variant of the lesson, to time with the same launch.
+    std::string against;      ///< Another variant of the lesson, to time with the same launch.
+    bool keeps_grid = false;  ///< At the large size too, a grid that is not fitted stays the learner's.
 
     bool operator==(const TimingChoice&) const = default;
 };
@@ -61,7 +62,8 @@ public:
     Launcher& launcher() { return launcher_; }
     [[nodiscard]] const Launcher& launcher() const { return launcher_; }
     Profiler& profiler() { return profiler_; }
-    [[nodiscard]] Hardware hardware() const;
+    /// `gpu` names the one to estimate for, as model::find_gpu takes it.
+    [[nodiscard]] Hardware hardware(const std::string& gpu = {}) const;
 
     /// Goes as far as binding, and runs nothing: a result with no maps and no report.
     DocumentResult prepare(const Document& document, const RunOptions& options = {});
@@ -70,6 +72,10 @@ public:
     DocumentResult run(const Document& document, const RunOptions& options = {}) {
         return run(prepare(document, options), options);
     }
+
+    /// The times that need no run: the estimate, and any that were recorded.
+    TimedLaunch estimate(const Document& document, const ResolvedLaunch& resolved, const TimingChoice& choice,
+                         const std::stop_token& stop = {});
 
     /// These follow up a result. They do not look at its maps.
     RunResult check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop = {});
@@ -86,6 +92,9 @@ private:
     /// By the kernel, its block, and its size where that is small.
     Cache<std::tuple<KernelPtr, u32, u64>, Pattern> patterns_{16};
 };
+
+/// The document at the size that `choice` asks for.
+Document document_to_time(const Document& document, const TimingChoice& choice);
 
 /// A copy for a follow-up on another thread, without the maps and the output, which may be large.
 DocumentResult without_maps(const DocumentResult& result);

@@ -26,18 +26,20 @@ void ProgramSession::start(const Document& document, const ProgramInput& input) 
     is_compiling_ = true;
     max_steps_ = document.max_steps;
     running_ = worker_.post([this, source = program_source_of(document), headers = document.original().headers, input,
-                             max_steps = document.max_steps](const std::stop_token& stop) {
+                             max_steps = document.max_steps, gpu = document.hardware.gpu](const std::stop_token& stop) {
         const BuiltProgram built = build_program(source, stop);
         is_compiling_ = false;
         // Code that is in no folder runs in one that goes with it.
         const platform::TemporaryFolder scratch;
         const std::filesystem::path& folder = source.files.front().folder;
         write_file(scratch.path() / ".input", input.standard_input.empty() ? "" : input.standard_input + "\n");
-        ProgramTrace trace = run_program(launcher_, source, built,
-                                         {.arguments = words_in(input.arguments),
-                                          .folder = folder.empty() ? scratch.path() : folder,
-                                          .input = scratch.path() / ".input",
-                                          .runtime = {.max_steps = max_steps, .keeps_launches = true, .stop = stop}});
+        ProgramTrace trace = run_program(
+            launcher_, source, built,
+            {.arguments = words_in(input.arguments),
+             .folder = folder.empty() ? scratch.path() : folder,
+             .input = scratch.path() / ".input",
+             .runtime = {
+                 .gpu = gpu, .shows_times = true, .max_steps = max_steps, .keeps_launches = true, .stop = stop}});
         return std::make_unique<ProgramRun>(
             ProgramRun{.trace = std::move(trace), .text = source.files.front().text, .headers = headers});
     });

@@ -25,6 +25,7 @@ bool can_be_completed(const RunResult& result) {
 Session::Session(Pipeline& pipeline, Screen& screen, const std::function<void()>& wake)
     : pipeline_(pipeline),
       screen_(screen),
+      speed_(pipeline, wake),
       sweeps_(pipeline.profiler(), wake),
       program_(pipeline.launcher(), wake),
       ties_(wake),
@@ -40,10 +41,14 @@ bool Session::update(const Document& document, TimingWishes& wishes) {
     const bool followed_up = collect_follow_up();
 
     submit(document);
+    wishes.launch.keeps_grid = wishes.speed;
+    const bool estimated = follow_speed(document, wishes);
     if (timed_as_ != wishes.launch) timed_as_.reset();
-    if (needs_follow_up() && Clock::now() >= follow_up_due()) start_follow_up(wishes.launch);
+    // Timing waits for the estimate, which it needs too, and a CPU loop needs the cores to itself.
+    const bool awaits_estimate = shown_ && shown_->report.is_checked && !awaits_full_check_ && speed_.is_running();
+    if (needs_follow_up() && !awaits_estimate && Clock::now() >= follow_up_due()) start_follow_up(wishes.launch);
     const bool ran_program = program_.update();
-    return follow_sweep(wishes) || ran_program || replayed || launched || followed_up;
+    return follow_sweep(wishes) || estimated || ran_program || replayed || launched || followed_up;
 }
 
 void Session::submit(const Document& document) {
@@ -85,7 +90,7 @@ bool Session::collect_launch() {
         auto fresh = std::make_unique<DocumentResult>(running_.get());
         if (shown_ && !shown_->document.has_subject_of(fresh->document)) {
             history_.clear();
-            timed_.reset();
+            if (speed_.document() == nullptr || !speed_.document()->has_subject_of(fresh->document)) timed_.reset();
         }
         shown_ = std::move(fresh);
         screen_.show(*shown_);
@@ -159,12 +164,19 @@ bool Session::collect_follow_up() {
     }
     if (!is_ready(timing_)) return false;
     try {
-        timed_ = timing_.get();
-        history_.push_back(timed_->timing);
-        history_.back().gpu = timed_->gpu();
+        TimedLaunch measured = timing_.get();
+        // The estimate may already be that of a later launch.
+        if (speed_.document() != nullptr && *speed_.document() != shown_->document && timed_as_ &&
+            timed_as_->keeps_grid)
+            return true;
+        timed_ = std::move(measured);
+        has_measured_ = true;
+        history_.push_back({.timing = timed_->timing, .recorded = timed_->recorded});
         if (history_.size() > longest_history) history_.erase(history_.begin());
     } catch (const std::exception& error) {
-        timed_ = {.timing = {.no_gpu_time = message_of(error)}};
+        if (!timed_) timed_.emplace();
+        timed_->timing.gpu.reset();
+        timed_->timing.no_gpu_time = message_of(error);
     }
     return true;
 }
@@ -198,12 +210,39 @@ void Session::collect_replay() {
     }
 }
 
+bool Session::follow_speed(const Document& document, const TimingWishes& wishes) {
+    const Document* const before = speed_.document();
+    const bool had_subject = before != nullptr && before->has_subject_of(document);
+    // New code is compiled twice more for its estimate, which waits as timing does.
+    const bool is_compiled =
+        before != nullptr && before->source == document.source && before->edited == document.edited;
+    std::optional<TimedLaunch> fresh = speed_.collect();
+    const bool is_shown = shown_ && shown_->document == document && error_.empty();
+    const bool may_start = is_compiled ? wishes.speed || is_shown : is_shown && Clock::now() >= follow_up_due();
+    if (may_start && !document.before_launch) speed_.ask(document, wishes.launch);
+
+    const bool has_changed = speed_.follow_up(wishes.speed);
+    if (!fresh || (is_timed() && *speed_.document() == shown_->document)) return has_changed || fresh;
+    // The earlier measurements stay up until the next are in, so that their bars do not flicker under a slider.
+    if (timed_ && had_subject) {
+        fresh->timing.gpu = timed_->timing.gpu;
+        fresh->timing.cpu = timed_->timing.cpu;
+        fresh->timing.cpu_all_cores = timed_->timing.cpu_all_cores;
+        fresh->compared = timed_->compared;
+    }
+    timed_ = std::move(fresh);
+    has_measured_ = false;
+    return true;
+}
+
 bool Session::follow_sweep(TimingWishes& wishes) {
     if (!wishes.sweeps && sweeps_.is_running()) sweeps_.forget();
     if (!wishes.sweeps || !shown_ || shown_->document.before_launch) return false;
     const std::vector<SweepKind> suited = sweeps_for(shown_->document, shown_->resolved);
     if (!suited.empty() && std::ranges::count(suited, wishes.sweep_kind) == 0) wishes.sweep_kind = suited.front();
-    return sweeps_.follow(shown_->document, shown_->resolved, wishes.sweep_kind, wishes.launch.cache);
+    return sweeps_.follow(shown_->document, {.cache = wishes.launch.cache, .kind = wishes.sweep_kind}, [&] {
+        return plan_sweep(shown_->document, shown_->resolved, wishes.sweep_kind, wishes.launch.cache);
+    });
 }
 
 void Session::grade(const LessonPtr& exercise, const std::string& source) {
@@ -221,6 +260,12 @@ std::optional<Grade> Session::take_grade(const LessonPtr& exercise) {
     return has_grade() ? std::optional(grading_.get()) : std::nullopt;
 }
 
+std::optional<TimedLaunch> Session::fresh_times() const {
+    std::optional<TimedLaunch> times = timed_;
+    if (times && !has_measured_) times->timing.gpu.reset();
+    return times;
+}
+
 std::vector<Diagnostic> Session::diagnostics() const {
     return error_.empty() && shown_ ? shown_->warnings() : errors_;
 }
@@ -231,12 +276,12 @@ bool Session::is_slow() const {
 
 bool Session::is_settled() const {
     return requested_ && !is_running() && !needs_follow_up() && !is_checking() && !timing_.valid() && !is_replaying() &&
-           !sweeps_.is_running() && !ties_.is_running() && !is_grading() && !program_.is_running() &&
-           !program_.is_checking();
+           !speed_.is_running() && !sweeps_.is_running() && !ties_.is_running() && !is_grading() &&
+           !program_.is_running() && !program_.is_checking();
 }
 
 double Session::seconds_to_wait() const {
-    if (is_running() || is_checking() || program_.is_running() || program_.is_checking())
+    if (is_running() || is_checking() || speed_.is_running() || program_.is_running() || program_.is_checking())
         return seconds_between_progress;
     return needs_follow_up() ? seconds_until(follow_up_due()) : HUGE_VAL;
 }

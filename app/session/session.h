@@ -6,6 +6,7 @@
 #include "course/grading.h"
 #include "session/pipeline.h"
 #include "session/program_session.h"
+#include "session/speed/speed_session.h"
 #include "session/sweep_session.h"
 #include "session/ties_session.h"
 
@@ -25,6 +26,7 @@ public:
 /// Which times are wanted besides the picture.
 struct TimingWishes {
     TimingChoice launch;
+    bool speed = false;  ///< The Speed view is open.
     bool sweeps = false;
     SweepKind sweep_kind = SweepKind::block;
 };
@@ -54,8 +56,12 @@ public:
     /// Null until it is ready. Only the latest block asked for is worked on.
     std::shared_ptr<const Replay> replay(u32 block);
 
+    /// The latest estimate, with the latest measurements. Those may be of an earlier launch, until `is_timed`.
     [[nodiscard]] const std::optional<TimedLaunch>& timed() const { return timed_; }
-    [[nodiscard]] const std::vector<Timing>& history() const { return history_; }
+    /// The same, without the measurements of an earlier launch.
+    [[nodiscard]] std::optional<TimedLaunch> fresh_times() const;
+    [[nodiscard]] const std::vector<TimedLaunch>& history() const { return history_; }
+    [[nodiscard]] const SpeedSession& speed() const { return speed_; }
     SweepSession& sweeps() { return sweeps_; }
     TiesSession& ties() { return ties_; }
     ProgramSession& program() { return program_; }
@@ -89,6 +95,7 @@ private:
     void start_follow_up(const TimingChoice& choice);
     bool collect_follow_up();
     void collect_replay();
+    bool follow_speed(const Document& document, const TimingWishes& wishes);
     bool follow_sweep(TimingWishes& wishes);
 
     Pipeline& pipeline_;
@@ -105,7 +112,8 @@ private:
 
     std::optional<TimedLaunch> timed_;
     std::optional<TimingChoice> timed_as_;  ///< How the result on screen has been, or is being, timed.
-    std::vector<Timing> history_;
+    bool has_measured_ = false;             ///< The measurements in `timed_` belong to its estimate.
+    std::vector<TimedLaunch> history_;
     std::shared_ptr<const Replay> replay_;
     std::optional<u32> replay_block_;
     LessonPtr graded_;
@@ -117,6 +125,7 @@ private:
     std::future<Grade> grading_;
 
     // Last, so that they stop before anything that they use is destroyed.
+    SpeedSession speed_;
     SweepSession sweeps_;
     ProgramSession program_;
     TiesSession ties_;

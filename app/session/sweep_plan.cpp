@@ -214,7 +214,11 @@ std::vector<Dim3> recorded_blocks(const Document& document) {
     return opening == usual ? std::vector{usual} : std::vector{usual, opening};
 }
 
-SweepPlan plan_sweep(const Document& document, const ResolvedLaunch& resolved, SweepKind kind, CacheState cache) {
+namespace {
+
+/// `large` is a lesson's document at the size to sweep at.
+SweepPlan plan_at(const Document& document, const std::optional<Document>& large, const ResolvedLaunch& resolved,
+                  SweepKind kind, CacheState cache) {
     std::vector<std::string> suited;
     for (const SweepKind other : sweeps_for(document, resolved)) suited.emplace_back(name_in(sweep_names, other));
     if (std::ranges::count(suited, name_in(sweep_names, kind)) == 0) {
@@ -225,8 +229,7 @@ SweepPlan plan_sweep(const Document& document, const ResolvedLaunch& resolved, S
     }
     const Dim3 block = resolved.spec.launch.block;
     if (const auto refusal = refusal_of({{}, block}, 0)) throw InputError(refusal->reason);
-    Sweep sweep{.kind = kind, .request = {resolved.cpu_loop, cache, kind != SweepKind::size}};
-    const std::optional<Document> large = filling_the_gpu(document);
+    Sweep sweep{.kind = kind, .request = {resolved.cpu_loop, cache, kind != SweepKind::size, document.hardware.gpu}};
     const std::optional<LessonSizes> lesson =
         large ? std::optional<LessonSizes>(std::in_place, document, *large) : std::nullopt;
     const OwnSizes own(document, resolved);
@@ -253,6 +256,20 @@ SweepPlan plan_sweep(const Document& document, const ResolvedLaunch& resolved, S
         plan.sweep.points.push_back(std::move(point.timed));
         plan.documents.push_back(std::move(point.chosen));
     }
+    return plan;
+}
+
+}  // namespace
+
+SweepPlan plan_sweep(const Document& document, const ResolvedLaunch& resolved, SweepKind kind, CacheState cache) {
+    return plan_at(document, filling_the_gpu(document), resolved, kind, cache);
+}
+
+SweepPlan plan_alternatives(const Document& document, const Document& timed, const ResolvedLaunch& resolved,
+                            SweepKind kind, CacheState cache) {
+    SweepPlan plan =
+        plan_at(document, filling_the_gpu(document) ? std::optional(timed) : std::nullopt, resolved, kind, cache);
+    plan.sweep.only_estimates = true;
     return plan;
 }
 

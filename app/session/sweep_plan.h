@@ -17,6 +17,11 @@ std::vector<SweepKind> sweeps_for(const Document& document, const ResolvedLaunch
 /// Throws InputError when this kind does not suit the kernel.
 SweepPlan plan_sweep(const Document& document, const ResolvedLaunch& resolved, SweepKind kind, CacheState cache);
 
+/// A sweep of estimates over the launches that the sliders can reach at the size of `timed`, which is `document` or its
+/// large form. Throws as plan_sweep does.
+SweepPlan plan_alternatives(const Document& document, const Document& timed, const ResolvedLaunch& resolved,
+                            SweepKind kind, CacheState cache);
+
 /// The blocks with which a lesson's sweeps over the grid and over n are recorded.
 std::vector<Dim3> recorded_blocks(const Document& document);
 

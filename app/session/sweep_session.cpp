@@ -46,15 +46,15 @@ bool SweepSession::collect() {
     return true;
 }
 
-bool SweepSession::follow(const Document& document, const ResolvedLaunch& resolved, SweepKind kind, CacheState cache) {
-    const auto wanted = std::tuple(document, kind, cache);
+bool SweepSession::follow(const Document& document, Variety variety, const std::function<SweepPlan()>& plan) {
+    const auto wanted = std::pair(document, variety);
     if (wanted_ == wanted) return collect();
-    const bool same_kind = sweep_ && sweep_->kind == kind && sweep_->request.cache == cache;
+    const bool same_kind = sweep_ && wanted_->second == variety && sweep_->request.gpu == document.hardware.gpu;
     const bool is_a_point = same_kind && std::ranges::count(documents_, document) > 0;
     try {
         if (!is_a_point) {
             // The sliders may have moved in ways that leave the launches as they are.
-            SweepPlan fresh = plan_sweep(document, resolved, kind, cache);
+            SweepPlan fresh = plan();
             if (!same_kind ||
                 !std::ranges::equal(fresh.sweep.points, sweep_->points, {}, &SweepPoint::spec, &SweepPoint::spec)) {
                 forget();

@@ -11,8 +11,17 @@ public:
     SweepSession(Profiler& profiler, const std::function<void()>& wake)
         : profiler_(profiler), wake_(wake), worker_(wake) {}
 
-    /// Starts a sweep unless the present one already fits. Returns whether anything has changed.
-    bool follow(const Document& document, const ResolvedLaunch& resolved, SweepKind kind, CacheState cache);
+    /// What decides a sweep, besides the document.
+    struct Variety {
+        CacheState cache = CacheState::warm;
+        bool is_large = true;
+        std::optional<SweepKind> kind;
+
+        bool operator==(const Variety&) const = default;
+    };
+
+    /// Starts the sweep that `plan` gives, unless the present one already fits. Returns whether anything has changed.
+    bool follow(const Document& document, Variety variety, const std::function<SweepPlan()>& plan);
     /// Keeps the points that are done.
     void cancel() { worker_.cancel(); }
     /// Makes the next `follow` start afresh.
@@ -36,7 +45,7 @@ private:
 
     Profiler& profiler_;
     std::function<void()> wake_;
-    std::optional<std::tuple<Document, SweepKind, CacheState>> wanted_;
+    std::optional<std::pair<Document, Variety>> wanted_;
     std::optional<Sweep> sweep_;
     std::vector<Document> documents_;
     Message error_;

@@ -2,8 +2,6 @@
 
 #include <queue>
 
-#include "timing/recordings.h"
-
 namespace warplens {
 namespace {
 
@@ -68,18 +66,19 @@ void number_slots(BlockSchedule& schedule) {
 
 }  // namespace
 
-const gpu::Device& device_to_describe(const Launcher& launcher) {
-    return launcher.has_gpu() ? launcher.device() : shipped_recordings().device;
+const gpu::Device& device_to_describe(const Launcher& launcher, const model::Gpu& chosen) {
+    return launcher.has_gpu() ? launcher.device() : chosen.device;
 }
 
 std::optional<BlockSchedule> find_block_schedule(Profiler& profiler, const LaunchSpec& spec,
-                                                 const ScheduleBuffers& buffers, const std::stop_token& stop) {
+                                                 const ScheduleBuffers& buffers, const model::Gpu& chosen,
+                                                 const std::stop_token& stop) {
     constexpr u32 few_registers = 32;
     Launcher& launcher = profiler.launcher();
-    const gpu::Device& device = device_to_describe(launcher);
+    const gpu::Device& device = device_to_describe(launcher, chosen);
     const auto launch = launcher.bind(spec);
     const BoundLaunch& bound = *launch;
-    if (bound.refusal || device.multiprocessors == 0) return std::nullopt;
+    if (bound.refusal) return std::nullopt;
     const RunResult checked = launcher.check(launch, {stop});
     TimingSeries series;
     const Timing timing = profiler.time(spec, checked.report, {.kernel_only = true}, series, stop);

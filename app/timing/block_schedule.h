@@ -23,7 +23,7 @@ struct BlockSchedule {
 };
 
 /// This GPU, or with none the one that the recordings come from.
-const gpu::Device& device_to_describe(const Launcher& launcher);
+const gpu::Device& device_to_describe(const Launcher& launcher, const model::Gpu& chosen);
 
 /// The buffers in which a kernel notes, for each block, its SM and the clock at its start and its end.
 struct ScheduleBuffers {
@@ -35,7 +35,8 @@ struct ScheduleBuffers {
 /// A GPU runs the kernel untouched. Otherwise blocks take as long as in the emulator, and are dealt to free places on a
 /// model of a GPU. Absent when the kernel lacks those buffers, or the launch is refused.
 std::optional<BlockSchedule> find_block_schedule(Profiler& profiler, const LaunchSpec& spec,
-                                                 const ScheduleBuffers& buffers, const std::stop_token& stop = {});
+                                                 const ScheduleBuffers& buffers, const model::Gpu& chosen,
+                                                 const std::stop_token& stop = {});
 
 /// "1,056 blocks on 132 SMs, which hold 4 each at a time: 2 waves."
 Message summarise(const BlockSchedule& schedule);

@@ -2,7 +2,7 @@
 
 #include "timing/sweep.h"
 
-/// Says what times mean. Every reason comes from a measured or counted figure.
+/// Says what times mean. Why a launch takes its time is for the model to say.
 namespace warplens {
 
 /// "50% occupancy: 32 of an SM's 64 warps, limited by ...".
@@ -10,13 +10,15 @@ std::string describe(const gpu::Occupancy& occupancy);
 std::string describe(ResultCheck result);
 std::string describe(CacheState cache);
 
+/// What a kernel takes of an SM, and so how much of it fits, a sentence each.
+std::vector<std::string> facts_of(const gpu::Occupancy& occupancy);
 /// Bandwidth, resources, the host timer and the method, a sentence each.
 std::vector<std::string> facts_of(const GpuTimes& times, CacheState cache);
 
 /// "256 threads a block", "4,096 blocks".
 std::string name_of(const Sweep& sweep, const SweepPoint& point);
 /// What holds a launch back, or why it has no time.
-std::string explain(const Sweep& sweep, const SweepPoint& point);
+std::string explain(const SweepPoint& point);
 
 /// Null until a point counts.
 const SweepPoint* fastest(const Sweep& sweep);

@@ -7,12 +7,17 @@
 #include <cmath>
 
 #include "base/clock.h"
+#include "model/wording.h"
 
 namespace warplens {
 
 // For a normal distribution, the median's standard error is 0.93 of the distance between the quartiles over root n.
 bool Measurement::has_converged() const {
     return high - low <= 0.01 * median * std::sqrt(static_cast<double>(runs));
+}
+
+std::string Seconds::text() const {
+    return model::time_text(value, is_estimate);
 }
 
 std::string spread_of(const Measurement& time) {

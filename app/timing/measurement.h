@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cuda/device.h"
+#include "model/estimate.h"
 
 namespace warplens {
 
@@ -61,6 +62,14 @@ struct GpuTimes {
     [[nodiscard]] double share_of_copy() const { return kernel.gigabytes_per_second() / copy_bandwidth; }
 };
 
+/// A time, and which kind it is.
+struct Seconds {
+    double value = 0;
+    bool is_estimate = false;
+
+    [[nodiscard]] std::string text() const;
+};
+
 struct Timing {
     std::optional<GpuTimes> gpu;
     Message no_gpu_time;  ///< Why `gpu` is absent.
@@ -69,6 +78,8 @@ struct Timing {
     std::optional<Measurement> cpu_all_cores;
     u32 cores = 1;
     std::optional<double> sector_use;  ///< The share of fetched bytes that are used, from the emulator.
+    model::EstimatePtr estimate;
+    Message no_estimate;  ///< Why that is null, although it was asked for.
 };
 
 /// What a sweep varies.

@@ -5,25 +5,12 @@
 
 #include "analysis/checks/gpu_safety.h"
 #include "platform/cores.h"
-#include "timing/cpu_loops.h"
+#include "timing/cpu/cpu_loops.h"
 #include "timing/gpu/stopwatch.h"
 #include "timing/gpu/unguarded_kernel.h"
 
 namespace warplens {
 namespace {
-
-/// Floats may differ a little, since another launch may add them in another order.
-bool agrees(Scalar type, const Bytes& got, const Bytes& wanted) {
-    if (std::ranges::equal(got.as<u8>(), wanted.as<u8>())) return true;
-    if (!is_float(type) || got.size() != wanted.size()) return false;
-    for (u64 at = 0; at < got.size(); at += size_of(type)) {
-        const double a = number_at(type, got.data() + at);
-        const double b = number_at(type, wanted.data() + at);
-        if (std::isnan(a) != std::isnan(b) || (std::isinf(b) && a != b) || std::abs(a - b) > 1e-3 * std::abs(b) + 1e-6)
-            return false;
-    }
-    return true;
-}
 
 /// The first launch with some arguments sets what later ones must give, unless a CPU loop does. A result for
 /// each block, as of a scan, cannot be held against another launch's.
@@ -50,6 +37,18 @@ ResultCheck check_results(const BoundLaunch& bound, const std::vector<Bytes>& re
 }
 
 }  // namespace
+
+bool agrees(Scalar type, const Bytes& got, const Bytes& wanted) {
+    if (std::ranges::equal(got.as<u8>(), wanted.as<u8>())) return true;
+    if (!is_float(type) || got.size() != wanted.size()) return false;
+    for (u64 at = 0; at < got.size(); at += size_of(type)) {
+        const double a = number_at(type, got.data() + at);
+        const double b = number_at(type, wanted.data() + at);
+        if (std::isnan(a) != std::isnan(b) || (std::isinf(b) && a != b) || std::abs(a - b) > 1e-3 * std::abs(b) + 1e-6)
+            return false;
+    }
+    return true;
+}
 
 TimingSeries::TimingSeries() = default;
 TimingSeries::~TimingSeries() = default;
@@ -109,6 +108,24 @@ void Profiler::time_on_gpu(const BoundLaunch& bound, const TimingRequest& reques
     timing.gpu = times;
 }
 
+Timing Profiler::estimate(const LaunchSpec& spec, const TimingRequest& request, bool wants_advice,
+                          const std::stop_token& stop) {
+    Timing timing{.no_gpu_time = launcher_.has_gpu() ? Message() : launcher_.gpu_lack(),
+                  .cache = request.cache,
+                  .cores = platform::usable_cores()};
+    if (!request.gpu) return timing;
+    const model::Question question{request.gpu, request.cache == CacheState::cold, wants_advice};
+    // The key of a program's launch keeps all its data alive.
+    const u64 cost = spec.recorded ? estimates_kept / 2 : 1;
+    try {
+        timing.estimate = estimates_.get({spec, question}, cost,
+                                         [&] { return model::estimate_launch(launcher_, spec, question, stop); });
+    } catch (const InputError& error) {
+        timing.no_estimate = error.message;
+    }
+    return timing;
+}
+
 Timing Profiler::time(const LaunchSpec& spec, const CheckReport& report, const TimingRequest& request,
                       const std::stop_token& stop) {
     TimingSeries series;
@@ -120,10 +137,10 @@ Timing Profiler::time(const LaunchSpec& spec, const CheckReport& report, const T
     Timing timing{.no_gpu_time = launcher_.has_gpu() ? why_not_unguarded(report) : launcher_.gpu_lack(),
                   .cache = request.cache,
                   .cores = platform::usable_cores()};
-    const bool times_cpu = !request.cpu_loop.empty() && !request.kernel_only;
-    if (!timing.no_gpu_time.empty() && !times_cpu) return timing;
-    const auto optimised = launcher_.bind(spec, Build::optimised);
-    if (timing.no_gpu_time.empty() && optimised->refusal) timing.no_gpu_time = optimised->refusal->reason;
+    if (spec.recorded && timing.no_gpu_time.empty())
+        timing.no_gpu_time = tr("a launch of a whole program is not timed");
+    const LaunchPtr optimised = timing.no_gpu_time.empty() ? launcher_.bind(spec, Build::optimised) : nullptr;
+    if (optimised && optimised->refusal) timing.no_gpu_time = optimised->refusal->reason;
     if (timing.no_gpu_time.empty()) {
         const auto work = [&] { time_on_gpu(*optimised, request, series, timing, stop); };
         // Hundreds of runs' worth of printf would bury a report.
@@ -135,12 +152,17 @@ Timing Profiler::time(const LaunchSpec& spec, const CheckReport& report, const T
             series.kernel.reset();
         }
     }
-    if (!times_cpu) return timing;
-    timing.cpu = time_cpu_loop(request.cpu_loop, *optimised, 1, stop);
-    timing.cpu_all_cores = time_cpu_loop(request.cpu_loop, *optimised, timing.cores, stop);
+    if (!request.cpu_loop.empty() && !request.kernel_only) time_on_cpu(spec, request, timing, stop);
+    return timing;
+}
+
+void Profiler::time_on_cpu(const LaunchSpec& spec, const TimingRequest& request, Timing& timing,
+                           const std::stop_token& stop) {
+    const LaunchPtr bound = launcher_.bind(spec);
+    timing.cpu = time_cpu_loop(request.cpu_loop, *bound, 1, stop);
+    timing.cpu_all_cores = time_cpu_loop(request.cpu_loop, *bound, timing.cores, stop);
     if (timing.cpu && timing.cpu_all_cores && waited_for_cores(*timing.cpu_all_cores, *timing.cpu))
         timing.cpu_all_cores->was_disturbed = true;
-    return timing;
 }
 
 }  // namespace warplens

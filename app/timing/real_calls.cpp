@@ -5,6 +5,7 @@
 
 #include "backends/cuda/cuda.h"
 #include "base/clock.h"
+#include "model/wording.h"
 #include "program/script/run_script.h"
 
 namespace warplens {
@@ -212,7 +213,7 @@ Message why_not_real_on(const gpu::Device& device, const std::vector<HostCall>& 
 ProgramTrace run_host_script(Launcher& launcher, const HostScript& script, const LaunchSpec& spec,
                              const std::stop_token& stop) {
     const std::vector<HostCall> calls = read_host_script(script, *launcher.bind(spec));
-    ProgramTrace trace = model_calls(launcher, calls, spec, stop);
+    ProgramTrace trace = model_calls(launcher, calls, spec, script.gpu, stop);
     if (!launcher.has_gpu()) trace.why_not_real = launcher.gpu_lack();
     if (trace.is_real()) trace.why_not_real = why_not_real_on(launcher.device(), calls);
     if (trace.is_real()) {
@@ -220,9 +221,11 @@ ProgramTrace run_host_script(Launcher& launcher, const HostScript& script, const
         const Message failure =
             launcher.with_gpu([&] { trace = with_real_calls(launcher.device(), trace, optimised); }, stop);
         trace.why_not_real = failure;
+        if (failure.empty()) trace.gpu = nullptr;
     }
     trace.origin = trace.is_real() ? tr("Real CUDA calls on the {}", launcher.device().name)
-                                   : tr("A model, not real calls: {}", trace.why_not_real);
+                                   : tr("A model, not real calls: {}", trace.why_not_real) + ". " +
+                                         tr("Times are {}", model::origin_of(*trace.gpu));
     const auto unread = std::ranges::find_if(trace.steps, [](const HostStep& it) { return !it.call.unread.empty(); });
     if (unread != trace.steps.end())
         trace.origin += tr(". On line {}, the lesson's value stands in for {}, which cannot be worked out",
@@ -234,7 +237,7 @@ ProgramTrace model_until_filled(Launcher& launcher, const HostScript& script, co
     std::vector<HostCall> calls = read_host_script(script, *launcher.bind(spec));
     const auto fill = std::ranges::find(calls, Kind::fill, &HostCall::kind);
     calls.erase(fill == calls.end() ? calls.begin() : fill + 1, calls.end());
-    ProgramTrace trace = model_calls(launcher, calls, spec, {});
+    ProgramTrace trace = model_calls(launcher, calls, spec, script.gpu, {});
     trace.problems.clear();
     return trace;
 }

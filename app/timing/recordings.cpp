@@ -12,8 +12,9 @@ namespace {
 
 constexpr int format = 1;
 
-/// Empty for a launch with a picture of the learner's.
+/// Empty for a launch with a picture of the learner's, or one that a program made.
 std::string fingerprint(const LaunchSpec& spec, const TimingRequest& request) {
+    if (spec.recorded) return "";
     std::string all = fmt::format("{}|{}|{}|{}|{}", spec.code.text, spec.code.kernel, chevrons(spec.launch),
                                   static_cast<int>(request.cache), request.kernel_only);
     for (const auto& [name, value] : spec.code.defines) all += fmt::format("|{}={}", name, value);
@@ -32,6 +33,7 @@ Message Recordings::label() const {
 }
 
 std::optional<Timing> Recordings::find(const LaunchSpec& spec, const TimingRequest& request) const {
+    if (request.gpu && request.gpu->device.name != device.name) return std::nullopt;
     const auto entry = timings.find(fingerprint(spec, request));
     return entry == timings.end() ? std::nullopt : std::optional(entry->second);
 }
@@ -85,20 +87,6 @@ const Recordings& shipped_recordings() {
         return std::filesystem::exists(file) ? load_recordings(file) : Recordings{};
     }();
     return recordings;
-}
-
-TimedLaunch time_launch(Profiler& profiler, const LaunchSpec& spec, const CheckReport& report,
-                        const TimingRequest& request, const std::stop_token& stop) {
-    TimedLaunch timed{spec, launch_line(*profiler.launcher().bind(spec)), profiler.time(spec, report, request, stop)};
-    if (profiler.launcher().has_gpu()) {
-        timed.origin = profiler.launcher().device().name;
-        return timed;
-    }
-    if (const std::optional<Timing> recorded = shipped_recordings().find(spec, request)) {
-        timed.recorded = recorded->gpu;
-        timed.origin = shipped_recordings().label();
-    }
-    return timed;
 }
 
 }  // namespace warplens

@@ -1,5 +1,6 @@
 #include "timing/timing_json.h"
 
+#include "model/wording.h"
 #include "timing/explain.h"
 
 namespace warplens {
@@ -37,6 +38,16 @@ Json optional(std::optional<double> value) {
     return value ? Json(rounded(*value)) : Json();
 }
 
+double rough_ms(double seconds) {
+    return model::two_digits(seconds * 1e3);
+}
+
+Json occupancy_json(const gpu::Occupancy& fit) {
+    return {{"share", fit.share()},       {"blocks", fit.blocks},
+            {"warps", fit.warps},         {"most_warps", fit.most_warps},
+            {"sms", fit.multiprocessors}, {"limit", name_in(gpu::limit_names, fit.limit)}};
+}
+
 }  // namespace
 
 Json as_json(const LaunchConfig& launch) {
@@ -55,13 +66,41 @@ Json as_json(const GpuTimes& times) {
             {"result", name_in(result_names, times.result)},
             {"registers", fit.registers},
             {"shared_bytes", fit.shared_bytes},
-            {"occupancy",
-             {{"share", fit.share()},
-              {"blocks", fit.blocks},
-              {"warps", fit.warps},
-              {"most_warps", fit.most_warps},
-              {"sms", fit.multiprocessors},
-              {"limit", name_in(gpu::limit_names, fit.limit)}}}};
+            {"occupancy", occupancy_json(fit)}};
+}
+
+Json as_json(const model::EstimatePtr& estimate) {
+    if (!estimate) return {};
+    Json limits;
+    for (const auto& [limit, id] : model::limit_ids) limits[std::string(id)] = rough_ms(estimate->seconds_of(limit));
+    Json lines = Json::array();
+    for (const auto& [line, share] : estimate->lines) {
+        if (share >= 0.005) lines.push_back({{"line", line}, {"share", std::round(100 * share) / 100}});
+    }
+    return {{"gpu", estimate->gpu->id},
+            {"gpu_name", estimate->gpu->device.name},
+            {"calibrated", !estimate->gpu->calibrated_on.empty()},
+            {"kernel_ms", rough_ms(estimate->seconds)},
+            {"copy_in_ms", rough_ms(estimate->copy_in.seconds)},
+            {"copy_out_ms", rough_ms(estimate->copy_out.seconds)},
+            {"limit", name_in(model::limit_ids, estimate->limit)},
+            {"why", model::explain(*estimate).str()},
+            {"limits", limits},
+            {"registers", estimate->occupancy.registers},
+            {"shared_bytes", estimate->occupancy.shared_bytes},
+            {"occupancy", occupancy_json(estimate->occupancy)},
+            {"operations", model::two_digits(estimate->counts.operations)},
+            {"bytes", model::two_digits(estimate->footprint_bytes)},
+            {"lines", lines}};
+}
+
+Json as_json(const model::Advice& advice) {
+    return {{"kind", advice.kind},
+            {"line", advice.line > 0 ? Json(advice.line) : Json()},
+            {"related_lines", Json::array()},
+            {"message", advice.message.str()},
+            {"fix", advice.fix.str()},
+            {"kernel_ms", rough_ms(advice.seconds)}};
 }
 
 Json as_json(const Timing& timing) {
@@ -77,8 +116,12 @@ Json as_json(const Timing& timing) {
 Json as_json(const Sweep& sweep) {
     Json points = Json::array();
     for (const SweepPoint& point : sweep.points) {
-        points.push_back(
-            {{"x", point.x}, {"y", point.y}, {"launch", as_json(point.spec.launch)}, {"why", explain(sweep, point)}});
+        points.push_back({{"x", point.x},
+                          {"y", point.y},
+                          {"launch", as_json(point.spec.launch)},
+                          {"why", explain(point)},
+                          {"counts", point.counts()},
+                          {"estimate", as_json(point.timing.estimate)}});
         points.back().update(as_json(point.timing));
     }
     const SweepPoint* best = fastest(sweep);
@@ -89,6 +132,7 @@ Json as_json(const Sweep& sweep) {
     return {{"kind", name_in(sweep_names, sweep.kind)},
             {"device", sweep.device},
             {"recorded_on", sweep.recorded_on.empty() ? Json() : Json(sweep.recorded_on)},
+            {"estimated", sweep.is_estimated},
             {"conclusion", conclusion(sweep)},
             {"fastest", best == nullptr ? Json() : Json(best - sweep.points.data())},
             {"gpu_wins_from", {{"one_core", wins(false)}, {"all_cores", wins(true)}}},

@@ -13,6 +13,9 @@ Json as_json(const LaunchConfig& launch);
 Json as_json(const GpuTimes& times);
 Json as_json(const Timing& timing);
 Json as_json(const Sweep& sweep);
+/// Null for none.
+Json as_json(const model::EstimatePtr& estimate);
+Json as_json(const model::Advice& advice);
 
 /// Throws nlohmann::json::exception.
 Timing timing_from(const Json& json);

@@ -29,7 +29,9 @@ void open_document(Workspace& workspace, const Document& document) {
                     .reveal_selection = has_own_selection && !requested_view(document).follows_playback,
                     .editor = {.generation = workspace.editor.generation, .is_open = document.is_exercise()},
                     .tab = document.is_exercise() ? Tab::findings : workspace.tab,
-                    .timing = {.pinned = workspace.timing.pinned, .pinned_sweep = workspace.timing.pinned_sweep}};
+                    .timing = {.pinned = workspace.timing.pinned,
+                               .pinned_sweep = workspace.timing.pinned_sweep,
+                               .kept = workspace.timing.kept}};
     fresh.shell.exporting.reset();
     // While presenting, that tab would hide the new picture.
     if (fresh.tab == Tab::device) fresh.tab = Tab::timing;

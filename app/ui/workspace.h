@@ -51,12 +51,23 @@ struct Export {
     size_t done = 0;
 };
 
-/// The state of the Timing tab and the sweep panel.
+/// A row of the Speed view's table.
+struct KeptLaunch {
+    Document document;
+    bool is_large = false;
+    Message label;
+    Seconds time;
+    model::EstimatePtr estimate;
+};
+
+/// The state of the Timing tab, the sweep panel and the Speed view.
 struct TimingPanelState {
     TimingWishes wishes;
     bool shows_history = false;
     std::optional<TimedLaunch> pinned;
     std::shared_ptr<const Sweep> pinned_sweep;
+    std::vector<KeptLaunch> kept;
+    double timeline_zoom = 1;
 };
 
 /// The state of the panel for a whole program.
@@ -120,6 +131,10 @@ struct Workspace {
     TimingPanelState timing;
     ProgramPanelState program;
 
+    /// Whether the Speed view stands in the picture's place.
+    [[nodiscard]] bool shows_speed() const {
+        return timing.wishes.speed && !timing.wishes.sweeps && !program.is_shown && !document.before_launch;
+    }
     Editing editing() { return {editor, document, notice}; }
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "platform/wide.h"
-#include "timing/cpu_loops.h"
+#include "timing/cpu/cpu_loops.h"
 
 namespace warplens {
 

@@ -5,7 +5,7 @@
 #include "session/whole_lessons/whole_lessons.h"
 #include "support/launches.h"
 #include "support/programs.h"
-#include "timing/cpu_loops.h"
+#include "timing/cpu/cpu_loops.h"
 #include "timing/explain.h"
 #include "timing/recordings.h"
 #include "timing/timing_json.h"

@@ -19,7 +19,9 @@ cudaDeviceProp typical_properties(const Device& device) {
     it.maxThreadsPerMultiProcessor = static_cast<int>(device.threads_an_sm);
     it.maxBlocksPerMultiProcessor = static_cast<int>(device.blocks_an_sm);
     it.regsPerBlock = it.regsPerMultiprocessor = static_cast<int>(device.registers_an_sm);
-    it.sharedMemPerMultiprocessor = it.sharedMemPerBlockOptin = device.shared_an_sm;
+    it.sharedMemPerMultiprocessor = device.shared_an_sm;
+    it.sharedMemPerBlockOptin = device.shared_an_sm - device.shared_reserved;
+    it.reservedSharedMemPerBlock = device.shared_reserved;
     it.sharedMemPerBlock = default_shared_limit;
     it.totalConstMem = 65536;
     it.warpSize = warp_size;
@@ -91,17 +93,10 @@ std::string error_text(int code) {
     return cudaGetErrorString(static_cast<cudaError_t>(code));
 }
 
-Device emulated_device() {
-    return {.name = "warplens emulator",
-            .major = 7,
-            .minor = 5,
-            .multiprocessors = 40,
-            .memory_bytes = u64{8} << 30,
-            .l2_bytes = u64{4} << 20,
-            .threads_an_sm = 1024,
-            .blocks_an_sm = 16,
-            .registers_an_sm = 65536,
-            .shared_an_sm = 65536};
+Device emulated_device(Device chosen) {
+    chosen.name += " (warplens emulator)";
+    chosen.memory_bytes = std::min(chosen.memory_bytes, u64{8} << 30);
+    return chosen;
 }
 
 DeviceFacts::DeviceFacts(Device device, bool is_real)
@@ -112,7 +107,7 @@ DeviceFacts::DeviceFacts(Device device, bool is_real)
     } else if (is_real) {
         properties.memoryBusWidth = attribute(cudaDevAttrGlobalMemoryBusWidth).value_or(0);
         properties.asyncEngineCount = attribute(cudaDevAttrAsyncEngineCount).value_or(0);
-        properties.sharedMemPerBlockOptin = most_shared_bytes();
+
         properties.concurrentManagedAccess = device_.shares_managed_memory ? 1 : 0;
     }
     // A program that asks first is told that what warplens lacks is not there, and can do without it. A cooperative

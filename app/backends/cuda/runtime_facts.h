@@ -12,8 +12,8 @@ namespace warplens::gpu {
 std::string error_name(int code);
 std::string error_text(int code);
 
-/// The GPU that a program sees where there is none. Its figures are those of a Tesla T4, with less memory.
-Device emulated_device();
+/// The GPU that a program sees where there is none. Its figures are those of `chosen`, with less memory.
+Device emulated_device(Device chosen);
 
 /// What a program learns of a device: the real one's answers, or else those of a typical one of its description.
 class DeviceFacts {

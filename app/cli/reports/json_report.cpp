@@ -94,6 +94,8 @@ Json to_json(const ProgramTrace& run) {
 Json to_json(const TimedLaunch& timed) {
     Json json{{"launch", as_json(timed.spec.launch)}};
     json.update(as_json(timed.timing));
+    json["estimate"] = as_json(timed.timing.estimate);
+    json["no_estimate"] = timed.timing.estimate ? Json() : Json(timed.timing.no_estimate);
     json["recorded"] = timed.recorded ? as_json(*timed.recorded) : Json();
     if (timed.recorded) json["recorded"]["recorded_on"] = timed.origin;
     return json;
@@ -102,7 +104,7 @@ Json to_json(const TimedLaunch& timed) {
 }  // namespace
 
 void print_json(const Report& contents) {
-    const auto& [result, launcher, timed, sweep] = contents;
+    const auto& [result, launcher, timed, sweep, advice] = contents;
     const ResolvedLaunch& resolved = result.resolved;
     const BoundLaunch& bound = result.bound();
     const CheckReport& report = result.report;
@@ -144,6 +146,8 @@ void print_json(const Report& contents) {
         {"output_truncated", report.output_truncated}};
     if (result.program) json["host"] = to_json(*result.program);
     if (timed != nullptr) json["timing"] = to_json(*timed);
+    if (timed != nullptr || sweep != nullptr) json["advice"] = Json::array();
+    for (const model::Advice& item : advice) json["advice"].push_back(as_json(item));
     if (sweep != nullptr) json["sweep"] = as_json(*sweep);
     print_out("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }

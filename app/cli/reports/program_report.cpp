@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "program/verdict.h"
+#include "timing/timing_json.h"
 
 namespace warplens::cli {
 namespace {
@@ -58,6 +59,8 @@ std::string program_text(const ProgramTrace& trace) {
 std::string program_json(const ProgramTrace& trace, bool on_gpu) {
     const auto sides = [](Dim3 size) { return Json::array({size.x, size.y, size.z}); };
     Json launches = Json::array();
+    Json advice = Json::array();
+    std::set<std::tuple<std::string_view, u32, int>> advised;
     for (const ProgramLaunch& launch : trace.launches) {
         launches.push_back({{"kernel", launch.kernel},
                             {"file", trace.files.at(launch.line.file)},
@@ -65,7 +68,15 @@ std::string program_json(const ProgramTrace& trace, bool on_gpu) {
                             {"grid", sides(launch.config.grid)},
                             {"block", sides(launch.config.block)},
                             {"shared_bytes", launch.config.shared_bytes},
-                            {"checked_blocks", launch.sample ? Json(*launch.sample) : Json()}});
+                            {"checked_blocks", launch.sample ? Json(*launch.sample) : Json()},
+                            {"estimate", as_json(launch.estimate)}});
+        if (!launch.estimate) continue;
+        // One piece of advice for each kind and line, however often the kernel runs.
+        for (const model::Advice& item : launch.estimate->advice) {
+            if (!advised.emplace(item.kind, launch.kernel_file, item.line).second) continue;
+            advice.push_back(as_json(item));
+            advice.back()["file"] = trace.files.at(launch.kernel_file);
+        }
     }
     Json findings = Json::array();
     for (const ProgramFinding& finding : trace.findings) findings.push_back(to_json(trace, finding));
@@ -78,6 +89,7 @@ std::string program_json(const ProgramTrace& trace, bool on_gpu) {
                     {"times", note_on_times().str()},
                     {"unchecked", unchecked.empty() ? Json() : Json(unchecked.str())},
                     {"findings", findings},
+                    {"advice", advice},
                     {"launch_count", trace.launch_count},
                     {"launches", launches}};
     return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";

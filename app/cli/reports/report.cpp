@@ -8,7 +8,7 @@ namespace warplens::cli {
 DocumentResult run_with_progress(Pipeline& pipeline, const Options& options) {
     pipeline.launcher().draw_nothing();
     const ProgressLine line(pipeline.launcher().progress());
-    DocumentResult result = pipeline.run(document_of(options, pipeline.hardware()),
+    DocumentResult result = pipeline.run(document_of(options, pipeline.hardware(options.gpu)),
                                          {.coverage = options.samples ? Coverage::sample : Coverage::all});
     write_dumps(options, result);
     return result;

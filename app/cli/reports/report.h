@@ -18,6 +18,7 @@ struct Report {
     const Launcher& launcher;
     const TimedLaunch* timed = nullptr;
     const Sweep* sweep = nullptr;
+    std::vector<model::Advice> advice;
 };
 
 /// As text, JSON or CSV. Returns the exit status.
@@ -26,7 +27,7 @@ int print_report(const Options& options, const Report& report);
 void print_text(const Report& contents);
 void print_json(const Report& contents);
 void print_csv(const Report& report);
-void print_timing(const TimedLaunch& timed);
+void print_timing(const TimedLaunch& timed, const std::vector<model::Advice>& advice);
 void print_sweep(const Sweep& sweep);
 
 }  // namespace warplens::cli

@@ -47,7 +47,7 @@ void print_traffic(const CheckReport& report) {
 }  // namespace
 
 void print_text(const Report& contents) {
-    const auto& [result, launcher, timed, sweep] = contents;
+    const auto& [result, launcher, timed, sweep, advice] = contents;
     const ResolvedLaunch& resolved = result.resolved;
     const std::optional<ProgramTrace>& program = result.program;
     for (const Diagnostic& warning : result.warnings())
@@ -62,7 +62,7 @@ void print_text(const Report& contents) {
     if (program) print_host_run(*program);
     if (result.schedule) print_out("{}.\n", result.schedule->origin);
     print_findings(result, !program || program->problems.empty());
-    if (timed != nullptr) print_timing(*timed);
+    if (timed != nullptr) print_timing(*timed, advice);
     if (sweep != nullptr) print_sweep(*sweep);
     if (timed != nullptr || sweep != nullptr) return;
     print_traffic(report);

@@ -1,4 +1,5 @@
 #include "model/code/passage.h"
+#include "model/code/recipes.h"
 
 namespace warplens::model {
 namespace {
@@ -123,6 +124,19 @@ void add_passages(const std::vector<Stretch>& stretches, const KernelFacts& fact
         code.slots = std::max(code.slots, static_cast<u32>(facts.of_register.size() + 1 + passage.steps.size()));
 }
 
+Piece piece_for(const BasicBlock& block, const KernelFacts& facts) {
+    Piece piece;
+    for (const Instruction& instruction : block.code) {
+        if (instruction.opcode == "mov" || instruction.opcode == "exit") continue;
+        ++piece.instructions;
+        piece.line = instruction.line;
+        const u32 operations = operations_of(instruction, facts.of_register);
+        piece.operations += operations;
+        piece.double_operations += instruction.has("f64") ? operations : 0;
+    }
+    return piece;
+}
+
 /// Writes the blocks out again, each under its own number as a label.
 void add_probed_code(const std::vector<Stretch>& stretches, const KernelFacts& facts, MachineCode& code) {
     const std::map<const Instruction*, Counter> counters = find_counters(facts);
@@ -131,20 +145,21 @@ void add_probed_code(const std::vector<Stretch>& stretches, const KernelFacts& f
     for (u32 index = 0; index < facts.flow.blocks.size(); ++index) {
         const BasicBlock& block = facts.flow.blocks[index];
         out.push_back({.opcode = "label", .operands = {Operand::label(index)}});
-        if (stretch != stretches.end() && stretch->parts[0].block == index) {
-            const Operand zero = Operand::integer(0);
-            out.push_back(
-                {.opcode = "probe", .operands = {{}, Operand::integer(stretch++ - stretches.begin()), zero, zero}});
-        }
+        Piece& piece = code.pieces.emplace_back(piece_for(block, facts));
+        if (stretch != stretches.end() && stretch->parts[0].block == index)
+            piece.passage = static_cast<u32>(stretch++ - stretches.begin());
+        const Operand zero = Operand::integer(0);
+        out.push_back({.opcode = "probe", .operands = {{}, Operand::integer(index), zero, zero}});
         for (const Instruction& instruction : block.code) {
             out.push_back(instruction);
             if (instruction.is_access() && instruction.address().kind != Operand::Kind::storage)
                 code.sites.push_back(facts.sites.contains(&instruction) ? facts.sites.at(&instruction) : Site{});
             if (const auto counter = counters.find(&instruction); counter != counters.end()) {
                 const std::vector<Operand>& operands = instruction.operands;
-                out.push_back({.opcode = "probe",
-                               .operands = {operands[0], Operand::integer(code.passages.size() + code.counters.size()),
-                                            operands[1], operands[2]}});
+                out.push_back(
+                    {.opcode = "probe",
+                     .operands = {operands[0], Operand::integer(facts.flow.blocks.size() + code.counters.size()),
+                                  operands[1], operands[2]}});
                 code.counters.push_back(counter->second);
             }
         }

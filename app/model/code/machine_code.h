@@ -6,6 +6,7 @@
 namespace warplens::model {
 
 constexpr u32 no_request = ~0U;
+constexpr u32 no_passage = ~0U;
 
 /// One machine instruction, as far as its timing goes. A slot stands for a register. Slot 0 is always ready.
 struct Step {
@@ -20,12 +21,20 @@ struct Step {
 struct Passage {
     std::vector<Step> steps;
     u32 requests = 0;
-    u32 flops = 0;  ///< In each lane.
-    u32 double_flops = 0;
+
     /// Where ptxas unrolls the loop that this passage is: the passage that stands for so many rounds of it.
     u32 unrolled = 0;
     u32 rounds = 1;
     std::vector<u32> starts_loops;  ///< By Counter::loop, the loops that come right after it.
+};
+
+/// A basic block of the PTX, as counted for each lane that runs it.
+struct Piece {
+    u32 passage = no_passage;  ///< That it starts.
+    u32 instructions = 0;
+    u32 operations = 0;  ///< On the kernel's data.
+    u32 double_operations = 0;
+    int line = 0;
 };
 
 /// A load, store or atomic of the kernel.
@@ -47,10 +56,11 @@ struct Counter {
 
 /// What ptxas would make of an optimised kernel, and the PTX that tells which way each warp goes through it.
 struct MachineCode {
-    /// With a probe at the start of each passage, under the passage's number, and one after each counter, under
-    /// the numbers that follow.
+    /// With a probe at the start of each piece, under the piece's number, and one after each counter, under the
+    /// numbers that follow.
     ptx::Kernel probed;
     std::vector<Site> sites;  ///< In the order of `probed`.
+    std::vector<Piece> pieces;
     std::vector<Passage> passages;
     std::vector<Counter> counters;
     u32 loops = 0;

@@ -57,7 +57,6 @@ public:
         const u32 first_request = passage_.requests;
         wide_loads_.clear();
         for (const auto& [instruction, predicate] : instructions_of(stretch, facts_.flow)) {
-            (instruction->has("f64") ? passage_.double_flops : passage_.flops) += flops_of(*instruction);
             if (!is_last && (instruction == test || is_increment(*instruction))) continue;
             line_ = instruction->line;
             std::vector<u32> inputs = slots_of(inputs_of(*instruction));

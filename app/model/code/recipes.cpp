@@ -149,12 +149,13 @@ Recipe recipe_for(const Instruction& instruction, const std::vector<RegisterFact
                                     : integer_recipe(instruction, facts, has_fixed_divisor);
 }
 
-u32 flops_of(const Instruction& instruction) {
-    if (!is_floating(instruction)) return 0;
+u32 operations_of(const Instruction& instruction, const std::vector<RegisterFacts>& facts) {
+    const bool is_on_data = std::ranges::any_of(instruction.sources(), [&](u32 input) { return facts[input].is_data; });
+    if (!is_floating(instruction) && !is_on_data) return 0;
     const u32 values = instruction.has("f16x2") ? 2 : 1;
     if (is_one_of(instruction, {"fma", "mad"})) return 2 * values;
-    return is_one_of(instruction, {"add", "sub", "mul", "div", "sqrt", "rcp", "rsqrt", "ex2", "lg2", "sin", "cos",
-                                   "tanh", "atom", "red"})
+    return is_one_of(instruction, {"add", "sub", "mul", "div", "rem", "min", "max", "shr", "sqrt", "rcp", "rsqrt",
+                                   "ex2", "lg2", "sin", "cos", "tanh", "atom", "red"})
                ? values
                : 0;
 }

@@ -14,7 +14,7 @@ struct Recipe {
 /// Not for an access to memory. `has_fixed_divisor` says that a division's reciprocal is worked out before its loop.
 Recipe recipe_for(const ptx::Instruction& instruction, const std::vector<RegisterFacts>& facts, bool has_fixed_divisor);
 
-/// The floating-point operations in each lane, as a programmer would count them.
-u32 flops_of(const ptx::Instruction& instruction);
+/// The operations in each lane, as a programmer would count them: all on floats, and those on integers from memory.
+u32 operations_of(const ptx::Instruction& instruction, const std::vector<RegisterFacts>& facts);
 
 }  // namespace warplens::model

@@ -31,6 +31,11 @@ bool result_varies(const Instruction& instruction, const std::vector<RegisterFac
            std::ranges::any_of(inputs_of(instruction), [&](u32 input) { return facts[input].varies; });
 }
 
+bool result_is_data(const Instruction& instruction, const std::vector<RegisterFacts>& facts) {
+    if (instruction.is_access()) return instruction.address().kind != Operand::Kind::storage;
+    return std::ranges::any_of(instruction.sources(), [&](u32 input) { return facts[input].is_data; });
+}
+
 }  // namespace
 
 std::vector<u32> inputs_of(const Instruction& instruction) {
@@ -57,7 +62,9 @@ std::vector<RegisterFacts> register_facts(const Flow& flow, size_t registers) {
             RegisterFacts& known = facts[result];
             const u32 zero_bits = std::min(known.zero_bits, zero_bits_of(instruction, facts));
             const bool varies = known.varies || result_varies(instruction, facts);
-            if (zero_bits == known.zero_bits && varies == known.varies) continue;
+            const bool is_data = known.is_data || result_is_data(instruction, facts);
+            if (zero_bits == known.zero_bits && varies == known.varies && is_data == known.is_data) continue;
+            known.is_data = is_data;
             known.zero_bits = zero_bits;
             known.varies = varies;
             todo.insert(todo.end(), known.readers.begin(), known.readers.end());

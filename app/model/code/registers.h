@@ -8,8 +8,9 @@ namespace warplens::model {
 struct RegisterFacts {
     std::vector<const ptx::Instruction*> writers;
     std::vector<const ptx::Instruction*> readers;
-    bool varies = false;  ///< It may differ between the lanes of a warp.
-    u32 zero_bits = 64;   ///< So many of its lowest bits are always 0.
+    bool varies = false;   ///< It may differ between the lanes of a warp.
+    bool is_data = false;  ///< It comes from a value in memory, other than a parameter.
+    u32 zero_bits = 64;    ///< So many of its lowest bits are always 0.
 
     /// Null unless there is exactly one.
     [[nodiscard]] const ptx::Instruction* writer() const { return writers.size() == 1 ? writers[0] : nullptr; }

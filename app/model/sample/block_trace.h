@@ -30,11 +30,17 @@ struct Request {
 struct Visit {
     u32 passage = 0;
     u32 first_request = 0;
-    u8 lanes = 0;
     float weight = 1;  ///< How many like it it stands for, where a long loop was cut short.
+    /// These are summed over the passage's pieces, of which those under a predicate may have fewer lanes.
+    u32 instructions = 0;
+    u32 lane_instructions = 0;
+    u32 operations = 0;
+    u32 double_operations = 0;
+    int thinnest_line = 0;  ///< Of the last piece that had fewer lanes than the warp.
 };
 
 struct WarpTrace {
+    u32 lanes = 0;  ///< That exist.
     std::vector<Visit> visits;
     std::vector<Request> requests;
 };

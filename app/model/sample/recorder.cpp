@@ -36,8 +36,8 @@ Recorder::Recorder(const BoundLaunch& bound, const MachineCode& code, u64 loop_s
     for (const emulator::Op& op : program_.ops)
         sites_.push_back(op.code == emulator::OpCode::access ? &code.sites.at(site++) : nullptr);
     machine_.set_probe([this](const WarpAt& at, const emulator::Op& op, Row* registers) {
-        if (op.target < code_.passages.size()) {
-            enter(at, op.target);
+        if (op.target < code_.pieces.size()) {
+            run_piece(at, code_.pieces[op.target]);
         } else {
             count_round(at, op, registers);
         }
@@ -46,7 +46,9 @@ Recorder::Recorder(const BoundLaunch& bound, const MachineCode& code, u64 loop_s
 
 BlockTrace Recorder::record(u64 block) {
     const u32 warps = bound_.launch().block_warps();
-    trace_ = {.warps = std::vector<WarpTrace>(warps)};
+    trace_ = {};
+    for (u32 warp = 0; warp < warps; ++warp)
+        trace_.warps.push_back({std::min(bound_.launch().block_threads() - warp * warp_size, warp_size)});
     warps_.assign(warps, {0, std::vector<LoopState>(code_.loops), std::vector<CounterState>(code_.counters.size())});
     known_.clear();
     if (!machine_.run_block(static_cast<u32>(block)))
@@ -55,12 +57,23 @@ BlockTrace Recorder::record(u64 block) {
     return std::move(trace_);
 }
 
+void Recorder::run_piece(const WarpAt& at, const Piece& piece) {
+    if (piece.passage != no_passage) enter(at, piece.passage);
+    Visit& visit = trace_.warps[at.warp].visits.back();
+    const u32 lanes = lane_count(at.lanes);
+    visit.instructions += piece.instructions;
+    visit.lane_instructions += lanes * piece.instructions;
+    visit.operations += lanes * piece.operations;
+    visit.double_operations += lanes * piece.double_operations;
+    if (lanes < trace_.warps[at.warp].lanes && piece.line > 0) visit.thinnest_line = piece.line;
+}
+
 void Recorder::enter(const WarpAt& at, u32 passage) {
     constexpr u64 most_steps = 40'000'000;
     const Passage& entered = code_.passages[passage];
     WarpTrace& warp = trace_.warps[at.warp];
     WarpState& state = warps_[at.warp];
-    warp.visits.push_back({passage, static_cast<u32>(warp.requests.size()), static_cast<u8>(lane_count(at.lanes))});
+    warp.visits.push_back({passage, static_cast<u32>(warp.requests.size())});
     warp.requests.resize(warp.requests.size() + entered.requests);
     state.steps += entered.steps.size();
     trace_.steps += entered.steps.size();
@@ -74,7 +87,7 @@ void Recorder::count_round(const WarpAt& at, const emulator::Op& op, Row* regist
     constexpr u32 fewest_rounds = 3;
     constexpr u32 fewest_inner_rounds = 8;
     constexpr u64 patience = 16;
-    const size_t number = op.target - code_.passages.size();
+    const size_t number = op.target - code_.pieces.size();
     const Counter& counter = code_.counters[number];
     WarpState& warp = warps_[at.warp];
     const LoopState& loop = warp.loops[counter.loop];
@@ -169,7 +182,15 @@ void Recorder::finish_block() {
             const bool unrolls = passage.rounds > 1 && warp.visits.end() - visit >= passage.rounds &&
                                  std::all_of(visit, visit + passage.rounds, is_alike);
             unrolled.push_back(*visit);
-            if (unrolls) unrolled.back().passage = passage.unrolled;
+            if (unrolls) {
+                Visit& whole = unrolled.back();
+                whole.passage = passage.unrolled;
+                for (const auto count :
+                     {&Visit::instructions, &Visit::lane_instructions, &Visit::operations, &Visit::double_operations}) {
+                    for (const Visit& round : std::span(visit + 1, visit + passage.rounds))
+                        whole.*count += round.*count;
+                }
+            }
             trace_.work += visit->weight * static_cast<double>(code_.passages[unrolled.back().passage].steps.size());
             visit += unrolls ? passage.rounds : 1;
         }

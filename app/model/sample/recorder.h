@@ -41,6 +41,7 @@ private:
         Request request;
     };
 
+    void run_piece(const WarpAt& at, const Piece& piece);
     void enter(const WarpAt& at, u32 passage);
     void count_round(const WarpAt& at, const emulator::Op& op, Row* registers);
     void accessed(const Access& access) override;

@@ -70,9 +70,14 @@ public:
         const double end = std::max(end_, memory_.drained_at());
         run_.cycles = end * (cycles_ > 0 ? weighted_cycles_ / cycles_ : 1);
         run_.timeline.cycles = std::min(run_.timeline.cycles, end_);
-        for (const WarpScheduler& scheduler : schedulers_)
-            run_.arithmetic = std::max(
-                {run_.arithmetic, scheduler.issue.busy, std::ranges::max(scheduler.pipes, {}, &Server::busy).busy});
+        for (const WarpScheduler& scheduler : schedulers_) {
+            const auto* const busiest = std::ranges::max_element(scheduler.pipes, {}, &Server::busy);
+            if (std::max(scheduler.issue.busy, busiest->busy) <= run_.arithmetic) continue;
+            run_.arithmetic = std::max(scheduler.issue.busy, busiest->busy);
+            run_.busiest_unit = busiest->busy > scheduler.issue.busy
+                                    ? static_cast<Unit>(busiest - scheduler.pipes.data())
+                                    : Unit::issue_only;
+        }
         run_.l1 = memory_.l1.busy;
         run_.l2 = std::max(memory_.l2.busy, memory_.port.busy);
         run_.dram = memory_.dram.busy;
@@ -105,11 +110,12 @@ private:
         warp.visit = visit;
         warp.step = steps.data();
         warp.passage_end = steps.data() + steps.size();
-        if (visit->weight < warp.weight) memory_.evict(std::exchange(warp.skipped_lines, 0));
+        if (visit != warp.trace->visits.data() && visit->weight < (visit - 1)->weight)
+            memory_.evict(std::exchange(warp.skipped_lines, 0));
         warp.weight = visit->weight;
         // Full warps would need so much fewer visits.
-        if (setting_.remedy == Remedy::no_divergence)
-            warp.weight *= static_cast<double>(visit->lanes) / warp.trace->visits[0].lanes;
+        if (setting_.remedy == Remedy::no_divergence && visit->instructions > 0)
+            warp.weight *= static_cast<double>(visit->lane_instructions) / visit->instructions / warp.trace->lanes;
     }
 
     /// Moves a warp on to its next instruction, and queues it for the time at which that has its inputs.
@@ -225,6 +231,7 @@ private:
         block.weighted_cycles += cycles * warp.weight;
         if (static_cast<size_t>(line) >= run_.lines.size()) run_.lines.resize(line + 1);
         run_.lines[line] += cycles * warp.weight;
+        run_.activities[static_cast<size_t>(activity)] += cycles * warp.weight;
         if (warp.now < run_.timeline.cycles)
             draw(index, {static_cast<float>(warp.now), static_cast<float>(until), activity, region,
                          static_cast<u32>(block.number), line});

@@ -15,6 +15,8 @@ struct SmRun {
     double l2 = 0;
     double dram = 0;
     double atomics = 0;
+    Unit busiest_unit = Unit::issue_only;  ///< Of those that `arithmetic` stands for.
+    std::array<double, 4> activities{};    ///< The warps' time, by Activity.
     std::vector<double> lines;  ///< By source line, the warps' time. A wait counts for the line that is waited for.
     Timeline timeline;
 };

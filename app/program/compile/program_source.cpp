@@ -1,6 +1,7 @@
 #include "program/compile/program_source.h"
 
 #include "base/text_file.h"
+#include "compiler/source/includes.h"
 #include "compiler/source/source_set.h"
 #include "program/compile/compiler_environment.h"
 
@@ -55,8 +56,7 @@ std::optional<OwnFile> OwnFiles::find(const std::string& path) {
     const size_t marker = path.find(fmt::format("/{}/", build_folder_name));
     std::string inside = marker == std::string::npos ? path : path.substr(marker + build_folder_name.size() + 2);
     while (inside.starts_with("./")) inside.erase(0, 2);
-    if (const auto known = by_path_.find(inside); known != by_path_.end())
-        return OwnFile{known->second, text(known->second)};
+    if (const auto known = by_path_.find(inside); known != by_path_.end()) return file_at(known->second);
 
     const std::optional<fs::path> header = linked_file(source_, inside);
     if (!header) return std::nullopt;
@@ -66,8 +66,33 @@ std::optional<OwnFile> OwnFiles::find(const std::string& path) {
     } catch (const InputError&) {
         code.clear();  // The compiler took it, so findings name its lines all the same.
     }
-    const u32 index = add(inside, inside.substr(inside.find('/') + 1), std::move(code));
-    return OwnFile{index, text(index)};
+    return file_at(add(inside, inside.substr(inside.find('/') + 1), std::move(code)));
+}
+
+OwnFile OwnFiles::file_at(u32 index) const {
+    const std::string name = fs::path(trace_.files[index]).filename().string();
+    return {index, text(index), name, [this, index, name] { return whole_code(index, name); }};
+}
+
+Code OwnFiles::whole_code(u32 index, const std::string& name) const {
+    const auto includes = [&](const ProgramSource::File& file) { return file.text.find(name) != std::string::npos; };
+    size_t source =
+        index < source_.files.size() ? index : std::ranges::find_if(source_.files, includes) - source_.files.begin();
+    if (source == source_.files.size()) source = 0;
+    Code code{.file_name = source_.files[source].name,
+              .text = texts_.at(static_cast<u32>(source)),
+              .defines = source_.defines,
+              .headers = source_.headers};
+    std::vector<fs::path> folders = source_.include_folders;
+    folders.insert(folders.begin(), source_.files[source].folder);
+    try {
+        for (const fs::path& folder : folders) {
+            if (!folder.empty()) gather_headers(code, folder);
+        }
+    } catch (const InputError&) {
+        code.headers = source_.headers;  // The program runs all the same. Only its estimates need them.
+    }
+    return code;
 }
 
 }  // namespace warplens

@@ -44,6 +44,8 @@ public:
     [[nodiscard]] std::string_view text(u32 index) const { return texts_.at(index); }
 
 private:
+    [[nodiscard]] OwnFile file_at(u32 index) const;
+    [[nodiscard]] Code whole_code(u32 index, const std::string& name) const;
     u32 add(const std::string& path, const std::string& name, std::string text);
 
     const ProgramSource& source_;

@@ -222,9 +222,10 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
         return kind_at(side.place.address) == MemoryKind::pageable || kind_at(side.place.address) == MemoryKind::pinned;
     };
     const bool is_pageable = !to.allocation || !from.allocation;
-    const double bus_rate = is_pageable ? model::pageable_rate : model::pinned_rate;
-    const double seconds =
-        static_cast<double>(bytes) / (is_on_host(to) || is_on_host(from) ? bus_rate : model::device_rate);
+    const double pageable_rate = is_on_host(to) ? gpu().pageable_out_bytes : gpu().pageable_in_bytes;
+    const double seconds = is_on_host(to) || is_on_host(from)
+                               ? gpu().seconds_to_copy(bytes, is_pageable ? pageable_rate : gpu().pinned_bytes)
+                               : gpu().launch_seconds + 2 * static_cast<double>(bytes) / gpu().copy_bytes();
     const Stamp stamp = enqueue(queueing.stream, seconds);
     step().call.array = to.name;
     step().call.source = from.name;
@@ -280,8 +281,9 @@ CudaCode Runtime::set(const CallSite& site, BoxPlace to_place, u8 byte, Extent s
     step().call.bytes = values.size();
     flow_.filled(to.allocation.value(), {site.line, site.function, to_place.pitch == 0 ? site.argument(2) : "", "",
                                          to.runs.front().first, to.runs.back().second, log_.step()});
-    store(site, to, enqueue(queueing.stream, static_cast<double>(values.size()) / model::device_rate), values.as<u8>(),
-          {});
+    store(site, to,
+          enqueue(queueing.stream, gpu().launch_seconds + static_cast<double>(values.size()) / gpu().dram_write_bytes),
+          values.as<u8>(), {});
     if (!queueing.is_async) {
         streams_.await_stream(queueing.stream);
         after_wait(true);

@@ -51,11 +51,11 @@ void DeviceModules::place_variables(Module& module) {
     std::map<AllocationId, const ptx::Storage*> placed;
     for (const auto& [symbol, storage] : parsed.variables) {
         if (storage.space == Space::shared || module.placement.contains(symbol)) continue;
-        const auto declared = module.debug.globals.find(symbol);
-        const bool has_source = declared != module.debug.globals.end() && parsed.files.contains(declared->second.file);
+        const auto declared = module.debug->globals.find(symbol);
+        const bool has_source = declared != module.debug->globals.end() && parsed.files.contains(declared->second.file);
         const std::optional<OwnFile> file =
             has_source ? find_file_(parsed.files.at(declared->second.file)) : std::nullopt;
-        const Region region = ptx::describe_storage(module.debug, storage);
+        const Region region = ptx::describe_storage(*module.debug, storage);
         const AllocationId id =
             memory_.allocate({.name = region.name, .shape = region.shape, .space = storage.space, .is_internal = !file},
                              {.bytes = region.shape.bytes(),
@@ -77,7 +77,7 @@ std::pair<DeviceModules::Module*, std::string> DeviceModules::find(u64 host_addr
     Module& module = modules_.at(symbol->second.first);
     if (!module.parsed) {
         module.parsed = parse_with_heap(module.ptx);
-        module.debug = ptx::read_debug_info(*module.parsed);
+        module.debug = std::make_shared<ptx::DebugInfo>(ptx::read_debug_info(*module.parsed));
         place_variables(module);
     }
     return {&module, symbol->second.second};
@@ -109,9 +109,15 @@ ProgramKernel* DeviceModules::kernel(u64 host_address) {
     constexpr u64 most_ptx_shown = u64{1} << 20;
     CompiledKernel code{
         .ptx = module->ptx.size() <= most_ptx_shown ? module->ptx : "",
-        .flat = ptx::flatten(parsed, module->debug, symbol, find_file_(path) ? path : "", module->placement),
+        .flat = ptx::flatten(parsed, *module->debug, symbol, find_file_(path) ? path : "", module->placement),
         .device_text = std::string(file.text),
         .return_lines = return_lines_of(file.text)};
+    if (!kernel.in_library) {
+        Code whole = file.whole_code();
+        whole.kernel = code.flat.name;
+        code.source =
+            std::make_shared<KernelSource>(std::move(whole), symbol, file.name, module->debug, module->placement);
+    }
     BoundLaunch layout{.regions = code.flat.regions};
     kernel.static_shared_bytes = lay_out_arenas(layout);
     for (const u32 parameter : function.parameters)

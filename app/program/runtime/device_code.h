@@ -11,6 +11,8 @@ namespace warplens {
 struct OwnFile {
     u32 index = 0;  ///< In ProgramTrace::files.
     std::string_view text;
+    std::string name;
+    std::function<Code()> whole_code;  ///< The source file that it is, or is a header of, with all its headers.
 };
 
 /// Absent for a path of the toolkit's or the system's.
@@ -49,7 +51,7 @@ private:
     struct Module {
         std::string ptx;
         std::optional<ptx::Module> parsed;
-        ptx::DebugInfo debug;
+        std::shared_ptr<const ptx::DebugInfo> debug;
         ptx::Placement placement;
     };
     /// kernels/support/heap.ptx has this layout.

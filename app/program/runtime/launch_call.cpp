@@ -189,6 +189,19 @@ Runtime::Outcome Runtime::take_result(const CallSite& site, const ProgramKernel&
     return outcome;
 }
 
+double Runtime::launch_seconds(const ProgramKernel& kernel, const Outcome& outcome) {
+    const auto spec = [&] {
+        return LaunchSpec{.launch = outcome.config, .max_steps = options_.max_steps, .recorded = outcome.inputs};
+    };
+    const model::EstimatePtr estimate =
+        options_.shows_times
+            ? times_.estimate(kernel, outcome.config, outcome.inputs->arguments, outcome.accessed_bytes, spec)
+            : nullptr;
+    if (const std::optional<u32> listed = step().launch) trace_.launches[*listed].estimate = estimate;
+    return estimate ? estimate->seconds
+                    : gpu().launch_seconds + static_cast<double>(outcome.accessed_bytes) / gpu().dram_read_bytes;
+}
+
 void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, const Outcome& outcome) {
     std::shared_ptr<const Allocation> picture;
     for (const SharedFootprint& footprint : outcome.footprints) {
@@ -247,10 +260,10 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     shape_arrays(memory_, code.parameters, arguments, config);
     Outcome& outcome = outcome_of(site, kernel, config, arguments);
     note_launch(site, kernel, outcome);
+    const double seconds = launch_seconds(kernel, outcome);
     if (!outcome.is_repeatable) outcome.inputs = nullptr;
 
-    const Stamp stamp = enqueue(stream, extra_seconds + model::kernel_start_seconds +
-                                            static_cast<double>(outcome.accessed_bytes) / model::device_rate);
+    const Stamp stamp = enqueue(stream, extra_seconds + seconds);
     fault_ = outcome.fault;
     if (fault_ != CudaCode::success) log_.close();
     const PendingWork::Atomics atomics = atomics_of(code);

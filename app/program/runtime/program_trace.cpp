@@ -4,6 +4,7 @@
 
 #include <map>
 #include "base/text.h"
+#include "model/wording.h"
 
 namespace warplens {
 
@@ -94,6 +95,10 @@ double ProgramTrace::seconds() const {
     return end;
 }
 
+std::string ProgramTrace::time_text(double seconds) const {
+    return model::time_text(seconds, !is_measured());
+}
+
 Message summarise_times(const ProgramTrace& trace) {
     if (!trace.problems.empty()) return trace.problems.front().message;
     double copying = 0;
@@ -103,8 +108,8 @@ Message summarise_times(const ProgramTrace& trace) {
         double& total = step.call.kind == HostCall::Kind::copy ? copying : computing;
         total += on_device.end - on_device.start;
     }
-    return tr("{} in all: {} of copies and {} of kernels.", format_seconds(trace.seconds()),
-              copying > 0 ? format_seconds(copying) : "0 s", format_seconds(computing));
+    return tr("{} in all: {} of copies and {} of kernels.", trace.time_text(trace.seconds()),
+              copying > 0 ? trace.time_text(copying) : "0 s", trace.time_text(computing));
 }
 
 Message summarise_copies(const ProgramTrace& trace) {

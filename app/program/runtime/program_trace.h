@@ -3,6 +3,7 @@
 #include "backends/binding.h"
 #include "core/device_memory.h"
 #include "core/finding.h"
+#include "model/estimate.h"
 
 namespace warplens {
 
@@ -132,6 +133,7 @@ struct ProgramLaunch {
     /// What it takes to run it again. Null unless launches are kept; of very many, only some are.
     std::shared_ptr<const RecordedLaunch> recorded;
     std::shared_ptr<const Allocation> picture;  ///< The two-dimensional array that it wrote, kept likewise.
+    model::EstimatePtr estimate;  ///< Null where there is none. The launch then takes the time of its memory traffic.
 };
 
 /// What a host program did, call by call.
@@ -139,6 +141,7 @@ struct ProgramTrace {
     std::vector<HostStep> steps;
     std::vector<HostProblem> problems;  ///< Of a script. A whole program has `findings`.
 
+    model::GpuPtr gpu;     ///< That its times are estimates for. Null once real calls have been timed.
     Message why_not_real;  ///< Why the calls were only modelled; empty when they were, or may be, made for real.
     Message origin;        ///< Where a program's kernels ran, or whether a script's calls were real.
 
@@ -168,6 +171,10 @@ struct ProgramTrace {
     [[nodiscard]] bool has_problem_on(int line) const;
     /// The output of the first so many steps.
     [[nodiscard]] std::string printed_by(size_t done) const;
+    /// Whether its times were measured, and are no estimates.
+    [[nodiscard]] bool is_measured() const { return !gpu; }
+    /// One of its times: "1.23 ms", or for an estimate "≈ 1.2 ms".
+    [[nodiscard]] std::string time_text(double seconds) const;
     /// Until the host and the device have both finished.
     [[nodiscard]] double seconds() const;
 };

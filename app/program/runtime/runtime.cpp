@@ -15,8 +15,10 @@ Runtime::Runtime(Launcher& launcher, Host& host, ProgramTrace& trace, FileFinder
       host_(host),
       trace_(trace),
       options_(std::move(options)),
-      facts_(launcher.has_gpu() ? launcher.device() : gpu::emulated_device(), launcher.has_gpu()),
-      modules_(memory_, std::move(find_file)) {}
+      facts_(launcher.has_gpu() ? launcher.device() : gpu::emulated_device(options_.gpu->device), launcher.has_gpu()),
+      modules_(memory_, std::move(find_file)) {
+    trace_.gpu = options_.gpu;
+}
 
 bool Runtime::begin(const CallSite& site, Kind kind) {
     log_.note_call(site.line, site.called_from);
@@ -29,8 +31,8 @@ bool Runtime::begin(const CallSite& site, Kind kind) {
                .text_hash = std::hash<std::string>()(joined(site.arguments, ",")),
                .checked = site.is_checked}};
     if (step().call.is_timed()) {
-        step().on_host = {streams_.host_time(), streams_.host_time() + model::call_seconds};
-        streams_.pass_time(model::call_seconds);
+        step().on_host = {streams_.host_time(), streams_.host_time() + gpu().launch_call_seconds};
+        streams_.pass_time(gpu().launch_call_seconds);
     }
     return sticky_ == CudaCode::success;
 }
@@ -130,6 +132,7 @@ CudaCode Runtime::record_event(const CallSite& site, u64 event, u64 stream) {
     if (!streams_.has_event(event) || !streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
     streams_.record(event, stream);
     flow_.note_timing();
+    options_.shows_times = true;
     return end(site, CudaCode::success);
 }
 

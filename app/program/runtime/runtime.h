@@ -11,10 +11,15 @@
 #include "program/memory/launch_slices.h"
 #include "program/runtime/device_code.h"
 #include "program/runtime/kept_launches.h"
+#include "program/runtime/launch_times.h"
 
 namespace warplens {
 
 struct RuntimeOptions {
+    /// Gives the times, and with no GPU the device's properties.
+    model::GpuPtr gpu = model::find_gpu("");
+    /// Estimating a kernel compiles it again. Without this, that waits until the program first records an event.
+    bool shows_times = false;
     std::optional<u64> max_steps;
     Schedule schedule;
     bool only_emulates = false;
@@ -80,6 +85,7 @@ public:
     // Launches, in launch_call.cpp.
     CudaCode launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
                     const std::vector<SharedBytes>& arguments, u64 stream, double extra_seconds = 0);
+    [[nodiscard]] const model::Gpu& gpu() const { return *options_.gpu; }
     /// Of the launch that ran last.
     [[nodiscard]] const CheckReport& latest_report() const { return latest_report_; }
 
@@ -184,6 +190,7 @@ private:
     RunResult run_checked(const LaunchPtr& launch, Coverage coverage);
     /// Only at the end is it known which launches were the last.
     void check_last_launches();
+    double launch_seconds(const ProgramKernel& kernel, const Outcome& outcome);
     void note_launch(const CallSite& site, const ProgramKernel& kernel, const Outcome& outcome);
 
     Launcher& launcher_;
@@ -201,6 +208,7 @@ private:
     PendingWork pending_{streams_, memory_, log_};
     LaunchSlices slices_{memory_};
     KeptLaunches kept_;
+    LaunchTimes times_{launcher_, options_.gpu, options_.stop};
     CheckReport latest_report_;
     CheckBudget budget_{options_.checks_all};
     std::map<const ProgramKernel*, Skipped> skipped_;
@@ -221,15 +229,5 @@ private:
     std::string assertion_output_;
     std::optional<ProgramFinding> lost_output_;  ///< If the program were to end now.
 };
-
-/// Round figures for a PCIe 5 data-centre GPU, in seconds and bytes a second. docs/lessons.md gives them.
-namespace model {
-constexpr double call_seconds = 5e-6;
-constexpr double kernel_start_seconds = 2e-6;
-constexpr double pageable_rate = 10e9;
-constexpr double pinned_rate = 50e9;
-constexpr double paging_rate = 5e9;
-constexpr double device_rate = 3000e9;
-}  // namespace model
 
 }  // namespace warplens

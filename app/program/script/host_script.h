@@ -2,6 +2,7 @@
 
 #include "core/bound_launch.h"
 #include "core/inputs/expression.h"
+#include "model/gpu.h"
 #include "program/runtime/program_trace.h"
 
 namespace warplens {
@@ -19,7 +20,8 @@ struct HostScript {
     Code code;
     HostEdits edits;
     Numbers numbers;
-    i64 kernel_microseconds = 0;  ///< What the model adds to each launch's time.
+    i64 kernel_microseconds = 0;              ///< What the model adds to each launch's time.
+    model::GpuPtr gpu = model::find_gpu("");  ///< That the times are estimated for.
 };
 
 /// The script's lines with the edits made: commented out, or with a copy turned round.

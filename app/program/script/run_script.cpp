@@ -13,6 +13,9 @@
 namespace warplens {
 namespace {
 
+/// Managed pages move at about so many bytes a second, on any GPU.
+constexpr double paging_rate = 5e9;
+
 using Kind = HostCall::Kind;
 
 /// What a run on other garbage gave. Whatever comes out differently depends on garbage, and so is garbage.
@@ -36,13 +39,15 @@ void mark_garbage(ValueSample& sample, const ValueSample& other) {
 /// a lesson's words what came of each.
 class ScriptRun {
 public:
-    ScriptRun(Launcher& launcher, const LaunchSpec& spec, const ScriptKernels& kernels, u8 garbage,
-              const OtherRun* other, const std::stop_token& stop)
+    ScriptRun(Launcher& launcher, const LaunchSpec& spec, const ScriptKernels& kernels, const model::GpuPtr& gpu,
+              u8 garbage, const OtherRun* other, const std::stop_token& stop)
         : lesson_launches_(kernels),
           other_(other),
           memory_(garbage),
           runtime_(launcher, memory_, trace_, {},
-                   {.max_steps = spec.max_steps,
+                   {.gpu = gpu,
+                    .shows_times = true,
+                    .max_steps = spec.max_steps,
                     .schedule = spec.schedule,
                     .only_emulates = true,
                     .garbage = garbage,
@@ -218,7 +223,7 @@ private:
         } else if (call.bytes > array->bytes) {
             crash_past_end(call, call.array);
         } else if (std::exchange(array->pages_on_device, false)) {
-            runtime_.streams().pass_time(static_cast<double>(call.bytes) / model::paging_rate);
+            runtime_.streams().pass_time(static_cast<double>(call.bytes) / paging_rate);
         }
         return !has_ended_;
     }
@@ -366,7 +371,7 @@ private:
         array->kernels.add_launches(launches - array->kernels.at(0));
         has_met_garbage_ |= array->filled_bytes < array->bytes;
         const bool is_paged_in = array->memory == MemoryKind::managed && !std::exchange(array->pages_on_device, true);
-        return is_paged_in ? static_cast<double>(array->bytes) / model::paging_rate : 0;
+        return is_paged_in ? static_cast<double>(array->bytes) / paging_rate : 0;
     }
 
     const ScriptKernels& lesson_launches_;
@@ -425,14 +430,14 @@ ScriptKernels bind_kernels(Launcher& launcher, const std::vector<HostCall>& call
 }
 
 ProgramTrace model_calls(Launcher& launcher, const std::vector<HostCall>& calls, const LaunchSpec& spec,
-                         const std::stop_token& stop) {
+                         const model::GpuPtr& gpu, const std::stop_token& stop) {
     constexpr u8 other_garbage = 0x5B;
     const ScriptKernels kernels = bind_kernels(launcher, calls, spec, Build::traced);
-    ScriptRun first(launcher, spec, kernels, other_garbage, nullptr, stop);
+    ScriptRun first(launcher, spec, kernels, gpu, other_garbage, nullptr, stop);
     OtherRun other = first.run(calls);
     if (!first.has_met_garbage()) return std::move(other.trace);
 
-    ProgramTrace trace = ScriptRun(launcher, spec, kernels, 0, &other, stop).run(calls).trace;
+    ProgramTrace trace = ScriptRun(launcher, spec, kernels, gpu, 0, &other, stop).run(calls).trace;
     // Garbage that is used as an index may do harm in one run only.
     if (!trace.is_real() || other.trace.is_real()) return trace;
     trace.why_not_real = other.trace.why_not_real;

@@ -14,7 +14,7 @@ ScriptKernels bind_kernels(Launcher& launcher, const std::vector<HostCall>& call
 /// Makes a script's calls in the model of CUDA's runtime. Launches run in the emulator.
 /// Throws InputError and Cancelled.
 ProgramTrace model_calls(Launcher& launcher, const std::vector<HostCall>& calls, const LaunchSpec& spec,
-                         const std::stop_token& stop);
+                         const model::GpuPtr& gpu, const std::stop_token& stop);
 
 /// The bytes of a launch's arguments: those of the lesson's own launch, except where the call gives others.
 std::vector<Bytes> arguments_of(const HostCall& launch, const BoundLaunch& lesson_launch,

@@ -36,6 +36,7 @@ public:
                 // A sweep over blocks is the same whichever block it starts from.
                 if (block != blocks.front() && (kind == SweepKind::block || kind == SweepKind::shape)) continue;
                 Sweep sweep = plan_sweep(document, resolved, kind, CacheState::warm).sweep;
+                sweep.request.gpu = nullptr;
                 const auto is_known = [&](const SweepPoint& point) { return take_known(point.spec, sweep.request); };
                 if (std::ranges::all_of(sweep.points, is_known)) continue;
                 run_sweep(profiler_, sweep);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/pipeline.h"
+#include "timing/recordings.h"
 
 namespace warplens {
 

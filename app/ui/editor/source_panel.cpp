@@ -9,6 +9,7 @@ namespace {
 constexpr float text_padding = 18;
 constexpr float presented_padding = 8;
 constexpr float gutter_width = 28;
+constexpr float share_width = 40;
 constexpr float title_bar_height = 50;
 constexpr float file_list_width = 220;
 constexpr float edit_width = 62;
@@ -106,11 +107,21 @@ void draw_margin(const Rect& margin, int number, const std::map<int, std::string
     }
 }
 
+void draw_share(const LineShares& shares, int line, const Rect& row) {
+    const double share = shares.at(line);
+    if (share < 0.01) return;
+    Rect bar = row.inset(-px(6), px(1));
+    fill(bar.cut_left(std::max(px(4), bar.width() * static_cast<float>(share))), dimmed(colour::amber, 0.25F), 4);
+    text(row.right(), fmt::format("{:.0f}%", 100 * share), {15, colour::amber}, Align::right);
+    if (std::ranges::max_element(shares, {}, &LineShares::value_type::second)->first == line) Panel::follow(line, row);
+}
+
 /// `frame` is null unless the picture comes from this very text.
 void draw_code(Editing editing, const std::vector<std::vector<Span>>& lines, const Frame* frame,
-               const std::vector<Diagnostic>& diagnostics, Panel& panel, LitLines lit = {}) {
+               const std::vector<Diagnostic>& diagnostics, Panel& panel, LitLines lit = {},
+               const LineShares& shares = {}) {
     const float gutter = px(lines.size() > 99 ? gutter_width + 8 : gutter_width);
-    const float room = panel.rest().width() - gutter;
+    const float room = panel.rest().width() - gutter - (shares.empty() ? 0 : px(share_width));
     // On a slide, lines move closer together to fit. What is still too long follows the line that is lit.
     const float fitting = (panel.rest().height() - px(6)) / px(static_cast<float>(lines.size()));
     const float height = is_presenting() ? std::clamp(fitting, presented_line_height - 2, 28.0F) : code_line_height;
@@ -131,6 +142,7 @@ void draw_code(Editing editing, const std::vector<std::vector<Span>>& lines, con
             fill(area.inset(-px(6), 0), dimmed(light->second, 0.22F), 4);
             if (light == std::prev(lit.end())) Panel::follow(number, area);
         }
+        if (shares.contains(number)) draw_share(shares, number, area);
         if (std::ranges::any_of(spans, &Span::is_hidden)) Panel::follow(-1, area);
         if (!area.is_visible()) continue;
         if (ImGui::IsWindowHovered() && area.has_pointer()) editing.editor.linked_line = number;
@@ -151,7 +163,7 @@ void draw_code(Editing editing, const std::vector<std::vector<Span>>& lines, con
     }
 }
 
-void title_bar(Editing editing, Rect bar) {
+void title_bar(Editing editing, Rect bar, bool has_shares) {
     Editor& editor = editing.editor;
     // A file's name, like its editor, could answer the open question.
     if (editing.document.before_launch) {
@@ -165,7 +177,9 @@ void title_bar(Editing editing, Rect bar) {
         editor.is_open = !editor.is_open;
         editor.wants_focus = editor.is_open;
     }
-    if (command("ptx", editor.shows_ptx ? tr("Inspector") : "PTX", editor.shows_ptx ? inspector_width : ptx_width))
+    if (has_shares && !editor.is_open) take_right(bar, tr("share of the time"), {14, colour::muted}, 8);
+    if (!has_shares &&
+        command("ptx", editor.shows_ptx ? tr("Inspector") : "PTX", editor.shows_ptx ? inspector_width : ptx_width))
         editor.shows_ptx = !editor.shows_ptx;
     const bool edited = editor.text != editing.document.original().text;
     if (edited && command("reset", tr("Reset"), reset_width)) {
@@ -225,13 +239,13 @@ float presented_width(std::string_view code) {
 }
 
 void source_panel(Editing editing, const Session& session, Frame* frame, const std::vector<std::string>& hidden,
-                  const Rect& rect, const std::optional<LitLines>& program_lines) {
+                  const Rect& rect, const std::optional<LitLines>& program_lines, const LineShares& shares) {
     const bool presents = is_presenting();
     Rect area = rect;
     fill(rect, colour::panel, panel_rounding);
     transcript::enter_panel("source");
     const Rect title = area.cut_top(px(presents ? 2 : title_bar_height));
-    if (!presents) title_bar(editing, title.inset(px(text_padding), px(9)));
+    if (!presents) title_bar(editing, title.inset(px(text_padding), px(9)), !shares.empty());
     if (frame != nullptr && frame->bound().spec.code.text != editing.editor.text) frame = nullptr;
     if (frame != nullptr && frame->is_stepping()) {
         Panel list("warps", area.cut_bottom(px(warp_list_height(frame->launch()))), px(text_padding, 4));
@@ -253,7 +267,7 @@ void source_panel(Editing editing, const Session& session, Frame* frame, const s
         return;
     }
     draw_code(editing, highlight(editing.editor.text, hidden), frame, diagnostics, panel,
-              program_lines.value_or(LitLines()));
+              program_lines.value_or(LitLines()), shares);
     if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) &&
         !editing.document.before_launch)
         editing.editor.open();

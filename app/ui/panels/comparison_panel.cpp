@@ -20,6 +20,7 @@ struct Fact {
     Message label;
     std::optional<double> amount;
     Message text;
+    bool is_estimate = false;
 };
 
 Fact count(const Message& label, u64 amount) {
@@ -35,11 +36,11 @@ Fact traffic(const Message& label, const CheckReport& report, bool in_global, u6
 }
 
 Fact time_of(const Session& session) {
-    const std::optional<TimedLaunch>& timed = session.timed();
-    if (!session.is_timed() || !timed) return {tr("Time"), std::nullopt, tr("Measuring…")};
-    if (!timed->gpu() || !timed->gpu()->kernel.is_steady()) return {tr("Time"), std::nullopt, tr("not measured")};
-    const double seconds = timed->gpu()->kernel.median;
-    return {tr("Time for {}", counted(elements_of(timed->spec), "element")), seconds, format_seconds(seconds)};
+    const std::optional<TimedLaunch> timed = session.fresh_times();
+    const std::optional<Seconds> time = timed ? timed->kernel_time() : std::nullopt;
+    if (!time) return {tr("Time"), std::nullopt, session.is_timed() ? tr("none") : tr("Measuring…")};
+    return {tr("Time for {}", counted(elements_of(timed->spec), "element")), time->value, time->text(),
+            time->is_estimate};
 }
 
 std::vector<Fact> facts_of(const Half& half) {
@@ -69,8 +70,8 @@ void draw_facts(const std::vector<Fact>& facts, const std::vector<Fact>& others,
         const double amount = fact.amount.value_or(0);
         const double most = std::max(amount, others.empty() ? 0 : others[index].amount.value_or(0));
         if (amount > 0)
-            fill(row.cut_left(std::max(px(3), row.width() * static_cast<float>(amount / most))).inset(0, px(5)),
-                 colour::accent, 3);
+            time_bar(row.cut_left(std::max(px(3), row.width() * static_cast<float>(amount / most))).inset(0, px(5)),
+                     colour::accent, fact.is_estimate);
     }
 }
 
@@ -117,9 +118,14 @@ void comparison_panel(Workspace& workspace, const Session& session, Frame& frame
         ImGui::PopID();
     }
     Rect strip = legend;
-    const std::optional<TimedLaunch>& timed = session.timed();
-    if (session.is_timed() && timed && timed->gpu())
-        take_right(strip, capitalised(timed->origin), {15, colour::amber}, 12);
+    std::vector<std::string> origins;
+    for (const Half& half : halves) {
+        const std::optional<TimedLaunch> timed = half.session.fresh_times();
+        if (timed && timed->kernel_time() && std::ranges::count(origins, timed->kernel_origin().str()) == 0)
+            origins.push_back(timed->kernel_origin());
+    }
+    const Message origin = capitalised(joined(origins, "; "));
+    take_right(strip, origin, fitted({15, colour::amber}, origin, strip.width() / 2), 12);
     draw_legend(footer, strip);
     if (other != nullptr && other->pointed) frame.pointed = other->pointed;
     workspace.reveal_selection = false;

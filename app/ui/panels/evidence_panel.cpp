@@ -85,12 +85,11 @@ void add_traffic(const Frame& frame, std::vector<Line>& lines) {
 }
 
 void add_time(const Session& session, std::vector<Line>& lines) {
-    const std::optional<TimedLaunch>& timed = session.timed();
-    if (!session.is_timed() || !timed) {
+    const std::optional<TimedLaunch> timed = session.fresh_times();
+    if (const std::optional<Seconds> time = timed ? timed->kernel_time() : std::nullopt) {
+        lines.push_back({tr("Kernel") + ": " + time->text() + ", " + timed->kernel_origin(), {presented_size}});
+    } else if (!session.is_timed()) {
         lines.push_back({tr("Measuring…"), note});
-    } else if (timed->gpu() && timed->gpu()->kernel.is_steady()) {
-        lines.push_back({tr("Kernel") + ": " + format_seconds(timed->gpu()->kernel.median) + ", " + timed->origin,
-                         {presented_size}});
     }
 }
 

@@ -1,6 +1,7 @@
 
 #include "ui/panels/launch_sliders.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/speed/speed.h"
 
 namespace warplens::ui {
 namespace {
@@ -219,6 +220,11 @@ void launch_panel(Workspace& workspace, const Session& session, const Rect& rect
     panel.gap(spacing_of(workspace));
     fit_controls(panel, workspace.document);
     if (!kernel_first) variant_choice(panel, workspace);
+    if (workspace.shows_speed()) {
+        section(panel, workspace, tr("Estimate for"));
+        gpu_choice(workspace.document.hardware, panel.row(control_height));
+        return;
+    }
     if (shown != nullptr && shown->document.is_users() && workspace.document.is_users())
         view_choice(panel, workspace, *shown);
     colour_choice(panel, workspace, shown);

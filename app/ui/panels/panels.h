@@ -77,7 +77,7 @@ void collect_grade(Workspace& workspace, Session& session);
 
 // The tabs of the results panel, each in a file of its name.
 
-void timing_tab(const Session& session, const Frame& frame, TimingPanelState& timing, Rect rect);
+void timing_tab(const Session& session, TimingPanelState& timing, Rect rect);
 /// Two times as bars, and under them where they come from.
 void compared_times(Panel& panel, const std::vector<ComparedTime>& times);
 constexpr float compared_times_height = 84;

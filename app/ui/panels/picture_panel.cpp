@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "ui/panels/panels.h"
+#include "ui/panels/speed/speed.h"
 #include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
@@ -102,7 +103,9 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
     Rect area = panel.rest();
     // A slide is short of height, and where it is wide its sentence takes one line.
     const float presented = area.width() > px(wide_above) ? button_height : presented_headline_height;
-    headline(session, frame, workspace, area.cut_top(px(presents ? presented : headline_height)));
+    Rect top = area.cut_top(px(presents ? presented : headline_height));
+    if (has_controls && !presents && !frame.asks()) view_switch(workspace.timing.wishes, top);
+    headline(session, frame, workspace, top);
     if (!frame.result.maps.has_owners) {
         explain_missing_picture(session, frame, area);
         return;

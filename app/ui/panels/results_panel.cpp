@@ -66,7 +66,7 @@ void results_panel(Workspace& workspace, Session& session, Frame& frame, const R
         choose(timing.wishes.launch.large, segmented, "time", sizes, {phrase("This launch"), phrase("Fill the GPU")});
     }
     switch (workspace.tab) {
-    case Tab::timing: timing_tab(session, frame, timing, area); break;
+    case Tab::timing: timing_tab(session, timing, area); break;
     case Tab::findings: findings_tab(session, frame, area); break;
     case Tab::memory: memory_tab(frame, workspace.memory_row, area); break;
     case Tab::shared: shared_tab(frame, area); break;

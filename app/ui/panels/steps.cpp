@@ -41,6 +41,7 @@ void present_answer(Workspace& workspace, size_t index) {
     if (step.colour) workspace.colour = *step.colour;
     if (step.sweep) workspace.timing.wishes.sweep_kind = *step.sweep;
     workspace.timing.wishes.sweeps = step.sweep.has_value();
+    workspace.timing.wishes.speed = false;
     workspace.timing.wishes.launch.large = step.large;
     workspace.timing.wishes.launch.against = step.against;
 }

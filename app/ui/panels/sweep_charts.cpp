@@ -19,10 +19,11 @@ struct Curve {
     ImU32 ink = 0;
     std::vector<double> xs;
     std::vector<double> ys;
+    bool is_estimate = false;
 };
 
 Curve curve_of(const Sweep& sweep, std::string label, ImU32 ink, const Reading& read) {
-    Curve curve{std::move(label), ink};
+    Curve curve{.label = std::move(label), .ink = ink, .is_estimate = sweep.is_estimated};
     for (const SweepPoint& point : sweep.points) {
         curve.xs.push_back(static_cast<double>(point.x));
         curve.ys.push_back(point.counts() ? read(point) : NAN);
@@ -60,15 +61,15 @@ void draw_legend(const std::vector<Curve>& curves, const Message& unit, Rect row
     for (const Curve& curve : curves) all += curve.label;
     const Style style = fitted({15}, all, row.width() - px(legend_key_width) * static_cast<float>(curves.size()));
     for (const Curve& curve : curves) {
-        line(row.left(), row.left() + px(18, 0), curve.ink, 3);
+        line(row.left(), row.left() + px(18, 0), curve.ink, curve.is_estimate ? 1.2F : 3);
         row.cut_left(text(row.left() + px(24, 0), curve.label, style).width() + px(legend_key_width));
     }
 }
 
 std::vector<Curve> size_curves(const Sweep& sweep) {
-    std::vector<Curve> curves{curve_of(sweep, tr("Kernel"), colour::accent, &SweepPoint::seconds),
-                              curve_of(sweep, tr("With copies"), colour::pink,
-                                       [](const SweepPoint& it) { return it.timing.gpu->with_copies(); })};
+    std::vector<Curve> curves{
+        curve_of(sweep, tr("Kernel"), colour::accent, &SweepPoint::seconds),
+        curve_of(sweep, tr("With copies"), colour::pink, [](const SweepPoint& it) { return it.with_copies().value; })};
     const Timing& first = sweep.points.front().timing;
     if (!first.cpu) return curves;
     const auto cpu = [](const std::optional<Measurement>& time) {
@@ -78,6 +79,7 @@ std::vector<Curve> size_curves(const Sweep& sweep) {
                               [&](const SweepPoint& it) { return cpu(it.timing.cpu); }));
     curves.push_back(curve_of(sweep, tr("CPU, {}", counted(first.cores, "core")), colour::good,
                               [&](const SweepPoint& it) { return cpu(it.timing.cpu_all_cores); }));
+    for (Curve& curve : std::span(curves).last(2)) curve.is_estimate = false;
     return curves;
 }
 
@@ -99,12 +101,11 @@ void mark_crossovers(const Plot& plot, const Sweep& sweep, const Axis& y) {
 
 ChartContact line_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect) {
     const bool by_size = sweep.kind == SweepKind::size;
-    const Reading rate = [](const SweepPoint& it) { return it.timing.gpu->kernel.gigabytes_per_second(); };
+    const Reading rate = &SweepPoint::gigabytes_per_second;
     std::vector<Curve> curves = size_curves(sweep);
     if (!by_size) {
         curves = {curve_of(sweep, tr("Kernel"), colour::accent, rate),
-                  curve_of(sweep, tr("This GPU's copy speed"), colour::amber,
-                           [](const SweepPoint& it) { return it.timing.gpu->copy_bandwidth; })};
+                  curve_of(sweep, tr("This GPU's copy speed"), colour::amber, &SweepPoint::copy_bandwidth)};
     }
     if (pinned != nullptr)
         curves.push_back(curve_of(*pinned, tr("Pinned: {}", pinned->points[0].spec.code.file_name), colour::muted,
@@ -131,7 +132,7 @@ ChartContact line_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoin
         if (by_size) mark_crossovers(plot, sweep, y);
         // Backwards, so that the kernel's curve lies on top. The copy speed has no markers.
         for (const Curve& curve : std::views::reverse(curves))
-            plot.curve(curve.xs, curve.ys, curve.ink, !by_size && &curve == &curves[1] ? 0 : 4.5F);
+            plot.curve(curve.xs, curve.ys, curve.ink, !by_size && &curve == &curves[1] ? 0 : 4.5F, curve.is_estimate);
         for (size_t index = 0; index < sweep.points.size(); ++index) {
             const SweepPoint& point = sweep.points[index];
             const ImVec2 place = plot.at(curves[0].xs[index], point.counts() ? curves[0].ys[index] : y.lowest);
@@ -150,14 +151,16 @@ ChartContact line_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoin
 
 void draw_shape(const SweepPoint& point, const Sweep* pinned, double best, const Rect& cell) {
     const auto speed = static_cast<float>(point.counts() ? best / point.seconds() : 0);
-    fill(cell, point.counts() ? dimmed(colour::accent, 0.08F + 0.92F * speed * speed) : colour::empty, 5);
+    const ImU32 ground = dimmed(colour::accent, 0.08F + 0.92F * speed * speed);
+    fill(cell, point.counts() ? ground : colour::empty, 5);
     if (!point.counts()) {
-        if (!point.timing.no_gpu_time.empty() || point.timing.gpu)
-            text(cell.centre(), "×", {20, colour::fault}, Align::centre);
+        if (!point.fault.empty()) text(cell.centre(), "×", {20, colour::fault}, Align::centre);
         return;
     }
     const ImU32 ink = speed > 0.72F ? colour::ink : colour::text;
-    const std::string time = format_seconds(point.seconds());
+    // Only a strip is hatched, which leaves the time easy to read.
+    if (point.time().is_estimate) time_bar(Rect(cell).cut_bottom(std::min(px(10), cell.height() / 5)), ground, true);
+    const std::string time = point.time().text();
     const SweepPoint* before = nullptr;
     if (pinned != nullptr) {
         for (const SweepPoint& other : pinned->points) {

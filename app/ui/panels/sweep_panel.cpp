@@ -7,7 +7,7 @@ namespace {
 
 constexpr float close_width = 170;
 constexpr float again_width = 130;
-constexpr float recorded_width = 300;
+
 constexpr float details_height = 80;
 constexpr float kinds_height = 42;
 constexpr float conclusion_height = 48;
@@ -30,30 +30,17 @@ void draw_bar(Session& session, TimingPanelState& timing, Rect bar) {
     }
 }
 
-void offer_recorded(Session& session, Document& document, TimingPanelState& timing, Panel& panel) {
-    if (session.launcher().has_gpu() || !filling_the_gpu(document) || !document.variant()->is_recorded ||
-        !document.variant()->overrides.expects.empty())
-        return;
-    panel.gap(8);
-    panel.paragraph(tr("The lessons' sound kernels were recorded with a warm L2 and their opening numbers."), note);
-    panel.gap(12);
-    if (!button("use recorded", panel.row(title_height).cut_left(px(recorded_width)), tr("Use a recorded launch")))
-        return;
-    document = open_variant(document.lesson(), std::get<LessonSource>(document.source).variant, document.hardware);
-    set_block(document, recorded_blocks(document).front());
-    timing.wishes.launch.cache = CacheState::warm;
-}
-
 void draw_details(const Sweep& sweep, const SweepPoint& point, Rect rect) {
     std::vector<std::string> facts{name_of(sweep, point)};
     if (point.counts()) {
-        const GpuTimes& times = *point.timing.gpu;
-        facts.insert(facts.end(), {format_seconds(point.seconds()) + " " + spread_of(times.kernel),
-                                   tr("{:.0f}% of copy speed", 100 * times.share_of_copy()),
-                                   tr("{:.0f}% occupancy", 100 * times.occupancy.share())});
+        const std::optional<GpuTimes>& measured = point.timing.gpu;
+        facts.insert(facts.end(),
+                     {point.time().text() + (measured ? " " + spread_of(measured->kernel) : ""),
+                      tr("{:.0f}% of copy speed", 100 * point.gigabytes_per_second() / point.copy_bandwidth()),
+                      tr("{:.0f}% occupancy", 100 * point.occupancy().share())});
     }
     text_in(rect.cut_top(px(name_row)), joined(facts, " · "), {17, colour::text, Face::strong});
-    paragraph(rect.min, rect.width(), explain(sweep, point), note);
+    paragraph(rect.min, rect.width(), explain(point), note);
 }
 
 }  // namespace
@@ -68,7 +55,7 @@ void sweep_panel(Session& session, Document& document, TimingPanelState& timing,
         if (sweeps.error().empty()) return;
         panel.gap(16);
         panel.paragraph(capitalised(sweeps.error()) + ".", {19});
-        if (has_controls) offer_recorded(session, document, timing, panel);
+
         return;
     }
     Rect headline = panel.row(conclusion_height);
@@ -88,9 +75,10 @@ void sweep_panel(Session& session, Document& document, TimingPanelState& timing,
         sentence(headline, conclusion(*sweep), {21});
     }
     Rect about = panel.row(text_row);
-    const bool recorded = !sweep->recorded_on.empty();
-    take_right(about, recorded ? capitalised(sweep->recorded_on) : Message(sweep->device),
-               {15, recorded ? colour::amber : colour::good}, 12);
+    const bool is_measured = sweep->recorded_on.empty() && !sweep->is_estimated;
+    const Message origin = sweep->device.empty() ? "" : capitalised(sweep->origin());
+    take_right(about, origin, fitted({15, is_measured ? colour::good : colour::amber}, origin, about.width() * 0.6F),
+               12);
     text_in(about, sweep->title + " · " + describe(sweep->request.cache), caption);
 
     Rect area = panel.rest();

@@ -29,7 +29,8 @@ std::vector<size_t> moments_up_to(u64 all) {
 /// Of whatever stands in the picture's place.
 std::vector<size_t> moments_of(const Workspace& workspace, Session& session, const BlockDetail& detail) {
     if (workspace.program.is_shown) return moments_up_to(session.program().run()->trace.steps.size());
-    if (workspace.timing.wishes.sweeps || workspace.document.before_launch || !session.shown()->maps.has_owners)
+    if (workspace.timing.wishes.sweeps || workspace.shows_speed() || workspace.document.before_launch ||
+        !session.shown()->maps.has_owners)
         throw InputError(tr("nothing plays here, so there are no frames. Export it as one picture"));
     const Playback& playback = workspace.playback;
     if (!playback.steps_block || !detail.replay) return moments_up_to(length_of_playback(*session.shown()));

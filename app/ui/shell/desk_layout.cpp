@@ -1,5 +1,6 @@
 // The window at a desk, designed for 1920x1080: the launch, the picture over its results, the code over the inspector.
 #include "ui/panels/panels.h"
+#include "ui/panels/speed/speed.h"
 #include "ui/panels/steps.h"
 #include "ui/shell/layout.h"
 #include "ui/shell/shell.h"
@@ -51,7 +52,7 @@ void picture_column(const Stage& stage, Rect rect) {
     stage.notice(rect);
     if (workspace.step) steps_panel(workspace, rect.cut_top(steps_height(workspace, rect.width()), px(gap)));
     std::optional<Rect> results;
-    if (stage.frame != nullptr && !stage.frame->asks()) {
+    if (stage.frame != nullptr && !stage.frame->asks() && !workspace.shows_speed()) {
         const float usual = std::min(results_height(workspace, stage.session, *stage.frame), rect.height() * 0.36F);
         results = split_off("results", rect, Side::bottom, workspace.shell.preferences.panels.results,
                             {usual, px(least_panel_height), rect.height() * 0.6F});
@@ -72,7 +73,9 @@ void code_column(const Stage& stage, Rect rect) {
     }
     stage.code(rect);
     if (!below) return;
-    if (workspace.editor.shows_ptx) {
+    if (workspace.shows_speed()) {
+        advice_panel(workspace, stage.session, *below);
+    } else if (workspace.editor.shows_ptx) {
         ptx_panel(workspace.editor, *stage.frame, *below);
     } else if (stage.has_host_program()) {
         stage.host_program(*below);

@@ -119,6 +119,10 @@ void view_keys(Workspace& workspace) {
     if (key_pressed(ImGuiKey_D))
         workspace.tab = static_cast<Tab>(moved(static_cast<size_t>(workspace.tab), 1, tab_names.size()));
     if (key_pressed(ImGuiKey_S)) workspace.timing.wishes.sweeps = !workspace.timing.wishes.sweeps;
+    if (key_pressed(ImGuiKey_F)) {
+        workspace.timing.wishes.speed = !workspace.shows_speed();
+        workspace.timing.wishes.sweeps = false;
+    }
     if (key_pressed(ImGuiKey_O)) {
         WarpOrder& order = workspace.document.schedule.order;
         order = static_cast<WarpOrder>(moved(static_cast<size_t>(order), 1, order_names.size()));

@@ -34,7 +34,7 @@ void keys_sheet(Workspace& workspace) {
          {"F5  Esc", phrase("Start or stop presenting")},
          {"C", phrase("Colour by something else")},
          {"D", phrase("The next tab of results")},
-         {"S", phrase("Sweeps")},
+         {"F  S", phrase("The Speed view; sweeps")},
          {"F2  Esc", phrase("Edit the kernel, or stop")},
          {"Ctrl+Enter  H", phrase("Check an exercise; a hint")},
          {"T", phrase("Light or dark")},

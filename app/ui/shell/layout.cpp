@@ -1,6 +1,7 @@
 #include "ui/shell/layout.h"
 
 #include "ui/panels/panels.h"
+#include "ui/panels/speed/speed.h"
 #include "ui/panels/steps.h"
 #include "ui/shell/shell.h"
 
@@ -18,6 +19,10 @@ void Stage::main_panel(const Rect& rect, bool has_controls) const {
     }
     if (frame != nullptr && workspace.timing.wishes.sweeps && !frame->asks()) {
         sweep_panel(session, workspace.document, workspace.timing, has_controls, rect);
+        return;
+    }
+    if (frame != nullptr && workspace.shows_speed()) {
+        speed_panel(workspace, session, has_controls, rect);
         return;
     }
     if (frame != nullptr && beside != nullptr) {
@@ -41,10 +46,14 @@ void Stage::main_panel(const Rect& rect, bool has_controls) const {
 void Stage::code(const Rect& rect) const {
     const ProgramRun* run = workspace.program.is_shown ? session.program().run() : nullptr;
     const bool is_of_run = run != nullptr && run->text == workspace.editor.text;
-    source_panel(workspace.editing(), session, frame, hidden_code(workspace), rect,
+    const std::optional<TimedLaunch>& timed = session.timed();
+    const bool has_shares =
+        workspace.shows_speed() && timed && timed->timing.estimate && timed->spec.code.text == workspace.editor.text;
+    source_panel(workspace.editing(), session, workspace.shows_speed() ? nullptr : frame, hidden_code(workspace), rect,
                  workspace.program.is_shown
                      ? std::optional(is_of_run ? program_lines(workspace.program, *run) : LitLines())
-                     : std::nullopt);
+                     : std::nullopt,
+                 has_shares ? timed->timing.estimate->lines : LineShares());
 }
 
 bool Stage::has_host_program() const {

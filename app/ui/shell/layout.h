@@ -15,7 +15,7 @@ struct Stage {
 
     /// Takes its room from the top of `area`, if there is a notice.
     void notice(Rect& area) const;
-    /// The picture or a sweep, or why there is neither yet.
+    /// The picture, a sweep or the Speed view, or why there is none yet.
     void main_panel(const Rect& rect, bool has_controls) const;
     void code(const Rect& rect) const;
     [[nodiscard]] bool has_host_program() const;

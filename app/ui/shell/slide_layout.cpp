@@ -1,5 +1,6 @@
 // The window while presenting, designed for 1280x720: the launch on top, the step below, and the rest between them.
 #include "ui/panels/panels.h"
+#include "ui/panels/speed/speed.h"
 #include "ui/panels/steps.h"
 #include "ui/shell/layout.h"
 
@@ -71,6 +72,13 @@ void side_by_side(const Stage& stage, Rect area) {
     }
 }
 
+void with_speed(const Stage& stage, Rect area) {
+    Rect right = area.cut_right(std::min(slide_code_width(stage), area.width() * 0.42F), px(slide_gap));
+    stage.main_panel(area, true);
+    advice_panel(stage.workspace, stage.session, right.cut_bottom(right.height() * 0.42F, px(slide_gap)));
+    stage.code(right);
+}
+
 }  // namespace
 
 void lay_out_slide(const Stage& stage, Rect area) {
@@ -84,6 +92,8 @@ void lay_out_slide(const Stage& stage, Rect area) {
     if (has_results && workspace.tab == Tab::device) {
         fill(area, colour::panel, panel_rounding);
         device_tab(stage.session, area);
+    } else if (has_results && workspace.shows_speed()) {
+        with_speed(stage, area);
     } else if (has_results && (workspace.timing.wishes.sweeps || stage.beside != nullptr)) {
         stage.main_panel(area, true);
     } else if (suits_stacking(stage)) {

@@ -83,10 +83,12 @@ std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect
             const Rect queued = bar_of(*step.on_device, 1);
             arrow({bar.min.x + 1, bar.max.y + px(2)}, {queued.min.x + 1, queued.min.y - px(3)},
                   dimmed(colour_of(step.call), 0.8F), 1.5F);
-            draw_cell(queued, Look::solid, colour_of(step.call));
-            const std::string length = format_seconds(step.on_device->end - step.on_device->start);
-            if (text_size(length, body).x + px(6) < queued.width())
+            time_bar(queued, colour_of(step.call), !run.is_measured());
+            const std::string length = run.time_text(step.on_device->end - step.on_device->start);
+            if (const ImVec2 size = text_size(length, body) + px(6, 0); size.x < queued.width()) {
+                fill(Rect::at(queued.centre() - size / 2, size), colour_of(step.call), 3);
                 text(queued.centre(), length, {16, colour::ink}, Align::centre);
+            }
             pointed |= queued.inset(-px(3), 0).has_pointer();
         }
         if (pointed) pointed_step = index;
@@ -110,7 +112,7 @@ Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     const std::optional<size_t> explained = explained_step(frame, draw_time_chart(run, done, rect));
     if (const HostStep* step = explained ? &run.steps[*explained] : nullptr; step != nullptr && step->on_host)
         footer.caption = tr("Line {}, {} on the host. {}", step->call.line,
-                            format_seconds(step->on_host->end - step->on_host->start), step->note);
+                            run.time_text(step->on_host->end - step->on_host->start), step->note);
     return footer;
 }
 

@@ -175,6 +175,13 @@ void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness) {
     draw_list().AddTriangleFilled(to, to - head + wing, to - head - wing, colour);
 }
 
+void time_bar(const Rect& rect, ImU32 colour, bool is_estimate) {
+    fill(rect, is_estimate ? dimmed(colour, 0.3F) : colour, 4);
+    if (!is_estimate) return;
+    hatch(rect, colour, 1);
+    outline(rect, colour);
+}
+
 void dashed_outline(const Rect& rect, ImU32 colour) {
     const std::array<ImVec2, 5> corners{rounded(rect.min), rounded({rect.max.x, rect.min.y}), rounded(rect.max),
                                         rounded({rect.min.x, rect.max.y}), rounded(rect.min)};

@@ -89,6 +89,8 @@ Style fitted(Style style, const Message& text, float width);
 
 void fill(const Rect& rect, ImU32 colour, float rounding = 0);
 void outline(const Rect& rect, ImU32 colour, float thickness = 1, float rounding = 4);
+/// A measured time is solid, and an estimate hatched.
+void time_bar(const Rect& rect, ImU32 colour, bool is_estimate);
 void dashed_outline(const Rect& rect, ImU32 colour);
 void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1.5F);
 void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);

@@ -70,11 +70,14 @@ ImVec2 Plot::at(double x, double y) const {
     return open_ ? ImPlot::PlotToPixels(x, y) : area_.min;
 }
 
-void Plot::curve(const std::vector<double>& xs, const std::vector<double>& ys, ImU32 ink, float marker) const {
+void Plot::curve(const std::vector<double>& xs, const std::vector<double>& ys, ImU32 ink, float marker,
+                 bool is_estimate) const {
     if (!open_) return;
     const ImVec4 tint = ImGui::ColorConvertU32ToFloat4(ink);
-    ImPlot::SetNextLineStyle(tint, px(2.5F));
-    ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, px(marker), tint, 0, tint);
+    ImPlot::SetNextLineStyle(tint, px(is_estimate ? 1.2F : 2.5F));
+    ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, px(marker),
+                               is_estimate ? ImGui::ColorConvertU32ToFloat4(colour::panel) : tint,
+                               is_estimate ? px(1.5F) : 0, tint);
     ImPlot::PlotLine("##curve", xs.data(), ys.data(), static_cast<int>(xs.size()));
 }
 

@@ -28,8 +28,9 @@ public:
 
     [[nodiscard]] ImVec2 at(double x, double y) const;
     [[nodiscard]] const Rect& area() const { return area_; }
-    /// A NaN leaves a gap.
-    void curve(const std::vector<double>& xs, const std::vector<double>& ys, ImU32 ink, float marker) const;
+    /// A NaN leaves a gap. Estimates get a thin line and hollow markers.
+    void curve(const std::vector<double>& xs, const std::vector<double>& ys, ImU32 ink, float marker,
+               bool is_estimate = false) const;
 
 private:
     bool open_ = false;

@@ -1,4 +1,5 @@
 // A whole program's run: its calls over its arrays, its findings and its output.
+#include "model/wording.h"
 #include "program/verdict.h"
 #include "ui/panels/panels.h"
 #include "ui/views/parts/host_steps.h"
@@ -125,7 +126,8 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
     if (contact.hovered) drag += ImVec2(io.MouseWheel + io.MouseWheelH, io.MouseWheel) * px(wheel_step);
     std::optional<size_t> pointed;
     if (state.shows_time) {
-        text_in(area.cut_bottom(px(text_row)), tr("These times are a model's, and not a GPU's."), caption);
+        text_in(area.cut_bottom(px(text_row)), tr("Times are {}", model::origin_of(*trace.gpu)) + ".",
+                {15, colour::amber});
         pointed = draw_time_chart(trace, done, area);
     } else {
         pointed = state.chart.draw(trace, run.folded, {done, marked_step(state, trace), shown_finding(state, trace)},

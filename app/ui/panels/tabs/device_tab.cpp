@@ -7,18 +7,15 @@ constexpr float column_gap = 20;
 
 void device_tab(const Session& session, const Rect& rect) {
     const Launcher& launcher = session.launcher();
-    const gpu::Device& device = device_to_describe(launcher);
+    const gpu::Device& device = device_to_describe(launcher, *session.shown()->document.hardware.gpu);
     Panel panel("device", rect, px(side_padding, 8));
     // On a slide it has the whole screen.
     const float scale = is_presenting() ? 1.35F : 1;
     const auto sized = [&](const Style& style) { return Style{style.size * scale, style.colour, style.face}; };
-    if (device.name.empty()) {
-        panel.paragraph(tr("There is no GPU to describe: {}.", launcher.gpu_lack()), sized(note));
-        return;
-    }
     const Rect name = text(panel.row(heading_row * scale).left(), device.name, sized(heading));
     if (!launcher.has_gpu())
-        text(name.right() + px(14, 0), tr("from the recordings: there is no GPU here"), sized({15, colour::amber}));
+        text(name.right() + px(14, 0), tr("the one that times are estimated for: there is no GPU here"),
+             sized({15, colour::amber}));
     const std::array<std::pair<std::string, std::string>, 8> limits{
         {{tr("Compute capability"), fmt::format("{}.{}", device.major, device.minor)},
          {tr("SMs"), grouped(device.multiprocessors)},
@@ -38,8 +35,8 @@ void device_tab(const Session& session, const Rect& rect) {
         text_in(cell, limits.at(index).first, sized(caption));
     }
     panel.gap(8);
-    if (const auto& timed = session.timed(); timed && timed->gpu()) {
-        const gpu::Occupancy& needs = timed->gpu()->occupancy;
+    if (const auto& timed = session.timed(); timed && (timed->gpu() || timed->timing.estimate)) {
+        const gpu::Occupancy& needs = timed->gpu() ? timed->gpu()->occupancy : timed->timing.estimate->occupancy;
         panel.paragraph(tr("This kernel takes {} a thread, and {} of shared memory a block.",
                            counted(needs.registers, "register"), format_bytes(needs.shared_bytes)),
                         sized(body));

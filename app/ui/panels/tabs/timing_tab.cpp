@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "model/wording.h"
 #include "timing/explain.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/plot.h"
@@ -16,6 +17,7 @@ struct Bar {
     std::string label;
     Measurement time;
     ImU32 colour = 0;
+    bool is_estimate = false;
 };
 
 std::vector<Bar> bars_of(const TimedLaunch& timed) {
@@ -24,6 +26,13 @@ std::vector<Bar> bars_of(const TimedLaunch& timed) {
         bars = {{tr("Copy in"), gpu->copy_in, colour::muted},
                 {tr("Kernel"), gpu->kernel, gpu->result == ResultCheck::wrong ? colour::fault : colour::accent},
                 {tr("Copy out"), gpu->copy_out, colour::muted}};
+    } else if (const model::EstimatePtr& estimate = timed.timing.estimate) {
+        const auto add = [&](const Message& label, double seconds, ImU32 ink) {
+            if (seconds > 0) bars.push_back({label, {.median = seconds}, ink, true});
+        };
+        add(tr("Copy in"), estimate->copy_in.seconds, colour::muted);
+        add(tr("Kernel"), estimate->seconds, colour::accent);
+        add(tr("Copy out"), estimate->copy_out.seconds, colour::muted);
     }
     const Timing& timing = timed.timing;
     if (timing.cpu) bars.push_back({tr("CPU loop"), *timing.cpu, colour::amber});
@@ -48,9 +57,11 @@ void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned
             continue;
         }
         touch(bar.label, row);
-        hint(tr("The median of {} after a warm-up. The middle half lay between {} and {}. Each moves {}.",
-                counted(bar.time.runs, "run"), format_seconds(bar.time.low), format_seconds(bar.time.high),
-                format_bytes(bar.time.bytes)));
+        hint(bar.is_estimate
+                 ? capitalised(model::origin_of(*timed.timing.estimate->gpu))
+                 : tr("The median of {} after a warm-up. The middle half lay between {} and {}. Each moves {}.",
+                      counted(bar.time.runs, "run"), format_seconds(bar.time.low), format_seconds(bar.time.high),
+                      format_bytes(bar.time.bytes)));
         fitted_text(row.cut_left(px(labels_width)).left(), bar.label, body, px(labels_width - 6));
         const auto before =
             std::ranges::find_if(earlier, [&](const Bar& it) { return it.label == bar.label && it.time.is_steady(); });
@@ -60,30 +71,37 @@ void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned
         // Below 1 GB/s a time is all overhead, and its rate says nothing.
         if (rate >= 1 && has_room)
             text(rate_place.right(), fmt::format("{:.{}f} GB/s", rate, rate < 100 ? 1 : 0), caption, Align::right);
-        const std::string aside = before != earlier.end()
-                                      ? fmt::format("{:.2f}×", bar.time.median / before->time.median)
-                                      : spread_of(bar.time);
+        std::string aside = bar.is_estimate ? "" : spread_of(bar.time);
+        if (before != earlier.end())
+            aside = fmt::format("{:.{}f}×", bar.time.median / before->time.median,
+                                bar.is_estimate || before->is_estimate ? 1 : 2);
+        const bool is_stale = stale && !bar.is_estimate;
         fitted_text(row.cut_right(px(aside_width)).right(), aside,
                     before != earlier.end() ? Style{15, colour::pink} : caption, px(aside_width - 4), Align::right);
-        text(row.cut_right(px(time_width)).right(), format_seconds(bar.time.median),
-             {16, stale ? colour::faint : colour::text, Face::strong}, Align::right);
+        text(row.cut_right(px(time_width)).right(), model::time_text(bar.time.median, bar.is_estimate),
+             {16, is_stale ? colour::faint : colour::text, Face::strong}, Align::right);
         const auto length = [&](const Bar& it) {
             return Rect(row).cut_left(std::max(px(3), row.width() * static_cast<float>(it.time.median / longest)));
         };
-        fill(length(bar).inset(0, row.height() * 0.19F), stale ? dimmed(bar.colour, 0.4F) : bar.colour, 4);
+        time_bar(length(bar).inset(0, row.height() * 0.19F), is_stale ? dimmed(bar.colour, 0.4F) : bar.colour,
+                 bar.is_estimate);
         if (before != earlier.end()) outline(length(*before).inset(0, row.height() * 0.1F), colour::pink, 1.5F);
     }
 }
 
-void draw_history(const std::vector<Timing>& history, const Rect& rect) {
+void draw_history(const std::vector<TimedLaunch>& history, const Rect& rect) {
     std::vector<double> order;
     std::vector<double> kernel;
     std::vector<double> cpu;
     double low = HUGE_VAL;
     double high = 0;
-    for (const Timing& timing : history) {
+    bool has_estimates = false;
+    for (const TimedLaunch& timed : history) {
+        const Timing& timing = timed.timing;
+        const Seconds time = timed.kernel_time().value_or(Seconds{NAN});
+        has_estimates |= time.is_estimate;
         order.push_back(static_cast<double>(order.size()));
-        kernel.push_back(timing.gpu && timing.gpu->kernel.is_steady() ? timing.gpu->kernel.median : NAN);
+        kernel.push_back(time.value);
         cpu.push_back(timing.cpu && timing.cpu->is_steady() ? timing.cpu->median : NAN);
         low = std::fmin(low, std::fmin(kernel.back(), cpu.back()));
         high = std::fmax(high, std::fmax(kernel.back(), cpu.back()));
@@ -91,47 +109,27 @@ void draw_history(const std::vector<Timing>& history, const Rect& rect) {
     if (high <= 0) return;
     const Plot plot("##history", rect.inset(px(12), px(10)), {-0.5, std::max(9.5, order.back() + 0.5)},
                     time_axis(low, high));
-    plot.curve(order, kernel, colour::accent, 3);
+    plot.curve(order, kernel, colour::accent, 3, has_estimates);
     plot.curve(order, cpu, colour::amber, 3);
 }
 
 void draw_facts(const Session& session, const TimedLaunch& timed, const Rect& rect) {
     Panel panel("facts", rect, px(16, 2));
-    if (timed.recorded) {
-        const Message cpu = timed.timing.cpu && timed.compared.empty() ? " " + tr("The CPU's are this machine's.") : "";
-        panel.paragraph(tr("The GPU's times were {}.", timed.origin) + cpu, {14, colour::amber});
-    }
-    if (const std::optional<GpuTimes>& gpu = timed.gpu()) {
-        for (const std::string& fact : facts_of(*gpu, timed.timing.cache)) panel.paragraph(fact, {14, colour::muted});
-        return;
-    }
-    panel.paragraph(tr("There is no GPU time: {}.", timed.timing.no_gpu_time), caption);
-    if (!session.launcher().has_gpu())
-        panel.paragraph(tr("How long the emulator takes says nothing about a GPU, so that is not shown."), caption);
-}
-
-/// What the run counted, for a launch that has no times.
-void draw_counts(Panel& panel, const RunResult& result) {
-    std::map<Traffic, TrafficCount> traffic;
-    for (const auto& [key, count] : result.report.traffic) traffic[key.second] += count;
-    const LaunchConfig& launch = result.bound().launch();
-    const auto row = [&](const Message& label, const Message& count) {
-        Rect line = panel.row(label_row);
-        text_in(line.cut_left(px(labels_width + 20), px(6)), label, note);
-        text_in(line, count, body);
-    };
-    if (result.bound().refusal) return;
-    row(tr("Launch"),
-        tr("{} in {}, {} idle", counted(launch.threads(), "thread"),
-           counted(launch.grid.count() * launch.block_warps(), "warp"), grouped(result.maps.threads_idle)));
-    for (const auto& [kind, count] : traffic) {
-        const Message cost =
-            is_global(kind) ? tr("{}, {:.0f}% used", counted(count.transactions, "sector"), 100 * count.share_used())
-                            : counted(count.transactions, "wavefront");
-        row(capitalised(name_of(kind)), counted(count.requests, "request") + ", " + cost);
-    }
-    if (const auto& sample = result.report.sample)
-        panel.paragraph(tr("Counted in the {} that were checked.", counted(sample->size(), "block")), caption);
+    const Style small{14, colour::muted};
+    const model::EstimatePtr& estimate = timed.timing.estimate;
+    const Message cpu = timed.timing.cpu && timed.compared.empty() ? " " + tr("The CPU's are this machine's.") : "";
+    if (timed.recorded || (estimate && !timed.gpu()))
+        panel.paragraph(
+            tr("The GPU's times were {}.", timed.recorded ? timed.origin : model::origin_of(*estimate->gpu)) + cpu,
+            {14, colour::amber});
+    if (!timed.gpu() && (session.launcher().has_gpu() || !estimate) && !timed.timing.no_gpu_time.empty())
+        panel.paragraph(tr("No GPU timed it: {}.", timed.timing.no_gpu_time), small);
+    panel.paragraph(estimate ? model::explain(*estimate) : tr("There is no estimate: {}.", timed.timing.no_estimate),
+                    {15});
+    if (!timed.gpu() && !estimate) return;
+    for (const std::string& fact :
+         timed.gpu() ? facts_of(*timed.gpu(), timed.timing.cache) : facts_of(estimate->occupancy))
+        panel.paragraph(fact, small);
 }
 
 void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) {
@@ -156,7 +154,7 @@ void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) 
 void compared_times(Panel& panel, const std::vector<ComparedTime>& times) {
     if (times.empty()) return;
     double longest = 1e-12;
-    for (const ComparedTime& time : times) longest = std::max(longest, time.seconds.value_or(0));
+    for (const ComparedTime& time : times) longest = std::max(longest, time.seconds.value_or(Seconds{}).value);
     for (const ComparedTime& time : times) {
         Rect row = panel.row(heading_row);
         text_in(row.cut_left(row.width() * 0.42F, px(8)), time.label, {17});
@@ -164,19 +162,21 @@ void compared_times(Panel& panel, const std::vector<ComparedTime>& times) {
             text_in(row, time.origin, caption);
             continue;
         }
-        text(row.cut_right(px(time_width + 12)).right(), format_seconds(*time.seconds),
+        text(row.cut_right(px(time_width + 12)).right(), time.seconds->text(),
              {presented_size, colour::text, Face::strong}, Align::right);
-        const float length = std::max(px(3), row.width() * static_cast<float>(*time.seconds / longest));
-        fill(row.cut_left(length).inset(0, px(6)), &time == &times.back() ? colour::accent : colour::muted, 4);
+        const float length = std::max(px(3), row.width() * static_cast<float>(time.seconds->value / longest));
+        time_bar(row.cut_left(length).inset(0, px(6)), &time == &times.back() ? colour::accent : colour::muted,
+                 time.seconds->is_estimate);
     }
     text_in(panel.row(text_row), times.back().seconds ? capitalised(times.back().origin) : "", {15, colour::amber});
 }
 
-void timing_tab(const Session& session, const Frame& frame, TimingPanelState& timing, Rect rect) {
+void timing_tab(const Session& session, TimingPanelState& timing, Rect rect) {
     Rect title = rect.cut_top(px(button_height)).inset(px(side_padding), px(2));
     draw_commands(session, timing, title);
     const std::optional<TimedLaunch>& timed = session.timed();
-    const Message what = session.is_timed() && timed ? Message(timed->line) : tr("Measuring…");
+    const Message what =
+        timed && (session.is_timed() || !session.launcher().has_gpu()) ? Message(timed->line) : tr("Measuring…");
     fitted_text(title.left(), what, mono(14, colour::muted), title.width() - px(12));
     if (!timed) return;
     const Rect side = rect.cut_right(rect.width() * 0.43F);
@@ -188,8 +188,7 @@ void timing_tab(const Session& session, const Frame& frame, TimingPanelState& ti
     Panel panel("timing", {rect.min + px(20, 0), rect.max}, px(4, 2));
     if (!timed->compared.empty()) {
         compared_times(panel, timed->compared);
-    } else if (bars_of(*timed).empty()) {
-        draw_counts(panel, frame.result);
+
     } else {
         draw_bars(panel, *timed, timing.pinned ? &*timing.pinned : nullptr, !session.is_timed());
     }

@@ -1,4 +1,4 @@
-#include "timing/cpu_loops.h"
+#include "timing/cpu/cpu_loops.h"
 
 #include <algorithm>
 #include <chrono>
