@@ -44,7 +44,8 @@ private:
 LaunchPtr launch_at_size(Launcher& launcher, const std::string& id, const std::string& variant, i64 n, Dim3 block) {
     const LessonPtr lesson = lesson_named(id);
     Document document =
-        filling_the_gpu(open_variant(lesson, lesson->variant_named(variant), {launcher.device().multiprocessors, true}))
+        filling_the_gpu(open_variant(lesson, lesson->variant_named(variant),
+                                     {.multiprocessors = launcher.device().multiprocessors, .has_gpu = true}))
             .value();
     set_block(document, block);
     document.numbers["n"] = n;

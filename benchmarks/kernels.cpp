@@ -31,8 +31,9 @@ double cub_rate(Profiler& profiler, const BoundLaunch& bound) {
 
 Document at_full_size(const std::string& id, const std::string& variant, u32 multiprocessors) {
     const LessonPtr lesson = lesson_named(id);
-    Document document =
-        filling_the_gpu(open_variant(lesson, lesson->variant_named(variant), {multiprocessors, true})).value();
+    Document document = filling_the_gpu(open_variant(lesson, lesson->variant_named(variant),
+                                                     {.multiprocessors = multiprocessors, .has_gpu = true}))
+                            .value();
     document.block = document.covers().size() == 2 ? Dim3{16, 16} : Dim3{256};
     if (id == "brighten") {
         document.numbers["W"] = document.numbers["H"] = 1 << 15;

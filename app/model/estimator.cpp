@@ -7,15 +7,14 @@ namespace {
 
 void add_copies(const BoundLaunch& bound, Estimate& estimate) {
     const Gpu& gpu = *estimate.gpu;
-    const auto add = [&](Copy& copy, u64 bytes, double rate) {
+    const auto add = [&](Copy& copy, u64 bytes, bool to_host) {
         copy.bytes += bytes;
-        copy.seconds += gpu.seconds_to_copy(bytes, rate);
+        copy.seconds += gpu.seconds_to_copy(bytes, to_host, false);
     };
     for (const u32 buffer : bound.buffers) {
         const Region& region = bound.regions[buffer];
-        if (region.contents) add(estimate.copy_in, region.shape.bytes(), gpu.pageable_in_bytes);
-        if (region.may_be_written && region.space == Space::global)
-            add(estimate.copy_out, region.shape.bytes(), gpu.pageable_out_bytes);
+        if (region.contents) add(estimate.copy_in, region.shape.bytes(), false);
+        if (region.may_be_written && region.space == Space::global) add(estimate.copy_out, region.shape.bytes(), true);
     }
 }
 

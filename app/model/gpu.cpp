@@ -69,7 +69,8 @@ void for_figures(AGpu& gpu, Visit visit) {
     visit("atomic_float_seconds", gpu.atomic_float_seconds);
 
     visit("atomic_sectors", gpu.atomic_sectors);
-    visit("copy_seconds", gpu.copy_seconds);
+    visit("copy_in_seconds", gpu.copy_in_seconds);
+    visit("copy_out_seconds", gpu.copy_out_seconds);
     visit("pageable_in_bytes", gpu.pageable_in_bytes);
     visit("pageable_out_bytes", gpu.pageable_out_bytes);
     visit("pinned_bytes", gpu.pinned_bytes);

@@ -99,7 +99,8 @@ struct Gpu {
     std::vector<double> atomic_crowd_seconds;
     double atomic_sectors = 0;  ///< Spread over all of L2.
 
-    double copy_seconds = 0;  ///< The smallest copy between host and GPU.
+    double copy_in_seconds = 0;  ///< The smallest copy from the host.
+    double copy_out_seconds = 0;
     double pageable_in_bytes = 0;
     double pageable_out_bytes = 0;
     double pinned_bytes = 0;
@@ -112,8 +113,10 @@ struct Gpu {
     }
     /// The rate of a copy within DRAM, counting reads and writes.
     [[nodiscard]] double copy_bytes() const { return 2 / (1 / dram_read_bytes + 1 / dram_write_bytes); }
-    [[nodiscard]] double seconds_to_copy(u64 bytes, double rate) const {
-        return bytes == 0 ? 0 : copy_seconds + static_cast<double>(bytes) / rate;
+    [[nodiscard]] double seconds_to_copy(u64 bytes, bool to_host, bool is_pinned) const {
+        const double pageable_bytes = to_host ? pageable_out_bytes : pageable_in_bytes;
+        return (to_host ? copy_out_seconds : copy_in_seconds) +
+               static_cast<double>(bytes) / (is_pinned ? pinned_bytes : pageable_bytes);
     }
 };
 

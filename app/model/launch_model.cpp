@@ -55,12 +55,13 @@ void LaunchModel::choose_blocks() {
     }
     heaviest_ = sample_.blocks.data();
     for (const auto* blocks : {&sample_.blocks, &sample_.ends}) {
-        for (const BlockTrace& block : *blocks) heaviest_ = block.work > heaviest_->work ? &block : heaviest_;
+        for (const BlockTrace& block : *blocks)
+            heaviest_ = block.longest_warp > heaviest_->longest_warp ? &block : heaviest_;
     }
-    for (const BlockTrace& block : std::span(sample_.blocks).first(count)) {
-        simulated_.push_back(&block);
-        simulated_work_ += block.work;
-    }
+    for (const BlockTrace& block : std::span(sample_.blocks).first(count)) simulated_.push_back(&block);
+    // One wave lasts as long as the SM that has the longest warp.
+    if (count <= spread_.resident && std::ranges::count(simulated_, heaviest_) == 0) simulated_.front() = heaviest_;
+    for (const BlockTrace* block : simulated_) simulated_work_ += block->work;
 }
 
 Setting LaunchModel::setting(Remedy remedy, bool has_queues) const {
@@ -96,7 +97,7 @@ double LaunchModel::grid_seconds(const Setting& setting, const SmRun& run) const
         seconds += each * (blocks - static_cast<double>(simulated_.size()));
     }
     // The launch lasts as long as its longest block at least.
-    if (heaviest_->work > 1.25 * sample_.mean_work)
+    if (spread_.on_an_sm > spread_.resident && heaviest_->longest_warp > 1.25 * sample_.blocks[0].longest_warp)
         seconds = std::max(seconds, simulate(setting, std::span(&heaviest_, 1)).cycles / gpu_->clock_hz);
     return std::max(seconds, busiest);
 }

@@ -124,8 +124,10 @@ private:
 };
 
 /// Fills in a few points at a time, one on each core.
-void fill_points(Sweep& sweep, const std::function<void(SweepPoint&)>& fill, const Progressed& on_progress) {
+void fill_points(Sweep& sweep, const std::function<void(SweepPoint&)>& fill, const Progressed& on_progress,
+                 const std::stop_token& stop) {
     while (sweep.done < sweep.points.size()) {
+        if (stop.stop_requested()) throw Cancelled();
         const size_t count = std::min<size_t>(platform::usable_cores(), sweep.points.size() - sweep.done);
         std::vector<std::future<void>> tasks;
         for (SweepPoint& point : std::span(sweep.points).subspan(sweep.done, count))
@@ -170,10 +172,10 @@ void run_sweep(Profiler& profiler, Sweep& sweep, const Progressed& on_progress, 
             point.timing = profiler.estimate(point.spec, sweep.request, false, stop);
             take_measurement(point, recorded(point).value());
         };
-        return fill_points(sweep, look_up, on_progress);
+        return fill_points(sweep, look_up, on_progress, stop);
     }
     const PointEstimator estimator(profiler, sweep, stop);
-    fill_points(sweep, [&](SweepPoint& point) { estimator.estimate(point); }, on_progress);
+    fill_points(sweep, [&](SweepPoint& point) { estimator.estimate(point); }, on_progress, stop);
     if (sweep.request.kernel_only || sweep.request.cpu_loop.empty()) return;
     // The CPU's loops need the cores to themselves.
     for (SweepPoint& point : sweep.points) {

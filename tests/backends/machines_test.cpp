@@ -81,7 +81,8 @@ TEST_F(OldToolkit, AssemblesEveryLessonGuardedAndOptimised) {
 
 TEST(Machines, TheLargeSizeFitsTheFreeMemory) {
     const auto large_n = [](u64 free_bytes) {
-        return filling_the_gpu(open_variant(lesson_named("vector-add"), 0, {20, true, free_bytes}))
+        return filling_the_gpu(open_variant(lesson_named("vector-add"), 0,
+                                            {.multiprocessors = 20, .has_gpu = true, .free_bytes = free_bytes}))
             .value()
             .numbers.at("n");
     };

@@ -13,7 +13,9 @@ namespace {
 ON_EACH_BACKEND(Course);
 
 Document step_of(const std::string& lesson, const std::string& step, const Launcher& launcher = emulator_launcher()) {
-    const Hardware hardware = launcher.has_gpu() ? Hardware{launcher.device().multiprocessors, true} : Hardware{};
+    const Hardware hardware = launcher.has_gpu()
+                                  ? Hardware{.multiprocessors = launcher.device().multiprocessors, .has_gpu = true}
+                                  : Hardware{};
     return open_step(lesson_named(lesson), lesson_named(lesson)->step_named(step), hardware);
 }
 
@@ -103,7 +105,8 @@ TEST_P(Course, BlocksLandOnEverySmAndNeverMoreThanFit) {
     Profiler profiler(launcher());
     for (const char* step : {"waves", "occupancy", "shared"}) {
         const LaunchSpec spec = spec_of(step_of("hardware", step, launcher()));
-        const BlockSchedule schedule = find_block_schedule(profiler, spec, {"sm", "began", "ended"}).value();
+        const BlockSchedule schedule =
+            find_block_schedule(profiler, spec, {"sm", "began", "ended"}, *Hardware().gpu).value();
         EXPECT_EQ(schedule.is_real, on_gpu());
         EXPECT_EQ(schedule.blocks.size(), spec.launch.grid.x);
         EXPECT_EQ(schedule.slots, schedule.occupancy.blocks) << step;

@@ -93,15 +93,12 @@ TEST_P(Timings, AFaultyKernelIsNeverTimedAndAWrongOneSaysSo) {
 TEST_P(Timings, ASweepCountsOnlyLaunchesThatAreSafeAndRight) {
     Profiler profiler(launcher());
     Sweep sweep = planned(own(fixed_tile), SweepKind::block);
-    if (!on_gpu()) {
-        EXPECT_MENTIONS(refusal_of([&] { run_sweep(profiler, sweep); }), "none was recorded for this code and launch");
-        return;
-    }
     run_sweep(profiler, sweep);
+    EXPECT_EQ(sweep.is_estimated, !on_gpu());
     EXPECT_EQ(std::ranges::count_if(sweep.points, &SweepPoint::counts), 1);
     for (const SweepPoint& point : sweep.points) {
         EXPECT_EQ(point.counts(), point.x == 256) << point.x;
-        const std::string why = explain(sweep, point);
+        const std::string why = explain(point);
         EXPECT_EQ(why.find("out-of-bounds") != std::string::npos, point.x > 256) << why;
         EXPECT_EQ(why.find("other results") != std::string::npos, point.x < 256) << why;
     }
@@ -109,9 +106,10 @@ TEST_P(Timings, ASweepCountsOnlyLaunchesThatAreSafeAndRight) {
     std::stop_source stop;
     EXPECT_THROW(
         run_sweep(
-            profiler, sizes, [&](const Sweep& so_far) { so_far.done == 3 && stop.request_stop(); }, stop.get_token()),
+            profiler, sizes, [&](const Sweep& so_far) { so_far.done >= 3 && stop.request_stop(); }, stop.get_token()),
         Cancelled);
-    EXPECT_EQ(std::ranges::count_if(sizes.points, &SweepPoint::counts), 3);
+    EXPECT_GE(sizes.done, 3);
+    EXPECT_EQ(std::ranges::count_if(sizes.points, &SweepPoint::counts), sizes.done);
 }
 
 TEST(Sweeps, OfOwnKernelsKeepTheDataCovered) {
@@ -141,18 +139,6 @@ TEST(Sweeps, FindWhereTheGpuStartsToWin) {
               "The kernel alone beats one CPU core from about 300 elements. With its copies, it never does.");
 }
 
-TEST(Sweeps, TellTheStartingOfBlocksFromOtherLimits) {
-    Sweep sweep = planned(open_variant(lesson_named("vector-add"), 0), SweepKind::block);
-    for (SweepPoint& point : sweep.points) {
-        const double seconds = std::max(1e-9 * point.spec.launch.grid.x, 1e-3);
-        point.timing.gpu = {.kernel = {.median = seconds, .bytes = 1000},
-                            .occupancy = {.warps = point.x == 768 ? 48U : 64U, .most_warps = 64},
-                            .copy_bandwidth = 1};
-    }
-    EXPECT_MENTIONS(explain(sweep, sweep.points[2]), "starts one block every 1.00 ns");
-    EXPECT_MENTIONS(explain(sweep, sweep.points[11]), "75% occupancy");
-}
-
 TEST(Occupancy, NamesWhatLimitsIt) {
     const gpu::Device hopper{"", 9, 0, 132, 0, 0, 2048, 32, 65536, 233472, 1024};
     const auto fit = [&](u32 threads, u32 registers, u64 shared) {
@@ -175,7 +161,6 @@ TEST(SweepOnGpu, EachSideOfATileRunsItsOwnKernel) {
 
 // When this fails, a lesson has changed: run `warplens record -o assets/recordings.json` on a GPU.
 TEST(Recordings, CoverEverySoundVariantAndNothingElse) {
-    Profiler profiler(emulator_launcher());
     size_t points = 0;
     for (const LessonPtr& lesson : built_in_lessons()) {
         for (size_t variant = 0; variant < lesson->variants.size(); ++variant) {
@@ -184,12 +169,12 @@ TEST(Recordings, CoverEverySoundVariantAndNothingElse) {
                 !document.variant()->overrides.expects.empty())
                 continue;
             for (const SweepKind kind : sweeps_for(document, {.spec = spec_of(document)})) {
-                Sweep sweep = planned(document, kind);
-                ASSERT_EQ(refusal_of([&] { run_sweep(profiler, sweep); }), "")
-                    << lesson->id << " " << document.variant()->id;
-                EXPECT_MENTIONS(sweep.recorded_on, "recorded on an NVIDIA");
-                EXPECT_TRUE(std::ranges::all_of(sweep.points, &SweepPoint::counts))
-                    << lesson->id << " " << document.variant()->id;
+                const Sweep sweep = planned(document, kind);
+                for (const SweepPoint& point : sweep.points) {
+                    const Timing recorded = shipped_recordings().find(point.spec, sweep.request).value_or(Timing{});
+                    ASSERT_TRUE(recorded.gpu && recorded.gpu->result != ResultCheck::wrong)
+                        << lesson->id << " " << document.variant()->id;
+                }
                 points += sweep.points.size();
             }
         }
@@ -199,6 +184,8 @@ TEST(Recordings, CoverEverySoundVariantAndNothingElse) {
     LaunchSpec edited = spec;
     edited.code.text += " ";
     EXPECT_TRUE(shipped_recordings().find(spec, {}));
+    EXPECT_TRUE(shipped_recordings().find(spec, {.gpu = model::find_gpu("h200")}));
+    EXPECT_FALSE(shipped_recordings().find(spec, {.gpu = model::find_gpu("h100")}));
     EXPECT_FALSE(shipped_recordings().find(edited, {}));
     EXPECT_FALSE(shipped_recordings().find(spec, {.cache = CacheState::cold}));
     EXPECT_FALSE(shipped_recordings().find(lesson_spec("vector-add", "guarded", {}, Dim3{9}), {}));
@@ -219,14 +206,6 @@ TEST(Recordings, GiveBothKernelsOfASideBySideStepATime) {
         }
     }
     EXPECT_GE(pairs, 4);
-}
-
-TEST(Recordings, AdviseLargerBlocksOnlyWhereTheyWereFaster) {
-    Profiler profiler(emulator_launcher());
-    Sweep sweep = planned(open_variant(lesson_named("brighten"), 0), SweepKind::shape);
-    run_sweep(profiler, sweep);
-    EXPECT_MENTIONS(explain(sweep, sweep.points.front()), "use larger blocks");
-    EXPECT_EQ(explain(sweep, *fastest(sweep)).find("larger blocks"), std::string::npos);
 }
 
 TEST(Recordings, OfTwoDaysBearADateThatIsTrueOfBoth) {
@@ -271,7 +250,7 @@ TEST(TimeCommand, ReportsASweepAsTextJsonAndCsv) {
     EXPECT_GT(json["points"].size(), 3);
     const std::string csv = sweep("--csv");
     EXPECT_EQ(std::ranges::count(csv, '\n'), json["points"].size() + 1);
-    for (const std::string_view line : split(trimmed(csv), '\n')) EXPECT_EQ(std::ranges::count(line, ','), 25);
+    for (const std::string_view line : split(trimmed(csv), '\n')) EXPECT_EQ(std::ranges::count(line, ','), 28);
 }
 
 TEST(Steadiness, AScatteredOrStarvedTimeIsNotFitToShow) {

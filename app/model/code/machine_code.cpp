@@ -137,6 +137,19 @@ Piece piece_for(const BasicBlock& block, const KernelFacts& facts) {
     return piece;
 }
 
+Instruction with_time_probed(const Instruction& instruction) {
+    const auto probe = [&](const Operand& result, u32 number, const Operand& value) {
+        return Instruction{.opcode = "probe",
+                           .operands = {result, Operand::integer(number), value, value},
+                           .guard = instruction.guard};
+    };
+    if (instruction.opcode == "nanosleep") return probe({}, sleep_probe, instruction.operands.at(0));
+    const std::string source = instruction.opcode == "mov" ? instruction.operands[1].name : "";
+    if (source == "%globaltimer") return probe(instruction.operands[0], timer_probe, Operand::integer(0));
+    return source == "%clock" || source == "%clock64" ? probe(instruction.operands[0], clock_probe, Operand::integer(0))
+                                                      : instruction;
+}
+
 /// Writes the blocks out again, each under its own number as a label.
 void add_probed_code(const std::vector<Stretch>& stretches, const KernelFacts& facts, MachineCode& code) {
     const std::map<const Instruction*, Counter> counters = find_counters(facts);
@@ -151,7 +164,7 @@ void add_probed_code(const std::vector<Stretch>& stretches, const KernelFacts& f
         const Operand zero = Operand::integer(0);
         out.push_back({.opcode = "probe", .operands = {{}, Operand::integer(index), zero, zero}});
         for (const Instruction& instruction : block.code) {
-            out.push_back(instruction);
+            out.push_back(with_time_probed(instruction));
             if (instruction.is_access() && instruction.address().kind != Operand::Kind::storage)
                 code.sites.push_back(facts.sites.contains(&instruction) ? facts.sites.at(&instruction) : Site{});
             if (const auto counter = counters.find(&instruction); counter != counters.end()) {

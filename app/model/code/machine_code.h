@@ -8,6 +8,11 @@ namespace warplens::model {
 constexpr u32 no_request = ~0U;
 constexpr u32 no_passage = ~0U;
 
+/// The numbers of the probes that stand for `nanosleep`, and for reading `clock` and `globaltimer`.
+constexpr u32 sleep_probe = ~0U;
+constexpr u32 clock_probe = ~1U;
+constexpr u32 timer_probe = ~2U;
+
 /// One machine instruction, as far as its timing goes. A slot stands for a register. Slot 0 is always ready.
 struct Step {
     Unit unit = Unit::none;
@@ -21,6 +26,7 @@ struct Step {
 struct Passage {
     std::vector<Step> steps;
     u32 requests = 0;
+    int pause_line = 0;  ///< Where it sleeps or reads a clock.
 
     /// Where ptxas unrolls the loop that this passage is: the passage that stands for so many rounds of it.
     u32 unrolled = 0;

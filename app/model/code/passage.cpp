@@ -59,6 +59,9 @@ public:
         for (const auto& [instruction, predicate] : instructions_of(stretch, facts_.flow)) {
             if (!is_last && (instruction == test || is_increment(*instruction))) continue;
             line_ = instruction->line;
+            if (instruction->opcode == "nanosleep" ||
+                (instruction->opcode == "mov" && instruction->operands[1].name.starts_with("%clock")))
+                passage_.pause_line = line_;
             std::vector<u32> inputs = slots_of(inputs_of(*instruction));
             if (predicate) inputs.push_back(slot_of(*predicate));
             u32 out = instruction->is_access() ? add_access(*instruction, inputs, first_request)

@@ -36,6 +36,8 @@ struct Visit {
     u32 lane_instructions = 0;
     u32 operations = 0;
     u32 double_operations = 0;
+    u32 least_cycles = 0;  ///< That it lasts, where it reads a clock or sleeps.
+    u32 least_nanoseconds = 0;
     int thinnest_line = 0;  ///< Of the last piece that had fewer lanes than the warp.
 };
 
@@ -60,8 +62,9 @@ struct BlockTrace {
     std::vector<WarpTrace> warps;
     std::vector<LineUse> lines;
     std::vector<Update> updates;
-    u64 steps = 0;    ///< As recorded.
-    double work = 0;  ///< The same, with their weights.
+    u64 steps = 0;            ///< As recorded.
+    double work = 0;          ///< The same, with their weights.
+    double longest_warp = 0;  ///< The work of the warp that has most.
 
     [[nodiscard]] std::span<const LineUse> lines_of(const Request& request) const {
         return std::span(lines).subspan(request.first_line, request.lines);

@@ -36,7 +36,9 @@ Recorder::Recorder(const BoundLaunch& bound, const MachineCode& code, u64 loop_s
     for (const emulator::Op& op : program_.ops)
         sites_.push_back(op.code == emulator::OpCode::access ? &code.sites.at(site++) : nullptr);
     machine_.set_probe([this](const WarpAt& at, const emulator::Op& op, Row* registers) {
-        if (op.target < code_.pieces.size()) {
+        if (op.target >= timer_probe) {
+            let_time_pass(at, op, registers);
+        } else if (op.target < code_.pieces.size()) {
             run_piece(at, code_.pieces[op.target]);
         } else {
             count_round(at, op, registers);
@@ -80,6 +82,20 @@ void Recorder::enter(const WarpAt& at, u32 passage) {
     if (trace_.steps > most_steps)
         throw InputError(tr("a loop runs too long, and has no counter that tells when it will end"));
     for (const u32 loop : entered.starts_loops) state.loops[loop] = {warp.visits.size(), state.steps};
+}
+
+// Each reading of a clock is so many ticks after the last, and makes its visit last as long. So a loop that waits for
+// the clock takes as long as it waits.
+void Recorder::let_time_pass(const WarpAt& at, const emulator::Op& op, Row* registers) {
+    constexpr u32 ticks_a_reading = 128;
+    Visit& visit = trace_.warps[at.warp].visits.back();
+    if (op.target == sleep_probe) {
+        visit.least_nanoseconds += static_cast<u32>(registers[op.in[0]][first_lane(at.lanes)]);
+        return;
+    }
+    (op.target == clock_probe ? visit.least_cycles : visit.least_nanoseconds) += ticks_a_reading;
+    const u64 ticks = warps_[at.warp].ticks += ticks_a_reading;
+    for (const u32 lane : Lanes{at.lanes}) registers[op.out[0]][lane] = ticks;
 }
 
 void Recorder::count_round(const WarpAt& at, const emulator::Op& op, Row* registers) {
@@ -134,6 +150,11 @@ void Recorder::accessed(const Access& access) {
         add_updates(access, site, region, warp.requests[place], trace_);
 }
 
+void Recorder::printed(ThreadId /*thread*/, std::string_view /*text*/) {
+    throw InputError(
+        tr("printf takes far longer than other code, and the model leaves it out. Take it out to see the time"));
+}
+
 Request Recorder::recall_request(const Access& access, const Site& site) {
     const Region& region = bound_.regions[access.region];
     const auto make = [&] { return request_for(access, site, region, access.at.lane_zero / warp_size, trace_); };
@@ -174,6 +195,7 @@ void Recorder::finish_block() {
     for (Update& update : trace_.updates) update.weight = trace_.warps[update.warp].visits[update.visit].weight;
     for (WarpTrace& warp : trace_.warps) {
         std::vector<Visit> unrolled;
+        const double work_before = trace_.work;
         for (auto visit = warp.visits.begin(); visit != warp.visits.end();) {
             const Passage& passage = code_.passages[visit->passage];
             const auto is_alike = [&](const Visit& next) {
@@ -185,8 +207,8 @@ void Recorder::finish_block() {
             if (unrolls) {
                 Visit& whole = unrolled.back();
                 whole.passage = passage.unrolled;
-                for (const auto count :
-                     {&Visit::instructions, &Visit::lane_instructions, &Visit::operations, &Visit::double_operations}) {
+                for (const auto count : {&Visit::instructions, &Visit::lane_instructions, &Visit::operations,
+                                         &Visit::double_operations, &Visit::least_cycles, &Visit::least_nanoseconds}) {
                     for (const Visit& round : std::span(visit + 1, visit + passage.rounds))
                         whole.*count += round.*count;
                 }
@@ -195,6 +217,7 @@ void Recorder::finish_block() {
             visit += unrolls ? passage.rounds : 1;
         }
         warp.visits = std::move(unrolled);
+        trace_.longest_warp = std::max(trace_.longest_warp, trace_.work - work_before);
     }
 }
 

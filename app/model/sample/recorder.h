@@ -33,6 +33,7 @@ private:
         u64 steps = 0;
         std::vector<LoopState> loops;
         std::vector<CounterState> counters;
+        u64 ticks = 0;
     };
     /// A site tends to repeat one pattern of addresses, whose request then depends only on where in a line it starts.
     struct KnownRequest {
@@ -43,8 +44,10 @@ private:
 
     void run_piece(const WarpAt& at, const Piece& piece);
     void enter(const WarpAt& at, u32 passage);
+    void let_time_pass(const WarpAt& at, const emulator::Op& op, Row* registers);
     void count_round(const WarpAt& at, const emulator::Op& op, Row* registers);
     void accessed(const Access& access) override;
+    void printed(ThreadId thread, std::string_view text) override;
     Request recall_request(const Access& access, const Site& site);
     /// Memory that the kernel may write is copied a piece at a time, when first touched. A sample touches little of it.
     void copy_touched(const Access& access);

@@ -29,7 +29,8 @@ u64 linear_index(Dim3 grid, Dim3 block) {
 
 bool differ_in_work(const std::vector<BlockTrace>& blocks) {
     const auto [least, most] = std::ranges::minmax_element(blocks, {}, &BlockTrace::work);
-    return most->work > 1.25 * least->work;
+    const auto [shortest, longest] = std::ranges::minmax_element(blocks, {}, &BlockTrace::longest_warp);
+    return most->work > 1.1 * least->work || longest->longest_warp > 1.1 * shortest->longest_warp;
 }
 
 }  // namespace

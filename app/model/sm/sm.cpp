@@ -2,6 +2,7 @@
 // that can go first is simulated next, so no cycle is spent on those that wait.
 #include "model/sm/sm.h"
 
+#include <cmath>
 #include <queue>
 
 namespace warplens::model {
@@ -24,6 +25,7 @@ struct Warp {
     double now = 0;
     double weight = 1;
     double skipped_lines = 0;
+    double wakes_at = 0;  ///< Its visit lasts until then at least.
     std::vector<Pending> slots;
 };
 
@@ -108,6 +110,7 @@ private:
     void enter(Warp& warp, const Visit* visit) {
         const std::vector<Step>& steps = setting_.code.passages[visit->passage].steps;
         warp.visit = visit;
+        warp.wakes_at = warp.now + visit->least_cycles + visit->least_nanoseconds * 1e-9 * gpu_.clock_hz;
         warp.step = steps.data();
         warp.passage_end = steps.data() + steps.size();
         if (visit != warp.trace->visits.data() && visit->weight < (visit - 1)->weight)
@@ -123,6 +126,9 @@ private:
         Warp& warp = warps_[index];
         for (;; ++warp.step) {
             while (warp.step == warp.passage_end) {
+                if (warp.wakes_at > warp.now)
+                    spend(index, warp.wakes_at, Activity::computes,
+                          setting_.code.passages[warp.visit->passage].pause_line);
                 if (warp.visit == &warp.trace->visits.back()) return finish_warp(warp);
                 enter(warp, warp.visit + 1);
             }

@@ -222,9 +222,9 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
         return kind_at(side.place.address) == MemoryKind::pageable || kind_at(side.place.address) == MemoryKind::pinned;
     };
     const bool is_pageable = !to.allocation || !from.allocation;
-    const double pageable_rate = is_on_host(to) ? gpu().pageable_out_bytes : gpu().pageable_in_bytes;
+
     const double seconds = is_on_host(to) || is_on_host(from)
-                               ? gpu().seconds_to_copy(bytes, is_pageable ? pageable_rate : gpu().pinned_bytes)
+                               ? gpu().seconds_to_copy(bytes, is_on_host(to), !is_pageable)
                                : gpu().launch_seconds + 2 * static_cast<double>(bytes) / gpu().copy_bytes();
     const Stamp stamp = enqueue(queueing.stream, seconds);
     step().call.array = to.name;

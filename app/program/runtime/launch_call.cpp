@@ -245,7 +245,7 @@ CudaCode Runtime::refuse_launch(const CallSite& site, const ProgramKernel& kerne
 }
 
 CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                         const std::vector<SharedBytes>& arguments, u64 stream, double extra_seconds) {
+                         const std::vector<SharedBytes>& arguments, u64 stream, ScriptedTime scripted) {
     const ptx::Kernel& code = kernel.code->flat;
     const bool is_alive = begin(site, HostCall::Kind::launch);
     step().call.function = code.name.substr(0, kernel.in_library ? code.name.find('<') : std::string::npos);
@@ -263,7 +263,7 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     const double seconds = launch_seconds(kernel, outcome);
     if (!outcome.is_repeatable) outcome.inputs = nullptr;
 
-    const Stamp stamp = enqueue(stream, extra_seconds + seconds);
+    const Stamp stamp = enqueue(stream, scripted.extra_seconds + std::max(seconds, scripted.least_seconds));
     fault_ = outcome.fault;
     if (fault_ != CudaCode::success) log_.close();
     const PendingWork::Atomics atomics = atomics_of(code);

@@ -39,7 +39,7 @@ struct HostCall {
     LaunchConfig launch;
     std::map<std::string, Argument> arguments;  ///< By parameter: a number, or a PointerInto one of the arrays.
 
-    i64 microseconds = 0;  ///< How long host work takes, or how much longer than its memory traffic a kernel does.
+    i64 microseconds = 0;  ///< How long host work takes, or the least that a kernel does.
 
     /// Setting up and tidying up stay off the time line.
     [[nodiscard]] bool is_timed() const {

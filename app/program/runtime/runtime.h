@@ -48,6 +48,12 @@ struct BoxPlace {
 /// In the order of cudaMemcpyKind.
 enum class CopyKind : u8 { host_to_host, host_to_device, device_to_host, device_to_device, by_address, invalid };
 
+/// What a lesson's script adds to the estimate of a launch, and the least that it makes it take.
+struct ScriptedTime {
+    double extra_seconds = 0;
+    double least_seconds = 0;
+};
+
 struct Queueing {
     u64 stream = 0;
     bool is_async = false;
@@ -84,7 +90,7 @@ public:
 
     // Launches, in launch_call.cpp.
     CudaCode launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                    const std::vector<SharedBytes>& arguments, u64 stream, double extra_seconds = 0);
+                    const std::vector<SharedBytes>& arguments, u64 stream, ScriptedTime scripted = {});
     [[nodiscard]] const model::Gpu& gpu() const { return *options_.gpu; }
     /// Of the launch that ran last.
     [[nodiscard]] const CheckReport& latest_report() const { return latest_report_; }

@@ -20,7 +20,7 @@ struct HostScript {
     Code code;
     HostEdits edits;
     Numbers numbers;
-    i64 kernel_microseconds = 0;              ///< What the model adds to each launch's time.
+    i64 kernel_microseconds = 0;              ///< The least that a launch takes in the model.
     model::GpuPtr gpu = model::find_gpu("");  ///< That the times are estimated for.
 };
 

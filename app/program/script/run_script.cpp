@@ -334,19 +334,19 @@ private:
             if (const auto* pointer = std::get_if<PointerInto>(&argument); pointer != nullptr && !refusal)
                 passed.insert(pointer->allocation);
         }
-        double seconds = static_cast<double>(call.microseconds) * 1e-6;
+        ScriptedTime time{.least_seconds = static_cast<double>(call.microseconds) * 1e-6};
         // One launch's results go into the next, so each array comes out as new as the newest of them.
         int newest = 0;
         for (const std::string& name : passed)
             newest = std::max(newest, find(name) == nullptr ? 0 : find(name)->kernels.at(0));
-        for (const std::string& name : passed) seconds += pass_to_kernel(name, newest + 1);
+        for (const std::string& name : passed) time.extra_seconds += pass_to_kernel(name, newest + 1);
 
         std::vector<SharedBytes> arguments;
         for (Bytes& bytes : arguments_of(call, *lesson_launches_.at(call.function),
                                          [&](const std::string& name) { return address_of(name); }))
             arguments.push_back(std::make_shared<Bytes>(std::move(bytes)));
         try {
-            runtime_.launch(site, kernel, call.launch, arguments, 0, seconds);
+            runtime_.launch(site, kernel, call.launch, arguments, 0, time);
         } catch (const ProgramStopped&) {
             has_ended_ = true;
         }

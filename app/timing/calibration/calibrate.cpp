@@ -34,14 +34,7 @@ public:
         constexpr u32 many_blocks = 1U << 18;
         bench_.seconds({"fp32", full_grid_, usual_block, 1U << 12});  // An idle GPU's clock is slow.
         gpu_.clock_hz = 1 / bench_.seconds_a_round({.kernel = "spin", .rounds = many_cycles});
-        // What a stopwatch subtracts for its own events varies by more than so short a time can bear.
-        std::vector<double> launches(15);
-        for (double& seconds : launches) {
-            watch_.measure_overhead();
-            seconds = bench_.seconds({.kernel = "store_once", .rounds = warp_size});
-        }
-        gpu_.launch_seconds = summarise(launches).median;
-        for (double s : launches) fprintf(stderr, "DBG %g\n", s);
+        gpu_.launch_seconds = bench_.seconds({.kernel = "store_once", .rounds = warp_size});
         gpu_.block_start_seconds = (bench_.seconds({"store_once", many_blocks}) - gpu_.launch_seconds) / many_blocks;
         const double small = swap_cycles(warp_size);
         const double large = swap_cycles(max_block_threads);
@@ -148,9 +141,8 @@ public:
             return watch_.with_host([&] { gpu::copy(to, from, count, watch_.stream()); }, {}).median;
         };
         std::vector<u8> pageable(bytes);
-        gpu_.copy_seconds = (seconds(bench_.data(), pageable.data(), word_bytes) +
-                             seconds(pageable.data(), bench_.data(), word_bytes)) /
-                            2;
+        gpu_.copy_in_seconds = seconds(bench_.data(), pageable.data(), word_bytes);
+        gpu_.copy_out_seconds = seconds(pageable.data(), bench_.data(), word_bytes);
         gpu_.pageable_in_bytes = bytes / seconds(bench_.data(), pageable.data(), bytes);
         gpu_.pageable_out_bytes = bytes / seconds(pageable.data(), bench_.data(), bytes);
         void* pinned = nullptr;
@@ -165,13 +157,13 @@ private:
 
     /// The cycles from one operation of a chain to the next, in a block that has an SM to itself.
     double latency(const char* kernel, u32 step, u32 threads = warp_size) {
-        return cycles_a_round({.kernel = kernel, .threads = threads, .rounds = 128, .step = step}) / Bench::unrolled;
+        return cycles_a_round({.kernel = kernel, .threads = threads, .rounds = 1024, .step = step}) / Bench::unrolled;
     }
 
     /// The cycles that a full SM takes for each warp's operation.
     double sm_interval(const char* kernel, u32 step) {
         const u32 warps = gpu_.device.threads_an_sm / warp_size;
-        return cycles_a_round({kernel, full_grid_, usual_block, 32, 1, step}) / Bench::unrolled / warps;
+        return cycles_a_round({kernel, full_grid_, usual_block, 128, 1, step}) / Bench::unrolled / warps;
     }
 
     /// Shared memory leaves room for only a few empty blocks on an SM, so each waits for the place of an earlier one.

@@ -6,16 +6,12 @@
 
 namespace warplens::gpu {
 
+// Timing adds what one empty kernel takes between two events, less its share of a queue of them.
 Stopwatch::Stopwatch(const std::string& ptx, const Device& device)
     : hold_(device, ptx, "hold"),
       nothing_(device, ptx, "nothing"),
       evict_(device, ptx, "evict"),
       eviction_bytes_(align_up(3 * device.l2_bytes + 1, 4096)) {
-    measure_overhead();
-}
-
-// Timing adds what one empty kernel takes between two events, less its share of a queue of them.
-void Stopwatch::measure_overhead() {
     constexpr int queued = 32;
     const auto empty_kernels = [&](int count) {
         const auto run = [&] {

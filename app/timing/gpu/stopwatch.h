@@ -15,8 +15,6 @@ public:
 
     [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
-    /// Measures again what `on_device` subtracts.
-    void measure_overhead();
     /// Work that runs on the device alone, less what launching and the events add. `prepare` comes before each run.
     Measurement on_device(const Work& work, CacheState cache, const std::stop_token& stop, const Work& prepare = {});
     /// Work that the host takes part in, such as a copy from pageable memory.

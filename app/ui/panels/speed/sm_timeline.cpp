@@ -65,13 +65,15 @@ public:
           rect_(rect),
           is_busy_(static_cast<size_t>(std::max(rect.width(), 0.0F)) + 1) {}
 
-    /// Waits go under the work, which is drawn at least a pixel wide.
+    /// Waits go under the work, which is drawn wide enough to see.
     void draw_warp(const std::vector<model::Span>& spans, const Rect& row) {
         const float rounding = row.height() > px(named_rows_above) ? 3 : 0;
+        const float least_work_width = rounding > 0 ? std::round(px(3)) : 1;
         for (const bool computing : {false, true}) {
             for (const model::Span& span : spans) {
                 if (span.start >= cycles_ || (span.activity == Activity::computes) != computing) continue;
-                const Rect bar = bar_of(span, row);
+                Rect bar = bar_of(span, row);
+                if (computing) bar.max.x = std::min(std::max(bar.max.x, bar.min.x + least_work_width), rect_.max.x);
                 fill(bar, colour_of(span.activity), computing ? 0 : rounding);
                 if (computing)
                     std::fill(is_busy_.begin() + column_of(bar.min.x), is_busy_.begin() + column_of(bar.max.x), true);

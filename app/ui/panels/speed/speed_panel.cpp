@@ -11,7 +11,8 @@ constexpr float neighbours_above = 620;
 
 Message headline_of(const TimedLaunch& timed) {
     const Seconds time = timed.kernel_time().value();
-    const Message took = time.is_estimate ? tr("About {}.", model::rough_seconds(time.value)) : Message(time.text() + ".");
+    const Message took =
+        time.is_estimate ? tr("About {}.", model::rough_seconds(time.value)) : Message(time.text() + ".");
     return took + " " + model::explain(*timed.timing.estimate);
 }
 
@@ -96,7 +97,10 @@ void speed_panel(Workspace& workspace, Session& session, bool has_controls, cons
     if (session.shown() != nullptr && session.shown()->has_errors()) {
         sentence(second, tr("This launch has errors, so its time means little. Data shows them."), {15, colour::fault});
     } else {
-        sentence(second, provenance_of(*timed), {15, timed->timing.gpu ? colour::good : colour::amber});
+        const bool is_large = workspace.timing.wishes.launch.large && filling_the_gpu(workspace.document);
+        sentence(second,
+                 (is_large ? counted(elements_of(timed->spec), "element") + ". " : Message()) + provenance_of(*timed),
+                 {15, timed->timing.gpu ? colour::good : colour::amber});
     }
     draw_parts(workspace, session, *timed, area);
 }
