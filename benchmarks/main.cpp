@@ -10,10 +10,12 @@ int main(int argc, char** argv) {
     try {
         const std::map<std::string, void (*)()> benchmarks{
             {"emulator", emulator_benchmark}, {"sizes", size_benchmark},           {"window", window_benchmark},
-            {"kernels", kernel_benchmark},    {"algorithms", algorithm_benchmark}, {"programs", program_benchmark}};
+            {"kernels", kernel_benchmark},    {"algorithms", algorithm_benchmark}, {"programs", program_benchmark},
+            {"estimates", estimate_benchmark}};
         const auto chosen = benchmarks.find(argc > 1 ? argv[1] : "window");
         if (chosen == benchmarks.end())
-            throw warplens::InputError("choose among emulator, sizes, window, kernels, algorithms and programs");
+            throw warplens::InputError(
+                "choose among emulator, sizes, window, kernels, algorithms, programs and estimates");
         chosen->second();
         return 0;
     } catch (const std::exception& error) {

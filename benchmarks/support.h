@@ -12,5 +12,6 @@ void window_benchmark();
 void kernel_benchmark();
 void algorithm_benchmark();
 void program_benchmark();
+void estimate_benchmark();
 
 }  // namespace warplens::benchmarks

@@ -72,6 +72,27 @@ void time_drag(ui::Window& window, Pipeline& pipeline, const Drag& drag) {
                time.median / drag.budget_seconds);
 }
 
+/// From a slider's step to the finished drawing of its estimate, in the Speed view.
+void time_estimates(ui::Window& window, Pipeline& pipeline, const std::string& lesson) {
+    constexpr double budget_seconds = 0.05;
+    ui::App app(window, pipeline, open_variant(lesson_named(lesson), 0), false);
+    app.workspace().timing.wishes.speed = true;
+    app.settle();
+    std::vector<double> times(21);
+    for (double& time : times) {
+        const auto start = Clock::now();
+        ++app.workspace().document.block.x;
+        for (app.update_session(); *app.session().speed().document() != app.workspace().document; app.update_session())
+            ui::Window::wait_for_events(app.session().seconds_to_wait());
+        app.draw();
+        glFinish();
+        time = seconds_since(start);
+    }
+    const double median = summarise(times).median;
+    fmt::print("A slider's estimate reaches the screen in {} for {}, which is {:.2f} of its budget.\n",
+               format_seconds(median), lesson, median / budget_seconds);
+}
+
 /// From the last keystroke to the finished drawing, the pause in typing included.
 void time_edits(ui::Window& window, Pipeline& pipeline) {
     constexpr double budget_seconds = 0.3;
@@ -172,6 +193,7 @@ void window_benchmark() {
         time_drag(window, emulator, {lesson, "", {}, 0.050});
     time_drag(window, emulator, {"ray-tracing", "", {}, 0.200});
     time_drag(window, emulator, {"brighten", "guarded", {{"W", 1920}, {"H", 1080}}, 0.100});
+    for (const char* lesson : {"grid-stride", "brighten"}) time_estimates(window, emulator, lesson);
     time_edits(window, emulator);
     time_start("emulator");
     time_idling(window, emulator);

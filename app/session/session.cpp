@@ -43,7 +43,11 @@ bool Session::update(const Document& document, TimingWishes& wishes) {
     submit(document);
     wishes.launch.keeps_grid = wishes.speed;
     const bool estimated = follow_speed(document, wishes);
-    if (timed_as_ != wishes.launch) timed_as_.reset();
+    if (timed_as_ && timed_as_ != wishes.launch) {
+        timed_as_.reset();
+        if (timing_.valid()) follow_up_worker_.cancel();
+        timing_ = {};
+    }
     // Timing waits for the estimate, which it needs too, and a CPU loop needs the cores to itself.
     const bool awaits_estimate = shown_ && shown_->report.is_checked && !awaits_full_check_ && speed_.is_running();
     if (needs_follow_up() && !awaits_estimate && Clock::now() >= follow_up_due()) start_follow_up(wishes.launch);
@@ -64,6 +68,7 @@ void Session::cancel() {
     cancelled_ = true;
     Worker& busy = is_running() ? launch_worker_ : follow_up_worker_;
     busy.cancel();
+    speed_.cancel();
 }
 
 void Session::start_launch(const Document& document) {
@@ -166,8 +171,7 @@ bool Session::collect_follow_up() {
     try {
         TimedLaunch measured = timing_.get();
         // The estimate may already be that of a later launch.
-        if (speed_.document() != nullptr && *speed_.document() != shown_->document && timed_as_ &&
-            timed_as_->keeps_grid)
+        if (speed_.document() != nullptr && *speed_.document() != shown_->document && timed_as_.value().keeps_grid)
             return true;
         timed_ = std::move(measured);
         has_measured_ = true;

@@ -51,7 +51,8 @@ TEST_F(Saving, NoOptionReplacesAFileOfAnotherKind) {
         {{"time", "vector-add", "--owners", "c="}, ".npy"},
         {{"exec", kernel_, "--report="}, ".json"},
         {{"check", "reverse", scratch_ / "class", "--output="}, ".csv"},
-        {{"record", "--output="}, ".json"}};
+        {{"record", "--output="}, ".json"},
+        {{"calibrate", "--output="}, ".json"}};
     for (auto [command, ending] : writers) {
         command.back() += scratch_ / ("mine" + ending);
         for (const std::string& contents : precious) {
@@ -80,6 +81,7 @@ TEST_F(Saving, EachKindReplacesItsOwnAndAnEmptyFile) {
     EXPECT_MENTIONS(made_by({"export", scratch_ / "a.toml", "--block", "5", "--output="}, "a.toml"),
                     "block = [ 5, 1, 1 ]");
     EXPECT_NO_THROW(require_replaceable(test_data("../assets/recordings.json"), Output::recordings));
+    EXPECT_NO_THROW(require_replaceable(test_data("../assets/gpus/h100.json"), Output::gpu_model));
     EXPECT_NO_THROW(require_replaceable(test_data("data/scene_format_1.toml"), Output::scene));
 }
 

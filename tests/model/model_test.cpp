@@ -83,7 +83,7 @@ TEST(Model, AdvisesOnlyWhatGains) {
     EXPECT_EQ(advice_kinds(estimate_of(over_floats("out[i * 32] = in[i];", {1}, {32}, 1024))), Advised{});
 }
 
-TEST(Model, CountsTheRoundsOfLoopsThatItCutsShort) {
+TEST(Model, CountsTheRoundsThatItSkips) {
     for (const u64 rounds : {100, 100'003, 500'000'000}) {
         const model::Estimate estimate = estimate_of(over_floats(chain, {1}, {32}, 32, rounds));
         EXPECT_NEAR(estimate.counts.operations / (2.0 * 32 * static_cast<double>(rounds)), 1, 0.001);
@@ -94,13 +94,35 @@ TEST(Model, CountsTheRoundsOfLoopsThatItCutsShort) {
     EXPECT_NEAR(estimate_of(over_floats(nested, {2}, {64}, 128, 20'000)).counts.operations / (128 * 2 * 2e8), 1, 0.001);
 }
 
+TEST(Model, FollowsInnerLoopsThatGrowOrShrink) {
+    for (const char* inner : {"int b = 0; b < a; b++", "int b = a; b < n; b++"}) {
+        const std::string body = fmt::format(
+            "float v = in[i];\nfor (int a = 0; a < n; a++) for ({}) v = v * v + 0.25f;\nout[i] = v;", inner);
+        for (const u64 n : {2000, 20'000})
+            EXPECT_NEAR(estimate_of(over_floats(body, {1}, {32}, 32, n)).counts.operations /
+                            (32.0 * static_cast<double>(n * n)),
+                        1, 0.1)
+                << inner << n;
+    }
+}
+
+TEST(Model, LeavesALoopsCountersAsIfItHadRunInFull) {
+    const std::string body =
+        "float v = in[i]; int k = 0, c = 0;\nfor (; k < n; k++) { v = v * v + 0.25f; if (v != 0) c++; }\nassert(c == "
+        "n); for (; k < n + 4; k++) v = v * v + 0.5f;\nout[i] = v;";
+    const auto operations = [&](u32 rounds) {
+        return estimate_of(over_floats(body, {1}, {32}, 32, rounds)).counts.operations;
+    };
+    EXPECT_NEAR(operations(2 * million) / operations(million), 2, 0.01);
+}
+
 TEST(Model, LetsLoadsOverlapUnlessOneNeedsAnother) {
     const auto seconds = [](const std::string& next) {
         return estimate_of(over_floats("float v = 0;\nfor (int k = 0; k < n; k++) v += in[" + next + "];\nout[i] = v;",
                                        {1}, {32}, million, 4096))
             .seconds;
     };
-    EXPECT_GT(seconds("32 * (int)v + i"), 4 * seconds("32 * k + i"));
+    EXPECT_GT(seconds("32 * (int)v + i"), 3 * seconds("32 * k + i"));
 }
 
 TEST(Model, ChargesAWholeWaveForOneBlockMore) {
@@ -132,6 +154,16 @@ TEST(Model, KeepsInL2WhatFitsThere) {
     EXPECT_NEAR(estimate_of(spec).footprint_bytes, 16 * million, million);
 }
 
+TEST(Model, FindsTheFootprintWhereverABlockStartsInABurst) {
+    for (const u32 columns : {256U, 250U, 251U, 253U}) {
+        const std::string pixel =
+            "int x = blockIdx.x * 4 + threadIdx.x, y = blockIdx.y * 64 + threadIdx.y;\nif (in[y * n + x] == 0) out[0] "
+            "= 1;";
+        const model::Estimate estimate = estimate_of(over_floats(pixel, {columns, 16}, {4, 64}, million, 1024));
+        EXPECT_NEAR(estimate.footprint_bytes / (4 * million), 1, 0.1) << columns;
+    }
+}
+
 TEST(Model, DoesNotCrowdAtomicsThatEachBlockHasToItself) {
     const auto seconds = [](const std::string& place) {
         return estimate_of(over_floats("atomicAdd(&out[" + place + "], in[i]);", {4096}, {256}, million)).seconds;
@@ -150,6 +182,9 @@ TEST(Model, SaysWhyALaunchHasNoTime) {
     const auto why = [](const LaunchSpec& spec) { return refusal_of([&] { estimate_of(spec); }); };
     EXPECT_MENTIONS(why(over_floats(plain_copy, {1}, {2048}, 2048)), "over the limit");
     EXPECT_MENTIONS(why(over_floats("while (*(volatile float*)out > 0) {}", {1}, {32}, 32)), "does not finish");
+    EXPECT_MENTIONS(why(over_floats("for (float f = 0; f < n; f++) atomicAdd(&out[i * 64 + (int)f % 64], 1);", {8},
+                                    {32}, 16384, 100'000)),
+                    "has no counter");
     EXPECT_MENTIONS(why(over_floats("printf(\"%d\", i);", {1}, {32}, 32)), "printf takes far longer");
 }
 

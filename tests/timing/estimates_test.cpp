@@ -1,4 +1,5 @@
 // Estimates where a time is missing: in `time`, in sweeps and in programs.
+#include "core/inputs/notation.h"
 #include "session/speed/launch_advice.h"
 #include "support/exec.h"
 #include "support/launches.h"
@@ -64,8 +65,9 @@ TEST(Estimates, NeverSuggestALaunchThatIsWrong) {
     Document document = open_code({.file_name = "own.cu", .text = R"(__global__ void k(const float* in, float* out) {
         __shared__ float tile[SIZE];
         int i = blockIdx.x * blockDim.x + threadIdx.x;
-        tile[threadIdx.x] = in[i]; __syncthreads(); out[i] = tile[threadIdx.x ^ 1] * 0 + 1; }
+        tile[threadIdx.x] = in[i]; __syncthreads(); out[i] = tile[threadIdx.x ^ 1]; }
     int main() { float *a, *b; cudaMalloc(&a, 1 << 20); cudaMalloc(&b, 1 << 20); k<<<32768, 8>>>(a, b); })"});
+    set_argument(document, "in", parse_argument("f32[262144]=random"));
     for (const auto& [size, suggested] : {std::pair{"8", 0}, {"256", 1}}) {
         set_define(document, "SIZE", size);
         const ResolvedLaunch resolved = resolve_launch(document, emulator_launcher(), Strictness::strict);
@@ -97,6 +99,19 @@ int main() {
     EXPECT_EQ(launches[0]["estimate"]["lines"].back()["line"], 3);
     EXPECT_NEAR(launches[1]["estimate"]["kernel_ms"].get<double>() / launches[0]["estimate"]["kernel_ms"].get<double>(),
                 9.5, 1);
+}
+
+TEST_F(Exec, EstimatesALaunchWhateverCameBeforeIt) {
+    exec(
+        R"(__global__ void w(float* x, int n) { float v = *x; for (int k = 0; k < n; k++) v = v * v; *x = v; if (n == 7) printf("."); }
+int main() { float *x, y; cudaMalloc(&x, 4); cudaMemset(x, 0, 4); w<<<1, 1>>>(x, 100000);
+    for (int n = 0; n < 40; n++) w<<<1, 1>>>(x, n);
+    w<<<1, 1>>>(x, 200000); cudaMemcpy(&y, x, 4, cudaMemcpyDeviceToHost); cudaFree(x); })");
+    const Json launches = report()["launches"];
+    EXPECT_TRUE(launches[8]["estimate"].is_null());
+    EXPECT_NEAR(
+        launches.back()["estimate"]["kernel_ms"].get<double>() / launches[0]["estimate"]["kernel_ms"].get<double>(), 2,
+        0.15);
 }
 
 TEST(Calibrating, NeedsAGpuAndThenGivesAFileThatEstimatesIt) {

@@ -36,7 +36,7 @@ public:
     /// Says that this is the only observer of accesses, which lets most of them take a shortcut.
     void tell_only(UsageRecorder& usage) { only_observer_ = &usage; }
     void defer_atomics(DeferredAtomics& deferred) { deferred_ = &deferred; }
-    /// Called at each `probe` instruction, whose number is the op's target. It may change the op's predicate.
+    /// Called at each `probe` instruction, whose number is the op's target. It may change the warp's registers.
     using Probe = std::function<void(const WarpAt& at, const Op& op, Row* registers)>;
     void set_probe(Probe probe) { probe_ = std::move(probe); }
     /// Makes `run_block` run so many blocks side by side in one warp. They must have no way to tell.

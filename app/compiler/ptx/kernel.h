@@ -10,7 +10,7 @@ namespace warplens::ptx {
 ///
 /// Every variable is a region, its address is a constant, and each access is generic. Besides PTX's own opcodes there
 /// are `label`, `printf` (result, format, arguments), `assertfail` (message) and `stop` (recursion too deep). The model
-/// of the GPU adds `probe` (predicate, number, two values): see emulator::Machine::Probe.
+/// of the GPU adds `probe` (result, number, two values): see emulator::Machine::Probe.
 struct Kernel {
     std::string symbol;
     std::string name;

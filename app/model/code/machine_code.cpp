@@ -68,14 +68,23 @@ std::map<const Instruction*, Counter> find_counters(const KernelFacts& facts) {
     for (u32 number = 0; number < facts.flow.loops.size(); ++number) {
         const Loop& loop = facts.flow.loops[number];
         std::vector<const Instruction*> tests;
+        std::set<u32> written;
         for (const u32 index : loop.blocks) {
             const BasicBlock& block = facts.flow.blocks[index];
+            for (const Instruction& instruction : block.code) {
+                if (!instruction.is_access())
+                    std::ranges::copy(instruction.results(), std::inserter(written, written.end()));
+            }
             if (!block.branch || (loop.blocks.contains(block.taken) && loop.blocks.contains(block.next))) continue;
             std::ranges::copy(tests_behind(inputs_of(*block.branch)[0], facts), std::back_inserter(tests));
         }
         for (const Instruction* test : tests) {
             if (is_integer_test(*test))
-                counters[test] = {number, size_of(test->types()[0]), depth_inside(facts.flow, loop), tests.size() == 1};
+                counters[test] = {number,
+                                  size_of(test->types()[0]),
+                                  depth_inside(facts.flow, loop),
+                                  tests.size() == 1,
+                                  {written.begin(), written.end()}};
         }
     }
     return counters;
@@ -169,10 +178,11 @@ void add_probed_code(const std::vector<Stretch>& stretches, const KernelFacts& f
                 code.sites.push_back(facts.sites.contains(&instruction) ? facts.sites.at(&instruction) : Site{});
             if (const auto counter = counters.find(&instruction); counter != counters.end()) {
                 const std::vector<Operand>& operands = instruction.operands;
-                out.push_back(
-                    {.opcode = "probe",
-                     .operands = {operands[0], Operand::integer(facts.flow.blocks.size() + code.counters.size()),
-                                  operands[1], operands[2]}});
+                out.push_back({.opcode = "probe",
+                               .operands = {{},
+                                            Operand::integer(facts.flow.blocks.size() + code.counters.size()),
+                                            operands[1],
+                                            operands[2]}});
                 code.counters.push_back(counter->second);
             }
         }

@@ -58,6 +58,7 @@ struct Counter {
     u32 bytes = 0;
     u32 loops_inside = 0;  ///< How deep loops nest within this one.
     bool is_only_exit = false;
+    std::vector<u32> registers;  ///< Those that the loop writes, which may step along with the counter.
 };
 
 /// What ptxas would make of an optimised kernel, and the PTX that tells which way each warp goes through it.

@@ -30,7 +30,7 @@ struct Request {
 struct Visit {
     u32 passage = 0;
     u32 first_request = 0;
-    float weight = 1;  ///< How many like it it stands for, where a long loop was cut short.
+    float weight = 1;  ///< How many like it it stands for, where rounds of a long loop were skipped.
     /// These are summed over the passage's pieces, of which those under a predicate may have fewer lanes.
     u32 instructions = 0;
     u32 lane_instructions = 0;

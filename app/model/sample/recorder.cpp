@@ -1,13 +1,14 @@
 #include "model/sample/recorder.h"
 
-#include <cmath>
-
-#include "backends/emulator/decode/lanes.h"
-
 namespace warplens::model {
 namespace {
 
 constexpr u64 piece_bytes = 4096;
+
+/// In units of some ten bytes.
+u64 size_of_trace(const BlockTrace& trace) {
+    return trace.steps + 2 * trace.lines.size() + 3 * trace.updates.size();
+}
 
 bool is_copied_lazily(const Region& region) {
     return region.space == Space::global && region.contents && region.may_be_written;
@@ -25,11 +26,10 @@ std::vector<Bytes> lazy_memory(BoundLaunch bound) {
 Recorder::Recorder(const BoundLaunch& bound, const MachineCode& code, u64 loop_steps, const std::stop_token& stop)
     : bound_(bound),
       code_(code),
-      loop_steps_(loop_steps),
+      skipper_(code, loop_steps),
       program_(emulator::decode(code.probed, bound, emulator::Detail::checks)),
       memory_(lazy_memory(bound)),
-      machine_(program_, bound, memory_, {this}, stop),
-      most_rounds_(code.counters.size(), ~0U) {
+      machine_(program_, bound, memory_, {this}, stop) {
     for (const Region& region : bound.regions)
         is_copied_.emplace_back(is_copied_lazily(region) ? divide_up(region.shape.bytes(), piece_bytes) : 0);
     size_t site = 0;
@@ -41,7 +41,7 @@ Recorder::Recorder(const BoundLaunch& bound, const MachineCode& code, u64 loop_s
         } else if (op.target < code_.pieces.size()) {
             run_piece(at, code_.pieces[op.target]);
         } else {
-            count_round(at, op, registers);
+            skipper_.count_round(at, op.target - code_.pieces.size(), op, registers, trace_.warps[at.warp]);
         }
     });
 }
@@ -51,11 +51,12 @@ BlockTrace Recorder::record(u64 block) {
     trace_ = {};
     for (u32 warp = 0; warp < warps; ++warp)
         trace_.warps.push_back({std::min(bound_.launch().block_threads() - warp * warp_size, warp_size)});
-    warps_.assign(warps, {0, std::vector<LoopState>(code_.loops), std::vector<CounterState>(code_.counters.size())});
+    skipper_.start_block(warps);
     known_.clear();
     if (!machine_.run_block(static_cast<u32>(block)))
         throw InputError(tr("a block does not finish when it runs by itself"));
     finish_block();
+    earlier_size_ += size_of_trace(trace_);
     return std::move(trace_);
 }
 
@@ -71,17 +72,15 @@ void Recorder::run_piece(const WarpAt& at, const Piece& piece) {
 }
 
 void Recorder::enter(const WarpAt& at, u32 passage) {
-    constexpr u64 most_steps = 40'000'000;
+    constexpr u64 most_size = 16'000'000;
     const Passage& entered = code_.passages[passage];
     WarpTrace& warp = trace_.warps[at.warp];
-    WarpState& state = warps_[at.warp];
     warp.visits.push_back({passage, static_cast<u32>(warp.requests.size())});
     warp.requests.resize(warp.requests.size() + entered.requests);
-    state.steps += entered.steps.size();
     trace_.steps += entered.steps.size();
-    if (trace_.steps > most_steps)
+    if (earlier_size_ + size_of_trace(trace_) > most_size)
         throw InputError(tr("a loop runs too long, and has no counter that tells when it will end"));
-    for (const u32 loop : entered.starts_loops) state.loops[loop] = {warp.visits.size(), state.steps};
+    skipper_.visited(at.warp, warp);
 }
 
 // Each reading of a clock is so many ticks after the last, and makes its visit last as long. So a loop that waits for
@@ -94,47 +93,15 @@ void Recorder::let_time_pass(const WarpAt& at, const emulator::Op& op, Row* regi
         return;
     }
     (op.target == clock_probe ? visit.least_cycles : visit.least_nanoseconds) += ticks_a_reading;
-    const u64 ticks = warps_[at.warp].ticks += ticks_a_reading;
+    const u64 ticks = skipper_.tick(at.warp, ticks_a_reading);
     for (const u32 lane : Lanes{at.lanes}) registers[op.out[0]][lane] = ticks;
 }
 
-void Recorder::count_round(const WarpAt& at, const emulator::Op& op, Row* registers) {
-    // An inner loop needs enough rounds to show what the caches keep. A loop that may end sooner gets the time to.
-    constexpr u32 fewest_rounds = 3;
-    constexpr u32 fewest_inner_rounds = 8;
-    constexpr u64 patience = 16;
-    const size_t number = op.target - code_.pieces.size();
-    const Counter& counter = code_.counters[number];
-    WarpState& warp = warps_[at.warp];
-    const LoopState& loop = warp.loops[counter.loop];
-    CounterState& state = warp.counters[number];
-    if (state.entry != loop.first_visit) state = {loop.first_visit};
-
-    const auto gap_in = [&](u32 lane) {
-        return sign_extend(registers[op.in[1]][lane] - registers[op.in[0]][lane], counter.bytes);
-    };
-    const i64 gap = gap_in(first_lane(at.lanes));
-    const auto stride = static_cast<i64>(static_cast<u64>(std::exchange(state.gap, gap)) - static_cast<u64>(gap));
-    const bool is_steady = std::exchange(state.stride, stride) == stride && stride != 0;
-    if (++state.rounds < (counter.loops_inside == 0 ? fewest_inner_rounds : fewest_rounds) || !is_steady) return;
-    if (state.rounds < most_rounds_[number] &&
-        warp.steps - loop.first_step < loop_steps_ * (counter.is_only_exit ? 1 : patience))
-        return;
-    // Whole unrolled rounds, so that none of ptxas's leftovers is multiplied.
-    if (counter.loops_inside == 0 && state.rounds % 4 != 0) return;
-
-    double left = 0;
-    u64 goes_on = 0;
-    for (const u32 lane : Lanes{at.lanes}) {
-        const double rounds = std::ceil(static_cast<double>(gap_in(lane)) / static_cast<double>(stride));
-        if (rounds > left) std::tie(left, goes_on) = std::pair(rounds, registers[op.out[0]][lane]);
-    }
-    if (left < 2) return;
-    most_rounds_[number] = std::min(most_rounds_[number], state.rounds);
-    for (const u32 lane : Lanes{at.lanes}) registers[op.out[0]][lane] = ~goes_on & 1U;
-    for (Visit& visit : std::span(trace_.warps[at.warp].visits).subspan(loop.first_visit))
-        visit.weight *= static_cast<float>(1 + left / state.rounds);
-    state = {loop.first_visit};
+void Recorder::stopped(const WarpAt& at, StopCause cause, std::string_view /*detail*/) {
+    const bool rests_on_values = cause == StopCause::assertion || cause == StopCause::trap;
+    if (rests_on_values && skipper_.has_skipped())
+        throw InputError(
+            tr("line {} tests what a long loop computes, and the model skips most of its rounds", at.line));
 }
 
 void Recorder::accessed(const Access& access) {

@@ -46,7 +46,8 @@ Sample take_sample(const BoundLaunch& bound, const MachineCode& code, const Spre
     Recorder recorder(bound, code, std::clamp(sample_steps / warps, shortest_loop, longest_loop), stop);
 
     Sample sample;
-    const Dim3 middle{grid.x / 2, grid.y / 2, grid.z / 2};
+    // The very middle is often where a page of DRAM starts, which few blocks do.
+    const Dim3 middle{grid.x / 2 - (grid.x > 16 ? 1 : 0), grid.y / 2, grid.z / 2};
     const u64 stride = golden_stride(spread.blocks);
     u64 steps = 0;
     const auto wants_more = [&] {
@@ -62,8 +63,10 @@ Sample take_sample(const BoundLaunch& bound, const MachineCode& code, const Spre
     }
     sample.mean_work /= static_cast<double>(sample.blocks.size());
     for (size_t axis = 0; axis < 3; ++axis) {
-        Dim3 neighbour = middle;
-        if (neighbour[axis]-- > 0) sample.neighbours[axis] = recorder.record(linear_index(grid, neighbour));
+        // Several narrow blocks lie side by side in one burst of DRAM.
+        const size_t count = axis == 0 && sample.blocks[0].steps < sample_steps / 16 ? 4 : 1;
+        for (Dim3 neighbour = middle; sample.neighbours[axis].size() < count && neighbour[axis]-- > 0;)
+            sample.neighbours[axis].push_back(recorder.record(linear_index(grid, neighbour)));
     }
     if (sample.blocks.size() < spread.blocks) sample.ends = {recorder.record(0), recorder.record(spread.blocks - 1)};
     return sample;

@@ -24,8 +24,8 @@ struct Sample {
     std::vector<BlockTrace> blocks;
     /// The grid's first and last, which may have more to do than any other.
     std::vector<BlockTrace> ends;
-    /// The first of `blocks` has one along each axis where the grid has several. They show what blocks share.
-    std::array<std::optional<BlockTrace>, 3> neighbours;
+    /// For each axis, the blocks that lead up to the first of `blocks`, nearest first. They show what blocks share.
+    std::array<std::vector<BlockTrace>, 3> neighbours;
     double mean_work = 0;
 };
 

@@ -29,11 +29,11 @@ public:
         double accepted = 0;  ///< When the warp can go on.
         double ready = 0;     ///< When it has the data.
     };
-    /// `skipped_lines` gains the lines that the rounds of a cut loop would have brought in. See `evict`.
+    /// `skipped_lines` gains the lines that the skipped rounds of a loop would have brought in. See `evict`.
     Reply request(Unit unit, const Request& request, std::span<const LineUse> lines, double now, double weight,
                   double& skipped_lines);
     Reply shuffle(double now, double weight);
-    /// Ages the caches' contents, when a warp leaves a loop that was cut short.
+    /// Ages the caches' contents, when a warp leaves such a loop.
     void evict(double lines) { lines_brought_ += lines; }
 
     /// When the last store has arrived.

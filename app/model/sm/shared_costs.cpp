@@ -64,8 +64,8 @@ public:
                   const Gpu& gpu)
         : grid_(bound.launch().grid) {
         for (size_t axis = 0; axis < 3; ++axis) {
-            if (const std::optional<BlockTrace>& neighbour = sample.neighbours[axis])
-                neighbours_[axis] = touched_by(*neighbour, code);
+            for (const BlockTrace& neighbour : sample.neighbours[axis])
+                neighbours_[axis].push_back(touched_by(neighbour, code));
         }
         const std::map<Stream, Touched> middle = touched_by(sample.blocks[0], code);
         std::map<Stream, double> middle_lines = lines_requested(std::span(sample.blocks).first(1), code);
@@ -105,23 +105,34 @@ public:
     std::map<Stream, Traffic> streams;
 
 private:
-    /// Counts what the middle block touches. A piece that a neighbour touches too is shared by all along that axis,
-    /// or at any rate is counted at the first of them.
-    [[nodiscard]] double unshared(Stream stream, const Touched& touched, Pieces Touched::* kind, size_t axes) const {
-        double count = 0;
-        for (const auto& [address, weight] : touched.*kind) {
-            double share = weight;
-            for (size_t axis = 0; axis < axes; ++axis) {
-                const auto other = neighbours_[axis].find(stream);
-                if (other != neighbours_[axis].end() && (other->second.*kind).contains(address)) share /= grid_[axis];
+    /// The share of a block's pieces that the block before it along that axis has not touched. The others are counted
+    /// once for the whole axis.
+    [[nodiscard]] double new_share(Stream stream, const Touched& middle, Pieces Touched::* kind, size_t axis) const {
+        double all = 0;
+        double fresh = 0;
+        const Touched* later = &middle;
+        for (const std::map<Stream, Touched>& neighbour : neighbours_[axis]) {
+            const auto earlier = neighbour.find(stream);
+            if (earlier == neighbour.end()) break;
+            for (const auto& [address, weight] : later->*kind) {
+                all += weight;
+                fresh += (earlier->second.*kind).contains(address) ? double{weight} / grid_[axis] : weight;
             }
-            count += share;
+            later = &earlier->second;
         }
+        return all > 0 ? fresh / all : 1;
+    }
+
+    /// Counts what the middle block touches, less what it shares along the first so many axes.
+    [[nodiscard]] double unshared(Stream stream, const Touched& middle, Pieces Touched::* kind, size_t axes) const {
+        double count = 0;
+        for (const auto& [address, weight] : middle.*kind) count += weight;
+        for (size_t axis = 0; axis < axes; ++axis) count *= new_share(stream, middle, kind, axis);
         return count;
     }
 
     Dim3 grid_;
-    std::array<std::map<Stream, Touched>, 3> neighbours_;
+    std::array<std::vector<std::map<Stream, Touched>>, 3> neighbours_;
 };
 
 void add_dram_costs(const std::map<Stream, Traffic>& streams, const Gpu& gpu, bool is_cold, SharedCosts& costs) {

@@ -25,6 +25,7 @@ struct Warp {
     double now = 0;
     double weight = 1;
     double skipped_lines = 0;
+    Span latest;
     double wakes_at = 0;  ///< Its visit lasts until then at least.
     std::vector<Pending> slots;
 };
@@ -59,7 +60,7 @@ public:
             for (Server& pipe : scheduler.pipes) pipe.has_queue = setting.has_queues;
         }
         run_.residences.resize(blocks.size());
-        run_.timeline = {std::vector<std::vector<Span>>(warps_.size()), HUGE_VAL};
+        restart_timeline(0);
     }
 
     SmRun run() {
@@ -71,7 +72,7 @@ public:
         }
         const double end = std::max(end_, memory_.drained_at());
         run_.cycles = end * (cycles_ > 0 ? weighted_cycles_ / cycles_ : 1);
-        run_.timeline.cycles = std::min(run_.timeline.cycles, end_);
+        run_.timeline.end = std::min(run_.timeline.end, end_);
         for (const WarpScheduler& scheduler : schedulers_) {
             const auto* const busiest = std::ranges::max_element(scheduler.pipes, {}, &Server::busy);
             if (std::max(scheduler.issue.busy, busiest->busy) <= run_.arithmetic) continue;
@@ -92,6 +93,10 @@ private:
         const double start = std::max(earliest, next_start_);
         // The GPU hands out one block at a time, to each SM in turn.
         if (setting_.has_queues) next_start_ = start + gpu_.block_start_seconds * gpu_.clock_hz * setting_.spread.sms();
+        // A later wave shows the SM as it mostly is. In the first, all blocks are in step.
+        const size_t wave = started_ / places_.size();
+        if (started_ % places_.size() == 0 && wave > 0 && wave + 2 <= blocks_.size() / places_.size())
+            restart_timeline(start);
         places_[place] = {.number = started_, .start = start, .running = block_warps_};
         const BlockTrace& block = *blocks_[started_++];
         for (u32 rank = 0; rank < block_warps_; ++rank) {
@@ -238,15 +243,20 @@ private:
         if (static_cast<size_t>(line) >= run_.lines.size()) run_.lines.resize(line + 1);
         run_.lines[line] += cycles * warp.weight;
         run_.activities[static_cast<size_t>(activity)] += cycles * warp.weight;
-        if (warp.now < run_.timeline.cycles)
-            draw(index, {static_cast<float>(warp.now), static_cast<float>(until), activity, region,
-                         static_cast<u32>(block.number), line});
+        warp.latest = {warp.now, until, activity, region, line};
+        if (warp.now < run_.timeline.end) draw(index, warp.latest);
         warp.now = until;
     }
 
+    void restart_timeline(double start) {
+        run_.timeline = {std::vector<std::vector<Span>>(warps_.size()), start, HUGE_VAL};
+        for (u32 index = 0; index < warps_.size(); ++index) draw(index, warps_[index].latest);
+    }
+
     void draw(u32 index, Span span) {
+        if (span.end <= run_.timeline.start) return;
         constexpr size_t most_spans = 256;
-        constexpr float shortest_wait = 8;
+        constexpr double shortest_wait = 8;
         std::vector<Span>& spans = run_.timeline.warps[index];
         if (span.end - span.start < shortest_wait) span.activity = Activity::computes;
         const bool goes_on = !spans.empty() && spans.back().end == span.start &&
@@ -257,7 +267,7 @@ private:
         } else if (spans.size() < most_spans) {
             spans.push_back(span);
         } else {
-            run_.timeline.cycles = span.start;
+            run_.timeline.end = span.start;
         }
     }
 

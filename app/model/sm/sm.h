@@ -5,7 +5,7 @@
 
 namespace warplens::model {
 
-/// What one SM made of some blocks. Times are in cycles, with the rounds of cut loops counted in.
+/// What one SM made of some blocks. Times are in cycles, with skipped rounds counted in.
 struct SmRun {
     double cycles = 0;
     std::vector<double> residences;  ///< For each block, how long it kept the next one out of its place.

@@ -15,18 +15,19 @@ enum class Activity : u8 {
 
 /// What one warp does for a while. Times are in cycles.
 struct Span {
-    float start = 0;
-    float end = 0;
+    double start = 0;
+    double end = 0;
     Activity activity = Activity::computes;
     u16 region = 0;  ///< That it waits for.
-    u32 block = 0;   ///< Counted as the SM gets them.
+
     int line = 0;
 };
 
-/// The start of one SM's simulation.
+/// A short part of one SM's simulation.
 struct Timeline {
     std::vector<std::vector<Span>> warps;  ///< By warp slot, for those that the launch uses.
-    double cycles = 0;                     ///< Up to which every warp's spans are complete.
+    double start = 0;                      ///< Between these, every warp's spans are complete.
+    double end = 0;
 };
 
 }  // namespace warplens::model

@@ -18,11 +18,11 @@ public:
                                 const std::function<LaunchSpec()>& spec);
 
 private:
-    /// The sizes of the block, of the grid and of the accesses, and for a kernel's first launches their arguments.
-    using Likeness = std::tuple<u32, u32, int, int, std::string>;
+    /// The block's shape, and the rough sizes of the grid, of the accesses and of each number among the arguments.
+    using Likeness = std::vector<int>;
     struct Known {
         std::map<Likeness, model::EstimatePtr> estimates;
-        bool has_failed = false;
+        bool compiles = true;
     };
 
     Launcher& launcher_;

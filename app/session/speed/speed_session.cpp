@@ -3,8 +3,10 @@
 namespace warplens {
 
 void SpeedSession::ask(const Document& document, const TimingChoice& choice) {
-    // The one under way may finish. Otherwise a steady drag would show nothing.
-    if (asked_ == std::pair(document, choice) || estimating_.valid()) return;
+    // The one under way may finish, unless it is of other code. Otherwise a steady drag would show nothing.
+    const bool is_same_code =
+        asked_ && asked_->first.source == document.source && asked_->first.edited == document.edited;
+    if (asked_ == std::pair(document, choice) || (estimating_.valid() && is_same_code)) return;
     asked_ = {document, choice};
     advising_ = {};
     estimating_ = worker_.post([this, document, choice](const std::stop_token& stop) {

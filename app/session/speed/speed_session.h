@@ -14,6 +14,7 @@ public:
 
     /// Starts on that estimate, as soon as the one under way is done.
     void ask(const Document& document, const TimingChoice& choice);
+    void cancel() { worker_.cancel(); }
     /// Returns an estimate that has just come in.
     std::optional<TimedLaunch> collect();
     /// Returns whether anything has changed.

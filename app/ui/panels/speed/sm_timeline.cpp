@@ -37,9 +37,10 @@ double usual_cycles(const Timeline& timeline) {
     constexpr double waits_shown = 4.5;
     const std::vector<model::Span>& spans = timeline.warps.front();
     double longest = 0;
-    for (const model::Span& span : spans) longest = std::max<double>(longest, span.end - span.start);
-    const double crowded = spans.size() > spans_shown ? spans[spans_shown].start : timeline.cycles;
-    return std::min({timeline.cycles, std::max(crowded, 1.5 * longest), std::max(waits_shown * longest, 1000.0)});
+    for (const model::Span& span : spans) longest = std::max(longest, span.end - span.start);
+    const double all = timeline.end - timeline.start;
+    const double crowded = spans.size() > spans_shown ? spans[spans_shown].start - timeline.start : all;
+    return std::min({all, std::max(crowded, 2.5 * longest), std::max(waits_shown * longest, 1000.0)});
 }
 
 /// An SM's warp slots as small squares, lit where the launch uses them.
@@ -61,6 +62,7 @@ class TimelinePainter {
 public:
     TimelinePainter(const model::Estimate& estimate, double cycles, const Rect& rect)
         : estimate_(estimate),
+          start_(estimate.timeline.start),
           cycles_(cycles),
           rect_(rect),
           is_busy_(static_cast<size_t>(std::max(rect.width(), 0.0F)) + 1) {}
@@ -71,7 +73,7 @@ public:
         const float least_work_width = rounding > 0 ? std::round(px(3)) : 1;
         for (const bool computing : {false, true}) {
             for (const model::Span& span : spans) {
-                if (span.start >= cycles_ || (span.activity == Activity::computes) != computing) continue;
+                if (span.start >= start_ + cycles_ || (span.activity == Activity::computes) != computing) continue;
                 Rect bar = bar_of(span, row);
                 if (computing) bar.max.x = std::min(std::max(bar.max.x, bar.min.x + least_work_width), rect_.max.x);
                 fill(bar, colour_of(span.activity), computing ? 0 : rounding);
@@ -121,28 +123,30 @@ public:
 
 private:
     [[nodiscard]] float x_of(double cycle) const {
-        return rect_.min.x + rect_.width() * static_cast<float>(std::min(cycle / cycles_, 1.0));
+        return rect_.min.x + rect_.width() * static_cast<float>(std::clamp(cycle / cycles_, 0.0, 1.0));
     }
     [[nodiscard]] i64 column_of(float x) const {
         return std::clamp<i64>(std::lround(x - rect_.min.x), 0, std::ssize(is_busy_) - 1);
     }
 
     [[nodiscard]] Rect bar_of(const model::Span& span, const Rect& row) const {
-        const float left = std::floor(x_of(span.start));
-        return {{left, row.min.y}, {std::max(std::floor(x_of(span.end)), left + 1), row.max.y}};
+        const float left = std::floor(x_of(span.start - start_));
+        return {{left, row.min.y}, {std::max(std::floor(x_of(span.end - start_)), left + 1), row.max.y}};
     }
 
     void consider(const model::Span& span, const Rect& bar) {
         if (is_pointed_at_) return;
         is_pointed_at_ = bar.has_pointer() && ImGui::IsWindowHovered();
-        const bool is_longer = span.activity != Activity::computes && span.end <= cycles_ &&
-                               bar.min.y < rect_.centre().y && bar.width() > 1.3F * label_bar_.width();
+        const bool is_longer = span.activity != Activity::computes && span.start >= start_ &&
+                               span.end <= start_ + cycles_ && bar.min.y < rect_.centre().y &&
+                               bar.width() > 1.3F * label_bar_.width();
         if (!is_pointed_at_ && !is_longer) return;
         labelled_ = &span;
         label_bar_ = bar;
     }
 
     const model::Estimate& estimate_;
+    double start_;
     double cycles_;
     Rect rect_;
     std::vector<bool> is_busy_;  ///< By column of pixels.
@@ -182,7 +186,7 @@ void sm_timeline(const model::Estimate& estimate, double& zoom, Rect rect) {
     constexpr double notch = 1.3;
     constexpr double closest = 32;
     if (rect.has_pointer() && ImGui::IsWindowHovered()) zoom *= std::pow(notch, ImGui::GetIO().MouseWheel);
-    zoom = std::clamp(zoom, usual / timeline.cycles, closest);
+    zoom = std::clamp(zoom, usual / (timeline.end - timeline.start), closest);
 
     TimelinePainter painter(estimate, usual / zoom, rect);
     const float sm_height = px(small_row);

@@ -75,11 +75,11 @@ void speed_panel(Workspace& workspace, Session& session, bool has_controls, cons
     const Panel panel("speed", rect, presents ? px(12, 3) : px(side_padding, 12));
     Rect area = panel.rest();
     Rect top = area.cut_top(px(presents ? 50 : 54));
-    Rect second = area.cut_top(px(presents ? name_row : title_height), px(presents ? 0 : part_gap / 2));
+    Rect second = area.cut_top(px(bar_row + 2), px(2));
     if (has_controls && !presents) view_switch(workspace.timing.wishes, top);
     if (has_controls && filling_the_gpu(workspace.document)) {
         choose(workspace.timing.wishes.launch.large, segmented, "speed size",
-               second.cut_right(px(size_switch_width), px(part_gap)).inset(0, px(2)),
+               second.cut_right(px(size_switch_width), px(part_gap)).inset(0, px(5)),
                {phrase("This size"), phrase("Large size")});
     }
 
