@@ -161,7 +161,7 @@ TEST(CommandLine, TimeNeverPassesTheEmulatorOffAsAGpu) {
     const Json timing = Json::parse(run_warplens({"time", "stencil", "--backend", "emulator", "--json"}).out)["timing"];
     EXPECT_TRUE(timing["gpu"].is_null());
     EXPECT_EQ(timing["cpu"]["bytes"], 64 * 8);
-    EXPECT_MENTIONS(run_warplens({"time", "stencil", "--backend", "emulator"}).out, "There is no GPU time");
+    EXPECT_MENTIONS(run_warplens({"time", "stencil", "--backend", "emulator"}).out, "No GPU timed it");
 }
 
 TEST(CommandLine, ListsLessonsAndExaminesTheMachine) {

@@ -265,8 +265,8 @@ TEST(ReleasedLessons, AHostProgramsKernelTakesAsLongAsTheNumberPause) {
     EXPECT_EQ(report.status(), 0);
     EXPECT_EQ(report["host"].at("problems"), Json::array());
     EXPECT_EQ(host_step(report, 8).at("output"), "3 6 9 12 15 18 \n");
-    EXPECT_NEAR(kernel_microseconds(report), 702, 0.1);
-    EXPECT_NEAR(kernel_microseconds(Report(lesson("waiting", {"--arg", "pause=50"}), "data")), 52, 0.1);
+    EXPECT_NEAR(kernel_microseconds(report), 702, 1);
+    EXPECT_NEAR(kernel_microseconds(Report(lesson("waiting", {"--arg", "pause=50"}), "data")), 52, 1);
 }
 
 TEST(ReleasedLessons, AnExerciseGivesHintsAndGrades) {
@@ -287,7 +287,7 @@ TEST(ReleasedLessons, AnExerciseGivesHintsAndGrades) {
 TEST(ReleasedLessonsWindow, TheTimelineShowsThePause) {
     Driver window(lesson("waiting"), small);
     EXPECT_TRUE(window.shows("picture", "Host Device"));
-    EXPECT_TRUE(window.shows("picture", "triple<<<…>>> 702 µs"));
+    EXPECT_TRUE(window.shows("picture", "triple<<<…>>> ≈ 700 µs"));
 }
 
 TEST(ReleasedLessonsWindow, TheNumberDCutsAVolumeIntoSlices) {

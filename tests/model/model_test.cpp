@@ -178,6 +178,18 @@ TEST(Model, GivesTheTimeToTheLineThatIsWaitedFor) {
     EXPECT_EQ(estimate.timeline.warps.size(), 2);
 }
 
+TEST(Model, ChargesAHeadersCodeToTheLineThatCallsIt) {
+    LaunchSpec spec = over_floats(
+        "float sum = 0;\nfor (; i < n; i += 64) {\nsum += outer(in, i, n);\n__syncthreads(); }\nout[threadIdx.x] = "
+        "sum;",
+        {1}, {64}, 65536);
+    spec.code.text = "#include \"own.h\"\n" + spec.code.text;
+    spec.code.headers["own.h"] =
+        "__device__ float inner(const float* m, int i, int n) { return i % 5 < 4 && i < n ? m[i] : 0; }\n"
+        "__device__ float outer(const float* m, int i, int n) { return inner(m, i, n); }\n";
+    EXPECT_GT(estimate_of(spec).lines[6], 0.7);
+}
+
 TEST(Model, SaysWhyALaunchHasNoTime) {
     const auto why = [](const LaunchSpec& spec) { return refusal_of([&] { estimate_of(spec); }); };
     EXPECT_MENTIONS(why(over_floats(plain_copy, {1}, {2048}, 2048)), "over the limit");

@@ -93,7 +93,8 @@ int main(int, char** argv) {
     EXPECT_MENTIONS(done.err, "Times that the program measures are not a GPU's.");
     EXPECT_EQ(report()["exit"], 0);
     EXPECT_EQ(report()["launches"], Json::parse(R"([{"kernel": "k", "file": "scale.cu", "line": 3, "grid": [1, 1, 1],
-                                                     "block": [3, 1, 1], "shared_bytes": 0, "checked_blocks": null}])"));
+                                                     "block": [3, 1, 1], "shared_bytes": 0, "checked_blocks": null,
+                                                     "estimate": null}])"));
 
     scratch_.write("my lib/detail/factor.h", "constexpr int factor = EXTRA;\n");
     exec(source, arguments);

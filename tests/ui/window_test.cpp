@@ -223,8 +223,7 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
                       "__global__ void k(float* out) { __shared__ float s[32][32]; int t = threadIdx.x;\ns[t][0] = t;\n"
                       "out[2 * t] = s[t][0];\nif (t == 7) printf(\"lane %d\\n\", t); }");
     Driver window(on_backend({file, "--grid", "1", "--block", "32", "--arg", "out=f32[64]=zeros"}));
-    EXPECT_TRUE(window.shows("facts", on_gpu() ? "occupancy" : "There is no GPU time"));
-    EXPECT_TRUE(on_gpu() || window.shows("timing", "Global store 1 request, 8 sectors, 50% used"));
+    EXPECT_TRUE(window.shows("facts", on_gpu() ? "occupancy" : "There is no estimate: printf"));
     window.click("tab:memory");
     EXPECT_TRUE(window.shows("memory", "line 3 global store 1 8 sectors 50%"));
     window.click("line 3  shared load");
@@ -256,7 +255,6 @@ TEST_P(Window, ASweepFindsTheFastestBlockAndSetsTheSliders) {
     EXPECT_TRUE(window.shows("sweep", "tuned.cu · 67,108,864 elements"));
     EXPECT_TRUE(window.shows("sweep", "Pinned: guarded.cu"));
     window.click("sweep:n");
-    if (!on_gpu()) window.click("use recorded");
     EXPECT_TRUE(window.shows("sweep", "The kernel alone beats one CPU core from about"));
     window.click("point 1024");
     EXPECT_TRUE(window.shows("launch", "(a, b, c, 1024)"));

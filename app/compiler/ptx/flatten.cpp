@@ -233,10 +233,17 @@ private:
             throw InputError(tr("line {}: warplens does not support {}", line, tr("grid-wide synchronisation")));
     }
 
+    /// In the learner's file: the instruction's own line, or that of the call which brought it in. 0 if neither is.
+    [[nodiscard]] int source_line_of(const Instruction& source) const {
+        if (source.file == kernel_.source_file) return source.line;
+        const auto call = std::ranges::find(source.inlined_at, kernel_.source_file, &SourcePlace::file);
+        return call == source.inlined_at.end() ? 0 : call->line;
+    }
+
     void expand(Expansion in) {
         link_arguments(in);
         for (const Instruction& source : in.frame.function->body) {
-            if (source.line > 0 && source.file == kernel_.source_file) in.line = source.line;
+            if (const int line = source_line_of(source); line > 0) in.line = line;
             refuse_grid_sync(source, in.line);
             std::optional<Operand> guard;
             if (source.guard) guard = translate(*source.guard, in);

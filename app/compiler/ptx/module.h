@@ -36,6 +36,14 @@ struct Operand {
     [[nodiscard]] std::vector<Operand> parts() const { return items.empty() ? std::vector{*this} : items; }
 };
 
+struct SourcePlace {
+    int file = 0;
+    int line = 0;
+    int column = 0;
+
+    auto operator<=>(const SourcePlace&) const = default;
+};
+
 /// A label is an instruction too, with the opcode "label". At a loop that must stay rolled, it has the modifier
 /// "nounroll".
 struct Instruction {
@@ -52,6 +60,7 @@ struct Instruction {
     Space space = Space::nowhere;  ///< Nowhere for a generic address.
     bool is_read_only = false;     ///< The compiler knows that no store changes what it loads.
     bool skips_l1 = false;
+    std::vector<SourcePlace> inlined_at;  ///< The calls that the compiler has inlined to get here, innermost first.
 
     [[nodiscard]] bool has(std::string_view modifier) const {
         return std::ranges::find(modifiers, modifier) != modifiers.end();

@@ -82,10 +82,22 @@ private:
         scanner_.expect(";");
     }
 
+    SourcePlace take_location() {
+        const auto number = [&] { return static_cast<int>(scanner_.take_number()); };
+        return {number(), number(), number()};
+    }
+
+    /// ".loc FILE LINE COLUMN, function_name LABEL, inlined_at FILE LINE COLUMN". The call has had a .loc of its own.
     void parse_location() {
-        file_ = static_cast<int>(scanner_.take_number());
-        line_ = static_cast<int>(scanner_.take_number());
-        scanner_.skip_line();
+        location_ = take_location();
+        std::vector<SourcePlace> calls;
+        if (scanner_.accept(",")) {
+            scanner_.skip_past("inlined_at");
+            calls.push_back(take_location());
+            std::ranges::copy(inlined_at_[calls[0]] | std::views::take(limits::bracket_depth),
+                              std::back_inserter(calls));
+        }
+        inlined_at_[location_] = std::move(calls);
     }
 
     void parse_statement() {
@@ -114,7 +126,7 @@ private:
     }
 
     void parse_instruction(std::string_view word) {
-        Instruction instruction{.file = file_, .line = line_};
+        Instruction instruction{.file = location_.file, .line = location_.line, .inlined_at = inlined_at_[location_]};
         if (word == "@") {
             instruction.guard = parse_operand();
             word = scanner_.take();
@@ -204,8 +216,8 @@ private:
     Scanner& scanner_;
     Function function_;
     std::vector<std::unordered_map<std::string, Operand>> scopes_{1};
-    int file_ = 0;
-    int line_ = 0;
+    SourcePlace location_;
+    std::map<SourcePlace, std::vector<SourcePlace>> inlined_at_;
 };
 
 }  // namespace
