@@ -92,7 +92,7 @@ std::map<const Instruction*, Counter> find_counters(const KernelFacts& facts) {
 
 /// NVVM has unrolled a loop with a constant step once already. ptxas does so again, if the loop is short.
 u32 rounds_to_unroll(const Stretch& stretch, const Passage& passage, const KernelFacts& facts) {
-    constexpr size_t longest_unrolled = 160;
+    constexpr size_t longest_unrolled = 48;
     const u32 first = stretch.parts[0].block;
     const std::optional<Instruction>& branch = facts.flow.blocks[stretch.last].branch;
     if (!branch || std::ranges::count(stretch.successors, first) == 0 || facts.flow.blocks[first].stays_rolled)
@@ -108,7 +108,7 @@ u32 rounds_to_unroll(const Stretch& stretch, const Passage& passage, const Kerne
     const auto branches = std::ranges::count(passage.steps, Unit::branch, &Step::unit);
     if (!has_constant_step || branches > 1) return 1;
     const size_t length = passage.steps.size() - std::ranges::count(passage.steps, Unit::none, &Step::unit);
-    return static_cast<u32>(std::bit_floor(std::clamp<size_t>(longest_unrolled / length, 1, 4)));
+    return length <= longest_unrolled ? 4 : 1;
 }
 
 void add_passages(const std::vector<Stretch>& stretches, const KernelFacts& facts, MachineCode& code) {
@@ -201,7 +201,7 @@ void add_probed_code(const std::vector<Stretch>& stretches, const KernelFacts& f
 MachineCode machine_code_of(const ptx::Kernel& kernel, u32 registers, const Gpu& gpu) {
     const Flow flow = flow_of(kernel);
     const std::vector<Stretch> stretches = stretches_of(flow);
-    KernelFacts facts{flow, gpu, registers, register_facts(flow, kernel.registers.size())};
+    KernelFacts facts{kernel, flow, gpu, registers, register_facts(flow, kernel.registers.size())};
     facts.outlives_stretch = outliving_registers(stretches, facts);
     for (const Stretch& stretch : stretches) add_sites(stretch, facts);
 

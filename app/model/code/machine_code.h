@@ -49,6 +49,7 @@ struct Site {
     u32 bytes = 0;
     bool skips_l1 = false;
     bool is_float = false;
+    bool swaps = false;         ///< In shared memory this atomic is a loop of compare-and-swap.
     bool merges_lanes = false;  ///< An atomic whose lanes are added up first, where they share an address.
 };
 

@@ -38,6 +38,21 @@ void merge_loads(const std::map<i64, const Instruction*>& by_offset, u32 bytes, 
     }
 }
 
+/// Whether ptxas has the lanes of an integer atomic combine their values, so that one of them makes the update.
+bool merges_lanes(const Instruction& atomic, const KernelFacts& facts) {
+    const auto varies = [&](const ptx::Operand& operand) {
+        return operand.is_reg() && facts.of_register[operand.index].varies;
+    };
+    const ptx::Operand& value = atomic.operands.back();
+    const bool is_word = atomic.access_bytes() == 4;
+    // Shared memory has an instruction that counts the lanes at each address.
+    if (varies(atomic.address()))
+        return atomic.space == Space::shared && is_word && !atomic.result_used && !value.is_reg() && value.bits == 1;
+    if (atomic.has("add")) return is_word || !varies(value);
+    return is_word && !atomic.result_used && !atomic.has("cas") && !atomic.has("exch") && !atomic.has("inc") &&
+           !atomic.has("dec");
+}
+
 class PassageBuilder {
 public:
     PassageBuilder(const Loop* loop, const KernelFacts& facts) : facts_(facts), is_in_loop_(loop != nullptr) {
@@ -83,7 +98,7 @@ public:
     }
 
     Passage finish() {
-        passage_.steps = schedule(tasks_, first_slot(), facts_.registers, facts_.gpu);
+        passage_.steps = schedule(tasks_, first_slot(), spare_registers(), facts_.gpu);
         for (const auto& [index, slot] : slots_) {
             if (facts_.outlives_stretch[index]) passage_.steps.push_back({.out = index + 1, .in = {slot}});
         }
@@ -93,6 +108,19 @@ public:
 private:
     /// The slots before this one are those of the PTX registers. Each step has one of its own.
     [[nodiscard]] u32 first_slot() const { return static_cast<u32>(facts_.of_register.size()) + 1; }
+
+    /// Those that are left beside the values from earlier passages, and the stack pointer and two that ptxas keeps.
+    [[nodiscard]] int spare_registers() const {
+        constexpr int reserved = 3;
+        std::set<u32> carried;
+        for (const Task& task : tasks_) carried.insert(task.step.in.begin(), task.step.in.end());
+        int spare = static_cast<int>(facts_.registers) - reserved;
+        for (const u32 slot : carried) {
+            if (slot > 0 && slot < first_slot())
+                spare -= static_cast<int>(facts_.kernel.registers[slot - 1].bytes() / 4);
+        }
+        return std::max(spare, 2);
+    }
 
     [[nodiscard]] u32 slot_of(u32 index) const {
         if (const auto found = slots_.find(index); found != slots_.end()) return found->second;
@@ -193,15 +221,12 @@ void add_sites(const Stretch& stretch, KernelFacts& facts) {
         accesses.push_back(instruction);
         const ptx::Operand& address = instruction->address();
         const bool is_float = warplens::is_float(instruction->types().at(0));
-        const bool is_uniform = !address.is_reg() || !facts.of_register[address.index].varies;
-        const ptx::Operand& value = instruction->operands.back();
-        const bool counts =
-            instruction->space == Space::shared && !instruction->result_used && !value.is_reg() && value.bits == 1;
         facts.sites[instruction] = {.bytes = instruction->access_bytes(),
                                     .skips_l1 = instruction->skips_l1,
                                     .is_float = is_float,
-                                    .merges_lanes = !is_float && !instruction->has("cas") &&
-                                                    !instruction->has("exch") && (is_uniform || counts)};
+                                    .swaps = (is_float || instruction->access_bytes() > 4) &&
+                                             !instruction->has("cas") && !instruction->has("exch"),
+                                    .merges_lanes = !is_float && merges_lanes(*instruction, facts)};
         if (instruction->space != Space::shared) continue;
         if (instruction->opcode != "ld" || instruction->skips_l1) {
             ++changes;

@@ -7,6 +7,7 @@ namespace warplens::model {
 
 /// What every passage of a kernel is made from.
 struct KernelFacts {
+    const ptx::Kernel& kernel;
     const Flow& flow;
     const Gpu& gpu;
     u32 registers = 0;

@@ -45,6 +45,8 @@ public:
         for (size_t index = 0; index < tasks.size(); ++index) {
             Node& node = nodes_[index];
             node.latency = expected_latency(tasks[index], gpu);
+            if (tasks[index].step.unit == Unit::load)
+                node.registers = static_cast<int>(divide_up(tasks[index].access->access_bytes(), 4));
             for (const u32 slot : tasks[index].step.in) {
                 if (slot < first_slot) continue;
                 link(slot - first_slot, index, true);
@@ -61,7 +63,7 @@ public:
         }
     }
 
-    std::vector<Step> run(u32 spare_registers) {
+    std::vector<Step> run(int spare_registers) {
         std::list<size_t> left(tasks_.size());
         std::iota(left.begin(), left.end(), 0);
         std::vector<Step> steps;
@@ -69,8 +71,9 @@ public:
             // The oldest step can always go.
             auto best = left.begin();
             for (auto next = best; next != left.end() && *next < left.front() + reach; ++next) {
-                const bool fits = tasks_[*next].step.unit != Unit::load || loaded_ < spare_registers;
-                if (nodes_[*next].waits_for == 0 && fits && rank(*next) < rank(*best)) best = next;
+                if (nodes_[*next].waits_for > 0 || rank(*next) >= rank(*best)) continue;
+                const int growth = growth_by(*next);
+                if (growth <= 0 || in_use_ + growth <= spare_registers) best = next;
             }
             issue(*best);
             steps.push_back(tasks_[*best].step);
@@ -86,13 +89,20 @@ private:
         double latency = 0;
         double chain = 0;
         double earliest = 0;
-        std::vector<size_t> loads;  ///< Those whose results it is the first to use, perhaps.
-        bool is_used = false;
+        std::vector<size_t> inputs;
+        int users = 0;  ///< Of its result, that have not been issued.
+        int registers = 1;
+
+        /// The parts of a wide value are given up one by one.
+        [[nodiscard]] int held(int users_left) const { return std::min(registers, users_left); }
     };
 
     void link(size_t earlier, size_t later, bool uses_result) {
         nodes_[earlier].followers.emplace_back(later, uses_result);
         ++nodes_[later].waits_for;
+        if (!uses_result) return;
+        ++nodes_[earlier].users;
+        nodes_[later].inputs.push_back(earlier);
     }
 
     [[nodiscard]] std::pair<double, double> rank(size_t index) const {
@@ -100,8 +110,14 @@ private:
         return {std::max(nodes_[index].earliest, now_), -nodes_[index].chain};
     }
 
-    [[nodiscard]] u32 registers_of(size_t load) const {
-        return static_cast<u32>(divide_up(tasks_[load].access->access_bytes(), 4));
+    /// How many more registers are in use after that step.
+    [[nodiscard]] int growth_by(size_t index) const {
+        int growth = nodes_[index].held(nodes_[index].users);
+        for (const size_t input : nodes_[index].inputs) {
+            const Node& value = nodes_[input];
+            growth -= value.held(value.users) - value.held(value.users - 1);
+        }
+        return growth;
     }
 
     void issue(size_t index) {
@@ -111,32 +127,26 @@ private:
         if (unit != Unit::none) {
             start = std::max(start, now_);
             now_ = start + 1;
-            for (const size_t load : std::exchange(node.loads, {}))
-                loaded_ -= std::exchange(nodes_[load].is_used, true) ? 0 : registers_of(load);
         }
-        if (unit == Unit::load) {
-            loaded_ += registers_of(index);
-            node.loads = {index};
-        }
+        in_use_ += growth_by(index);
+        for (const size_t input : node.inputs) --nodes_[input].users;
         for (const auto& [later, uses_result] : node.followers) {
             --nodes_[later].waits_for;
             if (!uses_result) continue;
             nodes_[later].earliest = std::max(nodes_[later].earliest, start + node.latency);
-            nodes_[later].loads.insert(nodes_[later].loads.end(), node.loads.begin(), node.loads.end());
         }
     }
 
     const std::vector<Task>& tasks_;
     std::vector<Node> nodes_;
     double now_ = 0;
-    u32 loaded_ = 0;  ///< The registers of loads that nothing has used yet.
+    int in_use_ = 0;  ///< The registers of results that a later step needs.
 };
 
 }  // namespace
 
-std::vector<Step> schedule(const std::vector<Task>& tasks, u32 first_slot, u32 registers, const Gpu& gpu) {
-    // Pointers, counters and sums take about half of a thread's registers.
-    return Scheduler(tasks, first_slot, gpu).run(std::max(registers / 2, 2U));
+std::vector<Step> schedule(const std::vector<Task>& tasks, u32 first_slot, int spare_registers, const Gpu& gpu) {
+    return Scheduler(tasks, first_slot, gpu).run(spare_registers);
 }
 
 }  // namespace warplens::model

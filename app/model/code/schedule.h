@@ -13,7 +13,7 @@ struct Task {
 };
 
 /// A warp issues in order, so ptxas moves loads up, and independent work between dependent instructions. This does the
-/// same, as far as `registers` can hold what has been loaded. Task n writes the slot `first_slot + n`.
-std::vector<Step> schedule(const std::vector<Task>& tasks, u32 first_slot, u32 registers, const Gpu& gpu);
+/// same, as far as `spare_registers` can hold the results. Task n writes the slot `first_slot + n`.
+std::vector<Step> schedule(const std::vector<Task>& tasks, u32 first_slot, int spare_registers, const Gpu& gpu);
 
 }  // namespace warplens::model

@@ -5,6 +5,7 @@
 namespace warplens::model {
 
 /// One cache line of a request to global or local memory. Its four sectors have a bit each.
+/// Of an atomic that swaps in shared memory: one word, with its offset as `line` and its lanes as `updates`.
 struct LineUse {
     u64 line = 0;  ///< Its address, in lines.
     u8 sectors = 0;
@@ -21,7 +22,8 @@ struct Request {
     u8 wavefronts = 0;         ///< The passes over the banks of shared memory or L1.
     u8 fewest_wavefronts = 0;  ///< The same with no bank conflicts.
     u8 fewest_sectors = 0;     ///< That could hold its bytes.
-    u8 retries = 0;            ///< Of a float atomic in shared memory: the most lanes that have one address.
+    u8 lookups = 0;            ///< The most lines that fall to one of L1's four tables of tags.
+    u8 retries = 0;            ///< Of an atomic that swaps: the most lanes that have one address.
     bool writes = false;
     bool skips_l1 = false;
 };

@@ -24,6 +24,12 @@ u8 atomic_wavefronts(const Access& access) {
     return std::ranges::max(lanes);
 }
 
+/// NVIDIA has not published the hash. Like it, this one spreads neighbouring lines evenly, and others as if by chance.
+u32 tag_table_of(u64 line) {
+    constexpr u64 even_bits = 0x5555555555555555U;
+    return std::popcount(line & even_bits) % 2 + std::popcount(line & ~even_bits) % 2 * 2;
+}
+
 void add_lines(const std::array<u64, warp_size>& addresses, Mask lanes, u32 bytes, Request& request,
                BlockTrace& block) {
     constexpr u32 sectors = line_bytes / sector_bytes;
@@ -50,7 +56,9 @@ void add_lines(const std::array<u64, warp_size>& addresses, Mask lanes, u32 byte
     }
     request.first_line = static_cast<u32>(block.lines.size());
     request.lines = static_cast<u8>(count);
+    std::array<u8, 4> lookups{};
     for (u32 place = 0; place < count; ++place) {
+        request.lookups = std::max(request.lookups, ++lookups[tag_table_of(lines[place])]);
         LineUse& use = block.lines.emplace_back(LineUse{lines[place]});
         for (u32 sector = 0; sector < sectors; ++sector) {
             const auto bit = static_cast<u8>(1U << sector);
@@ -58,6 +66,17 @@ void add_lines(const std::array<u64, warp_size>& addresses, Mask lanes, u32 byte
             if (bytes_used[place][sector] == all_lanes) use.whole_sectors |= bit;
         }
     }
+}
+
+void add_words(const Access& access, const Region& region, Request& request, BlockTrace& block) {
+    request.first_line = static_cast<u32>(block.lines.size());
+    for (const u32 lane : Lanes{access.valid()}) {
+        const u64 word = region.arena_offset + static_cast<u64>(access.offset[lane]);
+        auto use = std::ranges::find(block.lines.begin() + request.first_line, block.lines.end(), word, &LineUse::line);
+        if (use == block.lines.end()) use = block.lines.insert(use, {word});
+        request.retries = std::max(request.retries, ++use->updates);
+    }
+    request.lines = static_cast<u8>(block.lines.size() - request.first_line);
 }
 
 }  // namespace
@@ -92,8 +111,8 @@ Request request_for(const Access& access, const Site& site, const Region& region
         std::array<u64, warp_size> addresses{};
         for (const u32 lane : Lanes{lanes}) addresses[lane] = start + static_cast<u64>(offsets[lane]);
         add_lines(addresses, lanes, bytes, request, block);
-    } else if (access.kind == AccessKind::atomic && site.is_float) {
-        request.retries = std::ranges::max(earlier_twins(access)) + 1;
+    } else if (access.kind == AccessKind::atomic && site.swaps) {
+        add_words(access, region, request, block);
     } else if (access.kind == AccessKind::atomic && !site.merges_lanes) {
         request.wavefronts = atomic_wavefronts(access);
     }

@@ -132,12 +132,12 @@ MemorySystem::Reply MemorySystem::request(Unit unit, const Request& request, std
     double sectors = 0;
     for (const LineUse& use : lines) sectors += std::popcount(use.sectors);
     share_ = 1;
-    if (is_mended && !lines.empty()) {
+    if (is_mended && sectors > 0) {
         share_ = std::min(request.fewest_sectors / sectors, 1.0);
     }
 
     if (request.space == Space::constant && wavefronts == 1) return {now, now + gpu_.shared_latency};
-    if (lines.empty()) {
+    if (request.space == Space::shared || request.space == Space::constant) {
         const double retries =
             setting_.remedy == Remedy::fewer_atomics ? std::min<u8>(request.retries, 1) : request.retries;
         // Each attempt loads, and then compares and swaps.
@@ -148,8 +148,8 @@ MemorySystem::Reply MemorySystem::request(Unit unit, const Request& request, std
         return {done - gpu_.shared_latency, done + gpu_.shared_latency};
     }
 
-    double passes =
-        std::max({wavefronts * gpu_.wavefront_cycles, request.lines * share_ * gpu_.l1_line_cycles, gpu_.l1_interval});
+    double passes = std::max(
+        {wavefronts * gpu_.wavefront_cycles, 4 * request.lookups * share_ * gpu_.l1_line_cycles, gpu_.l1_interval});
     // A store holds the unit until it has left for L2.
     if (unit != Unit::load && request.space == Space::global)
         passes = std::max({passes, share_ * sectors * sector_bytes / gpu_.sm_write_bytes_a_cycle,

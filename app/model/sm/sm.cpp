@@ -36,7 +36,8 @@ struct ResidentBlock {
     double end = 0;
     u32 running = 0;
     std::vector<u32> at_barrier;
-    double cycles = 0;  ///< Summed over its warps, as is the next.
+    std::map<u64, Server> words;  ///< Of shared memory, which atomics swap.
+    double cycles = 0;            ///< Summed over its warps, as is the next.
     double weighted_cycles = 0;
 };
 
@@ -84,7 +85,7 @@ public:
         run_.l1 = memory_.l1.busy;
         run_.l2 = std::max(memory_.l2.busy, memory_.port.busy);
         run_.dram = memory_.dram.busy;
-        run_.atomics = memory_.atomics.busy;
+        run_.atomics = std::max(run_.atomics, memory_.atomics.busy);
         return std::move(run_);
     }
 
@@ -187,9 +188,9 @@ private:
             result.ready = memory_.shuffle(start, warp.weight).ready;
         } else if (step.request != no_request) {
             const Request& request = warp.trace->requests[warp.visit->first_request + step.request];
-            const MemorySystem::Reply reply =
-                memory_.request(unit, request, blocks_[places_[warp.place].number]->lines_of(request), start,
-                                warp.weight, warp.skipped_lines);
+            const std::span<const LineUse> lines = blocks_[places_[warp.place].number]->lines_of(request);
+            MemorySystem::Reply reply = memory_.request(unit, request, lines, start, warp.weight, warp.skipped_lines);
+            if (request.retries > 0) reply.accepted += wait_for_words(warp, lines, start);
             result = {reply.ready, step.line, request.region};
             spend(index, start, Activity::waits_for_unit, step.line);
             spend(index, start = std::max(start, reply.accepted), Activity::waits_for_memory, step.line,
@@ -204,6 +205,16 @@ private:
         } else {
             advance(index);
         }
+    }
+
+    /// A swap fails whenever another has come between, so each word gets one update for each round of the loop.
+    double wait_for_words(const Warp& warp, std::span<const LineUse> words, double now) {
+        if (!setting_.has_queues || setting_.remedy == Remedy::fewer_atomics) return 0;
+        double wait = 0;
+        for (const LineUse& word : words)
+            wait = std::max(wait, places_[warp.place].words[word.line].serve(
+                                      now, word.updates * gpu_.shared_retry_cycles, warp.weight));
+        return wait;
     }
 
     /// Only once every warp that still runs has arrived.
@@ -224,6 +235,9 @@ private:
         block.end = std::max(block.end, warp.now);
         if (--block.running > 0) return release_barrier(block);
         end_ = std::max(end_, block.end);
+        double busiest_word = 0;
+        for (const auto& [offset, word] : block.words) busiest_word = std::max(busiest_word, word.busy);
+        run_.atomics += busiest_word / static_cast<double>(places_.size());
         cycles_ += block.cycles;
         weighted_cycles_ += block.weighted_cycles;
         run_.residences[block.number] =
