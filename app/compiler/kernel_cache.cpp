@@ -182,7 +182,7 @@ KernelPtr KernelCache::optimised(const KernelPtr& traced) try {
     throw lost_kernel(*traced->source);
 }
 
-u32 KernelCache::registers(const CompiledKernel& optimised, int capability) {
+RegisterUse KernelCache::registers(const CompiledKernel& optimised, int capability) {
     const Code code = whole_file(optimised.source->code);
     const auto counts = registers_.get({code, capability}, 1,
                                        [&] { return count_registers(extract_device_code(code).code, capability); });

@@ -36,8 +36,8 @@ public:
     KernelPtr get(const Code& code, Build build);
     /// Also for a kernel that a running program has launched.
     KernelPtr optimised(const KernelPtr& traced);
-    /// A thread of an optimised kernel gets so many on a GPU of that compute capability, such as 90.
-    u32 registers(const CompiledKernel& optimised, int capability);
+    /// What a thread of an optimised kernel gets on a GPU of that compute capability, such as 90.
+    RegisterUse registers(const CompiledKernel& optimised, int capability);
 
 private:
     static constexpr u64 kernels_kept = 64;
@@ -46,7 +46,7 @@ private:
     Cache<KernelPtr, CompiledKernel> optimised_{kernels_kept};
     /// A file's kernels share these.
     Cache<Code, std::string> optimised_ptx_{kernels_kept};
-    Cache<std::pair<Code, int>, std::map<std::string, u32>> registers_{kernels_kept};
+    Cache<std::pair<Code, int>, std::map<std::string, RegisterUse>> registers_{kernels_kept};
 };
 
 /// Parses a compiler's PTX, and adds the device's malloc and free to it. Throws InputError.

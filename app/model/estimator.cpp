@@ -24,7 +24,8 @@ Estimate estimate_launch(Launcher& launcher, const LaunchSpec& spec, const Quest
                          const std::stop_token& stop) {
     const Gpu& gpu = *question.gpu;
     const LaunchPtr bound = launcher.bind(spec, Build::optimised);
-    const u32 registers = launcher.kernels().registers(*bound->kernel, gpu.device.major * 10 + gpu.device.minor);
+    const RegisterUse registers =
+        launcher.kernels().registers(*bound->kernel, gpu.device.major * 10 + gpu.device.minor);
     const MachineCode code = machine_code_of(bound->kernel->flat, registers, gpu);
     const LaunchModel model(*bound, code, question.gpu, question.is_cold, stop);
     Estimate estimate = model.estimate();

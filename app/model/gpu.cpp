@@ -25,12 +25,14 @@ void for_figures(AGpu& gpu, Visit visit) {
     visit("shared_an_sm", gpu.device.shared_an_sm);
     const std::array<std::string, pipe_count> pipes{"fp32",    "integer",      "multiply",         "fp64",
                                                     "special", "int_to_float", "double_conversion"};
-    for (size_t index = 0; index <= pipe_count; ++index) {
-        auto& pipe = index < pipe_count ? gpu.pipes[index] : gpu.shuffle;
-        const std::string name = index < pipe_count ? pipes[index] : "shuffle";
+    const auto visit_pipe = [&](const std::string& name, auto& pipe) {
         visit(name + "_latency", pipe.latency);
         visit(name + "_interval", pipe.interval);
-    }
+    };
+    for (size_t index = 0; index < pipe_count; ++index) visit_pipe(pipes[index], gpu.pipes[index]);
+    visit_pipe("shuffle", gpu.shuffle);
+    visit_pipe("constant_hit", gpu.constant_hit);
+    visit_pipe("constant_miss", gpu.constant_miss);
     visit("clock_hz", gpu.clock_hz);
     visit("launch_seconds", gpu.launch_seconds);
     visit("block_start_seconds", gpu.block_start_seconds);
@@ -42,6 +44,7 @@ void for_figures(AGpu& gpu, Visit visit) {
     visit("branch_cycles", gpu.branch_cycles);
     visit("barrier_cycles", gpu.barrier_cycles);
     visit("barrier_warp_cycles", gpu.barrier_warp_cycles);
+    visit("fence_cycles", gpu.fence_cycles);
     visit("shared_latency", gpu.shared_latency);
     visit("shared_interval", gpu.shared_interval);
     visit("l1_latency", gpu.l1_latency);
@@ -67,7 +70,6 @@ void for_figures(AGpu& gpu, Visit visit) {
     visit("dram_pages", gpu.dram_pages);
     visit("atomic_int_seconds", gpu.atomic_int_seconds);
     visit("atomic_float_seconds", gpu.atomic_float_seconds);
-
     visit("atomic_sectors", gpu.atomic_sectors);
     visit("copy_in_seconds", gpu.copy_in_seconds);
     visit("copy_out_seconds", gpu.copy_out_seconds);

@@ -21,6 +21,7 @@ enum class Unit : u8 {
     lookup,  ///< Of a parameter, or a special register such as threadIdx.
     branch,
     barrier,
+    fence,
     shuffle,
     load,
     store,
@@ -61,7 +62,10 @@ struct Gpu {
     double branch_cycles = 0;
     double barrier_cycles = 0;
     double barrier_warp_cycles = 0;  ///< What each warp adds to that.
+    double fence_cycles = 0;
     Pipe shuffle;
+    Pipe constant_hit;   ///< The interval is for each address of a request.
+    Pipe constant_miss;  ///< The interval is for each line.
 
     double shared_latency = 0;
     double shared_interval = 0;  ///< The least cycles that one request takes of the SM's load and store unit.

@@ -39,7 +39,7 @@ LaunchModel::LaunchModel(const BoundLaunch& bound, const MachineCode& code, GpuP
     : bound_(bound),
       code_(code),
       gpu_(std::move(gpu)),
-      occupancy_(occupancy_on(*gpu_, bound, code.registers)),
+      occupancy_(occupancy_on(*gpu_, bound, code.use.registers)),
       spread_(spread_of(bound.launch().grid.count(), occupancy_)),
       sample_(take_sample(bound, code, spread_, stop)),
       costs_(shared_costs(bound, code, sample_, spread_, *gpu_, is_cold)) {

@@ -85,6 +85,12 @@ BENCHMARK(barrier) {
         return x;
     });
 }
+BENCHMARK(fence) {
+    chain<unsigned>(data, rounds, [](unsigned x) {
+        __threadfence();
+        return x;
+    });
+}
 
 /// Each round is an addition, a comparison and a branch.
 BENCHMARK(bare_loop) {
@@ -122,10 +128,20 @@ BENCHMARK(shared_int_atomics) {
 }
 BENCHMARK(shared_float_atomics) {
     float* const own = reinterpret_cast<float*>(zeroed_tile()) + threadIdx.x * step;
-    chain<float>(data, rounds, [=](float x) { 
+    chain<float>(data, rounds, [=](float x) {
         atomicAdd(own, 1.0f);
         return x;
     });
+}
+
+// Constant memory. A lane's word is `step` words after that of the lane before, and wraps round at `mask`.
+
+__constant__ unsigned constants[16384];
+
+BENCHMARK(constant_loads) {
+    constexpr unsigned far = 16 * 613;
+    const unsigned start = threadIdx.x % 32 * step + scrambled(thread_number() / 32) * 16;
+    chain<unsigned>(data, rounds, [=](unsigned x) { return x + far + constants[(start + x) & mask]; });
 }
 
 // L2 and DRAM. Indices wrap round at `mask`.

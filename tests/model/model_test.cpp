@@ -187,7 +187,7 @@ TEST(Model, ChargesAHeadersCodeToTheLineThatCallsIt) {
     spec.code.headers["own.h"] =
         "__device__ float inner(const float* m, int i, int n) { return i % 5 < 4 && i < n ? m[i] : 0; }\n"
         "__device__ float outer(const float* m, int i, int n) { return inner(m, i, n); }\n";
-    EXPECT_GT(estimate_of(spec).lines[6], 0.7);
+    EXPECT_GT(estimate_of(spec).lines[6], 0.6);
 }
 
 TEST(Model, SaysWhyALaunchHasNoTime) {

@@ -148,22 +148,30 @@ Compiled compile(const Code& code, Build build, std::chrono::seconds time_limit)
     return compile_with(code, build, {"-arch=compute_75"}, time_limit).first;
 }
 
-std::map<std::string, u32> count_registers(const Code& code, int capability) {
+std::map<std::string, RegisterUse> count_registers(const Code& code, int capability) {
     // NVRTC has ptxas built in, and runs it for a real architecture.
     const std::string log =
         compile_with(code, Build::optimised,
                      {fmt::format("-arch=sm_{}", architecture_for(capability)), "--ptxas-options=-v", "--no-cache"},
                      std::chrono::seconds(limits::compile_seconds))
             .second;
-    std::map<std::string, u32> registers;
+    std::map<std::string, RegisterUse> uses;
     std::string symbol;
     for (const std::string_view line : split(log, '\n')) {
-        constexpr std::string_view used = ": Used ";
-        if (line.find("Compiling entry function '") != std::string_view::npos) symbol = split(line, '\'')[1];
-        if (const size_t at = line.find(used); at != std::string_view::npos)
-            std::from_chars(line.data() + at + used.size(), line.data() + line.size(), registers[symbol]);
+        const auto number_before = [&](std::string_view words) {
+            u32 number = 0;
+            if (const size_t end = line.find(words); end != std::string_view::npos)
+                std::from_chars(line.data() + line.rfind(' ', end - 1) + 1, line.data() + end, number);
+            return number;
+        };
+        if (line.find("Function properties for ") != std::string_view::npos) symbol = line.substr(line.rfind(' ') + 1);
+        RegisterUse& use = uses[symbol];
+        use.registers += number_before(" registers");
+        use.local_bytes += number_before(" bytes stack frame");
+        use.spill_stores += number_before(" bytes spill stores") / 4;
+        use.spill_loads += number_before(" bytes spill loads") / 4;
     }
-    return registers;
+    return uses;
 }
 
 std::string nvrtc_version() {

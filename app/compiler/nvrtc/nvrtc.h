@@ -33,9 +33,17 @@ struct Compiled {
 Compiled compile(const Code& code, Build build,
                  std::chrono::seconds time_limit = std::chrono::seconds(limits::compile_seconds));
 
-/// The registers a thread that ptxas gives each kernel of the optimised code, by symbol, on a GPU of that compute
-/// capability (90 for 9.0). It needs no GPU either.
-std::map<std::string, u32> count_registers(const Code& code, int capability);
+/// What ptxas gives a thread of a kernel. Values that do not fit are spilled to local memory.
+struct RegisterUse {
+    u32 registers = 0;
+    u32 local_bytes = 0;   ///< With none, even its arrays are in registers.
+    u32 spill_stores = 0;  ///< In words, summed over the code's instructions, as is the next.
+    u32 spill_loads = 0;
+};
+
+/// For each kernel of the optimised code, by symbol, on a GPU of that compute capability (90 for 9.0). It needs no GPU
+/// either.
+std::map<std::string, RegisterUse> count_registers(const Code& code, int capability);
 
 std::string nvrtc_version();
 

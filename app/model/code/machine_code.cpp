@@ -133,6 +133,22 @@ void add_passages(const std::vector<Stretch>& stretches, const KernelFacts& fact
         code.slots = std::max(code.slots, static_cast<u32>(facts.of_register.size() + 1 + passage.steps.size()));
 }
 
+/// ptxas tells how much it spills, and not where. So each passage gets its share, by its length.
+void add_spills(RegisterUse use, size_t stretches, MachineCode& code) {
+    size_t length = 0;
+    for (const Passage& passage : std::span(code.passages).first(stretches)) length += passage.steps.size();
+    for (Passage& passage : code.passages) {
+        std::vector<Step> steps;
+        for (size_t index = 0; index < passage.steps.size(); ++index) {
+            for (const auto& [unit, count] : {std::pair{Unit::store, use.spill_stores}, {Unit::load, use.spill_loads}})
+                steps.insert(steps.end(), (index + 1) * count / length - index * count / length,
+                             {.unit = unit, .line = passage.steps[index].line});
+            steps.push_back(passage.steps[index]);
+        }
+        passage.steps = std::move(steps);
+    }
+}
+
 Piece piece_for(const BasicBlock& block, const KernelFacts& facts) {
     Piece piece;
     for (const Instruction& instruction : block.code) {
@@ -198,17 +214,17 @@ void add_probed_code(const std::vector<Stretch>& stretches, const KernelFacts& f
 
 }  // namespace
 
-MachineCode machine_code_of(const ptx::Kernel& kernel, u32 registers, const Gpu& gpu) {
+MachineCode machine_code_of(const ptx::Kernel& kernel, RegisterUse use, const Gpu& gpu) {
     const Flow flow = flow_of(kernel);
     const std::vector<Stretch> stretches = stretches_of(flow);
-    KernelFacts facts{kernel, flow, gpu, registers, register_facts(flow, kernel.registers.size())};
+    KernelFacts facts{kernel, flow, gpu, use, register_facts(flow, kernel.registers.size())};
     facts.outlives_stretch = outliving_registers(stretches, facts);
     for (const Stretch& stretch : stretches) add_sites(stretch, facts);
 
-    MachineCode code{.probed = {.registers = kernel.registers},
-                     .loops = static_cast<u32>(flow.loops.size()),
-                     .registers = registers};
+    MachineCode code{
+        .probed = {.registers = kernel.registers}, .loops = static_cast<u32>(flow.loops.size()), .use = use};
     add_passages(stretches, facts, code);
+    add_spills(use, stretches.size(), code);
     add_probed_code(stretches, facts, code);
     return code;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/nvrtc/nvrtc.h"
 #include "compiler/ptx/kernel.h"
 #include "model/gpu.h"
 
@@ -18,7 +19,7 @@ struct Step {
     Unit unit = Unit::none;
     u32 out = 0;
     std::array<u32, 4> in{};
-    u32 request = no_request;  ///< Of an access: its number among those of its passage.
+    u32 request = no_request;  ///< Of an access: its number among those of its passage. A spill has none.
     int line = 0;
 };
 
@@ -48,7 +49,8 @@ struct Site {
     u32 request = no_request;  ///< None where it costs nothing, or another site's wider load does its work.
     u32 bytes = 0;
     bool skips_l1 = false;
-    bool is_float = false;
+    bool is_slow = false;       ///< An atomic that L2 takes longer over: one on floats, or a compare-and-swap.
+    bool compares = false;      ///< It is a compare-and-swap.
     bool swaps = false;         ///< In shared memory this atomic is a loop of compare-and-swap.
     bool merges_lanes = false;  ///< An atomic whose lanes are added up first, where they share an address.
 };
@@ -73,9 +75,9 @@ struct MachineCode {
     std::vector<Counter> counters;
     u32 loops = 0;
     u32 slots = 0;
-    u32 registers = 0;  ///< A thread, from ptxas itself.
+    RegisterUse use;  ///< From ptxas itself.
 };
 
-MachineCode machine_code_of(const ptx::Kernel& kernel, u32 registers, const Gpu& gpu);
+MachineCode machine_code_of(const ptx::Kernel& kernel, RegisterUse use, const Gpu& gpu);
 
 }  // namespace warplens::model

@@ -14,6 +14,10 @@ bool is_operand(const Instruction& access) {
            (access.space == Space::constant && !access.address().is_reg());
 }
 
+bool is_in_registers(const Instruction& access, const KernelFacts& facts) {
+    return access.space == Space::local && facts.use.local_bytes == 0;
+}
+
 /// `x += constant`, which unrolling folds into the rounds' addresses.
 bool is_increment(const Instruction& instruction) {
     return instruction.opcode == "add" && instruction.operands.at(2).kind == ptx::Operand::Kind::integer &&
@@ -114,7 +118,7 @@ private:
         constexpr int reserved = 3;
         std::set<u32> carried;
         for (const Task& task : tasks_) carried.insert(task.step.in.begin(), task.step.in.end());
-        int spare = static_cast<int>(facts_.registers) - reserved;
+        int spare = static_cast<int>(facts_.use.registers) - reserved;
         for (const u32 slot : carried) {
             if (slot > 0 && slot < first_slot())
                 spare -= static_cast<int>(facts_.kernel.registers[slot - 1].bytes() / 4);
@@ -173,6 +177,7 @@ private:
     u32 add_access(const Instruction& access, const std::vector<u32>& inputs, u32 first_request) {
         // A constant takes no instruction of its own.
         if (is_operand(access)) return access.space == Space::constant ? 0 : emit(Unit::lookup, {});
+        if (is_in_registers(access, facts_)) return emit(Unit::add, inputs);
         const auto merged = facts_.merged_into.find(&access);
         const Instruction& whole = merged == facts_.merged_into.end() ? access : *merged->second;
         if (const auto done = wide_loads_.find(&whole); done != wide_loads_.end()) return done->second;
@@ -217,13 +222,14 @@ void add_sites(const Stretch& stretch, KernelFacts& facts) {
     u32 changes = 0;
     for (const auto& [instruction, predicate] : instructions_of(stretch, facts.flow)) {
         if (instruction->opcode.starts_with("bar")) ++changes;
-        if (!instruction->is_access() || is_operand(*instruction)) continue;
+        if (!instruction->is_access() || is_operand(*instruction) || is_in_registers(*instruction, facts)) continue;
         accesses.push_back(instruction);
         const ptx::Operand& address = instruction->address();
         const bool is_float = warplens::is_float(instruction->types().at(0));
         facts.sites[instruction] = {.bytes = instruction->access_bytes(),
                                     .skips_l1 = instruction->skips_l1,
-                                    .is_float = is_float,
+                                    .is_slow = is_float || instruction->has("cas"),
+                                    .compares = instruction->has("cas"),
                                     .swaps = (is_float || instruction->access_bytes() > 4) &&
                                              !instruction->has("cas") && !instruction->has("exch"),
                                     .merges_lanes = !is_float && merges_lanes(*instruction, facts)};

@@ -10,7 +10,7 @@ struct KernelFacts {
     const ptx::Kernel& kernel;
     const Flow& flow;
     const Gpu& gpu;
-    u32 registers = 0;
+    RegisterUse use;
     std::vector<RegisterFacts> of_register;
     std::vector<bool> outlives_stretch;  ///< By register.
     std::map<const ptx::Instruction*, Site> sites;

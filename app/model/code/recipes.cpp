@@ -13,7 +13,7 @@ Recipe spelled(std::string_view chain, std::string_view beside = "") {
         {'f', Unit::fp32},       {'i', Unit::integer}, {'m', Unit::multiply},     {'a', Unit::add},
         {'d', Unit::fp64},       {'s', Unit::special}, {'c', Unit::int_to_float}, {'w', Unit::double_conversion},
         {'-', Unit::issue_only}, {'l', Unit::lookup},  {'j', Unit::branch},       {'b', Unit::barrier},
-        {'x', Unit::shuffle}};
+        {'x', Unit::shuffle},    {'e', Unit::fence}};
     Recipe recipe;
     for (const char letter : chain) recipe.chain.push_back(units.at(letter));
     for (const char letter : beside) recipe.beside.push_back(units.at(letter));
@@ -139,6 +139,7 @@ Recipe recipe_for(const Instruction& instruction, const std::vector<RegisterFact
     if (instruction.opcode == "mov") return move_recipe(instruction, facts);
 
     if (is_one_of(instruction, {"bar", "barrier"})) return spelled(instruction.has("warp") ? "-" : "b");
+    if (is_one_of(instruction, {"membar", "fence"})) return spelled(instruction.has("cta") ? "-" : "e");
     if (is_one_of(instruction, {"shfl", "match"})) return spelled("x");
     if (instruction.opcode == "vote") return spelled("i");
     if (instruction.types().empty()) return spelled("-");

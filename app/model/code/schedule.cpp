@@ -27,7 +27,7 @@ bool must_follow(const Task& later, const Task& earlier) {
     // A branch here is that of a division to its slow path. Nothing moves across it.
     if (later.is_last || later.step.unit == Unit::branch || earlier.step.unit == Unit::branch) return true;
     const auto touches_memory = [](const Task& task) {
-        return task.step.unit == Unit::barrier || task.access != nullptr;
+        return task.step.unit == Unit::barrier || task.step.unit == Unit::fence || task.access != nullptr;
     };
     if (!touches_memory(later) || !touches_memory(earlier)) return false;
     if (later.access == nullptr || earlier.access == nullptr) return true;

@@ -4,7 +4,7 @@
 
 namespace warplens::model {
 
-/// One cache line of a request to global or local memory. Its four sectors have a bit each.
+/// One cache line of a request to any memory but shared. Its four sectors have a bit each.
 /// Of an atomic that swaps in shared memory: one word, with its offset as `line` and its lanes as `updates`.
 struct LineUse {
     u64 line = 0;  ///< Its address, in lines.
@@ -44,7 +44,8 @@ struct Visit {
 };
 
 struct WarpTrace {
-    u32 lanes = 0;  ///< That exist.
+    u32 lanes = 0;      ///< That exist.
+    Mask swapping = 0;  ///< The lanes of its latest compare-and-swap.
     std::vector<Visit> visits;
     std::vector<Request> requests;
 };
@@ -55,8 +56,9 @@ struct Update {
     u32 warp = 0;
     u32 visit = 0;
     float weight = 1;
-    bool is_float = false;
+    bool is_slow = false;      ///< See Site.
     bool is_new_pass = false;  ///< It does not go along with an update of a neighbouring word.
+    bool is_retry = false;  ///< A warp tries a compare-and-swap again, since one lane's swap has spoiled the others'.
 };
 
 /// What the warps of one block did.

@@ -106,8 +106,9 @@ Request request_for(const Access& access, const Site& site, const Region& region
     if (region.space == Space::constant || region.space == Space::parameter) {
         request.space = Space::constant;
         request.wavefronts = static_cast<u8>(cost.bytes_used / bytes);  // It serves one address at a time.
-    } else if (region.space != Space::shared) {
-        const u64 start = region.space == Space::global ? region.address : (u64{1} << 63) + (owner << 28);
+    }
+    if (region.space != Space::shared) {
+        const u64 start = region.space == Space::local ? (u64{1} << 63) + (owner << 28) : region.address;
         std::array<u64, warp_size> addresses{};
         for (const u32 lane : Lanes{lanes}) addresses[lane] = start + static_cast<u64>(offsets[lane]);
         add_lines(addresses, lanes, bytes, request, block);
@@ -127,13 +128,17 @@ void add_updates(const Access& access, const Site& site, const Region& region, c
         return (region.address + static_cast<u64>(access.offset[lane])) / sector_bytes;
     };
     const std::span<LineUse> lines = std::span(block.lines).subspan(request.first_line, request.lines);
+    Mask& swapping = block.warps[access.at.warp].swapping;
+    const bool retries = site.compares && access.valid() != swapping && (access.valid() & ~swapping) == 0;
+    if (site.compares) swapping = access.valid();
     for (const u32 lane : Lanes{access.valid()}) {
         if (site.merges_lanes && twins[lane] > 0) continue;
         bool is_new_pass = true;
         for (const u32 other : Lanes{access.valid() & (lane_bit(lane) - 1)})
             is_new_pass = is_new_pass && (twins[other] != twins[lane] || sector_of(other) != sector_of(lane));
         const u64 address = region.address + static_cast<u64>(access.offset[lane]);
-        block.updates.push_back({address, access.at.warp, visit, 1, site.is_float, is_new_pass});
+        block.updates.push_back(
+            {address, access.at.warp, visit, 1, site.is_slow, is_new_pass, retries && lane == first_lane(swapping)});
         if (is_new_pass) ++std::ranges::find(lines, address / line_bytes, &LineUse::line)->updates;
     }
 }

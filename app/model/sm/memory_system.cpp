@@ -33,7 +33,7 @@ MemorySystem::MemorySystem(const Setting& setting)
       l1_lines_((gpu_.l1_bytes - setting.shared_bytes) / line_bytes),
       l2_lines_(std::max(gpu_.l2_keeps_bytes / line_bytes / setting.spread.sms(), l1_lines_)),
       lines_(table_lines) {
-    for (Server* server : {&l1, &port, &l2, &dram, &atomics}) server->has_queue = setting.has_queues;
+    for (Server* server : {&l1, &constant_cache, &port, &l2, &dram, &atomics}) server->has_queue = setting.has_queues;
 }
 
 double MemorySystem::drained_at() const {
@@ -94,7 +94,6 @@ double MemorySystem::load(const Request& request, const LineUse& use, Line& line
 
 double MemorySystem::store(const Request& request, const LineUse& use, Line& line, double now, double weight) {
     line.in_l1 |= use.sectors;
-    if (request.space == Space::local) return now;
     const u8 partial = share_ < 1 ? 0 : use.sectors & ~use.whole_sectors;
     const double bytes = sectors_in(use.sectors) * sector_bytes;
     const double seconds =
@@ -118,6 +117,34 @@ double MemorySystem::update(const Request& request, const LineUse& use, Line& li
                            use_dram(now, dram_seconds, weight)});
 }
 
+MemorySystem::Reply MemorySystem::load_constants(const Request& request, std::span<const LineUse> lines, double now,
+                                                 double weight) {
+    // Every GPU since Kepler has 2 KiB of them at hand, in lines of two sectors.
+    constexpr size_t cached_lines = 2048 / burst_bytes;
+    double misses = 0;
+    for (const LineUse& use : lines) {
+        for (const u32 sector : Lanes{bursts_of(use.sectors)}) {
+            const u64 line = use.line * line_bytes + u64{sector} * sector_bytes;
+            if (std::ranges::count(constants_, line) > 0) continue;
+            ++misses;
+            constants_.push_back(line);
+            if (constants_.size() > cached_lines) constants_.pop_front();
+        }
+    }
+    // One address that all lanes share takes a way of its own.
+    const double hits = request.wavefronts > 1 ? request.wavefronts * gpu_.constant_hit.interval : 0;
+    const double cycles = std::max(hits, misses * gpu_.constant_miss.interval);
+    const double done = cycles > 0 ? now + constant_cache.serve(now, cycles, weight) + cycles : now;
+    return {done - gpu_.constant_miss.latency,
+            std::max(done, now + (misses > 0 ? gpu_.constant_miss : gpu_.constant_hit).latency)};
+}
+
+double MemorySystem::spill(Unit unit, double now, double weight) {
+    if (unit == Unit::load) return now + l1.serve(now, gpu_.l1_interval, weight);
+    return now + std::max(l1.serve(now, line_bytes / gpu_.sm_write_bytes_a_cycle, weight),
+                          l2.serve(now, line_bytes / gpu_.l2_write_bytes * cycles_a_second_, weight));
+}
+
 MemorySystem::Reply MemorySystem::shuffle(double now, double weight) {
     const double start = now + l1.serve(now, gpu_.shuffle.interval, weight);
     return {start, start + gpu_.shuffle.latency};
@@ -126,6 +153,7 @@ MemorySystem::Reply MemorySystem::shuffle(double now, double weight) {
 MemorySystem::Reply MemorySystem::request(Unit unit, const Request& request, std::span<const LineUse> lines, double now,
                                           double weight, double& skipped_lines) {
     if (request.space == Space::nowhere) return {now, now};
+    if (request.space == Space::constant) return load_constants(request, lines, now, weight);
     const bool is_mended =
         setting_.remedy == (request.space == Space::shared ? Remedy::no_bank_conflicts : Remedy::coalescing);
     const double wavefronts = is_mended ? request.fewest_wavefronts : request.wavefronts;
@@ -136,8 +164,7 @@ MemorySystem::Reply MemorySystem::request(Unit unit, const Request& request, std
         share_ = std::min(request.fewest_sectors / sectors, 1.0);
     }
 
-    if (request.space == Space::constant && wavefronts == 1) return {now, now + gpu_.shared_latency};
-    if (request.space == Space::shared || request.space == Space::constant) {
+    if (request.space == Space::shared) {
         const double retries =
             setting_.remedy == Remedy::fewer_atomics ? std::min<u8>(request.retries, 1) : request.retries;
         // Each attempt loads, and then compares and swaps.
@@ -151,7 +178,7 @@ MemorySystem::Reply MemorySystem::request(Unit unit, const Request& request, std
     double passes = std::max(
         {wavefronts * gpu_.wavefront_cycles, 4 * request.lookups * share_ * gpu_.l1_line_cycles, gpu_.l1_interval});
     // A store holds the unit until it has left for L2.
-    if (unit != Unit::load && request.space == Space::global)
+    if (unit != Unit::load)
         passes = std::max({passes, share_ * sectors * sector_bytes / gpu_.sm_write_bytes_a_cycle,
                            share_ * request.lines * gpu_.sm_write_cycles});
     const double done = now + l1.serve(now, passes, weight) + passes - 1;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "model/sm/server.h"
 #include "model/sm/shared_costs.h"
 
@@ -33,6 +35,8 @@ public:
     Reply request(Unit unit, const Request& request, std::span<const LineUse> lines, double now, double weight,
                   double& skipped_lines);
     Reply shuffle(double now, double weight);
+    /// Saves or restores one register of a warp. Returns when the warp can go on.
+    double spill(Unit unit, double now, double weight);
     /// Ages the caches' contents, when a warp leaves such a loop.
     void evict(double lines) { lines_brought_ += lines; }
 
@@ -40,6 +44,7 @@ public:
     [[nodiscard]] double drained_at() const;
 
     Server l1;
+    Server constant_cache;
     Server port;  ///< From L2 to this SM.
     Server l2;
     Server dram;
@@ -61,6 +66,7 @@ private:
     double load(const Request& request, const LineUse& use, Line& line, double now, double weight);
     double store(const Request& request, const LineUse& use, Line& line, double now, double weight);
     double update(const Request& request, const LineUse& use, Line& line, double now, double weight);
+    Reply load_constants(const Request& request, std::span<const LineUse> lines, double now, double weight);
     /// Returns the cycles that the job waits.
     double use_dram(double now, double seconds, double weight);
     [[nodiscard]] double sectors_in(u8 sectors) const { return std::popcount(sectors) * share_; }
@@ -72,8 +78,9 @@ private:
     double l2_lines_;
     std::vector<Line> lines_;  ///< A hash table.
     double lines_brought_ = 0;
-    double share_ = 1;      ///< Of the present request's sectors, those that would be left if it were coalesced.
-    double dram_load_ = 0;  ///< The share of the recent past in which DRAM was busy.
+    std::deque<u64> constants_;  ///< The lines in the cache for constants, oldest first.
+    double share_ = 1;           ///< Of the present request's sectors, those that would be left if it were coalesced.
+    double dram_load_ = 0;       ///< The share of the recent past in which DRAM was busy.
     double dram_load_at_ = 0;
 };
 

@@ -193,7 +193,9 @@ double update_seconds(const Sample& sample, const Spread& spread, const Gpu& gpu
     if (passes == 0) return 0;
     passes *= static_cast<double>(spread.blocks) / static_cast<double>(sample.blocks.size());
     double seconds = busiest_place(sample, spread, 0, [&](const Update& update) {
-        return update.is_float ? gpu.atomic_float_seconds : gpu.atomic_int_seconds;
+        // Only one swap of an address can succeed in the time that its new value takes to reach a warp and come back.
+        if (update.is_retry) return gpu.l2_latencies.back() / gpu.clock_hz;
+        return update.is_slow ? gpu.atomic_float_seconds : gpu.atomic_int_seconds;
     });
     u32 size_bits = std::countr_zero(line_bytes);
     for (const double each : gpu.atomic_crowd_seconds) {

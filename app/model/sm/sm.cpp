@@ -82,7 +82,7 @@ public:
                                     ? static_cast<Unit>(busiest - scheduler.pipes.data())
                                     : Unit::issue_only;
         }
-        run_.l1 = memory_.l1.busy;
+        run_.l1 = std::max(memory_.l1.busy, memory_.constant_cache.busy);
         run_.l2 = std::max(memory_.l2.busy, memory_.port.busy);
         run_.dram = memory_.dram.busy;
         run_.atomics = std::max(run_.atomics, memory_.atomics.busy);
@@ -184,6 +184,8 @@ private:
             result.ready = start + gpu_.shared_latency;
         } else if (unit == Unit::branch) {
             duration = gpu_.branch_cycles;
+        } else if (unit == Unit::fence) {
+            duration = gpu_.fence_cycles;
         } else if (unit == Unit::shuffle) {
             result.ready = memory_.shuffle(start, warp.weight).ready;
         } else if (step.request != no_request) {
@@ -195,8 +197,10 @@ private:
             spend(index, start, Activity::waits_for_unit, step.line);
             spend(index, start = std::max(start, reply.accepted), Activity::waits_for_memory, step.line,
                   request.region);
+        } else if (unit == Unit::load || unit == Unit::store) {
+            start = memory_.spill(unit, start, warp.weight);
         }
-        warp.slots[step.out] = result;
+        if (step.out != 0) warp.slots[step.out] = result;
         spend(index, start, Activity::waits_for_unit, step.line);
         spend(index, start + duration, Activity::computes, step.line);
         if (unit == Unit::barrier) {

@@ -61,6 +61,7 @@ public:
         const double fp32_round = sm_interval("fp32", 1) * model::schedulers * Bench::unrolled;
         gpu_.branch_issue_cycles =
             std::max(fp32_round - gpu_.pipe(model::Unit::fp32).interval * Bench::unrolled - 2, 1.0);
+        gpu_.fence_cycles = latency("fence", 0);
         gpu_.shuffle = {latency("shuffle", 1), sm_interval("shuffle", 1)};
         const double two_warps = latency("barrier", 0, 2 * warp_size);
         gpu_.barrier_warp_cycles =
@@ -82,6 +83,20 @@ public:
         gpu_.l1_bytes = static_cast<double>(gpu_.device.shared_an_sm + least_l1);
         gpu_.shared_atomic_cycles = sm_interval("shared_int_atomics", warp_size) / warp_size;
         gpu_.shared_retry_cycles = latency("shared_float_atomics", 0) / warp_size;
+    }
+
+    void measure_constants() {
+        constexpr u32 rounds = 16;
+        constexpr u32 line_words = model::burst_bytes / word_bytes;
+        // Four operations lie between one load and the next.
+        const double indexing = 4 * gpu_.pipe(model::Unit::integer).latency;
+        const auto pipe = [&](u32 words, u32 step) {
+            const double alone = cycles_a_round({"constant_loads", 1, warp_size, 16 * rounds, words - 1, 0});
+            const double full = cycles_a_round({"constant_loads", sms_, max_block_threads, rounds, words - 1, step});
+            return model::Pipe{alone / Bench::unrolled - indexing, full / Bench::unrolled / max_block_threads};
+        };
+        gpu_.constant_hit = pipe(256, 1);
+        gpu_.constant_miss = pipe(16384, line_words);
     }
 
     void measure_l2() {
@@ -266,6 +281,7 @@ model::Gpu calibrate(Profiler& profiler, const std::function<void(const Message&
         for (const auto& [what, measure] : {std::pair{tr("launches"), &Calibration::measure_launches},
                                             {tr("arithmetic"), &Calibration::measure_units},
                                             {tr("shared memory"), &Calibration::measure_shared_and_l1},
+                                            {tr("constant memory"), &Calibration::measure_constants},
                                             {"L2", &Calibration::measure_l2},
                                             {"DRAM", &Calibration::measure_dram},
                                             {tr("atomics"), &Calibration::measure_atomics},
