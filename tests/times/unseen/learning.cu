@@ -1,91 +1,82 @@
-// Layer normalisation, embeddings and the two steps of k-means.
-__global__ void layerNormSerial(const float* x, const float* gain, const float* bias, float* y, int tokens, int dim) {
-    int t = blockIdx.x * blockDim.x + threadIdx.x;
-    if (t < tokens) {
-        float mean = 0.0f;
-        for (int d = 0; d < dim; d++) mean += x[t * dim + d];
-        mean /= dim;
-        float variance = 0.0f;
-        for (int d = 0; d < dim; d++) {
-            float diff = x[t * dim + d] - mean;
-            variance += diff * diff;
-        }
-        float scale = 1.0f / sqrtf(variance / dim + 1e-5f);
-        for (int d = 0; d < dim; d++) y[t * dim + d] = (x[t * dim + d] - mean) * scale * gain[d] + bias[d];
+// Pieces of a small neural network: an optimiser step, rotary positions, attention and im2col.
+
+__global__ void adamStep(float* w, const float* grad, float* m, float* v, float lr, int step, int n) {
+    const float b1 = 0.9f, b2 = 0.999f;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+        float g = grad[i];
+        m[i] = b1 * m[i] + (1.0f - b1) * g;
+        v[i] = b2 * v[i] + (1.0f - b2) * g * g;
+        float mHat = m[i] / (1.0f - powf(b1, (float)step));
+        float vHat = v[i] / (1.0f - powf(b2, (float)step));
+        w[i] -= lr * mHat / (sqrtf(vHat) + 1e-8f);
     }
 }
 
-__device__ float warpTotal(float v) {
-    for (int mask = 16; mask > 0; mask >>= 1) v += __shfl_xor_sync(0xffffffff, v, mask);
-    return v;
-}
-
-// blockDim.x is 32: one warp a token.
-__global__ void layerNormWarp(const float* __restrict__ x, const float* __restrict__ gain,
-                              const float* __restrict__ bias, float* __restrict__ y, int tokens, int dim) {
-    int t = blockIdx.x * blockDim.y + threadIdx.y;
-    if (t >= tokens) return;
-    x += t * dim;
-    y += t * dim;
-    float sum = 0.0f, squares = 0.0f;
-    for (int d = threadIdx.x; d < dim; d += 32) {
-        sum += x[d];
-        squares += x[d] * x[d];
-    }
-    float mean = warpTotal(sum) / dim;
-    float scale = rsqrtf(warpTotal(squares) / dim - mean * mean + 1e-5f);
-    for (int d = threadIdx.x; d < dim; d += 32) y[d] = (x[d] - mean) * scale * gain[d] + bias[d];
-}
-
-__global__ void embed(const int* ids, const float* table, float* out, int tokens, int dim, int vocabulary) {
+__global__ void rotaryPositions(const float* x, float* y, int tokens, int heads, int headDim) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= tokens * dim) return;
-    int token = i / dim, d = i % dim;
-    int word = ids[token] % vocabulary;
-    out[i] = table[word * dim + d];
+    int pairs = headDim / 2;
+    if (i >= tokens * heads * pairs) return;
+    int pair = i % pairs;
+    int token = i / (pairs * heads);
+    float angle = token * powf(10000.0f, -2.0f * pair / headDim);
+    float c = cosf(angle), s = sinf(angle);
+    float a = x[2 * i], b = x[2 * i + 1];
+    y[2 * i] = a * c - b * s;
+    y[2 * i + 1] = a * s + b * c;
 }
 
-__global__ void nearestCentre(const float* points, const float* centres, int* labels, int n, int k, int dims) {
-    int p = blockIdx.x * blockDim.x + threadIdx.x;
-    if (p >= n) return;
-    float bestDistance = 1e30f;
-    int best = 0;
-    for (int c = 0; c < k; c++) {
-        float distance = 0;
-        for (int d = 0; d < dims; d++) {
-            float delta = points[p * dims + d] - centres[c * dims + d];
-            distance += delta * delta;
-        }
-        if (distance < bestDistance) {
-            bestDistance = distance;
-            best = c;
-        }
+#define HEAD 32
+
+// Causal attention with a running maximum; blockIdx.y is the head.
+__global__ void attentionPerThread(const float* Q, const float* K, const float* V, float* O, int len) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= len) return;
+    int base = blockIdx.y * len * HEAD;
+    float q[HEAD], acc[HEAD];
+    for (int d = 0; d < HEAD; d++) {
+        q[d] = Q[base + row * HEAD + d];
+        acc[d] = 0.0f;
     }
-    labels[p] = best;
+    float top = -1e30f, total = 0.0f;
+    for (int j = 0; j <= row; j++) {
+        float score = 0.0f;
+        for (int d = 0; d < HEAD; d++) score += q[d] * K[base + j * HEAD + d];
+        score *= rsqrtf((float)HEAD);
+        float newTop = fmaxf(top, score);
+        float shrink = expf(top - newTop), p = expf(score - newTop);
+        total = total * shrink + p;
+        for (int d = 0; d < HEAD; d++) acc[d] = acc[d] * shrink + p * V[base + j * HEAD + d];
+        top = newTop;
+    }
+    for (int d = 0; d < HEAD; d++) O[base + row * HEAD + d] = acc[d] / total;
 }
 
-// k is at most 64, and at most the block size.
-__global__ void sumClusters(const float2* points, const int* labels, float* sums, int* sizes, int n, int k) {
-    __shared__ float sumX[64], sumY[64];
-    __shared__ int members[64];
-    int t = threadIdx.x;
-    if (t < k) {
-        sumX[t] = 0.0f;
-        sumY[t] = 0.0f;
-        members[t] = 0;
+__global__ void attentionPerWarp(const float* Q, const float* K, const float* V, float* O, int len) {
+    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+    int lane = threadIdx.x % 32;
+    if (row >= len) return;
+    int base = blockIdx.y * len * HEAD;
+    float q = Q[base + row * HEAD + lane] * rsqrtf((float)HEAD);
+    float top = -1e30f, total = 0.0f, acc = 0.0f;
+    for (int j = 0; j <= row; j++) {
+        float score = q * K[base + j * HEAD + lane];
+        for (int d = 16; d > 0; d /= 2) score += __shfl_xor_sync(0xffffffff, score, d);
+        float newTop = fmaxf(top, score);
+        float shrink = __expf(top - newTop), p = __expf(score - newTop);
+        total = total * shrink + p;
+        acc = acc * shrink + p * V[base + j * HEAD + lane];
+        top = newTop;
     }
-    __syncthreads();
-    for (int i = blockIdx.x * blockDim.x + t; i < n; i += blockDim.x * gridDim.x) {
-        int c = labels[i] % k;
-        float2 p = points[i];
-        atomicAdd(&sumX[c], p.x);
-        atomicAdd(&sumY[c], p.y);
-        atomicAdd(&members[c], 1);
-    }
-    __syncthreads();
-    if (t < k) {
-        atomicAdd(&sums[2 * t], sumX[t]);
-        atomicAdd(&sums[2 * t + 1], sumY[t]);
-        atomicAdd(&sizes[t], members[t]);
-    }
+    O[base + row * HEAD + lane] = acc / total;
+}
+
+__global__ void im2col(const float* image, float* columns, int channels, int h, int w, int k) {
+    int outH = h - k + 1, outW = w - k + 1;
+    int t = blockIdx.x * blockDim.x + threadIdx.x;
+    if (t >= channels * outH * outW) return;
+    int c = t / (outH * outW), pos = t % (outH * outW);
+    int y = pos / outW, x = pos % outW;
+    for (int p = 0; p < k; p++)
+        for (int q = 0; q < k; q++)
+            columns[((c * k + p) * k + q) * outH * outW + pos] = image[(c * h + y + p) * w + x + q];
 }

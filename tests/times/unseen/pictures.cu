@@ -1,80 +1,102 @@
-// Convolutions and other filters for pictures.
-#define R 2
-#define SIDE (2 * R + 1)
+// Pictures: rotating an RGB image, stereo block matching and a ray tracer of spheres.
 
-__constant__ float weights[SIDE * SIDE];
-
-__global__ void conv2dBasic(const float* in, const float* filter, float* out, int radius, int width, int height) {
-    int outCol = blockIdx.x * blockDim.x + threadIdx.x;
-    int outRow = blockIdx.y * blockDim.y + threadIdx.y;
-    if (outCol >= width || outRow >= height) return;
-    int side = 2 * radius + 1;
-    float acc = 0.0f;
-    for (int i = 0; i < side; i++) {
-        for (int j = 0; j < side; j++) {
-            int r = outRow + i - radius, c = outCol + j - radius;
-            if (r >= 0 && r < height && c >= 0 && c < width) acc += filter[i * side + j] * in[r * width + c];
-        }
-    }
-    out[outRow * width + outCol] = acc;
-}
-
-// The block is as large as the input tile, so the threads on its rim only load.
-__global__ void conv2dTiled(const float* in, float* out, int width, int height) {
-    __shared__ float tile[32][32];
-    int tx = threadIdx.x, ty = threadIdx.y;
-    int innerW = blockDim.x - 2 * R, innerH = blockDim.y - 2 * R;
-    int col = (int)blockIdx.x * innerW + tx - R;
-    int row = (int)blockIdx.y * innerH + ty - R;
-    bool inside = row >= 0 && row < height && col >= 0 && col < width;
-    tile[ty][tx] = inside ? in[row * width + col] : 0.0f;
-    __syncthreads();
-    if (inside && tx >= R && tx < innerW + R && ty >= R && ty < innerH + R) {
-        float acc = 0.0f;
-        for (int i = 0; i < SIDE; i++)
-            for (int j = 0; j < SIDE; j++) acc += weights[i * SIDE + j] * tile[ty + i - R][tx + j - R];
-        out[row * width + col] = acc;
-    }
-}
-
-__global__ void boxBlurRgb(unsigned char* src, unsigned char* dst, int w, int h, int reach) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x;
-    int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x < w && y < h) {
-        for (int channel = 0; channel < 3; channel++) {
-            int sum = 0, pixels = 0;
-            for (int v = max(y - reach, 0); v <= min(y + reach, h - 1); v++) {
-                for (int u = max(x - reach, 0); u <= min(x + reach, w - 1); u++) {
-                    sum += src[(v * w + u) * 3 + channel];
-                    pixels++;
-                }
-            }
-            dst[(y * w + x) * 3 + channel] = sum / pixels;
-        }
-    }
-}
-
-__global__ void median3x3(const unsigned char* src, unsigned char* dst, int w, int h) {
+__global__ void rotateBilinear(const unsigned char* in, unsigned char* out, int w, int h, float angle) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x >= w || y >= h) return;
-    int sorted[9];
-    int count = 0;
-    for (int dy = -1; dy <= 1; dy++) {
-        for (int dx = -1; dx <= 1; dx++) {
-            int value = src[min(max(y + dy, 0), h - 1) * w + min(max(x + dx, 0), w - 1)];
-            int at = count++;
-            while (at > 0 && sorted[at - 1] > value) {
-                sorted[at] = sorted[at - 1];
-                at--;
-            }
-            sorted[at] = value;
+    float dx = x - w / 2.0f, dy = y - h / 2.0f;
+    float sx = cosf(angle) * dx + sinf(angle) * dy + w / 2.0f;
+    float sy = -sinf(angle) * dx + cosf(angle) * dy + h / 2.0f;
+    int ix = (int)floorf(sx), iy = (int)floorf(sy);
+    float fx = sx - ix, fy = sy - iy;
+    for (int c = 0; c < 3; c++) {
+        float value = 0.0f;
+        if (ix >= 0 && iy >= 0 && ix < w - 1 && iy < h - 1) {
+            int p = (iy * w + ix) * 3 + c;
+            float upper = in[p] * (1 - fx) + in[p + 3] * fx;
+            float lower = in[p + 3 * w] * (1 - fx) + in[p + 3 * w + 3] * fx;
+            value = upper * (1 - fy) + lower * fy;
         }
+        out[(y * w + x) * 3 + c] = (unsigned char)value;
     }
-    dst[y * w + x] = sorted[4];
 }
 
-__global__ void gammaCorrect(const float* in, float* out, float gamma, int n) {
-    int i = threadIdx.x + blockDim.x * blockIdx.x;
-    if (i < n) out[i] = 255.0f * powf(in[i], 1.0f / gamma);
+#define R 2
+#define SHIFTS 32
+#define TILE 16
+
+__device__ int pixelAt(const unsigned char* image, int x, int y, int w, int h) {
+    return image[min(max(y, 0), h - 1) * w + min(max(x, 0), w - 1)];
+}
+
+__global__ void stereoGlobal(const unsigned char* left, const unsigned char* right, unsigned char* depth, int w, int h) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= w || y >= h) return;
+    int best = 0, bestCost = 1 << 30;
+    for (int d = 0; d < SHIFTS; d++) {
+        int cost = 0;
+        for (int j = -R; j <= R; j++)
+            for (int i = -R; i <= R; i++)
+                cost += abs(pixelAt(left, x + i, y + j, w, h) - pixelAt(right, x + i - d, y + j, w, h));
+        if (cost < bestCost) {
+            bestCost = cost;
+            best = d;
+        }
+    }
+    depth[y * w + x] = best;
+}
+
+__global__ void stereoShared(const unsigned char* left, const unsigned char* right, unsigned char* depth, int w, int h) {
+    __shared__ int a[TILE + 2 * R][TILE + 2 * R];
+    __shared__ int b[TILE + 2 * R][TILE + 2 * R + SHIFTS];
+    int tx = threadIdx.x, ty = threadIdx.y;
+    int x0 = blockIdx.x * TILE, y0 = blockIdx.y * TILE;
+    for (int j = ty; j < TILE + 2 * R; j += TILE) {
+        for (int i = tx; i < TILE + 2 * R; i += TILE) a[j][i] = pixelAt(left, x0 + i - R, y0 + j - R, w, h);
+        for (int i = tx; i < TILE + 2 * R + SHIFTS; i += TILE)
+            b[j][i] = pixelAt(right, x0 + i - R - SHIFTS, y0 + j - R, w, h);
+    }
+    __syncthreads();
+    int best = 0, bestCost = 1 << 30;
+    for (int d = 0; d < SHIFTS; d++) {
+        int cost = 0;
+        for (int j = 0; j <= 2 * R; j++)
+            for (int i = 0; i <= 2 * R; i++) cost += abs(a[ty + j][tx + i] - b[ty + j][tx + i + SHIFTS - d]);
+        if (cost < bestCost) {
+            bestCost = cost;
+            best = d;
+        }
+    }
+    if (x0 + tx < w && y0 + ty < h) depth[(y0 + ty) * w + x0 + tx] = best;
+}
+
+struct Ball { float x, y, z, radius; };
+
+__global__ void traceSpheres(const float* scene, uchar4* picture, int count, int w, int h) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= w || y >= h) return;
+    float dx = (x - 0.5f * w) / h, dy = (y - 0.5f * h) / h, dz = 1.0f;
+    float length = sqrtf(dx * dx + dy * dy + dz * dz);
+    dx /= length;
+    dy /= length;
+    dz /= length;
+    float nearest = 1e30f, shade = 0.0f;
+    int hit = 0;
+    for (int s = 0; s < count; s++) {
+        Ball b = {12 * scene[4 * s] - 6, 8 * scene[4 * s + 1] - 4, 6 + 6 * scene[4 * s + 2], 0.1f + 0.5f * scene[4 * s + 3]};
+        float along = b.x * dx + b.y * dy + b.z * dz;
+        float gap = b.radius * b.radius - (b.x * b.x + b.y * b.y + b.z * b.z - along * along);
+        if (gap > 0.0f) {
+            float t = along - sqrtf(gap);
+            if (t < nearest) {
+                nearest = t;
+                hit = s;
+                float facing = fmaxf(0.0f, (b.z - t * dz) / b.radius);
+                shade = 0.7f * facing + 0.25f * powf(facing, 20.0f);
+            }
+        }
+    }
+    picture[y * w + x] = make_uchar4(shade * (hit * 53 % 256), shade * (hit * 101 % 256), shade * 255, 255);
 }
