@@ -14,7 +14,8 @@ namespace warplens {
 class Bytes {
 public:
     Bytes() = default;
-    explicit Bytes(u64 size) : data_(static_cast<u8*>(platform::allocate_zeroed(size + 1)), {size}) {
+    explicit Bytes(u64 size, bool is_sparse = false)
+        : data_(static_cast<u8*>(platform::allocate_zeroed(size + 1, is_sparse)), {size}) {
         if (!data_) throw std::bad_alloc();
     }
     explicit Bytes(std::span<const u8> contents) : Bytes(contents.size()) {

@@ -104,12 +104,12 @@ void flush_to_disk(const std::filesystem::path& file) {
 }
 
 // Faulting in 4 KiB pages takes longer than the emulator takes to fill them.
-void* allocate_zeroed(size_t bytes) {
+void* allocate_zeroed(size_t bytes, bool is_sparse) {
     if (bytes < huge_page / 2) return std::calloc(bytes, 1);
     void* memory =
         mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) return nullptr;
-    madvise(memory, whole_pages(bytes), MADV_HUGEPAGE);
+    madvise(memory, whole_pages(bytes), is_sparse ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
     return memory;
 }
 

@@ -45,8 +45,9 @@ private:
 /// The processor time that the calling thread has had so far.
 double thread_seconds();
 
-/// Zeroed memory whose pages cost nothing until they are touched. Null when there is too little.
-void* allocate_zeroed(size_t bytes);
+/// Zeroed memory whose pages cost nothing until they are touched. Null when there is too little. Pages are huge,
+/// which is faster, unless `is_sparse` says that little of the memory will be touched.
+void* allocate_zeroed(size_t bytes, bool is_sparse = false);
 void release(void* memory, size_t bytes);
 /// The machine's main memory, or as much of it as this process may have.
 size_t memory_bytes();

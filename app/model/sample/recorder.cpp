@@ -18,7 +18,11 @@ std::vector<Bytes> lazy_memory(BoundLaunch bound) {
     for (Region& region : bound.regions) {
         if (is_copied_lazily(region)) region.contents = nullptr;
     }
-    return emulator::initial_memory(bound, true);
+    std::vector<Bytes> memory = emulator::initial_memory(bound, true);
+    for (size_t index = 0; index < memory.size(); ++index) {
+        if (!bound.regions[index].contents) memory[index] = Bytes(memory[index].size(), true);
+    }
+    return memory;
 }
 
 }  // namespace
