@@ -133,6 +133,14 @@ TEST(Model, ChargesAWholeWaveForOneBlockMore) {
     EXPECT_NEAR(estimate_of(over_floats("__nanosleep(n);", {132 * 800}, {256}, 1, 100'000)).seconds, 10e-3, 0.2e-3);
 }
 
+TEST(Model, DrawsAnSmOfLongBlocksOnceItHasFilled) {
+    const model::Timeline timeline = estimate_of(over_floats(chain, {million / 32}, {32}, million, 100'000)).timeline;
+    for (const std::vector<model::Span>& spans : timeline.warps) {
+        ASSERT_FALSE(spans.empty());
+        EXPECT_LE(spans.front().start, timeline.start);
+    }
+}
+
 TEST(Model, WaitsAsLongAsALoopOnTheClockDoes) {
     const model::Estimate estimate = estimate_of(
         over_floats("for (long long start = clock64(); clock64() - start < n;) {}", {1}, {64}, 1, 2'000'000));

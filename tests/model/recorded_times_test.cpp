@@ -41,8 +41,8 @@ double share_in_order(const std::vector<Outcome>& outcomes) {
 
 class RecordedTimes : public ::testing::TestWithParam<std::tuple<std::string, std::string>> {};
 INSTANTIATE_TEST_SUITE_P(Set, RecordedTimes,
-                         ::testing::Values(std::tuple{"mended", "h100"}, 
-                                           std::tuple{"unseen", "h100"}, std::tuple{"unseen", "h200"}),
+                         ::testing::Values(std::tuple{"mended", "h100"}, std::tuple{"unseen", "h100"},
+                                           std::tuple{"unseen", "h200"}),
                          [](const auto& set) { return std::get<0>(set.param) + "_" + std::get<1>(set.param); });
 
 TEST_P(RecordedTimes, AreNearTheEstimates) {

@@ -94,9 +94,11 @@ private:
         const double start = std::max(earliest, next_start_);
         // The GPU hands out one block at a time, to each SM in turn.
         if (setting_.has_queues) next_start_ = start + gpu_.block_start_seconds * gpu_.clock_hz * setting_.spread.sms();
-        // A later wave shows the SM as it mostly is. In the first, all blocks are in step.
+        // A later wave shows the SM as it mostly is. In the first, all blocks are in step. Failing that, the SM is
+        // shown once it has filled.
         const size_t wave = started_ / places_.size();
-        if (started_ % places_.size() == 0 && wave > 0 && wave + 2 <= blocks_.size() / places_.size())
+        const bool fills = started_ + 1 == places_.size() && blocks_.size() > places_.size();
+        if (fills || (started_ % places_.size() == 0 && wave > 0 && wave + 2 <= blocks_.size() / places_.size()))
             restart_timeline(start);
         places_[place] = {.number = started_, .start = start, .running = block_warps_};
         const BlockTrace& block = *blocks_[started_++];

@@ -30,10 +30,14 @@ __global__ void gemmChecked(const float* A, const float* B, float* C, int M, int
     int col = blockIdx.x * TILE + tx;
     float value = 0.0f;
     for (int phase = 0; phase < (K + TILE - 1) / TILE; phase++) {
-        if (row < M && phase * TILE + tx < K) As[ty][tx] = A[row * K + phase * TILE + tx];
-        else As[ty][tx] = 0.0f;
-        if (col < N && phase * TILE + ty < K) Bs[ty][tx] = B[(phase * TILE + ty) * N + col];
-        else Bs[ty][tx] = 0.0f;
+        if (row < M && phase * TILE + tx < K)
+            As[ty][tx] = A[row * K + phase * TILE + tx];
+        else
+            As[ty][tx] = 0.0f;
+        if (col < N && phase * TILE + ty < K)
+            Bs[ty][tx] = B[(phase * TILE + ty) * N + col];
+        else
+            Bs[ty][tx] = 0.0f;
         __syncthreads();
         for (int k = 0; k < TILE; k++) value += As[ty][k] * Bs[k][tx];
         __syncthreads();

@@ -49,9 +49,9 @@ __global__ void diffuse3d(const float* u, float* next, int n) {
     int y = blockIdx.y * blockDim.y + threadIdx.y;
     int z = blockIdx.z * blockDim.z + threadIdx.z;
     if (x > 0 && x < n - 1 && y > 0 && y < n - 1 && z > 0 && z < n - 1) {
-        next[AT(x, y, z)] = 0.4f * u[AT(x, y, z)] + 0.1f * (u[AT(x - 1, y, z)] + u[AT(x + 1, y, z)] +
-                                                            u[AT(x, y - 1, z)] + u[AT(x, y + 1, z)] +
-                                                            u[AT(x, y, z - 1)] + u[AT(x, y, z + 1)]);
+        next[AT(x, y, z)] =
+            0.4f * u[AT(x, y, z)] + 0.1f * (u[AT(x - 1, y, z)] + u[AT(x + 1, y, z)] + u[AT(x, y - 1, z)] +
+                                            u[AT(x, y + 1, z)] + u[AT(x, y, z - 1)] + u[AT(x, y, z + 1)]);
     }
 }
 

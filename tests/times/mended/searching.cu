@@ -5,8 +5,10 @@ __global__ void collatz(int* lengths, int n) {
     unsigned long long value = i + 1;
     int steps = 0;
     while (value != 1) {
-        if (value % 2 == 0) value = value / 2;
-        else value = 3 * value + 1;
+        if (value % 2 == 0)
+            value = value / 2;
+        else
+            value = 3 * value + 1;
         steps++;
     }
     lengths[i] = steps;
@@ -19,8 +21,10 @@ __global__ void lowerBound(const float* sorted, const float* queries, int* posit
     int lo = 0, hi = n;
     while (lo < hi) {
         int mid = (lo + hi) / 2;
-        if (sorted[mid] < key) lo = mid + 1;
-        else hi = mid;
+        if (sorted[mid] < key)
+            lo = mid + 1;
+        else
+            hi = mid;
     }
     positions[q] = lo;
 }

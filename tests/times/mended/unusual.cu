@@ -119,7 +119,8 @@ __global__ void countBytes(const unsigned char* in, unsigned long long* out, int
     __shared__ unsigned long long bins[256];
     bins[threadIdx.x] = 0;
     __syncthreads();
-    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) atomicAdd(&bins[in[i]], 1ULL);
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+        atomicAdd(&bins[in[i]], 1ULL);
     __syncthreads();
     atomicAdd(&out[threadIdx.x], bins[threadIdx.x]);
 }

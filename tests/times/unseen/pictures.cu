@@ -29,7 +29,8 @@ __device__ int pixelAt(const unsigned char* image, int x, int y, int w, int h) {
     return image[min(max(y, 0), h - 1) * w + min(max(x, 0), w - 1)];
 }
 
-__global__ void stereoGlobal(const unsigned char* left, const unsigned char* right, unsigned char* depth, int w, int h) {
+__global__ void stereoGlobal(const unsigned char* left, const unsigned char* right, unsigned char* depth, int w,
+                             int h) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x >= w || y >= h) return;
@@ -47,7 +48,8 @@ __global__ void stereoGlobal(const unsigned char* left, const unsigned char* rig
     depth[y * w + x] = best;
 }
 
-__global__ void stereoShared(const unsigned char* left, const unsigned char* right, unsigned char* depth, int w, int h) {
+__global__ void stereoShared(const unsigned char* left, const unsigned char* right, unsigned char* depth, int w,
+                             int h) {
     __shared__ int a[TILE + 2 * R][TILE + 2 * R];
     __shared__ int b[TILE + 2 * R][TILE + 2 * R + SHIFTS];
     int tx = threadIdx.x, ty = threadIdx.y;
@@ -71,7 +73,9 @@ __global__ void stereoShared(const unsigned char* left, const unsigned char* rig
     if (x0 + tx < w && y0 + ty < h) depth[(y0 + ty) * w + x0 + tx] = best;
 }
 
-struct Ball { float x, y, z, radius; };
+struct Ball {
+    float x, y, z, radius;
+};
 
 __global__ void traceSpheres(const float* scene, uchar4* picture, int count, int w, int h) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -85,7 +89,8 @@ __global__ void traceSpheres(const float* scene, uchar4* picture, int count, int
     float nearest = 1e30f, shade = 0.0f;
     int hit = 0;
     for (int s = 0; s < count; s++) {
-        Ball b = {12 * scene[4 * s] - 6, 8 * scene[4 * s + 1] - 4, 6 + 6 * scene[4 * s + 2], 0.1f + 0.5f * scene[4 * s + 3]};
+        Ball b = {12 * scene[4 * s] - 6, 8 * scene[4 * s + 1] - 4, 6 + 6 * scene[4 * s + 2],
+                  0.1f + 0.5f * scene[4 * s + 3]};
         float along = b.x * dx + b.y * dy + b.z * dz;
         float gap = b.radius * b.radius - (b.x * b.x + b.y * b.y + b.z * b.z - along * along);
         if (gap > 0.0f) {

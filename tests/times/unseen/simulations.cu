@@ -30,8 +30,8 @@ __global__ void lifeTile(const unsigned char* now, unsigned char* next, int w, i
         }
     __syncthreads();
     int c = (threadIdx.y + 1) * tw + threadIdx.x + 1;
-    int around = tile[c - tw - 1] + tile[c - tw] + tile[c - tw + 1] + tile[c - 1] + tile[c + 1] +
-                 tile[c + tw - 1] + tile[c + tw] + tile[c + tw + 1];
+    int around = tile[c - tw - 1] + tile[c - tw] + tile[c - tw + 1] + tile[c - 1] + tile[c + 1] + tile[c + tw - 1] +
+                 tile[c + tw] + tile[c + tw + 1];
     next[(y0 + threadIdx.y) * w + x0 + threadIdx.x] = around == 3 || (around == 2 && tile[c]);
 }
 

@@ -33,7 +33,8 @@ __global__ void motifShared(const unsigned char* text, const unsigned char* moti
 
 #define WORD 32
 
-__global__ void editDistances(const unsigned char* words, const int* sizes, const unsigned char* query, int* distance, int n, int m) {
+__global__ void editDistances(const unsigned char* words, const int* sizes, const unsigned char* query, int* distance,
+                              int n, int m) {
     int id = blockIdx.x * blockDim.x + threadIdx.x;
     if (id >= n) return;
     int length = 4 + sizes[id] % (WORD - 3);
