@@ -36,7 +36,7 @@ Document open_variant_or_step(const Options& options, const Document& target) {
 
 }  // namespace
 
-Document document_of(const Options& options, Hardware hardware) {
+Document document_of(const Options& options, const Hardware& hardware) {
     Document document = open_target(options.target.empty() ? built_in_lessons().front()->id : options.target, hardware);
     if (!options.variant.empty() || !options.step.empty()) document = open_variant_or_step(options, document);
     if (!options.kernel.empty()) document.kernel = options.kernel;

@@ -68,6 +68,6 @@ void check_outputs(const Options& options, std::optional<Output> kind);
 std::pair<std::string, std::string> parse_define(const std::string& text);
 
 /// Throws InputError, naming the option at fault.
-Document document_of(const Options& options, Hardware hardware);
+Document document_of(const Options& options, const Hardware& hardware);
 
 }  // namespace warplens::cli

@@ -21,7 +21,7 @@ std::shared_ptr<const ExpectedValues> known_values(const Exercise& exercise, con
 
 }  // namespace
 
-void apply(const LaunchOverrides& overrides, Hardware hardware, Sliders& sliders) {
+void apply(const LaunchOverrides& overrides, const Hardware& hardware, Sliders& sliders) {
     for (const auto& [name, value] : overrides.numbers) sliders.numbers[name] = value;
     if (overrides.block) sliders.block = *overrides.block;
     if (overrides.fit) sliders.fit = *overrides.fit;
@@ -31,7 +31,7 @@ void apply(const LaunchOverrides& overrides, Hardware hardware, Sliders& sliders
         sliders.grid[axis] = to_u32(evaluate(overrides.grid[axis], {{"SMs", hardware.multiprocessors}}));
 }
 
-Sliders opening_sliders(const Lesson& lesson, const Variant& variant, Hardware hardware) {
+Sliders opening_sliders(const Lesson& lesson, const Variant& variant, const Hardware& hardware) {
     Sliders sliders;
     for (const LessonNumber& number : lesson.numbers)
         sliders.numbers[number.name] = hardware.has_gpu ? number.on_gpu.value_or(number.value) : number.value;

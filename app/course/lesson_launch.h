@@ -33,8 +33,8 @@ struct Sliders {
 };
 
 /// As the variant opens.
-Sliders opening_sliders(const Lesson& lesson, const Variant& variant, Hardware hardware = {});
-void apply(const LaunchOverrides& overrides, Hardware hardware, Sliders& sliders);
+Sliders opening_sliders(const Lesson& lesson, const Variant& variant, const Hardware& hardware = {});
+void apply(const LaunchOverrides& overrides, const Hardware& hardware, Sliders& sliders);
 
 /// The numbers, and block.x, grid.x and their kin.
 Numbers with_launch(Numbers numbers, const LaunchConfig& launch);

@@ -55,7 +55,7 @@ std::span<const std::string> Document::covers() const {
     return variant()->covers;
 }
 
-Document open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware) {
+Document open_variant(const LessonPtr& lesson, size_t variant, const Hardware& hardware) {
     Document document{{opening_sliders(*lesson, lesson->variants.at(variant), hardware)},
                       LessonSource{lesson, variant}};
     document.hardware = hardware;
@@ -63,13 +63,13 @@ Document open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware
     return document;
 }
 
-Document open_step(const LessonPtr& lesson, const LessonStep& step, Hardware hardware) {
+Document open_step(const LessonPtr& lesson, const LessonStep& step, const Hardware& hardware) {
     Document document = open_variant(lesson, lesson->variant_named(step.variant), hardware);
     apply(step.overrides, hardware, document);
     return document;
 }
 
-Document open_code(Code code, const std::filesystem::path& folder, Hardware hardware) {
+Document open_code(Code code, const std::filesystem::path& folder, const Hardware& hardware) {
     if (!folder.empty()) gather_headers(code, folder);
     Document document{{}, UserSource{std::make_shared<const Code>(std::move(code)), folder}};
     document.hardware = hardware;

@@ -61,10 +61,10 @@ struct Document : Choices {
     bool operator==(const Document&) const = default;
 };
 
-Document open_variant(const LessonPtr& lesson, size_t variant, Hardware hardware = {});
-Document open_step(const LessonPtr& lesson, const LessonStep& step, Hardware hardware = {});
+Document open_variant(const LessonPtr& lesson, size_t variant, const Hardware& hardware = {});
+Document open_step(const LessonPtr& lesson, const LessonStep& step, const Hardware& hardware = {});
 /// With the headers that it includes from `folder`. Throws InputError.
-Document open_code(Code code, const std::filesystem::path& folder = {}, Hardware hardware = {});
+Document open_code(Code code, const std::filesystem::path& folder = {}, const Hardware& hardware = {});
 
 /// Keeps the learner's launch, unless the old or the new variant opens with one of its own.
 void switch_variant(Document& document, size_t variant);

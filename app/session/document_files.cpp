@@ -19,7 +19,7 @@ Document document_of(const Scene& scene) {
 
 }  // namespace
 
-Document open_target(const std::string& target, Hardware hardware) {
+Document open_target(const std::string& target, const Hardware& hardware) {
     const fs::path path(target);
     const std::string ending = extension_of(path);
     if (ending.empty()) return open_variant(lesson_named(target), 0, hardware);
@@ -31,7 +31,7 @@ Document open_target(const std::string& target, Hardware hardware) {
     return document;
 }
 
-Document open_template(Hardware hardware) {
+Document open_template(const Hardware& hardware) {
     return open_code({.file_name = "your_kernel.cu", .text = read_file(platform::data_path("kernels/your_kernel.cu"))},
                      {}, hardware);
 }

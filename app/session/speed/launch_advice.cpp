@@ -76,6 +76,7 @@ std::vector<Suggestion> suggestions_for(Profiler& profiler, const Document& docu
                                         const TimingChoice& choice, const model::Estimate& estimate,
                                         const std::stop_token& stop) {
     std::vector<Suggestion> suggestions;
+    suggestions.reserve(estimate.advice.size());
     for (const model::Advice& advice : estimate.advice) suggestions.push_back({advice});
     for (const SweepKind kind : sweeps_for(document, resolved)) {
         if (kind == SweepKind::size || estimate.seconds < model::least_gain * estimate.seconds_of(model::Limit::launch))

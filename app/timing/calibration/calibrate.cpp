@@ -252,9 +252,10 @@ private:
         constexpr u64 parts = 16;
         constexpr double near = 0.15;
         const u64 part = gpu_.device.l2_bytes / parts;
-        const double from_l2 = seconds_a_copied_byte(parts / 4 * part);
-        gpu_.l2_keeps_bytes = static_cast<double>(parts / 4 * part);
-        for (u64 size = parts / 4 * part; size <= 2 * parts * part; size += part) {
+        const u64 smallest = parts / 4 * part;
+        const double from_l2 = seconds_a_copied_byte(smallest);
+        gpu_.l2_keeps_bytes = static_cast<double>(smallest);
+        for (u64 size = smallest; size <= 2 * parts * part; size += part) {
             const double missed = (seconds_a_copied_byte(size) - from_l2) / (from_dram - from_l2);
 
             if (missed < near) gpu_.l2_keeps_bytes = static_cast<double>(size);

@@ -19,7 +19,7 @@ bool is_picture(const fs::path& file) {
 }
 
 /// The built-in variant that is for photos.
-Document open_for_photos(Hardware hardware) {
+Document open_for_photos(const Hardware& hardware) {
     for (const LessonPtr& lesson : built_in_lessons()) {
         const auto variant = std::ranges::find_if(lesson->variants, &Variant::opens_photos);
         if (variant != lesson->variants.end())
