@@ -29,6 +29,7 @@ LaunchSpec over_floats(const std::string& body, Dim3 grid, Dim3 block, u64 eleme
 
 std::vector<std::string> advice_kinds(const model::Estimate& estimate) {
     std::vector<std::string> kinds;
+    kinds.reserve(estimate.advice.size());
     for (const model::Advice& advice : estimate.advice) kinds.push_back(fmt::format("{} {}", advice.kind, advice.line));
     return kinds;
 }

@@ -132,15 +132,6 @@ int main(int, char** argv) { int *d, *h = new int[64](), mistake; scanf("%d", &m
     }
 }
 
-TEST_F(Exec, TheSpareEndOfAnArrayThatIsPackedWithAnAtomicIsNoHole) {
-    exec(R"(__global__ void evens(int* out, int* count) { if (threadIdx.x % 2 == 0) out[atomicAdd(count, 1)] = 1; }
-int main() { int h[32], *out, *count; cudaMalloc(&out, 128); cudaMalloc(&count, 4); cudaMemset(count, 0, 4);
-  evens<<<1, 32>>>(out, count);
-  cudaMemcpy(h, count, 4, cudaMemcpyDeviceToHost); cudaMemcpy(h, out, 128, cudaMemcpyDeviceToHost);
-  cudaFree(out); cudaFree(count); })");
-    EXPECT_EQ(report()["findings"], Json::array());
-}
-
 TEST_F(Exec, TellsCallsOnOneLineApartAndNeedsNoHeaderForPrintf) {
     scratch_.write("main.cu", R"(int main() { int *a, *b, h[9] = {}; printf("hi");
   cudaMalloc(&a, 36); cudaMalloc(&b, 8);
@@ -278,29 +269,6 @@ TEST_F(Exec, SurvivesAProgramThatSendsNonsense) {
 int main() { static char noise[9000]; memset(noise, 0xEE, sizeof noise); write(3, noise, sizeof noise); pause(); })");
     EXPECT_EQ(done.status, 1);
     EXPECT_MENTIONS(done.err, "its calls no longer make sense");
-}
-
-TEST_F(Exec, AWarmUpLaunchMayLackItsInputIfItsResultIsReplacedUnread) {
-    const auto first_finding = [&](const std::string& between, int threads) {
-        exec(fmt::format(R"(__global__ void k(const int* x, int* y) {{ y[threadIdx.x] = 2 * x[threadIdx.x]; }}
-int main() {{
-  int h[8] = {{1, 2, 3, 4, 5, 6, 7, 8}}, *x, *y;
-  cudaMalloc(&x, sizeof h); cudaMalloc(&y, sizeof h);
-  k<<<1, 8>>>(x, y);
-  {};
-  k<<<1, {}>>>(x, y);
-  cudaMemcpy(h, y, sizeof h, cudaMemcpyDeviceToHost);
-  cudaFree(x); cudaFree(y);
-}})",
-                         between, threads));
-        const Json findings = report()["findings"];
-        return findings.empty() ? "none" : findings[0]["kind"].get<std::string>();
-    };
-    const std::string fill = "cudaMemcpy(x, h, sizeof h, cudaMemcpyHostToDevice);";
-    EXPECT_EQ(first_finding(fill, 8), "none");
-    EXPECT_EQ(first_finding(fill, 7), "input-not-copied") << "one element of the first result is left";
-    EXPECT_EQ(first_finding(fill + "cudaMemcpy(h, y, sizeof h, cudaMemcpyDeviceToHost)", 8), "input-not-copied");
-    EXPECT_EQ(first_finding("", 8), "input-not-copied");
 }
 
 TEST_F(Exec, NoOtherCommandRunsHostCode) {

@@ -39,13 +39,13 @@ void DataFlow::filled(AllocationId id, const Transfer& transfer) {
     if (!transfer.host_name.empty() && !history.unread_from.empty()) history.overwritten_by = transfer;
 }
 
-void DataFlow::fetched(AllocationId id, const Transfer& transfer, const Runs& runs) {
+void DataFlow::fetched(AllocationId id, const Transfer& transfer, const Runs& runs, u64 width, bool can_watch) {
     History& history = histories_[id];
     note_read(history);
     keep_widest(history.widest_fetch, transfer);
     if (!transfer.host_name.empty() && !memory_[id].is_all_set() && !log_.is_explained(id) &&
         !memory_.record(id).in_library)
-        report_hole(id, transfer, runs);
+        report_holes(id, transfer, runs, width, can_watch);
 }
 
 void DataFlow::launched(SourceLine line, const std::vector<SharedFootprint>& footprints, bool has_other_purpose) {
@@ -73,13 +73,6 @@ void DataFlow::launched(SourceLine line, const std::vector<SharedFootprint>& foo
         history.overwritten_by.reset();
         history.last_writer = line;
         history.written_end = std::max(history.written_end, footprint->written.back().second);
-    }
-}
-
-void DataFlow::note_packing(const std::vector<SharedFootprint>& footprints) {
-    for (const SharedFootprint& footprint : footprints) {
-        if (footprint->written.size() == 1 && footprint->written.front().first == 0)
-            histories_[footprint->allocation].is_packed = true;
     }
 }
 
@@ -116,51 +109,45 @@ bool DataFlow::report_size_in_elements(AllocationId id, const std::optional<Tran
     return true;
 }
 
-bool DataFlow::explain_unset_read(AllocationId id, u64 offset, const ProgramFinding& read) {
+void DataFlow::report_unset_read(AllocationId id, u64 offset, ProgramFinding read) {
     History& history = histories_[id];
     history.element_bytes = memory_[id].shape.element_bytes();
     std::vector<SourceLine> related = read.related;
     related.push_back(read.line);
-    if (report_size_in_elements(id, history.widest_fill, related)) return true;
-    if (history.last_writer.line != 0 || memory_.record(id).is_variable) return false;
+    if (report_size_in_elements(id, history.widest_fill, related)) return;
 
-    const std::string& name = memory_[id].name;
-    related.push_back(memory_.record(id).allocated_at);
-    if (!history.widest_fill) {
-        log_.add({.kind = "input-not-copied",
-                  .line = read.line,
-                  .related = related,
-                  .message = read.message + " " + tr("No copy, memset or earlier launch has put anything in {}.", name),
-                  .fix = tr("cudaMalloc does not clear memory: copy the input to {} with cudaMemcpy, or clear it with "
-                            "cudaMemset, before the launch.",
-                            name)},
-                 id);
-        return true;
+    const AllocationRecord& record = memory_.record(id);
+    const std::optional<Transfer>& fill = history.widest_fill;
+    if (history.last_writer.line == 0 && !record.is_variable && (!fill || offset + history.element_bytes > fill->end)) {
+        const std::string& name = memory_[id].name;
+        read.kind = "input-not-copied";
+        read.related.push_back(record.allocated_at);
+        if (fill) {
+            read.related.push_back(fill->line);
+            read.message +=
+                " " + tr("{} on {} fills only {} of the {} of {}.", fill->function, log_.name_of(fill->line),
+                         grouped(fill->end - fill->first), counted(record.bytes, "byte"), name);
+            read.fix = advice_on_short_fill(*fill, record);
+        } else {
+            read.message += " " + tr("No copy, memset or earlier launch has put anything in {}.", name);
+            read.fix =
+                tr("cudaMalloc does not clear memory: copy the input to {} with cudaMemcpy, or clear it with "
+                   "cudaMemset, before the launch.",
+                   name);
+        }
     }
-    const Transfer& fill = *history.widest_fill;
-    if (offset + history.element_bytes <= fill.end) return false;
-    related.push_back(fill.line);
-    log_.add({.kind = "input-not-copied",
-              .line = read.line,
-              .related = related,
-              .message = read.message + " " +
-                         tr("{} on {} fills only {} of the {} of {}.", fill.function, log_.name_of(fill.line),
-                            grouped(fill.end - fill.first), counted(memory_.record(id).bytes, "byte"), name),
-              .fix = advice_on_short_fill(fill, memory_.record(id))},
-             id);
-    return true;
+    unset_.add_read(std::move(read), id);
 }
 
-bool DataFlow::explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun) {
+bool DataFlow::explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun, u64 host_address) {
     const AllocationRecord& record = memory_.record(id);
-
     const bool is_multiple =
         std::ranges::any_of(std::array{2, 4, 8, 12, 16}, [&](u64 size) { return record.bytes * size == wanted_bytes; });
-    // A name such as `bytes` may well have been worked out with sizeof.
-    const std::string text = lower_case(record.size_text);
-    if (!is_multiple || !may_count_elements(text) || text.find("byte") != std::string::npos ||
-        text.find("size") != std::string::npos)
-        return false;
+    if (!is_multiple || !may_count_elements(record.size_text)) return false;
+    // If the host's array is no larger, the size was meant as bytes, and the mistake lies where it is used.
+    if (const std::optional<Transfer>& fill = histories_[id].widest_fill; host_address == 0 && fill)
+        host_address = fill->host_address;
+    if (host_address != 0 && host_.inspect(host_address, wanted_bytes).usable_bytes == record.bytes) return false;
     std::vector<SourceLine> related = overrun.related;
     related.push_back(overrun.line);
     log_.add({.kind = "size-in-elements",
@@ -174,39 +161,53 @@ bool DataFlow::explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramF
     return true;
 }
 
-void DataFlow::report_hole(AllocationId id, const Transfer& transfer, const Runs& runs) {
+void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const Runs& runs, u64 width, bool can_watch) {
+    constexpr size_t most_watched = 1024;
     const Allocation& allocation = memory_[id];
     const AllocationRecord& record = memory_.record(id);
     const u64 size = allocation.shape.element_bytes();
     u64 holes = 0;
     u64 elements = 0;
     u64 first_hole = 0;
+    u64 copied = 0;
+    Runs on_host;
     for (const auto& [first, end] : runs) {
         for (u64 at = first; at < end; at += size) {
             if (record.pitch > 0 && at % record.pitch >= record.row_bytes) continue;
             ++elements;
-            if (!allocation.is_set(at, 1) && holes++ == 0) first_hole = at / size;
+            if (allocation.is_set(at, 1)) continue;
+            if (holes++ == 0) first_hole = at / size;
+            const u64 before = copied + at - first;
+            const u64 address = transfer.host_address + before / width * transfer.host_pitch + before % width;
+            if (on_host.size() < most_watched) extend(on_host, address, address + std::min(size, end - at));
         }
+        copied += end - first;
     }
     const History& history = histories_[id];
-    if (holes == 0 || history.is_packed || report_size_in_elements(id, history.widest_fill, {transfer.line})) return;
+    if (holes == 0 || report_size_in_elements(id, history.widest_fill, {transfer.line})) return;
 
     const bool has_writer = history.last_writer.line != 0;
     const SourceLine launch = has_writer ? history.last_writer : previous_launch_.value_or(SourceLine{});
     const Message copies =
         tr("{} copies {} back into {}", capitalised(log_.name_of(transfer.line)), allocation.name, transfer.host_name);
-    log_.add({.kind = id_of(FindingKind::unwritten_output),
-              .line = transfer.line,
-              .related = {launch},
-              .message = holes == elements
-                             ? tr("{}, but nothing has been stored there.", copies)
-                             : tr("{}, but nothing has been stored in {} of its {}, starting with {}[{}].", copies,
-                                  grouped(holes), counted(elements, "element"), allocation.name, first_hole),
-              .fix = has_writer ? tr("Check that the grid of the launch on {} covers the whole array, in x and in y, "
-                                     "or copy only what it writes.",
-                                     log_.name_of(launch))
-                                : tr("Check that a kernel is given {}, and that it assigns to it.", allocation.name)},
-             id);
+    ProgramFinding finding{
+        .kind = id_of(FindingKind::unwritten_output),
+        .severity = can_watch ? Severity::error : Severity::warning,
+        .line = transfer.line,
+        .related = {launch},
+        .message = holes == elements
+                       ? tr("{}, but nothing has been stored there.", copies)
+                       : tr("{}, but nothing has been stored in {} of its {}, starting with {}[{}].", copies,
+                            grouped(holes), counted(elements, "element"), allocation.name, first_hole),
+        .fix = has_writer ? tr("Check that the grid of the launch on {} covers the whole array, in x and in y, "
+                               "or copy only what it writes.",
+                               log_.name_of(launch))
+                          : tr("Check that a kernel is given {}, and that it assigns to it.", allocation.name)};
+    if (can_watch) {
+        unset_.add_holes(std::move(finding), id, std::move(on_host));
+    } else {
+        log_.add(std::move(finding), id);
+    }
 }
 
 void DataFlow::report_unread(SourceLine line, const Launches& launches) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/checks/finding_log.h"
+#include "program/checks/unset_data.h"
 #include "program/memory/footprint.h"
 
 namespace warplens {
@@ -17,30 +17,27 @@ public:
         u64 first = 0;
         u64 end = 0;
         std::optional<size_t> step;
+        u64 host_address = 0;  ///< Of the other end.
+        u64 host_pitch = 0;
     };
 
-    DataFlow(ProgramMemory& memory, FindingLog& log) : memory_(memory), log_(log) {}
+    DataFlow(Host& host, ProgramMemory& memory, UnsetData& unset, FindingLog& log)
+        : host_(host), memory_(memory), unset_(unset), log_(log) {}
 
     void filled(AllocationId id, const Transfer& transfer);
-    /// A hole in `runs` counts if they go to the host.
-    void fetched(AllocationId id, const Transfer& transfer, const Runs& runs);
+    /// A hole in `runs` counts if they go to the host. `width` is that of a row. Without `can_watch` nothing sees what
+    /// the host does with a hole.
+    void fetched(AllocationId id, const Transfer& transfer, const Runs& runs, u64 width, bool can_watch);
     /// `has_other_purpose` is for a launch that prints, or that a library makes.
     void launched(SourceLine line, const std::vector<SharedFootprint>& footprints, bool has_other_purpose);
-    /// The launch takes places from an atomic counter, so it may well fill only the start of what it writes to.
-    void note_packing(const std::vector<SharedFootprint>& footprints);
     /// A program that times its launches may well not want their results.
     void note_timing() { is_timed_ = true; }
-    /// Nor does it want those of a launch that only warms the GPU up.
-    void note_warm_up(SourceLine line) { launches_[line].is_wanted = true; }
-    /// Whether nothing has read the allocation since the launch on `line` wrote to it.
-    [[nodiscard]] bool is_unread(AllocationId id, SourceLine line) const {
-        return histories_.contains(id) && histories_.at(id).unread_from.contains(line);
-    }
 
-    /// Reports a kernel's read of unset memory by its cause. False when no cause is known in the host code.
-    bool explain_unset_read(AllocationId id, u64 offset, const ProgramFinding& read);
-    /// Likewise for an access or a copy that needs `wanted_bytes`, more than the allocation has.
-    bool explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun);
+    /// Reports a kernel's read of unset memory, by its cause in the host code if it has one.
+    void report_unset_read(AllocationId id, u64 offset, ProgramFinding read);
+    /// Reports an access or a copy that needs `wanted_bytes` of an allocation that was given that many elements, and
+    /// returns whether it is one. `host_address` is the other end of that copy.
+    bool explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun, u64 host_address = 0);
     [[nodiscard]] SourceLine last_filled_at(AllocationId id) const;
     /// One past the last byte that has been copied out of the allocation.
     [[nodiscard]] u64 fetched_end(AllocationId id) const;
@@ -55,8 +52,6 @@ private:
         std::optional<Transfer> overwritten_by;  ///< A copy from the host since the last launch wrote here.
         std::set<SourceLine> unread_from;        ///< The launches whose results lie here.
         SourceLine last_writer;
-
-        bool is_packed = false;
         u64 element_bytes = 0;
         u64 written_end = 0;
     };
@@ -76,10 +71,12 @@ private:
     /// Reports a transfer whose size counts the allocation's elements, if it is one.
     bool report_size_in_elements(AllocationId id, const std::optional<Transfer>& transfer,
                                  std::vector<SourceLine> related = {});
-    void report_hole(AllocationId id, const Transfer& transfer, const Runs& runs);
+    void report_holes(AllocationId id, const Transfer& transfer, const Runs& runs, u64 width, bool can_watch);
     void report_unread(SourceLine line, const Launches& launches);
 
+    Host& host_;
     ProgramMemory& memory_;
+    UnsetData& unset_;
     FindingLog& log_;
     std::map<AllocationId, History> histories_;
     std::map<SourceLine, Launches> launches_;

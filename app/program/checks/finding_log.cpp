@@ -2,23 +2,27 @@
 
 namespace warplens {
 
+ProgramFinding FindingLog::placed(ProgramFinding finding) const {
+    if (!finding.step) finding.step = step();
+    const auto& [line, caller] = call_;
+    if (caller.line != 0 && finding.step == step() && std::ranges::count(finding.related, caller) == 0 &&
+        (finding.line == line || std::ranges::count(finding.related, line) > 0)) {
+        finding.related.push_back(caller);
+        finding.message += " " + tr("The program came there from {}.", name_of(caller));
+    }
+    return finding;
+}
+
 void FindingLog::add(ProgramFinding finding, std::optional<AllocationId> allocation) {
     constexpr size_t most_findings = 100;
     if (allocation && finding.severity == Severity::error) explain(*allocation);
     if (is_closed_ || known_.size() == most_findings || !known_.emplace(finding.kind, finding.line).second) return;
 
     if (allocation) finding.array = memory_.array_of(*allocation);
-    if (!finding.step) finding.step = step();
-    const auto& [line, caller] = call_;
-    if (caller.line != 0 && finding.step == step() &&
-        (finding.line == line || std::ranges::count(finding.related, line) > 0)) {
-        finding.related.push_back(caller);
-        finding.message += " " + tr("The program came there from {}.", name_of(caller));
-    }
+    finding = placed(std::move(finding));
     std::ranges::sort(finding.related);
     finding.related.erase(std::ranges::unique(finding.related).begin(), finding.related.end());
     std::erase_if(finding.related, [&](SourceLine other) { return other.line == 0 || other == finding.line; });
-    additions_.findings.emplace_back(finding.kind, finding.line);
     trace_.findings.push_back(std::move(finding));
 }
 
@@ -40,14 +44,6 @@ void FindingLog::add_use_after_free(const std::string& user, SourceLine line, Al
              tr("{} on {} uses {}, which was freed on {}.", user, name_of(line), memory_[id].name, name_of(freed_at)),
          .fix = tr("Free it after its last use.")},
         id);
-}
-
-void FindingLog::withdraw(const Additions& additions) {
-    for (const Key& key : additions.findings) {
-        known_.erase(key);
-        std::erase_if(trace_.findings, [&](const ProgramFinding& it) { return Key(it.kind, it.line) == key; });
-    }
-    for (const AllocationId id : additions.explained) explained_.erase(id);
 }
 
 }  // namespace warplens

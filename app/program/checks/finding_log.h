@@ -9,16 +9,14 @@ class FindingLog {
 public:
     /// A finding's kind and line.
     using Key = std::pair<std::string_view, SourceLine>;
-    struct Additions {
-        std::vector<Key> findings;
-        std::vector<AllocationId> explained;
-    };
 
     FindingLog(ProgramTrace& trace, ProgramMemory& memory) : trace_(trace), memory_(memory) {}
 
     /// It is dropped if its line has one of its kind already. It belongs to the latest step, unless it names one.
     /// What is wrong with `allocation` from now on counts as explained by it.
     void add(ProgramFinding finding, std::optional<AllocationId> allocation = {});
+    /// Gives a finding the latest step and its caller now, for one that is added later.
+    [[nodiscard]] ProgramFinding placed(ProgramFinding finding) const;
     /// Only the first use of a null pointer is reported: the later ones mostly have its cause.
     void add_null_use(ProgramFinding finding);
     /// `user`, a call or a kernel on `line`, uses what was freed. A kernel does so on its line `inside`.
@@ -32,13 +30,7 @@ public:
     /// After a crash or a fault on the device, all else follows from that.
     void close() { is_closed_ = true; }
 
-    /// What has been added since the last call.
-    Additions take_additions() { return std::exchange(additions_, {}); }
-    void withdraw(const Additions& additions);
-
-    void explain(AllocationId id) {
-        if (explained_.insert(id).second) additions_.explained.push_back(id);
-    }
+    void explain(AllocationId id) { explained_.insert(id); }
     [[nodiscard]] bool is_explained(AllocationId id) const { return explained_.contains(id); }
 
     [[nodiscard]] Message name_of(SourceLine line) const { return trace_.name_of(line); }
@@ -50,7 +42,6 @@ private:
     ProgramTrace& trace_;
     ProgramMemory& memory_;
     std::set<Key> known_;
-    Additions additions_;
     std::set<AllocationId> explained_;
     std::pair<SourceLine, SourceLine> call_;
     std::optional<Key> null_use_;

@@ -14,6 +14,7 @@ struct HostAccess {
     bool in_library = false;
     bool uses_file = false;
     std::vector<CallSite> calls;  ///< Of CUDA's functions, on that line.
+    u64 bytes = 1;
 };
 
 /// The fix for `cudaMalloc((void**)d, n)` and its kin. Absent for any other call, and for one that is given an address.

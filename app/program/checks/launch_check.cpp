@@ -99,6 +99,24 @@ void LaunchCheck::report_bad_pointer(const Finding& finding) {
     log_.add(std::move(found));
 }
 
+bool LaunchCheck::takes_bytes_for_elements(const Finding& overrun, u64 bytes, u64 element_bytes) const {
+    if (element_bytes < 2) return false;
+    std::set<u64> lengths{1};  // The kernel's numbers, and their products, such as a width times a height.
+    for (const Parameter& parameter : bound_.parameters) {
+        if (parameter.is_pointer) continue;
+        const u64 number = value_of(parameter, bound_.spec.recorded->arguments);
+
+        for (const u64 length : std::set(lengths)) {
+            if (number > 0 && number <= bytes / length && bytes % (length * number) == 0)
+                lengths.insert(length * number);
+        }
+    }
+    const u64 missing = bytes - bytes / element_bytes;
+    if (lengths.contains(bytes)) return overrun.count >= missing;
+    // The length is a constant, unless the kernel is told the true one.
+    return overrun.count % missing == 0 && !lengths.contains(bytes / element_bytes);
+}
+
 void LaunchCheck::report_ordinary(const Finding& finding) {
     const std::optional<AllocationId> id = allocation_of(finding.region);
     const Region& region = bound_.regions[finding.region];
@@ -109,10 +127,10 @@ void LaunchCheck::report_ordinary(const Finding& finding) {
             (kernel_.in_library &&
              (region.contents || result_.maps.totals[bound_.buffer_of(finding.region).value()].writes > 0)))
             return;
-        if (flow_.explain_unset_read(*id, finding.element.value_or(0) * region.shape.element_bytes(), found)) return;
-    } else if (kernel_.in_library && finding.kind != FindingKind::out_of_bounds &&
-               finding.kind != FindingKind::step_limit && finding.kind != FindingKind::assertion &&
-               finding.kind != FindingKind::misaligned) {
+        return flow_.report_unset_read(*id, finding.element.value_or(0) * region.shape.element_bytes(), found);
+    }
+    if (kernel_.in_library && finding.kind != FindingKind::out_of_bounds && finding.kind != FindingKind::step_limit &&
+        finding.kind != FindingKind::assertion && finding.kind != FindingKind::misaligned) {
         return;
     }
     if (finding.kind == FindingKind::out_of_bounds && id) {
@@ -125,12 +143,9 @@ void LaunchCheck::report_ordinary(const Finding& finding) {
             found.fix = tr("{} takes the size of a pointer, but each element has {}: leave out the *.",
                            capitalised(log_.name_of(record.allocated_at)), counted(parameter->pointee_bytes, "byte"));
         }
-        // The kernel is told of as many elements as the allocation has bytes.
-        const auto is_told = [&](const Parameter& it) {
-            return !it.is_pointer && value_of(it, bound_.spec.recorded->arguments) == region.shape.bytes();
-        };
-        if (std::ranges::any_of(bound_.parameters, is_told) &&
-            flow_.explain_overrun(*id, region.shape.bytes() * region.shape.element_bytes(), found))
+        const u64 size = parameter != bound_.parameters.end() ? parameter->pointee_bytes : region.shape.element_bytes();
+        if (takes_bytes_for_elements(finding, record.bytes, size) &&
+            flow_.explain_overrun(*id, record.bytes * size, found))
             return;
     }
     if (finding.kind == FindingKind::race && id &&

@@ -26,6 +26,8 @@ private:
     [[nodiscard]] std::optional<AllocationId> allocation_of(u32 region) const;
     /// What the program passes for a parameter.
     [[nodiscard]] std::string argument_for(const Parameter& parameter) const;
+    /// Whether the kernel goes through as many elements as the allocation has bytes.
+    [[nodiscard]] bool takes_bytes_for_elements(const Finding& overrun, u64 bytes, u64 element_bytes) const;
     void report_bad_pointer(const Finding& finding);
     void report_ordinary(const Finding& finding);
 

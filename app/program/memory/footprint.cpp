@@ -27,11 +27,24 @@ u64 bytes_in(const Runs& runs) {
     return bytes;
 }
 
-bool covers(const Runs& whole, const Runs& part) {
-    return std::ranges::all_of(part, [&](const std::pair<u64, u64>& run) {
-        const auto around = std::ranges::upper_bound(whole, run.first, {}, &std::pair<u64, u64>::second);
-        return around != whole.end() && around->first <= run.first && run.second <= around->second;
-    });
+Runs united(const Runs& one, const Runs& other) {
+    Runs all;
+    std::ranges::merge(without(one, other), other, std::back_inserter(all));
+    Runs runs;
+    for (const auto& [first, end] : all) extend(runs, first, end);
+    return runs;
+}
+
+Runs without(const Runs& whole, const Runs& part) {
+    Runs rest;
+    for (auto [first, end] : whole) {
+        for (auto cut = std::ranges::upper_bound(part, first, {}, &Runs::value_type::second);
+             cut != part.end() && cut->first < end; first = cut++->second) {
+            if (first < cut->first) rest.emplace_back(first, cut->first);
+        }
+        if (first < end) rest.emplace_back(first, end);
+    }
+    return rest;
 }
 
 std::optional<u64> first_shared(const Runs& one, const Runs& other) {

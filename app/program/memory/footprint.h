@@ -13,8 +13,8 @@ using Runs = std::vector<std::pair<u64, u64>>;
 /// Adds a range that starts no earlier than the last one ends.
 void extend(Runs& runs, u64 first, u64 end);
 u64 bytes_in(const Runs& runs);
-/// Whether every byte of `part` is in `whole`.
-bool covers(const Runs& whole, const Runs& part);
+Runs united(const Runs& one, const Runs& other);
+Runs without(const Runs& whole, const Runs& part);
 /// The first byte that both have.
 std::optional<u64> first_shared(const Runs& one, const Runs& other);
 

@@ -99,10 +99,12 @@ private:
                           ? 1
                           : 0;
             return CudaCode::success;
-        case Operation::overrun:
-            runtime_.host_overran(program_.access_of(request_, in_[0], in_[2] != 0),
-                                  program_.read_text(in_[3], in_[4], most_symbol_bytes));
+        case Operation::overrun: {
+            HostAccess access = program_.access_of(request_, in_[0], in_[2] != 0);
+            access.bytes = in_[1];
+            runtime_.host_overran(access, program_.read_text(in_[3], in_[4], most_symbol_bytes));
             return CudaCode::success;
+        }
         case Operation::wrong_free: runtime_.host_freed(site(), in_[0]); return CudaCode::success;
         case Operation::start: return CudaCode::success;
         case Operation::lose_output:

@@ -112,7 +112,8 @@ CudaCode Runtime::locate(const CallSite& site, End& end, const Extent& size, boo
     if (is_before) finding.message = tr("{} starts before the first byte of {}.", call, memory_[id].name);
     finding.message += " " + tr("It fails with cudaErrorInvalidValue, and does nothing.");
     finding.related = {record.allocated_at};
-    if (!log_.is_explained(id) && !flow_.explain_overrun(id, end.runs.back().second, finding)) log_.add(finding, id);
+    if (!log_.is_explained(id) && !flow_.explain_overrun(id, end.runs.back().second, finding, end.host_partner))
+        log_.add(finding, id);
     return CudaCode::invalid_value;
 }
 
@@ -204,6 +205,10 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
     const bool is_plain = to_place.pitch == 0;
     End to{to_place, site.name(0, "host"), memory_.near(to_place.address)};
     End from{from_place, site.name(source_argument(site, is_plain), "host"), memory_.near(from_place.address)};
+    to.host_partner = from.allocation ? 0 : from.place.address;
+    from.host_partner = to.allocation ? 0 : to.place.address;
+    for (const BoxPlace& place : {to_place, from_place})
+        unset_.forget_holes(place.address, runs_of(place, place.address, size).back().second);
     CudaCode error = check_kind(site, to, from, kind);
     // An allocation's fault comes first, since it makes the call fail before the host's memory is touched.
     for (End* side : {to.allocation ? &to : &from, to.allocation ? &from : &to}) {
@@ -245,11 +250,16 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
                                       is_on_host(other) ? other.name : "",
                                       side.runs.front().first,
                                       side.runs.back().second,
-                                      log_.step()};
+                                      log_.step(),
+                                      is_on_host(other) ? other.place.address : 0,
+                                      other.place.pitch};
         };
+        unset_.copied(from.allocation, from.runs, to.allocation, to.runs);
         if (from.allocation) {
             add_work(site, stamp, std::make_shared<Footprint>(Footprint{*from.allocation, from.runs, {}, false}));
-            flow_.fetched(*from.allocation, transfer(from, to), from.runs);
+            flow_.fetched(
+                *from.allocation, transfer(from, to), from.runs, size.width,
+                trace_.has_sanitizer && size.depth == 1 && (to.allocation || to.usable_bytes >= to.runs.back().second));
         }
         if (to.allocation) flow_.filled(*to.allocation, transfer(to, from));
         const bool is_spoilt =
@@ -279,6 +289,8 @@ CudaCode Runtime::set(const CallSite& site, BoxPlace to_place, u8 byte, Extent s
     if (byte != 0) std::ranges::fill(values.as<u8>(), byte);
     step().call.array = to.name;
     step().call.bytes = values.size();
+    unset_.forget_holes(to.place.address, to.place.address + values.size());
+    unset_.copied({}, {}, to.allocation, to.runs);
     flow_.filled(to.allocation.value(), {site.line, site.function, to_place.pitch == 0 ? site.argument(2) : "", "",
                                          to.runs.front().first, to.runs.back().second, log_.step()});
     store(site, to,

@@ -155,7 +155,12 @@ Runtime::Outcome Runtime::take_result(const CallSite& site, const ProgramKernel&
                     .accessed_bytes = accessed_bytes(result),
                     .sample = result.report.sample};
     slices_.launched(&kernel, outcome.footprints, outcome.accessed_bytes);
-    warm_up_.before_findings(&kernel, outcome.footprints, !has_error(result.report.findings));
+    const auto is_fault = [&](const Finding& it) {
+        return it.severity == Severity::error &&
+               (it.kind != FindingKind::uninitialized_read || it.region < result.bound().first_allocation);
+    };
+    const bool is_faulty = std::ranges::any_of(result.report.findings, is_fault);
+    unset_.begin_launch(outcome.footprints, is_faulty || !result.report.output.empty());
     outcome.fault = LaunchCheck(site, kernel, result, memory_, flow_, log_).report();
     for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
 
@@ -175,13 +180,12 @@ Runtime::Outcome Runtime::take_result(const CallSite& site, const ProgramKernel&
 
     // What comes of a faulty launch, or of faulty data, needs no finding of its own.
     const auto reads_spoilt = [&](const SharedFootprint& it) { return log_.is_explained(it->allocation); };
-    if (std::ranges::any_of(outcome.footprints, reads_spoilt) ||
-        (!kernel.in_library && has_error(result.report.findings))) {
+    if (std::ranges::any_of(outcome.footprints, reads_spoilt) || (!kernel.in_library && is_faulty)) {
         for (const SharedFootprint& footprint : outcome.footprints) {
             if (!footprint->written.empty()) log_.explain(footprint->allocation);
         }
     }
-    warm_up_.after_findings(&kernel, site.line, outcome.footprints);
+    unset_.end_launch(outcome.footprints);
     short_grids_.launched(site.line, result, outcome.footprints);
     outcome.is_repeatable = std::ranges::none_of(outcome.footprints, &Footprint::changes_values);
     if (!outcome.is_repeatable) store_results(result, memory_.device());
@@ -269,8 +273,6 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     const PendingWork::Atomics atomics = atomics_of(code);
     for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, atomics);
     flow_.launched(site.line, outcome.footprints, !outcome.output.empty() || site.in_library);
-    if (std::ranges::any_of(code.code, [](const ptx::Instruction& it) { return it.result_used && !it.has("cas"); }))
-        flow_.note_packing(outcome.footprints);
 
     if (!outcome.output.empty()) {
         constexpr u64 printf_buffer_bytes = u64{8} << 20;

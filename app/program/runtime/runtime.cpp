@@ -171,6 +171,7 @@ bool Runtime::host_faulted(const HostAccess& access, int signal, u64 stack_point
 }
 
 void Runtime::host_overran(const HostAccess& access, const std::string& kind) {
+    if (kind.find("-free") == std::string::npos && unset_.host_touches(access)) return;
     const std::optional<AllocationId> id = memory_.near(access.address);
     const u64 offset = id ? access.address - memory_[*id].address : 0;
     if (id && memory_.watched_ones().contains(*id) && offset < memory_.record(*id).bytes) {

@@ -7,7 +7,6 @@
 #include "program/checks/host_faults.h"
 #include "program/checks/pending_work.h"
 #include "program/checks/short_grid.h"
-#include "program/checks/warm_up.h"
 #include "program/memory/launch_slices.h"
 #include "program/runtime/device_code.h"
 #include "program/runtime/kept_launches.h"
@@ -142,6 +141,7 @@ private:
         std::optional<AllocationId> allocation;
         Runs runs;  ///< In the allocation, or from the address of the host's memory.
         u64 usable_bytes = 0;
+        u64 host_partner = 0;  ///< The address of the other end, if that is the host's own memory.
     };
     /// What a launch did. One that changed nothing would do the same again, so a timing loop runs it only once.
     struct Outcome {
@@ -208,8 +208,8 @@ private:
     DeviceModules modules_;
     Streams streams_;
     FindingLog log_{trace_, memory_};
-    DataFlow flow_{memory_, log_};
-    WarmUp warm_up_{memory_, flow_, log_};
+    UnsetData unset_{host_, memory_, log_};
+    DataFlow flow_{host_, memory_, unset_, log_};
     ShortGrids short_grids_{memory_, flow_, log_};
     PendingWork pending_{streams_, memory_, log_};
     LaunchSlices slices_{memory_};
