@@ -47,7 +47,7 @@ include(third_party/dependencies.cmake)
 add_subdirectory(app)
 
 # The program looks for these beside itself, wherever the build folder is.
-foreach(folder assets kernels shaders)
+foreach(folder assets kernels shaders stand_in)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/${folder}" SYMBOLIC)
 endforeach()
 

@@ -1,9 +1,24 @@
 # The rules for includes. scripts/check-layers.cmake holds every file of app/ to them, as part of the build.
 
-# From the bottom up. A file may include its own layer and those before it.
+# From the bottom up. A file may include its own layer, and those that its layer uses, which all come before it.
 set(layers platform base core compiler analysis backends model program timing course formats session render ui cli)
+set(base_uses platform)
+set(core_uses platform base)
+set(compiler_uses platform base core)
+set(analysis_uses platform base core compiler)
+set(backends_uses platform base core compiler analysis)
+set(model_uses platform base core compiler analysis backends)
+set(program_uses platform base core compiler analysis backends model)
+set(timing_uses platform base core compiler analysis backends model program)
+set(course_uses core compiler analysis model program timing)
+set(formats_uses platform base core compiler backends course)
+set(session_uses platform base core compiler analysis backends program timing course formats)
+set(render_uses platform base core backends session)
+set(ui_uses platform base core compiler analysis model program timing formats session render)
+set(cli_uses platform base core analysis backends model program timing course formats session render ui)
 
-# The same inside ui/. `workspace` stands for the files that lie in ui/ itself, so views and the editor cannot reach it.
+# Inside ui/, a file may include its own folder and those before it.
+# `workspace` stands for the files that lie in ui/ itself, so views and the editor cannot reach it.
 set(ui_layers widgets views editor workspace panels shell)
 
 # Headers that only some files may include: a pattern for the header, and one for those files.

@@ -1,7 +1,7 @@
 # `cmake --install` and CPack both make one folder that can be moved anywhere.
 target_link_options(warplens PRIVATE "LINKER:-rpath,$ORIGIN/../lib/warplens")
 install(TARGETS warplens RUNTIME DESTINATION bin)
-install(DIRECTORY assets kernels shaders DESTINATION share/warplens PATTERN ".clang-format" EXCLUDE)
+install(DIRECTORY assets kernels shaders stand_in DESTINATION share/warplens PATTERN ".clang-format" EXCLUDE)
 install(FILES README.md DESTINATION share/doc/warplens)
 install(DIRECTORY docs DESTINATION share/doc/warplens)
 install(FILES third_party/README.md DESTINATION share/doc/warplens/licences)

@@ -29,7 +29,14 @@ add_test(NAME Layers.RefuseWrongIncludes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/ch
 include(GoogleTest)
 # These measure or use up the whole GPU's memory, so nothing may run beside them.
 set(alone "*MonkeyWindow.*/gpu:HardshipOnGpu.*")
-gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-${alone}"
+# `./run-tests quick` leaves these out.
+set(slow_suites *Window* Exec Exec/* Causes StaleBuilds OrdinaryProgram LikeNvcc SharedMachine Verdict Cores Sessions
+  GuardedPtx RandomKernels */Course */RecordedTimes SpeedView Saving Views Estimates TimeCommand Homework Exercises
+  RightAnswers)
+list(JOIN slow_suites ".*:" slow)
+gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-${slow}.*:${alone}"
+  PROPERTIES TIMEOUT 900 LABELS quick)
+gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "${slow}.*-${alone}"
   PROPERTIES TIMEOUT 900)
 gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "${alone}"
   PROPERTIES TIMEOUT 900 RUN_SERIAL TRUE)

@@ -12,7 +12,7 @@ struct Names {
     std::string_view title;
 };
 
-constexpr std::array<Names, 10> names{{
+constexpr auto names = std::to_array<Names>({
     {FindingKind::invalid_launch, "invalid-launch", phrase("Invalid launch")},
     {FindingKind::out_of_bounds, "out-of-bounds", phrase("Out of bounds")},
     {FindingKind::misaligned, "misaligned", phrase("Misaligned access")},
@@ -23,7 +23,29 @@ constexpr std::array<Names, 10> names{{
     {FindingKind::assertion, "assertion", phrase("Failed assertion")},
     {FindingKind::unwritten_output, "unwritten-output", phrase("Unwritten output")},
     {FindingKind::wrong_result, "wrong-result", phrase("Wrong result")},
-}};
+    {FindingKind::bad_pointer, "bad-pointer", phrase("Bad pointer")},
+    {FindingKind::compiler_warning, "compiler-warning", phrase("Compiler's warning")},
+    {FindingKind::copy_overrun, "copy-overrun", phrase("Copy past the end")},
+    {FindingKind::crash, "crash", phrase("Crash")},
+    {FindingKind::device_pointer_on_host, "device-pointer-on-host", phrase("Device pointer on the host")},
+    {FindingKind::early_access, "early-access", phrase("Touched too early")},
+    {FindingKind::failed_call, "failed-call", phrase("Failed call")},
+    {FindingKind::host_overrun, "host-overrun", phrase("Overrun on the host")},
+    {FindingKind::host_pointer_in_kernel, "host-pointer-in-kernel", phrase("Host pointer in a kernel")},
+    {FindingKind::input_not_copied, "input-not-copied", phrase("Never copied in")},
+    {FindingKind::leak, "leak", phrase("Never freed")},
+    {FindingKind::lost_output, "lost-output", phrase("Lost output")},
+    {FindingKind::short_grid, "short-grid", phrase("Grid too small")},
+    {FindingKind::size_in_elements, "size-in-elements", phrase("Size in elements")},
+    {FindingKind::stack_overflow, "stack-overflow", phrase("Stack overflow")},
+    {FindingKind::stopped, "stopped", phrase("Stopped")},
+    {FindingKind::stream_race, "stream-race", phrase("Race between streams")},
+    {FindingKind::unchecked_error, "unchecked-error", phrase("Unchecked error")},
+    {FindingKind::unread_result, "unread-result", phrase("Never read")},
+    {FindingKind::use_after_free, "use-after-free", phrase("Used after its free")},
+    {FindingKind::wrong_copy_kind, "wrong-copy-kind", phrase("Wrong kind of copy")},
+    {FindingKind::wrong_free, "wrong-free", phrase("Wrong free")},
+});
 
 }  // namespace
 
@@ -32,15 +54,12 @@ std::string_view id_of(FindingKind kind) {
 }
 
 bool is_finding_id(std::string_view id) {
-    return std::ranges::count(names, id, &Names::id) > 0;
+    return std::ranges::any_of(names,
+                               [&](const Names& it) { return it.id == id && it.kind <= FindingKind::wrong_result; });
 }
 
 Message title_of(FindingKind kind) {
     return translated(std::ranges::find(names, kind, &Names::kind)->title);
-}
-
-Message title_of(std::string_view id) {
-    return is_finding_id(id) ? title_of(std::ranges::find(names, id, &Names::id)->kind) : Message();
 }
 
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {

@@ -5,6 +5,7 @@
 namespace warplens {
 
 enum class FindingKind : u8 {
+    // In a launch. docs/findings.md explains them.
     invalid_launch,
     out_of_bounds,
     misaligned,
@@ -15,6 +16,29 @@ enum class FindingKind : u8 {
     assertion,
     unwritten_output,
     wrong_result,
+    // In a whole program. docs/programs.md explains them.
+    bad_pointer,
+    compiler_warning,
+    copy_overrun,
+    crash,
+    device_pointer_on_host,
+    early_access,
+    failed_call,
+    host_overrun,
+    host_pointer_in_kernel,
+    input_not_copied,
+    leak,
+    lost_output,
+    short_grid,
+    size_in_elements,
+    stack_overflow,
+    stopped,
+    stream_race,
+    unchecked_error,
+    unread_result,
+    use_after_free,
+    wrong_copy_kind,
+    wrong_free,
 };
 
 enum class Severity : u8 { warning, error };
@@ -47,11 +71,10 @@ struct Finding {
 
 /// The name in reports: "out-of-bounds".
 std::string_view id_of(FindingKind kind);
+/// Whether it is the id of a kind that a launch can have.
 bool is_finding_id(std::string_view id);
 /// The name on screen: "Out of bounds".
 Message title_of(FindingKind kind);
-/// The same for a kind's id. Empty for any other word.
-Message title_of(std::string_view id);
 
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind);
 bool has_error(const std::vector<Finding>& findings);

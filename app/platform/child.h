@@ -55,7 +55,7 @@ private:
     OutputSink output_;
     int id_ = 0;
     Descriptor socket_;
-    Descriptor lifeline_;  ///< See kernels/stand_in/lifeline.h.
+    Descriptor lifeline_;  ///< See stand_in/lifeline.h.
     std::array<Descriptor, 2> pipes_;
 };
 

@@ -75,7 +75,7 @@ fs::path data_path(const fs::path& relative) {
     if (const auto lessons = find_under_roots("assets/lessons")) return lessons->parent_path().parent_path() / relative;
     throw std::runtime_error(
         "the folder assets/lessons is not beside or above the program. Set WARPLENS_DATA to the folder "
-        "that holds assets, kernels and shaders");
+        "that holds assets, kernels, shaders and stand_in");
 }
 
 fs::path font_path(const std::string& file_name) {

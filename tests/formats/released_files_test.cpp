@@ -284,6 +284,29 @@ TEST(ReleasedLessons, AnExerciseGivesHintsAndGrades) {
     EXPECT_EQ(wrong.at("failure").at("kind"), "wrong-result");
 }
 
+TEST(ReleasedHandOut, GradesByTheValuesThatItKept) {
+    const auto check = [](const std::string& answer) {
+        return Json::parse(run_warplens({"check", "block-sum-homework", answer, "--json", "--lessons",
+                                         released("from_11668fa/hand_out")})
+                               .out);
+    };
+    EXPECT_EQ(check(test_data("solutions/block_sum.cu").string()).at("passed"), true);
+    EXPECT_EQ(check(released("from_11668fa/hand_out/block_sum.cu")).at("passed"), false);
+
+    const Scratch scratch;
+    std::string negated = read_file(test_data("solutions/block_sum.cu"));
+    negated.insert(negated.find("in[", negated.find('{')), "-");
+    EXPECT_EQ(check(scratch.write("negated.cu", negated)).at("failure").at("kind"), "wrong-result");
+}
+
+TEST(ReleasedScenes, OfTheSecondReleaseKeepsItsHeaderAndArguments) {
+    const std::string scene = released("from_11668fa/shift.toml");
+    const Report report({scene, "--backend", "emulator"}, "out");
+    EXPECT_EQ(report.launch(), "[[2, 1, 1], [4, 1, 1]]"_as_json);
+    EXPECT_EQ(report.values<int>(), (std::vector{10, 11, 12, 13, 14, 15}));
+    EXPECT_EQ(report.arguments("spec").at("by"), "5");
+}
+
 TEST(ReleasedLessonsWindow, TheTimelineShowsThePause) {
     Driver window(lesson("waiting"), small);
     EXPECT_TRUE(window.shows("picture", "Host Device"));

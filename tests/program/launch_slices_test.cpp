@@ -63,7 +63,7 @@ TEST_P(Slices, GiveTheValuesAndFindingsOfTheWholeArrays) {
     }
     EXPECT_MENTIONS(run_with(1, 1).findings.at(0).message.str(), "data[131072]");
     const ProgramFinding race = run_with(1, 2).findings.at(0);
-    EXPECT_EQ(race.kind, "stream-race");
+    EXPECT_EQ(race.kind, FindingKind::stream_race);
     EXPECT_MENTIONS(race.message.str(), "data[130372]");
 }
 

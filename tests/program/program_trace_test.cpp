@@ -18,7 +18,7 @@ TEST(ProgramRequests, NoiseIsAnsweredOrRefused) {
         for (char& byte : noise) byte = static_cast<char>(random());
         refusal_of([&] {
             const ProgramTrace trace = serve_noise(noise, emulator_launcher());
-            for (const ProgramFinding& finding : trace.findings) kinds.insert(finding.kind);
+            for (const ProgramFinding& finding : trace.findings) kinds.insert(id_of(finding.kind));
             launches += trace.launch_count;
         });
     }

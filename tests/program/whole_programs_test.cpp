@@ -24,8 +24,7 @@ void expect_cause(const Json& findings, const Json& answers) {
     ASSERT_FALSE(findings.empty());
     const Json& first = findings.front();
     EXPECT_EQ(first["kind"], answers["kind"]);
-    const std::string kind = first["kind"];
-    EXPECT_FALSE(ProgramFinding{.kind = kind}.title().empty());
+
     std::vector<int> named = first["related_lines"];
     named.push_back(first["line"]);
     const std::vector<int> lines = answers["lines"];

@@ -25,7 +25,7 @@ Json to_json(const ProgramTrace& trace, const ProgramFinding& finding) {
         lines.push_back(line.line);
         files.push_back(trace.files.at(line.file));
     }
-    return {{"kind", finding.kind},
+    return {{"kind", id_of(finding.kind)},
             {"severity", name_of(finding.severity)},
             {"file", trace.files.at(finding.line.file)},
             {"line", number_of(finding.line)},
@@ -45,7 +45,7 @@ std::string program_text(const ProgramTrace& trace) {
     for (const ProgramFinding& finding : trace.findings) {
         const std::string line = finding.line.line > 0 ? fmt::format(":{}", finding.line.line) : "";
         text += fmt::format("\n{}{}: {}: {}\n  {}\n", trace.files.at(finding.line.file), line,
-                            name_of(finding.severity), finding.kind, finding.message);
+                            name_of(finding.severity), id_of(finding.kind), finding.message);
         if (!finding.fix.empty()) text += fmt::format("  {}\n", finding.fix);
     }
     std::string ending;

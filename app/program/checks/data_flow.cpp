@@ -97,7 +97,7 @@ bool DataFlow::report_size_in_elements(AllocationId id, const std::optional<Tran
     const std::string& text = transfer->size_text;
     const std::string given = text == std::to_string(transfer->end) ? text : text + " = " + grouped(transfer->end);
     related.push_back(record.allocated_at);
-    log_.add({.kind = "size-in-elements",
+    log_.add({.kind = FindingKind::size_in_elements,
               .line = transfer->line,
               .related = std::move(related),
               .message = tr("{} on {} is given {}. That is the number of elements in {}, whose size is {}.",
@@ -120,7 +120,7 @@ void DataFlow::report_unset_read(AllocationId id, u64 offset, ProgramFinding rea
     const std::optional<Transfer>& fill = history.widest_fill;
     if (history.last_writer.line == 0 && !record.is_variable && (!fill || offset + history.element_bytes > fill->end)) {
         const std::string& name = memory_[id].name;
-        read.kind = "input-not-copied";
+        read.kind = FindingKind::input_not_copied;
         read.related.push_back(record.allocated_at);
         if (fill) {
             read.related.push_back(fill->line);
@@ -150,7 +150,7 @@ bool DataFlow::explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramF
     if (host_address != 0 && host_.inspect(host_address, wanted_bytes).usable_bytes == record.bytes) return false;
     std::vector<SourceLine> related = overrun.related;
     related.push_back(overrun.line);
-    log_.add({.kind = "size-in-elements",
+    log_.add({.kind = FindingKind::size_in_elements,
               .line = record.allocated_at,
               .related = std::move(related),
               .message = tr("{} is allocated on {} with {}, which gives it {}, but {} needs {}.", memory_[id].name,
@@ -191,7 +191,7 @@ void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const Run
     const Message copies =
         tr("{} copies {} back into {}", capitalised(log_.name_of(transfer.line)), allocation.name, transfer.host_name);
     ProgramFinding finding{
-        .kind = id_of(FindingKind::unwritten_output),
+        .kind = FindingKind::unwritten_output,
         .severity = can_watch ? Severity::error : Severity::warning,
         .line = transfer.line,
         .related = {launch},
@@ -217,7 +217,7 @@ void DataFlow::report_unread(SourceLine line, const Launches& launches) {
     // Of launches that write one array, the last speaks for all. Those before a timing loop only warm up.
     if (histories_[id].last_writer != line || (!overwrite && (is_timed_ || launches.count > 1))) return;
 
-    ProgramFinding finding{.kind = "unread-result",
+    ProgramFinding finding{.kind = FindingKind::unread_result,
                            .severity = Severity::warning,
                            .line = line,
                            .related = {memory_.record(id).allocated_at},

@@ -37,7 +37,7 @@ void FindingLog::add_null_use(ProgramFinding finding) {
 
 void FindingLog::add_use_after_free(const std::string& user, SourceLine line, AllocationId id, SourceLine inside) {
     const SourceLine freed_at = memory_.record(id).freed_at;
-    add({.kind = "use-after-free",
+    add({.kind = FindingKind::use_after_free,
          .line = line,
          .related = {freed_at, inside},
          .message =

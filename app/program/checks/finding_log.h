@@ -8,7 +8,7 @@ namespace warplens {
 class FindingLog {
 public:
     /// A finding's kind and line.
-    using Key = std::pair<std::string_view, SourceLine>;
+    using Key = std::pair<FindingKind, SourceLine>;
 
     FindingLog(ProgramTrace& trace, ProgramMemory& memory) : trace_(trace), memory_(memory) {}
 

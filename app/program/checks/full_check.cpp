@@ -46,7 +46,7 @@ FullCheck check_in_full(Launcher& launcher, const std::vector<ProgramLaunch>& la
             }
             if (is_complete[launch.recorded.get()]) check.launches.push_back(index);
             for (const Finding& found : report.findings)
-                check.findings.push_back({id_of(found.kind),
+                check.findings.push_back({found.kind,
                                           found.severity,
                                           {launch.kernel_file, found.line()},
                                           {launch.line},

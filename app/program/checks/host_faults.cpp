@@ -16,7 +16,7 @@ void report_cuda_memory(FindingLog& log, const ProgramMemory& memory, const Host
     const std::string& name = memory[id].name;
     ProgramFinding finding{.line = access.line, .related = {record.allocated_at}};
     if (!record.is_shared()) {
-        finding.kind = "device-pointer-on-host";
+        finding.kind = FindingKind::device_pointer_on_host;
         finding.message = tr("{} {}, which is the device's memory. The program crashes.", opening(log, access), name);
         finding.fix = tr(
             "Copy between {} and an array of the host's with cudaMemcpy, or allocate it with cudaMallocManaged.", name);
@@ -26,12 +26,12 @@ void report_cuda_memory(FindingLog& log, const ProgramMemory& memory, const Host
                    "thrust::device_ptr.",
                    name);
     } else if (memory[id].is_freed) {
-        finding.kind = "use-after-free";
+        finding.kind = FindingKind::use_after_free;
         finding.related.push_back(record.freed_at);
         finding.message = tr("{} {}, which was freed on {}.", opening(log, access), name, log.name_of(record.freed_at));
         finding.fix = tr("Free it after its last use.");
     } else {
-        finding.kind = "host-overrun";
+        finding.kind = FindingKind::host_overrun;
         finding.message =
             tr("{} byte {} of {}, which has {}.", opening(log, access),
                static_cast<i64>(access.address - memory[id].address), name, counted(record.bytes, "byte"));
@@ -59,13 +59,13 @@ void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess
     constexpr u64 near_stack = u64{1} << 16;
     const bool is_access = signal == SIGSEGV || signal == SIGBUS;
     const Message where = log.name_of(access.line);
-    ProgramFinding finding{.kind = "crash", .line = access.line};
+    ProgramFinding finding{.kind = FindingKind::crash, .line = access.line};
     if (const auto id = memory.near(access.address); id && is_access) {
         report_cuda_memory(log, memory, access, *id);
         return;
     }
     if (is_access && access.address - (stack_pointer - near_stack) < 2 * near_stack) {
-        finding.kind = "stack-overflow";
+        finding.kind = FindingKind::stack_overflow;
         finding.message = tr("The host's stack overflows in the function on {}.", where);
         finding.fix =
             tr("The stack holds only a few megabytes: take large arrays from malloc or std::vector, and check that any "
@@ -110,16 +110,16 @@ void report_overrun(FindingLog& log, const ProgramMemory& memory, const HostAcce
     }
     const std::string& name = range.name.empty() ? access.array : range.name;
     const Message array = name.empty() ? tr("an array from malloc or new") : Message(name);
-    ProgramFinding finding{.kind = "host-overrun",
+    ProgramFinding finding{.kind = FindingKind::host_overrun,
                            .line = access.line,
                            .message = tr("On {} the host misuses its memory: {}.", log.name_of(access.line), kind),
                            .fix = tr("Check that the pointer is set, and the arithmetic on it.")};
     if (kind.find("use-after") != std::string::npos) {
-        finding.kind = "use-after-free";
+        finding.kind = FindingKind::use_after_free;
         finding.message = tr("{} {}, which no longer exists.", opening(log, access), array);
         finding.fix = tr("Free it after its last use.");
     } else if (kind.ends_with("-free")) {
-        finding.kind = "wrong-free";
+        finding.kind = FindingKind::wrong_free;
         finding.message = tr("On {} the host frees memory that is free already, or that malloc or new did not give it.",
                              log.name_of(access.line));
         finding.fix = tr("Free each allocation once, with the pointer that it came with.");
@@ -134,7 +134,7 @@ void report_overrun(FindingLog& log, const ProgramMemory& memory, const HostAcce
 void report_wrong_free(FindingLog& log, const ProgramMemory& memory, const CallSite& site,
                        std::optional<AllocationId> id, u64 address) {
     const Message call = tr("{} on {}", site.function, log.name_of(site.line));
-    ProgramFinding finding{.kind = "wrong-free",
+    ProgramFinding finding{.kind = FindingKind::wrong_free,
                            .line = site.line,
                            .fix = tr("Free each allocation once, with the pointer that it came with.")};
     if (!id) {
@@ -173,7 +173,7 @@ void report_leaks(FindingLog& log, const ProgramMemory& memory) {
                             ? tr("{} and {}", joined(names, ", "), tr("{} more", lines.size() - names.size()))
                             : listed(names);
     log.add(
-        {.kind = "leak",
+        {.kind = FindingKind::leak,
          .severity = Severity::warning,
          .line = lines.front(),
          .related = lines,

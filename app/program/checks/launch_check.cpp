@@ -23,7 +23,7 @@ std::string LaunchCheck::argument_for(const Parameter& parameter) const {
 }
 
 ProgramFinding LaunchCheck::adopt(const Finding& finding) const {
-    ProgramFinding adopted{.kind = id_of(finding.kind),
+    ProgramFinding adopted{.kind = finding.kind,
                            .severity = finding.severity,
                            .line = site_.line,
                            .related = {site_.line},
@@ -56,7 +56,7 @@ void LaunchCheck::report_bad_pointer(const Finding& finding) {
         if (!parameter.is_pointer || parameter.buffer != 0 || distance >= longest_index) continue;
         if (nearest == nullptr || distance < address - value_of(*nearest, arguments)) nearest = &parameter;
     }
-    found.kind = "bad-pointer";
+    found.kind = FindingKind::bad_pointer;
     found.message = tr("{} uses the address {:#x}, which is in no array.", uses, address) + ends;
     if (nearest != nullptr && value_of(*nearest, arguments) == 0) {
         found.message = tr("{} uses {}, which is a null pointer.", uses, argument_for(*nearest)) + ends;
@@ -64,7 +64,7 @@ void LaunchCheck::report_bad_pointer(const Finding& finding) {
         return;
     }
     if (nearest != nullptr) {
-        found.kind = "host-pointer-in-kernel";
+        found.kind = FindingKind::host_pointer_in_kernel;
         found.message = tr("The launch on {} passes {}, which is not the device's memory, and {} uses it as {}.",
                            log_.name_of(site_.line), argument_for(*nearest), uses, nearest->name) +
                         ends;
@@ -85,7 +85,7 @@ void LaunchCheck::report_bad_pointer(const Finding& finding) {
             if (!holder.contents || std::ranges::none_of(holder.contents->as<u64>(),
                                                          [&](u64 word) { return address - word < longest_row; }))
                 continue;
-            found.kind = "host-pointer-in-kernel";
+            found.kind = FindingKind::host_pointer_in_kernel;
             found.message = tr("{} follows a pointer that is stored in {}, and that points into the host's memory.",
                                uses, holder.name) +
                             ends;
@@ -170,7 +170,7 @@ CudaCode LaunchCheck::report() {
     }
     for (const Finding& finding : result_.report.findings) report_ordinary(finding);
     for (const auto& [line, message] : result_.report.format_warnings)
-        log_.add({.kind = "compiler-warning",
+        log_.add({.kind = FindingKind::compiler_warning,
                   .severity = Severity::warning,
                   .line = {kernel_.file, line},
                   .message = message});

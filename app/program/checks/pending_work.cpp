@@ -34,7 +34,7 @@ void PendingWork::check_race(const Work& earlier, const Work& later) {
         const auto offset =
             first_shared(writer.footprint->written, other_writes ? other.footprint->written : other.footprint->read);
         if (!offset) return;
-        log_.add({.kind = "stream-race",
+        log_.add({.kind = FindingKind::stream_race,
                   .line = later.line,
                   .related = {earlier.line},
                   .message = tr(
@@ -106,7 +106,7 @@ bool PendingWork::host_touches(AllocationId id, u64 offset, bool is_write, Sourc
         if (work.atomics == Atomics::of_system || is_done(work.stamp)) continue;
         const bool is_written = first_shared(touched, work.footprint->written).has_value();
         if (!is_written && !(is_write && first_shared(touched, work.footprint->read))) continue;
-        log_.add({.kind = "early-access",
+        log_.add({.kind = FindingKind::early_access,
                   .line = line,
                   .related = {work.line},
                   .message = tr("On {} the host {} {}, but it has not waited for {} on {}, which {} it.",

@@ -47,7 +47,7 @@ void ShortGrids::finish() {
         if (!is_used || cleared_.contains(id) || log_.is_explained(id) || !reported.insert(suspect.line).second)
             continue;
         log_.add(
-            {.kind = "short-grid",
+            {.kind = FindingKind::short_grid,
              .severity = Severity::warning,
              .line = suspect.line,
              .message = tr("The launch on {} has {} for the {} of {}. From {}[{}] on, they keep their old values.",

@@ -25,7 +25,7 @@ constexpr const char* device_flags = "-G -g --fmad=false -arch=compute_75 -code=
 /// Arrays of a mebibyte get a warning, which names them should the stack overflow.
 constexpr const char* host_flags =
     "-Xcompiler=-O0,-fstack-clash-protection,-Wformat,-Wlarger-than=1048575,-U_FORTIFY_SOURCE";
-/// kernels/stand_in/host_code.cpp has what stands in for the wrapped functions.
+/// stand_in/host_code.cpp has what stands in for the wrapped functions.
 constexpr const char* link_flags =
     "-pthread -ldl -Wl,--wrap=free,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,--wrap=printf,--wrap=puts,"
     "--wrap=_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc";
@@ -71,7 +71,7 @@ std::vector<std::string> files_in_rule(std::string_view rule) {
 struct Toolchain {
     explicit Toolchain(const fs::path& nvcc_path) : nvcc(nvcc_path), compiler(nvcc_path.parent_path() / "g++") {
         if (!fs::exists(compiler)) compiler = platform::find_on_path("g++").value_or("g++");
-        for (const auto& entry : fs::directory_iterator(platform::data_path("kernels/stand_in")))
+        for (const auto& entry : fs::directory_iterator(platform::data_path("stand_in")))
             stand_in[entry.path().filename().string()] = read_file(entry.path());
     }
 

@@ -12,7 +12,7 @@ struct BuiltProgram {
     bool has_sanitizer = true;  ///< False where AddressSanitizer could not start.
 };
 
-/// Compiles a program with nvcc, against kernels/stand_in, or finds it in the cache. It runs none of it.
+/// Compiles a program with nvcc, against stand_in, or finds it in the cache. It runs none of it.
 /// Throws CompileError, InputError and Cancelled.
 BuiltProgram build_program(const ProgramSource& source, const std::stop_token& stop);
 

@@ -147,7 +147,7 @@ void add_compiler_warnings(const std::string& log, OwnFiles& files, ProgramTrace
         const std::optional<OwnFile> file = files.find(remark.path);
         if (!file) continue;
         const SourceLine line{file->index, remark.line};
-        const auto overflow = std::ranges::find(findings, "stack-overflow", &ProgramFinding::kind);
+        const auto overflow = std::ranges::find(findings, FindingKind::stack_overflow, &ProgramFinding::kind);
         if (std::smatch array; overflow != findings.end() && overflow->related.empty() &&
                                overflow->line.file == line.file && overflow->line <= line &&
                                std::regex_search(remark.text, array, large_array)) {
@@ -158,7 +158,7 @@ void add_compiler_warnings(const std::string& log, OwnFiles& files, ProgramTrace
         const bool is_cause = likely_causes.contains(remark.number);
         if ((!is_cause && !garbles_output(remark)) || warned.size() == most_warnings || !warned.insert(line).second)
             continue;
-        const ProgramFinding finding{.kind = "compiler-warning",
+        const ProgramFinding finding{.kind = FindingKind::compiler_warning,
                                      .severity = Severity::warning,
                                      .line = line,
                                      .message = tr("The compiler warns of {}: {}.", trace.name_of(line),

@@ -19,7 +19,7 @@ public:
     virtual void send(std::span<const u8> bytes) = 0;
 };
 
-/// A program at the other end of a Channel, which kernels/stand_in speaks for.
+/// A program at the other end of a Channel, which stand_in speaks for.
 class RemoteHost final : public Host {
 public:
     RemoteHost(Channel& channel, OwnFiles& files) : channel_(channel), files_(files) {}

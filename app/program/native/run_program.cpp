@@ -75,7 +75,7 @@ void report_stop(ProgramTrace& trace, const Message& why, const Message& fix) {
     const Message after =
         last.line == 0 ? ""
                        : " " + tr("Its last call was {} on {}.", last.function, trace.name_of({last.file, last.line}));
-    trace.findings.push_back({.kind = "stopped",
+    trace.findings.push_back({.kind = FindingKind::stopped,
                               .line = {last.file, last.line},
                               .message = tr("The program was stopped: {}.", why) + after,
                               .fix = fix,

@@ -1,4 +1,4 @@
-// Turns the requests of kernels/stand_in/protocol.h into calls of the Runtime.
+// Turns the requests of stand_in/protocol.h into calls of the Runtime.
 #include "program/native/serve.h"
 
 #include <cmath>
@@ -108,7 +108,7 @@ private:
         case Operation::wrong_free: runtime_.host_freed(site(), in_[0]); return CudaCode::success;
         case Operation::start: return CudaCode::success;
         case Operation::lose_output:
-            runtime_.log().add({.kind = "lost-output",
+            runtime_.log().add({.kind = FindingKind::lost_output,
                                 .message = tr("Some of what the program wrote never reached its file."),
                                 .fix = tr("Free some space, or use another disk") + "."});
             return CudaCode::success;

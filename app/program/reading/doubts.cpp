@@ -9,7 +9,7 @@ void Walker::doubt(const std::string& name) {
     value.is_guess |= !value.is_const;
 }
 
-bool Walker::gives_up_on(Phrase words) {
+bool Walker::gives_up_on(WordSpan words) {
     constexpr int deepest_nesting = 80;
     if (nesting_ <= deepest_nesting) return false;
     for (const std::string& word : words) {
@@ -37,7 +37,7 @@ void Walker::read_input(const std::string& name) {
     }
 }
 
-void Walker::doubt_side_effects(Phrase words) {
+void Walker::doubt_side_effects(WordSpan words) {
     int depth = 0;
     bool reads_stream = false;
     for (size_t at = 0; at < words.size(); ++at) {
@@ -66,12 +66,12 @@ void Walker::doubt_side_effects(Phrase words) {
     }
 }
 
-void Walker::doubt_arguments(const std::string& function, const std::vector<Phrase>& arguments) {
+void Walker::doubt_arguments(const std::string& function, const std::vector<WordSpan>& arguments) {
     static const std::set<std::string> by_value{
         "abs",  "fabs", "fabsf", "fread", "fwrite", "putchar", "srand",      "snprintf", "sprintf", "to_string", "exp",
         "expf", "log",  "logf",  "round", "sizeof", "memcmp",  "generate_n", "copy_n",   "setw",    "realloc"};
     if (const size_t dot = function.rfind('.'); dot != std::string::npos) doubt(function.substr(0, dot));
-    for (const Phrase argument : arguments) {
+    for (const WordSpan argument : arguments) {
         if (argument.size() == 2 && argument[0] == "&") {
             if (function.ends_with("scanf") || function == "scanf_s") {
                 read_input(argument[1]);

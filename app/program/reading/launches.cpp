@@ -14,11 +14,11 @@ std::string template_arguments(const Words& header, const Words& parameters, con
     std::vector<std::string> arguments;
     if (site != nullptr && !site->template_arguments.empty()) arguments.push_back(site->template_arguments);
     const size_t given = arguments.empty() ? 0 : split(arguments[0], ',').size();
-    const std::vector<Phrase> declared = parts_of(Phrase(header).subspan(2, header.size() - 3));
-    const std::vector<Phrase> formal = parts_of(parameters);
+    const std::vector<WordSpan> declared = parts_of(WordSpan(header).subspan(2, header.size() - 3));
+    const std::vector<WordSpan> formal = parts_of(parameters);
     const size_t passed = site == nullptr ? 0 : std::min(formal.size(), site->arguments.size());
     for (size_t index = given; index < declared.size(); ++index) {
-        const Phrase parameter = declared[index];
+        const WordSpan parameter = declared[index];
         const bool has_default = find_outside(parameter, "=") < parameter.size();
         if (parameter.empty() || has_default) break;
         const bool is_type = parameter[0] == "typename" || parameter[0] == "class";

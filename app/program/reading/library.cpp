@@ -127,7 +127,7 @@ std::optional<Value> call_library(const std::string& name, const std::vector<Val
     return name.starts_with("cuda") ? Value::of(0) : Value{};  // Every CUDA call is taken to succeed.
 }
 
-std::string type_name(Phrase type) {
+std::string type_name(WordSpan type) {
     if (type.size() < 2 || type.back() == "*" || !size_of_built_in(type.last(1)) || type.back() == "double")
         return type.empty() ? "" : type.back();
     std::string name = type.back() == "unsigned" || type.back() == "signed" ? "int" : type.back();
@@ -136,7 +136,7 @@ std::string type_name(Phrase type) {
     return mentions(type, "unsigned") ? "unsigned " + name : name;
 }
 
-std::optional<double> size_of_built_in(Phrase type) {
+std::optional<double> size_of_built_in(WordSpan type) {
     if (!type.empty() && type.back() == "*") return sizeof(void*);
     static const std::map<std::string, double> sizes{
         {"bool", 1},   {"char", 1},    {"uchar", 1},    {"int8_t", 1},   {"uint8_t", 1}, {"short", 2},

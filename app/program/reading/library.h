@@ -18,9 +18,9 @@ Value allocate(std::optional<double> bytes);
 void fill_elements(const Value& start, std::optional<double> count, const Value& value, double step = 0);
 
 /// One name for a type: its last word, or for an integer of several words, such as `unsigned char`, all that matter.
-std::string type_name(Phrase type);
+std::string type_name(WordSpan type);
 
 /// The bytes of a type that C++ or CUDA defines, spelled as one or more words.
-std::optional<double> size_of_built_in(Phrase type);
+std::optional<double> size_of_built_in(WordSpan type);
 
 }  // namespace warplens::host

@@ -10,7 +10,7 @@ namespace warplens::host {
 namespace {
 
 /// How many words make up the type at the start of a declaration; 0 when the statement is none.
-size_t type_length(Phrase words) {
+size_t type_length(WordSpan words) {
     size_t length = 0;
     for (int depth = 0; length + 1 < words.size(); ++length) {
         const std::string& word = words[length];
@@ -23,7 +23,7 @@ size_t type_length(Phrase words) {
     return length;
 }
 
-std::string joined_words(Phrase words) {
+std::string joined_words(WordSpan words) {
     return joined(Words(words.begin(), words.end()), " ");
 }
 
@@ -58,7 +58,7 @@ Value Walker::look_up(const std::string& name) {
     return variable(bare);
 }
 
-std::string Walker::resolved_type(Phrase type) {
+std::string Walker::resolved_type(WordSpan type) {
     const auto alias = type.empty() ? aliases_.end() : aliases_.find(type.back());
     const bool is_plain = alias != aliases_.end() && !mentions(alias->second, "*") &&
                           (alias->second.size() == 1 || size_of_built_in(alias->second));
@@ -72,7 +72,7 @@ void Walker::set_element_type(Value& pointer) {
     pointer.memory->element_bytes = size_of_type(Words{pointer.type}).value_or(0);
 }
 
-Value Walker::value_of(Phrase expression) {
+Value Walker::value_of(WordSpan expression) {
     constexpr double largest_guess = 1 << 26;
     const bool saw_before = std::exchange(saw_guess_, false);
     Value value =
@@ -84,7 +84,7 @@ Value Walker::value_of(Phrase expression) {
     return value;
 }
 
-Value Walker::allocated_by_new(Phrase expression) {
+Value Walker::allocated_by_new(WordSpan expression) {
     const size_t open = find_outside(expression, "[");
     const std::optional<double> bytes = size_of_type(expression.subspan(1, open - 1));
     const std::optional<double> count = evaluate(bracketed(expression, open), *this).number;
@@ -93,7 +93,7 @@ Value Walker::allocated_by_new(Phrase expression) {
     return array;
 }
 
-Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments) {
+Value Walker::call(const std::string& name, const std::vector<WordSpan>& arguments) {
     if (const size_t dot = name.rfind('.'); dot != std::string::npos) {
         Value object = look_up(name.substr(0, dot));
         const std::string method = name.substr(dot + 1);
@@ -118,9 +118,9 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
 
     std::vector<Value> values;
     values.reserve(arguments.size());
-    for (const Phrase argument : arguments) values.push_back(value_of(argument));
+    for (const WordSpan argument : arguments) values.push_back(value_of(argument));
     // The last name in `(void**)&a` or `reinterpret_cast<void**>(&a)`.
-    const Phrase first = arguments.empty() ? Phrase{} : arguments[0];
+    const WordSpan first = arguments.empty() ? WordSpan{} : arguments[0];
     const auto last_name = std::find_if(first.rbegin(), first.rend(), is_name);
     const bool sets_pointer = last_name != first.rend() && name.starts_with("cuda") && first.back() != "]";
     if (name.starts_with("cudaMemcpyToSymbol") && sets_pointer && values.size() > 2) {
@@ -147,7 +147,7 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
             values[0].memory->is_guess |= uncertain_ > 0 || std::ranges::any_of(values, &Value::is_guess);
         } else if (name.starts_with("cuda")) {
             // Such a call answers through its pointers, as cudaOccupancyMaxPotentialBlockSize does.
-            for (const Phrase argument : arguments) {
+            for (const WordSpan argument : arguments) {
                 if (argument.size() == 2 && argument[0] == "&" && !name.starts_with("cudaMemcpy")) doubt(argument[1]);
             }
         }
@@ -162,14 +162,14 @@ Value Walker::call(const std::string& name, const std::vector<Phrase>& arguments
     return {};
 }
 
-void Walker::read_launch(Phrase words, size_t open) {
+void Walker::read_launch(WordSpan words, size_t open) {
     const size_t close = find_outside(words, ">>>", open);
     if (open == 0 || close + 1 >= words.size()) return;
     // In `add<float><<<`, the template's bracket comes first. In `add<pair<int>><<<`, two do.
     const size_t angle = std::min(find_outside(words, "<"), open);
     LaunchSite site{.kernel = words[std::max<size_t>(angle, 1) - 1]};
-    const Phrase in_angles = angle + 1 < open ? words.subspan(angle + 1, open - angle - 2) : Phrase{};
-    for (const Phrase argument : parts_of(in_angles)) {
+    const WordSpan in_angles = angle + 1 < open ? words.subspan(angle + 1, open - angle - 2) : WordSpan{};
+    for (const WordSpan argument : parts_of(in_angles)) {
         const Value given = size_of_type(argument) ? Value{} : value_of(argument);
         std::string text = argument.size() == 1 ? resolved_type(argument) : joined_words(argument);
         if (given.number) text = std::to_string(std::llround(*given.number));
@@ -177,13 +177,13 @@ void Walker::read_launch(Phrase words, size_t open) {
         site.has_guessed_template |= given.is_guess;
         site.template_arguments += (site.template_arguments.empty() ? "" : ", ") + text;
     }
-    const std::vector<Phrase> shape = parts_of(words.subspan(open + 1, close - open - 1));
+    const std::vector<WordSpan> shape = parts_of(words.subspan(open + 1, close - open - 1));
     if (shape.size() < 2) return;
     site.grid = value_of(shape[0]);
     site.block = value_of(shape[1]);
     site.shared_bytes = shape.size() > 2 ? value_of(shape[2]) : Value::of(0);
     std::vector<Value> arguments;
-    for (const Phrase argument : parts_of(bracketed(words, close + 1))) {
+    for (const WordSpan argument : parts_of(bracketed(words, close + 1))) {
         arguments.push_back(value_of(argument));
         site.argument_texts.push_back(joined_words(argument));
     }
@@ -203,7 +203,7 @@ void Walker::read_launch(Phrase words, size_t open) {
     }
 }
 
-void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) {
+void Walker::declare_array(Value& array, WordSpan declarator, WordSpan initialiser) {
     std::optional<double> count = value_of(bracketed(declarator, 1)).number;
     const size_t second = closing_of(declarator, 1) + 1;
     const double columns = second < declarator.size() && declarator[second] == "["
@@ -218,7 +218,7 @@ void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) 
         for (size_t at = 1; at < letters.size(); ++at)
             flat.insert(flat.end(), {std::to_string(at + 1 == letters.size() ? 0 : letters[at]), ","});
     }
-    const std::vector<Phrase> items = parts_of(flat);
+    const std::vector<WordSpan> items = parts_of(flat);
     if (count && columns > 0) count = *count * columns;
     if (!count && !items.empty()) count = static_cast<double>(items.size());
     const std::optional<double> size = size_of_type(Words{array.type});
@@ -234,7 +234,7 @@ void Walker::declare_array(Value& array, Phrase declarator, Phrase initialiser) 
     }
 }
 
-void Walker::declare(Phrase type, Phrase declarator) {
+void Walker::declare(WordSpan type, WordSpan declarator) {
     const bool is_pointer = !declarator.empty() && declarator[0] == "*";
     while (!declarator.empty() && (!is_name(declarator[0]) || declarator[0] == "const"))
         declarator = declarator.subspan(1);
@@ -242,17 +242,18 @@ void Walker::declare(Phrase type, Phrase declarator) {
     const size_t equals = find_outside(declarator, "=");
     const bool is_array = declarator.size() > 1 && declarator[1] == "[";
     const size_t after_name = is_array ? find_outside(declarator, "{") : 1;
-    const Phrase initialiser = declarator.subspan(equals < declarator.size() ? equals + 1 : after_name);
+    const WordSpan initialiser = declarator.subspan(equals < declarator.size() ? equals + 1 : after_name);
     const bool is_list =
         !initialiser.empty() && (initialiser[0] == "{" || (equals == declarator.size() && initialiser[0] == "("));
-    const std::vector<Phrase> items = is_list ? parts_of(bracketed(initialiser, 0)) : std::vector<Phrase>{initialiser};
+    const std::vector<WordSpan> items =
+        is_list ? parts_of(bracketed(initialiser, 0)) : std::vector<WordSpan>{initialiser};
     const bool is_vector =
         type.size() > 3 && std::ranges::any_of(type, [](const std::string& word) { return word.ends_with("vector"); });
 
     saw_guess_ = false;
     Value value{.type = resolved_type(type.first(type.size() - (is_vector ? 1 : 0)))};
     if (is_array || (is_vector && is_list && initialiser[0] == "{")) {
-        declare_array(value, is_array ? declarator : Phrase(Words{"", "[", "]"}), initialiser);
+        declare_array(value, is_array ? declarator : WordSpan(Words{"", "[", "]"}), initialiser);
     } else if (is_vector) {
         const Value size = items.empty() ? Value{} : value_of(items[0]);
         value.memory = size.memory
@@ -262,7 +263,7 @@ void Walker::declare(Phrase type, Phrase declarator) {
         if (value.memory->bytes == 0) value.memory->bytes.reset();
         if (!size.memory) value.memory->rest = items.size() > 1 ? value_of(items[1]).number : 0;
     } else if (value.type == "dim3") {
-        value = call("dim3", initialiser.empty() ? std::vector<Phrase>{} : items);
+        value = call("dim3", initialiser.empty() ? std::vector<WordSpan>{} : items);
         value.type = "dim3";
     } else if (is_list && structs_.contains(value.type)) {
         const auto& members = structs_.at(value.type);
@@ -286,7 +287,7 @@ void Walker::declare(Phrase type, Phrase declarator) {
     frame.variables.member(declarator[0]) = value;
 }
 
-void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
+void Walker::assign(WordSpan target, const std::string& sign, WordSpan expression) {
     Words whole(expression.begin(), expression.end());
     if (sign != "=") {  // `a += b` is read as `a = a + (b)`.
         whole.insert(whole.begin(), {sign.substr(0, sign.size() - 1), "("});
@@ -295,7 +296,7 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
     }
     const size_t chained = find_outside(expression, "=");
     if (chained < expression.size() && chained > 0) read_statement(expression);
-    Value value = value_of(chained < expression.size() ? expression.first(chained) : Phrase(whole));
+    Value value = value_of(chained < expression.size() ? expression.first(chained) : WordSpan(whole));
 
     const bool through_star = target[0] == "*" && target.size() > 1;
     const std::string& name = target[through_star ? 1 : 0];
@@ -331,14 +332,14 @@ void Walker::assign(Phrase target, const std::string& sign, Phrase expression) {
     }
 }
 
-void Walker::read_statement(Phrase words) {
+void Walker::read_statement(WordSpan words) {
     if (words.empty() || gives_up_on(words)) return;
     ++nesting_;
     apply_statement(words);
     --nesting_;
 }
 
-void Walker::apply_statement(Phrase words) {
+void Walker::apply_statement(WordSpan words) {
     if (words[0] == "(" && closing_of(words, 0) + 1 == words.size() && words.size() > 1) {
         read_statement(bracketed(words, 0));
         return;
@@ -357,12 +358,12 @@ void Walker::apply_statement(Phrase words) {
         assign(words.subspan(name, 1), words[1 - name].substr(1) + "=", Words{"1"});
         return;
     } else if (type > 0 && words[0] != "delete" && !functions_.contains(words[0])) {
-        for (const Phrase declarator : parts_of(words.subspan(type))) declare(words.first(type), declarator);
+        for (const WordSpan declarator : parts_of(words.subspan(type))) declare(words.first(type), declarator);
     } else if (words.size() > 2 && words[1] == "<" && functions_.contains(words[0])) {
         const size_t open = std::max<size_t>(find_outside(words, "("), 3);
         enter(functions_.at(words[0]), parts_of(bracketed(words, open)), parts_of(words.subspan(2, open - 3)));
     } else if (find_outside(words, ",") < words.size()) {
-        for (const Phrase part : parts_of(words)) read_statement(part);
+        for (const WordSpan part : parts_of(words)) read_statement(part);
         return;
     } else if (sign > 0 && sign < words.size()) {
         assign(words.first(sign), words[sign], words.subspan(sign + 1));

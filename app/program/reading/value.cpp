@@ -88,7 +88,7 @@ Value element_of(Value array, const Value& index) {
 /// Evaluates an expression while it parses it, by precedence climbing.
 class Parser {
 public:
-    Parser(Phrase words, NameLookup& names, int depth) : words_(words), names_(names), depth_(depth) {}
+    Parser(WordSpan words, NameLookup& names, int depth) : words_(words), names_(names), depth_(depth) {}
 
     Value run() {
         constexpr int deepest = 40;
@@ -106,10 +106,10 @@ public:
     }
 
 private:
-    Value inner(Phrase words) { return Parser(words, names_, depth_ + 1).run(); }
+    Value inner(WordSpan words) { return Parser(words, names_, depth_ + 1).run(); }
     [[nodiscard]] std::string_view peek() const { return at_ < words_.size() ? std::string_view(words_[at_]) : ""; }
-    Phrase take_brackets() {
-        const Phrase contents = bracketed(words_, at_);
+    WordSpan take_brackets() {
+        const WordSpan contents = bracketed(words_, at_);
         if (at_ < words_.size()) at_ = closing_of(words_, at_) + 1;
         return contents;
     }
@@ -142,7 +142,7 @@ private:
         return value;
     }
 
-    Value size_of(Phrase words) {
+    Value size_of(WordSpan words) {
         if (words.empty()) return {};
         if (const auto bytes = names_.size_of_type(words)) return Value::of(*bytes);
         const Value variable = names_.look_up(words[words[0] == "*" && words.size() > 1 ? 1 : 0]);
@@ -155,7 +155,7 @@ private:
         return {.number = names_.size_of_type(Words{variable.type})};
     }
 
-    Value cast(Value value, Phrase type) {
+    Value cast(Value value, WordSpan type) {
         if (type.empty()) return value;
         if (value.memory && type.back() == "*")
             value.step_bytes = names_.size_of_type(type.first(type.size() - 1)).value_or(0);
@@ -164,7 +164,7 @@ private:
 
     Value primary() {
         if (peek() == "(") {
-            const Phrase contents = take_brackets();
+            const WordSpan contents = take_brackets();
             const bool is_cast = !contents.empty() && (contents.back() == "*" || names_.size_of_type(contents));
             return is_cast ? cast(unary(), contents) : inner(contents);
         }
@@ -175,16 +175,16 @@ private:
         if (word.ends_with("_cast") && peek() == "<") {
             const size_t start = at_ + 1;
             at_ = find_outside(words_, "(", at_);
-            const Phrase type = words_.subspan(start, std::max(at_ - 1, start) - start);
+            const WordSpan type = words_.subspan(start, std::max(at_ - 1, start) - start);
             return cast(inner(take_brackets()), type);
         }
         if (peek() != "(" && peek() != "{") return names_.look_up(word);
-        const Phrase arguments = take_brackets();
+        const WordSpan arguments = take_brackets();
         const bool is_cast = names_.size_of_type(Words{word}) && word != "dim3" && parts_of(arguments).size() == 1;
         return is_cast ? converted(inner(arguments), word) : names_.call(word, parts_of(arguments));
     }
 
-    Phrase words_;
+    WordSpan words_;
     NameLookup& names_;
     int depth_;
     size_t at_ = 0;
@@ -236,7 +236,7 @@ Value converted(Value value, std::string_view type) {
     return value;
 }
 
-Value evaluate(Phrase expression, NameLookup& names) {
+Value evaluate(WordSpan expression, NameLookup& names) {
     const Value value = Parser(expression, names, 0).run();
     return value.number && !std::isfinite(*value.number) ? Value{} : value;
 }

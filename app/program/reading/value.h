@@ -48,13 +48,13 @@ class NameLookup {
 public:
     virtual ~NameLookup() = default;
     virtual Value look_up(const std::string& name) = 0;
-    virtual Value call(const std::string& name, const std::vector<Phrase>& arguments) = 0;
+    virtual Value call(const std::string& name, const std::vector<WordSpan>& arguments) = 0;
     /// The bytes of a type; absent when the words name none.
-    virtual std::optional<double> size_of_type(Phrase type) = 0;
+    virtual std::optional<double> size_of_type(WordSpan type) = 0;
 };
 
 /// Whatever it cannot follow gives a Value that knows nothing.
-Value evaluate(Phrase expression, NameLookup& names);
+Value evaluate(WordSpan expression, NameLookup& names);
 
 /// The value after a conversion to the named type.
 Value converted(Value value, std::string_view type);

@@ -11,7 +11,7 @@ constexpr u64 most_work = 120'000;
 constexpr u64 iterations_followed = 4200;
 
 /// Whether a loop's body may do in some iteration what its first thousands and its last do not show.
-bool may_break_pattern(Phrase body) {
+bool may_break_pattern(WordSpan body) {
     static const Words irregular{
         "if", "?", "<", ">", "<=", ">=", "==", "!=", "!", "/", ">>", "&", "|", "^", "min", "max"};
     return std::ranges::find_first_of(body, irregular) != body.end();
@@ -37,8 +37,8 @@ void Walker::add_declaration(const Declaration& declaration, Words words, Words 
     const std::string name(declaration.names.back());
     if (declaration.is_function) {
         Words names;
-        for (const Phrase parameter :
-             words.size() > 3 ? parts_of(Phrase(words).subspan(2, words.size() - 3)) : std::vector<Phrase>{}) {
+        for (const WordSpan parameter :
+             words.size() > 3 ? parts_of(WordSpan(words).subspan(2, words.size() - 3)) : std::vector<WordSpan>{}) {
             if (const size_t end = find_outside(parameter, "="); end > 0) names.push_back(parameter[end - 1]);
         }
         if (!body.empty())
@@ -46,15 +46,15 @@ void Walker::add_declaration(const Declaration& declaration, Words words, Words 
     } else if (words.size() < 3 || declaration.kind == Declaration::Kind::device) {
         return;
     } else if ((mentions(words, "struct") || mentions(words, "class")) && !body.empty()) {
-        for (Phrase member : parts_of(body, ";")) {
+        for (WordSpan member : parts_of(body, ";")) {
             // What comes before is a function's body or an access specifier.
             const auto start = std::find_if(member.rbegin(), member.rend(),
                                             [](const std::string& word) { return word == "}" || word == ":"; });
             member = member.last(static_cast<size_t>(start - member.rbegin()));
-            const std::vector<Phrase> names = parts_of(member);
+            const std::vector<WordSpan> names = parts_of(member);
             if (names.empty() || names[0].size() < 2 || mentions(member, "(")) continue;
             const double bytes = size_of_type(names[0].first(names[0].size() - 1)).value_or(0);
-            for (const Phrase one : names) structs_[name].emplace_back(one.empty() ? "" : one.back(), bytes);
+            for (const WordSpan one : names) structs_[name].emplace_back(one.empty() ? "" : one.back(), bytes);
         }
     } else if (words[0] == "typedef") {
         aliases_[name] = {words.begin() + 1, words.end() - 2};
@@ -62,7 +62,7 @@ void Walker::add_declaration(const Declaration& declaration, Words words, Words 
         aliases_[name] = {words.begin() + 3, words.end() - 1};
     } else if (words[0] == "enum") {
         double next = 0;
-        for (const Phrase entry : parts_of(body)) {
+        for (const WordSpan entry : parts_of(body)) {
             if (entry.size() > 2) next = value_of(entry.subspan(2)).number.value_or(0);
             if (!entry.empty()) variable(entry[0]) = Value::of(next++);
         }
@@ -83,7 +83,7 @@ std::vector<LaunchSite> Walker::run() {
     return std::move(launches_);
 }
 
-std::optional<double> Walker::size_of_type(Phrase type) {
+std::optional<double> Walker::size_of_type(WordSpan type) {
     for (int hop = 0; hop < 4 && type.size() == 1 && aliases_.contains(type[0]); ++hop) type = aliases_.at(type[0]);
     const auto members = type.empty() ? structs_.end() : structs_.find(type.back());
     if (members == structs_.end()) return size_of_built_in(type);
@@ -94,8 +94,8 @@ std::optional<double> Walker::size_of_type(Phrase type) {
     return uniform ? std::optional(all[0].second * static_cast<double>(all.size())) : std::nullopt;
 }
 
-Value Walker::enter(Function& function, const std::vector<Phrase>& arguments,
-                    const std::vector<Phrase>& template_arguments) {
+Value Walker::enter(Function& function, const std::vector<WordSpan>& arguments,
+                    const std::vector<WordSpan>& template_arguments) {
     constexpr size_t deepest_call = 8;
     if (frames_.size() > deepest_call) return {};
     function.visited = true;
@@ -103,21 +103,21 @@ Value Walker::enter(Function& function, const std::vector<Phrase>& arguments,
     const std::map<std::string, Words> outer_aliases =
         function.template_parameters.empty() ? decltype(aliases_)() : aliases_;
     for (size_t index = 0; index < function.template_parameters.size(); ++index) {
-        const Phrase given = index < template_arguments.size() ? template_arguments[index] : Phrase{};
+        const WordSpan given = index < template_arguments.size() ? template_arguments[index] : WordSpan{};
         const Value number = size_of_type(given) ? Value{} : value_of(given);
         frame.variables.member(function.template_parameters[index]) = number;
         // A parameter that is deduced stays unknown, which an empty name says.
         if (!number.number) aliases_[function.template_parameters[index]] = {resolved_type(given)};
     }
     std::vector<std::pair<std::string, std::string>> by_reference;
-    const std::vector<Phrase> parameters = parts_of(function.parameters);
+    const std::vector<WordSpan> parameters = parts_of(function.parameters);
     for (size_t index = 0; index < parameters.size(); ++index) {
         const size_t equals = find_outside(parameters[index], "=");
-        const Phrase declared = parameters[index].first(std::min(equals, find_outside(parameters[index], "[")));
+        const WordSpan declared = parameters[index].first(std::min(equals, find_outside(parameters[index], "[")));
         if (declared.size() < 2) continue;
-        const Phrase given = index < arguments.size()
-                                 ? arguments[index]
-                                 : parameters[index].subspan(std::min(equals + 1, parameters[index].size()));
+        const WordSpan given = index < arguments.size()
+                                   ? arguments[index]
+                                   : parameters[index].subspan(std::min(equals + 1, parameters[index].size()));
         frame.variables.member(declared.back()) =
             converted(value_of(given), resolved_type(declared.first(declared.size() - 1)));
         if (!given.empty() && is_name(given.back()) && given.size() <= 2 &&
@@ -139,11 +139,11 @@ Value Walker::enter(Function& function, const std::vector<Phrase>& arguments,
     return result;
 }
 
-void Walker::walk(Phrase statements) {
+void Walker::walk(WordSpan statements) {
     while (!statements.empty() && !frames_.back().returned) statements = statements.subspan(walk_statement(statements));
 }
 
-void Walker::walk_uncertain(Phrase statements) {
+void Walker::walk_uncertain(WordSpan statements) {
     ++uncertain_;
     walk(statements);
     --uncertain_;
@@ -155,10 +155,10 @@ void Walker::leave_scope(size_t hidden_before) {
         frame.variables.member(frame.hidden.back().first) = frame.hidden.back().second;
 }
 
-size_t Walker::walk_do(Phrase words, bool skip) {
+size_t Walker::walk_do(WordSpan words, bool skip) {
     const size_t length = 1 + walk_statement(words.subspan(1), true);
-    const Phrase body = words.subspan(1, length - 1);
-    const Phrase test = bracketed(words, length + 1);
+    const WordSpan body = words.subspan(1, length - 1);
+    const WordSpan test = bracketed(words, length + 1);
     if (!skip) {
         const bool may_leave = mentions(body, "break") || mentions(body, "continue");
         if (!may_leave || mentions(body, "<<<")) walk(body);
@@ -168,7 +168,7 @@ size_t Walker::walk_do(Phrase words, bool skip) {
     return find_outside(words, ";", length) + 1;
 }
 
-size_t Walker::walk_statement(Phrase words, bool skip) {
+size_t Walker::walk_statement(WordSpan words, bool skip) {
     if (words.empty() || ++work_ > most_work || gives_up_on(words)) return words.size();
     ++nesting_;
     size_t length = 0;
@@ -205,7 +205,7 @@ size_t Walker::walk_statement(Phrase words, bool skip) {
     return std::min(length, words.size());
 }
 
-size_t Walker::walk_if(Phrase words, bool skip) {
+size_t Walker::walk_if(WordSpan words, bool skip) {
     const Value test = skip ? Value::of(0) : value_of(bracketed(words, 1));
     if (!skip) doubt_side_effects(bracketed(words, 1));
     // A program that wants arguments is taken to have been given them.
@@ -224,10 +224,10 @@ size_t Walker::walk_if(Phrase words, bool skip) {
     return length;
 }
 
-size_t Walker::walk_loop(Phrase words, bool skip) {
+size_t Walker::walk_loop(WordSpan words, bool skip) {
     const size_t start = closing_of(words, 1) + 1;
-    const Phrase body = words.subspan(start, walk_statement(words.subspan(start), true));
-    const std::vector<Phrase> header = parts_of(bracketed(words, 1), ";");
+    const WordSpan body = words.subspan(start, walk_statement(words.subspan(start), true));
+    const std::vector<WordSpan> header = parts_of(bracketed(words, 1), ";");
     if (skip) return start + body.size();
     const bool is_for = words[0] == "for" && !header.empty();
     const size_t colon = is_for ? find_outside(header[0], ":") : 0;
@@ -255,14 +255,14 @@ size_t Walker::walk_loop(Phrase words, bool skip) {
 }
 
 // A long counting loop is followed at its start and in its last iteration, which is enough to recognise a pattern.
-void Walker::repeat(const std::vector<Phrase>& header, Phrase body) {
+void Walker::repeat(const std::vector<WordSpan>& header, WordSpan body) {
     ++loops_;
     if (loops_ == 1) {
         iterations_ = 0;
         assigned_in_loop_.clear();
         filled_in_loop_.clear();
     }
-    const Phrase test = header[1];
+    const WordSpan test = header[1];
     const bool counts = test.size() > 2 && (test[1] == "<" || test[1] == "<=") && header[2].size() == 2 &&
                         mentions(header[2], "++") && mentions(header[2], test[0]);
     bool followed = true;
@@ -282,7 +282,7 @@ void Walker::repeat(const std::vector<Phrase>& header, Phrase body) {
         last = spent;
         if (last) variable(test[0]).number = value_of(test.subspan(2)).number.value_or(0) - (test[1] == "<" ? 1 : 0);
         walk(body);
-        for (const Phrase step : parts_of(header[2])) read_statement(step);
+        for (const WordSpan step : parts_of(header[2])) read_statement(step);
     }
     --loops_;
     doubt_side_effects(test);

@@ -14,8 +14,8 @@ public:
     std::vector<LaunchSite> run();
 
     Value look_up(const std::string& name) override;
-    Value call(const std::string& name, const std::vector<Phrase>& arguments) override;
-    std::optional<double> size_of_type(Phrase type) override;
+    Value call(const std::string& name, const std::vector<WordSpan>& arguments) override;
+    std::optional<double> size_of_type(WordSpan type) override;
 
 private:
     struct Function {
@@ -34,37 +34,37 @@ private:
 
     // walker.cpp: control flow.
     void add_declaration(const Declaration& declaration, Words words, Words parameters, Words body);
-    void walk(Phrase statements);
+    void walk(WordSpan statements);
     /// Each takes the words from the statement's start, and returns how many it has.
-    size_t walk_statement(Phrase words, bool skip = false);
-    size_t walk_if(Phrase words, bool skip);
-    size_t walk_loop(Phrase words, bool skip);
-    void walk_uncertain(Phrase statements);
-    size_t walk_do(Phrase words, bool skip);
+    size_t walk_statement(WordSpan words, bool skip = false);
+    size_t walk_if(WordSpan words, bool skip);
+    size_t walk_loop(WordSpan words, bool skip);
+    void walk_uncertain(WordSpan statements);
+    size_t walk_do(WordSpan words, bool skip);
     void leave_scope(size_t hidden_before);
-    void repeat(const std::vector<Phrase>& header, Phrase body);
-    Value enter(Function& function, const std::vector<Phrase>& arguments,
-                const std::vector<Phrase>& template_arguments = {});
+    void repeat(const std::vector<WordSpan>& header, WordSpan body);
+    Value enter(Function& function, const std::vector<WordSpan>& arguments,
+                const std::vector<WordSpan>& template_arguments = {});
 
     // statements.cpp: the effect of one statement.
-    void read_statement(Phrase words);
-    void apply_statement(Phrase words);
-    void read_launch(Phrase words, size_t open);
-    void declare(Phrase type, Phrase declarator);
-    void declare_array(Value& variable, Phrase declarator, Phrase initialiser);
-    void assign(Phrase target, const std::string& sign, Phrase expression);
-    Value value_of(Phrase expression);
-    Value allocated_by_new(Phrase expression);
+    void read_statement(WordSpan words);
+    void apply_statement(WordSpan words);
+    void read_launch(WordSpan words, size_t open);
+    void declare(WordSpan type, WordSpan declarator);
+    void declare_array(Value& variable, WordSpan declarator, WordSpan initialiser);
+    void assign(WordSpan target, const std::string& sign, WordSpan expression);
+    Value value_of(WordSpan expression);
+    Value allocated_by_new(WordSpan expression);
     Value& variable(const std::string& name);
     void set_element_type(Value& pointer);
-    std::string resolved_type(Phrase type);
+    std::string resolved_type(WordSpan type);
 
     // doubts.cpp: what is not followed.
     void doubt(const std::string& name);
     /// Whether the words lie too deep to follow without filling the stack. If so, all that they name is doubted.
-    bool gives_up_on(Phrase words);
-    void doubt_side_effects(Phrase words);
-    void doubt_arguments(const std::string& function, const std::vector<Phrase>& arguments);
+    bool gives_up_on(WordSpan words);
+    void doubt_side_effects(WordSpan words);
+    void doubt_arguments(const std::string& function, const std::vector<WordSpan>& arguments);
     /// A stand-in for a number that the program reads from its user.
     Value guess_input();
     void read_input(const std::string& name);

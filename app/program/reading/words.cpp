@@ -15,7 +15,7 @@ public:
     Expander(const SourceSet& sources, const std::map<std::string, std::string>& defines)
         : sources_(sources), defines_(defines) {}
 
-    void expand(Phrase words, Words& out, int depth) {
+    void expand(WordSpan words, Words& out, int depth) {
         for (size_t index = 0; index < words.size() && ++work_ < most_words; ++index) {
             const std::string& word = words[index];
             const auto macro = sources_.macros().find(word);
@@ -35,15 +35,15 @@ public:
     }
 
 private:
-    static Words substituted(const Macro& macro, Phrase arguments) {
-        const std::vector<Phrase> parts = parts_of(arguments);
+    static Words substituted(const Macro& macro, WordSpan arguments) {
+        const std::vector<WordSpan> parts = parts_of(arguments);
         Words body;
         for (const Token& token : macro.body) {
             const auto parameter =
                 static_cast<size_t>(std::ranges::find(macro.parameters, token.text) - macro.parameters.begin());
             if (body.size() > most_words) break;
             if (token.text == "__VA_ARGS__" || parameter < std::min(parts.size(), macro.parameters.size())) {
-                const Phrase argument = token.text == "__VA_ARGS__" ? arguments : parts[parameter];
+                const WordSpan argument = token.text == "__VA_ARGS__" ? arguments : parts[parameter];
                 body.insert(body.end(), argument.begin(), argument.end());
             } else {
                 body.emplace_back(token.text);
@@ -93,7 +93,7 @@ Words joined_up(const Words& tokens) {
 
 }  // namespace
 
-bool mentions(Phrase words, std::string_view word) {
+bool mentions(WordSpan words, std::string_view word) {
     return std::ranges::find(words, word) != words.end();
 }
 
@@ -124,7 +124,7 @@ Words words_of(std::string_view text) {
     return joined_up(raw);
 }
 
-size_t find_outside(Phrase words, std::string_view word, size_t from) {
+size_t find_outside(WordSpan words, std::string_view word, size_t from) {
     for (size_t index = from; index < words.size(); ++index) {
         if (words[index] == word) return index;
         if (words[index] == "(" || words[index] == "[" || words[index] == "{") index = closing_of(words, index);
@@ -132,8 +132,8 @@ size_t find_outside(Phrase words, std::string_view word, size_t from) {
     return words.size();
 }
 
-std::vector<Phrase> parts_of(Phrase words, std::string_view separator) {
-    std::vector<Phrase> parts;
+std::vector<WordSpan> parts_of(WordSpan words, std::string_view separator) {
+    std::vector<WordSpan> parts;
     for (size_t start = 0; start < words.size();) {
         const size_t end = find_outside(words, separator, start);
         parts.push_back(words.subspan(start, end - start));

@@ -7,7 +7,7 @@ namespace warplens::host {
 
 /// Tokens after macro expansion, with operators and dotted names such as grid.x in one piece, and without `std::`.
 using Words = std::vector<std::string>;
-using Phrase = std::span<const std::string>;
+using WordSpan = std::span<const std::string>;
 
 /// Leaves out the lines that #if does. `defines` take the place of the program's own macros.
 Words words_of(Tokens tokens, const Outline& outline, const SourceSet& sources,
@@ -17,10 +17,10 @@ Words words_of(Tokens tokens, const Outline& outline, const SourceSet& sources,
 Words words_of(std::string_view text);
 
 /// The first `word` outside brackets, or the phrase's size.
-size_t find_outside(Phrase words, std::string_view word, size_t from = 0);
+size_t find_outside(WordSpan words, std::string_view word, size_t from = 0);
 /// Split at a separator outside brackets.
-std::vector<Phrase> parts_of(Phrase words, std::string_view separator = ",");
-bool mentions(Phrase words, std::string_view word);
+std::vector<WordSpan> parts_of(WordSpan words, std::string_view separator = ",");
+bool mentions(WordSpan words, std::string_view word);
 bool is_name(std::string_view word);
 bool is_assignment(std::string_view word);
 

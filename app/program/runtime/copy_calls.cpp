@@ -56,7 +56,7 @@ CudaCode Runtime::locate(const CallSite& site, End& end, const Extent& size, boo
     const Message call = tr("{} on {}", site.function, trace_.name_of(site.line));
     const Message check_size = tr("Check the size, which is in bytes, against the size of both arrays.");
     const auto overrun = [&](const std::string& name, u64 bytes) {
-        return ProgramFinding{.kind = "copy-overrun",
+        return ProgramFinding{.kind = FindingKind::copy_overrun,
                               .line = site.line,
                               .message = tr("{} goes through {} of {}, which has {}.", call,
                                             counted(end.runs.back().second, "byte"), name, grouped(bytes)),
@@ -67,14 +67,14 @@ CudaCode Runtime::locate(const CallSite& site, End& end, const Extent& size, boo
         const HostRange range = host_.inspect(end.place.address, end.runs.back().second);
         end.usable_bytes = range.usable_bytes;
         if (end.place.address == 0) {
-            log_.add_null_use({.kind = "bad-pointer",
+            log_.add_null_use({.kind = FindingKind::bad_pointer,
                                .line = site.line,
                                .message = tr("{} uses {}, which is a null pointer.", call, end.name)});
             return CudaCode::invalid_value;
         }
         if (range.usable_bytes == 0 || must_be_device) {
             log_.add(
-                {.kind = "bad-pointer",
+                {.kind = FindingKind::bad_pointer,
                  .line = site.line,
                  .message = tr("{} is given {}, which points to no memory that it can use.", call, end.name),
                  .fix =
@@ -128,7 +128,7 @@ CudaCode Runtime::check_kind(const CallSite& site, const End& to, const End& fro
 
     const End& wrong = is_target_wrong ? to : from;
     const End& other = is_target_wrong ? from : to;
-    ProgramFinding finding{.kind = "wrong-copy-kind",
+    ProgramFinding finding{.kind = FindingKind::wrong_copy_kind,
                            .line = site.line,
                            .message = tr("{} on {} is told {}, but {} is not the device's memory.", site.function,
                                          trace_.name_of(site.line), name_of(kind), wrong.name) +

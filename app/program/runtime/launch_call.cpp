@@ -237,7 +237,7 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
 
 CudaCode Runtime::refuse_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec,
                                 const LaunchRefusal& refusal) {
-    log_.add({.kind = id_of(FindingKind::invalid_launch),
+    log_.add({.kind = FindingKind::invalid_launch,
               .line = site.line,
               .message = tr("CUDA refuses the launch on {}: {}. The error is {}.", trace_.name_of(site.line),
                             refusal.reason, refused_launch_error),
@@ -279,7 +279,7 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
         if (device_output_.size() < printf_buffer_bytes) device_output_ += outcome.output;
         const auto print = std::ranges::find(code.code, "printf", &ptx::Instruction::opcode);
         lost_output_ = {
-            .kind = "lost-output",
+            .kind = FindingKind::lost_output,
             .line = site.line,
             .related = {{kernel.file, print->line}},
             .message = tr("{} on {} prints, but the program ends without waiting for it, so its output never appears.",

@@ -8,33 +8,6 @@
 
 namespace warplens {
 
-Message ProgramFinding::title() const {
-    static const std::map<std::string_view, std::string_view> titles{
-        {"bad-pointer", phrase("Bad pointer")},
-        {"compiler-warning", phrase("Compiler's warning")},
-        {"copy-overrun", phrase("Copy past the end")},
-        {"crash", phrase("Crash")},
-        {"device-pointer-on-host", phrase("Device pointer on the host")},
-        {"early-access", phrase("Touched too early")},
-        {"failed-call", phrase("Failed call")},
-        {"host-overrun", phrase("Overrun on the host")},
-        {"host-pointer-in-kernel", phrase("Host pointer in a kernel")},
-        {"input-not-copied", phrase("Never copied in")},
-        {"leak", phrase("Never freed")},
-        {"lost-output", phrase("Lost output")},
-        {"short-grid", phrase("Grid too small")},
-        {"size-in-elements", phrase("Size in elements")},
-        {"stack-overflow", phrase("Stack overflow")},
-        {"stopped", phrase("Stopped")},
-        {"stream-race", phrase("Race between streams")},
-        {"unchecked-error", phrase("Unchecked error")},
-        {"unread-result", phrase("Never read")},
-        {"use-after-free", phrase("Used after its free")},
-        {"wrong-copy-kind", phrase("Wrong kind of copy")},
-        {"wrong-free", phrase("Wrong free")}};
-    return titles.contains(kind) ? translated(titles.at(kind)) : title_of(kind);
-}
-
 Message ProgramTrace::name_of(SourceLine line) const {
     return line.file == 0 ? tr("line {}", line.line) : tr("line {} of {}", line.line, files.at(line.file));
 }

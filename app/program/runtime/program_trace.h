@@ -111,7 +111,7 @@ struct HostProblem {
 
 /// One cause of trouble in a whole program. docs/programs.md lists the kinds.
 struct ProgramFinding {
-    std::string_view kind;
+    FindingKind kind = FindingKind::crash;
     Severity severity = Severity::error;
     SourceLine line;
     std::vector<SourceLine> related;  ///< The other lines of the story.
@@ -119,9 +119,6 @@ struct ProgramFinding {
     Message fix;
     std::optional<u32> array;
     std::optional<size_t> step;
-
-    /// Its kind in a few words, such as "Never read".
-    [[nodiscard]] Message title() const;
 };
 
 struct ProgramLaunch {

@@ -110,7 +110,7 @@ CudaCode Runtime::await_stream(const CallSite& site, u64 stream, bool only_asks)
 
 void Runtime::report_early_timing(const CallSite& site) {
     log_.add(
-        {.kind = "early-access",
+        {.kind = FindingKind::early_access,
          .severity = Severity::warning,
          .line = site.line,
          .message = tr("{} on {} asks for the time of an event that the host has not waited for. On a GPU it may fail "
@@ -197,13 +197,13 @@ void Runtime::report_failures(int exit_status) {
     const int code = static_cast<int>(failure.error);
     const Message fails = tr("{} on {} fails with {} ({})", failure.site.function, trace_.name_of(failure.site.line),
                              gpu::error_name(code), gpu::error_text(code));
-    ProgramFinding finding{.kind = "failed-call",
+    ProgramFinding finding{.kind = FindingKind::failed_call,
                            .line = failure.site.line,
                            .message = fails + ".",
                            .fix = tr("Check the call's arguments."),
                            .step = failure.step};
     if (!failure.is_seen) {
-        finding.kind = "unchecked-error";
+        finding.kind = FindingKind::unchecked_error;
         finding.message = tr("{}, and nobody looks.", fails);
         finding.fix = tr("Check the call's arguments, and compare what each CUDA call returns with cudaSuccess.");
     }

@@ -25,7 +25,7 @@ std::string_view between(std::string_view text, std::string_view open, std::stri
 std::vector<std::string> parts_of(std::string_view list, size_t fewest) {
     const host::Words words = host::words_of(list);
     std::vector<std::string> parts(words.empty() ? 1 : 0);
-    for (const host::Phrase part : host::parts_of(words)) parts.push_back(joined({part.begin(), part.end()}, " "));
+    for (const host::WordSpan part : host::parts_of(words)) parts.push_back(joined({part.begin(), part.end()}, " "));
     if (parts.size() < fewest) throw InputError(tr("this call takes {}", counted(fewest, "value")));
     return parts;
 }
@@ -75,8 +75,8 @@ public:
     host::Value look_up(const std::string& name) override {
         return names_.contains(name) ? host::Value::of(static_cast<double>(names_[name])) : host::Value{.type = "int"};
     }
-    host::Value call(const std::string&, const std::vector<host::Phrase>&) override { return {}; }
-    std::optional<double> size_of_type(host::Phrase type) override { return host::size_of_built_in(type); }
+    host::Value call(const std::string&, const std::vector<host::WordSpan>&) override { return {}; }
+    std::optional<double> size_of_type(host::WordSpan type) override { return host::size_of_built_in(type); }
 
     /// Throws InputError, with what `evaluate` finds wrong.
     i64 number(std::string_view expression) {
@@ -102,7 +102,7 @@ public:
     }
 
 private:
-    std::optional<i64> known_number(host::Phrase expression) {
+    std::optional<i64> known_number(host::WordSpan expression) {
         const std::optional<double> value = host::evaluate(expression, *this).number;
         return value ? std::optional(static_cast<i64>(std::clamp(*value, -1e18, 1e18))) : std::nullopt;
     }
@@ -129,7 +129,7 @@ private:
     /// `size_t bytes = n * sizeof(int);` defines a name. Declaring pointers does nothing.
     void declare(std::string_view text) {
         const host::Words words = host::words_of(split(text, ';')[0]);
-        for (const host::Phrase declarator : host::parts_of(words)) {
+        for (const host::WordSpan declarator : host::parts_of(words)) {
             const size_t equals = host::find_outside(declarator, "=");
             if (equals == 0 || equals == declarator.size() || host::mentions(declarator.first(equals), "*")) continue;
             if (const auto value = known_number(declarator.subspan(equals + 1)))

@@ -28,7 +28,7 @@ public:
         const std::vector<Instruction>& code = kernel_.code;
         auto first = static_cast<size_t>(std::ranges::find_if(code, [&](const Instruction& it) { return steers(it); }) -
                                          code.begin());
-        // A loop round that place takes it back to the loop's start.
+        // If that instruction is in a loop, it affects the loop's earlier instructions too, in the next round.
         for (const auto& [start, end] : kernel_.loops() | std::views::reverse) {
             if (end >= first) first = std::min(first, start);
         }

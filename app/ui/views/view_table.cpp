@@ -4,13 +4,13 @@ namespace warplens::ui {
 
 // Each is in the file of its name, `hops_view` beside `array_view` and `requests_view` beside `matrix_view`.
 extern const ViewType array_view, bins_view, camera_view, halo_view, hops_view, image_view, matrix_view, memories_view,
-    requests_view, slices_view, sms_view, tile_view, tiles_view, timeline_view, tree_view, warps_view;
+    requests_view, slices_view, sms_view, staging_view, tiles_view, timeline_view, tree_view, warps_view;
 
 namespace {
 
 /// The first five accept every result between them, so the others appear only where they are asked for.
 constexpr std::array views{&timeline_view, &memories_view, &image_view,  &matrix_view,   &array_view, &hops_view,
-                           &tile_view,     &sms_view,      &warps_view,  &requests_view, &halo_view,  &bins_view,
+                           &staging_view,  &sms_view,      &warps_view,  &requests_view, &halo_view,  &bins_view,
                            &tree_view,     &slices_view,   &camera_view, &tiles_view};
 
 bool suits(const ViewType& view, const DocumentResult& result) {

@@ -146,7 +146,7 @@ Message verdict_of(const Workspace& workspace, const ProgramRun& run) {
         return tr("The code has changed since.");
     const ProgramFinding* finding = shown_finding(workspace.program, run.trace);
     if (Message verdict = verdict_on(run.trace); finding == nullptr || !verdict.empty()) return verdict;
-    return finding->title() + (finding->array ? ": " + run.trace.arrays[*finding->array].name + "." : ".");
+    return title_of(finding->kind) + (finding->array ? ": " + run.trace.arrays[*finding->array].name + "." : ".");
 }
 
 }  // namespace

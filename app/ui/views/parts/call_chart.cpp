@@ -233,7 +233,7 @@ private:
                 folded_.call_of[*finding->step] == call) {
                 outline(box.inset(-px(3)), colour::fault, 2.5F, 6);
                 if (layout_.cell(call, row).height() >= px(most_array_height - 1))
-                    fitted_text(box.bottom() + px(0, 14), finding->title(), {14, colour::fault},
+                    fitted_text(box.bottom() + px(0, 14), title_of(finding->kind), {14, colour::fault},
                                 layout_.cell(call, row).width(), Align::centre);
             }
         }

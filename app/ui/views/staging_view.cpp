@@ -386,15 +386,15 @@ Message reads_sentence(const DocumentResult& result) {
 
 }  // namespace
 
-extern const ViewType tile_view{.id = "tile",
-                                .title = phrase("Tile"),
-                                .accepts = suits_tile,
-                                .sentence = reads_sentence,
-                                .create = make_view<TileView>,
-                                .colouring = Colouring::none,
-                                .zooms = true,
-                                .shows_one_block = true,
-                                .follows_playback = true,
-                                .shows_shared = true};
+extern const ViewType staging_view{.id = "tile",
+                                   .title = phrase("Tile"),
+                                   .accepts = suits_tile,
+                                   .sentence = reads_sentence,
+                                   .create = make_view<TileView>,
+                                   .colouring = Colouring::none,
+                                   .zooms = true,
+                                   .shows_one_block = true,
+                                   .follows_playback = true,
+                                   .shows_shared = true};
 
 }  // namespace warplens::ui
