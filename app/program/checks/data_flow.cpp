@@ -33,24 +33,38 @@ void DataFlow::note_read(History& history) {
     for (const SourceLine line : std::exchange(history.unread_from, {})) launches_[line].is_wanted = true;
 }
 
-void DataFlow::filled(AllocationId id, const Transfer& transfer) {
-    History& history = histories_[id];
-    keep_widest(history.widest_fill, transfer);
-    if (!transfer.host_name.empty() && !history.unread_from.empty()) history.overwritten_by = transfer;
+void DataFlow::copied(const CopyCall& copy) {
+    const auto transfer_of = [&](const CopyEnd& end, const CopyEnd& other) {
+        return Transfer{copy.site.line,
+                        copy.site.function,
+                        copy.to.place.pitch == 0 ? copy.site.argument(2) : "",
+                        other.is_on_host ? other.name : "",
+                        end.runs.front().first,
+                        end.runs.back().second,
+                        log_.step(),
+                        other.is_on_host ? other.place.address : 0};
+    };
+    if (copy.from && copy.from->allocation) {
+        const AllocationId id = *copy.from->allocation;
+        const Transfer fetch = transfer_of(*copy.from, copy.to);
+        note_read(histories_[id]);
+        keep_widest(histories_[id].widest_fetch, fetch);
+        if (copy.to.is_on_host && !memory_[id].is_all_set() && !log_.is_explained(id) && !memory_.record(id).in_library)
+            report_holes(id, fetch, copy);
+    }
+    if (!copy.to.allocation) return;
+    History& history = histories_[*copy.to.allocation];
+    const CopyEnd no_source;
+    const Transfer fill = transfer_of(copy.to, copy.from ? *copy.from : no_source);
+    keep_widest(history.widest_fill, fill);
+    if (!fill.host_name.empty() && !history.unread_from.empty()) history.overwritten_by = fill;
 }
 
-void DataFlow::fetched(AllocationId id, const Transfer& transfer, const Runs& runs, u64 width, bool can_watch) {
-    History& history = histories_[id];
-    note_read(history);
-    keep_widest(history.widest_fetch, transfer);
-    if (!transfer.host_name.empty() && !memory_[id].is_all_set() && !log_.is_explained(id) &&
-        !memory_.record(id).in_library)
-        report_holes(id, transfer, runs, width, can_watch);
-}
-
-void DataFlow::launched(SourceLine line, const std::vector<SharedFootprint>& footprints, bool has_other_purpose) {
+void DataFlow::launched(const CallSite& site, const ProgramKernel& /*kernel*/,
+                        const std::vector<SharedFootprint>& footprints, bool prints) {
+    const SourceLine line = site.line;
     Launches& launches = launches_[line];
-    launches.is_wanted |= has_other_purpose;
+    launches.is_wanted |= prints || site.in_library;
     if (launches.count++ == 0) launches.step = log_.step();
     Launches* const previous = previous_launch_ && previous_launch_ != line ? &launches_[*previous_launch_] : nullptr;
     previous_launch_ = line;
@@ -161,7 +175,7 @@ bool DataFlow::explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramF
     return true;
 }
 
-void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const Runs& runs, u64 width, bool can_watch) {
+void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const CopyCall& copy) {
     constexpr size_t most_watched = 1024;
     const Allocation& allocation = memory_[id];
     const AllocationRecord& record = memory_.record(id);
@@ -171,14 +185,15 @@ void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const Run
     u64 first_hole = 0;
     u64 copied = 0;
     Runs on_host;
-    for (const auto& [first, end] : runs) {
+    for (const auto& [first, end] : copy.from.value().runs) {
         for (u64 at = first; at < end; at += size) {
             if (record.pitch > 0 && at % record.pitch >= record.row_bytes) continue;
             ++elements;
             if (allocation.is_set(at, 1)) continue;
             if (holes++ == 0) first_hole = at / size;
             const u64 before = copied + at - first;
-            const u64 address = transfer.host_address + before / width * transfer.host_pitch + before % width;
+            const u64 address =
+                copy.to.place.address + before / copy.size.width * copy.to.place.pitch + before % copy.size.width;
             if (on_host.size() < most_watched) extend(on_host, address, address + std::min(size, end - at));
         }
         copied += end - first;
@@ -186,6 +201,8 @@ void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const Run
     const History& history = histories_[id];
     if (holes == 0 || report_size_in_elements(id, history.widest_fill, {transfer.line})) return;
 
+    const bool can_watch = trace_.has_sanitizer && copy.size.depth == 1 &&
+                           (copy.to.allocation || copy.to.usable_bytes >= copy.to.runs.back().second);
     const bool has_writer = history.last_writer.line != 0;
     const SourceLine launch = has_writer ? history.last_writer : previous_launch_.value_or(SourceLine{});
     const Message copies =
@@ -237,7 +254,8 @@ void DataFlow::report_unread(SourceLine line, const Launches& launches) {
     log_.add(std::move(finding), id);
 }
 
-void DataFlow::finish() {
+void DataFlow::finished(std::optional<int> exit_status) {
+    if (!exit_status || trace_.has_error()) return;
     for (const auto& [id, history] : histories_) {
         const bool has_more = history.widest_fetch && history.written_end > history.widest_fetch->end &&
                               !history.widest_fetch->host_name.empty();

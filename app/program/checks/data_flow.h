@@ -6,7 +6,7 @@
 namespace warplens {
 
 /// Follows data through copies and launches: what never arrives, arrives only in part, or is never fetched.
-class DataFlow {
+class DataFlow final : public RuntimeObserver {
 public:
     /// A copy or a memset, as one allocation sees it.
     struct Transfer {
@@ -18,20 +18,17 @@ public:
         u64 end = 0;
         std::optional<size_t> step;
         u64 host_address = 0;  ///< Of the other end.
-        u64 host_pitch = 0;
     };
 
-    DataFlow(Host& host, ProgramMemory& memory, UnsetData& unset, FindingLog& log)
-        : host_(host), memory_(memory), unset_(unset), log_(log) {}
+    DataFlow(Host& host, ProgramMemory& memory, UnsetData& unset, FindingLog& log, const ProgramTrace& trace)
+        : host_(host), memory_(memory), unset_(unset), log_(log), trace_(trace) {}
 
-    void filled(AllocationId id, const Transfer& transfer);
-    /// A hole in `runs` counts if they go to the host. `width` is that of a row. Without `can_watch` nothing sees what
-    /// the host does with a hole.
-    void fetched(AllocationId id, const Transfer& transfer, const Runs& runs, u64 width, bool can_watch);
-    /// `has_other_purpose` is for a launch that prints, or that a library makes.
-    void launched(SourceLine line, const std::vector<SharedFootprint>& footprints, bool has_other_purpose);
+    void copied(const CopyCall& copy) override;
+    void launched(const CallSite& site, const ProgramKernel& kernel, const std::vector<SharedFootprint>& footprints,
+                  bool prints) override;
     /// A program that times its launches may well not want their results.
-    void note_timing() { is_timed_ = true; }
+    void event_recorded() override { is_timed_ = true; }
+    void finished(std::optional<int> exit_status) override;
 
     /// Reports a kernel's read of unset memory, by its cause in the host code if it has one.
     void report_unset_read(AllocationId id, u64 offset, ProgramFinding read);
@@ -41,9 +38,6 @@ public:
     [[nodiscard]] SourceLine last_filled_at(AllocationId id) const;
     /// One past the last byte that has been copied out of the allocation.
     [[nodiscard]] u64 fetched_end(AllocationId id) const;
-
-    /// Call when the program has ended by itself.
-    void finish();
 
 private:
     struct History {
@@ -71,13 +65,14 @@ private:
     /// Reports a transfer whose size counts the allocation's elements, if it is one.
     bool report_size_in_elements(AllocationId id, const std::optional<Transfer>& transfer,
                                  std::vector<SourceLine> related = {});
-    void report_holes(AllocationId id, const Transfer& transfer, const Runs& runs, u64 width, bool can_watch);
+    void report_holes(AllocationId id, const Transfer& transfer, const CopyCall& copy);
     void report_unread(SourceLine line, const Launches& launches);
 
     Host& host_;
     ProgramMemory& memory_;
     UnsetData& unset_;
     FindingLog& log_;
+    const ProgramTrace& trace_;
     std::map<AllocationId, History> histories_;
     std::map<SourceLine, Launches> launches_;
     std::optional<SourceLine> previous_launch_;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "program/memory/program_memory.h"
+#include "program/runtime/observer.h"
 
 namespace warplens {
 
 /// Collects a program's findings, so that one cause gives one.
-class FindingLog {
+class FindingLog final : public RuntimeObserver {
 public:
     /// A finding's kind and line.
     using Key = std::pair<FindingKind, SourceLine>;
@@ -23,10 +23,7 @@ public:
     void add_use_after_free(const std::string& user, SourceLine line, AllocationId id, SourceLine inside = {});
     /// Findings about `line` then name the line that led to it too, which is often the one at fault.
     void note_call(SourceLine line, SourceLine called_from) { call_ = {line, called_from}; }
-    /// The report names the first thing that was left out.
-    void note_unchecked(const Message& what) {
-        if (trace_.unchecked.empty()) trace_.unchecked = what;
-    }
+    void called(const CallSite& site) override { note_call(site.line, site.called_from); }
     /// After a crash or a fault on the device, all else follows from that.
     void close() { is_closed_ = true; }
 

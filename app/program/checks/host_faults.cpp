@@ -1,4 +1,5 @@
-#include "program/checks/host_faults.h"
+// Findings for what goes wrong in a program's host code.
+#include "program/checks/check.h"
 
 #include <csignal>
 
@@ -44,14 +45,6 @@ std::string freeing_function(const AllocationRecord& record) {
     if (record.allocated_by == "cudaMallocArray") return "cudaFreeArray";
     if (record.allocated_by == "cudaCreateTextureObject") return "cudaDestroyTextureObject";
     return record.kind == MemoryKind::pinned ? "cudaFreeHost" : "cudaFree";
-}
-
-}  // namespace
-
-std::optional<Message> missing_address_fix(const CallSite& call) {
-    const std::string target = call.argument(0);
-    if (!call.allocates() || target.empty() || target.find('&') != std::string::npos) return std::nullopt;
-    return tr("{} sets the pointer, so it takes its address: &{}.", call.function, call.name(0, "pointer"));
 }
 
 void report_crash(FindingLog& log, const ProgramMemory& memory, const HostAccess& access, int signal,
@@ -182,5 +175,45 @@ void report_leaks(FindingLog& log, const ProgramMemory& memory) {
          .fix = tr("Free it with {}.", freeing_function(memory.record(*first)))},
         first);
 }
+
+class HostCodeCheck final : public Check {
+public:
+    using Check::Check;
+
+    void freed_wrongly(const CallSite& site, std::optional<AllocationId> id, u64 address) override {
+        report_wrong_free(log_, memory_, site, id, address);
+    }
+
+    void host_overran(const HostAccess& access, const std::string& kind) override {
+        if (kind.find("-free") == std::string::npos && context_.unset.host_touches(access)) return;
+        log_.note_call(access.line, access.called_from);
+        report_overrun(log_, memory_, access, kind, context_.host.inspect(access.address, 1));
+    }
+
+    void host_crashed(const HostAccess& access, int signal, u64 stack_pointer) override {
+        log_.note_call(access.line, access.called_from);
+        report_crash(log_, memory_, access, signal, stack_pointer);
+        log_.close();
+    }
+
+    void host_freed(const CallSite& site, u64 address) override {
+        freed_wrongly(site, memory_.near(address), address);
+        log_.close();
+    }
+
+    void finished(std::optional<int> exit_status) override {
+        if (exit_status == 0) report_leaks(log_, memory_);
+    }
+};
+
+}  // namespace
+
+std::optional<Message> missing_address_fix(const CallSite& call) {
+    const std::string target = call.argument(0);
+    if (!call.allocates() || target.empty() || target.find('&') != std::string::npos) return std::nullopt;
+    return tr("{} sets the pointer, so it takes its address: &{}.", call.function, call.name(0, "pointer"));
+}
+
+extern const CheckMaker host_code_check = make_check<HostCodeCheck>;
 
 }  // namespace warplens

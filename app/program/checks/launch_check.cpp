@@ -1,7 +1,9 @@
-#include "program/checks/launch_check.h"
-
+// Gives the findings of each launch to the program, and explains a launch that CUDA refuses.
 #include <regex>
+
 #include "base/text.h"
+#include "program/checks/check.h"
+#include "program/launches/launch_runner.h"
 #include "program/memory/array_shapes.h"
 
 namespace warplens {
@@ -10,19 +12,50 @@ namespace {
 /// An index seldom takes an access further than this from the pointer that it starts from.
 constexpr u64 longest_index = u64{1} << 32;
 
-}  // namespace
+/// Turns the findings of one launch into the program's, each by its cause in the host code where it has one.
+class LaunchFindings {
+public:
+    LaunchFindings(const KernelRun& run, CheckContext& context)
+        : site_(run.site),
+          kernel_(run.kernel),
+          result_(run.result),
+          bound_(run.result.bound()),
+          memory_(context.memory),
+          flow_(context.flow),
+          log_(context.log) {}
 
-std::optional<AllocationId> LaunchCheck::allocation_of(u32 region) const {
+    void report();
+
+private:
+    [[nodiscard]] ProgramFinding adopt(const Finding& finding) const;
+    [[nodiscard]] std::optional<AllocationId> allocation_of(u32 region) const;
+    /// What the program passes for a parameter.
+    [[nodiscard]] std::string argument_for(const Parameter& parameter) const;
+    /// Whether the kernel goes through as many elements as the allocation has bytes.
+    [[nodiscard]] bool takes_bytes_for_elements(const Finding& overrun, u64 bytes, u64 element_bytes) const;
+    void report_bad_pointer(const Finding& finding);
+    void report_ordinary(const Finding& finding);
+
+    const CallSite& site_;
+    const ProgramKernel& kernel_;
+    const RunResult& result_;
+    const BoundLaunch& bound_;
+    ProgramMemory& memory_;
+    DataFlow& flow_;
+    FindingLog& log_;
+};
+
+std::optional<AllocationId> LaunchFindings::allocation_of(u32 region) const {
     return region >= bound_.first_allocation ? memory_.near(bound_.regions[region].address) : std::nullopt;
 }
 
-std::string LaunchCheck::argument_for(const Parameter& parameter) const {
+std::string LaunchFindings::argument_for(const Parameter& parameter) const {
     const std::string member = parameter.struct_name.empty() ? "" : parameter.name.substr(parameter.name.find('.'));
     const std::string given = site_.in_library ? "" : site_.argument(parameter.position);
     return given.empty() || given == "nullptr" || given == "NULL" || given == "0" ? parameter.name : given + member;
 }
 
-ProgramFinding LaunchCheck::adopt(const Finding& finding) const {
+ProgramFinding LaunchFindings::adopt(const Finding& finding) const {
     ProgramFinding adopted{.kind = finding.kind,
                            .severity = finding.severity,
                            .line = site_.line,
@@ -43,7 +76,7 @@ ProgramFinding LaunchCheck::adopt(const Finding& finding) const {
     return adopted;
 }
 
-void LaunchCheck::report_bad_pointer(const Finding& finding) {
+void LaunchFindings::report_bad_pointer(const Finding& finding) {
     ProgramFinding found = adopt(finding);
     const auto address = static_cast<u64>(finding.element.value_or(0));
     const Message uses = tr("{} on {}", bound_.kernel_name, log_.name_of(found.line));
@@ -99,7 +132,7 @@ void LaunchCheck::report_bad_pointer(const Finding& finding) {
     log_.add(std::move(found));
 }
 
-bool LaunchCheck::takes_bytes_for_elements(const Finding& overrun, u64 bytes, u64 element_bytes) const {
+bool LaunchFindings::takes_bytes_for_elements(const Finding& overrun, u64 bytes, u64 element_bytes) const {
     if (element_bytes < 2) return false;
     std::set<u64> lengths{1};  // The kernel's numbers, and their products, such as a width times a height.
     for (const Parameter& parameter : bound_.parameters) {
@@ -117,7 +150,7 @@ bool LaunchCheck::takes_bytes_for_elements(const Finding& overrun, u64 bytes, u6
     return overrun.count % missing == 0 && !lengths.contains(bytes / element_bytes);
 }
 
-void LaunchCheck::report_ordinary(const Finding& finding) {
+void LaunchFindings::report_ordinary(const Finding& finding) {
     const std::optional<AllocationId> id = allocation_of(finding.region);
     const Region& region = bound_.regions[finding.region];
     ProgramFinding found = adopt(finding);
@@ -155,18 +188,12 @@ void LaunchCheck::report_ordinary(const Finding& finding) {
     log_.add(std::move(found), id);
 }
 
-CudaCode LaunchCheck::report() {
+void LaunchFindings::report() {
     // A fault that ends the launch is the one cause: the emulator went on past it, where a GPU would not.
-    for (const Finding& finding : result_.report.findings) {
-        const std::optional<AllocationId> id = allocation_of(finding.region);
-        if (finding.kind != FindingKind::out_of_bounds || (finding.region != 0 && !(id && memory_[*id].is_freed)))
-            continue;
-        if (id) {
-            log_.add_use_after_free(bound_.kernel_name, site_.line, *id, adopt(finding).line);
-        } else {
-            report_bad_pointer(finding);
-        }
-        return CudaCode::illegal_address;
+    if (const Finding* finding = illegal_access(result_, memory_)) {
+        const std::optional<AllocationId> id = allocation_of(finding->region);
+        return id ? log_.add_use_after_free(bound_.kernel_name, site_.line, *id, adopt(*finding).line)
+                  : report_bad_pointer(*finding);
     }
     for (const Finding& finding : result_.report.findings) report_ordinary(finding);
     for (const auto& [line, message] : result_.report.format_warnings)
@@ -174,10 +201,47 @@ CudaCode LaunchCheck::report() {
                   .severity = Severity::warning,
                   .line = {kernel_.file, line},
                   .message = message});
-
-    if (find_kind(result_.report.findings, FindingKind::misaligned) != nullptr) return CudaCode::misaligned_address;
-    if (result_.maps.stops.empty()) return CudaCode::success;
-    return result_.maps.stops.front().cause == StopCause::assertion ? CudaCode::assertion : CudaCode::launch_failure;
 }
+
+class LaunchCheck final : public Check {
+public:
+    using Check::Check;
+
+    void launch_refused(const CallSite& site, const LaunchRefusal& refusal,
+                        const std::vector<Allocation>& given) override {
+        log_.add({.kind = FindingKind::invalid_launch,
+                  .line = site.line,
+                  .message = tr("CUDA refuses the launch on {}: {}. The error is {}.", log_.name_of(site.line),
+                                refusal.reason, refused_launch_error),
+                  .fix = refusal.fix + tr(" A refused launch is silent unless the program calls cudaGetLastError().")});
+        for (const Allocation& allocation : given) log_.explain(memory_.near(allocation.address).value());
+    }
+
+    void kernel_ran(const KernelRun& run) override {
+        const RunResult& result = run.result;
+        const auto is_fault = [&](const Finding& it) {
+            return it.severity == Severity::error &&
+                   (it.kind != FindingKind::uninitialized_read || it.region < result.bound().first_allocation);
+        };
+        const bool is_faulty = std::ranges::any_of(result.report.findings, is_fault);
+        context_.unset.begin_launch(run.footprints, is_faulty || !result.report.output.empty());
+        LaunchFindings(run, context_).report();
+        // What comes of a faulty launch, or of faulty data, needs no finding of its own.
+        const auto reads_spoilt = [&](const SharedFootprint& it) { return log_.is_explained(it->allocation); };
+        if (std::ranges::any_of(run.footprints, reads_spoilt) || (!run.kernel.in_library && is_faulty)) {
+            for (const SharedFootprint& footprint : run.footprints) {
+                if (!footprint->written.empty()) log_.explain(footprint->allocation);
+            }
+        }
+        context_.unset.end_launch(run.footprints);
+        if (run.fault != CudaCode::success) log_.close();
+    }
+
+    void kernel_checked_late(const KernelRun& run) override { LaunchFindings(run, context_).report(); }
+};
+
+}  // namespace
+
+extern const CheckMaker launch_check = make_check<LaunchCheck>;
 
 }  // namespace warplens

@@ -66,11 +66,11 @@ void UnsetData::end_launch(const std::vector<SharedFootprint>& footprints) {
     of_launch_.reset();
 }
 
-void UnsetData::copied(std::optional<AllocationId> from, const Runs& read, std::optional<AllocationId> to,
-                       const Runs& written) {
-    Causes causes = from ? causes_in(*from, read) : Causes{};
+void UnsetData::copied(const CopyCall& copy) {
+    const std::optional<AllocationId> to = copy.to.allocation;
+    Causes causes = copy.from && copy.from->allocation ? causes_in(*copy.from->allocation, copy.from->runs) : Causes{};
     if (!to || memory_.record(*to).is_shared()) report(std::exchange(causes, {}));
-    if (to) overwrite(*to, written, causes);
+    if (to) overwrite(*to, copy.to.runs, causes);
 }
 
 void UnsetData::add_holes(ProgramFinding finding, AllocationId source, Runs holes) {

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "program/checks/finding_log.h"
-#include "program/checks/host_faults.h"
 
 namespace warplens {
 
 /// Data that nothing has set is a fault only once it matters. A warm-up launch may compute with it, and a copy may
 /// carry it to the host. So a finding about such data waits here, and is logged when the program depends on it.
-class UnsetData {
+class UnsetData final : public RuntimeObserver {
 public:
     UnsetData(Host& host, ProgramMemory& memory, FindingLog& log) : host_(host), memory_(memory), log_(log) {}
 
@@ -17,15 +16,12 @@ public:
     /// The launch reads elements of `input` that nothing has set.
     void add_read(ProgramFinding finding, AllocationId input);
     void end_launch(const std::vector<SharedFootprint>& footprints);
-    /// An end with no allocation is the host's memory, or the value of a memset.
-    void copied(std::optional<AllocationId> from, const Runs& read, std::optional<AllocationId> to,
-                const Runs& written);
+    void copied(const CopyCall& copy) override;
 
     // On the host, the first touch of the unset elements that a copy brought decides: a read is the fault.
     /// `holes` are addresses of the host's.
     void add_holes(ProgramFinding finding, AllocationId source, Runs holes);
-    /// Call before a copy uses these addresses.
-    void forget_holes(u64 first, u64 end);
+    void copy_will_use(u64 first, u64 end) override { forget_holes(first, end); }
     /// Returns whether the access was to a hole.
     bool host_touches(const HostAccess& access);
 
@@ -44,6 +40,7 @@ private:
     [[nodiscard]] Causes causes_in(AllocationId id, const Runs& runs);
     void overwrite(AllocationId id, const Runs& runs, const Causes& causes);
     void report(const Causes& causes);
+    void forget_holes(u64 first, u64 end);
     [[nodiscard]] bool is_still_unset(const Holes& holes, u64 address);
 
     Host& host_;

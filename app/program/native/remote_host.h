@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compiler/source/tokens.h"
-#include "program/checks/host_faults.h"
 #include "program/compile/program_source.h"
+#include "program/runtime/observer.h"
 #include "stand_in/protocol.h"
 
 namespace warplens {

@@ -69,7 +69,7 @@ SystemError failure_to_start(const std::string& name, int status, const std::str
 }
 
 void report_stop(ProgramTrace& trace, const Message& why, const Message& fix) {
-    if (trace.unchecked.empty()) trace.unchecked = tr("the rest of the program did not run");
+    trace.note_unchecked(tr("the rest of the program did not run"));
     if (why.empty()) return;
     const HostCall last = trace.steps.empty() ? HostCall{} : trace.steps.back().call;
     const Message after =
@@ -131,11 +131,9 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
                 tr("one of its processes was killed in the middle of a call, which warplens cannot follow"),
                 tr("End that process with SIGTERM, or wait for it."));
         if (channel.has_left_process())
-            server->runtime().log().note_unchecked(
-                tr("a process that the program forked and did not wait for was ended"));
+            trace.note_unchecked(tr("a process that the program forked and did not wait for was ended"));
         if (platform::is_disk_full(options.folder.empty() ? "." : options.folder))
-            server->runtime().log().note_unchecked(
-                tr("the disk is full, so any file that the program wrote may be cut short"));
+            trace.note_unchecked(tr("the disk is full, so any file that the program wrote may be cut short"));
         exit_status = status;
     } catch (const ProgramStopped& stopped) {
         report_stop(trace, stopped.message, stopped.fix);

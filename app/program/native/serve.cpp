@@ -108,9 +108,7 @@ private:
         case Operation::wrong_free: runtime_.host_freed(site(), in_[0]); return CudaCode::success;
         case Operation::start: return CudaCode::success;
         case Operation::lose_output:
-            runtime_.log().add({.kind = FindingKind::lost_output,
-                                .message = tr("Some of what the program wrote never reached its file."),
-                                .fix = tr("Free some space, or use another disk") + "."});
+            runtime_.observers().notify(&RuntimeObserver::host_lost_output);
             return CudaCode::success;
         }
         throw garbled();
@@ -130,7 +128,8 @@ private:
 
     CudaCode time_events() {
         const std::optional<double> seconds = runtime_.streams().seconds_between(in_[0], in_[1]);
-        if (seconds && !runtime_.streams().is_awaited(in_[1])) runtime_.report_early_timing(site());
+        if (seconds && !runtime_.streams().is_awaited(in_[1]))
+            runtime_.observers().notify(&RuntimeObserver::timed_early, site());
         return seconds ? give(static_cast<u64>(std::llround(*seconds * 1e9))) : conclude(CudaCode::invalid_handle);
     }
 
@@ -201,8 +200,10 @@ Server::Server(Launcher& launcher, RemoteHost& program, OwnFiles& files, Program
     : launcher_(launcher), program_(program), files_(files), trace_(trace), options_(std::move(options)) {}
 
 Runtime& Server::add_runtime() {
-    return runtimes_.emplace_back(
+    Runtime& runtime = runtimes_.emplace_back(
         launcher_, program_, trace_, [this](const std::string& path) { return files_.find(path); }, options_);
+    checks_.emplace_back(runtime, program_, trace_);
+    return runtime;
 }
 
 Runtime& Server::runtime_of(u32 process) {
@@ -232,9 +233,7 @@ void Server::serve() try {
 
 void Server::finish(std::optional<int> exit_status) {
     for (Runtime& runtime : runtimes_) runtime.finish(exit_status);
-    // Processes that run the same code make the same mistakes.
-    std::set<FindingLog::Key> seen;
-    std::erase_if(trace_.findings, [&](const ProgramFinding& it) { return !seen.emplace(it.kind, it.line).second; });
+    rank_findings(trace_.findings);
 }
 
 }  // namespace warplens

@@ -2,8 +2,8 @@
 
 #include <list>
 
+#include "program/checks/program_checks.h"
 #include "program/native/remote_host.h"
-#include "program/runtime/runtime.h"
 
 namespace warplens {
 
@@ -32,6 +32,7 @@ private:
     ProgramTrace& trace_;
     RuntimeOptions options_;
     std::list<Runtime> runtimes_;
+    std::list<ProgramChecks> checks_;  ///< One for each.
     std::map<u32, Runtime*> by_process_;
     Runtime* latest_ = &add_runtime();
     /// The program registers its kernels and variables before main, and so before any fork.

@@ -25,6 +25,11 @@ struct ProgramKernel {
     std::vector<u64> argument_bytes;
     u64 static_shared_bytes = 0;
     u64 most_shared_bytes = default_shared_limit;
+
+    /// That of a library's kernel lacks its template arguments.
+    [[nodiscard]] std::string short_name() const {
+        return code->flat.name.substr(0, in_library ? code->flat.name.find('<') : std::string::npos);
+    }
 };
 
 /// The kernels and variables of a compiled program. A module is read, and its variables allocated, at its first use.

@@ -44,7 +44,7 @@ CudaCode Runtime::release(const CallSite& site, MemoryKind kind, u64 address) {
     const bool is_whole = id && memory_.living().contains(*id) && memory_[*id].address == address;
     // cudaFree is for managed memory too.
     if (!is_whole || (memory_.record(*id).kind == MemoryKind::pinned) != (kind == MemoryKind::pinned)) {
-        report_wrong_free(log_, memory_, site, id, address);
+        observers_.notify(&RuntimeObserver::freed_wrongly, site, id, address);
         return end(site, CudaCode::invalid_value, true);
     }
     step().call.array = memory_[*id].name;

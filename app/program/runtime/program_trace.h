@@ -119,6 +119,7 @@ struct ProgramFinding {
     Message fix;
     std::optional<u32> array;
     std::optional<size_t> step;
+    bool causes_later_ones = false;  ///< What went wrong at later steps follows from it.
 };
 
 struct ProgramLaunch {
@@ -156,6 +157,10 @@ struct ProgramTrace {
 
     /// "line 12", or "line 12 of util.h" outside the first file.
     [[nodiscard]] Message name_of(SourceLine line) const;
+    /// The report names the first thing that was left out.
+    void note_unchecked(const Message& what) {
+        if (unchecked.empty()) unchecked = what;
+    }
     /// All that a partial check left out. Empty for a full one.
     [[nodiscard]] Message what_is_unchecked() const;
     /// Keeps the counts of sampled and skipped launches right.

@@ -21,7 +21,7 @@ Runtime::Runtime(Launcher& launcher, Host& host, ProgramTrace& trace, FileFinder
 }
 
 bool Runtime::begin(const CallSite& site, Kind kind) {
-    log_.note_call(site.line, site.called_from);
+    observers_.notify(&RuntimeObserver::called, site);
     is_step_listed_ = trace_.steps.size() < limits::program_steps;
     if (is_step_listed_) trace_.steps.emplace_back();
     step() = {{.kind = kind,
@@ -37,16 +37,14 @@ bool Runtime::begin(const CallSite& site, Kind kind) {
     return sticky_ == CudaCode::success;
 }
 
-CudaCode Runtime::end(const CallSite& site, CudaCode error, bool is_explained) {
-    constexpr size_t most_failures = 64;
+CudaCode Runtime::end(const CallSite& site, CudaCode error, bool is_told) {
     if (step().on_host) step().on_host->end = streams_.host_time();
     if (sticky_ != CudaCode::success) error = sticky_;
     if (error == CudaCode::success) return error;
 
     last_error_ = error;
     step().error = gpu::error_name(static_cast<int>(error));
-    if (!is_explained && error != sticky_ && failures_.size() < most_failures)
-        failures_.push_back({site, error, log_.step(), site.is_checked});
+    if (!is_told && error != sticky_) observers_.notify(&RuntimeObserver::call_failed, site, error);
     return error;
 }
 
@@ -57,7 +55,7 @@ CudaCode Runtime::conclude(const CallSite& site, CudaCode error) {
 }
 
 CudaCode Runtime::last_error(bool clears) {
-    for (Failure& failure : failures_) failure.is_seen |= failure.error == last_error_;
+    observers_.notify(&RuntimeObserver::error_fetched, last_error_);
     return clears ? std::exchange(last_error_, CudaCode::success) : last_error_;
 }
 
@@ -73,7 +71,7 @@ Stamp Runtime::enqueue(u64 stream, double seconds) {
 }
 
 void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint,
-                       PendingWork::Atomics atomics) {
+                       QueuedWork::Atomics atomics) {
     const AllocationId id = footprint->allocation;
     pending_.add({stamp, site.line, step().call.function, atomics, footprint});
     if (!memory_.record(id).is_shared()) return;
@@ -90,7 +88,7 @@ void Runtime::after_wait(bool flushes_output) {
     if (!device_output_.empty()) host_.print(std::exchange(device_output_, ""), false);
     if (!assertion_output_.empty()) host_.print(std::exchange(assertion_output_, ""), true);
     is_flushing_ = false;
-    lost_output_.reset();
+    observers_.notify(&RuntimeObserver::output_flushed);
 }
 
 CudaCode Runtime::await_device(const CallSite& site) {
@@ -108,17 +106,6 @@ CudaCode Runtime::await_stream(const CallSite& site, u64 stream, bool only_asks)
     return end(site, CudaCode::success);
 }
 
-void Runtime::report_early_timing(const CallSite& site) {
-    log_.add(
-        {.kind = FindingKind::early_access,
-         .severity = Severity::warning,
-         .line = site.line,
-         .message = tr("{} on {} asks for the time of an event that the host has not waited for. On a GPU it may fail "
-                       "with cudaErrorNotReady.",
-                       site.function, trace_.name_of(site.line)),
-         .fix = tr("Call cudaEventSynchronize on the second event first.")});
-}
-
 CudaCode Runtime::await_event(const CallSite& site, u64 event, bool only_asks) {
     begin(site, Kind::synchronise);
     if (!streams_.has_event(event)) return end(site, CudaCode::invalid_handle);
@@ -131,7 +118,7 @@ CudaCode Runtime::record_event(const CallSite& site, u64 event, u64 stream) {
     begin(site, Kind::work);
     if (!streams_.has_event(event) || !streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
     streams_.record(event, stream);
-    flow_.note_timing();
+    observers_.notify(&RuntimeObserver::event_recorded);
     options_.shows_times = true;
     return end(site, CudaCode::success);
 }
@@ -154,86 +141,37 @@ void Runtime::host_printed(std::string_view text) {
 bool Runtime::host_faulted(const HostAccess& access, int signal, u64 stack_pointer) {
     const std::optional<AllocationId> id = memory_.near(access.address);
     if (signal == SIGSEGV && id && memory_.protected_ones().contains(*id)) {
-        const bool is_write = access.is_write || memory_.record(*id).protection == Protection::read_only;
-        const bool is_early = pending_.host_touches(*id, access.address - memory_[*id].address, is_write, access.line);
+        HostAccess touch = access;
+        touch.is_write |= memory_.record(*id).protection == Protection::read_only;
+        const bool is_early = pending_.host_touches(*id, touch);
         memory_.protect(*id, Protection::open);
         // The host may use one part of an array while work goes on in another.
         if (!is_early) memory_.watch(*id, pending_.bytes_in_use(*id));
         return true;
     }
-    // A program that has been told of an error often gives up by abort().
-    const bool gives_up = signal == SIGABRT && !failures_.empty();
-    if (gives_up) report_failures(128 + signal);
-    log_.note_call(access.line, access.called_from);
-    if (!gives_up) report_crash(log_, memory_, access, signal, stack_pointer);
-    log_.close();
+    observers_.notify(&RuntimeObserver::host_crashed, access, signal, stack_pointer);
     return false;
 }
 
 void Runtime::host_overran(const HostAccess& access, const std::string& kind) {
-    if (kind.find("-free") == std::string::npos && unset_.host_touches(access)) return;
     const std::optional<AllocationId> id = memory_.near(access.address);
     const u64 offset = id ? access.address - memory_[*id].address : 0;
     if (id && memory_.watched_ones().contains(*id) && offset < memory_.record(*id).bytes) {
-        if (pending_.host_touches(*id, offset, access.is_write, access.line)) memory_.watch(*id, {});
+        if (pending_.host_touches(*id, access)) memory_.watch(*id, {});
         return;
     }
-    log_.note_call(access.line, access.called_from);
-    report_overrun(log_, memory_, access, kind, host_.inspect(access.address, 1));
+    observers_.notify(&RuntimeObserver::host_overran, access, kind);
 }
 
 void Runtime::host_freed(const CallSite& site, u64 address) {
     begin(site, Kind::release);
-    report_wrong_free(log_, memory_, site, memory_.near(address), address);
-    log_.close();
-}
-
-void Runtime::report_failures(int exit_status) {
-    const auto unseen = std::ranges::find(failures_, false, &Failure::is_seen);
-    if (failures_.empty() || (unseen == failures_.end() && exit_status == 0)) return;
-    const Failure failure = unseen != failures_.end() ? *unseen : failures_.back();
-    failures_.clear();
-
-    const int code = static_cast<int>(failure.error);
-    const Message fails = tr("{} on {} fails with {} ({})", failure.site.function, trace_.name_of(failure.site.line),
-                             gpu::error_name(code), gpu::error_text(code));
-    ProgramFinding finding{.kind = FindingKind::failed_call,
-                           .line = failure.site.line,
-                           .message = fails + ".",
-                           .fix = tr("Check the call's arguments."),
-                           .step = failure.step};
-    if (!failure.is_seen) {
-        finding.kind = FindingKind::unchecked_error;
-        finding.message = tr("{}, and nobody looks.", fails);
-        finding.fix = tr("Check the call's arguments, and compare what each CUDA call returns with cudaSuccess.");
-    }
-    if (failure.error == CudaCode::memory_allocation) {
-        finding.fix =
-            tr("The device has {}. Check the size, which may have overflowed an int.", format_bytes(memory_bytes()));
-    } else if (failure.error == CudaCode::initialization_error) {
-        finding.fix = tr("A process that is forked after the first CUDA call cannot use CUDA. Call fork() first.");
-    } else if (const std::optional<Message> fix = missing_address_fix(failure.site)) {
-        finding.fix = *fix;
-    }
-    // The null pointer that a failed allocation leaves is the cause of all that follows.
-    if (failure.site.allocates() && !failure.is_seen)
-        std::erase_if(trace_.findings, [&](const ProgramFinding& it) { return it.step > failure.step; });
-    trace_.findings.push_back(std::move(finding));
+    observers_.notify(&RuntimeObserver::host_freed, site, address);
 }
 
 void Runtime::finish(std::optional<int> exit_status) {
     trace_.exit_status = exit_status;
-    if (exit_status) check_last_launches();
-    report_failures(exit_status.value_or(0));
-    if (exit_status && lost_output_) log_.add(*lost_output_);
-    if (exit_status && !trace_.has_error()) {
-        flow_.finish();
-        short_grids_.finish();
-    }
-    if (exit_status == 0) report_leaks(log_, memory_);
-    std::ranges::stable_sort(trace_.findings, {}, [](const ProgramFinding& it) {
-        return std::pair(it.severity != Severity::error, it.step);
-    });
+    if (exit_status) runner_.check_last_launches();
+    observers_.notify(&RuntimeObserver::finished, exit_status);
 }
 
 }  // namespace warplens

@@ -37,7 +37,7 @@ void mark_garbage(ValueSample& sample, const ValueSample& other) {
 
 /// Plays the part of the program: it does what a script's own statements do, hands the rest to a Runtime, and says in
 /// a lesson's words what came of each.
-class ScriptRun {
+class ScriptRun final : private RuntimeObserver {
 public:
     ScriptRun(Launcher& launcher, const LaunchSpec& spec, const ScriptKernels& kernels, const model::GpuPtr& gpu,
               u8 garbage, const OtherRun* other, const std::stop_token& stop)
@@ -52,6 +52,7 @@ public:
                     .only_emulates = true,
                     .garbage = garbage,
                     .stop = stop}) {
+        runtime_.observers().add(*this);
         for (const auto& [name, launch] : kernels) {
             BoundLaunch layout{.regions = launch->kernel->flat.regions};
             kernels_[name] = {.code = launch->kernel, .static_shared_bytes = lay_out_arenas(layout)};
@@ -70,7 +71,6 @@ public:
                     HostMistake::leak, array.line,
                     tr("{} is never freed. In a loop or a server, such leaks add up until an allocation fails.", name));
         }
-        trace_.findings.clear();
         for (ProgramArray& array : trace_.arrays) array.type = Scalar::i32;
         return {std::move(trace_), std::move(printed_)};
     }
@@ -89,6 +89,12 @@ private:
         u64 filled_bytes = 0;
         KernelCounts kernels;
     };
+
+    void kernel_ran(const KernelRun& run) override {
+        const CheckReport& checked = run.result.report;
+        latest_report_ = {
+            .findings = checked.findings, .is_checked = checked.is_checked, .unchecked = checked.unchecked};
+    }
 
     /// Null when the name has no memory, or no longer has.
     Array* find(const std::string& name) {
@@ -352,7 +358,7 @@ private:
         }
         trace_.steps.back().error.clear();
         if (refusal || has_bad_pointer_) return;
-        const CheckReport& checked = runtime_.latest_report();
+        const CheckReport& checked = latest_report_;
         if (const Message reason = why_not_unguarded(checked); !reason.empty()) trace_.why_not_real = reason;
         if (const Finding* finding = harmful_finding(checked))
             report(id_of(finding->kind), call.line, tr("In the launch on line {}: {}", call.line, finding->message));
@@ -383,6 +389,7 @@ private:
     std::map<std::string, Array> arrays_;
     std::map<size_t, std::vector<i32>> printed_;
     Message note_;
+    CheckReport latest_report_;
     int launches_ = 0;
     bool has_met_garbage_ = false;
     bool has_bad_pointer_ = false;

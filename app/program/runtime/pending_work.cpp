@@ -1,4 +1,4 @@
-#include "program/checks/pending_work.h"
+#include "program/runtime/pending_work.h"
 
 #include <ranges>
 #include "base/text.h"
@@ -15,39 +15,6 @@ std::vector<PendingWork::Work>& PendingWork::still_pending(AllocationId id) {
     std::vector<Work>& all = work_[id];
     std::erase_if(all, [&](const Work& work) { return streams_.is_done(work.stamp); });
     return all;
-}
-
-std::string PendingWork::element_name(AllocationId id, u64 offset) const {
-    const Allocation& allocation = memory_[id];
-    return allocation.shape.count == 1
-               ? allocation.name
-               : fmt::format("{}[{}]", allocation.name, offset / allocation.shape.element_bytes());
-}
-
-void PendingWork::check_race(const Work& earlier, const Work& later) {
-    const AllocationId id = later.footprint->allocation;
-    if (streams_.precedes(earlier.stamp, later.stamp.stream) ||
-        (earlier.atomics != Atomics::none && later.atomics != Atomics::none) || log_.is_explained(id))
-        return;
-    const auto clash = [&](const Work& writer, const Work& other, bool other_writes) {
-        if (!writer.footprint->changes_values || (other_writes && !other.footprint->changes_values)) return;
-        const auto offset =
-            first_shared(writer.footprint->written, other_writes ? other.footprint->written : other.footprint->read);
-        if (!offset) return;
-        log_.add({.kind = FindingKind::stream_race,
-                  .line = later.line,
-                  .related = {earlier.line},
-                  .message = tr(
-                      "{} on {} writes {}, and {} on {} {} it in another stream. Nothing makes one wait for the other.",
-                      writer.name, log_.name_of(writer.line), element_name(id, *offset), other.name,
-                      log_.name_of(other.line), other_writes ? tr("writes") : tr("reads")),
-                  .fix = tr("Put both in one stream, or record an event after the first and give the second's stream "
-                            "to cudaStreamWaitEvent.")},
-                 id);
-    };
-    clash(earlier, later, false);
-    clash(later, earlier, false);
-    clash(earlier, later, true);
 }
 
 void PendingWork::add_to_backlog(Work work) {
@@ -72,7 +39,7 @@ std::vector<const PendingWork::Work*> PendingWork::backlog_near(AllocationId id,
     auto next = backlog.by_first_byte.lower_bound(bytes.first - std::min(bytes.first, backlog.longest_span));
     for (; next != end && near.size() < most_compared; ++next) near.push_back(&next->second);
     if (next != end || backlog.runs > most_backlog_runs)
-        log_.note_unchecked(
+        trace_.note_unchecked(
             tr("so much work on {} was queued at once that not all of it was checked for races between streams",
                memory_[id].name));
     return near;
@@ -80,10 +47,13 @@ std::vector<const PendingWork::Work*> PendingWork::backlog_near(AllocationId id,
 
 void PendingWork::add(Work work) {
     std::vector<Work>& all = still_pending(work.footprint->allocation);
-    for (const Work& earlier : all) check_race(earlier, work);
     const auto precedes_it = [&](Stamp earlier) { return streams_.precedes(earlier, work.stamp.stream); };
+    const auto meet = [&](const Work& earlier) {
+        if (!precedes_it(earlier.stamp)) observers_.notify(&RuntimeObserver::work_unordered, earlier, work);
+    };
+    for (const Work& earlier : all) meet(earlier);
     for (const Work* earlier : backlog_near(work.footprint->allocation, work.footprint->span(), precedes_it))
-        check_race(*earlier, work);
+        meet(*earlier);
     // A loop's latest round stands for those before it.
     std::erase_if(all, [&](const Work& earlier) {
         return earlier.stamp.stream == work.stamp.stream && earlier.line == work.line &&
@@ -96,25 +66,18 @@ void PendingWork::add(Work work) {
     all.push_back(std::move(work));
 }
 
-bool PendingWork::host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line) {
+bool PendingWork::host_touches(AllocationId id, const HostAccess& access) {
+    const u64 offset = access.address - memory_[id].address;
     const Runs touched{{offset, offset + 1}};
     const auto is_done = [&](Stamp work) { return streams_.is_done(work); };
     std::vector<const Work*> candidates = backlog_near(id, touched.front(), is_done);
     for (const Work& work : still_pending(id)) candidates.push_back(&work);
     for (const Work* candidate : candidates) {
         const Work& work = *candidate;
-        if (work.atomics == Atomics::of_system || is_done(work.stamp)) continue;
+        if (work.atomics == Work::Atomics::of_system || is_done(work.stamp)) continue;
         const bool is_written = first_shared(touched, work.footprint->written).has_value();
-        if (!is_written && !(is_write && first_shared(touched, work.footprint->read))) continue;
-        log_.add({.kind = FindingKind::early_access,
-                  .line = line,
-                  .related = {work.line},
-                  .message = tr("On {} the host {} {}, but it has not waited for {} on {}, which {} it.",
-                                log_.name_of(line), is_write ? tr("writes") : tr("reads"), element_name(id, offset),
-                                work.name, log_.name_of(work.line), is_written ? tr("writes") : tr("reads")),
-                  .fix = tr("Launches and asynchronous copies return at once. Call cudaDeviceSynchronize() or "
-                            "cudaStreamSynchronize() first.")},
-                 id);
+        if (!is_written && !(access.is_write && first_shared(touched, work.footprint->read))) continue;
+        observers_.notify(&RuntimeObserver::touched_early, access, work, offset);
         return true;
     }
     return false;

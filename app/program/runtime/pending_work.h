@@ -1,32 +1,23 @@
 #pragma once
 
-#include "program/checks/finding_log.h"
-#include "program/memory/footprint.h"
-#include "program/runtime/streams.h"
+#include "program/runtime/observer.h"
 
 namespace warplens {
 
-/// The work that the host has not waited for yet. It finds races between streams, and a host that is too early.
+/// The work that the host has not waited for yet. It tells the observers of work that nothing orders, and of a host
+/// that is too early.
 class PendingWork {
 public:
-    /// With atomics, a launch may well share a counter with another launch, or even with the host.
-    enum class Atomics : u8 { none, of_device, of_system };
+    using Work = QueuedWork;
 
-    struct Work {
-        Stamp stamp;
-        SourceLine line;
-        std::string name;  ///< Of the kernel or the call.
-        Atomics atomics = Atomics::none;
-        SharedFootprint footprint;
-    };
-
-    PendingWork(const Streams& streams, const ProgramMemory& memory, FindingLog& log)
-        : streams_(streams), memory_(memory), log_(log) {}
+    PendingWork(const Streams& streams, const ProgramMemory& memory, ProgramTrace& trace,
+                const RuntimeObservers& observers)
+        : streams_(streams), memory_(memory), trace_(trace), observers_(observers) {}
 
     /// It must be the latest of its stream.
     void add(Work work);
     /// Returns whether that was too early.
-    bool host_touches(AllocationId id, u64 offset, bool is_write, SourceLine line);
+    bool host_touches(AllocationId id, const HostAccess& access);
     void forget(AllocationId id) {
         work_.erase(id);
         backlogs_.erase(id);
@@ -50,12 +41,11 @@ private:
     std::vector<const Work*> backlog_near(AllocationId id, std::pair<u64, u64> bytes,
                                           const std::function<bool(Stamp)>& is_ordered);
     std::vector<Work>& still_pending(AllocationId id);
-    [[nodiscard]] std::string element_name(AllocationId id, u64 offset) const;
-    void check_race(const Work& earlier, const Work& later);
 
     const Streams& streams_;
     const ProgramMemory& memory_;
-    FindingLog& log_;
+    ProgramTrace& trace_;
+    const RuntimeObservers& observers_;
     std::map<AllocationId, std::vector<Work>> work_;
     std::map<AllocationId, Backlog> backlogs_;
 };

@@ -1,4 +1,4 @@
-#include "program/runtime/kept_launches.h"
+#include "program/launches/kept_launches.h"
 
 #include "core/limits.h"
 

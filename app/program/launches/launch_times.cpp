@@ -1,4 +1,4 @@
-#include "program/runtime/launch_times.h"
+#include "program/launches/launch_times.h"
 
 #include <cmath>
 

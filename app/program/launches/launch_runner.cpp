@@ -1,0 +1,185 @@
+#include "program/launches/launch_runner.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+namespace warplens {
+namespace {
+
+bool are_same(const std::vector<SharedBytes>& arguments, const std::vector<SharedBytes>& others) {
+    return std::ranges::equal(arguments, others, [](const SharedBytes& a, const SharedBytes& b) {
+        return std::ranges::equal(a->as<u8>(), b->as<u8>());
+    });
+}
+
+bool are_same(const std::vector<Allocation>& allocations, const std::vector<Allocation>& others) {
+    const auto is_untouched = [](const Allocation& a, const Allocation& b) {
+        return a.address == b.address && a.shape == b.shape && a.contents == b.contents && a.set_bytes == b.set_bytes;
+    };
+    return std::ranges::equal(allocations, others, is_untouched);
+}
+
+/// Every word of the arguments that could be a pointer, and the variables that the kernel names.
+std::vector<u64> pointers_of(const ProgramKernel& kernel, const std::vector<SharedBytes>& arguments) {
+    std::vector<u64> pointers(kernel.code->flat.placed_variables.begin(), kernel.code->flat.placed_variables.end());
+    for (const SharedBytes& argument : arguments)
+        pointers.insert(pointers.end(), argument->as<u64>().begin(), argument->as<u64>().end());
+    return pointers;
+}
+
+u64 accessed_bytes(const RunResult& result) {
+    u64 bytes = 0;
+    for (size_t buffer = 0; buffer < result.maps.totals.size(); ++buffer)
+        bytes += (result.maps.totals[buffer].reads + result.maps.totals[buffer].writes) *
+                 result.bound().buffer(buffer).shape.element_bytes();
+    return bytes;
+}
+
+/// A guarded access takes a GPU about a microsecond, and a single warp has nothing else to do meanwhile.
+bool is_too_serial_for_gpu(const BoundLaunch& launch) {
+    constexpr u64 long_array = u64{1} << 22;
+    return launch.launch().grid.count() == 1 && launch.launch().block_threads() <= warp_size &&
+           std::ranges::any_of(launch.regions, [](const Region& it) { return it.shape.count >= long_array; });
+}
+
+/// As CUDA words it.
+std::string assertion_text(const Stop& stop, const LaunchConfig& launch, const std::string& file,
+                           const std::string& kernel) {
+    const Dim3 block = launch.grid.at(launch.block_of(stop.thread));
+    const Dim3 thread = launch.block.at(launch.rank_of(stop.thread));
+    return fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n", file, stop.line,
+                       kernel, block.x, block.y, block.z, thread.x, thread.y, thread.z, stop.detail);
+}
+
+CudaCode fault_of(const RunResult& result, const ProgramMemory& memory) {
+    if (illegal_access(result, memory) != nullptr) return CudaCode::illegal_address;
+    if (find_kind(result.report.findings, FindingKind::misaligned) != nullptr) return CudaCode::misaligned_address;
+    if (result.maps.stops.empty()) return CudaCode::success;
+    return result.maps.stops.front().cause == StopCause::assertion ? CudaCode::assertion : CudaCode::launch_failure;
+}
+
+}  // namespace
+
+const Finding* illegal_access(const RunResult& result, const ProgramMemory& memory) {
+    const BoundLaunch& bound = result.bound();
+    for (const Finding& finding : result.report.findings) {
+        if (finding.kind != FindingKind::out_of_bounds) continue;
+        const std::optional<AllocationId> id = finding.region >= bound.first_allocation
+                                                   ? memory.near(bound.regions[finding.region].address)
+                                                   : std::nullopt;
+        if (finding.region == 0 || (id && memory[*id].is_freed)) return &finding;
+    }
+    return nullptr;
+}
+
+RunResult LaunchRunner::run_checked(const LaunchPtr& launch, Coverage coverage) {
+    if (options_.only_emulates || is_too_serial_for_gpu(*launch))
+        return launcher_.check(launch, {.stop = options_.stop, .coverage = coverage});
+    // Only the emulator prints.
+    if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf"))
+        return launcher_.run(launch, options_.stop, coverage);
+
+    RunResult result = launcher_.run_unchecked(launch, nullptr, options_.stop, coverage);
+    if (result.report.is_checked) return result;
+    result.report.sample.emplace();
+    if (coverage == Coverage::none || (check_time_left_.count() <= 0 && !options_.checks_all)) return result;
+    // To check some blocks the emulator must compute them all, which may take far longer than the GPU did.
+    const auto start = Clock::now();
+    try {
+        const Deadline deadline(options_.stop, check_time_left_);
+        result.report =
+            launcher_.complete(launch, options_.checks_all ? options_.stop : deadline.token(), coverage).report;
+    } catch (const Cancelled&) {
+        if (options_.stop.stop_requested()) throw;
+    }
+    check_time_left_ -= Clock::now() - start;
+    return result;
+}
+
+void LaunchRunner::check_last_launches() try {
+    std::vector<std::pair<const ProgramKernel*, Skipped>> last(skipped_.begin(), skipped_.end());
+    std::ranges::sort(last, {}, [](const auto& entry) { return entry.second.number; });
+    for (const auto& [kernel, skipped] : last) {
+        if (check_time_left_.count() <= 0) return;
+        RunResult result =
+            launcher_.check(launcher_.bind(skipped.spec), {.stop = options_.stop, .coverage = Coverage::sample});
+        // Those are known already, and by now their arrays may have been freed.
+        std::erase_if(result.report.findings, [](const Finding& it) { return it.kind == FindingKind::out_of_bounds; });
+        observers_.notify(&RuntimeObserver::kernel_checked_late, KernelRun{skipped.site, *kernel, result, {}});
+        if (skipped.number < trace_.launches.size()) trace_.set_sample(skipped.number, result.report.sample);
+    }
+} catch (const Cancelled&) {
+    return;  // They stay among the launches that the report calls unchecked.
+}
+
+LaunchSpec LaunchRunner::spec_for(const ProgramKernel& kernel, const LaunchConfig& config,
+                                  const std::vector<SharedBytes>& arguments,
+                                  std::vector<Allocation> allocations) const {
+    return {.launch = config,
+            .schedule = options_.schedule,
+            .max_steps = options_.max_steps,
+            .recorded = std::make_shared<RecordedLaunch>(kernel.code, arguments, std::move(allocations),
+                                                         kernel.most_shared_bytes)};
+}
+
+LaunchSpec LaunchRunner::whole_spec_for(const ProgramKernel& kernel, const LaunchConfig& config,
+                                        const std::vector<SharedBytes>& arguments) {
+    std::vector<Allocation> allocations;
+    for (const AllocationId id : memory_.reachable_from(pointers_of(kernel, arguments)))
+        allocations.push_back(memory_[id]);
+    return spec_for(kernel, config, arguments, std::move(allocations));
+}
+
+LaunchOutcome& LaunchRunner::outcome_of(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
+                                        const std::vector<SharedBytes>& arguments, bool will_be_kept) {
+    LaunchOutcome& outcome = latest_outcomes_[&kernel];
+    const bool may_repeat =
+        outcome.is_repeatable && outcome.config == config && are_same(outcome.inputs->arguments, arguments);
+    const auto run_on = [&](std::vector<Allocation> slices) {
+        return run_checked(launcher_.bind(spec_for(kernel, config, arguments, std::move(slices))),
+                           options_.checks_all ? Coverage::all : Coverage::within_budget);
+    };
+    if (!may_repeat && !will_be_kept) {
+        if (std::optional<RunResult> result = slices_.try_launch(&kernel, pointers_of(kernel, arguments), run_on))
+            return outcome = take_result(site, kernel, std::move(*result));
+    }
+    const LaunchSpec spec = whole_spec_for(kernel, config, arguments);
+    if (may_repeat && are_same(outcome.inputs->allocations, spec.recorded->allocations)) return outcome;
+    return outcome =
+               take_result(site, kernel, run_checked(launcher_.bind(spec), budget_.coverage_for(&kernel, config)));
+}
+
+LaunchOutcome LaunchRunner::take_result(const CallSite& site, const ProgramKernel& kernel, RunResult result) {
+    const LaunchSpec& spec = result.bound().spec;
+    budget_.spend(result.report.requests_checked);
+    skipped_.erase(&kernel);
+    if (result.report.sample && result.report.sample->empty()) skipped_[&kernel] = {site, spec, trace_.launch_count};
+    note_used_elements(result.bound(), result.maps);
+    LaunchOutcome outcome{.config = spec.launch,
+                          .inputs = spec.recorded,
+                          .footprints = footprints_of(result, memory_),
+                          .accessed_bytes = accessed_bytes(result),
+                          .sample = result.report.sample};
+    slices_.launched(&kernel, outcome.footprints, outcome.accessed_bytes);
+    outcome.fault = fault_of(result, memory_);
+    observers_.notify(&RuntimeObserver::kernel_ran, KernelRun{site, kernel, result, outcome.footprints, outcome.fault});
+    for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
+
+    Message unchecked = result.report.sample ? Message() : result.report.unchecked;
+    if (result.report.output_truncated)
+        unchecked = tr("it prints over {}, and the rest is lost", format_bytes(limits::printed_bytes));
+    if (!unchecked.empty()) trace_.note_unchecked(tr("the launch on {}: {}", trace_.name_of(site.line), unchecked));
+    for (const Stop& stop : result.maps.stops) {
+        if (stop.cause == StopCause::step_limit || stop.cause == StopCause::endless) throw ProgramStopped("");
+        if (stop.cause == StopCause::assertion)
+            outcome.assertions +=
+                assertion_text(stop, spec.launch, trace_.files.at(kernel.file), kernel.code->flat.name);
+    }
+
+    outcome.is_repeatable = std::ranges::none_of(outcome.footprints, &Footprint::changes_values);
+    if (!outcome.is_repeatable) store_results(result, memory_.device());
+    modules_.tidy_heap();
+    return outcome;
+}
+
+}  // namespace warplens
