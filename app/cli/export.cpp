@@ -21,6 +21,7 @@ void export_pictures(const Options& options) {
     if (const std::optional<StepBy> by = value_in(step_by_names, options.step_by))
         app.workspace().playback = {.steps_block = true, .step_by = *by};
     settle(app);
+    if (app.session().has_only_host_code()) throw InputError(app.session().error());
 
     std::optional<ui::Export>& exporting = app.workspace().shell.exporting;
     exporting = {options.output, options.frames, size};

@@ -12,7 +12,8 @@ int shot_command(const Options& options) {
     apply_view_options(options, app);
     settle(app);
     save_png(options.output, window.capture());
-    return app.session().shown()->has_errors() ? exit_finding : exit_clean;
+    const DocumentResult* shown = app.session().shown();
+    return shown != nullptr && shown->has_errors() ? exit_finding : exit_clean;
 }
 
 }  // namespace warplens::cli

@@ -47,6 +47,8 @@ Document checked_document(const Options& options, Pipeline& pipeline, bool may_b
             write_dumps(options, pipeline.launcher().run_unchecked(prepared.launch));
     } catch (const CompileError&) {
         if (!may_be_broken) throw;
+    } catch (const NoKernel&) {
+        if (!is_whole_program(document) || asks_about_a_kernel(options)) throw;
     } catch (const InputError&) {
         // A whole program can be run even when none of its kernels can be alone.
         if (!may_be_broken || !is_whole_program(document) || asks_about_a_kernel(options)) throw;
@@ -82,7 +84,7 @@ void apply_view_options(const Options& options, ui::App& app) {
 void settle(ui::App& app) {
     app.workspace().shell.takes_screen = false;
     app.settle();
-    if (!app.session().error().empty()) throw InputError(app.session().error());
+    if (!app.session().error().empty() && !app.session().has_only_host_code()) throw InputError(app.session().error());
 }
 
 }  // namespace warplens::cli

@@ -91,6 +91,7 @@ void Session::start_launch(const Document& document) {
 bool Session::collect_launch() {
     if (!is_ready(running_)) return false;
     errors_.clear();
+    has_only_host_code_ = false;
     try {
         auto fresh = std::make_unique<DocumentResult>(running_.get());
         if (shown_ && !shown_->document.has_subject_of(fresh->document)) {
@@ -116,6 +117,9 @@ bool Session::collect_launch() {
     } catch (const CompileError& error) {
         error_ = error.message;
         errors_ = *error.diagnostics;
+    } catch (const NoKernel& error) {
+        error_ = error.message;
+        has_only_host_code_ = requested_ && is_whole_program(*requested_);
     } catch (const std::exception& error) {
         error_ = message_of(error);
     }

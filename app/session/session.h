@@ -51,6 +51,8 @@ public:
     [[nodiscard]] const DocumentResult* shown() const { return shown_.get(); }
     /// Why the latest document gave no result.
     [[nodiscard]] const Message& error() const { return error_; }
+    /// That is only because it is a whole program with no kernel.
+    [[nodiscard]] bool has_only_host_code() const { return has_only_host_code_; }
     /// The compiler's errors if it refused the latest code, and otherwise its warnings.
     [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
     /// Null until it is ready. Only the latest block asked for is worked on.
@@ -104,6 +106,7 @@ private:
     std::unique_ptr<DocumentResult> shown_;
     std::optional<Document> requested_;
     Message error_;
+    bool has_only_host_code_ = false;
     std::vector<Diagnostic> errors_;
     bool cancelled_ = false;
     bool awaits_full_check_ = false;

@@ -80,6 +80,19 @@ TEST(ProgramWindow, RunsProgramsThatHaveNoKernelToShowAlone) {
     }
 }
 
+TEST(ProgramWindow, AProgramWithNoKernelOpensOnAnInvitationToRunIt) {
+    Driver window(emulated({program("copy-only")}), "1280x720");
+    EXPECT_TRUE(window.shows("picture", "Run it to see its allocations and copies."));
+    EXPECT_EQ(window.blemishes(), "");
+    const Scratch scratch;
+    EXPECT_EQ(
+        run_warplens({"shot", program("copy-only"), "-o", scratch / "shot.png"}, {"DISPLAY=" + window.screen().name()})
+            .status,
+        0);
+    window.click("run host code");
+    EXPECT_TRUE(window.shows("program", "No problems found."));
+}
+
 TEST(ProgramWindow, CodeFromASceneRunsOnlyAtTheSecondPress) {
     const Scratch scratch;
     const std::string source = fmt::format(R"(#include <cstdio>

@@ -71,7 +71,7 @@ private:
     void choose_kernel(Strictness strictness) {
         const std::vector<host::KernelName>& kernels = facts_->kernels;
         if (!facts_->has_device_code)
-            throw InputError(
+            throw NoKernel(
                 tr("{} has no kernel: there is no __global__ function in it. Run the whole program, with `warplens "
                    "exec` or Run program",
                    spec_.code.file_name));

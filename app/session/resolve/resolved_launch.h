@@ -4,6 +4,11 @@
 
 namespace warplens {
 
+/// The code has no kernel to launch. That is no mistake in a whole program.
+struct NoKernel : InputError {
+    using InputError::InputError;
+};
+
 /// Where an argument or the launch came from, surest first.
 /// With `guessed_fill`, a buffer's size is the program's and only its contents are a guess.
 enum class Origin : u8 { given, program, guessed_fill, guess };

@@ -49,6 +49,8 @@ struct ChartContact {
 ChartContact sweep_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect);
 
 /// Under the launch, for code that has a main function: the button that runs it, and what it is given.
+/// Stands for the picture of a program that has no kernel.
+void program_invitation(Workspace& workspace, Session& session, const Rect& rect);
 void program_controls(Workspace& workspace, Session& session, const Rect& rect);
 constexpr float program_controls_height = 134;
 void start_program(Workspace& workspace, Session& session);

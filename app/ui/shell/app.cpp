@@ -107,7 +107,8 @@ void App::compose(Arrangement arrangement) {
     workspace_.editing().follow(remembers_);
     std::optional<Frame> frame;
     const DocumentResult* shown = session_.shown();
-    if (shown != nullptr && may_stay_up(shown->document, workspace_.document, !session_.error().empty()))
+    if (shown != nullptr && !session_.has_only_host_code() &&
+        may_stay_up(shown->document, workspace_.document, !session_.error().empty()))
         frame.emplace(make_frame(workspace_, session_, display_, actions_, detail_));
     // A key may just have opened a question, which the other kernel's picture would answer.
     Beside* const beside =

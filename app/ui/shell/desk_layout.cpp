@@ -44,7 +44,11 @@ void launch_column(const Stage& stage, Rect rect) {
         steps_invitation(workspace, rect.cut_bottom(px(invitation_height), px(gap)));
     if (is_whole_program(workspace.document))
         program_controls(workspace, stage.session, rect.cut_bottom(px(program_controls_height), px(gap)));
-    launch_panel(workspace, stage.session, rect);
+    if (stage.session.has_only_host_code()) {
+        const Panel empty("launch", rect, {});
+    } else {
+        launch_panel(workspace, stage.session, rect);
+    }
 }
 
 void picture_column(const Stage& stage, Rect rect) {

@@ -33,6 +33,7 @@ void Stage::main_panel(const Rect& rect, bool has_controls) const {
         picture_panel(workspace, session, *frame, has_controls, rect);
         return;
     }
+    if (session.has_only_host_code()) return program_invitation(workspace, session, rect);
     Panel panel("picture", rect, px(side_padding, 20));
     if (session.is_slow()) {
         launch_progress(session, panel.row(bar_row), tr("Running the launch"));

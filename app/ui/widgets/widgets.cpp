@@ -145,6 +145,13 @@ bool button(std::string_view id, const Rect& rect, const Message& label, float s
     return contact.clicked;
 }
 
+bool main_button(std::string_view id, const Rect& rect, const Message& label) {
+    const Contact contact = touch(id, rect);
+    fill(rect, contact.hovered ? dimmed(colour::accent, 0.85F) : colour::accent, 6);
+    fitted_text(rect.centre(), label, {16, colour::ink, Face::strong}, rect.width() - px(12), Align::centre);
+    return contact.clicked;
+}
+
 bool bar_button(std::string_view id, Rect& bar, const Message& label, float margin, float width) {
     return button(id, bar.cut_right(px(width), px(button_gap)).inset(0, px(margin)), label);
 }

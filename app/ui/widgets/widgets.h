@@ -92,6 +92,8 @@ Contact touch(std::string_view id, const Rect& rect);
 void hint(const Message& words);
 
 bool button(std::string_view id, const Rect& rect, const Message& label, float size = 16);
+/// A filled one, for the plain next step.
+bool main_button(std::string_view id, const Rect& rect, const Message& label);
 /// A button `width` wide at the right of `bar`, `margin` from its top and bottom. Cuts it, and a gap, off the bar.
 bool bar_button(std::string_view id, Rect& bar, const Message& label, float margin, float width = button_width);
 bool radio(std::string_view id, const Rect& rect, const Message& label, bool chosen);

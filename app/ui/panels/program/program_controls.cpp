@@ -31,6 +31,16 @@ void start_program(Workspace& workspace, Session& session) {
     session.program().start(workspace.document, state.input);
 }
 
+void program_invitation(Workspace& workspace, Session& session, const Rect& rect) {
+    Panel panel("picture", rect, px(side_padding, 20));
+    panel.paragraph(
+        tr("This program has no kernel, so there are no threads to show. Run it to see its allocations and copies."),
+        {20});
+    panel.gap(16);
+    if (main_button("run host code", panel.row(button_height).cut_left(px(220)), tr("Run program")))
+        start_program(workspace, session);
+}
+
 void program_controls(Workspace& workspace, Session& session, const Rect& rect) {
     Panel panel("program controls", rect, px(16, 10));
     ProgramPanelState& state = workspace.program;
@@ -41,7 +51,7 @@ void program_controls(Workspace& workspace, Session& session, const Rect& rect) 
     if (session.program().run() != nullptr &&
         button("show program", row.cut_right(row.width() / 2 - px(4), px(8)), tr("Last run")))
         state.is_shown = true;
-    if (button("run program", row, tr("Run program"))) start_program(workspace, session);
+    if (main_button("run program", row, tr("Run program"))) start_program(workspace, session);
     hint(tr("Compiles all of the code with nvcc, and runs it on this computer"));
 }
 
