@@ -112,7 +112,7 @@ TEST(Runs, CombineAsSetsOfBytesDo) {
         }
         return runs;
     };
-    std::mt19937_64 random(1);
+    std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
     for (int round = 0; round < 1000; ++round) {
         const u64 one = random();
         const u64 other = random() >> round % 64;

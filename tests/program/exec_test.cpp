@@ -113,7 +113,7 @@ int main(int, char** argv) { int *d, *h = new int[64](), mistake; scanf("%d", &m
     const std::vector<std::pair<std::string, std::string>> mistakes{
         {"mistake = argv[1][0];", "give them after --"},
         {R"(FILE* file = fopen("none", "r"); fscanf(file, "%d", h);)", "fopen returns a null pointer"},
-        {"cudaMemcpy(d, h, sizeof(h), cudaMemcpyHostToDevice); twice<<<1, 64>>>(d); cudaMemcpy(h, d, 256, "
+        {"cudaMemcpy(d, h, sizeof(h), cudaMemcpyHostToDevice); twice<<<1, 64>>>(d);\ncudaMemcpy(h, d, 256, "
          "cudaMemcpyDeviceToHost);",
          "The sizeof of a pointer is 8"},
         {"Body* b; cudaMalloc(&b, 8 * sizeof(Body*)); move<<<1, 8>>>(b);", "leave out the *"},
