@@ -1,5 +1,6 @@
 #include "core/scalar.h"
 
+#include "base/bytes.h"
 #include "base/enum_names.h"
 
 #include <fmt/format.h>
