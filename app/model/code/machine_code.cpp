@@ -135,6 +135,7 @@ void add_passages(const std::vector<Stretch>& stretches, const KernelFacts& fact
 
 /// ptxas tells how much it spills, and not where. So each passage gets its share, by its length.
 void add_spills(RegisterUse use, size_t stretches, MachineCode& code) {
+    if (use.spill_stores + use.spill_loads == 0) return;
     size_t length = 0;
     for (const Passage& passage : std::span(code.passages).first(stretches)) length += passage.steps.size();
     for (Passage& passage : code.passages) {

@@ -49,9 +49,9 @@ struct Site {
     u32 request = no_request;  ///< None where it costs nothing, or another site's wider load does its work.
     u32 bytes = 0;
     bool skips_l1 = false;
-    bool is_slow = false;       ///< An atomic that L2 takes longer over: one on floats, or a compare-and-swap.
-    bool compares = false;      ///< It is a compare-and-swap.
-    bool swaps = false;         ///< In shared memory this atomic is a loop of compare-and-swap.
+    bool is_slow = false;  ///< An atomic that L2 takes longer over: one on floats, or a compare-and-swap.
+    bool is_compare_and_swap = false;
+    bool is_swap_loop = false;  ///< In shared memory this atomic is a loop of compare-and-swap.
     bool merges_lanes = false;  ///< An atomic whose lanes are added up first, where they share an address.
 };
 

@@ -14,6 +14,7 @@ bool is_operand(const Instruction& access) {
            (access.space == Space::constant && !access.address().is_reg());
 }
 
+/// Where ptxas gives a kernel no local memory, it has put its local arrays in registers.
 bool is_in_registers(const Instruction& access, const KernelFacts& facts) {
     return access.space == Space::local && facts.use.local_bytes == 0;
 }
@@ -229,9 +230,9 @@ void add_sites(const Stretch& stretch, KernelFacts& facts) {
         facts.sites[instruction] = {.bytes = instruction->access_bytes(),
                                     .skips_l1 = instruction->skips_l1,
                                     .is_slow = is_float || instruction->has("cas"),
-                                    .compares = instruction->has("cas"),
-                                    .swaps = (is_float || instruction->access_bytes() > 4) &&
-                                             !instruction->has("cas") && !instruction->has("exch"),
+                                    .is_compare_and_swap = instruction->has("cas"),
+                                    .is_swap_loop = (is_float || instruction->access_bytes() > 4) &&
+                                                    !instruction->has("cas") && !instruction->has("exch"),
                                     .merges_lanes = !is_float && merges_lanes(*instruction, facts)};
         if (instruction->space != Space::shared) continue;
         if (instruction->opcode != "ld" || instruction->skips_l1) {

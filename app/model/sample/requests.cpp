@@ -112,7 +112,7 @@ Request request_for(const Access& access, const Site& site, const Region& region
         std::array<u64, warp_size> addresses{};
         for (const u32 lane : Lanes{lanes}) addresses[lane] = start + static_cast<u64>(offsets[lane]);
         add_lines(addresses, lanes, bytes, request, block);
-    } else if (access.kind == AccessKind::atomic && site.swaps) {
+    } else if (access.kind == AccessKind::atomic && site.is_swap_loop) {
         add_words(access, region, request, block);
     } else if (access.kind == AccessKind::atomic && !site.merges_lanes) {
         request.wavefronts = atomic_wavefronts(access);
@@ -129,8 +129,8 @@ void add_updates(const Access& access, const Site& site, const Region& region, c
     };
     const std::span<LineUse> lines = std::span(block.lines).subspan(request.first_line, request.lines);
     Mask& swapping = block.warps[access.at.warp].swapping;
-    const bool retries = site.compares && access.valid() != swapping && (access.valid() & ~swapping) == 0;
-    if (site.compares) swapping = access.valid();
+    const bool retries = site.is_compare_and_swap && access.valid() != swapping && (access.valid() & ~swapping) == 0;
+    if (site.is_compare_and_swap) swapping = access.valid();
     for (const u32 lane : Lanes{access.valid()}) {
         if (site.merges_lanes && twins[lane] > 0) continue;
         bool is_new_pass = true;

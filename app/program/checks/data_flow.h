@@ -32,8 +32,8 @@ public:
 
     /// Reports a kernel's read of unset memory, by its cause in the host code if it has one.
     void report_unset_read(AllocationId id, u64 offset, ProgramFinding read);
-    /// Reports an access or a copy that needs `wanted_bytes` of an allocation that was given that many elements, and
-    /// returns whether it is one. `host_address` is the other end of that copy.
+    /// An access or a copy needs `wanted_bytes`, more than the allocation has. If that is because its size was given in
+    /// elements, this reports so and returns true. `host_address` is the other end of the copy.
     bool explain_overrun(AllocationId id, u64 wanted_bytes, const ProgramFinding& overrun, u64 host_address = 0);
     [[nodiscard]] SourceLine last_filled_at(AllocationId id) const;
     /// One past the last byte that has been copied out of the allocation.

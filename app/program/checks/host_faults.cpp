@@ -185,6 +185,7 @@ public:
     }
 
     void host_overran(const HostAccess& access, const std::string& kind) override {
+        // Unset elements that have been freed since are a use after free.
         if (kind.find("-free") == std::string::npos && context_.unset.host_touches(access)) return;
         log_.note_call(access.line, access.called_from);
         report_overrun(log_, memory_, access, kind, context_.host.inspect(access.address, 1));

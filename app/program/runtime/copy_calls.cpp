@@ -47,13 +47,12 @@ size_t source_argument(const CallSite& site, bool is_plain) {
 }  // namespace
 
 CopyEnd Runtime::copy_end(BoxPlace place, std::string name, const Extent& size) {
-    observers_.notify(&RuntimeObserver::copy_will_use, place.address,
-                      runs_of(place, place.address, size).back().second);
     const MemoryKind kind = kind_at(place.address);
     CopyEnd end{place, std::move(name), memory_.near(place.address),
                 kind == MemoryKind::pageable || kind == MemoryKind::pinned};
     const u64 start = end.allocation ? std::min(memory_[*end.allocation].address, place.address) : place.address;
     end.runs = runs_of(place, place.address - start, size);
+    observers_.notify(&RuntimeObserver::copy_will_use, place.address, start + end.runs.back().second);
     if (!end.allocation) end.usable_bytes = host_.inspect(place.address, end.runs.back().second).usable_bytes;
     return end;
 }

@@ -48,9 +48,9 @@ struct ChartContact {
 /// Draws the chart that suits the sweep. `pinned` is an earlier sweep of the same kind, or null; `marked` gets a ring.
 ChartContact sweep_chart(const Sweep& sweep, const Sweep* pinned, const SweepPoint* marked, Rect rect);
 
-/// Under the launch, for code that has a main function: the button that runs it, and what it is given.
 /// Stands for the picture of a program that has no kernel.
 void program_invitation(Workspace& workspace, Session& session, const Rect& rect);
+/// Under the launch, for code that has a main function: the button that runs it, and what it is given.
 void program_controls(Workspace& workspace, Session& session, const Rect& rect);
 constexpr float program_controls_height = 134;
 void start_program(Workspace& workspace, Session& session);

@@ -349,7 +349,7 @@ void draw_block_place(Frame& frame, const TileFlow& flow, Rect rect, size_t outp
             colour::text, 2);
 }
 
-class TileView final : public ZoomingView {
+class StagingView final : public ZoomingView {
 public:
     Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
         if (frame.detail != nullptr && frame.detail->replay != replay_) {
@@ -390,7 +390,7 @@ extern const ViewType staging_view{.id = "tile",
                                    .title = phrase("Tile"),
                                    .accepts = suits_tile,
                                    .sentence = reads_sentence,
-                                   .create = make_view<TileView>,
+                                   .create = make_view<StagingView>,
                                    .colouring = Colouring::none,
                                    .zooms = true,
                                    .shows_one_block = true,
