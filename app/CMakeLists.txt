@@ -13,6 +13,7 @@ target_include_directories(warplens_platform PUBLIC . ../kernels "${PROJECT_SOUR
 warplens_layer(base Threads::Threads Iconv::Iconv PkgConfig::uchardet)
 warplens_layer(core)
 warplens_layer(compiler)
+warplens_layer(launch)
 warplens_layer(analysis)
 warplens_layer(backends CUDA::cudart_static)
 warplens_layer(model nlohmann_json::nlohmann_json)
@@ -45,11 +46,11 @@ set_source_files_properties(timing/cpu/cpu_loops.cpp ../kernels/cpu/loops.cpp fo
 target_compile_options(warplens_backends PRIVATE -ffp-contract=off -fno-math-errno)
 
 # Besides the common headers, a layer precompiles the one of ours that most of its files include.
-foreach(name core compiler analysis backends program)
+foreach(name core compiler launch analysis backends program)
   target_precompile_headers(warplens_${name} PRIVATE ${common_headers})
 endforeach()
 foreach(name analysis backends program)
-  target_precompile_headers(warplens_${name} PRIVATE core/run_result.h)
+  target_precompile_headers(warplens_${name} PRIVATE launch/run_result.h)
 endforeach()
 target_precompile_headers(warplens_model REUSE_FROM warplens_analysis)
 foreach(name timing course formats)
@@ -59,7 +60,7 @@ target_precompile_headers(warplens_session PRIVATE ${common_headers} session/pip
 target_precompile_headers(warplens_ui PRIVATE ${common_headers} ui/views/view.h)
 target_precompile_headers(warplens PRIVATE ${common_headers} cli/options.h)
 
-foreach(name core compiler analysis backends model program timing course formats session render ui)
+foreach(name core compiler launch analysis backends model program timing course formats session render ui)
   join_by_folder(warplens_${name})
 endforeach()
 # The emulator's loops are tuned for speed file by file.

@@ -1,21 +1,22 @@
 # The rules for includes. scripts/check-layers.cmake holds every file of app/ to them, as part of the build.
 
 # From the bottom up. A file may include its own layer, and those that its layer uses, which all come before it.
-set(layers platform base core compiler analysis backends model program timing course formats session render ui cli)
+set(layers platform base core compiler launch analysis backends model program timing course formats session render ui cli)
 set(base_uses platform)
 set(core_uses platform base)
 set(compiler_uses platform base core)
-set(analysis_uses platform base core compiler)
-set(backends_uses platform base core compiler analysis)
-set(model_uses platform base core compiler analysis backends)
-set(program_uses platform base core compiler analysis backends model)
-set(timing_uses platform base core compiler analysis backends model program)
-set(course_uses core compiler analysis model program timing)
-set(formats_uses platform base core compiler backends course)
-set(session_uses platform base core compiler analysis backends program timing course formats)
-set(render_uses platform base core backends session)
-set(ui_uses platform base core compiler analysis model program timing formats session render)
-set(cli_uses platform base core analysis backends model program timing course formats session render ui)
+set(launch_uses platform base core compiler)
+set(analysis_uses platform base core compiler launch)
+set(backends_uses platform base core compiler launch analysis)
+set(model_uses platform base core compiler launch analysis backends)
+set(program_uses platform base core compiler launch analysis backends model)
+set(timing_uses platform base core compiler launch analysis backends model program)
+set(course_uses core compiler launch analysis model program timing)
+set(formats_uses platform base core compiler launch backends course)
+set(session_uses platform base core compiler launch analysis backends program timing course formats)
+set(render_uses platform base core launch backends session)
+set(ui_uses platform base core compiler launch analysis model program timing formats session render)
+set(cli_uses platform base core launch analysis backends model program timing course formats session render ui)
 
 # Inside ui/, a file may include its own folder and those before it.
 # `workspace` stands for the files that lie in ui/ itself, so views and the editor cannot reach it.

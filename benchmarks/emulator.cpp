@@ -88,9 +88,10 @@ Usage in_warplens(Launcher& launcher, const Case& test, RunControl control = {})
                                      {"b", parse_argument(buffer + "=iota")},
                                      {"c", parse_argument(buffer)},
                                      {"n", std::to_string(test.n)}}});
+    control.goal = Goal::checks;
     const auto run = [&] {
         const auto start = Clock::now();
-        if (!launcher.check(launch, control).report.findings.empty())
+        if (!launcher.run(launch, control).report.findings.empty())
             throw SystemError(std::string(test.name) + " has findings");
         return seconds_since(start);
     };

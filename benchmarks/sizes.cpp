@@ -23,7 +23,7 @@ struct Work {
     u32 spare_blocks = 0;
 };
 
-Usage measure(Launcher& launcher, const Work& work, const RunControl& control = {}) {
+Usage measure(Launcher& launcher, const Work& work, RunControl control = {}) {
     const std::string array = fmt::format("i32[{}]", work.elements);
     const std::string source =
         "__global__ void k(const int* in, int* out, int* bins, float* sum) { int i = blockIdx.x * blockDim.x + "
@@ -36,9 +36,10 @@ Usage measure(Launcher& launcher, const Work& work, const RunControl& control = 
                                      {"out", parse_argument(array)},
                                      {"bins", parse_argument("i32[100]=zeros")},
                                      {"sum", parse_argument("f32[1]=zeros")}}});
+    control.goal = Goal::checks;
     const auto run = [&] {
         const auto start = Clock::now();
-        launcher.check(launch, control);
+        launcher.run(launch, control);
         return seconds_since(start);
     };
     std::vector<double> seconds(7);

@@ -131,8 +131,9 @@ double kernel_to_texture(Launcher& launcher, bool shares_buffers, bool with_outl
     for (double& time : times) {
         const auto start = Clock::now();
         if (shares_buffers) interop.lend();
-        auto drawing = std::async(std::launch::async,
-                                  [&] { return launcher.run_unchecked(launcher.bind(spec_of(document)), target); });
+        auto drawing = std::async(std::launch::async, [&] {
+            return launcher.run(spec_of(document), {.goal = Goal::maps, .target = target});
+        });
         while (!is_ready(drawing)) interop.serve();
         const RunResult result = drawing.get();
         textures.show(result.bound(), result.maps, result.maps.remote ? std::vector<GLuint>{} : interop.present());

@@ -16,6 +16,7 @@
 namespace warplens::stand_in {
 namespace {
 
+using protocol::number_of;
 using protocol::Order;
 
 constexpr std::uint64_t page_bytes = 4096;
@@ -35,20 +36,16 @@ pthread_mutex_t* make_channel_mutex() {
     return mutex;
 }
 
-/// The others come before main, or from watching the host's own code.
-bool is_cuda_call(Operation operation) {
-    return operation > Operation::register_variable && operation < Operation::print;
-}
-
 /// Each process gets a CUDA state of its own at its first call, unless it was forked after its parent's first.
 void assign_process(protocol::Request& request) {
-    if (is_cuda_call(request.operation) && cuda_process == 0) cuda_process = getpid();
-    request.process = is_cuda_call(request.operation) ? getpid() : cuda_process.load();
-    if (static_cast<pid_t>(request.process) == cuda_process || request.operation == Operation::last_error ||
-        request.operation == Operation::describe_error)
+    const bool is_cuda_call =
+        request.message >= number_of<protocol::FindVariable>() && request.message <= number_of<protocol::Refuse>();
+    if (is_cuda_call && cuda_process == 0) cuda_process = getpid();
+    request.process = is_cuda_call ? getpid() : cuda_process.load();
+    if (static_cast<pid_t>(request.process) == cuda_process || request.message == number_of<protocol::LastError>() ||
+        request.message == number_of<protocol::DescribeError>())
         return;
-    request.operation = Operation::finish;
-    request.values = {cudaErrorInitializationError};
+    put(protocol::Finish{cudaErrorInitializationError}, request);
 }
 
 void* pointer_to(std::uint64_t address) {
@@ -153,8 +150,7 @@ bool is_printing() {
     return last_was_print;
 }
 
-Reply send(Operation operation, const char* function, const Values& values, const protocol::Frames& frames) {
-    protocol::Request request{operation, 0, values, frames, {}};
+Reply send(protocol::Request request, const char* function) {
     std::strncpy(request.function.data(), function, request.function.size() - 1);
     const int program_errno = errno;
     assign_process(request);
@@ -167,7 +163,7 @@ Reply send(Operation operation, const char* function, const Values& values, cons
     sigdelset(&all, protocol::torn_call_signal);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     if (pthread_mutex_lock(channel_mutex) != 0) kill(0, protocol::torn_call_signal);
-    last_was_print = operation == Operation::print;
+    last_was_print = request.message == number_of<protocol::Print>();
     transfer(SYS_write, &request, sizeof request);
     protocol::Command command{};
     do {

@@ -5,14 +5,12 @@
 #include <cuda_runtime_api.h>
 
 #include <cstring>
-#include <type_traits>
 
 #include "protocol.h"
 
 namespace warplens::stand_in {
 
-using protocol::Operation;
-using Values = std::array<std::uint64_t, 12>;
+namespace protocol = warplens::protocol;
 
 struct Reply {
     cudaError_t error;
@@ -30,30 +28,34 @@ struct Reply {
 };
 
 protocol::Frames frames_here();
-Reply send(Operation operation, const char* function, const Values& values, const protocol::Frames& frames);
+Reply send(protocol::Request request, const char* function);
 /// Whether the last request was to say that the program prints.
 bool is_printing();
 
-template <class T>
-std::uint64_t value_of(T value) {
-    if constexpr (std::is_pointer_v<T>) {
-        return reinterpret_cast<std::uint64_t>(value);
-    } else {
-        return static_cast<std::uint64_t>(value);
-    }
+inline std::uint64_t value_of(const void* pointer) {
+    return protocol::Address(pointer);
 }
 
-template <class... Arguments>
-Reply call(Operation operation, const char* function, Arguments... arguments) {
-    return send(operation, function, {value_of(arguments)...}, frames_here());
+template <class Message>
+void put(const Message& message, protocol::Request& request) {
+    static_assert(sizeof message <= sizeof request.payload);
+    request.message = protocol::number_of<Message>();
+    std::memcpy(request.payload.data(), &message, sizeof message);
+}
+
+template <class Message>
+Reply call(const char* function, const Message& message, const protocol::Frames& frames = frames_here()) {
+    protocol::Request request{0, 0, {}, frames, {}};
+    put(message, request);
+    return send(request, function);
 }
 
 /// Even a call that has nothing to do returns the error that a kernel has left.
 inline cudaError_t succeed(const char* function) {
-    return call(Operation::finish, function, cudaSuccess);
+    return call(function, protocol::Finish{cudaSuccess});
 }
 inline cudaError_t fail(const char* function, cudaError_t error) {
-    return call(Operation::finish, function, error);
+    return call(function, protocol::Finish{error});
 }
 
 template <class T, class Value>

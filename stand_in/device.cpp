@@ -15,7 +15,7 @@ const char* describe_error(cudaError_t error, bool wants_name) {
     static auto& texts = *new std::map<std::pair<cudaError_t, bool>, Text>;
     const std::scoped_lock lock(mutex);
     Text& text = texts[{error, wants_name}];
-    if (text[0] == 0) call(Operation::describe_error, "", error, wants_name, text.data(), text.size() - 1);
+    if (text[0] == 0) call("", protocol::DescribeError{error, wants_name, {text.data(), text.size() - 1}});
     return text.data();
 }
 
@@ -33,10 +33,10 @@ unsigned device_flags = 0;
 extern "C" {
 
 cudaError_t cudaGetLastError() {
-    return call(Operation::last_error, __func__, true);
+    return call(__func__, protocol::LastError{true});
 }
 cudaError_t cudaPeekAtLastError() {
-    return call(Operation::last_error, __func__, false);
+    return call(__func__, protocol::LastError{false});
 }
 const char* cudaGetErrorName(cudaError_t error) {
     return describe_error(error, true);
@@ -46,10 +46,10 @@ const char* cudaGetErrorString(cudaError_t error) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-    return call(Operation::await_device, __func__);
+    return call(__func__, protocol::AwaitDevice{});
 }
 cudaError_t cudaDeviceReset() {
-    return call(Operation::reset_device, __func__);
+    return call(__func__, protocol::ResetDevice{});
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
@@ -80,25 +80,24 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
     if (const cudaError_t error = require_device(__func__, device)) return error;
     cudaDeviceProp found{};
-    call(Operation::properties, __func__, &found, sizeof found);
+    call(__func__, protocol::Properties{{&found, sizeof found}});
     return answer(__func__, properties, found);
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
     if (const cudaError_t error = require_device(__func__, device)) return error;
-    return call(Operation::attribute, __func__, attribute).into(value);
+    return call(__func__, protocol::Attribute{attribute}).into(value);
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-    return value_of(limit) < limits.size() ? answer(__func__, value, limits[limit])
-                                           : fail(__func__, cudaErrorUnsupportedLimit);
+    return static_cast<size_t>(limit) < limits.size() ? answer(__func__, value, limits[limit])
+                                                      : fail(__func__, cudaErrorUnsupportedLimit);
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-    if (value_of(limit) >= limits.size()) return fail(__func__, cudaErrorUnsupportedLimit);
+    if (static_cast<size_t>(limit) >= limits.size()) return fail(__func__, cudaErrorUnsupportedLimit);
     limits[limit] = value;
-    return limit == cudaLimitMallocHeapSize ? call(Operation::set_heap_limit, __func__, value).error
-                                            : succeed(__func__);
+    return limit == cudaLimitMallocHeapSize ? call(__func__, protocol::SetHeapLimit{value}).error : succeed(__func__);
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {

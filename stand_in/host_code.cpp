@@ -20,19 +20,21 @@ namespace {
 void on_signal(int number, siginfo_t* info, void* context) {
     constexpr int write_fault = 2;
     const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-    warplens::protocol::Frames frames = frames_here();
-    frames[0] = value_of(registers[REG_RIP]) + 1;  // As if it were a return address.
-    const Values values{value_of(number), value_of(info->si_addr), value_of(registers[REG_ERR] & write_fault),
-                        value_of(registers[REG_RSP])};
-    if (send(Operation::signal, "", values, frames).values[0] != 0) return;
+    protocol::Frames frames = frames_here();
+    frames[0] = static_cast<std::uint64_t>(registers[REG_RIP]) + 1;  // As if it were a return address.
+    const protocol::Signal signal{number, info->si_addr, (registers[REG_ERR] & write_fault) != 0,
+                                  static_cast<std::uint64_t>(registers[REG_RSP])};
+    if (call("", signal, frames).values[0] != 0) return;
     std::fflush(stdout);
     _exit(128 + number);
 }
 
 void on_overrun(const char* /*report*/) {
     const char* description = __asan_get_report_description();
-    call(Operation::overrun, "", __asan_get_report_address(), __asan_get_report_access_size(),
-         __asan_get_report_access_type(), description, std::strlen(description));
+    call("", protocol::Overrun{__asan_get_report_address(),
+                               __asan_get_report_access_size(),
+                               __asan_get_report_access_type(),
+                               {description, std::strlen(description)}});
 }
 
 /// Before Linux 5.6, closing any opening of a pipe signalled all of its readers.
@@ -43,15 +45,15 @@ bool can_reopen_lifeline() {
 
 /// A forked process may leave the program's group, as a daemon does.
 void hold_own_lifeline() {
-    static_assert(warplens::protocol::lifeline == 4);
-    warplens::protocol::hold_lifeline(open("/proc/self/fd/4", O_RDONLY | O_NONBLOCK), getpid());
+    static_assert(protocol::lifeline == 4);
+    protocol::hold_lifeline(open("/proc/self/fd/4", O_RDONLY | O_NONBLOCK), getpid());
 }
 
 __attribute__((constructor(101))) void watch_host_code() {
     if (__ubsan::InitAsStandaloneIfNecessary != nullptr) __ubsan::InitAsStandaloneIfNecessary();
     std::setvbuf(stdout, nullptr, _IOLBF,
                  0);  // As on a terminal, so that a crash loses no output.
-    fcntl(warplens::protocol::descriptor, F_SETFD, FD_CLOEXEC);
+    fcntl(protocol::descriptor, F_SETFD, FD_CLOEXEC);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     __sanitizer_set_report_fd(reinterpret_cast<void*>(open("/dev/null", O_WRONLY | O_CLOEXEC)));
     if (__asan_set_error_report_callback != nullptr) __asan_set_error_report_callback(on_overrun);
@@ -65,25 +67,24 @@ __attribute__((constructor(101))) void watch_host_code() {
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(number, &action, nullptr);
     if (can_reopen_lifeline()) pthread_atfork(nullptr, nullptr, hold_own_lifeline);
-    call(Operation::start, "");
+    call("", protocol::Start{});
 }
 
 __attribute__((destructor(101))) void check_output() {
     // This flushes them as exit will. Unlike fflush, it does not wait for a thread that is reading one.
-    if (fcloseall() != 0 || std::ferror(stdout) != 0) call(Operation::lose_output, "");
+    if (fcloseall() != 0 || std::ferror(stdout) != 0) call("", protocol::LoseOutput{});
 }
 
 /// Freeing CUDA's memory like the host's would crash the program.
 void require_host_memory(const char* function, const void* pointer) {
-    if (value_of(pointer) < warplens::protocol::first_address || value_of(pointer) >= warplens::protocol::last_address)
-        return;
-    call(Operation::wrong_free, function, pointer);
+    if (value_of(pointer) < protocol::first_address || value_of(pointer) >= protocol::last_address) return;
+    call(function, protocol::WrongFree{pointer});
     std::fflush(stdout);
     _exit(128 + SIGSEGV);
 }
 
 void note_print(const char* function) {
-    if (!is_printing()) call(Operation::print, function);
+    if (!is_printing()) call(function, protocol::Print{});
 }
 
 }  // namespace
@@ -99,7 +100,7 @@ const char* __asan_default_options() {
 
 /// The program is linked with this behind each function that the stand-in lacks.
 void warplens_refuse(const char* function) {
-    call(Operation::refuse, function);
+    call(function, protocol::Refuse{});
 }
 
 // The linker sends the program's calls of NAME to __wrap_NAME. app/program/native/build.cpp lists them.

@@ -13,7 +13,7 @@ struct Configuration {
     dim3 block;
     size_t shared_bytes;
     cudaStream_t stream;
-    warplens::protocol::Frames frames;
+    protocol::Frames frames;
 };
 
 /// A stack, since working out one launch's arguments may make another launch.
@@ -22,9 +22,13 @@ thread_local std::array<Configuration, 16> configurations;
 thread_local size_t pushed = 0;
 
 cudaError_t launch(const void* kernel, void** arguments, const Configuration& with) {
-    return send(Operation::launch, "cudaLaunchKernel",
-                {value_of(kernel), with.grid.x, with.grid.y, with.grid.z, with.block.x, with.block.y, with.block.z,
-                 with.shared_bytes, value_of(with.stream), value_of(arguments)},
+    return call("cudaLaunchKernel",
+                protocol::Launch{kernel,
+                                 {with.grid.x, with.grid.y, with.grid.z},
+                                 {with.block.x, with.block.y, with.block.z},
+                                 with.shared_bytes,
+                                 with.stream,
+                                 arguments},
                 with.frames);
 }
 
@@ -53,7 +57,7 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
     const std::string_view ptx = ptx_in(wrapper);
-    call(Operation::register_module, "", wrapper, ptx.data(), ptx.size());
+    call("", protocol::RegisterModule{wrapper, {ptx.data(), ptx.size()}});
     return static_cast<void**>(wrapper);
 }
 void __cudaRegisterFatBinaryEnd(void** /*module*/) {}
@@ -64,13 +68,13 @@ char __cudaInitModule(void** /*module*/) {
 
 // nvcc passes more arguments to these three, which are not needed.
 void __cudaRegisterFunction(void** module, const char* host_function, char* /*device_function*/, const char* symbol) {
-    call(Operation::register_kernel, "", module, host_function, symbol, std::strlen(symbol));
+    call("", protocol::RegisterSymbol{module, host_function, {symbol, std::strlen(symbol)}, false});
 }
 void __cudaRegisterVar(void** module, char* host_variable, char* /*device_variable*/, const char* symbol) {
-    call(Operation::register_variable, "", module, host_variable, symbol, std::strlen(symbol), false);
+    call("", protocol::RegisterSymbol{module, host_variable, {symbol, std::strlen(symbol)}, false});
 }
 void __cudaRegisterManagedVar(void** module, void** pointer, char* /*device_variable*/, const char* symbol) {
-    call(Operation::register_variable, "", module, pointer, symbol, std::strlen(symbol), true).into(pointer);
+    call("", protocol::RegisterSymbol{module, pointer, {symbol, std::strlen(symbol)}, true}).into(pointer);
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
@@ -108,25 +112,25 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* with, const void* kern
     for (unsigned index = 0; index < with->numAttrs; ++index) {
         const cudaLaunchAttributeID id = with->attrs[index].id;
         if (id == cudaLaunchAttributeCooperative || id == cudaLaunchAttributeClusterDimension)
-            return call(Operation::refuse, __func__);
+            return call(__func__, protocol::Refuse{});
     }
     return cudaLaunchKernel(kernel, with->gridDim, with->blockDim, arguments, with->dynamicSmemBytes, with->stream);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
-    const Reply reply = call(Operation::kernel_facts, __func__, kernel);
+    const Reply reply = call(__func__, protocol::KernelFacts{kernel});
     *attributes = {};
     attributes->sharedSizeBytes = reply.values[0];
     attributes->maxDynamicSharedSizeBytes = static_cast<int>(reply.values[1] - reply.values[0]);
     attributes->maxThreadsPerBlock = 1024;
-    attributes->numRegs = warplens::protocol::assumed_registers;
+    attributes->numRegs = protocol::assumed_registers;
     attributes->ptxVersion = attributes->binaryVersion = 75;
     return reply;
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
     return attribute == cudaFuncAttributeMaxDynamicSharedMemorySize
-               ? call(Operation::allow_shared, __func__, kernel, value).error
+               ? call(__func__, protocol::AllowShared{kernel, value}).error
                : succeed(__func__);
 }
 cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*preference*/) {
@@ -135,7 +139,7 @@ cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*prefe
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
                                                           size_t shared_bytes) {
-    return call(Operation::occupancy, __func__, kernel, threads, shared_bytes).into(blocks);
+    return call(__func__, protocol::Occupancy{kernel, threads, shared_bytes}).into(blocks);
 }
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads,
                                                                    size_t shared_bytes, unsigned /*flags*/) {

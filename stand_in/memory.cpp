@@ -2,15 +2,10 @@
 #include "channel.h"
 
 using namespace warplens::stand_in;
-using warplens::protocol::Memory;
+using protocol::Memory;
+using protocol::Rows;
 
 namespace {
-
-struct Rows {
-    const void* start;
-    size_t pitch = 0;
-    size_t slice = 0;
-};
 
 Rows rows_of(const cudaPitchedPtr& array, const cudaPos& from) {
     const size_t slice = array.pitch * array.ysize;
@@ -24,7 +19,7 @@ bool is_async(const char* function) {
 cudaError_t allocate(const char* function, Memory memory, void** pointer, size_t bytes, size_t rows = 0,
                      size_t* pitch = nullptr) {
     if (pointer == nullptr) return fail(function, cudaErrorInvalidValue);
-    const Reply reply = call(Operation::allocate, function, memory, bytes, rows);
+    const Reply reply = call(function, protocol::Allocate{memory, bytes, rows});
     *pointer = nullptr;
     if (pitch != nullptr) *pitch = reply.values[1];
     return reply.into(pointer);
@@ -32,8 +27,8 @@ cudaError_t allocate(const char* function, Memory memory, void** pointer, size_t
 
 cudaError_t copy(const char* function, Rows to, Rows from, cudaExtent size, cudaMemcpyKind kind,
                  cudaStream_t stream = nullptr) {
-    return call(Operation::copy, function, to.start, to.pitch, to.slice, from.start, from.pitch, from.slice, size.width,
-                size.height, size.depth, kind, stream, is_async(function));
+    return call(function,
+                protocol::Copy{to, from, {size.width, size.height, size.depth}, kind, stream, is_async(function)});
 }
 
 cudaError_t copy_3d(const char* function, const cudaMemcpy3DParms& box, cudaStream_t stream) {
@@ -42,14 +37,13 @@ cudaError_t copy_3d(const char* function, const cudaMemcpy3DParms& box, cudaStre
 }
 
 cudaError_t set(const char* function, Rows to, int byte, cudaExtent size, cudaStream_t stream = nullptr) {
-    return call(Operation::set, function, to.start, to.pitch, to.slice, byte, size.width, size.height, size.depth,
-                stream, is_async(function));
+    return call(function, protocol::Set{to, byte, {size.width, size.height, size.depth}, stream, is_async(function)});
 }
 
 cudaError_t copy_symbol(const char* function, bool is_target, const void* symbol, const void* other, size_t bytes,
                         size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
     char* variable = nullptr;
-    if (const cudaError_t error = call(Operation::find_variable, function, symbol).into(&variable)) return error;
+    if (const cudaError_t error = call(function, protocol::FindVariable{symbol}).into(&variable)) return error;
     if (kind == cudaMemcpyHostToHost || kind == (is_target ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice))
         return fail(function, cudaErrorInvalidMemcpyDirection);
     variable += offset;
@@ -57,7 +51,7 @@ cudaError_t copy_symbol(const char* function, bool is_target, const void* symbol
 }
 
 Memory memory_at(const void* pointer) {
-    return static_cast<Memory>(call(Operation::memory_kind, "", pointer).values[0]);
+    return static_cast<Memory>(call("", protocol::KindOfMemory{pointer}).values[0]);
 }
 
 }  // namespace
@@ -90,13 +84,13 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* array, cudaExtent size) {
 }
 
 cudaError_t cudaFree(void* pointer) {
-    return call(Operation::release, __func__, Memory::device, pointer);
+    return call(__func__, protocol::Release{Memory::device, pointer});
 }
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
-    return call(Operation::release, __func__, Memory::device, pointer);
+    return call(__func__, protocol::Release{Memory::device, pointer});
 }
 cudaError_t cudaFreeHost(void* pointer) {
-    return call(Operation::release, __func__, Memory::pinned, pointer);
+    return call(__func__, protocol::Release{Memory::pinned, pointer});
 }
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
@@ -135,10 +129,10 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
     return copy_symbol(__func__, false, symbol, to, bytes, offset, kind, stream);
 }
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-    return call(Operation::find_variable, __func__, symbol).into(pointer);
+    return call(__func__, protocol::FindVariable{symbol}).into(pointer);
 }
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-    const Reply reply = call(Operation::find_variable, __func__, symbol);
+    const Reply reply = call(__func__, protocol::FindVariable{symbol});
     *bytes = reply.values[1];
     return reply;
 }
@@ -163,7 +157,7 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent size, cuda
 }
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* all_bytes) {
-    const Reply reply = call(Operation::memory_left, __func__);
+    const Reply reply = call(__func__, protocol::MemoryLeft{});
     *all_bytes = reply.values[1];
     return reply.into(free_bytes);
 }
@@ -181,7 +175,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
     // Memory from cudaHostRegister stays pageable here, so a kernel could not reach it.
-    if (memory_at(on_host) == Memory::pageable) return call(Operation::refuse, __func__);
+    if (memory_at(on_host) == Memory::pageable) return call(__func__, protocol::Refuse{});
     return answer(__func__, on_device, on_host);
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <csignal>
 #include <cstdint>
+#include <variant>
 
 namespace warplens::protocol {
 
@@ -22,59 +23,217 @@ constexpr std::uint64_t last_address = 0x5000'0000'0000;
 /// The program is never compiled to machine code, so its kernels are said to use this many registers.
 constexpr int assumed_registers = 32;
 
-/// Each comment gives the request's values, and after an arrow the results. A text is its address and its length.
-/// Those from find_variable to refuse are the program's CUDA calls.
-enum class Operation : std::uint32_t {
-    register_module,    ///< module, PTX text
-    register_kernel,    ///< module, host function, symbol text
-    register_variable,  ///< module, host variable, symbol text, is managed -> address
-    find_variable,      ///< host variable -> address, bytes
-    allocate,           ///< Memory, bytes a row, rows or 0 when not pitched -> address, pitch
-    release,            ///< Memory, address
-    copy,               ///< to, its pitch and slice; the same for from; width, height, depth, kind, stream, is async
-    set,                ///< to, its pitch and slice; byte, width, height, depth, stream, is async
-    memory_kind,        ///< address -> Memory
-    memory_left,        ///< -> free, total
-    launch,             ///< host function, grid x y z, block x y z, shared bytes, stream, address of the arguments
-    kernel_facts,       ///< host function -> static shared bytes, most shared bytes
-    allow_shared,       ///< host function, dynamic shared bytes
-    occupancy,          ///< host function, threads, dynamic shared bytes -> blocks
-    create_stream,      ///< waits for the default stream -> stream
-    destroy_stream,     ///< stream
-    await_stream,       ///< stream, only asks
-    order_stream,       ///< stream, the event that it must wait for
-    create_event,       ///< is timed -> event
-    destroy_event,      ///< event
-    record_event,       ///< event, stream
-    await_event,        ///< event, only asks
-    time_events,        ///< start, end -> nanoseconds
-    await_device,
-    reset_device,
-    last_error,      ///< clears it
-    describe_error,  ///< error, wants the name, where to write, room
-    properties,      ///< where to write, room
-    attribute,       ///< attribute -> value
-    set_heap_limit,  ///< bytes
-    finish,          ///< error: a call that the stand-in has decided by itself
-    refuse,
-    print,
-    signal,       ///< signal, address, is a write, stack pointer -> whether the program may go on
-    overrun,      ///< address, bytes, is a write, AddressSanitizer's description text
-    wrong_free,   ///< address
-    start,        ///< The program has been loaded, and its own code is about to run.
-    lose_output,  ///< It ends with some of what it printed, or wrote to an open file, unwritten.
+enum class Memory : std::uint8_t { pageable, pinned, device, managed };
+
+using Size = std::uint64_t;
+/// Not a bool, since warplens must survive any bytes.
+using Flag = std::uint8_t;
+
+/// A pointer or a handle of the program's.
+struct Address {
+    Address(const void* pointer = nullptr) : value(reinterpret_cast<std::uint64_t>(pointer)) {}
+    operator std::uint64_t() const { return value; }
+
+    std::uint64_t value;
 };
 
-enum class Memory : std::uint8_t { pageable, pinned, device, managed };
+struct Text {
+    Address start;
+    Size bytes;
+};
+
+/// Where a box of bytes starts, and the bytes from one row, and one slice, to the next.
+struct Rows {
+    Address start;
+    Size pitch = 0;
+    Size slice = 0;
+};
+
+struct Box {
+    Size width;
+    Size height = 1;
+    Size depth = 1;
+};
+
+// Sent before main, for what nvcc has embedded.
+struct RegisterModule {
+    Address module;
+    Text ptx;
+};
+/// Of a kernel or a variable. Gives a managed variable's address.
+struct RegisterSymbol {
+    Address module;
+    Address on_host;
+    Text symbol;
+    Flag is_managed;
+};
+
+// The program's CUDA calls.
+/// Gives its address and its bytes.
+struct FindVariable {
+    Address on_host;
+};
+/// Without rows it is not pitched. Gives the address and the pitch.
+struct Allocate {
+    Memory memory;
+    Size row_bytes;
+    Size rows = 0;
+};
+struct Release {
+    Memory memory;
+    Address start;
+};
+struct Copy {
+    Rows to;
+    Rows from;
+    Box size;
+    int kind;
+    Address stream = {};
+    Flag is_async = 0;
+};
+struct Set {
+    Rows to;
+    int byte;
+    Box size;
+    Address stream;
+    Flag is_async;
+};
+/// Gives a Memory.
+struct KindOfMemory {
+    Address address;
+};
+/// Gives the free bytes, and all bytes.
+struct MemoryLeft {};
+struct Launch {
+    Address kernel;
+    std::array<Size, 3> grid;
+    std::array<Size, 3> block;
+    Size shared_bytes;
+    Address stream;
+    Address arguments;
+};
+/// Gives its static shared bytes, and the most shared bytes that it may have.
+struct KernelFacts {
+    Address kernel;
+};
+struct AllowShared {
+    Address kernel;
+    int dynamic_bytes;
+};
+/// Gives the blocks on one SM.
+struct Occupancy {
+    Address kernel;
+    int threads;
+    Size dynamic_bytes;
+};
+/// Gives the stream.
+struct CreateStream {
+    Flag waits_for_default;
+};
+struct DestroyStream {
+    Address stream;
+};
+struct AwaitStream {
+    Address stream;
+    Flag only_asks;
+};
+struct OrderStream {
+    Address stream;
+    Address after_event;
+};
+/// Gives the event.
+struct CreateEvent {
+    Flag is_timed;
+};
+struct DestroyEvent {
+    Address event;
+};
+struct RecordEvent {
+    Address event;
+    Address stream;
+};
+struct AwaitEvent {
+    Address event;
+    Flag only_asks;
+};
+/// Gives the nanoseconds between them.
+struct TimeEvents {
+    Address start;
+    Address end;
+};
+struct AwaitDevice {};
+struct ResetDevice {};
+struct LastError {
+    Flag clears;
+};
+struct DescribeError {
+    int error;
+    Flag wants_name;
+    Text room;
+};
+struct Properties {
+    Text room;
+};
+/// Gives its value.
+struct Attribute {
+    int attribute;
+};
+struct SetHeapLimit {
+    Size bytes;
+};
+/// A call that the stand-in has decided by itself.
+struct Finish {
+    int error;
+};
+/// A call that the stand-in lacks.
+struct Refuse {};
+
+// From watching the host's own code.
+struct Print {};
+/// Gives whether the program may go on.
+struct Signal {
+    int number;
+    Address address;
+    Flag is_write;
+    Size stack_pointer;
+};
+/// In AddressSanitizer's words.
+struct Overrun {
+    Address address;
+    Size bytes;
+    int is_write;
+    Text description;
+};
+struct WrongFree {
+    Address address;
+};
+/// The program has been loaded, and its own code is about to run.
+struct Start {};
+/// It ends with some of what it printed, or wrote to an open file, unwritten.
+struct LoseOutput {};
+
+using Message = std::variant<RegisterModule, RegisterSymbol, FindVariable, Allocate, Release, Copy, Set, KindOfMemory,
+                             MemoryLeft, Launch, KernelFacts, AllowShared, Occupancy, CreateStream, DestroyStream,
+                             AwaitStream, OrderStream, CreateEvent, DestroyEvent, RecordEvent, AwaitEvent, TimeEvents,
+                             AwaitDevice, ResetDevice, LastError, DescribeError, Properties, Attribute, SetHeapLimit,
+                             Finish, Refuse, Print, Signal, Overrun, WrongFree, Start, LoseOutput>;
+
+/// A message's number on the wire.
+template <class AMessage>
+std::uint32_t number_of() {
+    return static_cast<std::uint32_t>(Message(AMessage{}).index());
+}
 
 /// Return addresses, from the innermost call outwards. Those left over are 0.
 using Frames = std::array<std::uint64_t, 56>;
 using Name = std::array<char, 64>;
 
+using Payload = std::array<std::uint64_t, 12>;
+
 struct Request {
-    Operation operation;
+    std::uint32_t message;  ///< Its number. `payload` holds its bytes.
     std::uint32_t process;  ///< Whose CUDA state it is about, in a program that forks. 0 before the first CUDA call.
-    std::array<std::uint64_t, 12> values;
+    Payload payload;
     Frames frames;
     Name function;
 };

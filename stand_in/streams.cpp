@@ -7,25 +7,25 @@ using namespace warplens::stand_in;
 extern "C" {
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
-    return call(Operation::create_stream, __func__, true).into(stream);
+    return call(__func__, protocol::CreateStream{true}).into(stream);
 }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-    return call(Operation::create_stream, __func__, (flags & cudaStreamNonBlocking) == 0).into(stream);
+    return call(__func__, protocol::CreateStream{(flags & cudaStreamNonBlocking) == 0}).into(stream);
 }
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
     return cudaStreamCreateWithFlags(stream, flags);
 }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    return call(Operation::destroy_stream, __func__, stream);
+    return call(__func__, protocol::DestroyStream{stream});
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return call(Operation::await_stream, __func__, stream, false);
+    return call(__func__, protocol::AwaitStream{stream, false});
 }
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return call(Operation::await_stream, __func__, stream, true);
+    return call(__func__, protocol::AwaitStream{stream, true});
 }
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-    return call(Operation::order_stream, __func__, stream, event);
+    return call(__func__, protocol::OrderStream{stream, event});
 }
 cudaError_t cudaStreamIsCapturing(cudaStream_t /*stream*/, cudaStreamCaptureStatus* status) {
     return answer(__func__, status, cudaStreamCaptureStatusNone);
@@ -49,41 +49,41 @@ cudaError_t cudaCtxResetPersistingL2Cache() {
 
 // A host function runs at once, on the caller's thread, after the stream's work.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-    const cudaError_t error = call(Operation::await_stream, __func__, stream, true);
+    const cudaError_t error = call(__func__, protocol::AwaitStream{stream, true});
     if (error == cudaSuccess) function(data);
     return error;
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned /*flags*/) {
-    callback(stream, call(Operation::await_stream, __func__, stream, true), data);
+    callback(stream, call(__func__, protocol::AwaitStream{stream, true}), data);
     return cudaSuccess;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
-    return call(Operation::create_event, __func__, true).into(event);
+    return call(__func__, protocol::CreateEvent{true}).into(event);
 }
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-    return call(Operation::create_event, __func__, (flags & cudaEventDisableTiming) == 0).into(event);
+    return call(__func__, protocol::CreateEvent{(flags & cudaEventDisableTiming) == 0}).into(event);
 }
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    return call(Operation::destroy_event, __func__, event);
+    return call(__func__, protocol::DestroyEvent{event});
 }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return call(Operation::record_event, __func__, event, stream);
+    return call(__func__, protocol::RecordEvent{event, stream});
 }
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
     return cudaEventRecord(event, stream);
 }
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return call(Operation::await_event, __func__, event, false);
+    return call(__func__, protocol::AwaitEvent{event, false});
 }
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-    return call(Operation::await_event, __func__, event, true);
+    return call(__func__, protocol::AwaitEvent{event, true});
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
     std::int64_t nanoseconds = 0;
-    if (const cudaError_t error = call(Operation::time_events, __func__, start, end).into(&nanoseconds)) return error;
+    if (const cudaError_t error = call(__func__, protocol::TimeEvents{start, end}).into(&nanoseconds)) return error;
     return answer(__func__, milliseconds, static_cast<double>(nanoseconds) / 1e6);
 }
 }

@@ -4,7 +4,7 @@
 #include "texture.h"
 
 using namespace warplens::stand_in;
-using warplens::protocol::Memory;
+using protocol::Memory;
 
 /// CUDA's headers leave this type undefined.
 struct cudaArray {  // NOLINT(readability-identifier-naming)
@@ -42,9 +42,11 @@ cudaExtent whole_rows(const cudaArray& array, size_t bytes) {
 cudaError_t copy_array(const char* function, bool is_target, const cudaArray& array, size_t x, size_t y,
                        const void* other, size_t other_pitch, cudaExtent size, cudaMemcpyKind kind) {
     if (x + size.width > array.width * texel_bytes(array.format)) return fail(function, cudaErrorInvalidValue);
-    const void* inside = array.texels + y * array.pitch + x;
-    return call(Operation::copy, function, is_target ? inside : other, is_target ? array.pitch : other_pitch, 0,
-                is_target ? other : inside, is_target ? other_pitch : array.pitch, 0, size.width, size.height, 1, kind);
+    const protocol::Rows inside{array.texels + y * array.pitch + x, array.pitch};
+    const protocol::Rows outside{other, other_pitch};
+    return call(
+        function,
+        protocol::Copy{is_target ? inside : outside, is_target ? outside : inside, {size.width, size.height}, kind});
 }
 
 }  // namespace
@@ -60,7 +62,7 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
                             unsigned /*flags*/) {
     cudaArray made{nullptr, 0, width, height == 0 ? 1 : height, *format};
     if (width * texel_bytes(*format) == 0) return fail(__func__, cudaErrorInvalidValue);
-    const Reply reply = call(Operation::allocate, __func__, Memory::device, width * texel_bytes(*format), made.height);
+    const Reply reply = call(__func__, protocol::Allocate{Memory::device, width * texel_bytes(*format), made.height});
     made.pitch = reply.values[1];
     if (reply.into(&made.texels) == cudaSuccess) *array = new cudaArray(made);
     return reply;
@@ -68,7 +70,7 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
 
 /// The description stays, so that a later use is reported as one of freed memory.
 cudaError_t cudaFreeArray(cudaArray_t array) {
-    return call(Operation::release, __func__, Memory::device, array == nullptr ? nullptr : array->texels);
+    return call(__func__, protocol::Release{Memory::device, array == nullptr ? nullptr : array->texels});
 }
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
@@ -89,11 +91,12 @@ cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* fr
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling, const cudaResourceViewDesc* view) {
     if (view != nullptr || resource->resType == cudaResourceTypeMipmappedArray)
-        return call(Operation::refuse, __func__);
+        return call(__func__, protocol::Refuse{});
     const cudaArray array = array_of(*resource);
     const cudaChannelFormatDesc& format = array.format;
     const bool is_float = format.f == cudaChannelFormatKindFloat;
-    if (format.f > cudaChannelFormatKindFloat || (is_float && format.x != 32)) return call(Operation::refuse, __func__);
+    if (format.f > cudaChannelFormatKindFloat || (is_float && format.x != 32))
+        return call(__func__, protocol::Refuse{});
     if (format.x == 0 || array.texels == nullptr) return fail(__func__, cudaErrorInvalidValue);
     const bool has_unit_values = sampling->readMode == cudaReadModeNormalizedFloat && !is_float;
     const bool is_filtered =
@@ -114,13 +117,16 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
                                     sampling->normalizedCoords,
                                     has_unit_values ? 1 : 0,
                                     {border[0], border[1], border[2], border[3]}};
-    if (const cudaError_t error = call(Operation::allocate, __func__, Memory::device, sizeof texture).into(object))
+    void* on_device = nullptr;
+    if (const cudaError_t error = call(__func__, protocol::Allocate{Memory::device, sizeof texture}).into(&on_device))
         return error;
-    return call(Operation::copy, __func__, *object, 0, 0, &texture, 0, 0, sizeof texture, 1, 1, cudaMemcpyHostToDevice);
+    *object = value_of(on_device);
+    return call(__func__, protocol::Copy{{on_device}, {&texture}, {sizeof texture}, cudaMemcpyHostToDevice});
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
-    return call(Operation::release, __func__, Memory::device, object);
+    return call(__func__, protocol::Release{Memory::device,
+                                            reinterpret_cast<void*>(object)});  // NOLINT(performance-no-int-to-ptr)
 }
 }
 // NOLINTEND(readability-identifier-naming)

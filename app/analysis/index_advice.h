@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/access_maps.h"
+#include "launch/access_maps.h"
 
 namespace warplens {
 

@@ -3,7 +3,7 @@
 #include <stop_token>
 
 #include "backends/progress.h"
-#include "core/access_maps.h"
+#include "launch/access_maps.h"
 
 namespace warplens {
 
@@ -25,15 +25,26 @@ enum class Coverage : u8 {
     none,
 };
 
-/// How one run is stopped, watched and carried out. Only `coverage` changes the results.
+/// What a run is for.
+enum class Goal : u8 {
+    maps_and_checks,
+    /// The maps as soon as possible, with the findings that they show. With a budget for checks, a long launch on the
+    /// emulator may give a sampled check in their place.
+    maps,
+    checks,  ///< With the emulator's own maps. No GPU is used.
+};
+
+/// What one run is to do, and how it is stopped and watched.
 struct RunControl {
+    Goal goal = Goal::maps_and_checks;
+    Coverage coverage = Coverage::all;
+    u64 first_blocks = 0;  ///< Unless it is 0, Goal::checks runs only so many blocks, and the last.
     std::stop_token stop;
     Progress* progress = nullptr;  ///< For the emulator.
     MapTarget* target = nullptr;   ///< For a GPU.
-    Coverage coverage = Coverage::all;
-    bool is_drawn = true;      ///< Otherwise the emulator leaves out the records that only pictures need.
-    u32 cores = 0;             ///< For the emulator; 0 for as many as help.
-    bool serial_only = false;  ///< The emulator takes no shortcut, to compare with those.
+    bool is_drawn = true;          ///< Otherwise the emulator leaves out the records that only pictures need.
+    u32 cores = 0;                 ///< For the emulator; 0 for as many as help.
+    bool serial_only = false;      ///< The emulator takes no shortcut, to compare with those.
 };
 
 /// A CUDA call failed.

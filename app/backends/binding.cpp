@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/inputs/notation.h"
-#include "core/observer.h"
+#include "launch/observer.h"
 
 namespace warplens {
 namespace {
@@ -290,6 +290,8 @@ u64 lay_out_arenas(BoundLaunch& bound) {
 
 BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceMemory& memory,
                         const InputSource& inputs, bool groups_elements) {
+    if (spec.recorded && (!spec.arguments.empty() || spec.knows_right_values()))
+        throw std::invalid_argument("a recorded launch has its arguments already");
     const ptx::Kernel& flat = kernel->flat;
     BoundLaunch bound{.spec = spec,
                       .kernel = kernel,

@@ -1,20 +1,12 @@
 #pragma once
 
 #include "compiler/kernel_cache.h"
-#include "core/device_memory.h"
+#include "launch/bound_launch.h"
 
 namespace warplens {
 
 /// Makes a buffer's first contents, or finds them in a cache.
 using InputSource = std::function<SharedBytes(const BufferSpec&)>;
-
-/// A launch as a running program made it.
-struct RecordedLaunch {
-    KernelPtr kernel;
-    std::vector<SharedBytes> arguments;
-    std::vector<Allocation> allocations;  ///< Those that the kernel can reach, as they were, by rising address.
-    u64 most_shared_bytes = default_shared_limit;
-};
 
 /// Gives shared and local regions their places. Returns the bytes of static shared memory.
 u64 lay_out_arenas(BoundLaunch& bound);

@@ -5,6 +5,7 @@
 #include "analysis/checks/reference_check.h"
 #include "analysis/maps/alike_blocks.h"
 #include "backends/binding.h"
+#include "backends/emulator/emulator_backend.h"
 #include "core/inputs/inputs.h"
 
 namespace warplens {
@@ -69,25 +70,17 @@ LaunchPtr Launcher::bind(const LaunchSpec& spec, DeviceMemory& memory, Build bui
     return launch;
 }
 
-RunResult Launcher::run(const LaunchPtr& launch, const std::stop_token& stop, Coverage coverage) {
-    return start(launch, true, {stop, &progress_, nullptr, coverage});
-}
-
-RunResult Launcher::run_unchecked(const LaunchPtr& launch, MapTarget* target, const std::stop_token& stop,
-                                  Coverage coverage) {
-    return start(launch, false, {stop, &progress_, target, coverage});
-}
-
-RunResult Launcher::start(const LaunchPtr& launch, bool is_checked, const RunControl& control) {
+RunResult Launcher::run(const LaunchPtr& launch, const RunControl& control) {
     const BoundLaunch& bound = *launch;
-    progress_.start();
+    if (control.progress != nullptr) control.progress->start();
     ++runs_;
+    if (control.goal == Goal::checks) return check(launch, control);
 
     // The emulator goes first where it is needed anyway, and where the kernel could hang a GPU.
     RunResult result{launch};
     const bool may_hang = has_gpu() && bound.kernel->flat.waits_for_lanes();
-    const bool can_be_drawn = has_gpu() ? bound.fits_maps() : emulator::fits(bound);
-    if (may_hang || is_checked || !can_be_drawn) result = check(launch, control);
+    const bool can_be_drawn = has_gpu() ? bound.fits_maps() : bound.fits_emulator();
+    if (may_hang || control.goal != Goal::maps || !can_be_drawn) result = check(launch, control);
     if (may_hang) {
         result.why_emulated = why_not_guarded(result.report);
         result.report.block_runs = alike_blocks(result);
@@ -124,34 +117,19 @@ bool Launcher::run_on_gpu(RunResult& result, const RunControl& control) {
     }
 }
 
-RunResult Launcher::complete(const LaunchPtr& launch, const std::stop_token& stop, Coverage coverage) {
-    RunResult checked = check(launch, {stop, &progress_, nullptr, coverage});
-    checked.report.block_runs = alike_blocks(checked);
-    return checked;
-}
+RunResult Launcher::check(const LaunchPtr& launch, RunControl control) {
+    control.is_drawn = is_drawn_;
+    RunResult result = emulator::check(launch, control);
+    const BoundLaunch& bound = *launch;
+    if (!bound.spec.knows_right_values() || bound.refusal || !result.maps.stops.empty()) return result;
 
-RunResult Launcher::try_blocks(const LaunchPtr& launch, u64 blocks, const std::stop_token& stop) {
-    ++runs_;
-    RunResult result = emulator::try_blocks(launch, blocks, stop);
-    compare_output(result, stop);
-    return result;
-}
-
-RunResult Launcher::check(const LaunchPtr& launch, const RunControl& control) {
-    ++runs_;
-    RunControl own = control;
-    own.is_drawn = is_drawn_;
-    RunResult result = emulator::check(launch, own);
-    compare_output(result, control.stop);
-    return result;
-}
-
-void Launcher::compare_output(RunResult& result, const std::stop_token& stop) {
-    const BoundLaunch& bound = result.bound();
-    if (!bound.spec.knows_right_values() || bound.refusal || !result.maps.stops.empty()) return;
-
-    Bytes expected = reference_values(bound, bound.spec.output, stop);
+    Bytes expected = reference_values(bound, bound.spec.output, control.stop);
     if (expected.size() > 0) compare_with_reference(result, std::move(expected));
+    return result;
+}
+
+void Launcher::observe(const BoundLaunch& bound, Observer& observer, const std::stop_token& stop) {
+    emulator::observe(bound, observer, stop);
 }
 
 Bytes Launcher::reference_values(const BoundLaunch& bound, const std::string& buffer, const std::stop_token& stop) {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "backends/backend.h"
 #include "backends/cancellable_mutex.h"
 #include "backends/cuda/device.h"
-#include "backends/emulator/emulator_backend.h"
 #include "compiler/kernel_cache.h"
+#include "launch/run_result.h"
 
 namespace warplens {
 
@@ -34,19 +35,10 @@ public:
     /// With the allocations of `memory`, to which it adds the spec's new buffers.
     LaunchPtr bind(const LaunchSpec& spec, DeviceMemory& memory, Build build = Build::traced);
 
-    /// The maps, and the whole report.
-    RunResult run(const LaunchPtr& launch, const std::stop_token& stop = {}, Coverage coverage = Coverage::all);
-    RunResult run(const LaunchSpec& spec, const std::stop_token& stop = {}) { return run(bind(spec), stop); }
-    /// The maps as soon as possible, with the findings that they show. `coverage` is for any check that this takes, and
-    /// with a budget lets a long launch on the emulator give a sampled check in place of its maps.
-    RunResult run_unchecked(const LaunchPtr& launch, MapTarget* target = nullptr, const std::stop_token& stop = {},
-                            Coverage coverage = Coverage::all);
-    /// The emulator's check of such a run, with all that the window shows of it.
-    RunResult complete(const LaunchPtr& launch, const std::stop_token& stop = {}, Coverage coverage = Coverage::all);
-    /// As `run`, but on the emulator alone.
-    RunResult check(const LaunchPtr& launch, const RunControl& control = {});
-    /// The same for only the first `blocks` blocks, and the last. No others run.
-    RunResult try_blocks(const LaunchPtr& launch, u64 blocks, const std::stop_token& stop);
+    RunResult run(const LaunchPtr& launch, const RunControl& control = {});
+    RunResult run(const LaunchSpec& spec, const RunControl& control = {}) { return run(bind(spec), control); }
+    /// Runs the blocks in order in the emulator, for one observer of the caller's own.
+    static void observe(const BoundLaunch& bound, Observer& observer, const std::stop_token& stop);
 
     /// What the launch's reference kernel leaves in a buffer. Empty if it has none of that name.
     Bytes reference_values(const BoundLaunch& bound, const std::string& buffer, const std::stop_token& stop);
@@ -61,6 +53,8 @@ public:
     /// Runs `work` while no launch is on the GPU. A GpuError comes back as its message, and empty means success.
     Message with_gpu(const std::function<void()>& work, const std::stop_token& stop);
 
+    /// For the runs that a user waits for to report to.
+    Progress& progress() { return progress_; }
     [[nodiscard]] const Progress& progress() const { return progress_; }
     /// How many runs, checks and other pieces of GPU work have been started.
     [[nodiscard]] u64 runs() const { return runs_; }
@@ -69,10 +63,9 @@ private:
     static constexpr u64 input_bytes_kept = u64{640} << 20;
     static constexpr u64 kernels_vetted = 16;
 
-    RunResult start(const LaunchPtr& launch, bool is_checked, const RunControl& control);
+    RunResult check(const LaunchPtr& launch, RunControl control);
     /// False when the GPU failed, and the emulator must step in.
     bool run_on_gpu(RunResult& result, const RunControl& control);
-    void compare_output(RunResult& result, const std::stop_token& stop);
 
     BackendChoice choice_;
     bool is_drawn_ = true;

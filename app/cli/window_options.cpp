@@ -44,7 +44,7 @@ Document checked_document(const Options& options, Pipeline& pipeline, bool may_b
         if (!options.select.empty()) check_selection(options.select, prepared.bound());
         if (!options.view.empty()) ui::require_view(options.view, pipeline.run(document, {.checks = false}));
         if (!options.dumps.empty() || !options.owners.empty())
-            write_dumps(options, pipeline.launcher().run_unchecked(prepared.launch));
+            write_dumps(options, pipeline.launcher().run(prepared.launch, {.goal = Goal::maps}));
     } catch (const CompileError&) {
         if (!may_be_broken) throw;
     } catch (const NoKernel&) {

@@ -122,7 +122,6 @@ CompiledKernel build_traced(const Code& code) {
     }
     built.flat = ptx::flatten(module, *debug, symbol, code.file_name);
     std::ranges::copy(host_constants_read(built.flat, device), std::back_inserter(built.warnings));
-    std::ranges::copy(missing_includes(code, device), std::back_inserter(built.warnings));
     built.return_lines = return_lines_of(code.text);
     charge_to_include(built, code);
     built.source = std::make_shared<KernelSource>(code, symbol, code.file_name, debug);

@@ -13,8 +13,4 @@ std::vector<Diagnostic> with_refused_calls(const std::vector<Diagnostic>& warnin
 /// One for each const array or struct of the host's that the kernel reads from memory.
 std::vector<Diagnostic> host_constants_read(const ptx::Kernel& kernel, const DeviceCode& device);
 
-/// One for each standard header that a whole program's device code needs and surely lacks. A kernel with no `main`
-/// gets none, since its exported program includes them all.
-std::vector<Diagnostic> missing_includes(const Code& program, const DeviceCode& device);
-
 }  // namespace warplens

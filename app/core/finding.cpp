@@ -12,7 +12,7 @@ struct Names {
     std::string_view title;
 };
 
-constexpr auto names = std::to_array<Names>({
+constexpr auto in_launches = std::to_array<Names>({
     {FindingKind::invalid_launch, "invalid-launch", phrase("Invalid launch")},
     {FindingKind::out_of_bounds, "out-of-bounds", phrase("Out of bounds")},
     {FindingKind::misaligned, "misaligned", phrase("Misaligned access")},
@@ -23,6 +23,9 @@ constexpr auto names = std::to_array<Names>({
     {FindingKind::assertion, "assertion", phrase("Failed assertion")},
     {FindingKind::unwritten_output, "unwritten-output", phrase("Unwritten output")},
     {FindingKind::wrong_result, "wrong-result", phrase("Wrong result")},
+});
+
+constexpr auto in_programs = std::to_array<Names>({
     {FindingKind::bad_pointer, "bad-pointer", phrase("Bad pointer")},
     {FindingKind::compiler_warning, "compiler-warning", phrase("Compiler's warning")},
     {FindingKind::copy_overrun, "copy-overrun", phrase("Copy past the end")},
@@ -47,19 +50,23 @@ constexpr auto names = std::to_array<Names>({
     {FindingKind::wrong_free, "wrong-free", phrase("Wrong free")},
 });
 
+const Names& names_of(FindingKind kind) {
+    const auto* const found = std::ranges::find(in_launches, kind, &Names::kind);
+    return found != in_launches.end() ? *found : *std::ranges::find(in_programs, kind, &Names::kind);
+}
+
 }  // namespace
 
 std::string_view id_of(FindingKind kind) {
-    return std::ranges::find(names, kind, &Names::kind)->id;
+    return names_of(kind).id;
 }
 
 bool is_finding_id(std::string_view id) {
-    return std::ranges::any_of(names,
-                               [&](const Names& it) { return it.id == id && it.kind <= FindingKind::wrong_result; });
+    return std::ranges::count(in_launches, id, &Names::id) > 0;
 }
 
 Message title_of(FindingKind kind) {
-    return translated(std::ranges::find(names, kind, &Names::kind)->title);
+    return translated(names_of(kind).title);
 }
 
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/enum_names.h"
 #include "base/errors.h"
 
 namespace warplens {
@@ -72,5 +73,19 @@ constexpr u64 default_shared_limit = u64{48} * 1024;
 
 std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes,
                                         u64 max_shared_bytes = default_shared_limit);
+
+enum class WarpOrder : u8 { in_order, reversed, random, lane_by_lane };
+
+constexpr EnumNames<WarpOrder, 4> order_names{{{WarpOrder::in_order, "in-order"},
+                                               {WarpOrder::reversed, "reversed"},
+                                               {WarpOrder::random, "random"},
+                                               {WarpOrder::lane_by_lane, "lane-by-lane"}}};
+
+/// The order in which the emulator runs a block's warps.
+struct Schedule {
+    WarpOrder order = WarpOrder::in_order;
+    u32 seed = 1;
+    bool operator==(const Schedule&) const = default;
+};
 
 }  // namespace warplens

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/launch_spec.h"
+#include "core/arguments.h"
+#include "core/launch_config.h"
 
 namespace warplens {
 

@@ -127,7 +127,7 @@ std::optional<Shortfall> unmet_demand(Launcher& launcher, const Exercise& exerci
     const u64 nearly_all = 3 * count_of(shared_out) / 4;
     WorkShares shares(bound, output, shared_out,
                       gathers ? nearly_all : std::min(nearly_all, std::max(few_elements, 4 * even_share)));
-    emulator::observe(bound, shares, stop);
+    Launcher::observe(bound, shares, stop);
 
     // Threads that take their work from a queue get unequal shares only because the emulator runs one at a time.
     const bool uses_queue = !gathers && std::ranges::any_of(bound.kernel->flat.code, &ptx::Instruction::result_used);
@@ -152,7 +152,7 @@ Grade try_launches(Launcher& launcher, const LessonPtr& exercise, const Code& an
     const std::vector<Trial> trials = trials_of(*exercise, answer);
     Message unchecked;
     for (const Trial& trial : trials) {
-        const RunResult result = launcher.check(launcher.bind(trial.spec), {stop});
+        const RunResult result = launcher.run(trial.spec, {.goal = Goal::checks, .stop = stop});
         const BoundLaunch& bound = result.bound();
         Grade failed{trials.size(), trial.sliders, launch_line(bound)};
 

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "core/bound_launch.h"
-#include "core/observer.h"
+#include "launch/bound_launch.h"
+#include "launch/observer.h"
 
 namespace warplens {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bound_launch.h"
+#include "launch/bound_launch.h"
 
 /// What warplens writes for other programs to read.
 namespace warplens {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/launch_spec.h"
+#include "launch/launch_spec.h"
 
 namespace warplens {
 

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "core/access_maps.h"
+#include "launch/access_maps.h"
 #include "render/gl.h"
 
 namespace warplens::render {

@@ -1,5 +1,7 @@
 #include "session/pipeline.h"
 
+#include "analysis/maps/alike_blocks.h"
+#include "backends/emulator/emulator_backend.h"
 #include "session/resolve/guessed_findings.h"
 #include "timing/real_calls.h"
 
@@ -77,8 +79,11 @@ DocumentResult Pipeline::run(DocumentResult prepared, const RunOptions& options)
         result.schedule =
             find_block_schedule(profiler_, spec, *variant->schedule, *document.hardware.gpu, options.stop);
     RunResult& run = result;
-    run = options.checks ? launcher_.run(result.launch, options.stop, options.coverage)
-                         : launcher_.run_unchecked(result.launch, options.target, options.stop, options.coverage);
+    run = launcher_.run(result.launch, {.goal = options.checks ? Goal::maps_and_checks : Goal::maps,
+                                        .coverage = options.coverage,
+                                        .stop = options.stop,
+                                        .progress = &launcher_.progress(),
+                                        .target = options.checks ? nullptr : options.target});
     qualify_findings(run.report.findings, result.resolved, result.bound());
     if (document.is_users() && !options.checks) result.pattern = pattern_in(result.bound(), options.stop);
     return result;
@@ -94,7 +99,9 @@ Pattern Pipeline::pattern_in(const BoundLaunch& bound, const std::stop_token& st
 }
 
 RunResult Pipeline::check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop) {
-    RunResult checked = launcher_.complete(result.launch, stop, coverage);
+    RunResult checked = launcher_.run(
+        result.launch, {.goal = Goal::checks, .coverage = coverage, .stop = stop, .progress = &launcher_.progress()});
+    checked.report.block_runs = alike_blocks(checked);
     qualify_findings(checked.report.findings, result.resolved, result.bound());
     return checked;
 }

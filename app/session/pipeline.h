@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/lineage/pattern.h"
+#include "launch/trace/trace.h"
 #include "session/resolve/resolved_launch.h"
 #include "timing/timed_launch.h"
 

@@ -17,7 +17,7 @@ constexpr auto progress_delay = 400ms;
 constexpr double seconds_between_progress = 0.25;
 
 bool can_be_completed(const RunResult& result) {
-    return result.report.sample && emulator::fits(result.bound());
+    return result.report.sample && result.bound().fits_emulator();
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "session/ties_session.h"
 
+#include "backends/emulator/emulator_backend.h"
+
 namespace warplens {
 namespace {
 
@@ -35,7 +37,7 @@ Ties ties_in_launch(const LaunchPtr& launch, u32 region, i64 element, bool is_re
     constexpr u64 most_work = 8'000'000;
     const BoundLaunch& bound = *launch;
     BlockFinder finder(bound.regions[region], element, is_reach);
-    emulator::observe(bound, finder, stop);
+    Launcher::observe(bound, finder, stop);
 
     Ties all{.is_reach = is_reach};
     u64 work = 0;

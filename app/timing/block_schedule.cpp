@@ -79,7 +79,7 @@ std::optional<BlockSchedule> find_block_schedule(Profiler& profiler, const Launc
     const auto launch = launcher.bind(spec);
     const BoundLaunch& bound = *launch;
     if (bound.refusal) return std::nullopt;
-    const RunResult checked = launcher.check(launch, {stop});
+    const RunResult checked = launcher.run(launch, {.goal = Goal::checks, .stop = stop});
     TimingSeries series;
     const Timing timing = profiler.time(spec, checked.report, {.kernel_only = true}, series, stop);
     BlockSchedule schedule{.multiprocessors = device.multiprocessors, .is_real = timing.gpu.has_value()};

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "analysis/checks/gpu_safety.h"
+#include "backends/emulator/emulator_backend.h"
 #include "model/wording.h"
 #include "platform/cores.h"
 #include "timing/recordings.h"
@@ -14,7 +15,7 @@ using Progressed = std::function<void(const Sweep&)>;
 
 CheckReport check_sample(Launcher& launcher, const LaunchSpec& probe, u64 most_threads, const std::stop_token& stop) {
     const u64 blocks = std::max<u64>(2, most_threads / std::max<u64>(probe.launch.block.count(), 1));
-    CheckReport report = launcher.try_blocks(launcher.bind(probe), blocks, stop).report;
+    CheckReport report = launcher.run(probe, {.goal = Goal::checks, .first_blocks = blocks, .stop = stop}).report;
     report.unchecked = {};  // A sample is enough here, since the guarded trial before timing covers every block.
     return report;
 }
@@ -100,7 +101,7 @@ private:
     }
 
     [[nodiscard]] RunResult results_of(const LaunchSpec& spec) const {
-        return emulator::check(profiler_.launcher().bind(spec), {.stop = stop_, .coverage = Coverage::none});
+        return emulator::check(profiler_.launcher().bind(spec), {.coverage = Coverage::none, .stop = stop_});
     }
 
     /// A launch that is too long to run in full must at least touch as much data as the first.

@@ -107,6 +107,7 @@ Frame make_frame(Workspace& workspace, Session& session, render::Display& displa
                 .finding = workspace.finding,
                 .colour_by = workspace.colour,
                 .tint_image = workspace.tint_image,
+                .is_terse = is_presenting(),
                 .is_current = is_current,
                 .reveals_selection = workspace.reveal_selection && is_current};
     const BoundLaunch& bound = frame.bound();

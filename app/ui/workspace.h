@@ -113,7 +113,10 @@ struct Workspace {
     ViewOptions options;
     Playback playback;
 
+    Message caption;  ///< The picture's, while presenting, for the panel that has room for it.
+
     // What is pointed at.
+    std::optional<Selection> pointed;  ///< In the frame that is being drawn. It is `hovered` in the next.
     Selection selected;
     std::optional<Selection> hovered;
     ThreadId focused_thread = 0;
@@ -143,6 +146,7 @@ class WorkspaceActions final : public Actions {
 public:
     explicit WorkspaceActions(Workspace& workspace) : workspace_(workspace) {}
 
+    void point_at(const Selection& selection) override { workspace_.pointed = selection; }
     void select(const Selection& selection) override;
     void go_to(const Finding& finding, const BoundLaunch& bound) override;
     void stop_at(Phase phase) override { workspace_.playback = {.phase = phase}; }

@@ -3,6 +3,7 @@
 #include "analysis/trace/block_footprint.h"
 #include "analysis/trace/thread_history.h"
 #include "analysis/trace/tile_flow.h"
+#include "backends/emulator/emulator_backend.h"
 #include "support/launches.h"
 
 namespace warplens::testing {

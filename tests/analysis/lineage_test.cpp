@@ -1,6 +1,7 @@
 // Following the data: what a value came from, the tree of a block's rounds, and its tiles.
 #include "analysis/lineage/tiling.h"
 #include "analysis/lineage/tree.h"
+#include "backends/emulator/emulator_backend.h"
 #include "base/files.h"
 #include "session/ties_session.h"
 #include "support/launches.h"

@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "analysis/checks/race_check.h"
+#include "analysis/races/race_check.h"
 
 namespace warplens {
 namespace {

@@ -1,4 +1,5 @@
 #include "analysis/trace/thread_history.h"
+#include "backends/emulator/emulator_backend.h"
 #include "support/launches.h"
 
 namespace warplens::testing {

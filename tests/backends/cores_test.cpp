@@ -1,4 +1,5 @@
 // The emulator's shortcuts, on any number of cores, against a run that takes none.
+#include "backends/emulator/emulator_backend.h"
 #include "support/launches.h"
 
 namespace warplens::testing {
@@ -51,10 +52,10 @@ void expect_same_values(const RunResult& lean, const RunResult& exact) {
 /// Returns whether its blocks could run side by side.
 bool expect_one_result(const LaunchSpec& spec) {
     const LaunchPtr launch = emulator_launcher().bind(spec);
-    const RunResult exact = emulator_launcher().check(launch, {.serial_only = true});
+    const RunResult exact = emulator_launcher().run(launch, {.goal = Goal::checks, .serial_only = true});
 
     for (const u32 cores : {1, 5}) {
-        const RunResult checked = emulator_launcher().check(launch, {.cores = cores});
+        const RunResult checked = emulator_launcher().run(launch, {.goal = Goal::checks, .cores = cores});
         EXPECT_EQ(told(checked.report), told(exact.report));
         expect_same(checked.maps, exact.maps);
         expect_same(emulator::EmulatorBackend().run(*launch, {.cores = cores}), exact.maps);
@@ -68,7 +69,7 @@ bool expect_one_result(const LaunchSpec& spec) {
     EXPECT_EQ(told(sampled.report),
               told(emulator::check(launch, {.coverage = Coverage::sample, .serial_only = true}).report));
     for (const std::string& kind : kinds_of(sampled)) EXPECT_TRUE(kinds_of(exact).contains(kind)) << kind;
-    return !launch->refusal && emulator_launcher().check(launch, {.cores = 3}).report.used_cores;
+    return !launch->refusal && emulator_launcher().run(launch, {.goal = Goal::checks, .cores = 3}).report.used_cores;
 }
 
 bool is_quick(const std::string& body) {

@@ -27,7 +27,7 @@ TEST_P(Backends, ALongLaunchCanBeCancelled) {
         std::this_thread::sleep_for(std::chrono::milliseconds(800));
         stop.request_stop();
     });
-    EXPECT_THROW(launcher().run_unchecked(launch, nullptr, stop.get_token()), Cancelled);
+    EXPECT_THROW(launcher().run(launch, {.goal = Goal::maps, .stop = stop.get_token()}), Cancelled);
     canceller.join();
     EXPECT_EQ(totals_of(run(lesson_spec("vector-add", "guarded")), "c").written, 21);
 }

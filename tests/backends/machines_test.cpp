@@ -178,7 +178,7 @@ TEST_F(DisguisedGpu, WithAWatchdogRunsALongLaunchAndCancelsItButDoesNotTimeIt) {
         std::this_thread::sleep_for(std::chrono::milliseconds(300));
         stop.request_stop();
     });
-    EXPECT_THROW(launcher.run_unchecked(long_launch, nullptr, stop.get_token()), Cancelled);
+    EXPECT_THROW(launcher.run(long_launch, {.goal = Goal::maps, .stop = stop.get_token()}), Cancelled);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "backends/emulator/emulator_backend.h"
 #include "support/assembly.h"
 #include "support/emulated_guards.h"
 #include "support/launches.h"

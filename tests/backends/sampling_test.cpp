@@ -27,14 +27,14 @@ __global__ void k(volatile int* parts, int* out) {
     if (atomicAdd(&done, 1) == gridDim.x - 1) for (int b = 0; b < gridDim.x; b++) *out += parts[b];
 })",
                                         {500}, {1}, {{"parts", "i32[500]"}, {"out", "i32[1]=zeros"}});
-    const RunResult result = emulator_launcher().run(emulator_launcher().bind(spec), {}, Coverage::sample);
+    const RunResult result = emulator_launcher().run(spec, {.coverage = Coverage::sample});
     EXPECT_TRUE(result.report.sample.has_value());
     EXPECT_EQ(kinds_of(result), Kinds{});
     EXPECT_EQ(values_of(result, "out")[0], 500);
 }
 
 Kinds sampled_kinds(const LaunchSpec& spec) {
-    const RunResult result = emulator_launcher().run(emulator_launcher().bind(spec), {}, Coverage::sample);
+    const RunResult result = emulator_launcher().run(spec, {.coverage = Coverage::sample});
     EXPECT_TRUE(result.report.sample.has_value());
     return kinds_of(result);
 }

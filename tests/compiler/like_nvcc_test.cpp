@@ -159,15 +159,9 @@ __global__ void k(uint64_t* total, int n) {
     EXPECT_EQ(warnings[2].line, 6);
 }
 
-TEST(LikeNvcc, HeadersAndHostConstantsAreWarnedOfJustWhereItRefusesThem) {
+TEST(LikeNvcc, HostConstantsAreWarnedOfJustWhereItRefusesThem) {
     const Scratch scratch;
     const std::vector<std::array<std::string, 3>> cases{
-        {"", R"(printf("x"))", "#include <cstdio>"},
-        {"#include <iostream>", R"(printf("x"))", ""},
-        {"#include <iostream>", "*p = FLT_MAX", "#include <cfloat>"},
-        {"#include <stdio.h>", "assert(p)", "#include <cassert>"},
-        {"#include <stdio.h>", "*p = uint8_t(1)", "#include <cstdint>"},
-        {"typedef unsigned char uint8_t;", "*p = uint8_t(1)", ""},
         {"const float taps[2] = {1, 2};", "*p = taps[threadIdx.x]", "reads taps"},
         {"constexpr int sides[2] = {1, 2};", "constexpr int side = sides[1]; *p = side + sizeof sides", ""},
         {"__constant__ const float taps[2] = {1, 2};", "*p = taps[threadIdx.x]", ""}};
@@ -180,7 +174,6 @@ TEST(LikeNvcc, HeadersAndHostConstantsAreWarnedOfJustWhereItRefusesThem) {
         ASSERT_EQ(warnings.size(), warned.empty() ? 0 : 1) << source;
         for (const Diagnostic& warning : warnings) EXPECT_MENTIONS(warning.message, warned);
     }
-    EXPECT_TRUE(warnings_for(R"(__global__ void alone() { printf("x"); })").empty());
 }
 
 TEST(LikeNvcc, TheToolkitsHeadersLeaveUint64AsLinuxHasIt) {

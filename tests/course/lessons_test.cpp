@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "analysis/trace/tile_flow.h"
+#include "backends/emulator/emulator_backend.h"
 #include "support/launches.h"
 
 namespace warplens::testing {

@@ -94,13 +94,47 @@ TEST_P(HostScripts, WithTooLittleMemoryAreNeverRunForReal) {
 TEST(HostScript, FollowsGarbageThroughAKernel) {
     const ProgramTrace partial = run_script(emulator_launcher(), round_trip({.copied_in = "n"}));
     EXPECT_EQ(output_of(partial), "2 4 ? ? ? ? ? ? \n");
-    EXPECT_MENTIONS(partial.problems.at(0).message, "only a part of h");
+    EXPECT_MENTIONS(partial.problems.at(0).message, "is given n = 8. That is the number of elements in d");
 
     const LaunchSpec overwrites = kernel_spec("__global__ void twice(int* data, int n) { data[threadIdx.x] = n; }", {1},
                                               {8}, {{"data", "i32[8]"}, {"n", "8"}});
     const ProgramTrace sound = run_script(emulator_launcher(), round_trip({}), {.left_out = {5}}, overwrites);
     EXPECT_EQ(first_problem(sound), "");
     EXPECT_EQ(output_of(sound), "8 8 8 8 8 8 8 8 \n");
+}
+
+struct Mistake {
+    const char* name;
+    int left_out;
+    const char* problem;
+    const char* words;
+};
+
+class LeftOutLine : public ::testing::TestWithParam<Mistake> {};
+
+TEST_P(LeftOutLine, IsExplainedInTheWordsOfAWholeProgram) {
+    const ProgramTrace trace = run_script(emulator_launcher(), round_trip({}), {.left_out = {GetParam().left_out}});
+    EXPECT_EQ(first_problem(trace), GetParam().problem);
+    EXPECT_MENTIONS(trace.problems.at(0).message, GetParam().words);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    HostScript, LeftOutLine,
+    ::testing::Values(Mistake{"Malloc", 2, "crash:3", "writes through a null or unset pointer"},
+                      Mistake{"Fill", 3, "garbage:8", "copies h there, but the host has not filled that"},
+                      Mistake{"CudaMalloc", 4, "cuda-error:5", "uses d, which is a null pointer"},
+                      Mistake{"CopyIn", 5, "garbage:8", "No copy, memset or earlier launch has put anything in d"},
+                      Mistake{"CopyBack", 7, "stale:8", "no kernel or copy reads them"},
+                      Mistake{"Free", 10, "leak:2", "The program never frees h."}),
+    [](const auto& it) { return it.param.name; });
+
+TEST(HostScript, GarbageThatDecidesAnAddressSpoilsEveryResult) {
+    const LaunchSpec gathers =
+        kernel_spec("__global__ void twice(int* data, int n) { if (threadIdx.x == 0) data[data[7] & 1] = n; }", {1},
+                    {8}, {{"data", "i32[8]=iota"}, {"n", "8"}});
+    const ProgramTrace trace = run_script(emulator_launcher(), round_trip({.copied_in = "16"}), {}, gathers);
+    EXPECT_EQ(first_problem(trace), "uninitialized-read:6");
+    EXPECT_EQ(output_of(trace), "? 2 3 4 ? ? ? ? \n");
 }
 
 TEST(HostScript, DeclaresSeveralNumbersOnALine) {
@@ -111,7 +145,7 @@ TEST(HostScript, DeclaresSeveralNumbersOnALine) {
 TEST(HostScript, SaysWhenTheLessonsValueStandsIn) {
     const ProgramTrace trace = run_script(emulator_launcher(), round_trip({.copied_in = "size_for(n, 4)"}));
     EXPECT_MENTIONS(trace.origin.str(), "On line 5, the lesson's value stands in for size_for ( n , 4 )");
-    EXPECT_EQ(output_of(trace), output_of(run_script(emulator_launcher(), round_trip({}))));
+    EXPECT_EQ(output_of(trace), "2 4 6 8 10 12 14 16 \n");
     EXPECT_EQ(run_script(emulator_launcher(), round_trip({})).origin.str().find("stands in"), std::string::npos);
 }
 

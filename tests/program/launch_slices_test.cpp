@@ -70,7 +70,7 @@ TEST_P(Slices, GiveTheValuesAndFindingsOfTheWholeArrays) {
 TEST(LaunchSlices, FollowALaunchToAnyPlaceAndDoNotGrowWithTheArray) {
     struct NoHost : Host {
         void read(u64, std::span<u8>) override {}
-        void write(u64, std::span<const u8>) override {}
+        void write(u64, std::span<const u8>, std::span<const u8>) override {}
         HostRange inspect(u64, u64) override { return {}; }
         void map(u64, u64) override {}
         void unmap(u64, u64) override {}

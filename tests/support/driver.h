@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "core/launch_spec.h"
+#include "launch/launch_spec.h"
 #include "support/programs.h"
 
 namespace warplens::testing {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/kernel_cache.h"
-#include "core/access_maps.h"
+#include "launch/access_maps.h"
 
 namespace warplens::testing {
 

@@ -39,7 +39,7 @@ inline Launcher& gpu_launcher() {
 }
 
 inline RunResult run_unchecked(Launcher& launcher, const LaunchSpec& spec, const std::stop_token& stop = {}) {
-    return launcher.run_unchecked(launcher.bind(spec), nullptr, stop);
+    return launcher.run(spec, {.goal = Goal::maps, .stop = stop});
 }
 
 /// A suite that runs once on the emulator and once on the GPU, where it is skipped if there is none.

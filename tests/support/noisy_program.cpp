@@ -34,10 +34,10 @@ public:
     void receive(std::span<u8> bytes) override {
         constexpr size_t most_values = 16;
         if (bytes.size() == sizeof(protocol::Request)) {
-            constexpr u8 operations = static_cast<u8>(protocol::Operation::lose_output) + 1;
+            constexpr u32 messages = std::variant_size_v<protocol::Message>;
             const u8 pick = next_byte();
-            protocol::Request request{static_cast<protocol::Operation>(pick == 255 ? pick : pick % operations)};
-            for (u64& value : request.values) value = next_value();
+            protocol::Request request{pick == 255 ? pick : pick % messages};
+            for (u64& value : request.payload) value = next_value();
             request.frames[0] = next_byte() % 4;
             request.process = pick / 128 * (1 + pick % 2);
             std::memcpy(bytes.data(), &request, sizeof request);

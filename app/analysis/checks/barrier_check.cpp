@@ -103,9 +103,10 @@ void BarrierCheck::report(Severity severity, const ThreadGroup& waiting, const T
     faulty_blocks_.insert(bound_.launch().block_of(waiting.first.thread));
 }
 
-void BarrierCheck::add(const BarrierCheck& other) {
-    faulty_blocks_.insert(other.faulty_blocks_);
-    for (const auto& [key, finding] : other.findings_) {
+void BarrierCheck::merge(KernelCheck& other) {
+    const auto& more = dynamic_cast<BarrierCheck&>(other);
+    faulty_blocks_.insert(more.faulty_blocks_);
+    for (const auto& [key, finding] : more.findings_) {
         const auto [entry, fresh] = findings_.try_emplace(key, finding);
         if (fresh) continue;
         Finding& known = entry->second;
@@ -115,11 +116,9 @@ void BarrierCheck::add(const BarrierCheck& other) {
     }
 }
 
-std::vector<Finding> BarrierCheck::findings() const {
-    std::vector<Finding> findings;
-    findings.reserve(findings_.size());
-    for (const auto& [key, finding] : findings_) findings.push_back(finding);
-    return findings;
+void BarrierCheck::add_to(CheckReport& report) {
+    for (const auto& [key, finding] : findings_) report.findings.push_back(finding);
+    report.faulty_blocks.insert(faulty_blocks_);
 }
 
 }  // namespace warplens

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "core/block_runs.h"
-#include "core/bound_launch.h"
-#include "core/finding.h"
-#include "core/observer.h"
+#include "analysis/checks/kernel_checks.h"
 
 namespace warplens {
 
 /// Finds barriers that only some threads of a block reach.
-class BarrierCheck final : public Observer {
+class BarrierCheck final : public KernelCheck {
 public:
     explicit BarrierCheck(const BoundLaunch& bound) : bound_(bound) {}
 
@@ -21,11 +18,8 @@ public:
     void exited(const WarpAt& at) override;
     void stopped(const WarpAt& at, StopCause cause, std::string_view detail) override;
 
-    /// Takes in what another core found in other blocks.
-    void add(const BarrierCheck& other);
-    [[nodiscard]] std::vector<Finding> findings() const;
-    /// Those with a finding here, or with a thread that was stopped.
-    [[nodiscard]] const BlockSet& faulty_blocks() const { return faulty_blocks_; }
+    void merge(KernelCheck& other) override;
+    void add_to(CheckReport& report) override;
 
 private:
     struct ThreadGroup {
@@ -44,7 +38,7 @@ private:
     ThreadGroup skipped_;   ///< Those that ran to the kernel's end.
     bool faulted_ = false;  ///< An earlier fault in this block explains why threads are missing.
     std::map<std::pair<int, Severity>, Finding> findings_;
-    BlockSet faulty_blocks_;
+    BlockSet faulty_blocks_;  ///< Those with a finding here, or with a thread that was stopped.
 };
 
 }  // namespace warplens

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run_result.h"
+#include "launch/run_result.h"
 
 namespace warplens {
 

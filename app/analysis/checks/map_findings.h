@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/access_maps.h"
 #include "core/finding.h"
+#include "launch/access_maps.h"
 
 namespace warplens {
 

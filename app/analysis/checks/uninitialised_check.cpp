@@ -90,7 +90,8 @@ void UninitialisedCheck::report_pending(Space space) {
     }
 }
 
-void UninitialisedCheck::add(UninitialisedCheck&& other) {
+void UninitialisedCheck::merge(KernelCheck& check) {
+    auto& other = dynamic_cast<UninitialisedCheck&>(check);
     other.report_pending(Space::global);
     for (const auto& [key, read] : other.unset_reads_) report(key.second, read);
     for (const auto& [value, more] : other.used_) {
@@ -153,7 +154,7 @@ Finding UninitialisedCheck::describe_value(const Undefined& value, const Uses& u
     return finding;
 }
 
-std::vector<Finding> UninitialisedCheck::findings() {
+void UninitialisedCheck::add_to(CheckReport& checked) {
     report_pending(Space::global);
     std::vector<Finding> findings;
     for (const auto& [value, uses] : used_) {
@@ -168,11 +169,11 @@ std::vector<Finding> UninitialisedCheck::findings() {
         }
         if (uses.first.line != value.line) finding.culprits.push_back(uses.first);
         findings.push_back(std::move(finding));
-        faulty_blocks_.insert(uses.blocks);
+        checked.faulty_blocks.insert(uses.blocks);
     }
     std::ranges::stable_sort(findings, {},
                              [&](const Finding& it) { return std::pair(it.line(), bound_.report_order(it.region)); });
-    return findings;
+    std::ranges::move(findings, std::back_inserter(checked.findings));
 }
 
 }  // namespace warplens

@@ -2,13 +2,13 @@
 
 #include <unordered_map>
 
-#include "analysis/checks/race_check.h"
+#include "analysis/races/race_check.h"
 
 namespace warplens {
 
 /// Reports the undefined values that were used, each where it arose. A read of unwritten memory that races is left to
 /// the race check, even when the write that it races with comes later. It must observe after the race check.
-class UninitialisedCheck final : public Observer {
+class UninitialisedCheck final : public KernelCheck {
 public:
     UninitialisedCheck(const BoundLaunch& bound, const Ordering& ordering, const RaceCheck& races);
 
@@ -19,11 +19,8 @@ public:
 
     void used_undefined(const WarpAt& at, const Undefined& value, Use use) override;
 
-    /// Takes in what another core found in other blocks.
-    void add(UninitialisedCheck&& other);
-    std::vector<Finding> findings();
-    /// Complete once `findings` has been called.
-    [[nodiscard]] const BlockSet& faulty_blocks() const { return faulty_blocks_; }
+    void merge(KernelCheck& check) override;
+    void add_to(CheckReport& checked) override;
 
 private:
     struct Read {
@@ -58,7 +55,6 @@ private:
     std::vector<PendingReads> pending_;                ///< By region.
     std::map<std::pair<int, u32>, Read> unset_reads_;  ///< By line and region.
     std::map<Undefined, Uses> used_;
-    BlockSet faulty_blocks_;
     std::map<Space, u64> pending_counts_;
 };
 

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "core/bound_launch.h"
-#include "core/trace/lineage.h"
+#include "launch/bound_launch.h"
+#include "launch/trace/lineage.h"
 
 namespace warplens {
 

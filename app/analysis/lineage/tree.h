@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bound_launch.h"
-#include "core/trace/lineage.h"
+#include "launch/bound_launch.h"
+#include "launch/trace/lineage.h"
 
 namespace warplens {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/run_result.h"
+#include "launch/run_result.h"
 
 namespace warplens {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/prechecks/claims.h"
-#include "core/access_maps.h"
+#include "launch/access_maps.h"
 
 namespace warplens {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/prechecks/rerun.h"
-#include "core/bound_launch.h"
-#include "core/observer.h"
+#include "launch/bound_launch.h"
+#include "launch/observer.h"
 
 namespace warplens {
 

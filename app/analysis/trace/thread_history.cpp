@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/checks/race_check.h"
+#include "analysis/races/race_check.h"
 #include "core/inputs/expression.h"
 
 namespace warplens {

@@ -15,6 +15,25 @@ void find_own_range(const BoundLaunch& bound, const Trace& trace, TileFlow& flow
     flow.last_own = *positions.rbegin();
 }
 
+using Element = std::pair<u32, i64>;  ///< With its region.
+
+/// By the step and the thread's rank: the elements that went into what it stores in shared memory then.
+std::map<std::pair<size_t, u32>, std::set<Element>> sources_of_loads(const BoundLaunch& bound, const Lineage& lineage) {
+    constexpr size_t most_followed = 64;
+    std::map<std::pair<size_t, u32>, std::set<Element>> sources;
+    for (const Value& stored : lineage.values) {
+        if (!stored.is_written() || bound.regions[stored.region].space != Space::shared) continue;
+        std::vector<ValueId> found{stored.from[stored.kind == ValueKind::updated ? 1 : 0]};
+        for (size_t next = 0; next < std::min(found.size(), most_followed); ++next) {
+            const Value& value = lineage[found[next]];
+            if (value.kind == ValueKind::input)
+                sources[{stored.step, stored.rank}].emplace(value.region, value.element);
+            if (value.is_computed()) std::ranges::remove_copy(value.from, std::back_inserter(found), no_value);
+        }
+    }
+    return sources;
+}
+
 /// Moves tile indices under the global elements that they were loaded from, and tells halo from centre.
 void align_tile(TileFlow& flow) {
     const auto load = std::ranges::find_if(flow.moves, [](const Move& move) { return move.source.has_value(); });
@@ -34,9 +53,10 @@ TileFlow tile_flow(const BoundLaunch& bound, const Trace& trace) {
     const auto barrier = std::ranges::find(trace.steps, StepKind::barrier_wait, &Step::kind);
     if (barrier != trace.steps.end()) flow.barrier_step = barrier - trace.steps.begin();
 
-    // A global read counts as part of a sum, unless the thread then stores into the tile: the two are one load.
+    // A global read counts as part of a sum, unless the thread stores that value into the tile: the two are one load.
+    auto sources = sources_of_loads(bound, trace.lineage);
     std::vector<Move> moves;
-    std::map<ThreadId, size_t> last_global_read;
+    std::map<ThreadId, std::vector<std::pair<size_t, Element>>> global_reads;  // With their places in `moves`.
     std::set<size_t> became_loads;
     for_each_access(bound, trace, trace.steps.size(), [&](const LaneAccess& access) {
         Move move{.phase = access.is_write() ? Phase::store : Phase::sum,
@@ -47,13 +67,20 @@ TileFlow tile_flow(const BoundLaunch& bound, const Trace& trace) {
                   .is_fault = access.is_dropped || (!access.is_write() && access.is_too_soon())};
         if (move.in_tile) flow.tile = access.region();
         if (!access.is_write() && !move.in_tile) {
-            last_global_read[move.thread] = moves.size();
+            global_reads[move.thread].push_back({moves.size(), {access.region(), access.element}});
         } else if (access.is_write() && move.in_tile) {
             move.phase = Phase::centre;
-            if (const auto read = last_global_read.extract(move.thread)) {
-                move.source = moves[read.mapped()].column;
-                move.is_fault |= moves[read.mapped()].is_fault;
-                became_loads.insert(read.mapped());
+            const std::set<Element>& stored = sources[{move.step, bound.launch().rank_of(move.thread)}];
+            const auto& reads = global_reads[move.thread];
+            // A read that was out of bounds has left no value to follow.
+            const auto read = std::find_if(reads.rbegin(), reads.rend(), [&](const auto& it) {
+                return stored.contains(it.second) ||
+                       (stored.empty() && moves[it.first].is_fault && !became_loads.contains(it.first));
+            });
+            if (read != reads.rend()) {
+                move.source = moves[read->first].column;
+                move.is_fault |= moves[read->first].is_fault;
+                became_loads.insert(read->first);
             }
         }
         moves.push_back(move);

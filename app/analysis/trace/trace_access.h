@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/bound_launch.h"
-#include "core/trace/trace.h"
+#include "launch/bound_launch.h"
+#include "launch/trace/trace.h"
 
 namespace warplens {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bound_launch.h"
-#include "core/trace/trace.h"
+#include "launch/bound_launch.h"
+#include "launch/trace/trace.h"
 
 namespace warplens {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/trace/trace_access.h"
-#include "core/run_result.h"
+#include "launch/run_result.h"
 
 namespace warplens {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ptx/kernel.h"
-#include "core/observer.h"
+#include "launch/observer.h"
 
 namespace warplens::gpu {
 

@@ -52,6 +52,19 @@ RunResult check_sample(const LaunchPtr& launch, const std::vector<u32>& sample, 
     return result;
 }
 
+RunResult check_first_blocks(const LaunchPtr& launch, const RunControl& control) {
+    std::vector<u32> chosen(control.first_blocks);
+    std::iota(chosen.begin(), chosen.end(), 0);
+    chosen.push_back(static_cast<u32>(launch->launch().grid.count() - 1));
+    return run_checks(launch,
+                      {.checks = Checks::exact,
+                       .makes_maps = launch->fits_maps(),
+                       .sample = chosen,
+                       .runs_only_sample = true,
+                       .uses_cores = false},
+                      control);
+}
+
 }  // namespace
 
 AccessMaps EmulatorBackend::run(const BoundLaunch& bound, const RunControl& control) {
@@ -61,11 +74,13 @@ AccessMaps EmulatorBackend::run(const BoundLaunch& bound, const RunControl& cont
 RunResult check(const LaunchPtr& launch, const RunControl& control) {
     RunPlan whole{.checks = Checks::prechecks, .is_drawn = control.is_drawn};
     if (launch->refusal) return run_checks(launch, whole, control);
+    if (control.first_blocks > 0 && control.first_blocks < launch->launch().grid.count())
+        return check_first_blocks(launch, control);
     if (control.coverage == Coverage::none) return check_sample(launch, {}, control);
 
     const std::vector<u32> sample = sample_of(launch->launch().grid, launch->spec.schedule.seed);
     const bool may_sample = sample.size() < launch->launch().grid.count();
-    if (!fits(*launch) || (may_sample && control.coverage == Coverage::sample))
+    if (!launch->fits_emulator() || (may_sample && control.coverage == Coverage::sample))
         return check_sample(launch, sample, control);
     if (may_sample && control.coverage == Coverage::within_budget) whole.budget = limits::checked_requests;
     try {
@@ -80,7 +95,7 @@ RunResult draw_or_sample(const LaunchPtr& launch, const RunControl& control) {
     constexpr u64 patience = 4;
     const std::vector<u32> sample =
         launch->refusal ? std::vector<u32>() : sample_of(launch->launch().grid, launch->spec.schedule.seed);
-    RunPlan plan{.makes_maps = fits(*launch)};
+    RunPlan plan{.makes_maps = launch->fits_emulator()};
     if (control.coverage == Coverage::within_budget && sample.size() < launch->launch().grid.count())
         plan.budget = patience * limits::checked_requests;
     try {
@@ -88,21 +103,6 @@ RunResult draw_or_sample(const LaunchPtr& launch, const RunControl& control) {
     } catch (const OverBudget&) {
         return check_sample(launch, sample, control);
     }
-}
-
-RunResult try_blocks(const LaunchPtr& launch, u64 blocks, const std::stop_token& stop) {
-    const u64 all = launch->launch().grid.count();
-    if (launch->refusal || blocks >= all) return check(launch, {stop});
-    std::vector<u32> chosen(blocks);
-    std::iota(chosen.begin(), chosen.end(), 0);
-    chosen.push_back(static_cast<u32>(all - 1));
-    return run_checks(launch,
-                      {.checks = Checks::exact,
-                       .makes_maps = launch->fits_maps(),
-                       .sample = chosen,
-                       .runs_only_sample = true,
-                       .uses_cores = false},
-                      {stop});
 }
 
 Bytes final_values(const BoundLaunch& bound, size_t buffer, const std::stop_token& stop) {
@@ -133,10 +133,6 @@ Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, con
     trace.lineage = tracker.finish();
     trace.lineage.truncated |= is_halted;
     return trace;
-}
-
-bool fits(const BoundLaunch& bound) {
-    return bound.fits_maps() && (bound.refusal || bound.launch().threads() <= limits::emulated_threads);
 }
 
 void require_known_instructions(const BoundLaunch& bound) {

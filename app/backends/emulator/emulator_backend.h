@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backends/backend.h"
-#include "core/run_result.h"
-#include "core/trace/trace.h"
+#include "launch/run_result.h"
+#include "launch/trace/trace.h"
 
 namespace warplens::emulator {
 
@@ -21,9 +21,6 @@ RunResult check(const LaunchPtr& launch, const RunControl& control = {});
 /// The maps alone; or, if the control's coverage has a budget that they are far over, a check of a sample with no maps.
 RunResult draw_or_sample(const LaunchPtr& launch, const RunControl& control);
 
-/// Runs and checks only the first `blocks` blocks, and the last.
-RunResult try_blocks(const LaunchPtr& launch, u64 blocks, const std::stop_token& stop);
-
 /// Only what the launch leaves in one of its buffers.
 Bytes final_values(const BoundLaunch& bound, size_t buffer, const std::stop_token& stop);
 
@@ -32,9 +29,6 @@ void observe(const BoundLaunch& bound, Observer& observer, const std::stop_token
 
 /// One block in full detail. `after_earlier_blocks` runs those first, for a block that reads what they wrote.
 Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, const std::stop_token& stop = {});
-
-/// Whether the launch is small enough for the emulator to make its maps, and so to check all of it.
-bool fits(const BoundLaunch& bound);
 
 /// Throws InputError if the kernel has an instruction that the emulator lacks.
 void require_known_instructions(const BoundLaunch& bound);

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "backends/emulator/warp.h"
-#include "core/trace/trace.h"
+#include "launch/trace/trace.h"
 
 namespace warplens::emulator {
 

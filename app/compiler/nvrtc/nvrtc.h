@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
-#include "core/launch_spec.h"
+#include "base/text.h"
+#include "core/code.h"
+#include "core/limits.h"
 
 namespace warplens {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/launch_spec.h"
+#include "base/text.h"
+#include "core/code.h"
 
 namespace warplens {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 #include "compiler/ptx/debug_info.h"
-#include "core/bound_launch.h"
+#include "core/parameter.h"
 
 namespace warplens::ptx {
 

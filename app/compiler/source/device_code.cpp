@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "compiler/source/includes.h"
+#include "core/limits.h"
 
 namespace warplens {
 namespace {

@@ -3,7 +3,8 @@
 #include <map>
 #include <set>
 
-#include "core/launch_spec.h"
+#include "base/text.h"
+#include "core/code.h"
 
 namespace warplens {
 

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "base/text_file.h"
+#include "core/limits.h"
 #include "platform/paths.h"
 
 namespace warplens {

@@ -2,8 +2,9 @@
 
 #include <list>
 
+#include "base/text.h"
 #include "compiler/source/outline.h"
-#include "core/launch_spec.h"
+#include "core/code.h"
 
 namespace warplens {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_spec.h"
+#include "core/arguments.h"
 
 namespace warplens {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/launch_spec.h"
+#include "core/arguments.h"
+#include "core/launch_config.h"
 
 /// The short notations of the command line. Each throws InputError with what it expected.
 namespace warplens {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/observer.h"
+#include "launch/observer.h"
 #include "model/code/machine_code.h"
 #include "model/sample/block_trace.h"
 

@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "core/bound_launch.h"
+#include "launch/bound_launch.h"
 #include "model/code/machine_code.h"
 #include "model/sample/block_trace.h"
 

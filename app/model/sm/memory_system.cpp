@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/run_result.h"
+#include "launch/run_result.h"
 
 namespace warplens::model {
 namespace {

@@ -33,6 +33,8 @@ std::unique_ptr<Check> make_check(CheckContext& context) {
 
 using CheckMaker = std::unique_ptr<Check> (*)(CheckContext&);
 
+Message describe_leak(const std::vector<std::string>& names);
+
 /// The fix for `cudaMalloc((void**)d, n)` and its kin. Absent for any other call, and for one that is given an address.
 std::optional<Message> missing_address_fix(const CallSite& call);
 

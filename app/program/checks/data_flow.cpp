@@ -55,7 +55,8 @@ void DataFlow::copied(const CopyCall& copy) {
     if (!copy.to.allocation) return;
     History& history = histories_[*copy.to.allocation];
     const CopyEnd no_source;
-    const Transfer fill = transfer_of(copy.to, copy.from ? *copy.from : no_source);
+    Transfer fill = transfer_of(copy.to, copy.from ? *copy.from : no_source);
+    fill.brings_unset = fill.host_address != 0 && !host_.set_in(fill.host_address, copy.size.width).empty();
     keep_widest(history.widest_fill, fill);
     if (!fill.host_name.empty() && !history.unread_from.empty()) history.overwritten_by = fill;
 }
@@ -132,7 +133,11 @@ void DataFlow::report_unset_read(AllocationId id, u64 offset, ProgramFinding rea
 
     const AllocationRecord& record = memory_.record(id);
     const std::optional<Transfer>& fill = history.widest_fill;
-    if (history.last_writer.line == 0 && !record.is_variable && (!fill || offset + history.element_bytes > fill->end)) {
+    if (fill && fill->brings_unset) {
+        read.message += " " + tr("{} on {} copies {} there, but the host has not filled that.", fill->function,
+                                 log_.name_of(fill->line), fill->host_name);
+    } else if (history.last_writer.line == 0 && !record.is_variable &&
+               (!fill || offset + history.element_bytes > fill->end)) {
         const std::string& name = memory_[id].name;
         read.kind = FindingKind::input_not_copied;
         read.related.push_back(record.allocated_at);

@@ -17,7 +17,8 @@ public:
         u64 first = 0;
         u64 end = 0;
         std::optional<size_t> step;
-        u64 host_address = 0;  ///< Of the other end.
+        u64 host_address = 0;       ///< Of the other end.
+        bool brings_unset = false;  ///< From the host, if that knows what it has filled.
     };
 
     DataFlow(Host& host, ProgramMemory& memory, UnsetData& unset, FindingLog& log, const ProgramTrace& trace)

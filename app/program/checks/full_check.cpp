@@ -1,5 +1,7 @@
 #include "program/checks/full_check.h"
 
+#include "program/checks/program_checks.h"
+
 namespace warplens {
 namespace {
 
@@ -11,14 +13,8 @@ bool is_open(const ProgramLaunch& launch) {
 
 void FullCheck::add_to(ProgramTrace& trace) const {
     for (const u32 launch : launches) trace.set_sample(launch, std::nullopt);
-    for (const ProgramFinding& finding : findings) {
-        const auto is_same = [&](const ProgramFinding& it) {
-            return it.kind == finding.kind && it.line == finding.line;
-        };
-        if (std::ranges::none_of(trace.findings, is_same))
-            trace.findings.insert(finding.severity == Severity::error ? trace.findings.begin() : trace.findings.end(),
-                                  finding);
-    }
+    std::ranges::copy(findings, std::back_inserter(trace.findings));
+    rank_findings(trace.findings);
 }
 
 bool awaits_full_check(const ProgramTrace& trace) {
@@ -36,12 +32,9 @@ FullCheck check_in_full(Launcher& launcher, const std::vector<ProgramLaunch>& la
             if (!is_open(launch)) continue;
             CheckReport report;
             if (!is_complete.contains(launch.recorded.get())) {
+                const LaunchSpec spec{.launch = launch.config, .max_steps = max_steps, .recorded = launch.recorded};
                 report =
-                    launcher
-                        .complete(launcher.bind(
-                                      {.launch = launch.config, .max_steps = max_steps, .recorded = launch.recorded}),
-                                  stop)
-                        .report;
+                    launcher.run(spec, {.goal = Goal::checks, .stop = stop, .progress = &launcher.progress()}).report;
                 is_complete[launch.recorded.get()] = report.is_complete();
             }
             if (is_complete[launch.recorded.get()]) check.launches.push_back(index);

@@ -151,29 +151,23 @@ void report_wrong_free(FindingLog& log, const ProgramMemory& memory, const CallS
 }
 
 void report_leaks(FindingLog& log, const ProgramMemory& memory) {
-    constexpr size_t most_named = 6;
     std::vector<std::string> names;
     std::vector<SourceLine> lines;
     std::optional<AllocationId> first;
     for (const AllocationId id : memory.living()) {
         if (memory.record(id).in_library || log.is_explained(id)) continue;
         if (!first) first = id;
-        if (names.size() < most_named) names.push_back(memory[id].name);
+        names.push_back(memory[id].name);
         lines.push_back(memory.record(id).allocated_at);
     }
     if (!first) return;
-    const Message all = lines.size() > names.size()
-                            ? tr("{} and {}", joined(names, ", "), tr("{} more", lines.size() - names.size()))
-                            : listed(names);
-    log.add(
-        {.kind = FindingKind::leak,
-         .severity = Severity::warning,
-         .line = lines.front(),
-         .related = lines,
-         .message =
-             tr("The program never frees {}. In a loop or a server, such leaks add up until an allocation fails.", all),
-         .fix = tr("Free it with {}.", freeing_function(memory.record(*first)))},
-        first);
+    log.add({.kind = FindingKind::leak,
+             .severity = Severity::warning,
+             .line = lines.front(),
+             .related = lines,
+             .message = describe_leak(names),
+             .fix = tr("Free it with {}.", freeing_function(memory.record(*first)))},
+            first);
 }
 
 class HostCodeCheck final : public Check {
@@ -208,6 +202,15 @@ public:
 };
 
 }  // namespace
+
+Message describe_leak(const std::vector<std::string>& names) {
+    constexpr size_t most_named = 6;
+    const Message all = names.size() > most_named
+                            ? tr("{} and {}", joined({names.begin(), names.begin() + most_named}, ", "),
+                                 tr("{} more", names.size() - most_named))
+                            : listed(names);
+    return tr("The program never frees {}. In a loop or a server, such leaks add up until an allocation fails.", all);
+}
 
 std::optional<Message> missing_address_fix(const CallSite& call) {
     const std::string target = call.argument(0);

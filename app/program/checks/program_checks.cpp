@@ -26,8 +26,9 @@ void rank_findings(std::vector<ProgramFinding>& findings) {
         };
         if (std::none_of(finding, findings.end(), causes_it)) ranked.push_back(*finding);
     }
-    std::ranges::stable_sort(
-        ranked, {}, [](const ProgramFinding& it) { return std::pair(it.severity != Severity::error, it.step); });
+    std::ranges::stable_sort(ranked, {}, [](const ProgramFinding& it) {
+        return std::tuple(!it.comes_first, it.severity != Severity::error, it.step.value_or(SIZE_MAX));
+    });
     // Processes that run the same code make the same mistakes.
     std::set<FindingLog::Key> seen;
     std::erase_if(ranked, [&](const ProgramFinding& it) { return !seen.emplace(it.kind, it.line).second; });

@@ -142,7 +142,6 @@ void add_compiler_warnings(const std::string& log, OwnFiles& files, ProgramTrace
 
     std::vector<ProgramFinding>& findings = trace.findings;
     std::set<SourceLine> warned;
-    size_t causes = 0;
     for (const Remark& remark : remarks_in(log)) {
         const std::optional<OwnFile> file = files.find(remark.path);
         if (!file) continue;
@@ -158,15 +157,15 @@ void add_compiler_warnings(const std::string& log, OwnFiles& files, ProgramTrace
         const bool is_cause = likely_causes.contains(remark.number);
         if ((!is_cause && !garbles_output(remark)) || warned.size() == most_warnings || !warned.insert(line).second)
             continue;
-        const ProgramFinding finding{.kind = FindingKind::compiler_warning,
-                                     .severity = Severity::warning,
-                                     .line = line,
-                                     .message = tr("The compiler warns of {}: {}.", trace.name_of(line),
-                                                   remark.text.substr(0, remark.text.find(" [-W"))),
-                                     .fix = remark.number == 174 || remark.number == 187
-                                                ? tr("Check for == in place of =, or the other way round.")
-                                                : Message()};
-        findings.insert(is_cause ? findings.begin() + static_cast<i64>(causes++) : findings.end(), finding);
+        findings.push_back({.kind = FindingKind::compiler_warning,
+                            .severity = Severity::warning,
+                            .line = line,
+                            .message = tr("The compiler warns of {}: {}.", trace.name_of(line),
+                                          remark.text.substr(0, remark.text.find(" [-W"))),
+                            .fix = remark.number == 174 || remark.number == 187
+                                       ? tr("Check for == in place of =, or the other way round.")
+                                       : Message(),
+                            .comes_first = is_cause});
     }
 }
 

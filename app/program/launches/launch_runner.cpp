@@ -73,13 +73,17 @@ const Finding* illegal_access(const RunResult& result, const ProgramMemory& memo
 }
 
 RunResult LaunchRunner::run_checked(const LaunchPtr& launch, Coverage coverage) {
-    if (options_.only_emulates || is_too_serial_for_gpu(*launch))
-        return launcher_.check(launch, {.stop = options_.stop, .coverage = coverage});
+    const auto run = [&](Goal goal, const std::stop_token& stop) {
+        return launcher_.run(launch, {.goal = goal,
+                                      .coverage = coverage,
+                                      .stop = stop,
+                                      .progress = options_.only_emulates ? nullptr : &launcher_.progress()});
+    };
+    if (options_.only_emulates || is_too_serial_for_gpu(*launch)) return run(Goal::checks, options_.stop);
     // Only the emulator prints.
-    if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf"))
-        return launcher_.run(launch, options_.stop, coverage);
+    if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf")) return run(Goal::maps_and_checks, options_.stop);
 
-    RunResult result = launcher_.run_unchecked(launch, nullptr, options_.stop, coverage);
+    RunResult result = run(Goal::maps, options_.stop);
     if (result.report.is_checked) return result;
     result.report.sample.emplace();
     if (coverage == Coverage::none || (check_time_left_.count() <= 0 && !options_.checks_all)) return result;
@@ -87,8 +91,7 @@ RunResult LaunchRunner::run_checked(const LaunchPtr& launch, Coverage coverage) 
     const auto start = Clock::now();
     try {
         const Deadline deadline(options_.stop, check_time_left_);
-        result.report =
-            launcher_.complete(launch, options_.checks_all ? options_.stop : deadline.token(), coverage).report;
+        result.report = run(Goal::checks, options_.checks_all ? options_.stop : deadline.token()).report;
     } catch (const Cancelled&) {
         if (options_.stop.stop_requested()) throw;
     }
@@ -102,7 +105,7 @@ void LaunchRunner::check_last_launches() try {
     for (const auto& [kernel, skipped] : last) {
         if (check_time_left_.count() <= 0) return;
         RunResult result =
-            launcher_.check(launcher_.bind(skipped.spec), {.stop = options_.stop, .coverage = Coverage::sample});
+            launcher_.run(skipped.spec, {.goal = Goal::checks, .coverage = Coverage::sample, .stop = options_.stop});
         // Those are known already, and by now their arrays may have been freed.
         std::erase_if(result.report.findings, [](const Finding& it) { return it.kind == FindingKind::out_of_bounds; });
         observers_.notify(&RuntimeObserver::kernel_checked_late, KernelRun{skipped.site, *kernel, result, {}});

@@ -1,5 +1,7 @@
 #include "program/memory/array_shapes.h"
+
 #include <numeric>
+#include "analysis/row_length.h"
 
 namespace warplens {
 namespace {
@@ -14,21 +16,6 @@ std::optional<Shape> element_of(const Parameter& pointer) {
     return Shape{word, static_cast<u32>(bytes / size_of(word))};
 }
 
-/// Where several lengths of a row fit, one that the kernel is told wins.
-u64 columns_of(u64 count, const LaunchConfig& launch, const std::set<u64>& numbers) {
-    const u64 across = u64{launch.grid.x} * launch.block.x;
-    const u64 down = u64{launch.grid.y} * launch.block.y;
-    if (down < 2 || launch.grid.z != 1 || launch.block.z != 1) return 0;
-    u64 found = 0;
-    for (u64 spare = 0; spare <= launch.block.x && spare < across; ++spare) {
-        const u64 columns = across - spare;
-        const u64 rows = count / columns;
-        const bool fits = count % columns == 0 && rows > 1 && rows <= down && rows + launch.block.y >= down;
-        if (fits && (found == 0 || (numbers.contains(columns) && !numbers.contains(found)))) found = columns;
-    }
-    return found;
-}
-
 }  // namespace
 
 u64 value_of(const Parameter& parameter, const std::vector<SharedBytes>& arguments) {
@@ -37,10 +24,15 @@ u64 value_of(const Parameter& parameter, const std::vector<SharedBytes>& argumen
     return parameter.offset + size <= bytes.size() ? load_bits(bytes.data() + parameter.offset, size) : 0;
 }
 
-void shape_arrays(ProgramMemory& memory, const std::vector<Parameter>& parameters,
-                  const std::vector<SharedBytes>& arguments, const LaunchConfig& launch) {
-    std::set<u64> numbers;
-    for (const Parameter& parameter : parameters) numbers.insert(value_of(parameter, arguments));
+void shape_arrays(ProgramMemory& memory, const ptx::Kernel& kernel, const std::vector<SharedBytes>& arguments,
+                  const LaunchConfig& launch) {
+    const std::vector<Parameter>& parameters = kernel.parameters;
+    std::map<std::string, i64> numbers;
+    for (const Parameter& parameter : parameters)
+        numbers[parameter.name] = static_cast<i64>(value_of(parameter, arguments));
+    // A program may make a great many launches, and those in one dimension are shown as they run: flat.
+    std::map<std::string, Indexing> indexing;
+    if (launch.grid.y * launch.block.y > 1) indexing = indexing_of(kernel, launch, numbers);
 
     for (const Parameter& parameter : parameters) {
         const std::optional<AllocationId> id =
@@ -55,9 +47,13 @@ void shape_arrays(ProgramMemory& memory, const std::vector<Parameter>& parameter
             continue;
         shape->count = record.bytes / size;
         shape->columns = record.pitch % size == 0 ? record.pitch / size : 0;
-        if (shape->columns == 0) shape->columns = columns_of(shape->count, launch, numbers);
-        allocation.shape = *shape;
         allocation.holds_structs = !parameter.value || shape->channels > 1;
+        if (shape->columns == 0) {
+            // Findings count the elements that the kernel's pointer does, so bytes stay bytes.
+            const Shape matrix = indexing[parameter.name].with_rows(*shape);
+            shape->columns = matrix.columns * matrix.channels / shape->channels;
+        }
+        allocation.shape = *shape;
     }
 }
 

@@ -89,4 +89,25 @@ std::vector<SharedFootprint> footprints_of(const RunResult& result, const Progra
     return footprints;
 }
 
+std::map<AllocationId, Runs> undefined_results(const RunResult& result, const std::vector<SharedFootprint>& footprints,
+                                               const ProgramMemory& memory) {
+    const CheckReport& report = result.report;
+    std::map<AllocationId, Runs> undefined;
+    // Outside a sample, it is not known which results they are.
+    if (report.is_steered_by_undefined || (report.sample && !report.undefined_elements.empty())) {
+        for (const SharedFootprint& footprint : footprints) undefined[footprint->allocation] = footprint->written;
+        return undefined;
+    }
+    for (const auto& [index, is_undefined] : report.undefined_elements) {
+        const Region& region = result.bound().regions[index];
+        const AllocationId id = memory.near(region.address).value();
+        const u64 size = region.shape.element_bytes();
+        for (u64 element = 0, at = region.address - memory[id].address; element < is_undefined.size();
+             ++element, at += size) {
+            if (is_undefined[element]) extend(undefined[id], at, at + size);
+        }
+    }
+    return undefined;
+}
+
 }  // namespace warplens

@@ -19,7 +19,14 @@ void ProgramMemory::share(AllocationId id, MemoryKind kind) {
     Allocation& allocation = device_[id];
     records_[id].kind = kind;
     host_.map(allocation.address, records_[id].bytes);
-    if (allocation.contents) host_.write(allocation.address, allocation.contents->as<u8>());
+    if (allocation.contents) give_to_host(id);
+}
+
+void ProgramMemory::give_to_host(AllocationId id) {
+    const Allocation& allocation = device_[id];
+    const Bytes zeros(allocation.contents ? 0 : records_[id].bytes);
+    const Bytes& values = allocation.contents ? *allocation.contents : zeros;
+    host_.write(allocation.address, values.as<u8>(), allocation.set_in(0, values.size()));
 }
 
 void ProgramMemory::release(AllocationId id, SourceLine line) {
@@ -53,9 +60,12 @@ void ProgramMemory::take_from_host(AllocationId id) {
         return;
     Bytes values(record.bytes);
     host_.read(allocation.address, values.as<u8>());
+    if (const std::vector<u8> set = host_.set_in(allocation.address, record.bytes); !set.empty())
+        return allocation.store(std::move(values), Bytes(std::span(set)));
     // Contents that stay the very same let a repeated launch be recognised.
     if (!allocation.contents || !std::ranges::equal(values.as<u8>(), allocation.contents->as<u8>()))
         allocation.contents = std::make_shared<Bytes>(std::move(values));
+    allocation.set_bytes = nullptr;
 }
 
 void ProgramMemory::protect(AllocationId id, Protection protection) {
@@ -68,7 +78,7 @@ void ProgramMemory::protect(AllocationId id, Protection protection) {
     };
     if (protection != Protection::closed && std::exchange(record.is_host_behind, false)) {
         set(Protection::open);
-        host_.write(allocation.address, allocation.contents->as<u8>());
+        give_to_host(id);
     }
     set(protection);
     if (protection == Protection::open) {

@@ -65,6 +65,8 @@ public:
     std::set<AllocationId> reachable_from(const std::vector<u64>& pointers);
 
 private:
+    void give_to_host(AllocationId id);
+
     Host& host_;
     ProgramTrace& trace_;
     DeviceMemory device_;

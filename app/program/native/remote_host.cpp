@@ -51,7 +51,7 @@ void RemoteHost::read(u64 address, std::span<u8> bytes) {
     channel_.receive(bytes);
 }
 
-void RemoteHost::write(u64 address, std::span<const u8> bytes) {
+void RemoteHost::write(u64 address, std::span<const u8> bytes, std::span<const u8> /*set*/) {
     order(Order::write, address, bytes.size());
     channel_.send(bytes);
 }

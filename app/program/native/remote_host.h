@@ -33,7 +33,7 @@ public:
     std::string read_text(u64 address, u64 bytes, u64 most_bytes);
 
     void read(u64 address, std::span<u8> bytes) override;
-    void write(u64 address, std::span<const u8> bytes) override;
+    void write(u64 address, std::span<const u8> bytes, std::span<const u8> set) override;
     HostRange inspect(u64 address, u64 bytes) override;
     void map(u64 address, u64 bytes) override;
     void unmap(u64 address, u64 bytes) override { order(protocol::Order::unmap, address, bytes); }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "platform/child.h"
+#include "program/checks/program_checks.h"
 #include "program/compile/compiler_log.h"
 #include "program/native/serve.h"
 
@@ -148,6 +149,7 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     server->finish(exit_status);
     spread_types(trace);
     add_compiler_warnings(built.log, files, trace);
+    rank_findings(trace.findings);
     return trace;
 }
 

@@ -7,15 +7,33 @@
 namespace warplens {
 namespace {
 
-using protocol::Operation;
-
 constexpr u64 most_ptx_bytes = u64{256} << 20;
 constexpr u64 most_symbol_bytes = u64{1} << 16;
 constexpr u64 most_argument_bytes = 32764;
 
-MemoryKind memory_kind(u64 value) {
-    if (value == 0 || value > static_cast<u64>(MemoryKind::managed)) throw garbled();
-    return static_cast<MemoryKind>(value);
+MemoryKind kind_of(protocol::Memory memory) {
+    if (memory == protocol::Memory::pageable || memory > protocol::Memory::managed) throw garbled();
+    return static_cast<MemoryKind>(memory);
+}
+
+BoxPlace place_of(const protocol::Rows& rows) {
+    return {rows.start, rows.pitch, rows.slice};
+}
+
+Extent extent_of(const protocol::Box& box) {
+    return {box.width, box.height, box.depth};
+}
+
+template <size_t Number = 0>
+protocol::Message message_in(const protocol::Request& request) {
+    if constexpr (Number == std::variant_size_v<protocol::Message>) {
+        throw garbled();
+    } else {
+        if (request.message != Number) return message_in<Number + 1>(request);
+        std::variant_alternative_t<Number, protocol::Message> message{};
+        std::memcpy(static_cast<void*>(&message), request.payload.data(), sizeof message);
+        return message;
+    }
 }
 
 CudaCode handle_error(bool exists) {
@@ -26,13 +44,13 @@ CudaCode handle_error(bool exists) {
 class Call {
 public:
     Call(RemoteHost& program, Runtime& runtime, const ProgramTrace& trace, const protocol::Request& request)
-        : program_(program), runtime_(runtime), trace_(trace), request_(request), in_(request_.values) {}
+        : program_(program), runtime_(runtime), trace_(trace), request_(request) {}
 
     CudaCode carry_out() {
         try {
-            return perform();
+            return std::visit([this](const auto& message) { return answer(message); }, message_in(request_));
         } catch (const InputError& refusal) {
-            const bool has_place = request_.operation == Operation::refuse;
+            const bool has_place = request_.message == protocol::number_of<protocol::Refuse>();
             throw InputError(has_place ? refusal.message : Message(where() + ": ") + refusal.message);
         }
     }
@@ -47,133 +65,61 @@ private:
         return runtime_.conclude(error == CudaCode::success ? CallSite{} : site(), error);
     }
 
-    CudaCode perform() {
-        Streams& streams = runtime_.streams();
-        switch (request_.operation) {
-        case Operation::register_module:
-            runtime_.modules().add_module(in_[0], program_.read_text(in_[1], in_[2], most_ptx_bytes));
-            return CudaCode::success;
-        case Operation::register_kernel:
-        case Operation::register_variable:
-            runtime_.modules().add_symbol(in_[0], in_[1], program_.read_text(in_[2], in_[3], most_symbol_bytes));
-            if (in_[4] != 0) out_[0] = runtime_.manage_variable(in_[1]);
-            return CudaCode::success;
-        case Operation::find_variable: return runtime_.find_variable(site(), in_[0], out_[0], out_[1]);
-        case Operation::allocate: return allocate();
-        case Operation::release: return runtime_.release(site(), memory_kind(in_[0]), in_[1]);
-        case Operation::copy:
-            return runtime_.copy(site(), {in_[0], in_[1], in_[2]}, {in_[3], in_[4], in_[5]}, {in_[6], in_[7], in_[8]},
-                                 static_cast<CopyKind>(std::min(in_[9], static_cast<u64>(CopyKind::invalid))),
-                                 {in_[10], in_[11] != 0});
-        case Operation::set:
-            return runtime_.set(site(), {in_[0], in_[1], in_[2]}, static_cast<u8>(in_[3]), {in_[4], in_[5], in_[6]},
-                                {in_[7], in_[8] != 0});
-        case Operation::memory_kind: return give(static_cast<u64>(runtime_.kind_at(in_[0])));
-        case Operation::memory_left: return give(runtime_.free_bytes(), runtime_.memory_bytes());
-        case Operation::launch:
-        case Operation::kernel_facts:
-        case Operation::allow_shared:
-        case Operation::occupancy: return with_kernel();
-        case Operation::create_stream: return give(streams.create_stream(in_[0] != 0));
-        case Operation::destroy_stream: return conclude(handle_error(streams.destroy_stream(in_[0])));
-        case Operation::await_stream: return runtime_.await_stream(site(), in_[0], in_[1] != 0);
-        case Operation::order_stream: return runtime_.order_stream(site(), in_[0], in_[1]);
-        case Operation::create_event: return give(streams.create_event(in_[0] != 0));
-        case Operation::destroy_event: return conclude(handle_error(streams.destroy_event(in_[0])));
-        case Operation::record_event: return runtime_.record_event(site(), in_[0], in_[1]);
-        case Operation::await_event: return runtime_.await_event(site(), in_[0], in_[1] != 0);
-        case Operation::time_events: return time_events();
-        case Operation::await_device: return runtime_.await_device(site());
-        case Operation::reset_device: return runtime_.reset(site());
-        case Operation::last_error: return runtime_.last_error(in_[0] != 0);
-        case Operation::describe_error: return describe_error();
-        case Operation::properties: return properties();
-        case Operation::attribute: return attribute();
-        case Operation::set_heap_limit: runtime_.modules().set_heap_limit(in_[0]); return conclude();
-        case Operation::finish: return conclude(static_cast<CudaCode>(static_cast<u16>(in_[0])));
-        case Operation::refuse: throw refusal_of_feature(where(), site().function);
-        case Operation::print: runtime_.host_does(site(), HostCall::Kind::print); return CudaCode::success;
-        case Operation::signal:
-            out_[0] = runtime_.host_faulted(program_.access_of(request_, in_[1], in_[2] != 0), static_cast<u8>(in_[0]),
-                                            in_[3])
-                          ? 1
-                          : 0;
-            return CudaCode::success;
-        case Operation::overrun: {
-            HostAccess access = program_.access_of(request_, in_[0], in_[2] != 0);
-            access.bytes = in_[1];
-            runtime_.host_overran(access, program_.read_text(in_[3], in_[4], most_symbol_bytes));
-            return CudaCode::success;
-        }
-        case Operation::wrong_free: runtime_.host_freed(site(), in_[0]); return CudaCode::success;
-        case Operation::start: return CudaCode::success;
-        case Operation::lose_output:
-            runtime_.observers().notify(&RuntimeObserver::host_lost_output);
-            return CudaCode::success;
-        }
-        throw garbled();
-    }
-
     CudaCode give(u64 first, u64 second = 0) {
         out_ = {first, second};
         return conclude();
     }
+    std::string read(const protocol::Text& text, u64 most_bytes = most_symbol_bytes) {
+        return program_.read_text(text.start, text.bytes, most_bytes);
+    }
+    CudaCode write(const protocol::Text& room, std::span<const u8> bytes) {
+        program_.write(room.start, bytes.first(std::min<u64>(bytes.size(), room.bytes)), {});
+        return CudaCode::success;
+    }
 
-    CudaCode allocate() {
+    // Modules and memory.
+    CudaCode answer(const protocol::RegisterModule& it) {
+        runtime_.modules().add_module(it.module, read(it.ptx, most_ptx_bytes));
+        return CudaCode::success;
+    }
+    CudaCode answer(const protocol::RegisterSymbol& it) {
+        runtime_.modules().add_symbol(it.module, it.on_host, read(it.symbol));
+        if (it.is_managed != 0) out_[0] = runtime_.manage_variable(it.on_host);
+        return CudaCode::success;
+    }
+    CudaCode answer(const protocol::FindVariable& it) {
+        return runtime_.find_variable(site(), it.on_host, out_[0], out_[1]);
+    }
+    CudaCode answer(const protocol::Allocate& it) {
         BoxPlace place;
-        const CudaCode error = runtime_.allocate(site(), memory_kind(in_[0]), {in_[1], in_[2]}, place);
+        const CudaCode error = runtime_.allocate(site(), kind_of(it.memory), {it.row_bytes, it.rows}, place);
         out_ = {place.address, place.pitch};
         return error;
     }
-
-    CudaCode time_events() {
-        const std::optional<double> seconds = runtime_.streams().seconds_between(in_[0], in_[1]);
-        if (seconds && !runtime_.streams().is_awaited(in_[1]))
-            runtime_.observers().notify(&RuntimeObserver::timed_early, site());
-        return seconds ? give(static_cast<u64>(std::llround(*seconds * 1e9))) : conclude(CudaCode::invalid_handle);
+    CudaCode answer(const protocol::Release& it) { return runtime_.release(site(), kind_of(it.memory), it.start); }
+    CudaCode answer(const protocol::Copy& it) {
+        const auto kind = static_cast<CopyKind>(std::min<u32>(it.kind, static_cast<u32>(CopyKind::invalid)));
+        return runtime_.copy(site(), place_of(it.to), place_of(it.from), extent_of(it.size), kind,
+                             {it.stream, it.is_async != 0});
     }
-
-    CudaCode describe_error() {
-        const int code = static_cast<u16>(std::min<u64>(in_[0], 0xFFFF));
-        const std::string text = (in_[1] != 0 ? gpu::error_name(code) : gpu::error_text(code)).substr(0, in_[3]);
-        program_.write(in_[2], {reinterpret_cast<const u8*>(text.data()), text.size()});
-        return CudaCode::success;
+    CudaCode answer(const protocol::Set& it) {
+        return runtime_.set(site(), place_of(it.to), static_cast<u8>(it.byte), extent_of(it.size),
+                            {it.stream, it.is_async != 0});
     }
+    CudaCode answer(const protocol::KindOfMemory& it) { return give(static_cast<u64>(runtime_.kind_at(it.address))); }
+    CudaCode answer(protocol::MemoryLeft /*it*/) { return give(runtime_.free_bytes(), runtime_.memory_bytes()); }
 
-    CudaCode properties() {
-        const std::vector<u8>& bytes = runtime_.facts().properties();
-        program_.write(in_[0], std::span(bytes).first(std::min<u64>(bytes.size(), in_[1])));
-        return CudaCode::success;
+    // Kernels.
+    template <class AboutKernel>
+        requires requires(AboutKernel it) { it.kernel; }
+    CudaCode answer(const AboutKernel& it) {
+        ProgramKernel* const kernel = runtime_.modules().kernel(it.kernel);
+        return kernel == nullptr ? conclude(CudaCode::invalid_function) : answer(it, *kernel);
     }
-
-    CudaCode attribute() {
-        const std::optional<int> value = runtime_.facts().attribute(in_[0]);
-        out_[0] = static_cast<u64>(value.value_or(0));
-        return value ? CudaCode::success : conclude(CudaCode::invalid_value);
-    }
-
-    CudaCode with_kernel() {
-        ProgramKernel* const kernel = runtime_.modules().kernel(in_[0]);
-        if (kernel == nullptr) return conclude(CudaCode::invalid_function);
-        if (request_.operation == Operation::launch) return launch(*kernel);
-        if (request_.operation == Operation::kernel_facts)
-            return give(kernel->static_shared_bytes, kernel->most_shared_bytes);
-        if (request_.operation == Operation::occupancy) {
-            return give(gpu::occupancy_of(runtime_.facts().device(), static_cast<u16>(in_[1]),
-                                          protocol::assumed_registers,
-                                          kernel->static_shared_bytes + static_cast<u32>(in_[2]))
-                            .blocks);
-        }
-        const u64 wanted = kernel->static_shared_bytes + static_cast<u32>(in_[1]);
-        if (wanted > runtime_.facts().most_shared_bytes()) return conclude(CudaCode::invalid_value);
-        kernel->most_shared_bytes = wanted;
-        return conclude();
-    }
-
-    CudaCode launch(const ProgramKernel& kernel) {
+    CudaCode answer(const protocol::Launch& it, const ProgramKernel& kernel) {
         std::vector<u64> addresses(kernel.argument_bytes.size());
         if (!addresses.empty())
-            program_.read(in_[9], {reinterpret_cast<u8*>(addresses.data()), addresses.size() * sizeof(u64)});
+            program_.read(it.arguments, {reinterpret_cast<u8*>(addresses.data()), addresses.size() * sizeof(u64)});
         std::vector<SharedBytes> arguments;
         for (size_t index = 0; index < addresses.size(); ++index) {
             if (kernel.argument_bytes[index] > most_argument_bytes) throw garbled();
@@ -181,16 +127,103 @@ private:
             program_.read(addresses[index], bytes.as<u8>());
             arguments.push_back(std::make_shared<Bytes>(std::move(bytes)));
         }
-        const auto part = [&](size_t index) { return static_cast<u32>(std::min<u64>(in_.at(index), ~0U)); };
-        return runtime_.launch(site(), kernel, {{part(1), part(2), part(3)}, {part(4), part(5), part(6)}, part(7)},
-                               arguments, in_[8]);
+        const auto narrow = [](u64 size) { return static_cast<u32>(std::min<u64>(size, ~0U)); };
+        const auto dim3_of = [&](const auto& sizes) {
+            return Dim3{narrow(sizes[0]), narrow(sizes[1]), narrow(sizes[2])};
+        };
+        const LaunchConfig config{dim3_of(it.grid), dim3_of(it.block), narrow(it.shared_bytes)};
+        return runtime_.launch(site(), kernel, config, arguments, it.stream);
+    }
+    CudaCode answer(protocol::KernelFacts /*it*/, const ProgramKernel& kernel) {
+        return give(kernel.static_shared_bytes, kernel.most_shared_bytes);
+    }
+    CudaCode answer(const protocol::AllowShared& it, ProgramKernel& kernel) {
+        const u64 wanted = kernel.static_shared_bytes + static_cast<u32>(it.dynamic_bytes);
+        if (wanted > runtime_.facts().most_shared_bytes()) return conclude(CudaCode::invalid_value);
+        kernel.most_shared_bytes = wanted;
+        return conclude();
+    }
+    CudaCode answer(const protocol::Occupancy& it, const ProgramKernel& kernel) {
+        return give(gpu::occupancy_of(runtime_.facts().device(), static_cast<u16>(it.threads),
+                                      protocol::assumed_registers,
+                                      kernel.static_shared_bytes + static_cast<u32>(it.dynamic_bytes))
+                        .blocks);
+    }
+
+    // Streams and events.
+    CudaCode answer(protocol::CreateStream it) {
+        return give(runtime_.streams().create_stream(it.waits_for_default != 0));
+    }
+    CudaCode answer(protocol::DestroyStream it) {
+        return conclude(handle_error(runtime_.streams().destroy_stream(it.stream)));
+    }
+    CudaCode answer(protocol::AwaitStream it) { return runtime_.await_stream(site(), it.stream, it.only_asks != 0); }
+    CudaCode answer(protocol::OrderStream it) { return runtime_.order_stream(site(), it.stream, it.after_event); }
+    CudaCode answer(protocol::CreateEvent it) { return give(runtime_.streams().create_event(it.is_timed != 0)); }
+    CudaCode answer(protocol::DestroyEvent it) {
+        return conclude(handle_error(runtime_.streams().destroy_event(it.event)));
+    }
+    CudaCode answer(protocol::RecordEvent it) { return runtime_.record_event(site(), it.event, it.stream); }
+    CudaCode answer(protocol::AwaitEvent it) { return runtime_.await_event(site(), it.event, it.only_asks != 0); }
+    CudaCode answer(protocol::TimeEvents it) {
+        const std::optional<double> seconds = runtime_.streams().seconds_between(it.start, it.end);
+        if (seconds && !runtime_.streams().is_awaited(it.end))
+            runtime_.observers().notify(&RuntimeObserver::timed_early, site());
+        return seconds ? give(static_cast<u64>(std::llround(*seconds * 1e9))) : conclude(CudaCode::invalid_handle);
+    }
+
+    // The device, and errors.
+    CudaCode answer(protocol::AwaitDevice /*it*/) { return runtime_.await_device(site()); }
+    CudaCode answer(protocol::ResetDevice /*it*/) { return runtime_.reset(site()); }
+    CudaCode answer(protocol::LastError it) { return runtime_.last_error(it.clears != 0); }
+    CudaCode answer(const protocol::DescribeError& it) {
+        const int code = static_cast<int>(std::min<u32>(it.error, 0xFFFF));
+        const std::string text = it.wants_name != 0 ? gpu::error_name(code) : gpu::error_text(code);
+        return write(it.room, {reinterpret_cast<const u8*>(text.data()), text.size()});
+    }
+    CudaCode answer(protocol::Properties it) { return write(it.room, runtime_.facts().properties()); }
+    CudaCode answer(protocol::Attribute it) {
+        const std::optional<int> value = runtime_.facts().attribute(it.attribute);
+        out_[0] = static_cast<u64>(value.value_or(0));
+        return value ? CudaCode::success : conclude(CudaCode::invalid_value);
+    }
+    CudaCode answer(protocol::SetHeapLimit it) {
+        runtime_.modules().set_heap_limit(it.bytes);
+        return conclude();
+    }
+    CudaCode answer(protocol::Finish it) { return conclude(static_cast<CudaCode>(static_cast<u16>(it.error))); }
+    CudaCode answer(protocol::Refuse /*it*/) { throw refusal_of_feature(where(), site().function); }
+
+    // The host's own code.
+    CudaCode answer(protocol::Print /*it*/) {
+        runtime_.host_does(site(), HostCall::Kind::print);
+        return CudaCode::success;
+    }
+    CudaCode answer(const protocol::Signal& it) {
+        const HostAccess access = program_.access_of(request_, it.address, it.is_write != 0);
+        out_[0] = runtime_.host_faulted(access, static_cast<u8>(it.number), it.stack_pointer) ? 1 : 0;
+        return CudaCode::success;
+    }
+    CudaCode answer(const protocol::Overrun& it) {
+        HostAccess access = program_.access_of(request_, it.address, it.is_write != 0);
+        access.bytes = it.bytes;
+        runtime_.host_overran(access, read(it.description));
+        return CudaCode::success;
+    }
+    CudaCode answer(protocol::WrongFree it) {
+        runtime_.host_freed(site(), it.address);
+        return CudaCode::success;
+    }
+    static CudaCode answer(protocol::Start /*it*/) { return CudaCode::success; }
+    CudaCode answer(protocol::LoseOutput /*it*/) {
+        runtime_.observers().notify(&RuntimeObserver::host_lost_output);
+        return CudaCode::success;
     }
 
     RemoteHost& program_;
     Runtime& runtime_;
     const ProgramTrace& trace_;
     const protocol::Request& request_;
-    const std::array<u64, 12>& in_;
     std::array<u64, 3> out_{};
 };
 
@@ -224,7 +257,7 @@ void Server::serve() try {
         latest_ = &runtime_of(request.process);
         Call call(program_, *latest_, trace_, request);
         const CudaCode error = call.carry_out();
-        if (request.operation <= Operation::register_variable) registrations_.push_back(request);
+        if (request.message <= protocol::number_of<protocol::RegisterSymbol>()) registrations_.push_back(request);
         program_.answer(error, call.results());
     }
 } catch (const Channel::Closed&) {
@@ -233,7 +266,6 @@ void Server::serve() try {
 
 void Server::finish(std::optional<int> exit_status) {
     for (Runtime& runtime : runtimes_) runtime.finish(exit_status);
-    rank_findings(trace_.findings);
 }
 
 }  // namespace warplens

@@ -94,15 +94,17 @@ void Runtime::load(const CopyEnd& from, std::span<u8> values, std::vector<u8>& s
     if (from.allocation) memory_.take_from_host(*from.allocation);
     u64 at = 0;
     for (const auto& [first, end] : from.runs) {
+        std::vector<u8> part;
         if (from.allocation) {
-            const Allocation& allocation = memory_[*from.allocation];
-            allocation.read(first, values.subspan(at, end - first));
-            const std::vector<u8> part = allocation.set_in(first, end - first);
-            if (!part.empty()) set.resize(values.size(), 1);
-            if (!part.empty()) std::ranges::copy(part, set.begin() + static_cast<i64>(at));
+            memory_[*from.allocation].read(first, values.subspan(at, end - first));
+            part = memory_[*from.allocation].set_in(first, end - first);
         } else if (first < from.usable_bytes) {
-            host_.read(from.place.address + first, values.subspan(at, std::min(end, from.usable_bytes) - first));
+            const u64 bytes = std::min(end, from.usable_bytes) - first;
+            host_.read(from.place.address + first, values.subspan(at, bytes));
+            part = host_.set_in(from.place.address + first, bytes);
         }
+        if (!part.empty()) set.resize(values.size(), 1);
+        if (!part.empty()) std::ranges::copy(part, set.begin() + static_cast<i64>(at));
         at += end - first;
     }
 }
@@ -111,8 +113,6 @@ void Runtime::store(const CallSite& site, const CopyEnd& to, Stamp stamp, std::s
                     std::span<const u8> set) {
     note_use(array_of(to), ArrayUse::Kind::write, sample_of(values, set));
     if (to.allocation) memory_.take_from_host(*to.allocation);
-    // The host may write to pinned and managed memory unseen, so all of that counts as set.
-    if (to.allocation && memory_.record(*to.allocation).is_shared()) set = {};
     bool changes_values = false;
     u64 at = 0;
     for (const auto& [first, end] : to.runs) {
@@ -124,7 +124,8 @@ void Runtime::store(const CallSite& site, const CopyEnd& to, Stamp stamp, std::s
             if (!is_there) allocation.write(first, part, set.empty() ? set : set.subspan(at, part.size()));
             changes_values |= !is_there;
         } else if (first < to.usable_bytes) {
-            host_.write(to.place.address + first, part.first(std::min(end, to.usable_bytes) - first));
+            const u64 bytes = std::min(end, to.usable_bytes) - first;
+            host_.write(to.place.address + first, part.first(bytes), set.empty() ? set : set.subspan(at, bytes));
         }
         at += part.size();
     }

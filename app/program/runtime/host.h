@@ -56,7 +56,9 @@ public:
     virtual ~Host() = default;
 
     virtual void read(u64 address, std::span<u8> bytes) = 0;
-    virtual void write(u64 address, std::span<const u8> bytes) = 0;
+    /// `set` is as for Allocation::write. A host that cannot follow unset bytes takes them all as set.
+    virtual void write(u64 address, std::span<const u8> bytes, std::span<const u8> set) = 0;
+    virtual std::vector<u8> set_in(u64 /*address*/, u64 /*bytes*/) { return {}; }
     virtual HostRange inspect(u64 address, u64 bytes) = 0;
     /// For pinned and managed memory, of which the host has a copy at the same address.
     virtual void map(u64 address, u64 bytes) = 0;

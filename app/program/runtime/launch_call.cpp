@@ -80,7 +80,7 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     if (const auto refusal = refusal_of(config, kernel.static_shared_bytes, kernel.most_shared_bytes))
         return refuse_launch(site, kernel, runner_.whole_spec_for(kernel, config, arguments), *refusal);
 
-    shape_arrays(memory_, code.parameters, arguments, config);
+    shape_arrays(memory_, code, arguments, config);
     const bool will_be_kept = options_.keeps_launches && !kernel.in_library && kept_.wants_next(site.line);
     LaunchOutcome& outcome = runner_.outcome_of(site, kernel, config, arguments, will_be_kept);
     note_launch(site, kernel, outcome);

@@ -25,7 +25,6 @@ CudaCode Runtime::allocate(const CallSite& site, MemoryKind kind, Extent size, B
                                               .row_bytes = size.width,
                                               .in_library = site.in_library});
     if (kind != MemoryKind::device) memory_.share(id, kind);
-    if (options_.garbage && kind == MemoryKind::device) memory_[id].write(0, std::vector<u8>(bytes, *options_.garbage));
     place = {memory_[id].address, pitch};
     step().call.array = memory_[id].name;
     step().call.bytes = bytes;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_spec.h"
+#include "launch/launch_spec.h"
 #include "model/gpu.h"
 
 namespace warplens {
@@ -13,8 +13,7 @@ struct RuntimeOptions {
     std::optional<u64> max_steps;
     Schedule schedule;
     bool only_emulates = false;
-    bool checks_all = false;    ///< However long that takes.
-    std::optional<u8> garbage;  ///< Fills new device memory, which then counts as set.
+    bool checks_all = false;  ///< However long that takes.
 
     bool keeps_launches = false;      ///< With their data, to be opened later.
     std::optional<u64> memory_bytes;  ///< In place of the device's.

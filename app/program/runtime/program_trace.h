@@ -28,6 +28,7 @@ struct HostCall {
     std::string array;     ///< What it acts on, copies to, or passes to a kernel first.
     u64 bytes = 0;         ///< What it allocates, fills, prints or copies, or a kernel means to work on.
     MemoryKind memory = MemoryKind::pageable;
+    std::vector<std::string> argument_texts;  ///< Of a script's call.
     std::string unread;  ///< An expression that could not be worked out, for which the lesson's value stands in.
 
     // For a copy.
@@ -119,6 +120,7 @@ struct ProgramFinding {
     Message fix;
     std::optional<u32> array;
     std::optional<size_t> step;
+    bool comes_first = false;        ///< A warning of the compiler's that is the likely cause of any error.
     bool causes_later_ones = false;  ///< What went wrong at later steps follows from it.
 };
 

@@ -162,6 +162,7 @@ private:
         // A number that the script does not give keeps the lesson's value.
         const std::vector<std::string> given = parts_of(between(text, ">>>(", ")"), 1);
         call.array = given[0];
+        call.argument_texts = given;
         for (const Parameter& parameter : bound_.parameters) {
             const bool is_given = parameter.position < given.size() && parameter.struct_name.empty();
             if (parameter.is_pointer && !is_given)
@@ -196,6 +197,7 @@ private:
         std::tie(call.kind, call.memory) = known->second;
 
         const std::vector<std::string> arguments = parts_of(between(text, "(", ")"), call.kind == Kind::copy ? 4 : 1);
+        call.argument_texts = arguments;
         const std::string second = arguments.size() > 1 ? arguments[1] : "";
         call.array = trimmed(std::string_view(arguments[0]).substr(arguments[0].starts_with('&') ? 1 : 0));
         if (call.kind == Kind::allocate) call.bytes = bytes_of(second, 1);

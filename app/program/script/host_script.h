@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bound_launch.h"
 #include "core/inputs/expression.h"
+#include "launch/bound_launch.h"
 #include "model/gpu.h"
 #include "program/runtime/program_trace.h"
 

@@ -3,19 +3,27 @@
 #include <cmath>
 
 #include <regex>
+#include "analysis/row_length.h"
 #include "compiler/source/source_terms.h"
 
 namespace warplens {
 namespace {
 
-/// The axis that a name suggests: 0 for a width, 1 for a height, 2 for a depth.
-std::optional<size_t> axis_named(std::string name) {
-    name = lower_case(name.substr(name.find_last_of('.') + 1));
-    const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
-    if (name == "w" || name == "nx" || has("width") || has("col")) return 0;
-    if (name == "h" || name == "ny" || name == "m" || has("height") || has("row")) return 1;
-    if (name == "nz" || has("depth")) return 2;
-    if (name == "n" || has("size") || has("count") || has("len") || has("num") || has("dim") || has("elem")) return 0;
+/// For guessing a number that nothing gives: 0 if a word of its name says a width, 1 a height, 2 a depth.
+std::optional<size_t> axis_named(const std::string& path) {
+    static const std::regex word("[A-Z]?[a-z]{1,20}|[A-Z]{1,20}");
+    static const std::array<std::pair<std::regex, size_t>, 4> axes{
+        {{std::regex("w|nx|.*width|n?col(umn)?s?"), 0},
+         {std::regex("h|ny|m|.*height|n?rows?"), 1},
+         {std::regex("nz|depth"), 2},
+         {std::regex("n|.*size|count|len(gth)?|num.*|dim.*|n?elem.*"), 0}}};
+    const std::string name = path.substr(path.find_last_of('.') + 1);
+    for (const auto& [words, axis] : axes) {
+        for (std::sregex_iterator it(name.begin(), name.end(), word); it != std::sregex_iterator(); ++it) {
+            const bool is_whole = it->length() > 2 || it->length() == std::ssize(name);
+            if (is_whole && std::regex_match(lower_case(it->str()), words)) return axis;
+        }
+    }
     return std::nullopt;
 }
 
@@ -42,40 +50,31 @@ std::array<u64, 3> extent_named(const LaunchSpec& spec, u32 dimensions) {
     return extent;
 }
 
-/// The value of `width` in the first `name[row * width + column]`, if that is one of the launch's numbers; otherwise 0.
-u64 row_length_in_source(const std::string& name, const LaunchSpec& spec) {
-    std::string text = spec.code.text;
-    std::erase(text, ' ');
-    for (size_t at = text.find(name + "["); at != std::string::npos; at = text.find(name + "[", at + 1)) {
-        const std::string index = text.substr(at + name.size(), text.find(']', at) - at - name.size());
-        const bool is_whole_name =
-            at == 0 || (std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0 && text[at - 1] != '_');
-        for (const auto& [number, argument] : spec.arguments) {
-            const auto* value = std::get_if<std::string>(&argument);
-            const bool multiplies = index.find("*" + number + "+") != std::string::npos ||
-                                    index.starts_with("[" + number + "*") || index.ends_with("*" + number);
-            if (is_whole_name && multiplies && value != nullptr && index.find('+') != std::string::npos)
-                return std::strtoull(value->c_str(), nullptr, 10);
-        }
+std::map<std::string, Indexing> indexing_in(const LaunchSpec& spec, const ptx::Kernel& kernel) {
+    std::map<std::string, i64> numbers;
+    for (const auto& [name, argument] : spec.arguments) {
+        if (const auto* text = std::get_if<std::string>(&argument))
+            numbers[name] = std::strtoll(text->c_str(), nullptr, 10);
     }
-    return 0;
+    return indexing_of(kernel, spec.launch, numbers);
 }
 
-/// Whether the code indexes with `row * width + column`, in any order, and never scales the column. A transpose scales
-/// both, and so does a kernel whose threads take several pixels each.
-bool indexes_by(const std::string& column, const std::string& row, const std::string& source) {
-    constexpr size_t longest_name = 80;  // std::regex needs stack for each letter.
-    if (std::max(column.size(), row.size()) > longest_name) return false;
-    std::string code;
-    for (const Token& token : tokenize(source)) code += token.is_code() ? std::string(token.text) + " " : "";
-    // Members such as blockIdx.x are not the variables of those names.
-    code = std::regex_replace(code, std::regex(R"( \. )"), ".");
-    const auto has = [&](const std::string& pattern) { return std::regex_search(code, std::regex(pattern)); };
-    const std::string width = fmt::format(R"([\w.]{{1,{}}})", longest_name);
-    const std::string rows = fmt::format(R"(({0} \* {1}|{1} \* {0}))", row, width);
-    const std::string flat = fmt::format(R"(({0} \+ {1}|{1} \+ {0}))", rows, column);
-    return has(R"([=\[] )" + flat + R"( [;\]])") && !has(fmt::format(R"( {0} (\*|< ?<|/) |\* {0} )", column)) &&
-           !has("gridDim");
+/// The axis of threads that goes along the rows of the arrays. Absent if they disagree, as in a transpose, or if a
+/// thread takes several elements.
+std::optional<size_t> axis_along_rows(const LaunchSpec& spec, const ptx::Kernel& kernel) {
+    std::set<size_t> axes;
+    bool takes_one_element = false;
+    for (const auto& [name, indexing] : indexing_in(spec, kernel)) {
+        const auto [x, y] = indexing.thread_strides;
+        if (x == 0 || y == 0 || x == y) continue;
+        axes.insert(x < y ? 0 : 1);
+        const u64 size = std::ranges::find(kernel.parameters, name, &Parameter::name)->pointee_bytes;
+        takes_one_element |= std::min(x, y) == size || (size == 1 && std::min(x, y) <= 4);
+    }
+    const bool strides_by_grid = std::ranges::any_of(kernel.code, [](const ptx::Instruction& it) {
+        return it.operands.size() == 2 && it.operands[1].name.starts_with("%nctaid");
+    });
+    return axes.size() == 1 && takes_one_element && !strides_by_grid ? std::optional(*axes.begin()) : std::nullopt;
 }
 
 /// As in `__shared__ float tile[2 * N]`.
@@ -179,42 +178,13 @@ Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions) {
     return grid;
 }
 
-void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& spec, u32 dimensions) {
-    Shape& shape = buffer.shape;
-    if (shape.columns > 0 || buffer.skip > 0) return;
-    auto sizes = sizes_in(spec);
-    if (const u64 width = row_length_in_source(name, spec);
-        width > 1 && shape.count > width && shape.count % width == 0 && shape.type != Scalar::u8) {
-        shape.columns = width;
-        return;
-    }
-    // Where their names do not tell, the width is the number that the launch's own is nearest to.
-    const i64 across = i64{spec.launch.grid.x} * spec.launch.block.x;
-    std::ranges::stable_sort(sizes, {}, [&](const auto& size) {
-        return std::pair(size.first.value_or(3), size.first ? 0 : std::abs(static_cast<i64>(size.second) - across));
-    });
-    const u64 side = static_cast<u64>(std::llround(std::sqrt(shape.count)));
-    if (dimensions > 1)
-        sizes.insert(sizes.end(), {{{}, u64{spec.launch.grid.x} * spec.launch.block.x},
-                                   {{}, u64{spec.launch.grid.y} * spec.launch.block.y},
-                                   {{}, side}});
-    // The first width and height, perhaps with a pixel's channels, that multiply up to the buffer's size.
-    for (const u32 channels : {1U, 3U, 4U}) {
-        for (const auto& [width_axis, width] : sizes) {
-            for (const auto& [height_axis, height] : sizes) {
-                const bool plausible = dimensions > 1 || (width_axis == 0 && height_axis == 1);
-                if (!plausible || width < 2 || width * height * channels != shape.count ||
-                    (channels > 1 && (shape.type != Scalar::u8 || shape.channels > 1)))
-                    continue;
-                shape = {shape.type, shape.channels * channels, width * height, width};
-                return;
-            }
-        }
-    }
+void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& spec, const ptx::Kernel& kernel) {
+    if (buffer.shape.columns == 0 && buffer.skip == 0)
+        buffer.shape = indexing_in(spec, kernel)[name].with_rows(buffer.shape);
 }
 
-std::vector<std::string> guess_position(const Code& code, const ptx::Kernel& kernel) {
-    const SourceTerms source(code.text);
+std::vector<std::string> guess_position(const LaunchSpec& spec, const ptx::Kernel& kernel) {
+    const SourceTerms source(spec.code.text);
     const auto first_made_of = [&](const std::vector<std::string_view>& parts) {
         const auto found = std::ranges::find_if(kernel.variables, [&](const Variable& variable) {
             const std::string formula = filled_text(source.value_of(variable.line, variable.name, {}));
@@ -228,9 +198,9 @@ std::vector<std::string> guess_position(const Code& code, const ptx::Kernel& ker
 
     const std::string y = first_made_of({"blockIdx.y", "threadIdx.y"});
     if (dimensions_used(kernel) != 2 || x.empty() || y.empty()) return {};
-    if (indexes_by(x, y, code.text)) return {x, y};
-    if (indexes_by(y, x, code.text)) return {y, x};
-    return {};
+    const std::optional<size_t> along_rows = axis_along_rows(spec, kernel);
+    if (!along_rows) return {};
+    return along_rows == 0 ? std::vector{x, y} : std::vector{y, x};
 }
 
 }  // namespace warplens

@@ -16,8 +16,8 @@ std::vector<u64> likely_sizes(const LaunchSpec& spec);
 /// A grid that covers the launch's numbers, or else the first of its buffers by name.
 Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions);
 
-/// Makes a flat buffer a matrix or an image, if the launch's numbers multiply up to its size.
-void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& spec, u32 dimensions);
+/// Makes a flat buffer a matrix or an image, if the kernel indexes it as one.
+void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& spec, const ptx::Kernel& kernel);
 
 /// Tries the first blocks of the launch. A guessed size that proves far too small is guessed again, and guessed fills
 /// change until they cause as few errors as can be.
@@ -26,6 +26,6 @@ void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const 
 
 /// The variable that seems to hold a thread's index, or in two dimensions its column and its row. Empty when the code
 /// does not show that.
-std::vector<std::string> guess_position(const Code& code, const ptx::Kernel& kernel);
+std::vector<std::string> guess_position(const LaunchSpec& spec, const ptx::Kernel& kernel);
 
 }  // namespace warplens

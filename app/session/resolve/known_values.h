@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bound_launch.h"
+#include "launch/bound_launch.h"
 #include "program/reading/launches.h"
 
 /// Turns what a program's text says, where that can be known without running it, into parts of a LaunchSpec.

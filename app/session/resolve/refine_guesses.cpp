@@ -16,7 +16,7 @@ Trial try_spec(LaunchSpec spec, Launcher& launcher, const std::stop_token& stop)
     spec.reference.reset();
     spec.expected.reset();
     const u64 blocks = threads_tried / warp_size / spec.launch.block_warps();
-    Trial trial{.result = launcher.try_blocks(launcher.bind(spec), blocks, stop)};
+    Trial trial{.result = launcher.run(spec, {.goal = Goal::checks, .first_blocks = blocks, .stop = stop})};
     for (const Finding& finding : trial.result.report.findings)
         trial.errors += finding.severity == Severity::error && finding.kind != FindingKind::unwritten_output ? 1 : 0;
     return trial;
@@ -102,7 +102,7 @@ void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const 
         if (count > 0 || trial.result.maps.threads_run == spec.launch.threads())
             buffer.shape.count = count > 0 ? count : reach;
         if (count == first.shape.count) buffer = first;
-        guess_shape(name, buffer, spec, spec.launch.block.rank());
+        guess_shape(name, buffer, spec, trial.result.bound().kernel->flat);
     }
     if (spec != grown) trial = try_spec(spec, launcher, stop);
 

@@ -54,7 +54,7 @@ public:
             if (parameter.is_pointer && !is_settled) complete_buffer(parameter);
         }
         take_symbols();
-        if (spec_.position.empty()) spec_.position = guess_position(spec_.code, kernel());
+        if (spec_.position.empty()) spec_.position = guess_position(spec_, kernel());
         refine_guesses(spec_, guessed_sizes_, guessed_fills_, launcher_, stop);
         note_origins();
         return std::move(resolved_);
@@ -244,7 +244,7 @@ private:
             buffer.shape.count = guessed_count(parameter);
             guessed_sizes_.insert(parameter.name);
         }
-        guess_shape(parameter.name, buffer, spec_, resolved_.dimensions);
+        guess_shape(parameter.name, buffer, spec_, kernel());
         const host::Value value = passed(parameter);
         const host::Memory memory = value.memory ? *value.memory : host::Memory{.is_unknown = true};
         const bool untouched = sized && !memory.is_unknown && memory.values.empty() && !memory.rest;

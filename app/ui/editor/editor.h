@@ -60,7 +60,7 @@ using LineShares = std::map<int, double>;
 
 /// The code, to read or to edit. `frame` is null until there is a picture. `hidden` are the pieces that a question
 /// hides. `program_lines` is there while a whole program is shown in the picture's place.
-void source_panel(Editing editing, const Session& session, Frame* frame, const std::vector<std::string>& hidden,
+void source_panel(Editing editing, const Session& session, const Frame* frame, const std::vector<std::string>& hidden,
                   const Rect& rect, const std::optional<LitLines>& program_lines, const LineShares& shares);
 /// How wide the panel must be to edit lines of 90 letters.
 float editing_width();

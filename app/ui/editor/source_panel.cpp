@@ -238,7 +238,7 @@ float presented_width(std::string_view code) {
     return text_size(line, mono(presented_size)).x + px(gutter_width + 2 * presented_padding + scrollbar_room);
 }
 
-void source_panel(Editing editing, const Session& session, Frame* frame, const std::vector<std::string>& hidden,
+void source_panel(Editing editing, const Session& session, const Frame* frame, const std::vector<std::string>& hidden,
                   const Rect& rect, const std::optional<LitLines>& program_lines, const LineShares& shares) {
     const bool presents = is_presenting();
     Rect area = rect;

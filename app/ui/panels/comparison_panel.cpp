@@ -11,7 +11,7 @@ constexpr float fact_height = 23;
 /// One of the two kernels. It has no frame until its result is in.
 struct Half {
     const Session& session;
-    Frame* frame;
+    const Frame* frame;
     OpenViews& views;
 };
 
@@ -81,7 +81,7 @@ Footer draw_half(const Half& half, Rect rect) {
         paragraph(rect.min, rect.width(), error.empty() ? tr("Compiling…") : capitalised(error), note);
         return {};
     }
-    Frame& frame = *half.frame;
+    const Frame& frame = *half.frame;
     text_in(rect.cut_top(px(heading_row)), translated(frame.result.document.variant()->label),
             {20, has_error(frame.result.report.findings) ? colour::fault : colour::text, Face::strong});
 
@@ -96,9 +96,9 @@ Footer draw_half(const Half& half, Rect rect) {
 
 }  // namespace
 
-void comparison_panel(Workspace& workspace, const Session& session, Frame& frame, Beside& beside, Frame* other,
-                      const Rect& rect) {
-    const Panel panel("picture", rect, is_presenting() ? px(12, 3) : px(side_padding, 12));
+void comparison_panel(Workspace& workspace, const Session& session, const Frame& frame, Beside& beside,
+                      const Frame* other, const Rect& rect) {
+    const Panel panel("picture", rect, frame.is_terse ? px(12, 3) : px(side_padding, 12));
     Rect area = panel.rest();
     const Rect legend = area.cut_bottom(px(name_row));
     const std::array halves{Half{beside.session(), other, beside.views()}, Half{session, &frame, workspace.views}};
@@ -127,7 +127,6 @@ void comparison_panel(Workspace& workspace, const Session& session, Frame& frame
     const Message origin = capitalised(joined(origins, "; "));
     take_right(strip, origin, fitted({15, colour::amber}, origin, strip.width() / 2), 12);
     draw_legend(footer, strip);
-    if (other != nullptr && other->pointed) frame.pointed = other->pointed;
     workspace.reveal_selection = false;
 }
 

@@ -103,7 +103,8 @@ std::vector<Line> lines_of(const Workspace& workspace, const Session& session, c
     if (wants_times(workspace) && (!compares || !session.is_timed())) add_time(session, lines);
     // A finding says more than the picture's caption. A host program's says whether it is a model, as its times do.
     const bool has_caption = frame.result.program ? !compares : frame.result.report.findings.empty();
-    if (has_caption && !frame.caption.empty()) lines.push_back({trimmed(frame.caption.str()), {17, colour::muted}});
+    if (has_caption && !workspace.caption.empty())
+        lines.push_back({trimmed(workspace.caption.str()), {17, colour::muted}});
     return lines;
 }
 

@@ -37,7 +37,7 @@ void draw_formula(Panel& panel, const Formula& formula, ImU32 ink, bool alone) {
     }
 }
 
-void draw_origin(Frame& frame, Panel& panel) {
+void draw_origin(const Frame& frame, Panel& panel) {
     if (!frame.focus.element) return;
     const std::optional<size_t> buffer = frame.bound().buffer_of(frame.focus.region);
     const bool written = buffer && frame.has_run(writer_of(frame.textures().writes(*buffer, *frame.focus.element)[0]));
@@ -52,7 +52,7 @@ void draw_origin(Frame& frame, Panel& panel) {
     panel.gap(10);
 }
 
-void draw_events(Frame& frame, Panel& panel) {
+void draw_events(const Frame& frame, Panel& panel) {
     const ThreadHistory& history = frame.detail->history;
     for (const ThreadEvent& event : history.events) {
         Rect row = panel.row(event_height);
@@ -85,7 +85,7 @@ void draw_variables(const ThreadHistory& history, Panel& panel, const Message& w
 
 }  // namespace
 
-void inspector_panel(Frame& frame, const Rect& rect) {
+void inspector_panel(const Frame& frame, const Rect& rect) {
     Panel panel("inspector", rect, px(18, 10));
     Rect title = panel.row(title_height);
     if (!frame.focus.thread) {

@@ -74,7 +74,7 @@ bool warp_order_matters(const Workspace& workspace, const Frame& frame) {
 
 }  // namespace
 
-void launch_bar(Workspace& workspace, const Session& session, Frame* frame, const Rect& rect) {
+void launch_bar(Workspace& workspace, const Session& session, const Frame* frame, const Rect& rect) {
     const Panel panel("launch", rect, px(16, 3));
     const Document& document = workspace.document;
     Rect sliders = panel.rest();

@@ -10,7 +10,7 @@ constexpr float side_padding = 24;
 
 void launch_panel(Workspace& workspace, const Session& session, const Rect& rect);
 /// For presenting: the lesson's title, the launch, the time line and a row of sliders. `frame` may be null.
-void launch_bar(Workspace& workspace, const Session& session, Frame* frame, const Rect& rect);
+void launch_bar(Workspace& workspace, const Session& session, const Frame* frame, const Rect& rect);
 constexpr float launch_bar_height = 86;
 /// The learner's choice, and for what that leaves open, what the result on screen was launched with.
 LaunchConfig launch_in_force(const Document& document, const DocumentResult* shown);
@@ -20,11 +20,11 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
 float origin_tag(const Rect& row, Origin origin);
 
 /// Without `has_controls`, this and the panels that take its place are only the picture and its words, as for a slide.
-void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect);
+void picture_panel(Workspace& workspace, Session& session, const Frame& frame, bool has_controls, const Rect& rect);
 void draw_legend(const Footer& footer, Rect strip);
 /// In the picture's place while another variant stands beside the open one. `other` is null until that has a result.
-void comparison_panel(Workspace& workspace, const Session& session, Frame& frame, Beside& beside, Frame* other,
-                      const Rect& rect);
+void comparison_panel(Workspace& workspace, const Session& session, const Frame& frame, Beside& beside,
+                      const Frame* other, const Rect& rect);
 /// The controls that a view offers, taken from the right of `row`, and their keys.
 void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect& row);
 /// How far the emulator has got, and a button to stop it.
@@ -32,7 +32,7 @@ void launch_progress(Session& session, Rect rect, const Message& doing);
 /// "Running the launch, about 12 s left".
 Message with_time_left(const Message& doing, const Session& session);
 /// The time line under the picture.
-void transport(Frame& frame, Playback& playback, Schedule& schedule, Rect rect);
+void transport(const Frame& frame, Playback& playback, Schedule& schedule, Rect rect);
 /// Only the buttons and the track, for a time line of `length` steps.
 void plain_transport(Playback& playback, size_t length, Rect bar);
 float transport_height(const Playback& playback);
@@ -62,13 +62,13 @@ std::map<int, ImU32> program_lines(const ProgramPanelState& state, const Program
 void program_output(const ProgramTrace& trace, size_t done, Rect rect);
 void program_picture(const ProgramTrace& trace, size_t done, Rect rect);
 
-void inspector_panel(Frame& frame, const Rect& rect);
+void inspector_panel(const Frame& frame, const Rect& rect);
 /// `hidden` are the pieces of the program that a question hides.
 void host_panel(const Frame& frame, HostEdits& edits, const std::vector<std::string>& hidden, const Rect& rect);
 /// For presenting, in place of the inspector and the results: the arithmetic, the findings, and what a step points to.
 void evidence_panel(const Workspace& workspace, const Session& session, const Frame& frame, const Rect& rect);
 float evidence_height(const Workspace& workspace, const Session& session, const Frame& frame, float width);
-void results_panel(Workspace& workspace, Session& session, Frame& frame, const Rect& rect);
+void results_panel(Workspace& workspace, Session& session, const Frame& frame, const Rect& rect);
 
 /// What its open tab has to show: little, when that is empty.
 float results_height(const Workspace& workspace, const Session& session, const Frame& frame);
@@ -83,13 +83,13 @@ void timing_tab(const Session& session, TimingPanelState& timing, Rect rect);
 /// Two times as bars, and under them where they come from.
 void compared_times(Panel& panel, const std::vector<ComparedTime>& times);
 constexpr float compared_times_height = 84;
-void findings_tab(Session& session, Frame& frame, const Rect& rect);
+void findings_tab(Session& session, const Frame& frame, const Rect& rect);
 /// `chosen_row` is the one whose request is drawn.
 void memory_tab(const Frame& frame, std::optional<TrafficKey>& chosen_row, Rect rect);
-void shared_tab(Frame& frame, const Rect& rect);
+void shared_tab(const Frame& frame, const Rect& rect);
 /// The height at which all of the block's shared arrays are easy to read. With less, their cells shrink.
 float shared_height(const Frame& frame);
-void output_tab(Frame& frame, const Rect& rect);
+void output_tab(const Frame& frame, const Rect& rect);
 void device_tab(const Session& session, const Rect& rect);
 
 }  // namespace warplens::ui

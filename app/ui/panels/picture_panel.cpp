@@ -61,13 +61,13 @@ void headline(Session& session, const Frame& frame, const Workspace& workspace, 
 }
 
 void explain_missing_picture(Session& session, const Frame& frame, Rect area) {
-    Message why = emulator::fits(frame.bound())
+    Message why = frame.bound().fits_emulator()
                       ? tr("This launch is long, so a sample of its blocks was checked "
                            "first. The picture comes with the full check.")
                       : tr("This launch is too large to draw: that takes at most {} in "
                            "an array, and {}. A sample of its blocks was checked.",
                            counted(limits::mapped_elements, "element"), counted(limits::emulated_threads, "thread"));
-    if (emulator::fits(frame.bound()) && session.was_cancelled())
+    if (frame.bound().fits_emulator() && session.was_cancelled())
         why = tr("The full check was cancelled, so there is no picture. A sample of the blocks was checked.");
     area.cut_top(area.height() / 3);
     paragraph(area.cut_top(px(3 * text_row)).min, area.width(), why, note);
@@ -97,8 +97,8 @@ void launch_progress(Session& session, Rect rect, const Message& doing) {
     if (progress_bar(rect, with_time_left(doing, session), session.launcher().progress().share())) session.cancel();
 }
 
-void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool has_controls, const Rect& rect) {
-    const bool presents = is_presenting();
+void picture_panel(Workspace& workspace, Session& session, const Frame& frame, bool has_controls, const Rect& rect) {
+    const bool presents = frame.is_terse;
     const Panel panel("picture", rect, presents ? px(12, 3) : px(side_padding, 12));
     Rect area = panel.rest();
     // A slide is short of height, and where it is wide its sentence takes one line.
@@ -151,7 +151,7 @@ void picture_panel(Workspace& workspace, Session& session, Frame& frame, bool ha
     view_options(workspace, frame, offers, controls);
     draw_legend(footer, has_two_rows ? legend_row : controls);
     if (presents) {
-        frame.caption = footer.caption;
+        workspace.caption = footer.caption;
     } else {
         text_in(captions, footer.caption, body);
     }

@@ -32,7 +32,7 @@ float results_height(const Workspace& workspace, const Session& session, const F
     }
 }
 
-void results_panel(Workspace& workspace, Session& session, Frame& frame, const Rect& rect) {
+void results_panel(Workspace& workspace, Session& session, const Frame& frame, const Rect& rect) {
     fill(rect, colour::panel, panel_rounding);
     transcript::enter_panel("results");
     Rect area = rect.inset(0, px(6));

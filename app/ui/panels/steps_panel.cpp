@@ -13,12 +13,12 @@ constexpr float guess_box_width = 280;
 constexpr float arrow_width = 26;
 
 Style question_style(bool revealed) {
-    if (revealed) return {is_presenting() ? 18.0F : 16.0F, colour::muted};
-    return {is_presenting() ? 22.0F : 19.0F};
+    if (revealed) return {desk_or_hall(16, 18), colour::muted};
+    return {desk_or_hall(19, 22)};
 }
 
 Style answer_style() {
-    return {is_presenting() ? 20.0F : 18.0F};
+    return {desk_or_hall(18, 20)};
 }
 
 /// "Right.", what was said instead, or nothing where there was no guess.
@@ -61,7 +61,7 @@ void take_digits(GuidedStep& place) {
 /// Takes the learner's guess. Returns whether they would rather see the answer without one.
 bool take_guess(const LessonStep& step, GuidedStep& place, Rect row) {
     std::string& guess = place.guess;
-    const float size = is_presenting() ? 19 : 16;
+    const float size = desk_or_hall(16, 19);
     const bool gives_up = button("show me", row.cut_right(px(show_me_width), px(24)), tr("Show me"));
     if (step.guess == GuessKind::choice) {
         float words = 0;
@@ -134,8 +134,7 @@ float steps_height(const Workspace& workspace, float width) {
     const Message verdict = revealed ? verdict_on(step, workspace.step->guess) : "";
     if (!verdict.empty() && !verdict_fits_beside(workspace, verdict, width))
         height += text_size(verdict, question_style(true), width).y;
-    return std::max(height + px(2 * step_padding.y + 1),
-                    px(least_height + (is_presenting() ? 1 : 8) + 2 * step_padding.y));
+    return std::max(height + px(2 * step_padding.y + 1), px(least_height + desk_or_hall(8, 1) + 2 * step_padding.y));
 }
 
 void steps_panel(Workspace& workspace, const Rect& rect) {

@@ -125,8 +125,8 @@ float transport_height(const Playback& playback) {
     return px(playback.steps_block ? bar_height + options_height : bar_height);
 }
 
-void transport(Frame& frame, Playback& playback, Schedule& schedule, Rect rect) {
-    const bool presents = is_presenting();
+void transport(const Frame& frame, Playback& playback, Schedule& schedule, Rect rect) {
+    const bool presents = frame.is_terse;
     const bool narrow = rect.width() < px(narrow_below);
     if (playback.steps_block && !presents)
         stepping_options(playback, schedule, rect.cut_bottom(px(options_height)).cut_bottom(px(button_height)));

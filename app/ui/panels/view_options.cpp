@@ -59,7 +59,7 @@ void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect&
     ViewOptions& options = workspace.options;
     const auto take = [&](float width) { return row.cut_right(std::min(px(width), row.width()), px(10)); };
     // A slide keeps its room for the picture. The keys still work there.
-    const bool is_compact = is_presenting() && row.width() < px(compact_below);
+    const bool is_compact = frame.is_terse && row.width() < px(compact_below);
     if (main_buffer(frame.result) && !is_compact)
         go_to_box(workspace, frame, take(offers == Offers::levels_or_map ? go_to_width : go_to_width - 30));
 

@@ -105,6 +105,7 @@ void App::compose(Arrangement arrangement) {
                      ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
     if (is_live) handle_keys(workspace_, session_);
     workspace_.editing().follow(remembers_);
+    workspace_.caption = {};
     std::optional<Frame> frame;
     const DocumentResult* shown = session_.shown();
     if (shown != nullptr && !session_.has_only_host_code() &&
@@ -116,7 +117,7 @@ void App::compose(Arrangement arrangement) {
     std::optional<Frame> beside_frame = beside != nullptr ? beside->frame(workspace_, actions_) : std::nullopt;
     lay_out({workspace_, session_, frame ? &*frame : nullptr, beside, beside_frame ? &*beside_frame : nullptr},
             display_, arrangement);
-    const std::optional<Selection> pointed = frame ? frame->pointed : std::nullopt;
+    const std::optional<Selection> pointed = std::exchange(workspace_.pointed, std::nullopt);
     if (workspace_.hovered != pointed) frames_owed_ = frames_after_change;
     workspace_.hovered = pointed;
     if (is_live) dialogs(workspace_, session_);

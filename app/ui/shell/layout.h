@@ -9,9 +9,9 @@ namespace warplens::ui {
 struct Stage {
     Workspace& workspace;
     Session& session;
-    Frame* frame;         ///< Null until there is a picture.
-    Beside* beside;       ///< Null unless another variant stands beside the open one.
-    Frame* beside_frame;  ///< Null until that has a picture.
+    const Frame* frame;         ///< Null until there is a picture.
+    Beside* beside;             ///< Null unless another variant stands beside the open one.
+    const Frame* beside_frame;  ///< Null until that has a picture.
 
     /// Takes its room from the top of `area`, if there is a notice.
     void notice(Rect& area) const;

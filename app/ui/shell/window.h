@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_spec.h"
+#include "launch/launch_spec.h"
 #include "ui/widgets/theme.h"
 
 struct GLFWwindow;

@@ -65,8 +65,8 @@ void draw_hops(const Frame& frame, const Strip& strip, const std::vector<i64>& e
         if (!grid.shows(elements[hop - 1]) || !grid.shows(elements[hop])) continue;
         const ImVec2 from = grid.cell(elements[hop - 1]).top() - px(0, 3);
         const ImVec2 to = grid.cell(elements[hop]).top() - px(0, 3);
-        const float rise = std::min(std::fabs(to.x - from.x) * 0.45F,
-                                    std::max(strip.headroom - px(is_presenting() ? 24 : 14), px(10)));
+        const float rise =
+            std::min(std::fabs(to.x - from.x) * 0.45F, std::max(strip.headroom - px(desk_or_hall(14, 24)), px(10)));
         draw_list().AddBezierQuadratic(from, (from + to) / 2 - ImVec2(0, 2 * rise), to, ink,
                                        px(strip.headroom > 0 ? 2.5F : 1.5F));
         const std::string step = fmt::format("{:+}", elements[hop] - elements[hop - 1]);
@@ -76,7 +76,7 @@ void draw_hops(const Frame& frame, const Strip& strip, const std::vector<i64>& e
 }
 
 /// Brackets under runs of elements that were written in the same pass.
-void draw_passes(Frame& frame, const Strip& strip, size_t buffer) {
+void draw_passes(const Frame& frame, const Strip& strip, size_t buffer) {
     const Grid& grid = strip.grid;
     if (grid.rows > 1 || !grid.is_close() || frame.result.maps.totals[buffer].passes < 2) return;
     const auto records = frame.textures().writes(buffer, grid.first, grid.columns);
@@ -111,7 +111,7 @@ Message describe_map(const Frame& frame, const Strip& strip) {
 }
 
 /// Every element at once. With `has_hops`, arcs join those that the focused thread writes.
-Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera, bool has_hops) {
+Footer draw_whole_array(const Frame& frame, Rect rect, const Gesture& gesture, Camera& camera, bool has_hops) {
     std::vector<Strip> strips = strips_of(frame);
     const i64 threads = strips.front().end;
     Strip& output = strips.back();
@@ -163,7 +163,7 @@ Footer draw_whole_array(Frame& frame, Rect rect, const Gesture& gesture, Camera&
 template <bool HasHops>
 class ArrayView final : public ZoomingView {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override {
         if (!frame.options.whole_array && offers(frame, rect.width()) == Offers::levels_or_map)
             return levels_.draw(frame, rect, gesture);
         return draw_whole_array(frame, rect, gesture, camera_, HasHops);

@@ -1,7 +1,7 @@
 // Many threads adding to few places: the input, and a bar for each bin with what its lost updates would have added.
 #include <cmath>
 
-#include "analysis/checks/lost_updates.h"
+#include "analysis/races/lost_updates.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
@@ -38,11 +38,11 @@ std::vector<Bin> bins_of(const Frame& frame, size_t output) {
 }
 
 /// Takes its rows from the top of `rect`.
-void draw_input(Frame& frame, size_t input, const Rect& names, Rect& rect, bool hovered) {
+void draw_input(const Frame& frame, size_t input, const Rect& names, Rect& rect, bool hovered) {
     const Region& region = frame.buffer(input);
     const auto count = static_cast<i64>(region.shape.count);
-    const i64 columns = std::clamp<i64>(count, 8, is_presenting() ? inputs_a_row / 2 : inputs_a_row);
-    const float height = is_presenting() ? px(input_row_height) : std::min(px(input_row_height), rect.height() / 16);
+    const i64 columns = std::clamp<i64>(count, 8, frame.is_terse ? inputs_a_row / 2 : inputs_a_row);
+    const float height = frame.is_terse ? px(input_row_height) : std::min(px(input_row_height), rect.height() / 16);
     const Grid grid{rect.min + px(0, 6),
                     {rect.width_of_each(columns), height},
                     columns,
@@ -74,7 +74,7 @@ void draw_bar(const Bin& bin, const Rect& foot, float unit) {
         draw_cell(part(brick, brick + 1).inset(0, px(1)), brick < value ? Look::solid : Look::missed);
 }
 
-Footer draw_bins(Frame& frame, Rect rect, const Gesture& gesture) {
+Footer draw_bins(const Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t output = frame.output();
     const Region& region = frame.buffer(output);
     const std::vector<Bin> bins = bins_of(frame, output);

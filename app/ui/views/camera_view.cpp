@@ -15,7 +15,7 @@ constexpr float largest_blended_pixel = 8;
 
 class CameraView final : public View {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override {
         const size_t buffer = frame.output();
         const Shape& shape = frame.buffer(buffer).shape;
         const ImVec2 size = to_vec(shape.columns, shape.rows());
@@ -50,7 +50,7 @@ public:
     [[nodiscard]] Offers offers(const Frame& /*frame*/, float /*width*/) const override { return Offers::cell_labels; }
 
 private:
-    void nudge(Frame& frame, const std::string& number, double by) {
+    void nudge(const Frame& frame, const std::string& number, double by) {
         double& fraction = fractions_[number];
         const auto whole = static_cast<i64>(fraction + by);
         fraction += by - static_cast<double>(whole);

@@ -10,7 +10,7 @@ constexpr float most_cells = 20'000;
 constexpr float overview_margins = 36;  ///< For its name, and the gap under it.
 constexpr float largest_tile_cell = 60;
 
-void draw_tile_place(Frame& frame, Rect rect, size_t output, bool hovered) {
+void draw_tile_place(const Frame& frame, Rect rect, size_t output, bool hovered) {
     const Shape& shape = frame.buffer(output).shape;
     const ImVec2 size = to_vec(shape.columns, shape.rows());
     const float scale =
@@ -29,10 +29,10 @@ void draw_tile_place(Frame& frame, Rect rect, size_t output, bool hovered) {
     }
 }
 
-Footer draw_halo(Frame& frame, Rect rect, const Gesture& gesture) {
+Footer draw_halo(const Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t output = frame.output();
     const Shape& shape = frame.buffer(output).shape;
-    if (!is_presenting()) draw_tile_place(frame, rect.cut_left(rect.width() * 0.2F, px(8)), output, gesture.hovered);
+    if (!frame.is_terse) draw_tile_place(frame, rect.cut_left(rect.width() * 0.2F, px(8)), output, gesture.hovered);
     rect = Rect{rect.min + ruler_margins(frame, shape), rect.max - px(4, 6)};
     if (frame.detail == nullptr) return {};
     const auto after = [&](size_t steps) {

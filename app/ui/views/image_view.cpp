@@ -73,7 +73,7 @@ Grid place_image(const Frame& frame, Camera& camera, const Rect& rect, const Ges
     return Grid::of(shape, origin, static_cast<float>(zoomed));
 }
 
-void offer_pixel(Frame& frame, const Plane& plane, bool hovered) {
+void offer_pixel(const Frame& frame, const Plane& plane, bool hovered) {
     const auto [x, y] = plane.cell_at(ImGui::GetMousePos());
     const ThreadMapShape& map = frame.bound().thread_map;
     if (!hovered || !plane.rect.has_pointer() || x < 0 || y < 0) return;
@@ -137,7 +137,7 @@ size_t before_buffer(const Frame& frame, size_t buffer) {
 }
 
 /// The whole image in small, with the part that the view shows marked on it if `is_zoomed`.
-void draw_overview(Frame& frame, const Rect& thumb, const Plane& view, bool is_before, bool is_zoomed) {
+void draw_overview(const Frame& frame, const Rect& thumb, const Plane& view, bool is_before, bool is_zoomed) {
     const float scale = thumb.width_of_each(view.grid.columns);
     const size_t buffer = is_before ? before_buffer(frame, frame.output()) : frame.output();
     paint(frame, thumb, thumb.min,
@@ -154,7 +154,7 @@ void draw_overview(Frame& frame, const Rect& thumb, const Plane& view, bool is_b
 }
 
 /// Returns whether "Before" is chosen now.
-bool draw_thumbnails(Frame& frame, Rect rect, const Plane& view, bool shows_before, bool is_zoomed) {
+bool draw_thumbnails(const Frame& frame, Rect rect, const Plane& view, bool shows_before, bool is_zoomed) {
     bool wants_before = shows_before;
     const ImVec2 size = to_vec(view.grid.columns, view.grid.rows);
     const float scale =
@@ -172,7 +172,7 @@ bool draw_thumbnails(Frame& frame, Rect rect, const Plane& view, bool shows_befo
 }
 
 Message describe_warp(const Frame& frame, size_t buffer, bool is_marked) {
-    if (frame.detail == nullptr || !frame.focus.thread || is_presenting()) return {};
+    if (frame.detail == nullptr || !frame.focus.thread || frame.is_terse) return {};
     const Trace& trace = frame.trace();
     const auto columns = static_cast<i64>(frame.buffer(buffer).shape.columns);
     const std::set<i64> pixels =
@@ -190,7 +190,7 @@ Message describe_warp(const Frame& frame, size_t buffer, bool is_marked) {
 
 class ImageView final : public ZoomingView {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override;
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override;
     [[nodiscard]] Offers offers(const Frame& /*frame*/, float /*width*/) const override {
         return Offers::cell_labels_and_memory;
     }
@@ -209,11 +209,11 @@ private:
     bool shows_before_ = false;
 };
 
-Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
+Footer ImageView::draw(const Frame& frame, Rect rect, const Gesture& gesture) {
     const size_t buffer = frame.output();
     const Shape& shape = frame.buffer(buffer).shape;
     const Rect memory = rect.cut_bottom(frame.options.shows_memory ? px(memory_strip_height) : 0);
-    const bool has_thumbnails = rect.width() > px(thumbnails_above) && !is_presenting() && !frame.asks();
+    const bool has_thumbnails = rect.width() > px(thumbnails_above) && !frame.is_terse && !frame.asks();
     const Rect side = rect.cut_right(has_thumbnails ? rect.width() * 0.15F : 0, px(has_thumbnails ? 18 : 4));
     const Rect area{rect.min + ruler_margins(frame, shape), rect.max - px(0, 4)};
 
@@ -238,7 +238,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
     draw_rulers(frame, view, extent);
     offer_pixel(frame, view, gesture.hovered);
     const float stacked_channels =
-        shape.channels > 1 && frame.options.cells == CellLabel::value ? px(is_presenting() ? 60 : 48) : 0;
+        shape.channels > 1 && frame.options.cells == CellLabel::value ? px(desk_or_hall(48, 60)) : 0;
     draw_inset(frame, view, view, std::max(width_for_label(frame, shape, 3), stacked_channels), draw_plane);
 
     if (has_thumbnails) {
@@ -253,7 +253,7 @@ Footer ImageView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
 
     Footer footer{.caption = describe_warp(frame, buffer, !(is_close && frame.tint_image))};
     if (frame.options.shows_memory) footer.caption = draw_memory_strip(frame, view, memory, gesture.hovered);
-    if (!is_presenting()) footer.caption += "   " + frame.index_arithmetic();
+    if (!frame.is_terse) footer.caption += "   " + frame.index_arithmetic();
     if (frame.result.maps.threads_idle > 0 && frame.bound().thread_map.by_position)
         footer.legend.push_back({is_close ? Look::idle : Look::solid, tr("idle threads, over the edge"),
                                  is_close ? colour::accent : dimmed(colour::text, 0.2F)});

@@ -59,7 +59,7 @@ void mark_warp(const Frame& frame, const Grid& grid, u32 region) {
 }
 
 /// Close up, only the part of each row that is on screen gets its values read.
-void draw_matrix(Frame& frame, const Plane& plane, bool hovered, bool marks_warp) {
+void draw_matrix(const Frame& frame, const Plane& plane, bool hovered, bool marks_warp) {
     const auto& [rect, grid, buffer] = plane;
     const CellStyle style{.label = frame.buffer(buffer).shape.columns > 0 ? frame.options.cells : CellLabel::value};
     const Clip clip(rect.inset(-px(2)));
@@ -100,7 +100,7 @@ std::vector<Rect> panes_in(const Frame& frame, const Rect& rect) {
 
 /// With `MarksWarp`, what the focused warp touches is filled in.
 template <bool MarksWarp>
-Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
+Footer draw_matrices(const Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
     const size_t main = frame.output();
     const Rect memory = rect.cut_bottom(frame.options.shows_memory ? px(memory_strip_height) : 0);
     const std::vector<Rect> panes = panes_in(frame, rect);
@@ -135,13 +135,13 @@ Footer draw_matrices(Frame& frame, Rect rect, const Gesture& gesture, Camera& ca
                    [&](const Plane& inset) { draw_matrix(frame, inset, false, false); });
     }
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
-    if (frame.focus.thread && !is_presenting()) {
+    if (frame.focus.thread && !frame.is_terse) {
         const Message marks = frame.ties != nullptr
                                   ? describe_ties(frame)
                                   : tr("Outlined: what {} touches.", thread_name(frame.launch(), *frame.focus.thread));
         footer.caption = (about_memory.empty() ? marks : about_memory) + "   " + frame.index_arithmetic();
     }
-    if (frame.ties != nullptr && is_presenting()) footer.caption = describe_ties(frame);
+    if (frame.ties != nullptr && frame.is_terse) footer.caption = describe_ties(frame);
     if (is_too_fine(frame, planes[main].grid)) footer.caption += "   " + tr("Zoom in to tell the owners apart.");
     return with_faults(frame, footer);
 }
@@ -158,7 +158,7 @@ std::vector<Request> first_requests(const Frame& frame) {
     return firsts;
 }
 
-Footer draw_requests(Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
+Footer draw_requests(const Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
     const std::vector<Request> requests = first_requests(frame);
     // A low picture has room for only one of the two, and the requests are what this view is for.
     const bool shows_matrices = requests.empty() || rect.height() >= px(least_height_for_both);

@@ -18,7 +18,7 @@ std::optional<size_t> first_of_several_launches(const ProgramTrace& run) {
 
 class MemoriesView final : public View {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override {
         const ProgramTrace& run = frame.result.program.value();
         const size_t done = host_steps_done(frame);
         draw_console(run, done, rect.cut_bottom(px(console_height), px(8)).cut_top(px(bar_row)));

@@ -16,7 +16,7 @@ ImU32 shaded(ImU32 ink, float share) {
 }
 
 /// x runs to the right, y down, and z away from the viewer.
-void draw_cube(Frame& frame, const Rect& rect, size_t buffer, const std::array<i64, 3>& size, i64 cut) {
+void draw_cube(const Frame& frame, const Rect& rect, size_t buffer, const std::array<i64, 3>& size, i64 cut) {
     const auto [width, height, depth] = size;
     const ImVec2 away(0.55F, -0.42F);
     const ImVec2 extent = to_vec(width, height) + ImVec2(away.x, -away.y) * static_cast<float>(depth);
@@ -60,7 +60,7 @@ i64 depth_of(const DocumentResult& result) {
         .value_or(0);
 }
 
-void draw_all_slices(Frame& frame, const Rect& rect, const std::array<i64, 3>& size, i64 cut, bool hovered) {
+void draw_all_slices(const Frame& frame, const Rect& rect, const std::array<i64, 3>& size, i64 cut, bool hovered) {
     const auto [width, height, depth] = size;
     const size_t buffer = frame.output();
     constexpr i64 most_named = 24;
@@ -92,7 +92,7 @@ void draw_all_slices(Frame& frame, const Rect& rect, const std::array<i64, 3>& s
     }
 }
 
-void draw_slice(Frame& frame, Rect rect, const std::array<i64, 3>& size, i64 z, bool hovered) {
+void draw_slice(const Frame& frame, Rect rect, const std::array<i64, 3>& size, i64 z, bool hovered) {
     const auto [width, height, depth] = size;
     const size_t buffer = frame.output();
     const ImVec2 margins = ruler_margins(frame, frame.buffer(buffer).shape);
@@ -106,7 +106,7 @@ void draw_slice(Frame& frame, Rect rect, const std::array<i64, 3>& size, i64 z, 
     draw_rulers(frame, {grid.bounds(), grid, buffer}, {width, height});
 }
 
-Footer draw_slices(Frame& frame, Rect rect, const Gesture& gesture) {
+Footer draw_slices(const Frame& frame, Rect rect, const Gesture& gesture) {
     const i64 depth = depth_of(frame.result);
     const Shape& shape = frame.buffer(frame.output()).shape;
     const std::array size{static_cast<i64>(shape.columns), static_cast<i64>(shape.rows()) / depth, depth};

@@ -21,7 +21,7 @@ struct Chart {
     }
 };
 
-void draw_scheduled_blocks(Frame& frame, const Chart& chart, bool hovered) {
+void draw_scheduled_blocks(const Frame& frame, const Chart& chart, bool hovered) {
     constexpr u32 most_drawn = 60'000;
     const BlockSchedule& schedule = frame.result.schedule.value();
     const LaunchConfig& launch = frame.launch();
@@ -54,13 +54,13 @@ void draw_scheduled_blocks(Frame& frame, const Chart& chart, bool hovered) {
 
 class SmsView final : public View {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override;
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override;
 
 private:
     double first_close_up_ = 0;  ///< The first of the SMs that are shown large.
 };
 
-Footer SmsView::draw(Frame& frame, Rect rect, const Gesture& gesture) {
+Footer SmsView::draw(const Frame& frame, Rect rect, const Gesture& gesture) {
     const BlockSchedule& schedule = frame.result.schedule.value();
     const Rect titles = rect.cut_top(px(labels_height));
     const Rect axis = rect.cut_bottom(px(labels_height));

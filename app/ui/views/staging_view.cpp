@@ -21,7 +21,7 @@ constexpr float overview_height = 16;
 /// Draws one frame of one block.
 class BlockDrawing {
 public:
-    BlockDrawing(Frame& frame, const TileFlow& flow, const Gesture& gesture, Camera& camera)
+    BlockDrawing(const Frame& frame, const TileFlow& flow, const Gesture& gesture, Camera& camera)
         : frame_(frame),
           detail_(*frame.detail),
           flow_(flow),
@@ -36,7 +36,7 @@ public:
         draw_phases(rect.cut_top(px(phases_height)));
         const Rect names = rect.cut_left(px(strip_names_width));
         place_rows(rect);
-        if (is_presenting()) letters_ = widest_value(frame_, input_, in_.first, in_.columns);
+        if (frame_.is_terse) letters_ = widest_value(frame_, input_, in_.first, in_.columns);
         name_the_row(names, in_, frame_.buffer(input_).name, tr("global"));
         name_the_row(names, out_, frame_.buffer(output_).name, tr("global"));
         if (flow_.tile != 0) name_the_row(names, tile_, frame_.bound().regions[flow_.tile].name, tr("shared"));
@@ -110,7 +110,7 @@ private:
             high = std::max(high, move.column);
         }
         // A spare cell at each end shows where the block stops, but a slide has no room for them.
-        const auto span = static_cast<double>(high - low + (is_presenting() ? 1 : 3));
+        const auto span = static_cast<double>(high - low + (frame_.is_terse ? 1 : 3));
         const double fit = std::clamp<double>(rect.width() / span, 0.5, px(widest_tile_cell));
         const double middle = static_cast<double>(low + high + 1) / 2;
         // A wide block opens on its focused thread, close enough to read.
@@ -129,10 +129,9 @@ private:
         const auto columns = std::max<i64>(1, static_cast<i64>(rect.width() / pitch + 0.01));
         const float height = std::min(px(tallest_tile_cell), rect.height() / 8);
         const auto row = [&](float share) {
-            const ImVec2 origin(
-                rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
-                std::round(rect.min.y + px(22) +
-                           (rect.height() - px(is_presenting() ? row_margins + 10 : row_margins) - height) * share));
+            const ImVec2 origin(rect.centre().x - static_cast<float>(pitch * static_cast<double>(columns)) / 2,
+                                std::round(rect.min.y + px(22) +
+                                           (rect.height() - px(row_margins + desk_or_hall(0, 10)) - height) * share));
             const i64 first = std::llround(camera_.x - static_cast<double>(columns) / 2);
             return Grid{origin, {static_cast<float>(pitch), height}, columns, 1, first};
         };
@@ -185,7 +184,7 @@ private:
         if (tile_.pitch.x < 4) return;
 
         // Labels that are wider than a cell take turns at two heights. Wider still, only the focused thread has one.
-        const Style style = mono(is_presenting() ? 15 : 14, ink);
+        const Style style = mono(desk_or_hall(14, 15), ink);
         const float width = text_size(fmt::format("t{}", frame_.launch().block_threads() - 1), style).x + px(5);
         const bool is_labelled = width <= 2 * tile_.pitch.x - px(4) || move.thread == frame_.focus.thread;
         const bool takes_turns = width > tile_.pitch.x;
@@ -289,16 +288,15 @@ private:
 
     void draw_output() {
         // Before the store phase, this block's output is shown as not yet written.
-        const u32 blocks_shown = frame_.blocks_shown;
-        if (!frame_.is_stepping() && current_phase() != Phase::store) frame_.blocks_shown = detail_.trace().block;
-        buffer_cells(frame_, out_, output_, gesture_.hovered, {.dim_others = true});
-        frame_.blocks_shown = blocks_shown;
+        Frame so_far = frame_;
+        if (!frame_.is_stepping() && current_phase() != Phase::store) so_far.blocks_shown = detail_.trace().block;
+        buffer_cells(so_far, out_, output_, gesture_.hovered, {.dim_others = true});
 
         for (const Move& move : flow_.moves) {
             if (move.phase == Phase::store && is_shown(move) && flow_.misled.contains(move.thread))
                 mark_cell(out_, move.column, colour::fault);
         }
-        if (is_presenting() &&
+        if (frame_.is_terse &&
             width_for_letters(widest_value(frame_, output_, out_.first, out_.columns)) > out_.pitch.x) {
             draw_sums_below();
         } else {
@@ -319,7 +317,7 @@ private:
                   counted(frame_.lineage().global_reads, "global read"), grouped(reads[0]), grouped(reads[1]));
     }
 
-    Frame& frame_;
+    const Frame& frame_;
     const BlockDetail& detail_;
     const TileFlow& flow_;
     const Gesture& gesture_;
@@ -335,7 +333,7 @@ private:
 };
 
 /// The whole output in one line, for choosing a block.
-void draw_block_place(Frame& frame, const TileFlow& flow, Rect rect, size_t output, bool hovered) {
+void draw_block_place(const Frame& frame, const TileFlow& flow, Rect rect, size_t output, bool hovered) {
     const auto count = static_cast<i64>(frame.buffer(output).shape.count);
     text(rect.cut_left(px(strip_names_width)).left(), tr("blocks"), caption);
     if (count == 0) return;
@@ -351,7 +349,7 @@ void draw_block_place(Frame& frame, const TileFlow& flow, Rect rect, size_t outp
 
 class StagingView final : public ZoomingView {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override {
         if (frame.detail != nullptr && frame.detail->replay != replay_) {
             replay_ = frame.detail->replay;
             flow_ = tile_flow(frame.bound(), replay_->trace);

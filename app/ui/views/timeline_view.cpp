@@ -98,7 +98,7 @@ std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect
 
 namespace {
 
-Footer draw_timeline(Frame& frame, Rect rect, const Gesture& /*gesture*/) {
+Footer draw_timeline(const Frame& frame, Rect rect, const Gesture& /*gesture*/) {
     const ProgramTrace& run = frame.result.program.value();
     const size_t done = host_steps_done(frame);
     const bool prints_much =

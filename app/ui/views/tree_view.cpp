@@ -15,7 +15,7 @@ constexpr float least_named_row = 15;
 constexpr float least_linked_pitch = 3;
 
 /// The grid's blocks in one line, for choosing one.
-void draw_block_choice(Frame& frame, Rect rect, bool hovered) {
+void draw_block_choice(const Frame& frame, Rect rect, bool hovered) {
     const LaunchConfig& launch = frame.launch();
     text(rect.cut_left(px(row_names_width)).left(), tr("blocks"), caption);
     const auto count = static_cast<i64>(launch.grid.count());
@@ -32,7 +32,7 @@ void draw_block_choice(Frame& frame, Rect rect, bool hovered) {
 
 class TreeView final : public ZoomingView {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override {
         if (frame.detail == nullptr) {
             if (!frame.focus.thread) text(rect.centre(), tr("No block touches that element."), note, Align::centre);
             if (!frame.focus.thread) frame.offer({.thread = 0}, gesture.hovered);
@@ -124,7 +124,7 @@ private:
     }
 
     /// Lights what is tied to the cell under the pointer, or else to the selected one.
-    void light(Frame& frame, bool hovered) {
+    void light(const Frame& frame, bool hovered) {
         std::optional<size_t> pointed;
         std::optional<size_t> selected;
         for (size_t index = 0; index < tree_.cells.size(); ++index) {

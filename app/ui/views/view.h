@@ -33,7 +33,7 @@ public:
     virtual ~View() = default;
 
     /// Fills the rectangle. The frame's result is one that the view's ViewType accepts.
-    virtual Footer draw(Frame& frame, Rect rect, const Gesture& gesture) = 0;
+    virtual Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) = 0;
 
     /// When it is drawn that wide.
     [[nodiscard]] virtual Offers offers(const Frame& /*frame*/, float /*width*/) const { return Offers::nothing; }
@@ -61,17 +61,19 @@ std::unique_ptr<View> make_view() {
 }
 
 /// A view that remembers nothing, and so is just a function.
-template <Footer (*Draw)(Frame&, Rect, const Gesture&), Offers Offered = Offers::nothing>
+template <Footer (*Draw)(const Frame&, Rect, const Gesture&), Offers Offered = Offers::nothing>
 struct StatelessView final : View {
     [[nodiscard]] Offers offers(const Frame& /*frame*/, float /*width*/) const override { return Offered; }
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override { return Draw(frame, rect, gesture); }
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override { return Draw(frame, rect, gesture); }
 };
 
 /// A view that remembers only its camera.
-template <Footer (*Draw)(Frame&, Rect, const Gesture&, Camera&), Offers Offered = Offers::nothing>
+template <Footer (*Draw)(const Frame&, Rect, const Gesture&, Camera&), Offers Offered = Offers::nothing>
 struct CameraOnlyView final : ZoomingView {
     [[nodiscard]] Offers offers(const Frame& /*frame*/, float /*width*/) const override { return Offered; }
-    Footer draw(Frame& frame, Rect rect, const Gesture& input) override { return Draw(frame, rect, input, camera_); }
+    Footer draw(const Frame& frame, Rect rect, const Gesture& input) override {
+        return Draw(frame, rect, input, camera_);
+    }
 };
 
 /// What "Colour by" offers besides reads. Every kind but `none` has block, warp and thread.

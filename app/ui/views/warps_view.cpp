@@ -8,7 +8,7 @@ constexpr float labels_width = 62;
 constexpr float tallest_warp = 36;
 constexpr float warp_titles_height = 38;
 
-Footer draw_warps(Frame& frame, Rect rect, const Gesture& gesture) {
+Footer draw_warps(const Frame& frame, Rect rect, const Gesture& gesture) {
     constexpr size_t most_rows = 40;
     constexpr u32 side_by_side = 2;
     if (frame.detail == nullptr) return {};

@@ -118,6 +118,10 @@ bool is_presenting() {
     return is_slide;
 }
 
+float desk_or_hall(float desk, float hall) {
+    return is_slide ? hall : desk;
+}
+
 Style value_style(float size, ImU32 ink) {
     return mono(is_slide ? std::max(size, presented_size) : size, ink);
 }

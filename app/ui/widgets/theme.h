@@ -77,7 +77,10 @@ void merge_variable_font(ImFont* font, const std::filesystem::path& file, int we
 
 /// Call before each frame.
 void scale_theme(float wanted, bool presents);
+/// For the panels that are laid out differently on a slide. A view asks Frame::is_terse instead.
 bool is_presenting();
+/// The size for a desk, or while presenting that for a hall.
+float desk_or_hall(float desk, float hall);
 
 float px(float size);
 inline ImVec2 px(float x, float y) {

@@ -3,8 +3,8 @@
 #include <cfenv>
 
 #include "compiler/ptx/kernel.h"
-#include "core/observer.h"
-#include "core/trace/lineage.h"
+#include "launch/observer.h"
+#include "launch/trace/lineage.h"
 
 namespace warplens::emulator {
 

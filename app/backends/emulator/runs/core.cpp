@@ -40,7 +40,7 @@ SharedRun::SharedRun(const BoundLaunch& launch, const RunPlan& run_plan, u64 cor
 Core::Core(SharedRun& run)
     : run_(run),
       usage_(run.bound, {run.plan.shares_inputs, run.cores > 1, run.pack}),
-      barriers_(run.bound),
+      checks_(run.bound, run.plan.checks == Checks::exact, run.cores == 1 && run.maps),
       traffic_(run.bound, report_, run.pack),
       atomics_(run.bound, run.order, most_deferred_elements(run), run.abandon.get_token()) {
     std::vector<Observer*> observers = make_observers();
@@ -60,7 +60,8 @@ Core::Core(SharedRun& run)
             return written.size() > 0 && written.contains(byte / run_.bound.regions[region].shape.element_bytes());
         };
         if (run.plan.checks != Checks::none)
-            watched_->follow_undefined_values(exact_.has_value(), lean_ ? was_written : UndefinedValues::IsSet());
+            watched_->follow_undefined_values(run.plan.checks == Checks::exact,
+                                              lean_ ? was_written : UndefinedValues::IsSet());
     }
     for (std::optional<Machine>* machine : {&watched_, &lean_}) {
         if (*machine && run.cores > 1) (*machine)->defer_atomics(atomics_);
@@ -73,14 +74,10 @@ std::vector<Observer*> Core::make_observers() {
     if (run_.plan.checks == Checks::prechecks)
         observers = {&global_precheck_.emplace(run_.bound, usage_, recorder_.value()),
                      &shared_precheck_.emplace(run_.bound)};
-    if (run_.plan.checks == Checks::exact) {
-        ExactChecks& exact = exact_.emplace(run_.bound);
-        observers = {&exact.ordering, &exact.races, &exact.uninitialised};
-        if (run_.cores == 1 && run_.maps) observers.push_back(&exact.lost_updates);
-    }
+    if (run_.plan.checks != Checks::none) std::ranges::copy(checks_.observers(), std::back_inserter(observers));
     observers.push_back(&usage_);
     if (recorder_) observers.push_back(&*recorder_);
-    if (run_.plan.checks != Checks::none) observers.insert(observers.end(), {&barriers_, &traffic_, &output_});
+    if (run_.plan.checks != Checks::none) observers.insert(observers.end(), {&traffic_, &output_});
     return observers;
 }
 
@@ -97,8 +94,7 @@ bool Core::run_block(u32 block) {
     watched_->limit_requests(plan.budget && block == 0 ? *plan.budget / packs : ~u64{0});
     const bool goes_on = watched_->run_block(block);
     if (!goes_on && run_.pack > 1) throw Rerun(Rerun::Need::exact_checks);
-    if (exact_ && run_.cores > 1 && (exact_->races.blocks_interact() || exact_->races.has_global_race()))
-        throw Rerun(Rerun::Need::one_core);
+    if (run_.cores > 1 && checks_.needs_one_core()) throw Rerun(Rerun::Need::one_core);
     return goes_on;
 }
 
@@ -112,24 +108,8 @@ void Core::add(Core& other) {
     other.join_usage();
     usage_.add(std::move(other.usage_));
     output_.add(other.output_, run_.bound.launch());
-    barriers_.add(other.barriers_);
+    checks_.merge(other.checks_);
     for (const auto& [key, count] : other.report_.traffic) report_.traffic[key] += count;
-    if (!exact_ || !other.exact_) return;
-    exact_->races.add(other.exact_->races);
-    exact_->uninitialised.add(std::move(other.exact_->uninitialised));
-}
-
-void Core::add_findings(CheckReport& report) {
-    const auto take_from = [&](auto& check) {
-        std::ranges::copy(check.findings(), std::back_inserter(report.findings));
-        report.faulty_blocks.insert(check.faulty_blocks());
-    };
-    take_from(barriers_);
-    if (!exact_) return;
-    take_from(exact_->races);
-    take_from(exact_->uninitialised);
-    report.blocks_interact = exact_->races.blocks_interact();
-    if (run_.maps) exact_->lost_updates.add_to(report);
 }
 
 RunResult Core::finish(std::list<Core>& all) {
@@ -137,7 +117,7 @@ RunResult Core::finish(std::list<Core>& all) {
     join_usage();
     RunResult result{.maps = usage_.finish(), .report = std::move(report_)};
     AccessMaps& maps = result.maps;
-    add_findings(result.report);
+    checks_.add_to(result.report);
     for (Core& core : all) {
         if (core.recorder_) core.recorder_->flush(maps.totals);
         if (core.watched_) result.report.requests_checked += core.watched_->requests();

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <list>
-#include "analysis/checks/barrier_check.h"
-#include "analysis/checks/lost_updates.h"
+#include "analysis/checks/kernel_checks.h"
 #include "analysis/checks/output_log.h"
 #include "analysis/checks/traffic.h"
-#include "analysis/checks/uninitialised_check.h"
 #include "analysis/prechecks/global_precheck.h"
 #include "analysis/prechecks/shared_precheck.h"
 #include "backends/emulator/machine.h"
@@ -45,32 +43,20 @@ public:
     RunResult finish(std::list<Core>& all);
 
 private:
-    struct ExactChecks {
-        explicit ExactChecks(const BoundLaunch& bound)
-            : ordering(bound), races(bound, ordering), uninitialised(bound, ordering, races), lost_updates(bound) {}
-
-        Ordering ordering;
-        RaceCheck races;
-        UninitialisedCheck uninitialised;
-        LostUpdates lost_updates;
-    };
-
     std::vector<Observer*> make_observers();
-    void add_findings(CheckReport& report);
     void join_usage();
 
     SharedRun& run_;
     CheckReport report_;
     UsageRecorder usage_;
     OutputLog output_{report_};
-    BarrierCheck barriers_;
+    KernelChecks checks_;
     TrafficCounter traffic_;
     DeferredAtomics atomics_;
     std::optional<UsageRecorder> lean_usage_;  ///< Kept apart until the end, to tell what the checks have not seen.
     std::optional<MapRecorder> recorder_;
     std::optional<GlobalPrecheck> global_precheck_;
     std::optional<SharedPrecheck> shared_precheck_;
-    std::optional<ExactChecks> exact_;
     std::optional<Machine> watched_;
     std::optional<Machine> lean_;
 };

@@ -5,7 +5,7 @@
 #include <stop_token>
 
 #include "backends/emulator/decode/program.h"
-#include "core/bound_launch.h"
+#include "launch/bound_launch.h"
 
 namespace warplens::emulator {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/backend.h"
-#include "core/run_result.h"
+#include "launch/run_result.h"
 
 namespace warplens::emulator {
 

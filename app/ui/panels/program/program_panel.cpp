@@ -181,7 +181,7 @@ void program_panel(Workspace& workspace, Session& session, bool has_controls, co
         if (progress_bar(headline, doing, is_in_launch ? launch.share() : std::min(share, 1.0))) program.cancel();
         return;
     }
-    Rect bottom = area.cut_bottom(px(is_presenting() ? output_height - 36 : output_height), px(gap));
+    Rect bottom = area.cut_bottom(px(output_height - desk_or_hall(0, 36)), px(gap));
     if (has_controls) draw_buttons(workspace, session, bottom.cut_right(px(buttons_width), px(gap)));
     const ProgramRun* run = program.run();
     if (run == nullptr) {

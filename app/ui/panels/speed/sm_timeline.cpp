@@ -108,7 +108,7 @@ public:
     void draw_label() const {
         if (labelled_ == nullptr) return;
         const Message words = words_for(*labelled_, estimate_);
-        const Style style{is_presenting() ? 16.0F : 15.0F};
+        const Style style{desk_or_hall(15, 16)};
         const ImVec2 size(text_size(words, style).x + px(16), std::max(px(text_row), label_bar_.height()));
         outline(label_bar_, colour::text, 1.5F, 3);
         ImVec2 corner = label_bar_.centre() - size / 2;

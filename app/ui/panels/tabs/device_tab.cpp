@@ -10,7 +10,7 @@ void device_tab(const Session& session, const Rect& rect) {
     const gpu::Device& device = device_to_describe(launcher, *session.shown()->document.hardware.gpu);
     Panel panel("device", rect, px(side_padding, 8));
     // On a slide it has the whole screen.
-    const float scale = is_presenting() ? 1.35F : 1;
+    const float scale = desk_or_hall(1, 1.35F);
     const auto sized = [&](const Style& style) { return Style{style.size * scale, style.colour, style.face}; };
     const Rect name = text(panel.row(heading_row * scale).left(), device.name, sized(heading));
     if (!launcher.has_gpu())
@@ -25,12 +25,12 @@ void device_tab(const Session& session, const Rect& rect) {
          {tr("Shared memory an SM"), fmt::format("{} KiB", device.shared_an_sm >> 10)},
          {tr("L2 cache"), format_bytes(device.l2_bytes)},
          {tr("Global memory"), format_bytes(device.memory_bytes)}}};
-    const size_t across = rect.width() > px(four_columns_above) && !is_presenting() ? 4 : 2;
+    const size_t across = rect.width() > px(four_columns_above) && !desk_or_hall(2, 4);
     Rect row;
     for (size_t index = 0; index < limits.size(); ++index) {
         if (index % across == 0) row = panel.row(label_row * scale);
         Rect cell = row.cut_left(panel.rest().width_of_each(across));
-        cell.cut_right(px(is_presenting() ? 4 * column_gap : column_gap));
+        cell.cut_right(px(column_gap * desk_or_hall(1, 4)));
         take_right(cell, limits.at(index).second, sized(body), 6);
         text_in(cell, limits.at(index).first, sized(caption));
     }

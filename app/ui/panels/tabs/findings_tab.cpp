@@ -7,7 +7,7 @@ namespace {
 constexpr float card_indent = 16;
 constexpr float card_title_height = 28;
 
-void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t index) {
+void draw_finding(const Frame& frame, Panel& panel, const Finding& finding, size_t index) {
     const bool is_error = finding.severity == Severity::error;
     const ImU32 ink = is_error ? colour::fault : colour::amber;
     const float width = panel.rest().width() - px(card_indent);
@@ -37,7 +37,7 @@ void draw_finding(Frame& frame, Panel& panel, const Finding& finding, size_t ind
 
 }  // namespace
 
-void findings_tab(Session& session, Frame& frame, const Rect& rect) {
+void findings_tab(Session& session, const Frame& frame, const Rect& rect) {
     Panel panel("findings", rect, px(side_padding, 10));
     const CheckReport& report = frame.result.report;
     if (!session.error().empty()) {

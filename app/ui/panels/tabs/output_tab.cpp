@@ -2,7 +2,7 @@
 
 namespace warplens::ui {
 
-void output_tab(Frame& frame, const Rect& rect) {
+void output_tab(const Frame& frame, const Rect& rect) {
     Panel panel("output", rect, px(side_padding, 8));
     const CheckReport& report = frame.result.report;
     if (report.output.empty()) {

@@ -52,7 +52,7 @@ std::vector<Rect> panes_for(const BoundLaunch& bound, const std::vector<u32>& re
     return best;
 }
 
-void draw_element(Frame& frame, const Grid& grid, u32 index_of_region, i64 index) {
+void draw_element(const Frame& frame, const Grid& grid, u32 index_of_region, i64 index) {
     const Region& region = frame.bound().regions[index_of_region];
     const Rect cell = grid.cell(index);
     const BlockState::Element* element = frame.detail->block.find(index_of_region, index);
@@ -67,7 +67,7 @@ void draw_element(Frame& frame, const Grid& grid, u32 index_of_region, i64 index
                 ImGui::IsWindowHovered() && cell.has_pointer());
 }
 
-void draw_array(Frame& frame, const Rect& pane, u32 index) {
+void draw_array(const Frame& frame, const Rect& pane, u32 index) {
     const Region& region = frame.bound().regions[index];
     const Shape& shape = region.shape;
     const auto count = static_cast<i64>(shape.count);
@@ -106,7 +106,7 @@ float shared_height(const Frame& frame) {
     return px(height);
 }
 
-void shared_tab(Frame& frame, const Rect& rect) {
+void shared_tab(const Frame& frame, const Rect& rect) {
     Panel panel("shared", rect, px(side_padding, 4));
     const std::vector<u32> regions = shared_regions(frame.bound());
     if (regions.empty()) {

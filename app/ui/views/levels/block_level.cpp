@@ -48,7 +48,7 @@ ImU32 colour_of(const Frame& frame, ThreadId thread, const ThreadRecord& record,
 }
 
 void label_warps(const WarpBar& bar, float y, u32 lit_warp) {
-    const Style style{is_presenting() ? 16.0F : 14.0F, colour::muted};
+    const Style style{desk_or_hall(14, 16), colour::muted};
     const float room = bar.pitch() * static_cast<float>(std::min(warp_size, bar.threads));
     const bool has_words = text_size(tr("warp {}", bar.warps() - 1), style).x + px(8) <= room;
     const u32 every = std::bit_ceil(static_cast<u32>(std::ceil((text_size("00", style).x + px(4)) / room)));
@@ -64,7 +64,7 @@ void label_warps(const WarpBar& bar, float y, u32 lit_warp) {
 
 }  // namespace
 
-Rect draw_block_level(Frame& frame, const Rect& bar, const LevelSizes& sizes, u32 block, u32 first, u32 count) {
+Rect draw_block_level(const Frame& frame, const Rect& bar, const LevelSizes& sizes, u32 block, u32 first, u32 count) {
     const LaunchConfig& launch = frame.launch();
     // A question may be about the warps, so they do not show under one.
     const WarpBar warps{bar, launch.block_threads(), frame.asks() ? 0 : px(warp_gap)};

@@ -27,7 +27,7 @@ std::vector<Rect> place_stretches(const std::vector<Stretch>& stretches, Rect ro
 void draw_fold(const Rect& box, const std::vector<Message>& labels, ImU32 ink, bool is_lit) {
     if (is_lit) fill(box, colour::empty, 4);
     dashed_outline(box, ink);
-    const Style style{is_presenting() ? 17.0F : 15.0F, ink == colour::faint ? colour::muted : ink};
+    const Style style{desk_or_hall(15, 17), ink == colour::faint ? colour::muted : ink};
     const auto fits = [&](const Message& label) { return text_size(label, style).x + px(8) <= box.width(); };
     const auto label = std::ranges::find_if(labels, fits);
     text(box.centre(), label == labels.end() ? "…" : *label, style, Align::centre);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/block_runs.h"
+#include "launch/block_runs.h"
 
 /// Which of a long row of things get a box of their own, and which are folded away between those.
 namespace warplens::ui {

@@ -22,12 +22,12 @@ BlockRun facts_of(const Frame& frame, u32 block) {
 }
 
 /// Keeps the thread's place in its block.
-void choose_block(Frame& frame, u32 block) {
+void choose_block(const Frame& frame, u32 block) {
     const LaunchConfig& launch = frame.launch();
     frame.actions.select({.thread = block * launch.block_threads() + launch.rank_of(frame.chosen.thread.value_or(0))});
 }
 
-void draw_block(Frame& frame, const Rect& box, u32 block, bool is_chosen, float label_height) {
+void draw_block(const Frame& frame, const Rect& box, u32 block, bool is_chosen, float label_height) {
     const u32 size = frame.launch().block_threads();
     const BlockRun facts = facts_of(frame, block);
     // Nothing is known of the threads that lie beyond the map.
@@ -56,7 +56,7 @@ void draw_block(Frame& frame, const Rect& box, u32 block, bool is_chosen, float 
     if (is_chosen) outline(box.inset(-px(2)), colour::text, 2.5F, 6);
 
     // Above it stands where its first thread starts, or how many are idle.
-    const Style small = mono(is_presenting() ? 15 : 13, colour::muted);
+    const Style small = mono(desk_or_hall(13, 15), colour::muted);
     const ImVec2 above = box.min + ImVec2(px(2), -label_height / 2 - px(1));
     if (!has_run) return;
     if (facts.idle_threads > 0) {
@@ -70,7 +70,7 @@ void draw_block(Frame& frame, const Rect& box, u32 block, bool is_chosen, float 
     }
 }
 
-void draw_folded_blocks(Frame& frame, const Rect& box, const Stretch& fold) {
+void draw_folded_blocks(const Frame& frame, const Rect& box, const Stretch& fold) {
     const Runs& runs = frame.result.report.block_runs;
     const u32 end = fold.first + fold.count;
     u64 faulty = 0;
@@ -99,7 +99,7 @@ void draw_folded_blocks(Frame& frame, const Rect& box, const Stretch& fold) {
 }
 
 /// The whole grid to scale, with every fault on it, however many there are.
-void draw_rail(Frame& frame, const Rect& rect, std::optional<u32> block) {
+void draw_rail(const Frame& frame, const Rect& rect, std::optional<u32> block) {
     const auto count = static_cast<double>(frame.launch().grid.count());
     const Contact contact = touch("grid rail", rect);
     hint(tr("The whole grid. Drag to move through it"));
@@ -124,7 +124,7 @@ void draw_rail(Frame& frame, const Rect& rect, std::optional<u32> block) {
 }
 
 /// Elements that no block writes belong to no box, so they get one of their own.
-void draw_holes(Frame& frame, const Rect& box) {
+void draw_holes(const Frame& frame, const Rect& box) {
     const Region& region = frame.buffer(frame.output());
     const BufferTotals& totals = frame.result.maps.totals[frame.output()];
     if (touch("holes", box).clicked)
@@ -137,7 +137,7 @@ void draw_holes(Frame& frame, const Rect& box) {
 
 }  // namespace
 
-std::optional<Rect> draw_grid_level(Frame& frame, Rect& area, const LevelSizes& sizes, std::optional<u32> block,
+std::optional<Rect> draw_grid_level(const Frame& frame, Rect& area, const LevelSizes& sizes, std::optional<u32> block,
                                     u32& centre) {
     const auto count = static_cast<u32>(frame.launch().grid.count());
     const Rect rail = area.cut_top(sizes.rail);

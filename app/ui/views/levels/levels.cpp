@@ -72,7 +72,7 @@ bool follows_threads(const Frame& frame, size_t buffer) {
     return 4 * frame.buffer(buffer).shape.count >= longest;
 }
 
-void draw_buffer(Frame& frame, const Strip& strip, bool hovered) {
+void draw_buffer(const Frame& frame, const Strip& strip, bool hovered) {
     const Grid& grid = strip.grid;
     fitted_text(grid.bounds().left() - px(12, 0), frame.buffer(*strip.buffer).name, mono(21),
                 px(level_names_width - 14), Align::right);
@@ -137,7 +137,7 @@ i64 Levels::first_element(const Frame& frame, size_t buffer, const Window& windo
     return std::clamp<i64>(inside, *frame.chosen.element - window.columns + 1, *frame.chosen.element);
 }
 
-Levels::Window Levels::place_window(Frame& frame, const std::vector<Strip>& strips, float width,
+Levels::Window Levels::place_window(const Frame& frame, const std::vector<Strip>& strips, float width,
                                     const Gesture& gesture) {
     constexpr u32 sampled = 32;
     const LaunchConfig& launch = frame.launch();
@@ -154,9 +154,9 @@ Levels::Window Levels::place_window(Frame& frame, const std::vector<Strip>& stri
     }
     zoom_ = std::clamp(zoom_ * static_cast<float>(gesture.zoom), 0.7F, 2.0F);
     const float needed =
-        std::max(px(narrowest_cell), width_for_letters(std::min(letters, most_letters)) + px(is_presenting() ? 8 : 0));
+        std::max(px(narrowest_cell), width_for_letters(std::min(letters, most_letters)) + px(desk_or_hall(0, 8)));
     const auto fitting =
-        static_cast<u32>(std::max(1.0F, width / (needed * (is_presenting() ? std::max(zoom_, 1.0F) : zoom_))));
+        static_cast<u32>(std::max(1.0F, width / (needed * (frame.is_terse ? std::max(zoom_, 1.0F) : zoom_))));
     Window window{.columns = std::min(fitting < 8 ? fitting : fitting / 4 * 4, size)};
     window.pitch = std::min(width / static_cast<float>(window.columns), px(widest_cell));
 
@@ -192,7 +192,7 @@ Levels::Window Levels::place_window(Frame& frame, const std::vector<Strip>& stri
     return window;
 }
 
-void Levels::draw_passes(Frame& frame, Rect& area, const LevelSizes& sizes) {
+void Levels::draw_passes(const Frame& frame, Rect& area, const LevelSizes& sizes) {
     area.cut_top(sizes.label);
     const Rect row = area.cut_top(sizes.box);
     if (passes_.empty() || thread_ != frame.chosen.thread) return;
@@ -229,14 +229,16 @@ void Levels::draw_passes(Frame& frame, Rect& area, const LevelSizes& sizes) {
         if (pass == current) outline(box.inset(-px(2)), colour::text, 2.5F, 6);
 
         Message label = tr("pass {}", grouped(pass));
-        const Style style{is_presenting() ? 15.0F : 14.0F, colour::muted};
+        const Style style{desk_or_hall(14, 15), colour::muted};
         const Message with_step = pass == 0 ? label : label + fmt::format(": {:+}", passes_[pass] - passes_[pass - 1]);
         if (text_size(with_step, style).x + px(6) <= box.width()) label = with_step;
         fitted_text(box.min + ImVec2(px(2), -sizes.label / 2 - px(1)), label, style, box.width() - px(4));
     }
 }
 
-Footer Levels::draw(Frame& frame, Rect rect, const Gesture& gesture) {
+Footer Levels::draw(const Frame& given, Rect rect, const Gesture& gesture) {
+    // The levels always follow some thread: before the launch the first, and while it is played the latest block's.
+    Frame frame = given;
     const LaunchConfig& launch = frame.launch();
     if (!frame.is_launched() && !frame.chosen.thread) frame.chosen.thread = 0;
     if (frame.playback.blocks && frame.blocks_shown > 0 && frame.blocks_shown <= launch.grid.count())
@@ -271,7 +273,7 @@ Footer Levels::draw(Frame& frame, Rect rect, const Gesture& gesture) {
         if (is_like_next || (frame.chosen.thread && is_under_positions(frame, strips[0], strips[index]))) continue;
         labels += strips[index].footroom = px(small_row);
     }
-    const bool has_formula = !is_presenting() && !has_passes && height_at(0.3F) + px(formula_height) < rect.height();
+    const bool has_formula = !frame.is_terse && !has_passes && height_at(0.3F) + px(formula_height) < rect.height();
     const float room = rect.height() - labels - (has_formula ? px(formula_height) : 0);
     const float roominess = std::clamp((room - height_at(0) - px(4)) / (height_at(1) - height_at(0)), 0.0F, 1.25F);
     const LevelSizes sizes = sizes_at(roominess);

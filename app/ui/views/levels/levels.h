@@ -31,17 +31,17 @@ void draw_fold(const Rect& box, const std::vector<Message>& labels, ImU32 ink, b
 
 /// Takes its room from the top of `area`. Returns the box of `block`.
 /// `centre` is the block whose neighbours have boxes. It moves only when `block` would have none.
-std::optional<Rect> draw_grid_level(Frame& frame, Rect& area, const LevelSizes& sizes, std::optional<u32> block,
+std::optional<Rect> draw_grid_level(const Frame& frame, Rect& area, const LevelSizes& sizes, std::optional<u32> block,
                                     u32& centre);
 /// The block's threads in their warps. Returns where the `count` threads from the rank `first` stand.
-Rect draw_block_level(Frame& frame, const Rect& bar, const LevelSizes& sizes, u32 block, u32 first, u32 count);
+Rect draw_block_level(const Frame& frame, const Rect& bar, const LevelSizes& sizes, u32 block, u32 first, u32 count);
 
 /// A launch that CUDA refuses has them too, unless its numbers make no sense.
 bool has_levels(const Frame& frame);
 
 class Levels {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture);
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture);
 
 private:
     /// The threads that are shown close up, all of one block.
@@ -52,10 +52,10 @@ private:
     };
 
     void follow_thread(const Frame& frame);
-    Window place_window(Frame& frame, const std::vector<Strip>& strips, float width, const Gesture& gesture);
+    Window place_window(const Frame& frame, const std::vector<Strip>& strips, float width, const Gesture& gesture);
     /// The element of a buffer that stands in the window's first column.
     [[nodiscard]] i64 first_element(const Frame& frame, size_t buffer, const Window& window) const;
-    void draw_passes(Frame& frame, Rect& area, const LevelSizes& sizes);
+    void draw_passes(const Frame& frame, Rect& area, const LevelSizes& sizes);
 
     u32 centre_block_ = 0;
     u32 centre_pass_ = 0;

@@ -20,7 +20,7 @@ constexpr float widest_gap = 60;
 constexpr float drag_a_row = 160;
 
 float least_gap() {
-    return px(is_presenting() ? 5 : 14);
+    return px(desk_or_hall(14, 5));
 }
 
 struct Metrics {
@@ -169,7 +169,7 @@ bool fits_one_row(const Frame& frame, float width) {
     const i64 longest = std::ranges::max(strips_of(frame), {}, &Strip::end).end + strays_before(frame);
     const float pitch = width / static_cast<float>(std::max<i64>(longest, 1));
     if (longest > always_one_row && pitch < px(narrowest_single_row)) return false;
-    if (!is_presenting()) return true;
+    if (!frame.is_terse) return true;
 
     size_t letters = 0;
     for (size_t buffer = 0; buffer < frame.bound().buffers.size(); ++buffer)

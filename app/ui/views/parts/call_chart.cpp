@@ -61,10 +61,10 @@ Layout lay_out(const FoldedCalls& folded, Rect rect) {
     Layout layout{.host_rows = static_cast<size_t>(std::ranges::count(folded.rows, true, &FoldedCalls::Row::is_host)),
                   .rows = std::max<size_t>(folded.rows.size(), 1)};
     const size_t calls = std::max<size_t>(folded.calls.size(), 1);
-    const float least_width = px(least_call_width) * (is_presenting() ? 1.4F : 1);
+    const float least_width = px(least_call_width) * desk_or_hall(1, 1.4F);
     const bool fits_across = (rect.width() - px(names_width)) / static_cast<float>(calls) >= least_width;
     layout.runs_down = !fits_across && layout.rows <= most_arrays_across &&
-                       (rect.height() - px(names_height)) / static_cast<float>(calls) >= px(is_presenting() ? 20 : 26);
+                       (rect.height() - px(names_height)) / static_cast<float>(calls) >= px(desk_or_hall(26, 20));
     rect.cut_left(px(layout.runs_down ? calls_width : names_width));
     rect.cut_top(px(layout.runs_down ? names_height : calls_height));
     layout.body = rect;

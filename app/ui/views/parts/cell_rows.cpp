@@ -31,7 +31,7 @@ void draw_progress(const Frame& frame, const Grid& grid, u32 region, bool shows_
     }
 }
 
-void draw_values(Frame& frame, const Grid& grid, size_t buffer, const CellStyle& style) {
+void draw_values(const Frame& frame, const Grid& grid, size_t buffer, const CellStyle& style) {
     const Region& region = frame.buffer(buffer);
     const u64 size = region.shape.element_bytes();
     const auto count = static_cast<u64>(grid.count());
@@ -159,7 +159,7 @@ bool is_too_fine(const Frame& frame, const Grid& grid) {
     return grid.pitch.x * static_cast<float>(stripe) < narrowest_stripe;
 }
 
-void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, const CellStyle& style) {
+void buffer_cells(const Frame& frame, const Grid& grid, size_t buffer, bool hovered, const CellStyle& style) {
     const Region& region = frame.buffer(buffer);
     const BufferTotals& totals = frame.result.maps.totals[buffer];
     const bool shows_writes = shows_writers(frame, buffer);
@@ -195,7 +195,7 @@ void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank) {
     }
 }
 
-void thread_cells(Frame& frame, const Grid& grid, bool hovered) {
+void thread_cells(const Frame& frame, const Grid& grid, bool hovered) {
     const LaunchConfig& launch = frame.launch();
     const bool is_refused = frame.bound().refusal.has_value();
     const i64 threads = is_refused ? static_cast<i64>(launch.threads()) : frame.bound().thread_map.width;

@@ -47,8 +47,8 @@ bool shows_writers(const Frame& frame, size_t buffer);
 bool is_too_fine(const Frame& frame, const Grid& grid);
 
 /// A buffer's elements: colours from the shaders, then values, the stepping block's progress, and selection.
-void buffer_cells(Frame& frame, const Grid& grid, size_t buffer, bool hovered, const CellStyle& style = {});
-void thread_cells(Frame& frame, const Grid& grid, bool hovered);
+void buffer_cells(const Frame& frame, const Grid& grid, size_t buffer, bool hovered, const CellStyle& style = {});
+void thread_cells(const Frame& frame, const Grid& grid, bool hovered);
 
 /// Outlines the focused element, and in a region its ties, or without those the cells that the focused thread touches.
 void mark_accesses(const Frame& frame, const Grid& grid, u32 region);
@@ -60,7 +60,7 @@ void index_labels(const Grid& grid, i64 begin, i64 end, float drop = 16);
 /// A thread of the stepping block: bright when it took the last step, with a pause sign while it waits at a barrier.
 void draw_stepping_thread(const Frame& frame, const Rect& cell, u32 rank);
 /// Where each warp of the stepping block stands.
-void warp_list(Frame& frame, Panel& panel);
+void warp_list(const Frame& frame, Panel& panel);
 /// With its margins, before scaling. The warps of a larger block scroll.
 float warp_list_height(const LaunchConfig& launch);
 /// One warp's lanes, over the sectors or the banks that they reach. The request is one of the frame's replayed block.

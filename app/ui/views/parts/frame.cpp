@@ -4,7 +4,7 @@ namespace warplens::ui {
 namespace {
 
 template <class Paint>
-void queue(Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
+void queue(const Frame& frame, const Rect& rect, ImVec2 origin, Paint drawing) {
     if (rect.width() <= 0 || rect.height() <= 0) return;
     render::Paint& common = drawing.common;
     common.rectangle = {rect.min.x, rect.min.y, rect.max.x, rect.max.y};
@@ -75,9 +75,9 @@ std::string Frame::index_arithmetic() const {
     return "";
 }
 
-void Frame::offer(const Selection& selection, bool hovered) {
+void Frame::offer(const Selection& selection, bool hovered) const {
     if (!hovered) return;
-    pointed = selection;
+    actions.point_at(selection);
     if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !has_dragged()) actions.select(selection);
 }
 
@@ -86,12 +86,12 @@ u64 length_of_playback(const DocumentResult& result) {
     return result.bound().refusal ? 0 : result.bound().launch().grid.count();
 }
 
-void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::CellPaint cells) {
+void paint(const Frame& frame, const Rect& rect, ImVec2 origin, render::CellPaint cells) {
     cells.common.holes_are_faults = cells.kind == render::CellKind::writers && frame.has_holes(cells.common.buffer);
     queue(frame, rect, origin, cells);
 }
 
-void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint image) {
+void paint(const Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint image) {
     image.common.holes_are_faults = frame.has_holes(image.common.buffer);
     const BufferTotals& totals = frame.result.maps.totals[image.common.buffer];
     image.has_rewrites = totals.rewritten > 0;

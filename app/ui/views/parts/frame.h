@@ -61,6 +61,7 @@ class Actions {
 public:
     virtual ~Actions() = default;
 
+    virtual void point_at(const Selection& selection) = 0;
     virtual void select(const Selection& selection) = 0;
     /// Selects the finding's cells and lines, and moves the time line to its moment.
     virtual void go_to(const Finding& finding, const BoundLaunch& bound) = 0;
@@ -72,7 +73,7 @@ public:
 
 struct ViewType;
 
-/// What views and panels draw from, for one frame of the window.
+/// What views and panels draw from, for one frame of the window. They change things only through `actions`.
 struct Frame {
     const DocumentResult& result;
     render::Display& display;
@@ -84,6 +85,7 @@ struct Frame {
     std::optional<Finding> finding;  ///< The one that was clicked.
     ColourBy colour_by = ColourBy::block;
     bool tint_image = false;
+    bool is_terse = false;           ///< A slide has room only for what matters most.
     bool is_current = false;         ///< The result is that of the document as it is now.
     bool reveals_selection = false;  ///< The view should zoom to the selection.
 
@@ -93,9 +95,6 @@ struct Frame {
     const Ties* ties = nullptr;  ///< Of the focused element, where they say more than its thread's own accesses.
     bool ties_go_on = false;     ///< Other blocks may add to them.
     u32 blocks_shown = all_blocks;
-    std::optional<Selection> pointed;  ///< Set by whichever panel is under the pointer.
-
-    Message caption;  ///< Set by the picture while presenting, for the panel that has room for it.
 
     static constexpr u32 all_blocks = ~0U;
 
@@ -142,14 +141,14 @@ struct Frame {
     [[nodiscard]] std::string index_arithmetic() const;
 
     /// Points at something while `hovered`, and selects it on a click that was no drag.
-    void offer(const Selection& selection, bool hovered);
+    void offer(const Selection& selection, bool hovered) const;
 };
 
 /// Blocks, or the calls of a host program.
 u64 length_of_playback(const DocumentResult& result);
 
 /// Queues shader drawing at this point of the current window's draw list. Both fill in what the frame knows.
-void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::CellPaint cells);
-void paint(Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint image);
+void paint(const Frame& frame, const Rect& rect, ImVec2 origin, render::CellPaint cells);
+void paint(const Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePaint image);
 
 }  // namespace warplens::ui

@@ -26,7 +26,7 @@ Message ownership(const Frame& frame, size_t buffer) {
         return frame.detail->history.accesses.empty() ? tr("{} is idle.", who)
                                                       : tr("{} writes nothing in {}.", who, region.name);
     // On a slide, the evidence says that already.
-    if (elements.size() == 1 && is_presenting()) return "";
+    if (elements.size() == 1 && frame.is_terse) return "";
     if (elements.size() == 1) return tr("{} writes {}.", who, element_name(region, elements[0]));
 
     std::vector<std::string> numbers;
@@ -49,7 +49,7 @@ std::vector<Strip> strips_of(const Frame& frame) {
     return strips;
 }
 
-void draw_positions(Frame& frame, const Strip& threads) {
+void draw_positions(const Frame& frame, const Strip& threads) {
     const Grid& grid = threads.grid;
     if (grid.rows > 1 || !grid.is_close() || frame.bound().position.empty() || frame.asks()) return;
     const auto records = frame.textures().threads(grid.first, grid.columns);

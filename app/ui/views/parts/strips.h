@@ -18,7 +18,7 @@ struct Strip {
 std::vector<Strip> strips_of(const Frame& frame);
 
 /// Under the threads, their position variable as the run left it in the thread map.
-void draw_positions(Frame& frame, const Strip& threads);
+void draw_positions(const Frame& frame, const Strip& threads);
 /// Dashed cells where the array has ended, up to the index `end`. Returns where they are, if there are any.
 std::optional<Rect> draw_past_the_end(const Strip& strip, i64 end);
 /// The focused thread's line down through the strips. Between two inputs the lesson's operator stands instead.

@@ -30,7 +30,7 @@ float warp_list_height(const LaunchConfig& launch) {
     return margins + warp_row_height * static_cast<float>(std::min(launch.block_warps(), most_rows));
 }
 
-void warp_list(Frame& frame, Panel& panel) {
+void warp_list(const Frame& frame, Panel& panel) {
     const LaunchConfig& launch = frame.launch();
     const std::vector<BlockState::Thread>& threads = frame.detail->block.threads;
     const ThreadId block_start = frame.trace().block * launch.block_threads();

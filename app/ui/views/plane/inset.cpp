@@ -46,7 +46,7 @@ std::optional<Target> target_of(const Frame& frame, size_t buffer) {
 
 }  // namespace
 
-void draw_inset(Frame& frame, const Plane& plane, const Plane& host, float cell_size,
+void draw_inset(const Frame& frame, const Plane& plane, const Plane& host, float cell_size,
                 const std::function<void(const Plane&)>& draw) {
     if (plane.scale() >= px(render::least_close_pixel) || !frame.is_launched()) return;
     const std::optional<Target> target = target_of(frame, plane.buffer);

@@ -36,7 +36,7 @@ void label_rows(const Grid& strip, i64 row_length) {
 
 }  // namespace
 
-Message draw_memory_strip(Frame& frame, const Plane& plane, Rect rect, bool hovered) {
+Message draw_memory_strip(const Frame& frame, const Plane& plane, Rect rect, bool hovered) {
     const Region& region = frame.buffer(plane.buffer);
     const auto count = static_cast<i64>(region.shape.count);
     if (count == 0) return {};

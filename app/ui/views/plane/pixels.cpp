@@ -39,7 +39,7 @@ void draw_value(const Rect& cell, const Shape& shape, const u8* value, ImU32 ink
     const u32 channels = std::min(shape.channels, 3U);
     const float height = rest.height_of_each(channels);
     for (u32 channel = 0; channel < channels; ++channel)
-        cell_text(rest.cut_top(height).inset(0, channels == 1 || is_presenting() ? 0 : -height * 0.2F),
+        cell_text(rest.cut_top(height).inset(0, channels == 1 ? 0 : -height * desk_or_hall(0.2F, 0)),
                   std::to_string(value[channel]), ink, 3);
 }
 
@@ -47,7 +47,7 @@ bool is_whole(const Plane& plane, const Rect& cell) {
     return plane.rect.inset(-1.5F).encloses(cell);
 }
 
-void label_pixels(Frame& frame, const Plane& plane, bool is_before) {
+void label_pixels(const Frame& frame, const Plane& plane, bool is_before) {
     const Region& region = frame.buffer(plane.buffer);
     const Shape& shape = region.shape;
     const CellLabel label = frame.options.cells;
@@ -82,7 +82,7 @@ void label_pixels(Frame& frame, const Plane& plane, bool is_before) {
 }
 
 /// Threads beyond the edges have a threadIdx and an x and y, but no index or value.
-void label_overhang(Frame& frame, const Plane& plane) {
+void label_overhang(const Frame& frame, const Plane& plane) {
     const CellLabel label = frame.options.cells;
     if (!has_positions(frame, plane.buffer) || (label != CellLabel::thread && label != CellLabel::position)) return;
     const ThreadMapShape& map = frame.bound().thread_map;
@@ -118,10 +118,10 @@ void draw_progress(const Frame& frame, const Plane& plane) {
 float width_for_label(const Frame& frame, const Shape& shape, size_t value_letters) {
     const bool is_pair = frame.options.cells == CellLabel::thread || frame.options.cells == CellLabel::position;
     const float width = width_for_letters(letters_of_label(frame, shape, value_letters)) - px(is_pair ? 7 : 0);
-    return std::max(width + px(is_presenting() ? 4 : -4), px(36));
+    return std::max(width + px(desk_or_hall(-4, 4)), px(36));
 }
 
-void draw_pixels(Frame& frame, const Plane& plane, bool is_before) {
+void draw_pixels(const Frame& frame, const Plane& plane, bool is_before) {
     const float block_size = plane.scale() * std::sqrt(static_cast<float>(frame.launch().block.count()));
     paint(frame, plane.rect, plane.grid.origin,
           render::ImagePaint{.common = {.buffer = plane.buffer},
@@ -133,7 +133,7 @@ void draw_pixels(Frame& frame, const Plane& plane, bool is_before) {
     draw_pixel_labels(frame, plane, is_before);
 }
 
-void draw_pixel_labels(Frame& frame, const Plane& plane, bool is_before) {
+void draw_pixel_labels(const Frame& frame, const Plane& plane, bool is_before) {
     if (plane.scale() < px(render::least_close_pixel)) return;
     label_pixels(frame, plane, is_before);
     label_overhang(frame, plane);

@@ -37,23 +37,23 @@ inline bool has_positions(const Frame& frame, size_t buffer) {
 /// The room that the rulers need to the left of a plane and above it.
 ImVec2 ruler_margins(const Frame& frame, const Shape& shape);
 /// x and y along the edges, and outside them whichever blockIdx changes there. `cells` is how far they reach.
-void draw_rulers(Frame& frame, const Plane& plane, std::array<i64, 2> cells);
+void draw_rulers(const Frame& frame, const Plane& plane, std::array<i64, 2> cells);
 
 constexpr float memory_strip_height = 78;
 /// The plane's rows end to end: all of them, or those around the chosen element.
 /// Returns a sentence about the focused block.
-Message draw_memory_strip(Frame& frame, const Plane& plane, Rect rect, bool hovered);
+Message draw_memory_strip(const Frame& frame, const Plane& plane, Rect rect, bool hovered);
 
 /// While the plane's cells are too small to read, magnifies a fault, or else the chosen cell, in a corner.
 /// It lies over `host`, which may be another plane. `draw` fills the magnified plane, whose cells are `cell_size` wide.
-void draw_inset(Frame& frame, const Plane& plane, const Plane& host, float cell_size,
+void draw_inset(const Frame& frame, const Plane& plane, const Plane& host, float cell_size,
                 const std::function<void(const Plane&)>& draw);
 
 /// A plane of pixels, with their labels and the threads that hang over the edges. The image is as it was before the
 /// launch if `is_before`.
-void draw_pixels(Frame& frame, const Plane& plane, bool is_before);
+void draw_pixels(const Frame& frame, const Plane& plane, bool is_before);
 /// Only the labels, where the pixels are large enough for them.
-void draw_pixel_labels(Frame& frame, const Plane& plane, bool is_before);
+void draw_pixel_labels(const Frame& frame, const Plane& plane, bool is_before);
 /// How wide a pixel must be for the label that is chosen.
 float width_for_label(const Frame& frame, const Shape& shape, size_t value_letters);
 

@@ -176,7 +176,7 @@ ImVec2 ruler_margins(const Frame& frame, const Shape& shape) {
     return {px(name_column) + blocks + rows, px(2 * ruler_row + 4)};
 }
 
-void draw_rulers(Frame& frame, const Plane& plane, std::array<i64, 2> cells) {
+void draw_rulers(const Frame& frame, const Plane& plane, std::array<i64, 2> cells) {
     const ImVec2 corner(std::max(plane.rect.min.x, plane.grid.origin.x),
                         std::max(plane.rect.min.y, plane.grid.origin.y));
     const auto [blocks_width, rows_width] = left_columns(frame, frame.buffer(plane.buffer).shape);

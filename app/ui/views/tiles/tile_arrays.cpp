@@ -194,7 +194,7 @@ private:
     }
 
     const TileScene& scene_;
-    Frame& frame_;
+    const Frame& frame_;
     float left_input_end_ = 0;
     const Lineage& lineage_;
     /// By input: around what this round loads from it, and around where that goes.

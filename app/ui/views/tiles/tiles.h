@@ -18,7 +18,7 @@ struct TileStage {
 
 /// What all parts draw from.
 struct TileScene {
-    Frame& frame;
+    const Frame& frame;
     const Tiling& tiling;
     TileStage stage;
     ValueId output;                      ///< The focused one, if there is any.

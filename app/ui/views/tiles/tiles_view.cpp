@@ -29,7 +29,7 @@ Message describe_round(const TileScene& scene) {
 
 class TilesView final : public View {
 public:
-    Footer draw(Frame& frame, Rect rect, const Gesture& gesture) override {
+    Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override {
         if (frame.detail != nullptr && frame.detail->replay != replay_) {
             replay_ = frame.detail->replay;
             tiling_ = tiling_of(frame.bound(), frame.lineage());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bound_launch.h"
-#include "core/observer.h"
+#include "launch/bound_launch.h"
+#include "launch/observer.h"
 
 namespace warplens {
 

@@ -1,4 +1,4 @@
-#include "analysis/checks/race_check.h"
+#include "analysis/races/race_check.h"
 
 #include "compiler/kernel_cache.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/bit_set.h"
-#include "core/bound_launch.h"
-#include "core/observer.h"
+#include "launch/bound_launch.h"
+#include "launch/observer.h"
 #include "support/records.h"
 
 namespace warplens {

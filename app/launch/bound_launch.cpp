@@ -1,4 +1,4 @@
-#include "core/bound_launch.h"
+#include "launch/bound_launch.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/access_maps.h"
+#include "launch/access_maps.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "analysis/checks/lost_updates.h"
+#include "analysis/races/lost_updates.h"
 
 namespace warplens {
 
@@ -44,7 +44,7 @@ void LostUpdates::accessed(const Access& access) {
     }
 }
 
-void LostUpdates::add_to(CheckReport& report) const {
+void LostUpdates::add_to(CheckReport& report) {
     for (const Finding& finding : report.findings) {
         const u32 region = finding.region;
         if (finding.kind != FindingKind::race || report.intended_values.contains(region)) continue;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/run_result.h"
+#include "analysis/checks/kernel_checks.h"
 
 namespace warplens {
 
 /// Works out what a small buffer, such as a histogram's bins, would hold if no update were lost to a race.
 /// An update is an atomic, or a thread's store after its own read; it means to add the difference between the two.
-class LostUpdates final : public Observer {
+class LostUpdates final : public KernelCheck {
 public:
     static constexpr u64 most_elements = 64;
 
@@ -19,8 +19,10 @@ public:
     }
     void accessed(const Access& access) override;
 
+    /// It runs only on one core.
+    void merge(KernelCheck& /*other*/) override {}
     /// Fills in CheckReport::intended_values, for the buffers that the report has a race on.
-    void add_to(CheckReport& report) const;
+    void add_to(CheckReport& report) override;
 
 private:
     struct Element {

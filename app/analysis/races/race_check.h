@@ -3,9 +3,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "analysis/checks/ordering.h"
-#include "core/block_runs.h"
-#include "core/finding.h"
+#include "analysis/checks/kernel_checks.h"
 
 namespace warplens {
 
@@ -39,7 +37,7 @@ Message verb_of(AccessKind kind);
 
 /// Finds two accesses to one byte, by different threads, that nothing orders, at least one of which writes.
 /// Atomics do not race with each other within their scope, nor do writes of one and the same value.
-class RaceCheck final : public Observer {
+class RaceCheck final : public KernelCheck {
 public:
     RaceCheck(const BoundLaunch& bound, const Ordering& ordering);
 
@@ -50,13 +48,10 @@ public:
     }
     void accessed(const Access& access) override;
 
-    /// Takes in what another core found in other blocks.
-    void add(const RaceCheck& other);
+    void merge(KernelCheck& check) override;
+    void add_to(CheckReport& report) override;
+    [[nodiscard]] bool needs_one_core() const override { return blocks_interact_ || has_global_race_; }
 
-    [[nodiscard]] std::vector<Finding> findings() const;
-    [[nodiscard]] const BlockSet& faulty_blocks() const { return faulty_blocks_; }
-    [[nodiscard]] bool blocks_interact() const { return blocks_interact_; }
-    [[nodiscard]] bool has_global_race() const { return has_global_race_; }
     /// The lanes of the latest access that raced with an earlier one.
     [[nodiscard]] Mask raced_lanes() const { return raced_lanes_; }
 

@@ -1,4 +1,4 @@
-#include "analysis/checks/race_check.h"
+#include "analysis/races/race_check.h"
 
 #include <algorithm>
 
@@ -220,7 +220,8 @@ void RaceCheck::accessed(const Access& access) {
     if (access.kind == AccessKind::write && use.overwrites && !use.collides) use.collides = has_equal_offsets(access);
 }
 
-void RaceCheck::add(const RaceCheck& other) {
+void RaceCheck::merge(KernelCheck& check) {
+    const auto& other = dynamic_cast<RaceCheck&>(check);
     faulty_blocks_.insert(other.faulty_blocks_);
     for (size_t region = 0; region < shadows_.size(); ++region) {
         std::vector<LineUse>& lines = shadows_[region].lines;
@@ -239,8 +240,8 @@ void RaceCheck::add(const RaceCheck& other) {
     }
 }
 
-std::vector<Finding> RaceCheck::findings() const {
-    std::vector<Finding> findings;
+void RaceCheck::add_to(CheckReport& report) {
+    std::vector<Finding>& findings = report.findings;
     for (const auto& [key, race] : races_) {
         const auto side = [&](const AccessRecord& record) {
             return RaceSide{{record.moment.thread, record.line}, record.kind, shadows_[race.region].lines[record.line]};
@@ -249,7 +250,8 @@ std::vector<Finding> RaceCheck::findings() const {
             describe_race(bound_, race.region, race.offset, side(race.earlier), side(race.later), race.pattern));
         findings.back().count = race.count;
     }
-    return findings;
+    report.faulty_blocks.insert(faulty_blocks_);
+    report.blocks_interact = blocks_interact_;
 }
 
 }  // namespace warplens

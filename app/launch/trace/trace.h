@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/observer.h"
-#include "core/trace/lineage.h"
+#include "launch/observer.h"
+#include "launch/trace/lineage.h"
 
 namespace warplens {
 

@@ -1,4 +1,4 @@
-#include "analysis/checks/ordering.h"
+#include "analysis/races/ordering.h"
 
 #include <algorithm>
 

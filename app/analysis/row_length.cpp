@@ -1,0 +1,178 @@
+#include "analysis/row_length.h"
+
+namespace warplens {
+namespace {
+
+using ptx::Instruction;
+using ptx::Operand;
+
+/// A number up to this, times an index, steps through a pixel's channels or a vector's parts, and not through rows.
+constexpr u64 most_channels = 4;
+
+/// A multiple of something that varies.
+struct Term {
+    enum class Of : u8 { thread_x, thread_y, block, other };
+
+    Of of = Of::other;
+    u64 factor = 1;
+    bool has_argument = false;  ///< In its factor.
+
+    auto operator<=>(const Term&) const = default;
+};
+
+/// What a register holds: a known number, or a sum of terms, perhaps added to a pointer.
+struct Sum {
+    std::optional<u64> number;
+    bool has_argument = false;
+    const Parameter* pointer = nullptr;
+    std::set<Term> terms;
+
+    static Sum unknown() { return {.terms = {Term{}}}; }
+};
+
+Sum added(Sum sum, const Sum& other, bool subtracts = false) {
+    if (sum.number && other.number) {
+        sum.number = subtracts ? *sum.number - *other.number : *sum.number + *other.number;
+    } else {
+        sum.number.reset();
+    }
+    sum.has_argument |= other.has_argument;
+    if (sum.pointer == nullptr) sum.pointer = other.pointer;
+    constexpr size_t most_terms = 16;
+    if (sum.terms.size() < most_terms) sum.terms.insert(other.terms.begin(), other.terms.end());
+    return sum;
+}
+
+class AddressReader {
+public:
+    AddressReader(const ptx::Kernel& kernel, const LaunchConfig& launch, const std::map<std::string, i64>& numbers)
+        : kernel_(kernel), launch_(launch), numbers_(numbers), registers_(kernel.registers.size()) {}
+
+    /// One pass in the order of the text. A register that is set in several places varies, as a loop's counter does.
+    std::map<std::string, Indexing> read() {
+        std::vector<u32> assignments(registers_.size());
+        for (const Instruction& it : kernel_.code) {
+            for (const u32 result : it.results()) ++assignments[result];
+        }
+        for (const Instruction& it : kernel_.code) {
+            if (it.is_access()) note_address(value_of(it.address()));
+            for (const u32 result : it.results()) {
+                Sum sum = result_of(it);
+                if (assignments[result] > 1) sum = added(sum.number ? Sum::unknown() : sum, registers_[result]);
+                registers_[result] = std::move(sum);
+            }
+        }
+        for (auto& [name, indexing] : found_) indexing.products = products_;
+        return std::move(found_);
+    }
+
+private:
+    [[nodiscard]] Sum value_of(const Operand& operand) const {
+        if (operand.is_reg()) return registers_[operand.index];
+        if (operand.kind == Operand::Kind::integer) return {.number = operand.bits};
+        const std::string& name = operand.name;
+        if (name == "%tid.x" || name == "%tid.y")
+            return {.terms = {{name.back() == 'x' ? Term::Of::thread_x : Term::Of::thread_y}}};
+        if (name.starts_with("%ctaid.")) return {.terms = {{Term::Of::block}}};
+        const bool is_block_size = name.starts_with("%ntid.");
+        if (!is_block_size && !name.starts_with("%nctaid.")) return Sum::unknown();
+        return {.number = (is_block_size ? launch_.block : launch_.grid)[std::min(name.back() - 'x', 2)]};
+    }
+
+    [[nodiscard]] Sum argument_at(const Operand& address) const {
+        for (const Parameter& parameter : kernel_.parameters) {
+            if (parameter.storage != address.index || std::cmp_not_equal(parameter.offset, address.offset)) continue;
+            if (parameter.is_pointer) return {.pointer = &parameter};
+            if (const auto number = numbers_.find(parameter.name); number != numbers_.end())
+                return {.number = number->second, .has_argument = true};
+        }
+        return Sum::unknown();
+    }
+
+    Sum multiplied(const Sum& one, const Sum& other) {
+        if (!other.number) return one.number ? multiplied(other, one) : Sum::unknown();
+        if (one.number) {
+            if (one.has_argument && other.has_argument) products_.insert(std::minmax(*one.number, *other.number));
+            return {.number = *one.number * *other.number, .has_argument = one.has_argument || other.has_argument};
+        }
+        Sum product;
+        for (const Term& term : one.terms)
+            product.terms.insert({term.of, term.factor * *other.number, term.has_argument || other.has_argument});
+        return product;
+    }
+
+    Sum result_of(const Instruction& it) {
+        const auto in = [&](size_t index) { return value_of(it.operands.at(index)); };
+        const std::string& opcode = it.opcode;
+        if (it.results().size() > 1 || it.has("hi") || it.has("f32") || it.has("f64")) return Sum::unknown();
+        if (opcode == "ld" && it.address().kind == Operand::Kind::storage) return argument_at(it.address());
+        if (opcode == "mov" || opcode == "cvt" || opcode == "cvta") return in(1);
+        if (opcode == "add" || opcode == "sub") return added(in(1), in(2), opcode == "sub");
+        if (opcode == "mul") return multiplied(in(1), in(2));
+        if (opcode == "mad") return added(multiplied(in(1), in(2)), in(3));
+        if (opcode == "shl" && in(2).number)
+            return multiplied(in(1), {.number = u64{1} << (in(2).number.value_or(0) % 64)});
+        return Sum::unknown();
+    }
+
+    void note_address(const Sum& address) {
+        if (address.pointer == nullptr) return;
+        Indexing& indexing = found_[address.pointer->name];
+        // In one dimension, a constant factor is a block's size or a stride. So is that of blockIdx in any.
+        const bool is_flat = launch_.block.rank() == 1 && launch_.grid.rank() == 1;
+        for (const Term& term : address.terms) {
+            const bool is_of_thread = term.of == Term::Of::thread_x || term.of == Term::Of::thread_y;
+            const bool is_small = term.factor <= most_channels * address.pointer->pointee_bytes;
+            if (!term.has_argument && !is_small && (is_flat || term.of == Term::Of::block)) continue;
+            if (!is_of_thread) indexing.other_strides.insert(term.factor);
+            if (!is_of_thread) continue;
+            u64& stride = indexing.thread_strides.at(static_cast<size_t>(term.of));
+            if (stride == 0 || term.factor < stride) stride = term.factor;
+        }
+    }
+
+    const ptx::Kernel& kernel_;
+    const LaunchConfig& launch_;
+    const std::map<std::string, i64>& numbers_;
+    std::vector<Sum> registers_;
+    std::set<std::pair<u64, u64>> products_;
+    std::map<std::string, Indexing> found_;
+};
+
+}  // namespace
+
+Shape Indexing::with_rows(Shape flat) const {
+    const u64 size = flat.element_bytes();
+    const bool may_have_channels = flat.type == Scalar::u8 && flat.channels == 1;
+    const auto shaped = [&](u64 columns, u64 channels) {
+        return Shape{flat.type, static_cast<u32>(flat.channels * channels), flat.count / channels, columns};
+    };
+    // A thread's own step shows a row best. After that comes the shortest other step, since longer ones skip tiles.
+    const auto [short_step, long_step] = std::minmax(thread_strides[0], thread_strides[1]);
+    std::vector<u64> steps{long_step, short_step};
+    steps.insert(steps.end(), other_strides.begin(), other_strides.end());
+    const auto pixel =
+        std::ranges::find_if(steps.rbegin(), steps.rend(), [](u64 step) { return step == 3 || step == 4; });
+    const u64 channels = may_have_channels && pixel != steps.rend() ? *pixel : 1;
+    for (const u64 step : steps) {
+        const bool is_row = step > most_channels * size || (step == long_step && short_step == size && step > size);
+        if (!is_row || step >= flat.bytes() || flat.bytes() % step != 0 || step % size != 0) continue;
+        const bool has_pixels = step > channels && step % channels == 0;
+        return has_pixels ? shaped(step / size / channels, channels) : shaped(step / size, 1);
+    }
+    // A kernel that goes through `width * height` elements in one run suits any shape.
+    for (const auto& [height, width] : products) {
+        for (const u64 values : {1, 3, 4}) {
+            if (height > 1 && height * width * values == flat.count && (values == 1 || may_have_channels))
+                return shaped(width, values);
+        }
+    }
+    return flat;
+}
+
+std::map<std::string, Indexing> indexing_of(const ptx::Kernel& kernel, const LaunchConfig& launch,
+                                            const std::map<std::string, i64>& numbers) {
+    return AddressReader(kernel, launch, numbers).read();
+}
+
+}  // namespace warplens

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/code.h"
+#include "core/device_memory.h"
+#include "core/launch_config.h"
+
+namespace warplens {
+
+/// By name, the bytes of each buffer that a reference kernel has changed.
+using ExpectedValues = std::map<std::string, std::string>;
+
+struct CompiledKernel;  // In compiler/kernel_cache.h, which few users of a launch need.
+
+/// The kernel and the data of a launch, as a running program made it.
+struct RecordedLaunch {
+    std::shared_ptr<const CompiledKernel> kernel;
+    std::vector<SharedBytes> arguments;
+    std::vector<Allocation> allocations;  ///< Those that the kernel can reach, as they were, by rising address.
+    u64 most_shared_bytes = default_shared_limit;
+};
+
+/// Everything that decides what a launch does, before anything is compiled or allocated.
+struct LaunchSpec {
+    Code code;
+    LaunchConfig launch;
+    std::map<std::string, Argument> arguments;
+    Schedule schedule;
+    std::optional<u64> max_steps;       ///< Loop iterations a thread; derived from the launch when absent.
+    std::vector<std::string> position;  ///< The variables that hold a thread's place in the data: i, or x and y.
+    std::string output;                 ///< The buffer that must be written in full, if a lesson names one.
+    /// The output may have holes after all, as a histogram may. The reference then checks them too.
+    bool sparse_output = false;
+    std::optional<Code> reference;  ///< A plain kernel with the same parameters that gives the right output.
+    /// What the reference gave for this launch, where an exercise was handed out without it.
+    std::shared_ptr<const ExpectedValues> expected;
+    /// How far floats may be from the reference's, as a share. Absent for the default.
+    std::optional<double> tolerance;
+    /// For a launch that a running program made. Its `code` is then only for showing, and binding refuses one that also
+    /// has `arguments` or right values.
+    std::shared_ptr<const RecordedLaunch> recorded;
+
+    [[nodiscard]] bool knows_right_values() const { return reference || expected; }
+    bool operator==(const LaunchSpec&) const = default;
+};
+
+/// Those of the largest buffer.
+inline u64 elements_of(const LaunchSpec& spec) {
+    u64 largest = 0;
+    for (const auto& [name, argument] : spec.arguments) {
+        if (const auto* buffer = std::get_if<BufferSpec>(&argument)) largest = std::max(largest, buffer->shape.count);
+    }
+    return largest;
+}
+
+}  // namespace warplens
