@@ -23,7 +23,7 @@ struct Term {
 /// What a register holds: a known number, or a sum of terms, perhaps added to a pointer.
 struct Sum {
     std::optional<u64> number;
-    bool has_argument = false;
+    u64 argument = 0;  ///< The value of an argument that went into the number, or 0.
     const Parameter* pointer = nullptr;
     std::set<Term> terms;
 
@@ -36,7 +36,7 @@ Sum added(Sum sum, const Sum& other, bool subtracts = false) {
     } else {
         sum.number.reset();
     }
-    sum.has_argument |= other.has_argument;
+    sum.argument = std::max(sum.argument, other.argument);
     if (sum.pointer == nullptr) sum.pointer = other.pointer;
     constexpr size_t most_terms = 16;
     if (sum.terms.size() < most_terms) sum.terms.insert(other.terms.begin(), other.terms.end());
@@ -48,18 +48,30 @@ public:
     AddressReader(const ptx::Kernel& kernel, const LaunchConfig& launch, const std::map<std::string, i64>& numbers)
         : kernel_(kernel), launch_(launch), numbers_(numbers), registers_(kernel.registers.size()) {}
 
-    /// One pass in the order of the text. A register that is set in several places varies, as a loop's counter does.
+    /// One pass in the order of the text.
     std::map<std::string, Indexing> read() {
-        std::vector<u32> assignments(registers_.size());
-        for (const Instruction& it : kernel_.code) {
-            for (const u32 result : it.results()) ++assignments[result];
+        const std::vector<Instruction>& code = kernel_.code;
+        const std::vector<std::pair<size_t, size_t>> loops = kernel_.loops();
+        std::vector<size_t> last_assignment(registers_.size());
+        for (size_t index = 0; index < code.size(); ++index) {
+            for (const u32 result : code[index].results()) last_assignment[result] = index;
         }
-        for (const Instruction& it : kernel_.code) {
+        for (size_t index = 0; index < code.size(); ++index) {
+            const Instruction& it = code[index];
             if (it.is_access()) note_address(value_of(it.address()));
+            std::optional<u64> place = place_of(it);
+            const auto next_place = [&] { return std::exchange(*place, *place + size_of(it.types().at(0))); };
+            if (place && it.opcode == "st") {
+                for (const Operand& part : it.operands.at(1).parts()) variables_[next_place()] = value_of(part);
+            }
             for (const u32 result : it.results()) {
-                Sum sum = result_of(it);
-                if (assignments[result] > 1) sum = added(sum.number ? Sum::unknown() : sum, registers_[result]);
-                registers_[result] = std::move(sum);
+                const auto changes_it = [&](const auto& loop) {
+                    return index < loop.first && loop.first <= last_assignment[result] &&
+                           last_assignment[result] <= loop.second;
+                };
+                const Sum sum = place && it.opcode == "ld" ? loaded_from(next_place()) : result_of(it);
+                // A counter that a later loop changes is no known number.
+                registers_[result] = sum.number && std::ranges::any_of(loops, changes_it) ? Sum::unknown() : sum;
             }
         }
         for (auto& [name, indexing] : found_) indexing.products = products_;
@@ -79,12 +91,23 @@ private:
         return {.number = (is_block_size ? launch_.block : launch_.grid)[std::min(name.back() - 'x', 2)]};
     }
 
-    [[nodiscard]] Sum argument_at(const Operand& address) const {
+    /// The address of an access to a parameter or a variable in memory, which is a constant.
+    [[nodiscard]] std::optional<u64> place_of(const Instruction& it) const {
+        if (!it.is_access()) return std::nullopt;
+        const Operand& address = it.address();
+        const std::optional<u64> start =
+            address.kind == Operand::Kind::storage ? start_of(address.index) : value_of(address).number;
+        return start ? std::optional(*start + address.offset) : std::nullopt;
+    }
+    [[nodiscard]] u64 start_of(u32 region) const { return kernel_.regions[region].address; }
+
+    [[nodiscard]] Sum loaded_from(u64 place) const {
+        if (const auto stored = variables_.find(place); stored != variables_.end()) return stored->second;
         for (const Parameter& parameter : kernel_.parameters) {
-            if (parameter.storage != address.index || std::cmp_not_equal(parameter.offset, address.offset)) continue;
+            if (start_of(parameter.storage) + parameter.offset != place) continue;
             if (parameter.is_pointer) return {.pointer = &parameter};
             if (const auto number = numbers_.find(parameter.name); number != numbers_.end())
-                return {.number = number->second, .has_argument = true};
+                return {.number = number->second, .argument = static_cast<u64>(number->second)};
         }
         return Sum::unknown();
     }
@@ -92,12 +115,16 @@ private:
     Sum multiplied(const Sum& one, const Sum& other) {
         if (!other.number) return one.number ? multiplied(other, one) : Sum::unknown();
         if (one.number) {
-            if (one.has_argument && other.has_argument) products_.insert(std::minmax(*one.number, *other.number));
-            return {.number = *one.number * *other.number, .has_argument = one.has_argument || other.has_argument};
+            if (one.argument != 0 && other.argument != 0) products_.insert(std::minmax(one.argument, other.argument));
+            return {.number = *one.number * *other.number, .argument = std::max(one.argument, other.argument)};
         }
         Sum product;
-        for (const Term& term : one.terms)
-            product.terms.insert({term.of, term.factor * *other.number, term.has_argument || other.has_argument});
+        for (const Term& term : one.terms) {
+            const bool has_argument = term.has_argument || other.argument != 0;
+            // blockIdx times a constant only counts the threads of earlier blocks.
+            if (has_argument || term.of != Term::Of::block)
+                product.terms.insert({term.of, term.factor * *other.number, has_argument});
+        }
         return product;
     }
 
@@ -105,7 +132,7 @@ private:
         const auto in = [&](size_t index) { return value_of(it.operands.at(index)); };
         const std::string& opcode = it.opcode;
         if (it.results().size() > 1 || it.has("hi") || it.has("f32") || it.has("f64")) return Sum::unknown();
-        if (opcode == "ld" && it.address().kind == Operand::Kind::storage) return argument_at(it.address());
+
         if (opcode == "mov" || opcode == "cvt" || opcode == "cvta") return in(1);
         if (opcode == "add" || opcode == "sub") return added(in(1), in(2), opcode == "sub");
         if (opcode == "mul") return multiplied(in(1), in(2));
@@ -116,14 +143,16 @@ private:
     }
 
     void note_address(const Sum& address) {
-        if (address.pointer == nullptr) return;
+        // An array of structs is no matrix of their members.
+        if (address.pointer == nullptr || (!address.pointer->value && address.pointer->pointee_bytes > 0)) return;
         Indexing& indexing = found_[address.pointer->name];
-        // In one dimension, a constant factor is a block's size or a stride. So is that of blockIdx in any.
+        // In one dimension, a constant factor is a block's size or a stride.
         const bool is_flat = launch_.block.rank() == 1 && launch_.grid.rank() == 1;
         for (const Term& term : address.terms) {
             const bool is_of_thread = term.of == Term::Of::thread_x || term.of == Term::Of::thread_y;
             const bool is_small = term.factor <= most_channels * address.pointer->pointee_bytes;
-            if (!term.has_argument && !is_small && (is_flat || term.of == Term::Of::block)) continue;
+            if (!term.has_argument && !is_small && is_flat) continue;
+            if (term.has_argument) indexing.told_strides.insert(term.factor);
             if (!is_of_thread) indexing.other_strides.insert(term.factor);
             if (!is_of_thread) continue;
             u64& stride = indexing.thread_strides.at(static_cast<size_t>(term.of));
@@ -135,6 +164,7 @@ private:
     const LaunchConfig& launch_;
     const std::map<std::string, i64>& numbers_;
     std::vector<Sum> registers_;
+    std::map<u64, Sum> variables_;  ///< By address.
     std::set<std::pair<u64, u64>> products_;
     std::map<std::string, Indexing> found_;
 };
@@ -155,8 +185,10 @@ Shape Indexing::with_rows(Shape flat) const {
         std::ranges::find_if(steps.rbegin(), steps.rend(), [](u64 step) { return step == 3 || step == 4; });
     const u64 channels = may_have_channels && pixel != steps.rend() ? *pixel : 1;
     for (const u64 step : steps) {
-        const bool is_row = step > most_channels * size || (step == long_step && short_step == size && step > size);
-        if (!is_row || step >= flat.bytes() || flat.bytes() % step != 0 || step % size != 0) continue;
+        const bool has_column = std::ranges::any_of(steps, [&](u64 other) { return other > 0 && other < step; });
+        const bool is_row =
+            has_column && (step > most_channels * size || told_strides.contains(step) || short_step > 0);
+        if (!is_row || step <= size || step >= flat.bytes() || flat.bytes() % step != 0 || step % size != 0) continue;
         const bool has_pixels = step > channels && step % channels == 0;
         return has_pixels ? shaped(step / size / channels, channels) : shaped(step / size, 1);
     }

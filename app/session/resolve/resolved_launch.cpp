@@ -243,6 +243,12 @@ private:
         if (!sized) {
             buffer.shape.count = guessed_count(parameter);
             guessed_sizes_.insert(parameter.name);
+            // Bytes that the kernel takes three or four at a time are pixels.
+            for (const u32 channels : {3, 4}) {
+                BufferSpec pixels{.shape = {.type = buffer.shape.type, .count = buffer.shape.count * channels}};
+                guess_shape(parameter.name, pixels, spec_, kernel());
+                if (buffer.shape.channels == 1 && pixels.shape.channels == channels) buffer = pixels;
+            }
         }
         guess_shape(parameter.name, buffer, spec_, kernel());
         const host::Value value = passed(parameter);
