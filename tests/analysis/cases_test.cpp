@@ -8,7 +8,14 @@
 namespace warplens::testing {
 namespace {
 
-ON_EACH_BACKEND(Cases);
+/// The descriptions' paths in tests/cases.
+Words case_files() {
+    std::set<std::string> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(test_data("cases"))) {
+        if (entry.path().extension() == ".toml") files.insert(entry.path().lexically_relative(test_data("cases")));
+    }
+    return {files.begin(), files.end()};
+}
 
 /// `folder` holds the description, and the kernel that it names.
 LaunchSpec spec_of_case(const TomlReader& description, const std::filesystem::path& folder) {
@@ -40,30 +47,39 @@ void expect_traffic(const CheckReport& report, const TomlReader& expected) {
     }
 }
 
-TEST_P(Cases, GiveTheAnswersOfRealHardware) {
-    size_t cases = 0;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(test_data("cases"))) {
-        if (entry.path().extension() != ".toml") continue;
-        SCOPED_TRACE(entry.path().lexically_relative(test_data("cases")).string());
-        const toml::table table = parse_toml(entry.path());
-        const TomlReader description(table);
-        const RunResult result = run(spec_of_case(description, entry.path().parent_path()));
-        const std::vector<std::string> findings = description.texts("findings");
-        EXPECT_EQ(kinds_of(result), Kinds(findings.begin(), findings.end()));
-        if (description.has("stray_accesses")) {
-            u64 strays = 0;
-            for (const BadAccesses& bad : result.maps.bad_accesses) strays += bad.reads + bad.writes;
-            EXPECT_EQ(strays, description.number("stray_accesses"));
-        }
-        expect_traffic(result.report, description.table("traffic"));
-        for (const std::string& name : description.table("outputs").keys()) {
-            const Scalar type = result.bound().buffer(result.bound().require_buffer(name)).shape.type;
-            expect_values(values_of(result, name), description.table("outputs").text(name), !is_float(type));
-        }
-        ++cases;
+/// The description's path, and the back end.
+using Case = ::testing::TestWithParam<std::tuple<std::string, std::string>>;
+
+TEST_P(Case, GivesTheAnswersOfRealHardware) {
+    const auto& [name_of_file, backend] = GetParam();
+    if (backend == "gpu" && !gpu_launcher().has_gpu()) GTEST_SKIP() << "no GPU";
+    const std::filesystem::path file = test_data("cases") / name_of_file;
+    const toml::table table = parse_toml(file);
+    const TomlReader description(table);
+    const RunResult result = run_on(backend, spec_of_case(description, file.parent_path()));
+    const std::vector<std::string> findings = description.texts("findings");
+    EXPECT_EQ(kinds_of(result), Kinds(findings.begin(), findings.end()));
+    if (description.has("stray_accesses")) {
+        u64 strays = 0;
+        for (const BadAccesses& bad : result.maps.bad_accesses) strays += bad.reads + bad.writes;
+        EXPECT_EQ(strays, description.number("stray_accesses"));
     }
-    EXPECT_EQ(cases, 71) << "a case was lost, or a new one must be counted here";
+    expect_traffic(result.report, description.table("traffic"));
+    for (const std::string& name : description.table("outputs").keys()) {
+        const Scalar type = result.bound().buffer(result.bound().require_buffer(name)).shape.type;
+        expect_values(values_of(result, name), description.table("outputs").text(name), !is_float(type));
+    }
 }
+
+INSTANTIATE_TEST_SUITE_P(Cases, Case,
+                         ::testing::Combine(::testing::ValuesIn(case_files()), ::testing::Values("emulator", "gpu")),
+                         [](const auto& test) {
+                             const std::string& file = std::get<0>(test.param);
+                             std::string name = file.substr(0, file.rfind('.')) + "_" + std::get<1>(test.param);
+                             std::ranges::replace_if(
+                                 name, [](char letter) { return letter == '-' || letter == '/'; }, '_');
+                             return name;
+                         });
 
 }  // namespace
 }  // namespace warplens::testing

@@ -177,6 +177,23 @@ TEST(Stencil, TheTileCutsAnInnerBlocksReadsFrom112To22) {
     }
 }
 
+TEST(Stencil, ALoadsSourceIsTheValueThatIsStoredAndNotTheLastOneRead) {
+    const auto launch = emulator_launcher().bind(kernel_spec(R"(__global__ void k(const int* in, int* out) {
+    __shared__ int tile[8];
+    int t = threadIdx.x, mine = in[t], far = in[t + 8];
+    tile[t] = mine;
+    tile[t + 4] = far;
+    __syncthreads();
+    out[t] = tile[t + 1];
+})",
+                                                             {1}, {4}, {{"in", "i32[12]=iota"}, {"out", "i32[4]"}}));
+    std::vector<i64> sources;
+    for (const Move& move : tile_flow(*launch, emulator::replay(*launch, 0, false)).moves) {
+        if (move.source) sources.push_back(*move.source);
+    }
+    EXPECT_EQ(sources, (std::vector<i64>{0, 1, 2, 3, 8, 9, 10, 11}));
+}
+
 TEST(Stencil, TheFirstThreadsLoadTheHalo) {
     const auto launch = emulator_launcher().bind(lesson_spec("stencil", "shared"));
     std::map<i64, ThreadId> halo;

@@ -45,7 +45,10 @@ TEST_P(WholeProgram, PrintsWhatAGpuDoesAndNamesTheCause) {
     SCOPED_TRACE(done.err);
     ASSERT_LT(done.status, 2);
     const Json report = Json::parse(read_file(scratch / "out.json"));
-    EXPECT_EQ(done.out, answers.value("stdout", done.out));
+    // What a faulty program prints is not always defined.
+    if (answers.contains("stdout") || !answers.contains("kind")) {
+        EXPECT_EQ(done.out, answers.at("stdout"));
+    }
     if (answers.contains("kind")) {
         expect_cause(report["findings"], answers);
     } else {

@@ -35,10 +35,11 @@ void OnEachBackend::SetUp() {
     if (on_gpu() && !gpu_launcher().device().usable()) GTEST_SKIP() << "no GPU: " << gpu_launcher().gpu_lack();
 }
 
-RunResult OnEachBackend::run(const LaunchSpec& spec) {
-    RunResult result = launcher().run(spec);
+RunResult run_on(const std::string& backend, const LaunchSpec& spec) {
+    const bool on_gpu = backend == "gpu";
+    RunResult result = (on_gpu ? gpu_launcher() : emulator_launcher()).run(spec);
     const bool could_hang = result.bound().kernel->flat.waits_for_lanes() && !why_not_guarded(result.report).empty();
-    EXPECT_EQ(result.maps.backend, on_gpu() && !could_hang ? BackendKind::gpu : BackendKind::emulator)
+    EXPECT_EQ(result.maps.backend, on_gpu && !could_hang ? BackendKind::gpu : BackendKind::emulator)
         << result.why_emulated;
     return result;
 }

@@ -42,6 +42,9 @@ inline RunResult run_unchecked(Launcher& launcher, const LaunchSpec& spec, const
     return launcher.run(spec, {.goal = Goal::maps, .stop = stop});
 }
 
+/// On "emulator" or "gpu". It also checks that this is the back end that ran.
+RunResult run_on(const std::string& backend, const LaunchSpec& spec);
+
 /// A suite that runs once on the emulator and once on the GPU, where it is skipped if there is none.
 class OnEachBackend : public ::testing::TestWithParam<std::string> {
 protected:
@@ -49,8 +52,7 @@ protected:
     static Pipeline& pipeline() { return on_gpu() ? gpu_pipeline() : emulator_pipeline(); }
     static Launcher& launcher() { return pipeline().launcher(); }
     static bool on_gpu() { return GetParam() == "gpu"; }
-    /// Also checks that the chosen back end is the one that ran.
-    static RunResult run(const LaunchSpec& spec);
+    static RunResult run(const LaunchSpec& spec) { return run_on(GetParam(), spec); }
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type's name.

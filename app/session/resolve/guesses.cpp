@@ -69,7 +69,7 @@ std::optional<size_t> axis_along_rows(const LaunchSpec& spec, const ptx::Kernel&
         if (x == 0 || y == 0 || x == y) continue;
         axes.insert(x < y ? 0 : 1);
         const u64 size = std::ranges::find(kernel.parameters, name, &Parameter::name)->pointee_bytes;
-        takes_one_element |= std::min(x, y) == size || (size == 1 && std::min(x, y) <= 4);
+        takes_one_element |= std::min(x, y) == size || (size == 1 && (std::min(x, y) == 3 || std::min(x, y) == 4));
     }
     const bool strides_by_grid = std::ranges::any_of(kernel.code, [](const ptx::Instruction& it) {
         return it.operands.size() == 2 && it.operands[1].name.starts_with("%nctaid");
