@@ -47,7 +47,7 @@ TEST_P(WholeProgram, PrintsWhatAGpuDoesAndNamesTheCause) {
     const Json report = Json::parse(read_file(scratch / "out.json"));
     // What a faulty program prints is not always defined.
     if (answers.contains("stdout") || !answers.contains("kind")) {
-        EXPECT_EQ(done.out, answers.at("stdout"));
+        EXPECT_EQ(Json(done.out), answers.at("stdout"));
     }
     if (answers.contains("kind")) {
         expect_cause(report["findings"], answers);
