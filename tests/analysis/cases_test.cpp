@@ -9,7 +9,7 @@ namespace warplens::testing {
 namespace {
 
 /// The descriptions' paths in tests/cases.
-Words case_files() {
+std::vector<std::string> case_files() {
     std::set<std::string> files;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(test_data("cases"))) {
         if (entry.path().extension() == ".toml") files.insert(entry.path().lexically_relative(test_data("cases")));
