@@ -94,7 +94,7 @@ TEST_P(HostScripts, WithTooLittleMemoryAreNeverRunForReal) {
 TEST(HostScript, FollowsGarbageThroughAKernel) {
     const ProgramTrace partial = run_script(emulator_launcher(), round_trip({.copied_in = "n"}));
     EXPECT_EQ(output_of(partial), "2 4 ? ? ? ? ? ? \n");
-    EXPECT_MENTIONS(partial.problems.at(0).message, "is given n = 8. That is the number of elements in d");
+    EXPECT_MENTIONS(partial.problems.at(0).cause, "is given n = 8. That is the number of elements in d");
 
     const LaunchSpec overwrites = kernel_spec("__global__ void twice(int* data, int n) { data[threadIdx.x] = n; }", {1},
                                               {8}, {{"data", "i32[8]"}, {"n", "8"}});
@@ -115,7 +115,7 @@ class LeftOutLine : public ::testing::TestWithParam<Mistake> {};
 TEST_P(LeftOutLine, IsExplainedInTheWordsOfAWholeProgram) {
     const ProgramTrace trace = run_script(emulator_launcher(), round_trip({}), {.left_out = {GetParam().left_out}});
     EXPECT_EQ(first_problem(trace), GetParam().problem);
-    EXPECT_MENTIONS(trace.problems.at(0).message, GetParam().words);
+    EXPECT_MENTIONS(trace.problems.at(0).cause, GetParam().words);
 }
 
 INSTANTIATE_TEST_SUITE_P(

@@ -19,6 +19,7 @@ TEST(LectureWindow, HostLinesCanBeLeftOutAndTurnedRound) {
     window.click("host line 8");
     window.click("reverse 6");
     EXPECT_TRUE(window.shows("picture", "prints garbage"));
+    EXPECT_TRUE(window.shows("picture", "No copy, memset or earlier launch has put anything in d"));
 }
 
 TEST(LectureWindow, AnExerciseFailsIntoThePictureAndThenPassesForGood) {

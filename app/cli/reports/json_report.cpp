@@ -87,7 +87,7 @@ Json to_json(const ProgramTrace& run) {
                                  {"output", step.output}});
     }
     for (const HostProblem& problem : run.problems)
-        json["problems"].push_back({{"kind", problem.id}, {"line", problem.line}, {"message", problem.message}});
+        json["problems"].push_back({{"kind", problem.id}, {"line", problem.line}, {"message", problem.with_cause()}});
     return json;
 }
 

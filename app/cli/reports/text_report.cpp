@@ -27,7 +27,7 @@ void print_findings(const DocumentResult& result, bool says_all_is_well) {
 void print_host_run(const ProgramTrace& run) {
     print_out("\n{}.\n", run.origin);
     for (const HostStep& step : run.steps) print_out("  {:>2}  {}\n{}", step.call.line, step.note, step.output);
-    for (const HostProblem& problem : run.problems) print_out("{}: {}\n", problem.id, problem.message);
+    for (const HostProblem& problem : run.problems) print_out("{}: {}\n", problem.id, problem.with_cause());
 }
 
 void print_traffic(const CheckReport& report) {

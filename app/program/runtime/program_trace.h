@@ -108,6 +108,9 @@ struct HostProblem {
     std::string_view id;  ///< The name of a HostMistake, or the id of a finding in one of the program's launches.
     int line = 0;
     Message message;
+    Message cause;  ///< In the words of a whole program's finding. Empty if no finding explains it.
+
+    [[nodiscard]] Message with_cause() const { return cause.empty() ? message : message + " " + cause; }
 };
 
 /// One cause of trouble in a whole program. docs/programs.md lists the kinds.

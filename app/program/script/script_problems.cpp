@@ -56,13 +56,12 @@ std::vector<HostProblem> problems_of(const std::vector<Symptom>& symptoms, std::
     std::vector<HostProblem> problems;
     for (const Symptom& symptom : symptoms) {
         if (std::ranges::count(problems, symptom.id, &HostProblem::id) > 0) continue;
-        Message& message = problems.emplace_back(symptom.id, symptom.line, symptom.message).message;
+        HostProblem& problem = problems.emplace_back(symptom.id, symptom.line, symptom.message);
         const auto cause = std::ranges::find_if(findings, [&](const auto& it) { return explains(it, symptom); });
         if (cause == findings.end()) continue;
-        // A finding in a kernel names lines of the kernel's file, and a crash's finding tells all of it.
+        // A finding in a kernel names lines of the kernel's file.
         const bool is_kernels = cause->line.file != 0 && cause->kind != FindingKind::bad_pointer;
-        const Message words = is_kernels ? tr("In the kernel: {}", cause->message) : cause->message;
-        message = symptom.id == name_in(host_mistake_names, HostMistake::crash) ? words : message + " " + words;
+        problem.cause = is_kernels ? tr("In the kernel: {}", cause->message) : cause->message;
         findings.erase(cause);
     }
     return problems;

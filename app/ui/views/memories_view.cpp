@@ -21,6 +21,7 @@ public:
     Footer draw(const Frame& frame, Rect rect, const Gesture& gesture) override {
         const ProgramTrace& run = frame.result.program.value();
         const size_t done = host_steps_done(frame);
+        draw_cause(frame, rect);
         draw_console(run, done, rect.cut_bottom(px(console_height), px(8)).cut_top(px(bar_row)));
         const std::optional<size_t> latest = explained_step(frame, std::nullopt);
         const std::optional<size_t> pointed = chart_.draw(

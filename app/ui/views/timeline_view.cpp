@@ -103,6 +103,7 @@ Footer draw_timeline(const Frame& frame, Rect rect, const Gesture& /*gesture*/) 
     const size_t done = host_steps_done(frame);
     const bool prints_much =
         std::ranges::any_of(run.steps, [](const HostStep& step) { return std::ranges::count(step.output, '\n') > 1; });
+    draw_cause(frame, rect);
     draw_console(run, done, rect.cut_bottom(px(prints_much ? tall_console_height : output_height)).inset(0, px(4)));
     Footer footer{.legend = {{Look::solid, tr("copy in")},
                              {Look::solid, tr("kernel"), colour::amber},

@@ -14,6 +14,12 @@ std::string short_name(const HostCall& call) {
     return call.kind == HostCall::Kind::launch ? call.function + "<<<…>>>" : call.function;
 }
 
+void draw_cause(const Frame& frame, Rect& rect) {
+    const std::vector<HostProblem>& problems = frame.result.program.value().problems;
+    if (!problems.empty() && !problems.front().cause.empty())
+        sentence(rect.cut_top(px(2 * small_row), px(6)), problems.front().cause, {17, colour::amber});
+}
+
 void draw_console(const ProgramTrace& run, size_t done, Rect rect) {
     const std::string output = run.printed_by(done);
     fill(rect, colour::well, 6);

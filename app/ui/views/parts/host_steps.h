@@ -8,6 +8,9 @@ namespace warplens::ui {
 /// How many of its calls the playback has made.
 size_t host_steps_done(const Frame& frame);
 
+/// Under the headline, which says what went wrong: why it did. It takes the room that it needs from `rect`.
+void draw_cause(const Frame& frame, Rect& rect);
+
 /// "cudaMemcpy", "twice<<<…>>>".
 std::string short_name(const HostCall& call);
 
