@@ -15,7 +15,7 @@ struct Term {
 
     Of of = Of::other;
     u64 factor = 1;
-    bool has_argument = false;  ///< In its factor.
+    u64 argument = 0;  ///< As in Sum, for the factor.
 
     auto operator<=>(const Term&) const = default;
 };
@@ -70,11 +70,17 @@ public:
                            last_assignment[result] <= loop.second;
                 };
                 const Sum sum = place && it.opcode == "ld" ? loaded_from(next_place()) : result_of(it);
+                // An index that one branch clamps to a number still varies.
+                if (sum.number && !registers_[result].terms.empty()) continue;
                 // A counter that a later loop changes is no known number.
                 registers_[result] = sum.number && std::ranges::any_of(loops, changes_it) ? Sum::unknown() : sum;
             }
         }
-        for (auto& [name, indexing] : found_) indexing.products = products_;
+        for (auto& [name, indexing] : found_) {
+            indexing.products = products_;
+            std::ranges::set_intersection(quotients_, remainders_,
+                                          std::inserter(indexing.divisors, indexing.divisors.end()));
+        }
         return std::move(found_);
     }
 
@@ -83,12 +89,15 @@ private:
         if (operand.is_reg()) return registers_[operand.index];
         if (operand.kind == Operand::Kind::integer) return {.number = operand.bits};
         const std::string& name = operand.name;
-        if (name == "%tid.x" || name == "%tid.y")
-            return {.terms = {{name.back() == 'x' ? Term::Of::thread_x : Term::Of::thread_y}}};
+        const size_t axis = name.starts_with('%') ? std::clamp(name.back() - 'x', 0, 2) : 0;
+        // Where a block has one thread, the next thread is in the next block.
+        const bool is_one_a_block = launch_.block[axis] == 1 && launch_.grid[axis] > 1;
+        if (axis < 2 && name.starts_with(is_one_a_block ? "%ctaid." : "%tid."))
+            return {.terms = {{axis == 0 ? Term::Of::thread_x : Term::Of::thread_y}}};
         if (name.starts_with("%ctaid.")) return {.terms = {{Term::Of::block}}};
         const bool is_block_size = name.starts_with("%ntid.");
         if (!is_block_size && !name.starts_with("%nctaid.")) return Sum::unknown();
-        return {.number = (is_block_size ? launch_.block : launch_.grid)[std::min(name.back() - 'x', 2)]};
+        return {.number = (is_block_size ? launch_.block : launch_.grid)[axis]};
     }
 
     /// The address of an access to a parameter or a variable in memory, which is a constant.
@@ -120,12 +129,20 @@ private:
         }
         Sum product;
         for (const Term& term : one.terms) {
-            const bool has_argument = term.has_argument || other.argument != 0;
+            const u64 argument = other.argument != 0 ? other.argument : term.argument;
             // blockIdx times a constant only counts the threads of earlier blocks.
-            if (has_argument || term.of != Term::Of::block)
-                product.terms.insert({term.of, term.factor * *other.number, has_argument});
+            if (argument != 0 || term.of != Term::Of::block)
+                product.terms.insert({term.of, term.factor * *other.number, argument});
         }
         return product;
+    }
+
+    Sum divided(const std::string& opcode, const Sum& whole, const Sum& by) {
+        const u64 divisor = opcode == "shr" ? u64{1} << (by.number.value_or(0) % 64) : by.number.value_or(0);
+        if (!by.number || divisor == 0) return Sum::unknown();
+        if (whole.number && opcode != "rem") return {.number = *whole.number / divisor, .argument = whole.argument};
+        if (by.argument != 0) (opcode == "rem" ? remainders_ : quotients_).insert(divisor);
+        return Sum::unknown();
     }
 
     Sum result_of(const Instruction& it) {
@@ -135,7 +152,9 @@ private:
 
         if (opcode == "mov" || opcode == "cvt" || opcode == "cvta") return in(1);
         if (opcode == "add" || opcode == "sub") return added(in(1), in(2), opcode == "sub");
-        if (opcode == "mul") return multiplied(in(1), in(2));
+        if (opcode == "or" && !(in(1).number && in(2).number)) return added(in(1), in(2));
+        if (opcode == "div" || opcode == "rem" || opcode == "shr") return divided(opcode, in(1), in(2));
+        if (opcode == "mul" || opcode == "mul24") return multiplied(in(1), in(2));
         if (opcode == "mad") return added(multiplied(in(1), in(2)), in(3));
         if (opcode == "shl" && in(2).number)
             return multiplied(in(1), {.number = u64{1} << (in(2).number.value_or(0) % 64)});
@@ -151,8 +170,8 @@ private:
         for (const Term& term : address.terms) {
             const bool is_of_thread = term.of == Term::Of::thread_x || term.of == Term::Of::thread_y;
             const bool is_small = term.factor <= most_channels * address.pointer->pointee_bytes;
-            if (!term.has_argument && !is_small && is_flat) continue;
-            if (term.has_argument) indexing.told_strides.insert(term.factor);
+            if (term.argument == 0 && !is_small && is_flat) continue;
+            if (term.argument != 0) indexing.told_strides[term.factor] = term.argument;
             if (!is_of_thread) indexing.other_strides.insert(term.factor);
             if (!is_of_thread) continue;
             u64& stride = indexing.thread_strides.at(static_cast<size_t>(term.of));
@@ -166,6 +185,8 @@ private:
     std::vector<Sum> registers_;
     std::map<u64, Sum> variables_;  ///< By address.
     std::set<std::pair<u64, u64>> products_;
+    std::set<u64> quotients_;  ///< The divisors of each kind of division.
+    std::set<u64> remainders_;
     std::map<std::string, Indexing> found_;
 };
 
@@ -189,10 +210,17 @@ Shape Indexing::with_rows(Shape flat) const {
         const bool is_row =
             has_column && (step > most_channels * size || told_strides.contains(step) || short_step > 0);
         if (!is_row || step <= size || step >= flat.bytes() || flat.bytes() % step != 0 || step % size != 0) continue;
-        const bool has_pixels = step > channels && step % channels == 0;
+        // A thread that takes four bytes of a row of `width` bytes has four grey pixels.
+        const bool is_in_bytes = told_strides.contains(step) && told_strides.at(step) == step;
+        const bool has_pixels = step > channels && step % channels == 0 && !is_in_bytes;
         return has_pixels ? shaped(step / size / channels, channels) : shaped(step / size, 1);
     }
-    // A kernel that goes through `width * height` elements in one run suits any shape.
+    for (const u64 width : divisors) {
+        const u64 row = width * channels;
+        if (width > 1 && row < flat.count && flat.count % row == 0) return shaped(width, channels);
+    }
+    // A kernel that goes through `width * height` pixels in one run suits a picture either way round.
+    if (flat.type != Scalar::u8) return flat;
     for (const auto& [height, width] : products) {
         for (const u64 values : {1, 3, 4}) {
             if (height > 1 && height * width * values == flat.count && (values == 1 || may_have_channels))

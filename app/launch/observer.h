@@ -112,6 +112,8 @@ public:
     /// A printf has a format that a GPU does not know.
     virtual void misprinted(int /*line*/, std::string_view /*format*/) {}
     virtual void used_undefined(const WarpAt& /*at*/, const Undefined& /*value*/, Use /*use*/) {}
+    /// Those lanes leave an undefined value in global memory, in one component of the access.
+    virtual void stored_undefined(const Access& /*access*/, u32 /*component*/, Mask /*lanes*/) {}
     /// Sent for the position variables, and in a detailed run for all.
     virtual void assigned(const WarpAt& /*at*/, u32 /*variable*/, const Row& /*values*/) {}
     /// Sent in a detailed run only.

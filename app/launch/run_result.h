@@ -63,9 +63,9 @@ struct CheckReport {
     bool blocks_interact = false;            ///< Some block reads what another wrote, so it cannot be replayed alone.
     /// For small buffers that threads race on, by region: what each element would hold had no update been lost.
     std::map<u32, std::vector<std::optional<double>>> intended_values;
-    /// By region, the elements that were last stored from undefined values. If such a value also decided a branch or an
-    /// address, any result may depend on it.
-    std::map<u32, std::vector<bool>> undefined_elements;
+    /// By region, the bytes that were last stored from undefined values. If such a value has decided a branch or an
+    /// address, other stores may also have been left out.
+    std::map<u32, std::vector<bool>> undefined_bytes;
     bool is_steered_by_undefined = false;
     SharedBytes expected_output;  ///< The reference's, where the launch's own differs from it. Otherwise null.
     BlockSet faulty_blocks;  ///< Those that race, read unset memory, miss a barrier, stop early or give a wrong result.

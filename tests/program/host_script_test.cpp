@@ -115,7 +115,7 @@ class LeftOutLine : public ::testing::TestWithParam<Mistake> {};
 TEST_P(LeftOutLine, IsExplainedInTheWordsOfAWholeProgram) {
     const ProgramTrace trace = run_script(emulator_launcher(), round_trip({}), {.left_out = {GetParam().left_out}});
     EXPECT_EQ(first_problem(trace), GetParam().problem);
-    EXPECT_MENTIONS(trace.problems.at(0).cause, GetParam().words);
+    EXPECT_MENTIONS(trace.problems.at(0).with_cause(), GetParam().words);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -128,13 +128,51 @@ INSTANTIATE_TEST_SUITE_P(
                       Mistake{"Free", 10, "leak:2", "The program never frees h."}),
     [](const auto& it) { return it.param.name; });
 
-TEST(HostScript, GarbageThatDecidesAnAddressSpoilsEveryResult) {
-    const LaunchSpec gathers =
-        kernel_spec("__global__ void twice(int* data, int n) { if (threadIdx.x == 0) data[data[7] & 1] = n; }", {1},
-                    {8}, {{"data", "i32[8]=iota"}, {"n", "8"}});
-    const ProgramTrace trace = run_script(emulator_launcher(), round_trip({.copied_in = "16"}), {}, gathers);
-    EXPECT_EQ(first_problem(trace), "uninitialized-read:6");
-    EXPECT_EQ(output_of(trace), "? 2 3 4 ? ? ? ? \n");
+struct Spread {
+    const char* name;
+    const char* statement;
+    const char* copied_in;
+    const char* output;
+};
+
+class Garbage : public ::testing::TestWithParam<Spread> {};
+
+TEST_P(Garbage, IsPrintedWhereverItMayHaveGone) {
+    const LaunchSpec spec = kernel_spec(
+        fmt::format("__global__ void twice(int* data, int n) {{ int t = threadIdx.x; {} }}", GetParam().statement), {1},
+        {8}, {{"data", "i32[8]=iota"}, {"n", "8"}});
+    const ProgramTrace trace =
+        run_script(emulator_launcher(), round_trip({.copied_in = GetParam().copied_in}), {}, spec);
+    EXPECT_EQ(first_problem(trace), "garbage:8");
+    EXPECT_EQ(output_of(trace), GetParam().output);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    HostScript, Garbage,
+    ::testing::Values(
+        Spread{"InAPartOfAnInt", "data[t] *= 2;", "30", "2 4 6 8 10 12 14 ? \n"},
+        Spread{"InAPartOfAVector", "if (t == 0) ((int4*)data)[0] = ((int4*)data)[1];", "24", "5 6 ? ? 5 6 ? ? \n"},
+        Spread{"ThroughAnAtomic", "if (t == 7) atomicAdd(data, data[t]);", "28", "? 2 3 4 5 6 7 ? \n"},
+        Spread{"ThroughABranch", "if (data[t] > 2) data[t] = 1; else data[t] = 0;", "16", "0 0 1 1 ? ? ? ? \n"},
+        Spread{"PastASkippedStore", "if (t < 2) data[t] = 9; if (t == 2 && data[7] > 0) data[t] = 1;", "16",
+               "9 9 ? ? ? ? ? ? \n"}),
+    [](const auto& it) { return it.param.name; });
+
+TEST(HostScript, PrintingTooEarlyDoesNotWait) {
+    const ProgramTrace trace =
+        run_script(emulator_launcher(),
+                   "cudaMallocManaged(&m, 32);\nfill(m, n);\ntwice<<<1, 8>>>(m, n);\n"
+                   "print(m, 2);\nprint(m, 2);\ncudaDeviceSynchronize();\nprint(m, 2);\ncudaFree(m);");
+    EXPECT_EQ(output_of(trace), "1 2 \n1 2 \n2 4 \n");
+    EXPECT_EQ(first_problem(trace), "stale:4");
+}
+
+TEST(HostScript, MayGiveANameOtherMemory) {
+    EXPECT_EQ(first_problem(run_script(
+                  emulator_launcher(),
+                  "m = (int*)malloc(8);\nfree(m);\ncudaMallocManaged(&m, 32);\nfill(m, n);\ntwice<<<1, 8>>>(m, n);\n"
+                  "cudaDeviceSynchronize();\nprint(m, 2);\ncudaFree(m);")),
+              "");
 }
 
 TEST(HostScript, DeclaresSeveralNumbersOnALine) {

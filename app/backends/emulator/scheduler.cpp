@@ -103,10 +103,7 @@ void Machine::pack_blocks(u32 pack) {
 }
 
 void Machine::follow_undefined_values(bool watches_all, UndefinedValues::IsSet set_elsewhere) {
-    undefined_.emplace(program_, bound_, watches_all, std::move(set_elsewhere),
-                       [this](const WarpAt& at, const Undefined& value, Use use) {
-                           notify(&Observer::used_undefined, at, value, use);
-                       });
+    undefined_.emplace(program_, bound_, watches_all, std::move(set_elsewhere), observers_);
 }
 
 void Machine::start_block(u32 block) {

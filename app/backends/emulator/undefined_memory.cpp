@@ -36,11 +36,11 @@ u64 local_row(const Region& region, u32 warp, i64 offset) {
 }  // namespace
 
 UndefinedValues::UndefinedValues(const Program& program, const BoundLaunch& bound, bool watches_all,
-                                 IsSet set_elsewhere, Listener listener)
+                                 IsSet set_elsewhere, const std::vector<Observer*>& observers)
     : program_(program),
       bound_(bound),
       set_elsewhere_(std::move(set_elsewhere)),
-      listener_(std::move(listener)),
+      observers_(observers),
       warps_(bound.launch().block_warps()),
       shadows_(bound.regions.size()) {
     for (u32 index = 0; index < shadows_.size(); ++index) {
@@ -122,6 +122,9 @@ void UndefinedValues::store(const Access& access, u32 part, const Register& valu
     const auto offset_of = [&](u32 lane) { return access.offset[lane] + i64{part} * size; };
     const bool is_local = region.space == Space::local;
 
+    if (region.space == Space::global && value.undefined != 0) {
+        for (Observer* observer : observers_) observer->stored_undefined(access, part, value.undefined);
+    }
     Origins stored;
     stored.fill(defined);
     for (const u32 lane : Lanes{value.undefined}) stored[lane] = value.origins[lane];
@@ -158,6 +161,9 @@ void UndefinedValues::update_atomically(Warp& warp, const Op& op, Access& access
     set(warp, op.out[0], access.at.lanes, found);
     if (bound_.regions[access.region].space == Space::global) {
         report(access.at, left, Use::result);
+        if (left.undefined != 0) {
+            for (Observer* observer : observers_) observer->stored_undefined(access, 0, left.undefined);
+        }
         left.undefined = 0;
     }
     // Lanes that update one place leave it undefined if any of them does, so those go last.
@@ -190,7 +196,7 @@ void UndefinedValues::printed(const WarpAt& at, u64 arguments, u64 bytes) {
         const u64 place = local_row(region, at.warp, static_cast<i64>(byte)) + first_lane(at.lanes);
         const Origin origin = shadows_[index].origins.as<Origin>()[place];
         if (origin == untouched || origin == defined) continue;
-        listener_(at, origins_[origin], Use::print);
+        for (Observer* observer : observers_) observer->used_undefined(at, origins_[origin], Use::print);
         return;
     }
 }

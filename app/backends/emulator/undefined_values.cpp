@@ -35,7 +35,7 @@ void UndefinedValues::report(const WarpAt& at, const Register& value, Use use) {
         const Origin origin = value.origins[first_lane(left)];
         WarpAt same = at;
         same.lanes = left & lanes_that([&](u64 lane) { return value.origins[lane] == origin; });
-        listener_(same, origins_[origin], use);
+        for (Observer* observer : observers_) observer->used_undefined(same, origins_[origin], use);
         left &= ~same.lanes;
     }
 }

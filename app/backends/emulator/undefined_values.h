@@ -10,15 +10,13 @@ namespace warplens::emulator {
 /// stored in global memory. A value is undefined only if all of its bytes are.
 class UndefinedValues {
 public:
-    using Listener = std::function<void(const WarpAt&, const Undefined&, Use)>;
-
     /// Takes a region and the offset of a byte.
     using IsSet = std::function<bool(u32, u64)>;
 
     /// Without `watches_all`, global and shared memory count as written, which the prechecks then see to.
     /// `set_elsewhere`, which may be empty, knows what blocks that it does not see have written in global memory.
     UndefinedValues(const Program& program, const BoundLaunch& bound, bool watches_all, IsSet set_elsewhere,
-                    Listener listener);
+                    const std::vector<Observer*>& observers);
 
     void start_block();
     void undefine(Warp& warp, const Op& op, Mask lanes);
@@ -69,7 +67,7 @@ private:
     const Program& program_;
     const BoundLaunch& bound_;
     IsSet set_elsewhere_;
-    Listener listener_;
+    const std::vector<Observer*>& observers_;
     std::vector<Undefined> origins_{1};
     std::map<Undefined, Origin> known_origins_;
     std::vector<WarpState> warps_;

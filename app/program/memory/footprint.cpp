@@ -89,22 +89,24 @@ std::vector<SharedFootprint> footprints_of(const RunResult& result, const Progra
     return footprints;
 }
 
-std::map<AllocationId, Runs> undefined_results(const RunResult& result, const std::vector<SharedFootprint>& footprints,
-                                               const ProgramMemory& memory) {
+std::map<AllocationId, Runs> undefined_results(const RunResult& result, const ProgramMemory& memory) {
     const CheckReport& report = result.report;
     std::map<AllocationId, Runs> undefined;
-    // Outside a sample, it is not known which results they are.
-    if (report.is_steered_by_undefined || (report.sample && !report.undefined_elements.empty())) {
-        for (const SharedFootprint& footprint : footprints) undefined[footprint->allocation] = footprint->written;
-        return undefined;
-    }
-    for (const auto& [index, is_undefined] : report.undefined_elements) {
-        const Region& region = result.bound().regions[index];
+    if (report.undefined_bytes.empty() && !report.is_steered_by_undefined) return undefined;
+    for (size_t buffer = 0; buffer < result.bound().buffers.size(); ++buffer) {
+        const Region& region = result.bound().buffer(buffer);
+        const auto marks = report.undefined_bytes.find(result.bound().buffers[buffer]);
+        const bool has_marks = marks != report.undefined_bytes.end();
+        if (!has_marks && !(report.is_steered_by_undefined && region.may_be_written)) continue;
+        const BitSet& written = result.maps.used[buffer].written;
         const AllocationId id = memory.near(region.address).value();
-        const u64 size = region.shape.element_bytes();
-        for (u64 element = 0, at = region.address - memory[id].address; element < is_undefined.size();
-             ++element, at += size) {
-            if (is_undefined[element]) extend(undefined[id], at, at + size);
+        const u64 start = region.address - memory[id].address;
+        for (u64 byte = 0; byte < region.shape.bytes(); ++byte) {
+            const bool is_written = written.size() > 0 && written.contains(byte / region.shape.element_bytes());
+            // Outside a sample, it is not known which results are sound.
+            const bool is_undefined =
+                is_written ? report.sample || (has_marks && marks->second[byte]) : report.is_steered_by_undefined;
+            if (is_undefined) extend(undefined[id], start + byte, start + byte + 1);
         }
     }
     return undefined;

@@ -35,8 +35,7 @@ using SharedFootprint = std::shared_ptr<const Footprint>;
 /// One for each buffer that the launch touched. Its maps must have their used elements.
 std::vector<SharedFootprint> footprints_of(const RunResult& result, const ProgramMemory& memory);
 
-/// The bytes that a launch with those footprints may have computed from unset data.
-std::map<AllocationId, Runs> undefined_results(const RunResult& result, const std::vector<SharedFootprint>& footprints,
-                                               const ProgramMemory& memory);
+/// The bytes that may depend on unset data after a launch.
+std::map<AllocationId, Runs> undefined_results(const RunResult& result, const ProgramMemory& memory);
 
 }  // namespace warplens

@@ -72,6 +72,8 @@ public:
     void host_printed(std::string_view text);
     /// Returns whether the program may go on.
     bool host_faulted(const HostAccess& access, int signal, u64 stack_pointer);
+    /// A read of protected memory that sees the old values, and leaves it protected.
+    void host_peeks(const HostAccess& access) { pending_.host_touches(memory_.near(access.address).value(), access); }
     void host_overran(const HostAccess& access, const std::string& kind);
     void host_freed(const CallSite& site, u64 address);
     /// `exit_status` is absent for a program that was stopped.

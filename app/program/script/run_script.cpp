@@ -178,10 +178,12 @@ private:
         // What is printed is the host's own copy, which lacks the results that it has not waited for.
         const Protection protection = memory_.protection_of(pointer.address);
         Allocation& array = memory_[pointer.address];
-        if (call.kind == Kind::print) print(call, array, protection == Protection::closed);
-        if (protection == Protection::closed || (protection == Protection::read_only && call.kind == Kind::fill))
-            runtime_.host_faulted(access_at(0), SIGSEGV, far_stack);
-        if (call.kind == Kind::print) return tr("The host prints {}.", call.array);
+        if (call.kind == Kind::print) {
+            if (protection == Protection::closed) runtime_.host_peeks(access_at(0));
+            print(call, array, protection == Protection::closed);
+            return tr("The host prints {}.", call.array);
+        }
+        if (protection != Protection::open) runtime_.host_faulted(access_at(0), SIGSEGV, far_stack);
 
         Bytes values(call.bytes);
         std::iota(values.as<i32>().begin(), values.as<i32>().end(), 1);
@@ -248,7 +250,10 @@ private:
             const MemoryKind kind = runtime_.kind_at(pointer.address);
             if (kind == MemoryKind::managed && !std::exchange(pointer.pages_on_device, true))
                 time.extra_seconds += static_cast<double>(memory_[pointer.address].shape.bytes()) / paging_rate;
-            if (kind != MemoryKind::pageable) continue;
+            if (kind != MemoryKind::pageable) {
+                unset_partial_ints(runtime_.memory().near(pointer.address).value());
+                continue;
+            }
             note = tr("The launch succeeds, though {} is no device memory. The kernel faults later, on the device.",
                       given->allocation);
             trace_.why_not_real = tr("the real ones would cost warplens its CUDA context");
@@ -270,18 +275,26 @@ private:
 
     void kernel_ran(const KernelRun& run) override {
         if (run.fault == CudaCode::illegal_address) return;
-        // Unset data that only flows into results harms no GPU, and is a problem only if it is printed.
+        undefined_ = undefined_results(run.result, runtime_.memory());
+        // Garbage is a problem only once it is printed, and can harm a GPU only if it decides a branch or an address.
         CheckReport checked = run.result.report;
-        const BoundLaunch& bound = run.result.bound();
-        undefined_ = undefined_results(run.result, run.footprints, runtime_.memory());
         std::erase_if(checked.findings, [&](const Finding& it) {
-            return it.kind == FindingKind::uninitialized_read && it.region >= bound.first_allocation &&
-                   !checked.is_steered_by_undefined;
+            return it.kind == FindingKind::uninitialized_read && it.region >= run.result.bound().first_allocation;
         });
-        if (const Message reason = why_not_unguarded(checked); !reason.empty()) trace_.why_not_real = reason;
+        const Message reason = why_not_unguarded(checked.is_steered_by_undefined ? run.result.report : checked);
+        if (!reason.empty()) trace_.why_not_real = reason;
         if (const Finding* finding = harmful_finding(checked))
             symptoms_.push_back({id_of(finding->kind), call_->line, trace_.steps.size() - 1,
                                  tr("In the launch on line {}: {}", call_->line, finding->message)});
+    }
+
+    /// The emulator takes a value with any set byte for a set one, but an int that was copied in part is garbage.
+    void unset_partial_ints(AllocationId id) {
+        Allocation& allocation = runtime_.memory()[id];
+        constexpr std::array<u8, sizeof(i32)> zeros{};
+        for (u64 at = 0; allocation.set_bytes && at + zeros.size() <= allocation.shape.bytes(); at += zeros.size()) {
+            if (!allocation.is_set(at, zeros.size())) allocation.write(at, zeros, zeros);
+        }
     }
 
     /// What a launch computes from garbage is garbage too, and shows as such.

@@ -34,12 +34,14 @@ bool holds_latest_results(const std::vector<HostStep>& steps, const std::string&
     // Every copy starts at an array's first byte, so the results always lie at the start.
     std::map<std::string, u64> fresh_bytes;
     for (const auto& [parameter, argument] : latest->call.arguments) {
-        if (const auto* pointer = std::get_if<PointerInto>(&argument); pointer != nullptr && latest->on_device)
-            fresh_bytes[pointer->allocation] = ~u64{0};
-    }
-    for (const HostStep& step : std::span(steps.begin(), latest.base())) {
+        const auto* pointer = std::get_if<PointerInto>(&argument);
+        if (pointer == nullptr || !latest->on_device) continue;
+        const auto allocation = std::find_if(latest, steps.rend(), [&](const HostStep& step) {
+            return step.call.kind == Kind::allocate && step.call.array == pointer->allocation;
+        });
         // A kernel cannot reach what malloc gave.
-        if (step.call.function == "malloc") fresh_bytes.erase(step.call.array);
+        if (allocation != steps.rend() && allocation->call.memory != MemoryKind::pageable)
+            fresh_bytes[pointer->allocation] = ~u64{0};
     }
     for (const HostStep& step : std::span(latest.base(), steps.end())) {
         const HostCall& call = step.call;
@@ -59,9 +61,11 @@ std::vector<HostProblem> problems_of(const std::vector<Symptom>& symptoms, std::
         HostProblem& problem = problems.emplace_back(symptom.id, symptom.line, symptom.message);
         const auto cause = std::ranges::find_if(findings, [&](const auto& it) { return explains(it, symptom); });
         if (cause == findings.end()) continue;
-        // A finding in a kernel names lines of the kernel's file.
+        // A finding in a kernel names lines of the kernel's file. A crash's finding tells all of it.
         const bool is_kernels = cause->line.file != 0 && cause->kind != FindingKind::bad_pointer;
         problem.cause = is_kernels ? tr("In the kernel: {}", cause->message) : cause->message;
+        if (symptom.id == name_in(host_mistake_names, HostMistake::crash))
+            problem.message = std::exchange(problem.cause, {});
         findings.erase(cause);
     }
     return problems;

@@ -13,10 +13,10 @@ namespace {
 std::optional<size_t> axis_named(const std::string& path) {
     static const std::regex word("[A-Z]?[a-z]{1,20}|[A-Z]{1,20}");
     static const std::array<std::pair<std::regex, size_t>, 4> axes{
-        {{std::regex("w|nx|.*width|n?col(umn)?s?"), 0},
-         {std::regex("h|ny|m|.*height|n?rows?"), 1},
+        {{std::regex("w|nx|.*width|(n|num)?col(umn)?s?"), 0},
+         {std::regex("h|ny|m|.*height|(n|num)?rows?"), 1},
          {std::regex("nz|depth"), 2},
-         {std::regex("n|.*size|count|len(gth)?|num.*|dim.*|n?elem.*"), 0}}};
+         {std::regex("n|.*(size|count|len|num|dim|elem).*"), 0}}};
     const std::string name = path.substr(path.find_last_of('.') + 1);
     for (const auto& [words, axis] : axes) {
         for (std::sregex_iterator it(name.begin(), name.end(), word); it != std::sregex_iterator(); ++it) {
