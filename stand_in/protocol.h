@@ -5,7 +5,7 @@
 #include <array>
 #include <csignal>
 #include <cstdint>
-#include <variant>
+#include <type_traits>
 
 namespace warplens::protocol {
 
@@ -212,16 +212,31 @@ struct Start {};
 /// It ends with some of what it printed, or wrote to an open file, unwritten.
 struct LoseOutput {};
 
-using Message = std::variant<RegisterModule, RegisterSymbol, FindVariable, Allocate, Release, Copy, Set, KindOfMemory,
-                             MemoryLeft, Launch, KernelFacts, AllowShared, Occupancy, CreateStream, DestroyStream,
-                             AwaitStream, OrderStream, CreateEvent, DestroyEvent, RecordEvent, AwaitEvent, TimeEvents,
-                             AwaitDevice, ResetDevice, LastError, DescribeError, Properties, Attribute, SetHeapLimit,
-                             Finish, Refuse, Print, Signal, Overrun, WrongFree, Start, LoseOutput>;
+/// Stands in for std::variant in the program, where that would double the time to compile the stand-in.
+template <class... Messages>
+struct MessageList {};
+
+template <class Message, class First, class... Rest>
+constexpr std::uint32_t place_in(MessageList<First, Rest...> /*list*/) {
+    if constexpr (std::is_same_v<Message, First>) {
+        return 0;
+    } else {
+        return 1 + place_in<Message>(MessageList<Rest...>());
+    }
+}
+
+/// All messages, as the arguments of a template.
+template <template <class...> class List>
+using AllMessages =
+    List<RegisterModule, RegisterSymbol, FindVariable, Allocate, Release, Copy, Set, KindOfMemory, MemoryLeft, Launch,
+         KernelFacts, AllowShared, Occupancy, CreateStream, DestroyStream, AwaitStream, OrderStream, CreateEvent,
+         DestroyEvent, RecordEvent, AwaitEvent, TimeEvents, AwaitDevice, ResetDevice, LastError, DescribeError,
+         Properties, Attribute, SetHeapLimit, Finish, Refuse, Print, Signal, Overrun, WrongFree, Start, LoseOutput>;
 
 /// A message's number on the wire.
-template <class AMessage>
-std::uint32_t number_of() {
-    return static_cast<std::uint32_t>(Message(AMessage{}).index());
+template <class Message>
+constexpr std::uint32_t number_of() {
+    return place_in<Message>(AllMessages<MessageList>());
 }
 
 /// Return addresses, from the innermost call outwards. Those left over are 0.

@@ -34,7 +34,7 @@ public:
     void receive(std::span<u8> bytes) override {
         constexpr size_t most_values = 16;
         if (bytes.size() == sizeof(protocol::Request)) {
-            constexpr u32 messages = std::variant_size_v<protocol::Message>;
+            constexpr u32 messages = std::variant_size_v<protocol::AllMessages<std::variant>>;
             const u8 pick = next_byte();
             protocol::Request request{pick == 255 ? pick : pick % messages};
             for (u64& value : request.payload) value = next_value();

@@ -19,7 +19,7 @@ KernelChecks::KernelChecks(const BoundLaunch& bound, bool is_exact, bool sees_al
     observers_.push_back(&ordering_.emplace(bound));
     const RaceCheck& races = add<RaceCheck>(bound, *ordering_);
     add<UninitialisedCheck>(bound, *ordering_, races);
-    add<UndefinedResults>(bound);
+    if (bound.spec.recorded) add<UndefinedResults>(bound);  // Only there do the results outlive the launch.
     if (sees_all_blocks) add<LostUpdates>(bound);
 }
 

@@ -7,6 +7,8 @@
 namespace warplens {
 namespace {
 
+using AnyMessage = protocol::AllMessages<std::variant>;
+
 constexpr u64 most_ptx_bytes = u64{256} << 20;
 constexpr u64 most_symbol_bytes = u64{1} << 16;
 constexpr u64 most_argument_bytes = 32764;
@@ -25,12 +27,12 @@ Extent extent_of(const protocol::Box& box) {
 }
 
 template <size_t Number = 0>
-protocol::Message message_in(const protocol::Request& request) {
-    if constexpr (Number == std::variant_size_v<protocol::Message>) {
+AnyMessage message_in(const protocol::Request& request) {
+    if constexpr (Number == std::variant_size_v<AnyMessage>) {
         throw garbled();
     } else {
         if (request.message != Number) return message_in<Number + 1>(request);
-        std::variant_alternative_t<Number, protocol::Message> message{};
+        std::variant_alternative_t<Number, AnyMessage> message{};
         std::memcpy(static_cast<void*>(&message), request.payload.data(), sizeof message);
         return message;
     }
