@@ -57,6 +57,7 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
     const std::string_view ptx = ptx_in(wrapper);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
     call("", protocol::RegisterModule{wrapper, {ptx.data(), ptx.size()}});
     return static_cast<void**>(wrapper);
 }

@@ -27,11 +27,18 @@ enum class Memory : std::uint8_t { pageable, pinned, device, managed };
 
 using Size = std::uint64_t;
 /// Not a bool, since warplens must survive any bytes.
-using Flag = std::uint8_t;
+struct Flag {
+    Flag(bool is_set = false) : value(is_set ? 1 : 0) {}
+    operator bool() const { return value != 0; }
+
+    std::uint8_t value;
+};
 
 /// A pointer or a handle of the program's.
 struct Address {
     Address(const void* pointer = nullptr) : value(reinterpret_cast<std::uint64_t>(pointer)) {}
+    Address(void** pointers) : value(reinterpret_cast<std::uint64_t>(pointers)) {}
+    Address(std::nullptr_t /*null*/) : value(0) {}
     operator std::uint64_t() const { return value; }
 
     std::uint64_t value;
@@ -89,7 +96,7 @@ struct Copy {
     Box size;
     int kind;
     Address stream = {};
-    Flag is_async = 0;
+    Flag is_async = false;
 };
 struct Set {
     Rows to;

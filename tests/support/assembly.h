@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/nvrtc/nvrtc.h"
+#include "launch/launch_spec.h"
 
 namespace warplens::testing {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ptx/kernel.h"
+#include "launch/bound_launch.h"
 #include "launch/observer.h"
 
 namespace warplens::gpu {

@@ -86,7 +86,7 @@ private:
     }
     CudaCode answer(const protocol::RegisterSymbol& it) {
         runtime_.modules().add_symbol(it.module, it.on_host, read(it.symbol));
-        if (it.is_managed != 0) out_[0] = runtime_.manage_variable(it.on_host);
+        if (it.is_managed) out_[0] = runtime_.manage_variable(it.on_host);
         return CudaCode::success;
     }
     CudaCode answer(const protocol::FindVariable& it) {
@@ -102,11 +102,11 @@ private:
     CudaCode answer(const protocol::Copy& it) {
         const auto kind = static_cast<CopyKind>(std::min<u32>(it.kind, static_cast<u32>(CopyKind::invalid)));
         return runtime_.copy(site(), place_of(it.to), place_of(it.from), extent_of(it.size), kind,
-                             {it.stream, it.is_async != 0});
+                             {it.stream, it.is_async});
     }
     CudaCode answer(const protocol::Set& it) {
         return runtime_.set(site(), place_of(it.to), static_cast<u8>(it.byte), extent_of(it.size),
-                            {it.stream, it.is_async != 0});
+                            {it.stream, it.is_async});
     }
     CudaCode answer(const protocol::KindOfMemory& it) { return give(static_cast<u64>(runtime_.kind_at(it.address))); }
     CudaCode answer(protocol::MemoryLeft /*it*/) { return give(runtime_.free_bytes(), runtime_.memory_bytes()); }
@@ -153,20 +153,18 @@ private:
     }
 
     // Streams and events.
-    CudaCode answer(protocol::CreateStream it) {
-        return give(runtime_.streams().create_stream(it.waits_for_default != 0));
-    }
+    CudaCode answer(protocol::CreateStream it) { return give(runtime_.streams().create_stream(it.waits_for_default)); }
     CudaCode answer(protocol::DestroyStream it) {
         return conclude(handle_error(runtime_.streams().destroy_stream(it.stream)));
     }
-    CudaCode answer(protocol::AwaitStream it) { return runtime_.await_stream(site(), it.stream, it.only_asks != 0); }
+    CudaCode answer(protocol::AwaitStream it) { return runtime_.await_stream(site(), it.stream, it.only_asks); }
     CudaCode answer(protocol::OrderStream it) { return runtime_.order_stream(site(), it.stream, it.after_event); }
-    CudaCode answer(protocol::CreateEvent it) { return give(runtime_.streams().create_event(it.is_timed != 0)); }
+    CudaCode answer(protocol::CreateEvent it) { return give(runtime_.streams().create_event(it.is_timed)); }
     CudaCode answer(protocol::DestroyEvent it) {
         return conclude(handle_error(runtime_.streams().destroy_event(it.event)));
     }
     CudaCode answer(protocol::RecordEvent it) { return runtime_.record_event(site(), it.event, it.stream); }
-    CudaCode answer(protocol::AwaitEvent it) { return runtime_.await_event(site(), it.event, it.only_asks != 0); }
+    CudaCode answer(protocol::AwaitEvent it) { return runtime_.await_event(site(), it.event, it.only_asks); }
     CudaCode answer(protocol::TimeEvents it) {
         const std::optional<double> seconds = runtime_.streams().seconds_between(it.start, it.end);
         if (seconds && !runtime_.streams().is_awaited(it.end))
@@ -177,10 +175,10 @@ private:
     // The device, and errors.
     CudaCode answer(protocol::AwaitDevice /*it*/) { return runtime_.await_device(site()); }
     CudaCode answer(protocol::ResetDevice /*it*/) { return runtime_.reset(site()); }
-    CudaCode answer(protocol::LastError it) { return runtime_.last_error(it.clears != 0); }
+    CudaCode answer(protocol::LastError it) { return runtime_.last_error(it.clears); }
     CudaCode answer(const protocol::DescribeError& it) {
         const int code = static_cast<int>(std::min<u32>(it.error, 0xFFFF));
-        const std::string text = it.wants_name != 0 ? gpu::error_name(code) : gpu::error_text(code);
+        const std::string text = it.wants_name ? gpu::error_name(code) : gpu::error_text(code);
         return write(it.room, {reinterpret_cast<const u8*>(text.data()), text.size()});
     }
     CudaCode answer(protocol::Properties it) { return write(it.room, runtime_.facts().properties()); }
@@ -202,7 +200,7 @@ private:
         return CudaCode::success;
     }
     CudaCode answer(const protocol::Signal& it) {
-        const HostAccess access = program_.access_of(request_, it.address, it.is_write != 0);
+        const HostAccess access = program_.access_of(request_, it.address, it.is_write);
         out_[0] = runtime_.host_faulted(access, static_cast<u8>(it.number), it.stack_pointer) ? 1 : 0;
         return CudaCode::success;
     }

@@ -1,8 +1,10 @@
 // The effect of a single host statement. walker.cpp has the control flow around it.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
+#include "core/limits.h"
 #include "program/reading/library.h"
 #include "program/reading/walker.h"
 

@@ -3,6 +3,7 @@
 #include <cfenv>
 
 #include "compiler/ptx/kernel.h"
+#include "launch/bound_launch.h"
 #include "launch/observer.h"
 #include "launch/trace/lineage.h"
 

@@ -25,7 +25,7 @@ void device_tab(const Session& session, const Rect& rect) {
          {tr("Shared memory an SM"), fmt::format("{} KiB", device.shared_an_sm >> 10)},
          {tr("L2 cache"), format_bytes(device.l2_bytes)},
          {tr("Global memory"), format_bytes(device.memory_bytes)}}};
-    const size_t across = rect.width() > px(four_columns_above) && !desk_or_hall(2, 4);
+    const size_t across = rect.width() > px(four_columns_above) && !is_presenting() ? 4 : 2;
     Rect row;
     for (size_t index = 0; index < limits.size(); ++index) {
         if (index % across == 0) row = panel.row(label_row * scale);
