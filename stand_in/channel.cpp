@@ -11,6 +11,8 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "clock.h"
+#include "host_functions.h"
 #include "sanitizer.h"
 
 namespace warplens::stand_in {
@@ -36,12 +38,20 @@ pthread_mutex_t* make_channel_mutex() {
     return mutex;
 }
 
+bool is_cuda_call(const protocol::Request& request) {
+    return request.message >= number_of<protocol::FindVariable>() && request.message <= number_of<protocol::Refuse>();
+}
+
+bool is_wait(const protocol::Request& request) {
+    return request.message == number_of<protocol::AwaitDevice>() ||
+           request.message == number_of<protocol::AwaitStream>() ||
+           request.message == number_of<protocol::AwaitEvent>();
+}
+
 /// Each process gets a CUDA state of its own at its first call, unless it was forked after its parent's first.
 void assign_process(protocol::Request& request) {
-    const bool is_cuda_call =
-        request.message >= number_of<protocol::FindVariable>() && request.message <= number_of<protocol::Refuse>();
-    if (is_cuda_call && cuda_process == 0) cuda_process = getpid();
-    request.process = is_cuda_call ? getpid() : cuda_process.load();
+    if (is_cuda_call(request) && cuda_process == 0) cuda_process = getpid();
+    request.process = is_cuda_call(request) ? getpid() : cuda_process.load();
     if (static_cast<pid_t>(request.process) == cuda_process || request.message == number_of<protocol::LastError>() ||
         request.message == number_of<protocol::DescribeError>())
         return;
@@ -141,6 +151,7 @@ void carry_out(const protocol::Command& command) {
 }  // namespace
 
 protocol::Frames frames_here() {
+    const Untimed untimed;
     protocol::Frames frames{};
     backtrace(reinterpret_cast<void**>(frames.data()), static_cast<int>(frames.size()));
     return frames;
@@ -151,25 +162,32 @@ bool is_printing() {
 }
 
 Reply send(protocol::Request request, const char* function) {
-    std::strncpy(request.function.data(), function, request.function.size() - 1);
-    const int program_errno = errno;
-    assign_process(request);
-
     static pthread_mutex_t* const channel_mutex = make_channel_mutex();
-    // A signal waits, so that it cannot tear the request.
-    sigset_t all;
+    const int program_errno = errno;
+    if (is_cuda_call(request)) await_host_functions(is_wait(request));
     sigset_t before;
-    sigfillset(&all);
-    sigdelset(&all, protocol::torn_call_signal);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    {
+        const Untimed untimed;
+        std::strncpy(request.function.data(), function, request.function.size() - 1);
+        request.thread = syscall(SYS_gettid);
+        assign_process(request);
+        // A signal waits, so that it cannot tear the request.
+        sigset_t all;
+        sigfillset(&all);
+        sigdelset(&all, protocol::torn_call_signal);
+        pthread_sigmask(SIG_BLOCK, &all, &before);
+    }
     if (pthread_mutex_lock(channel_mutex) != 0) kill(0, protocol::torn_call_signal);
     last_was_print = request.message == number_of<protocol::Print>();
+    request.nanoseconds = stop_clock(is_cuda_call(request));
     transfer(SYS_write, &request, sizeof request);
     protocol::Command command{};
     do {
         transfer(SYS_read, &command, sizeof command);
         carry_out(command);
     } while (command.order != Order::done);
+    start_clock(command.nanoseconds);
+    const Untimed untimed;
     pthread_mutex_unlock(channel_mutex);
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 

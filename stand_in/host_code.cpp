@@ -83,6 +83,14 @@ void require_host_memory(const char* function, const void* pointer) {
     _exit(128 + SIGSEGV);
 }
 
+/// The system refuses protected memory with no signal. So a buffer is touched first, which lets warplens open it.
+void touch(const void* buffer, size_t bytes, bool is_filled) {
+    if (bytes == 0 || value_of(buffer) < protocol::first_address || value_of(buffer) >= protocol::last_address) return;
+    volatile char* const first = static_cast<char*>(const_cast<void*>(buffer));
+    const char value = *first;
+    if (is_filled) *first = value;
+}
+
 void note_print(const char* function) {
     if (!is_printing()) call(function, protocol::Print{});
 }
@@ -103,7 +111,7 @@ void warplens_refuse(const char* function) {
     call(function, protocol::Refuse{});
 }
 
-// The linker sends the program's calls of NAME to __wrap_NAME. app/program/native/build.cpp lists them.
+// The linker sends the program's calls of NAME to __wrap_NAME. app/program/compile/build.cpp lists them.
 #define WARPLENS_FREES(name, function)                \
     void __real_##name(void* pointer, size_t bytes);  \
     void __wrap_##name(void* pointer, size_t bytes) { \
@@ -114,6 +122,24 @@ WARPLENS_FREES(free, "free")
 WARPLENS_FREES(_ZdlPv, "delete")
 WARPLENS_FREES(_ZdlPvm, "delete")
 WARPLENS_FREES(_ZdaPv, "delete[]")
+
+#define WARPLENS_TRANSFERS(Result, name, parameters, arguments, bytes, is_filled) \
+    Result __real_##name parameters;                                              \
+    Result __wrap_##name parameters {                                             \
+        touch(buffer, bytes, is_filled);                                          \
+        return __real_##name arguments;                                           \
+    }
+WARPLENS_TRANSFERS(size_t, fread, (void* buffer, size_t size, size_t count, FILE* file), (buffer, size, count, file),
+                   count, true)
+WARPLENS_TRANSFERS(size_t, fwrite, (void* buffer, size_t size, size_t count, FILE* file), (buffer, size, count, file),
+                   count, false)
+WARPLENS_TRANSFERS(ssize_t, read, (int file, void* buffer, size_t bytes), (file, buffer, bytes), bytes, true)
+WARPLENS_TRANSFERS(ssize_t, write, (int file, void* buffer, size_t bytes), (file, buffer, bytes), bytes, false)
+// istream::read and ostream::write.
+WARPLENS_TRANSFERS(void*, _ZNSi4readEPcl, (void* stream, void* buffer, size_t bytes), (stream, buffer, bytes), bytes,
+                   true)
+WARPLENS_TRANSFERS(void*, _ZNSo5writeEPKcl, (void* stream, void* buffer, size_t bytes), (stream, buffer, bytes), bytes,
+                   false)
 
 int __wrap_printf(const char* format, ...) {
     note_print("printf");

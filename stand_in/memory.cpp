@@ -87,7 +87,7 @@ cudaError_t cudaFree(void* pointer) {
     return call(__func__, protocol::Release{Memory::device, pointer});
 }
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
-    return call(__func__, protocol::Release{Memory::device, pointer});
+    return call(__func__, protocol::Release{Memory::device, pointer, true});
 }
 cudaError_t cudaFreeHost(void* pointer) {
     return call(__func__, protocol::Release{Memory::pinned, pointer});

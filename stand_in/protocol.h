@@ -89,6 +89,7 @@ struct Allocate {
 struct Release {
     Memory memory;
     Address start;
+    Flag is_async = false;
 };
 struct Copy {
     Rows to;
@@ -142,7 +143,13 @@ struct DestroyStream {
 };
 struct AwaitStream {
     Address stream;
-    Flag only_asks;
+};
+/// The stream's work so far is done before a host function runs.
+struct QueueHostFunction {
+    Address stream;
+};
+struct QueryStream {
+    Address stream;
 };
 struct OrderStream {
     Address stream;
@@ -161,7 +168,9 @@ struct RecordEvent {
 };
 struct AwaitEvent {
     Address event;
-    Flag only_asks;
+};
+struct QueryEvent {
+    Address event;
 };
 /// Gives the nanoseconds between them.
 struct TimeEvents {
@@ -197,6 +206,10 @@ struct Refuse {};
 
 // From watching the host's own code.
 struct Print {};
+/// The program reads a clock of the host's, for the so-manieth time.
+struct ReadClock {
+    Size count;
+};
 /// Gives whether the program may go on.
 struct Signal {
     int number;
@@ -236,9 +249,10 @@ constexpr std::uint32_t place_in(MessageList<First, Rest...> /*list*/) {
 template <template <class...> class List>
 using AllMessages =
     List<RegisterModule, RegisterSymbol, FindVariable, Allocate, Release, Copy, Set, KindOfMemory, MemoryLeft, Launch,
-         KernelFacts, AllowShared, Occupancy, CreateStream, DestroyStream, AwaitStream, OrderStream, CreateEvent,
-         DestroyEvent, RecordEvent, AwaitEvent, TimeEvents, AwaitDevice, ResetDevice, LastError, DescribeError,
-         Properties, Attribute, SetHeapLimit, Finish, Refuse, Print, Signal, Overrun, WrongFree, Start, LoseOutput>;
+         KernelFacts, AllowShared, Occupancy, CreateStream, DestroyStream, AwaitStream, QueueHostFunction, QueryStream,
+         OrderStream, CreateEvent, DestroyEvent, RecordEvent, AwaitEvent, QueryEvent, TimeEvents, AwaitDevice,
+         ResetDevice, LastError, DescribeError, Properties, Attribute, SetHeapLimit, Finish, Refuse, Print, ReadClock,
+         Signal, Overrun, WrongFree, Start, LoseOutput>;
 
 /// A message's number on the wire.
 template <class Message>
@@ -258,6 +272,8 @@ struct Request {
     Payload payload;
     Frames frames;
     Name function;
+    std::uint64_t thread = 0;      ///< The host's, which has a last error and a stream of its own.
+    std::int64_t nanoseconds = 0;  ///< On the program's clock: see clock.h.
 };
 
 enum class Order : std::uint32_t {
@@ -280,6 +296,7 @@ struct Command {
     Order order;
     std::int32_t error;
     std::array<std::uint64_t, 3> values;
+    std::int64_t nanoseconds = 0;  ///< With `done`: when the call returns, on the program's clock.
 };
 
 /// What lies at an address of the program's.

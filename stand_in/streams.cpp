@@ -19,10 +19,10 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return call(__func__, protocol::DestroyStream{stream});
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return call(__func__, protocol::AwaitStream{stream, false});
+    return call(__func__, protocol::AwaitStream{stream});
 }
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return call(__func__, protocol::AwaitStream{stream, true});
+    return call(__func__, protocol::QueryStream{stream});
 }
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
     return call(__func__, protocol::OrderStream{stream, event});
@@ -47,18 +47,6 @@ cudaError_t cudaCtxResetPersistingL2Cache() {
     return succeed(__func__);
 }
 
-// A host function runs at once, on the caller's thread, after the stream's work.
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-    const cudaError_t error = call(__func__, protocol::AwaitStream{stream, true});
-    if (error == cudaSuccess) function(data);
-    return error;
-}
-
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned /*flags*/) {
-    callback(stream, call(__func__, protocol::AwaitStream{stream, true}), data);
-    return cudaSuccess;
-}
-
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
     return call(__func__, protocol::CreateEvent{true}).into(event);
 }
@@ -75,10 +63,10 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     return cudaEventRecord(event, stream);
 }
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return call(__func__, protocol::AwaitEvent{event, false});
+    return call(__func__, protocol::AwaitEvent{event});
 }
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-    return call(__func__, protocol::AwaitEvent{event, true});
+    return call(__func__, protocol::QueryEvent{event});
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {

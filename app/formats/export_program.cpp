@@ -137,6 +137,7 @@ private:
         const i64 skip =
             offset_in(bound_.regions[parameter.buffer], load_bits(bytes, sizeof(u64))) / size_of(shape.type);
         const std::string pointer = "d_" + identifier(buffer.name) + (skip == 0 ? "" : fmt::format(" + {}", skip));
+        if (parameter.type_name.ends_with('&')) return fmt::format("({})*({})", parameter.type_name, pointer);
         const bool same_type = parameter.type_name.ends_with(fmt::format(" {}*", c_type(shape.type))) ||
                                parameter.type_name == fmt::format("{}*", c_type(shape.type));
         return same_type && parameter.type_name.find("unsigned") == std::string::npos

@@ -90,7 +90,6 @@ int main(int, char** argv) {
     EXPECT_EQ(read_file(scratch_ / "--the result"), "30 42");
     EXPECT_EQ(done.status, 1);
     EXPECT_MENTIONS(done.err, "scale.cu:2: error: out-of-bounds");
-    EXPECT_MENTIONS(done.err, "Times that the program measures are not a GPU's.");
     EXPECT_EQ(report()["exit"], 0);
     EXPECT_EQ(report()["launches"], Json::parse(R"([{"kernel": "k", "file": "scale.cu", "line": 3, "grid": [1, 1, 1],
                                                      "block": [3, 1, 1], "shared_bytes": 0, "checked_blocks": null,

@@ -49,6 +49,14 @@ TEST_P(WholeProgram, PrintsWhatAGpuDoesAndNamesTheCause) {
     if (answers.contains("stdout") || !answers.contains("kind")) {
         EXPECT_EQ(Json(done.out), answers.at("stdout"));
     }
+    Json advice = Json::array();
+    for (const Json& item : report["advice"]) advice.push_back({item["kind"], item["line"]});
+    if (answers.contains("advice")) {
+        EXPECT_EQ(advice, answers["advice"]);
+    }
+    if (answers.contains("says")) {
+        EXPECT_MENTIONS(done.err, answers["says"].get<std::string>());
+    }
     if (answers.contains("kind")) {
         expect_cause(report["findings"], answers);
     } else {

@@ -147,7 +147,8 @@ bool is_context_lost() {
     return driver().cuCtxSynchronize() != CUDA_SUCCESS;
 }
 
-Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u64 shared_bytes) {
+Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u64 shared_bytes,
+                       u64 most_shared_bytes) {
     cudaOccDeviceProp properties;
     properties.computeMajor = device.major;
     properties.computeMinor = device.minor;
@@ -164,6 +165,10 @@ Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u
     kernel.maxThreadsPerBlock = properties.maxThreadsPerBlock;
     kernel.numRegs = static_cast<int>(registers);
     kernel.numBlockBarriers = 1;
+    if (most_shared_bytes > default_shared_limit) {
+        kernel.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
+        kernel.maxDynamicSharedSizeBytes = most_shared_bytes;
+    }
     const cudaOccDeviceState state;
     cudaOccResult result{};
     Occupancy occupancy{.registers = registers,

@@ -72,6 +72,7 @@ std::unique_ptr<Backend> make_backend(const Device& device);
 bool is_context_lost();
 
 /// How many blocks of a kernel fit on one SM, by CUDA's occupancy calculator. The device need not be present.
-Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u64 shared_bytes);
+Occupancy occupancy_of(const Device& device, u32 block_threads, u32 registers, u64 shared_bytes,
+                       u64 most_shared_bytes = default_shared_limit);
 
 }  // namespace warplens::gpu

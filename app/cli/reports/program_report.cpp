@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
+#include "program/speed_summary.h"
 #include "program/verdict.h"
 #include "timing/timing_json.h"
 
@@ -10,8 +12,20 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Message note_on_times() {
-    return tr("Times that the program measures are not a GPU's.");
+std::string place_of(const ProgramTrace& trace, SourceLine line) {
+    return trace.files.at(line.file) + (line.line > 0 ? fmt::format(":{}", line.line) : "");
+}
+
+/// For a program that times itself.
+std::string speed_text(const ProgramTrace& trace) {
+    std::string text = fmt::format("{}\n", note_on_times(trace));
+    for (const TimedWork& work : timed_work(trace))
+        text += fmt::format("  {:<28} {:>7} x {:<12} {}\n", work.name.str(), grouped(work.count),
+                            trace.time_text(work.seconds / static_cast<double>(work.count)), work.detail);
+    for (const auto& [advice, file, related] : advice_on(trace))
+        text += fmt::format("\n{}: advice: {}\n  {}\n  {}\n", place_of(trace, {file, advice.line}), advice.kind,
+                            advice.message, advice.fix);
+    return text;
 }
 
 Json number_of(SourceLine line) {
@@ -40,12 +54,11 @@ Json to_json(const ProgramTrace& trace, const ProgramFinding& finding) {
 
 std::string program_text(const ProgramTrace& trace) {
     std::string text = fmt::format("warplens: {}\n", summarise_program(trace));
-    if (trace.launch_count > 0)
-        text += fmt::format("{} {}\n", tr("Kernels ran on the {}.", trace.origin), note_on_times());
+    if (trace.launch_count > 0) text += fmt::format("{}\n", tr("Kernels ran on the {}.", trace.origin));
+    if (trace.is_timed) text += speed_text(trace);
     for (const ProgramFinding& finding : trace.findings) {
-        const std::string line = finding.line.line > 0 ? fmt::format(":{}", finding.line.line) : "";
-        text += fmt::format("\n{}{}: {}: {}\n  {}\n", trace.files.at(finding.line.file), line,
-                            name_of(finding.severity), id_of(finding.kind), finding.message);
+        text += fmt::format("\n{}: {}: {}\n  {}\n", place_of(trace, finding.line), name_of(finding.severity),
+                            id_of(finding.kind), finding.message);
         if (!finding.fix.empty()) text += fmt::format("  {}\n", finding.fix);
     }
     std::string ending;
@@ -53,14 +66,13 @@ std::string program_text(const ProgramTrace& trace) {
     if (const Message scope = scope_of_check(trace); !scope.empty())
         ending +=
             fmt::format("{}{}\n", scope, trace.is_sampled() ? " " + tr("--check-all checks everything.") : Message());
-    return text + (trace.findings.empty() || ending.empty() ? "" : "\n") + ending;
+    return text + ((trace.findings.empty() && !trace.is_timed) || ending.empty() ? "" : "\n") + ending;
 }
 
 std::string program_json(const ProgramTrace& trace, bool on_gpu) {
     const auto sides = [](Dim3 size) { return Json::array({size.x, size.y, size.z}); };
     Json launches = Json::array();
     Json advice = Json::array();
-    std::set<std::tuple<std::string_view, u32, int>> advised;
     for (const ProgramLaunch& launch : trace.launches) {
         launches.push_back({{"kernel", launch.kernel},
                             {"file", trace.files.at(launch.line.file)},
@@ -70,13 +82,12 @@ std::string program_json(const ProgramTrace& trace, bool on_gpu) {
                             {"shared_bytes", launch.config.shared_bytes},
                             {"checked_blocks", launch.sample ? Json(*launch.sample) : Json()},
                             {"estimate", as_json(launch.estimate)}});
-        if (!launch.estimate) continue;
-        // One piece of advice for each kind and line, however often the kernel runs.
-        for (const model::Advice& item : launch.estimate->advice) {
-            if (!advised.emplace(item.kind, launch.kernel_file, item.line).second) continue;
-            advice.push_back(as_json(item));
-            advice.back()["file"] = trace.files.at(launch.kernel_file);
-        }
+    }
+    for (const ProgramAdvice& item : advice_on(trace)) {
+        advice.push_back(as_json(item.advice));
+        advice.back()["file"] = trace.files.at(item.file);
+        advice.back()["related_lines"] = item.related_lines;
+        if (item.advice.seconds == 0) advice.back()["kernel_ms"] = nullptr;
     }
     Json findings = Json::array();
     for (const ProgramFinding& finding : trace.findings) findings.push_back(to_json(trace, finding));
@@ -86,7 +97,7 @@ std::string program_json(const ProgramTrace& trace, bool on_gpu) {
                     {"backend", on_gpu ? "gpu" : "emulator"},
                     {"summary", summarise_program(trace).str()},
                     {"verdict", verdict_on(trace).str()},
-                    {"times", note_on_times().str()},
+                    {"times", note_on_times(trace).str()},
                     {"unchecked", unchecked.empty() ? Json() : Json(unchecked.str())},
                     {"findings", findings},
                     {"advice", advice},

@@ -92,7 +92,8 @@ DebugType read_type(const dwarf::Tree& tree, const Entry* entry, int depth) {
     case Tag::pointer_type:
     case Tag::reference_type: {
         const DebugType target = inner();
-        return {.name = (target.is_const ? "const " : "") + target.name + "*", .bytes = 8, .pointee = {target}};
+        const char* const sign = entry->tag == Tag::reference_type ? "&" : "*";
+        return {.name = (target.is_const ? "const " : "") + target.name + sign, .bytes = 8, .pointee = {target}};
     }
     default: return {.name = tree.text(*entry, Attribute::name)};
     }

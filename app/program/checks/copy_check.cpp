@@ -93,6 +93,15 @@ private:
         log_.add(std::move(finding));
     }
 
+    /// The stand-in's cudaArray starts with the address of its texels.
+    [[nodiscard]] bool is_array_handle(const CopyEnd& end) const {
+        u64 texels = 0;
+        if (end.usable_bytes < sizeof texels) return false;
+        context_.host.read(end.place.address, {reinterpret_cast<u8*>(&texels), sizeof texels});
+        const std::optional<AllocationId> id = memory_.near(texels);
+        return id && memory_.record(*id).allocated_by == "cudaMallocArray";
+    }
+
     void report_wrong_kind(const CopyCall& copy, const CopyEnd& wrong, const CopyEnd& other) {
         ProgramFinding finding{
             .kind = FindingKind::wrong_copy_kind,
@@ -102,7 +111,11 @@ private:
                        refused_copy(),
             .fix = tr("Pass the pointer that cudaMalloc has set, without &. A __device__ variable needs "
                       "cudaMemcpyToSymbol or cudaMemcpyFromSymbol.")};
-        if (other.allocation) {
+        if (is_array_handle(wrong)) {
+            finding.fix =
+                tr("{} is a cudaArray, which is only a handle. Use cudaMemcpy2DToArray or cudaMemcpy2DFromArray.",
+                   wrong.name);
+        } else if (other.allocation) {
             finding.fix = tr("The destination comes first. To copy from {} to {}, use {}. Otherwise swap the two.",
                              copy.from.value().name, copy.to.name,
                              name_of(&wrong == &copy.to ? CopyKind::device_to_host : CopyKind::host_to_device));

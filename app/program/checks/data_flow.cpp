@@ -133,7 +133,13 @@ void DataFlow::report_unset_read(AllocationId id, u64 offset, ProgramFinding rea
 
     const AllocationRecord& record = memory_.record(id);
     const std::optional<Transfer>& fill = history.widest_fill;
-    if (fill && fill->brings_unset) {
+    if (record.pitch > 0 && offset % record.pitch >= record.row_bytes) {
+        read.related.push_back(record.allocated_at);
+        read.message += " " + tr("That is the padding after a row of {}, whose rows are {} apart.", memory_[id].name,
+                                 counted(record.pitch, "byte"));
+        read.fix = tr("Step from row to row by the pitch that {} gave, which is in bytes, and not by the width.",
+                      record.allocated_by);
+    } else if (fill && fill->brings_unset) {
         read.message += " " + tr("{} on {} copies {} there, but the host has not filled that.", fill->function,
                                  log_.name_of(fill->line), fill->host_name);
     } else if (history.last_writer.line == 0 && !record.is_variable &&

@@ -29,6 +29,9 @@ public:
                   bool prints) override;
     /// A program that times its launches may well not want their results.
     void event_recorded() override { is_timed_ = true; }
+    void clock_read(const CallSite& /*site*/, u64 count, bool /*is_launch_pending*/) override {
+        is_timed_ |= count > 1;
+    }
     void finished(std::optional<int> exit_status) override;
 
     /// Reports a kernel's read of unset memory, by its cause in the host code if it has one.

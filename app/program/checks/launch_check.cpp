@@ -103,6 +103,11 @@ void LaunchFindings::report_bad_pointer(const Finding& finding) {
                         ends;
         found.fix = tr(
             "A kernel needs memory from cudaMalloc or cudaMallocManaged: copy the data there, and pass that pointer.");
+        if (nearest->type_name.ends_with('&'))
+            found.fix =
+                tr("{} is a reference, so the kernel is given an address of the host's. Leave out the &, and pass it "
+                   "by value.",
+                   nearest->name);
         if (memory_.has_variable(argument_for(*nearest))) {
             found.message = tr("The launch on {0} passes {1}, but in host code that name is not the address of the "
                                "__device__ variable {1}.",

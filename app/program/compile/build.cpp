@@ -25,10 +25,13 @@ constexpr const char* device_flags = "-G -g --fmad=false -arch=compute_75 -code=
 /// Arrays of a mebibyte get a warning, which names them should the stack overflow.
 constexpr const char* host_flags =
     "-Xcompiler=-O0,-fstack-clash-protection,-Wformat,-Wlarger-than=1048575,-U_FORTIFY_SOURCE";
-/// stand_in/host_code.cpp has what stands in for the wrapped functions.
+/// stand_in/host_code.cpp and clock.cpp have what stands in for the wrapped functions.
 constexpr const char* link_flags =
     "-pthread -ldl -Wl,--wrap=free,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,--wrap=printf,--wrap=puts,"
-    "--wrap=_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc";
+    "--wrap=_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc,--wrap=clock_gettime,--wrap=timespec_get,"
+    "--wrap=gettimeofday,--wrap=clock,--wrap=time,--wrap=omp_get_wtime,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,"
+    "--wrap=_ZNSt6chrono3_V212system_clock3nowEv,--wrap=pthread_cond_clockwait,--wrap=pthread_cond_timedwait,"
+    "--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl";
 
 struct SanitizerFlags {
     const char* compile;

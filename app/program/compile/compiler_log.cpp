@@ -68,6 +68,18 @@ bool garbles_output(const Remark& remark) {
     return has("[-Wformat=]") && (has_one_double || has("'%s'") || has("expects a matching"));
 }
 
+/// By nvcc's number for the warning.
+bool is_likely_cause(int number) {
+    // These of C++'s change what a program computes: a division by zero, an expression with no effect, an index out of
+    // range, = for ==, a variable used before it is set, and a missing return.
+    static const std::set<int> of_cpp{39, 174, 175, 187, 549, 940};
+    // CUDA's own are all shown, except those about an ignored or repeated annotation, an extern variable, a __shared__
+    // object's constructor, long double, and a pragma.
+    constexpr int first_of_cuda = 20000;
+    static const std::set<int> noise{20012, 20040, 20044, 20054, 20199, 20208, 20236};
+    return number < first_of_cuda ? of_cpp.contains(number) : !noise.contains(number);
+}
+
 Message feature_of(const std::string& name) {
     const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
     if (has("cublas")) return "cuBLAS";
@@ -132,11 +144,6 @@ std::set<std::string> missing_cuda_functions(const std::string& log) {
 }
 
 void add_compiler_warnings(const std::string& log, OwnFiles& files, ProgramTrace& trace) {
-    // nvcc's numbers. These change what a program computes: a division by zero, an expression with no effect, an index
-    // out of range, = for ==, a variable used before it is set, a missing return, and host memory or code used on the
-    // device.
-    static const std::set<int> likely_causes{39, 174, 175, 187, 549, 940, 20011, 20014, 20091, 20094, 20096};
-
     static const std::regex large_array(R"(size of '(\w+)' (\d{1,18}) bytes)");
     constexpr size_t most_warnings = 10;
 
@@ -154,7 +161,7 @@ void add_compiler_warnings(const std::string& log, OwnFiles& files, ProgramTrace
             overflow->message = tr("{} on {} is a local array of {}, and the host's stack overflows.", array[1].str(),
                                    trace.name_of(line), format_bytes(std::stoull(array[2])));
         }
-        const bool is_cause = likely_causes.contains(remark.number);
+        const bool is_cause = is_likely_cause(remark.number);
         if ((!is_cause && !garbles_output(remark)) || warned.size() == most_warnings || !warned.insert(line).second)
             continue;
         findings.push_back({.kind = FindingKind::compiler_warning,

@@ -42,8 +42,9 @@ protocol::Request RemoteHost::next_request() {
     return receive<protocol::Request>();
 }
 
-void RemoteHost::answer(CudaCode error, const std::array<u64, 3>& results) {
-    send({Order::done, static_cast<i32>(error), results});
+void RemoteHost::answer(CudaCode error, const std::array<u64, 3>& results, double seconds) {
+    constexpr double latest = 1e18;
+    send({Order::done, static_cast<i32>(error), results, static_cast<i64>(std::min(seconds * 1e9, latest))});
 }
 
 void RemoteHost::read(u64 address, std::span<u8> bytes) {

@@ -25,7 +25,7 @@ public:
     RemoteHost(Channel& channel, OwnFiles& files) : channel_(channel), files_(files) {}
 
     protocol::Request next_request();
-    void answer(CudaCode error, const std::array<u64, 3>& results);
+    void answer(CudaCode error, const std::array<u64, 3>& results, double seconds);
     /// The innermost call in the program's own files that has led to the request.
     const CallSite& site_of(const protocol::Request& request);
     /// What the request of a crash or an overrun says, with its line.

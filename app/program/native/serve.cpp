@@ -98,15 +98,16 @@ private:
         out_ = {place.address, place.pitch};
         return error;
     }
-    CudaCode answer(const protocol::Release& it) { return runtime_.release(site(), kind_of(it.memory), it.start); }
+    CudaCode answer(const protocol::Release& it) {
+        return runtime_.release(site(), kind_of(it.memory), it.start, it.is_async);
+    }
     CudaCode answer(const protocol::Copy& it) {
         const auto kind = static_cast<CopyKind>(std::min<u32>(it.kind, static_cast<u32>(CopyKind::invalid)));
         return runtime_.copy(site(), place_of(it.to), place_of(it.from), extent_of(it.size), kind,
                              {it.stream, it.is_async});
     }
     CudaCode answer(const protocol::Set& it) {
-        return runtime_.set(site(), place_of(it.to), static_cast<u8>(it.byte), extent_of(it.size),
-                            {it.stream, it.is_async});
+        return runtime_.set(site(), place_of(it.to), it.byte, extent_of(it.size), {it.stream, it.is_async});
     }
     CudaCode answer(const protocol::KindOfMemory& it) { return give(static_cast<u64>(runtime_.kind_at(it.address))); }
     CudaCode answer(protocol::MemoryLeft /*it*/) { return give(runtime_.free_bytes(), runtime_.memory_bytes()); }
@@ -146,10 +147,10 @@ private:
         return conclude();
     }
     CudaCode answer(const protocol::Occupancy& it, const ProgramKernel& kernel) {
-        return give(gpu::occupancy_of(runtime_.facts().device(), static_cast<u16>(it.threads),
-                                      protocol::assumed_registers,
-                                      kernel.static_shared_bytes + static_cast<u32>(it.dynamic_bytes))
-                        .blocks);
+        return give(
+            gpu::occupancy_of(runtime_.facts().device(), static_cast<u16>(it.threads), protocol::assumed_registers,
+                              kernel.static_shared_bytes + static_cast<u32>(it.dynamic_bytes), kernel.most_shared_bytes)
+                .blocks);
     }
 
     // Streams and events.
@@ -157,14 +158,17 @@ private:
     CudaCode answer(protocol::DestroyStream it) {
         return conclude(handle_error(runtime_.streams().destroy_stream(it.stream)));
     }
-    CudaCode answer(protocol::AwaitStream it) { return runtime_.await_stream(site(), it.stream, it.only_asks); }
+    CudaCode answer(protocol::AwaitStream it) { return runtime_.await_stream(site(), it.stream); }
+    CudaCode answer(protocol::QueueHostFunction it) { return runtime_.await_stream(site(), it.stream, false); }
+    CudaCode answer(protocol::QueryStream it) { return runtime_.query_stream(site(), it.stream); }
     CudaCode answer(protocol::OrderStream it) { return runtime_.order_stream(site(), it.stream, it.after_event); }
     CudaCode answer(protocol::CreateEvent it) { return give(runtime_.streams().create_event(it.is_timed)); }
     CudaCode answer(protocol::DestroyEvent it) {
         return conclude(handle_error(runtime_.streams().destroy_event(it.event)));
     }
     CudaCode answer(protocol::RecordEvent it) { return runtime_.record_event(site(), it.event, it.stream); }
-    CudaCode answer(protocol::AwaitEvent it) { return runtime_.await_event(site(), it.event, it.only_asks); }
+    CudaCode answer(protocol::AwaitEvent it) { return runtime_.await_event(site(), it.event); }
+    CudaCode answer(protocol::QueryEvent it) { return runtime_.query_event(site(), it.event); }
     CudaCode answer(protocol::TimeEvents it) {
         const std::optional<double> seconds = runtime_.streams().seconds_between(it.start, it.end);
         if (seconds && !runtime_.streams().is_awaited(it.end))
@@ -197,6 +201,10 @@ private:
     // The host's own code.
     CudaCode answer(protocol::Print /*it*/) {
         runtime_.host_does(site(), HostCall::Kind::print);
+        return CudaCode::success;
+    }
+    CudaCode answer(protocol::ReadClock it) {
+        runtime_.host_reads_clock(site(), it.count);
         return CudaCode::success;
     }
     CudaCode answer(const protocol::Signal& it) {
@@ -255,10 +263,11 @@ void Server::serve() try {
         const protocol::Request request = program_.next_request();
         has_started_ = true;
         latest_ = &runtime_of(request.process);
+        latest_->host_arrives(request.thread, static_cast<double>(request.nanoseconds) * 1e-9);
         Call call(program_, *latest_, trace_, request);
         const CudaCode error = call.carry_out();
         if (request.message <= protocol::number_of<protocol::RegisterSymbol>()) registrations_.push_back(request);
-        program_.answer(error, call.results());
+        program_.answer(error, call.results(), latest_->streams().host_time());
     }
 } catch (const Channel::Closed&) {
     return;

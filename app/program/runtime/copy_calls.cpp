@@ -163,7 +163,9 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
     const double seconds = to.is_on_host || from.is_on_host
                                ? gpu().seconds_to_copy(bytes, to.is_on_host, !is_pageable)
                                : gpu().launch_seconds + 2 * static_cast<double>(bytes) / gpu().copy_bytes();
-    const Stamp stamp = enqueue(queueing.stream, seconds);
+    const Load::On by_direction = to.is_on_host ? Load::On::copy_out : Load::On::copy_in;
+    const Stamp stamp =
+        enqueue(queueing.stream, {seconds, to.is_on_host || from.is_on_host ? by_direction : Load::On::sms});
     step().call.array = to.name;
     step().call.source = from.name;
     step().call.bytes = bytes;
@@ -181,8 +183,11 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
         store(site, to, stamp, values.as<u8>(), set);
     }
 
-    // Even an asynchronous copy returns only when it has finished with pageable memory.
-    if (!queueing.is_async || !to.allocation) {
+    // A copy within the device is only queued. Even an asynchronous one returns only when it has finished with pageable
+    // memory.
+    const bool is_within_device =
+        kind_at(to_place.address) == MemoryKind::device && kind_at(from_place.address) == MemoryKind::device;
+    if ((!queueing.is_async && !is_within_device) || !to.allocation) {
         streams_.await_stream(queueing.stream);
         after_wait(!queueing.is_async);
     } else if (is_pageable) {
@@ -191,23 +196,25 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
     return end(site, CudaCode::success);
 }
 
-CudaCode Runtime::set(const CallSite& site, BoxPlace to_place, u8 byte, Extent size, Queueing queueing) {
+CudaCode Runtime::set(const CallSite& site, BoxPlace to_place, int value, Extent size, Queueing queueing) {
     if (!begin(site, Kind::fill) || is_empty(size)) return end(site, CudaCode::success);
     if (!streams_.has_stream(queueing.stream)) return end(site, CudaCode::invalid_handle);
     if (!is_sane(to_place, size) || is_too_narrow(to_place, size)) return end(site, CudaCode::invalid_value);
-    const CopyCall call{site, copy_end(to_place, site.name(0, "host"), size), {}, size};
+    const CopyCall call{site, copy_end(to_place, site.name(0, "host"), size), {}, size, CopyKind::by_address, value};
     if (!accepts(call)) return end(site, CudaCode::invalid_value, true);
 
     const CopyEnd& to = call.to;
     Bytes values(bytes_in(to.runs));
-    if (byte != 0) std::ranges::fill(values.as<u8>(), byte);
+    if (value != 0) std::ranges::fill(values.as<u8>(), static_cast<u8>(value));
     step().call.array = to.name;
     step().call.bytes = values.size();
     observers_.notify(&RuntimeObserver::copied, call);
-    store(site, to,
-          enqueue(queueing.stream, gpu().launch_seconds + static_cast<double>(values.size()) / gpu().dram_write_bytes),
-          values.as<u8>(), {});
-    if (!queueing.is_async) {
+    store(
+        site, to,
+        enqueue(queueing.stream, {gpu().launch_seconds + static_cast<double>(values.size()) / gpu().dram_write_bytes}),
+        values.as<u8>(), {});
+    // A memset of the device's own memory is only queued.
+    if (!queueing.is_async && kind_at(to_place.address) != MemoryKind::device) {
         streams_.await_stream(queueing.stream);
         after_wait(true);
     }

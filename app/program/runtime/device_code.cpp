@@ -68,6 +68,16 @@ void DeviceModules::place_variables(Module& module) {
         const SharedBytes contents = ptx::initial_contents(
             parsed, *storage, [&](const std::string& symbol) { return module.placement[symbol]; });
         memory_[id].write(0, contents->as<u8>().first(memory_[id].shape.bytes()));
+        first_values_[id] = memory_[id].contents;
+    }
+}
+
+void DeviceModules::reset_variables() {
+    for (const auto& [id, values] : first_values_) {
+        memory_[id].contents = values;
+        memory_[id].set_bytes = nullptr;
+        memory_.record(id).is_host_behind = true;
+        memory_.protect(id, Protection::open);
     }
 }
 

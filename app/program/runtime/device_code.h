@@ -47,6 +47,9 @@ public:
     ProgramKernel* kernel(u64 host_address);
     std::optional<AllocationId> variable(u64 host_address);
 
+    /// Gives each variable its first value again.
+    void reset_variables();
+
     /// It counts only until a kernel has used the heap.
     void set_heap_limit(u64 bytes);
     /// Between launches, a heap whose blocks have all been freed starts afresh.
@@ -76,6 +79,7 @@ private:
     std::map<u64, Module> modules_;
     std::map<u64, std::pair<u64, std::string>> symbols_;
     std::map<u64, ProgramKernel> kernels_;
+    std::map<AllocationId, SharedBytes> first_values_;
     std::optional<AllocationId> heap_;  ///< The allocation after it holds the HeapState.
 };
 

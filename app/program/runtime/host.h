@@ -17,6 +17,7 @@ enum class CudaCode : int {
     invalid_direction = 21,
     invalid_function = 98,
     invalid_handle = 400,
+    not_ready = 600,
     illegal_address = 700,
     assertion = 710,
     misaligned_address = 716,

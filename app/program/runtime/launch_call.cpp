@@ -87,7 +87,13 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     const double seconds = launch_seconds(kernel, outcome);
     if (!outcome.is_repeatable) outcome.inputs = nullptr;
 
-    const Stamp stamp = enqueue(stream, scripted.extra_seconds + std::max(seconds, scripted.least_seconds));
+    const gpu::Device& device = gpu().device;
+    const double blocks_at_once =
+        device.multiprocessors * std::clamp(device.threads_an_sm / config.block_threads(), 1U, device.blocks_an_sm);
+    const Stamp stamp =
+        enqueue(stream, {.seconds = scripted.extra_seconds + std::max(seconds, scripted.least_seconds),
+                         .share = std::min(1.0, static_cast<double>(config.grid.count()) / blocks_at_once)});
+    latest_launch_ = stamp;
     fault_ = outcome.fault;
     const QueuedWork::Atomics atomics = atomics_of(code);
     for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, atomics);

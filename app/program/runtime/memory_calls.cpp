@@ -33,10 +33,12 @@ CudaCode Runtime::allocate(const CallSite& site, MemoryKind kind, Extent size, B
     return end(site, CudaCode::success);
 }
 
-CudaCode Runtime::release(const CallSite& site, MemoryKind kind, u64 address) {
+CudaCode Runtime::release(const CallSite& site, MemoryKind kind, u64 address, bool is_async) {
     begin(site, Kind::release);
-    streams_.await_all();
-    after_wait(true);
+    if (address != 0 && !is_async) {
+        streams_.await_all();
+        after_wait(true);
+    }
     if (sticky_ != CudaCode::success || address == 0) return end(site, CudaCode::success);
 
     const std::optional<AllocationId> id = memory_.near(address);
@@ -61,6 +63,7 @@ CudaCode Runtime::reset(const CallSite& site) {
         note_use(memory_.array_of(id), ArrayUse::Kind::release);
         memory_.release(id, site.line);
     }
+    modules_.reset_variables();
     return CudaCode::success;
 }
 

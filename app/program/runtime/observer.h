@@ -39,6 +39,7 @@ struct CopyCall {
     std::optional<CopyEnd> from;
     Extent size;
     CopyKind kind = CopyKind::by_address;
+    int value = 0;  ///< That a memset is given. Only its lowest byte counts.
 };
 
 /// What is wrong with one end of a copy. CUDA does not notice `past_host_array`, and refuses the others.
@@ -127,6 +128,8 @@ public:
     virtual void host_crashed(const HostAccess& /*access*/, int /*signal*/, u64 /*stack_pointer*/) {}
     /// The program gives CUDA's memory to free or delete, which ends it.
     virtual void host_freed(const CallSite& /*site*/, u64 /*address*/) {}
+    /// The program reads a clock for the so-manieth time. Of a run of readings, only the first two are told.
+    virtual void clock_read(const CallSite& /*site*/, u64 /*count*/, bool /*is_launch_pending*/) {}
     /// Some of what the program wrote never reached its file.
     virtual void host_lost_output() {}
     /// `exit_status` is absent for a program that was stopped.

@@ -8,7 +8,8 @@ namespace warplens {
 struct RuntimeOptions {
     /// Gives the times, and with no GPU the device's properties.
     model::GpuPtr gpu = model::find_gpu("");
-    /// Estimating a kernel compiles it again. Without this, that waits until the program first records an event.
+    /// Estimating a kernel compiles it again. Without this, that waits until the program first uses a timer or an
+    /// event.
     bool shows_times = false;
     std::optional<u64> max_steps;
     Schedule schedule;

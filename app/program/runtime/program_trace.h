@@ -127,6 +127,13 @@ struct ProgramFinding {
     bool causes_later_ones = false;  ///< What went wrong at later steps follows from it.
 };
 
+/// On how a program times itself, or on a kernel's speed. It is no finding.
+struct ProgramAdvice {
+    model::Advice advice;
+    u32 file = 0;  ///< That its line is in.
+    std::vector<int> related_lines;
+};
+
 struct ProgramLaunch {
     std::string kernel;
     SourceLine line;
@@ -152,7 +159,9 @@ struct ProgramTrace {
     std::vector<ProgramArray> arrays;
     std::vector<ProgramLaunch> launches;
     std::vector<ProgramFinding> findings;  ///< The likeliest cause comes first.
-    u64 launch_count = 0;                  ///< Beyond their limits, steps and launches are no longer listed.
+    std::vector<ProgramAdvice> timer_advice;
+    bool is_timed = false;  ///< The program reads a clock, or records an event.
+    u64 launch_count = 0;   ///< Beyond their limits, steps and launches are no longer listed.
     u64 printed_lines = 0;
     std::optional<int> exit_status;  ///< Absent when the program was stopped.
     Message unchecked;               ///< What was left out, apart from sampling.

@@ -22,6 +22,7 @@ Runtime::Runtime(Launcher& launcher, Host& host, ProgramTrace& trace, FileFinder
 
 bool Runtime::begin(const CallSite& site, Kind kind) {
     observers_.notify(&RuntimeObserver::called, site);
+    polling_since_.reset();
     is_step_listed_ = trace_.steps.size() < limits::program_steps;
     if (is_step_listed_) trace_.steps.emplace_back();
     step() = {{.kind = kind,
@@ -42,7 +43,7 @@ CudaCode Runtime::end(const CallSite& site, CudaCode error, bool is_told) {
     if (sticky_ != CudaCode::success) error = sticky_;
     if (error == CudaCode::success) return error;
 
-    last_error_ = error;
+    last_errors_[thread_] = error;
     step().error = gpu::error_name(static_cast<int>(error));
     if (!is_told && error != sticky_) observers_.notify(&RuntimeObserver::call_failed, site, error);
     return error;
@@ -55,8 +56,9 @@ CudaCode Runtime::conclude(const CallSite& site, CudaCode error) {
 }
 
 CudaCode Runtime::last_error(bool clears) {
-    observers_.notify(&RuntimeObserver::error_fetched, last_error_);
-    return clears ? std::exchange(last_error_, CudaCode::success) : last_error_;
+    CudaCode& error = last_errors_[thread_];
+    observers_.notify(&RuntimeObserver::error_fetched, error);
+    return clears ? std::exchange(error, CudaCode::success) : error;
 }
 
 void Runtime::note_use(u32 array, ArrayUse::Kind kind, const ValueSample& values, u64 elements) {
@@ -64,8 +66,8 @@ void Runtime::note_use(u32 array, ArrayUse::Kind kind, const ValueSample& values
     if (step().uses.size() < most_uses) step().uses.push_back({array, kind, elements, values});
 }
 
-Stamp Runtime::enqueue(u64 stream, double seconds) {
-    const Streams::Queued queued = streams_.enqueue(stream, seconds);
+Stamp Runtime::enqueue(u64 stream, Load load) {
+    const Streams::Queued queued = streams_.enqueue(stream, load);
     step().on_device = queued.time;
     return queued.stamp;
 }
@@ -98,20 +100,42 @@ CudaCode Runtime::await_device(const CallSite& site) {
     return end(site, CudaCode::success);
 }
 
-CudaCode Runtime::await_stream(const CallSite& site, u64 stream, bool only_asks) {
+CudaCode Runtime::await_stream(const CallSite& site, u64 stream, bool flushes_output) {
     begin(site, Kind::synchronise);
     if (!streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
     streams_.await_stream(stream);
-    after_wait(!only_asks);
+    after_wait(flushes_output);
     return end(site, CudaCode::success);
 }
 
-CudaCode Runtime::await_event(const CallSite& site, u64 event, bool only_asks) {
+CudaCode Runtime::await_event(const CallSite& site, u64 event, bool flushes_output) {
     begin(site, Kind::synchronise);
     if (!streams_.has_event(event)) return end(site, CudaCode::invalid_handle);
     streams_.await_event(event);
-    after_wait(!only_asks);
+    after_wait(flushes_output);
     return end(site, CudaCode::success);
+}
+
+std::optional<CudaCode> Runtime::poll(const CallSite& site, double end_time) {
+    // A long wait is polled in growing steps, since each poll takes warplens far longer than it would take CUDA.
+    constexpr double growth = 2e-3;
+    const double now = streams_.host_time();
+    if (now >= end_time || sticky_ != CudaCode::success) return site.is_checked ? std::nullopt : std::optional(sticky_);
+    if (!polling_since_) polling_since_ = now;
+    streams_.pass_time(std::min(growth * (now - *polling_since_), end_time - now) + gpu().launch_call_seconds / 4);
+    return CudaCode::not_ready;
+}
+
+CudaCode Runtime::query_stream(const CallSite& site, u64 stream) {
+    const std::optional<CudaCode> answer =
+        streams_.has_stream(stream) ? poll(site, streams_.end_of_stream(stream)) : std::nullopt;
+    return answer ? *answer : await_stream(site, stream, false);
+}
+
+CudaCode Runtime::query_event(const CallSite& site, u64 event) {
+    const std::optional<CudaCode> answer =
+        streams_.has_event(event) ? poll(site, streams_.end_of_event(event)) : std::nullopt;
+    return answer ? *answer : await_event(site, event, false);
 }
 
 CudaCode Runtime::record_event(const CallSite& site, u64 event, u64 stream) {
@@ -119,7 +143,7 @@ CudaCode Runtime::record_event(const CallSite& site, u64 event, u64 stream) {
     if (!streams_.has_event(event) || !streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
     streams_.record(event, stream);
     observers_.notify(&RuntimeObserver::event_recorded);
-    options_.shows_times = true;
+    options_.shows_times = trace_.is_timed = true;
     return end(site, CudaCode::success);
 }
 
@@ -128,6 +152,17 @@ CudaCode Runtime::order_stream(const CallSite& site, u64 stream, u64 event) {
     if (!streams_.has_event(event) || !streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
     streams_.order_after(stream, event);
     return end(site, CudaCode::success);
+}
+
+void Runtime::host_arrives(u64 thread, double seconds) {
+    thread_ = thread;
+    streams_.switch_to_thread(thread);
+    streams_.pass_time(std::max(0.0, seconds - streams_.host_time()));
+}
+
+void Runtime::host_reads_clock(const CallSite& site, u64 count) {
+    options_.shows_times = trace_.is_timed = true;
+    observers_.notify(&RuntimeObserver::clock_read, site, count, latest_launch_ && !streams_.is_done(*latest_launch_));
 }
 
 void Runtime::host_printed(std::string_view text) {

@@ -34,7 +34,7 @@ public:
     // Memory, in memory_calls.cpp.
     /// With a height, the rows are pitched.
     CudaCode allocate(const CallSite& site, MemoryKind kind, Extent size, BoxPlace& place);
-    CudaCode release(const CallSite& site, MemoryKind kind, u64 address);
+    CudaCode release(const CallSite& site, MemoryKind kind, u64 address, bool is_async = false);
     CudaCode reset(const CallSite& site);
     CudaCode find_variable(const CallSite& site, u64 host_address, u64& address, u64& bytes);
     /// Makes a module's variable managed memory, and returns its address.
@@ -45,17 +45,20 @@ public:
 
     // Copies, in copy_calls.cpp.
     CudaCode copy(const CallSite& site, BoxPlace to, BoxPlace from, Extent size, CopyKind kind, Queueing queueing);
-    CudaCode set(const CallSite& site, BoxPlace to, u8 byte, Extent size, Queueing queueing);
+    CudaCode set(const CallSite& site, BoxPlace to, int value, Extent size, Queueing queueing);
 
     // Launches, in launch_call.cpp.
     CudaCode launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
                     const std::vector<SharedBytes>& arguments, u64 stream, ScriptedTime scripted = {});
     [[nodiscard]] const model::Gpu& gpu() const { return *options_.gpu; }
 
-    // Streams, events and errors, in runtime.cpp. One that `only_asks` is always told that the work is done.
+    // Streams, events and errors, in runtime.cpp.
     CudaCode await_device(const CallSite& site);
-    CudaCode await_stream(const CallSite& site, u64 stream, bool only_asks);
-    CudaCode await_event(const CallSite& site, u64 event, bool only_asks);
+    CudaCode await_stream(const CallSite& site, u64 stream, bool flushes_output = true);
+    CudaCode await_event(const CallSite& site, u64 event, bool flushes_output = true);
+    /// Work is pending until its time has come. A query that says "done" is a wait, if the program looks at the answer.
+    CudaCode query_stream(const CallSite& site, u64 stream);
+    CudaCode query_event(const CallSite& site, u64 event);
     CudaCode record_event(const CallSite& site, u64 event, u64 stream);
     CudaCode order_stream(const CallSite& site, u64 stream, u64 event);
     CudaCode last_error(bool clears);
@@ -63,6 +66,10 @@ public:
     CudaCode conclude(const CallSite& site, CudaCode error);
 
     // The program's own doings.
+    /// Before each call: that thread of the host's makes it, so many seconds after the program started.
+    void host_arrives(u64 thread, double seconds);
+    /// For the so-manieth time.
+    void host_reads_clock(const CallSite& site, u64 count);
     /// Starts a step that is no call of CUDA's.
     void host_does(const CallSite& site, HostCall::Kind kind) { begin(site, kind); }
     /// Adds to that step. `name` is that of the array, if it is the host's own.
@@ -91,7 +98,9 @@ private:
     HostStep& step() { return is_step_listed_ ? trace_.steps.back() : unlisted_step_; }
     /// With `is_told` the observers have had an event of its own for that error.
     CudaCode end(const CallSite& site, CudaCode error, bool is_told = false);
-    Stamp enqueue(u64 stream, double seconds);
+    Stamp enqueue(u64 stream, Load load);
+    /// The answer to a query that is no wait, about work that ends then.
+    std::optional<CudaCode> poll(const CallSite& site, double end_time);
     void add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint,
                   QueuedWork::Atomics atomics = {});
     /// Call when the host has waited: only now does it see results, output and faults.
@@ -132,7 +141,10 @@ private:
     u64 kept_output_bytes_ = 0;
     std::map<std::string, u32> host_arrays_;
 
-    CudaCode last_error_ = CudaCode::success;
+    std::optional<Stamp> latest_launch_;
+    std::optional<double> polling_since_;
+    u64 thread_ = 0;
+    std::map<u64, CudaCode> last_errors_;  ///< By the host's thread.
     CudaCode fault_ = CudaCode::success;   ///< A kernel's, of which the host learns when it next waits.
     CudaCode sticky_ = CudaCode::success;  ///< The same from then on.
     std::string device_output_;            ///< What kernels have printed since the last flush.

@@ -24,9 +24,20 @@ Streams::Stream& Streams::catch_up(u64 handle) {
     return stream;
 }
 
-Streams::Queued Streams::enqueue(u64 handle, double seconds) {
+void Streams::switch_to_thread(u64 thread) {
+    // These handles are never given to the program.
+    constexpr u64 first_hidden_handle = u64{1} << 48;
+    const auto [entry, is_new] = thread_streams_.try_emplace(thread, first_hidden_handle + thread_streams_.size());
+    if (is_new) streams_[entry->second] = {};
+    thread_stream_ = entry->second;
+}
+
+Streams::Queued Streams::enqueue(u64 handle, Load load) {
     Stream& stream = catch_up(handle);
-    const Queued queued{{id_of(handle), ++stream.ticks}, {stream.position.time, stream.position.time + seconds}};
+    Engine& engine = engines_.at(static_cast<size_t>(load.engine));
+    engine.forget_until(host_.time);
+    const double start = engine.book(stream.position.time, load.share * load.seconds);
+    const Queued queued{{id_of(handle), ++stream.ticks}, {start, start + load.seconds}};
     stream.position.ticks[queued.stamp.stream] = queued.stamp.tick;
     stream.position.time = queued.time.end;
     if (stream.is_blocking) blocking_.join(stream.position);
@@ -56,8 +67,9 @@ std::optional<double> Streams::seconds_between(u64 start, u64 end) const {
     return events_.at(end).position.time - events_.at(start).position.time;
 }
 
-void Streams::await_stream(u64 handle) {
-    await(catch_up(handle).position);
+/// Waiting for the default stream covers all blocking streams. Waiting for one of those covers only its own work.
+const Streams::Position& Streams::awaited_by(u64 handle) {
+    return id_of(handle) == 0 ? catch_up(handle).position : streams_.at(id_of(handle)).position;
 }
 
 void Streams::await(const Position& position) {

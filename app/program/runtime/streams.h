@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "program/runtime/engine.h"
 #include "program/runtime/program_trace.h"
 
 namespace warplens {
@@ -10,6 +11,15 @@ namespace warplens {
 struct Stamp {
     u64 stream = 0;
     u64 tick = 0;
+};
+
+/// What a piece of work asks of the GPU.
+struct Load {
+    enum class On : u8 { sms, copy_in, copy_out };
+
+    double seconds = 0;
+    On engine = On::sms;
+    double share = 1;  ///< Of the engine. Launches that each fill only a part of the GPU run side by side.
 };
 
 /// Knows which work CUDA guarantees to come before which, by vector clocks, and when the model says that each ends.
@@ -25,7 +35,7 @@ public:
     /// False for a default stream, and for a handle of none.
     bool destroy_stream(u64 handle);
     [[nodiscard]] bool has_stream(u64 handle) const { return streams_.contains(id_of(handle)); }
-    Queued enqueue(u64 handle, double seconds);
+    Queued enqueue(u64 handle, Load load);
 
     u64 create_event(bool is_timed);
     bool destroy_event(u64 event) { return events_.erase(event) > 0; }
@@ -35,8 +45,12 @@ public:
     /// Absent unless both are timed, and have been recorded.
     [[nodiscard]] std::optional<double> seconds_between(u64 start, u64 end) const;
 
+    /// When the work that a wait for it would cover ends.
+    [[nodiscard]] double end_of_stream(u64 handle) { return awaited_by(handle).time; }
+    [[nodiscard]] double end_of_event(u64 event) const { return events_.at(event).position.time; }
+
     /// The host waits.
-    void await_stream(u64 handle);
+    void await_stream(u64 handle) { await(awaited_by(handle)); }
     void await_event(u64 event) { await(events_.at(event).position); }
     void await_all() { await(everything_); }
 
@@ -53,6 +67,8 @@ public:
 
     [[nodiscard]] double host_time() const { return host_.time; }
     void pass_time(double seconds) { host_.time += seconds; }
+    /// The calls from now on are that host thread's.
+    void switch_to_thread(u64 thread);
 
 private:
     /// The latest work of each stream that lies before some point, and the time there.
@@ -79,14 +95,21 @@ private:
 
     static constexpr u64 legacy_handle = 1;
     static constexpr u64 per_thread_handle = 2;
-    static u64 id_of(u64 handle) { return handle == legacy_handle ? 0 : handle; }
+    [[nodiscard]] u64 id_of(u64 handle) const {
+        if (handle == per_thread_handle) return thread_stream_;
+        return handle == legacy_handle ? 0 : handle;
+    }
 
     /// Brings a stream up to all that its next work must wait for.
     Stream& catch_up(u64 handle);
+    const Position& awaited_by(u64 handle);
     void await(const Position& position);
 
     std::map<u64, Stream> streams_{{0, {}}, {per_thread_handle, {}}};
     std::map<u64, Event> events_;
+    std::map<u64, u64> thread_streams_;  ///< Each host thread's cudaStreamPerThread.
+    u64 thread_stream_ = per_thread_handle;
+    std::array<Engine, 3> engines_;
     Position host_;
     Position blocking_;  ///< All work of the blocking streams, destroyed ones too.
     Position everything_;

@@ -1,5 +1,6 @@
 // A whole program's run: its calls over its arrays, its findings and its output.
 #include "model/wording.h"
+#include "program/speed_summary.h"
 #include "program/verdict.h"
 #include "ui/panels/panels.h"
 #include "ui/views/parts/host_steps.h"
@@ -136,6 +137,14 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
     if (contact.clicked && pointed && !has_dragged()) state.chosen = pointed;
 }
 
+/// Whose times the program's output shows, and the first thing that is wrong with how it takes them.
+void draw_timer_notes(const ProgramTrace& trace, Rect& area) {
+    area.cut_top(paragraph(area.min, area.width(), note_on_times(trace), {16, colour::muted}), px(gap));
+    if (trace.timer_advice.empty()) return;
+    const model::Advice& advice = trace.timer_advice.front().advice;
+    area.cut_top(paragraph(area.min, area.width(), advice.message + " " + advice.fix, {16, colour::amber}), px(gap));
+}
+
 Message verdict_of(const Workspace& workspace, const ProgramRun& run) {
     const auto has_same_header = [&](const auto& header) {
         const auto then = run.headers.find(header.first);
@@ -199,6 +208,7 @@ void program_panel(Workspace& workspace, Session& session, bool has_controls, co
         const Style style{16, run->trace.what_is_unchecked().empty() ? colour::muted : colour::amber};
         area.cut_top(paragraph(area.min, area.width(), scope, style), px(gap));
     }
+    if (run->trace.is_timed) draw_timer_notes(run->trace, area);
     draw_finding(state, run->trace, has_controls, area);
     if (has_controls) draw_transport(state, run->trace, area.cut_bottom(px(transport_row)).inset(0, px(6)));
     draw_chart(state, *run, area);

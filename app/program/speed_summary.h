@@ -1,0 +1,24 @@
+#pragma once
+
+#include "program/runtime/program_trace.h"
+
+namespace warplens {
+
+/// All launches of one kernel, or all copies in one direction.
+struct TimedWork {
+    Message name;
+    u64 count = 0;
+    double seconds = 0;  ///< Of them all.
+    Message detail;      ///< What limits the longest launch, or how much is copied.
+};
+
+/// In the order of their first calls.
+std::vector<TimedWork> timed_work(const ProgramTrace& trace);
+
+/// That on the timers comes first. Each kind and line comes once, however often a kernel runs.
+std::vector<ProgramAdvice> advice_on(const ProgramTrace& trace);
+
+/// Whose times the program's timers and events show.
+Message note_on_times(const ProgramTrace& trace);
+
+}  // namespace warplens

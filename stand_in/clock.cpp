@@ -1,0 +1,178 @@
+// Keeps the program's clock, and gives it to every timer of the host's.
+#include "clock.h"
+
+#include <pthread.h>
+#include <sys/time.h>
+
+#include <atomic>
+#include <ctime>
+#include <utility>
+
+#include "channel.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+int __real_clock_gettime(clockid_t clock, timespec* time);
+int __real_pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
+                                  const timespec* end);
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+namespace warplens::stand_in {
+namespace {
+
+using Nanoseconds = std::int64_t;
+
+constexpr Nanoseconds second = 1'000'000'000;
+constexpr Nanoseconds microsecond = 1000;
+/// A start and a stop, or a stop and the next start. A loop that waits for the clock is not slowed by more.
+constexpr int readings_told = 2;
+/// After warplens has worked, the program finds the processor's caches cold. So much of the time between two calls is
+/// put down to that. The model adds what CUDA's own calls take.
+constexpr Nanoseconds cold_start = 8 * microsecond;
+
+std::atomic<Nanoseconds> lead = 0;            ///< Of the program's clock over the machine's. It is mostly negative.
+std::atomic<Nanoseconds> processor_lead = 0;  ///< The same for processor time. A host that waits for CUDA spins.
+std::atomic<Nanoseconds> latest = 0;          ///< The clock never goes back.
+std::atomic<bool> is_stopped = false;
+Nanoseconds processor_time_at_stop = 0;
+bool was_cuda_call = false;
+std::atomic<std::uint64_t> readings = 0;
+std::atomic<int> readings_to_tell = readings_told;
+
+Nanoseconds real_time(clockid_t clock) {
+    timespec time{};
+    __real_clock_gettime(clock, &time);
+    return time.tv_sec * second + time.tv_nsec;
+}
+
+timespec timespec_of(Nanoseconds time) {
+    return {time / second, time % second};
+}
+
+/// Returns the clock's time, which is that or a later one.
+Nanoseconds advance_to(Nanoseconds time) {
+    Nanoseconds known = latest;
+    while (known < time && !latest.compare_exchange_weak(known, time)) continue;
+    return known < time ? time : known;
+}
+
+/// Counted as CLOCK_MONOTONIC is.
+Nanoseconds program_time() {
+    return advance_to(is_stopped ? 0 : real_time(CLOCK_MONOTONIC) + lead);
+}
+
+Nanoseconds start_time() {
+    static const Nanoseconds start = program_time();
+    return start;
+}
+
+/// What the program is shown for any of the system's clocks.
+Nanoseconds time_on(clockid_t clock) {
+    if (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID) return real_time(clock) + processor_lead;
+    if (clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_RAW || clock == CLOCK_MONOTONIC_COARSE ||
+        clock == CLOCK_BOOTTIME)
+        return program_time();
+    static const Nanoseconds epoch = real_time(CLOCK_REALTIME) - real_time(CLOCK_MONOTONIC);
+    return epoch + program_time();
+}
+
+Nanoseconds read_timer(const char* function, clockid_t clock) {
+    const std::uint64_t count = ++readings;
+    if (readings_to_tell > 0) {
+        --readings_to_tell;
+        call(function, protocol::ReadClock{count});
+    }
+    return time_on(clock);
+}
+
+}  // namespace
+
+std::int64_t stop_clock(bool for_cuda_call) {
+    const Nanoseconds start = start_time();
+    if (for_cuda_call) readings_to_tell = readings_told;
+    const bool is_beside_cuda_call = std::exchange(was_cuda_call, for_cuda_call) || for_cuda_call;
+    const Nanoseconds running = real_time(CLOCK_MONOTONIC) + lead;
+    const Nanoseconds now = advance_to(running - (is_beside_cuda_call ? cold_start : 0));
+    processor_lead -= running - now;
+    is_stopped = true;
+    processor_time_at_stop = real_time(CLOCK_THREAD_CPUTIME_ID);
+    return now - start;
+}
+
+void start_clock(std::int64_t nanoseconds) {
+    const Nanoseconds stopped_at = latest;
+    const Nanoseconds now = advance_to(start_time() + nanoseconds);
+    processor_lead += now - stopped_at - (real_time(CLOCK_THREAD_CPUTIME_ID) - processor_time_at_stop);
+    lead = now - real_time(CLOCK_MONOTONIC);
+    is_stopped = false;
+}
+
+Untimed::Untimed() : start_(real_time(CLOCK_MONOTONIC)) {}
+
+Untimed::~Untimed() {
+    const Nanoseconds taken = real_time(CLOCK_MONOTONIC) - start_;
+    lead -= taken;
+    processor_lead -= taken;
+}
+
+// The linker sends the program's calls of NAME to __wrap_NAME. app/program/compile/build.cpp lists them.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+
+int __wrap_clock_gettime(clockid_t clock, timespec* time) {
+    if (const int failed = __real_clock_gettime(clock, time)) return failed;
+    *time = timespec_of(read_timer("clock_gettime", clock));
+    return 0;
+}
+
+int __wrap_timespec_get(timespec* time, int base) {
+    *time = timespec_of(read_timer("timespec_get", CLOCK_REALTIME));
+    return base;
+}
+
+int __wrap_gettimeofday(timeval* time, void* /*zone*/) {
+    const Nanoseconds now = read_timer("gettimeofday", CLOCK_REALTIME);
+    if (time != nullptr) *time = {now / second, now % second / microsecond};
+    return 0;
+}
+
+clock_t __wrap_clock() {
+    return read_timer("clock", CLOCK_PROCESS_CPUTIME_ID) / (second / CLOCKS_PER_SEC);
+}
+
+/// It seeds random numbers far more often than it times anything.
+time_t __wrap_time(time_t* time) {
+    const time_t now = time_on(CLOCK_REALTIME) / second;
+    if (time != nullptr) *time = now;
+    return now;
+}
+
+double __wrap_omp_get_wtime() {
+    return static_cast<double>(read_timer("omp_get_wtime", CLOCK_MONOTONIC)) / second;
+}
+
+// std::chrono's steady_clock::now and system_clock::now.
+Nanoseconds __wrap__ZNSt6chrono3_V212steady_clock3nowEv() {
+    return read_timer("now", CLOCK_MONOTONIC);
+}
+Nanoseconds __wrap__ZNSt6chrono3_V212system_clock3nowEv() {
+    return read_timer("now", CLOCK_REALTIME);
+}
+
+// A deadline is on the program's clock, and the system waits by its own.
+int __wrap_pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
+                                  const timespec* end) {
+    constexpr time_t never = time_t{1} << 32;
+    const timespec real_end =
+        end->tv_sec > never ? *end
+                            : timespec_of(end->tv_sec * second + end->tv_nsec - time_on(clock) + real_time(clock));
+    return __real_pthread_cond_clockwait(condition, mutex, clock, &real_end);
+}
+int __wrap_pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* end) {
+    return __wrap_pthread_cond_clockwait(condition, mutex, CLOCK_REALTIME, end);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+}  // namespace warplens::stand_in
