@@ -13,8 +13,10 @@
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 int __real_clock_gettime(clockid_t clock, timespec* time);
-int __real_pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
-                                  const timespec* end);
+int __real_pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* end);
+// glibc has this since 2.30, and no program calls it before that.
+__attribute__((weak)) int __real_pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                                        clockid_t clock, const timespec* end);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -75,6 +77,13 @@ Nanoseconds time_on(clockid_t clock) {
         return program_time();
     static const Nanoseconds epoch = real_time(CLOCK_REALTIME) - real_time(CLOCK_MONOTONIC);
     return epoch + program_time();
+}
+
+/// A program's deadline is on its own clock, and the system waits by the machine's.
+timespec on_real_clock(timespec end) {
+    constexpr time_t never = time_t{1} << 32;
+    if (end.tv_sec > never) return end;
+    return timespec_of(end.tv_sec * second + end.tv_nsec - program_time() + real_time(CLOCK_MONOTONIC));
 }
 
 Nanoseconds read_timer(const char* function, clockid_t clock) {
@@ -160,17 +169,14 @@ Nanoseconds __wrap__ZNSt6chrono3_V212system_clock3nowEv() {
     return read_timer("now", CLOCK_REALTIME);
 }
 
-// A deadline is on the program's clock, and the system waits by its own.
 int __wrap_pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
                                   const timespec* end) {
-    constexpr time_t never = time_t{1} << 32;
-    const timespec real_end =
-        end->tv_sec > never ? *end
-                            : timespec_of(end->tv_sec * second + end->tv_nsec - time_on(clock) + real_time(clock));
+    const timespec real_end = on_real_clock(*end);
     return __real_pthread_cond_clockwait(condition, mutex, clock, &real_end);
 }
 int __wrap_pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* end) {
-    return __wrap_pthread_cond_clockwait(condition, mutex, CLOCK_REALTIME, end);
+    const timespec real_end = on_real_clock(*end);
+    return __real_pthread_cond_timedwait(condition, mutex, &real_end);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

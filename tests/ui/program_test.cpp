@@ -28,6 +28,14 @@ TEST(ProgramWindow, ShowsTheCallsAndTheCauseAndOpensALaunch) {
     EXPECT_TRUE(window.reads("d_total[0]", "28"));
 }
 
+TEST(ProgramWindow, SaysWhoseTimesItShowsAndWhatATimerMisses) {
+    Driver window(emulated({program("timer-without-sync")}), "1280x720");
+    window.click("run program");
+    ASSERT_TRUE(window.shows("program", "Its timers show the host's own time"));
+    EXPECT_TRUE(window.shows("program", "so it times only the queueing"));
+    EXPECT_EQ(window.blemishes(), "");
+}
+
 TEST(ProgramWindow, FoldsALoopAndPlaysItsPicture) {
     Driver window(emulated({program("life-generations")}));
     window.click("run program");

@@ -84,6 +84,10 @@ LoadedKernel::LoadedKernel(const Device& device, const std::string& ptx, const s
 }
 
 void LoadedKernel::launch(const LaunchConfig& launch, std::span<void*> arguments, cudaStream_t stream) const {
+    // Only a program that has opted in gets this far with more than the default.
+    if (attributes_.static_shared_bytes + u64{launch.shared_bytes} > default_shared_limit)
+        WARPLENS_CUDA(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                  static_cast<int>(launch.shared_bytes)));
     WARPLENS_CUDA(driver().cuLaunchKernel(function_, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
                                           launch.block.y, launch.block.z, launch.shared_bytes, stream, arguments.data(),
                                           nullptr));

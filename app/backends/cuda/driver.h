@@ -66,6 +66,7 @@ public:
     WARPLENS_FUNCTION(cuLibraryGetGlobal);
     WARPLENS_FUNCTION(cuKernelGetFunction);
     WARPLENS_FUNCTION(cuFuncGetAttribute);
+    WARPLENS_FUNCTION(cuFuncSetAttribute);
     WARPLENS_FUNCTION(cuLaunchKernel);
     WARPLENS_FUNCTION(cuGraphicsMapResources);
     WARPLENS_FUNCTION(cuGraphicsUnmapResources);
