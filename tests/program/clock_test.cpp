@@ -77,7 +77,7 @@ TEST_F(StillHost, EventsSeeTheHostsOwnTime) {
 }
 
 TEST(Engine, NeverDoesTwoThingsAtOnceOrOneTooSoon) {
-    std::mt19937 random(7);
+    std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
     Engine engine;
     std::set<u64> busy;
     for (int booking = 0; booking < 300; ++booking) {
