@@ -76,6 +76,13 @@ TEST_F(StillHost, EventsSeeTheHostsOwnTime) {
     EXPECT_NEAR(runtime_.streams().seconds_between(start, end).value_or(0), 0.2, 1e-5);
 }
 
+TEST_F(StillHost, APendingMemsetDoesNotCrowdOutTheChecksOfALongQueue) {
+    runtime_.set({}, {device_}, 0, {large}, {});
+    for (u64 part = 0; part < 1000; ++part)
+        runtime_.set({}, {device_ + 64 * part}, 1, {64}, {part % 2 == 0 ? one_ : other_, true});
+    EXPECT_EQ(trace_.unchecked.str(), "");
+}
+
 TEST(Engine, NeverDoesTwoThingsAtOnceOrOneTooSoon) {
     std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
     Engine engine;

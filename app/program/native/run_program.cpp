@@ -61,6 +61,18 @@ void spread_types(ProgramTrace& trace) {
     }
 }
 
+/// What the host does before its first launch, copy or wait stays off the time line.
+void start_time_line(ProgramTrace& trace) {
+    const auto first = std::ranges::find_if(
+        trace.steps, [](const HostStep& step) { return step.on_host && step.call.kind != HostCall::Kind::print; });
+    const double origin = first == trace.steps.end() ? 0 : first->on_host.value_or(TimeSpan{}).start;
+    for (HostStep& step : trace.steps) {
+        for (std::optional<TimeSpan>* span : {&step.on_host, &step.on_device}) {
+            if (*span) *span = TimeSpan{std::max(0.0, (*span)->start - origin), std::max(0.0, (*span)->end - origin)};
+        }
+    }
+}
+
 SystemError failure_to_start(const std::string& name, int status, const std::string& output) {
     const Message cause = output.empty() ? tr("It ended with status {}. Its global arrays may be too large for this "
                                               "machine's limit on memory.",
@@ -148,6 +160,7 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     }
     server->finish(exit_status);
     spread_types(trace);
+    start_time_line(trace);
     add_compiler_warnings(built.log, files, trace);
     rank_findings(trace.findings);
     return trace;

@@ -60,8 +60,13 @@ void PendingWork::add(Work work) {
                *earlier.footprint == *work.footprint;
     });
     if (all.size() == most_compared) {
-        add_to_backlog(std::move(all.front()));
-        all.erase(all.begin());
+        // Wide work, such as a memset of the whole array, stays out of the backlog, where all else would lie near it.
+        const auto narrowest = std::ranges::min_element(all, {}, [](const Work& it) {
+            const auto [first, end] = it.footprint->span();
+            return end - first;
+        });
+        add_to_backlog(std::move(*narrowest));
+        all.erase(narrowest);
     }
     all.push_back(std::move(work));
 }
