@@ -31,7 +31,7 @@ constexpr Nanoseconds microsecond = 1000;
 constexpr int readings_told = 2;
 /// After warplens has worked, the program finds the processor's caches cold. So much of the time between two calls is
 /// put down to that. The model adds what CUDA's own calls take.
-constexpr Nanoseconds cold_start = 8 * microsecond;
+constexpr Nanoseconds cache_warm_up = 8 * microsecond;
 
 std::atomic<Nanoseconds> lead = 0;            ///< Of the program's clock over the machine's. It is mostly negative.
 std::atomic<Nanoseconds> processor_lead = 0;  ///< The same for processor time. A host that waits for CUDA spins.
@@ -102,7 +102,7 @@ std::int64_t stop_clock(bool for_cuda_call) {
     if (for_cuda_call) readings_to_tell = readings_told;
     const bool is_beside_cuda_call = std::exchange(was_cuda_call, for_cuda_call) || for_cuda_call;
     const Nanoseconds running = real_time(CLOCK_MONOTONIC) + lead;
-    const Nanoseconds now = advance_to(running - (is_beside_cuda_call ? cold_start : 0));
+    const Nanoseconds now = advance_to(running - (is_beside_cuda_call ? cache_warm_up : 0));
     processor_lead -= running - now;
     is_stopped = true;
     processor_time_at_stop = real_time(CLOCK_THREAD_CPUTIME_ID);

@@ -206,7 +206,7 @@ struct Refuse {};
 
 // From watching the host's own code.
 struct Print {};
-/// The program reads a clock of the host's, for the so-manieth time.
+/// The program reads a clock of the host's. `count` includes this reading.
 struct ReadClock {
     Size count;
 };

@@ -23,8 +23,8 @@ struct Term {
 /// What a register holds: a known number, or a sum of terms, perhaps added to a pointer.
 struct Sum {
     std::optional<u64> number;
-    u64 argument = 0;  ///< The value of an argument that went into the number, or 0.
-    const Parameter* pointer = nullptr;
+    u64 argument = 0;                     ///< The value of an argument that went into the number, or 0.
+    std::set<const Parameter*> pointers;  ///< Several after `flip ? a : b`.
     std::set<Term> terms;
 
     static Sum unknown() { return {.terms = {Term{}}}; }
@@ -37,7 +37,7 @@ Sum added(Sum sum, const Sum& other, bool subtracts = false) {
         sum.number.reset();
     }
     sum.argument = std::max(sum.argument, other.argument);
-    if (sum.pointer == nullptr) sum.pointer = other.pointer;
+    if (sum.pointers.empty()) sum.pointers = other.pointers;
     constexpr size_t most_terms = 16;
     if (sum.terms.size() < most_terms) sum.terms.insert(other.terms.begin(), other.terms.end());
     return sum;
@@ -58,7 +58,8 @@ public:
         }
         for (size_t index = 0; index < code.size(); ++index) {
             const Instruction& it = code[index];
-            if (it.is_access()) note_address(value_of(it.address()));
+            const Sum address = it.is_access() ? value_of(it.address()) : Sum{};
+            for (const Parameter* pointer : address.pointers) note_address(*pointer, address);
             std::optional<u64> place = place_of(it);
             const auto next_place = [&] { return std::exchange(*place, *place + size_of(it.types().at(0))); };
             if (place && it.opcode == "st") {
@@ -69,7 +70,8 @@ public:
                     return index < loop.first && loop.first <= last_assignment[result] &&
                            last_assignment[result] <= loop.second;
                 };
-                const Sum sum = place && it.opcode == "ld" ? loaded_from(next_place()) : result_of(it);
+                Sum sum = place && it.opcode == "ld" ? loaded_from(next_place()) : result_of(it);
+                sum.pointers.insert(registers_[result].pointers.begin(), registers_[result].pointers.end());
                 // An index that one branch clamps to a number still varies.
                 if (sum.number && !registers_[result].terms.empty()) continue;
                 // A counter that a later loop changes is no known number.
@@ -78,6 +80,7 @@ public:
         }
         for (auto& [name, indexing] : found_) {
             indexing.products = products_;
+            indexing.threads_in_x = u64{launch_.grid.x} * launch_.block.x;
             std::ranges::set_intersection(quotients_, remainders_,
                                           std::inserter(indexing.divisors, indexing.divisors.end()));
         }
@@ -114,7 +117,7 @@ private:
         if (const auto stored = variables_.find(place); stored != variables_.end()) return stored->second;
         for (const Parameter& parameter : kernel_.parameters) {
             if (start_of(parameter.storage) + parameter.offset != place) continue;
-            if (parameter.is_pointer) return {.pointer = &parameter};
+            if (parameter.is_pointer) return {.pointers = {&parameter}};
             if (const auto number = numbers_.find(parameter.name); number != numbers_.end())
                 return {.number = number->second, .argument = static_cast<u64>(number->second)};
         }
@@ -151,6 +154,11 @@ private:
         if (it.results().size() > 1 || it.has("hi") || it.has("f32") || it.has("f64")) return Sum::unknown();
 
         if (opcode == "mov" || opcode == "cvt" || opcode == "cvta") return in(1);
+        if (opcode == "selp" && !in(1).pointers.empty()) {
+            Sum either = in(1);
+            either.pointers.merge(in(2).pointers);
+            return either;
+        }
         if (opcode == "add" || opcode == "sub") return added(in(1), in(2), opcode == "sub");
         if (opcode == "or" && !(in(1).number && in(2).number)) return added(in(1), in(2));
         if (opcode == "div" || opcode == "rem" || opcode == "shr") return divided(opcode, in(1), in(2));
@@ -161,17 +169,17 @@ private:
         return Sum::unknown();
     }
 
-    void note_address(const Sum& address) {
+    void note_address(const Parameter& pointer, const Sum& address) {
         // An array of structs is no matrix of their members.
-        if (address.pointer == nullptr || (!address.pointer->value && address.pointer->pointee_bytes > 0)) return;
-        Indexing& indexing = found_[address.pointer->name];
+        if (!pointer.value && pointer.pointee_bytes > 0) return;
+        Indexing& indexing = found_[pointer.name];
         // In one dimension, a constant factor is a block's size or a stride.
         const bool is_flat = launch_.block.rank() == 1 && launch_.grid.rank() == 1;
         for (const Term& term : address.terms) {
             const bool is_of_thread = term.of == Term::Of::thread_x || term.of == Term::Of::thread_y;
-            const bool is_small = term.factor <= most_channels * address.pointer->pointee_bytes;
+            const bool is_small = term.factor <= most_channels * pointer.pointee_bytes;
             if (term.argument == 0 && !is_small && is_flat) continue;
-            if (term.argument != 0) indexing.told_strides[term.factor] = term.argument;
+            if (term.argument != 0) indexing.argument_in_stride[term.factor] = term.argument;
             if (!is_of_thread) indexing.other_strides.insert(term.factor);
             if (!is_of_thread) continue;
             u64& stride = indexing.thread_strides.at(static_cast<size_t>(term.of));
@@ -208,10 +216,13 @@ Shape Indexing::with_rows(Shape flat) const {
     for (const u64 step : steps) {
         const bool has_column = std::ranges::any_of(steps, [&](u64 other) { return other > 0 && other < step; });
         const bool is_row =
-            has_column && (step > most_channels * size || told_strides.contains(step) || short_step > 0);
+            has_column && (step > most_channels * size || argument_in_stride.contains(step) || short_step > 0);
         if (!is_row || step <= size || step >= flat.bytes() || flat.bytes() % step != 0 || step % size != 0) continue;
+        // A kernel that takes every second element of every second row has too few threads for a row.
+        const u64 argument = argument_in_stride.contains(step) ? argument_in_stride.at(step) : 0;
+        if (channels == 1 && step == argument * short_step && threads_in_x < argument) return shaped(argument, 1);
         // A thread that takes four bytes of a row of `width` bytes has four grey pixels.
-        const bool is_in_bytes = told_strides.contains(step) && told_strides.at(step) == step;
+        const bool is_in_bytes = argument == step;
         const bool has_pixels = step > channels && step % channels == 0 && !is_in_bytes;
         return has_pixels ? shaped(step / size / channels, channels) : shaped(step / size, 1);
     }

@@ -8,8 +8,9 @@ namespace warplens {
 struct Indexing {
     /// The bytes between the elements of neighbouring threads, in x and in y. 0 where the code does not show them.
     std::array<u64, 2> thread_strides{};
-    std::set<u64> other_strides;      ///< What else it multiplies an index by, such as a loop's counter, in bytes.
-    std::map<u64, u64> told_strides;  ///< Those of both kinds that are multiples of an argument, with its value.
+    std::set<u64> other_strides;  ///< What else it multiplies an index by, such as a loop's counter, in bytes.
+    std::map<u64, u64> argument_in_stride;  ///< For each stride that is a multiple of an argument, its value.
+    u64 threads_in_x = 0;
     std::set<u64> divisors;  ///< The arguments that split an index anywhere, as in `i / width` with `i % width`.
     std::set<std::pair<u64, u64>> products;  ///< The kernel's numbers that it multiplies together anywhere.
 

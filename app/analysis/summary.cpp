@@ -1,5 +1,7 @@
 #include "analysis/summary.h"
 
+#include "core/finding.h"
+
 namespace warplens {
 namespace {
 

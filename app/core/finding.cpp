@@ -71,19 +71,4 @@ Message title_of(FindingKind kind) {
     return translated(names_of(kind).title);
 }
 
-u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {
-    u64 count = 0;
-    for (const Finding& finding : findings) count += finding.kind == kind ? finding.count : 0;
-    return count;
-}
-
-bool has_error(const std::vector<Finding>& findings) {
-    return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
-}
-
-const Finding* find_kind(const std::vector<Finding>& findings, FindingKind kind) {
-    const auto found = std::ranges::find(findings, kind, &Finding::kind);
-    return found == findings.end() ? nullptr : &*found;
-}
-
 }  // namespace warplens

@@ -1,6 +1,7 @@
 #include "course/grading.h"
 #include "analysis/checks/reference_check.h"
 #include "compiler/source/tokens.h"
+#include "core/finding.h"
 #include "course/work_shares.h"
 #include "program/reading/launches.h"
 

@@ -2,6 +2,21 @@
 
 namespace warplens {
 
+u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {
+    u64 count = 0;
+    for (const Finding& finding : findings) count += finding.kind == kind ? finding.count : 0;
+    return count;
+}
+
+bool has_error(const std::vector<Finding>& findings) {
+    return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+}
+
+const Finding* find_kind(const std::vector<Finding>& findings, FindingKind kind) {
+    const auto found = std::ranges::find(findings, kind, &Finding::kind);
+    return found == findings.end() ? nullptr : &*found;
+}
+
 void store_results(RunResult& result, DeviceMemory& memory) {
     const BoundLaunch& bound = result.bound();
     note_used_elements(bound, result.maps);

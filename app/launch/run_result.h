@@ -1,11 +1,44 @@
 #pragma once
 
 #include "core/device_memory.h"
-#include "core/finding.h"
 #include "launch/access_maps.h"
 #include "launch/block_runs.h"
 
 namespace warplens {
+
+enum class FindingKind : u8;  // In core/finding.h.
+
+enum class Severity : u8 { warning, error };
+
+constexpr const char* name_of(Severity severity) {
+    return severity == Severity::error ? "error" : "warning";
+}
+
+/// One thread at one line.
+struct ThreadAtLine {
+    ThreadId thread = 0;
+    int line = 0;
+};
+
+/// One cause, however many accesses it explains. The thread and element are the first example.
+/// Its message and fix keep their facts, and are put into words when they are shown.
+struct Finding {
+    FindingKind kind{};
+    Severity severity = Severity::error;
+    u64 count = 1;
+    Message message;
+    Message fix;
+    std::vector<ThreadAtLine> culprits;  ///< Two for a race, a divergent barrier, or an undefined value and its use.
+    u32 region = 0;
+    std::optional<i64> element;
+    bool rests_on_guess = false;  ///< It is a warning for that reason alone, and an error in the launch as it ran.
+
+    [[nodiscard]] int line() const { return culprits.empty() ? 0 : culprits.front().line; }
+};
+
+u64 total_count(const std::vector<Finding>& findings, FindingKind kind);
+bool has_error(const std::vector<Finding>& findings);
+const Finding* find_kind(const std::vector<Finding>& findings, FindingKind kind);
 
 enum class Traffic : u8 { global_load, global_store, shared_load, shared_store };
 

@@ -4,6 +4,7 @@
 
 #include "analysis/checks/gpu_safety.h"
 #include "backends/emulator/emulator_backend.h"
+#include "core/finding.h"
 #include "model/wording.h"
 #include "platform/cores.h"
 #include "timing/recordings.h"

@@ -1,6 +1,7 @@
 #include "ui/workspace.h"
 
 #include "base/files.h"
+#include "core/finding.h"
 #include "core/inputs/notation.h"
 
 namespace warplens::ui {

@@ -1,4 +1,5 @@
 // The fix that a finding offers must fit the cause that the run shows.
+#include "core/finding.h"
 #include "support/launches.h"
 
 namespace warplens::testing {

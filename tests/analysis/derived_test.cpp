@@ -4,6 +4,7 @@
 #include "analysis/trace/thread_history.h"
 #include "analysis/trace/tile_flow.h"
 #include "backends/emulator/emulator_backend.h"
+#include "core/finding.h"
 #include "support/launches.h"
 
 namespace warplens::testing {

@@ -1,5 +1,6 @@
 // Advice on a race must be a change that works. Each test makes the change, and runs the kernel again.
 #include "base/text.h"
+#include "core/finding.h"
 #include "support/launches.h"
 #include "support/programs.h"
 

@@ -1,5 +1,6 @@
 // The emulator's shortcuts, on any number of cores, against a run that takes none.
 #include "backends/emulator/emulator_backend.h"
+#include "core/finding.h"
 #include "support/launches.h"
 
 namespace warplens::testing {

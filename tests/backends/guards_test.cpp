@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "backends/cuda/cuda.h"
+#include "core/finding.h"
 #include "support/assembly.h"
 #include "support/launches.h"
 

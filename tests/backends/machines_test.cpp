@@ -3,6 +3,7 @@
 
 #include "backends/cuda/driver.h"
 #include "backends/cuda/guarded_ptx.h"
+#include "core/finding.h"
 #include "platform/paths.h"
 #include "session/pipeline.h"
 #include "support/launches.h"

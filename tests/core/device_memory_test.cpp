@@ -1,4 +1,5 @@
 // Memory that outlives a launch, and arguments that share it.
+#include "core/finding.h"
 #include "support/launches.h"
 
 namespace warplens::testing {

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
+#include "core/finding.h"
 #include "course/grading.h"
 #include "support/launches.h"
 #include "support/programs.h"

@@ -3,6 +3,7 @@
 
 #include "analysis/trace/tile_flow.h"
 #include "backends/emulator/emulator_backend.h"
+#include "core/finding.h"
 #include "support/launches.h"
 
 namespace warplens::testing {

@@ -1,6 +1,7 @@
 // Small launches on a large array get only a slice of it, which must change nothing but their time.
 #include "program/memory/launch_slices.h"
 
+#include "core/finding.h"
 #include "program/compile/build.h"
 #include "program/native/run_program.h"
 #include "support/launches.h"

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "core/finding.h"
 #include "program/folded_calls.h"
 #include "support/launches.h"
 #include "support/noisy_program.h"

@@ -25,7 +25,7 @@ __global__ void raise(const T* __restrict__ in, T* __restrict__ out, std::size_t
 int main(int argc, char** argv) {
     const std::size_t n = argc > 1 ? std::stoul(argv[1]) : 100;
     std::vector<double> host(n);
-    std::iota(host.begin(), host.end(), 1.0);
+    for (std::size_t i = 0; i < n; i++) host[i] = i + 1.0;
     const auto bytes = host.size() * sizeof(double);
     double *in{}, *out{};
     cudaMalloc(&in, bytes);

@@ -22,7 +22,7 @@ __global__ void window_sum(int *in, int *out) {
     out[gindex] = sum;
 }
 
-void set_all(int *x, int n, int value) { fill_n(x, n, value); }
+void set_all(int *x, int n, int value) { for (int i = 0; i < n; i++) x[i] = value; }
 
 int main(void) {
     int size = (N + 2*RADIUS) * sizeof(int);

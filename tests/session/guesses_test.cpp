@@ -74,14 +74,29 @@ int main() { int n = 1 << 20; float* d; cudaMallocManaged(&d, n * 4);
     EXPECT_EQ(resolved.origins.at("a"), Origin::guessed_fill);
 }
 
-TEST(Reading, FollowsParenthesesTemplatesAndAUsageCheck) {
+TEST(Reading, FollowsParenthesesAndAUsageCheck) {
     const ResolvedLaunch resolved = resolve(R"(#define TRY(call) (call)
 template <class E> __global__ void k(E* v) { extern __shared__ int s[]; v[threadIdx.x] = s[0] = 1; }
-template <class E> void drive() { E* v; TRY(cudaMalloc(&v, 40 * sizeof(E))); k<E><<<1, 40, 128>>>(v); }
-int main(int argc, char**) { if (argc != 2) return 1; drive<double>(); })");
+void drive() { double* v; TRY(cudaMalloc(&v, 40 * sizeof(double))); k<double><<<1, 40, 128>>>(v); }
+int main(int argc, char**) { if (argc != 2) return 1; drive(); })");
     EXPECT_EQ(format_argument(resolved.spec.arguments.at("v")), "f64[40]=zeros");
     EXPECT_EQ(resolved.spec.launch, (LaunchConfig{{1}, {40}, 128}));
     EXPECT_EQ(resolved.launch_origin, Origin::program);
+}
+
+TEST(Reading, CallsWhatATemplateOrAnAlgorithmGivesAGuess) {
+    const ResolvedLaunch templated =
+        resolve(R"(template <class E> __global__ void k(E* v, int n) { v[threadIdx.x] = n; }
+template <class E, int N> void drive() { E* v; cudaMalloc(&v, 40 * sizeof(E)); k<E><<<1, 40>>>(v, N); }
+int main() { drive<double, 7>(); })");
+    EXPECT_TRUE(templated.has_guessed_template);
+    EXPECT_EQ(templated.origins.at("v"), Origin::guess);
+    EXPECT_EQ(templated.origins.at("n"), Origin::guess);
+
+    const ResolvedLaunch filled = resolve(R"(__global__ void k(int* a) { a[threadIdx.x] += 1; }
+int main() { int* d; std::vector<int> h(8); std::iota(h.begin(), h.end(), 3); cudaMalloc(&d, 32);
+  cudaMemcpy(d, h.data(), 32, cudaMemcpyHostToDevice); k<<<1, 8>>>(d); })");
+    EXPECT_EQ(filled.origins.at("a"), Origin::guessed_fill);
 }
 
 std::string kernel_with(const std::string& statement) {

@@ -1,6 +1,7 @@
 #include "support/launches.h"
 
 #include "analysis/checks/gpu_safety.h"
+#include "core/finding.h"
 #include "core/inputs/notation.h"
 #include "platform/paths.h"
 

@@ -1,5 +1,7 @@
 #include "analysis/checks/barrier_check.h"
 
+#include "core/finding.h"
+
 namespace warplens {
 
 void BarrierCheck::ThreadGroup::add(const WarpAt& at) {

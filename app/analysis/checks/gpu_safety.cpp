@@ -1,5 +1,7 @@
 #include "analysis/checks/gpu_safety.h"
 
+#include "core/finding.h"
+
 namespace warplens {
 
 Message why_not_guarded(const CheckReport& report) {

@@ -2,6 +2,7 @@
 #include "analysis/index_advice.h"
 
 #include <algorithm>
+#include "core/finding.h"
 
 namespace warplens {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/finding.h"
 #include "launch/access_maps.h"
+#include "launch/run_result.h"
 
 namespace warplens {
 

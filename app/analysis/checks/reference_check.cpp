@@ -1,6 +1,7 @@
 #include "analysis/checks/reference_check.h"
 
 #include <cmath>
+#include "core/finding.h"
 
 namespace warplens {
 namespace {

@@ -1,5 +1,7 @@
 #include "analysis/checks/uninitialised_check.h"
 
+#include "core/finding.h"
+
 namespace warplens {
 namespace {
 

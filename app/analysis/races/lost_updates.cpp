@@ -1,5 +1,7 @@
 #include "analysis/races/lost_updates.h"
 
+#include "core/finding.h"
+
 namespace warplens {
 
 LostUpdates::LostUpdates(const BoundLaunch& bound) : bound_(bound), elements_(bound.regions.size()) {

@@ -1,6 +1,7 @@
 #include "analysis/races/race_check.h"
 
 #include "compiler/kernel_cache.h"
+#include "core/finding.h"
 
 namespace warplens {
 namespace {

@@ -1,5 +1,6 @@
 #include "cli/print.h"
 #include "cli/reports/report.h"
+#include "core/finding.h"
 #include "core/inputs/notation.h"
 #include "session/resolve/guessed_findings.h"
 #include "timing/timing_json.h"

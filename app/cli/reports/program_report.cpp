@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "core/finding.h"
 #include "program/speed_summary.h"
 #include "program/verdict.h"
 #include "timing/timing_json.h"

@@ -1,5 +1,6 @@
 #include "cli/print.h"
 #include "cli/reports/report.h"
+#include "core/finding.h"
 #include "session/resolve/guessed_findings.h"
 #include "ui/views/view_table.h"
 

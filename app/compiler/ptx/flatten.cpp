@@ -1,8 +1,10 @@
 #include <cxxabi.h>
 #include <numeric>
+#include "base/text.h"
 #include "compiler/ptx/call_graph.h"
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/regions.h"
+#include "core/limits.h"
 
 namespace warplens::ptx {
 namespace {

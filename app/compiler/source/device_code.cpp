@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include <utility>
 #include "base/text.h"
 #include "compiler/source/includes.h"
 #include "core/limits.h"

@@ -1,6 +1,7 @@
 #include "formats/lessons/lesson_file.h"
 #include "base/text_file.h"
 #include "compiler/source/includes.h"
+#include "core/finding.h"
 #include "core/inputs/notation.h"
 #include "course/lesson_launch.h"
 #include "formats/base64.h"

@@ -1,5 +1,6 @@
 // Explains a copy or a memset that goes wrong.
 #include "base/text.h"
+#include "core/finding.h"
 #include "program/checks/check.h"
 
 namespace warplens {

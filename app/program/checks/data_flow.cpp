@@ -1,6 +1,7 @@
 #include "program/checks/data_flow.h"
 
 #include "base/text.h"
+#include "core/finding.h"
 
 namespace warplens {
 namespace {

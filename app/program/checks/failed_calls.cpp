@@ -3,6 +3,7 @@
 
 #include "backends/cuda/runtime_facts.h"
 #include "base/text.h"
+#include "core/finding.h"
 #include "program/checks/check.h"
 
 namespace warplens {

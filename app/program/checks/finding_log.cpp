@@ -1,5 +1,7 @@
 #include "program/checks/finding_log.h"
 
+#include "core/finding.h"
+
 namespace warplens {
 
 ProgramFinding FindingLog::placed(ProgramFinding finding) const {

@@ -1,4 +1,5 @@
 // Finds an array that the host sets for a kernel in vain: to floats by a memset, or where no kernel can reach it.
+#include "core/finding.h"
 #include "program/checks/check.h"
 
 namespace warplens {

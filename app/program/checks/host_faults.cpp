@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "base/text.h"
+#include "core/finding.h"
 
 namespace warplens {
 namespace {

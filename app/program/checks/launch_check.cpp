@@ -2,6 +2,7 @@
 #include <regex>
 
 #include "base/text.h"
+#include "core/finding.h"
 #include "program/checks/check.h"
 #include "program/launches/launch_runner.h"
 #include "program/memory/array_shapes.h"

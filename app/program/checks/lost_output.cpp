@@ -1,4 +1,5 @@
 // Finds output that never appears.
+#include "core/finding.h"
 #include "program/checks/check.h"
 
 namespace warplens {

@@ -1,4 +1,5 @@
 // Finds races between streams, and a host that does not wait.
+#include "core/finding.h"
 #include "program/checks/check.h"
 
 namespace warplens {

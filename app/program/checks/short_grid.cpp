@@ -1,5 +1,6 @@
 // Finds a grid that is too small for an array which already holds values, as in an update in place. The elements that
 // it misses are not unset, so they leave no hole. That is a mistake only if no other launch sees to them.
+#include "core/finding.h"
 #include "program/checks/check.h"
 #include "program/memory/array_shapes.h"
 

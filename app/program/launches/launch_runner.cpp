@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "core/finding.h"
 
 namespace warplens {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "core/finding.h"
 #include "platform/child.h"
 #include "program/checks/program_checks.h"
 #include "program/compile/compiler_log.h"

@@ -26,11 +26,6 @@ void copy_memory(const Value& to, const Value& from, const Value& bytes) {
     memory.is_unknown = from.memory->is_unknown || (memory.values.empty() && !memory.rest);
 }
 
-std::optional<double> distance(const Value& first, const Value& last) {
-    if (!first.memory || first.memory != last.memory) return std::nullopt;
-    return static_cast<double>(last.offset - first.offset);
-}
-
 std::optional<Value> call_maths(std::string name, const std::vector<Value>& arguments) {
     static const std::map<std::string, double (*)(double, double)> functions{
         {"ceil", [](double a, double) { return std::ceil(a); }},
@@ -57,28 +52,8 @@ std::optional<double> product(std::optional<double> a, std::optional<double> b) 
     return a && b ? std::optional(*a * *b) : std::nullopt;
 }
 
-bool fills_first_argument(const std::string& function) {
-    return std::ranges::any_of(std::array{"emcpy", "emset", "fill", "iota", "sequence"},
-                               [&](const char* part) { return function.find(part) != std::string::npos; });
-}
-
 Value allocate(std::optional<double> bytes) {
     return {.memory = std::make_shared<Memory>(Memory{.bytes = bytes})};
-}
-
-void fill_elements(const Value& start, std::optional<double> count, const Value& value, double step) {
-    constexpr i64 most_listed = 4096;
-    if (!start.memory) return;
-    Memory& memory = *start.memory;
-    const bool whole = count && is_whole_of(start, *count * memory.element_bytes);
-    memory.values.clear();
-    memory.is_unknown = !whole || !value.number;
-    memory.rest = step == 0 ? value.number : std::nullopt;
-    if (memory.is_unknown || step == 0) return;
-    const auto last = static_cast<i64>(std::clamp(count.value_or(0), 1.0, 1e12)) - 1;
-    for (i64 index = 0; index < std::min(last, most_listed); ++index)
-        memory.values[index] = value.number.value_or(0) + step * static_cast<double>(index);
-    memory.values[last] = value.number.value_or(0) + step * static_cast<double>(last);
 }
 
 std::optional<Value> call_library(const std::string& name, const std::vector<Value>& arguments, Value& target) {
@@ -116,11 +91,6 @@ std::optional<Value> call_library(const std::string& name, const std::vector<Val
         memory.values.clear();
         memory.rest = 0;
         memory.is_unknown = !zeroes;
-    } else if (name == "fill_n") {
-        fill_elements(argument(0), argument(1).number, argument(2));
-    } else if (name == "fill" || name == "iota" || name == "thrust::fill" || name == "thrust::sequence") {
-        fill_elements(argument(0), distance(argument(0), argument(1)),
-                      arguments.size() > 2 ? argument(2) : Value::of(0), name.ends_with("fill") ? 0 : 1);
     } else if (!named({"cuda", "printf", "fprintf", "free", "assert", "exit"}) || name.starts_with("cuda::")) {
         return call_maths(name, arguments);
     }

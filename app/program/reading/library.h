@@ -8,14 +8,9 @@ namespace warplens::host {
 /// `target` is the variable that the first argument names, for the calls that set a pointer.
 std::optional<Value> call_library(const std::string& name, const std::vector<Value>& arguments, Value& target);
 
-bool fills_first_argument(const std::string& function);
-
 /// Absent unless both are known.
 std::optional<double> product(std::optional<double> a, std::optional<double> b);
 Value allocate(std::optional<double> bytes);
-
-/// Sets `count` elements from `start` on to `value` + `step` x index.
-void fill_elements(const Value& start, std::optional<double> count, const Value& value, double step = 0);
 
 /// One name for a type: its last word, or for an integer of several words, such as `unsigned char`, all that matter.
 std::string type_name(WordSpan type);

@@ -105,7 +105,6 @@ Value Walker::call(const std::string& name, const std::vector<WordSpan>& argumen
             const std::optional<double> count =
                 sized ? std::optional(memory.bytes.value_or(0) / memory.element_bytes) : std::nullopt;
             if (method == "size") return {.number = count};
-            if (method == "end") object.offset = static_cast<i64>(std::clamp(count.value_or(0), 0.0, 1e12));
             if (method == "data" || method == "begin" || method == "end" || method == "get") return object;
             *object.memory = {.is_unknown = true};
             return {};
@@ -143,9 +142,10 @@ Value Walker::call(const std::string& name, const std::vector<WordSpan>& argumen
     const std::shared_ptr<Memory> memory_before = target.memory;
     if (const std::optional<Value> result = call_library(name, values, target)) {
         set_element_type(target);
+        const bool sets_elements = name.find("emcpy") != std::string::npos || name.find("emset") != std::string::npos;
         if (target.memory != memory_before) {
             target.is_guess = (values.size() > 1 && values[1].is_guess) || (uncertain_ > 0 && memory_before);
-        } else if (fills_first_argument(name) && !values.empty() && values[0].memory) {
+        } else if (sets_elements && !values.empty() && values[0].memory) {
             values[0].memory->is_guess |= uncertain_ > 0 || std::ranges::any_of(values, &Value::is_guess);
         } else if (name.starts_with("cuda")) {
             // Such a call answers through its pointers, as cudaOccupancyMaxPotentialBlockSize does.
@@ -175,6 +175,7 @@ void Walker::read_launch(WordSpan words, size_t open) {
         const Value given = size_of_type(argument) ? Value{} : value_of(argument);
         std::string text = argument.size() == 1 ? resolved_type(argument) : joined_words(argument);
         if (given.number) text = std::to_string(std::llround(*given.number));
+        site.has_guessed_template |= text.empty();
         if (text.empty()) break;
         site.has_guessed_template |= given.is_guess;
         site.template_arguments += (site.template_arguments.empty() ? "" : ", ") + text;
@@ -362,8 +363,7 @@ void Walker::apply_statement(WordSpan words) {
     } else if (type > 0 && words[0] != "delete" && !functions_.contains(words[0])) {
         for (const WordSpan declarator : parts_of(words.subspan(type))) declare(words.first(type), declarator);
     } else if (words.size() > 2 && words[1] == "<" && functions_.contains(words[0])) {
-        const size_t open = std::max<size_t>(find_outside(words, "("), 3);
-        enter(functions_.at(words[0]), parts_of(bracketed(words, open)), parts_of(words.subspan(2, open - 3)));
+        call(words[0], parts_of(bracketed(words, find_outside(words, "("))));
     } else if (find_outside(words, ",") < words.size()) {
         for (const WordSpan part : parts_of(words)) read_statement(part);
         return;

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <utility>
 
 namespace warplens::host {
 namespace {
@@ -223,17 +222,14 @@ Value converted(Value value, std::string_view type) {
     const std::optional<double> bytes = size_of_built_in(Words{std::string(type)});
     if (!value.number || !bytes || type == "*") return value;
     double& number = *value.number;
-    const bool was_real = std::exchange(value.is_real, type == "float" || type == "double");
+    value.is_real = type == "float" || type == "double";
     if (type == "float" && number == std::trunc(number) && std::abs(number) < 1e38) number = static_cast<float>(number);
     if (value.is_real) return value;
 
     number = type == "bool" ? static_cast<double>(number != 0) : std::trunc(number);
     const double range = std::exp2(8 * *bytes);
     const double lowest = type.starts_with('u') || type == "size_t" ? 0 : -range / 2;
-    if (number >= lowest && number < lowest + range) return value;
-    // An integer wraps round. A double cannot hold what a 64-bit one wraps to.
-    number -= range * std::floor((number - lowest) / range);
-    if (was_real || *bytes > 4) value.number.reset();
+    if (number < lowest || number >= lowest + range) value.number.reset();
     return value;
 }
 

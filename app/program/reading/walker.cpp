@@ -36,13 +36,11 @@ Walker::Walker(const SourceSet& sources, const std::map<std::string, std::string
 void Walker::add_declaration(const Declaration& declaration, Words words, Words parameters, Words body) {
     const std::string name(declaration.names.back());
     if (declaration.is_function) {
-        Words names;
-        for (const WordSpan parameter :
-             words.size() > 3 ? parts_of(WordSpan(words).subspan(2, words.size() - 3)) : std::vector<WordSpan>{}) {
-            if (const size_t end = find_outside(parameter, "="); end > 0) names.push_back(parameter[end - 1]);
+        // A host template's parameters are not followed, which an alias for no type says.
+        for (size_t at = 1; at + 1 < words.size(); ++at) {
+            if (words[at + 1] == "," || words[at + 1] == ">" || words[at + 1] == "=") aliases_[words[at]] = {""};
         }
-        if (!body.empty())
-            functions_.try_emplace(name, Function{std::move(names), std::move(parameters), std::move(body)});
+        if (!body.empty()) functions_.try_emplace(name, Function{std::move(parameters), std::move(body)});
     } else if (words.size() < 3 || declaration.kind == Declaration::Kind::device) {
         return;
     } else if ((mentions(words, "struct") || mentions(words, "class")) && !body.empty()) {
@@ -94,21 +92,11 @@ std::optional<double> Walker::size_of_type(WordSpan type) {
     return uniform ? std::optional(all[0].second * static_cast<double>(all.size())) : std::nullopt;
 }
 
-Value Walker::enter(Function& function, const std::vector<WordSpan>& arguments,
-                    const std::vector<WordSpan>& template_arguments) {
+Value Walker::enter(Function& function, const std::vector<WordSpan>& arguments) {
     constexpr size_t deepest_call = 8;
     if (frames_.size() > deepest_call) return {};
     function.visited = true;
     Frame frame;
-    const std::map<std::string, Words> outer_aliases =
-        function.template_parameters.empty() ? decltype(aliases_)() : aliases_;
-    for (size_t index = 0; index < function.template_parameters.size(); ++index) {
-        const WordSpan given = index < template_arguments.size() ? template_arguments[index] : WordSpan{};
-        const Value number = size_of_type(given) ? Value{} : value_of(given);
-        frame.variables.member(function.template_parameters[index]) = number;
-        // A parameter that is deduced stays unknown, which an empty name says.
-        if (!number.number) aliases_[function.template_parameters[index]] = {resolved_type(given)};
-    }
     std::vector<std::pair<std::string, std::string>> by_reference;
     const std::vector<WordSpan> parameters = parts_of(function.parameters);
     for (size_t index = 0; index < parameters.size(); ++index) {
@@ -128,7 +116,6 @@ Value Walker::enter(Function& function, const std::vector<WordSpan>& arguments,
     walk(function.body);
     frame = std::move(frames_.back());
     frames_.pop_back();
-    if (!function.template_parameters.empty()) aliases_ = outer_aliases;
     for (const auto& [inner, outer] : by_reference) {
         const Value before = variable(outer);
         const Value& after = variable(outer) = frame.variables.member(inner);

@@ -19,7 +19,6 @@ public:
 
 private:
     struct Function {
-        Words template_parameters;  ///< Their names.
         Words parameters;
         Words body;
         bool visited = false;
@@ -43,8 +42,7 @@ private:
     size_t walk_do(WordSpan words, bool skip);
     void leave_scope(size_t hidden_before);
     void repeat(const std::vector<WordSpan>& header, WordSpan body);
-    Value enter(Function& function, const std::vector<WordSpan>& arguments,
-                const std::vector<WordSpan>& template_arguments = {});
+    Value enter(Function& function, const std::vector<WordSpan>& arguments);
 
     // statements.cpp: the effect of one statement.
     void read_statement(WordSpan words);

@@ -128,7 +128,7 @@ public:
     virtual void host_crashed(const HostAccess& /*access*/, int /*signal*/, u64 /*stack_pointer*/) {}
     /// The program gives CUDA's memory to free or delete, which ends it.
     virtual void host_freed(const CallSite& /*site*/, u64 /*address*/) {}
-    /// The program reads a clock for the so-manieth time. Of a run of readings, only the first two are told.
+    /// The program reads a clock, and `count` includes this reading. Of a run of readings, only the first two are told.
     virtual void clock_read(const CallSite& /*site*/, u64 /*count*/, bool /*is_launch_pending*/) {}
     /// Some of what the program wrote never reached its file.
     virtual void host_lost_output() {}

@@ -2,7 +2,7 @@
 
 #include "backends/binding.h"
 #include "core/device_memory.h"
-#include "core/finding.h"
+#include "launch/run_result.h"
 #include "model/estimate.h"
 
 namespace warplens {
@@ -115,7 +115,7 @@ struct HostProblem {
 
 /// One cause of trouble in a whole program. docs/programs.md lists the kinds.
 struct ProgramFinding {
-    FindingKind kind = FindingKind::crash;
+    FindingKind kind{};
     Severity severity = Severity::error;
     SourceLine line;
     std::vector<SourceLine> related;  ///< The other lines of the story.

@@ -68,7 +68,7 @@ public:
     // The program's own doings.
     /// Before each call: that thread of the host's makes it, so many seconds after the program started.
     void host_arrives(u64 thread, double seconds);
-    /// For the so-manieth time.
+    /// `count` includes this reading.
     void host_reads_clock(const CallSite& site, u64 count);
     /// Starts a step that is no call of CUDA's.
     void host_does(const CallSite& site, HostCall::Kind kind) { begin(site, kind); }

@@ -7,7 +7,7 @@
 
 namespace warplens {
 
-/// One piece of work: the so-manieth of its stream.
+/// One piece of work: its stream, and its number there.
 struct Stamp {
     u64 stream = 0;
     u64 tick = 0;

@@ -5,6 +5,7 @@
 
 #include "analysis/checks/gpu_safety.h"
 #include "base/text.h"
+#include "core/finding.h"
 #include "program/checks/program_checks.h"
 #include "program/reading/launches.h"
 #include "program/script/script_memory.h"

@@ -1,5 +1,6 @@
 #include "program/script/script_problems.h"
 
+#include "core/finding.h"
 #include "program/checks/program_checks.h"
 
 namespace warplens {

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "core/finding.h"
 #include "core/inputs/notation.h"
 
 namespace warplens {

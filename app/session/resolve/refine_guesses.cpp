@@ -1,4 +1,5 @@
 // Tries guessed buffers in the emulator, and guesses again where they prove wrong.
+#include "core/finding.h"
 #include "session/resolve/guesses.h"
 
 namespace warplens {

@@ -1,3 +1,4 @@
+#include "core/finding.h"
 #include "session/whole_lessons/whole_lessons.h"
 
 namespace warplens {

@@ -1,5 +1,6 @@
 // While presenting: what the inspector and the results panel would show, in a few large lines.
 #include <ranges>
+#include "core/finding.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/steps.h"
 

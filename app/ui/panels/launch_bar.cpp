@@ -1,4 +1,5 @@
 // The top of the screen while presenting.
+#include "core/finding.h"
 #include "ui/panels/launch_sliders.h"
 #include "ui/panels/panels.h"
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/finding.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/speed/speed.h"
 #include "ui/widgets/transcript.h"

@@ -1,5 +1,7 @@
 #include "ui/panels/steps.h"
 
+#include "core/finding.h"
+
 namespace warplens::ui {
 
 const LessonStep* current_step(const Workspace& workspace) {

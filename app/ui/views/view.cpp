@@ -1,5 +1,7 @@
 #include "ui/views/view.h"
 
+#include "core/finding.h"
+
 namespace warplens::ui {
 
 Message styled_sentence(const DocumentResult& result, SummaryStyle style) {

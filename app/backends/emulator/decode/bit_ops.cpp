@@ -46,7 +46,7 @@ u64 bit_mask(u32 start, u32 length) {
     return start >= 32 ? 0 : low_bits(length) << start;
 }
 
-/// fns: the place of the so-manieth one, counted from bit `base` upwards, or downwards for a negative `count`.
+/// fns: the place of the `count`th set bit, counted from bit `base` upwards, or downwards for a negative `count`.
 u32 find_nth_bit(u32 mask, u32 base, i32 count) {
     if (count == 0) return base < 32 && has_lane(mask, base) ? base : ~0U;
     const i32 step = count > 0 ? 1 : -1;

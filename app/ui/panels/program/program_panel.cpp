@@ -1,4 +1,5 @@
 // A whole program's run: its calls over its arrays, its findings and its output.
+#include "core/finding.h"
 #include "model/wording.h"
 #include "program/speed_summary.h"
 #include "program/verdict.h"

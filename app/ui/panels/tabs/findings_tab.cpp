@@ -1,3 +1,4 @@
+#include "core/finding.h"
 #include "session/resolve/guessed_findings.h"
 #include "ui/panels/panels.h"
 

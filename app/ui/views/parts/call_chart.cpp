@@ -2,6 +2,7 @@
 
 #include <ranges>
 #include "base/text.h"
+#include "core/finding.h"
 #include "ui/views/parts/host_steps.h"
 #include "ui/widgets/transcript.h"
 

@@ -1,5 +1,7 @@
 #include "ui/views/parts/frame.h"
 
+#include "core/finding.h"
+
 namespace warplens::ui {
 namespace {
 

@@ -2,6 +2,7 @@
 
 // After theme.h, which configures ImGui.
 #include <imgui_internal.h>
+#include "core/finding.h"
 
 namespace warplens::ui {
 namespace {
