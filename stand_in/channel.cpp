@@ -10,10 +10,12 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <cwchar>
 
 #include "clock.h"
 #include "host_functions.h"
 #include "sanitizer.h"
+#include "vectors.h"
 
 namespace warplens::stand_in {
 namespace {
@@ -91,6 +93,7 @@ void inspect(std::uint64_t address, std::uint64_t bytes) {
             found.start = value_of(start);
         }
     }
+    inspect_vectors(address, bytes, found);
     transfer(SYS_write, &found, sizeof found);
 }
 
@@ -133,6 +136,9 @@ void carry_out(const protocol::Command& command) {
         break;
     }
     case Order::map: map(address, bytes); break;
+    case Order::fill:
+        std::wmemset(static_cast<wchar_t*>(pointer), static_cast<wchar_t>(detail), bytes / sizeof(wchar_t));
+        break;
     case Order::unmap: munmap(pointer, bytes); break;
     case Order::protect: {
         const auto protection = static_cast<protocol::Protection>(detail);

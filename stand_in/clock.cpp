@@ -2,6 +2,7 @@
 #include "clock.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <sys/time.h>
 
 #include <atomic>
@@ -13,10 +14,6 @@
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 int __real_clock_gettime(clockid_t clock, timespec* time);
-int __real_pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* end);
-// glibc has this since 2.30, and no program calls it before that.
-__attribute__((weak)) int __real_pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                                                        clockid_t clock, const timespec* end);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -169,15 +166,35 @@ Nanoseconds __wrap__ZNSt6chrono3_V212system_clock3nowEv() {
     return read_timer("now", CLOCK_REALTIME);
 }
 
-int __wrap_pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
-                                  const timespec* end) {
-    const timespec real_end = on_real_clock(*end);
-    return __real_pthread_cond_clockwait(condition, mutex, clock, &real_end);
-}
-int __wrap_pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* end) {
-    const timespec real_end = on_real_clock(*end);
-    return __real_pthread_cond_timedwait(condition, mutex, &real_end);
-}
+// The real functions are weak, since older libraries lack some of them, and then no program calls those.
+#define WARPLENS_WAITS(name, parameters, ...)           \
+    __attribute__((weak)) int __real_##name parameters; \
+    int __wrap_##name parameters {                      \
+        const timespec real_end = on_real_clock(*end);  \
+        return __real_##name(__VA_ARGS__, &real_end);   \
+    }
+WARPLENS_WAITS(pthread_cond_timedwait, (pthread_cond_t * condition, pthread_mutex_t* mutex, const timespec* end),
+               condition, mutex)
+WARPLENS_WAITS(pthread_cond_clockwait,
+               (pthread_cond_t * condition, pthread_mutex_t* mutex, clockid_t clock, const timespec* end), condition,
+               mutex, clock)
+WARPLENS_WAITS(pthread_mutex_timedlock, (pthread_mutex_t * mutex, const timespec* end), mutex)
+WARPLENS_WAITS(pthread_mutex_clocklock, (pthread_mutex_t * mutex, clockid_t clock, const timespec* end), mutex, clock)
+WARPLENS_WAITS(sem_timedwait, (sem_t * semaphore, const timespec* end), semaphore)
+WARPLENS_WAITS(sem_clockwait, (sem_t * semaphore, clockid_t clock, const timespec* end), semaphore, clock)
+
+// What a std::future waits in, by the system's clock and by the steady one.
+#define WARPLENS_FUTURE_WAITS(name) \
+    WARPLENS_FUTEX_WAITS(           \
+        _ZNSt28__atomic_futex_unsigned_base##name##EPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE)
+#define WARPLENS_FUTEX_WAITS(name)                                                                                   \
+    __attribute__((weak)) bool __real_##name(void*, unsigned*, unsigned, bool, time_t, long);                        \
+    bool __wrap_##name(void* self, unsigned* word, unsigned value, bool has_end, time_t seconds, long nanoseconds) { \
+        const timespec end = has_end ? on_real_clock({seconds, nanoseconds}) : timespec{};                           \
+        return __real_##name(self, word, value, has_end, end.tv_sec, end.tv_nsec);                                   \
+    }
+WARPLENS_FUTURE_WAITS(19_M_futex_wait_until)
+WARPLENS_FUTURE_WAITS(26_M_futex_wait_until_steady)
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

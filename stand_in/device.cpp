@@ -97,6 +97,7 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     if (static_cast<size_t>(limit) >= limits.size()) return fail(__func__, cudaErrorUnsupportedLimit);
     limits[limit] = value;
+    if (limit == cudaLimitStackSize) return call(__func__, protocol::SetStackLimit{value});
     return limit == cudaLimitMallocHeapSize ? call(__func__, protocol::SetHeapLimit{value}).error : succeed(__func__);
 }
 

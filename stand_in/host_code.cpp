@@ -103,7 +103,8 @@ extern "C" {
 const char* __asan_default_options() {
     return "halt_on_error=0:detect_leaks=0:detect_stack_use_after_return=0:alloc_dealloc_mismatch=0:"
            "new_delete_type_mismatch=0:detect_odr_violation=0:allocator_may_return_null=1:symbolize=1:"
-           "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:max_malloc_fill_size=0:check_printf=0";
+           "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:max_malloc_fill_size=0:check_printf=0:"
+           "malloc_context_size=0";
 }
 
 /// The program is linked with this behind each function that the stand-in lacks.

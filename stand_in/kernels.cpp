@@ -119,12 +119,14 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* with, const void* kern
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
-    const Reply reply = call(__func__, protocol::KernelFacts{kernel});
+    protocol::KernelAttributes facts{};
+    const Reply reply = call(__func__, protocol::KernelFacts{kernel, {&facts, sizeof facts}});
     *attributes = {};
-    attributes->sharedSizeBytes = reply.values[0];
-    attributes->maxDynamicSharedSizeBytes = static_cast<int>(reply.values[1] - reply.values[0]);
-    attributes->maxThreadsPerBlock = 1024;
-    attributes->numRegs = protocol::assumed_registers;
+    attributes->sharedSizeBytes = facts.static_shared_bytes;
+    attributes->maxDynamicSharedSizeBytes = static_cast<int>(facts.most_shared_bytes - facts.static_shared_bytes);
+    attributes->localSizeBytes = facts.local_bytes;
+    attributes->maxThreadsPerBlock = static_cast<int>(facts.most_threads);
+    attributes->numRegs = static_cast<int>(facts.registers);
     attributes->ptxVersion = attributes->binaryVersion = 75;
     return reply;
 }

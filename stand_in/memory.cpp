@@ -50,10 +50,6 @@ cudaError_t copy_symbol(const char* function, bool is_target, const void* symbol
     return copy(function, {is_target ? variable : other}, {is_target ? other : variable}, {bytes, 1, 1}, kind, stream);
 }
 
-Memory memory_at(const void* pointer) {
-    return static_cast<Memory>(call("", protocol::KindOfMemory{pointer}).values[0]);
-}
-
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -163,29 +159,32 @@ cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* all_bytes) {
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
-    const Memory memory = memory_at(pointer);
+    const Reply reply = call("", protocol::KindOfMemory{pointer});
+    const auto memory = static_cast<Memory>(reply.values[0]);
     *attributes = {};
     static_assert(static_cast<int>(Memory::pinned) == cudaMemoryTypeHost &&
                   static_cast<int>(Memory::managed) == cudaMemoryTypeManaged);
     attributes->type = static_cast<cudaMemoryType>(memory);
-    if (memory != Memory::pageable) attributes->devicePointer = const_cast<void*>(pointer);
+    if (memory != Memory::pageable)
+        std::memcpy(static_cast<void*>(&attributes->devicePointer), &reply.values[1], sizeof(void*));
     if (memory != Memory::device) attributes->hostPointer = const_cast<void*>(pointer);
     return cudaSuccess;
 }
 
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
-    // Memory from cudaHostRegister stays pageable here, so a kernel could not reach it.
-    if (memory_at(on_host) == Memory::pageable) return call(__func__, protocol::Refuse{});
-    return answer(__func__, on_device, on_host);
+    cudaPointerAttributes attributes{};
+    cudaPointerGetAttributes(&attributes, on_host);
+    if (attributes.devicePointer == nullptr) return fail(__func__, cudaErrorInvalidValue);
+    return answer(__func__, on_device, attributes.devicePointer);
+}
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
+    return call(__func__, protocol::RegisterHost{{pointer, bytes}});
+}
+cudaError_t cudaHostUnregister(void* pointer) {
+    return call(__func__, protocol::UnregisterHost{pointer});
 }
 
 // These change only how fast a program runs.
-cudaError_t cudaHostRegister(void* /*pointer*/, size_t /*bytes*/, unsigned /*flags*/) {
-    return succeed(__func__);
-}
-cudaError_t cudaHostUnregister(void* /*pointer*/) {
-    return succeed(__func__);
-}
 cudaError_t cudaMemPrefetchAsync(const void* /*pointer*/, size_t /*bytes*/, cudaMemLocation /*location*/,
                                  unsigned /*flags*/, cudaStream_t /*stream*/) {
     return succeed(__func__);

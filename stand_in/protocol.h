@@ -20,9 +20,6 @@ constexpr int torn_call_signal = SIGSTKFLT;
 constexpr std::uint64_t first_address = 0x2000'0000'0000;
 constexpr std::uint64_t last_address = 0x5000'0000'0000;
 
-/// The program is never compiled to machine code, so its kernels are said to use this many registers.
-constexpr int assumed_registers = 32;
-
 enum class Memory : std::uint8_t { pageable, pinned, device, managed };
 
 using Size = std::uint64_t;
@@ -106,7 +103,13 @@ struct Set {
     Address stream;
     Flag is_async;
 };
-/// Gives a Memory.
+struct RegisterHost {
+    Text memory;
+};
+struct UnregisterHost {
+    Address start;
+};
+/// Gives a Memory, and the address by which the device knows it.
 struct KindOfMemory {
     Address address;
 };
@@ -120,9 +123,17 @@ struct Launch {
     Address stream;
     Address arguments;
 };
-/// Gives its static shared bytes, and the most shared bytes that it may have.
+struct KernelAttributes {
+    Size static_shared_bytes;
+    Size most_shared_bytes;
+    Size local_bytes;
+    Size registers;
+    Size most_threads;
+};
+/// The room is for its KernelAttributes.
 struct KernelFacts {
     Address kernel;
+    Text room;
 };
 struct AllowShared {
     Address kernel;
@@ -144,9 +155,13 @@ struct DestroyStream {
 struct AwaitStream {
     Address stream;
 };
-/// The stream's work so far is done before a host function runs.
+/// Gives an event, for the work that comes before the function.
 struct QueueHostFunction {
     Address stream;
+};
+struct StartHostFunction {
+    Address event;
+    Flag host_waits;
 };
 struct QueryStream {
     Address stream;
@@ -194,6 +209,9 @@ struct Properties {
 struct Attribute {
     int attribute;
 };
+struct SetStackLimit {
+    Size bytes;
+};
 struct SetHeapLimit {
     Size bytes;
 };
@@ -217,7 +235,7 @@ struct Signal {
     Flag is_write;
     Size stack_pointer;
 };
-/// In AddressSanitizer's words.
+/// In AddressSanitizer's words, or "vector-index".
 struct Overrun {
     Address address;
     Size bytes;
@@ -247,12 +265,12 @@ constexpr std::uint32_t place_in(MessageList<First, Rest...> /*list*/) {
 
 /// All messages, as the arguments of a template.
 template <template <class...> class List>
-using AllMessages =
-    List<RegisterModule, RegisterSymbol, FindVariable, Allocate, Release, Copy, Set, KindOfMemory, MemoryLeft, Launch,
-         KernelFacts, AllowShared, Occupancy, CreateStream, DestroyStream, AwaitStream, QueueHostFunction, QueryStream,
-         OrderStream, CreateEvent, DestroyEvent, RecordEvent, AwaitEvent, QueryEvent, TimeEvents, AwaitDevice,
-         ResetDevice, LastError, DescribeError, Properties, Attribute, SetHeapLimit, Finish, Refuse, Print, ReadClock,
-         Signal, Overrun, WrongFree, Start, LoseOutput>;
+using AllMessages = List<RegisterModule, RegisterSymbol, FindVariable, Allocate, Release, Copy, Set, RegisterHost,
+                         UnregisterHost, KindOfMemory, MemoryLeft, Launch, KernelFacts, AllowShared, Occupancy,
+                         CreateStream, DestroyStream, AwaitStream, QueueHostFunction, StartHostFunction, QueryStream,
+                         OrderStream, CreateEvent, DestroyEvent, RecordEvent, AwaitEvent, QueryEvent, TimeEvents,
+                         AwaitDevice, ResetDevice, LastError, DescribeError, Properties, Attribute, SetStackLimit,
+                         SetHeapLimit, Finish, Refuse, Print, ReadClock, Signal, Overrun, WrongFree, Start, LoseOutput>;
 
 /// A message's number on the wire.
 template <class Message>
@@ -283,6 +301,7 @@ enum class Order : std::uint32_t {
     inspect,    ///< address, bytes. The program sends an Inspection.
     symbolize,  ///< return address. The program sends a Place.
     map,        ///< address, bytes. The program sends one byte, which is 0 if it has no room.
+    fill,       ///< address, bytes, a 32-bit word
     unmap,      ///< address, bytes
     protect,    ///< address, bytes, Protection
     unwatch,    ///< address, bytes
@@ -305,6 +324,8 @@ struct Inspection {
     std::uint64_t start;         ///< Of the array or the malloc block there; 0 if it is not known.
     std::uint64_t bytes;
     Name name;
+    Flag passes_vector_size;
+    std::uint64_t vector_bytes;  ///< In that case, those that lie within the size.
 };
 
 /// "file:line".

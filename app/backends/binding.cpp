@@ -269,6 +269,10 @@ ThreadMapShape thread_map_of(const BoundLaunch& bound) {
 u64 lay_out_arenas(BoundLaunch& bound) {
     for (Region& region : bound.regions) {
         if (region.is_dynamic || (region.space != Space::shared && region.space != Space::local)) continue;
+        if (region.frame != 0) {
+            region.arena_offset += bound.regions[region.frame].arena_offset;
+            continue;
+        }
         u64& end = region.space == Space::shared ? bound.shared_bytes : bound.local_bytes;
         region.arena_offset = align_up(end, region.alignment);
         end = region.arena_offset + region.shape.bytes();
@@ -302,8 +306,9 @@ BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceM
                       .return_lines = kernel->return_lines,
                       .syncs_warps = flat.syncs_warps(),
                       .has_fences = flat.has_fences()};
-    bound.refusal = refusal_of(spec.launch, lay_out_arenas(bound),
-                               spec.recorded ? spec.recorded->most_shared_bytes : default_shared_limit);
+    bound.refusal =
+        refusal_of(spec.launch, lay_out_arenas(bound),
+                   spec.recorded ? spec.recorded->most_shared_bytes : default_shared_limit, flat.most_threads);
     if (!bound.refusal && spec.launch.grid.count() > limits::threads / spec.launch.block_threads()) {
         throw InputError(
             tr("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));

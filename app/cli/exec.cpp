@@ -1,4 +1,3 @@
-#include <future>
 #include <thread>
 #include "base/files.h"
 #include "base/text_file.h"
@@ -12,6 +11,7 @@
 #include "program/native/run_program.h"
 #include "session/document_files.h"
 #include "session/program_session.h"
+#include "timing/program_timer.h"
 
 namespace warplens::cli {
 namespace {
@@ -50,8 +50,12 @@ ProgramSource source_of(const Options& options) {
 }  // namespace
 
 int exec_command(const Options& options) {
-    const ProgramSource source = source_of(options);
-    model::find_gpu(options.gpu);  // A wrong name is told before the long compile.
+    ProgramSource source = source_of(options);
+    Launcher launcher(options.backend);
+    launcher.draw_nothing();
+    const model::GpuPtr gpu = model::chosen_gpu(launcher, options.gpu);
+    source.capability = capability_for(launcher, *gpu);
+    source.fuses_products = options.fuses_products;
     platform::catch_interrupts();
     std::stop_source cancel;
     const std::jthread watch([&](const std::stop_token& ended) {
@@ -60,11 +64,8 @@ int exec_command(const Options& options) {
         cancel.request_stop();
     });
 
-    // Starting CUDA takes a while, and need not wait for the compiler.
-    auto starting = std::async(std::launch::async, [&] { return std::make_unique<Launcher>(options.backend); });
     const BuiltProgram built = build_program(source, cancel.get_token());
-    const std::unique_ptr<Launcher> launcher = starting.get();
-    launcher->draw_nothing();
+    ProgramTimer timer(launcher);
 
     bool is_line_open = false;
     const auto pass_on = [&](std::string_view text, bool is_error) {
@@ -75,13 +76,14 @@ int exec_command(const Options& options) {
                 errno == EPIPE || errno == EBADF ? Message() : tr("Free some space, or use another disk") + ".");
         is_line_open = !text.ends_with('\n');
     };
-    std::optional<ProgressLine> progress(launcher->progress());
-    const ProgramTrace trace = run_program(*launcher, source, built,
+    std::optional<ProgressLine> progress(launcher.progress());
+    const ProgramTrace trace = run_program(launcher, source, built,
                                            {.arguments = options.program_arguments,
                                             .output = pass_on,
                                             .seconds = options.time_limit,
-                                            .runtime = {.gpu = model::chosen_gpu(*launcher, options.gpu),
+                                            .runtime = {.gpu = gpu,
                                                         .shows_times = !options.output.empty(),
+                                                        .timer = timer.if_usable(),
                                                         .max_steps = options.max_steps,
                                                         .checks_all = options.checks_all,
                                                         .stop = cancel.get_token()}});
@@ -91,7 +93,7 @@ int exec_command(const Options& options) {
     if (!options.output.empty()) {
         // Programs that read JSON get the same words on every machine, unless they ask for others.
         if (options.language.empty()) use_catalogue(nullptr);
-        write_output(options.output, Output::report, program_json(trace, launcher->has_gpu()));
+        write_output(options.output, Output::report, program_json(trace, launcher.has_gpu()));
     }
     return trace.exit_status == 0 && !trace.has_error() ? exit_clean : exit_finding;
 }

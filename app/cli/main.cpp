@@ -39,6 +39,8 @@ void add_exec_options(CLI::App& command, Options& options) {
         ->take_all();
     add_repeated(command, "-I", options.include_folders, "DIR", "A folder of headers");
     add_repeated(command, "-D,--define", options.defines, "NAME=VALUE", "A macro for the compiler");
+    add_value(command, "--fmad", options.fuses_products, "true|false",
+              "Whether a product is fused with its sum, as nvcc does by default");
     add_backend(command, options);
     add_value(command, "--report", options.output, "FILE.json", "Write the report as JSON too");
     command.add_flag("--check-all", options.checks_all, "Check every block of every launch, however long that takes");

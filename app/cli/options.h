@@ -28,6 +28,7 @@ struct Options {
     bool json = false;
     bool samples = false;
     bool checks_all = false;
+    bool fuses_products = true;
     bool large = false;
     bool csv = false;
     bool cold = false;

@@ -169,8 +169,9 @@ KernelPtr KernelCache::optimised(const KernelPtr& traced) try {
     return optimised_.get(traced, 1, [&] {
         const KernelSource& source = *traced->source;
         const Code code = whole_file(source.code);
-        CompiledKernel built{*optimised_ptx_.get(
-            code, 1, [&] { return compile(extract_device_code(code).code, Build::optimised).ptx; })};
+        CompiledKernel built{source.optimised_ptx ? *source.optimised_ptx : *optimised_ptx_.get(code, 1, [&] {
+            return compile(extract_device_code(code).code, Build::optimised).ptx;
+        })};
         const ptx::Module module = parse_with_heap(built.ptx);
         if (!module.functions.contains(source.symbol)) throw lost_kernel(source);
         built.flat = ptx::flatten(module, *source.debug, source.symbol, source.file_name, source.placement);
@@ -182,6 +183,7 @@ KernelPtr KernelCache::optimised(const KernelPtr& traced) try {
 }
 
 RegisterUse KernelCache::registers(const CompiledKernel& optimised, int capability) {
+    if (const std::optional<RegisterUse>& known = optimised.source->registers) return *known;
     const Code code = whole_file(optimised.source->code);
     const auto counts = registers_.get({code, capability}, 1,
                                        [&] { return count_registers(extract_device_code(code).code, capability); });

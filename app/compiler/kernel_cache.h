@@ -13,6 +13,9 @@ struct KernelSource {
     std::string file_name;  ///< Of the code or one of its headers: the file whose lines count.
     std::shared_ptr<const ptx::DebugInfo> debug;
     ptx::Placement placement;
+    /// A whole program's kernel has no `code`, since nvcc has made these two already.
+    std::shared_ptr<const std::string> optimised_ptx;
+    std::optional<RegisterUse> registers;
 };
 
 /// One kernel of a source file, compiled to PTX and flattened.
@@ -23,7 +26,7 @@ struct CompiledKernel {
     std::vector<Diagnostic> warnings;
     std::string device_text;     ///< The source with its host code blanked.
     std::set<int> return_lines;  ///< The source lines that say `return`.
-    /// Null for a library's kernel in a whole program.
+    /// Null for a kernel of a whole program that is a library's, or has no optimised build.
     std::shared_ptr<const KernelSource> source;
 };
 

@@ -23,6 +23,7 @@ constexpr auto in_launches = std::to_array<Names>({
     {FindingKind::assertion, "assertion", phrase("Failed assertion")},
     {FindingKind::unwritten_output, "unwritten-output", phrase("Unwritten output")},
     {FindingKind::wrong_result, "wrong-result", phrase("Wrong result")},
+    {FindingKind::shared_overlap, "shared-overlap", phrase("Shared arrays overlap")},
 });
 
 constexpr auto in_programs = std::to_array<Names>({
@@ -39,6 +40,7 @@ constexpr auto in_programs = std::to_array<Names>({
     {FindingKind::leak, "leak", phrase("Never freed")},
     {FindingKind::lost_output, "lost-output", phrase("Lost output")},
     {FindingKind::memset_value, "memset-value", phrase("Memset to a value")},
+    {FindingKind::reserved_vector, "reserved-vector", phrase("Reserved, not resized")},
     {FindingKind::short_grid, "short-grid", phrase("Grid too small")},
     {FindingKind::size_in_elements, "size-in-elements", phrase("Size in elements")},
     {FindingKind::stack_overflow, "stack-overflow", phrase("Stack overflow")},

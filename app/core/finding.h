@@ -19,6 +19,7 @@ enum class FindingKind : u8 {
     assertion,
     unwritten_output,
     wrong_result,
+    shared_overlap,
     // In a whole program. docs/programs.md explains them.
     bad_pointer,
     compiler_warning,
@@ -33,6 +34,7 @@ enum class FindingKind : u8 {
     leak,
     lost_output,
     memset_value,
+    reserved_vector,
     short_grid,
     size_in_elements,
     stack_overflow,

@@ -71,13 +71,20 @@ std::string chevrons(const LaunchConfig& launch) {
     return fmt::format("<<<{}, {}{}>>>", as_code(launch.grid), as_code(launch.block), shared);
 }
 
-std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes, u64 max_shared_bytes) {
+std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes, u64 max_shared_bytes,
+                                        u32 launch_bounds) {
     using Part = LaunchRefusal::Part;
     if (launch.block.count() > max_block_threads) {
         return LaunchRefusal{Part::block,
                              tr("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
                                 grouped(max_block_threads)),
                              tr("Use smaller blocks, and more of them. The order is <<<blocks, threads>>>.")};
+    }
+    if (launch.block.count() > launch_bounds) {
+        return LaunchRefusal{Part::block,
+                             tr("a block of {} threads is over the kernel's __launch_bounds__({})",
+                                grouped(launch.block.count()), launch_bounds),
+                             tr("Use smaller blocks, or raise the bound.")};
     }
     if (auto refusal = check_axes(launch.block, max_block, Part::block)) return refusal;
     if (auto refusal = check_axes(launch.grid, max_grid, Part::grid)) return refusal;

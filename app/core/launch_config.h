@@ -66,13 +66,15 @@ struct LaunchRefusal {
     Part part = Part::block;  ///< The one that is at fault.
     Message reason;
     Message fix;
+    bool lacks_registers = false;  ///< That has an error code of its own.
 };
 
 /// A block's shared memory, unless the program asks for more with cudaFuncSetAttribute.
 constexpr u64 default_shared_limit = u64{48} * 1024;
 
 std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes,
-                                        u64 max_shared_bytes = default_shared_limit);
+                                        u64 max_shared_bytes = default_shared_limit,
+                                        u32 launch_bounds = max_block_threads);
 
 enum class WarpOrder : u8 { in_order, reversed, random, lane_by_lane };
 

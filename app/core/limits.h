@@ -36,6 +36,7 @@ constexpr u64 steps_an_element = 4;
 constexpr u64 whole_array_steps =
     u64{1} << 22;  ///< The most that a thread gets for two passes over the largest buffer.
 constexpr u32 recursion_depth = 48;
+constexpr u32 program_recursion_depth = 2048;  ///< In a whole program whose stack has room for that.
 constexpr u32 bracket_depth = 256;  ///< In an expression or in PTX, whose parsers use the stack for each bracket.
 constexpr u64 instructions = 400'000;
 constexpr u64 local_bytes = u64{64} * 1024;
@@ -54,6 +55,7 @@ constexpr u64 program_steps = 400'000;  ///< Calls that its trace lists, and as 
 constexpr u64 kept_launch_bytes = u64{256} << 20;
 /// For which the emulator checks launches that have run on a GPU. Those that follow have only their bounds checked.
 constexpr u32 program_check_seconds = 20;
+constexpr u32 program_timing_seconds = 15;  ///< For which a GPU measures launches and copies.
 /// The bytes that cudaMallocPitch rounds a row up to, as on today's GPUs.
 constexpr u64 pitch_alignment = 512;
 

@@ -8,7 +8,7 @@ namespace warplens {
 
 Message element_name(const Region& region, i64 index) {
     if (region.space == Space::nowhere) return tr("an address in no array");
-    if (region.space == Space::local) {
+    if (region.space == Space::local && region.frame == 0) {
         return tr("byte {} of the local variables of {}", index, region.name);
     }
     if (!region.is_array && index == 0) return region.name;
@@ -16,7 +16,7 @@ Message element_name(const Region& region, i64 index) {
         return fmt::format("{}[{}..{}]", region.name, index * region.group, (index + 1) * region.group - 1);
     // A buffer is a flat pointer in the source, whatever its shape. A shared tile is declared with two indices.
     const auto columns = static_cast<i64>(region.shape.columns);
-    if (columns > 0 && region.space == Space::shared && index >= 0) {
+    if (columns > 0 && (region.space == Space::shared || region.frame != 0) && index >= 0) {
         return fmt::format("{}[{}][{}]", region.name, index / columns, index % columns);
     }
     return fmt::format("{}[{}]", region.name, index);

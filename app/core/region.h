@@ -17,6 +17,7 @@ struct Region {
     u64 reach = 0;    ///< How far on either side of that a pointer still counts as one into this allocation.
     u32 alignment = 1;
     u64 arena_offset = 0;  ///< Its place in the block's shared memory, or in the thread's local memory.
+    u32 frame = 0;         ///< For a local array, the region of all its function's variables, in which it lies.
     u32 group = 1;         ///< How many of the program's elements each of `shape` is, in an array too long to map each.
     bool is_array = true;
     bool is_buffer = false;  ///< Has access maps, and appears in pictures and reports.

@@ -39,11 +39,13 @@ struct Access {
     u32 region = 0;
     u32 bytes = 0;
     u32 component_bytes = 0;
-    bool is_block_scope = false;  ///< An atomic that is one only among the threads of its block.
-    bool result_used = false;     ///< An atomic whose old value the kernel looks at.
-    bool polls = false;           ///< A volatile or ordered access, which may be waiting for another thread.
-    bool is_deferred = false;     ///< An atomic that is carried out later. It has no data.
-    bool changed = false;         ///< After the access: it may have left another value than it found.
+    bool is_block_scope = false;     ///< An atomic that is one only among the threads of its block.
+    bool result_used = false;        ///< An atomic whose old value the kernel looks at.
+    bool starts_heap_block = false;  ///< This and the next are as in ptx::Instruction.
+    u8 extern_array = 0;
+    bool polls = false;        ///< A volatile or ordered access, which may be waiting for another thread.
+    bool is_deferred = false;  ///< An atomic that is carried out later. It has no data.
+    bool changed = false;      ///< After the access: it may have left another value than it found.
     Mask stray = 0;
     Mask misaligned = 0;
     std::array<Mask, 4>

@@ -100,6 +100,8 @@ struct CheckReport {
     /// address, other stores may also have been left out.
     std::map<u32, std::vector<bool>> undefined_bytes;
     bool is_steered_by_undefined = false;
+    /// By region, the elements that it accesses atomically. Only a program's launch with atomics has these.
+    std::shared_ptr<const std::map<u32, BitSet>> atomic_elements;
     SharedBytes expected_output;  ///< The reference's, where the launch's own differs from it. Otherwise null.
     BlockSet faulty_blocks;  ///< Those that race, read unset memory, miss a barrier, stop early or give a wrong result.
     /// The whole grid, in order. Empty where the thread map does not hold every thread by its id.

@@ -28,6 +28,10 @@ std::optional<model::Advice> advice_on_block(const ProgramLaunch& launch) {
 
 }  // namespace
 
+std::string TimedWork::time_text() const {
+    return model::time_text(seconds / static_cast<double>(count), !is_measured);
+}
+
 std::vector<TimedWork> timed_work(const ProgramTrace& trace) {
     struct Totals {
         size_t row = 0;
@@ -47,12 +51,13 @@ std::vector<TimedWork> timed_work(const ProgramTrace& trace) {
         const double seconds = step.on_device->end - step.on_device->start;
         ++row.count;
         row.seconds += seconds;
+        row.is_measured &= step.is_measured;
         if (is_copy) {
             row.detail = format_bytes(totals.bytes += step.call.bytes);
         } else if (const model::EstimatePtr& estimate = trace.launches[step.launch.value_or(0)].estimate) {
             if (seconds > totals.longest) row.detail = tr("Limit: {}", model::title_of(estimate->limit));
             totals.longest = std::max(totals.longest, seconds);
-        } else if (row.detail.empty()) {
+        } else if (row.detail.empty() && !step.is_measured) {
             row.detail = tr("Roughly, by its memory traffic");
         }
     }
@@ -75,12 +80,18 @@ std::vector<ProgramAdvice> advice_on(const ProgramTrace& trace) {
     return all;
 }
 
+Message origin_of_times(const ProgramTrace& trace) {
+    Message estimated = model::origin_of(*trace.gpu);
+    if (std::ranges::none_of(trace.steps, &HostStep::is_measured)) return estimated;
+    const Message measured = tr("measured on the {}", trace.origin);
+    return std::ranges::all_of(timed_work(trace), &TimedWork::is_measured)
+               ? measured
+               : tr("{}, or where marked ≈, {}", measured, estimated);
+}
+
 Message note_on_times(const ProgramTrace& trace) {
-    Message note = tr("Its timers show the host's own time, and for launches and copies times that are {}",
-                      model::origin_of(*trace.gpu)) +
-                   ".";
-    if (trace.has_sanitizer) note += " " + tr("The checks make its own loops slower than in a plain build.");
-    return note;
+    const Message note = tr("Times of launches and copies are {}.", origin_of_times(trace));
+    return trace.is_timed ? note + " " + tr("The program's timers show them, plus the host's own time.") : note;
 }
 
 }  // namespace warplens

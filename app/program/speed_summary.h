@@ -8,8 +8,12 @@ namespace warplens {
 struct TimedWork {
     Message name;
     u64 count = 0;
-    double seconds = 0;  ///< Of them all.
-    Message detail;      ///< What limits the longest launch, or how much is copied.
+    double seconds = 0;       ///< Of them all.
+    bool is_measured = true;  ///< All of them.
+    Message detail;           ///< What limits the longest launch, or how much is copied.
+
+    /// The mean time of one.
+    [[nodiscard]] std::string time_text() const;
 };
 
 /// In the order of their first calls.
@@ -18,6 +22,8 @@ std::vector<TimedWork> timed_work(const ProgramTrace& trace);
 /// That on the timers comes first. Each kind and line comes once, however often a kernel runs.
 std::vector<ProgramAdvice> advice_on(const ProgramTrace& trace);
 
+/// "estimated for an NVIDIA H200", or where they were measured.
+Message origin_of_times(const ProgramTrace& trace);
 /// Whose times the program's timers and events show.
 Message note_on_times(const ProgramTrace& trace);
 

@@ -7,6 +7,7 @@
 #include "compiler/source/tokens.h"
 #include "platform/private_files.h"
 #include "program/native/run_program.h"
+#include "timing/program_timer.h"
 
 namespace warplens {
 namespace {
@@ -25,7 +26,9 @@ void ProgramSession::start(const Document& document, const ProgramInput& input) 
     started_at_ = Clock::now();
     is_compiling_ = true;
     max_steps_ = document.max_steps;
-    running_ = worker_.post([this, source = program_source_of(document), headers = document.original().headers, input,
+    ProgramSource program = program_source_of(document);
+    program.capability = capability_for(launcher_, *document.hardware.gpu);
+    running_ = worker_.post([this, source = std::move(program), headers = document.original().headers, input,
                              max_steps = document.max_steps, gpu = document.hardware.gpu](const std::stop_token& stop) {
         const BuiltProgram built = build_program(source, stop);
         is_compiling_ = false;
@@ -33,13 +36,17 @@ void ProgramSession::start(const Document& document, const ProgramInput& input) 
         const platform::TemporaryFolder scratch;
         const std::filesystem::path& folder = source.files.front().folder;
         write_file(scratch.path() / ".input", input.standard_input.empty() ? "" : input.standard_input + "\n");
-        ProgramTrace trace = run_program(
-            launcher_, source, built,
-            {.arguments = words_in(input.arguments),
-             .folder = folder.empty() ? scratch.path() : folder,
-             .input = scratch.path() / ".input",
-             .runtime = {
-                 .gpu = gpu, .shows_times = true, .max_steps = max_steps, .keeps_launches = true, .stop = stop}});
+        ProgramTimer timer(launcher_);
+        ProgramTrace trace = run_program(launcher_, source, built,
+                                         {.arguments = words_in(input.arguments),
+                                          .folder = folder.empty() ? scratch.path() : folder,
+                                          .input = scratch.path() / ".input",
+                                          .runtime = {.gpu = gpu,
+                                                      .shows_times = true,
+                                                      .timer = timer.if_usable(),
+                                                      .max_steps = max_steps,
+                                                      .keeps_launches = true,
+                                                      .stop = stop}});
         return std::make_unique<ProgramRun>(
             ProgramRun{.trace = std::move(trace), .text = source.files.front().text, .headers = headers});
     });
@@ -85,6 +92,11 @@ ProgramSource program_source_of(const Document& document) {
             source.headers.insert(header);
     }
     return source;
+}
+
+int capability_for(const Launcher& launcher, const model::Gpu& estimated) {
+    const gpu::Device& device = launcher.has_gpu() ? launcher.device() : estimated.device;
+    return device.major * 10 + device.minor;
 }
 
 bool is_whole_program(const Document& document) {

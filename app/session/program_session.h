@@ -6,6 +6,7 @@
 #include "program/checks/full_check.h"
 #include "program/compile/program_source.h"
 #include "program/folded_calls.h"
+#include "program/speed_summary.h"
 #include "session/document.h"
 
 namespace warplens {
@@ -21,6 +22,9 @@ struct ProgramRun {
     FoldedCalls folded{trace};
     std::string text;  ///< The source as it was run.
     std::map<std::string, std::string> headers;
+    std::vector<TimedWork> timed_work = warplens::timed_work(trace);
+    std::vector<ProgramAdvice> advice = advice_on(trace);
+    Message origin_of_times = warplens::origin_of_times(trace);
 };
 
 /// Runs the learner's whole program on another thread. Nothing but `start` ever runs host code.
@@ -57,6 +61,9 @@ private:
 
 /// A document's code, with the headers that are in no folder, as a scene's and a notebook's are.
 ProgramSource program_source_of(const Document& document);
+
+/// That of the GPU whose properties a program sees, such as 90: the real one, or else the one to estimate for.
+int capability_for(const Launcher& launcher, const model::Gpu& estimated);
 
 /// Whether the learner's code has a main function, and so may be run as a whole.
 bool is_whole_program(const Document& document);

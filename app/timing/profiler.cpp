@@ -60,6 +60,30 @@ gpu::Stopwatch& Profiler::stopwatch() {
     return *stopwatch_;
 }
 
+Message Profiler::prepare(const BoundLaunch& bound, TimingSeries& series, const std::stop_token& stop) {
+    const gpu::Device& device = launcher_.device();
+    if (!guarded_) guarded_ = std::make_unique<gpu::CudaBackend>(device);
+    if (std::exchange(series.compiled, bound.kernel) != bound.kernel || !series.kernel)
+        series.kernel = std::make_unique<gpu::UnguardedKernel>(device, bound.kernel->ptx, bound.kernel->flat.symbol,
+                                                               stopwatch().stream());
+    gpu::UnguardedKernel& kernel = *series.kernel;
+    const gpu::KernelAttributes& attributes = kernel.attributes();
+    if (bound.launch().block_threads() > attributes.most_block_threads) {
+        return tr("with {} registers a thread, a block has room for {} threads", attributes.registers,
+                  attributes.most_block_threads);
+    }
+    kernel.set_launch(bound);
+    const gpu::GuardedTrial& trial = kernel.try_guarded(*guarded_, stop);
+    if (!trial.clean) {
+        return tr("the optimised kernel faults when it is first tried under guards");
+    }
+    // A timed launch cannot be split. It is quicker than the guarded one, but nothing says by how much.
+    if (device.watchdog_seconds > 0 && trial.seconds > device.watchdog_seconds / 2) {
+        return tr("this GPU drives a display, whose watchdog might end so long a launch. Try a smaller size");
+    }
+    return {};
+}
+
 void Profiler::time_on_gpu(const BoundLaunch& bound, const TimingRequest& request, TimingSeries& series, Timing& timing,
                            const std::stop_token& stop) {
     const gpu::Device& device = launcher_.device();
@@ -67,29 +91,10 @@ void Profiler::time_on_gpu(const BoundLaunch& bound, const TimingRequest& reques
 
     gpu::Stopwatch& watch = stopwatch();
     if (copy_bandwidth_ == 0) copy_bandwidth_ = watch.device_copy(copied_bytes, stop).gigabytes_per_second();
-    if (!guarded_) guarded_ = std::make_unique<gpu::CudaBackend>(device);
-    if (std::exchange(series.compiled, bound.kernel) != bound.kernel || !series.kernel)
-        series.kernel = std::make_unique<gpu::UnguardedKernel>(device, bound.kernel->ptx, bound.kernel->flat.symbol,
-                                                               watch.stream());
+    timing.no_gpu_time = prepare(bound, series, stop);
+    if (!timing.no_gpu_time.empty()) return;
     gpu::UnguardedKernel& kernel = *series.kernel;
     const gpu::KernelAttributes& attributes = kernel.attributes();
-    if (bound.launch().block_threads() > attributes.most_block_threads) {
-        timing.no_gpu_time = tr("with {} registers a thread, a block has room for {} threads", attributes.registers,
-                                attributes.most_block_threads);
-        return;
-    }
-    kernel.set_launch(bound);
-    const gpu::GuardedTrial& trial = kernel.try_guarded(*guarded_, stop);
-    if (!trial.clean) {
-        timing.no_gpu_time = tr("the optimised kernel faults when it is first tried under guards");
-        return;
-    }
-    // A timed launch cannot be split. It is quicker than the guarded one, but nothing says by how much.
-    if (device.watchdog_seconds > 0 && trial.seconds > device.watchdog_seconds / 2) {
-        timing.no_gpu_time =
-            tr("this GPU drives a display, whose watchdog might end so long a launch. Try a smaller size");
-        return;
-    }
     GpuTimes times{.occupancy = gpu::occupancy_of(device, bound.launch().block_threads(), attributes.registers,
                                                   attributes.static_shared_bytes + bound.launch().shared_bytes),
                    .copy_bandwidth = copy_bandwidth_,

@@ -53,8 +53,10 @@ public:
     Timing estimate(const LaunchSpec& spec, const TimingRequest& request, bool wants_advice,
                     const std::stop_token& stop);
 
-    /// Only inside Launcher::with_gpu.
+    /// These two only inside Launcher::with_gpu.
     gpu::Stopwatch& stopwatch();
+    /// Loads an optimised launch into the series, and tries it under guards. Returns why it must not run without them.
+    Message prepare(const BoundLaunch& bound, TimingSeries& series, const std::stop_token& stop);
 
 private:
     static constexpr u64 estimates_kept = 128;

@@ -75,7 +75,8 @@ struct ProgramPanelState {
     bool is_wanted = false;  ///< The learner has run this document's program.
     bool is_shown = false;
     bool has_warned = false;  ///< That a scene's host code is someone else's.
-    bool shows_time = false;
+    enum class Chart : u8 { arrays, speed, time_line };
+    Chart shown_chart = Chart::arrays;
     ProgramInput input;
     CallChart chart;
     Playback playback;

@@ -69,7 +69,7 @@ bool agree(const Form& form, u64 got, u64 wanted) {
     const Scalar type = form.result == "f32" ? Scalar::f32 : Scalar::f64;
     const double a = to_double(type, got);
     const double b = to_double(type, wanted);
-    return (std::isnan(a) && std::isnan(b)) ||
+    return (type == Scalar::f64 && std::isnan(a) && std::isnan(b)) ||
            (form.approximate && std::abs(a - b) <= 1e-6 + 1e-5 * std::abs(b) && std::isfinite(b));
 }
 

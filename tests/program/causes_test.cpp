@@ -2,43 +2,12 @@
 #include <random>
 
 #include "program/memory/footprint.h"
-#include "support/exec.h"
+#include "support/exec_cases.h"
 
 namespace warplens::testing {
 namespace {
 
-/// Several small programs in one, which is compiled once. Its argument chooses among them.
-class Causes : public Exec {
-protected:
-    void write_cases(const std::string& before, const Words& cases) {
-        std::string source = "#include <cstdio>\n#include <cstdlib>\n#include <vector>\n" + before + "\n";
-        std::string calls;
-        for (size_t index = 0; index < cases.size(); ++index) {
-            source += fmt::format("void case{}() {{ START\n{}; }}\n", index, cases[index]);
-            calls += fmt::format("case{}, ", index);
-        }
-        scratch_.write("main.cu", source + "int main(int, char** argv) { void (*cases[])() = {" + calls +
-                                      "}; cases[atoi(argv[1])](); cudaDeviceReset(); }");
-    }
-
-    /// The kinds of its errors.
-    std::string errors_of(size_t index) {
-        Process(command({"main.cu", "--", std::to_string(index)})).wait();
-        std::string kinds;
-        const Json findings = report()["findings"];
-        for (const Json& finding : findings)
-            kinds += finding["severity"] == "error" ? finding["kind"].get<std::string>() : "";
-        return kinds;
-    }
-
-    void expect(const std::string& before, const std::vector<std::pair<std::string, std::string>>& cases) {
-        Words bodies;
-        for (const auto& [body, kind] : cases) bodies.push_back(body);
-        write_cases(before, bodies);
-        for (size_t index = 0; index < cases.size(); ++index)
-            EXPECT_EQ(errors_of(index), cases[index].second) << cases[index].first;
-    }
-};
+using Causes = ExecCases;
 
 TEST_F(Causes, WhatAKernelMakesOfUnsetDataCountsWhenItLeavesTheDevice) {
     const std::string fault = "input-not-copied";

@@ -1,9 +1,12 @@
 #include "analysis/checks/kernel_checks.h"
 
+#include "analysis/checks/atomic_use.h"
 #include "analysis/checks/barrier_check.h"
+#include "analysis/checks/extern_arrays_check.h"
 #include "analysis/checks/undefined_results.h"
 #include "analysis/checks/uninitialised_check.h"
 #include "analysis/races/lost_updates.h"
+#include "compiler/kernel_cache.h"
 
 namespace warplens {
 
@@ -15,6 +18,8 @@ ACheck& KernelChecks::add(const Arguments&... arguments) {
 
 KernelChecks::KernelChecks(const BoundLaunch& bound, bool is_exact, bool sees_all_blocks) {
     add<BarrierCheck>(bound);
+    if (bound.kernel->flat.extern_arrays.size() > 1 && !bound.refusal) add<ExternArraysCheck>(bound);
+    if (bound.spec.recorded && bound.kernel->flat.has_atomics()) add<AtomicUse>(bound);
     if (!is_exact) return;
     observers_.push_back(&ordering_.emplace(bound));
     const RaceCheck& races = add<RaceCheck>(bound, *ordering_);

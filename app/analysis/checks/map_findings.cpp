@@ -2,6 +2,7 @@
 #include "analysis/index_advice.h"
 
 #include <algorithm>
+#include "compiler/kernel_cache.h"
 #include "core/finding.h"
 
 namespace warplens {
@@ -17,7 +18,8 @@ std::pair<Message, Message> stray_reason(const BoundLaunch& bound, const AccessM
         return {tr(", which a kernel may only read"), tr("Use global memory for what the kernel writes.")};
     }
     if (region.space == Space::local) {
-        return {tr(", which take {}", counted(region.shape.bytes(), "byte")),
+        return {region.frame == 0 ? tr(", which take {}", counted(region.shape.bytes(), "byte"))
+                                  : tr(", but {} has {}", region.name, counted(region.shape.count, "element")),
                 tr("Check the index against the local array's size.")};
     }
     if (region.is_dynamic) {
@@ -80,9 +82,10 @@ Finding describe(const BoundLaunch& bound, const Stop& stop) {
             tr("If it needs longer, raise the limit, as with --max-steps {}. If not, check the loop's condition.",
                16 * bound.max_steps);
     } else if (stop.cause == StopCause::recursion) {
-        finding.message =
-            tr("{} is more than {} calls deep in the recursion on line {}.", who, limits::recursion_depth, stop.line);
+        finding.message = tr("{} is more than {} calls deep in the recursion on line {}.", who,
+                             bound.kernel->flat.recursion_depth, stop.line);
         finding.fix = tr("Check the base case, or use a loop: a GPU thread's stack is small.");
+        if (bound.spec.recorded) finding.fix += " " + tr("cudaDeviceSetLimit with cudaLimitStackSize makes it larger.");
     } else {
         finding.kind = FindingKind::assertion;
         const Message what = stop.cause == StopCause::trap

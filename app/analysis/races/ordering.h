@@ -40,16 +40,23 @@ public:
     }
 
 private:
-    /// An atomic that follows a fence publishes what came before the fence to the next atomic on that address.
+    /// The time before which a lane is known to have come after each lane of its warp.
+    using LaneClock = std::array<u32, warp_size>;
+    /// An atomic that follows a fence publishes what came before the fence to all later atomics on that address.
     struct Release {
         Moment fence;
         u32 barrier_time = 0;
+        u32 time = 0;  ///< Of the atomic.
         u64 address = 0;
         u64 sequence = 0;
+        std::shared_ptr<const LaneClock> lanes;  ///< Null where no __syncwarp orders them.
     };
-    /// For each lane, the time before which it is known to have come after each other lane.
-    using LaneClocks = std::array<std::array<u32, warp_size>, warp_size>;
+    /// By address: the releases there that come before this sequence number have been acquired.
+    using Acquired = std::map<u64, u64>;
 
+    static void join(Acquired& known, const Acquired& more);
+    void release(ThreadId thread, u64 address);
+    [[nodiscard]] bool publishes(const Release& release, Moment earlier) const;
     [[nodiscard]] bool precedes_in_warp(Moment earlier, ThreadId thread) const;
     /// Whether a release in the earlier thread's block published it, and `thread` has since acquired that address.
     [[nodiscard]] bool handed_over(Moment earlier, ThreadId thread) const;
@@ -58,13 +65,15 @@ private:
     ThreadId block_start_ = 0;
     u32 now_ = 0;
     u32 barrier_time_ = 0;
-    std::vector<LaneClocks> lane_clocks_;
+    std::vector<std::array<LaneClock, warp_size>> lane_clocks_;
 
     u64 sequence_ = 0;  ///< Numbers the atomics in the order that they ran.
     std::map<ThreadId, Release> fences_;
-    std::map<std::pair<ThreadId, u64>, Release> releases_;  ///< By thread and address.
-    std::map<std::pair<u64, ThreadId>, u64> acquired_;      ///< By address and thread: its last atomic's sequence.
-    std::map<u64, u64> acquired_by_block_;  ///< The same, for atomics before the block's latest barrier.
+    std::map<u32, std::vector<Release>> releases_;         ///< By block, in the order that they ran.
+    std::map<std::pair<ThreadId, u64>, u32> released_at_;  ///< By thread and address: the time of its last release.
+    std::map<u64, Acquired> passed_on_;  ///< By address: what those who released there had acquired themselves.
+    std::map<ThreadId, Acquired> acquired_;
+    Acquired acquired_by_block_;  ///< By its threads, before its latest barrier.
 };
 
 }  // namespace warplens

@@ -180,6 +180,20 @@ void RaceCheck::note_race(u32 region, i64 offset, const AccessRecord& earlier, c
     race.pattern.has_block_atomic |= crosses_blocks && (earlier.is_block_scope || later.is_block_scope);
 }
 
+void RaceCheck::forget_heap_blocks(Shadow& shadow, const Access& header) {
+    // kernels/support/heap.ptx has this layout.
+    constexpr u64 header_bytes = 16;
+    const std::span<Cell> cells = shadow.cells.as<Cell>();
+    for (const u32 lane : Lanes{header.valid()}) {
+        const u64 start = header.offset[lane] + header_bytes;
+        const u64 end =
+            std::min<u64>((start + load_bits(header.data[lane].data(), sizeof(u32))) >> shadow.shift, cells.size());
+        for (u64 index = start >> shadow.shift; index < end; ++index) {
+            if (cells[index].owner != 0) cells[index] = {};
+        }
+    }
+}
+
 void RaceCheck::accessed(const Access& access) {
     raced_lanes_ = 0;
     const Region& region = bound_.regions[access.region];
@@ -217,6 +231,7 @@ void RaceCheck::accessed(const Access& access) {
             note_race(access.region, offset, *conflict, record);
         }
     }
+    if (access.starts_heap_block) forget_heap_blocks(shadow, access);
     if (access.kind == AccessKind::write && use.overwrites && !use.collides) use.collides = has_equal_offsets(access);
 }
 

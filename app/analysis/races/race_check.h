@@ -99,6 +99,8 @@ private:
 
     /// Splits the cells for a narrower access. Each part inherits the history of the whole.
     static void narrow(Shadow& shadow, u64 bytes, u32 shift);
+    /// What malloc gives out has no past, though another thread may have used it and freed it.
+    static void forget_heap_blocks(Shadow& shadow, const Access& header);
     static History& new_history(Shadow& shadow, Cell& cell);
     static History& history_of(Shadow& shadow, Cell& cell);
     /// Records the access in the cell itself. False when that cannot hold it: it is an atomic, or another thread's.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/kernel_cache.h"
-#include "compiler/ptx/passes.h"
+#include "compiler/passes/passes.h"
 #include "support/guard_table.h"
 
 namespace warplens::gpu {

@@ -192,6 +192,8 @@ void Memory::locate(const Op& op, const Row* registers, const WarpAt& lanes, Acc
     access.component_bytes = size;
     access.is_block_scope = op.is_block_scope;
     access.result_used = op.result_used;
+    access.starts_heap_block = op.starts_heap_block;
+    access.extern_array = op.extern_array;
     access.changed = op.access == AccessKind::write;
     access.stray = access.misaligned = 0;
     access.polls = op.polls;

@@ -17,12 +17,11 @@ std::string place_of(const ProgramTrace& trace, SourceLine line) {
     return trace.files.at(line.file) + (line.line > 0 ? fmt::format(":{}", line.line) : "");
 }
 
-/// For a program that times itself.
 std::string speed_text(const ProgramTrace& trace) {
     std::string text = fmt::format("{}\n", note_on_times(trace));
     for (const TimedWork& work : timed_work(trace))
-        text += fmt::format("  {:<28} {:>7} x {:<12} {}\n", work.name.str(), grouped(work.count),
-                            trace.time_text(work.seconds / static_cast<double>(work.count)), work.detail);
+        text += fmt::format("  {:<28} {:>7} x {:<12} {}\n", work.name.str(), grouped(work.count), work.time_text(),
+                            work.detail);
     for (const auto& [advice, file, related] : advice_on(trace))
         text += fmt::format("\n{}: advice: {}\n  {}\n  {}\n", place_of(trace, {file, advice.line}), advice.kind,
                             advice.message, advice.fix);
@@ -56,7 +55,8 @@ Json to_json(const ProgramTrace& trace, const ProgramFinding& finding) {
 std::string program_text(const ProgramTrace& trace) {
     std::string text = fmt::format("warplens: {}\n", summarise_program(trace));
     if (trace.launch_count > 0) text += fmt::format("{}\n", tr("Kernels ran on the {}.", trace.origin));
-    if (trace.is_timed) text += speed_text(trace);
+    const bool has_times = trace.is_timed || trace.launch_count > 0;
+    if (has_times) text += speed_text(trace);
     for (const ProgramFinding& finding : trace.findings) {
         text += fmt::format("\n{}: {}: {}\n  {}\n", place_of(trace, finding.line), name_of(finding.severity),
                             id_of(finding.kind), finding.message);
@@ -67,7 +67,7 @@ std::string program_text(const ProgramTrace& trace) {
     if (const Message scope = scope_of_check(trace); !scope.empty())
         ending +=
             fmt::format("{}{}\n", scope, trace.is_sampled() ? " " + tr("--check-all checks everything.") : Message());
-    return text + ((trace.findings.empty() && !trace.is_timed) || ending.empty() ? "" : "\n") + ending;
+    return text + ((trace.findings.empty() && !has_times) || ending.empty() ? "" : "\n") + ending;
 }
 
 std::string program_json(const ProgramTrace& trace, bool on_gpu) {
@@ -82,13 +82,18 @@ std::string program_json(const ProgramTrace& trace, bool on_gpu) {
                             {"block", sides(launch.config.block)},
                             {"shared_bytes", launch.config.shared_bytes},
                             {"checked_blocks", launch.sample ? Json(*launch.sample) : Json()},
-                            {"estimate", as_json(launch.estimate)}});
+                            {"estimate", as_json(launch.estimate)},
+                            {"measured_ms", nullptr}});
     }
     for (const ProgramAdvice& item : advice_on(trace)) {
         advice.push_back(as_json(item.advice));
         advice.back()["file"] = trace.files.at(item.file);
         advice.back()["related_lines"] = item.related_lines;
         if (item.advice.seconds == 0) advice.back()["kernel_ms"] = nullptr;
+    }
+    for (const HostStep& step : trace.steps) {
+        if (step.launch && step.is_measured && step.on_device)
+            launches[*step.launch]["measured_ms"] = 1e3 * (step.on_device->end - step.on_device->start);
     }
     Json findings = Json::array();
     for (const ProgramFinding& finding : trace.findings) findings.push_back(to_json(trace, finding));

@@ -150,11 +150,14 @@ Compiled compile(const Code& code, Build build, std::chrono::seconds time_limit)
 
 std::map<std::string, RegisterUse> count_registers(const Code& code, int capability) {
     // NVRTC has ptxas built in, and runs it for a real architecture.
-    const std::string log =
+    return registers_in_log(
         compile_with(code, Build::optimised,
                      {fmt::format("-arch=sm_{}", architecture_for(capability)), "--ptxas-options=-v", "--no-cache"},
                      std::chrono::seconds(limits::compile_seconds))
-            .second;
+            .second);
+}
+
+std::map<std::string, RegisterUse> registers_in_log(std::string_view log) {
     std::map<std::string, RegisterUse> uses;
     std::string symbol;
     for (const std::string_view line : split(log, '\n')) {

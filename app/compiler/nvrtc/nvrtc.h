@@ -46,6 +46,8 @@ struct RegisterUse {
 /// For each kernel of the optimised code, by symbol, on a GPU of that compute capability (90 for 9.0). It needs no GPU
 /// either.
 std::map<std::string, RegisterUse> count_registers(const Code& code, int capability);
+/// The same, from what `ptxas -v` has printed.
+std::map<std::string, RegisterUse> registers_in_log(std::string_view log);
 
 std::string nvrtc_version();
 

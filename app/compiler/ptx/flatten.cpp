@@ -1,8 +1,8 @@
 #include <cxxabi.h>
 #include <numeric>
 #include "base/text.h"
+#include "compiler/passes/passes.h"
 #include "compiler/ptx/call_graph.h"
-#include "compiler/ptx/passes.h"
 #include "compiler/ptx/regions.h"
 #include "core/limits.h"
 
@@ -19,7 +19,8 @@ struct Frame {
     u32 depth = 0;
     bool is_outlined = false;
     u32 first_register = 0;
-    std::map<u32, u32> regions;  ///< By index into the function's storage.
+    std::map<u32, u32> regions;     ///< By index into the function's storage.
+    std::vector<u32> local_arrays;  ///< Their regions.
     u32 entry_label = 0;
     u32 exit_label = 0;
     u32 caller_register = 0;  ///< Holds the label that an outlined call returns to.
@@ -41,13 +42,16 @@ struct Expansion {
     int line;
     std::optional<u32> exit_label;  ///< Absent in the kernel itself.
     std::map<std::string, u32> labels;
-    std::map<u32, u64> narrow_addresses;  ///< By register. See `widen_shared_address`.
+    std::map<u32, Instruction> narrow_addresses;  ///< By the register that they set. See `widen_shared_address`.
+    std::map<std::string, u8> extern_arrays;      ///< By symbol, as in Instruction::extern_array.
 };
 
 class Flattener {
 public:
-    Flattener(const Module& module, const DebugInfo& debug, const std::string& source_file, const Placement& placement)
+    Flattener(const Module& module, const DebugInfo& debug, const std::string& source_file, const Placement& placement,
+              u32 recursion_depth)
         : module_(module), debug_(debug), placement_(placement), calls_(module), regions_(module, debug, kernel_) {
+        kernel_.recursion_depth = recursion_depth;
         for (const auto& [index, path] : module.files) {
             if (path == source_file || path.ends_with("/" + source_file)) kernel_.source_file = index;
         }
@@ -57,6 +61,7 @@ public:
         const Function& function = module_.functions.at(symbol);
         kernel_.symbol = symbol;
         kernel_.name = debug_.name_of(symbol);
+        kernel_.most_threads = function.most_threads;
         regions_.add_parameters(function);
         Frame& frame = frame_of(function, 0);
         for (const Parameter& parameter : kernel_.parameters)
@@ -66,12 +71,16 @@ public:
         expand_outlined_frames();
         merge_vector_stores(kernel_, argument_regions_);
         promote_arguments(kernel_, argument_regions_);
+        if (is_debug_build()) mark_flags(kernel_);
+        mark_extern_arrays(kernel_);
         mark_loads(kernel_);
         mark_written_buffers(kernel_);
         return std::move(kernel_);
     }
 
 private:
+    [[nodiscard]] bool is_debug_build() const { return module_.sections.contains(".debug_info"); }
+
     void emit(Instruction instruction) {
         if (kernel_.code.size() >= limits::instructions) {
             throw InputError(tr("the kernel has over {} instructions", grouped(limits::instructions)));
@@ -124,13 +133,19 @@ private:
     /// Lists the learner's numeric variables in this frame, each with the registers or the local memory that hold it.
     void add_variables(Frame& frame) {
         const auto debug = debug_.functions.find(frame.function->name);
-        if (debug == debug_.functions.end() || !module_.sections.contains(".debug_info")) return;
+        if (debug == debug_.functions.end() || !is_debug_build()) return;
         const auto& storage = frame.function->storage;
         const auto& registers = frame.function->registers;
         for (const DebugVariable& source : debug->second.variables) {
-            if (source.file != kernel_.source_file || !source.type.dimensions.empty()) continue;
+            if (source.file != kernel_.source_file) continue;
             const auto home = std::ranges::find(storage, source.location.symbol, &Storage::name);
             const bool in_memory = home != storage.end() && home->space == Space::local;
+            const u32 region = in_memory ? region_of(frame, static_cast<u32>(home - storage.begin())) : 0;
+            if (!source.type.dimensions.empty()) {
+                if (const auto array = regions_.add_local_array(region, source, debug->second))
+                    frame.local_arrays.push_back(*array);
+                continue;
+            }
             if (!in_memory && source.type.fields.size() != 1) continue;
             for (const DebugType::Field& field : source.type.fields) {
                 if (!field.pointer.empty() || field.suffix.find('[') != std::string::npos) continue;
@@ -141,20 +156,73 @@ private:
                         frame.first_register + static_cast<u32>(found - registers.begin()),
                         static_cast<u32>(kernel_.variables.size()));
                 }
-                kernel_.variables.push_back(
-                    {.name = source.name + field.suffix,
-                     .type = field.type,
-                     .line = source.line,
-                     .is_parameter = source.is_parameter && frame.function->is_kernel,
-                     .region = in_memory ? region_of(frame, static_cast<u32>(home - storage.begin())) : 0,
-                     .offset = source.location.offset + field.offset});
+                kernel_.variables.push_back({.name = source.name + field.suffix,
+                                             .type = field.type,
+                                             .line = source.line,
+                                             .is_parameter = source.is_parameter && frame.function->is_kernel,
+                                             .region = region,
+                                             .offset = source.location.offset + field.offset});
             }
+        }
+    }
+
+    /// The address of what lies `offset` bytes from a register, if that is the stack pointer and this a local array.
+    [[nodiscard]] std::optional<u64> in_local_array(const Operand& base, u64 offset, const Frame& frame) const {
+        if (!base.is_reg() || !frame.function->registers.at(base.index).name.starts_with("%SP")) return std::nullopt;
+        for (const u32 index : frame.local_arrays) {
+            const Region& array = kernel_.regions[index];
+            if (offset - array.arena_offset < array.shape.bytes()) return array.address + offset - array.arena_offset;
+        }
+        return std::nullopt;
+    }
+
+    Instruction translate(const Instruction& source, const std::optional<Operand>& guard, Expansion& in) {
+        Instruction instruction{source.opcode, source.modifiers, {}, guard, 0, in.line};
+        instruction.in_source = source.file == kernel_.source_file;
+        instruction.starts_heap_block =
+            in.frame.function->name == "malloc" && source.opcode == "st" && source.has("relaxed");
+        for (const Operand& operand : source.operands) {
+            instruction.operands.push_back(translate(operand, in));
+            if (const auto array = in.extern_arrays.find(operand.name); array != in.extern_arrays.end())
+                instruction.extern_array = array->second;
+        }
+        if (source.opcode == "add" && source.operands.size() == 3 && source.operands[2].kind == Kind::integer) {
+            if (const auto address = in_local_array(source.operands[1], source.operands[2].bits, in.frame)) {
+                instruction.opcode = "mov";
+                instruction.operands = {instruction.operands[0], Operand::integer(*address)};
+            }
+        }
+        widen_shared_address(instruction, in);
+        return instruction;
+    }
+
+    /// Numbers the extern __shared__ arrays of a function that uses several.
+    void note_extern_arrays(Expansion& in) {
+        constexpr size_t most_named = 16;
+        std::map<std::string, const Storage*> used;
+        for (const Instruction& instruction : in.frame.function->body) {
+            for (const Operand& operand : instruction.operands) {
+                const auto variable =
+                    operand.kind == Kind::symbol ? module_.variables.find(operand.name) : module_.variables.end();
+                if (variable != module_.variables.end() && variable->second.space == Space::shared &&
+                    variable->second.is_extern)
+                    used[operand.name] = &variable->second;
+            }
+        }
+        std::vector<std::string>& names = kernel_.extern_arrays;
+        if (used.size() < 2 || names.size() + used.size() > most_named) return;
+        for (const auto& [symbol, storage] : used) {
+            const std::string name = describe_storage(debug_, *storage).name;
+            if (std::ranges::count(names, name) == 0) names.push_back(name);
+            in.extern_arrays[symbol] = static_cast<u8>(std::ranges::find(names, name) - names.begin() + 1);
         }
     }
 
     /// Renumbers a register for its frame, and turns a variable into its address. A kernel parameter stays symbolic.
     Operand translate(Operand operand, Expansion& in) {
         for (Operand& item : operand.items) item = translate(item, in);
+        if (const auto address = operand.in_brackets ? in_local_array(operand, operand.offset, in.frame) : std::nullopt)
+            return {.kind = Kind::integer, .bits = *address, .in_brackets = true};
         if (operand.is_reg()) operand.index += in.frame.first_register;
         if (operand.kind != Kind::storage && operand.kind != Kind::symbol) return operand;
 
@@ -192,18 +260,20 @@ private:
         Operand& source = instruction.operands[1];
         if (instruction.mnemonic() == "mov.u32" && source.kind == Kind::integer &&
             source.bits >> address::space_shift == static_cast<u64>(Space::shared)) {
-            in.narrow_addresses[instruction.operands[0].index] = source.bits;
+            in.narrow_addresses[instruction.operands[0].index] = instruction;
             source.bits = static_cast<u32>(source.bits);
         } else if (instruction.mnemonic() == "cvt.u64.u32" && source.is_reg() &&
                    in.narrow_addresses.contains(source.index)) {
             instruction.opcode = "mov";
             instruction.modifiers = {"u64"};
-            source = Operand::integer(in.narrow_addresses.at(source.index));
+            const Instruction& narrow = in.narrow_addresses.at(source.index);
+            instruction.extern_array = narrow.extern_array;
+            source = narrow.operands[1];
         }
     }
 
     bool is_too_deep(const Function& callee, const Expansion& in) {
-        return calls_.is_recursive(callee) && in.depth == limits::recursion_depth;
+        return calls_.is_recursive(callee) && in.depth == kernel_.recursion_depth;
     }
 
     /// A caller writes its arguments straight into the callee's parameters.
@@ -244,6 +314,7 @@ private:
 
     void expand(Expansion in) {
         link_arguments(in);
+        note_extern_arrays(in);
         for (const Instruction& source : in.frame.function->body) {
             if (const int line = source_line_of(source); line > 0) in.line = line;
             refuse_grid_sync(source, in.line);
@@ -264,11 +335,7 @@ private:
             } else if (source.opcode == "call") {
                 expand_call(Call(source), guard, in);
             } else {
-                Instruction instruction{source.opcode, source.modifiers, {}, guard, 0, in.line};
-                instruction.in_source = source.file == kernel_.source_file;
-                for (const Operand& operand : source.operands) instruction.operands.push_back(translate(operand, in));
-                widen_shared_address(instruction, in);
-                emit_generic(std::move(instruction));
+                emit_generic(translate(source, guard, in));
             }
         }
     }
@@ -351,6 +418,7 @@ private:
 
     /// Compares the pointer with each function that it could point at.
     void expand_indirect_call(const Call& call, u32 after, Expansion& in) {
+        kernel_.calls_through_pointers = true;
         const Operand pointer = translate(call.pointer.value(), in);
         const Operand differs = Operand::reg(add_register("pred"));
         for (const Function* callee : calls_.callees(*in.frame.function, call)) {
@@ -440,30 +508,9 @@ private:
 
 }  // namespace
 
-std::string find_kernel(const Module& module, const DebugInfo& debug, const std::string& name) {
-    const size_t qualifier = name.rfind("::");
-    const std::string bare = qualifier == std::string::npos ? name : name.substr(qualifier + 2);
-    std::vector<std::string> names;
-    std::vector<std::string> matches;
-    for (const auto& [symbol, function] : module.functions) {
-        if (!function.is_kernel) continue;
-        if (symbol == name) return symbol;
-        names.push_back(debug.name_of(symbol));
-        if (name.empty() || names.back() == bare || names.back().starts_with(bare + "<")) matches.push_back(symbol);
-    }
-    if (matches.size() == 1) return matches.front();
-    if (names.empty()) {
-        throw InputError(
-            tr("the file has no __global__ function to launch. For a template, give --kernel 'name<float>'"));
-    }
-    if (name.empty()) throw InputError(tr("the file has the kernels {}: choose one with --kernel", listed(names)));
-    if (matches.empty()) throw InputError(tr("there is no kernel '{}'. The file has {}", name, listed(names)));
-    throw InputError(tr("several kernels are called '{}': choose among {}", name, listed(matches)));
-}
-
 Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol, const std::string& source_file,
-               const Placement& placement) try {
-    return Flattener(module, debug, source_file, placement).run(symbol);
+               const Placement& placement, u32 recursion_depth) try {
+    return Flattener(module, debug, source_file, placement, recursion_depth).run(symbol);
 } catch (const std::out_of_range&) {
     throw malformed();
 }

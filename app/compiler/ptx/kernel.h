@@ -2,6 +2,7 @@
 
 #include <set>
 #include "compiler/ptx/debug_info.h"
+#include "core/limits.h"
 #include "core/parameter.h"
 
 namespace warplens::ptx {
@@ -22,11 +23,17 @@ struct Kernel {
     std::vector<Region> regions;
     std::vector<Variable> variables;
     std::multimap<u32, u32> variables_in_register;
-    std::set<u64> placed_variables;  ///< The addresses of those of a Placement that it uses.
+    std::set<u64> placed_variables;          ///< The addresses of those of a Placement that it uses.
+    u32 most_threads = max_block_threads;    ///< In a block, by __launch_bounds__.
+    u32 recursion_depth = 0;                 ///< How many calls deep a recursion may go.
+    std::vector<std::string> extern_arrays;  ///< The extern __shared__ arrays that one function uses side by side.
+    bool calls_through_pointers = false;
 
     [[nodiscard]] bool uses(std::string_view opcode) const {
         return std::ranges::find(code, opcode, &Instruction::opcode) != code.end();
     }
+    [[nodiscard]] bool has_atomics() const { return uses("atom") || uses("red"); }
+    [[nodiscard]] bool calls_malloc() const { return std::ranges::any_of(code, &Instruction::starts_heap_block); }
     /// Whether some load may go through this pointer.
     [[nodiscard]] bool may_read(const Parameter& pointer) const;
     /// Each loop's first instruction and its last, which is the branch back.
@@ -55,6 +62,6 @@ using Placement = std::map<std::string, u64>;
 /// Lines count only in `source_file`: what a library function does is charged to its caller's line.
 /// `debug` may come from another build of the same source; it then gives names and types, but no variables.
 Kernel flatten(const Module& module, const DebugInfo& debug, const std::string& symbol, const std::string& source_file,
-               const Placement& placement = {});
+               const Placement& placement = {}, u32 recursion_depth = limits::recursion_depth);
 
 }  // namespace warplens::ptx

@@ -53,9 +53,11 @@ struct Instruction {
     std::optional<Operand> guard;
     int file = 0;
     int line = 0;
-    bool in_source = false;    ///< It comes from the learner's file, not from a library function called there.
-    bool seeds_cas = false;    ///< A load whose value becomes the expected value of an atomicCAS.
-    bool result_used = false;  ///< An atomic whose old value the kernel looks at.
+    bool in_source = false;          ///< It comes from the learner's file, not from a library function called there.
+    bool seeds_cas = false;          ///< A load whose value becomes the expected value of an atomicCAS.
+    bool result_used = false;        ///< An atomic whose old value the kernel looks at.
+    bool starts_heap_block = false;  ///< The store by which malloc notes the size of the block that it gives out.
+    u8 extern_array = 0;  ///< 1 + the place in Kernel::extern_arrays of the name that an address comes from, or 0.
     /// Flattening takes these three from an access's modifiers.
     Space space = Space::nowhere;  ///< Nowhere for a generic address.
     bool is_read_only = false;     ///< The compiler knows that no store changes what it loads.
@@ -115,6 +117,7 @@ struct Storage {
 struct Function {
     std::string name;
     bool is_kernel = false;
+    u32 most_threads = max_block_threads;  ///< In a block, by __launch_bounds__.
     std::vector<Register> registers;
     std::vector<Storage> storage;
     std::vector<u32> results;     ///< Into `storage`.

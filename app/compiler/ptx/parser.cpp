@@ -38,13 +38,23 @@ public:
         function_.name = scanner_.take();
         if (scanner_.peek() == "(") function_.parameters = parse_parameters();
         while (!scanner_.accept("{")) {
-            if (scanner_.take() == ";") return std::nullopt;
+            const std::string_view word = scanner_.take();
+            if (word == ";") return std::nullopt;
+            if (word == ".maxntid") function_.most_threads = take_block_size();
         }
         while (!scopes_.empty()) parse_statement();
         return std::move(function_);
     }
 
 private:
+    u32 take_block_size() {
+        u64 threads = 1;
+        do {
+            threads = std::min<u64>(threads * static_cast<u32>(scanner_.take_number()), max_block_threads);
+        } while (scanner_.accept(","));
+        return static_cast<u32>(threads);
+    }
+
     std::vector<u32> parse_parameters() {
         std::vector<u32> parameters;
         scanner_.expect("(");

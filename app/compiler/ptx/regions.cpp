@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <numeric>
 
 namespace warplens::ptx {
 namespace {
@@ -151,6 +152,24 @@ u32 RegionTable::add_storage(const Function& function, const Storage& storage) {
                 .space = Space::local,
                 .shape = {.count = storage.bytes},
                 .alignment = storage.alignment});
+}
+
+std::optional<u32> RegionTable::add_local_array(u32 frame, const DebugVariable& array, const DebugFunction& function) {
+    constexpr u64 largest_element = 4096;
+    const std::vector<u64>& dimensions = array.type.dimensions;
+    const u64 bytes = std::reduce(dimensions.begin(), dimensions.end(), array.type.bytes, std::multiplies());
+    const u64 start = array.location.offset;
+    const auto starts_in_it = [&](const DebugVariable& it) {
+        return it.location.symbol == array.location.symbol && it.location.offset - start < bytes;
+    };
+    const u64 frame_bytes = kernel_.regions[frame].shape.bytes();
+    if (array.type.bytes > largest_element || bytes > frame_bytes || start > frame_bytes - bytes ||
+        std::ranges::count_if(function.variables, starts_in_it) != 1)
+        return std::nullopt;
+    Shape shape = array.type.element().value_or(Shape{.channels = static_cast<u32>(array.type.bytes)});
+    shape.count = bytes / array.type.bytes;
+    if (dimensions.size() == 2) shape.columns = dimensions.back();
+    return add({.name = array.name, .space = Space::local, .shape = shape, .arena_offset = start, .frame = frame});
 }
 
 std::optional<u32> RegionTable::variable(const std::string& symbol) {

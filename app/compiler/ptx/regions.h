@@ -20,6 +20,9 @@ public:
     void add_parameters(const Function& function);
     /// A function's local frame, one of its __shared__ arrays, or an argument of a call to it.
     u32 add_storage(const Function& function, const Storage& storage);
+    /// Gives an array among a function's local variables a region of its own, so that an overrun cannot land in its
+    /// neighbour. Absent unless it lies alone in `frame`, the region of those variables.
+    std::optional<u32> add_local_array(u32 frame, const DebugVariable& array, const DebugFunction& function);
     /// A module-scope variable, added at its first use. Absent when the symbol is something else.
     std::optional<u32> variable(const std::string& symbol);
 

@@ -60,9 +60,11 @@ public:
         }
     }
 
-    /// What comes of a faulty source needs no finding of its own.
     void copied(const CopyCall& copy) override {
-        if (!copy.from || !copy.to.allocation) return;
+        if (!copy.from) return;
+        for (const CopyEnd* end : {&copy.to, &*copy.from}) check_vector(copy.site, *end);
+        if (!copy.to.allocation) return;
+        // What comes of a faulty source needs no finding of its own.
         const CopyEnd& from = *copy.from;
         if (from.allocation ? log_.is_explained(*from.allocation) : from.usable_bytes < from.runs.back().second)
             log_.explain(*copy.to.allocation);
@@ -79,12 +81,29 @@ private:
                 .fix = tr("Check the size, which is in bytes, against the size of both arrays.")};
     }
 
+    void check_vector(const CallSite& site, const CopyEnd& end) {
+        const u64 bytes = end.runs.back().second;
+        if (!end.vector_bytes || end.usable_bytes < bytes) return;
+        log_.add(
+            {.kind = FindingKind::reserved_vector,
+             .line = site.line,
+             .message = tr("{} on {} goes through {} of {}, a std::vector whose size() covers only {}.", site.function,
+                           log_.name_of(site.line), counted(bytes, "byte"), end.name, grouped(*end.vector_bytes)),
+             .fix = tr("reserve() only sets room aside. Call resize(), which makes the elements.")});
+    }
+
+    /// 0 if it is too short to have one.
+    [[nodiscard]] u64 first_word_of(const CopyEnd& end) const {
+        u64 word = 0;
+        if (end.usable_bytes >= sizeof word)
+            context_.host.read(end.place.address, {reinterpret_cast<u8*>(&word), sizeof word});
+        return word;
+    }
+
     void report_host_overrun(const CallSite& site, const CopyEnd& end) {
         constexpr u64 lowest_pointer = u64{1} << 44;
         ProgramFinding finding = overrun(site, end, end.name, end.usable_bytes);
-        u64 first_word = 0;
-        if (end.usable_bytes >= sizeof first_word)
-            context_.host.read(end.place.address, {reinterpret_cast<u8*>(&first_word), sizeof first_word});
+        const u64 first_word = first_word_of(end);
         if (first_word >= lowest_pointer && first_word < 8 * lowest_pointer &&
             context_.host.inspect(first_word, 1).usable_bytes > 0) {
             finding.fix =
@@ -96,10 +115,7 @@ private:
 
     /// The stand-in's cudaArray starts with the address of its texels.
     [[nodiscard]] bool is_array_handle(const CopyEnd& end) const {
-        u64 texels = 0;
-        if (end.usable_bytes < sizeof texels) return false;
-        context_.host.read(end.place.address, {reinterpret_cast<u8*>(&texels), sizeof texels});
-        const std::optional<AllocationId> id = memory_.near(texels);
+        const std::optional<AllocationId> id = memory_.near(first_word_of(end));
         return id && memory_.record(*id).allocated_by == "cudaMallocArray";
     }
 

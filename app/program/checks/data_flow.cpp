@@ -134,7 +134,14 @@ void DataFlow::report_unset_read(AllocationId id, u64 offset, ProgramFinding rea
 
     const AllocationRecord& record = memory_.record(id);
     const std::optional<Transfer>& fill = history.widest_fill;
-    if (record.pitch > 0 && offset % record.pitch >= record.row_bytes) {
+    if (record.unmarked_in) {
+        read.severity = Severity::warning;
+        read.related.push_back(record.allocated_at);
+        read.fix =
+            tr("cudaMallocManaged does not promise to clear memory, though a GPU often gives zeros. Set all of {} "
+               "before the launch.",
+               memory_[id].name);
+    } else if (record.pitch > 0 && offset % record.pitch >= record.row_bytes) {
         read.related.push_back(record.allocated_at);
         read.message += " " + tr("That is the padding after a row of {}, whose rows are {} apart.", memory_[id].name,
                                  counted(record.pitch, "byte"));
@@ -221,7 +228,7 @@ void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const Cop
         tr("{} copies {} back into {}", capitalised(log_.name_of(transfer.line)), allocation.name, transfer.host_name);
     ProgramFinding finding{
         .kind = FindingKind::unwritten_output,
-        .severity = can_watch ? Severity::error : Severity::warning,
+        .severity = can_watch && !record.unmarked_in ? Severity::error : Severity::warning,
         .line = transfer.line,
         .related = {launch},
         .message = holes == elements
@@ -243,8 +250,8 @@ void DataFlow::report_unread(SourceLine line, const Launches& launches) {
     const AllocationId id = launches.output.value();
     const std::string& name = memory_[id].name;
     const std::optional<Transfer>& overwrite = histories_[id].overwritten_by;
-    // Of launches that write one array, the last speaks for all. Those before a timing loop only warm up.
-    if (histories_[id].last_writer != line || (!overwrite && (is_timed_ || launches.count > 1))) return;
+    // Of launches that write one array, the last speaks for all. A program that times them may not want their results.
+    if (histories_[id].last_writer != line || (!overwrite && (trace_.is_timed || launches.count > 1))) return;
 
     ProgramFinding finding{.kind = FindingKind::unread_result,
                            .severity = Severity::warning,

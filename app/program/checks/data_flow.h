@@ -27,11 +27,6 @@ public:
     void copied(const CopyCall& copy) override;
     void launched(const CallSite& site, const ProgramKernel& kernel, const std::vector<SharedFootprint>& footprints,
                   bool prints) override;
-    /// A program that times its launches may well not want their results.
-    void event_recorded() override { is_timed_ = true; }
-    void clock_read(const CallSite& /*site*/, u64 count, bool /*is_launch_pending*/) override {
-        is_timed_ |= count > 1;
-    }
     void finished(std::optional<int> exit_status) override;
 
     /// Reports a kernel's read of unset memory, by its cause in the host code if it has one.
@@ -80,7 +75,6 @@ private:
     std::map<AllocationId, History> histories_;
     std::map<SourceLine, Launches> launches_;
     std::optional<SourceLine> previous_launch_;
-    bool is_timed_ = false;
 };
 
 }  // namespace warplens

@@ -156,7 +156,7 @@ void report_leaks(FindingLog& log, const ProgramMemory& memory) {
     std::vector<SourceLine> lines;
     std::optional<AllocationId> first;
     for (const AllocationId id : memory.living()) {
-        if (memory.record(id).in_library || log.is_explained(id)) continue;
+        if (memory.record(id).in_library || memory.record(id).is_registered() || log.is_explained(id)) continue;
         if (!first) first = id;
         names.push_back(memory[id].name);
         lines.push_back(memory.record(id).allocated_at);
@@ -180,6 +180,7 @@ public:
     }
 
     void host_overran(const HostAccess& access, const std::string& kind) override {
+        if (kind == "vector-index") return report_vector_index(access);
         // Unset elements that have been freed since are a use after free.
         if (kind.find("-free") == std::string::npos && context_.unset.host_touches(access)) return;
         log_.note_call(access.line, access.called_from);
@@ -199,6 +200,21 @@ public:
 
     void finished(std::optional<int> exit_status) override {
         if (exit_status == 0) report_leaks(log_, memory_);
+    }
+
+private:
+    /// The standard library aborts next, which needs no finding of its own.
+    void report_vector_index(const HostAccess& access) {
+        log_.note_call(access.line, access.called_from);
+        if (std::ranges::count(context_.trace.findings, FindingKind::reserved_vector, &ProgramFinding::kind) == 0) {
+            log_.add({.kind = FindingKind::host_overrun,
+                      .line = access.line,
+                      .message = tr("On {} the host indexes a std::vector past its size(), and the program aborts.",
+                                    log_.name_of(access.line)),
+                      .fix = tr("Check the index against size().") + " " +
+                             tr("reserve() only sets room aside. Call resize(), which makes the elements.")});
+        }
+        log_.close();
     }
 };
 

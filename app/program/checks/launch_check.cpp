@@ -35,6 +35,8 @@ private:
     /// Whether the kernel goes through as many elements as the allocation has bytes.
     [[nodiscard]] bool takes_bytes_for_elements(const Finding& overrun, u64 bytes, u64 element_bytes) const;
     void report_bad_pointer(const Finding& finding);
+    /// All races on one array between the lanes of one warp have one cause: the warp is taken to run in step.
+    [[nodiscard]] bool have_one_cause(const Finding& one, const Finding& other) const;
     void report_ordinary(const Finding& finding);
 
     const CallSite& site_;
@@ -156,10 +158,32 @@ bool LaunchFindings::takes_bytes_for_elements(const Finding& overrun, u64 bytes,
     return overrun.count % missing == 0 && !lengths.contains(bytes / element_bytes);
 }
 
+bool LaunchFindings::have_one_cause(const Finding& one, const Finding& other) const {
+    const auto is_within_warp = [&](const Finding& race) {
+        const LaunchConfig& launch = bound_.launch();
+        const auto warp_of = [&](const ThreadAtLine& it) {
+            return std::pair(launch.block_of(it.thread), launch.rank_of(it.thread) / warp_size);
+        };
+        return race.kind == FindingKind::race && warp_of(race.culprits.front()) == warp_of(race.culprits.back());
+    };
+    return &one == &other || (one.region == other.region && is_within_warp(one) && is_within_warp(other));
+}
+
 void LaunchFindings::report_ordinary(const Finding& finding) {
     const std::optional<AllocationId> id = allocation_of(finding.region);
     const Region& region = bound_.regions[finding.region];
     ProgramFinding found = adopt(finding);
+    std::set<int> other_lines;
+    for (const Finding& other : result_.report.findings) {
+        if (!have_one_cause(finding, other)) continue;
+        if (&other < &finding) return;
+        for (const ThreadAtLine& culprit : other.culprits) other_lines.insert(culprit.line);
+    }
+    for (const ThreadAtLine& culprit : finding.culprits) other_lines.erase(culprit.line);
+    for (const int line : other_lines) found.related.push_back({kernel_.file, line});
+    if (!other_lines.empty())
+        found.message +=
+            " " + tr("The same goes for other lines from {} to {}.", *other_lines.begin(), *other_lines.rbegin());
     if (finding.kind == FindingKind::uninitialized_read && id) {
         // A library may load more than it uses, but has no reason to read an array that is wholly unset.
         if (log_.is_explained(*id) ||
@@ -217,8 +241,9 @@ public:
                         const std::vector<Allocation>& given) override {
         log_.add({.kind = FindingKind::invalid_launch,
                   .line = site.line,
-                  .message = tr("CUDA refuses the launch on {}: {}. The error is {}.", log_.name_of(site.line),
-                                refusal.reason, refused_launch_error),
+                  .message =
+                      tr("CUDA refuses the launch on {}: {}. The error is {}.", log_.name_of(site.line), refusal.reason,
+                         refusal.lacks_registers ? "cudaErrorLaunchOutOfResources" : refused_launch_error),
                   .fix = refusal.fix + tr(" A refused launch is silent unless the program calls cudaGetLastError().")});
         for (const Allocation& allocation : given) log_.explain(memory_.near(allocation.address).value());
     }

@@ -11,12 +11,13 @@ public:
 
     void work_unordered(const QueuedWork& earlier, const QueuedWork& later) override {
         const AllocationId id = later.footprint->allocation;
-        if ((earlier.atomics != QueuedWork::Atomics::none && later.atomics != QueuedWork::Atomics::none) ||
-            log_.is_explained(id))
-            return;
+        // A block of the device's heap passes from one launch to another by free and malloc.
+        if (log_.is_explained(id) || (memory_.record(id).is_variable && memory_.record(id).in_library)) return;
+        const Runs& atomic = earlier.footprint->atomic;
+        const Runs atomic_in_both = without(atomic, without(atomic, later.footprint->atomic));
         const auto clash = [&](const QueuedWork& writer, const QueuedWork& other, bool other_writes) {
             if (!writer.footprint->changes_values || (other_writes && !other.footprint->changes_values)) return;
-            const auto offset = first_shared(writer.footprint->written,
+            const auto offset = first_shared(without(writer.footprint->written, atomic_in_both),
                                              other_writes ? other.footprint->written : other.footprint->read);
             if (!offset) return;
             log_.add(

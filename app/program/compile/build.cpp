@@ -21,17 +21,25 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 /// Debug PTX as plain text, with nothing of CUDA's own runtime.
-constexpr const char* device_flags = "-G -g --fmad=false -arch=compute_75 -code=compute_75 --no-compress";
+constexpr const char* device_flags = "-G -g -arch=compute_75 -code=compute_75 --no-compress";
+/// nvcc's default build does not optimise host code. With this much optimisation, and no call or computation left out,
+/// checked code is about as fast as that, so a program's timers see a fair time for its own loops.
 /// Arrays of a mebibyte get a warning, which names them should the stack overflow.
 constexpr const char* host_flags =
-    "-Xcompiler=-O0,-fstack-clash-protection,-Wformat,-Wlarger-than=1048575,-U_FORTIFY_SOURCE";
-/// stand_in/host_code.cpp and clock.cpp have what stands in for the wrapped functions.
+    "-Xcompiler=-Og,-fno-inline,-fno-tree-dce,-fno-dce,-fno-tree-dse,-fno-dse,-fstack-clash-protection,-Wformat,"
+    "-Wlarger-than=1048575,-U_FORTIFY_SOURCE,-D_GLIBCXX_ASSERTIONS,-D_GLIBCXX_SANITIZE_VECTOR";
+/// stand_in/host_code.cpp, clock.cpp and vectors.cpp have what stands in for the wrapped functions.
 constexpr const char* link_flags =
     "-pthread -ldl -Wl,--wrap=free,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,--wrap=printf,--wrap=puts,"
     "--wrap=_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc,--wrap=clock_gettime,--wrap=timespec_get,"
     "--wrap=gettimeofday,--wrap=clock,--wrap=time,--wrap=omp_get_wtime,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,"
     "--wrap=_ZNSt6chrono3_V212system_clock3nowEv,--wrap=pthread_cond_clockwait,--wrap=pthread_cond_timedwait,"
-    "--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl";
+    "--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl,"
+    "--wrap=pthread_mutex_timedlock,--wrap=pthread_mutex_clocklock,--wrap=sem_timedwait,--wrap=sem_clockwait,"
+    "--wrap=_ZNSt28__atomic_futex_unsigned_base19_M_futex_wait_untilEPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_"
+    "IlS3_ILl1ELl1000000000EEEE,--wrap=_ZNSt28__atomic_futex_unsigned_base26_M_futex_wait_until_steadyEPjjbNSt6chrono8"
+    "durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE,"
+    "--wrap=__sanitizer_annotate_contiguous_container,--wrap=_ZSt21__glibcxx_assert_failPKciS0_S0_";
 
 struct SanitizerFlags {
     const char* compile;
@@ -119,7 +127,9 @@ public:
         for (size_t index = 0; index < source_.files.size(); ++index) objects.push_back(compile(index, log));
         objects.push_back(stand_in.get());
         link(objects);
-        return {read_file(folder_ / "program", ~u64{0}), log};
+        CompilerOutput output{read_file(folder_ / "program", ~u64{0}), log};
+        for (std::future<OptimisedModule>& module : optimising_) output.optimised.push_back(module.get());
+        return output;
     }
 
     [[nodiscard]] const BuildInputs& inputs() const { return inputs_; }
@@ -155,7 +165,7 @@ private:
     }
 
     [[nodiscard]] Words nvcc_command(std::string_view flags) const {
-        Words command{tools_.nvcc.string(), "-ccbin", tools_.compiler.string(), "-c"};
+        Words command{tools_.nvcc.string(), "-ccbin", tools_.compiler.string()};
         command.insert(command.end(), compiler_environment().flags.begin(), compiler_environment().flags.end());
         append(command, flags);
         return command;
@@ -174,12 +184,43 @@ private:
         }
         write_file(folder_ / "../stand_in/whole.cpp", whole);
         const Finished finished =
-            execute(nvcc_command(fmt::format("-std=c++17 -w ../stand_in/whole.cpp -o {}", object)));
+            execute(nvcc_command(fmt::format("-c -std=c++17 -w ../stand_in/whole.cpp -o {}", object)));
         if (!finished.succeeded)
             throw InputError(tr("{} cannot compile programs for warplens, which needs that of CUDA 13, with g++:\n{}",
                                 tools_.nvcc.string(), abridged(finished.log, 600)));
         keep_build(tools_.key(), {read_file(folder_ / object)}, {});
         return object;
+    }
+
+    /// For one of the source files.
+    [[nodiscard]] Words command_for(size_t index, std::string_view flags) const {
+        Words command = nvcc_command(fmt::format("{} -I{}", flags, link_name(index)));
+        const size_t searched_folders = source_.folders().size() - 1;
+        for (size_t folder = 0; folder < searched_folders; ++folder)
+            append(command, fmt::format("-I{0} -Xcompiler=-fmacro-prefix-map={0}/=", link_name(folder)));
+        command.emplace_back("-I.");
+        if (!source_.fuses_products) command.emplace_back("--fmad=false");
+        if (headers_.is_named("omp.h")) command.emplace_back("-Xcompiler=-fopenmp");
+        return command;
+    }
+
+    /// Takes a file's device code through nvcc's real build, up to ptxas. That gives the kernels' times and registers.
+    [[nodiscard]] OptimisedModule optimise(size_t index) const {
+        // Optimising a library's kernels takes long, and they get no estimate.
+        const std::string& text = source_.files[index].text;
+        if (!std::ranges::any_of(std::array{"__global__", "<<<", "Launch", "#include \""},
+                                 [&](const char* sign) { return text.find(sign) != std::string::npos; }))
+            return {};
+        const std::string kept = fmt::format("../optimised{}", index);
+        make_folder(folder_ / kept);
+        const Finished finished =
+            execute(command_for(index, fmt::format("-cubin -lineinfo -arch=compute_75 -code=sm_{0} -Xptxas -v --keep "
+                                                   "--keep-dir {1} source{2}.cu -o {1}/code.cubin",
+                                                   source_.capability, kept, index)));
+        if (finished.succeeded)
+            return {read_file(folder_ / kept / fmt::format("source{}.ptx", index), ~u64{0}), finished.log};
+        throw_if_ptxas_refuses(source_, finished.log);
+        return {};
     }
 
     /// Returns its object file.
@@ -194,14 +235,11 @@ private:
         write_file(folder_ / file, fmt::format("{}#line 1 \"{}\"\n{}", source_.definitions(), escaped(source.name),
                                                headers_.for_compiler(source.text)));
 
-        Words command = nvcc_command(fmt::format("{0} {1} {2} {3} -o {4}.o -MD -MF {4}.d -I{5}", device_flags,
-                                                 host_flags, sanitizer_.compile, file, stem, link_name(index)));
-        const size_t searched_folders = source_.folders().size() - 1;
-        for (size_t folder = 0; folder < searched_folders; ++folder)
-            append(command, fmt::format("-I{0} -Xcompiler=-fmacro-prefix-map={0}/=", link_name(folder)));
-        command.emplace_back("-I.");
+        if (!is_host_code)
+            optimising_.push_back(std::async(std::launch::async, [this, index] { return optimise(index); }));
+        Words command = command_for(index, fmt::format("-c {0} {1} {2} {3} -o {4}.o -MD -MF {4}.d", device_flags,
+                                                       host_flags, sanitizer_.compile, file, stem));
         if (!is_host_code) append(command, "--pre-include ../stand_in/tex.cuh");
-        if (headers_.is_named("omp.h")) command.emplace_back("-Xcompiler=-fopenmp");
         const Finished finished = execute(command);
         if (!finished.succeeded) throw_compile_error(source_, finished.log);
         log += finished.log;
@@ -252,11 +290,13 @@ private:
     fs::path folder_ = scratch_.path() / build_folder_name;
     BuildInputs inputs_;
     OwnHeaders headers_{source_, inputs_};
+    std::vector<std::future<OptimisedModule>> optimising_;  ///< Last, since they use the other members.
 };
 
 std::string key_of(const ProgramSource& source, const Toolchain& tools, SanitizerFlags sanitizer) {
     Words parts{tools.key(),       device_flags,   host_flags,          link_flags,
                 sanitizer.compile, sanitizer.link, source.definitions()};
+    parts.push_back(fmt::format("{} {}", source.capability, source.fuses_products));
     for (const ProgramSource::File& file : source.files)
         parts.insert(parts.end(), {file.name, quick_digest(file.text)});
     for (const auto& [name, text] : source.headers) parts.insert(parts.end(), {name, quick_digest(text)});
@@ -299,7 +339,8 @@ BuiltProgram build_program(const ProgramSource& source, const std::stop_token& s
     const bool has_sanitizer = platform::can_run_sanitizer();
     CompilerOutput output =
         find_or_compile(source, Toolchain(*nvcc), has_sanitizer ? with_sanitizer : without_sanitizer, stop);
-    return {std::move(output.binary), std::move(output.log), has_sanitizer};
+    return {std::move(output.binary), std::move(output.log), has_sanitizer,
+            std::make_shared<std::vector<OptimisedModule>>(std::move(output.optimised))};
 }
 
 }  // namespace warplens

@@ -10,6 +10,7 @@ struct BuiltProgram {
     std::string executable;     ///< Its bytes.
     std::string log;            ///< What nvcc said.
     bool has_sanitizer = true;  ///< False where AddressSanitizer could not start.
+    OptimisedModules optimised;
 };
 
 /// Compiles a program with nvcc, against stand_in, or finds it in the cache. It runs none of it.

@@ -1,5 +1,6 @@
 // A kept build is a checksum and then these, with a zero byte after each: the key's digest, the log, each input's path
-// and state, and an empty field. The binary follows.
+// and state, an empty field, a mark with the PTX and the log of each optimised module, and another empty field. The
+// binary follows.
 #include "program/compile/build_cache.h"
 
 #include "base/files.h"
@@ -46,14 +47,24 @@ std::optional<CompilerOutput> find_build(const std::string& key) {
     if (!inputs.are_current()) return std::nullopt;
     std::error_code ignored;
     fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
-    return CompilerOutput{std::string(rest), std::string(log)};
+    std::vector<OptimisedModule> optimised;
+    while (!take_field(rest).empty())
+        optimised.push_back({std::string(take_field(rest)), std::string(take_field(rest))});
+    return CompilerOutput{std::string(rest), std::string(log), std::move(optimised)};
 }
 
 void keep_build(const std::string& key, const CompilerOutput& output, const BuildInputs& inputs) try {
     if (!platform::make_private_folder(builds_folder())) return;
-    std::string fields = digest(key) + '\0' + output.log.substr(0, output.log.find('\0')) + '\0';
-    for (const auto& [place, state] : inputs.states) fields += fmt::format("{}{}{}{}", place, '\0', state, '\0');
-    fields += '\0' + output.binary;
+    std::string fields;
+    const auto add = [&](std::initializer_list<std::string_view> more) {
+        for (const std::string_view field : more) (fields += field.substr(0, field.find('\0'))) += '\0';
+    };
+    add({digest(key), output.log});
+    for (const auto& [place, state] : inputs.states) add({place, state});
+    add({""});
+    for (const OptimisedModule& module : output.optimised) add({"module", module.ptx, module.log});
+    add({""});
+    fields += output.binary;
 
     // Whatever lies there goes first, since writing would follow a link.
     const fs::path file = builds_folder() / digest(key);

@@ -125,6 +125,22 @@ void throw_compile_error(const ProgramSource& source, const std::string& log) {
                        diagnostics);
 }
 
+void throw_if_ptxas_refuses(const ProgramSource& source, const std::string& log) {
+    static const std::regex pattern(R"(^ptxas.*?\berror +: (.*))");
+    std::list<std::string> lines;
+    std::vector<std::string> errors;
+    for (const std::smatch& match : matches_in(log, pattern, lines)) errors.push_back(match[1]);
+    if (errors.empty()) return;
+    const std::string all = abridged(joined(errors, "\n"), 2000);
+    Message message = tr("{} does not compile:\n{}", source.files.front().name, "ptxas: " + all);
+    if (all.find("constant data") != std::string::npos)
+        message += "\n" + tr("All __constant__ variables share 64 KiB. Make a larger table __device__, or allocate it "
+                             "with cudaMalloc.");
+    if (all.find("shared data") != std::string::npos)
+        message += "\n" + tr("A block's __shared__ arrays may take 48 KiB together. Use a smaller tile.");
+    throw CompileError(message, {});
+}
+
 void throw_link_error(const ProgramSource& source, const std::string& log) {
     const std::string& name = source.files.front().name;
     const std::set<std::string> missing = missing_functions(log);

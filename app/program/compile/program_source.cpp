@@ -1,7 +1,6 @@
 #include "program/compile/program_source.h"
 
 #include "base/text_file.h"
-#include "compiler/source/includes.h"
 #include "compiler/source/source_set.h"
 #include "program/compile/compiler_environment.h"
 
@@ -70,29 +69,7 @@ std::optional<OwnFile> OwnFiles::find(const std::string& path) {
 }
 
 OwnFile OwnFiles::file_at(u32 index) const {
-    const std::string name = fs::path(trace_.files[index]).filename().string();
-    return {index, text(index), name, [this, index, name] { return whole_code(index, name); }};
-}
-
-Code OwnFiles::whole_code(u32 index, const std::string& name) const {
-    const auto includes = [&](const ProgramSource::File& file) { return file.text.find(name) != std::string::npos; };
-    size_t source =
-        index < source_.files.size() ? index : std::ranges::find_if(source_.files, includes) - source_.files.begin();
-    if (source == source_.files.size()) source = 0;
-    Code code{.file_name = source_.files[source].name,
-              .text = texts_.at(static_cast<u32>(source)),
-              .defines = source_.defines,
-              .headers = source_.headers};
-    std::vector<fs::path> folders = source_.include_folders;
-    folders.insert(folders.begin(), source_.files[source].folder);
-    try {
-        for (const fs::path& folder : folders) {
-            if (!folder.empty()) gather_headers(code, folder);
-        }
-    } catch (const InputError&) {
-        code.headers = source_.headers;  // The program runs all the same. Only its estimates need them.
-    }
-    return code;
+    return {index, text(index)};
 }
 
 }  // namespace warplens

@@ -18,6 +18,8 @@ struct ProgramSource {
     std::vector<std::filesystem::path> include_folders;
     std::map<std::string, std::string> defines;
     std::map<std::string, std::string> headers;  ///< By name, for code that has no folder.
+    int capability = 90;                         ///< Of the GPU that it runs on or is estimated for, as in sm_90.
+    bool fuses_products = true;                  ///< As nvcc does without --fmad=false.
 
     /// The files' folders, the others, those of the environment, and last the root, for absolute includes.
     [[nodiscard]] std::vector<std::filesystem::path> folders() const;
@@ -45,7 +47,6 @@ public:
 
 private:
     [[nodiscard]] OwnFile file_at(u32 index) const;
-    [[nodiscard]] Code whole_code(u32 index, const std::string& name) const;
     u32 add(const std::string& path, const std::string& name, std::string text);
 
     const ProgramSource& source_;

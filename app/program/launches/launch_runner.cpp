@@ -36,8 +36,11 @@ u64 accessed_bytes(const RunResult& result) {
     return bytes;
 }
 
-/// A guarded access takes a GPU about a microsecond, and a single warp has nothing else to do meanwhile.
-bool is_too_serial_for_gpu(const BoundLaunch& launch) {
+/// A guarded access takes a GPU about a microsecond, and a single warp has nothing else to do meanwhile. Its threads
+/// would also queue for the heap's lists, and its driver takes minutes to compile a deep recursion.
+bool is_quicker_emulated(const BoundLaunch& launch) {
+    const ptx::Kernel& kernel = launch.kernel->flat;
+    if (kernel.calls_malloc() || kernel.recursion_depth > limits::recursion_depth) return true;
     constexpr u64 long_array = u64{1} << 22;
     return launch.launch().grid.count() == 1 && launch.launch().block_threads() <= warp_size &&
            std::ranges::any_of(launch.regions, [](const Region& it) { return it.shape.count >= long_array; });
@@ -50,6 +53,17 @@ std::string assertion_text(const Stop& stop, const LaunchConfig& launch, const s
     const Dim3 thread = launch.block.at(launch.rank_of(stop.thread));
     return fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n", file, stop.line,
                        kernel, block.x, block.y, block.z, thread.x, thread.y, thread.z, stop.detail);
+}
+
+/// A benchmark may well compute with unset arrays, which a timed run finds cleared, as the checked one did.
+bool is_sound(const RunResult& result) {
+    const CheckReport& report = result.report;
+    const auto is_harmless = [&](const Finding& it) {
+        return it.severity != Severity::error ||
+               (it.kind == FindingKind::uninitialized_read && it.region >= result.bound().first_allocation);
+    };
+    return report.is_checked && !(report.sample && report.sample->empty()) &&
+           std::ranges::all_of(report.findings, is_harmless);
 }
 
 CudaCode fault_of(const RunResult& result, const ProgramMemory& memory) {
@@ -80,7 +94,7 @@ RunResult LaunchRunner::run_checked(const LaunchPtr& launch, Coverage coverage) 
                                       .stop = stop,
                                       .progress = options_.only_emulates ? nullptr : &launcher_.progress()});
     };
-    if (options_.only_emulates || is_too_serial_for_gpu(*launch)) return run(Goal::checks, options_.stop);
+    if (options_.only_emulates || is_quicker_emulated(*launch)) return run(Goal::checks, options_.stop);
     // Only the emulator prints.
     if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf")) return run(Goal::maps_and_checks, options_.stop);
 
@@ -139,18 +153,26 @@ LaunchOutcome& LaunchRunner::outcome_of(const CallSite& site, const ProgramKerne
     LaunchOutcome& outcome = latest_outcomes_[&kernel];
     const bool may_repeat =
         outcome.is_repeatable && outcome.config == config && are_same(outcome.inputs->arguments, arguments);
-    const auto run_on = [&](std::vector<Allocation> slices) {
-        return run_checked(launcher_.bind(spec_for(kernel, config, arguments, std::move(slices))),
-                           options_.checks_all ? Coverage::all : Coverage::within_budget);
+    const auto run_on = [&](const std::vector<Allocation>& allocations, Coverage coverage) {
+        while (true) {
+            RunResult result = run_checked(launcher_.bind(spec_for(kernel, config, arguments, allocations)), coverage);
+            if (std::ranges::count(result.maps.stops, StopCause::recursion, &Stop::cause) == 0 ||
+                !modules_.deepen(kernel))
+                return result;
+        }
+    };
+    const auto run_on_slices = [&](const std::vector<Allocation>& slices) {
+        return run_on(slices, options_.checks_all ? Coverage::all : Coverage::within_budget);
     };
     if (!may_repeat && !will_be_kept) {
-        if (std::optional<RunResult> result = slices_.try_launch(&kernel, pointers_of(kernel, arguments), run_on))
+        if (std::optional<RunResult> result =
+                slices_.try_launch(&kernel, pointers_of(kernel, arguments), run_on_slices))
             return outcome = take_result(site, kernel, std::move(*result));
     }
     const LaunchSpec spec = whole_spec_for(kernel, config, arguments);
     if (may_repeat && are_same(outcome.inputs->allocations, spec.recorded->allocations)) return outcome;
     return outcome =
-               take_result(site, kernel, run_checked(launcher_.bind(spec), budget_.coverage_for(&kernel, config)));
+               take_result(site, kernel, run_on(spec.recorded->allocations, budget_.coverage_for(&kernel, config)));
 }
 
 LaunchOutcome LaunchRunner::take_result(const CallSite& site, const ProgramKernel& kernel, RunResult result) {
@@ -166,6 +188,7 @@ LaunchOutcome LaunchRunner::take_result(const CallSite& site, const ProgramKerne
                           .sample = result.report.sample};
     slices_.launched(&kernel, outcome.footprints, outcome.accessed_bytes);
     outcome.fault = fault_of(result, memory_);
+    outcome.is_sound = is_sound(result);
     observers_.notify(&RuntimeObserver::kernel_ran, KernelRun{site, kernel, result, outcome.footprints, outcome.fault});
     for (const PrintedText& printed : result.report.output) outcome.output += printed.text;
 

@@ -18,6 +18,7 @@ struct LaunchOutcome {
     std::string assertions;  ///< What its failed assertions print.
     u64 accessed_bytes = 0;
     bool is_repeatable = false;
+    bool is_sound = false;  ///< Some of its blocks were checked, and it may run on a GPU with no guards.
     CudaCode fault = CudaCode::success;
     std::optional<std::vector<u32>> sample;
 };

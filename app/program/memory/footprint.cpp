@@ -1,5 +1,6 @@
 #include "program/memory/footprint.h"
 
+#include "compiler/kernel_cache.h"
 #include "program/memory/program_memory.h"
 
 namespace warplens {
@@ -80,6 +81,13 @@ std::vector<SharedFootprint> footprints_of(const RunResult& result, const Progra
         const u64 start = region.address - memory[footprint.allocation].address;  // Not 0 for a slice.
         footprint.read = runs_in(maps.used[buffer].read, region.shape.element_bytes(), start);
         footprint.written = runs_in(maps.used[buffer].written, region.shape.element_bytes(), start);
+        if (const auto& atomics = result.report.atomic_elements;
+            atomics && !result.report.sample && !result.bound().has_fences) {
+            if (const auto elements = atomics->find(result.bound().buffers[buffer]); elements != atomics->end())
+                footprint.atomic = runs_in(elements->second, region.shape.element_bytes(), start);
+        } else if (result.bound().kernel->flat.has_atomics()) {
+            footprint.atomic = united(footprint.read, footprint.written);
+        }
         footprint.changes_values =
             totals.writes > 0 &&
             (!region.is_all_set() ||

@@ -24,6 +24,7 @@ struct Footprint {
     Runs read;
     Runs written;
     bool changes_values = true;  ///< False when all that is written was there already.
+    Runs atomic;  ///< Those that it accesses atomically, or may guard with a lock. Two launches can share them.
 
     /// From the first byte that it uses to one past the last.
     [[nodiscard]] std::pair<u64, u64> span() const;

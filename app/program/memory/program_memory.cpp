@@ -1,6 +1,13 @@
 #include "program/memory/program_memory.h"
 
 namespace warplens {
+namespace {
+
+/// As a float, or as half of a double, it is next to zero. So a host that adds to such memory gets what it would on a
+/// GPU.
+constexpr u32 unset_mark = 0x800BADBD;
+
+}  // namespace
 
 AllocationId ProgramMemory::allocate(Allocation allocation, AllocationRecord record) {
     if (!record.is_variable) {
@@ -12,7 +19,57 @@ AllocationId ProgramMemory::allocate(Allocation allocation, AllocationRecord rec
     const AllocationId id = device_.allocate(std::move(allocation));
     records_.push_back(std::move(record));
     if (!records_.back().is_variable) living_.insert(id);
+    if (records_.back().is_registered()) registered_[records_.back().host_address] = id;
     return id;
+}
+
+std::optional<AllocationId> ProgramMemory::registered_at(u64 host_address) const {
+    const auto after = registered_.upper_bound(host_address);
+    if (after == registered_.begin()) return std::nullopt;
+    const auto [start, id] = *std::prev(after);
+    return host_address - start < records_[id].bytes ? std::optional(id) : std::nullopt;
+}
+
+u64 ProgramMemory::device_address(u64 host_address) const {
+    const std::optional<AllocationId> id = registered_at(host_address);
+    return id ? device_[*id].address + (host_address - records_[*id].host_address) : host_address;
+}
+
+void ProgramMemory::mark_unset(AllocationId id) {
+    constexpr u64 most_marked_bytes = u64{256} << 20;  // Marks take real memory, which a program may never touch.
+    AllocationRecord& record = records_[id];
+    record.holds_marks = record.bytes <= most_marked_bytes && host_.fill(device_[id].address, record.bytes, unset_mark);
+}
+
+bool ProgramMemory::store_unmarked(AllocationId id, Bytes& values) {
+    // Among this many random words, a lone one may look like a mark by chance.
+    constexpr u64 many_words = u64{1} << 16;
+    const std::span<u32> words = values.as<u32>();
+    Runs unset;
+    for (auto first = std::ranges::find(words, unset_mark); first != words.end();) {
+        const auto end = std::find_if(first, words.end(), [](u32 word) { return word != unset_mark; });
+        if (end - first > 1 || words.size() < many_words || first == words.begin() || end == words.end())
+            unset.emplace_back((first - words.begin()) * sizeof(u32), (end - words.begin()) * sizeof(u32));
+        first = std::find(end, words.end(), unset_mark);
+    }
+    if (unset.empty()) return false;
+    records_[id].unmarked_in = calls_;
+    if (bytes_in(unset) == values.size()) return host_.fill(device_[id].address, values.size(), 0);
+
+    Bytes set(values.size());
+    std::ranges::fill(set.as<u8>(), 1);
+    for (const auto& [first, end] : unset) {
+        std::memset(values.data() + first, 0, end - first);
+        std::memset(set.data() + first, 0, end - first);
+    }
+    device_[id].store(std::move(values), std::move(set));
+    give_to_host(id);
+    return true;
+}
+
+void ProgramMemory::give_to_host(AllocationId id, const Runs& runs) {
+    for (const auto& [first, end] : runs)
+        host_.write(on_host(id) + first, device_[id].contents->as<u8>().subspan(first, end - first), {});
 }
 
 void ProgramMemory::share(AllocationId id, MemoryKind kind) {
@@ -32,7 +89,8 @@ void ProgramMemory::give_to_host(AllocationId id) {
 void ProgramMemory::release(AllocationId id, SourceLine line) {
     AllocationRecord& record = records_[id];
     watch(id, {});
-    if (record.is_shared()) host_.unmap(device_[id].address, record.bytes);
+    if (record.is_shared() && registered_.erase(record.host_address) == 0)
+        host_.unmap(device_[id].address, record.bytes);
     record.freed_at = line;
     used_bytes_ -= record.bytes;
     living_.erase(id);
@@ -54,12 +112,14 @@ u32 ProgramMemory::array_of(AllocationId id) {
 }
 
 void ProgramMemory::take_from_host(AllocationId id) {
-    const AllocationRecord& record = records_[id];
+    AllocationRecord& record = records_[id];
     Allocation& allocation = device_[id];
-    if (!record.is_shared() || record.protection != Protection::open || allocation.is_freed || record.is_host_behind)
+    if (!record.is_shared() || record.protection != Protection::open || allocation.is_freed || record.is_host_behind ||
+        record.unmarked_in == calls_)
         return;
     Bytes values(record.bytes);
-    host_.read(allocation.address, values.as<u8>());
+    host_.read(on_host(id), values.as<u8>());
+    if (std::exchange(record.holds_marks, false) && store_unmarked(id, values)) return;
     if (const std::vector<u8> set = host_.set_in(allocation.address, record.bytes); !set.empty())
         return allocation.store(std::move(values), Bytes(std::span(set)));
     // Contents that stay the very same let a repeated launch be recognised.
@@ -89,8 +149,8 @@ void ProgramMemory::protect(AllocationId id, Protection protection) {
 }
 
 void ProgramMemory::watch(AllocationId id, const Runs& runs) {
-    if (watched_.erase(id) > 0) host_.watch(device_[id].address, records_[id].bytes, false);
-    for (const auto& [first, end] : runs) host_.watch(device_[id].address + first, end - first, true);
+    if (watched_.erase(id) > 0) host_.watch(on_host(id), records_[id].bytes, false);
+    for (const auto& [first, end] : runs) host_.watch(on_host(id) + first, end - first, true);
     if (!runs.empty()) watched_.insert(id);
 }
 

@@ -67,7 +67,8 @@ std::string RemoteHost::read_text(u64 address, u64 bytes, u64 most_bytes) {
 HostRange RemoteHost::inspect(u64 address, u64 bytes) {
     order(Order::inspect, address, bytes);
     const auto found = receive<protocol::Inspection>();
-    return {std::min(found.usable_bytes, bytes), found.start, found.bytes, text_in(found.name)};
+    return {std::min(found.usable_bytes, bytes), found.start, found.bytes, text_in(found.name),
+            found.passes_vector_size ? std::optional(found.vector_bytes) : std::nullopt};
 }
 
 void RemoteHost::map(u64 address, u64 bytes) {

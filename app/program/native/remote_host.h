@@ -36,6 +36,10 @@ public:
     void write(u64 address, std::span<const u8> bytes, std::span<const u8> set) override;
     HostRange inspect(u64 address, u64 bytes) override;
     void map(u64 address, u64 bytes) override;
+    bool fill(u64 address, u64 bytes, u32 word) override {
+        order(protocol::Order::fill, address, bytes, word);
+        return true;
+    }
     void unmap(u64 address, u64 bytes) override { order(protocol::Order::unmap, address, bytes); }
     void protect(u64 address, u64 bytes, Protection protection) override {
         order(protocol::Order::protect, address, bytes, static_cast<u64>(protection));

@@ -103,6 +103,7 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     const std::stop_token cancel = options.runtime.stop;
     const Deadline deadline(cancel, std::chrono::seconds(options.seconds));
     options.runtime.stop = deadline.token();
+    options.runtime.optimised = built.optimised;
 
     ProgramTrace trace;
     trace.origin = launcher.has_gpu() ? Message(launcher.device().name) : tr("emulator ({})", launcher.gpu_lack());

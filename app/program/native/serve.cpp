@@ -109,7 +109,13 @@ private:
     CudaCode answer(const protocol::Set& it) {
         return runtime_.set(site(), place_of(it.to), it.byte, extent_of(it.size), {it.stream, it.is_async});
     }
-    CudaCode answer(const protocol::KindOfMemory& it) { return give(static_cast<u64>(runtime_.kind_at(it.address))); }
+    CudaCode answer(protocol::RegisterHost it) {
+        return runtime_.register_host(site(), it.memory.start, it.memory.bytes);
+    }
+    CudaCode answer(protocol::UnregisterHost it) { return runtime_.unregister_host(site(), it.start); }
+    CudaCode answer(const protocol::KindOfMemory& it) {
+        return give(static_cast<u64>(runtime_.kind_at(it.address)), runtime_.memory().device_address(it.address));
+    }
     CudaCode answer(protocol::MemoryLeft /*it*/) { return give(runtime_.free_bytes(), runtime_.memory_bytes()); }
 
     // Kernels.
@@ -137,8 +143,12 @@ private:
         const LaunchConfig config{dim3_of(it.grid), dim3_of(it.block), narrow(it.shared_bytes)};
         return runtime_.launch(site(), kernel, config, arguments, it.stream);
     }
-    CudaCode answer(protocol::KernelFacts /*it*/, const ProgramKernel& kernel) {
-        return give(kernel.static_shared_bytes, kernel.most_shared_bytes);
+    CudaCode answer(protocol::KernelFacts it, const ProgramKernel& kernel) {
+        const protocol::KernelAttributes attributes{kernel.static_shared_bytes, kernel.most_shared_bytes,
+                                                    kernel.use.local_bytes, kernel.use.registers,
+                                                    runtime_.most_threads(kernel)};
+        write(it.room, {reinterpret_cast<const u8*>(&attributes), sizeof attributes});
+        return conclude();
     }
     CudaCode answer(const protocol::AllowShared& it, ProgramKernel& kernel) {
         const u64 wanted = kernel.static_shared_bytes + static_cast<u32>(it.dynamic_bytes);
@@ -147,10 +157,7 @@ private:
         return conclude();
     }
     CudaCode answer(const protocol::Occupancy& it, const ProgramKernel& kernel) {
-        return give(
-            gpu::occupancy_of(runtime_.facts().device(), static_cast<u16>(it.threads), protocol::assumed_registers,
-                              kernel.static_shared_bytes + static_cast<u32>(it.dynamic_bytes), kernel.most_shared_bytes)
-                .blocks);
+        return give(runtime_.blocks_an_sm(kernel, static_cast<u16>(it.threads), static_cast<u32>(it.dynamic_bytes)));
     }
 
     // Streams and events.
@@ -159,7 +166,8 @@ private:
         return conclude(handle_error(runtime_.streams().destroy_stream(it.stream)));
     }
     CudaCode answer(protocol::AwaitStream it) { return runtime_.await_stream(site(), it.stream); }
-    CudaCode answer(protocol::QueueHostFunction it) { return runtime_.await_stream(site(), it.stream, false); }
+    CudaCode answer(protocol::QueueHostFunction it) { return runtime_.queue_host_function(site(), it.stream, out_[0]); }
+    CudaCode answer(protocol::StartHostFunction it) { return runtime_.start_host_function(it.event, it.host_waits); }
     CudaCode answer(protocol::QueryStream it) { return runtime_.query_stream(site(), it.stream); }
     CudaCode answer(protocol::OrderStream it) { return runtime_.order_stream(site(), it.stream, it.after_event); }
     CudaCode answer(protocol::CreateEvent it) { return give(runtime_.streams().create_event(it.is_timed)); }
@@ -190,6 +198,10 @@ private:
         const std::optional<int> value = runtime_.facts().attribute(it.attribute);
         out_[0] = static_cast<u64>(value.value_or(0));
         return value ? CudaCode::success : conclude(CudaCode::invalid_value);
+    }
+    CudaCode answer(protocol::SetStackLimit it) {
+        runtime_.modules().set_stack_limit(it.bytes);
+        return conclude();
     }
     CudaCode answer(protocol::SetHeapLimit it) {
         runtime_.modules().set_heap_limit(it.bytes);

@@ -53,7 +53,17 @@ CopyEnd Runtime::copy_end(BoxPlace place, std::string name, const Extent& size) 
     const u64 start = end.allocation ? std::min(memory_[*end.allocation].address, place.address) : place.address;
     end.runs = runs_of(place, place.address - start, size);
     observers_.notify(&RuntimeObserver::copy_will_use, place.address, start + end.runs.back().second);
-    if (!end.allocation) end.usable_bytes = host_.inspect(place.address, end.runs.back().second).usable_bytes;
+    if (end.allocation) return end;
+    const u64 bytes = end.runs.back().second;
+    if (const auto id = memory_.registered_at(place.address);
+        id && id == memory_.registered_at(place.address + bytes - 1)) {
+        end.registered = id;
+        end.usable_bytes = bytes;
+        return end;
+    }
+    const HostRange range = host_.inspect(place.address, bytes);
+    end.usable_bytes = range.usable_bytes;
+    end.vector_bytes = range.vector_bytes;
     return end;
 }
 
@@ -134,7 +144,7 @@ void Runtime::store(const CallSite& site, const CopyEnd& to, Stamp stamp, std::s
 }
 
 u32 Runtime::array_of(const CopyEnd& end) {
-    if (end.allocation) return memory_.array_of(*end.allocation);
+    if (const auto id = end.allocation ? end.allocation : end.registered) return memory_.array_of(*id);
     const auto [entry, fresh] = host_arrays_.try_emplace(end.name, static_cast<u32>(trace_.arrays.size()));
     if (fresh) trace_.arrays.push_back({end.name});
     return entry->second;
@@ -158,14 +168,15 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
     const CopyEnd& from = *call.from;
     const u64 bytes = bytes_in(from.runs);
     if (bytes > memory_bytes()) return end(site, CudaCode::invalid_value);
-    const bool is_pageable = !to.allocation || !from.allocation;
+    const bool is_pageable = to.is_pageable() || from.is_pageable();
 
-    const double seconds = to.is_on_host || from.is_on_host
-                               ? gpu().seconds_to_copy(bytes, to.is_on_host, !is_pageable)
-                               : gpu().launch_seconds + 2 * static_cast<double>(bytes) / gpu().copy_bytes();
+    const WorkTime time = to.is_on_host || from.is_on_host
+                              ? times_.of_copy(bytes, to.is_on_host, !is_pageable)
+                              : WorkTime{gpu().launch_seconds + 2 * static_cast<double>(bytes) / gpu().copy_bytes()};
     const Load::On by_direction = to.is_on_host ? Load::On::copy_out : Load::On::copy_in;
     const Stamp stamp =
-        enqueue(queueing.stream, {seconds, to.is_on_host || from.is_on_host ? by_direction : Load::On::sms});
+        enqueue(queueing.stream, {time.seconds, to.is_on_host || from.is_on_host ? by_direction : Load::On::sms});
+    step().is_measured = time.is_measured;
     step().call.array = to.name;
     step().call.source = from.name;
     step().call.bytes = bytes;
@@ -181,13 +192,20 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
             add_work(site, stamp, std::make_shared<Footprint>(Footprint{*from.allocation, from.runs, {}, false}));
         observers_.notify(&RuntimeObserver::copied, call);
         store(site, to, stamp, values.as<u8>(), set);
+        for (const CopyEnd* side : {&from, &to}) {
+            if (!side->registered) continue;
+            Footprint footprint{*side->registered};
+            (side == &to ? footprint.written : footprint.read) =
+                runs_of(side->place, side->place.address - memory_.record(footprint.allocation).host_address, size);
+            add_registered_work({stamp, site.line, site.function, std::make_shared<Footprint>(std::move(footprint))});
+        }
     }
 
     // A copy within the device is only queued. Even an asynchronous one returns only when it has finished with pageable
     // memory.
     const bool is_within_device =
         kind_at(to_place.address) == MemoryKind::device && kind_at(from_place.address) == MemoryKind::device;
-    if ((!queueing.is_async && !is_within_device) || !to.allocation) {
+    if ((!queueing.is_async && !is_within_device) || to.is_pageable()) {
         streams_.await_stream(queueing.stream);
         after_wait(!queueing.is_async);
     } else if (is_pageable) {

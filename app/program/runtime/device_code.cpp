@@ -1,5 +1,6 @@
 #include "program/runtime/device_code.h"
 
+#include "compiler/passes/passes.h"
 #include "compiler/ptx/regions.h"
 #include "core/limits.h"
 
@@ -18,29 +19,40 @@ Shape plain_shape(u64 bytes) {
 void DeviceModules::make_heap() {
     heap_ = memory_.allocate({.name = "heap", .shape = {Scalar::u32, 4}, .holds_structs = true},
                              {.is_variable = true, .in_library = true});
-    memory_.allocate({.name = "heap state", .shape = {Scalar::u64, 1, 3}},
+    memory_.allocate({.name = "heap state", .shape = {Scalar::u64, 1, sizeof(HeapState) / sizeof(u64)}},
                      {.bytes = sizeof(HeapState), .is_variable = true, .in_library = true});
     set_heap_limit(default_heap_bytes);
 }
 
+void DeviceModules::write_heap_state(const HeapState& state) {
+    memory_[heap_.value() + 1].write(0, {reinterpret_cast<const u8*>(&state), sizeof state});
+}
+
 void DeviceModules::set_heap_limit(u64 bytes) {
-    constexpr u64 spare_factor = 4;  // Blocks are not reused within a launch.
+    constexpr u64 spare_factor = 4;
     if (!heap_) make_heap();
     if (memory_[*heap_].contents) return;
-    const HeapState state{.bytes =
-                              align_up(std::min(bytes, limits::buffer_bytes / spare_factor) * spare_factor, heap_unit)};
-    memory_[*heap_].shape.count = state.bytes / heap_unit;
-    memory_.record(*heap_).bytes = state.bytes;
-    memory_[*heap_ + 1].write(0, {reinterpret_cast<const u8*>(&state), sizeof state});
+    const u64 arena_bytes = align_up(std::min(bytes, limits::buffer_bytes / spare_factor) * spare_factor, heap_unit);
+    memory_[*heap_].shape.count = arena_bytes / heap_unit;
+    memory_.record(*heap_).bytes = arena_bytes;
+    write_heap_state({.arena_bytes = arena_bytes, .limit = std::min(bytes, arena_bytes)});
 }
 
 void DeviceModules::tidy_heap() {
     if (!heap_) return;
-    HeapState state = memory_[*heap_ + 1].contents->as<HeapState>()[0];
-    if (state.used_bytes == 0 || state.living_blocks > 0) return;
-    state.used_bytes = 0;
-    memory_[*heap_ + 1].write(0, {reinterpret_cast<const u8*>(&state), sizeof state});
+    const HeapState state = memory_[*heap_ + 1].contents->as<HeapState>()[0];
+    if (state.taken_bytes == 0 || state.used_bytes > 0) return;
+    write_heap_state({.arena_bytes = state.arena_bytes, .limit = state.limit});
     memory_[*heap_].contents = memory_[*heap_].set_bytes = nullptr;
+}
+
+void DeviceModules::add_module(u64 handle, std::string ptx) {
+    const size_t number = modules_.size();
+    Module& module = modules_[handle];
+    module.ptx = std::move(ptx);
+    if (!optimised_ || number >= optimised_->size()) return;
+    module.optimised_ptx = {optimised_, &(*optimised_)[number].ptx};
+    module.registers = registers_in_log((*optimised_)[number].log);
 }
 
 void DeviceModules::place_variables(Module& module) {
@@ -103,30 +115,51 @@ ProgramKernel* DeviceModules::kernel(u64 host_address) {
     if (const auto known = kernels_.find(host_address); known != kernels_.end()) return &known->second;
     const auto [module, symbol] = find(host_address);
     if (module == nullptr || !module->parsed->functions.contains(symbol)) return nullptr;
-    const ptx::Module& parsed = *module->parsed;
+    return &(kernels_[host_address] = compile(host_address, limits::recursion_depth));
+}
+
+bool DeviceModules::deepen(const ProgramKernel& kernel) try {
+    constexpr u64 least_frame_bytes = 8;  // A return address.
+    constexpr u64 growth = 4;
+    constexpr u64 most_registers = 32768;  // The emulator holds them all, for each thread of a block.
+    const ptx::Kernel& flat = kernel.code->flat;
+    const u64 depth =
+        std::min({growth * flat.recursion_depth, stack_bytes_ / least_frame_bytes, u64{limits::program_recursion_depth},
+                  flat.recursion_depth * most_registers / std::max<u64>(flat.registers.size(), 1)});
+    if (depth <= flat.recursion_depth) return false;
+    kernels_.at(kernel.host_address).code = compile(kernel.host_address, static_cast<u32>(depth)).code;
+    return true;
+} catch (const InputError&) {
+    return false;  // It would pass another limit, and the finding says how deep it went.
+}
+
+ProgramKernel DeviceModules::compile(u64 host_address, u32 recursion_depth) {
+    const auto [module, symbol] = find(host_address);
+    const ptx::Module& parsed = module->parsed.value();
     const ptx::Function& function = parsed.functions.at(symbol);
 
     // A kernel's lines count in the file that defines it. A library's kernel has only those of the program's functors.
     const auto first =
         std::ranges::find_if(function.body, [&](const ptx::Instruction& it) { return parsed.files.contains(it.file); });
     std::string path = first == function.body.end() ? "" : parsed.files.at(first->file);
-    ProgramKernel kernel{.in_library = !find_file_(path)};
+    ProgramKernel kernel{.in_library = !find_file_(path), .host_address = host_address};
     for (const auto& [number, other] : parsed.files) {
         if (!find_file_(path)) path = other;
     }
     const OwnFile file = find_file_(path).value_or(OwnFile{});
 
     constexpr u64 most_ptx_shown = u64{1} << 20;
-    CompiledKernel code{
-        .ptx = module->ptx.size() <= most_ptx_shown ? module->ptx : "",
-        .flat = ptx::flatten(parsed, *module->debug, symbol, find_file_(path) ? path : "", module->placement),
-        .device_text = std::string(file.text),
-        .return_lines = return_lines_of(file.text)};
-    if (!kernel.in_library) {
-        Code whole = file.whole_code();
-        whole.kernel = code.flat.name;
-        code.source =
-            std::make_shared<KernelSource>(std::move(whole), symbol, file.name, module->debug, module->placement);
+    CompiledKernel code{.ptx = module->ptx.size() <= most_ptx_shown ? module->ptx : "",
+                        .flat = ptx::flatten(parsed, *module->debug, symbol, find_file_(path) ? path : "",
+                                             module->placement, recursion_depth),
+                        .device_text = std::string(file.text),
+                        .return_lines = return_lines_of(file.text)};
+    ptx::fuse_products(code.flat);
+    if (const auto use = module->registers.find(symbol); use != module->registers.end()) {
+        kernel.use = use->second;
+        if (!kernel.in_library)
+            code.source = std::make_shared<KernelSource>(Code{}, symbol, path, module->debug, module->placement,
+                                                         module->optimised_ptx, kernel.use);
     }
     BoundLaunch layout{.regions = code.flat.regions};
     kernel.static_shared_bytes = lay_out_arenas(layout);
@@ -134,7 +167,7 @@ ProgramKernel* DeviceModules::kernel(u64 host_address) {
         kernel.argument_bytes.push_back(function.storage.at(parameter).bytes);
     kernel.file = file.index;
     kernel.code = std::make_shared<CompiledKernel>(std::move(code));
-    return &(kernels_[host_address] = std::move(kernel));
+    return kernel;
 }
 
 }  // namespace warplens

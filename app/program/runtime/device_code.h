@@ -4,6 +4,7 @@
 
 #include "compiler/kernel_cache.h"
 #include "program/memory/program_memory.h"
+#include "program/runtime/options.h"
 
 namespace warplens {
 
@@ -11,8 +12,6 @@ namespace warplens {
 struct OwnFile {
     u32 index = 0;  ///< In ProgramTrace::files.
     std::string_view text;
-    std::string name;
-    std::function<Code()> whole_code;  ///< The source file that it is, or is a header of, with all its headers.
 };
 
 /// Absent for a path of the toolkit's or the system's.
@@ -25,6 +24,8 @@ struct ProgramKernel {
     std::vector<u64> argument_bytes;
     u64 static_shared_bytes = 0;
     u64 most_shared_bytes = default_shared_limit;
+    RegisterUse use{.registers = 32};  ///< The default stands in where there is no optimised build.
+    u64 host_address = 0;
 
     /// That of a library's kernel lacks its template arguments.
     [[nodiscard]] std::string short_name() const {
@@ -36,9 +37,10 @@ struct ProgramKernel {
 /// Everything goes by the host addresses that the program has registered.
 class DeviceModules {
 public:
-    DeviceModules(ProgramMemory& memory, FileFinder find_file) : memory_(memory), find_file_(std::move(find_file)) {}
+    DeviceModules(ProgramMemory& memory, FileFinder find_file, OptimisedModules optimised)
+        : memory_(memory), find_file_(std::move(find_file)), optimised_(std::move(optimised)) {}
 
-    void add_module(u64 handle, std::string ptx) { modules_[handle].ptx = std::move(ptx); }
+    void add_module(u64 handle, std::string ptx);
     void add_symbol(u64 module, u64 host_address, std::string symbol) {
         symbols_[host_address] = {module, std::move(symbol)};
     }
@@ -46,6 +48,10 @@ public:
     /// Null, or absent, where the program has registered no such thing. They throw InputError.
     ProgramKernel* kernel(u64 host_address);
     std::optional<AllocationId> variable(u64 host_address);
+
+    /// Compiles the kernel again for a deeper recursion, unless a thread's stack has no room for that.
+    bool deepen(const ProgramKernel& kernel);
+    void set_stack_limit(u64 bytes) { stack_bytes_ = bytes; }
 
     /// Gives each variable its first value again.
     void reset_variables();
@@ -61,21 +67,29 @@ private:
         std::optional<ptx::Module> parsed;
         std::shared_ptr<const ptx::DebugInfo> debug;
         ptx::Placement placement;
+        std::shared_ptr<const std::string> optimised_ptx;
+        std::map<std::string, RegisterUse> registers;  ///< By symbol.
     };
     /// kernels/support/heap.ptx has this layout.
     struct HeapState {
+        u64 taken_bytes = 0;
         u64 used_bytes = 0;
-        u64 living_blocks = 0;
-        u64 bytes = 0;
+        u64 arena_bytes = 0;
+        u64 limit = 0;
+        std::array<u64, 33> free_lists{};
     };
 
     /// The module that holds it, read by now, and its name there.
     std::pair<Module*, std::string> find(u64 host_address);
     void place_variables(Module& module);
     void make_heap();
+    void write_heap_state(const HeapState& state);
+    ProgramKernel compile(u64 host_address, u32 recursion_depth);
 
     ProgramMemory& memory_;
     FileFinder find_file_;
+    OptimisedModules optimised_;
+    u64 stack_bytes_ = 1024;
     std::map<u64, Module> modules_;
     std::map<u64, std::pair<u64, std::string>> symbols_;
     std::map<u64, ProgramKernel> kernels_;

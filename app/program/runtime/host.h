@@ -19,7 +19,10 @@ enum class CudaCode : int {
     invalid_handle = 400,
     not_ready = 600,
     illegal_address = 700,
+    out_of_resources = 701,
     assertion = 710,
+    already_registered = 712,
+    not_registered = 713,
     misaligned_address = 716,
     launch_failure = 719,
 };
@@ -47,6 +50,7 @@ struct HostRange {
     u64 start = 0;         ///< These three are known only when that is too few, and then not always.
     u64 bytes = 0;
     std::string name;
+    std::optional<u64> vector_bytes;  ///< If those asked about pass the size of a std::vector: how many lie within it.
 };
 
 enum class Protection : u8 { open, read_only, closed };
@@ -63,6 +67,8 @@ public:
     virtual HostRange inspect(u64 address, u64 bytes) = 0;
     /// For pinned and managed memory, of which the host has a copy at the same address.
     virtual void map(u64 address, u64 bytes) = 0;
+    /// Puts that word all over it. False for a host that knows by itself what it has set.
+    virtual bool fill(u64 /*address*/, u64 /*bytes*/, u32 /*word*/) { return false; }
     virtual void unmap(u64 address, u64 bytes) = 0;
     /// An access that this forbids comes to Runtime::host_faulted.
     virtual void protect(u64 address, u64 bytes, Protection protection) = 0;

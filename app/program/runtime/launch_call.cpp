@@ -4,31 +4,30 @@
 #include "program/runtime/runtime.h"
 
 namespace warplens {
-namespace {
 
-QueuedWork::Atomics atomics_of(const ptx::Kernel& kernel) {
-    auto widest = QueuedWork::Atomics::none;
-    for (const ptx::Instruction& instruction : kernel.code) {
-        if (instruction.opcode != "atom" && instruction.opcode != "red") continue;
-        if (instruction.has("sys")) return QueuedWork::Atomics::of_system;
-        widest = QueuedWork::Atomics::of_device;
-    }
-    return widest;
+u32 Runtime::blocks_an_sm(const ProgramKernel& kernel, u32 threads, u64 shared_bytes) const {
+    return gpu::occupancy_of(facts_.device(), threads, kernel.use.registers, kernel.static_shared_bytes + shared_bytes,
+                             kernel.most_shared_bytes)
+        .blocks;
 }
 
-}  // namespace
+u32 Runtime::most_threads(const ProgramKernel& kernel) const {
+    u32 threads = max_block_threads;
+    while (threads > warp_size && gpu::occupancy_of(facts_.device(), threads, kernel.use.registers, 0).blocks == 0)
+        threads -= warp_size;
+    return std::min(threads, kernel.code->flat.most_threads);
+}
 
-double Runtime::launch_seconds(const ProgramKernel& kernel, const LaunchOutcome& outcome) {
-    const auto spec = [&] {
-        return LaunchSpec{.launch = outcome.config, .max_steps = options_.max_steps, .recorded = outcome.inputs};
-    };
-    const model::EstimatePtr estimate =
-        options_.shows_times
-            ? times_.estimate(kernel, outcome.config, outcome.inputs->arguments, outcome.accessed_bytes, spec)
-            : nullptr;
-    if (const std::optional<u32> listed = step().launch) trace_.launches[*listed].estimate = estimate;
-    return estimate ? estimate->seconds
-                    : gpu().launch_seconds + static_cast<double>(outcome.accessed_bytes) / gpu().dram_read_bytes;
+std::vector<SharedBytes> Runtime::with_device_addresses(const ptx::Kernel& kernel,
+                                                        std::vector<SharedBytes> arguments) const {
+    for (const Parameter& parameter : kernel.parameters) {
+        const u64 pointer = parameter.is_pointer ? value_of(parameter, arguments) : 0;
+        if (!memory_.registered_at(pointer)) continue;
+        Bytes bytes(arguments[parameter.position]->as<u8>());
+        store_bits(bytes.data() + parameter.offset, memory_.device_address(pointer), sizeof(u64));
+        arguments[parameter.position] = std::make_shared<Bytes>(std::move(bytes));
+    }
+    return arguments;
 }
 
 void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchOutcome& outcome) {
@@ -64,12 +63,11 @@ CudaCode Runtime::refuse_launch(const CallSite& site, const ProgramKernel& kerne
                                 const LaunchRefusal& refusal) {
     observers_.notify(&RuntimeObserver::launch_refused, site, refusal, spec.recorded->allocations);
     note_launch(site, kernel, {spec.launch, spec.recorded});
-    return end(site, CudaCode::invalid_value, true);
+    return end(site, refusal.lacks_registers ? CudaCode::out_of_resources : CudaCode::invalid_value, true);
 }
 
 CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                         const std::vector<SharedBytes>& arguments, u64 stream, ScriptedTime scripted) {
-    const ptx::Kernel& code = kernel.code->flat;
+                         const std::vector<SharedBytes>& given, u64 stream, ScriptedTime scripted) {
     const bool is_alive = begin(site, HostCall::Kind::launch);
     step().call.function = kernel.short_name();
     step().call.launch = config;
@@ -77,26 +75,38 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     if (!streams_.has_stream(stream))
         return end({site.line, step().call.function, {}, {}, false}, CudaCode::invalid_handle);
 
-    if (const auto refusal = refusal_of(config, kernel.static_shared_bytes, kernel.most_shared_bytes))
-        return refuse_launch(site, kernel, runner_.whole_spec_for(kernel, config, arguments), *refusal);
+    const std::vector<SharedBytes> arguments = with_device_addresses(kernel.code->flat, given);
+    std::optional<LaunchRefusal> refusal =
+        refusal_of(config, kernel.static_shared_bytes, kernel.most_shared_bytes, kernel.code->flat.most_threads);
+    if (const u32 most = most_threads(kernel); !refusal && config.block_threads() > most) {
+        refusal = {
+            .reason = tr("with {} registers a thread, a block has room for {} threads", kernel.use.registers, most),
+            .fix = tr("Use smaller blocks, or have the compiler use fewer registers with __launch_bounds__({}).",
+                      config.block_threads()),
+            .lacks_registers = true};
+    }
+    if (refusal) return refuse_launch(site, kernel, runner_.whole_spec_for(kernel, config, arguments), *refusal);
 
-    shape_arrays(memory_, code, arguments, config);
+    shape_arrays(memory_, kernel.code->flat, arguments, config);
     const bool will_be_kept = options_.keeps_launches && !kernel.in_library && kept_.wants_next(site.line);
     LaunchOutcome& outcome = runner_.outcome_of(site, kernel, config, arguments, will_be_kept);
     note_launch(site, kernel, outcome);
-    const double seconds = launch_seconds(kernel, outcome);
+    const WorkTime time = times_.of_launch(kernel, outcome);
+    if (const std::optional<u32> listed = step().launch) trace_.launches[*listed].estimate = time.estimate;
+    step().is_measured = time.is_measured;
     if (!outcome.is_repeatable) outcome.inputs = nullptr;
 
-    const gpu::Device& device = gpu().device;
-    const double blocks_at_once =
-        device.multiprocessors * std::clamp(device.threads_an_sm / config.block_threads(), 1U, device.blocks_an_sm);
+    const double blocks_at_once = facts_.device().multiprocessors *
+                                  std::max(1U, blocks_an_sm(kernel, config.block_threads(), config.shared_bytes));
     const Stamp stamp =
-        enqueue(stream, {.seconds = scripted.extra_seconds + std::max(seconds, scripted.least_seconds),
+        enqueue(stream, {.seconds = scripted.extra_seconds + std::max(time.seconds, scripted.least_seconds),
                          .share = std::min(1.0, static_cast<double>(config.grid.count()) / blocks_at_once)});
     latest_launch_ = stamp;
     fault_ = outcome.fault;
-    const QueuedWork::Atomics atomics = atomics_of(code);
-    for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, atomics);
+    const bool shares_with_host = std::ranges::any_of(kernel.code->flat.code, [](const ptx::Instruction& it) {
+        return (it.opcode == "atom" || it.opcode == "red") && it.has("sys");
+    });
+    for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, shares_with_host);
     observers_.notify(&RuntimeObserver::launched, site, kernel, outcome.footprints, !outcome.output.empty());
     constexpr u64 printf_buffer_bytes = u64{8} << 20;
     if (device_output_.size() < printf_buffer_bytes) device_output_ += outcome.output;

@@ -25,6 +25,7 @@ CudaCode Runtime::allocate(const CallSite& site, MemoryKind kind, Extent size, B
                                               .row_bytes = size.width,
                                               .in_library = site.in_library});
     if (kind != MemoryKind::device) memory_.share(id, kind);
+    if (kind == MemoryKind::managed && !site.in_library) memory_.mark_unset(id);
     place = {memory_[id].address, pitch};
     step().call.array = memory_[id].name;
     step().call.bytes = bytes;
@@ -53,6 +54,33 @@ CudaCode Runtime::release(const CallSite& site, MemoryKind kind, u64 address, bo
     pending_.forget(*id);
     memory_.release(*id, site.line);
     return end(site, CudaCode::success);
+}
+
+CudaCode Runtime::register_host(const CallSite& site, u64 address, u64 bytes) {
+    if (!begin(site, Kind::allocate)) return end(site, sticky_);
+    if (memory_.registered_at(address) || memory_.registered_at(address + bytes - 1))
+        return end(site, CudaCode::already_registered);
+    observers_.notify(&RuntimeObserver::copy_will_use, address, address + bytes);
+    if (bytes == 0 || bytes > free_bytes() || memory_.near(address) ||
+        host_.inspect(address, bytes).usable_bytes < bytes)
+        return end(site, CudaCode::invalid_value);
+    const AllocationId id =
+        memory_.allocate({.name = site.name(0, "memory"), .shape = plain_shape(bytes)}, {.kind = MemoryKind::pinned,
+                                                                                         .bytes = bytes,
+                                                                                         .allocated_at = site.line,
+                                                                                         .allocated_by = site.function,
+                                                                                         .host_address = address});
+    step().call.array = memory_[id].name;
+    step().call.bytes = bytes;
+    step().call.memory = MemoryKind::pinned;
+    note_use(memory_.array_of(id), ArrayUse::Kind::allocate);
+    return end(site, CudaCode::success);
+}
+
+CudaCode Runtime::unregister_host(const CallSite& site, u64 address) {
+    const std::optional<AllocationId> id = memory_.registered_at(address);
+    if (!id || memory_.record(*id).host_address != address) return conclude(site, CudaCode::not_registered);
+    return release(site, MemoryKind::pinned, memory_[*id].address);
 }
 
 CudaCode Runtime::reset(const CallSite& site) {
@@ -86,7 +114,7 @@ u64 Runtime::manage_variable(u64 host_address) {
 }
 
 MemoryKind Runtime::kind_at(u64 address) const {
-    const std::optional<AllocationId> id = memory_.near(address);
+    const std::optional<AllocationId> id = memory_.near(memory_.device_address(address));
     return id && !memory_[*id].is_freed ? memory_.record(*id).kind : MemoryKind::pageable;
 }
 

@@ -30,6 +30,10 @@ struct CopyEnd {
     bool is_on_host = false;                 ///< Pageable or pinned.
     Runs runs;                               ///< In the allocation, or else from the address.
     u64 usable_bytes = 0;                    ///< Of those, where there is no allocation.
+    std::optional<u64> vector_bytes;         ///< If they pass the size of a std::vector: how many lie within it.
+    std::optional<AllocationId> registered;  ///< If they all lie in memory that cudaHostRegister has pinned.
+
+    [[nodiscard]] bool is_pageable() const { return !allocation && !registered; }
 };
 
 /// A memset is a copy with no source.
@@ -56,14 +60,11 @@ struct KernelRun {
 
 /// What a launch, a copy or a memset does to one allocation, in its stream's own time.
 struct QueuedWork {
-    /// With atomics, a launch may well share a counter with another launch, or even with the host.
-    enum class Atomics : u8 { none, of_device, of_system };
-
     Stamp stamp;
     SourceLine line;
     std::string name;  ///< Of the kernel or the call.
-    Atomics atomics = Atomics::none;
     SharedFootprint footprint;
+    bool shares_with_host = false;  ///< By atomics of system scope.
 };
 
 /// An access by the program's own host code.
@@ -92,7 +93,6 @@ public:
     virtual void error_fetched(CudaCode /*error*/) {}
     /// Memory is given back by another function than its own. `id` is absent for the host's memory.
     virtual void freed_wrongly(const CallSite& /*site*/, std::optional<AllocationId> /*id*/, u64 /*address*/) {}
-    virtual void event_recorded() {}
     /// A cudaEventElapsedTime comes before the host has waited for its events.
     virtual void timed_early(const CallSite& /*site*/) {}
 

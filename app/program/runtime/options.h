@@ -5,12 +5,30 @@
 
 namespace warplens {
 
+/// A source file's device code as nvcc really builds it. Both are empty if that build was not made.
+struct OptimisedModule {
+    std::string ptx;
+    std::string log;  ///< What ptxas said of each kernel.
+};
+/// In the order in which the program registers its modules.
+using OptimisedModules = std::shared_ptr<const std::vector<OptimisedModule>>;
+
+/// Measures a program's work on this machine's GPU. Each answer is absent where that cannot be done safely.
+class GpuTimer {
+public:
+    virtual ~GpuTimer() = default;
+    /// The launch has been checked, and is sound.
+    virtual std::optional<double> time_launch(const LaunchSpec& spec, const std::stop_token& stop) = 0;
+    virtual std::optional<double> time_copy(u64 bytes, bool to_host, bool is_pinned, const std::stop_token& stop) = 0;
+};
+
 struct RuntimeOptions {
     /// Gives the times, and with no GPU the device's properties.
     model::GpuPtr gpu = model::find_gpu("");
-    /// Estimating a kernel compiles it again. Without this, that waits until the program first uses a timer or an
-    /// event.
+    /// Without this, only a kernel's first few launches are estimated, until the program uses a timer or an event.
     bool shows_times = false;
+    GpuTimer* timer = nullptr;  ///< Used from then on too. Null with no GPU.
+    OptimisedModules optimised;
     std::optional<u64> max_steps;
     Schedule schedule;
     bool only_emulates = false;

@@ -79,7 +79,7 @@ bool PendingWork::host_touches(AllocationId id, const HostAccess& access) {
     for (const Work& work : still_pending(id)) candidates.push_back(&work);
     for (const Work* candidate : candidates) {
         const Work& work = *candidate;
-        if (work.atomics == Work::Atomics::of_system || is_done(work.stamp)) continue;
+        if (work.shares_with_host || is_done(work.stamp)) continue;
         const bool is_written = first_shared(touched, work.footprint->written).has_value();
         if (!is_written && !(access.is_write && first_shared(touched, work.footprint->read))) continue;
         observers_.notify(&RuntimeObserver::touched_early, access, work, offset);
@@ -91,9 +91,13 @@ bool PendingWork::host_touches(AllocationId id, const HostAccess& access) {
 Runs PendingWork::bytes_in_use(AllocationId id) {
     constexpr size_t most_runs = 1024;
     Runs runs;
+    const auto add = [&](const Runs& used) {
+        std::ranges::copy(used | std::views::take(most_runs - runs.size()), std::back_inserter(runs));
+    };
     for (const Work& work : still_pending(id)) {
-        for (const Runs* used : {&work.footprint->written, &work.footprint->read})
-            std::ranges::copy(*used | std::views::take(most_runs - runs.size()), std::back_inserter(runs));
+        add(work.footprint->written);
+        // The host may go on reading what the work only reads, and registered memory is watched all the time.
+        if (!memory_.record(id).is_registered()) add(work.footprint->read);
     }
     return runs;
 }

@@ -90,6 +90,7 @@ struct HostStep {
     Message note;
     std::optional<TimeSpan> on_host;
     std::optional<TimeSpan> on_device;
+    bool is_measured = false;  ///< Its time on the device is no estimate.
 
     std::string output;
     std::vector<ArrayUse> uses;
@@ -160,7 +161,7 @@ struct ProgramTrace {
     std::vector<ProgramLaunch> launches;
     std::vector<ProgramFinding> findings;  ///< The likeliest cause comes first.
     std::vector<ProgramAdvice> timer_advice;
-    bool is_timed = false;  ///< The program reads a clock, or records an event.
+    bool is_timed = false;  ///< The program reads a clock twice, or records an event.
     u64 launch_count = 0;   ///< Beyond their limits, steps and launches are no longer listed.
     u64 printed_lines = 0;
     std::optional<int> exit_status;  ///< Absent when the program was stopped.

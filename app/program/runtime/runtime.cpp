@@ -16,7 +16,7 @@ Runtime::Runtime(Launcher& launcher, Host& host, ProgramTrace& trace, FileFinder
       trace_(trace),
       options_(std::move(options)),
       facts_(launcher.has_gpu() ? launcher.device() : gpu::emulated_device(options_.gpu->device), launcher.has_gpu()),
-      modules_(memory_, std::move(find_file)) {
+      modules_(memory_, std::move(find_file), options_.optimised) {
     trace_.gpu = options_.gpu;
 }
 
@@ -72,13 +72,23 @@ Stamp Runtime::enqueue(u64 stream, Load load) {
     return queued.stamp;
 }
 
-void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint,
-                       QueuedWork::Atomics atomics) {
+void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint, bool shares_with_host) {
     const AllocationId id = footprint->allocation;
-    pending_.add({stamp, site.line, step().call.function, atomics, footprint});
+    QueuedWork work{stamp, site.line, step().call.function, footprint, shares_with_host};
+    if (memory_.record(id).is_registered()) {
+        memory_.give_to_host(id, footprint->written);
+        return add_registered_work(std::move(work));
+    }
+    pending_.add(std::move(work));
     if (!memory_.record(id).is_shared()) return;
     memory_.record(id).is_host_behind |= footprint->changes_values;
     memory_.protect(id, pending_.protection_of(id));
+}
+
+void Runtime::add_registered_work(QueuedWork work) {
+    const AllocationId id = work.footprint->allocation;
+    pending_.add(std::move(work));
+    memory_.watch(id, pending_.bytes_in_use(id));
 }
 
 void Runtime::after_wait(bool flushes_output) {
@@ -142,8 +152,8 @@ CudaCode Runtime::record_event(const CallSite& site, u64 event, u64 stream) {
     begin(site, Kind::work);
     if (!streams_.has_event(event) || !streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
     streams_.record(event, stream);
-    observers_.notify(&RuntimeObserver::event_recorded);
-    options_.shows_times = trace_.is_timed = true;
+    times_.start_timing();
+    trace_.is_timed = true;
     return end(site, CudaCode::success);
 }
 
@@ -154,14 +164,32 @@ CudaCode Runtime::order_stream(const CallSite& site, u64 stream, u64 event) {
     return end(site, CudaCode::success);
 }
 
+CudaCode Runtime::queue_host_function(const CallSite& site, u64 stream, u64& event) {
+    if (!begin(site, Kind::work)) return end(site, sticky_);
+    if (!streams_.has_stream(stream)) return end(site, CudaCode::invalid_handle);
+    event = streams_.create_event(false);
+    streams_.record(event, stream);
+    return end(site, CudaCode::success);
+}
+
+CudaCode Runtime::start_host_function(u64 event, bool host_waits) {
+    if (!streams_.has_event(event)) return sticky_;
+    streams_.await_event(event, host_waits);
+    streams_.destroy_event(event);
+    after_wait(false);
+    return sticky_;
+}
+
 void Runtime::host_arrives(u64 thread, double seconds) {
     thread_ = thread;
+    memory_.note_host_ran();
     streams_.switch_to_thread(thread);
     streams_.pass_time(std::max(0.0, seconds - streams_.host_time()));
 }
 
 void Runtime::host_reads_clock(const CallSite& site, u64 count) {
-    options_.shows_times = trace_.is_timed = true;
+    times_.start_timing();
+    trace_.is_timed |= count > 1;  // One reading only seeds random numbers.
     observers_.notify(&RuntimeObserver::clock_read, site, count, latest_launch_ && !streams_.is_done(*latest_launch_));
 }
 
@@ -189,10 +217,12 @@ bool Runtime::host_faulted(const HostAccess& access, int signal, u64 stack_point
 }
 
 void Runtime::host_overran(const HostAccess& access, const std::string& kind) {
-    const std::optional<AllocationId> id = memory_.near(access.address);
-    const u64 offset = id ? access.address - memory_[*id].address : 0;
+    HostAccess touch = access;
+    touch.address = memory_.device_address(access.address);
+    const std::optional<AllocationId> id = memory_.near(touch.address);
+    const u64 offset = id ? touch.address - memory_[*id].address : 0;
     if (id && memory_.watched_ones().contains(*id) && offset < memory_.record(*id).bytes) {
-        if (pending_.host_touches(*id, access)) memory_.watch(*id, {});
+        if (pending_.host_touches(*id, touch)) memory_.watch(*id, {});
         return;
     }
     observers_.notify(&RuntimeObserver::host_overran, access, kind);

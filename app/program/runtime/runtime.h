@@ -35,6 +35,8 @@ public:
     /// With a height, the rows are pitched.
     CudaCode allocate(const CallSite& site, MemoryKind kind, Extent size, BoxPlace& place);
     CudaCode release(const CallSite& site, MemoryKind kind, u64 address, bool is_async = false);
+    CudaCode register_host(const CallSite& site, u64 address, u64 bytes);
+    CudaCode unregister_host(const CallSite& site, u64 address);
     CudaCode reset(const CallSite& site);
     CudaCode find_variable(const CallSite& site, u64 host_address, u64& address, u64& bytes);
     /// Makes a module's variable managed memory, and returns its address.
@@ -49,7 +51,11 @@ public:
 
     // Launches, in launch_call.cpp.
     CudaCode launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                    const std::vector<SharedBytes>& arguments, u64 stream, ScriptedTime scripted = {});
+                    const std::vector<SharedBytes>& given, u64 stream, ScriptedTime scripted = {});
+    /// `shared_bytes` are the launch's, beside the kernel's own.
+    [[nodiscard]] u32 blocks_an_sm(const ProgramKernel& kernel, u32 threads, u64 shared_bytes) const;
+    /// In a block, by the kernel's registers and its __launch_bounds__.
+    [[nodiscard]] u32 most_threads(const ProgramKernel& kernel) const;
     [[nodiscard]] const model::Gpu& gpu() const { return *options_.gpu; }
 
     // Streams, events and errors, in runtime.cpp.
@@ -61,6 +67,10 @@ public:
     CudaCode query_event(const CallSite& site, u64 event);
     CudaCode record_event(const CallSite& site, u64 event, u64 stream);
     CudaCode order_stream(const CallSite& site, u64 stream, u64 event);
+    /// Gives an event that stands for the stream's work so far.
+    CudaCode queue_host_function(const CallSite& site, u64 stream, u64& event);
+    /// The function is about to run, and may tell the program so. From here on, that work counts as waited for.
+    CudaCode start_host_function(u64 event, bool host_waits);
     CudaCode last_error(bool clears);
     /// For a call that the trace lists only if it fails. Returns `error`, unless a kernel has left one that sticks.
     CudaCode conclude(const CallSite& site, CudaCode error);
@@ -101,8 +111,9 @@ private:
     Stamp enqueue(u64 stream, Load load);
     /// The answer to a query that is no wait, about work that ends then.
     std::optional<CudaCode> poll(const CallSite& site, double end_time);
-    void add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint,
-                  QueuedWork::Atomics atomics = {});
+    void add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint, bool shares_with_host = false);
+    /// For work that has used the host's own bytes of registered memory, or has just stored them there.
+    void add_registered_work(QueuedWork work);
     /// Call when the host has waited: only now does it see results, output and faults.
     void after_wait(bool flushes_output);
     void note_use(u32 array, ArrayUse::Kind kind, const ValueSample& values = {}, u64 elements = 0);
@@ -118,7 +129,9 @@ private:
 
     CudaCode refuse_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec,
                            const LaunchRefusal& refusal);
-    double launch_seconds(const ProgramKernel& kernel, const LaunchOutcome& outcome);
+    /// A kernel knows registered memory by the address of its allocation.
+    [[nodiscard]] std::vector<SharedBytes> with_device_addresses(const ptx::Kernel& kernel,
+                                                                 std::vector<SharedBytes> arguments) const;
     void note_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchOutcome& outcome);
 
     Launcher& launcher_;
@@ -133,7 +146,7 @@ private:
     PendingWork pending_{streams_, memory_, trace_, observers_};
     LaunchRunner runner_{launcher_, memory_, modules_, trace_, options_, observers_};
     KeptLaunches kept_;
-    LaunchTimes times_{launcher_, options_.gpu, options_.stop};
+    LaunchTimes times_{launcher_, options_};
 
     HostStep unlisted_step_;
     bool is_step_listed_ = false;

@@ -51,7 +51,11 @@ public:
 
     /// The host waits.
     void await_stream(u64 handle) { await(awaited_by(handle)); }
-    void await_event(u64 event) { await(events_.at(event).position); }
+    /// Without `takes_time` the host only learns that the work is done, and its clock stays.
+    void await_event(u64 event, bool takes_time = true) {
+        const Position& position = events_.at(event).position;
+        await({position.ticks, takes_time ? position.time : 0});
+    }
     void await_all() { await(everything_); }
 
     /// Whether the host has waited for it.

@@ -75,6 +75,18 @@ Measurement Stopwatch::unsynchronised(const Work& work, const std::stop_token& s
     return measure(run, stop);
 }
 
+Measurement Stopwatch::host_copy(u64 bytes, bool to_host, bool is_pinned, const std::stop_token& stop) {
+    void* pinned = nullptr;
+    if (is_pinned) WARPLENS_CUDA(driver().cuMemAllocHost(&pinned, bytes));
+    const Owned<void*, &Driver::cuMemFreeHost> owner(pinned);
+    std::vector<u8> pageable(is_pinned ? 0 : bytes, 1);
+    void* const on_host = is_pinned ? pinned : pageable.data();
+    CudaBuffer buffer;
+    void* const on_gpu = buffer.reserve(bytes);
+    const auto work = [&] { copy(to_host ? on_host : on_gpu, to_host ? on_gpu : on_host, bytes, stream()); };
+    return is_pinned ? on_device(work, CacheState::warm, stop) : with_host(work, stop);
+}
+
 Measurement Stopwatch::device_copy(u64 bytes, const std::stop_token& stop) {
     CudaBuffer from;
     CudaBuffer to;

@@ -25,6 +25,7 @@ public:
         return unsynchronised([&] { nothing_.launch({}, {}, stream()); }, {}, [] {});
     }
 
+    Measurement host_copy(u64 bytes, bool to_host, bool is_pinned, const std::stop_token& stop);
     /// A device-to-device copy of `bytes` bytes, counting reads and writes.
     Measurement device_copy(u64 bytes, const std::stop_token& stop);
 

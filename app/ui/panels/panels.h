@@ -59,8 +59,10 @@ void program_panel(Workspace& workspace, Session& session, bool has_controls, co
 /// The lines of its source to light up, and in which colour.
 std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run);
 /// What the first `done` steps have printed, and the two-dimensional array that they have last written.
-void program_output(const ProgramTrace& trace, size_t done, Rect rect);
+void program_output(const ProgramRun& run, size_t done, Rect rect);
 void program_picture(const ProgramTrace& trace, size_t done, Rect rect);
+/// Each kernel and each direction of copies, with its time, and the advice on them.
+void program_speed(const ProgramRun& run, const Rect& rect);
 
 void inspector_panel(const Frame& frame, const Rect& rect);
 /// `hidden` are the pieces of the program that a question hides.

@@ -11,7 +11,7 @@ inline float atomic_sum(float one, float other) {
     const auto flushed = [](float value) {
         return std::abs(value) < std::numeric_limits<float>::min() ? std::copysign(0.0F, value) : value;
     };
-    return flushed(flushed(one) + flushed(other));
+    return with_gpu_nan(flushed(flushed(one) + flushed(other)));
 }
 
 /// What an atomic leaves where it finds `old`. `b` and `c` are its operands.

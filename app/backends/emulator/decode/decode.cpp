@@ -217,6 +217,8 @@ private:
         op.width = static_cast<u8>(instruction.vector_width());
         op.is_block_scope = instruction.has("cta");
         op.result_used = instruction.result_used;
+        op.starts_heap_block = instruction.starts_heap_block;
+        op.extern_array = instruction.extern_array;
         op.polls = ordered || instruction.has("volatile") || instruction.has("cas") || instruction.has("exch");
         if (instruction.address_index() == 1) op.out = results_of(instruction);
         if (instruction.opcode == "ld") {

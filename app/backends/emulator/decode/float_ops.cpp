@@ -15,25 +15,26 @@ T lesser(T a, T b) {
 
 template <class T>
 Compute typed_operation(const std::string& name) {
-    if (name == "add") return lift_wide([](T a, T b) { return a + b; });
-    if (name == "sub") return lift_wide([](T a, T b) { return a - b; });
-    if (name == "mul") return lift_wide([](T a, T b) { return a * b; });
-    if (name == "div") return lift_wide([](T a, T b) { return a / b; });
-    if (name == "fma" || name == "mad") return lift_wide([](T a, T b, T c) { return std::fma(a, b, c); });
-    if (name == "neg") return lift_wide([](T a) { return -a; });
-    if (name == "abs") return lift_wide([](T a) { return std::fabs(a); });
-    if (name == "min") return lift([](T a, T b) { return lesser(a, b); });
-    if (name == "max") return lift([](T a, T b) { return -lesser(-a, -b); });
+    if (name == "add") return lift_wide([](T a, T b) { return with_gpu_nan(a + b); });
+    if (name == "sub") return lift_wide([](T a, T b) { return with_gpu_nan(a - b); });
+    if (name == "mul") return lift_wide([](T a, T b) { return with_gpu_nan(a * b); });
+    if (name == "div") return lift_wide([](T a, T b) { return with_gpu_nan(a / b); });
+    if (name == "fma" || name == "mad") return lift_wide([](T a, T b, T c) { return with_gpu_nan(std::fma(a, b, c)); });
+    if (name == "neg") return lift_wide([](T a) { return with_gpu_nan(-a); });
+    if (name == "abs") return lift_wide([](T a) { return with_gpu_nan(std::fabs(a)); });
+    if (name == "min") return lift([](T a, T b) { return with_gpu_nan(lesser(a, b)); });
+    if (name == "max") return lift([](T a, T b) { return with_gpu_nan(-lesser(-a, -b)); });
     if (name == "copysign") return lift([](T sign, T magnitude) { return std::copysign(magnitude, sign); });
-    if (name == "sqrt") return lift_wide([](T a) { return std::sqrt(a); });
-    if (name == "rcp") return lift_wide([](T a) { return 1 / a; });
+    if (name == "sqrt") return lift_wide([](T a) { return with_gpu_nan(std::sqrt(a)); });
+    if (name == "rcp") return lift_wide([](T a) { return with_gpu_nan(1 / a); });
     // The GPU approximates these, so the last bits may differ from it.
-    if (name == "rsqrt") return lift([](T a) { return static_cast<T>(1 / std::sqrt(static_cast<double>(a))); });
-    if (name == "ex2") return lift([](T a) { return std::exp2(a); });
-    if (name == "lg2") return lift([](T a) { return std::log2(a); });
-    if (name == "sin") return lift([](T a) { return std::sin(a); });
-    if (name == "cos") return lift([](T a) { return std::cos(a); });
-    if (name == "tanh") return lift([](T a) { return std::tanh(a); });
+    if (name == "rsqrt")
+        return lift([](T a) { return with_gpu_nan(static_cast<T>(1 / std::sqrt(static_cast<double>(a)))); });
+    if (name == "ex2") return lift([](T a) { return with_gpu_nan(std::exp2(a)); });
+    if (name == "lg2") return lift([](T a) { return with_gpu_nan(std::log2(a)); });
+    if (name == "sin") return lift([](T a) { return with_gpu_nan(std::sin(a)); });
+    if (name == "cos") return lift([](T a) { return with_gpu_nan(std::cos(a)); });
+    if (name == "tanh") return lift([](T a) { return with_gpu_nan(std::tanh(a)); });
     return nullptr;
 }
 

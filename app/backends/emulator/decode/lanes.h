@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "backends/emulator/decode/program.h"
 #include "base/lane_runs.h"
 #include "platform/wide.h"
@@ -17,6 +19,16 @@ T from_bits(u64 bits) {
         return (bits & 1U) != 0;
     } else {
         return static_cast<T>(bits);
+    }
+}
+
+/// A GPU's arithmetic on floats gives only this one NaN. That on doubles passes a NaN's bits on, as the host's does.
+template <class T>
+T with_gpu_nan(T value) {
+    if constexpr (std::is_same_v<T, float>) {
+        return std::isnan(value) ? std::bit_cast<float>(0x7FFFFFFFU) : value;
+    } else {
+        return value;
     }
 }
 

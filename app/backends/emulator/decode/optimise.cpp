@@ -44,7 +44,7 @@ public:
             // This file is compiled so that both steps are rounded.
             if (op.idiom == Idiom::float_sum)
                 fuse_product(index, Idiom::float_product,
-                             lift_wide([](float a, float b, float c) { return c + a * b; }));
+                             lift_wide([](float a, float b, float c) { return with_gpu_nan(c + a * b); }));
         }
         drop_ops(program_, dropped_);
     }

@@ -121,6 +121,8 @@ struct Op {
     Atomic atomic = Atomic::add;
     bool is_block_scope = false;
     bool result_used = false;
+    bool starts_heap_block = false;
+    u8 extern_array = 0;
     Piece piece = Piece::alone;
 
     u32 target = 0;      ///< Where a branch goes, a note's variable or slot, or an index into Program::unset_variables.

@@ -1,6 +1,5 @@
 // A whole program's run: its calls over its arrays, its findings and its output.
 #include "core/finding.h"
-#include "model/wording.h"
 #include "program/speed_summary.h"
 #include "program/verdict.h"
 #include "ui/panels/panels.h"
@@ -9,11 +8,13 @@
 namespace warplens::ui {
 namespace {
 
+using Chart = ProgramPanelState::Chart;
+
 constexpr float headline_height = 48;
 constexpr float transport_row = 44;
 constexpr float output_height = 132;
 constexpr float buttons_width = 290;
-constexpr float views_width = 170;
+constexpr float views_width = 250;
 constexpr float pager_width = 130;
 constexpr float gap = 12;
 constexpr float wheel_step = 60;
@@ -103,9 +104,14 @@ void draw_buttons(Workspace& workspace, Session& session, Rect rect) {
 }
 
 void draw_transport(ProgramPanelState& state, const ProgramTrace& trace, Rect row) {
-    if (trace.steps.size() <= most_timed_steps)
-        choose(state.shows_time, segmented, "program view", row.cut_right(px(views_width), px(gap)),
-               {phrase("Arrays"), phrase("Time")});
+    const Rect views = row.cut_right(px(views_width), px(gap));
+    if (trace.steps.size() <= most_timed_steps) {
+        choose(state.shown_chart, segmented, "program view", views,
+               {phrase("Arrays"), phrase("Speed"), phrase("Time")});
+    } else {
+        if (state.shown_chart == Chart::time_line) state.shown_chart = Chart::speed;
+        choose(state.shown_chart, segmented, "program view", views, {phrase("Arrays"), phrase("Speed")});
+    }
     const std::optional<double> before = state.playback.blocks;
     plain_transport(state.playback, trace.steps.size(), row);
     if (state.playback.blocks != before) state.chosen.reset();
@@ -114,8 +120,12 @@ void draw_transport(ProgramPanelState& state, const ProgramTrace& trace, Rect ro
 void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
     const ProgramTrace& trace = run.trace;
     const size_t done = steps_done(state, trace);
+    if (state.shown_chart == Chart::speed) {
+        program_speed(run, area);
+        return;
+    }
     if (std::ranges::any_of(trace.launches, [](const ProgramLaunch& it) { return it.picture != nullptr; }) &&
-        !state.shows_time) {
+        state.shown_chart == Chart::arrays) {
         const float spare = area.height() - CallChart::height_for(run.folded) - px(gap);
         const float beside = area.width() * 0.26F;
         program_picture(trace, done,
@@ -127,9 +137,8 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
     ImVec2 drag = contact.held ? io.MouseDelta : ImVec2();
     if (contact.hovered) drag += ImVec2(io.MouseWheel + io.MouseWheelH, io.MouseWheel) * px(wheel_step);
     std::optional<size_t> pointed;
-    if (state.shows_time) {
-        text_in(area.cut_bottom(px(text_row)), tr("Times are {}", model::origin_of(*trace.gpu)) + ".",
-                {15, colour::amber});
+    if (state.shown_chart == Chart::time_line) {
+        text_in(area.cut_bottom(px(text_row)), tr("Times are {}", run.origin_of_times) + ".", {15, colour::amber});
         pointed = draw_time_chart(trace, done, area);
     } else {
         pointed = state.chart.draw(trace, run.folded, {done, marked_step(state, trace), shown_finding(state, trace)},
@@ -138,12 +147,10 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
     if (contact.clicked && pointed && !has_dragged()) state.chosen = pointed;
 }
 
-/// Whose times the program's output shows, and the first thing that is wrong with how it takes them.
-void draw_timer_notes(const ProgramTrace& trace, Rect& area) {
-    area.cut_top(paragraph(area.min, area.width(), note_on_times(trace), {16, colour::muted}), px(gap));
-    if (trace.timer_advice.empty()) return;
-    const model::Advice& advice = trace.timer_advice.front().advice;
-    area.cut_top(paragraph(area.min, area.width(), advice.message + " " + advice.fix, {16, colour::amber}), px(gap));
+/// The first piece of advice shows beside every chart, since it may say that the output's times mislead.
+void draw_first_advice(const ProgramRun& run, Rect& area) {
+    const Message text = run.advice.front().advice.message + " " + tr("Speed, below, has the advice.");
+    area.cut_top(paragraph(area.min, area.width(), text, {16, colour::amber}), px(gap));
 }
 
 Message verdict_of(const Workspace& workspace, const ProgramRun& run) {
@@ -209,11 +216,12 @@ void program_panel(Workspace& workspace, Session& session, bool has_controls, co
         const Style style{16, run->trace.what_is_unchecked().empty() ? colour::muted : colour::amber};
         area.cut_top(paragraph(area.min, area.width(), scope, style), px(gap));
     }
-    if (run->trace.is_timed) draw_timer_notes(run->trace, area);
+    if (!run->advice.empty() && !run->trace.has_error() && state.shown_chart != Chart::speed && has_controls)
+        draw_first_advice(*run, area);
     draw_finding(state, run->trace, has_controls, area);
     if (has_controls) draw_transport(state, run->trace, area.cut_bottom(px(transport_row)).inset(0, px(6)));
     draw_chart(state, *run, area);
-    program_output(run->trace, steps_done(state, run->trace), bottom);
+    program_output(*run, steps_done(state, run->trace), bottom);
 }
 
 }  // namespace warplens::ui

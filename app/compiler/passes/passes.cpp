@@ -1,6 +1,7 @@
-#include "compiler/ptx/passes.h"
+#include "compiler/passes/passes.h"
 
 #include <ranges>
+#include <utility>
 
 namespace warplens::ptx {
 namespace {
@@ -159,6 +160,43 @@ bool Kernel::may_read(const Parameter& pointer) const {
         }
     }
     return false;
+}
+
+void mark_flags(Kernel& kernel) {
+    if (!kernel.has_fences()) return;
+    const std::vector<std::optional<u64>> constants = constant_registers(kernel);
+    bool follows_fence = false;
+    for (Instruction& instruction : kernel.code) {
+        follows_fence |= instruction.opcode == "membar" || instruction.opcode == "fence";
+        if (!instruction.is_access()) continue;
+        const Operand& address = instruction.address();
+        const u64 known = address.is_reg() ? constants[address.index].value_or(0) : address.bits;
+        if (known >> address::space_shift == static_cast<u64>(Space::local)) continue;
+        const bool may_be_flag = instruction.opcode == "ld" || std::exchange(follows_fence, false);
+        if (may_be_flag && instruction.vector_width() == 1 && std::erase(instruction.modifiers, "volatile") > 0)
+            instruction.modifiers.insert(instruction.modifiers.begin(), {"relaxed", "sys"});
+    }
+}
+
+void mark_extern_arrays(Kernel& kernel) {
+    if (kernel.extern_arrays.empty()) return;
+    std::vector<u32> arrays(kernel.registers.size());  // A bit for each array that a register may point into.
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (const Instruction& instruction : kernel.code) {
+            if (instruction.opcode != "mov" && instruction.opcode != "add" && instruction.opcode != "selp") continue;
+            u32 bits = instruction.extern_array == 0 ? 0 : 1U << instruction.extern_array;
+            for (const u32 source : instruction.sources()) bits |= arrays[source];
+            for (const u32 result : instruction.results()) {
+                changed = changed || (bits & ~arrays[result]) != 0;
+                arrays[result] |= bits;
+            }
+        }
+    }
+    for (Instruction& access : kernel.code) {
+        const u32 bits = access.is_access() && access.address().is_reg() ? arrays[access.address().index] : 0;
+        if (std::has_single_bit(bits)) access.extern_array = static_cast<u8>(std::countr_zero(bits));
+    }
 }
 
 void mark_loads(Kernel& kernel) {

@@ -1,6 +1,6 @@
 // Follows each pointer through the registers, to see which arrays a kernel may write.
 
-#include "compiler/ptx/passes.h"
+#include "compiler/passes/passes.h"
 
 namespace warplens::ptx {
 namespace {

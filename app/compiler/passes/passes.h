@@ -11,12 +11,23 @@ void merge_vector_stores(Kernel& kernel, const std::set<u32>& argument_regions);
 /// Turns arguments and results of expanded calls into registers, where they are only ever accessed whole.
 void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions);
 
+/// In a kernel with fences, a volatile store that follows one raises a flag, and a volatile load may read such a flag.
+/// They become relaxed accesses, which is what PTX says that they are, and so hand data over as atomics do.
+void mark_flags(Kernel& kernel);
+
+/// Spreads Instruction::extern_array from the addresses of those arrays to the accesses that go through them.
+void mark_extern_arrays(Kernel& kernel);
+
 /// Sets Instruction::seeds_cas and Instruction::result_used.
 void mark_loads(Kernel& kernel);
 
 /// Sets Region::may_be_written, by following pointers through registers. One that is put in memory counts as written
 /// unless it points to const.
 void mark_written_buffers(Kernel& kernel);
+
+/// Rounds as nvcc does by default: a product that feeds one sum is fused with it. What `--fmad=false` or an intrinsic
+/// has rounded explicitly stays. Afterwards all rounding is explicit, so that a GPU fuses nothing further.
+void fuse_products(Kernel& kernel);
 
 /// For each register, the one constant that it is ever given by moves and additions, if there is one. The address of a
 /// function's local variables is such a constant.
