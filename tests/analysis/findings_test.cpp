@@ -17,7 +17,7 @@ TEST_P(Findings, StrayAccessesAreBlamedOnTheirArray) {
              {"out[t] = w[t];", "__constant__ int w[4];", "thread 4 reads w[4]"},
              {"((int*)w)[t % 4] = 1;", "__constant__ int w[4];", "may only read"},
              {"d[t] = 1;", "__device__ int d[63];", "thread 63 writes d[63]"},
-             {"int a[4] = {}; a[t] = 1; out[t] = a[0];", "", "local variables of k"},
+             {"int a[4] = {}; a[t] = 1; out[t] = a[0];", "", "writes a[4] on line 2, but a has 4 elements"},
              {"int* p = nullptr; out[t] = p[t];", "", "an address in no array"}}) {
         const RunResult result = run(body_spec(body, 1, 64, before));
         ASSERT_EQ(kinds_of(result), Kinds{"out-of-bounds"}) << body;

@@ -52,7 +52,7 @@ __global__ void acquire(int* d) {
     if (threadIdx.x == 32) { d[1] = 5; flag.store(1, cuda::memory_order_release); }
     if (threadIdx.x == 0) { while (flag.load(cuda::memory_order_acquire) == 0) {} d[0] = d[1]; }
 }
-template <int Waits> __global__ void rotate(int* d) {
+template <bool Waits> __global__ void rotate(int* d) {
     __shared__ cuda::barrier<cuda::thread_scope_block> bar;
     __shared__ int s[96];
     int t = threadIdx.x, v = t;
@@ -61,17 +61,18 @@ template <int Waits> __global__ void rotate(int* d) {
     for (int round = 0; round < 4; round++) {
         s[t] = v;
         auto token = bar.arrive();
-        bar.wait(cuda::std::move(token));
+        if (Waits) bar.wait(cuda::std::move(token));
         v = s[(t + 33) % 96];
-        if (Waits == 2) bar.arrive_and_wait();
+        if (!Waits) break;
+        bar.arrive_and_wait();
     }
     d[t] = v;
 })" + with_array,
            {{"chain<<<5, 1>>>(d); assert(first() == 12)", ""},
             {"late<<<1, 64>>>(d); first()", "race"},
             {"acquire<<<1, 64>>>(d); assert(first() == 5)", ""},
-            {"rotate<2><<<1, 96>>>(d); assert(first() == 36)", ""},
-            {"rotate<1><<<1, 96>>>(d); first()", "race"}});
+            {"rotate<true><<<1, 96>>>(d); assert(first() == 36)", ""},
+            {"rotate<false><<<1, 96>>>(d); first()", "race"}});
 }
 
 TEST_F(LikeCuda, TheHeapHasItsRealSizeAndUsesFreedBlocksAgain) {

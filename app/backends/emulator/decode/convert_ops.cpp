@@ -33,10 +33,10 @@ To clamp_float(From value) {
 
 template <class T>
 Compute round_to_integer(const ptx::Instruction& instruction) {
-    if (instruction.has("rni")) return lift([](T a) { return std::nearbyint(a); });
-    if (instruction.has("rzi")) return lift([](T a) { return std::trunc(a); });
-    if (instruction.has("rmi")) return lift([](T a) { return std::floor(a); });
-    return instruction.has("rpi") ? lift([](T a) { return std::ceil(a); }) : nullptr;
+    if (instruction.has("rni")) return lift([](T a) { return with_gpu_nan(std::nearbyint(a)); });
+    if (instruction.has("rzi")) return lift([](T a) { return with_gpu_nan(std::trunc(a)); });
+    if (instruction.has("rmi")) return lift([](T a) { return with_gpu_nan(std::floor(a)); });
+    return instruction.has("rpi") ? lift([](T a) { return with_gpu_nan(std::ceil(a)); }) : nullptr;
 }
 
 void convert_integer(Builder& builder, Slot value, Scalar to, Scalar from) {
