@@ -44,6 +44,13 @@ bool is_cuda_call(const protocol::Request& request) {
     return request.message >= number_of<protocol::FindVariable>() && request.message <= number_of<protocol::Refuse>();
 }
 
+Pause pause_for(const protocol::Request& request) {
+    if (request.message == number_of<protocol::Launch>() || request.message == number_of<protocol::Copy>() ||
+        request.message == number_of<protocol::Set>())
+        return Pause::gpu_work;
+    return is_cuda_call(request) ? Pause::cuda_call : Pause::other;
+}
+
 bool is_wait(const protocol::Request& request) {
     return request.message == number_of<protocol::AwaitDevice>() ||
            request.message == number_of<protocol::AwaitStream>() ||
@@ -185,7 +192,7 @@ Reply send(protocol::Request request, const char* function) {
     }
     if (pthread_mutex_lock(channel_mutex) != 0) kill(0, protocol::torn_call_signal);
     last_was_print = request.message == number_of<protocol::Print>();
-    request.nanoseconds = stop_clock(is_cuda_call(request));
+    request.nanoseconds = stop_clock(pause_for(request));
     transfer(SYS_write, &request, sizeof request);
     protocol::Command command{};
     do {

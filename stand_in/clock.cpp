@@ -7,7 +7,6 @@
 
 #include <atomic>
 #include <ctime>
-#include <utility>
 
 #include "channel.h"
 
@@ -26,16 +25,20 @@ constexpr Nanoseconds second = 1'000'000'000;
 constexpr Nanoseconds microsecond = 1000;
 /// A start and a stop, or a stop and the next start. A loop that waits for the clock is not slowed by more.
 constexpr int readings_told = 2;
-/// After warplens has worked, the program finds the processor's caches cold. So much of the time between two calls is
+
+/// After warplens has worked, the program finds the processor's caches cold. So much of the time beside a request is
 /// put down to that. The model adds what CUDA's own calls take.
-constexpr Nanoseconds cache_warm_up = 8 * microsecond;
+Nanoseconds cache_warm_up(Pause pause) {
+    if (pause == Pause::gpu_work) return 50 * microsecond;
+    return pause == Pause::cuda_call ? 8 * microsecond : 0;
+}
 
 std::atomic<Nanoseconds> lead = 0;            ///< Of the program's clock over the machine's. It is mostly negative.
 std::atomic<Nanoseconds> processor_lead = 0;  ///< The same for processor time. A host that waits for CUDA spins.
 std::atomic<Nanoseconds> latest = 0;          ///< The clock never goes back.
 std::atomic<bool> is_stopped = false;
 Nanoseconds processor_time_at_stop = 0;
-bool was_cuda_call = false;
+Pause last_pause = Pause::other;
 std::atomic<std::uint64_t> readings = 0;
 std::atomic<int> readings_to_tell = readings_told;
 
@@ -94,12 +97,13 @@ Nanoseconds read_timer(const char* function, clockid_t clock) {
 
 }  // namespace
 
-std::int64_t stop_clock(bool for_cuda_call) {
+std::int64_t stop_clock(Pause pause) {
     const Nanoseconds start = start_time();
-    if (for_cuda_call) readings_to_tell = readings_told;
-    const bool is_beside_cuda_call = std::exchange(was_cuda_call, for_cuda_call) || for_cuda_call;
+    if (pause != Pause::other) readings_to_tell = readings_told;
+    const Pause longer = pause > last_pause ? pause : last_pause;
+    last_pause = pause;
     const Nanoseconds running = real_time(CLOCK_MONOTONIC) + lead;
-    const Nanoseconds now = advance_to(running - (is_beside_cuda_call ? cache_warm_up : 0));
+    const Nanoseconds now = advance_to(running - cache_warm_up(longer));
     processor_lead -= running - now;
     is_stopped = true;
     processor_time_at_stop = real_time(CLOCK_THREAD_CPUTIME_ID);

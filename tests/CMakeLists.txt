@@ -30,7 +30,7 @@ include(GoogleTest)
 # These measure or use up the whole GPU's memory, so nothing may run beside them.
 set(alone "*MonkeyWindow.*/gpu:HardshipOnGpu.*")
 # `./run-tests quick` leaves these out.
-set(slow_suites *Window* Exec Exec/* Causes LikeCuda StaleBuilds OrdinaryProgram LikeNvcc SharedMachine Verdict Cores Sessions
+set(slow_suites *Window* Exec Exec/* Causes LikeCuda ProgramTimes StaleBuilds OrdinaryProgram LikeNvcc SharedMachine Verdict Cores Sessions
   GuardedPtx RandomKernels */Course */RecordedTimes SpeedView Saving Views Estimates TimeCommand Homework Exercises
   RightAnswers)
 list(JOIN slow_suites ".*:" slow)

@@ -45,6 +45,12 @@ constexpr u64 origin = u64{1} << (region_shift - 1);
 constexpr u64 base_of(Space space, u64 region) {
     return (static_cast<u64>(space) << space_shift) | (region << region_shift) | origin;
 }
+/// nvcc's optimised code keeps pointers into shared memory in 32 bits. There, 11 bits are the region and 20 the offset.
+constexpr u32 narrow_shift = 20;
+constexpr u32 most_narrow_regions = 0x800;
+constexpr u64 narrow_base_of(u64 region) {
+    return (region << narrow_shift) | (u64{1} << (narrow_shift - 1));
+}
 /// One of a kernel's own regions; 0 for any other address.
 constexpr u32 region_of(u64 address) {
     return address >> space_shift == 0 ? 0 : static_cast<u32>(address >> region_shift) & 0xFFFFU;

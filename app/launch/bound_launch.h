@@ -41,6 +41,10 @@ struct BoundLaunch {
     [[nodiscard]] const LaunchConfig& launch() const { return spec.launch; }
     /// The region that a made-up address belongs to; 0 for none. kernels/support/guards.cu has the same rule.
     [[nodiscard]] u32 region_at(u64 pointer) const {
+        if (const u64 narrow = pointer >> address::narrow_shift; narrow < address::most_narrow_regions)
+            return narrow < regions.size() && regions[narrow].address == address::narrow_base_of(narrow)
+                       ? static_cast<u32>(narrow)
+                       : 0;
         const u32 own = address::region_of(pointer);
         if (own == 0) return allocation_at(pointer);
         const bool exists = own < first_allocation && own < regions.size();

@@ -17,6 +17,7 @@ struct RecordedLaunch {
     std::vector<SharedBytes> arguments;
     std::vector<Allocation> allocations;  ///< Those that the kernel can reach, as they were, by rising address.
     u64 most_shared_bytes = default_shared_limit;
+    bool marks_undefined_results = false;  ///< For a lesson's script, which prints them as "?".
 };
 
 /// Everything that decides what a launch does, before anything is compiled or allocated.

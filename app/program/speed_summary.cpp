@@ -39,19 +39,18 @@ std::vector<TimedWork> timed_work(const ProgramTrace& trace) {
         double longest = 0;
     };
     std::vector<TimedWork> rows;
-    std::map<std::string, Totals> by_name;
+    std::map<std::pair<std::string, bool>, Totals> by_name;
     for (const HostStep& step : trace.steps) {
         const bool is_copy = step.call.kind == HostCall::Kind::copy;
         if (!step.on_device || (!is_copy && !step.launch)) continue;
         const Message name = is_copy ? direction_of(trace, step) : Message(step.call.function);
-        const auto [entry, is_new] = by_name.try_emplace(name.str(), rows.size());
-        if (is_new) rows.push_back({name});
+        const auto [entry, is_new] = by_name.try_emplace({name.str(), step.is_measured}, rows.size());
+        if (is_new) rows.push_back({.name = name, .is_measured = step.is_measured});
         Totals& totals = entry->second;
         TimedWork& row = rows[totals.row];
         const double seconds = step.on_device->end - step.on_device->start;
         ++row.count;
         row.seconds += seconds;
-        row.is_measured &= step.is_measured;
         if (is_copy) {
             row.detail = format_bytes(totals.bytes += step.call.bytes);
         } else if (const model::EstimatePtr& estimate = trace.launches[step.launch.value_or(0)].estimate) {

@@ -4,13 +4,13 @@
 
 namespace warplens {
 
-/// All launches of one kernel, or all copies in one direction.
+/// All launches of one kernel, or all copies in one direction. Those that were measured have a row apart.
 struct TimedWork {
     Message name;
     u64 count = 0;
-    double seconds = 0;       ///< Of them all.
-    bool is_measured = true;  ///< All of them.
-    Message detail;           ///< What limits the longest launch, or how much is copied.
+    double seconds = 0;  ///< Of them all.
+    bool is_measured = false;
+    Message detail;  ///< What limits the longest launch, or how much is copied.
 
     /// The mean time of one.
     [[nodiscard]] std::string time_text() const;

@@ -37,6 +37,16 @@ void name_variables(BoundLaunch& bound) {
 
 }  // namespace
 
+std::optional<BoundLaunch> bind_unguarded(Launcher& launcher, const LaunchSpec& spec) {
+    BoundLaunch bound = *launcher.bind(spec, Build::optimised);
+    name_variables(bound);
+    const bool uses_heap = std::ranges::count(bound.regions, "warplens_heap_state", &Region::symbol) > 0;
+    if (bound.refusal || bound.buffers.size() > limits::buffers || uses_heap || bound.kernel->flat.uses("printf") ||
+        bound.kernel->flat.uses("tex") || hides_addresses(bound))
+        return std::nullopt;
+    return bound;
+}
+
 std::optional<double> ProgramTimer::within_budget(const std::function<std::optional<double>()>& measure,
                                                   const std::stop_token& stop) {
     if (seconds_spent_ > limits::program_timing_seconds || !profiler_.launcher().has_gpu()) return std::nullopt;
@@ -48,15 +58,11 @@ std::optional<double> ProgramTimer::within_budget(const std::function<std::optio
 }
 
 std::optional<double> ProgramTimer::time_launch(const LaunchSpec& spec, const std::stop_token& stop) try {
-    BoundLaunch bound = *profiler_.launcher().bind(spec, Build::optimised);
-    name_variables(bound);
-    const bool uses_heap = std::ranges::count(bound.regions, "warplens_heap_state", &Region::symbol) > 0;
-    if (bound.refusal || bound.buffers.size() > limits::buffers || uses_heap || bound.kernel->flat.uses("printf") ||
-        bound.kernel->flat.uses("tex") || hides_addresses(bound))
-        return std::nullopt;
+    const std::optional<BoundLaunch> bound = bind_unguarded(profiler_.launcher(), spec);
+    if (!bound) return std::nullopt;
     return within_budget(
         [&]() -> std::optional<double> {
-            if (!profiler_.prepare(bound, series_, stop).empty()) return std::nullopt;
+            if (!profiler_.prepare(*bound, series_, stop).empty()) return std::nullopt;
             gpu::UnguardedKernel& kernel = *series_.kernel;
             return profiler_.stopwatch()
                 .on_device([&] { kernel.launch(); }, CacheState::warm, stop, [&] { kernel.restore(); })

@@ -5,6 +5,9 @@
 
 namespace warplens {
 
+/// The optimised form of a program's launch. Absent if it prints, or needs addresses that only guards can follow.
+std::optional<BoundLaunch> bind_unguarded(Launcher& launcher, const LaunchSpec& spec);
+
 /// Measures the launches and copies of one run of a whole program. After some seconds of that it stops, and estimates
 /// stand in for the rest.
 class ProgramTimer final : public GpuTimer {

@@ -28,6 +28,10 @@ __device__ bool aborted(const GuardThread* self) {
 
 /// The same rule as BoundLaunch::region_at.
 __device__ unsigned region_at(const GuardTable& table, u64 address) {
+    if (address >> 31 == 0) {
+        const unsigned narrow = static_cast<unsigned>(address) >> 20;
+        return narrow < table.region_count && table.regions[narrow].address == (narrow << 20 | 1U << 19) ? narrow : 0;
+    }
     if (address >> 56 != 0) {
         const unsigned own = static_cast<unsigned>(address >> 40) & 0xFFFFU;
         return own < table.first_allocation && (address ^ table.regions[own].address) >> 40 == 0 ? own : 0;

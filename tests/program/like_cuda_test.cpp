@@ -243,6 +243,27 @@ int main() { int *d, h; cudaMalloc(&d, 256); other(d); k<<<1, 64>>>(d); cudaMemc
     for (const Json& launch : launches) EXPECT_GT(launch["estimate"]["kernel_ms"], 0) << launch;
 }
 
+TEST_F(Exec, EstimatesAProgramsKernelAsItDoesTheKernelAlone) {
+    exec(R"(__global__ void k(float* d, int n) {
+    __shared__ float tile[32][32], other[1024];
+    extern __shared__ float more[];
+    float* p = n > 0 ? other : more;
+    for (int r = 0; r < 50; r++) {
+        tile[threadIdx.x][threadIdx.y] = p[threadIdx.y * 32 + threadIdx.x] = r;
+        __syncthreads();
+        d[blockIdx.x * 1024 + threadIdx.y * 32 + threadIdx.x] += tile[threadIdx.x][31 - threadIdx.y] + p[r];
+        __syncthreads();
+    }
+}
+int main() { float* d; cudaMalloc(&d, 1 << 18); cudaMemset(d, 0, 1 << 18); k<<<64, dim3(32, 32), 4096>>>(d, 1); })");
+    const Json in_program = report()["launches"][0]["estimate"];
+    const Json alone = Json::parse(
+        run_warplens({"time", scratch_ / "main.cu", "--backend", "emulator", "--json"}).out)["timing"]["estimate"];
+    EXPECT_EQ(in_program["limit"], "l1");
+    EXPECT_NEAR(in_program["kernel_ms"].get<double>() / alone["kernel_ms"].get<double>(), 1, 0.1);
+    EXPECT_EQ(report()["advice"][0]["kind"], "bank-conflicts");
+}
+
 TEST_F(Exec, FusesProductsUnlessToldNotTo) {
     const std::string source = read_file(test_data("whole_programs/fmad-exact.cu"));
     EXPECT_EQ(exec(source).out, "10 differ\n");

@@ -31,8 +31,13 @@ TEST(ProgramWindow, ShowsTheCallsAndTheCauseAndOpensALaunch) {
 TEST(ProgramWindow, SaysWhoseTimesItShowsAndWhatATimerMisses) {
     Driver window(emulated({program("timer-without-sync")}), "1280x720");
     window.click("run program");
-    ASSERT_TRUE(window.shows("program", "Its timers show the host's own time"));
+    ASSERT_TRUE(window.shows("program", "Output. Its GPU times are estimated for an NVIDIA H200"));
     EXPECT_TRUE(window.shows("program", "so it times only the queueing"));
+    EXPECT_EQ(window.blemishes(), "");
+
+    window.click("program view Speed");
+    for (const char* part : {"Copies to the host", "Limit: ", "Call cudaDeviceSynchronize() before reading the timer"})
+        EXPECT_TRUE(window.shows("program speed", part));
     EXPECT_EQ(window.blemishes(), "");
 }
 

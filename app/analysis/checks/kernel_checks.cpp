@@ -24,7 +24,7 @@ KernelChecks::KernelChecks(const BoundLaunch& bound, bool is_exact, bool sees_al
     observers_.push_back(&ordering_.emplace(bound));
     const RaceCheck& races = add<RaceCheck>(bound, *ordering_);
     add<UninitialisedCheck>(bound, *ordering_, races);
-    if (bound.spec.recorded) add<UndefinedResults>(bound);  // Only there do the results outlive the launch.
+    if (bound.spec.recorded && bound.spec.recorded->marks_undefined_results) add<UndefinedResults>(bound);
     if (sees_all_blocks) add<LostUpdates>(bound);
 }
 

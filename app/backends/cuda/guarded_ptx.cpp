@@ -153,7 +153,10 @@ private:
         const bool ordered_store = access.opcode == "st" && (access.has("relaxed") || access.has("release"));
         const u32 use =
             (access.opcode != "st" || ordered_store ? guard_reads : 0) | (access.opcode != "ld" ? guard_writes : 0);
-        line("add.s64 %wide, {}, {};", spell(access.address()), access.address().offset);
+        const Operand& address = access.address();
+        const bool is_narrow = address.is_reg() && kernel_.registers[address.index].bytes() == sizeof(u32);
+        if (is_narrow) line("cvt.u64.u32 %wide, {};", spell(address));
+        line("add.s64 %wide, {}, {};", is_narrow ? "%wide" : spell(address), address.offset);
         call("resolve",
              {"%wide", std::to_string(access.access_bytes()), std::to_string(use),
               site({access.line, access.access_bytes()})},

@@ -71,7 +71,7 @@ public:
         expand_outlined_frames();
         merge_vector_stores(kernel_, argument_regions_);
         promote_arguments(kernel_, argument_regions_);
-        if (is_debug_build()) mark_flags(kernel_);
+        if (module_.is_debug_build()) mark_flags(kernel_);
         mark_extern_arrays(kernel_);
         mark_loads(kernel_);
         mark_written_buffers(kernel_);
@@ -79,8 +79,6 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_debug_build() const { return module_.sections.contains(".debug_info"); }
-
     void emit(Instruction instruction) {
         if (kernel_.code.size() >= limits::instructions) {
             throw InputError(tr("the kernel has over {} instructions", grouped(limits::instructions)));
@@ -133,7 +131,7 @@ private:
     /// Lists the learner's numeric variables in this frame, each with the registers or the local memory that hold it.
     void add_variables(Frame& frame) {
         const auto debug = debug_.functions.find(frame.function->name);
-        if (debug == debug_.functions.end() || !is_debug_build()) return;
+        if (debug == debug_.functions.end() || !module_.is_debug_build()) return;
         const auto& storage = frame.function->storage;
         const auto& registers = frame.function->registers;
         for (const DebugVariable& source : debug->second.variables) {

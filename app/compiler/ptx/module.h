@@ -139,6 +139,8 @@ struct Module {
     std::map<std::string, Storage> variables;
     std::map<int, std::string> files;
     std::map<std::string, Section> sections;
+
+    [[nodiscard]] bool is_debug_build() const { return sections.contains(".debug_info"); }
 };
 
 }  // namespace warplens::ptx

@@ -55,16 +55,30 @@ const DebugType* probed_type(const DebugInfo& debug, const std::string& symbol, 
     return found;
 }
 
+/// The debug build widens such an address at once, which flattening undoes.
+bool has_narrow_shared_pointers(const Module& module) {
+    const auto takes_narrow_address = [](const Instruction& it) {
+        return it.opcode == "mov" && it.has("u32") &&
+               (it.operands[1].kind == Operand::Kind::storage || it.operands[1].kind == Operand::Kind::symbol);
+    };
+    return !module.is_debug_build() && std::ranges::any_of(module.functions, [&](const auto& entry) {
+        return std::ranges::any_of(entry.second.body, takes_narrow_address);
+    });
+}
+
 }  // namespace
 
 RegionTable::RegionTable(const Module& module, const DebugInfo& debug, Kernel& kernel)
-    : module_(module), debug_(debug), kernel_(kernel) {
+    : module_(module), debug_(debug), kernel_(kernel), is_narrow_(has_narrow_shared_pointers(module)) {
     add({});
 }
 
 u32 RegionTable::add(Region region) {
-    if (kernel_.regions.size() >= address::most_own_regions) throw InputError(tr("the kernel has too many variables"));
+    const bool is_narrow = is_narrow_ && region.space == Space::shared;
+    if (kernel_.regions.size() >= (is_narrow ? address::most_narrow_regions : address::most_own_regions))
+        throw InputError(tr("the kernel has too many variables"));
     if (region.space != Space::nowhere) region.address = address::base_of(region.space, kernel_.regions.size());
+    if (is_narrow) region.address = address::narrow_base_of(kernel_.regions.size());
     kernel_.regions.push_back(std::move(region));
     return static_cast<u32>(kernel_.regions.size() - 1);
 }

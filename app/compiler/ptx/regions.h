@@ -36,6 +36,7 @@ private:
     const Module& module_;
     const DebugInfo& debug_;
     Kernel& kernel_;
+    bool is_narrow_;  ///< See address::narrow_base_of.
     std::map<std::string, u32> by_symbol_;
 };
 

@@ -17,8 +17,11 @@ UnsetData::Causes UnsetData::causes_in(AllocationId id, const Runs& runs) {
 }
 
 void UnsetData::overwrite(AllocationId id, const Runs& runs, const Causes& causes) {
+    if (runs.empty()) return;
     std::map<size_t, Runs>& spoilt = spoilt_[id];
-    for (auto& [cause, bytes] : spoilt) bytes = without(bytes, runs);
+    for (auto& [cause, bytes] : spoilt) {
+        if (!causes.contains(cause)) bytes = without(bytes, runs);
+    }
     for (const size_t cause : causes) spoilt[cause] = united(spoilt[cause], runs);
     std::erase_if(spoilt, [](const auto& entry) { return entry.second.empty(); });
 }

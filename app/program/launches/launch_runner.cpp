@@ -92,9 +92,9 @@ RunResult LaunchRunner::run_checked(const LaunchPtr& launch, Coverage coverage) 
         return launcher_.run(launch, {.goal = goal,
                                       .coverage = coverage,
                                       .stop = stop,
-                                      .progress = options_.only_emulates ? nullptr : &launcher_.progress()});
+                                      .progress = options_.is_script ? nullptr : &launcher_.progress()});
     };
-    if (options_.only_emulates || is_quicker_emulated(*launch)) return run(Goal::checks, options_.stop);
+    if (options_.is_script || is_quicker_emulated(*launch)) return run(Goal::checks, options_.stop);
     // Only the emulator prints.
     if (!launcher_.has_gpu() || launch->kernel->flat.uses("printf")) return run(Goal::maps_and_checks, options_.stop);
 
@@ -137,7 +137,7 @@ LaunchSpec LaunchRunner::spec_for(const ProgramKernel& kernel, const LaunchConfi
             .schedule = options_.schedule,
             .max_steps = options_.max_steps,
             .recorded = std::make_shared<RecordedLaunch>(kernel.code, arguments, std::move(allocations),
-                                                         kernel.most_shared_bytes)};
+                                                         kernel.most_shared_bytes, options_.is_script)};
 }
 
 LaunchSpec LaunchRunner::whole_spec_for(const ProgramKernel& kernel, const LaunchConfig& config,

@@ -29,19 +29,23 @@ u64 bytes_in(const Runs& runs) {
 }
 
 Runs united(const Runs& one, const Runs& other) {
-    Runs all;
-    std::ranges::merge(without(one, other), other, std::back_inserter(all));
     Runs runs;
-    for (const auto& [first, end] : all) extend(runs, first, end);
+    runs.reserve(one.size() + other.size());
+    for (auto a = one.begin(), b = other.begin(); a != one.end() || b != other.end();) {
+        const auto [first, end] = b == other.end() || (a != one.end() && a->first < b->first) ? *a++ : *b++;
+        extend(runs, first, runs.empty() ? end : std::max(end, runs.back().second));
+    }
     return runs;
 }
 
 Runs without(const Runs& whole, const Runs& part) {
     Runs rest;
+    auto cut = part.begin();
     for (auto [first, end] : whole) {
-        for (auto cut = std::ranges::upper_bound(part, first, {}, &Runs::value_type::second);
-             cut != part.end() && cut->first < end; first = cut++->second) {
+        for (; cut != part.end() && cut->first < end; ++cut) {
             if (first < cut->first) rest.emplace_back(first, cut->first);
+            first = std::max(first, cut->second);
+            if (first > end) break;  // It reaches into the next run too.
         }
         if (first < end) rest.emplace_back(first, end);
     }

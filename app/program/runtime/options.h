@@ -31,7 +31,7 @@ struct RuntimeOptions {
     OptimisedModules optimised;
     std::optional<u64> max_steps;
     Schedule schedule;
-    bool only_emulates = false;
+    bool is_script = false;   ///< A lesson's, whose launches run only on the emulator.
     bool checks_all = false;  ///< However long that takes.
 
     bool keeps_launches = false;      ///< With their data, to be opened later.

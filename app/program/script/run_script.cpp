@@ -32,7 +32,7 @@ public:
                     .shows_times = true,
                     .max_steps = spec.max_steps,
                     .schedule = spec.schedule,
-                    .only_emulates = true,
+                    .is_script = true,
                     .stop = stop}) {
         runtime_.observers().add(*this);
         for (const auto& [name, launch] : lesson_launches_) {
