@@ -117,7 +117,7 @@ int main() {
 })",
                                {"--gpu", "slow.json", "--backend", "emulator"});
     EXPECT_EQ(done.out, "1 1 1 1 1 1 1 ");
-    EXPECT_MENTIONS(done.err, "Its timers show the host's own time");
+    EXPECT_MENTIONS(done.err, "The program's timers show them, plus the host's own time");
 }
 
 }  // namespace

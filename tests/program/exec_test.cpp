@@ -91,9 +91,12 @@ int main(int, char** argv) {
     EXPECT_EQ(done.status, 1);
     EXPECT_MENTIONS(done.err, "scale.cu:2: error: out-of-bounds");
     EXPECT_EQ(report()["exit"], 0);
-    EXPECT_EQ(report()["launches"], Json::parse(R"([{"kernel": "k", "file": "scale.cu", "line": 3, "grid": [1, 1, 1],
-                                                     "block": [3, 1, 1], "shared_bytes": 0, "checked_blocks": null,
-                                                     "estimate": null}])"));
+    Json launches = report()["launches"];
+    EXPECT_TRUE(launches[0]["estimate"].is_object());
+    launches[0].erase("estimate");
+    launches[0].erase("measured_ms");
+    EXPECT_EQ(launches, Json::parse(R"([{"kernel": "k", "file": "scale.cu", "line": 3, "grid": [1, 1, 1],
+                                         "block": [3, 1, 1], "shared_bytes": 0, "checked_blocks": null}])"));
 
     scratch_.write("my lib/detail/factor.h", "constexpr int factor = EXTRA;\n");
     exec(source, arguments);

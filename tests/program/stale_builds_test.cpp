@@ -24,7 +24,7 @@ protected:
                        fmt::format("#!/bin/sh\nexec '{}' \"$@\"\n", exists(beside) ? beside.string() : "g++"));
         scratch_.write("tools/nvcc", fmt::format(R"(#!/bin/sh
 '{}' "$@"; status=$?
-case "$*" in *source0*) cd '{}'; [ -e compiles ] || {{ {}; }}; printf x >>compiles; esac
+case "$*" in *-cubin*) ;; *source0*) cd '{}'; [ -e compiles ] || {{ {}; }}; printf x >>compiles; esac
 exit $status
 )",
                                                  nvcc.string(), scratch_ / "", afterwards));

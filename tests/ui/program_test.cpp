@@ -35,7 +35,7 @@ TEST(ProgramWindow, SaysWhoseTimesItShowsAndWhatATimerMisses) {
     EXPECT_TRUE(window.shows("program", "so it times only the queueing"));
     EXPECT_EQ(window.blemishes(), "");
 
-    window.click("program view Speed");
+    window.click("program view:Speed");
     for (const char* part : {"Copies to the host", "Limit: ", "Call cudaDeviceSynchronize() before reading the timer"})
         EXPECT_TRUE(window.shows("program speed", part));
     EXPECT_EQ(window.blemishes(), "");

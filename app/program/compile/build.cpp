@@ -26,8 +26,9 @@ constexpr const char* device_flags = "-G -g -arch=compute_75 -code=compute_75 --
 /// checked code is about as fast as that, so a program's timers see a fair time for its own loops.
 /// Arrays of a mebibyte get a warning, which names them should the stack overflow.
 constexpr const char* host_flags =
-    "-Xcompiler=-Og,-fno-inline,-fno-tree-dce,-fno-dce,-fno-tree-dse,-fno-dse,-fstack-clash-protection,-Wformat,"
-    "-Wlarger-than=1048575,-U_FORTIFY_SOURCE,-D_GLIBCXX_ASSERTIONS,-D_GLIBCXX_SANITIZE_VECTOR";
+    "-Xcompiler=-Og,-fno-inline,-fno-tree-dce,-fno-dce,-fno-tree-dse,-fno-dse,-fno-ipa-pure-const,-fno-ipa-modref,"
+    "-fno-ipa-reference-addressable,-fstack-clash-protection,-Wformat,-Wlarger-than=1048575,-U_FORTIFY_SOURCE,"
+    "-D_GLIBCXX_ASSERTIONS,-D_GLIBCXX_SANITIZE_VECTOR";
 /// stand_in/host_code.cpp, clock.cpp and vectors.cpp have what stands in for the wrapped functions.
 constexpr const char* link_flags =
     "-pthread -ldl -Wl,--wrap=free,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,--wrap=printf,--wrap=puts,"
