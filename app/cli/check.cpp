@@ -20,6 +20,9 @@ Grade grade_file(const Options& options, const LessonPtr& exercise) try {
 
 int check_command(const Options& options) {
     if (!options.output.empty()) throw InputError(tr("-o is for a folder of answers"));
+    if (options.by_student)
+        throw InputError(
+            tr("--by-student needs a folder with a folder for each student, and {} is none", options.answer));
     const LessonPtr exercise = exercise_named(options.target);
     const Grade result = grade_file(options, exercise);
     if (options.json) {

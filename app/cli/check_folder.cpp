@@ -13,37 +13,105 @@ namespace {
 
 namespace fs = std::filesystem;
 
-GradeReport report_on(Launcher& launcher, const LessonPtr& exercise, const AnswerFolder& answers, const fs::path& file,
-                      u32 seconds) {
-    const Deadline deadline({}, std::chrono::seconds(seconds));
-    try {
-        return report_of(grade(launcher, exercise, answers.read(file), deadline.token()));
-    } catch (const Cancelled&) {
-        return {.result = "stopped",
-                .message = tr("It did not finish in {}. --time-limit allows more.", counted(seconds, "second"))};
+/// The rows of the table, by their names.
+using GradeRows = std::vector<std::pair<std::string, GradeReport>>;
+
+std::string name_within(const fs::path& folder, const fs::path& file) {
+    return decode_name(file.lexically_relative(folder));
+}
+
+std::string names_within(const fs::path& folder, const auto& files) {
+    constexpr size_t longest = 200;
+    std::vector<std::string> names;
+    names.reserve(files.size());
+    for (const fs::path& file : files) names.push_back(name_within(folder, file));
+    return abridged(listed(names), longest);
+}
+
+class ClassGrader {
+public:
+    explicit ClassGrader(const Options& options)
+        : folder_(options.answer), exercise_(exercise_named(options.target)), seconds_(options.time_limit) {}
+
+    GradeRows by_file() {
+        const AnswerFolder answers(folder_, *exercise_);
+        GradeRows rows;
+        for (const fs::path& file : answers.files())
+            rows.emplace_back(name_within(folder_, file), report_on([&] { return answers.read(file); }));
+        return rows;
+    }
+
+    GradeRows by_student() {
+        GradeRows rows;
+        for (const fs::path& student : student_folders(folder_))
+            rows.emplace_back(name_within(folder_, student), report_on_student(student));
+        return rows;
+    }
+
+private:
+    GradeReport report_on(const std::function<Code()>& read) {
+        const Deadline deadline({}, std::chrono::seconds(seconds_));
+        try {
+            const Code answer = read();
+            GradeReport report = report_of(grade(launcher_, exercise_, answer, deadline.token()));
+            report.is_starting_code = answer.text == exercise_->variants[0].code.text;
+            return report;
+        } catch (const Cancelled&) {
+            return {.result = "stopped",
+                    .message = tr("It did not finish in {}. --time-limit allows more.", counted(seconds_, "second"))};
+        } catch (const std::exception& error) {
+            return report_of(error);
+        }
+    }
+
+    /// Of several answers the best counts, and the starting code only where there is nothing else.
+    GradeReport report_on_student(const fs::path& folder) try {
+        const Submission submission = submission_in(folder, *exercise_);
+        if (submission.answers.empty()) {
+            return {.result = "missing",
+                    .message = submission.files.empty() ? tr("The folder is empty.")
+                                                        : tr("The folder holds no answer, only {}.",
+                                                             names_within(folder, submission.files))};
+        }
+        std::vector<GradeReport> reports;
+        reports.reserve(submission.answers.size());
+        for (const fs::path& file : submission.answers)
+            reports.push_back(report_on([&] { return read_own_answer(file, *exercise_); }));
+        const auto best = std::ranges::max_element(reports, {}, [](const GradeReport& report) {
+            return std::tuple(report.result == "passed", !report.is_starting_code, report.result != "unusable");
+        });
+        if (reports.size() > 1) {
+            best->remark =
+                tr("This is {}, the best of {}.", name_within(folder, submission.answers[best - reports.begin()]),
+                   names_within(folder, submission.answers));
+        }
+        return *best;
     } catch (const std::exception& error) {
         return report_of(error);
     }
-}
+
+    Launcher launcher_{BackendChoice::emulator};
+    fs::path folder_;
+    LessonPtr exercise_;
+    u32 seconds_;
+};
 
 }  // namespace
 
 int check_folder_command(const Options& options) {
     if (options.json) throw InputError(tr("a folder is graded into a CSV, and --json is for one answer"));
-    const LessonPtr exercise = exercise_named(options.target);
-    const AnswerFolder answers(options.answer, *exercise);
+    ClassGrader grader(options);
     if (!options.output.empty() && !lower_case(options.output).ends_with(".csv"))
         throw InputError(tr("cannot write {}: {}", options.output, tr("its name must end in .csv")));
 
     if (!options.output.empty()) make_folder(fs::absolute(options.output).parent_path());
 
-    Launcher launcher(BackendChoice::emulator);
+    const GradeRows rows = options.by_student ? grader.by_student() : grader.by_file();
     std::string table = fmt::format("{}\n", grades_header);
     size_t passed = 0;
-    for (const fs::path& file : answers.files()) {
-        const GradeReport report = report_on(launcher, exercise, answers, file, options.time_limit);
+    for (const auto& [name, report] : rows) {
         passed += report.result == "passed" ? 1 : 0;
-        table += grade_row(decode_name(file.lexically_relative(options.answer)), report);
+        table += grade_row(name, report);
     }
     if (options.output.empty()) {
         print_out("{}", table);
@@ -51,9 +119,10 @@ int check_folder_command(const Options& options) {
         // Without this byte order mark, Excel misreads names that are not ASCII.
         write_output(options.output, Output::grades, "\xEF\xBB\xBF" + table);
         print_out("{}\n", tr("{} of {} passed. The grades are in {}.", grouped(passed),
-                             counted(answers.files().size(), "answer"), options.output));
+                             options.by_student ? counted(rows.size(), "student") : counted(rows.size(), "answer"),
+                             options.output));
     }
-    return passed == answers.files().size() ? exit_clean : exit_finding;
+    return passed == rows.size() ? exit_clean : exit_finding;
 }
 
 }  // namespace warplens::cli

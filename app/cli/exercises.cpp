@@ -27,7 +27,7 @@ int exercises_command(const Options& options) {
     const std::set<std::string> passed = load_progress();
     for (const LessonPtr& lesson : all_lessons()) {
         if (lesson->exercise)
-            print_out("{:<16} [{}] {}\n", lesson->id, passed.contains(lesson->id) ? "x" : " ",
+            print_out("{:<19} [{}] {}\n", lesson->id, passed.contains(lesson->id) ? "x" : " ",
                       translated(lesson->about));
     }
     return exit_clean;

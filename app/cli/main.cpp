@@ -148,6 +148,7 @@ int dispatch(int argc, char** argv) {
     add_value(check, "EXERCISE", options.target, "", "Its id")->required();
     add_value(check, "FILE", options.answer, "", "Your kernel, or a folder of answers")->required();
     add_value(check, "-o,--output", options.output, "FILE.csv", "Where a folder's grades go");
+    check.add_flag("--by-student", options.by_student, "One row for each sub-folder of the folder");
     add_value(check, "--time-limit", options.time_limit, "SECONDS", "When to give up on each answer in a folder")
         ->check(CLI::PositiveNumber)
         ->capture_default_str();

@@ -47,6 +47,7 @@ struct Options {
     bool frames = false;
     std::string step_by;
     bool verify = false;
+    bool by_student = false;
     bool keeps = false;  ///< The times that the recording has already.
     size_t hints = 0;
     std::vector<std::string> files;

@@ -18,6 +18,7 @@ struct Shortfall {
     std::string_view kind;
     Message reason;
     std::string element;  ///< To select, as in "out:3".
+    std::optional<CostlyAccess> costliest;
 };
 
 /// An answer may have further kernels. The one that counts is then named as in the code that the learner started from.
@@ -146,7 +147,9 @@ std::optional<Shortfall> unmet_demand(Launcher& launcher, const Exercise& exerci
                          fmt::format("{}:{}", bound.regions[output].name, twice->element)};
     }
     const Message excess = excess_traffic(exercise, trial, result.maps, shares.own_reads());
-    return excess.empty() ? std::nullopt : std::optional(Shortfall{"traffic", excess});
+    if (!excess.empty()) return Shortfall{"traffic", excess};
+    const auto slow = unmet_speed_demand(exercise, with_launch(trial.sliders.numbers, bound.launch()), bound, stop);
+    return slow ? std::optional(Shortfall{"traffic", slow->reason, "", slow->access}) : std::nullopt;
 }
 
 Grade try_launches(Launcher& launcher, const LessonPtr& exercise, const Code& answer, const std::stop_token& stop) {
@@ -166,6 +169,7 @@ Grade try_launches(Launcher& launcher, const LessonPtr& exercise, const Code& an
             if (!unmet) continue;
             failed.kind = unmet->kind;
             failed.reason = unmet->reason;
+            failed.costliest = unmet->costliest;
             failed.failure->select = unmet->element;
             return failed;
         }
@@ -221,6 +225,7 @@ Message demands_of(const Lesson& exercise) {
                               : tr("The threads must share the work, with no two writing one element, and leave the "
                                    "inputs as they are.");
     const double tolerance = tolerance_of({.tolerance = exercise.exercise.value().tolerance}, output->spec.shape.type);
+    if (const Message speed = speed_demands_of(exercise.exercise.value()); !speed.empty()) demands += " " + speed;
     demands += " " + tr("Keep the parameters' names.");
     if (tolerance > 0) demands += " " + tr("Values may be off by {:g}%.", 100 * tolerance);
     return demands;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "course/lesson_launch.h"
+#include "course/speed_demands.h"
 
 namespace warplens {
 
@@ -10,10 +11,16 @@ struct Grade {
     std::string launch;              ///< That launch, as code.
     Message reason;
     std::optional<Finding> finding;
+    std::optional<CostlyAccess> costliest;  ///< Where it fails a demand on speed.
     std::string_view
         kind;           ///< The finding's id, or the demand that is not met: "traffic", "sharing" or "input-changed".
     Message unchecked;  ///< What of the answer was not looked at, in whole sentences.
 
+    /// Of the answer, that is to blame; 0 for none.
+    [[nodiscard]] int line() const {
+        if (costliest) return costliest->key.first;
+        return finding ? finding->line() : 0;
+    }
     [[nodiscard]] bool passed() const { return !failure; }
 };
 

@@ -26,7 +26,7 @@ struct ViewOptions {
     CellLabel cells = CellLabel::value;
     bool shows_memory = false;  ///< Under an image or a matrix, its rows end to end.
     bool whole_array = false;   ///< A long array as one map, and not in levels.
-    std::string view;           ///< For the learner's own kernel, the id of the view that they chose.
+    std::string view;           ///< The id of the view that a step has chosen, or the learner for their own kernel.
     std::string beside;         ///< The id of another of the lesson's variants, to show side by side with this one.
 
     bool operator==(const ViewOptions&) const = default;
@@ -50,6 +50,20 @@ constexpr EnumNames<Tab, 6> tab_names{{{Tab::timing, "timing"},
                                        {Tab::output, "output"},
                                        {Tab::device, "device"}}};
 
+/// What the Speed view shows.
+enum class SpeedPart : u8 { all, sm, roofline };
+constexpr EnumNames<SpeedPart, 3> speed_part_names{
+    {{SpeedPart::all, "all"}, {SpeedPart::sm, "sm"}, {SpeedPart::roofline, "roofline"}}};
+
+/// The sliders to show: "grid", "block", and names of the lesson's numbers. With none, all are shown.
+struct SliderNames {
+    std::vector<std::string> names;
+
+    [[nodiscard]] bool shows(std::string_view name) const {
+        return names.empty() || std::ranges::count(names, name) > 0;
+    }
+};
+
 /// A slider: a kernel argument, or a #define.
 struct LessonNumber {
     std::string name;
@@ -69,6 +83,7 @@ struct LessonBuffer {
     std::string name;
     std::vector<std::string> size;  ///< Expressions: the count, or rows and columns.
     BufferSpec spec;
+    std::string start;  ///< An expression, for the first value of a sequence.
 };
 
 /// What a variant or a step changes in the lesson's opening state.
@@ -80,6 +95,16 @@ struct LaunchOverrides {
     HostEdits edits;
     std::string select;                ///< BUFFER:INDEX
     std::vector<std::string> expects;  ///< The kinds of finding that it gives, and of problem in its host program.
+
+    bool operator==(const LaunchOverrides&) const = default;
+};
+
+/// A launch whose time stands beside a step's own: the step's launch, with this variant and these changes.
+struct Rival {
+    std::string variant;
+    LaunchOverrides overrides;
+
+    bool operator==(const Rival&) const = default;
 };
 
 /// The numbers that dragging and the wheel change in a view with a camera.
@@ -100,6 +125,7 @@ struct Variant {
     std::vector<std::string> omits;   ///< The lesson's numbers and buffers that this kernel does not take.
     std::string shared_bytes;         ///< An expression.
     std::string output;
+    std::string group;  ///< Variants that do different work are of different groups.
     u32 channels = 1;
     std::string view;                 ///< An id from ui/views/view_table.cpp; empty to follow the output's shape.
     std::string depth;                ///< An expression: the slices of a volume.
@@ -112,6 +138,10 @@ struct Variant {
     LaunchOverrides overrides;
 
     [[nodiscard]] bool takes(const std::string& name) const { return std::ranges::count(omits, name) == 0; }
+    /// Whether the two make sense side by side.
+    [[nodiscard]] bool compares_with(const Variant& other) const {
+        return !host && !other.host && group == other.group && output == other.output && channels == other.channels;
+    }
 };
 
 /// How the learner answers a question: in their own words, with a number, from a list, or by a click in the picture.
@@ -128,8 +158,10 @@ struct LessonStep {
     std::optional<Tab> tab;  ///< What to open with the answer.
     std::optional<SweepKind> sweep;
     std::optional<ColourBy> colour;
-    bool large = false;   ///< Time it at the size that fills the GPU.
-    std::string against;  ///< A variant whose time stands beside this one's.
+    bool large = false;  ///< Time it at the size that fills the GPU.
+    std::vector<Rival> against;
+    std::optional<SpeedPart> speed;  ///< The answer opens the Speed view, at the size that fills the GPU.
+    SliderNames sliders;
     ViewOptions options;
 
     GuessKind guess = GuessKind::words;
@@ -158,6 +190,9 @@ struct Exercise {
     /// An expression: how many global reads the launch may make in all. It keeps a tile from being skipped.
     std::string most_reads;
     std::string most_writes;
+    std::string most_sectors;          ///< Of global memory, in all of the launch's loads and stores.
+    std::string most_wavefronts;       ///< Of shared memory, likewise.
+    std::string most_atomics;          ///< Atomic updates of global memory.
     std::optional<double> tolerance;   ///< See LaunchSpec::tolerance.
     std::vector<KnownResult> results;  ///< In place of a reference kernel.
 };
@@ -170,6 +205,8 @@ struct Lesson {
     ColourBy colour = ColourBy::block;
     bool tints_image = false;
     ViewOptions options;
+    std::optional<SpeedPart> speed;  ///< It opens in the Speed view.
+    SliderNames sliders;
     bool sparse_output = false;
     std::string operation;  ///< The sign drawn between the inputs.
     std::string cpu_loop;

@@ -92,6 +92,7 @@ LaunchSpec spec_of(const Lesson& lesson, const Variant& variant, const Sliders& 
         if (!variant.takes(buffer.name)) continue;
         BufferSpec sized = buffer.spec;
         sized.shape.channels = variant.channels;
+        if (!buffer.start.empty()) sized.start = static_cast<double>(evaluate(buffer.start, names));
         const i64 rows = buffer.size.size() == 2 ? evaluate(buffer.size[0], names) : 0;
         set_extent(sized.shape, rows, evaluate(buffer.size.back(), names));
         spec.arguments.try_emplace(buffer.name, sized);

@@ -5,6 +5,7 @@
 #include "base/text_file.h"
 #include "compiler/source/includes.h"
 #include "formats/source_file.h"
+#include "program/reading/launches.h"
 
 namespace warplens {
 namespace {
@@ -41,6 +42,54 @@ InputError refusal_of_header(const fs::path& file, const std::string& header) {
            decode_name(file.filename()), header)};
 }
 
+/// Also what a Mac adds to an archive.
+bool is_hidden(const fs::path& file) {
+    const std::string name = file.filename();
+    return name.starts_with('.') || name == "__MACOSX";
+}
+
+/// With the links to folders, which are not followed.
+std::set<fs::path> files_under(const fs::path& folder) {
+    std::set<fs::path> files;
+    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
+        std::error_code ignored;
+        if (is_hidden(*entry)) {
+            entry.disable_recursion_pending();
+        } else if (is_link(*entry) || !entry->is_directory(ignored)) {
+            files.insert(entry->path());
+        }
+    }
+    return files;
+}
+
+/// It may quote a kernel, but is no answer.
+bool accompanies_answers(const fs::path& file) {
+    static const std::set<std::string> endings{".csv", ".md", ".pdf", ".mk"};
+    static const std::set<std::string> stems{"readme", "makefile", "gnumakefile", "cmakelists", "license", "licence"};
+    const std::string name = lower_case(file.filename());
+    return extension_of(file) != ".cu" && (is_header_name(file) || endings.contains(extension_of(file)) ||
+                                           stems.contains(name.substr(0, name.find('.'))));
+}
+
+/// Empty for a file that is no code.
+std::string text_with_headers(const fs::path& file) try {
+    const Code code = read_source_and_headers(file);
+    std::string text = code.text;
+    for (const auto& [name, header] : code.headers) text += is_header_name(name) ? header : "";
+    return text;
+} catch (const InputError&) {
+    return {};
+}
+
+/// For a file among a learner's others, which may be scripts, pictures and programs.
+bool looks_like_answer(const fs::path& file) {
+    static const std::set<std::string> may_hold_code{"", ".c", ".cc", ".cpp", ".cxx", ".cuda", ".txt"};
+    const std::string ending = extension_of(file);
+    if (accompanies_answers(file)) return false;
+    return ending == ".cu" || ending == ".ipynb" ||
+           (may_hold_code.contains(ending) && !is_link(file) && defines_kernel(text_with_headers(file)));
+}
+
 }  // namespace
 
 Code read_answer(const fs::path& file, const Lesson& exercise) {
@@ -64,15 +113,10 @@ Code read_answer(const fs::path& file, const Lesson& exercise) {
 }
 
 AnswerFolder::AnswerFolder(const fs::path& folder, const Lesson& exercise) : folder_(folder / ""), exercise_(exercise) {
-    for (auto entry = fs::recursive_directory_iterator(folder_); entry != fs::recursive_directory_iterator(); ++entry) {
-        const std::string name = entry->path().filename().string();
-        std::error_code ignored;
-        if (name.starts_with('.') || name == "__MACOSX") {
-            entry.disable_recursion_pending();
-        } else if ((is_link(*entry) || !entry->is_directory(ignored)) && !is_header_name(name) &&
-                   extension_of(name) != ".csv") {
-            files_.insert(entry->path());
-        }
+    for (const fs::path& file : files_under(folder_)) {
+        // At the top, each file is what one learner has handed in, so one that is no code must get a row that says so.
+        const bool is_at_top = file.parent_path() == folder_.parent_path();
+        if (is_at_top ? !accompanies_answers(file) : looks_like_answer(file)) files_.insert(file);
     }
     if (files_.empty()) throw InputError(tr("{} holds no answers", folder_.parent_path().string()));
     for (const fs::path& file : files_) {
@@ -100,11 +144,49 @@ void AnswerFolder::require_own_header(const fs::path& file, const std::string& n
 }
 
 Code AnswerFolder::read(const fs::path& file) const {
-    if (is_link(file)) throw refusal_of_link(file);
-    Code answer = read_answer(file, exercise_);
+    Code answer = read_own_answer(file, exercise_);
     if (file.parent_path() != folder_.parent_path()) return answer;
     for (const auto& [name, text] : answer.headers) require_own_header(file, name, text);
     return answer;
+}
+
+std::set<fs::path> student_folders(const fs::path& folder) {
+    std::set<fs::path> students;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (std::error_code ignored; entry.is_directory(ignored) && !is_hidden(entry)) students.insert(entry.path());
+    }
+    if (students.empty())
+        throw InputError(tr("{} holds no folders. Leave out --by-student to grade its files", folder.string()));
+    return students;
+}
+
+Submission submission_in(const fs::path& folder, const Lesson& exercise) {
+    if (is_link(folder)) throw refusal_of_link(folder);
+    const Code& starter = exercise.variants[0].code;
+    const auto kernels = host::read_program(starter).kernels;
+    // A repository may hold a main program, and the answers to other exercises.
+    const auto likelihood_of = [&](const fs::path& file) {
+        const std::string text = is_link(file) ? "" : text_with_headers(file);
+        if (!defines_kernel(text)) return 0;
+        const auto has_name = [&](const host::KernelName& kernel) {
+            return std::ranges::count(kernels, kernel.name, &host::KernelName::name) > 0;
+        };
+        const bool is_named = file.filename() == starter.file_name ||
+                              std::ranges::any_of(host::read_program({.text = text}).kernels, has_name);
+        return is_named ? 2 : 1;
+    };
+    Submission submission{.files = files_under(folder)};
+    std::map<int, std::vector<fs::path>> by_likelihood;
+    for (const fs::path& file : submission.files) {
+        if (looks_like_answer(file)) by_likelihood[likelihood_of(file)].push_back(file);
+    }
+    if (!by_likelihood.empty()) submission.answers = by_likelihood.rbegin()->second;
+    return submission;
+}
+
+Code read_own_answer(const fs::path& file, const Lesson& exercise) {
+    if (is_link(file)) throw refusal_of_link(file);
+    return read_answer(file, exercise);
 }
 
 }  // namespace warplens

@@ -11,15 +11,17 @@ namespace warplens {
 /// the reference.
 Code read_answer(const std::filesystem::path& file, const Lesson& exercise);
 
-/// The answers in a folder and its sub-folders. Learners name their files as they like, so all count but hidden files,
-/// headers and tables.
+/// For a file that a learner has handed in. It also refuses any link.
+Code read_own_answer(const std::filesystem::path& file, const Lesson& exercise);
+
+/// The answers in a folder and its sub-folders. docs/lessons.md says which files count.
 class AnswerFolder {
 public:
     /// Throws InputError if it holds none.
     AnswerFolder(const std::filesystem::path& folder, const Lesson& exercise);
 
     [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
-    /// As `read_answer`. It also refuses a link, and a header that may be a classmate's.
+    /// As `read_own_answer`. It also refuses a header that may be a classmate's.
     [[nodiscard]] Code read(const std::filesystem::path& file) const;
 
 private:
@@ -31,5 +33,17 @@ private:
     /// Of the files that lie side by side in the folder itself: the answers that include each header.
     std::map<std::string, size_t> includers_;
 };
+
+/// Throws InputError if there are none.
+std::set<std::filesystem::path> student_folders(const std::filesystem::path& folder);
+
+/// What one student's folder holds.
+struct Submission {
+    std::set<std::filesystem::path> files;
+    std::vector<std::filesystem::path> answers;  ///< Those of the files that are likeliest to be the answer.
+};
+
+/// Throws InputError for a link, and std::filesystem::filesystem_error.
+Submission submission_in(const std::filesystem::path& folder, const Lesson& exercise);
 
 }  // namespace warplens

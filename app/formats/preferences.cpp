@@ -73,7 +73,8 @@ Preferences load_preferences() {
     const toml::table document = read_kept(preferences_file());
     const TomlReader table(document);
     return {table.text("language", ""), table.choice("theme", theme_names),
-            static_cast<int>(std::clamp<i64>(table.number("zoom", 100), 50, 200)), read_panels(table.table("panels"))};
+            static_cast<int>(std::clamp<i64>(table.number("zoom", 100), 50, 200)), read_panels(table.table("panels")),
+            table.flag("begun_steps")};
 }
 
 void save_preferences(const Preferences& preferences) {
@@ -81,6 +82,7 @@ void save_preferences(const Preferences& preferences) {
     table.insert_or_assign("language", preferences.language);
     table.insert_or_assign("theme", name_in(theme_names, preferences.light));
     table.insert_or_assign("zoom", preferences.zoom_percent);
+    if (preferences.has_begun_steps) table.insert_or_assign("begun_steps", true);
     table.erase("panels");
     if (preferences.panels != PanelSizes{}) table.insert("panels", panels_table(preferences.panels));
     write_kept(preferences_file(), table);

@@ -32,6 +32,7 @@ struct Preferences {
     bool light = false;
     int zoom_percent = 100;
     PanelSizes panels;
+    bool has_begun_steps = false;  ///< Of any lesson.
 
     bool operator==(const Preferences&) const = default;
 };

@@ -104,6 +104,13 @@ Document to_compare_with(const Document& main, size_t variant) {
     return document;
 }
 
+Document rival_of(const Document& main, const Rival& rival) {
+    Document document = main;
+    document.source = LessonSource{main.lesson(), main.lesson()->variant_named(rival.variant)};
+    apply(rival.overrides, main.hardware, document);
+    return document;
+}
+
 void set_source(Document& document, const std::string& text) {
     if (text != document.text()) document.opened.reset();
     document.edited = text == document.original().text ? std::nullopt : std::optional(text);
@@ -204,7 +211,9 @@ LaunchSpec spec_of(const Document& document) {
 std::optional<Document> filling_the_gpu(const Document& document) {
     constexpr u32 blocks_an_sm = 32;
     const LessonPtr lesson = document.lesson();
-    const auto grows = [](const LessonNumber& number) { return number.large.has_value(); };
+    const auto grows = [&](const LessonNumber& number) {
+        return number.large && document.variant()->takes(number.name);
+    };
     if (!lesson || document.edited || std::ranges::none_of(lesson->numbers, grows)) return std::nullopt;
 
     Document large = document;

@@ -70,6 +70,8 @@ Document open_code(Code code, const std::filesystem::path& folder = {}, const Ha
 void switch_variant(Document& document, size_t variant);
 /// Another variant of the same lesson, on the same data and as far as it can with the same launch.
 Document to_compare_with(const Document& main, size_t variant);
+/// The launch that a step times against `main`.
+Document rival_of(const Document& main, const Rival& rival);
 void set_source(Document& document, const std::string& text);
 /// Also turns fitting off.
 void set_grid(Document& document, Dim3 grid);

@@ -27,13 +27,40 @@ AccessMaps maps_before_launch(const BoundLaunch& bound) {
     return maps;
 }
 
+/// Names what differs among a step's launches: the kernel, the launch, or numbers.
+Message label_among(const Document& document, const Document& main, const TimingChoice& choice) {
+    bool by_variant = false;
+    bool by_block = false;
+    bool by_grid = false;
+    Numbers numbers;
+    for (const Rival& rival : choice.against) {
+        by_variant |= rival.variant != main.variant()->id;
+        numbers.insert(rival.overrides.numbers.begin(), rival.overrides.numbers.end());
+        if (rival.variant != main.variant()->id) continue;
+        by_block |= rival.overrides.block.has_value();
+        by_grid |= !rival.overrides.grid.empty();
+    }
+    std::vector<Message> parts;
+    if (by_variant) parts.push_back(translated(document.variant()->label));
+    const LaunchConfig launch = launch_of(document_to_time(document, choice));
+    if (by_grid || by_block)
+        parts.emplace_back(by_grid ? Message(chevrons(launch)) : Message(block_words(launch.block)));
+    for (const auto& [name, value] : numbers) {
+        if (document.variant()->takes(name))
+            parts.emplace_back(fmt::format("{} = {}", name, document.numbers.at(name)));
+    }
+    Message label;
+    for (const Message& part : parts) label += label.empty() ? part : ", " + part;
+    return label;
+}
+
 /// The whole of a host program, and otherwise the kernel alone.
-ComparedTime compared_time(const DocumentResult& result, const TimedLaunch& timed) {
-    const Message label = translated(result.document.variant()->label);
+ComparedTime compared_time(const Message& label, const DocumentResult& result, const TimedLaunch& timed) {
     if (result.program)
         return {label, Seconds{result.program->seconds(), !result.program->is_measured()}, result.program->origin};
     if (!timed.kernel_time()) return {label, std::nullopt, capitalised(timed.kernel_origin())};
-    return {label, timed.kernel_time(), counted(elements_of(timed.spec), "element") + ", " + timed.kernel_origin()};
+    return {label, timed.kernel_time(), counted(elements_of(timed.spec), "element") + ", " + timed.kernel_origin(),
+            timed.timing.estimate};
 }
 
 std::pair<LaunchSpec, TimingRequest> what_to_time(const Document& document, const ResolvedLaunch& resolved,
@@ -127,13 +154,17 @@ TimedLaunch Pipeline::estimate(const Document& document, const ResolvedLaunch& r
 
 TimedLaunch Pipeline::time(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop) {
     TimedLaunch timed = time_alone(result, choice, stop);
-    if (choice.against.empty() || result.document.is_users() || result.document.edited) return timed;
-    Document document = result.document;
-    document.source = LessonSource{document.lesson(), document.lesson()->variant_named(choice.against)};
-    if (document.source == result.document.source) return timed;
-    const DocumentResult other = run(document, {.stop = stop});
-    timed.compared = {compared_time(other, other.program ? TimedLaunch{} : time_alone(other, choice, stop)),
-                      compared_time(result, timed)};
+    const Document& main = result.document;
+    if (main.is_users() || main.edited) return timed;
+    for (const Rival& rival : choice.against) {
+        const Document document = rival_of(main, rival);
+        if (document == main) continue;
+        const DocumentResult other = run(document, {.stop = stop});
+        timed.compared.push_back(compared_time(label_among(document, main, choice), other,
+                                               other.program ? TimedLaunch{} : time_alone(other, choice, stop)));
+    }
+    if (!timed.compared.empty())
+        timed.compared.push_back(compared_time(label_among(main, main, choice), result, timed));
     return timed;
 }
 

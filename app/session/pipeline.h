@@ -39,7 +39,7 @@ struct RunOptions {
 struct TimingChoice {
     bool large = false;  ///< At the lesson's size that fills a GPU, if it has one.
     CacheState cache = CacheState::warm;
-    std::string against;      ///< Another variant of the lesson, to time with the same launch.
+    std::vector<Rival> against;
     bool keeps_grid = false;  ///< At the large size too, a grid that is not fitted stays the learner's.
 
     bool operator==(const TimingChoice&) const = default;

@@ -45,25 +45,6 @@ void deal_out(BlockSchedule& schedule) {
     }
 }
 
-/// Gives each block the lowest slot of its SM that is free when it starts.
-void number_slots(BlockSchedule& schedule) {
-    std::vector<ScheduledBlock*> by_start;
-    by_start.reserve(schedule.blocks.size());
-    for (ScheduledBlock& block : schedule.blocks) by_start.push_back(&block);
-    std::ranges::stable_sort(by_start, {}, &ScheduledBlock::start);
-    std::map<u32, std::vector<double>> busy_until;
-    for (ScheduledBlock* block : by_start) {
-        std::vector<double>& slots = busy_until[block->sm];
-        block->slot = static_cast<u32>(std::ranges::find_if(slots, [&](double end) { return end <= block->start; }) -
-                                       slots.begin());
-        slots.resize(std::max<size_t>(slots.size(), block->slot + 1));
-        slots[block->slot] = block->end;
-        schedule.slots = std::max(schedule.slots, block->slot + 1);
-        schedule.multiprocessors = std::max(schedule.multiprocessors, block->sm + 1);
-        schedule.end = std::max(schedule.end, block->end);
-    }
-}
-
 }  // namespace
 
 const gpu::Device& device_to_describe(const Launcher& launcher, const model::Gpu& chosen) {
@@ -96,7 +77,6 @@ std::optional<BlockSchedule> find_block_schedule(Profiler& profiler, const Launc
         schedule.origin = tr("A model of an {}: {}", device.name, timing.no_gpu_time);
         deal_out(schedule);
     }
-    number_slots(schedule);
     return schedule;
 }
 

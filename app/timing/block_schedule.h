@@ -8,7 +8,6 @@ struct ScheduledBlock {
     u32 sm = 0;
     double start = 0;  ///< In microseconds from the first block's start.
     double end = 0;
-    u32 slot = 0;  ///< Tells apart the blocks that share an SM at one time.
 };
 
 /// Where and when each block ran.
@@ -16,8 +15,6 @@ struct BlockSchedule {
     std::vector<ScheduledBlock> blocks;
     gpu::Occupancy occupancy;
     u32 multiprocessors = 0;
-    u32 slots = 1;
-    double end = 0;
     bool is_real = false;
     Message origin;
 };

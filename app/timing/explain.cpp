@@ -59,16 +59,56 @@ std::vector<std::string> facts_of(const gpu::Occupancy& occupancy) {
             capitalised(describe(occupancy)) + "."};
 }
 
-std::vector<std::string> facts_of(const GpuTimes& times, CacheState cache) {
+double peak_operations(const model::Estimate& estimate) {
+    const bool uses_doubles = estimate.counts.double_operations > estimate.counts.operations / 2;
+    return estimate.gpu->peak_flops(uses_doubles ? model::Unit::fp64 : model::Unit::fp32);
+}
+
+Message arithmetic_reached(const model::EstimatePtr& estimate, double seconds) {
+    if (!estimate) return {};
+    const double rate = estimate->counts.operations / seconds;
+    const double share = rate / peak_operations(*estimate);
+    if (share < 0.01 || share <= estimate->footprint_bytes / seconds / estimate->gpu->copy_bytes()) return {};
+    return tr("{}, {:.0f}% of this GPU's peak", model::rough_rate(rate, "FLOP/s"), 100 * share);
+}
+
+Message plain_comparison(const TimedLaunch& timed) {
+    const std::optional<Seconds> kernel = timed.kernel_time();
+    if (!kernel) return {};
+    const model::EstimatePtr& estimate = timed.timing.estimate;
+    const double copies = timed.gpu() ? timed.gpu()->copy_in.median + timed.gpu()->copy_out.median
+                                      : estimate->copy_in.seconds + estimate->copy_out.seconds;
+    const auto times = [](double ratio) {
+        return ratio < 10 ? fmt::format("{:.1f}", ratio) : grouped(rough_size(ratio));
+    };
+    if (!timed.timing.cpu || !timed.timing.cpu->is_steady() || timed.timing.cpu->median <= 0) {
+        return copies > kernel->value ? tr("Copying the data in and out takes {} times as long as the kernel.",
+                                           times(copies / kernel->value))
+                                      : tr("The kernel takes longer than copying its data in and out.");
+    }
+    const double cpu = timed.timing.cpu->median;
+    if (cpu <= kernel->value) return tr("At this size, a plain loop on the CPU is faster than the kernel.");
+    if (cpu <= kernel->value + copies)
+        return tr(
+            "The kernel is {} times as fast as a plain loop on the CPU, but copying the data costs more than that "
+            "saves.",
+            times(cpu / kernel->value));
+    return tr("Even with its copies, the GPU is {} times as fast as a plain loop on the CPU.",
+              times(cpu / (kernel->value + copies)));
+}
+
+std::vector<std::string> facts_of(const GpuTimes& times, const Timing& timing) {
     std::vector<std::string> facts;
-    if (times.kernel.is_steady() && times.share_of_copy() >= 0.01)
+    const Message arithmetic = arithmetic_reached(timing.estimate, times.kernel.median);
+    if (times.kernel.is_steady() && !arithmetic.empty()) facts.push_back(tr("The kernel reaches {}.", arithmetic));
+    if (times.kernel.is_steady() && arithmetic.empty() && times.share_of_copy() >= 0.01)
         facts.push_back(tr("The kernel reaches {:.0f}% of this GPU's copy speed, {} GB/s.", 100 * times.share_of_copy(),
                            grouped(static_cast<u64>(times.copy_bandwidth))));
     std::ranges::copy(facts_of(times.occupancy), std::back_inserter(facts));
     if (times.launch_call.runs > 0 && times.launch_call.is_steady())
         facts.push_back(
             tr("A host timer that does not synchronise shows {}.", format_seconds(times.launch_call.median)));
-    facts.push_back(tr("Timed with a {}; {}.", describe(cache), describe(times.result)));
+    facts.push_back(tr("Timed with a {}; {}.", describe(timing.cache), describe(times.result)));
     return facts;
 }
 

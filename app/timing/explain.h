@@ -1,6 +1,7 @@
 #pragma once
 
 #include "timing/sweep.h"
+#include "timing/timed_launch.h"
 
 /// Says what times mean. Why a launch takes its time is for the model to say.
 namespace warplens {
@@ -12,8 +13,16 @@ std::string describe(CacheState cache);
 
 /// What a kernel takes of an SM, and so how much of it fits, a sentence each.
 std::vector<std::string> facts_of(const gpu::Occupancy& occupancy);
-/// Bandwidth, resources, the host timer and the method, a sentence each.
-std::vector<std::string> facts_of(const GpuTimes& times, CacheState cache);
+/// Speed, resources, the host timer and the method, a sentence each. `timing` gives the cache and the estimate.
+std::vector<std::string> facts_of(const GpuTimes& times, const Timing& timing);
+
+/// The most operations a second that the GPU can do, in the precision that the launch mostly uses.
+double peak_operations(const model::Estimate& estimate);
+/// "40 TFLOP/s, 60% of this GPU's peak". Empty where the launch comes nearer to the speed of a copy.
+Message arithmetic_reached(const model::EstimatePtr& estimate, double seconds);
+
+/// Which takes longer, in one sentence for a beginner: the GPU or the CPU, or else the kernel or its copies.
+Message plain_comparison(const TimedLaunch& timed);
 
 /// "256 threads a block", "4,096 blocks".
 std::string name_of(const Sweep& sweep, const SweepPoint& point);

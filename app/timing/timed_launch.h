@@ -4,11 +4,12 @@
 
 namespace warplens {
 
-/// One of two kernels, or host programs, whose times are compared.
+/// One of the launches, or host programs, whose times are compared.
 struct ComparedTime {
     Message label;
     std::optional<Seconds> seconds;  ///< Absent when it has no time.
     Message origin;                  ///< Where the time comes from, or why there is none.
+    model::EstimatePtr estimate;
 };
 
 /// One launch's times here, with no GPU those that were recorded for that very launch, and its estimate.
@@ -18,7 +19,7 @@ struct TimedLaunch {
     Timing timing;
     std::optional<GpuTimes> recorded;
     Message origin;                      ///< Of the GPU's times: this GPU's name, or where and when they were recorded.
-    std::vector<ComparedTime> compared;  ///< This launch's and another variant's, where a step asks for that.
+    std::vector<ComparedTime> compared;  ///< Those of a step's rivals, and last this launch's.
 
     [[nodiscard]] const std::optional<GpuTimes>& gpu() const { return timing.gpu ? timing.gpu : recorded; }
     /// The kernel's time: a steady measurement if there is one, and otherwise the estimate.

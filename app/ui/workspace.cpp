@@ -15,6 +15,11 @@ Selection opening_selection(const Sliders& sliders) {
     return sliders.select.empty() ? Selection{.thread = 0} : parse_selection(sliders.select);
 }
 
+void show_speed(TimingPanelState& timing, std::optional<SpeedPart> part) {
+    timing.wishes.speed = timing.wishes.launch.large = part.has_value();
+    timing.speed_part = part.value_or(SpeedPart::all);
+}
+
 void open_document(Workspace& workspace, const Document& document) {
     // `document` may be a part of the workspace, so all is read from it before that is replaced.
     const LessonPtr lesson = document.lesson();
@@ -29,11 +34,14 @@ void open_document(Workspace& workspace, const Document& document) {
                     .selected = opening_selection(document),
                     .reveal_selection = has_own_selection && !requested_view(document).follows_playback,
                     .editor = {.generation = workspace.editor.generation, .is_open = document.is_exercise()},
+                    .sliders = lesson ? lesson->sliders : SliderNames{},
                     .tab = document.is_exercise() ? Tab::findings : workspace.tab,
-                    .timing = {.pinned = workspace.timing.pinned,
+                    .timing = {.shows_details = workspace.timing.shows_details,
+                               .pinned = workspace.timing.pinned,
                                .pinned_sweep = workspace.timing.pinned_sweep,
                                .kept = workspace.timing.kept}};
     fresh.shell.exporting.reset();
+    if (lesson && lesson->speed) show_speed(fresh.timing, lesson->speed);
     // While presenting, that tab would hide the new picture.
     if (fresh.tab == Tab::device) fresh.tab = Tab::timing;
     workspace = std::move(fresh);
@@ -77,6 +85,9 @@ void choose_variant(Workspace& workspace, size_t variant) {
     if (workspace.step && workspace.tab == Tab::device) workspace.tab = Tab::timing;
     workspace.timing.wishes.launch.against.clear();
     workspace.step.reset();
+    workspace.options.view.clear();
+    workspace.headline = {};
+    workspace.sliders = workspace.document.lesson()->sliders;
     workspace.document.before_launch = false;
     workspace.notice = {};
     workspace.playback.blocks.reset();
@@ -88,8 +99,8 @@ void compare_with_next(Workspace& workspace) {
     const std::vector<Variant>& variants = workspace.document.lesson()->variants;
     std::string& beside = workspace.options.beside;
     auto next = beside.empty() ? variants.begin() : std::ranges::find(variants, beside, &Variant::id);
-    while (next != variants.end() && (next->id == beside || next->host || &*next == workspace.document.variant()))
-        ++next;
+    const Variant& open = *workspace.document.variant();
+    while (next != variants.end() && (next->id == beside || !next->compares_with(open) || &*next == &open)) ++next;
     beside = next == variants.end() ? "" : next->id;
     workspace.playback.steps_block = false;
     workspace.playback.blocks.reset();

@@ -63,12 +63,17 @@ struct KeptLaunch {
 /// The state of the Timing tab, the sweep panel and the Speed view.
 struct TimingPanelState {
     TimingWishes wishes;
+    SpeedPart speed_part = SpeedPart::all;
+    bool shows_details = false;
     bool shows_history = false;
     std::optional<TimedLaunch> pinned;
     std::shared_ptr<const Sweep> pinned_sweep;
     std::vector<KeptLaunch> kept;
     double timeline_zoom = 1;
 };
+
+/// Opens that part of the Speed view, at the size that fills a GPU. With none, shows the picture.
+void show_speed(TimingPanelState& timing, std::optional<SpeedPart> part);
 
 /// The state of the panel for a whole program.
 struct ProgramPanelState {
@@ -114,7 +119,8 @@ struct Workspace {
     ViewOptions options;
     Playback playback;
 
-    Message caption;  ///< The picture's, while presenting, for the panel that has room for it.
+    Message headline;  ///< The view's last, which stays up while the next block is replayed.
+    Message caption;   ///< The picture's, while presenting, for the panel that has room for it.
 
     // What is pointed at.
     std::optional<Selection> pointed;  ///< In the frame that is being drawn. It is `hovered` in the next.
@@ -129,6 +135,7 @@ struct Workspace {
     Editor editor;
     Message input_error;             ///< About the last value that was typed in the launch panel.
     std::optional<GuidedStep> step;  ///< Absent until the learner asks for the steps.
+    SliderNames sliders;
     Attempt attempt;
     Tab tab = Tab::timing;
     std::optional<TrafficKey> memory_row;  ///< The one that the Memory tab draws.

@@ -1,14 +1,15 @@
+#include "work.h"
 __global__ void branch(int* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int v = i;
   if (threadIdx.x / 32 % 2 == 0) {
-    v = v * 3;
-    v = v + 1;
-    v = v ^ 5;
+    v = stir(v);
+    v = stir(v);
+    v = stir(v);
   } else {
-    v = v / 2;
-    v = v - 7;
-    v = v | 8;
+    v = shake(v);
+    v = shake(v);
+    v = shake(v);
   }
   if (i < n)
     out[i] = v;

@@ -1,16 +1,10 @@
 #include "where.h"
 
-// Each block works for 20 microseconds, and notes
-// where and when it did.
+// Each block works for 20 microseconds.
 __global__ void visit(long* sm, long* began,
                       long* ended) {
-  if (threadIdx.x == 0) {
-    long start = nanoseconds();
-    while (nanoseconds() - start < 20000) {
-    }
-    sm[blockIdx.x] = sm_id();
-    began[blockIdx.x] = start;
-    ended[blockIdx.x] = nanoseconds();
-  }
+  int b = blockIdx.x;
+  if (threadIdx.x == 0)
+    work_and_note(sm[b], began[b], ended[b]);
   __syncthreads();
 }

@@ -12,3 +12,14 @@ __device__ long nanoseconds() {
                : "=l"(time));
   return time;
 }
+
+// Notes on which SM it ran, and when.
+__device__ void work_and_note(long& sm, long& began,
+                              long& ended) {
+  long start = nanoseconds();
+  while (nanoseconds() - start < 20000) {
+  }
+  sm = sm_id();
+  began = start;
+  ended = nanoseconds();
+}

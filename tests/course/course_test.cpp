@@ -109,7 +109,14 @@ TEST_P(Course, BlocksLandOnEverySmAndNeverMoreThanFit) {
             find_block_schedule(profiler, spec, {"sm", "began", "ended"}, *Hardware().gpu).value();
         EXPECT_EQ(schedule.is_real, on_gpu());
         EXPECT_EQ(schedule.blocks.size(), spec.launch.grid.x);
-        EXPECT_EQ(schedule.slots, schedule.occupancy.blocks) << step;
+        std::ptrdiff_t most_at_once = 0;
+        for (const ScheduledBlock& block : schedule.blocks) {
+            most_at_once =
+                std::max(most_at_once, std::ranges::count_if(schedule.blocks, [&](const ScheduledBlock& other) {
+                             return other.sm == block.sm && other.start <= block.start && block.start < other.end;
+                         }));
+        }
+        EXPECT_EQ(most_at_once, schedule.occupancy.blocks) << step;
         std::set<u32> used;
         for (const ScheduledBlock& block : schedule.blocks) used.insert(block.sm);
         EXPECT_EQ(used.size(), schedule.occupancy.multiprocessors);

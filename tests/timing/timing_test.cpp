@@ -212,7 +212,8 @@ TEST(Recordings, OfTwoDaysBearADateThatIsTrueOfBoth) {
     EXPECT_EQ(date_for_both("2026-12-25", "2026-12-25"), "2026-12-25");
     EXPECT_EQ(date_for_both("2026-12-25", "2026-12-29"), "2026-12");
     EXPECT_EQ(date_for_both("2026-11", "2026-12-01"), "2026");
-    EXPECT_MENTIONS(refusal_of([] { date_for_both("2026", "2027-01-01"); }), "record them all again");
+    EXPECT_EQ(date_for_both("2026-12", "2027-01-01"), "2026–2027");
+    EXPECT_EQ(date_for_both("2026–2027", "2027-05-01"), "2026–2027");
 }
 
 TEST(Sweeps, OfASquareCountItsElementsAndKeepItsBlocksSquare) {
@@ -265,7 +266,7 @@ TEST(Steadiness, AShareOfCopySpeedThatRoundsToNothingIsLeftOut) {
     GpuTimes times{.kernel = summarise({2e-6, 2e-6, 2e-6}), .copy_bandwidth = 4000};
     const auto facts_with = [&](u64 bytes) {
         times.kernel.bytes = bytes;
-        return joined(facts_of(times, CacheState::warm), " ");
+        return joined(facts_of(times, Timing{}), " ");
     };
     EXPECT_EQ(facts_with(252).find("copy speed"), std::string::npos);
     EXPECT_MENTIONS(facts_with(4'000'000), "50% of this GPU's copy speed");

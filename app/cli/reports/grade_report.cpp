@@ -47,7 +47,7 @@ GradeReport report_of(const Grade& grade) {
     return {.result = grade.passed() ? "passed" : "failed",
             .launches = grade.launches,
             .kind = std::string(grade.kind),
-            .line = grade.finding ? grade.finding->line() : 0,
+            .line = grade.line(),
             .launch = grade.launch,
             .message = grade.reason,
             .unchecked = grade.unchecked};
@@ -79,7 +79,11 @@ std::string grade_json(const Lesson& exercise, const GradeReport& report) {
 }
 
 std::string grade_row(const std::string& name, const GradeReport& report) {
-    const std::string message = report.result == "passed" ? report.unchecked : cell_of(report.message);
+    std::vector<std::string> sentences{report.result == "passed" ? report.unchecked : cell_of(report.message),
+                                       report.is_starting_code ? tr("It is the starting code, unchanged.") : "",
+                                       report.remark};
+    std::erase(sentences, "");
+    const std::string message = joined(sentences, " ");
     return fmt::format("{},{},{},{},{},{},{}\n", text_field(name), report.result, number_field(report.launches),
                        report.kind, number_field(report.line), text_field(report.launch), text_field(message));
 }

@@ -6,13 +6,15 @@ namespace warplens::cli {
 
 /// What `check --json` and a row of a class's grades say of one answer.
 struct GradeReport {
-    std::string result;  ///< "passed", "failed", "unusable" or "stopped".
+    std::string result;  ///< "passed", "failed", "unusable", "stopped" or "missing".
     size_t launches = 0;
     std::string kind;
     int line = 0;
     std::string launch;
     std::string message;
     std::string unchecked;
+    bool is_starting_code = false;
+    std::string remark;  ///< On which of a student's files was graded.
 };
 
 GradeReport report_of(const Grade& grade);

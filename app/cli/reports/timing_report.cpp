@@ -14,11 +14,11 @@ void print_time(const Message& label, const Measurement& time) {
             (time.is_reliable() ? "" : ", " + tr("unsteady")));
 }
 
-void print_gpu(const GpuTimes& times, CacheState cache) {
+void print_gpu(const GpuTimes& times, const Timing& timing) {
     print_time(tr("Copy in"), times.copy_in);
     print_time(tr("Kernel"), times.kernel);
     print_time(tr("Copy out"), times.copy_out);
-    for (const std::string& fact : facts_of(times, cache)) print_out("  {}\n", fact);
+    for (const std::string& fact : facts_of(times, timing)) print_out("  {}\n", fact);
 }
 
 void print_row(const Sweep& sweep, const SweepPoint& point) {
@@ -98,13 +98,13 @@ void print_csv_row(const LaunchConfig& launch, const Timing& timing, u64 element
 void print_timing(const TimedLaunch& timed, const std::vector<model::Advice>& advice) {
     const Timing& timing = timed.timing;
     print_out("\n{}\n", tr("Times of {}:", timed.line));
-    if (timing.gpu) print_gpu(*timing.gpu, timing.cache);
+    if (timing.gpu) print_gpu(*timing.gpu, timing);
     if (!timing.gpu) print_out("  {}\n", tr("No GPU timed it: {}.", timing.no_gpu_time));
     if (timing.cpu) print_time(tr("CPU loop"), *timing.cpu);
     if (timing.cpu_all_cores) print_time(tr("On {}", counted(timing.cores, "core")), *timing.cpu_all_cores);
     if (timed.recorded) {
         print_out("\n{}:\n", capitalised(timed.origin));
-        print_gpu(*timed.recorded, timing.cache);
+        print_gpu(*timed.recorded, timing);
     }
     if (timing.estimate) print_estimate(*timing.estimate, !timed.gpu());
     if (!timing.estimate) print_out("  {}\n", tr("There is no estimate: {}.", timing.no_estimate));

@@ -1,43 +1,20 @@
 #include "formats/lessons/lesson_file.h"
 #include "base/text_file.h"
 #include "compiler/source/includes.h"
-#include "core/finding.h"
 #include "core/inputs/notation.h"
 #include "course/lesson_launch.h"
 #include "formats/base64.h"
 #include "formats/lessons/lesson_conventions.h"
-#include "formats/toml/toml_reader.h"
+#include "formats/lessons/lesson_keys.h"
 
 namespace warplens {
 namespace {
 
 namespace fs = std::filesystem;
-using Keys = std::vector<std::string_view>;
 
-Keys override_keys() {
-    return {"grid", "block", "fit", "set", "select", "expects", "leave_out", "reverse"};
-}
 /// A variant takes these from the lesson unless it sets them itself.
 Keys inherited_keys() {
     return {"view", "output", "reference", "covers", "shared", "depth", "camera", "schedule", "kernel_microseconds"};
-}
-
-Keys option_keys() {
-    return {"cells", "memory", "whole_array"};
-}
-
-/// What the table leaves out stays as in `options`.
-ViewOptions read_options(const TomlReader& table, ViewOptions options) {
-    if (table.has("cells")) options.cells = table.choice("cells", cell_label_names);
-    if (table.has("memory")) options.shows_memory = table.flag("memory");
-    if (table.has("whole_array")) options.whole_array = table.flag("whole_array");
-    return options;
-}
-
-void allow_keys(const TomlReader& table, std::initializer_list<Keys> groups) {
-    Keys all;
-    for (const Keys& group : groups) all.insert(all.end(), group.begin(), group.end());
-    table.allow_only(all);
 }
 
 LessonNumber read_number(const TomlReader& table) {
@@ -64,11 +41,12 @@ public:
         : top_(top), kernels_(kernels), views_(views) {}
 
     Lesson run() {
-        allow_keys(top_, {override_keys(),
-                          inherited_keys(),
-                          option_keys(),
-                          {"format", "id", "title", "about", "core", "colour", "tint", "sparse", "operation",
-                           "cpu_loop", "position", "compare", "number", "buffer", "variant", "preset", "exercise"}});
+        allow_keys(top_,
+                   {override_keys(),
+                    inherited_keys(),
+                    option_keys(),
+                    {"format", "id", "title", "about", "core", "colour", "tint", "sparse", "operation", "cpu_loop",
+                     "position", "compare", "speed", "sliders", "number", "buffer", "variant", "preset", "exercise"}});
         if (top_.number("format", 1) != 1) top_.fail("format", tr("is not one that this warplens reads: update it"));
         lesson_ = {.id = top_.text("id"),
                    .title = top_.text("title"),
@@ -88,13 +66,16 @@ public:
             numbers_[number.name] = number.value;
         }
         for (const TomlReader& table : top_.tables("buffer")) lesson_.buffers.push_back(read_buffer(table));
-        lesson_.overrides = read_overrides(top_);
+        if (top_.has("speed")) lesson_.speed = top_.choice("speed", speed_part_names);
+        lesson_.sliders = read_sliders(top_, lesson_);
+        lesson_.overrides = read_overrides(top_, lesson_);
         for (const TomlReader& table : top_.tables("variant")) lesson_.variants.push_back(read_variant(table));
         if (lesson_.variants.empty()) top_.fail("variant", tr("needs at least one entry"));
         top_.blame("compare", [&] {
             for (const std::string& id : lesson_.compare) std::ignore = lesson_.variant_named(id);
         });
-        for (const TomlReader& table : top_.tables("preset")) lesson_.steps.push_back(read_step(table));
+        for (const TomlReader& table : top_.tables("preset"))
+            lesson_.steps.push_back(read_step(table, lesson_, views_));
         if (top_.has("exercise")) lesson_.exercise = read_exercise(top_.table("exercise"));
         return std::move(lesson_);
     }
@@ -106,29 +87,9 @@ private:
         });
     }
 
-    /// Tries the expressions on the opening numbers, so that a mistake is reported where it stands.
-    static std::vector<std::string> expressions(const TomlReader& table, const char* key, size_t most,
-                                                const Numbers& names) {
-        std::vector<std::string> all = table.is_text(key) ? std::vector{table.text(key)} : table.texts(key);
-        if (all.size() > most) table.fail(key, tr("has more than {}", counted(most, "value")));
-        table.blame(key, [&] {
-            for (const std::string& expression : all) evaluate(expression, names);
-        });
-        return all;
-    }
-
     [[nodiscard]] std::string expression(const TomlReader& table, const char* key) const {
         const std::vector<std::string> all = expressions(table, key, 1, with_launch(numbers_, {}));
         return all.empty() ? "" : all[0];
-    }
-
-    [[nodiscard]] Numbers read_numbers(const TomlReader& table) const {
-        Numbers numbers;
-        for (const std::string& name : table.keys()) {
-            if (!numbers_.contains(name)) table.fail(name, tr("is none of the lesson's numbers"));
-            numbers[name] = table.number(name);
-        }
-        return numbers;
     }
 
     static std::vector<Dim3> read_shapes(const TomlReader& table, const char* key) {
@@ -137,24 +98,6 @@ private:
             for (const std::string& shape : table.texts(key)) shapes.push_back(parse_dimensions(shape));
         });
         return shapes;
-    }
-
-    [[nodiscard]] LaunchOverrides read_overrides(const TomlReader& table) const {
-        LaunchOverrides overrides{.grid = expressions(table, "grid", 3, {{"SMs", 1}}),
-                                  .numbers = read_numbers(table.table("set")),
-                                  .edits = {table.lines("leave_out"), table.lines("reverse")},
-                                  .select = table.text("select", ""),
-                                  .expects = table.texts("expects")};
-        table.blame("block", [&] { overrides.block = parse_dimensions(joined(table.texts("block"), ",")); });
-        table.blame("select", [&] {
-            if (!overrides.select.empty()) parse_element(overrides.select);
-        });
-        if (table.has("fit")) overrides.fit = table.choice("fit", fit_names);
-        for (const std::string& kind : overrides.expects) {
-            if (!is_finding_id(kind) && !value_in(host_mistake_names, kind))
-                table.fail("expects", tr("names '{}', which is no kind of finding", kind));
-        }
-        return overrides;
     }
 
     [[nodiscard]] LessonBuffer read_buffer(const TomlReader& table) const {
@@ -169,9 +112,10 @@ private:
                             expressions(table, "size", 2, with_launch(numbers_, {})),
                             {.shape = {.type = *type},
                              .fill = table.choice("fill", fill_names),
-                             .start = static_cast<double>(table.number("start", 0)),
+                             .start = table.is_text("start") ? 0 : static_cast<double>(table.number("start", 0)),
                              .step = static_cast<double>(table.number("step", 0)),
                              .period = static_cast<u64>(table.number("period", 0))}};
+        if (table.is_text("start")) buffer.start = expression(table, "start");
         if (table.number("period", 0) < 0) table.fail("period", tr("must not be negative"));
         if (buffer.size.empty()) table.fail("size", tr("must have one or two entries"));
         const bool has_sides =
@@ -189,17 +133,6 @@ private:
             if (code->text.find("#include") != std::string::npos) gather_headers(*code, file.parent_path());
         });
         return code;
-    }
-
-    /// Also refuses a view that there is not.
-    [[nodiscard]] bool needs_host_script(const TomlReader& table) const {
-        if (views_.empty() || !table.has("view")) return false;
-        std::vector<std::string> ids;
-        for (const ViewName& view : views_) {
-            if (view.id == table.text("view")) return view.needs_host_script;
-            ids.emplace_back(view.id);
-        }
-        table.fail("view", tr("must be one of {}", listed(ids)));
     }
 
     [[nodiscard]] std::optional<CameraNumbers> read_camera(const TomlReader& table) const {
@@ -225,7 +158,7 @@ private:
     [[nodiscard]] Variant read_variant(const TomlReader& table) const {
         allow_keys(table, {override_keys(),
                            inherited_keys(),
-                           {"id", "label", "file", "kernel", "host", "omits", "channels", "recorded", "varies",
+                           {"id", "label", "file", "kernel", "host", "omits", "group", "channels", "recorded", "varies",
                             "opens_photos"}});
         const auto owner = [&](std::string_view key) { return table.has(key) ? table : top_; };
         if (!table.has("file")) table.fail("file", "");
@@ -238,6 +171,7 @@ private:
                         .omits = table.texts("omits"),
                         .shared_bytes = expression(owner("shared"), "shared"),
                         .output = owner("output").text("output", ""),
+                        .group = table.text("group", ""),
                         .channels = static_cast<u32>(table.number("channels", 1)),
                         .view = owner("view").text("view", ""),
                         .depth = expression(owner("depth"), "depth"),
@@ -247,7 +181,7 @@ private:
                         .opens_photos = table.flag("opens_photos"),
                         .is_recorded = !table.has("recorded") || table.flag("recorded"),
                         .varies = table.flag("varies"),
-                        .overrides = read_overrides(table)};
+                        .overrides = read_overrides(table, lesson_)};
         variant.code.kernel = table.text("kernel", "");
         if (!is_id(variant.id) || std::ranges::count(lesson_.variants, variant.id, &Variant::id) > 0)
             table.fail("id", tr("must be new, and made of letters, digits, hyphens and underscores"));
@@ -256,68 +190,14 @@ private:
             owner("output").fail("output", tr("is none of the lesson's buffers"));
         if (variant.opens_photos && lesson_.picture_buffer() == nullptr)
             table.fail("opens_photos", tr("needs a buffer that a picture fills"));
-        if (needs_host_script(owner("view")) && !variant.host) table.fail("host", "");
+        if (needs_host_script(owner("view"), views_) && !variant.host) table.fail("host", "");
         follow_conventions(lesson_, variant);
         return variant;
     }
 
-    [[nodiscard]] LessonStep read_step(const TomlReader& table) const {
-        allow_keys(table, {override_keys(),
-                           option_keys(),
-                           {"id", "role", "question", "answer", "variant", "tab", "sweep", "colour", "large", "against",
-                            "beside", "choices", "right", "hide"}});
-        LessonStep step{table.text("id"),
-                        table.choice("role", role_names),
-                        table.text("question"),
-                        table.text("answer"),
-                        table.text("variant", lesson_.variants[0].id),
-                        read_overrides(table)};
-        table.blame("variant", [&] { std::ignore = lesson_.variant_named(step.variant); });
-        if (table.has("tab")) step.tab = table.choice("tab", tab_names);
-        if (table.has("sweep")) step.sweep = table.choice("sweep", sweep_names);
-        if (table.has("colour")) step.colour = table.choice("colour", colour_names);
-        step.large = table.flag("large");
-        step.against = table.text("against", "");
-        table.blame("against", [&] { std::ignore = lesson_.variant_named(step.against); });
-        step.options = read_options(table, lesson_.options);
-        step.options.beside = table.text("beside", "");
-        table.blame("beside", [&] { std::ignore = lesson_.variant_named(step.options.beside); });
-        read_guess(table, step);
-
-        const Variant& variant = lesson_.variants[lesson_.variant_named(step.variant)];
-        const std::string code = variant.code.text + (variant.host ? variant.host->text : "");
-        step.hidden = table.texts("hide");
-        for (const std::string& piece : step.hidden) {
-            if (piece.empty() || code.find(piece) == std::string::npos)
-                table.fail("hide", tr("names '{}', which is not in this step's code", piece));
-        }
-        return step;
-    }
-
-    void read_guess(const TomlReader& table, LessonStep& step) const {
-        step.choices = table.texts("choices");
-        if (!step.choices.empty()) {
-            step.guess = GuessKind::choice;
-            step.right = table.text("right");
-            if (std::ranges::count(step.choices, step.right) != 1)
-                table.fail("right", tr("must be one of {}", listed(step.choices)));
-        } else if (table.is_text("right")) {
-            step.guess = GuessKind::element;
-            table.blame("right", [&] {
-                const auto [buffer, index] = parse_element(table.text("right"));
-                if (std::ranges::count(lesson_.buffers, buffer, &LessonBuffer::name) == 0)
-                    table.fail("right", tr("is none of the lesson's buffers"));
-                step.right = buffer + ":" + std::to_string(index);
-            });
-        } else if (table.has("right")) {
-            step.guess = GuessKind::number;
-            step.right = std::to_string(table.number("right"));
-        }
-    }
-
     [[nodiscard]] KnownResult read_result(const TomlReader& table) const {
         allow_keys(table, {{"set", "grid", "block", "values"}});
-        KnownResult result{read_numbers(table.table("set"))};
+        KnownResult result{read_numbers(table.table("set"), lesson_)};
         table.blame("grid", [&] { result.grid = parse_dimensions(table.text("grid")); });
         table.blame("block", [&] { result.block = parse_dimensions(table.text("block")); });
         const TomlReader values = table.table("values");
@@ -329,7 +209,7 @@ private:
 
     [[nodiscard]] Exercise read_exercise(const TomlReader& table) const {
         allow_keys(table, {{"follows", "task", "hints", "sizes", "blocks", "grids", "most_reads", "most_writes",
-                            "tolerance", "expected"}});
+                            "most_sectors", "most_wavefronts", "most_atomics", "tolerance", "expected"}});
         Exercise exercise{table.text("follows", ""),
                           table.text("task"),
                           table.texts("hints"),
@@ -337,8 +217,11 @@ private:
                           read_shapes(table, "blocks"),
                           read_shapes(table, "grids"),
                           expression(table, "most_reads"),
-                          expression(table, "most_writes")};
-        for (const TomlReader& size : table.tables("sizes")) exercise.sizes.push_back(read_numbers(size));
+                          expression(table, "most_writes"),
+                          expression(table, "most_sectors"),
+                          expression(table, "most_wavefronts"),
+                          expression(table, "most_atomics")};
+        for (const TomlReader& size : table.tables("sizes")) exercise.sizes.push_back(read_numbers(size, lesson_));
         if (table.has("tolerance")) exercise.tolerance = table.real("tolerance");
         if (const double share = exercise.tolerance.value_or(0); !(share >= 0 && share < 1))
             table.fail("tolerance", tr("must be at least 0, and below 1"));

@@ -7,6 +7,7 @@
 #include "program/checks/program_checks.h"
 #include "program/compile/compiler_log.h"
 #include "program/native/serve.h"
+#include "program/reading/declarations.h"
 
 namespace warplens {
 namespace {
@@ -60,6 +61,18 @@ void spread_types(ProgramTrace& trace) {
         if (!one) one = other;
         if (!other) other = one;
     }
+}
+
+/// For the arrays that no kernel has been given.
+void read_declared_types(ProgramTrace& trace, const ProgramSource& source) {
+    if (std::ranges::all_of(trace.arrays, [](const ProgramArray& array) { return array.type.has_value(); })) return;
+    std::string text;
+    for (const ProgramSource::File& file : source.files) text += file.text + "\n";
+    auto declared = host::declared_types(text);
+    for (ProgramArray& array : trace.arrays) {
+        if (!array.type) array.type = declared[array.name];
+    }
+    spread_types(trace);
 }
 
 /// What the host does before its first launch, copy or wait stays off the time line.
@@ -162,6 +175,7 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     }
     server->finish(exit_status);
     spread_types(trace);
+    read_declared_types(trace, source);
     start_time_line(trace);
     add_compiler_warnings(built.log, files, trace);
     rank_findings(trace.findings);

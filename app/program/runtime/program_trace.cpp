@@ -76,13 +76,21 @@ Message summarise_times(const ProgramTrace& trace) {
     if (!trace.problems.empty()) return trace.problems.front().message;
     double copying = 0;
     double computing = 0;
+    double paging = 0;
+    const auto length = [](const std::optional<TimeSpan>& span) { return span ? span->end - span->start : 0; };
     for (const HostStep& step : trace.steps) {
-        const TimeSpan on_device = step.on_device.value_or(TimeSpan{});
         double& total = step.call.kind == HostCall::Kind::copy ? copying : computing;
-        total += on_device.end - on_device.start;
+        total += length(step.on_device) * (1 - step.paging_share);
+        paging += length(step.on_device ? step.on_device : step.on_host) * step.paging_share;
     }
-    return tr("{} in all: {} of copies and {} of kernels.", trace.time_text(trace.seconds()),
-              copying > 0 ? trace.time_text(copying) : "0 s", trace.time_text(computing));
+    const std::string all = trace.time_text(trace.seconds());
+    if (paging > 0) {
+        // No timer tells a kernel's own work from its waits for pages.
+        return tr("{} in all: {} of moving data, and {} of kernels.", all, model::time_text(copying + paging, true),
+                  model::time_text(computing, true));
+    }
+    if (copying == 0) return tr("{} in all: {} of kernels, and no copies.", all, trace.time_text(computing));
+    return tr("{} in all: {} of copies and {} of kernels.", all, trace.time_text(copying), trace.time_text(computing));
 }
 
 Message summarise_copies(const ProgramTrace& trace) {

@@ -91,6 +91,8 @@ struct HostStep {
     std::optional<TimeSpan> on_host;
     std::optional<TimeSpan> on_device;
     bool is_measured = false;  ///< Its time on the device is no estimate.
+    /// Of a launch's time on the device, or a print's on the host, how much goes to moving managed pages there.
+    double paging_share = 0;
 
     std::string output;
     std::vector<ArrayUse> uses;

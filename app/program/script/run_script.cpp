@@ -173,8 +173,10 @@ private:
             runtime_.host_overran(access_at(usable), exists ? "heap-buffer-overflow" : "heap-use-after-free");
             return crash();
         }
-        if (std::exchange(pointer.pages_on_device, false))
+        if (std::exchange(pointer.pages_on_device, false)) {
             runtime_.streams().pass_time(static_cast<double>(call.bytes) / paging_rate);
+            trace_.steps.back().paging_share = 1;
+        }
 
         // What is printed is the host's own copy, which lacks the results that it has not waited for.
         const Protection protection = memory_.protection_of(pointer.address);
@@ -269,7 +271,10 @@ private:
         } catch (const ProgramStopped&) {
             has_ended_ = true;
         }
-        trace_.steps.back().error.clear();
+        HostStep& step = trace_.steps.back();
+        step.error.clear();
+        if (step.on_device && time.extra_seconds > 0)
+            step.paging_share = std::min(1.0, time.extra_seconds / (step.on_device->end - step.on_device->start));
         unset_undefined_results();
         return note;
     }

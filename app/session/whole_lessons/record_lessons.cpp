@@ -12,11 +12,9 @@ class Recorder {
 public:
     Recorder(Profiler& profiler, const Recordings& earlier) : profiler_(profiler), earlier_(earlier) {}
 
-    void record_launch(const Document& document, bool also_large) {
-        std::vector<LaunchSpec> specs{spec_of(document)};
-        const std::optional<Document> large = filling_the_gpu(document);
-        if (also_large && large) specs.push_back(spec_of(*large));
-
+    /// As it is, and at the size that `choice` asks for.
+    void record_launch(const Document& document, const TimingChoice& choice) {
+        const std::array specs{spec_of(document), spec_of(document_to_time(document, choice))};
         const TimingRequest request{document.lesson()->cpu_loop};
         std::optional<CheckReport> report;
         for (const LaunchSpec& spec : specs) {
@@ -31,7 +29,7 @@ public:
         for (const Dim3 block : blocks) {
             set_block(document, block);
             const ResolvedLaunch resolved = resolve_launch(document, profiler_.launcher(), Strictness::strict);
-            record_launch(document, true);
+            record_launch(document, {.large = true});
             for (const SweepKind kind : sweeps_for(document, resolved)) {
                 // A sweep over blocks is the same whichever block it starts from.
                 if (block != blocks.front() && (kind == SweepKind::block || kind == SweepKind::shape)) continue;
@@ -65,7 +63,7 @@ std::string date_for_both(const std::string& earlier, const std::string& today) 
         if (earlier.size() >= length && earlier.compare(0, length, today, 0, length) == 0)
             return today.substr(0, length);
     }
-    throw InputError(tr("the times to keep are of another year: record them all again"));
+    return earlier.substr(0, 4) + "–" + today.substr(0, 4);
 }
 
 Recordings record_lessons(Profiler& profiler, const Recordings& earlier,
@@ -88,19 +86,17 @@ Recordings record_lessons(Profiler& profiler, const Recordings& earlier,
             // With the count of SMs that a machine without a GPU assumes, so that it asks for the same launches.
             const Document document = open_variant(lesson, index);
             on_progress(lesson->id + " " + variant.id, recordings);
-            recorder.record_launch(document, false);
+            recorder.record_launch(document, {});
             if (variant.is_recorded && filling_the_gpu(document)) recorder.record_sweeps(document);
         }
         for (const LessonStep& step : lesson->steps) {
             if (!step.overrides.expects.empty()) continue;
-            Document document = open_step(lesson, step);
-            recorder.record_launch(document, step.large);
+            const Document document = open_step(lesson, step);
+            const TimingChoice choice{.large = step.large, .keeps_grid = step.speed.has_value()};
+            recorder.record_launch(document, choice);
             if (!step.options.beside.empty())
-                recorder.record_launch(to_compare_with(document, lesson->variant_named(step.options.beside)),
-                                       step.large);
-            if (step.against.empty()) continue;
-            document.source = LessonSource{lesson, lesson->variant_named(step.against)};
-            recorder.record_launch(document, step.large);
+                recorder.record_launch(to_compare_with(document, lesson->variant_named(step.options.beside)), choice);
+            for (const Rival& rival : step.against) recorder.record_launch(rival_of(document, rival), choice);
         }
     }
     return recordings;

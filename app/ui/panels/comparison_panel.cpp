@@ -89,6 +89,7 @@ Footer draw_half(const Half& half, Rect rect) {
 
     const Clip clip(rect.inset(-px(8), 0));
     Footer footer = half.views.for_frame(frame).draw(frame, rect, {.hovered = touch("view", rect).hovered});
+    footer.caption = trimmed((footer.headline + " " + footer.caption).str());
     const bool is_sound = !frame.result.has_errors() && !footer.caption.empty();
     footer.caption = is_sound ? footer.caption : sentence_for(frame.result);
     return footer;

@@ -109,14 +109,10 @@ std::vector<Line> lines_of(const Workspace& workspace, const Session& session, c
     return lines;
 }
 
-std::vector<ComparedTime> times_of(const Session& session) {
-    return session.is_timed() && session.timed() ? session.timed()->compared : std::vector<ComparedTime>{};
-}
-
 }  // namespace
 
 float evidence_height(const Workspace& workspace, const Session& session, const Frame& frame, float width) {
-    float height = times_of(session).empty() ? 0 : px(compared_times_height);
+    float height = frame.asks() ? 0 : compared_times_height(times_compared(session));
     for (const Line& line : lines_of(workspace, session, frame))
         height += text_size(line.words, line.style, width - px(2 * evidence_padding.x)).y;
     return height > 0 ? height + px(2 * evidence_padding.y + 1) : 0;
@@ -124,7 +120,8 @@ float evidence_height(const Workspace& workspace, const Session& session, const 
 
 void evidence_panel(const Workspace& workspace, const Session& session, const Frame& frame, const Rect& rect) {
     Panel panel("evidence", rect, px(evidence_padding.x, evidence_padding.y));
-    if (!frame.asks()) compared_times(panel, times_of(session));
+    const std::vector<ComparedTime> times = frame.asks() ? std::vector<ComparedTime>{} : times_compared(session);
+    compared_times(times, panel.row(compared_times_height(times) / px(1)));
     for (const Line& line : lines_of(workspace, session, frame)) panel.paragraph(line.words, line.style);
 }
 

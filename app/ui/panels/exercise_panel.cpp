@@ -21,7 +21,7 @@ void draw_grade(const Workspace& workspace, const Session& session, Panel& panel
         if (!attempt.grade->unchecked.empty()) panel.paragraph(attempt.grade->unchecked, note);
     } else if (attempt.grade) {
         panel.paragraph(tr("Not yet. The picture shows the smallest launch that fails."), {16, colour::amber});
-        panel.paragraph(attempt.grade->reason, body);
+        panel.paragraph(attempt.grade->reason, prose(body));
     }
     panel.gap(8);
 }
@@ -56,6 +56,10 @@ void collect_grade(Workspace& workspace, Session& session) {
             workspace.playback = {};
             workspace.views = {};
             workspace.tab = grade->finding ? Tab::findings : Tab::memory;
+            if (grade->costliest) {
+                select(workspace, {.thread = grade->costliest->thread});
+                workspace.memory_row = grade->costliest->key;
+            }
         } else {
             workspace.shell.passed.insert(workspace.document.lesson()->id);
             attempt(workspace.notice, [&] { note_passed(workspace.document.lesson()->id); });
@@ -88,12 +92,12 @@ void exercise_panel(Workspace& workspace, Session& session, const Rect& rect) {
     const ImU32 ink = workspace.shell.passed.contains(lesson->id) ? colour::good : colour::text;
     fitted_text(title.left(), translated(lesson->title), {18, ink, Face::strong}, title.width() - px(8));
     panel.gap(4);
-    panel.paragraph(translated(exercise.task), body);
+    panel.paragraph(translated(exercise.task), prose(body));
     panel.paragraph(demands_of(*lesson), caption);
     panel.gap(8);
     draw_grade(workspace, session, panel);
     for (size_t index = 0; index < std::min(hints, exercise.hints.size()); ++index)
-        panel.paragraph(tr("Hint: {}", translated(exercise.hints[index])), note);
+        panel.paragraph(tr("Hint: {}", translated(exercise.hints[index])), prose(note));
 }
 
 }  // namespace warplens::ui

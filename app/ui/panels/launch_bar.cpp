@@ -10,16 +10,19 @@ constexpr float widest_title = 230;
 constexpr float transport_width = 420;
 constexpr float order_choice_width = 150;
 constexpr float widest_slider = 330;
+constexpr float all_sliders_width = 120;
 constexpr float slider_gap = 14;
 constexpr float rail_height = 20;
 constexpr size_t most_sliders = 9;
 
 /// The lesson's numbers that this kernel takes, as many as there is room for. Sizes come first in a lesson.
-std::vector<const LessonNumber*> numbers_to_show(const Document& document, size_t room) {
+std::vector<const LessonNumber*> numbers_to_show(const Workspace& workspace, size_t room) {
+    const Document& document = workspace.document;
     std::vector<const LessonNumber*> numbers;
     if (document.is_users()) return numbers;
     for (const LessonNumber& number : document.lesson()->numbers) {
-        if (document.variant()->takes(number.name) && numbers.size() < room) numbers.push_back(&number);
+        if (document.variant()->takes(number.name) && workspace.sliders.shows(number.name) && numbers.size() < room)
+            numbers.push_back(&number);
     }
     return numbers;
 }
@@ -43,12 +46,18 @@ SliderPlace labelled_place(Rect cell, const Message& label, i64 value) {
 void slider_row(Workspace& workspace, const DocumentResult* shown, Rect row) {
     LaunchConfig launch = launch_in_force(workspace.document, shown);
     const size_t axes = slider_axes(workspace.document, shown);
-    const std::vector<const LessonNumber*> numbers = numbers_to_show(workspace.document, most_sliders - 2 * axes);
-    const float width = std::min(px(widest_slider + 60),
-                                 (row.width() + px(slider_gap)) / static_cast<float>(2 * axes + numbers.size()));
+    const size_t for_launch =
+        axes * ((workspace.sliders.shows("grid") ? 1 : 0) + (workspace.sliders.shows("block") ? 1 : 0));
+    const std::vector<const LessonNumber*> numbers = numbers_to_show(workspace, most_sliders - for_launch);
+    if (!workspace.sliders.names.empty())
+        all_sliders_button(workspace, row.cut_right(px(all_sliders_width), px(slider_gap)).inset(0, px(7)));
+    const float width =
+        std::min(px(widest_slider + 60),
+                 (row.width() + px(slider_gap)) / static_cast<float>(std::max<size_t>(for_launch + numbers.size(), 1)));
     const auto next_cell = [&] { return row.cut_left(width - px(slider_gap), px(slider_gap)); };
 
     for (const bool is_grid : {true, false}) {
+        if (!workspace.sliders.shows(is_grid ? "grid" : "block")) continue;
         Dim3& size = is_grid ? launch.grid : launch.block;
         for (size_t axis = 0; axis < axes; ++axis) {
             const Message name = is_grid ? tr("Blocks") : tr("Threads");

@@ -61,6 +61,7 @@ void shape_sliders(Panel& panel, Workspace& workspace, const DocumentResult* sho
     auto [grid, block, shared_bytes] = launch_in_force(document, shown);
     const size_t axes = slider_axes(document, shown);
     for (const bool is_grid : {true, false}) {
+        if (!workspace.sliders.shows(is_grid ? "grid" : "block")) continue;
         Dim3& size = is_grid ? grid : block;
         panel.gap(spacing_of(workspace));
         text(panel.row(text_row).left(), is_grid ? tr("Blocks") : tr("Threads per block"), note);
@@ -76,7 +77,7 @@ void shape_sliders(Panel& panel, Workspace& workspace, const DocumentResult* sho
 void number_sliders(Panel& panel, Workspace& workspace) {
     if (workspace.document.is_users()) return;
     for (const LessonNumber& number : workspace.document.lesson()->numbers) {
-        if (!workspace.document.variant()->takes(number.name)) continue;
+        if (!workspace.document.variant()->takes(number.name) || !workspace.sliders.shows(number.name)) continue;
         panel.gap(spacing_of(workspace));
         text(panel.row(spacing_of(workspace) > 0 ? 24 : 21).left(), translated(number.label), note);
 
@@ -143,7 +144,7 @@ void variant_choice(Panel& panel, Workspace& workspace) {
     Labels labels{phrase("Nothing beside it")};
     std::vector<std::string> ids{""};
     for (const Variant& variant : variants) {
-        if (variant.host) continue;
+        if (!variant.compares_with(*workspace.document.variant())) continue;
         labels.push_back(tr("Beside: {}", translated(variant.label)));
         ids.push_back(variant.id);
     }
@@ -218,6 +219,7 @@ void launch_panel(Workspace& workspace, const Session& session, const Rect& rect
         arguments_form(panel, workspace.document, workspace.input_error, *shown);
     if (!workspace.input_error.empty()) panel.paragraph(workspace.input_error, {15, colour::fault});
     panel.gap(spacing_of(workspace));
+    all_sliders_button(workspace, panel.row(workspace.sliders.names.empty() ? 0 : bar_row).inset(0, px(5)));
     fit_controls(panel, workspace.document);
     if (!kernel_first) variant_choice(panel, workspace);
     if (workspace.shows_speed()) {

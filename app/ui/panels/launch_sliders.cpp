@@ -94,6 +94,10 @@ void number_choice(Workspace& workspace, const Rect& rect, const LessonNumber& n
         set_number(workspace.document, number, number.lowest + static_cast<i64>(*choice));
 }
 
+void all_sliders_button(Workspace& workspace, const Rect& rect) {
+    if (!workspace.sliders.names.empty() && button("all sliders", rect, tr("All sliders"))) workspace.sliders = {};
+}
+
 std::string launch_text(const Document& document, const LaunchConfig& launch, std::string call) {
     const std::string ending = fmt::format(", {}>>>", launch.shared_bytes);
     const size_t at = call.find(ending);

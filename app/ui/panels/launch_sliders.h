@@ -21,6 +21,9 @@ void number_slider(Workspace& workspace, const SliderPlace& place, const LessonN
 /// For a number whose values have names.
 void number_choice(Workspace& workspace, const Rect& rect, const LessonNumber& number);
 
+/// Where a step or a lesson shows only some.
+void all_sliders_button(Workspace& workspace, const Rect& rect);
+
 /// The text of a launch. Under a question its bytes of shared memory are covered, since they count a tile's cells.
 std::string launch_text(const Document& document, const LaunchConfig& launch, std::string call);
 

@@ -72,6 +72,12 @@ void evidence_panel(const Workspace& workspace, const Session& session, const Fr
 float evidence_height(const Workspace& workspace, const Session& session, const Frame& frame, float width);
 void results_panel(Workspace& workspace, Session& session, const Frame& frame, const Rect& rect);
 
+/// The times of a step's launch and its rivals, once they are in.
+std::vector<ComparedTime> times_compared(const Session& session);
+/// As bars, and under them where they come from.
+void compared_times(const std::vector<ComparedTime>& times, Rect rect);
+float compared_times_height(const std::vector<ComparedTime>& times);
+
 /// What its open tab has to show: little, when that is empty.
 float results_height(const Workspace& workspace, const Session& session, const Frame& frame);
 void exercise_panel(Workspace& workspace, Session& session, const Rect& rect);
@@ -82,9 +88,6 @@ void collect_grade(Workspace& workspace, Session& session);
 // The tabs of the results panel, each in a file of its name.
 
 void timing_tab(const Session& session, TimingPanelState& timing, Rect rect);
-/// Two times as bars, and under them where they come from.
-void compared_times(Panel& panel, const std::vector<ComparedTime>& times);
-constexpr float compared_times_height = 84;
 void findings_tab(Session& session, const Frame& frame, const Rect& rect);
 /// `chosen_row` is the one whose request is drawn.
 void memory_tab(const Frame& frame, std::optional<TrafficKey>& chosen_row, Rect rect);

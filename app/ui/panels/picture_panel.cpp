@@ -41,13 +41,14 @@ Gesture read_gesture(View& view, const Rect& area, Rect buttons) {
 }
 
 void headline(Session& session, const Frame& frame, const Workspace& workspace, const Rect& rect) {
+    transcript::enter_panel("picture");
     const Document& document = workspace.document;
     if (frame.asks() && session.error().empty()) {
         text_in(rect, tr("Before the launch"), {20, colour::muted});
         return;
     }
     const std::string error = workspace.editor.is_typing() ? "" : session.error();
-    std::string words = sentence_for(frame.result);
+    std::string words = workspace.headline.empty() ? sentence_for(frame.result) : workspace.headline;
     Style style{22, frame.bound().refusal ? colour::fault : colour::text};
     if (!error.empty()) {
         words = tr("{}. The last picture stays up.", error.substr(0, std::min(error.find(":\n"), error.find('\n'))));
@@ -106,8 +107,9 @@ void picture_panel(Workspace& workspace, Session& session, const Frame& frame, b
     const float presented = area.width() > px(wide_above) ? button_height : presented_headline_height;
     Rect top = area.cut_top(px(presents ? presented : headline_height));
     if (has_controls && !presents && !frame.asks()) view_switch(workspace.timing.wishes, top);
-    headline(session, frame, workspace, top);
     if (!frame.result.maps.has_owners) {
+        workspace.headline = {};
+        headline(session, frame, workspace, top);
         explain_missing_picture(session, frame, area);
         return;
     }
@@ -136,6 +138,13 @@ void picture_panel(Workspace& workspace, Session& session, const Frame& frame, b
     const Gesture gesture =
         read_gesture(view, area, controls.cut_right(has_zoom_buttons ? 3 * controls.height() : 0, px(6)));
     Footer footer = view.draw(frame, area, gesture);
+    if (!frame.is_launched() || !frame.result.report.findings.empty()) {
+        footer.caption = trimmed((std::exchange(footer.headline, {}) + " " + footer.caption).str());
+        workspace.headline = {};
+    } else if (frame.detail != nullptr || !frame.focus.thread) {
+        workspace.headline = footer.headline;
+    }
+    headline(session, frame, workspace, top);
     workspace.shows_image = is_image(main_shape(frame.result));
 
     const auto found = [&](FindingKind kind) { return find_kind(frame.result.report.findings, kind) != nullptr; };

@@ -57,11 +57,13 @@ void results_panel(Workspace& workspace, Session& session, const Frame& frame, c
         rect.width() > px(device_tab_above))
         offer(Tab::device, "tab:device", tr("Device"));
     TimingPanelState& timing = workspace.timing;
-    if (workspace.tab == Tab::timing && !sweeps_for(frame.result.document, frame.result.resolved).empty()) {
+    const bool times_more =
+        workspace.tab == Tab::timing && (timing.shows_details || timing.wishes.sweeps || timing.wishes.launch.large);
+    if (times_more && !sweeps_for(frame.result.document, frame.result.resolved).empty()) {
         if (bar_button("sweeps", bar, tr("Sweeps"), 5)) timing.wishes.sweeps = !timing.wishes.sweeps;
         hint(tr("Times many launches, to find the fastest and say why"));
     }
-    if (workspace.tab == Tab::timing && filling_the_gpu(frame.result.document) && bar.width() > px(sizes_width / 2)) {
+    if (times_more && filling_the_gpu(frame.result.document) && bar.width() > px(sizes_width / 2)) {
         const Rect sizes = bar.cut_right(std::min(px(sizes_width), bar.width() + px(12))).inset(0, px(5));
         choose(timing.wishes.launch.large, segmented, "time", sizes, {phrase("This launch"), phrase("Fill the GPU")});
     }

@@ -24,6 +24,10 @@ void ask_question(Workspace& workspace, size_t index, Document document) {
     select(workspace, {});
     workspace.reveal_selection = false;
     workspace.step = GuidedStep{.index = index};
+    const LessonStep& step = *current_step(workspace);
+    workspace.sliders = step.sliders;
+    workspace.options.view = step.options.view;
+    workspace.shell.preferences.has_begun_steps = true;
 }
 
 void reveal_answer(Workspace& workspace, size_t index) {
@@ -43,7 +47,8 @@ void present_answer(Workspace& workspace, size_t index) {
     if (step.colour) workspace.colour = *step.colour;
     if (step.sweep) workspace.timing.wishes.sweep_kind = *step.sweep;
     workspace.timing.wishes.sweeps = step.sweep.has_value();
-    workspace.timing.wishes.speed = false;
+    workspace.sliders = step.sliders;
+    show_speed(workspace.timing, step.speed);
     workspace.timing.wishes.launch.large = step.large;
     workspace.timing.wishes.launch.against = step.against;
 }

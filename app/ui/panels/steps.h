@@ -36,8 +36,15 @@ std::vector<std::string> hidden_code(const Workspace& workspace);
 constexpr float invitation_height = 60;
 /// The button that begins the steps.
 void steps_invitation(Workspace& workspace, const Rect& rect);
-/// The height that the step under way needs at that width.
+constexpr float banner_height = 66;
+/// The same over the picture, for a learner who has never begun a step.
+void steps_banner(Workspace& workspace, const Rect& rect);
+
+/// The height that the step under way needs as a strip of that width.
 float steps_height(const Workspace& workspace, float width);
+/// As a strip, with its role and arrows at the left.
 void steps_panel(Workspace& workspace, const Rect& rect);
+/// As a card, with those at the top, and in type as large as fills it.
+void steps_card(Workspace& workspace, const Rect& rect);
 
 }  // namespace warplens::ui

@@ -34,10 +34,12 @@ void draw_details(const Sweep& sweep, const SweepPoint& point, Rect rect) {
     std::vector<std::string> facts{name_of(sweep, point)};
     if (point.counts()) {
         const std::optional<GpuTimes>& measured = point.timing.gpu;
-        facts.insert(facts.end(),
-                     {point.time().text() + (measured ? " " + spread_of(measured->kernel) : ""),
-                      tr("{:.0f}% of copy speed", 100 * point.gigabytes_per_second() / point.copy_bandwidth()),
-                      tr("{:.0f}% occupancy", 100 * point.occupancy().share())});
+        const Message arithmetic = arithmetic_reached(point.timing.estimate, point.seconds());
+        facts.insert(facts.end(), {point.time().text() + (measured ? " " + spread_of(measured->kernel) : ""),
+                                   arithmetic.empty() ? tr("{:.0f}% of copy speed",
+                                                           100 * point.gigabytes_per_second() / point.copy_bandwidth())
+                                                      : arithmetic,
+                                   tr("{:.0f}% occupancy", 100 * point.occupancy().share())});
     }
     text_in(rect.cut_top(px(name_row)), joined(facts, " · "), {17, colour::text, Face::strong});
     paragraph(rect.min, rect.width(), explain(point), note);

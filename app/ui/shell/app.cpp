@@ -57,6 +57,7 @@ void App::follow_preferences() {
     if (wanted.light != before.light) stored_.light = wanted.light;
     stored_.zoom_percent = wanted.zoom_percent;
     stored_.panels = wanted.panels;
+    stored_.has_begun_steps = wanted.has_begun_steps;
     attempt(workspace_.notice, [&] {
         if (wanted.language != before.language) {
             stored_.language = wanted.language;

@@ -38,9 +38,13 @@ float code_height(const Stage& stage, float room) {
     return editor.is_open ? most : std::clamp(px(wanted), room * least_code_share, most);
 }
 
+bool offers_steps(const Workspace& workspace) {
+    return has_steps(workspace.document) && !workspace.step;
+}
+
 void launch_column(const Stage& stage, Rect rect) {
     Workspace& workspace = stage.workspace;
-    if (has_steps(workspace.document) && !workspace.step)
+    if (offers_steps(workspace) && workspace.shell.preferences.has_begun_steps)
         steps_invitation(workspace, rect.cut_bottom(px(invitation_height), px(gap)));
     if (is_whole_program(workspace.document))
         program_controls(workspace, stage.session, rect.cut_bottom(px(program_controls_height), px(gap)));
@@ -54,6 +58,8 @@ void launch_column(const Stage& stage, Rect rect) {
 void picture_column(const Stage& stage, Rect rect) {
     Workspace& workspace = stage.workspace;
     stage.notice(rect);
+    if (offers_steps(workspace) && !workspace.shell.preferences.has_begun_steps)
+        steps_banner(workspace, rect.cut_top(px(banner_height), px(gap)));
     if (workspace.step) steps_panel(workspace, rect.cut_top(steps_height(workspace, rect.width()), px(gap)));
     std::optional<Rect> results;
     if (stage.frame != nullptr && !stage.frame->asks() && !workspace.shows_speed()) {

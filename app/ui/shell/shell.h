@@ -12,7 +12,7 @@ void top_bar(Workspace& workspace, const Session& session, const render::Display
 std::vector<LessonPtr> tabbed_lessons();
 void open_tab(Workspace& workspace, const LessonPtr& lesson);
 
-constexpr ImVec2 course_menu_size{1250, 650};
+constexpr ImVec2 course_menu_size{1250, 780};
 constexpr ImVec2 main_menu_size{360, 452};
 void course_menu(Workspace& workspace, ImVec2 corner);
 void main_menu(Workspace& workspace, ImVec2 corner);

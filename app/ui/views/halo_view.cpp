@@ -86,17 +86,18 @@ Footer draw_halo(const Frame& frame, Rect rect, const Gesture& gesture) {
     Footer footer{.legend = {{Look::solid, tr("centre"), dimmed(own, 0.45F)},
                              {Look::solid, tr("halo"), dimmed(halo, 0.45F)},
                              {Look::solid, tr("summed by this thread"), own}},
-                  .caption = tr("{0} writes {1} and needs {3}. That takes {2}.",
-                                capitalised(block_name(frame.launch(), frame.trace().block)),
-                                counted(whole.written.size(), "pixel"), counted(whole.global_reads, "global read"),
-                                grouped(whole.read.size()))};
+                  .headline = tr("{0} writes {1} and needs {3}. That takes {2}.",
+                                 capitalised(block_name(frame.launch(), frame.trace().block)),
+                                 counted(whole.written.size(), "pixel"), counted(whole.global_reads, "global read"),
+                                 grouped(whole.read.size()))};
     if (!whole.misled.empty()) footer.legend.push_back({Look::missed, tr("sums cells that nobody loaded")});
     return footer;
 }
 
 bool suits_halo(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
-    return is_image(shape_after_run(result)) && bound.buffers.size() == 2 &&
+    const auto is_global = [&](u32 region) { return bound.regions[region].space == Space::global; };
+    return is_image(shape_after_run(result)) && std::ranges::count_if(bound.buffers, is_global) == 2 &&
            bound.buffer(0).shape == bound.buffer(1).shape && bound.buffer(0).shape.channels == 1;
 }
 

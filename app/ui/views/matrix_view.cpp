@@ -1,5 +1,4 @@
 // Two-dimensional buffers side by side, coloured by who touches each element.
-// The requests view adds under them what each of the focused warp's accesses costs.
 #include <cmath>
 
 #include "ui/views/parts/tie_marks.h"
@@ -8,9 +7,6 @@
 namespace warplens::ui {
 namespace {
 
-constexpr size_t most_requests = 4;
-constexpr float diagrams_height = 270;
-constexpr float least_height_for_both = 340;
 constexpr float largest_cell = 64;
 constexpr float titles_height = 26;
 
@@ -47,19 +43,8 @@ Grid place_matrix(const Frame& frame, Camera& camera, const Rect& rect, const Ge
     return {origin, {pitch, pitch}, columns, rows};
 }
 
-void mark_warp(const Frame& frame, const Grid& grid, u32 region) {
-    for (const i64 element :
-         elements_touched(frame.bound(), frame.trace(), frame.detail->steps, frame.focused_warp(), region, false)) {
-        if (grid.is_close()) {
-            outline(grid.cell(element), colour::text, 1.5F);
-        } else {
-            fill(grid.cell(element).inset(-0.5F), colour::text);
-        }
-    }
-}
-
 /// Close up, only the part of each row that is on screen gets its values read.
-void draw_matrix(const Frame& frame, const Plane& plane, bool hovered, bool marks_warp) {
+void draw_matrix(const Frame& frame, const Plane& plane, bool hovered) {
     const auto& [rect, grid, buffer] = plane;
     const CellStyle style{.label = frame.buffer(buffer).shape.columns > 0 ? frame.options.cells : CellLabel::value};
     const Clip clip(rect.inset(-px(2)));
@@ -72,7 +57,6 @@ void draw_matrix(const Frame& frame, const Plane& plane, bool hovered, bool mark
             buffer_cells(frame, {plane.cell(left, row).min, grid.pitch, right - left, 1, row * grid.columns + left},
                          buffer, hovered, style);
     }
-    if (marks_warp && frame.detail != nullptr && frame.focus.thread) mark_warp(frame, grid, frame.region_of(buffer));
     mark_accesses(frame, grid, frame.region_of(buffer));
 }
 
@@ -98,8 +82,6 @@ std::vector<Rect> panes_in(const Frame& frame, const Rect& rect) {
     return panes;
 }
 
-/// With `MarksWarp`, what the focused warp touches is filled in.
-template <bool MarksWarp>
 Footer draw_matrices(const Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
     const size_t main = frame.output();
     const Rect memory = rect.cut_bottom(frame.options.shows_memory ? px(memory_strip_height) : 0);
@@ -121,18 +103,18 @@ Footer draw_matrices(const Frame& frame, Rect rect, const Gesture& gesture, Came
         fitted_text({panes[buffer].centre().x + margins.x / 4, title_y}, title, mono(17),
                     panes[buffer].width() - margins.x / 2, Align::centre);
         planes.push_back(plane);
-        draw_matrix(frame, plane, gesture.hovered && area.has_pointer(), MarksWarp);
+        draw_matrix(frame, plane, gesture.hovered && area.has_pointer());
         if (is_plane) draw_rulers(frame, plane, {plane.grid.columns, plane.grid.rows});
         if (buffer == main && frame.options.shows_memory)
             about_memory = draw_memory_strip(frame, plane, memory, gesture.hovered);
     }
-    if (!MarksWarp && !planes[main].grid.is_close()) {
+    if (!planes[main].grid.is_close()) {
         // It covers an input, where there is one of the same shape, and leaves the output in view.
         const Shape& shape = frame.buffer(main).shape;
         const size_t host = main > 0 && frame.buffer(main - 1).shape == shape ? main - 1 : main;
         const size_t letters = widest_value(frame, main, frame.chosen.element.value_or(0), 3);
         draw_inset(frame, planes[main], planes[host], width_for_label(frame, shape, letters),
-                   [&](const Plane& inset) { draw_matrix(frame, inset, false, false); });
+                   [&](const Plane& inset) { draw_matrix(frame, inset, false); });
     }
     Footer footer{.legend = {{Look::solid, tr("written")}, {Look::dim, tr("read")}}};
     if (frame.focus.thread && !frame.is_terse) {
@@ -146,63 +128,18 @@ Footer draw_matrices(const Frame& frame, Rect rect, const Gesture& gesture, Came
     return with_faults(frame, footer);
 }
 
-/// The focused warp's first request of each line and kind.
-std::vector<Request> first_requests(const Frame& frame) {
-    if (frame.detail == nullptr) return {};
-    const Trace& trace = frame.trace();
-    std::vector<Request> firsts;
-    for (const Request& request : requests_of(frame.bound(), trace, trace.steps.size(), frame.focused_warp())) {
-        if (firsts.size() < most_requests && std::ranges::count(firsts, request.key, &Request::key) == 0)
-            firsts.push_back(request);
-    }
-    return firsts;
-}
-
-Footer draw_requests(const Frame& frame, Rect rect, const Gesture& gesture, Camera& camera) {
-    const std::vector<Request> requests = first_requests(frame);
-    // A low picture has room for only one of the two, and the requests are what this view is for.
-    const bool shows_matrices = requests.empty() || rect.height() >= px(least_height_for_both);
-    const Rect below = shows_matrices ? rect.cut_bottom(std::min(px(diagrams_height), rect.height() * 0.55F)) : rect;
-    Footer footer = shows_matrices ? draw_matrices<true>(frame, rect, gesture, camera) : Footer{};
-
-    const size_t across = requests.size() > 2 ? 2 : 1;
-    const ImVec2 size(below.width_of_each(across), below.height() / 2);
-    for (size_t index = 0; index < requests.size() && requests[index].step < frame.detail->steps; ++index) {
-        const ImVec2 place = to_vec(index % across, index / across);
-        draw_request(frame, requests[index], Rect::at(below.min + size * place, size).inset(px(10), px(2)));
-    }
-    if (!shows_matrices) {
-        footer.caption = tr("Fold the panel below, or enlarge the window, to see the matrices too.");
-    } else if (frame.focus.thread) {
-        footer.caption = tr("Marked: what warp {} of {} touches.", frame.focused_warp(),
-                            block_name(frame.launch(), frame.launch().block_of(*frame.focus.thread)));
-    }
-    return footer;
-}
-
 bool is_matrix(const DocumentResult& result) {
     return main_shape(result).columns > 0;
 }
 
-bool ran_on_matrix(const DocumentResult& result) {
-    return has_output(result) && is_matrix(result);
-}
-
 }  // namespace
 
-extern const ViewType matrix_view{
-    .id = "matrix",
-    .title = phrase("Matrices"),
-    .accepts = is_matrix,
-    .create = make_view<CameraOnlyView<draw_matrices<false>, Offers::cell_labels_and_memory>>,
-    .zooms = true,
-    .shows_inputs = true,
-    .colours_reads = true};
-extern const ViewType requests_view{.id = "requests",
-                                    .title = phrase("Matrices, with a warp's requests"),
-                                    .accepts = ran_on_matrix,
-                                    .create = make_view<CameraOnlyView<draw_requests, Offers::cell_labels_and_memory>>,
-                                    .zooms = true,
-                                    .colours_reads = true};
+extern const ViewType matrix_view{.id = "matrix",
+                                  .title = phrase("Matrices"),
+                                  .accepts = is_matrix,
+                                  .create = make_view<CameraOnlyView<draw_matrices, Offers::cell_labels_and_memory>>,
+                                  .zooms = true,
+                                  .shows_inputs = true,
+                                  .colours_reads = true};
 
 }  // namespace warplens::ui

@@ -60,8 +60,38 @@ i64 depth_of(const DocumentResult& result) {
         .value_or(0);
 }
 
+/// How far the grid's threads reach along x, y and z, where those beyond the volume are the launch's idle threads, or
+/// are yet to run. Otherwise the volume's own size.
+std::array<i64, 3> reach_of(const Frame& frame, const std::array<i64, 3>& size) {
+    constexpr i64 furthest = 128;
+    std::array<i64, 3> reach{};
+    for (size_t axis = 0; axis < reach.size(); ++axis) {
+        reach.at(axis) = i64{frame.launch().grid[axis]} * frame.launch().block[axis];
+        if (reach.at(axis) < size.at(axis) || reach.at(axis) > furthest) return size;
+    }
+    const u64 beyond = frame.launch().threads() - frame.buffer(frame.output()).shape.count;
+    return frame.asks() || (frame.is_launched() && frame.result.maps.threads_idle == beyond) ? reach : size;
+}
+
+/// The threads of one slice that lie beyond the volume, whose cells are `grid`.
+void draw_overhang(const Frame& frame, const Grid& grid, const std::array<i64, 3>& reach, bool is_behind) {
+    const Grid all{grid.origin, grid.pitch, reach[0], reach[1]};
+    if (frame.asks()) return dashed_outline(all.bounds(), colour::faint);
+    const ImVec2 inner = is_behind ? grid.origin : grid.bounds().max;
+    if (!all.is_close()) {
+        fill({{inner.x, all.origin.y}, all.bounds().max}, colour::faint);
+        fill({{all.origin.x, inner.y}, all.bounds().max}, colour::faint);
+        return;
+    }
+    for (i64 cell = 0; cell < all.count(); ++cell) {
+        if (is_behind || cell % all.columns >= grid.columns || cell / all.columns >= grid.rows)
+            draw_cell(all.cell(cell), Look::solid, colour::faint);
+    }
+}
+
 void draw_all_slices(const Frame& frame, const Rect& rect, const std::array<i64, 3>& size, i64 cut, bool hovered) {
-    const auto [width, height, depth] = size;
+    const std::array<i64, 3> reach = reach_of(frame, size);
+    const auto [width, height, depth] = reach;
     const size_t buffer = frame.output();
     constexpr i64 most_named = 24;
     const bool has_names = depth <= most_named;
@@ -81,13 +111,14 @@ void draw_all_slices(const Frame& frame, const Rect& rect, const std::array<i64,
     for (i64 z = 0; z < depth && pitch > 0; ++z) {
         const ImVec2 corner = rect.min + pane_for(across) * to_vec(z % across, z / across) + px(3, has_names ? 20 : 3);
         const Grid grid{
-            {std::round(corner.x), std::round(corner.y)}, {pitch, pitch}, width, height, z * width * height};
-        const Style style = mono(14, z == cut ? colour::text : colour::muted);
+            {std::round(corner.x), std::round(corner.y)}, {pitch, pitch}, size[0], size[1], z * size[0] * size[1]};
+        const Style style = mono(15, z == cut ? colour::text : colour::muted);
         const bool has_room = text_size(fmt::format("z = {}", depth), style).x + px(8) <= pane_for(across).x;
         if (has_names)
             fitted_text(grid.origin - px(0, 10), fmt::format("{}{}", has_room ? "z = " : "", z), style,
                         pane_for(across).x - px(4));
-        buffer_cells(frame, grid, buffer, hovered);
+        if (reach != size) draw_overhang(frame, grid, reach, z >= size[2]);
+        if (z < size[2]) buffer_cells(frame, grid, buffer, hovered);
         if (z == cut) outline(grid.bounds().inset(-px(1)), colour::text, 1.5F, 2);
     }
 }
@@ -98,10 +129,12 @@ void draw_slice(const Frame& frame, Rect rect, const std::array<i64, 3>& size, i
     const ImVec2 margins = ruler_margins(frame, frame.buffer(buffer).shape);
     text(rect.cut_top(px(name_row)).left() + ImVec2(margins.x, 0), fmt::format("z = {}", z), value_style(17));
     rect = {rect.min + margins, rect.max - px(4, 6)};
-    const float pitch = std::min({rect.width_of_each(width), rect.height_of_each(height), px(largest_voxel)});
+    const std::array<i64, 3> reach = reach_of(frame, size);
+    const float pitch = std::min({rect.width_of_each(reach[0]), rect.height_of_each(reach[1]), px(largest_voxel)});
     const Grid grid{
         {std::round(rect.min.x), std::round(rect.min.y)}, {pitch, pitch}, width, height, z * width * height};
     buffer_cells(frame, grid, buffer, hovered, {.label = frame.options.cells, .slice_rows = height});
+    if (reach != size) draw_overhang(frame, grid, reach, false);
     mark_accesses(frame, grid, frame.region_of(buffer));
     draw_rulers(frame, {grid.bounds(), grid, buffer}, {width, height});
 }
@@ -112,11 +145,13 @@ Footer draw_slices(const Frame& frame, Rect rect, const Gesture& gesture) {
     const std::array size{static_cast<i64>(shape.columns), static_cast<i64>(shape.rows()) / depth, depth};
     const i64 element = std::clamp<i64>(frame.focus.element.value_or(0), 0, static_cast<i64>(shape.count) - 1);
     const i64 cut = element / (size[0] * size[1]);
-    Rect whole = rect.cut_left(rect.width() * 0.42F, px(6));
-    draw_cube(frame, whole.cut_top(whole.height() * 0.45F), frame.output(), size, cut);
-    draw_all_slices(frame, whole, size, cut, gesture.hovered);
+    const Rect slices = rect.cut_bottom(rect.height() * 0.4F, px(4));
+    draw_cube(frame, rect.cut_left(rect.width() * 0.36F, px(6)), frame.output(), size, cut);
+    draw_all_slices(frame, slices, size, cut, gesture.hovered);
     draw_slice(frame, rect, size, cut, gesture.hovered);
-    return with_faults(frame, {.legend = {{Look::solid, tr("written")}}, .caption = frame.index_arithmetic()});
+    Footer footer{.legend = {{Look::solid, tr("written")}}, .caption = frame.index_arithmetic()};
+    if (reach_of(frame, size) != size) footer.legend.push_back({Look::solid, tr("idle threads"), colour::faint});
+    return with_faults(frame, footer);
 }
 
 bool suits_slices(const DocumentResult& result) {

@@ -40,6 +40,14 @@ void label_bar(const Rect& bar, const std::string& label, const Rect& bounds, st
     }
 }
 
+/// Managed pages on their way, in the colour of a copy.
+void draw_paging(const Rect& bar, bool to_device) {
+    const ImU32 ink = to_device ? colour::accent : colour::pink;
+    draw_cell(bar, Look::solid, ink);
+    const Message words = to_device ? tr("pages move in") : tr("pages move out");
+    if (text_size(words, body).x < bar.width()) text(bar.centre(), words, {16, colour::ink}, Align::centre);
+}
+
 /// 1, 2 or 5 times a power of ten, so that the axis gets a few ticks.
 double tick_for(double end) {
     const double unit = std::pow(10.0, std::floor(std::log10(end / 2)));
@@ -79,17 +87,23 @@ std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect
         draw_cell(bar, is_fault ? Look::stray : Look::solid, colour_of(step.call));
         label_bar(bar, short_name(step.call), rect.inset(-px(24), 0), free_from);
         bool pointed = bar.inset(-px(3), 0).has_pointer();
+        if (!step.on_device && step.paging_share > 0) draw_paging(bar_of(*step.on_host, 1), false);
         if (step.on_device) {
-            const Rect queued = bar_of(*step.on_device, 1);
+            Rect queued = bar_of(*step.on_device, 1);
+            pointed |= queued.inset(-px(3), 0).has_pointer();
             arrow({bar.min.x + 1, bar.max.y + px(2)}, {queued.min.x + 1, queued.min.y - px(3)},
                   dimmed(colour_of(step.call), 0.8F), 1.5F);
+            if (step.paging_share > 0)
+                draw_paging(queued.cut_left(std::min(queued.width() * static_cast<float>(step.paging_share),
+                                                     queued.width() - px(3))),
+                            true);
             time_bar(queued, colour_of(step.call), !run.is_measured());
             const std::string length = run.time_text(step.on_device->end - step.on_device->start);
-            if (const ImVec2 size = text_size(length, body) + px(6, 0); size.x < queued.width()) {
+            if (const ImVec2 size = text_size(length, body) + px(6, 0);
+                size.x < queued.width() && step.paging_share == 0) {
                 fill(Rect::at(queued.centre() - size / 2, size), colour_of(step.call), 3);
                 text(queued.centre(), length, {16, colour::ink}, Align::centre);
             }
-            pointed |= queued.inset(-px(3), 0).has_pointer();
         }
         if (pointed) pointed_step = index;
     }

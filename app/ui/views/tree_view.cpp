@@ -259,11 +259,11 @@ private:
         const Message block = capitalised(block_name(frame.launch(), frame.trace().block));
         const Message rounds = counted(tree_.rounds, "round");
         const Message barriers = counted(frame.lineage().barriers, "barrier");
-        footer.caption = tree_.additions == 0
-                             ? tr("{}: {} and {}.", block, rounds, barriers)
-                             : tr("{}: {}, {} and {}.", block, rounds, counted(tree_.additions, "addition"), barriers);
+        footer.headline = tree_.additions == 0
+                              ? tr("{}: {} and {}.", block, rounds, barriers)
+                              : tr("{}: {}, {} and {}.", block, rounds, counted(tree_.additions, "addition"), barriers);
         if (std::ranges::any_of(tree_.rows, &Tree::Row::follows_barrier))
-            footer.caption += " " + tr("Orange lines are barriers.");
+            footer.caption = tr("Orange lines are barriers.");
         if (tree_.truncated) footer.caption += " " + tr("The block is too long to draw to its end.");
         return footer;
     }

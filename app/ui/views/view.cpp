@@ -20,6 +20,20 @@ Message pixel_sentence(const DocumentResult& result) {
     return styled_sentence(result, {.counts_pixels = true});
 }
 
+Message describe_reads(const DocumentResult& result) {
+    u64 reads = 0;
+    u64 elements = 0;
+    for (size_t buffer = 0; buffer < result.maps.totals.size(); ++buffer) {
+        const Region& region = result.bound().buffer(buffer);
+        if (region.space != Space::global || result.maps.totals[buffer].reads == 0) continue;
+        reads += result.maps.totals[buffer].reads;
+        elements += region.shape.count;
+    }
+    if (reads == 0) return {};
+    return tr("The launch makes {} for {} of input: {:.3g} for each.", counted(reads, "global read"),
+              counted(elements, "element"), static_cast<double>(reads) / static_cast<double>(elements));
+}
+
 bool has_output(const DocumentResult& result) {
     return !result.bound().refusal && main_buffer(result);
 }
@@ -36,6 +50,7 @@ Shape shape_after_run(const DocumentResult& result) {
 Footer with_faults(const Frame& frame, Footer footer) {
     const RunResult& result = frame.result;
     if (frame.colour_by == ColourBy::reads) {
+        footer.headline = describe_reads(frame.result);
         footer.legend.clear();
         for (u64 count = 1; const u32 colour : palette::read_counts) {
             footer.legend.push_back({Look::solid, count == 1 ? tr("read once") : Message(grouped(count)), rgb(colour)});

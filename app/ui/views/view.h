@@ -14,6 +14,8 @@ struct LegendEntry {
 struct Footer {
     std::vector<LegendEntry> legend;
     Message caption;
+    /// What the picture teaches. It stands above the picture, unless a finding must. Empty for the usual sentence.
+    Message headline;
 };
 
 /// What the pointer and the zoom buttons ask of a view in this frame.
@@ -84,6 +86,8 @@ Message styled_sentence(const DocumentResult& result, SummaryStyle style);
 /// The usual sentences above a picture.
 Message plain_sentence(const DocumentResult& result);
 Message pixel_sentence(const DocumentResult& result);
+/// How often the launch reads global memory.
+Message describe_reads(const DocumentResult& result);
 
 /// An entry in the table of views: all that the rest of the program knows about one. Each view's file defines its own.
 struct ViewType {

@@ -2,7 +2,7 @@
 
 namespace warplens::ui {
 
-// Each is in the file of its name, `hops_view` beside `array_view` and `requests_view` beside `matrix_view`.
+// Each is in the file of its name, `hops_view` beside `array_view`.
 extern const ViewType array_view, bins_view, camera_view, halo_view, hops_view, image_view, matrix_view, memories_view,
     requests_view, slices_view, sms_view, staging_view, tiles_view, timeline_view, tree_view, warps_view;
 
@@ -57,7 +57,7 @@ void require_view(const std::string& id, const DocumentResult& result) {
 const ViewType& view_for(const DocumentResult& result, std::string_view chosen, bool shows_whole_launch,
                          ColourBy colour) {
     const auto own = std::ranges::find(views, chosen, &ViewType::id);
-    const bool has_chosen = result.document.is_users() && own != views.end() && !(*own)->title.empty();
+    const bool has_chosen = own != views.end() && (!result.document.is_users() || !(*own)->title.empty());
     const ViewType& requested = has_chosen ? **own : usual_view(result);
     const auto will_do = [&](const ViewType* view) {
         return suits(*view, result) && (shows_whole_launch || !view->needs_whole_launch) &&

@@ -11,8 +11,8 @@ std::vector<ViewName> view_names();
 /// The view that the document's lesson asks for; without one, the arrays.
 const ViewType& requested_view(const Document& document);
 
-/// That one if it accepts the result; for the learner's own kernel, the one that they have `chosen` or that suits its
-/// pattern. Otherwise the first of the table that does.
+/// The one that was `chosen`, or else that one, or for the learner's own kernel the one that suits its pattern.
+/// If it does not accept the result, the first of the table that does.
 const ViewType& view_for(const DocumentResult& result, std::string_view chosen = "", bool shows_whole_launch = true,
                          ColourBy colour = ColourBy::block);
 /// Those that the learner can choose among for their own kernel.

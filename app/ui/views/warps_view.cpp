@@ -50,8 +50,8 @@ Footer draw_warps(const Frame& frame, Rect rect, const Gesture& gesture) {
         }
     }
     return {.legend = {{Look::solid, tr("running")}, {Look::idle, tr("switched off")}, {Look::empty, tr("no thread")}},
-            .caption = tr("In {}, lanes are busy in {:.0f}% of their warps' steps.", block_name(launch, trace.block),
-                          100 * share_of_busy_lanes(trace))};
+            .headline = tr("In {}, lanes are busy in {:.0f}% of their warps' steps.", block_name(launch, trace.block),
+                           100 * share_of_busy_lanes(trace))};
 }
 
 }  // namespace

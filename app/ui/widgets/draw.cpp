@@ -2,54 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
-
-#include "ui/widgets/transcript.h"
 
 namespace warplens::ui {
 namespace {
 
-ImVec2 rounded(ImVec2 point) {
-    return {std::round(point.x), std::round(point.y)};
-}
-
 constexpr float letter_advance = 0.6F;  ///< In ems.
-
-float height_of(const Style& style) {
-    return std::max(1.0F, line_height(style.face, px(style.size)));
-}
-
-ImVec2 measure(std::string_view text, const Style& style, float wrap_width) {
-    return font_of(style.face)
-        ->CalcTextSizeA(height_of(style), FLT_MAX, wrap_width, text.data(), text.data() + text.size());
-}
-
-/// ImGui would also break a line after any comma or full stop, as in 1,024 and threadIdx.x.
-std::string broken_at_spaces(std::string text, const Style& style, float width) {
-    size_t line_start = 0;
-    for (size_t space = text.find_first_of(" \n"); space != std::string::npos;) {
-        const size_t next = text.find_first_of(" \n", space + 1);
-        if (measure(std::string_view(text).substr(line_start, next - line_start), style, 0).x > width - 1)
-            text[space] = '\n';
-        if (text[space] == '\n') line_start = space + 1;
-        space = next;
-    }
-    return text;
-}
-
-ImVec2 size_of_words(const std::string& text, const Style& style, float wrap_width = 0) {
-    if (text.empty()) return {0, height_of(style)};
-    return wrap_width > 0 ? measure(broken_at_spaces(text, style, wrap_width), style, wrap_width)
-                          : measure(text, style, 0);
-}
-
-void put(const Rect& place, const std::string& text, const Style& style, float wrap_width) {
-    if (text.empty()) return;
-    const std::string lines = wrap_width > 0 ? broken_at_spaces(text, style, wrap_width) : text;
-    draw_list().AddText(font_of(style.face), height_of(style), rounded(place.min), legible(style.colour), lines.data(),
-                        lines.data() + lines.size(), wrap_width);
-    transcript::add_text(place, text, style);
-}
 
 void hatch(const Rect& rect, ImU32 colour, float slope) {
     const Clip clip(rect.inset(1));
@@ -87,73 +44,6 @@ ImU32 ground_of(Look look, ImU32 owner) {
 }
 
 }  // namespace
-
-ImVec2 text_size(const Message& text, const Style& style, float wrap_width) {
-    return size_of_words(text.str(), style, wrap_width);
-}
-
-Rect text(ImVec2 anchor, const Message& text, const Style& style, Align align) {
-    const std::string words = text;
-    const ImVec2 size = size_of_words(words, style);
-    const Rect place = Rect::at(anchor - ImVec2(size.x * static_cast<float>(align) / 2, size.y / 2), size);
-    put(place, words, style, 0);
-    return place;
-}
-
-void upward_text(ImVec2 anchor, const Message& words, const Style& style) {
-    const std::string letters = words;
-    const ImVec2 size = size_of_words(letters, style);
-    const ImVec2 start = rounded(anchor + ImVec2(-size.y, size.x) / 2);
-    // It is written level, where nothing clips it, and its vertices are then turned.
-    ImDrawList& list = draw_list();
-    const int first = list.VtxBuffer.Size;
-    const ImVec2 level = rounded(list.GetClipRectMin());
-    list.AddText(font_of(style.face), height_of(style), level, legible(style.colour), letters.c_str());
-    for (ImDrawVert& vertex : std::span(list.VtxBuffer.begin() + first, list.VtxBuffer.end()))
-        vertex.pos = start + ImVec2(vertex.pos.y - level.y, level.x - vertex.pos.x);
-    transcript::add_text(Rect::at(start - ImVec2(0, size.x), {size.y, size.x}), letters, style);
-}
-
-Rect fitted_text(ImVec2 anchor, const Message& words, const Style& style, float width, Align align) {
-    const Message worded = words.str();  // Once, and not for each measuring.
-    return text(anchor, worded, fitted(style, worded, width), align);
-}
-
-void text_in(const Rect& rect, const Message& words, const Style& style) {
-    fitted_text(rect.left(), words, style, rect.width());
-}
-
-void take_left(Rect& row, const Message& words, const Style& style, float gap) {
-    row.cut_left(text(row.left(), words, style).width() + px(gap));
-}
-
-void take_right(Rect& row, const Message& words, const Style& style, float gap) {
-    row.cut_right(text(row.right(), words, style, Align::right).width() + px(gap));
-}
-
-float paragraph(ImVec2 corner, float width, const Message& text, const Style& style) {
-    const std::string words = text;
-    const ImVec2 size = size_of_words(words, style, std::max(width, 1.0F));
-    put(Rect::at(corner, size), words, style, std::max(width, 1.0F));
-    return size.y;
-}
-
-void sentence(const Rect& rect, const Message& words, Style style) {
-    if (text_size(words, {style.size * 0.8F}).x <= rect.width()) {
-        text_in(rect, words, style);
-        return;
-    }
-    while (style.size > 11 && text_size(words, style, rect.width()).y > rect.height()) style.size -= 1;
-    const Clip clip(rect);
-    paragraph(rect.min, rect.width(), words, style);
-}
-
-Style fitted(Style style, const Message& text, float width) {
-    constexpr float smallest = 6;
-    const std::string words = text;
-    while (style.size > smallest && size_of_words(words, style).x > width) style.size -= 0.5F;
-    return style;
-}
 
 void fill(const Rect& rect, ImU32 colour, float rounding) {
     draw_list().AddRectFilled(rect.min, rect.max, colour, px(rounding));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "ui/widgets/theme.h"
 
 /// Shapes and text at given places in the current ImGui window.
@@ -8,6 +10,10 @@ namespace warplens::ui {
 /// From counts or indices.
 ImVec2 to_vec(std::integral auto x, std::integral auto y) {
     return {static_cast<float>(x), static_cast<float>(y)};
+}
+
+inline ImVec2 rounded(ImVec2 point) {
+    return {std::round(point.x), std::round(point.y)};
 }
 
 struct Rect {
@@ -68,6 +74,8 @@ constexpr ImU32 translucent(ImU32 colour, u8 opacity) {
 }
 
 enum class Align : u8 { left, centre, right };
+
+// These are in lettering.cpp.
 
 ImVec2 text_size(const Message& text, const Style& style, float wrap_width = 0);
 /// One line, centred vertically on `anchor`. Returns where it went.

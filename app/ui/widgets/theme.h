@@ -54,6 +54,7 @@ struct Style {
     float size = 17;  ///< The em, before scaling.
     ImU32 colour = colour::text;
     Face face = Face::regular;
+    bool marks_code = false;  ///< What stands between backticks is set as code.
 };
 // These follow the theme too.
 inline Style heading{18, 0, Face::strong};
@@ -62,6 +63,12 @@ inline Style note{16, 0};
 inline Style caption{15, 0};
 inline Style mono(float size, ImU32 ink = colour::text) {
     return {size, ink, Face::mono};
+}
+
+/// For a lesson's own words.
+inline Style prose(Style style) {
+    style.marks_code = true;
+    return style;
 }
 
 /// For a number in a picture: as `mono`, and large enough for a hall while presenting.

@@ -129,7 +129,11 @@ void hint(const Message& words) {
     const ImGuiIO& io = ImGui::GetIO();
     const bool used =
         ImGui::IsItemActive() || Rect{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.contains(io.MouseClickedPos[0]);
-    if (words.empty() || !ImGui::IsItemHovered() || used || !ImGui::BeginTooltip()) return;
+    if (!words.empty() && ImGui::IsItemHovered() && !used) tooltip(words);
+}
+
+void tooltip(const Message& words) {
+    if (!ImGui::BeginTooltip()) return;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const Style style{15, colour::text};
     ImGui::Dummy(text_size(words, style, px(hint_width)) + px(22, 14));

@@ -90,6 +90,7 @@ struct Contact {
 Contact touch(std::string_view id, const Rect& rect);
 /// A tooltip for the control that was placed last.
 void hint(const Message& words);
+void tooltip(const Message& words);
 
 bool button(std::string_view id, const Rect& rect, const Message& label, float size = 16);
 /// A filled one, for the plain next step.

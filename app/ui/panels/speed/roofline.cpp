@@ -1,6 +1,7 @@
 // The most operations a second that a GPU allows, against the operations that a kernel does for each byte of its data.
 #include <cmath>
 
+#include "timing/explain.h"
 #include "ui/panels/speed/speed.h"
 
 namespace warplens::ui {
@@ -37,10 +38,10 @@ double rate_of(const model::Estimate& estimate, double seconds) {
 
 }  // namespace
 
-void roofline(const model::Estimate& estimate, Seconds time, const std::vector<KeptLaunch>& kept, Rect rect) {
+void roofline(const model::Estimate& estimate, Seconds time, const std::vector<KeptLaunch>& kept,
+              const std::vector<ComparedTime>& compared, Rect rect) {
     const model::Gpu& gpu = *estimate.gpu;
-    const bool uses_doubles = estimate.counts.double_operations > estimate.counts.operations / 2;
-    const double peak = gpu.peak_flops(uses_doubles ? model::Unit::fp64 : model::Unit::fp32);
+    const double peak = peak_operations(estimate);
     const double intensity = intensity_of(estimate);
     const double rate = rate_of(estimate, time.value);
     // Data that stays in L2 can come faster than DRAM gives it.
@@ -64,16 +65,15 @@ void roofline(const model::Estimate& estimate, Seconds time, const std::vector<K
     line({chart.rect.min.x, chart.rect.min.y + px(6)}, {chart.rect.min.x, chart.rect.max.y}, colour::line);
     line({chart.rect.min.x, chart.rect.max.y}, chart.rect.max, colour::line);
     for (const double tick : {0.1, 1.0, 10.0, 100.0})
-        text({chart.at(tick, peak).x, ticks.centre().y}, fmt::format("{:g}", tick), {13, colour::muted}, Align::centre);
+        text({chart.at(tick, peak).x, ticks.centre().y}, fmt::format("{:g}", tick), caption, Align::centre);
 
     const ImVec2 foot = chart.at(least_intensity, least_intensity * bandwidth);
     const ImVec2 ridge = chart.at(peak / bandwidth, peak);
     line(foot, ridge, colour::text, 2);
     line(ridge, chart.at(most_intensity, peak), colour::text, 2);
-    text(chart.at(most_intensity, peak) - px(0, 12), model::rough_rate(peak, "FLOP/s"), {14, colour::muted},
-         Align::right);
+    text(chart.at(most_intensity, peak) - px(0, 12), model::rough_rate(peak, "FLOP/s"), caption, Align::right);
     text({foot.x + px(8), std::max(ridge.y - px(12), chart.rect.min.y)},
-         fmt::format("{} {}", is_above_dram ? "L2" : "DRAM", model::rough_rate(bandwidth, "B/s")), {14, colour::muted});
+         fmt::format("{} {}", is_above_dram ? "L2" : "DRAM", model::rough_rate(bandwidth, "B/s")), caption);
 
     for (const KeptLaunch& other : kept) {
         if (other.estimate->gpu == estimate.gpu)
@@ -81,14 +81,28 @@ void roofline(const model::Estimate& estimate, Seconds time, const std::vector<K
                 chart.at(intensity_of(*other.estimate), rate_of(*other.estimate, other.time.value)), px(4),
                 colour::muted);
     }
-    const ImVec2 place = chart.at(intensity, rate);
-    line(place, chart.at(intensity, roof), colour::faint, 1);
-    draw_list().AddCircleFilled(place, px(7), time.is_estimate ? dimmed(colour::amber, 0.35F) : colour::amber);
-    draw_list().AddCircle(place, px(7), colour::amber, 0, px(2));
-    const bool is_at_right = place.x > chart.rect.min.x + 0.7F * chart.rect.width();
-    const float drop = place.y < chart.rect.max.y - px(text_row) ? 10 : -4;
-    text(place + px(is_at_right ? -13 : 13, drop), tr("this launch"), {15, colour::amber},
-         is_at_right ? Align::right : Align::left);
+    std::vector<Rect> labels;
+    const auto mark = [&](const model::Estimate& launch, Seconds taken, const Message& label, ImU32 ink) {
+        const ImVec2 place = chart.at(intensity_of(launch), rate_of(launch, taken.value));
+        draw_list().AddCircleFilled(place, px(7), taken.is_estimate ? dimmed(ink, 0.35F) : ink);
+        draw_list().AddCircle(place, px(7), ink, 0, px(2));
+        const Style style{desk_or_hall(15, 17), ink};
+        const ImVec2 size = text_size(label, style);
+        // Under the roof, and under any label that is there already.
+        const float drop = place.y < chart.rect.max.y - px(text_row) ? px(4) : -size.y;
+        Rect box = Rect::at({std::min(place.x + px(10), chart.rect.max.x - size.x), place.y + drop}, size);
+        for (const Rect& other : labels) {
+            if (box.min.x < other.max.x && other.min.x < box.max.x && std::abs(box.min.y - other.min.y) < size.y)
+                box = Rect::at({box.min.x, other.max.y}, size);
+        }
+        labels.push_back(text(box.left(), label, style));
+    };
+    line(chart.at(intensity, rate), chart.at(intensity, roof), colour::faint, 1);
+    mark(estimate, time, compared.empty() ? tr("this launch") : compared.back().label, colour::amber);
+    for (const ComparedTime& rival : compared) {
+        if (&rival != &compared.back() && rival.estimate && rival.seconds)
+            mark(*rival.estimate, *rival.seconds, rival.label, colour::muted);
+    }
 }
 
 }  // namespace warplens::ui

@@ -9,7 +9,7 @@ namespace {
 using model::Activity;
 using model::Timeline;
 
-constexpr float warp_names_width = 66;
+constexpr float warp_names_width = 74;
 constexpr float tallest_warp_row = 30;
 constexpr float named_rows_above = 15;
 
@@ -198,8 +198,8 @@ void sm_timeline(const model::Estimate& estimate, double& zoom, Rect rect) {
         const Rect row = rect.cut_top(pitch).inset(0, pitch > 4 ? pitch * 0.12F : 0);
         painter.draw_warp(timeline.warps[warp], row);
         if (warp % named_every == 0)
-            fitted_text({names.max.x - px(8), row.centre().y}, tr("warp {}", warp), mono(13, colour::muted),
-                        names.width() - px(8), Align::right);
+            fitted_text({names.max.x - px(8), row.centre().y}, tr("warp {}", warp),
+                        mono(desk_or_hall(13, 15), colour::muted), names.width() - px(8), Align::right);
     }
     rect.cut_top(px(6));
     const Rect sm = rect.cut_top(sm_height);

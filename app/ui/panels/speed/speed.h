@@ -21,7 +21,8 @@ void part_title(Rect& rect, const Message& title, const Message& aside);
 /// One SM's warps over time. The wheel changes `zoom`.
 void sm_timeline(const model::Estimate& estimate, double& zoom, Rect rect);
 void limit_bars(const model::Estimate& estimate, Rect rect);
-void roofline(const model::Estimate& estimate, Seconds time, const std::vector<KeptLaunch>& kept, Rect rect);
+void roofline(const model::Estimate& estimate, Seconds time, const std::vector<KeptLaunch>& kept,
+              const std::vector<ComparedTime>& compared, Rect rect);
 /// A click on a bar sets the document to that launch.
 void neighbour_bars(const SweepSession& neighbours, const model::Estimate& estimate, Document& document, Rect rect);
 

@@ -5,6 +5,7 @@ namespace {
 
 constexpr float switch_width = 170;
 constexpr float size_switch_width = 210;
+constexpr float part_choice_width = 120;
 constexpr float part_gap = 10;
 /// In a lower panel, the neighbouring launches are left out.
 constexpr float neighbours_above = 620;
@@ -31,6 +32,15 @@ void rule_below(Rect& rect) {
 
 void draw_parts(Workspace& workspace, const Session& session, const TimedLaunch& timed, Rect area) {
     const model::Estimate& estimate = *timed.timing.estimate;
+    const std::vector<ComparedTime> compared = times_compared(session);
+    if (!compared.empty()) compared_times(compared, area.cut_bottom(compared_times_height(compared), px(4)));
+    const auto draw_roofline = [&](const Rect& rect) {
+        roofline(estimate, timed.kernel_time().value(), workspace.timing.kept, compared, rect);
+    };
+    if (workspace.timing.speed_part == SpeedPart::sm)
+        return sm_timeline(estimate, workspace.timing.timeline_zoom, area);
+    if (workspace.timing.speed_part == SpeedPart::roofline) return draw_roofline(area);
+
     const SweepSession& neighbours = session.speed().neighbours();
     const bool has_neighbours = neighbours.error().empty() && area.height() > px(neighbours_above);
     const float height = area.height();
@@ -38,7 +48,7 @@ void draw_parts(Workspace& workspace, const Session& session, const TimedLaunch&
     rule_below(area);
     Rect middle = area.cut_top(has_neighbours ? height * 0.3F : area.height());
     limit_bars(estimate, middle.cut_left(middle.width() * 0.52F, px(2 * part_gap)));
-    roofline(estimate, timed.kernel_time().value(), workspace.timing.kept, middle);
+    draw_roofline(middle);
     if (!has_neighbours) return;
     rule_below(area);
     neighbour_bars(neighbours, estimate, workspace.document, area);
@@ -77,6 +87,13 @@ void speed_panel(Workspace& workspace, Session& session, bool has_controls, cons
     Rect top = area.cut_top(px(presents ? 50 : 54));
     Rect second = area.cut_top(px(bar_row + 2), px(2));
     if (has_controls && !presents) view_switch(workspace.timing.wishes, top);
+    // A step's answer is about one part, at one size.
+    has_controls = has_controls && !(presents && workspace.step);
+    if (has_controls) {
+        choose(workspace.timing.speed_part, dropdown, "speed part",
+               second.cut_right(px(part_choice_width), px(part_gap)).inset(0, px(5)),
+               {phrase("All parts"), phrase("One SM"), phrase("Roofline")});
+    }
     if (has_controls && filling_the_gpu(workspace.document)) {
         choose(workspace.timing.wishes.launch.large, segmented, "speed size",
                second.cut_right(px(size_switch_width), px(part_gap)).inset(0, px(5)),

@@ -41,7 +41,7 @@ std::vector<Bar> bars_of(const TimedLaunch& timed) {
     return bars;
 }
 
-void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned, bool stale) {
+void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned, bool stale, bool has_details) {
     const std::vector<Bar> bars = bars_of(timed);
     const std::vector<Bar> earlier = pinned != nullptr ? bars_of(*pinned) : std::vector<Bar>{};
     double longest = 1e-12;
@@ -66,12 +66,12 @@ void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned
         const auto before =
             std::ranges::find_if(earlier, [&](const Bar& it) { return it.label == bar.label && it.time.is_steady(); });
         const double rate = bar.time.gigabytes_per_second();
-        const bool has_room = row.width() > px(rate_width + aside_width + 2 * time_width);
+        const bool has_room = has_details && row.width() > px(rate_width + aside_width + 2 * time_width);
         const Rect rate_place = row.cut_right(has_room ? px(rate_width) : 0);
         // Below 1 GB/s a time is all overhead, and its rate says nothing.
         if (rate >= 1 && has_room)
             text(rate_place.right(), fmt::format("{:.{}f} GB/s", rate, rate < 100 ? 1 : 0), caption, Align::right);
-        std::string aside = bar.is_estimate ? "" : spread_of(bar.time);
+        std::string aside = bar.is_estimate || !has_details ? "" : spread_of(bar.time);
         if (before != earlier.end())
             aside = fmt::format("{:.{}f}×", bar.time.median / before->time.median,
                                 bar.is_estimate || before->is_estimate ? 1 : 2);
@@ -113,8 +113,10 @@ void draw_history(const std::vector<TimedLaunch>& history, const Rect& rect) {
     plot.curve(order, cpu, colour::amber, 3);
 }
 
-void draw_facts(const Session& session, const TimedLaunch& timed, const Rect& rect) {
+void draw_facts(const Session& session, const TimedLaunch& timed, bool has_details, const Rect& rect) {
     Panel panel("facts", rect, px(16, 2));
+    const Message plain = has_details || !timed.compared.empty() ? "" : plain_comparison(timed);
+    if (!plain.empty()) panel.paragraph(plain, {17});
     const Style small{14, colour::muted};
     const model::EstimatePtr& estimate = timed.timing.estimate;
     const Message cpu = timed.timing.cpu && timed.compared.empty() ? " " + tr("The CPU's are this machine's.") : "";
@@ -124,11 +126,11 @@ void draw_facts(const Session& session, const TimedLaunch& timed, const Rect& re
             {14, colour::amber});
     if (!timed.gpu() && (session.launcher().has_gpu() || !estimate) && !timed.timing.no_gpu_time.empty())
         panel.paragraph(tr("No GPU timed it: {}.", timed.timing.no_gpu_time), small);
+    if (!plain.empty()) return;
     panel.paragraph(estimate ? model::explain(*estimate) : tr("There is no estimate: {}.", timed.timing.no_estimate),
                     {15});
-    if (!timed.gpu() && !estimate) return;
-    for (const std::string& fact :
-         timed.gpu() ? facts_of(*timed.gpu(), timed.timing.cache) : facts_of(estimate->occupancy))
+    if (!has_details || (!timed.gpu() && !estimate)) return;
+    for (const std::string& fact : timed.gpu() ? facts_of(*timed.gpu(), timed.timing) : facts_of(estimate->occupancy))
         panel.paragraph(fact, small);
 }
 
@@ -138,6 +140,9 @@ void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) 
         hint(tip);
         return clicked;
     };
+    if (toggle("details", tr("Details"), timing.shows_details, tr("Why it takes that long, and more ways to time it")))
+        timing.shows_details = !timing.shows_details;
+    if (!timing.shows_details) return;
     if (toggle("history", tr("History"), timing.shows_history,
                tr("The kernel's and the CPU loop's times, as the sliders move")))
         timing.shows_history = !timing.shows_history;
@@ -145,31 +150,12 @@ void draw_commands(const Session& session, TimingPanelState& timing, Rect& bar) 
                tr("Keeps this run in the chart, to compare it with the next")))
         timing.pinned = timing.pinned ? std::nullopt : session.timed();
     const bool cold = timing.wishes.launch.cache == CacheState::cold;
-    if (toggle("cold", tr("Cold L2"), cold, tr("Fills the L2 cache with other data before each run")))
+    if (session.launcher().has_gpu() &&
+        toggle("cold", tr("Cold L2"), cold, tr("Fills the L2 cache with other data before each run")))
         timing.wishes.launch.cache = cold ? CacheState::warm : CacheState::cold;
 }
 
 }  // namespace
-
-void compared_times(Panel& panel, const std::vector<ComparedTime>& times) {
-    if (times.empty()) return;
-    double longest = 1e-12;
-    for (const ComparedTime& time : times) longest = std::max(longest, time.seconds.value_or(Seconds{}).value);
-    for (const ComparedTime& time : times) {
-        Rect row = panel.row(heading_row);
-        text_in(row.cut_left(row.width() * 0.42F, px(8)), time.label, {17});
-        if (!time.seconds) {
-            text_in(row, time.origin, caption);
-            continue;
-        }
-        text(row.cut_right(px(time_width + 12)).right(), time.seconds->text(),
-             {presented_size, colour::text, Face::strong}, Align::right);
-        const float length = std::max(px(3), row.width() * static_cast<float>(time.seconds->value / longest));
-        time_bar(row.cut_left(length).inset(0, px(6)), &time == &times.back() ? colour::accent : colour::muted,
-                 time.seconds->is_estimate);
-    }
-    text_in(panel.row(text_row), times.back().seconds ? capitalised(times.back().origin) : "", {15, colour::amber});
-}
 
 void timing_tab(const Session& session, TimingPanelState& timing, Rect rect) {
     Rect title = rect.cut_top(px(button_height)).inset(px(side_padding), px(2));
@@ -180,17 +166,16 @@ void timing_tab(const Session& session, TimingPanelState& timing, Rect rect) {
     fitted_text(title.left(), what, mono(14, colour::muted), title.width() - px(12));
     if (!timed) return;
     const Rect side = rect.cut_right(rect.width() * 0.43F);
-    if (timing.shows_history) {
+    if (timing.shows_details && timing.shows_history) {
         draw_history(session.history(), side);
     } else {
-        draw_facts(session, *timed, side);
+        draw_facts(session, *timed, timing.shows_details, side);
     }
     Panel panel("timing", {rect.min + px(20, 0), rect.max}, px(4, 2));
     if (!timed->compared.empty()) {
-        compared_times(panel, timed->compared);
-
+        compared_times(timed->compared, panel.row(compared_times_height(timed->compared) / px(1)));
     } else {
-        draw_bars(panel, *timed, timing.pinned ? &*timing.pinned : nullptr, !session.is_timed());
+        draw_bars(panel, *timed, timing.pinned ? &*timing.pinned : nullptr, !session.is_timed(), timing.shows_details);
     }
 }
 

@@ -65,5 +65,7 @@ void warp_list(const Frame& frame, Panel& panel);
 float warp_list_height(const LaunchConfig& launch);
 /// One warp's lanes, over the sectors or the banks that they reach. The request is one of the frame's replayed block.
 void draw_request(const Frame& frame, const Request& access, Rect rect);
+/// "4 sectors", "32 wavefronts".
+Message cost_in_words(const Frame& frame, const Request& access);
 
 }  // namespace warplens::ui

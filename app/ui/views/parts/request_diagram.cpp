@@ -4,7 +4,6 @@
 namespace warplens::ui {
 namespace {
 
-constexpr float widest_sector = 130;
 constexpr float target_height = 30;   ///< Of a sector or a bank.
 constexpr float targets_height = 56;  ///< With the words under them.
 
@@ -22,8 +21,7 @@ void link(const Diagram& request, u32 lane, ImVec2 to) {
 }
 
 void draw_key(const Grid& grid, const Rect& rect, const Message& words) {
-    fitted_text({rect.centre().x, grid.bounds().max.y + px(14)}, words, {14, colour::muted}, rect.width(),
-                Align::centre);
+    fitted_text({rect.centre().x, grid.bounds().max.y + px(14)}, words, caption, rect.width(), Align::centre);
 }
 
 void draw_sectors(const Diagram& request, const Rect& rect) {
@@ -32,10 +30,11 @@ void draw_sectors(const Diagram& request, const Rect& rect) {
     for (const u32 lane : Lanes{request.lanes}) column_of[request.offsets[lane] / sector_bytes] = 0;
     i64 columns = 0;
     for (auto& [sector, column] : column_of) column = columns++;
-    const float pitch = std::min(px(widest_sector), rect.width_of_each(columns));
+    // Every request has the same scale, so that the row's length is its cost.
+    const float pitch = rect.width_of_each(std::max<i64>(columns, warp_size));
     const Grid grid{
         {rect.centre().x - pitch * static_cast<float>(columns) / 2, rect.min.y}, {pitch, px(target_height)}, columns};
-    for (i64 column = 0; column < columns; ++column) fill(grid.cell(column), colour::empty);
+    for (i64 column = 0; column < columns; ++column) fill(grid.cell(column), colour::faint);
     for (const u32 lane : Lanes{request.lanes}) {
         const Rect sector = grid.cell(column_of[request.offsets[lane] / sector_bytes]);
         const float byte = sector.width() / sector_bytes;
@@ -77,6 +76,13 @@ std::string describe(const Step& step, const Diagram& request, const std::string
 
 }  // namespace
 
+Message cost_in_words(const Frame& frame, const Request& access) {
+    const Step& step = frame.trace().steps[access.step];
+    const Region& region = frame.bound().regions[step.subject];
+    const u64 cost = cost_of(region, access.lanes, access.offsets, step.bytes).transactions;
+    return region.space == Space::global ? counted(cost, "sector") : counted(cost, "wavefront");
+}
+
 void draw_request(const Frame& frame, const Request& access, Rect rect) {
     const Step& step = frame.trace().steps[access.step];
     const Rect title = rect.cut_top(px(label_row));
@@ -88,10 +94,9 @@ void draw_request(const Frame& frame, const Request& access, Rect rect) {
                           frame.thread_colour(step.at.first_thread())};
 
     const bool global = request.region.space == Space::global;
-    const u64 cost = cost_of(request.region, request.lanes, request.offsets, step.bytes).transactions;
-    const std::string price = global ? counted(cost, "sector") : counted(cost, "wavefront");
+    const std::string price = cost_in_words(frame, access);
     std::string words = describe(step, request, price);
-    if (text_size(words, {14}).x > title.width())
+    if (text_size(words, {16}).x > title.width())
         words = tr("Line {}, {}[]: {}", step.at.line, request.region.name, price);
     text_in(title, words, {17});
     for (u32 lane = 0; lane < warp_size; ++lane)

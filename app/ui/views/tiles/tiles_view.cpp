@@ -60,6 +60,7 @@ public:
             footer.legend.push_back({Look::solid, tr("padding"), colour::muted});
         if (frame.result.report.expected_output)
             footer.legend.push_back({Look::solid, tr("wrong value"), colour::fault});
+        footer.headline = describe_reads(frame.result);
         if (frame.ties != nullptr) footer.caption = describe_ties(frame);
         if (frame.lineage().truncated) footer.caption = tr("The block is too long to draw to its end.");
         return footer;

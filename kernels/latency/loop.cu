@@ -1,0 +1,9 @@
+#include "work.h"
+__global__ void map(const float* in, float* out,
+                    int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (; i < n; i += gridDim.x * blockDim.x) {
+    float v = in[i];
+    out[i] = work(v);
+  }
+}
