@@ -32,7 +32,7 @@ set(alone "*MonkeyWindow.*/gpu:HardshipOnGpu.*")
 # `./run-tests quick` leaves these out.
 set(slow_suites *Window* Exec Exec/* Causes LikeCuda ProgramTimes StaleBuilds OrdinaryProgram LikeNvcc SharedMachine Verdict Cores Sessions
   GuardedPtx RandomKernels */Course */RecordedTimes SpeedView Saving Views Estimates TimeCommand Homework Exercises
-  RightAnswers)
+  RightAnswers SpeedClaims)
 list(JOIN slow_suites ".*:" slow)
 gtest_discover_tests(warplens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-${slow}.*:${alone}"
   PROPERTIES TIMEOUT 900 LABELS quick)

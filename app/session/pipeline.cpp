@@ -35,7 +35,8 @@ Message label_among(const Document& document, const Document& main, const Timing
     Numbers numbers;
     for (const Rival& rival : choice.against) {
         by_variant |= rival.variant != main.variant()->id;
-        numbers.insert(rival.overrides.numbers.begin(), rival.overrides.numbers.end());
+        if (rival.variant == document.variant()->id)
+            numbers.insert(rival.overrides.numbers.begin(), rival.overrides.numbers.end());
         if (rival.variant != main.variant()->id) continue;
         by_block |= rival.overrides.block.has_value();
         by_grid |= !rival.overrides.grid.empty();

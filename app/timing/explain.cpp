@@ -65,8 +65,8 @@ double peak_operations(const model::Estimate& estimate) {
 }
 
 Message arithmetic_reached(const model::EstimatePtr& estimate, double seconds) {
-    if (!estimate) return {};
-    const double rate = estimate->counts.operations / seconds;
+    if (!estimate || estimate->counts.float_operations < estimate->counts.operations / 2) return {};
+    const double rate = estimate->counts.float_operations / seconds;
     const double share = rate / peak_operations(*estimate);
     if (share < 0.01 || share <= estimate->footprint_bytes / seconds / estimate->gpu->copy_bytes()) return {};
     return tr("{}, {:.0f}% of this GPU's peak", model::rough_rate(rate, "FLOP/s"), 100 * share);

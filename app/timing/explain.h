@@ -18,7 +18,7 @@ std::vector<std::string> facts_of(const GpuTimes& times, const Timing& timing);
 
 /// The most operations a second that the GPU can do, in the precision that the launch mostly uses.
 double peak_operations(const model::Estimate& estimate);
-/// "40 TFLOP/s, 60% of this GPU's peak". Empty where the launch comes nearer to the speed of a copy.
+/// "40 TFLOP/s, 60% of this GPU's peak". Empty where it comes nearer to the speed of a copy, or computes with integers.
 Message arithmetic_reached(const model::EstimatePtr& estimate, double seconds);
 
 /// Which takes longer, in one sentence for a beginner: the GPU or the CPU, or else the kernel or its copies.

@@ -169,8 +169,9 @@ TEST(CommandLine, ListsLessonsAndExaminesTheMachine) {
     Words ids;
     for (const std::string_view line : split(trimmed(listing), '\n')) ids.emplace_back(split(line, ' ')[0]);
     EXPECT_EQ(ids, (Words{"vector-add", "host-device", "async-errors", "grid-stride", "indexing-2d", "brighten",
-                          "volume", "hardware", "coalescing", "stencil", "blur", "atomics", "transfers", "ray-tracing",
-                          "matmul", "reduction", "scan", "convolution"}));
+                          "volume",     "hardware",    "coalescing",   "stencil",     "blur",        "atomics",
+                          "transfers",  "ray-tracing", "matmul",       "reduction",   "scan",        "convolution",
+                          "latency",    "roofline",    "softmax"}));
     const Finished doctor = run_warplens({"doctor"}, {"CUDA_VISIBLE_DEVICES=", "DISPLAY="});
     EXPECT_EQ(doctor.status, 0);
     EXPECT_MENTIONS(doctor.out, "Display mode  emulator");

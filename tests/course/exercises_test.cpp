@@ -70,7 +70,12 @@ TEST(Exercises, TypicalSlipsFail) {
         {"dot-product", "atomicAdd(&out[0], tile[0])", "out[0] += tile[0]", "race"},
         {"exclusive-scan", "__syncthreads();  // All have read.", "", "race"},
         {"exclusive-scan", " - own", "", "wrong-result"},
-        {"mirrored-filter", "2 * (n - 1)", "2 * n - 1", "wrong-result"}};
+        {"mirrored-filter", "2 * (n - 1)", "2 * n - 1", "wrong-result"},
+        {"coalesced-transpose", "__syncthreads();", "", "race"},
+        {"no-conflicts", "[32][33]", "[32][34]", "traffic"},
+        {"private-bins", "atomicAdd(&bins[in", "atomicAdd(&out[in", "traffic"},
+        {"row-softmax", "fmaxf(top, in[y * W + x])", "0", "wrong-result"},
+        {"row-softmax", "top = -INFINITY", "top = 0", "wrong-result"}};
     for (const Slip& slip : slips) {
         const Grade result = grade(emulator_launcher(), lesson_named(slip.exercise), with_slip(slip));
         ASSERT_FALSE(result.passed()) << slip.exercise << ": " << slip.wrong;
@@ -89,6 +94,35 @@ TEST(Exercises, AFailureIsTheSmallestLaunchAndNeedsNoWrongValue) {
     EXPECT_EQ(kinds_of(emulator_launcher().run(failing)), Kinds{"out-of-bounds"});
 }
 
+TEST(Exercises, ASlowAnswerIsBlamedOnItsCostliestAccess) {
+    for (const auto& [id, line, kind] :
+         {std::tuple{"coalesced-transpose", 6, Traffic::global_store}, {"no-conflicts", 10, Traffic::shared_load}}) {
+        const LessonPtr exercise = lesson_named(id);
+        const Grade slow = grade(emulator_launcher(), exercise, exercise->variants[0].code.text);
+        EXPECT_EQ(slow.kind, "traffic");
+        EXPECT_EQ(slow.costliest.value().key, TrafficKey(line, kind));
+        EXPECT_MENTIONS(slow.reason, "with up to 32 for one warp");
+    }
+}
+
+TEST(Exercises, SpeedMayBeWonInOtherWays) {
+    const std::string swizzled = R"(__global__ void transpose(const int* in, int* out, int W, int H) {
+  __shared__ int tile[32][32];
+  int u = threadIdx.x, left = blockIdx.x * blockDim.x, v = threadIdx.y, top = blockIdx.y * blockDim.y;
+  if (left + u < W && top + v < H) tile[v][u ^ v] = in[(top + v) * W + left + u];
+  __syncthreads();
+  if (left + v < W && top + u < H) out[(left + v) * H + top + u] = tile[u][v ^ u];
+})";
+    EXPECT_TRUE(grade(emulator_launcher(), lesson_named("no-conflicts"), swizzled).passed());
+    const Lesson& softmax = *lesson_named("softmax");
+    const auto grade_of = [&](const char* id) {
+        return grade(emulator_launcher(), lesson_named("row-softmax"),
+                     softmax.variants[softmax.variant_named(id)].code);
+    };
+    EXPECT_TRUE(grade_of("online").passed()) << grade_of("online").reason;
+    EXPECT_FALSE(grade_of("thread").passed());
+}
+
 TEST(CheckCommand, GradesAFileAndKeepsProgress) {
     const Scratch scratch;
     const auto run = [&](const Words& words) { return run_warplens(words, {"XDG_STATE_HOME=" + scratch / ""}); };
@@ -96,9 +130,9 @@ TEST(CheckCommand, GradesAFileAndKeepsProgress) {
         run({"check", "reverse", scratch.write("a.cu", run({"exercises", "reverse", "--hints", "1"}).out), "--json"});
     EXPECT_EQ(starter.status, 1);
     EXPECT_EQ(nlohmann::json::parse(starter.out)["failure"]["kind"], "unwritten-output");
-    EXPECT_MENTIONS(run({"exercises"}).out, "reverse          [ ]");
+    EXPECT_MENTIONS(run({"exercises"}).out, "reverse             [ ]");
     EXPECT_EQ(run({"check", "reverse", scratch.write("b.cu", solution_to("reverse"))}).status, 0);
-    EXPECT_MENTIONS(run({"exercises"}).out, "reverse          [x]");
+    EXPECT_MENTIONS(run({"exercises"}).out, "reverse             [x]");
     EXPECT_MENTIONS(run({"check", "reverse", scratch.write("c.cu", "__global__ void k(int* out) {}")}).err,
                     "has no parameter 'in'");
     EXPECT_MENTIONS(run({"check", "vector-add", scratch / "b.cu"}).err, "there is no exercise 'vector-add'");

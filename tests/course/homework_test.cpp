@@ -43,7 +43,34 @@ TEST_F(Homework, ABadAnswerCostsOnlyItsOwnRow) {
     EXPECT_MENTIONS(graded.out, ",out-of-bounds,");
     EXPECT_MENTIONS(graded.out, "\n\"lee/answer.cu\",passed,");
     EXPECT_EQ(graded.out.find("DS_Store"), std::string::npos);
-    EXPECT_MENTIONS(run({"exercises"}).out, "reverse          [ ]") << "a class's passes are not the lecturer's";
+    EXPECT_MENTIONS(run({"exercises"}).out, "reverse             [ ]") << "a class's passes are not the lecturer's";
+}
+
+TEST_F(Homework, EachStudentGetsOneRowWhateverTheirFolderHolds) {
+    const std::string right = solution("reverse");
+    for (const char* folder :
+         {"class/kim-repo/src", "class/kim-repo/.git", "class/Park_12_assignsubmission_file", "class/cho"})
+        fs::create_directories(scratch_ / folder);
+    scratch_.write("class/kim-repo/README.md", "Do not write " + changed(right, "n - 1 - i", "n - i"));
+    scratch_.write("class/kim-repo/Makefile", "all:\n");
+    scratch_.write("class/kim-repo/.git/config", "");
+    scratch_.write("class/kim-repo/src/main.cu", "int main() {}");
+    scratch_.write("class/kim-repo/src/other.cu", solution("first_index"));
+    scratch_.write("class/kim-repo/src/mine.cu", right);
+    scratch_.write("class/Park_12_assignsubmission_file/try.cu", changed(right, "n - 1 - i", "n - i"));
+    scratch_.write("class/cho/report.pdf", "%PDF-1.4");
+
+    const Finished graded = run({"check", "reverse", scratch_ / "class", "--by-student"});
+    EXPECT_EQ(graded.status, 1);
+    EXPECT_EQ(std::ranges::count(graded.out, '\n'), 5) << graded.out;
+    EXPECT_MENTIONS(graded.out, "\n\"kim-repo\",passed,");
+    EXPECT_MENTIONS(graded.out, "\n\"Park_12_assignsubmission_file\",failed,");
+    EXPECT_MENTIONS(graded.out, "\n\"lee\",missing,");
+    EXPECT_MENTIONS(graded.out, "holds no answer, only report.pdf");
+
+    const std::string by_file = run({"check", "reverse", scratch_ / "class"}).out;
+    for (const char* name : {"README", "Makefile", "report.pdf"}) EXPECT_EQ(by_file.find(name), std::string::npos);
+    EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/cho", "--by-student"}).err, "holds no folders");
 }
 
 TEST_F(Homework, NoAnswerPassesOrIsShownThroughAClassmatesFile) {

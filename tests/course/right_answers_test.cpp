@@ -113,6 +113,7 @@ i64 padding_value(const StepRun& run) {
 
 std::map<std::string, Count> counts_by_step() {
     return {
+        {"vector-add own-element", element_of(1, 2)},
         {"vector-add rounded-down", &StepRun::missed},
         {"vector-add block-of-256", element_of(3, 5)},
         {"vector-add a-million", &StepRun::idle},
@@ -197,7 +198,16 @@ std::map<std::string, Count> counts_by_step() {
         {"scan real-size", tree_rounds},
         {"scan two-blocks", value_of(8)},
         {"convolution small", [](const StepRun& run) { return run.tied_to("in", 19); }},
-        {"convolution tiled", reads_of(9)}};
+        {"convolution tiled", reads_of(9)},
+        {"softmax small",
+         [](const StepRun& run) {
+             const std::vector<double> shares = values_of(run.result, "out");
+             EXPECT_NEAR(shares.at(0), shares.at(3), 1e-6);
+             return std::lround(1000 * (shares.at(0) + shares.at(1) + shares.at(2))) == 1000 ? 1 : 0;
+         }},
+        {"softmax thread-rows", sectors},
+        {"softmax warp-rows", sectors},
+        {"softmax two-passes", [](const StepRun& run) { return run.reads_each("in"); }}};
 }
 
 TEST(RightAnswers, AreThoseOfTheRuns) {

@@ -315,9 +315,9 @@ TEST(ReleasedLessonsWindow, TheTimelineShowsThePause) {
 
 TEST(ReleasedLessonsWindow, TheNumberDCutsAVolumeIntoSlices) {
     Driver window(lesson("layers", {"--select", "cells:8"}), small);
-    EXPECT_TRUE(window.shows("picture", "z = 0 z = 1 z = 2 z = 1 100 101 102 103 110 111 112 113"));
-    window.type_into("value:D", "4");
-    EXPECT_TRUE(window.shows("picture", "z = 2 z = 3 z = 1 100"));
+    EXPECT_TRUE(window.shows("picture", "z = 2 z = 3 z = 1 100 101 102 103 110 111 112 113"));
+    window.type_into("value:D", "6");
+    EXPECT_TRUE(window.shows("picture", "z = 4 z = 5 z = 1 100"));
 }
 
 TEST(ReleasedLessonsWindow, TheMouseMovesTheNumbersYawPitchAndRange) {
@@ -346,8 +346,8 @@ TEST(ReleasedLessonsWindow, TheMouseMovesTheNumbersYawPitchAndRange) {
 TEST(ReleasedLessonsWindow, TheBuffersSmBeganAndEndedPlaceBlocksOnSms) {
     Driver window(lesson("landing"), small);
     EXPECT_TRUE(window.shows("picture", "264 blocks on 132 SMs"));
-    EXPECT_TRUE(window.shows("picture", "SM 0 SM 1 SM 2 SM 3"));
-    EXPECT_TRUE(window.shows("picture", "40.0 µs")) << "from began to ended";
+    EXPECT_TRUE(window.shows("picture", "SM 0 62 empty: no blocks left SM 1"));
+    EXPECT_TRUE(window.shows("picture", "0–40 µs")) << "from began to ended";
 }
 
 }  // namespace

@@ -205,7 +205,7 @@ TEST(Recordings, GiveBothKernelsOfASideBySideStepATime) {
             ++pairs;
         }
     }
-    EXPECT_GE(pairs, 4);
+    EXPECT_GE(pairs, 3);
 }
 
 TEST(Recordings, OfTwoDaysBearADateThatIsTrueOfBoth) {

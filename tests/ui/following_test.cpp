@@ -36,7 +36,9 @@ TEST_P(FollowingWindow, TwoKernelsStandSideBySideAndFollowTheSliders) {
 }
 
 TEST_P(FollowingWindow, NoRulerNamesOneBlockForWhatSeveralRead) {
-    Driver window({"matmul", "--preset", "saved", "--backend", GetParam()});
+    Driver window({"matmul", "--backend", GetParam()});
+    window.click("colour:Reads");
+    window.press("a");
     ASSERT_TRUE(window.shows("picture", "Global reads 864") && window.shows("picture", "Global reads 3,456") &&
                 window.settles());
     // On each side, blockIdx.x picks the columns of b and c, and blockIdx.y the rows of a and c.

@@ -13,6 +13,12 @@ bool contains(const std::string& text, const std::string& part) {
     return text.find(part) != std::string::npos;
 }
 
+/// As the window shows it.
+std::string without_backticks(std::string text) {
+    std::erase(text, '`');
+    return text;
+}
+
 std::string without_spaces(std::string text) {
     std::erase(text, ' ');
     return text;
@@ -21,10 +27,11 @@ std::string without_spaces(std::string text) {
 TEST(StepsWindow, BeginOnRequestAndTakeEachKindOfGuess) {
     Driver window(emulated({}));
     EXPECT_TRUE(window.reads("c[20]", "231"));
-    EXPECT_FALSE(contains(window.text_of("steps"), "?"));
+    EXPECT_FALSE(contains(window.text_of("steps"), "Predict"));
 
     window.click("start steps");
     ASSERT_TRUE(window.shows("picture", "Before the launch"));
+    window.click("next question");
     EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
     EXPECT_TRUE(window.reads("a[20]", "21"));
     EXPECT_TRUE(window.reads("c[20]", ""));
@@ -53,16 +60,73 @@ TEST(StepsWindow, BeginOnRequestAndTakeEachKindOfGuess) {
     EXPECT_TRUE(window.shows("steps", "Right. The one at x ="));
 }
 
+TEST(StepsWindow, TheFirstScreenInvitesAndKeepsItsJargonBack) {
+    Driver window(emulated({}));
+    ASSERT_TRUE(window.shows("facts", "a plain loop on the CPU is faster") && window.settles());
+    for (const Text& text : window.texts())
+        EXPECT_FALSE(std::regex_search(text.text, std::regex("L2|\\bSM|ccupancy|register|GB/s"))) << text.text;
+    EXPECT_LT(window.place_of("start steps").y, window.place_of("view").y);
+    window.click("details");
+    EXPECT_TRUE(window.shows("facts", "occupancy"));
+    EXPECT_FALSE(window.controls().contains("cold")) << "only a GPU has a cache to empty";
+
+    window.click("start steps");
+    EXPECT_TRUE(window.eventually([&] { return !window.controls().contains("slider:grid.x"); }));
+    window.click("all sliders");
+    EXPECT_TRUE(window.eventually([&] { return window.controls().contains("slider:grid.x"); }));
+    window.kill_and_restart();
+    EXPECT_GT(window.place_of("start steps").y, window.place_of("view").y) << "who has begun needs no banner";
+}
+
+TEST(StepsWindow, ATermExplainsItselfUnderThePointer) {
+    Driver window(emulated({}));
+    ASSERT_TRUE(window.settles());
+    const std::vector<Text> texts = window.texts();
+    const auto label = std::ranges::find(texts, "Threads per block", &Text::text);
+    ASSERT_NE(label, texts.end());
+    const auto point_at = [&](int x) {
+        window.xdotool({"mousemove", std::to_string(label->place.x + x), std::to_string(label->place.y + 10)});
+    };
+    point_at(10);
+    EXPECT_TRUE(window.shows("launch", "Thread: one run of the kernel"));
+    point_at(label->place.width - 10);
+    EXPECT_TRUE(window.shows("launch", "Block: a group of up to 1,024 threads"));
+}
+
+TEST(StepsWindow, EachPictureProvesItsAnswer) {
+    for (const auto& [lesson, step, words] :
+         {std::tuple{"hardware", "shared", "32 empty: no shared memory left"},
+          {"hardware", "occupancy", "32 empty: 32 blocks at most"},
+          {"hardware", "divergence", "lanes are busy in 77%"},
+          {"coalescing", "transpose", "requests take 4 sectors and 32 sectors"},
+          {"volume", "count", "idle threads"},
+          {"transfers", "managed", "pages move in"},
+          {"matmul", "saved", "864 global reads for 288 elements of input: 3 for each"},
+          {"convolution", "tiled", "writes 128 pixels and needs 240"},
+          {"softmax", "small", "0.09 0.245 0.665"}}) {
+        Driver window(emulated({lesson, "--preset", step, "--present"}), "1280x720");
+        EXPECT_TRUE(window.shows("picture", words)) << lesson << " " << step;
+    }
+}
+
+TEST(StepsWindow, OnlyKernelsThatDoTheSameWorkStandSideBySide) {
+    Driver window(emulated({"coalescing"}));
+    window.press("a");
+    EXPECT_TRUE(window.shows("picture", "Copy down columns"));
+    window.press("a");
+    EXPECT_TRUE(window.eventually([&] { return !contains(window.text_of("picture"), "Global reads"); }));
+}
+
 TEST(StepsWindow, AHeldKeyTurnsOnePage) {
     Driver window(emulated({}), "1280x720");
     const auto hold = [&](const std::string& key) { window.xdotool({"keydown", key, "sleep", "1", "keyup", key}); };
     hold("Next");
     ASSERT_TRUE(window.settles());
-    EXPECT_TRUE(window.shows("steps", "What would the 3 spare threads do"));
+    EXPECT_TRUE(window.shows("steps", "A kernel is a function"));
     EXPECT_TRUE(window.shows("picture", "Before the launch"));
     hold("n");
     window.press("Next");
-    EXPECT_TRUE(window.shows("steps", built_in_lessons().at(1)->steps.front().question));
+    EXPECT_TRUE(window.shows("steps", without_backticks(built_in_lessons().at(1)->steps.front().question)));
 }
 
 TEST(StepsWindow, PageKeysWalkThemWhilePresenting) {
@@ -71,7 +135,7 @@ TEST(StepsWindow, PageKeysWalkThemWhilePresenting) {
     EXPECT_TRUE(window.shows("launch", "Vector add"));
     EXPECT_TRUE(window.shows("evidence", "i = 1 * 8 + 5 = 13"));
     EXPECT_EQ(window.text_of("top") + window.text_of("inspector") + window.text_of("steps"), "");
-    window.press("Next", 2);
+    window.press("Next", 4);
     EXPECT_TRUE(window.shows("picture", "9 accesses are out of bounds"));
     EXPECT_TRUE(window.shows("evidence", "Out of bounds"));
     window.press("Next", 2);
@@ -111,7 +175,7 @@ TEST(StepsWindow, AClaimAboutSpeedShowsBothTimes) {
 void expect_no_answer(Driver& window, const Lesson& lesson, const LessonStep& step) {
     const std::set<std::string> allowed{"top", "launch", "picture", "source", "host", "steps"};
     const std::regex counted(
-        "idle|writ|\\breads?\\b|sector|wavefront|pass|\\bround|warp|bounds|the end|lost|wrong|[µm]s\\b");
+        "idle|writ|\\breads?\\b|sector|wavefront|pass|\\bround|warp \\d|bounds|the end|lost|wrong|[µm]s\\b");
     for (const Text& text : window.texts()) {
         EXPECT_TRUE(allowed.contains(text.panel)) << text.panel << ": " << text.text;
         EXPECT_FALSE(std::regex_search(text.text, std::regex(R"(<<<(dim3\(.*?\)|\d+), (dim3\([^)]*\)|\d+), \d+>>>)")))
@@ -145,6 +209,7 @@ void expect_legible_from_afar(Driver& window) {
         const bool is_value = text.panel == "picture" && std::ranges::any_of(cells, [&](const Place& cell) {
                                   return cell.has_middle_of(text.place);
                               });
+        EXPECT_GE(text.size, 12) << text.text;
         EXPECT_TRUE(text.size >= 18 || !(is_code || is_value)) << text.text << " is " << text.size << " pixels high";
     }
 }
@@ -162,7 +227,9 @@ TEST_P(SlidesWindow, NoQuestionGivesAwayItsAnswerAndEverySlideIsLegible) {
     auto [name, options] = GetParam();
     if (name == "gpu" && !gpu_launcher().has_gpu()) GTEST_SKIP() << "no GPU";
     const Catalogue catalogue = name == "korean" ? load_catalogue("ko") : Catalogue{};
-    const auto worded = [&](const std::string& english) { return catalogue.empty() ? english : catalogue.at(english); };
+    const auto worded = [&](const std::string& english) {
+        return without_backticks(catalogue.empty() ? english : catalogue.at(english));
+    };
     options.emplace_back("--present");
     Driver window(options, "1280x720");
     for (const LessonPtr& lesson : built_in_lessons()) {
@@ -193,10 +260,10 @@ TEST(StepsWindow, NoQuestionGivesAwayItsAnswerAtTheDesk) {
         for (const LessonStep& step : lesson->steps) {
             SCOPED_TRACE(lesson->id + " " + step.id);
             window.press("Next");
-            ASSERT_TRUE(window.shows("steps", step.question) && window.settles());
+            ASSERT_TRUE(window.shows("steps", without_backticks(step.question)) && window.settles());
             expect_no_answer(window, *lesson, step);
             window.press("Next");
-            ASSERT_TRUE(window.shows("steps", step.answer) && window.settles());
+            ASSERT_TRUE(window.shows("steps", without_backticks(step.answer)) && window.settles());
             EXPECT_EQ(window.blemishes(), "");
         }
     }

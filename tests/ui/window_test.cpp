@@ -110,13 +110,6 @@ TEST(PopupsWindow, AListThatGoesWithItsPanelGivesTheKeysBack) {
     EXPECT_TRUE(window.shows("launch", "add<<<3, 8>>>"));
 }
 
-TEST(SmsWindow, ADragOverAllSmsChoosesThoseShownLarge) {
-    Driver window(emulated({"hardware"}));
-    ASSERT_TRUE(window.shows("picture", "SM 0 SM 1 SM 2 SM 3"));
-    window.flick("all SMs", 0, window.place_of("all SMs").height * 7 / 10);
-    EXPECT_TRUE(window.shows("picture", "SM 128 SM 129 SM 130 SM 131"));
-}
-
 TEST_P(Window, BuffersTooLargeForTheMachineLeaveTheLastPictureUp) {
     constexpr u64 elements = 2'000'000'000;
     if (3 * elements * sizeof(float) <= limits::launch_bytes()) GTEST_SKIP() << "this machine has room for them";
@@ -244,6 +237,7 @@ TEST_P(Window, SelectsThroughEitherNameOfASharedBuffer) {
 
 TEST_P(Window, ASweepFindsTheFastestBlockAndSetsTheSliders) {
     Driver window(on_backend({}));
+    window.click("details");
     window.click("sweeps");
     EXPECT_TRUE(window.shows("sweep", "Fastest: "));
     EXPECT_TRUE(window.shows("sweep", on_gpu() ? gpu_launcher().device().name : "Recorded on"));

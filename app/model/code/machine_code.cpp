@@ -158,6 +158,7 @@ Piece piece_for(const BasicBlock& block, const KernelFacts& facts) {
         piece.line = instruction.line;
         const u32 operations = operations_of(instruction, facts.of_register);
         piece.operations += operations;
+        piece.float_operations += is_floating(instruction) ? operations : 0;
         piece.double_operations += instruction.has("f64") ? operations : 0;
     }
     return piece;

@@ -40,6 +40,7 @@ struct Piece {
     u32 passage = no_passage;  ///< That it starts.
     u32 instructions = 0;
     u32 operations = 0;  ///< On the kernel's data.
+    u32 float_operations = 0;
     u32 double_operations = 0;
     int line = 0;
 };

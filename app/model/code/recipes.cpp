@@ -24,12 +24,6 @@ bool is_one_of(const Instruction& instruction, std::initializer_list<std::string
     return std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
 }
 
-bool is_floating(const Instruction& instruction) {
-    return std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
-        return modifier == "f32" || modifier == "f64" || modifier.starts_with("f16");
-    });
-}
-
 /// Whether one machine instruction does the work of both, as a fused multiply-add or a three-way addition does.
 bool can_absorb(const Instruction& reader, const Instruction& writer) {
     const bool adds = is_one_of(reader, {"add", "sub"});
@@ -134,6 +128,12 @@ Recipe move_recipe(const Instruction& move, const std::vector<RegisterFacts>& fa
 }
 
 }  // namespace
+
+bool is_floating(const Instruction& instruction) {
+    return std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
+        return modifier == "f32" || modifier == "f64" || modifier.starts_with("f16");
+    });
+}
 
 Recipe recipe_for(const Instruction& instruction, const std::vector<RegisterFacts>& facts, bool has_fixed_divisor) {
     if (instruction.opcode == "mov") return move_recipe(instruction, facts);

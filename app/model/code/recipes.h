@@ -5,6 +5,8 @@
 
 namespace warplens::model {
 
+bool is_floating(const Instruction& instruction);
+
 /// The machine instructions that ptxas makes of one PTX instruction, by their units.
 struct Recipe {
     std::vector<Unit> chain;   ///< Each waits for the one before. Empty for an instruction that costs nothing.

@@ -37,6 +37,7 @@ struct Visit {
     u32 instructions = 0;
     u32 lane_instructions = 0;
     u32 operations = 0;
+    u32 float_operations = 0;
     u32 double_operations = 0;
     u32 least_cycles = 0;  ///< That it lasts, where it reads a clock or sleeps.
     u32 least_nanoseconds = 0;

@@ -16,6 +16,7 @@ public:
     void add_visit(const BlockTrace& block, const WarpTrace& warp, const Visit& visit, const Passage& passage,
                    double weight) {
         counts_.operations += weight * visit.operations;
+        counts_.float_operations += weight * visit.float_operations;
         counts_.double_operations += weight * visit.double_operations;
         add(counts_.lanes, idle_lanes_, visit.thinnest_line, weight * visit.instructions * warp.lanes,
             weight * visit.lane_instructions);

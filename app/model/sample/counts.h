@@ -19,6 +19,7 @@ struct Waste {
 struct Counts {
     double instructions = 0;  ///< Of warps.
     double operations = 0;    ///< Of lanes, on the kernel's data.
+    double float_operations = 0;
     double double_operations = 0;
     double global_requests = 0;
     double shared_requests = 0;

@@ -71,6 +71,7 @@ void Recorder::run_piece(const WarpAt& at, const Piece& piece) {
     visit.instructions += piece.instructions;
     visit.lane_instructions += lanes * piece.instructions;
     visit.operations += lanes * piece.operations;
+    visit.float_operations += lanes * piece.float_operations;
     visit.double_operations += lanes * piece.double_operations;
     if (lanes < trace_.warps[at.warp].lanes && piece.line > 0) visit.thinnest_line = piece.line;
 }
@@ -178,8 +179,9 @@ void Recorder::finish_block() {
             if (unrolls) {
                 Visit& whole = unrolled.back();
                 whole.passage = passage.unrolled;
-                for (const auto count : {&Visit::instructions, &Visit::lane_instructions, &Visit::operations,
-                                         &Visit::double_operations, &Visit::least_cycles, &Visit::least_nanoseconds}) {
+                for (const auto count :
+                     {&Visit::instructions, &Visit::lane_instructions, &Visit::operations, &Visit::float_operations,
+                      &Visit::double_operations, &Visit::least_cycles, &Visit::least_nanoseconds}) {
                     for (const Visit& round : std::span(visit + 1, visit + passage.rounds))
                         whole.*count += round.*count;
                 }

@@ -93,7 +93,7 @@ void launch_bar(Workspace& workspace, const Session& session, const Frame* frame
     const Message title =
         document.is_users() ? Message(document.original().file_name) : translated(document.lesson()->title);
     line.cut_left(fitted_text(line.left(), title, {21, colour::text, Face::strong}, px(widest_title)).width() + px(22));
-    if (frame != nullptr && !document.before_launch) {
+    if (frame != nullptr && !document.before_launch && !workspace.shows_speed()) {
         transport(*frame, workspace.playback, workspace.document.schedule, line.cut_right(px(transport_width), px(8)));
         if (warp_order_matters(workspace, *frame)) {
             warp_order_choice(workspace.document.schedule,
@@ -102,7 +102,9 @@ void launch_bar(Workspace& workspace, const Session& session, const Frame* frame
         }
     }
 
-    const LaunchConfig launch = launch_in_force(document, session.shown());
+    // The Speed view may be about the lesson's large size.
+    const LaunchConfig launch = workspace.shows_speed() && session.timed() ? session.timed()->spec.launch
+                                                                           : launch_in_force(document, session.shown());
     const Style style = mono(22, refusal_of(launch, 0) && !document.before_launch ? colour::fault : colour::text);
     std::string call = (session.shown() != nullptr ? session.shown()->bound().kernel_name : "") + chevrons(launch);
     if (fitted(style, call, line.width()).size < presented_size) call = chevrons(launch);

@@ -80,11 +80,17 @@ void explain_missing_picture(Session& session, const Frame& frame, Rect area) {
 }  // namespace
 
 void draw_legend(const Footer& footer, Rect strip) {
-    std::string words;
-    for (const LegendEntry& entry : footer.legend) words += entry.label;
-    const Style style = fitted(
-        caption, words, strip.width() - px(swatch_width + legend_gap) * static_cast<float>(footer.legend.size()));
-    for (const LegendEntry& entry : footer.legend) {
+    const auto style_for = [&](std::span<const LegendEntry> entries) {
+        std::string words;
+        for (const LegendEntry& entry : entries) words += entry.label;
+        return fitted(caption, words,
+                      strip.width() - px(swatch_width + legend_gap) * static_cast<float>(entries.size()));
+    };
+    // The last entries are the faults, which matter most.
+    std::span<const LegendEntry> entries = footer.legend;
+    while (entries.size() > 1 && style_for(entries).size < desk_or_hall(0, 12)) entries = entries.subspan(1);
+    const Style style = style_for(entries);
+    for (const LegendEntry& entry : entries) {
         draw_cell(Rect::at(strip.cut_left(px(swatch_width)).left() - px(0, 10), px(20, 20)), entry.look, entry.colour);
         take_left(strip, entry.label, style, legend_gap);
     }

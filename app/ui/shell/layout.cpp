@@ -48,8 +48,9 @@ void Stage::code(const Rect& rect) const {
     const ProgramRun* run = workspace.program.is_shown ? session.program().run() : nullptr;
     const bool is_of_run = run != nullptr && run->text == workspace.editor.text;
     const std::optional<TimedLaunch>& timed = session.timed();
-    const bool has_shares =
-        workspace.shows_speed() && timed && timed->timing.estimate && timed->spec.code.text == workspace.editor.text;
+    // Beside a presented step, the code needs the whole width.
+    const bool has_shares = !(workspace.shell.presents && workspace.step) && workspace.shows_speed() && timed &&
+                            timed->timing.estimate && timed->spec.code.text == workspace.editor.text;
     source_panel(workspace.editing(), session, workspace.shows_speed() ? nullptr : frame, hidden_code(workspace), rect,
                  workspace.program.is_shown
                      ? std::optional(is_of_run ? program_lines(workspace.program, *run) : LitLines())

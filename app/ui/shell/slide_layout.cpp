@@ -13,6 +13,7 @@ constexpr float exercise_height = 190;
 constexpr int most_stacked_lines = 7;
 constexpr int most_lines_over_card = 11;
 constexpr float slide_code_margins = 18;
+constexpr float question_height = 230;
 constexpr float least_stacked_height = 124;
 
 bool shows_host(const Workspace& workspace) {
@@ -53,18 +54,6 @@ bool suits_stacking(const Stage& stage) {
            !workspace.playback.steps_block && code_lines(workspace) <= most_stacked_lines;
 }
 
-void stacked(const Stage& stage, Rect area) {
-    const float lines_height = (presented_line_height - 2) * static_cast<float>(code_lines(stage.workspace));
-    Rect below = area.cut_bottom(px(std::max(lines_height + slide_code_margins, least_stacked_height)), px(slide_gap));
-    stage.main_panel(area, true);
-    if (stage.frame->asks()) {
-        stage.code(below);
-        return;
-    }
-    stage.code(below.cut_left(slide_code_width(stage), px(slide_gap)));
-    evidence_panel(stage.workspace, stage.session, *stage.frame, below);
-}
-
 /// Whether the step fits under the code, which leaves the picture the whole height.
 bool suits_card(const Workspace& workspace) {
     return workspace.step && code_lines(workspace) <= most_lines_over_card && !workspace.editor.is_open &&
@@ -75,6 +64,20 @@ void step_strip(Workspace& workspace, Rect& area) {
     if (workspace.step) steps_panel(workspace, area.cut_bottom(steps_height(workspace, area.width()), px(slide_gap)));
 }
 
+/// The code stands under the picture, with an open question or the evidence beside it.
+void stacked(const Stage& stage, Rect area) {
+    Workspace& workspace = stage.workspace;
+    const bool asks = stage.frame->asks();
+    if (!asks) step_strip(workspace, area);
+    const float lines_height = (presented_line_height - 2) * static_cast<float>(code_lines(workspace));
+    const float height = std::max(lines_height + slide_code_margins, asks ? question_height : least_stacked_height);
+    Rect below = area.cut_bottom(px(height), px(slide_gap));
+    stage.main_panel(area, true);
+    stage.code(below.cut_left(slide_code_width(stage), px(slide_gap)));
+    if (!asks) evidence_panel(workspace, stage.session, *stage.frame, below);
+    if (asks && workspace.step) steps_card(workspace, below);
+}
+
 /// The picture or the Speed view at the left, and a column with the code.
 void side_by_side(const Stage& stage, Rect area) {
     Workspace& workspace = stage.workspace;
@@ -82,8 +85,8 @@ void side_by_side(const Stage& stage, Rect area) {
     const bool shows_speed = stage.frame != nullptr && workspace.shows_speed();
     Rect strip = area;
     if (workspace.step && !has_card) area.cut_bottom(steps_height(workspace, area.width()), px(slide_gap));
-    Rect right =
-        area.cut_right(std::min(slide_code_width(stage), area.width() * (shows_speed ? 0.46F : 1)), px(slide_gap));
+    Rect right = area.cut_right(
+        std::min(slide_code_width(stage), area.width() * (shows_speed && !workspace.step ? 0.42F : 1)), px(slide_gap));
     stage.main_panel(area, true);
 
     const float evidence = stage.frame == nullptr || shows_speed
@@ -130,7 +133,6 @@ void lay_out_slide(const Stage& stage, Rect area) {
         step_strip(workspace, area);
         stage.main_panel(area, true);
     } else if (suits_stacking(stage) && !workspace.shows_speed()) {
-        step_strip(workspace, area);
         stacked(stage, area);
     } else {
         side_by_side(stage, area);

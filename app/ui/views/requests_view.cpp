@@ -11,14 +11,19 @@ constexpr i64 longest_map_side = 64;
 constexpr float tallest_request = 290;
 constexpr float tallest_diagram = 190;
 
-/// The focused warp's first request of each line and kind.
+/// The focused warp's requests, without those that repeat an earlier one's array, kind and cost.
 std::vector<Request> first_requests(const Frame& frame) {
     const Trace& trace = frame.trace();
     std::vector<Request> firsts;
     for (const Request& request : requests_of(frame.bound(), trace, trace.steps.size(), frame.focused_warp())) {
-        if (firsts.size() < most_requests && request.lanes != 0 &&
-            std::ranges::count(firsts, request.key, &Request::key) == 0)
-            firsts.push_back(request);
+        const auto is_repeated = [&](const Request& earlier) {
+            return earlier.key == request.key ||
+                   (earlier.key.second == request.key.second &&
+                    trace.steps[earlier.step].subject == trace.steps[request.step].subject &&
+                    cost_in_words(frame, earlier) == cost_in_words(frame, request));
+        };
+        if (request.lanes != 0 && std::ranges::none_of(firsts, is_repeated)) firsts.push_back(request);
+        if (firsts.size() == most_requests) break;
     }
     return firsts;
 }
@@ -78,7 +83,9 @@ Footer draw_requests(const Frame& frame, Rect rect, const Gesture& gesture) {
     return {.legend = {{Look::solid, tr("used"), frame.thread_colour(frame.focus.thread.value_or(0))},
                        {Look::solid, tr("fetched and not used"), colour::faint}},
             .caption = tr("Lit at the left: what {} touches.", warp),
-            .headline = tr("One warp's requests take {}.", listed(costs))};
+            .headline = std::ranges::count(costs, costs[0]) == std::ssize(costs)
+                            ? tr("Each of one warp's requests takes {}.", costs[0])
+                            : tr("One warp's requests take {}.", listed(costs))};
 }
 
 /// Faults are easier to see in the matrices themselves.
@@ -91,6 +98,7 @@ bool suits_requests(const DocumentResult& result) {
 extern const ViewType requests_view{.id = "requests",
                                     .title = phrase("A warp's requests"),
                                     .accepts = suits_requests,
+                                    .sentence = brief_sentence,
                                     .create = make_view<StatelessView<draw_requests>>,
                                     .shows_shared = true};
 

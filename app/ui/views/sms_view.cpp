@@ -141,9 +141,10 @@ Footer draw_sms(const Frame& frame, Rect rect, const Gesture& gesture) {
     for (u64 wave = 0; wave < drawn; ++wave) {
         const Rect title = titles.cut_left(width).inset(px(7), 0);
         if (wave * at_once >= blocks[0].size()) break;
-        const double start = schedule.blocks[blocks[0][wave * at_once]].start;
+        const ScheduledBlock& first = schedule.blocks[blocks[0][wave * at_once]];
         text_in(title,
-                waves > drawn ? tr("Wave {} of {}", wave + 1, waves) : tr("Wave {}, at {:.0f} µs", wave + 1, start),
+                waves > drawn ? tr("Wave {} of {}", wave + 1, waves)
+                              : tr("Wave {}: {:.0f}–{:.0f} µs", wave + 1, first.start, first.end),
                 {17});
     }
     for (u32 sm = 0; sm < sms_shown; ++sm) {

@@ -87,7 +87,7 @@ std::optional<size_t> draw_time_chart(const ProgramTrace& run, size_t done, Rect
         draw_cell(bar, is_fault ? Look::stray : Look::solid, colour_of(step.call));
         label_bar(bar, short_name(step.call), rect.inset(-px(24), 0), free_from);
         bool pointed = bar.inset(-px(3), 0).has_pointer();
-        if (!step.on_device && step.paging_share > 0) draw_paging(bar_of(*step.on_host, 1), false);
+        if (!step.on_device && step.paging_share > 0 && !is_fault) draw_paging(bar_of(*step.on_host, 1), false);
         if (step.on_device) {
             Rect queued = bar_of(*step.on_device, 1);
             pointed |= queued.inset(-px(3), 0).has_pointer();

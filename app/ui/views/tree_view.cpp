@@ -289,6 +289,7 @@ bool suits_tree(const DocumentResult& result) {
 extern const ViewType tree_view{.id = "tree",
                                 .title = phrase("Tree"),
                                 .accepts = suits_tree,
+                                .sentence = brief_sentence,
                                 .create = make_view<TreeView>,
                                 .zooms = true,
                                 .shows_one_block = true,

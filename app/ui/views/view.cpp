@@ -20,6 +20,10 @@ Message pixel_sentence(const DocumentResult& result) {
     return styled_sentence(result, {.counts_pixels = true});
 }
 
+Message brief_sentence(const DocumentResult& result) {
+    return styled_sentence(result, {.when_covered = tr("all are written")});
+}
+
 Message describe_reads(const DocumentResult& result) {
     u64 reads = 0;
     u64 elements = 0;

@@ -86,6 +86,8 @@ Message styled_sentence(const DocumentResult& result, SummaryStyle style);
 /// The usual sentences above a picture.
 Message plain_sentence(const DocumentResult& result);
 Message pixel_sentence(const DocumentResult& result);
+/// For views that are not about which thread writes what.
+Message brief_sentence(const DocumentResult& result);
 /// How often the launch reads global memory.
 Message describe_reads(const DocumentResult& result);
 

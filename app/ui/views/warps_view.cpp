@@ -59,6 +59,7 @@ Footer draw_warps(const Frame& frame, Rect rect, const Gesture& gesture) {
 extern const ViewType warps_view{.id = "warps",
                                  .title = phrase("Warps, line by line"),
                                  .accepts = has_output,
+                                 .sentence = brief_sentence,
                                  .create = make_view<StatelessView<draw_warps>>};
 
 }  // namespace warplens::ui

@@ -44,7 +44,7 @@ void compared_times(const std::vector<ComparedTime>& times, Rect rect) {
                  time.seconds->is_estimate);
     }
     if (const Message arithmetic = arithmetic_of(times.back()); !arithmetic.empty())
-        text_in(rect.cut_top(px(text_row)), tr("The kernel reaches {}.", arithmetic), {17});
+        text_in(rect.cut_top(px(text_row)), times.back().label + ": " + arithmetic, {17});
     text_in(rect.cut_top(px(text_row)), times.back().seconds ? capitalised(times.back().origin) : "",
             {15, colour::amber});
 }

@@ -56,8 +56,8 @@ void roofline(const model::Estimate& estimate, Seconds time, const std::vector<K
            estimate.counts.operations / std::max(estimate.footprint_bytes, 1.0),
            model::rough_rate(estimate.counts.operations / time.value, "op/s")));
     part_title(rect, tr("Roofline"), tr("this launch reaches {:.2g}% of the roof", std::min(100 * rate / roof, 99.0)));
-    fitted_text(rect.cut_bottom(px(small_row)).centre(), tr("operations for each byte"), caption, rect.width(),
-                Align::centre);
+    fitted_text(rect.cut_bottom(px(small_row)).centre(),
+                tr("Across: operations for each byte. Up: operations a second"), caption, rect.width(), Align::centre);
     const Rect ticks = rect.cut_bottom(px(small_row - 3));
     if (rect.height() < px(bar_row)) return;
     const RoofChart chart{rect.inset(px(8), 0), std::clamp(rate / 3, peak * 1e-9, least_intensity * bandwidth / 4),
@@ -90,7 +90,8 @@ void roofline(const model::Estimate& estimate, Seconds time, const std::vector<K
         const ImVec2 size = text_size(label, style);
         // Under the roof, and under any label that is there already.
         const float drop = place.y < chart.rect.max.y - px(text_row) ? px(4) : -size.y;
-        Rect box = Rect::at({std::min(place.x + px(10), chart.rect.max.x - size.x), place.y + drop}, size);
+        const bool fits_at_right = place.x + px(10) + size.x <= chart.rect.max.x;
+        Rect box = Rect::at(place + ImVec2(fits_at_right ? px(10) : -px(10) - size.x, drop), size);
         for (const Rect& other : labels) {
             if (box.min.x < other.max.x && other.min.x < box.max.x && std::abs(box.min.y - other.min.y) < size.y)
                 box = Rect::at({box.min.x, other.max.y}, size);

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <ranges>
 
 #include "timing/explain.h"
 #include "ui/panels/speed/speed.h"
@@ -10,7 +11,7 @@ using model::Activity;
 using model::Timeline;
 
 constexpr float warp_names_width = 74;
-constexpr float tallest_warp_row = 30;
+constexpr float tallest_warp_row = 64;
 constexpr float named_rows_above = 15;
 
 ImU32 colour_of(Activity activity) {
@@ -23,7 +24,7 @@ Message words_for(const model::Span& span, const model::Estimate& estimate) {
     const Message cycles = counted(static_cast<u64>(model::two_digits(std::ceil(span.end - span.start))), "cycle");
     switch (span.activity) {
     case Activity::waits_for_memory:
-        return tr("line {} waits for {}: {}", span.line, estimate.region_names.at(span.region), cycles);
+        return tr("line {} waits for {}: {}", span.line, estimate.region_names.at(span.region) + "[]", cycles);
     case Activity::waits_at_barrier: return tr("line {} waits at a barrier: {}", span.line, cycles);
     case Activity::waits_for_unit: return tr("line {} waits its turn: {}", span.line, cycles);
     case Activity::computes: break;
@@ -109,11 +110,11 @@ public:
         if (labelled_ == nullptr) return;
         const Message words = words_for(*labelled_, estimate_);
         const Style style{desk_or_hall(15, 16)};
-        const ImVec2 size(text_size(words, style).x + px(16), std::max(px(text_row), label_bar_.height()));
+        const ImVec2 size(text_size(words, style).x + px(16), px(text_row));
         outline(label_bar_, colour::text, 1.5F, 3);
         ImVec2 corner = label_bar_.centre() - size / 2;
         if (size.x > label_bar_.width() || size.y > label_bar_.height() + px(4)) {
-            corner.y = label_bar_.max.y + px(2);
+            if (label_bar_.height() < 1.5F * size.y) corner.y = label_bar_.max.y + px(2);
             corner.x = std::max(rect_.min.x, std::min(corner.x, rect_.max.x - size.x));
             fill(Rect::at(corner, size), colour::well, 4);
             outline(Rect::at(corner, size), colour::muted);
@@ -155,12 +156,18 @@ private:
     bool is_pointed_at_ = false;
 };
 
-Footer timeline_legend() {
-    return {.legend = {{Look::solid, tr("computes"), colour_of(Activity::computes)},
-                       {Look::solid, tr("waits for memory"), colour_of(Activity::waits_for_memory)},
-                       {Look::solid, tr("waits its turn"), colour_of(Activity::waits_for_unit)},
-                       {Look::solid, tr("at a barrier"), colour_of(Activity::waits_at_barrier)},
-                       {Look::solid, tr("some warp computes"), colour::good}}};
+/// Of what the warps really do.
+Footer timeline_legend(const Timeline& timeline) {
+    Footer footer;
+    for (const auto& [activity, words] : {std::pair{Activity::computes, phrase("computes")},
+                                          {Activity::waits_for_memory, phrase("waits for memory")},
+                                          {Activity::waits_for_unit, phrase("waits its turn")},
+                                          {Activity::waits_at_barrier, phrase("at a barrier")}}) {
+        if (std::ranges::count(timeline.warps | std::views::join, activity, &model::Span::activity) > 0)
+            footer.legend.push_back({Look::solid, translated(words), colour_of(activity)});
+    }
+    footer.legend.push_back({Look::solid, tr("some warp computes"), colour::good});
+    return footer;
 }
 
 }  // namespace
@@ -178,8 +185,8 @@ void sm_timeline(const model::Estimate& estimate, double& zoom, Rect rect) {
         "An SM is one of the GPU's {} processors. It takes turns among its warps, of 32 threads each. The wheel zooms.",
         estimate.occupancy.multiprocessors));
 
+    draw_legend(timeline_legend(timeline), rect.cut_bottom(px(name_row)));
     const Rect names = rect.cut_left(px(warp_names_width));
-    draw_legend(timeline_legend(), rect.cut_bottom(px(name_row)));
     const Rect axis = rect.cut_bottom(px(text_row));
     const double usual = usual_cycles(timeline);
     if (usual <= 0 || rect.height() < px(text_row)) return;

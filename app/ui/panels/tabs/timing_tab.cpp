@@ -20,7 +20,7 @@ struct Bar {
     bool is_estimate = false;
 };
 
-std::vector<Bar> bars_of(const TimedLaunch& timed) {
+std::vector<Bar> bars_of(const TimedLaunch& timed, bool has_details) {
     std::vector<Bar> bars;
     if (const std::optional<GpuTimes>& gpu = timed.gpu()) {
         bars = {{tr("Copy in"), gpu->copy_in, colour::muted},
@@ -36,14 +36,14 @@ std::vector<Bar> bars_of(const TimedLaunch& timed) {
     }
     const Timing& timing = timed.timing;
     if (timing.cpu) bars.push_back({tr("CPU loop"), *timing.cpu, colour::amber});
-    if (timing.cpu_all_cores && timing.cores > 1)
+    if (has_details && timing.cpu_all_cores && timing.cores > 1)
         bars.push_back({tr("On {}", counted(timing.cores, "core")), *timing.cpu_all_cores, colour::good});
     return bars;
 }
 
 void draw_bars(Panel& panel, const TimedLaunch& timed, const TimedLaunch* pinned, bool stale, bool has_details) {
-    const std::vector<Bar> bars = bars_of(timed);
-    const std::vector<Bar> earlier = pinned != nullptr ? bars_of(*pinned) : std::vector<Bar>{};
+    const std::vector<Bar> bars = bars_of(timed, has_details);
+    const std::vector<Bar> earlier = pinned != nullptr ? bars_of(*pinned, has_details) : std::vector<Bar>{};
     double longest = 1e-12;
     for (const auto* group : {&bars, &earlier}) {
         for (const Bar& bar : *group) longest = std::max(longest, bar.time.is_steady() ? bar.time.median : 0);

@@ -1,5 +1,7 @@
 #include "ui/views/parts/cell_rows.h"
 
+#include <charconv>
+
 #include <cmath>
 
 #include "ui/views/parts/tie_marks.h"
@@ -7,6 +9,19 @@
 
 namespace warplens::ui {
 namespace {
+
+/// A fraction with fewer digits, down to two, where all of them would be too small to read.
+std::string rounded_to_fit(std::string number, float width) {
+    double value = 0;
+    if (number.find('.') == std::string::npos ||
+        std::from_chars(number.data(), number.data() + number.size(), value).ec != std::errc())
+        return number;
+    for (int digits = 5; digits >= 2 && width_for_letters(number.size()) > width; --digits) {
+        const std::string shorter = fmt::format("{:.{}g}", value, digits);
+        if (shorter.size() < number.size()) number = shorter;
+    }
+    return number;
+}
 
 struct Label {
     i64 index = 0;
@@ -70,6 +85,7 @@ void draw_values(const Frame& frame, const Grid& grid, size_t buffer, const Cell
             const i64 y = is_in_slice ? index / columns % style.slice_rows : index / columns;
             label.value = cell_label(frame, style.label, index % columns, y, columns, owner);
         }
+        if (is_float(region.shape.type)) label.value = rounded_to_fit(label.value, grid.pitch.x);
         widest = std::max(widest, label.value.size());
         labels.push_back(label);
         if (transcript::is_on()) transcript::add_control(element_name(region, index).str(), grid.cell(index));

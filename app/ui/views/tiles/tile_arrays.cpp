@@ -60,7 +60,10 @@ private:
         const Region& region = frame_.bound().regions[index];
         const Rect name = is_named_left ? pane.cut_left(px(name_width)) : pane.cut_right(px(name_width));
         const auto count = static_cast<i64>(region.shape.count);
-        const Grid grid = fitted_grid(pane, count, scene_.tiling.columns.at(index));
+        const auto columns = scene_.tiling.columns.find(index);
+        const Grid grid = fitted_grid(
+            pane, count,
+            columns == scene_.tiling.columns.end() ? static_cast<i64>(region.shape.columns) : columns->second);
         const float x = is_named_left ? name.min.x : grid.bounds().max.x + px(7);
         if (text_size(region.name, mono(20)).x <= px(name_width - 5)) {
             text({x, name.min.y + px(12)}, region.name, mono(20));
@@ -110,9 +113,27 @@ private:
         mark(grid, input);
     }
 
+    /// Where the block is too long to follow to its stores, the launch still says who wrote what.
+    void draw_output_by_writers(const Rect& pane, u32 region) const {
+        constexpr u64 most_elements = 1U << 16;
+        const Shape& shape = frame_.buffer(frame_.output()).shape;
+        if (shape.columns == 0 || shape.count > most_elements) return;
+        const Grid grid = draw_array(region, pane, false);
+        const auto records = frame_.textures().writes(frame_.output(), 0, static_cast<i64>(shape.count));
+        for (const bool draws_own : {false, true}) {
+            for (i64 element = 0; std::cmp_less(element, shape.count); ++element) {
+                const std::optional<ThreadId> writer = writer_of(records[element]);
+                if (!writer || frame_.launch().block_of(*writer) != frame_.trace().block ||
+                    (writer == frame_.focus.thread) != draws_own)
+                    continue;
+                fill(grid.cell(element).inset(-0.5F), draws_own ? colour::text : dimmed(colour::good, 0.55F));
+            }
+        }
+    }
+
     void draw_output(const Rect& pane) const {
         const u32 region = frame_.region_of(frame_.output());
-        if (!scene_.tiling.columns.contains(region)) return;
+        if (!scene_.tiling.columns.contains(region)) return draw_output_by_writers(pane, region);
         const Grid grid = draw_array(region, pane, false);
         const bool is_stored = scene_.stage.kind == TileStage::Kind::store;
         for (const ValueId id : scene_.tiling.stores) {

@@ -55,14 +55,18 @@ public:
         if (!is_wide && spare.width() > px(least_sum_width)) running_sum(scene, spare, false);
 
         Footer footer{{{Look::solid, tr("this round")}, {Look::dim, tr("other rounds")}}};
-        if (!tiling_.stores.empty()) footer.legend.push_back({Look::solid, tr("this block's output"), colour::good});
+        if (!tiling_.stores.empty() || frame.lineage().truncated)
+            footer.legend.push_back({Look::solid, tr("this block's output"), colour::good});
         if (!std::ranges::all_of(scene.round().loads, &Tiling::Load::source))
             footer.legend.push_back({Look::solid, tr("padding"), colour::muted});
         if (frame.result.report.expected_output)
             footer.legend.push_back({Look::solid, tr("wrong value"), colour::fault});
         footer.headline = describe_reads(frame.result);
         if (frame.ties != nullptr) footer.caption = describe_ties(frame);
-        if (frame.lineage().truncated) footer.caption = tr("The block is too long to draw to its end.");
+        if (frame.lineage().truncated) {
+            footer.legend.push_back({Look::solid, tr("one thread's"), colour::text});
+            footer.caption = tr("The block is too long to draw to its end.");
+        }
         return footer;
     }
 
@@ -133,6 +137,7 @@ bool accepts(const DocumentResult& result) {
 extern const ViewType tiles_view{.id = "tiles",
                                  .title = phrase("Tiles, round by round"),
                                  .accepts = accepts,
+                                 .sentence = brief_sentence,
                                  .create = make_view<TilesView>,
                                  .colouring = Colouring::none,
                                  .shows_one_block = true,
