@@ -101,7 +101,7 @@ TEST(Exercises, ASlowAnswerIsBlamedOnItsCostliestAccess) {
         const Grade slow = grade(emulator_launcher(), exercise, exercise->variants[0].code.text);
         EXPECT_EQ(slow.kind, "traffic");
         EXPECT_EQ(slow.costliest.value().key, TrafficKey(line, kind));
-        EXPECT_MENTIONS(slow.reason, "with up to 32 for one warp");
+        EXPECT_MENTIONS(slow.reason, fmt::format("on line {}, in `", line));
     }
 }
 

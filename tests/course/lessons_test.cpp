@@ -53,6 +53,14 @@ TEST_P(Lessons, ThreadOnlyRepeatsTheSameCellsInEveryBlock) {
     EXPECT_EQ(count_of(result, FindingKind::unwritten_output), 10);
 }
 
+TEST(Softmax, OnlyTheRowThatOverflowsIsMarkedWrong) {
+    const LessonPtr lesson = lesson_named("softmax");
+    const DocumentResult result = emulator_pipeline().run(open_step(lesson, lesson->step_named("overflow")));
+    const std::vector<double> shares = values_of(result, "out");
+    for (size_t element = 0; element < shares.size(); ++element)
+        EXPECT_EQ(result.report.expected_output->as<float>()[element] == shares[element], element < 3) << element;
+}
+
 TEST_P(Lessons, BlockOnlyUsesOneLaneOfEachWarp) {
     const RunResult result = run(lesson_spec("vector-add", "block-only"));
     EXPECT_EQ(result.bound().launch(), (LaunchConfig{{10}, {1}}));

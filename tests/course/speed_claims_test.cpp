@@ -19,7 +19,7 @@ std::map<std::string, Claim> claims_by_step() {
             {"latency kept-out", {1.5, 4}},         {"latency four-loads", {0.3, 0.75}},
             {"roofline free", {0.9, 1.15}},         {"roofline roof", {1.8, 2.2}},
             {"roofline products", {3, 20}},         {"roofline split-warps", {1.8, 2.2}},
-            {"roofline whole-warps", {0.45, 0.55}}, {"softmax warp-rows", {0, 0.25}},
+            {"roofline whole-warps", {0.45, 0.55}}, {"softmax warp-rows", {0.07, 0.14}},
             {"softmax two-passes", {0.6, 0.95}}};
 }
 

@@ -28,6 +28,19 @@ TEST(ProgramWindow, ShowsTheCallsAndTheCauseAndOpensALaunch) {
     EXPECT_TRUE(window.reads("d_total[0]", "28"));
 }
 
+TEST(ProgramWindow, AProgramThatOnlyCopiesShowsItsValues) {
+    const Scratch scratch;
+    Driver window(emulated({scratch.write("copies.cu", R"(int main() {
+  float a[] = {1.5f, 2, 3}, b[3], *on_device;
+  cudaMalloc(&on_device, sizeof a);
+  cudaMemcpy(on_device, a, sizeof a, cudaMemcpyHostToDevice);
+  cudaMemcpy(b, on_device, sizeof a, cudaMemcpyDeviceToHost);
+  cudaFree(on_device);
+})")}));
+    window.click("run program");
+    EXPECT_TRUE(window.shows("program", "1.5 2 3"));
+}
+
 TEST(ProgramWindow, SaysWhoseTimesItShowsAndWhatATimerMisses) {
     Driver window(emulated({program("timer-without-sync")}), "1280x720");
     window.click("run program");

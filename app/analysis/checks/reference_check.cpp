@@ -65,9 +65,14 @@ void compare_with_reference(RunResult& result, Bytes expected) {
     std::optional<Finding> finding;
     for (u64 element = 0; element < region.shape.count; ++element) {
         const u8* got = values.data() + element * size;
-        const u8* wanted = expected.data() + element * size;
+        u8* const wanted = expected.data() + element * size;
         const bool is_written = written.size() > 0 && written.contains(element);
-        if ((!is_written && !bound.spec.sparse_output) || comparison.accepts(got, wanted)) continue;
+        if (!is_written && !bound.spec.sparse_output) continue;
+        if (comparison.accepts(got, wanted)) {
+            // The picture marks every element whose bits differ.
+            std::memcpy(wanted, got, size);
+            continue;
+        }
         const std::optional<ThreadId> writer =
             maps.has_owners ? writer_of(maps.write_record(*buffer, element)) : std::nullopt;
         if (writer) result.report.faulty_blocks.insert(bound.launch().block_of(*writer));

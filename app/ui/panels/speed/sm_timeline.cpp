@@ -213,6 +213,12 @@ void sm_timeline(const model::Estimate& estimate, double& zoom, Rect rect) {
     text({names.max.x - px(8), sm.centre().y}, "SM", mono(14), Align::right);
     painter.draw_sm(sm);
     painter.draw_axis(Rect::at({sm.min.x, sm.max.y}, axis.size()));
+    rect.cut_top(axis.height());
+    if (rect.height() > px(tallest_warp_row) && estimate.resident_warps < estimate.occupancy.most_warps) {
+        dashed_outline(rect.inset(0, px(6)), colour::faint);
+        text(rect.centre(), tr("Empty warp slots: {}", estimate.occupancy.most_warps - estimate.resident_warps), note,
+             Align::centre);
+    }
     painter.draw_label();
 }
 

@@ -97,7 +97,8 @@ void draw_request(const Frame& frame, const Request& access, Rect rect) {
     const std::string price = cost_in_words(frame, access);
     std::string words = describe(step, request, price);
     if (text_size(words, {16}).x > title.width())
-        words = tr("Line {}, {}[]: {}", step.at.line, request.region.name, price);
+        words = writes(step.access) ? tr("Line {}, store to {}[]: {}", step.at.line, request.region.name, price)
+                                    : tr("Line {}, load from {}[]: {}", step.at.line, request.region.name, price);
     text_in(title, words, {17});
     for (u32 lane = 0; lane < warp_size; ++lane)
         draw_cell(request.lane_cells.cell(lane), has_lane(request.lanes, lane) ? Look::solid : Look::empty,
