@@ -74,7 +74,12 @@ public:
 private:
     /// One number is an array's length.
     [[nodiscard]] bool is_flat() const {
-        return names_.size() == 1 && document_.lesson()->variants.front().covers.size() < 2;
+        const Lesson& lesson = *document_.lesson();
+        const auto is_matrix = [&](const LessonBuffer& buffer) {
+            return std::ranges::count(buffer.size, names_[0]) == 2;
+        };
+        return names_.size() == 1 && lesson.variants.front().covers.size() < 2 &&
+               std::ranges::none_of(lesson.buffers, is_matrix);
     }
     /// One number is both sides of a matrix.
     [[nodiscard]] bool is_square() const { return names_.size() == 1 && !is_flat(); }

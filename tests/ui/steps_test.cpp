@@ -175,7 +175,7 @@ TEST(StepsWindow, AClaimAboutSpeedShowsBothTimes) {
 void expect_no_answer(Driver& window, const Lesson& lesson, const LessonStep& step) {
     const std::set<std::string> allowed{"top", "launch", "picture", "source", "host", "steps"};
     const std::regex counted(
-        "idle|writ|\\breads?\\b|sector|wavefront|pass|\\bround|warp \\d|bounds|the end|lost|wrong|[µm]s\\b");
+        "idle|writ|\\breads?\\b|sector|wavefront|pass|\\bround|^[Ww]arp|bounds|the end|lost|wrong|[µm]s\\b");
     for (const Text& text : window.texts()) {
         EXPECT_TRUE(allowed.contains(text.panel)) << text.panel << ": " << text.text;
         EXPECT_FALSE(std::regex_search(text.text, std::regex(R"(<<<(dim3\(.*?\)|\d+), (dim3\([^)]*\)|\d+), \d+>>>)")))

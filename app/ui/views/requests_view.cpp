@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t most_requests = 4;
 constexpr i64 longest_map_side = 64;
+constexpr float lowest_request = 108;
 constexpr float tallest_request = 290;
 constexpr float tallest_diagram = 190;
 
@@ -69,20 +70,27 @@ Footer draw_requests(const Frame& frame, Rect rect, const Gesture& gesture) {
         frame.offer({.thread = 0}, gesture.hovered);
         return {};
     }
-    const float height = std::min(rect.height_of_each(requests.size()), px(tallest_request));
+    // In a low picture they stand two abreast, and have no maps.
+    const bool is_low = rect.height_of_each(requests.size()) < px(lowest_request);
+    const size_t across = is_low && requests.size() > 2 ? 2 : 1;
+    const ImVec2 size(rect.width_of_each(across), std::clamp(rect.height_of_each(divide_up(requests.size(), across)),
+                                                             px(lowest_request), px(tallest_request)));
+    const Clip clip(rect);
     std::vector<std::string> costs;
-    for (const Request& request : requests) {
+    for (size_t index = 0; index < requests.size(); ++index) {
+        const Request& request = requests[index];
         costs.push_back(cost_in_words(frame, request));
         if (request.step >= frame.detail->steps) continue;
-        Rect row = rect.cut_top(height).inset(px(4), px(3));
-        draw_map(frame, request, row.cut_left(std::min(row.height() - px(label_row), row.width() * 0.27F), px(16)),
-                 gesture.hovered);
+        Rect row = Rect::at(rect.min + size * to_vec(index % across, index / across), size).inset(px(6), px(2));
+        if (!is_low)
+            draw_map(frame, request, row.cut_left(std::min(row.height() - px(label_row), row.width() * 0.27F), px(16)),
+                     gesture.hovered);
         draw_request(frame, request, row.cut_top(std::min(row.height(), px(tallest_diagram))));
     }
     const Message warp = tr("warp {} of {}", frame.focused_warp(), block_name(frame.launch(), frame.trace().block));
     return {.legend = {{Look::solid, tr("used"), frame.thread_colour(frame.focus.thread.value_or(0))},
                        {Look::solid, tr("fetched and not used"), colour::faint}},
-            .caption = tr("Lit at the left: what {} touches.", warp),
+            .caption = is_low ? "" : tr("Lit at the left: what {} touches.", warp),
             .headline = std::ranges::count(costs, costs[0]) == std::ssize(costs)
                             ? tr("Each of one warp's requests takes {}.", costs[0])
                             : tr("One warp's requests take {}.", listed(costs))};
