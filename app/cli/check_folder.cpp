@@ -38,12 +38,25 @@ public:
         GradeRows rows;
         for (const fs::path& file : answers.files())
             rows.emplace_back(name_within(folder_, file), report_on([&] { return answers.read(file); }));
+        std::vector<fs::path> unanswered;
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+            const std::string name = name_within(folder_, entry);
+            const auto is_inside = [&](const auto& row) { return row.first.starts_with(name + "/"); };
+            std::error_code ignored;
+            if (entry.is_directory(ignored) && !entry.is_symlink(ignored) && !is_hidden(entry) &&
+                std::ranges::none_of(rows, is_inside))
+                unanswered.push_back(entry);
+        }
+        if (!unanswered.empty())
+            print_to(stderr, "{}\n",
+                     tr("No answer was found in {}. --by-student gives each folder a row.",
+                        names_within(folder_, unanswered)));
         return rows;
     }
 
     GradeRows by_student() {
         GradeRows rows;
-        for (const fs::path& student : student_folders(folder_))
+        for (const fs::path& student : students_in(folder_))
             rows.emplace_back(name_within(folder_, student), report_on_student(student));
         return rows;
     }
@@ -65,13 +78,14 @@ private:
     }
 
     /// Of several answers the best counts, and the starting code only where there is nothing else.
-    GradeReport report_on_student(const fs::path& folder) try {
-        const Submission submission = submission_in(folder, *exercise_);
+    GradeReport report_on_student(const fs::path& student) try {
+        const Submission submission = submission_in(student, *exercise_);
+        const fs::path folder = fs::is_directory(student) ? student : student.parent_path();
+        if (submission.files.empty()) return {.result = "missing", .message = tr("The folder is empty.")};
         if (submission.answers.empty()) {
             return {.result = "missing",
-                    .message = submission.files.empty() ? tr("The folder is empty.")
-                                                        : tr("The folder holds no answer, only {}.",
-                                                             names_within(folder, submission.files))};
+                    .message = tr("The folder holds no answer, only {}.", names_within(folder, submission.files)),
+                    .remark = std::ranges::any_of(submission.files, is_archive) ? tr("Unpack any archive first.") : ""};
         }
         std::vector<GradeReport> reports;
         reports.reserve(submission.answers.size());
@@ -84,6 +98,8 @@ private:
             best->remark =
                 tr("This is {}, the best of {}.", name_within(folder, submission.answers[best - reports.begin()]),
                    names_within(folder, submission.answers));
+        } else if (best->result != "passed") {
+            best->remark = tr("The file is {}.", name_within(folder, submission.answers[0]));
         }
         return *best;
     } catch (const std::exception& error) {

@@ -19,12 +19,14 @@ public:
     void add(const Access& access, Traffic kind, u64 cost) {
         Entry& entry = entries_[{access.at.line, kind}];
         total_ += cost;
+        ++requests_;
         entry.cost += cost;
         if (cost <= entry.highest) return;
         entry = {entry.cost, cost, access.at.first_thread(), access.region};
     }
 
     [[nodiscard]] u64 total() const { return total_; }
+    [[nodiscard]] u64 requests() const { return requests_; }
     /// There must be one.
     [[nodiscard]] const std::pair<const TrafficKey, Entry>& costliest() const {
         return *std::ranges::max_element(entries_, {}, [](const auto& entry) { return entry.second.cost; });
@@ -33,6 +35,7 @@ public:
 private:
     std::map<TrafficKey, Entry> entries_;
     u64 total_ = 0;
+    u64 requests_ = 0;
 };
 
 struct CostCounter final : Observer {
@@ -73,24 +76,28 @@ constexpr std::array speed_demands{
 
 }  // namespace
 
-std::optional<SpeedShortfall> unmet_speed_demand(const Exercise& exercise, const Numbers& names,
-                                                 const BoundLaunch& bound, const std::stop_token& stop) {
+std::optional<SpeedShortfall> unmet_speed_demand(const Exercise& exercise, Numbers names, const BoundLaunch& bound,
+                                                 const std::stop_token& stop) {
     if (speed_demands_of(exercise).empty()) return std::nullopt;
     CostCounter counter(bound);
     Launcher::observe(bound, counter, stop);
     for (const SpeedDemand& demand : speed_demands) {
         if ((exercise.*demand.most).empty()) continue;
         const CostTally& tally = counter.*demand.tally;
+        names["requests"] = static_cast<i64>(tally.requests());
         const auto most = static_cast<u64>(std::max<i64>(evaluate(exercise.*demand.most, names), 0));
         if (tally.total() <= most) continue;
         const auto& [key, entry] = tally.costliest();
-        return SpeedShortfall{
-            tr("The values are right, but the launch takes {}, and the limit is {}.", demand.amount(tally.total()),
-               grouped(most)) +
-                " " +
-                tr("The {} on line {}, in `{}`, costs most: {}, with up to {} for one warp.", name_of(key.second),
-                   key.first, bound.regions[entry.region].name, demand.amount(entry.cost), grouped(entry.highest)),
-            {key, entry.thread}};
+        const std::string& array = bound.regions[entry.region].name;
+        const Message cause =
+            &tally == &counter.atomics
+                ? tr("The atomic on line {}, in `{}`, costs most: {}.", key.first, array, demand.amount(entry.cost))
+                : tr("The {} on line {}, in `{}`, costs most: {}, with up to {} for one warp.", name_of(key.second),
+                     key.first, array, demand.amount(entry.cost), grouped(entry.highest));
+        return SpeedShortfall{tr("The values are right, but the launch takes {}, and the limit is {}.",
+                                 demand.amount(tally.total()), grouped(most)) +
+                                  " " + cause,
+                              {key, entry.thread}};
     }
     return std::nullopt;
 }

@@ -18,8 +18,8 @@ struct SpeedShortfall {
 };
 
 /// Runs the launch, if the exercise makes any such demand. `names` are the values for its expressions.
-std::optional<SpeedShortfall> unmet_speed_demand(const Exercise& exercise, const Numbers& names,
-                                                 const BoundLaunch& bound, const std::stop_token& stop);
+std::optional<SpeedShortfall> unmet_speed_demand(const Exercise& exercise, Numbers names, const BoundLaunch& bound,
+                                                 const std::stop_token& stop);
 
 /// In whole sentences. Empty if it makes none.
 Message speed_demands_of(const Exercise& exercise);

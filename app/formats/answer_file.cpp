@@ -42,12 +42,6 @@ InputError refusal_of_header(const fs::path& file, const std::string& header) {
            decode_name(file.filename()), header)};
 }
 
-/// Also what a Mac adds to an archive.
-bool is_hidden(const fs::path& file) {
-    const std::string name = file.filename();
-    return name.starts_with('.') || name == "__MACOSX";
-}
-
 /// With the links to folders, which are not followed.
 std::set<fs::path> files_under(const fs::path& folder) {
     std::set<fs::path> files;
@@ -88,6 +82,17 @@ bool looks_like_answer(const fs::path& file) {
     if (accompanies_answers(file)) return false;
     return ending == ".cu" || ending == ".ipynb" ||
            (may_hold_code.contains(ending) && !is_link(file) && defines_kernel(text_with_headers(file)));
+}
+
+/// As where a download was unpacked into a folder of its own: it holds several folders, and nothing else.
+bool wraps_folders(const fs::path& folder) {
+    size_t folders = 0;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (is_hidden(entry)) continue;
+        if (!entry.is_directory()) return false;
+        ++folders;
+    }
+    return folders > 1 && !is_link(folder);
 }
 
 }  // namespace
@@ -150,38 +155,54 @@ Code AnswerFolder::read(const fs::path& file) const {
     return answer;
 }
 
-std::set<fs::path> student_folders(const fs::path& folder) {
+std::set<fs::path> students_in(const fs::path& folder) {
     std::set<fs::path> students;
+    size_t folders = 0;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (std::error_code ignored; entry.is_directory(ignored) && !is_hidden(entry)) students.insert(entry.path());
+        if (is_hidden(entry)) continue;
+        std::error_code ignored;
+        folders += entry.is_directory(ignored) ? 1 : 0;
+        if (entry.is_directory(ignored) || is_archive(entry) || looks_like_answer(entry)) students.insert(entry.path());
     }
-    if (students.empty())
+    if (folders == 0)
         throw InputError(tr("{} holds no folders. Leave out --by-student to grade its files", folder.string()));
-    return students;
+    return students.size() == 1 && wraps_folders(*students.begin()) ? students_in(*students.begin()) : students;
 }
 
-Submission submission_in(const fs::path& folder, const Lesson& exercise) {
-    if (is_link(folder)) throw refusal_of_link(folder);
+Submission submission_in(const fs::path& student, const Lesson& exercise) {
+    if (is_link(student)) throw refusal_of_link(student);
     const Code& starter = exercise.variants[0].code;
     const auto kernels = host::read_program(starter).kernels;
-    // A repository may hold a main program, and the answers to other exercises.
-    const auto likelihood_of = [&](const fs::path& file) {
-        const std::string text = is_link(file) ? "" : text_with_headers(file);
-        if (!defines_kernel(text)) return 0;
-        const auto has_name = [&](const host::KernelName& kernel) {
-            return std::ranges::count(kernels, kernel.name, &host::KernelName::name) > 0;
-        };
-        const bool is_named = file.filename() == starter.file_name ||
-                              std::ranges::any_of(host::read_program({.text = text}).kernels, has_name);
-        return is_named ? 2 : 1;
+    const auto has_name = [&](const host::KernelName& kernel) {
+        return std::ranges::count(kernels, kernel.name, &host::KernelName::name) > 0;
     };
-    Submission submission{.files = files_under(folder)};
+    // A repository may hold a main program, and the answers to other exercises.
+    const auto likelihood_of = [&](const fs::path& file, const std::string& text) {
+        if (file.filename() == starter.file_name) return 3;
+        if (!defines_kernel(text)) return 0;
+        return std::ranges::any_of(host::read_program({.text = text}).kernels, has_name) ? 2 : 1;
+    };
+    Submission submission{.files = fs::is_directory(student) ? files_under(student) : std::set{student}};
     std::map<int, std::vector<fs::path>> by_likelihood;
+    std::vector<fs::path> unchanged;
     for (const fs::path& file : submission.files) {
-        if (looks_like_answer(file)) by_likelihood[likelihood_of(file)].push_back(file);
+        if (!looks_like_answer(file)) continue;
+        const std::string text = is_link(file) ? "" : text_with_headers(file);
+        (text.ends_with(starter.text) ? unchanged : by_likelihood[likelihood_of(file, text)]).push_back(file);
     }
     if (!by_likelihood.empty()) submission.answers = by_likelihood.rbegin()->second;
+    submission.answers.insert(submission.answers.end(), unchanged.begin(), unchanged.end());
     return submission;
+}
+
+bool is_hidden(const fs::path& file) {
+    const std::string name = file.filename();
+    return name.starts_with('.') || name == "__MACOSX";
+}
+
+bool is_archive(const fs::path& file) {
+    static const std::set<std::string> endings{".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"};
+    return endings.contains(extension_of(file));
 }
 
 Code read_own_answer(const fs::path& file, const Lesson& exercise) {

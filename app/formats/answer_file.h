@@ -34,8 +34,8 @@ private:
     std::map<std::string, size_t> includers_;
 };
 
-/// Throws InputError if there are none.
-std::set<std::filesystem::path> student_folders(const std::filesystem::path& folder);
+/// The folders, and any answer or archive beside them. Throws InputError if there is no folder.
+std::set<std::filesystem::path> students_in(const std::filesystem::path& folder);
 
 /// What one student's folder holds.
 struct Submission {
@@ -44,6 +44,10 @@ struct Submission {
 };
 
 /// Throws InputError for a link, and std::filesystem::filesystem_error.
-Submission submission_in(const std::filesystem::path& folder, const Lesson& exercise);
+Submission submission_in(const std::filesystem::path& student, const Lesson& exercise);
+
+bool is_archive(const std::filesystem::path& file);
+/// Also what a Mac adds to an archive.
+bool is_hidden(const std::filesystem::path& file);
 
 }  // namespace warplens

@@ -102,6 +102,7 @@ void compare_with_next(Workspace& workspace) {
     const Variant& open = *workspace.document.variant();
     while (next != variants.end() && (next->id == beside || !next->compares_with(open) || &*next == &open)) ++next;
     beside = next == variants.end() ? "" : next->id;
+    if (!beside.empty()) workspace.timing.wishes.speed = false;
     workspace.playback.steps_block = false;
     workspace.playback.blocks.reset();
 }

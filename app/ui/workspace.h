@@ -146,6 +146,14 @@ struct Workspace {
     [[nodiscard]] bool shows_speed() const {
         return timing.wishes.speed && !timing.wishes.sweeps && !program.is_shown && !document.before_launch;
     }
+    /// Whether it is about the lesson's large size, and not that of the sliders.
+    [[nodiscard]] bool shows_large_size() const {
+        return shows_speed() && timing.wishes.launch.large && !document.edited;
+    }
+    [[nodiscard]] bool shows_slider(const LessonNumber& number) const {
+        return document.variant()->takes(number.name) && sliders.shows(number.name) &&
+               !(number.large && shows_large_size());
+    }
     Editing editing() { return {editor, document, notice}; }
 };
 

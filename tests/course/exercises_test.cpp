@@ -114,6 +114,9 @@ TEST(Exercises, SpeedMayBeWonInOtherWays) {
   if (left + v < W && top + u < H) out[(left + v) * H + top + u] = tile[u][v ^ u];
 })";
     EXPECT_TRUE(grade(emulator_launcher(), lesson_named("no-conflicts"), swizzled).passed());
+    const std::string cleared =
+        with_slip({"no-conflicts", "  if (left + u < W", "  tile[v][u] = 0;\n  if (left + u < W"});
+    EXPECT_TRUE(grade(emulator_launcher(), lesson_named("no-conflicts"), cleared).passed());
     const Lesson& softmax = *lesson_named("softmax");
     const auto grade_of = [&](const char* id) {
         return grade(emulator_launcher(), lesson_named("row-softmax"),

@@ -73,6 +73,26 @@ TEST_F(Homework, EachStudentGetsOneRowWhateverTheirFolderHolds) {
     EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class/cho", "--by-student"}).err, "holds no folders");
 }
 
+TEST_F(Homework, NoStudentIsLostOrGradedOnTheWrongFile) {
+    const std::string right = solution("reverse");
+    const Code& starter = lesson_named("reverse")->variants[0].code;
+    for (const char* folder : {"class/kim", "class/cho"}) fs::create_directories(scratch_ / folder);
+    scratch_.write("class/kim/" + starter.file_name, starter.text);
+    scratch_.write("class/kim/mine.cu", changed(right, "void reverse", "void backwards"));
+    scratch_.write("class/cho/" + starter.file_name, changed(right, "n - 1 - i", "n - i"));
+    scratch_.write("class/cho/example.cu", right);
+    const std::string wrapped = run({"check", "reverse", scratch_ / "", "--by-student"}).out;
+    EXPECT_MENTIONS(wrapped, "\"class/kim\",passed,");
+    EXPECT_MENTIONS(wrapped, "\"class/cho\",failed,");
+
+    scratch_.write("class/yun.cu", right);
+    scratch_.write("class/han.zip", "PK");
+    const std::string loose = run({"check", "reverse", scratch_ / "class", "--by-student"}).out;
+    EXPECT_MENTIONS(loose, "\"yun.cu\",passed,");
+    EXPECT_MENTIONS(loose, "only han.zip. Unpack any archive first.");
+    EXPECT_MENTIONS(run({"check", "reverse", scratch_ / "class"}).err, "No answer was found in lee.");
+}
+
 TEST_F(Homework, NoAnswerPassesOrIsShownThroughAClassmatesFile) {
     const std::string right = solution("reverse");
     scratch_.write("class/kim.cu", right);

@@ -49,6 +49,14 @@ TEST(LectureWindow, AnExerciseFailsIntoThePictureAndThenPassesForGood) {
     EXPECT_TRUE(window.shows("course", "A first index: passed"));
 }
 
+TEST(LectureWindow, ASlowAnswerOpensTheAccessThatCostsMost) {
+    Driver window(emulated({"no-conflicts"}), "1280x720");
+    window.click("check");
+    EXPECT_TRUE(window.shows("exercise", "The values are right, but"));
+    EXPECT_TRUE(window.shows("results", "32 wavefronts") && window.settles());
+    EXPECT_EQ(window.blemishes(), "");
+}
+
 TEST(LectureWindow, ThemeZoomAndLanguageAreKept) {
     Driver window(emulated({"vector-add", "--variant", "unguarded"}), "1920x1080", {with_pixels});
     const int height = window.place_of("tab:timing").height;

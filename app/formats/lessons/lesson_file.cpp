@@ -87,8 +87,9 @@ private:
         });
     }
 
-    [[nodiscard]] std::string expression(const TomlReader& table, const char* key) const {
-        const std::vector<std::string> all = expressions(table, key, 1, with_launch(numbers_, {}));
+    [[nodiscard]] std::string expression(const TomlReader& table, const char* key, Numbers further = {}) const {
+        further.merge(with_launch(numbers_, {}));
+        const std::vector<std::string> all = expressions(table, key, 1, further);
         return all.empty() ? "" : all[0];
     }
 
@@ -219,7 +220,7 @@ private:
                           expression(table, "most_reads"),
                           expression(table, "most_writes"),
                           expression(table, "most_sectors"),
-                          expression(table, "most_wavefronts"),
+                          expression(table, "most_wavefronts", {{"requests", 1}}),
                           expression(table, "most_atomics")};
         for (const TomlReader& size : table.tables("sizes")) exercise.sizes.push_back(read_numbers(size, lesson_));
         if (table.has("tolerance")) exercise.tolerance = table.real("tolerance");

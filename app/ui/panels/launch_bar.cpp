@@ -21,8 +21,7 @@ std::vector<const LessonNumber*> numbers_to_show(const Workspace& workspace, siz
     std::vector<const LessonNumber*> numbers;
     if (document.is_users()) return numbers;
     for (const LessonNumber& number : document.lesson()->numbers) {
-        if (document.variant()->takes(number.name) && workspace.sliders.shows(number.name) && numbers.size() < room)
-            numbers.push_back(&number);
+        if (workspace.shows_slider(number) && numbers.size() < room) numbers.push_back(&number);
     }
     return numbers;
 }
@@ -102,9 +101,9 @@ void launch_bar(Workspace& workspace, const Session& session, const Frame* frame
         }
     }
 
-    // The Speed view may be about the lesson's large size.
-    const LaunchConfig launch = workspace.shows_speed() && session.timed() ? session.timed()->spec.launch
-                                                                           : launch_in_force(document, session.shown());
+    const LaunchConfig launch = workspace.shows_large_size() && session.timed()
+                                    ? session.timed()->spec.launch
+                                    : launch_in_force(document, session.shown());
     const Style style = mono(22, refusal_of(launch, 0) && !document.before_launch ? colour::fault : colour::text);
     std::string call = (session.shown() != nullptr ? session.shown()->bound().kernel_name : "") + chevrons(launch);
     if (fitted(style, call, line.width()).size < presented_size) call = chevrons(launch);

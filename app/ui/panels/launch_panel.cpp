@@ -34,6 +34,8 @@ void launch_box(Panel& panel, const Workspace& workspace, const Session& session
     std::string call = shown == nullptr ? chevrons(launch_of(workspace.document)) : launch_line(shown->bound());
     call = launch_text(workspace.document, shown == nullptr ? launch_of(workspace.document) : shown->bound().launch(),
                        call);
+    if (workspace.shows_large_size() && session.timed() && session.timed()->line.find(">>>") != std::string::npos)
+        call = session.timed()->line;
     const float width = panel.rest().width() - px(20);
     // Long lines break before the arguments, then between the grid and the block.
     const size_t arguments = call.find(">>>") + 3;
@@ -77,7 +79,7 @@ void shape_sliders(Panel& panel, Workspace& workspace, const DocumentResult* sho
 void number_sliders(Panel& panel, Workspace& workspace) {
     if (workspace.document.is_users()) return;
     for (const LessonNumber& number : workspace.document.lesson()->numbers) {
-        if (!workspace.document.variant()->takes(number.name) || !workspace.sliders.shows(number.name)) continue;
+        if (!workspace.shows_slider(number)) continue;
         panel.gap(spacing_of(workspace));
         text(panel.row(spacing_of(workspace) > 0 ? 24 : 21).left(), translated(number.label), note);
 
@@ -220,7 +222,7 @@ void launch_panel(Workspace& workspace, const Session& session, const Rect& rect
     if (!workspace.input_error.empty()) panel.paragraph(workspace.input_error, {15, colour::fault});
     panel.gap(spacing_of(workspace));
     all_sliders_button(workspace, panel.row(workspace.sliders.names.empty() ? 0 : bar_row).inset(0, px(5)));
-    fit_controls(panel, workspace.document);
+    if (!workspace.shows_large_size()) fit_controls(panel, workspace.document);
     if (!kernel_first) variant_choice(panel, workspace);
     if (workspace.shows_speed()) {
         section(panel, workspace, tr("Estimate for"));

@@ -48,7 +48,7 @@ void label_slots(const Rect& place, const std::vector<Message>& lines, ImU32 gro
     if (place.height() < height - px(4)) return;
     ImVec2 middle = place.centre() - ImVec2(0, (height - px(pitch)) / 2);
     for (const Message& words : lines) {
-        const Style style = fitted({16, ink}, words, place.width() - px(6));
+        const Style style = fitted({std::min(16.0F, place.height() / px(1.1F)), ink}, words, place.width() - px(6));
         const ImVec2 size(text_size(words, style).x + px(8), std::min(px(pitch), place.height() - px(2)));
         fill(Rect::at(middle - size / 2, size), ground, 3);
         text(middle, words, style, Align::centre);

@@ -11,6 +11,15 @@ Message arithmetic_of(const ComparedTime& time) {
     return time.seconds ? arithmetic_reached(time.estimate, time.seconds->value) : "";
 }
 
+Message origin_of(const std::vector<ComparedTime>& times) {
+    const auto is_estimate = [](const ComparedTime& time) { return time.seconds && time.seconds->is_estimate; };
+    const auto measured =
+        std::ranges::find_if(times, [&](const ComparedTime& time) { return time.seconds && !is_estimate(time); });
+    if (measured == times.end()) return times.back().seconds ? capitalised(times.back().origin) : "";
+    return capitalised(measured->origin) +
+           (std::ranges::any_of(times, is_estimate) ? ". " + tr("≈ marks an estimate.") : "");
+}
+
 }  // namespace
 
 std::vector<ComparedTime> times_compared(const Session& session) {
@@ -45,8 +54,7 @@ void compared_times(const std::vector<ComparedTime>& times, Rect rect) {
     }
     if (const Message arithmetic = arithmetic_of(times.back()); !arithmetic.empty())
         text_in(rect.cut_top(px(text_row)), times.back().label + ": " + arithmetic, {17});
-    text_in(rect.cut_top(px(text_row)), times.back().seconds ? capitalised(times.back().origin) : "",
-            {15, colour::amber});
+    text_in(rect.cut_top(px(text_row)), origin_of(times), {15, colour::amber});
 }
 
 }  // namespace warplens::ui

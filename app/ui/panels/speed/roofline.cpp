@@ -72,8 +72,11 @@ void roofline(const model::Estimate& estimate, Seconds time, const std::vector<K
     line(foot, ridge, colour::text, 2);
     line(ridge, chart.at(most_intensity, peak), colour::text, 2);
     text(chart.at(most_intensity, peak) - px(0, 12), model::rough_rate(peak, "FLOP/s"), caption, Align::right);
-    text({foot.x + px(8), std::max(ridge.y - px(12), chart.rect.min.y)},
-         fmt::format("{} {}", is_above_dram ? "L2" : "DRAM", model::rough_rate(bandwidth, "B/s")), caption);
+    const Message slope = fmt::format("{} {}", is_above_dram ? "L2" : "DRAM", model::rough_rate(bandwidth, "B/s"));
+    const ImVec2 on_slope = foot + (ridge - foot) * 0.8F;
+    text({std::max(on_slope.x - px(12), foot.x + px(8) + text_size(slope, caption).x),
+          std::max(on_slope.y - px(12), chart.rect.min.y)},
+         slope, caption, Align::right);
 
     for (const KeptLaunch& other : kept) {
         if (other.estimate->gpu == estimate.gpu)

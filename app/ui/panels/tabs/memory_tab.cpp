@@ -4,6 +4,7 @@ namespace warplens::ui {
 namespace {
 
 constexpr float entry_height = 27;
+constexpr float least_table_width = 430;
 
 /// While stepping, the focused warp's latest request. Otherwise its first on the chosen row, or its first of all.
 std::optional<Request> request_to_draw(const Frame& frame, std::optional<TrafficKey> chosen_row) {
@@ -24,7 +25,7 @@ void draw_table(Panel& panel, const CheckReport& report, const std::optional<Req
         fitted_text(row.cut_left(36 * unit).left(), cells[0], style, 36 * unit);
         fitted_text(row.cut_left(18 * unit).right(), cells[1], style, 17 * unit, Align::right);
         fitted_text(row.cut_left(33 * unit).right(), cells[2], style, 32 * unit, Align::right);
-        text(row.right(), cells[3], style, Align::right);
+        fitted_text(row.right(), cells[3], style, 12 * unit, Align::right);
     };
     columns(panel.row(label_row), {tr("For the code as written"), tr("requests"), tr("cost"), tr("used")},
             {14, colour::muted});
@@ -46,7 +47,9 @@ void draw_table(Panel& panel, const CheckReport& report, const std::optional<Req
 
 void memory_tab(const Frame& frame, std::optional<TrafficKey>& chosen_row, Rect rect) {
     const std::optional<Request> request = request_to_draw(frame, chosen_row);
-    const Rect diagram = rect.cut_right(rect.width() * 0.49F).inset(px(20), px(8));
+    const Rect diagram =
+        rect.cut_right(std::clamp(rect.width() - px(least_table_width), rect.width() * 0.36F, rect.width() * 0.49F))
+            .inset(px(12), px(8));
     if (request) draw_request(frame, *request, diagram);
     Panel panel("memory", rect, px(side_padding, 8));
     const CheckReport& report = frame.result.report;
