@@ -220,7 +220,7 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
     window.click("tab:memory");
     EXPECT_TRUE(window.shows("memory", "line 3 global store 1 8 sectors 50%"));
     window.click("line 3  shared load");
-    EXPECT_TRUE(window.shows("results", "32 lanes load from s[], which takes 32 wavefronts"));
+    EXPECT_TRUE(window.shows("results", "load from s[]: 32 wavefronts"));
     window.click("tab:shared");
     EXPECT_TRUE(window.shows("shared", "s[32][32] 32 of 1,024 loaded"));
     window.click("tab:output");
