@@ -10,17 +10,19 @@ protected:
 };
 
 /// `d` is 1,024 cleared ints, and `first()` fetches d[0].
-const std::string with_array = R"(
+std::string with_array() {
+    return R"(
 #define START int* d; cudaMalloc(&d, 4096); cudaMemset(d, 0, 4096); \
     auto first = [&] { int h; cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost); return h; };
 )";
+}
 
 TEST_F(LikeCuda, StreamsMayShareOnlyWhatBothAccessAtomically) {
     expect(R"(__global__ void count(int* d, int at) { atomicAdd(d + at, 1); }
 __global__ void add_from(int* d, int from) { atomicAdd(d + 9, d[from]); }
 __global__ void store_too(int* d, int at) { atomicAdd(d, 1); d[at] = at + blockDim.x; }
 #define TWO(one, other) cudaStream_t a, b; cudaStreamCreate(&a); cudaStreamCreate(&b); one; other; first())" +
-               with_array,
+               with_array(),
            {{"TWO((count<<<2, 8, 0, a>>>(d, 0)), (count<<<2, 8, 0, b>>>(d, 0)))", ""},
             {"TWO((count<<<2, 8, 0, a>>>(d, 0)), (add_from<<<1, 1, 0, b>>>(d, 1)))", ""},
             {"TWO((count<<<2, 8, 0, a>>>(d, 0)), (add_from<<<1, 1, 0, b>>>(d, 0)))", "stream-race"},
@@ -67,7 +69,7 @@ template <bool Waits> __global__ void rotate(int* d) {
         bar.arrive_and_wait();
     }
     d[t] = v;
-})" + with_array,
+})" + with_array(),
            {{"chain<<<5, 1>>>(d); assert(first() == 12)", ""},
             {"late<<<1, 64>>>(d); first()", "race"},
             {"acquire<<<1, 64>>>(d); assert(first() == 5)", ""},
@@ -90,7 +92,7 @@ __global__ void churn(int* d, int rounds) {
 }
 __global__ void keep() { kept[0] = new int(7); }
 __global__ void use_kept(int* d) { *d = *kept[0]; delete kept[0]; })" +
-               with_array,
+               with_array(),
            {{"take<<<1, 1>>>(d, 7 << 20); assert(first() == 1); take<<<1, 1>>>(d, 9 << 20); assert(first() == 0)", ""},
             {"cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20); take<<<1, 1>>>(d, 9 << 20); assert(first() == 1)",
              ""},
@@ -103,7 +105,7 @@ __global__ void use_kept(int* d) { *d = *kept[0]; delete kept[0]; })" +
 TEST_F(LikeCuda, RecursionGoesAsDeepAsTheStackAllows) {
     expect(R"(__device__ int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
 __global__ void k(int* d, int n) { d[threadIdx.x] = depth(n); })" +
-               with_array,
+               with_array(),
            {{"k<<<1, 64>>>(d, 60); assert(first() == 60)", ""},
             {"cudaDeviceSetLimit(cudaLimitStackSize, 65536); k<<<1, 64>>>(d, 1000); assert(first() == 1000)", ""},
             {"k<<<1, 64>>>(d, 1000); first()", "step-limit"},
@@ -119,7 +121,7 @@ __global__ void k(int* d, int n, int at) {
     for (int& x : after) x = 1;
     grid[at / 3][at % 3] = 1;
     *d = sum(before, n) + sum(after, 4) + grid[1][2] + pairs[at % 2].a;
-})" + with_array,
+})" + with_array(),
            {{"k<<<1, 1>>>(d, 4, 5); assert(first() == 15)", ""},
             {"k<<<1, 1>>>(d, 5, 5); first()", "out-of-bounds"},
             {"k<<<1, 1>>>(d, 4, 6); first()", "out-of-bounds"}});
@@ -143,7 +145,7 @@ __global__ void in_turn(int* d) {
     early[t] = t;
     later[t] = early[t] + 1;
     d[t] = later[t];
-})" + with_array,
+})" + with_array(),
            {{"two<<<1, 32, 256>>>(d, 32); assert(first() == 62)", ""},
             {"two<<<1, 32, 256>>>(d, 0); first()", "shared-overlap"},
             {"in_turn<<<1, 32, 128>>>(d); assert(first() == 1)", ""}});
@@ -153,7 +155,7 @@ TEST_F(LikeCuda, ManagedMemoryThatNothingHasSetIsZerosAndAWarning) {
     expect(R"(__global__ void add(const int* m, int* d, int n) { atomicAdd(d, m[threadIdx.x % n]); }
 __global__ void set(int* m) { m[threadIdx.x] = 1; }
 #define MANAGED(n) int* m; cudaMallocManaged(&m, 128); for (int i = 0; i < n; i++) m[i] = i % 2)" +
-               with_array,
+               with_array(),
            {{"MANAGED(32); add<<<1, 32>>>(m, d, 32); assert(first() == 16)", ""},
             {"MANAGED(16); add<<<1, 32>>>(m, d, 16); assert(first() == 16 && m[31] == 0)", ""},
             {"MANAGED(31); add<<<1, 32>>>(m, d, 32); assert(first() == 15)", "?uninitialized-read"},
@@ -170,7 +172,7 @@ TEST_F(LikeCuda, RegisteredMemoryIsPinned) {
         R"(__global__ void twice(int* p) { p[threadIdx.x] *= 2; }
 #define PIN std::vector<int> h(64, 3); cudaHostRegister(h.data(), 256, cudaHostRegisterMapped)
 #define UNPIN assert(cudaHostUnregister(h.data()) == cudaSuccess))" +
-            with_array,
+            with_array(),
         {{"PIN; int* p; cudaHostGetDevicePointer(&p, &h[8], 0); twice<<<1, 8>>>(p); h[0] = 9; cudaDeviceSynchronize(); "
           "assert(h[0] == 9 && h[7] == 3 && h[8] == 6); UNPIN",
           ""},
@@ -199,7 +201,7 @@ void look(void* m) { seen = *(int*)m; }
 __global__ void set(int* m) { *m = 4; }
 __global__ void slow(int* d) { for (int i = 0; i < 300000; i++) d[threadIdx.x] += i; }
 #define QUEUE int* m; cudaMallocManaged(&m, 4); set<<<1, 1>>>(m); cudaLaunchHostFunc(0, look, m))" +
-               with_array,
+               with_array(),
            {{"QUEUE; cudaStreamSynchronize(0); assert(seen == 4)", ""},
             {"QUEUE; while (seen == 0) {} assert(*m == 4)", ""},
             {"QUEUE; printf(\"%d\", *m)", "early-access"},
@@ -213,7 +215,7 @@ __global__ void slow(int* d) { for (int i = 0; i < 300000; i++) d[threadIdx.x] +
 }
 
 TEST_F(LikeCuda, AVectorIsAsLongAsItsSize) {
-    expect(with_array,
+    expect(with_array(),
            {{"std::vector<int> v; v.resize(8); cudaMemcpy(v.data(), d, 32, cudaMemcpyDeviceToHost); assert(v[7] == 0)",
              ""},
             {"std::vector<int> v; for (int i = 0; i < 5; i++) v.push_back(i); cudaMemcpy(d, v.data(), 20, "

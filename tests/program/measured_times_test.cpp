@@ -19,7 +19,8 @@ public:
     }
 };
 
-const ProgramSource program{.files = {{"main.cu", R"(#include <cstdio>
+ProgramSource program() {
+    return {.files = {{"main.cu", R"(#include <cstdio>
 __constant__ float weight = 2;
 __device__ float table[4];
 struct Holder { float* data; };
@@ -40,6 +41,7 @@ int main() {
     cudaEventRecord(stop); cudaEventSynchronize(stop); cudaEventElapsedTime(&ms, start, stop);
     printf("%.0f", ms / 1000);
 })"}}};
+}
 
 Words measured_in(const ProgramTrace& trace) {
     Words names;
@@ -49,13 +51,15 @@ Words measured_in(const ProgramTrace& trace) {
     return names;
 }
 
-const Words safe_to_measure{"Copies to the device", "plain", "with_variables", "in_struct"};
+Words safe_to_measure() {
+    return {"Copies to the device", "plain", "with_variables", "in_struct"};
+}
 
 TEST(ProgramTimes, OnlyWhatIsSafeIsMeasured) {
     SlowGpu timer;
     const ProgramTrace trace =
-        run_program(emulator_launcher(), program, build_program(program, {}), {.runtime = {.timer = &timer}});
-    EXPECT_EQ(measured_in(trace), safe_to_measure);
+        run_program(emulator_launcher(), program(), build_program(program(), {}), {.runtime = {.timer = &timer}});
+    EXPECT_EQ(measured_in(trace), safe_to_measure());
     EXPECT_EQ(trace.printed_by(trace.steps.size()), "4");
     EXPECT_MENTIONS(note_on_times(trace), "or where marked ≈, estimated");
 }
@@ -64,8 +68,8 @@ TEST(ProgramTimesOnGpu, AreMeasured) {
     if (!gpu_launcher().has_gpu()) GTEST_SKIP() << "no GPU";
     ProgramTimer timer(gpu_launcher());
     const ProgramTrace trace =
-        run_program(gpu_launcher(), program, build_program(program, {}), {.runtime = {.timer = &timer}});
-    EXPECT_EQ(measured_in(trace), safe_to_measure);
+        run_program(gpu_launcher(), program(), build_program(program(), {}), {.runtime = {.timer = &timer}});
+    EXPECT_EQ(measured_in(trace), safe_to_measure());
 }
 
 }  // namespace
