@@ -5,7 +5,7 @@
 
 namespace warplens::model {
 
-bool is_floating(const Instruction& instruction);
+bool is_floating(const ptx::Instruction& instruction);
 
 /// The machine instructions that ptxas makes of one PTX instruction, by their units.
 struct Recipe {
