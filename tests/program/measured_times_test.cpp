@@ -2,6 +2,7 @@
 #include "program/native/run_program.h"
 #include "program/speed_summary.h"
 #include "support/launches.h"
+#include "support/programs.h"
 #include "timing/program_timer.h"
 
 namespace warplens::testing {
