@@ -19,12 +19,17 @@ vec4 element_look(int index) {
     uvec4 record = fetch(records, index + margin_before);
     uint thread = kind == 0 ? writer_of(record) : record.x - 1u;
     if (index < 0 || index >= count) return vec4(stray_look(point), has_run(thread) ? 1.0 : 0.0);
+    // The marks are of the values that the launch leaves.
+    uint mark = threads_shown == nobody || kind == 1 || has_run(thread) ? mark_of(index) : 0u;
+    if (mark == mark_nan) return vec4(with_pattern(nan_colour, mix(nan_colour, vec3(0.1), dots(point))), 1.0);
+    if (mark == mark_infinity) return vec4(with_pattern(infinity_colour, mix(infinity_colour, vec3(0.45), stripes(vec2(0.0, 2.0 * point.y)))), 1.0);
     if (thread == nobody && holes_are_faults) return vec4(missed_look(empty_colour, point), 1.0);
+    if (mark == mark_wrong) return vec4(with_pattern(has_run(thread) && colour_by != 5 ? colour_of(thread, record.z) : fault_colour, wrong_look(point)), 1.0);
+    if (mark >= mark_lowest_value) return vec4(value_colour(mark), 1.0);
     if (!has_run(thread)) return vec4(empty_colour, 1.0);
     if (kind == 1 && colour_by == 4) return vec4(reads_colour(record.y), 1.0);
     if (kind == 1) return vec4(mix(panel_colour, colour_by == 3 ? vec3(0.6) : colour_of(thread, 0u), 0.3), 1.0);
     vec3 colour = colour_of(thread, record.z);
-    if (differs(index)) return vec4(with_pattern(colour, wrong_look(point)), 1.0);
     if (record.w > 1u) colour = with_pattern(colour, rewritten_look(colour, point));
     return vec4(dim_others && thread != focus_thread ? mix(panel_colour, colour, 0.5) : colour, 1.0);
 }

@@ -18,7 +18,7 @@ uniform vec3 panel_colour;
 uniform vec3 empty_colour;
 uniform vec3 fault_colour;
 uniform float ui_scale;
-uniform int colour_by;  // Block, warp, thread, pass, reads.
+uniform int colour_by;  // Block, warp, thread, pass, reads, value.
 uniform uint block_threads;
 uniform uvec2 grid_size;
 uniform uint threads_shown;  // During playback, later blocks have not run yet.
@@ -66,13 +66,26 @@ vec3 missed_look(vec3 under, vec2 at) { return mix(under, fault_colour, 0.1 + 0.
 vec3 rewritten_look(vec3 under, vec2 at) { return mix(under, vec3(1.0), 0.6 * stripes(at)); }
 vec3 wrong_look(vec2 at) { return mix(fault_colour, vec3(0.07, 0.08, 0.1), stripes(vec2(-at.x, at.y))); }
 
-// Whether an element differs from the reference's.
-#ifdef DIFFERENCES_WIDTH
-uniform usampler2D differences;
-bool differs(int index) { return texelFetch(differences, ivec2(index % DIFFERENCES_WIDTH, index / DIFFERENCES_WIDTH), 0).x != 0u; }
+// What an element's value makes of its look. app/render/marks.h has the same numbers.
+const uint mark_wrong = 1u;
+const uint mark_nan = 2u;
+const uint mark_infinity = 3u;
+const uint mark_lowest_value = 4u;
+uniform vec3 value_colours[5];
+uniform vec3 nan_colour;
+uniform vec3 infinity_colour;
+
+#ifdef MARKS_WIDTH
+uniform usampler2D marks;
+uint mark_of(int index) { return texelFetch(marks, ivec2(index % MARKS_WIDTH, index / MARKS_WIDTH), 0).x; }
 #else
-bool differs(int index) { return false; }
+uint mark_of(int index) { return 0u; }
 #endif
+
+vec3 value_colour(uint mark) {
+    float place = min(float(mark - mark_lowest_value) / float(255u - mark_lowest_value), 0.9999) * 4.0;
+    return mix(value_colours[int(place)], value_colours[int(place) + 1], fract(place));
+}
 
 // How far the point lies outside its cell, which is a rounded box. `place` counts in cells.
 // Gaps close as the cells shrink, and small cells become a solid map.

@@ -62,7 +62,7 @@ vec3 pixel_look(ivec2 pixel) {
 #elif defined(TINT)
     colour = mix(colour, owner_colour(writer, record.z), 0.45);
 #endif
-    if (differs(pixel.y * image_size.x + pixel.x)) return with_pattern(colour, wrong_look(point));
+    if (mark_of(pixel.y * image_size.x + pixel.x) == mark_wrong) return with_pattern(colour, wrong_look(point));
     return record.w > 1u ? with_pattern(colour, rewritten_look(colour, point)) : colour;
 #endif
 }

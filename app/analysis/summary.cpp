@@ -26,6 +26,12 @@ Message hidden_fault(const RunResult& result, std::string_view noun) {
     }
     if (total_count(result.report.findings, FindingKind::barrier_divergence) > 0)
         return tr("some threads miss a barrier");
+    if (const Finding* division = find_kind(result.report.findings, FindingKind::division_by_zero))
+        return tr("line {} divides by zero", division->line());
+    if (const Finding* product = find_kind(result.report.findings, FindingKind::integer_overflow))
+        return tr("a product overflows on line {}", product->line());
+    if (const Finding* nan = find_kind(result.report.findings, FindingKind::not_a_number))
+        return tr("line {} leads to a NaN", nan->line());
     if (const u64 count = total_count(result.report.findings, FindingKind::wrong_result))
         return tr_count(count, "{1} comes out wrong", "{1} come out wrong", counted(count, noun));
     return "";
@@ -78,6 +84,12 @@ Message summarise(const RunResult& result, const SummaryStyle& style) {
     if (const Finding* loop = find_kind(result.report.findings, FindingKind::step_limit))
         return tr("The launch was stopped in the loop or recursion on line {}.", loop->line());
 
+    const auto outranks_values = [](const Finding& it) {
+        return !is_about_values(it.kind) && it.kind != FindingKind::unwritten_output;
+    };
+    if (!result.report.comparison.empty() && result.report.unchecked.empty() &&
+        std::ranges::none_of(result.report.findings, outranks_values))
+        return result.report.comparison;
     // The sentence is "<subject>: <what became of the output>, <one more remark>."
     const std::string_view noun = style.counts_pixels ? "pixel" : "element";
     Message subject = counted(bound.launch().threads(), "thread");

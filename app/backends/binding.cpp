@@ -294,7 +294,7 @@ u64 lay_out_arenas(BoundLaunch& bound) {
 
 BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceMemory& memory,
                         const InputSource& inputs, bool groups_elements) {
-    if (spec.recorded && (!spec.arguments.empty() || spec.knows_right_values()))
+    if (spec.recorded && (!spec.arguments.empty() || (spec.knows_right_values() && !spec.own_reference)))
         throw std::invalid_argument("a recorded launch has its arguments already");
     const ptx::Kernel& flat = kernel->flat;
     BoundLaunch bound{.spec = spec,

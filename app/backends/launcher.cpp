@@ -2,8 +2,8 @@
 
 #include "analysis/checks/gpu_safety.h"
 #include "analysis/checks/map_findings.h"
-#include "analysis/checks/reference_check.h"
 #include "analysis/maps/alike_blocks.h"
+#include "analysis/values/reference_check.h"
 #include "backends/binding.h"
 #include "backends/emulator/emulator_backend.h"
 #include "core/inputs/inputs.h"
@@ -67,6 +67,7 @@ LaunchPtr Launcher::bind(const LaunchSpec& spec, DeviceMemory& memory, Build bui
             return true;
         });
     }
+    if (is_traced && spec.own_reference) own_references_.compiled(spec);
     return launch;
 }
 
@@ -123,8 +124,11 @@ RunResult Launcher::check(const LaunchPtr& launch, RunControl control) {
     const BoundLaunch& bound = *launch;
     if (!bound.spec.knows_right_values() || bound.refusal || !result.maps.stops.empty()) return result;
 
-    Bytes expected = reference_values(bound, bound.spec.output, control.stop);
-    if (expected.size() > 0) compare_with_reference(result, std::move(expected));
+    if (bound.spec.own_reference) {
+        own_references_.compare(result, control.stop);
+    } else if (const Bytes expected = reference_values(bound, bound.spec.output, control.stop); expected.size() > 0) {
+        compare_with_reference(result, expected);
+    }
     return result;
 }
 

@@ -3,6 +3,7 @@
 #include "backends/backend.h"
 #include "backends/cancellable_mutex.h"
 #include "backends/cuda/device.h"
+#include "backends/own_references.h"
 #include "compiler/kernel_cache.h"
 #include "launch/run_result.h"
 
@@ -71,6 +72,7 @@ private:
     bool is_drawn_ = true;
     gpu::Device device_;
     KernelCache kernels_;
+    OwnReferences own_references_{kernels_};
     Cache<BufferSpec, Bytes> inputs_{input_bytes_kept};
     Cache<KernelPtr, bool> vetted_{kernels_vetted};  ///< Kernels whose instructions are all known.
 

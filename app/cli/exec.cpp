@@ -10,7 +10,8 @@
 #include "platform/child.h"
 #include "program/native/run_program.h"
 #include "session/document_files.h"
-#include "session/program_session.h"
+#include "session/program/compare_launches.h"
+#include "session/program/program_session.h"
 #include "timing/program_timer.h"
 
 namespace warplens::cli {
@@ -56,6 +57,7 @@ int exec_command(const Options& options) {
     const model::GpuPtr gpu = model::chosen_gpu(launcher, options.gpu);
     source.capability = capability_for(launcher, *gpu);
     source.fuses_products = options.fuses_products;
+    if (!options.reference.empty()) require_reference(source, options.reference);
     platform::catch_interrupts();
     std::stop_source cancel;
     const std::jthread watch([&](const std::stop_token& ended) {
@@ -77,16 +79,18 @@ int exec_command(const Options& options) {
         is_line_open = !text.ends_with('\n');
     };
     std::optional<ProgressLine> progress(launcher.progress());
-    const ProgramTrace trace = run_program(launcher, source, built,
-                                           {.arguments = options.program_arguments,
-                                            .output = pass_on,
-                                            .seconds = options.time_limit,
-                                            .runtime = {.gpu = gpu,
-                                                        .shows_times = !options.output.empty(),
-                                                        .timer = timer.if_usable(),
-                                                        .max_steps = options.max_steps,
-                                                        .checks_all = options.checks_all,
-                                                        .stop = cancel.get_token()}});
+    ProgramTrace trace = run_program(launcher, source, built,
+                                     {.arguments = options.program_arguments,
+                                      .output = pass_on,
+                                      .seconds = options.time_limit,
+                                      .runtime = {.gpu = gpu,
+                                                  .shows_times = !options.output.empty(),
+                                                  .timer = timer.if_usable(),
+                                                  .max_steps = options.max_steps,
+                                                  .checks_all = options.checks_all,
+                                                  .keeps_launches = !options.reference.empty(),
+                                                  .stop = cancel.get_token()}});
+    if (!options.reference.empty()) compare_launches(launcher, source, options.reference, trace, cancel.get_token());
     progress.reset();
 
     print_to(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));

@@ -43,6 +43,8 @@ void add_exec_options(CLI::App& command, Options& options) {
               "Whether a product is fused with its sum, as nvcc does by default");
     add_backend(command, options);
     add_value(command, "--report", options.output, "FILE.json", "Write the report as JSON too");
+    add_value(command, "--reference", options.reference, "NAME",
+              "A function or kernel to compare the launches' results with");
     command.add_flag("--check-all", options.checks_all, "Check every block of every launch, however long that takes");
     add_value(command, "--time-limit", options.time_limit, "SECONDS", "When to stop the program")
         ->check(CLI::PositiveNumber)
@@ -57,12 +59,14 @@ void add_launch_options(CLI::App& command, Options& options, bool needs_target) 
     add_value(command, "--grid", options.grid, "X[,Y[,Z]]", "Blocks; a lesson fits them to its data otherwise");
     add_value(command, "--block", options.block, "X[,Y[,Z]]", "Threads a block");
     add_value(command, "--shared", options.shared, "BYTES", "Dynamic shared memory");
+    add_value(command, "--reference", options.reference, "NAME",
+              "A function or kernel of the file to compare the results with");
     add_value(command, "--kernel", options.kernel, "NAME", "Which kernel of the file");
     add_value(command, "--variant", options.variant, "ID", "Which kernel of the lesson");
     add_value(command, "--preset", options.step, "ID", "One of the lesson's prepared launches");
     add_repeated(command, "--define", options.defines, "NAME=VALUE", "A macro for the compiler");
     add_repeated(command, "--arg", options.arguments, "NAME=SPEC", "A number, or a buffer such as f32[4,8]=iota");
-    add_value(command, "--image", options.image, "FILE", "A PNG or JPEG for a lesson that takes a picture");
+    add_value(command, "--image", options.image, "FILE", "A PNG or JPEG for a lesson or a kernel that takes a picture");
     add_value(command, "--image-side", options.image_side, "N",
               "Scale the picture down to at most this many pixels a side");
     add_value(command, "--order", options.order, "ORDER", "in-order, reversed, random or lane-by-lane");

@@ -40,6 +40,9 @@ Document document_of(const Options& options, const Hardware& hardware) {
     Document document = open_target(options.target.empty() ? built_in_lessons().front()->id : options.target, hardware);
     if (!options.variant.empty() || !options.step.empty()) document = open_variant_or_step(options, document);
     if (!options.kernel.empty()) document.kernel = options.kernel;
+    if (!options.reference.empty() && !document.is_users())
+        throw InputError(tr("--reference is for your own code: a lesson has its own reference"));
+    if (!options.reference.empty()) document.reference = options.reference;
     if (options.max_steps) document.max_steps = options.max_steps;
     if (!options.select.empty()) document.select = options.select;
     if (!options.select.empty()) document.view.thread.reset();

@@ -14,6 +14,7 @@ struct Options {
     std::string block;
     std::string shared;
     std::string kernel;
+    std::string reference;
     std::string variant;
     std::string step;
     std::string image;

@@ -2,7 +2,7 @@
 
 #include "cli/reports/report.h"
 #include "core/inputs/notation.h"
-#include "session/program_session.h"
+#include "session/program/program_session.h"
 #include "ui/panels/steps.h"
 #include "ui/views/view_table.h"
 #include "ui/widgets/transcript.h"
@@ -22,8 +22,8 @@ void check_selection(const std::string& select, const BoundLaunch& bound) {
 }
 
 bool asks_about_a_kernel(const Options& options) {
-    return !options.kernel.empty() || !options.arguments.empty() || !options.select.empty() || !options.view.empty() ||
-           !options.dumps.empty() || !options.owners.empty();
+    return !options.kernel.empty() || !options.reference.empty() || !options.arguments.empty() ||
+           !options.select.empty() || !options.view.empty() || !options.dumps.empty() || !options.owners.empty();
 }
 
 }  // namespace

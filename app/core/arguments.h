@@ -25,6 +25,12 @@ inline bool is_image(const Shape& shape) {
            shape.columns > 0 && shape.columns <= limits::image_side && shape.rows() <= limits::image_side;
 }
 
+/// Floats can be filled with a picture too. They get its bytes, from 0 to 255.
+inline bool takes_picture(Shape shape) {
+    if (shape.type == Scalar::f32) shape.type = Scalar::u8;
+    return is_image(shape);
+}
+
 /// RGBA pixels, top row first.
 struct Image {
     u32 width = 0;

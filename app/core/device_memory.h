@@ -22,6 +22,7 @@ struct Allocation {
     bool holds_structs = false;
     u64 address = 0;  ///< Given by DeviceMemory, as is `reach`. See Region.
     u64 reach = 0;
+    Shape as_picture;  ///< In a program: its rows and a pixel's channels, if a kernel has shown them.
 
     /// Whether something has been stored in each of these bytes.
     [[nodiscard]] bool is_set(u64 first, u64 count) const;

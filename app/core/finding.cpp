@@ -24,6 +24,9 @@ constexpr auto in_launches = std::to_array<Names>({
     {FindingKind::unwritten_output, "unwritten-output", phrase("Unwritten output")},
     {FindingKind::wrong_result, "wrong-result", phrase("Wrong result")},
     {FindingKind::shared_overlap, "shared-overlap", phrase("Shared arrays overlap")},
+    {FindingKind::division_by_zero, "division-by-zero", phrase("Division by zero")},
+    {FindingKind::integer_overflow, "integer-overflow", phrase("Integer overflow")},
+    {FindingKind::not_a_number, "not-a-number", phrase("Not a number")},
 });
 
 constexpr auto in_programs = std::to_array<Names>({

@@ -20,6 +20,9 @@ enum class FindingKind : u8 {
     unwritten_output,
     wrong_result,
     shared_overlap,
+    division_by_zero,
+    integer_overflow,
+    not_a_number,
     // In a whole program. docs/programs.md explains them.
     bad_pointer,
     compiler_warning,
@@ -47,6 +50,12 @@ enum class FindingKind : u8 {
     wrong_copy_kind,
     wrong_free,
 };
+
+/// Whether it is about the values that a kernel computes. Such a kernel does a GPU no harm.
+constexpr bool is_about_values(FindingKind kind) {
+    return kind == FindingKind::wrong_result || kind == FindingKind::division_by_zero ||
+           kind == FindingKind::integer_overflow || kind == FindingKind::not_a_number;
+}
 
 /// The name in reports: "out-of-bounds".
 std::string_view id_of(FindingKind kind);

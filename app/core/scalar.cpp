@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 
 namespace warplens {
 namespace {
@@ -20,10 +21,6 @@ constexpr EnumNames<Scalar, 10> scalar_names{{{Scalar::u8, "u8"},
                                               {Scalar::i64, "i64"},
                                               {Scalar::f32, "f32"},
                                               {Scalar::f64, "f64"}}};
-
-u64 low_bytes(u64 bits, u32 bytes) {
-    return bytes == 8 ? bits : bits & ((u64{1} << (8 * bytes)) - 1);
-}
 
 u64 parse_float(Scalar type, std::string_view text) {
     std::string_view digits = text;
@@ -71,7 +68,7 @@ double number_at(Scalar type, const u8* bytes) {
 }
 
 std::string format_value(Scalar type, u64 bits) {
-    if (is_float(type)) return fmt::format("{:.6g}", to_double(type, bits));
+    if (is_float(type)) return std::isnan(to_double(type, bits)) ? "nan" : fmt::format("{:.6g}", to_double(type, bits));
     if (is_signed(type)) return std::to_string(sign_extend(bits, size_of(type)));
     return std::to_string(low_bytes(bits, size_of(type)));
 }

@@ -25,6 +25,10 @@ constexpr bool is_alike(Scalar a, Scalar b) {
     return is_float(a) == is_float(b) && size_of(a) == size_of(b);
 }
 
+constexpr u64 low_bytes(u64 bits, u32 bytes) {
+    return bytes == 8 ? bits : bits & ((u64{1} << (8 * bytes)) - 1);
+}
+
 /// The low `bytes` bytes of `bits`, with their sign.
 constexpr i64 sign_extend(u64 bits, u32 bytes) {
     const u32 spare = 64 - 8 * bytes;

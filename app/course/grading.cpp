@@ -1,5 +1,5 @@
 #include "course/grading.h"
-#include "analysis/checks/reference_check.h"
+#include "analysis/values/reference_check.h"
 #include "compiler/source/tokens.h"
 #include "core/finding.h"
 #include "course/work_shares.h"

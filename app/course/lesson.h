@@ -7,12 +7,13 @@
 
 namespace warplens {
 
-enum class ColourBy : u8 { block, warp, thread, pass, reads };
-constexpr EnumNames<ColourBy, 5> colour_names{{{ColourBy::block, "block"},
+enum class ColourBy : u8 { block, warp, thread, pass, reads, value };
+constexpr EnumNames<ColourBy, 6> colour_names{{{ColourBy::block, "block"},
                                                {ColourBy::warp, "warp"},
                                                {ColourBy::thread, "thread"},
                                                {ColourBy::pass, "pass"},
-                                               {ColourBy::reads, "reads"}}};
+                                               {ColourBy::reads, "reads"},
+                                               {ColourBy::value, "value"}}};
 
 /// What stands in the cells of an image or a matrix.
 enum class CellLabel : u8 { value, thread, position, index };

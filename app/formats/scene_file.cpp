@@ -93,6 +93,7 @@ void read_code(const TomlReader& table, Scene& scene) {
     code = {.file_name = fs::path(table.text("name")).filename().string(),
             .text = with_plain_newlines(table.text("text"))};
     scene.kernel = table.text("kernel", "");
+    scene.reference = table.text("reference", "");
     if (code.file_name.empty()) table.fail("name", tr("must name a file"));
     for (const std::string& name : table.table("headers").keys())
         code.headers[name] = table.table("headers").text(name);
@@ -191,6 +192,7 @@ void save_scene(const fs::path& file, const Scene& scene) {
         top.insert("lesson", scene.lesson->id);
         top.insert("variant", scene.lesson->variants[scene.variant].id);
     }
+    if (!scene.reference.empty()) top["code"].as_table()->insert("reference", scene.reference);
     if (!scene.guessed.empty()) top.insert("guessed", as_list(scene.guessed));
     if (scene.picture) top.insert("picture", toml::table{{"png", to_base64(encode_png(*scene.picture))}});
 

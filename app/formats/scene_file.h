@@ -30,6 +30,7 @@ struct Choices : Sliders {
     bool open_grid = false;  ///< Left to the program's own launch, or to a guess.
     bool open_block = false;
     std::string kernel;
+    std::string reference;  ///< A function or a kernel of the learner's own code, to compare the results with.
     std::map<std::string, std::string> defines;  ///< Beyond the lesson's numbers.
     std::map<std::string, Argument> arguments;   ///< Beyond, or in place of, the lesson's buffers.
     std::set<std::string> guessed;               ///< Arguments that a saved scene keeps from an earlier guess.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/message.h"
 #include "core/code.h"
 #include "core/device_memory.h"
 #include "core/launch_config.h"
@@ -11,13 +12,31 @@ using ExpectedValues = std::map<std::string, std::string>;
 
 struct CompiledKernel;  // In compiler/kernel_cache.h, which few users of a launch need.
 
+/// Bytes of an allocation that some earlier call of the program was the last to write.
+struct EarlierWrite {
+    u64 address = 0;  ///< Of the allocation.
+    std::vector<std::pair<u64, u64>> runs;
+    Message writer;  ///< "launch 2, of reduce, on line 47".
+};
+
 /// The kernel and the data of a launch, as a running program made it.
 struct RecordedLaunch {
     std::shared_ptr<const CompiledKernel> kernel;
     std::vector<SharedBytes> arguments;
     std::vector<Allocation> allocations;  ///< Those that the kernel can reach, as they were, by rising address.
     u64 most_shared_bytes = default_shared_limit;
-    bool marks_undefined_results = false;  ///< For a lesson's script, which prints them as "?".
+    bool marks_undefined_results = false;      ///< For a lesson's script, which prints them as "?".
+    std::vector<EarlierWrite> earlier_writes;  ///< For one that is opened in the picture. The host left the rest.
+};
+
+/// A function or another kernel of the learner's own code, as a launch's reference.
+struct OwnReference {
+    std::string name;
+    bool is_kernel = false;
+    std::optional<size_t> returns_into;  ///< The place of the parameter that gets what the function returns.
+    std::optional<LaunchConfig> launch;  ///< The program's own for that kernel, if it is known.
+
+    bool operator==(const OwnReference&) const = default;
 };
 
 /// Everything that decides what a launch does, before anything is compiled or allocated.
@@ -32,12 +51,14 @@ struct LaunchSpec {
     /// The output may have holes after all, as a histogram may. The reference then checks them too.
     bool sparse_output = false;
     std::optional<Code> reference;  ///< A plain kernel with the same parameters that gives the right output.
+    /// With this, `reference` is the code that calls it: see compiler/references/references.h.
+    std::optional<OwnReference> own_reference;
     /// What the reference gave for this launch, where an exercise was handed out without it.
     std::shared_ptr<const ExpectedValues> expected;
     /// How far floats may be from the reference's, as a share. Absent for the default.
     std::optional<double> tolerance;
     /// For a launch that a running program made. Its `code` is then only for showing, and binding refuses one that also
-    /// has `arguments` or right values.
+    /// has `arguments`, or a lesson's right values.
     std::shared_ptr<const RecordedLaunch> recorded;
 
     [[nodiscard]] bool knows_right_values() const { return reference || expected; }

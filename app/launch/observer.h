@@ -80,6 +80,15 @@ struct Undefined {
 /// What makes an undefined value matter. Until then it may be copied and computed with.
 enum class Use : u8 { branch, address, result, print };
 
+/// Integer arithmetic whose result is not the one meant.
+enum class IntegerFault : u8 { division_by_zero, wrapped_product };
+
+/// Where in the flat kernel a line is entered.
+struct CodePlace {
+    u32 instruction = 0;
+    u32 call_depth = 0;
+};
+
 /// Blocks of a few threads may be packed `pack` to a warp, which the observers then take for the first of them.
 /// This gives the threads in such a pack, or with a `pack` of 1 those in the block.
 inline u32 threads_in_pack(const LaunchConfig& launch, u32 block, u32 pack) {
@@ -116,11 +125,16 @@ public:
     virtual void used_undefined(const WarpAt& /*at*/, const Undefined& /*value*/, Use /*use*/) {}
     /// Those lanes leave an undefined value in global memory, in one component of the access.
     virtual void stored_undefined(const Access& /*access*/, u32 /*component*/, Mask /*lanes*/) {}
+    /// The operands are those of the first of the lanes.
+    virtual void miscomputed(const WarpAt& /*at*/, IntegerFault /*fault*/, i64 /*left*/, i64 /*right*/) {}
+
     /// Sent for the position variables, and in a detailed run for all.
     virtual void assigned(const WarpAt& /*at*/, u32 /*variable*/, const Row& /*values*/) {}
     /// Sent in a detailed run only.
-    virtual void line_entered(const WarpAt& /*at*/) {}
+    virtual void line_entered(const WarpAt& /*at*/, CodePlace /*place*/) {}
     virtual void decided(const WarpAt& /*at*/, Mask /*found_true*/) {}
+    /// Sent in a run to a stop only, for each instruction of the source's that compares.
+    virtual void tested(const WarpAt& /*at*/, u32 /*instruction*/, Mask /*found_true*/) {}
 };
 
 }  // namespace warplens

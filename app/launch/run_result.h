@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device_memory.h"
+#include "core/non_finite.h"
 #include "launch/access_maps.h"
 #include "launch/block_runs.h"
 
@@ -100,9 +101,13 @@ struct CheckReport {
     /// address, other stores may also have been left out.
     std::map<u32, std::vector<bool>> undefined_bytes;
     bool is_steered_by_undefined = false;
+    /// By region, for the buffers that it leaves with any. A run that is not for a picture has none.
+    std::map<u32, NonFiniteSet> non_finite;
     /// By region, the elements that it accesses atomically. Only a program's launch with atomics has these.
     std::shared_ptr<const std::map<u32, BitSet>> atomic_elements;
     SharedBytes expected_output;  ///< The reference's, where the launch's own differs from it. Otherwise null.
+    size_t expected_buffer = 0;
+    Message comparison;      ///< How the results stand to those of the learner's own reference, in a sentence or two.
     BlockSet faulty_blocks;  ///< Those that race, read unset memory, miss a barrier, stop early or give a wrong result.
     /// The whole grid, in order. Empty where the thread map does not hold every thread by its id.
     std::vector<BlockRun> block_runs;

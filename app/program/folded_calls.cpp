@@ -1,5 +1,6 @@
 #include "program/folded_calls.h"
 
+#include <set>
 #include "base/text.h"
 
 namespace warplens {
@@ -28,28 +29,77 @@ void fold_rows(const ProgramTrace& trace, FoldedCalls& folded) {
     }
 }
 
-void fold_steps(const ProgramTrace& trace, FoldedCalls& folded) {
-    std::map<std::tuple<u32, int, std::string, size_t>, u32> known;
-    for (size_t index = 0; index < trace.steps.size(); ++index) {
-        const HostCall& call = trace.steps[index].call;
-        const bool is_housekeeping = call.kind == Kind::allocate || call.kind == Kind::release;
-        const auto [entry, fresh] =
-            known.try_emplace({call.file, call.line, call.function, is_housekeeping ? 0 : call.text_hash},
-                              static_cast<u32>(folded.calls.size()));
-        if (fresh) {
-            const HostCall* before =
-                folded.calls.empty() ? nullptr : &trace.steps[folded.calls.back().steps.back()].call;
-            const bool joins = before != nullptr && folded.calls.back().steps.back() + 1 == index &&
-                               before->function == call.function && before->file == call.file &&
-                               before->line < call.line && is_housekeeping;
-            if (joins) --entry->second;
-            if (!joins) folded.calls.emplace_back();
-            folded.calls.back().last_line = call.line;
+/// Gives each step its column. A loop's rounds share theirs, and the columns stay in the order of the program.
+class StepFolder {
+public:
+    StepFolder(const ProgramTrace& trace, FoldedCalls& folded) : trace_(trace), folded_(folded) {}
+
+    void run() {
+        folded_.call_of.resize(trace_.steps.size());
+        for (size_t index = 0; index < trace_.steps.size(); ++index) {
+            if (is_only_timing(trace_.steps[index])) continue;
+            if (seen_.insert(site_of(index)).second) move_unfinished_round();
+            place(index);
         }
-        folded.calls[entry->second].steps.push_back(index);
-        folded.call_of.push_back(entry->second);
+        move_unfinished_round();
+        // Such a step is shown as the call before it.
+        for (size_t index = 1; index < trace_.steps.size(); ++index) {
+            if (is_only_timing(trace_.steps[index])) folded_.call_of[index] = folded_.call_of[index - 1];
+        }
     }
-}
+
+private:
+    using Site = std::tuple<u32, int, std::string, size_t>;
+
+    /// An event moves no data, and its columns would crowd out those that do.
+    static bool is_only_timing(const HostStep& step) {
+        return step.call.function.starts_with("cudaEvent") && step.error.empty();
+    }
+
+    [[nodiscard]] bool is_housekeeping(size_t index) const {
+        return trace_.steps[index].call.kind == Kind::allocate || trace_.steps[index].call.kind == Kind::release;
+    }
+
+    [[nodiscard]] Site site_of(size_t index) const {
+        const HostCall& call = trace_.steps[index].call;
+        return {call.file, call.line, call.function, is_housekeeping(index) ? 0 : call.text_hash};
+    }
+
+    void place(size_t index) {
+        const HostCall& call = trace_.steps[index].call;
+        std::vector<FoldedCalls::Call>& calls = folded_.calls;
+        const auto [entry, fresh] = open_.try_emplace(site_of(index), static_cast<u32>(calls.size()));
+        if (fresh) {
+            const HostCall* before = calls.empty() ? nullptr : &trace_.steps[calls.back().steps.back()].call;
+            const bool joins = before != nullptr && calls.back().steps.back() + 1 == index &&
+                               before->function == call.function && before->file == call.file &&
+                               before->line < call.line && is_housekeeping(index);
+            if (joins) --entry->second;
+            if (!joins) calls.emplace_back();
+            calls.back().last_line = call.line;
+        }
+        if (!round_.empty() && entry->second < folded_.call_of[round_.back()]) round_.clear();
+        round_.push_back(index);
+        calls[entry->second].steps.push_back(index);
+        folded_.call_of[index] = entry->second;
+    }
+
+    /// Calls that went back to earlier columns, and never came to the last, were no round of a loop. A helper function
+    /// that copies each kernel's results makes such calls. They get columns of their own, after all that came before.
+    void move_unfinished_round() {
+        if (round_.empty() || folded_.call_of[round_.back()] + 1 == folded_.calls.size()) return;
+        const std::vector<size_t> round = std::exchange(round_, {});
+        for (const size_t index : round) folded_.calls[folded_.call_of[index]].steps.pop_back();
+        open_.clear();
+        for (const size_t index : round) place(index);
+    }
+
+    const ProgramTrace& trace_;
+    FoldedCalls& folded_;
+    std::set<Site> seen_;
+    std::map<Site, u32> open_;   ///< The column that each site's next call goes into.
+    std::vector<size_t> round_;  ///< The steps since a call last went back to an earlier column.
+};
 
 void follow_results(const ProgramTrace& trace, FoldedCalls& folded) {
     std::map<u32, u32> launch_numbers;
@@ -74,7 +124,7 @@ void follow_results(const ProgramTrace& trace, FoldedCalls& folded) {
 
 FoldedCalls::FoldedCalls(const ProgramTrace& trace) {
     fold_rows(trace, *this);
-    fold_steps(trace, *this);
+    StepFolder(trace, *this).run();
     follow_results(trace, *this);
 }
 

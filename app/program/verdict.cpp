@@ -33,6 +33,8 @@ Message scope_of_check(const ProgramTrace& trace) {
     if (const Message unchecked = trace.what_is_unchecked(); !unchecked.empty())
         return tr("The check is partial: {}.", unchecked);
     if (trace.has_error()) return {};
+    if (!trace.comparisons.empty())
+        return tr("Checked: its CUDA calls, memory accesses, races and barriers, and the results named above.");
     return trace.launch_count == 0
                ? tr("Checked: its CUDA calls and the host's use of memory. No kernel ran, so none was checked.")
                : tr("Checked: its CUDA calls, memory accesses, races and barriers. Not checked: whether its results "

@@ -18,7 +18,7 @@ void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::ve
     buffers_ = std::move(buffers);
     sizes_ = map_sizes(bound);
     for (size_t map = 0; map < maps.data.size(); ++map) sizes_[map] = maps.data[map].size();
-    expected_.reset();
+    marks_.clear();
     reads_.clear();
     for (auto& [key, texture] : records_) texture.fresh = false;
     // An image from before the launch need not be uploaded again while its contents are the same.
@@ -28,32 +28,36 @@ void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::ve
     }
 }
 
-void MapTextures::expect(size_t buffer, const SharedBytes& values) {
-    if (values == expected_) return;
-    expected_ = values;
-    expected_buffer_ = buffer;
-    // The values on screen are compared, and not the check's: where threads race, a GPU's may differ from those.
+void MapTextures::mark(const CheckReport& report, bool by_value) {
+    if (report.expected_output != expected_ || by_value != by_value_) marks_.clear();
+    expected_ = report.expected_output;
+    expected_buffer_ = report.expected_buffer;
+    by_value_ = by_value;
+    non_finite_.clear();
+    for (const auto& [region, kinds] : report.non_finite) non_finite_.insert(region);
+}
+
+const Marks* MapTextures::marks(size_t buffer) {
+    const Bytes* expected = buffer == expected_buffer_ ? expected_.get() : nullptr;
+    if (buffer >= bound_->buffers.size() ||
+        (expected == nullptr && !by_value_ && !non_finite_.contains(bound_->buffers[buffer])))
+        return nullptr;
+    if (const auto known = marks_.find(buffer); known != marks_.end()) return &known->second;
     const Shape& shape = bound_->buffer(buffer).shape;
-    const u8* shown = this->values(buffer, 0, shape.count).data();
-    const u64 size = shape.element_bytes();
-    differences_ = Bytes(align_up(shape.count + 1, texture_width));
-    for (u64 element = 0; element < shape.count; ++element)
-        differences_.data()[element] =
-            std::memcmp(shown + element * size, values->data() + element * size, size) == 0 ? 0 : 1;
-    differences_texture_.fresh = false;
+    mark_textures_[buffer].fresh = false;
+    return &marks_
+                .try_emplace(buffer, shape, values(buffer, 0, shape.count), expected, by_value_,
+                             align_up(shape.count + 1, texture_width))
+                .first->second;
 }
 
-bool MapTextures::differs(size_t buffer, i64 element) const {
-    return has_expectation(buffer) && static_cast<u64>(element) < differences_.size() &&
-           differences_.data()[element] != 0;
-}
-
-void MapTextures::bind_differences() {
-    glBindTexture(GL_TEXTURE_2D, differences_texture_.texture.name());
-    if (std::exchange(differences_texture_.fresh, true)) return;
-    const auto rows = static_cast<GLsizei>(differences_.size() / texture_width);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8UI, texture_width, rows, 0, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
-                 differences_.data());
+void MapTextures::bind_marks(size_t buffer) {
+    const Bytes& bytes = marks(buffer)->bytes;
+    Texture& texture = mark_textures_[buffer];
+    glBindTexture(GL_TEXTURE_2D, texture.texture.name());
+    if (std::exchange(texture.fresh, true)) return;
+    const auto rows = static_cast<GLsizei>(bytes.size() / texture_width);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8UI, texture_width, rows, 0, GL_RED_INTEGER, GL_UNSIGNED_BYTE, bytes.data());
     set_filter(GL_NEAREST);
 }
 

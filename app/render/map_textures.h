@@ -3,7 +3,9 @@
 #include <tuple>
 
 #include "launch/access_maps.h"
+#include "launch/run_result.h"
 #include "render/gl.h"
+#include "render/marks.h"
 
 namespace warplens::render {
 
@@ -24,13 +26,12 @@ public:
     void bind_records(size_t map);
     void bind_image(size_t buffer, bool before);
 
-    /// Sets what a buffer should hold, until the next result is shown.
-    void expect(size_t buffer, const SharedBytes& values);
-    [[nodiscard]] bool has_expectation(size_t buffer) const { return expected_ && buffer == expected_buffer_; }
-    /// Whether an element differs from that.
-    [[nodiscard]] bool differs(size_t buffer, i64 element) const;
-    /// A texture with a byte for each element, which is 0 unless it differs.
-    void bind_differences();
+    /// Says what marks elements, for this frame: the report's wrong values and NaNs, and with `by_value` every value.
+    void mark(const CheckReport& report, bool by_value);
+    /// Null for a buffer that has none. They go by the values on screen, and not the check's: where threads race, a
+    /// GPU's may differ from those.
+    const Marks* marks(size_t buffer);
+    void bind_marks(size_t buffer);
 
     /// `count` items of `size` bytes, every `stride`-th from `first`. Those outside the map come back as zeros.
     std::span<const u8> read(size_t map, u64 size, i64 first, u64 count, u64 stride = 1);
@@ -79,8 +80,10 @@ private:
     GlBuffer staging_;
     SharedBytes expected_;
     size_t expected_buffer_ = 0;
-    Bytes differences_;  ///< Whole rows of `texture_width`.
-    Texture differences_texture_;
+    std::set<u32> non_finite_;  ///< By region.
+    bool by_value_ = false;
+    std::map<size_t, Marks> marks_;
+    std::map<size_t, Texture> mark_textures_;
 };
 
 }  // namespace warplens::render

@@ -25,8 +25,8 @@ const Shader& Painter::begin(const char* file, const Paint& paint, std::string d
     defines += textures_.on_gpu()
                    ? "#define TEXEL_BUFFERS\n"
                    : fmt::format("#define ROW_SHIFT {}\n", std::countr_zero(u32{MapTextures::texture_width}));
-    const bool marks_wrong = textures_.has_expectation(paint.buffer);
-    if (marks_wrong) defines += fmt::format("#define DIFFERENCES_WIDTH {}\n", MapTextures::texture_width);
+    const bool has_marks = textures_.marks(paint.buffer) != nullptr;
+    if (has_marks) defines += fmt::format("#define MARKS_WIDTH {}\n", MapTextures::texture_width);
     const Shader& shader = shaders_.try_emplace(file + defines, file, defines).first->second;
     shader.use();
     std::array<std::array<float, 3>, palette::owners.size()> owners{};
@@ -49,9 +49,14 @@ const Shader& Painter::begin(const char* file, const Paint& paint, std::string d
     glUniform3fv(shader["focus_colour"], 1, rgb(palette::of_block(launch, launch.block_of(paint.focus))).data());
     glUniform1ui(shader["focus_thread"], paint.focus);
     set_flag(shader, "holes_are_faults", paint.holes_are_faults);
-    if (marks_wrong) {
-        use_unit(shader, "differences", 5);
-        textures_.bind_differences();
+    if (has_marks) {
+        std::array<std::array<float, 3>, palette::values.size()> ramp{};
+        std::ranges::transform(palette::values, ramp.begin(), rgb);
+        glUniform3fv(shader["value_colours"], ramp.size(), ramp[0].data());
+        glUniform3fv(shader["nan_colour"], 1, rgb(palette::not_a_number).data());
+        glUniform3fv(shader["infinity_colour"], 1, rgb(palette::infinity).data());
+        use_unit(shader, "marks", 5);
+        textures_.bind_marks(paint.buffer);
     }
     return shader;
 }

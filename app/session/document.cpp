@@ -1,6 +1,7 @@
 #include "session/document.h"
 
 #include "compiler/source/includes.h"
+#include "session/resolve/guesses.h"
 
 namespace warplens {
 namespace {
@@ -169,6 +170,17 @@ void set_picture(Document& document, std::shared_ptr<const Image> picture) {
         if (buffer == nullptr) throw InputError(tr("{} takes no picture", translated(lesson->title)));
         document.numbers.at(buffer->size.at(0)) = picture->height;
         document.numbers.at(buffer->size.at(1)) = picture->width;
+    }
+    if (document.is_users()) {
+        // What was set for another picture gives way to this one.
+        std::erase_if(document.arguments, [](const auto& entry) {
+            const auto* buffer = std::get_if<BufferSpec>(&entry.second);
+            return buffer != nullptr ? buffer->shape.type == Scalar::u8 || buffer->shape.columns > 0
+                                     : measure_named(entry.first).has_value();
+        });
+        std::erase_if(document.guessed, [&](const std::string& name) { return !document.arguments.contains(name); });
+        document.open_grid = true;
+        document.opened.reset();
     }
     document.picture = std::move(picture);
 }

@@ -85,7 +85,7 @@ void forget_arguments(Document& document);
 /// Each sets one of the lesson's numbers if it has that name. They throw InputError.
 void set_argument(Document& document, const std::string& name, const Argument& argument);
 void set_define(Document& document, const std::string& name, const std::string& value);
-/// Also sets the lesson's width and height to the picture's.
+/// The width and the height then follow the picture.
 void set_picture(Document& document, std::shared_ptr<const Image> picture);
 
 /// The edited code, with its headers as they are now. Throws InputError.

@@ -170,14 +170,9 @@ TimedLaunch Pipeline::time(const DocumentResult& result, const TimingChoice& cho
 }
 
 Replay Pipeline::replay(const DocumentResult& result, u32 block, const std::stop_token& stop) {
-    // Earlier blocks run first if this one may read what they wrote. Until the check has told, only a few do.
-    constexpr u64 few_threads = 4096;
-    const BoundLaunch& bound = result.bound();
-    const bool is_known = result.report.is_complete();
-    const bool is_cheap = u64{block} * bound.launch().block_threads() <= few_threads;
-    Replay replay{.trace = emulator::replay(bound, block, is_known ? result.report.blocks_interact : is_cheap, stop),
-                  .provisional = !is_known && !is_cheap};
-
+    const bool after_earlier = replays_earlier_blocks(result, block);
+    Replay replay{.trace = emulator::replay(result.bound(), block, after_earlier, stop),
+                  .provisional = !result.report.is_complete() && !after_earlier};
     const LessonPtr lesson = result.document.lesson();
     if (!lesson || result.document.edited) return replay;
     for (const std::string& id : lesson->compare) {
@@ -192,6 +187,12 @@ Replay Pipeline::replay(const DocumentResult& result, u32 block, const std::stop
         replay.compared_reads.push_back(lineage.global_reads);
     }
     return replay;
+}
+
+bool replays_earlier_blocks(const RunResult& result, u32 block) {
+    constexpr u64 few_threads = 4096;
+    if (result.report.is_complete()) return result.report.blocks_interact;
+    return u64{block} * result.bound().launch().block_threads() <= few_threads;
 }
 
 DocumentResult without_maps(const DocumentResult& result) {

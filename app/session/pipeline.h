@@ -97,6 +97,9 @@ private:
 /// The document at the size that `choice` asks for.
 Document document_to_time(const Document& document, const TimingChoice& choice);
 
+/// Earlier blocks run first if this one may read what they wrote. Until the check has told, only a few do.
+bool replays_earlier_blocks(const RunResult& result, u32 block);
+
 /// A copy for a follow-up on another thread, without the maps and the output, which may be large.
 DocumentResult without_maps(const DocumentResult& result);
 

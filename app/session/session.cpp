@@ -29,13 +29,15 @@ Session::Session(Pipeline& pipeline, Screen& screen, const std::function<void()>
       sweeps_(pipeline.profiler(), wake),
       program_(pipeline.launcher(), wake),
       ties_(wake),
+      stops_(wake),
       launch_worker_(wake),
       follow_up_worker_(wake),
       replay_worker_(wake),
       grading_worker_(wake) {}
 
 bool Session::update(const Document& document, TimingWishes& wishes) {
-    const bool replayed = ties_.update() || is_ready(replaying_);
+    const bool stopped = stops_.update();
+    const bool replayed = ties_.update() || stopped || is_ready(replaying_);
     collect_replay();
     const bool launched = collect_launch();
     const bool followed_up = collect_follow_up();
@@ -107,6 +109,7 @@ bool Session::collect_launch() {
         replaying_ = {};
         replay_.reset();
         ties_.forget();
+        stops_.forget();
         replay_block_.reset();
     } catch (const Cancelled&) {
         if (cancelled_) {
@@ -168,6 +171,7 @@ bool Session::collect_follow_up() {
             report.is_checked = true;
             if (!report.sample) report.unchecked = tr("it ended early ({})", message_of(error));
         }
+        if (report.blocks_interact) stops_.forget();
         replay_block_.reset();  // A provisional replay can now be confirmed or redone.
         return true;
     }
@@ -284,8 +288,8 @@ bool Session::is_slow() const {
 
 bool Session::is_settled() const {
     return requested_ && !is_running() && !needs_follow_up() && !is_checking() && !timing_.valid() && !is_replaying() &&
-           !speed_.is_running() && !sweeps_.is_running() && !ties_.is_running() && !is_grading() &&
-           !program_.is_running() && !program_.is_checking();
+           !speed_.is_running() && !sweeps_.is_running() && !ties_.is_running() && !stops_.is_running() &&
+           !is_grading() && !program_.is_running() && !program_.is_checking();
 }
 
 double Session::seconds_to_wait() const {

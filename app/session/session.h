@@ -5,8 +5,9 @@
 #include "base/clock.h"
 #include "course/grading.h"
 #include "session/pipeline.h"
-#include "session/program_session.h"
+#include "session/program/program_session.h"
 #include "session/speed/speed_session.h"
+#include "session/stop_session.h"
 #include "session/sweep_session.h"
 #include "session/ties_session.h"
 
@@ -66,6 +67,7 @@ public:
     [[nodiscard]] const SpeedSession& speed() const { return speed_; }
     SweepSession& sweeps() { return sweeps_; }
     TiesSession& ties() { return ties_; }
+    StopSession& stops() { return stops_; }
     ProgramSession& program() { return program_; }
     [[nodiscard]] const ProgramSession& program() const { return program_; }
 
@@ -132,6 +134,7 @@ private:
     SweepSession sweeps_;
     ProgramSession program_;
     TiesSession ties_;
+    StopSession stops_;
     Worker launch_worker_;
     Worker follow_up_worker_;
     Worker replay_worker_;

@@ -5,7 +5,8 @@ namespace warplens::ui {
 std::optional<Document> Beside::document_for(const Workspace& main) {
     if (main.document.is_users() || main.document.before_launch) return std::nullopt;
     if (main.shows_speed()) return std::nullopt;
-    if (main.playback.steps_block) return std::nullopt;  // Stepping needs the code and its controls.
+    if (main.playback.steps_block || main.watching.request)
+        return std::nullopt;  // Stepping needs the code and its controls.
     const std::vector<Variant>& variants = main.document.lesson()->variants;
     const auto variant = std::ranges::find(variants, main.options.beside, &Variant::id);
     if (variant == variants.end() || !variant->compares_with(*main.document.variant())) return std::nullopt;

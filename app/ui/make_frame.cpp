@@ -33,7 +33,7 @@ Focus focus_of(const Workspace& workspace, const Frame& frame) {
         return focus.thread ? std::optional(bound.launch().block_of(*focus.thread)) : std::nullopt;
     };
     // The time line and the tile belong to the selected block, so only a click leaves it.
-    const bool held = workspace.playback.steps_block || frame.view->shows_one_block;
+    const bool held = workspace.playback.steps_block || frame.stop_line || frame.view->shows_one_block;
     return held && block(hovered) != block(selected) ? selected : hovered;
 }
 
@@ -92,6 +92,37 @@ void find_ties(Frame& frame, Session& session, BlockDetail& detail, bool has_mov
     if (say_more_than_accesses(*ties, frame.bound(), detail.history)) frame.ties = ties;
 }
 
+/// Brings the stop and its watches up to date with the result, the selected block and what the learner has asked for.
+void follow_stop(Workspace& workspace, Session& session, Frame& frame, WatchDetail& detail) {
+    Watching& watching = workspace.watching;
+    const BoundLaunch& bound = frame.bound();
+    if (workspace.playback.steps_block) watching.request.reset();
+    // A double click opens the editor, and its first half must not leave the block stopped.
+    if (workspace.editor.wants_focus && ImGui::IsMouseDown(ImGuiMouseButton_Left)) watching = {};
+    if (!frame.is_launched() || !frame.result.maps.has_owners || frame.result.program) return;
+    if (std::exchange(detail.kernel, bound.kernel) != bound.kernel) detail.watchables.emplace(bound);
+    frame.watch = &detail;
+    if (!watching.request || !detail.watchables) return;
+    const ThreadId thread = frame.chosen.thread.value_or(0);
+    StopRequest request = *watching.request;
+    request.block = bound.launch().block_of(thread);
+    const std::shared_ptr<const BlockStop> stop = session.stops().stop(frame.result, request);
+    if (stop && !session.stops().is_running()) {
+        watching.request = StopRequest{.place = stop->place};
+        if (std::exchange(watching.wants_suggestions, false))
+            watching.watches = suggested_watches(*stop, bound, *detail.watchables, bound.launch().rank_of(thread));
+    }
+    frame.stop_line = watching.request->place.line;
+    if (detail.stop == stop && detail.watches == watching.watches) return;
+    detail.stop = stop;
+    detail.watches = watching.watches;
+    detail.rows.clear();
+    for (const Watch& watch : watching.watches) {
+        if (const Watchable* found = stop ? detail.watchables->find(watch) : nullptr)
+            detail.rows.push_back({watch, values_at(*stop, bound, *found)});
+    }
+}
+
 }  // namespace
 
 Frame make_frame(Workspace& workspace, Session& session, render::Display& display, Actions& actions,
@@ -117,10 +148,9 @@ Frame make_frame(Workspace& workspace, Session& session, render::Display& displa
     if (frame.asks()) playback = {};
     if (playback.blocks) frame.blocks_shown = static_cast<u32>(*playback.blocks);
     frame.view = &view_for(result, workspace.options.view, !playback.blocks && !playback.steps_block, workspace.colour);
-    if (const SharedBytes& expected = result.report.expected_output)
-        display.textures().expect(frame.output(), expected);
-
+    display.textures().mark(result.report, workspace.colour == ColourBy::value);
     frame.chosen = resolve(workspace.selected, bound, display.textures());
+    follow_stop(workspace, session, frame, detail.watch);
     frame.focus = focus_of(workspace, frame);
     if (frame.asks()) frame.focus.thread.reset();
     if (playback.blocks && !bound.refusal && frame.view->follows_playback &&

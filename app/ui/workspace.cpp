@@ -91,6 +91,7 @@ void choose_variant(Workspace& workspace, size_t variant) {
     workspace.document.before_launch = false;
     workspace.notice = {};
     workspace.playback.blocks.reset();
+    workspace.watching = {};
     if (workspace.document.select != opening) select(workspace, opening_selection(workspace.document));
 }
 
@@ -111,6 +112,26 @@ void select(Workspace& workspace, const Selection& selection) {
     workspace.selected = selection;
     workspace.finding.reset();
     workspace.seek_finding = false;
+}
+
+void stop_block(Workspace& workspace, const StopRequest& request) {
+    workspace.watching.request = request;
+    workspace.playback.restart(false);
+    workspace.timing.wishes.sweeps = false;
+}
+
+void WorkspaceActions::toggle_stop(int line) {
+    Watching& watching = workspace_.watching;
+    if (watching.request && watching.request->place.line == line) return watching.request.reset();
+    stop_block(workspace_, {.place = {line}});
+    watching.wants_suggestions = watching.watches.empty();
+}
+
+void WorkspaceActions::toggle_watch(const Watchable& watchable) {
+    Watching& watching = workspace_.watching;
+    const bool was_watched = std::erase(watching.watches, watchable.watch) > 0;
+    if (!was_watched || !watching.request) watching.watches.push_back(watchable.watch);
+    if (!watching.request) stop_block(workspace_, {.place = {watchable.line}});
 }
 
 void WorkspaceActions::select(const Selection& selection) {

@@ -75,6 +75,23 @@ struct TimingPanelState {
 /// Opens that part of the Speed view, at the size that fills a GPU. With none, shows the picture.
 void show_speed(TimingPanelState& timing, std::optional<SpeedPart> part);
 
+/// Where the selected block is stopped, and what is watched there.
+struct Watching {
+    std::optional<StopRequest> request;  ///< Its block is filled in from the selection.
+    std::vector<Watch> watches;
+    bool wants_suggestions = false;   ///< They are added once the stop is there.
+    std::optional<bool> shows_grids;  ///< Absent to go by the block's shape.
+};
+
+/// The array that a program's panel shows.
+struct ArrayPicture {
+    std::optional<u32> chosen;  ///< Absent for the latest with rows.
+    SharedBytes contents;       ///< That the rest was made from.
+    std::shared_ptr<render::Marks> marks;
+    NonFiniteSet non_finite;
+    std::shared_ptr<render::GlTexture> texture;
+};
+
 /// The state of the panel for a whole program.
 struct ProgramPanelState {
     bool is_wanted = false;  ///< The learner has run this document's program.
@@ -84,6 +101,7 @@ struct ProgramPanelState {
     Chart shown_chart = Chart::arrays;
     ProgramInput input;
     CallChart chart;
+    ArrayPicture picture;
     Playback playback;
     size_t finding = 0;
     std::optional<size_t> chosen;  ///< The step that was clicked.
@@ -115,10 +133,10 @@ struct Workspace {
     OpenViews views;
     ColourBy colour = ColourBy::block;
     bool tint_image = false;
-    bool shows_image = false;
+    bool takes_photo = false;  ///< The learner's own kernel does.
     ViewOptions options;
     Playback playback;
-
+    Watching watching;
     Message headline;  ///< The view's last, which stays up while the next block is replayed.
     Message caption;   ///< The picture's, while presenting, for the panel that has room for it.
 
@@ -166,6 +184,8 @@ public:
     void select(const Selection& selection) override;
     void go_to(const Finding& finding, const BoundLaunch& bound) override;
     void stop_at(Phase phase) override { workspace_.playback = {.phase = phase}; }
+    void toggle_stop(int line) override;
+    void toggle_watch(const Watchable& watchable) override;
     void nudge_number(const std::string& name, i64 by) override;
 
 private:
@@ -184,6 +204,9 @@ void choose_variant(Workspace& workspace, size_t variant);
 /// Puts the next variant beside the open one, and after the last, none.
 void compare_with_next(Workspace& workspace);
 void select(Workspace& workspace, const Selection& selection);
+
+/// Shows the picture, with the selected block stopped.
+void stop_block(Workspace& workspace, const StopRequest& request);
 
 /// Looks the selection up in the session's result, which must be there, and brings `detail` up to date.
 Frame make_frame(Workspace& workspace, Session& session, render::Display& display, Actions& actions,

@@ -168,3 +168,7 @@ WARPLENS_LIMITS(double, DBL)
 #undef WARPLENS_LIMITS
 
 }  // namespace std
+
+#ifdef WARPLENS_REFERENCE
+#include <warplens_reference.h>
+#endif

@@ -6,6 +6,7 @@
 #include "analysis/checks/undefined_results.h"
 #include "analysis/checks/uninitialised_check.h"
 #include "analysis/races/lost_updates.h"
+#include "analysis/values/integer_check.h"
 #include "compiler/kernel_cache.h"
 
 namespace warplens {
@@ -18,6 +19,7 @@ ACheck& KernelChecks::add(const Arguments&... arguments) {
 
 KernelChecks::KernelChecks(const BoundLaunch& bound, bool is_exact, bool sees_all_blocks) {
     add<BarrierCheck>(bound);
+    add<IntegerCheck>(bound);
     if (bound.kernel->flat.extern_arrays.size() > 1 && !bound.refusal) add<ExternArraysCheck>(bound);
     if (bound.spec.recorded && bound.kernel->flat.has_atomics()) add<AtomicUse>(bound);
     if (!is_exact) return;

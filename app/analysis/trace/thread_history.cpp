@@ -188,8 +188,15 @@ Message origin_of(const BoundLaunch& bound, const Trace& trace, const BlockState
     if (written_elsewhere) return "";
     if (!array.contents || (array.set_bytes && array.set_bytes->data()[element * array.shape.element_bytes()] == 0))
         return tr("Nothing has been stored in {}.", name);
-    return tr("{} = {} is as the host left it.", name,
-              format_element(array.shape, array.contents->data() + element * array.shape.element_bytes()));
+    const auto offset = static_cast<u64>(element) * array.shape.element_bytes();
+    const std::string value = format_element(array.shape, array.contents->data() + offset);
+    const auto has_it = [&](const std::pair<u64, u64>& run) { return run.first <= offset && offset < run.second; };
+    for (size_t index = 0; bound.spec.recorded && index < bound.spec.recorded->earlier_writes.size(); ++index) {
+        const EarlierWrite& write = bound.spec.recorded->earlier_writes[index];
+        if (write.address == array.address && std::ranges::any_of(write.runs, has_it))
+            return tr("{} = {} comes from {}.", name, value, write.writer);
+    }
+    return tr("{} = {} is as the host left it.", name, value);
 }
 
 }  // namespace warplens

@@ -22,7 +22,7 @@ void Tracer::block_started(u32 block) {
 
 void Tracer::accessed(const Access& access) {
     const Space space = bound_.regions[access.region].space;
-    if (space == Space::local && writes(access.kind)) note_variables_in(access);
+    if (space == Space::local && writes(access.kind)) assign_variables_in(bound_, access, *this);
     // Debug code keeps temporaries in local memory, which would bury the accesses that the source shows.
     if ((space == Space::local || space == Space::parameter) && access.valid() == access.at.lanes) return;
     if (!add({StepKind::access, access.at, access.kind, access.region, access.bytes, access.stray | access.misaligned}))
@@ -30,9 +30,9 @@ void Tracer::accessed(const Access& access) {
     for (const u32 lane : Lanes{access.at.lanes}) trace_.values.push_back({access.offset[lane], access.data[lane]});
 }
 
-void Tracer::note_variables_in(const Access& store) {
-    for (u32 index = 0; index < bound_.variables.size(); ++index) {
-        const Variable& variable = bound_.variables[index];
+void assign_variables_in(const BoundLaunch& bound, const Access& store, Observer& observer) {
+    for (u32 index = 0; index < bound.variables.size(); ++index) {
+        const Variable& variable = bound.variables[index];
         if (variable.region != store.region) continue;
         WarpAt at = store.at;
         at.lanes = 0;
@@ -43,7 +43,7 @@ void Tracer::note_variables_in(const Access& store) {
             at.lanes |= lane_bit(lane);
             values[lane] = load_bits(&store.data[lane][skip], size_of(variable.type));
         }
-        if (at.lanes != 0) assigned(at, index, values);
+        if (at.lanes != 0) observer.assigned(at, index, values);
     }
 }
 
@@ -54,7 +54,7 @@ void Tracer::assigned(const WarpAt& at, u32 variable, const Row& values) {
     }
 }
 
-void Tracer::line_entered(const WarpAt& at) {
+void Tracer::line_entered(const WarpAt& at, CodePlace /*place*/) {
     bool moved = false;
     for (const u32 lane : Lanes{at.lanes}) {
         int& line = line_of_thread_[at.warp * warp_size + lane];

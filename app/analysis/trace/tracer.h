@@ -5,6 +5,9 @@
 
 namespace warplens {
 
+/// Tells the observer of the variables that a store to local memory has set.
+void assign_variables_in(const BoundLaunch& bound, const Access& store, Observer& observer);
+
 /// Records one block of a detailed run as a Trace.
 class Tracer final : public Observer {
 public:
@@ -16,7 +19,7 @@ public:
     [[nodiscard]] bool needs_data() const override { return true; }
     void accessed(const Access& access) override;
     void assigned(const WarpAt& at, u32 variable, const Row& values) override;
-    void line_entered(const WarpAt& at) override;
+    void line_entered(const WarpAt& at, CodePlace place) override;
     void decided(const WarpAt& at, Mask found_true) override;
     void barrier_reached(const WarpAt& at, u32 barrier) override;
     void barrier_released() override { add({.kind = StepKind::barrier_release}); }
@@ -28,7 +31,6 @@ public:
 
 private:
     bool add(Step step);
-    void note_variables_in(const Access& store);
 
     const BoundLaunch& bound_;
     std::function<void()> when_full_;

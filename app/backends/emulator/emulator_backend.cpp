@@ -4,21 +4,25 @@
 
 #include "analysis/checks/map_findings.h"
 #include "analysis/trace/tracer.h"
+#include "analysis/values/non_finite_check.h"
+#include "backends/emulator/following/lineage_tracker.h"
+#include "backends/emulator/following/non_finite_tracker.h"
 #include "backends/emulator/machine.h"
 #include "backends/emulator/runs/block_sample.h"
 #include "backends/emulator/runs/run_plan.h"
 #include "compiler/kernel_cache.h"
+#include "core/finding.h"
 
 namespace warplens::emulator {
 namespace {
 
 /// Runs the launch's first `blocks` blocks in order, and returns memory as they leave it.
 std::vector<Bytes> run_blocks(const BoundLaunch& bound, u64 blocks, std::vector<Observer*> observers,
-                              const std::stop_token& stop) {
+                              const std::stop_token& stop, Detail detail = Detail::values) {
     std::vector<Bytes> memory = initial_memory(bound);
     if (bound.refusal || blocks == 0) return memory;
 
-    const Program program = decode(bound.kernel->flat, bound, Detail::values);
+    const Program program = decode(bound.kernel->flat, bound, detail);
     Machine machine(program, bound, memory, std::move(observers), stop);
     for (u32 block = 0; block < blocks && machine.run_block(block);) ++block;
     return memory;
@@ -31,6 +35,19 @@ RunResult run_checks(const LaunchPtr& launch, const RunPlan& plan, const RunCont
     CheckReport& report = result.report;
     const std::vector<Finding> in_maps = findings_of(bound, result.maps);
     report.findings.insert(report.findings.begin(), in_maps.begin(), in_maps.end());
+    // In a running program, a NaN matters only once it leaves the device.
+    const bool is_in_program = bound.spec.recorded && bound.spec.code.text.empty();
+    if (control.is_drawn && plan.makes_maps && !is_in_program) note_non_finite_values(result);
+    if (!is_in_program && is_nan_computed(result)) {
+        if (const auto origin = find_origin(bound, NonFinite::nan, control.stop))
+            report.findings.push_back(nan_finding(bound, *origin));
+    }
+    // A read that is dropped, unset or raced for gives values that the kernel never meant to compute with.
+    const auto spoils_values = [](const Finding& it) {
+        return it.severity == Severity::error && !is_about_values(it.kind) && it.kind != FindingKind::unwritten_output;
+    };
+    if (std::ranges::any_of(report.findings, spoils_values))
+        std::erase_if(report.findings, [](const Finding& it) { return is_about_values(it.kind); });
     std::ranges::stable_sort(report.findings, {}, &Finding::kind);
     report.is_checked = true;
     if (!bound.refusal && result.maps.threads_run < bound.launch().threads())
@@ -109,6 +126,10 @@ Bytes final_values(const BoundLaunch& bound, size_t buffer, const std::stop_toke
     return std::move(run_blocks(bound, bound.launch().grid.count(), {}, stop)[bound.buffers[buffer]]);
 }
 
+Bytes precise_values(const BoundLaunch& bound, size_t buffer, const std::stop_token& stop) {
+    return std::move(run_blocks(bound, bound.launch().grid.count(), {}, stop, Detail::precise)[bound.buffers[buffer]]);
+}
+
 void observe(const BoundLaunch& bound, Observer& observer, const std::stop_token& stop) {
     run_blocks(bound, bound.launch().grid.count(), {&observer}, stop);
 }
@@ -127,12 +148,44 @@ Trace replay(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, con
     LineageTracker tracker(detailed, bound, tracer.trace());
     following = &tracker;
     machine.emplace(detailed, bound, memory, std::vector<Observer*>{&tracer, &tracker}, stop);
-    machine->follow_lineage(tracker);
+    machine->follow_values(tracker);
     machine->run_block(block);
     Trace trace = tracer.finish();
     trace.lineage = tracker.finish();
     trace.lineage.truncated |= is_halted;
     return trace;
+}
+
+void run_to_stop(const BoundLaunch& bound, u32 block, bool after_earlier_blocks, StoppingObserver& observer,
+                 const std::stop_token& stop) {
+    std::vector<Bytes> memory = run_blocks(bound, after_earlier_blocks ? block : 0, {}, stop);
+    const Program program = decode(bound.kernel->flat, bound, Detail::stopping);
+    Machine machine(program, bound, memory, {&observer}, stop);
+    observer.end_block = [&] { machine.halt(); };
+    observer.end_warp = [&](u32 warp) { machine.end_warp(warp); };
+    machine.run_block(block);
+}
+
+std::optional<NonFiniteOrigin> find_origin(const BoundLaunch& bound, NonFinite kind, const std::stop_token& stop) {
+    constexpr u32 most_blocks_followed = 4;
+    std::vector<Bytes> memory = initial_memory(bound);
+    const Program quick = decode(bound.kernel->flat, bound, Detail::values);
+    const Program detailed = decode(bound.kernel->flat, bound, Detail::stepping);
+    NonFiniteStores stores(bound, kind);
+    Machine machine(quick, bound, memory, {&stores}, stop);
+    for (u32 block = 0, followed = 0; block < bound.launch().grid.count() && followed < most_blocks_followed; ++block) {
+        if (!machine.run_block(block)) break;
+        if (!stores.has_seen_one()) continue;
+        ++followed;
+        std::vector<Bytes> untouched = initial_memory(bound);
+        std::optional<Machine> following;
+        NonFiniteTracker tracker(detailed, bound, kind, [&] { following->halt(); });
+        following.emplace(detailed, bound, untouched, std::vector<Observer*>{&tracker}, stop);
+        following->follow_values(tracker);
+        following->run_block(block);
+        if (tracker.origin()) return tracker.origin();
+    }
+    return std::nullopt;
 }
 
 void require_known_instructions(const BoundLaunch& bound) {

@@ -41,6 +41,20 @@ WARPLENS_WIDE i64 least_gap(const Op& test, const Row* registers, Mask lanes) {
     return least;
 }
 
+WARPLENS_WIDE Mask miscomputing_lanes(const Op& check, const Row* registers) {
+    const u64* const left = registers[check.in[0]].data();
+    const u64* const right = registers[check.in[1]].data();
+    if (check.fault == IntegerFault::division_by_zero) {
+        const u32 spare_bits = 64 - 8 * size_of(check.type);
+        return negative_lanes(
+            [=](u64 lane) { return ~(right[lane] << spare_bits) & ((right[lane] << spare_bits) - 1); });
+    }
+    return negative_lanes([=](u64 lane) {
+        const u64 product = lower_half(left[lane], int_sign_bit) * lower_half(right[lane], int_sign_bit);
+        return 0 - ((product + int_sign_bit) >> 32);
+    });
+}
+
 WARPLENS_WIDE void move_lanes(Warp& warp, Mask lanes, u32 to) {
     warp.move(lanes, to);
 }
@@ -108,6 +122,10 @@ void Machine::run_group(Warp& warp, Group group) {
 }
 
 inline bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
+    if (has_lane(ended_warps_, warp.index)) {
+        warp.alive &= ~lanes;
+        return false;
+    }
     ++warp.back_edges;
     ++clock_;
     LoopWatch& watch = loops_[warp.index];
@@ -179,7 +197,7 @@ void Machine::access_and_tell(Warp& warp, const Op& op, Mask lanes, u32 pc) {
             memory_.perform(op, registers, access_, !watchers.after.empty());
         }
         if (undefined_) undefined_->accessed(warp, op, access_);
-        if (lineage_ != nullptr) lineage_->moved(warp, op, access_);
+        if (follower_ != nullptr) follower_->moved(warp, op, access_);
         changes_ += access_.changed || access_.is_deferred ? 1 : 0;
         if (op.steers && watchers.is_changeable) loops_[warp.index].read_changeable();
         for (Observer* observer : watchers.after) {
@@ -210,6 +228,17 @@ void Machine::join_collective(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     warp.at_collective |= lanes;
 }
 
+void Machine::check_integers(const Warp& warp, const Op& op, Mask lanes) {
+    const Mask faulty = lanes & miscomputing_lanes(op, warp.registers.data());
+    if (faulty == 0) return;
+    const auto operand = [&](Slot slot) {
+        const u64 bits = warp.registers[slot][first_lane(faulty)];
+        return is_signed(op.type) ? sign_extend(bits, size_of(op.type))
+                                  : static_cast<i64>(low_bytes(bits, size_of(op.type)));
+    };
+    notify(&Observer::miscomputed, warp.at(faulty, op.line), op.fault, operand(op.in[0]), operand(op.in[1]));
+}
+
 bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     const WarpAt at = warp.at(lanes, op.line);
     switch (op.code) {
@@ -221,9 +250,13 @@ bool Machine::execute(Warp& warp, const Op& op, Mask lanes, u32 pc) {
 
     case OpCode::print: print(warp, op, lanes); return true;
     case OpCode::fence: notify(&Observer::fenced, at); return true;
-    case OpCode::note_line: notify(&Observer::line_entered, at); return true;
+    case OpCode::note_line: notify(&Observer::line_entered, at, op.place); return true;
     case OpCode::note_assignment: notify(&Observer::assigned, at, op.target, warp.registers[op.in[0]]); return true;
-    case OpCode::note_value: lineage_->computed(warp, op, lanes); return true;
+    case OpCode::note_value: follower_->computed(warp, op, lanes); return true;
+    case OpCode::note_test:
+        notify(&Observer::tested, at, op.place.instruction, lanes_where(warp.registers[op.in[0]]) & lanes);
+        return true;
+    case OpCode::check_integers: check_integers(warp, op, lanes); return true;
     case OpCode::probe: probe_(at, op, warp.registers.data()); return true;
     case OpCode::note_decision:
         notify(&Observer::decided, at, lanes_where(warp.registers[op.in[0]]) & lanes);

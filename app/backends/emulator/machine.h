@@ -3,7 +3,7 @@
 #include <random>
 #include <stop_token>
 
-#include "backends/emulator/lineage_tracker.h"
+#include "backends/emulator/following/value_follower.h"
 #include "backends/emulator/loop_watch.h"
 #include "backends/emulator/memory.h"
 #include "backends/emulator/runs/deferred_atomics.h"
@@ -31,8 +31,8 @@ public:
 
     /// Makes it tell of undefined values that are used. See UndefinedValues for the arguments.
     void follow_undefined_values(bool watches_all, UndefinedValues::IsSet set_elsewhere = {});
-    /// The tracker must be among the observers too, and another of them must need the data of every access.
-    void follow_lineage(LineageTracker& tracker) { lineage_ = &tracker; }
+    /// For a program that is decoded for stepping. Some observer must need the data of every access.
+    void follow_values(ValueFollower& follower) { follower_ = &follower; }
     /// Says that this is the only observer of accesses, which lets most of them take a shortcut.
     void tell_only(UsageRecorder& usage) { only_observer_ = &usage; }
     void defer_atomics(DeferredAtomics& deferred) { deferred_ = &deferred; }
@@ -51,6 +51,8 @@ public:
 
     /// Makes the running block end at its next loop iteration, as a step limit would but without a report.
     void halt() { halted_ = true; }
+    /// Makes one of its warps exit at its next loop iteration.
+    void end_warp(u32 warp) { ended_warps_ |= lane_bit(warp); }
 
 private:
     /// The observers of one region's accesses: those that need no data, and those that do.
@@ -74,6 +76,7 @@ private:
     void run_sure_rounds(Warp& warp, const Op& jump, Mask computing);
     void access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void access_and_tell(Warp& warp, const Op& op, Mask lanes, u32 pc);
+    void check_integers(const Warp& warp, const Op& op, Mask lanes);
     void print(Warp& warp, const Op& op, Mask lanes);
     void join_collective(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void finish_collective(Warp& warp, Mask group);
@@ -93,7 +96,7 @@ private:
     std::vector<Watchers> watchers_;  ///< By region.
     DeferredAtomics* deferred_ = nullptr;
     UsageRecorder* only_observer_ = nullptr;
-    LineageTracker* lineage_ = nullptr;
+    ValueFollower* follower_ = nullptr;
     Probe probe_;
     u32 pack_ = 1;
     std::stop_token stop_;
@@ -108,6 +111,7 @@ private:
     u64 requests_ = 0;
     u64 most_requests_ = ~u64{0};
     u64 changes_ = 0;  ///< How often memory may have changed.
+    Mask ended_warps_ = 0;
     bool halted_ = false;
     bool barriers_vote_ = false;  ///< Some barrier also computes a value, as __syncthreads_count does.
 };

@@ -119,6 +119,7 @@ void Machine::start_block(u32 block) {
     random_.seed((bound_.spec.schedule.seed * 0x9E3779B1U) ^ (block * 0x85EBCA6BU));
     turn_ = 0;
     clock_ = 0;
+    ended_warps_ = 0;
     halted_ = false;
 }
 
@@ -176,7 +177,7 @@ Group Machine::lowest_group(const Warp& warp) const {
 
 void Machine::finish_collective(Warp& warp, Mask group) {
     if (undefined_) undefined_->exchange(warp, group);
-    if (lineage_ != nullptr) lineage_->exchange(warp, group);
+    if (follower_ != nullptr) follower_->exchange(warp, group);
     complete_collective(warp, program_, group);
 }
 

@@ -138,6 +138,7 @@ void print_json(const Report& contents) {
         {"compiler_warnings", warnings},
         {"summary", ui::sentence_for(result)},
         {"threads", {{"launched", bound.refusal ? 0 : bound.launch().threads()}, {"idle", result.maps.threads_idle}}},
+        {"comparison", report.comparison.empty() ? Json() : Json(report.comparison.str())},
         {"findings", findings},
         {"unchecked", unchecked.empty() ? Json() : Json(unchecked)},
         {"checked_blocks", report.sample ? Json(*report.sample) : Json()},

@@ -57,6 +57,7 @@ std::string program_text(const ProgramTrace& trace) {
     if (trace.launch_count > 0) text += fmt::format("{}\n", tr("Kernels ran on the {}.", trace.origin));
     const bool has_times = trace.is_timed || trace.launch_count > 0;
     if (has_times) text += speed_text(trace);
+    for (const Message& comparison : trace.comparisons) text += fmt::format("{}\n", comparison);
     for (const ProgramFinding& finding : trace.findings) {
         text += fmt::format("\n{}: {}: {}\n  {}\n", place_of(trace, finding.line), name_of(finding.severity),
                             id_of(finding.kind), finding.message);
@@ -105,6 +106,7 @@ std::string program_json(const ProgramTrace& trace, bool on_gpu) {
                     {"verdict", verdict_on(trace).str()},
                     {"times", note_on_times(trace).str()},
                     {"unchecked", unchecked.empty() ? Json() : Json(unchecked.str())},
+                    {"comparisons", std::vector<std::string>(trace.comparisons.begin(), trace.comparisons.end())},
                     {"findings", findings},
                     {"advice", advice},
                     {"launch_count", trace.launch_count},

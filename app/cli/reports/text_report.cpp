@@ -60,6 +60,7 @@ void print_text(const Report& contents) {
                                   ? Message(launcher.device().name)
                                   : tr("emulator ({})", launcher.why_emulated(result));
     print_out("{}\n{}\n", tr("{} on the {}", launch_line(result.bound()), place), ui::sentence_for(result));
+    if (!ui::sentence_for(result).str().ends_with(report.comparison.str())) print_out("{}\n", report.comparison);
     if (program) print_host_run(*program);
     if (result.schedule) print_out("{}.\n", result.schedule->origin);
     print_findings(result, !program || program->problems.empty());

@@ -41,11 +41,10 @@ void wrap_includes(std::string& text, Headers& wrappers) {
 }  // namespace
 
 Code with_stand_ins(Code code) {
-    static const Headers stand_ins{{prelude_name, support_text("prelude.h")},
-                                   {"warplens_maths.h", support_text("maths.h")},
-                                   {"warplens_int64.h", support_text("int64.h")},
-                                   {"type_traits", support_text("type_traits.h")},
-                                   {"cub/cub.cuh", support_text("cub.cuh")}};
+    static const Headers stand_ins{
+        {prelude_name, support_text("prelude.h")},      {"warplens_maths.h", support_text("maths.h")},
+        {"warplens_int64.h", support_text("int64.h")},  {"warplens_reference.h", support_text("reference.h")},
+        {"type_traits", support_text("type_traits.h")}, {"cub/cub.cuh", support_text("cub.cuh")}};
     Headers added = stand_ins;
     wrap_includes(code.text, added);
     for (auto& [name, text] : code.headers) wrap_includes(text, added);

@@ -253,6 +253,24 @@ std::vector<std::optional<u64>> constant_registers(const Kernel& kernel) {
     return constants;
 }
 
+bool Kernel::reads_special(std::string_view name) const {
+    return std::ranges::any_of(code, [&](const Instruction& it) {
+        return std::ranges::any_of(it.operands, [&](const Operand& operand) { return operand.name.starts_with(name); });
+    });
+}
+
+u32 Kernel::dimensions_used() const {
+    u32 dimensions = 1;
+    for (const Instruction& instruction : code) {
+        for (const Operand& operand : instruction.operands) {
+            const bool is_index = operand.name.starts_with("%tid.") || operand.name.starts_with("%ctaid.");
+            if (is_index && instruction.in_source)
+                dimensions = std::max(dimensions, static_cast<u32>(operand.name.back() - 'x' + 1));
+        }
+    }
+    return dimensions;
+}
+
 std::vector<std::pair<size_t, size_t>> Kernel::loops() const {
     std::vector<std::optional<size_t>> label_at(labels);
     std::vector<std::pair<size_t, size_t>> found;

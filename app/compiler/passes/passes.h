@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "compiler/ptx/kernel.h"
 
 /// Steps that finish a flattened kernel, in the order that they run.
@@ -28,6 +29,13 @@ void mark_written_buffers(Kernel& kernel);
 /// Rounds as nvcc does by default: a product that feeds one sum is fused with it. What `--fmad=false` or an intrinsic
 /// has rounded explicitly stays. Afterwards all rounding is explicit, so that a GPU fuses nothing further.
 void fuse_products(Kernel& kernel);
+
+/// The places in the code where the source decides which way to go. Each instruction's operand is the condition.
+std::set<size_t> decisions(const Kernel& kernel);
+
+/// The places of the source's products of two ints whose value goes on to become a wider number. Indices are left out:
+/// one that wraps is out of bounds.
+std::set<size_t> widened_products(const Kernel& kernel);
 
 /// For each register, the one constant that it is ever given by moves and additions, if there is one. The address of a
 /// function's local variables is such a constant.

@@ -35,6 +35,9 @@ std::string demangled(const std::string& symbol) {
     return name && symbol.starts_with("_Z") ? name.get() : symbol;
 }
 
+/// An outlined frame has many callers, and counts as deeper than any of them.
+constexpr u32 outlined_call_depth = 1000;
+
 /// The state of one expansion of a function's body.
 struct Expansion {
     Frame& frame;
@@ -83,6 +86,7 @@ private:
         if (kernel_.code.size() >= limits::instructions) {
             throw InputError(tr("the kernel has over {} instructions", grouped(limits::instructions)));
         }
+        instruction.call_depth = call_depth_;
         kernel_.code.push_back(std::move(instruction));
     }
     void emit(int line, const char* opcode, std::vector<std::string> modifiers = {},
@@ -386,7 +390,9 @@ private:
         } else if (Frame& frame = frame_of(callee->second, in.depth); frame.is_outlined) {
             jump_and_return(frame, after, in.line);
         } else {
+            ++call_depth_;
             expand({frame, in.depth, in.line, after, {}});
+            --call_depth_;
         }
         emit_label(after);
     }
@@ -475,6 +481,7 @@ private:
         for (size_t done = 0; done != outlined_frames_.size();) {
             Frame& frame = *outlined_frames_[done++];
             emit_label(frame.entry_label);
+            call_depth_ = static_cast<u16>(outlined_call_depth + frame.depth);
             expand({frame, frame.depth, frame.call_line, frame.exit_label, {}});
         }
         // There are no indirect jumps, so a return compares the saved label with that of each call.
@@ -490,6 +497,7 @@ private:
         }
     }
 
+    u16 call_depth_ = 0;
     const Module& module_;
     const DebugInfo& debug_;
     const Placement& placement_;

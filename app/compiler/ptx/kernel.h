@@ -32,6 +32,10 @@ struct Kernel {
     [[nodiscard]] bool uses(std::string_view opcode) const {
         return std::ranges::find(code, opcode, &Instruction::opcode) != code.end();
     }
+    /// Whether it reads a special register whose name starts so, as "%tid".
+    [[nodiscard]] bool reads_special(std::string_view name) const;
+    /// How many dimensions of threadIdx and blockIdx its source uses.
+    [[nodiscard]] u32 dimensions_used() const;
     [[nodiscard]] bool has_atomics() const { return uses("atom") || uses("red"); }
     [[nodiscard]] bool calls_malloc() const { return std::ranges::any_of(code, &Instruction::starts_heap_block); }
     /// Whether some load may go through this pointer.

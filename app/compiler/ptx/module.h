@@ -58,6 +58,8 @@ struct Instruction {
     bool result_used = false;        ///< An atomic whose old value the kernel looks at.
     bool starts_heap_block = false;  ///< The store by which malloc notes the size of the block that it gives out.
     u8 extern_array = 0;  ///< 1 + the place in Kernel::extern_arrays of the name that an address comes from, or 0.
+    u16 call_depth = 0;   ///< In a flat kernel: how many calls lead from the kernel to its function.
+
     /// Flattening takes these three from an access's modifiers.
     Space space = Space::nowhere;  ///< Nowhere for a generic address.
     bool is_read_only = false;     ///< The compiler knows that no store changes what it loads.

@@ -37,7 +37,10 @@ Bytes make_input(const BufferSpec& spec) {
             store_bits(bytes.data() + index * size, value_at(index), size);
     };
     if (spec.fill == Fill::picture) {
-        fill_picture(spec, bytes.data());
+        Bytes pixels(type == Scalar::u8 ? 0 : bytes.size() / size);
+        fill_picture(spec, type == Scalar::u8 ? bytes.data() : pixels.data());
+        if (type != Scalar::u8)
+            fill([&](u64 index) { return bits_of(type, static_cast<double>(pixels.data()[index])); });
     } else if (spec.fill == Fill::list) {
         fill([&](u64 index) { return spec.list[index % spec.list.size()]; });
     } else if (spec.fill == Fill::sequence) {

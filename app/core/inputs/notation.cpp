@@ -25,7 +25,8 @@ void set_fill(BufferSpec& buffer, std::string_view fill) {
         buffer.step = number(1);
         buffer.period = parts.size() == 3 ? parse_value(Scalar::u32, trimmed(parts[2])) : 0;
     } else if (fill == "picture") {
-        if (!is_image(buffer.shape)) throw InputError(tr("a picture fills u8[H,W], u8[H,W,3] or u8[H,W,4]"));
+        if (!takes_picture(buffer.shape))
+            throw InputError(tr("a picture fills u8[H,W], u8[H,W,3] or u8[H,W,4], or the same of f32"));
         buffer.fill = Fill::picture;
     } else if (fill == "ones") {
         buffer.start = 1;

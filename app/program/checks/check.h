@@ -10,6 +10,7 @@ struct CheckContext {
     Host& host;
     ProgramMemory& memory;
     u64 device_bytes = 0;
+    std::stop_token stop;
     FindingLog log{trace, memory};
     UnsetData unset{host, memory, log};
     DataFlow flow{host, memory, unset, log, trace};

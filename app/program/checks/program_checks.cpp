@@ -3,10 +3,10 @@
 namespace warplens {
 
 extern const CheckMaker failed_calls_check, lost_output_check, copy_check, launch_check, order_check, short_grid_check,
-    host_code_check, timers_check, first_values_check;
+    host_code_check, timers_check, first_values_check, nan_results_check;
 
 ProgramChecks::ProgramChecks(Runtime& runtime, Host& host, ProgramTrace& trace)
-    : context_{trace, host, runtime.memory(), runtime.memory_bytes()} {
+    : context_{trace, host, runtime.memory(), runtime.memory_bytes(), runtime.stop()} {
     const auto add = [&](std::initializer_list<CheckMaker> makers) {
         for (const CheckMaker make : makers) runtime.observers().add(*checks_.emplace_back(make(context_)));
     };
@@ -15,7 +15,7 @@ ProgramChecks::ProgramChecks(Runtime& runtime, Host& host, ProgramTrace& trace)
     // What an earlier check has explained, a later one leaves alone. So causes come before their effects.
     add({failed_calls_check, lost_output_check, launch_check, order_check});
     runtime.observers().add(context_.flow);
-    add({copy_check, short_grid_check, host_code_check, timers_check, first_values_check});
+    add({copy_check, short_grid_check, host_code_check, timers_check, first_values_check, nan_results_check});
 }
 
 void rank_findings(std::vector<ProgramFinding>& findings) {

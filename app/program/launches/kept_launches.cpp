@@ -7,7 +7,7 @@ namespace {
 
 void drop(ProgramLaunch& launch) {
     launch.recorded = nullptr;
-    launch.picture = nullptr;
+    launch.arrays = {};
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ void KeptLaunches::count(const ProgramLaunch& launch) {
     };
     bytes_ += launch_overhead;
     for (const Allocation& allocation : launch.recorded->allocations) add(allocation);
-    if (launch.picture) add(*launch.picture);
+    for (const KeptArray& array : launch.arrays) add(array.after);
 }
 
 void KeptLaunches::admit_latest(std::vector<ProgramLaunch>& launches) {

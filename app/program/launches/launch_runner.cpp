@@ -59,7 +59,7 @@ std::string assertion_text(const Stop& stop, const LaunchConfig& launch, const s
 bool is_sound(const RunResult& result) {
     const CheckReport& report = result.report;
     const auto is_harmless = [&](const Finding& it) {
-        return it.severity != Severity::error ||
+        return it.severity != Severity::error || is_about_values(it.kind) ||
                (it.kind == FindingKind::uninitialized_read && it.region >= result.bound().first_allocation);
     };
     return report.is_checked && !(report.sample && report.sample->empty()) &&

@@ -25,14 +25,19 @@ u64 value_of(const Parameter& parameter, const std::vector<SharedBytes>& argumen
 }
 
 void shape_arrays(ProgramMemory& memory, const ptx::Kernel& kernel, const std::vector<SharedBytes>& arguments,
-                  const LaunchConfig& launch) {
+                  const LaunchConfig& launch, bool is_drawn) {
     const std::vector<Parameter>& parameters = kernel.parameters;
     std::map<std::string, i64> numbers;
     for (const Parameter& parameter : parameters)
         numbers[parameter.name] = static_cast<i64>(value_of(parameter, arguments));
     // A program may make a great many launches, and those in one dimension are shown as they run: flat.
     std::map<std::string, Indexing> indexing;
-    if (launch.grid.y * launch.block.y > 1) indexing = indexing_of(kernel, launch, numbers);
+    const bool is_flat = launch.grid.y * launch.block.y == 1;
+    const auto takes_bytes = [](const Parameter& it) {
+        return it.is_pointer && it.value && it.value->type == Scalar::u8;
+    };
+    if (!is_flat || (is_drawn && std::ranges::any_of(parameters, takes_bytes)))
+        indexing = indexing_of(kernel, launch, numbers);
 
     for (const Parameter& parameter : parameters) {
         const std::optional<AllocationId> id =
@@ -51,7 +56,8 @@ void shape_arrays(ProgramMemory& memory, const ptx::Kernel& kernel, const std::v
         if (shape->columns == 0) {
             // Findings count the elements that the kernel's pointer does, so bytes stay bytes.
             const Shape matrix = indexing[parameter.name].with_rows(*shape);
-            shape->columns = matrix.columns * matrix.channels / shape->channels;
+            if (!is_flat) shape->columns = matrix.columns * matrix.channels / shape->channels;
+            if (is_image(matrix)) allocation.as_picture = matrix;
         }
         allocation.shape = *shape;
     }

@@ -20,10 +20,8 @@ bool Walker::gives_up_on(WordSpan words) {
 }
 
 Value Walker::guess_input() {
-    // No block size divides these, and they differ, so that a missing guard or a swapped width shows.
-    constexpr std::array<double, 4> awkward{203, 157, 101, 67};
     saw_guess_ = true;
-    return {.number = awkward.at(inputs_++ % awkward.size()), .is_guess = true};
+    return {.number = guessed_inputs_.at(inputs_++ % guessed_inputs_.size()), .is_guess = true};
 }
 
 void Walker::read_input(const std::string& name) {

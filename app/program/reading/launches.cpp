@@ -38,9 +38,10 @@ std::string template_arguments(const Words& header, const Words& parameters, con
 
 }  // namespace
 
-ProgramFacts read_program(const Code& program) {
+ProgramFacts read_program(const Code& program, const GuessedInputs& inputs) {
     const SourceSet sources(program);
-    ProgramFacts facts{.launches = Walker(sources, program.defines).run()};
+    Walker walker(sources, program.defines, inputs);
+    ProgramFacts facts{.launches = walker.run(), .inputs = walker.inputs_read()};
     for (const SourceSet::File& file : sources.files()) {
         for (const Declaration& declaration : file.declarations) {
             facts.has_device_code |= declaration.kind == Declaration::Kind::device;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "program/reading/value.h"
 
 namespace warplens::host {
@@ -28,8 +29,14 @@ struct ProgramFacts {
     std::vector<KernelName> kernels;
     std::vector<LaunchSite> launches;  ///< Each kernel's first, in the order that main reaches them.
     bool has_device_code = false;
+    size_t inputs = 0;  ///< How many numbers it reads from its user.
 };
 
-ProgramFacts read_program(const Code& program);
+/// Stand-ins for the numbers that a program reads from its user, in turn.
+using GuessedInputs = std::array<u32, 4>;
+/// No block size divides these, and they differ, so that a missing guard or a swapped width shows.
+constexpr GuessedInputs awkward_inputs{203, 157, 101, 67};
+
+ProgramFacts read_program(const Code& program, const GuessedInputs& inputs = awkward_inputs);
 
 }  // namespace warplens::host

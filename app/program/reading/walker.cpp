@@ -17,13 +17,24 @@ bool may_break_pattern(WordSpan body) {
     return std::ranges::find_first_of(body, irregular) != body.end();
 }
 
+/// Tutorials print the host's lines in no function. A call, a launch and `dim3 grid(n / 16)` look like prototypes.
+bool is_loose_statement(const Declaration& declaration) {
+    if (!declaration.is_function || declaration.body.data() != nullptr || declaration.kind == Declaration::Kind::device)
+        return false;
+    const std::string_view first = declaration.tokens[declaration.tokens[0].text == "const" ? 1 : 0].text;
+    return first == "dim3" || first == declaration.names[0];
+}
+
 }  // namespace
 
-Walker::Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines) {
+Walker::Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines, const GuessedInputs& inputs)
+    : guessed_inputs_(inputs) {
     for (const SourceSet::File& file : sources.files()) {
         const auto words = [&](Tokens tokens) { return words_of(tokens, file.outline, sources, defines); };
         for (const Declaration& declaration : file.declarations) {
-            if (!declaration.names.empty() && !declaration.is_kernel) {
+            if (is_loose_statement(declaration)) {
+                walk(words(declaration.tokens));
+            } else if (!declaration.names.empty() && !declaration.is_kernel) {
                 add_declaration(declaration,
                                 words(declaration.is_function ? declaration.tokens.first(declaration.specifiers)
                                                               : declaration.tokens),

@@ -8,10 +8,11 @@ namespace warplens::host {
 /// Whatever it does not follow makes a guess of each value that it touches. It stops after a fixed amount of work.
 class Walker final : public NameLookup {
 public:
-    Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines);
+    Walker(const SourceSet& sources, const std::map<std::string, std::string>& defines, const GuessedInputs& inputs);
 
     /// From main, then through any function with a launch that main did not reach.
     std::vector<LaunchSite> run();
+    [[nodiscard]] size_t inputs_read() const { return inputs_; }
 
     Value look_up(const std::string& name) override;
     Value call(const std::string& name, const std::vector<WordSpan>& arguments) override;
@@ -77,6 +78,7 @@ private:
     std::vector<std::pair<std::shared_ptr<Memory>, std::shared_ptr<Memory>>> launched_memory_;
     int uncertain_ = 0;       ///< Above 0 inside code that may or may not run.
     bool saw_guess_ = false;  ///< In the expression that is being evaluated.
+    GuessedInputs guessed_inputs_;
     size_t inputs_ = 0;
     int nesting_ = 0;
     int loops_ = 0;

@@ -31,7 +31,7 @@ std::vector<SharedBytes> Runtime::with_device_addresses(const ptx::Kernel& kerne
 }
 
 void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchOutcome& outcome) {
-    std::shared_ptr<const Allocation> picture;
+    std::vector<KeptArray> arrays;
     for (const SharedFootprint& footprint : outcome.footprints) {
         const AllocationId id = footprint->allocation;
         const Allocation& allocation = memory_[id];
@@ -39,13 +39,12 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
         const u32 array = memory_.array_of(id);
         const u64 size = allocation.shape.element_bytes();
         trace_.arrays[array].type = allocation.shape.type;
+        if (options_.keeps_launches) arrays.push_back({array, allocation, !footprint->written.empty()});
         if (!footprint->read.empty()) note_use(array, ArrayUse::Kind::read, {}, bytes_in(footprint->read) / size);
         if (footprint->written.empty()) continue;
         const u64 first = footprint->written.front().first;
         note_use(array, ArrayUse::Kind::write, sample_of(allocation, first, footprint->written.back().second - first),
                  bytes_in(footprint->written) / size);
-        if (allocation.shape.columns > 0 && allocation.shape.channels <= 4 && options_.keeps_launches)
-            picture = std::make_shared<Allocation>(allocation);
     }
 
     const bool is_listed = trace_.launches.size() < limits::program_steps;
@@ -55,7 +54,7 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
     step().launch = static_cast<u32>(trace_.launches.size() - 1);
     if (!options_.keeps_launches || !outcome.inputs || kernel.in_library) return;
     trace_.launches.back().recorded = outcome.inputs;
-    trace_.launches.back().picture = picture;
+    trace_.launches.back().arrays = std::move(arrays);
     kept_.admit_latest(trace_.launches);
 }
 
@@ -87,7 +86,7 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
     }
     if (refusal) return refuse_launch(site, kernel, runner_.whole_spec_for(kernel, config, arguments), *refusal);
 
-    shape_arrays(memory_, kernel.code->flat, arguments, config);
+    shape_arrays(memory_, kernel.code->flat, arguments, config, options_.keeps_launches);
     const bool will_be_kept = options_.keeps_launches && !kernel.in_library && kept_.wants_next(site.line);
     LaunchOutcome& outcome = runner_.outcome_of(site, kernel, config, arguments, will_be_kept);
     note_launch(site, kernel, outcome);

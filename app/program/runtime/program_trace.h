@@ -4,6 +4,7 @@
 #include "core/device_memory.h"
 #include "launch/run_result.h"
 #include "model/estimate.h"
+#include "program/memory/footprint.h"
 
 namespace warplens {
 
@@ -137,6 +138,21 @@ struct ProgramAdvice {
     std::vector<int> related_lines;
 };
 
+/// An array that a launch has used, as the launch left it.
+struct KeptArray {
+    u32 array = 0;
+    Allocation after;
+    bool is_written = false;
+};
+
+/// What a launch, a copy or a memset has written in one allocation.
+struct DeviceWrite {
+    size_t step = 0;
+    u64 address = 0;  ///< Of the allocation.
+    SharedFootprint footprint;
+    bool is_managed = false;
+};
+
 struct ProgramLaunch {
     std::string kernel;
     SourceLine line;
@@ -145,8 +161,8 @@ struct ProgramLaunch {
     std::optional<std::vector<u32>> sample;  ///< The blocks that got the checks, unless all did.
     /// What it takes to run it again. Null unless launches are kept; of very many, only some are.
     std::shared_ptr<const RecordedLaunch> recorded;
-    std::shared_ptr<const Allocation> picture;  ///< The two-dimensional array that it wrote, kept likewise.
-    model::EstimatePtr estimate;  ///< Null where there is none. The launch then takes the time of its memory traffic.
+    std::vector<KeptArray> arrays;  ///< Kept likewise.
+    model::EstimatePtr estimate;    ///< Null where there is none. The launch then takes the time of its memory traffic.
 };
 
 /// What a host program did, call by call.
@@ -162,6 +178,8 @@ struct ProgramTrace {
     std::vector<ProgramArray> arrays;
     std::vector<ProgramLaunch> launches;
     std::vector<ProgramFinding> findings;  ///< The likeliest cause comes first.
+    std::vector<DeviceWrite> writes;       ///< In order. Empty unless launches are kept.
+    std::vector<Message> comparisons;      ///< With the reference that the user has named.
     std::vector<ProgramAdvice> timer_advice;
     bool is_timed = false;  ///< The program reads a clock twice, or records an event.
     u64 launch_count = 0;   ///< Beyond their limits, steps and launches are no longer listed.

@@ -43,6 +43,7 @@ public:
     u64 manage_variable(u64 host_address);
     [[nodiscard]] MemoryKind kind_at(u64 address) const;
     [[nodiscard]] u64 memory_bytes() const { return options_.memory_bytes.value_or(facts_.device().memory_bytes); }
+    [[nodiscard]] const std::stop_token& stop() const { return options_.stop; }
     [[nodiscard]] u64 free_bytes() const { return memory_bytes() - memory_.used_bytes(); }
 
     // Copies, in copy_calls.cpp.

@@ -127,7 +127,8 @@ void qualify_findings(std::vector<Finding>& findings, const ResolvedLaunch& reso
     const ptx::Kernel& kernel = bound.kernel->flat;
     std::map<std::string, size_t> first_influence;
     for (Finding& finding : findings) {
-        if (finding.severity != Severity::error) continue;
+        if (finding.severity != Severity::error && !is_about_values(finding.kind)) continue;
+        const bool is_of_values = is_about_values(finding.kind) && finding.kind != FindingKind::wrong_result;
         if (finding.kind == FindingKind::invalid_launch && !may_come_of_guess(bound, resolved)) continue;
         std::vector<Message> guesses = guesses_for_all(resolved);
         for (const auto& [name, origin] : resolved.origins) {
@@ -138,7 +139,8 @@ void qualify_findings(std::vector<Finding>& findings, const ResolvedLaunch& reso
                     Influence(kernel, parameter == kernel.parameters.end() ? nullptr : &*parameter).first();
             const bool sizes_it = origin == Origin::guess && finding.kind != FindingKind::race && finding.region != 0 &&
                                   bound.regions[finding.region].name == name;
-            if (sizes_it || first_influence[name] <= last_instruction(finding, kernel))
+            if (sizes_it || (is_of_values && !resolved.only_written.contains(name)) ||
+                first_influence[name] <= last_instruction(finding, kernel))
                 guesses.push_back(guessed_argument(resolved, name));
         }
         if (finding.kind == FindingKind::unwritten_output && !resolved.other_launches.empty())

@@ -9,22 +9,11 @@
 namespace warplens {
 namespace {
 
-/// For guessing a number that nothing gives: 0 if a word of its name says a width, 1 a height, 2 a depth.
-std::optional<size_t> axis_named(const std::string& path) {
-    static const std::regex word("[A-Z]?[a-z]{1,20}|[A-Z]{1,20}");
-    static const std::array<std::pair<std::regex, size_t>, 4> axes{
-        {{std::regex("w|nx|.*width|(n|num)?col(umn)?s?"), 0},
-         {std::regex("h|ny|m|.*height|(n|num)?rows?"), 1},
-         {std::regex("nz|depth"), 2},
-         {std::regex("n|.*(size|count|len|num|dim|elem).*"), 0}}};
-    const std::string name = path.substr(path.find_last_of('.') + 1);
-    for (const auto& [words, axis] : axes) {
-        for (std::sregex_iterator it(name.begin(), name.end(), word); it != std::sregex_iterator(); ++it) {
-            const bool is_whole = it->length() > 2 || it->length() == std::ssize(name);
-            if (is_whole && std::regex_match(lower_case(it->str()), words)) return axis;
-        }
-    }
-    return std::nullopt;
+/// 0 for a width or a count, 1 for a height, 2 for a depth.
+std::optional<size_t> axis_named(const std::string& name) {
+    const std::optional<Measure> measure = measure_named(name);
+    if (!measure || measure == Measure::channels) return std::nullopt;
+    return measure == Measure::count ? 0 : static_cast<size_t>(*measure);
 }
 
 /// The launch's positive whole numbers, widths first.
@@ -92,21 +81,31 @@ bool has_two_halves(const std::string& name, const std::string& source) {
 
 }  // namespace
 
-u32 dimensions_used(const ptx::Kernel& kernel) {
-    u32 dimensions = 1;
-    for (const ptx::Instruction& instruction : kernel.code) {
-        for (const ptx::Operand& operand : instruction.operands) {
-            const bool is_index = operand.name.starts_with("%tid.") || operand.name.starts_with("%ctaid.");
-            if (is_index && instruction.in_source)
-                dimensions = std::max(dimensions, static_cast<u32>(operand.name.back() - 'x' + 1));
+std::optional<Measure> measure_named(const std::string& path) {
+    static const std::regex word("[A-Z]?[a-z]{1,20}|[A-Z]{1,20}");
+    static const std::array<std::pair<std::regex, Measure>, 6> measures{
+        {{std::regex("(n|num)?channels?|ch|bpp"), Measure::channels},
+         {std::regex("w|nx|.*width|(n|num)?col(umn)?s?"), Measure::width},
+         {std::regex("h|ny|m|.*height|(n|num)?rows?"), Measure::height},
+         {std::regex("nz|depth"), Measure::depth},
+         {std::regex("n|.*(size|count|len|num|dim|elem).*"), Measure::count},
+         {std::regex("n?pixels"), Measure::count}}};
+    const std::string name = path.substr(path.find_last_of('.') + 1);
+    for (const auto& [words, measure] : measures) {
+        for (std::sregex_iterator it(name.begin(), name.end(), word); it != std::sregex_iterator(); ++it) {
+            const bool is_whole = it->length() > 2 || it->length() == std::ssize(name);
+            if (is_whole && std::regex_match(lower_case(it->str()), words)) return measure;
         }
     }
-    return dimensions;
+    return std::nullopt;
 }
 
 Dim3 guess_block(const Code& code, const ptx::Kernel& kernel) {
+    // As in the first kernels of a tutorial: add<<<1, 1>>>, and then add<<<N, 1>>>.
+    if (!kernel.reads_special("%tid") && !kernel.reads_special("%laneid") && !kernel.has_atomics()) return {1};
+
     // A shared tile is usually as large as the block, or a halo larger, or twice as large.
-    const u32 dimensions = dimensions_used(kernel);
+    const u32 dimensions = kernel.dimensions_used();
     for (const Region& region : kernel.regions) {
         const Shape& shape = region.shape;
         if (region.space != Space::shared || !region.is_array || shape.count < 8) continue;
@@ -129,6 +128,7 @@ std::string guess_number(const Parameter& parameter, const LaunchConfig& launch,
     const bool is_inner = dimensions == 2 && (name == "k" || name.starts_with("inner") || name.starts_with("common"));
     const std::optional<size_t> axis = is_inner ? 0 : axis_named(parameter.name);
     if (is_float(type)) return "2";
+    if (measure_named(parameter.name) == Measure::channels) return "3";
     if (!axis || size_of(type) < 4) return name == "k" ? "8" : "1";
     const size_t along = *axis < dimensions ? *axis : 0;
     // One less than there are threads, so that a missing guard shows.
@@ -156,7 +156,10 @@ std::vector<u64> likely_sizes(const LaunchSpec& spec) {
     return {sizes.begin(), sizes.end()};
 }
 
-Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions) {
+Dim3 guess_grid(const LaunchSpec& spec, const ptx::Kernel& kernel) {
+    // Further blocks would only do the first one's work again, and race with it.
+    if (!kernel.reads_special("%ctaid")) return {1};
+    const u32 dimensions = kernel.dimensions_used();
     std::array<u64, 3> extent = extent_named(spec, dimensions);
     // A number too large to be a side counts all the elements.
     constexpr double most_elements = 1 << 26;
@@ -194,10 +197,10 @@ std::vector<std::string> guess_position(const LaunchSpec& spec, const ptx::Kerne
         return found == kernel.variables.end() ? "" : found->name;
     };
     const std::string x = first_made_of({"blockIdx.x", "threadIdx.x"});
-    if (dimensions_used(kernel) == 1) return {x.empty() ? first_made_of({"Idx.x"}) : x};
+    if (kernel.dimensions_used() == 1) return {x.empty() ? first_made_of({"Idx.x"}) : x};
 
     const std::string y = first_made_of({"blockIdx.y", "threadIdx.y"});
-    if (dimensions_used(kernel) != 2 || x.empty() || y.empty()) return {};
+    if (kernel.dimensions_used() != 2 || x.empty() || y.empty()) return {};
     const std::optional<size_t> along_rows = axis_along_rows(spec, kernel);
     if (!along_rows) return {};
     return along_rows == 0 ? std::vector{x, y} : std::vector{y, x};

@@ -5,8 +5,10 @@
 
 namespace warplens {
 
-/// How many dimensions of threadIdx and blockIdx the kernel uses.
-u32 dimensions_used(const ptx::Kernel& kernel);
+/// What a number measures, by the words of its name. The first three are in the order of the axes.
+enum class Measure : u8 { width, height, depth, count, channels };
+std::optional<Measure> measure_named(const std::string& path);
+
 Dim3 guess_block(const Code& code, const ptx::Kernel& kernel);
 std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions);
 /// What the launch's numbers, such as n or width and height, say that there are. Absent if none is named like a size.
@@ -14,15 +16,10 @@ std::optional<u64> elements_named(const LaunchSpec& spec, u32 dimensions);
 /// The sizes that an array may have in such a launch: its numbers, and the products of two or three, in rising order.
 std::vector<u64> likely_sizes(const LaunchSpec& spec);
 /// A grid that covers the launch's numbers, or else the first of its buffers by name.
-Dim3 guess_grid(const LaunchSpec& spec, u32 dimensions);
+Dim3 guess_grid(const LaunchSpec& spec, const ptx::Kernel& kernel);
 
 /// Makes a flat buffer a matrix or an image, if the kernel indexes it as one.
 void guess_shape(const std::string& name, BufferSpec& buffer, const LaunchSpec& spec, const ptx::Kernel& kernel);
-
-/// Tries the first blocks of the launch. A guessed size that proves far too small is guessed again, and guessed fills
-/// change until they cause as few errors as can be.
-void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const std::set<std::string>& fills,
-                    Launcher& launcher, const std::stop_token& stop);
 
 /// The variable that seems to hold a thread's index, or in two dimensions its column and its row. Empty when the code
 /// does not show that.

@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include "compiler/source/device_code.h"
 #include "core/inputs/notation.h"
 #include "session/resolve/guesses.h"
 #include "session/resolve/known_values.h"
+#include "session/resolve/photo_arguments.h"
+#include "session/resolve/program_facts.h"
+#include "session/resolve/refine_guesses.h"
 
 namespace warplens {
 namespace {
@@ -16,31 +20,23 @@ bool fits(const Parameter& parameter, const Argument& argument) {
     return parameter.is_pointer && (!parameter.value || is_alike(parameter.value->type, buffer->shape.type));
 }
 
-/// The window resolves one program again at every move of a slider.
-std::shared_ptr<const host::ProgramFacts> facts_of(const Code& code) {
-    static Cache<Code, host::ProgramFacts> known(4);
-    return known.get(code, 1, [&] {
-        require_within_limits(code);
-        return host::read_program(code);
-    });
-}
-
 /// Takes each part of a launch from the first that has it: the document, the program's text, a guess.
 class Resolver {
 public:
     Resolver(const Document& document, Launcher& launcher)
         : document_(document), launcher_(launcher), resolved_{.spec = spec_of(document)}, spec_(resolved_.spec) {}
 
-    ResolvedLaunch run(Strictness strictness, const std::stop_token& stop) {
-        facts_ = facts_of(spec_.code);
+    ResolvedLaunch run(Strictness strictness, const host::GuessedInputs& inputs, const std::stop_token& stop) {
+        facts_ = facts_of(spec_.code, inputs);
         choose_kernel(strictness);
         compiled_ = launcher_.kernels().get(spec_.code, Build::traced);
-        resolved_.dimensions = dimensions_used(kernel());
+        resolved_.dimensions = kernel().dimensions_used();
         resolved_.notes.insert(resolved_.notes.begin(), compiled_->notes.begin(), compiled_->notes.end());
         if (site_ != nullptr && !kernel().parameters.empty() &&
             site_->arguments.size() != kernel().parameters.back().position + 1)
             site_ = nullptr;
         take_given(strictness);
+        take_photo_size();
         take_shared_allocations();
         for (const Parameter& parameter : kernel().parameters) take_from_program(parameter);
         choose_launch();
@@ -54,6 +50,7 @@ public:
             if (parameter.is_pointer && !is_settled) complete_buffer(parameter);
         }
         take_symbols();
+        take_photo(stop);
         if (spec_.position.empty()) spec_.position = guess_position(spec_, kernel());
         refine_guesses(spec_, guessed_sizes_, guessed_fills_, launcher_, stop);
         note_origins();
@@ -149,7 +146,40 @@ private:
         }
     }
 
+    /// A photo takes the place of the program's own picture, and of its size.
+    void take_photo_size() {
+        if (!document_.picture || !document_.is_users()) return;
+        const std::map<std::string, std::string> numbers = numbers_of_photo(kernel().parameters, *document_.picture);
+        if (numbers.empty()) return;
+        photo_arrays_ = arrays_for_photo(kernel().parameters);
+        for (const auto& [name, number] : numbers) {
+            if (!photo_arrays_.empty() && !spec_.arguments.contains(name)) set(name, number, Origin::photo);
+            // The learner wants another size, to which the photo is scaled.
+            if (resolved_.origins.at(name) == Origin::given && spec_.arguments.at(name) != Argument(number) &&
+                measure_named(name) != Measure::channels)
+                photo_arrays_.clear();
+        }
+        std::erase_if(photo_arrays_, [&](const std::string& name) { return spec_.arguments.contains(name); });
+    }
+
+    void take_photo(const std::stop_token& stop) {
+        std::erase_if(photo_arrays_, [&](const std::string& name) { return points_elsewhere(name); });
+        if (photo_arrays_.empty()) return;
+        const Image& photo = *document_.picture;
+        for (const auto& [name, channels] : learn_channels(spec_, photo_arrays_, photo, launcher_, stop)) {
+            const Parameter& parameter = *std::ranges::find(kernel().parameters, name, &Parameter::name);
+            const Shape shape{element_of(parameter).type, channels, u64{photo.width} * photo.height, photo.width};
+            set(name,
+                may_be_read(parameter) ? BufferSpec{.shape = shape, .fill = Fill::picture, .picture = document_.picture}
+                                       : BufferSpec{shape, Fill::sequence},
+                Origin::photo);
+            guessed_sizes_.erase(name);
+            guessed_fills_.erase(name);
+        }
+    }
+
     [[nodiscard]] host::Value passed(const Parameter& parameter) const {
+        if (photo_arrays_.contains(parameter.name)) return {};
         if (site_ == nullptr) return {};
         host::Value value = value_passed(*site_, parameter);
         value.is_guess = site_->arguments.at(parameter.position).is_guess;
@@ -213,8 +243,8 @@ private:
 
         // The program's grid and shared memory go with the program's block only.
         if (known_dimensions(written.block).value_or(launch.block) != launch.block) written = {};
-        if (document_.open_grid)
-            launch.grid = choose(Part::grid, written.grid, guess_grid(spec_, resolved_.dimensions));
+        if (!photo_arrays_.empty()) written.grid = {};
+        if (document_.open_grid) launch.grid = choose(Part::grid, written.grid, guess_grid(spec_, kernel()));
 
         const auto dynamic = std::ranges::find_if(kernel().regions, &Region::is_dynamic);
         if (dynamic == kernel().regions.end() || document_.shared_bytes || launch.shared_bytes > 0) return;
@@ -314,11 +344,52 @@ private:
     std::shared_ptr<const CompiledKernel> compiled_;
     const host::LaunchSite* site_ = nullptr;
 
+    std::set<std::string> photo_arrays_;
     std::set<std::string> guessed_sizes_;
     std::set<std::string> guessed_fills_;
 };
 
-/// The grid and the block are the program's, until their sliders are moved.
+/// Two of the numbers that a program reads may have to agree, as the inner sizes of a matrix product do. So where the
+/// guesses cause an overrun, each is tried equal to an earlier one.
+ResolvedLaunch resolve_with_agreeing_inputs(const Document& document, Launcher& launcher, Strictness strictness,
+                                            const std::stop_token& stop) {
+    const auto resolve = [&](const host::GuessedInputs& inputs) {
+        return Resolver(document, launcher).run(strictness, inputs, stop);
+    };
+    const auto overruns = [&](const LaunchSpec& spec) {
+        return !launcher.bind(spec)->refusal && !try_launch(spec, launcher, stop).maps.bad_accesses.empty();
+    };
+    ResolvedLaunch first = resolve(host::awkward_inputs);
+    const size_t count = std::min(facts_of(spec_of(document).code)->inputs, host::awkward_inputs.size());
+    if (count < 2 || !overruns(first.spec)) return first;
+    for (size_t distance = 1; distance < count; ++distance) {
+        for (size_t later = distance; later < count; ++later) {
+            // A kernel that is given a width and a height, and no more, has swapped them.
+            const Argument number = std::to_string(host::awkward_inputs.at(later));
+            if (count < 4 && std::ranges::count(first.spec.arguments | std::views::values, number) > 0) continue;
+            host::GuessedInputs inputs = host::awkward_inputs;
+            inputs.at(later) = inputs.at(later - distance);
+            if (ResolvedLaunch other = resolve(inputs); !overruns(other.spec)) return other;
+        }
+    }
+    return first;
+}
+
+void choose_reference(ResolvedLaunch& resolved, const Document& document, Strictness strictness) {
+    Code code = spec_of(document).code;
+    code.kernel = resolved.spec.code.kernel;
+    resolved.references = references_in(code);
+    // While the code is edited, or another of its kernels is open, the choice may not fit.
+    const bool is_offered =
+        std::ranges::count(resolved.references, document.reference.substr(0, document.reference.find('<'))) > 0;
+    try {
+        if (!document.reference.empty()) set_own_reference(resolved.spec, code, document.reference);
+    } catch (const InputError&) {
+        if (strictness == Strictness::strict || is_offered) throw;
+    }
+}
+
+/// The grid and the block are the program's, until their sliders are moved. A grid that is left open keeps its threads.
 ResolvedLaunch resolve_opened(const Document& document) {
     const ProgramLaunch& launch = document.opened->launch;
     LaunchSpec spec{.code = code_of(document),
@@ -330,6 +401,9 @@ ResolvedLaunch resolve_opened(const Document& document) {
     spec.code.text = launch.kernel_file == 0 ? document.text() : launch.recorded->kernel->device_text;
     if (!document.open_grid) spec.launch.grid = document.grid;
     if (!document.open_block) spec.launch.block = document.block;
+    for (size_t axis = 0; axis < 3 && document.open_grid && spec.launch.block[axis] > 0; ++axis)
+        spec.launch.grid[axis] = static_cast<u32>(
+            divide_up(u64{launch.config.grid[axis]} * launch.config.block[axis], spec.launch.block[axis]));
     return {.spec = spec,
             .launch_origin = document.open_grid && document.open_block ? Origin::program : Origin::given,
             .notes = {tr("This is launch {} of the program's run, with the data that it had then.",
@@ -340,15 +414,18 @@ ResolvedLaunch resolve_opened(const Document& document) {
 
 ResolvedLaunch resolve_launch(const Document& document, Launcher& launcher, Strictness strictness,
                               const std::stop_token& stop) {
-    if (document.opened) return resolve_opened(document);
     if (!document.is_users() && !document.edited)
         return {.spec = spec_of(document), .cpu_loop = document.lesson()->cpu_loop};
-    return Resolver(document, launcher).run(strictness, stop);
+    ResolvedLaunch resolved =
+        document.opened ? resolve_opened(document) : resolve_with_agreeing_inputs(document, launcher, strictness, stop);
+    if (document.is_users()) choose_reference(resolved, document, strictness);
+    return resolved;
 }
 
 std::vector<std::string> describe_origins(const ResolvedLaunch& resolved) {
-    constexpr EnumNames<Origin, 3> openings{
-        {{Origin::program, phrase("From the program")},
+    constexpr EnumNames<Origin, 4> openings{
+        {{Origin::photo, phrase("From the photo")},
+         {Origin::program, phrase("From the program")},
          {Origin::guessed_fill, phrase("Sized by the program, with a guessed fill")},
          {Origin::guess, phrase("Guessed")}}};
     std::vector<std::string> sentences;

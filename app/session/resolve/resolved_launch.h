@@ -11,9 +11,10 @@ struct NoKernel : InputError {
 
 /// Where an argument or the launch came from, surest first.
 /// With `guessed_fill`, a buffer's size is the program's and only its contents are a guess.
-enum class Origin : u8 { given, program, guessed_fill, guess };
+enum class Origin : u8 { given, photo, program, guessed_fill, guess };
 
-constexpr EnumNames<Origin, 4> origin_names{{{Origin::given, "given"},
+constexpr EnumNames<Origin, 5> origin_names{{{Origin::given, "given"},
+                                             {Origin::photo, "photo"},
                                              {Origin::program, "program"},
                                              {Origin::guessed_fill, "guessed-fill"},
                                              {Origin::guess, "guess"}}};
@@ -24,8 +25,9 @@ struct ResolvedLaunch {
     std::map<std::string, Origin> origins;  ///< Of the arguments.
     Origin launch_origin = Origin::given;   ///< That of its least sure part.
     std::set<LaunchRefusal::Part> guessed_parts;
-    u32 dimensions = 1;                ///< How many of threadIdx and blockIdx the kernel uses.
-    std::vector<std::string> kernels;  ///< All that the file has.
+    u32 dimensions = 1;                   ///< How many of threadIdx and blockIdx the kernel uses.
+    std::vector<std::string> kernels;     ///< All that the file has.
+    std::vector<std::string> references;  ///< The functions and kernels that it could be compared with.
     std::vector<Message> notes;
     std::vector<std::string> other_launches;  ///< The kernels that the program launches besides, or again.
     std::set<std::string> only_written;       ///< The buffers whose contents cannot matter.

@@ -1,3 +1,4 @@
+#include "ui/editor/code_clicks.h"
 #include "ui/editor/editor.h"
 #include "ui/views/parts/cell_rows.h"
 #include "ui/widgets/syntax.h"
@@ -31,6 +32,7 @@ LitLines lit_lines(const Frame& frame) {
             }
         }
     }
+    if (frame.stop_line) return {{*frame.stop_line, colour::amber}};
     if (frame.finding) {
         for (const ThreadAtLine& culprit : frame.finding->culprits) lines[culprit.line] = colour::fault;
     }
@@ -133,6 +135,9 @@ void draw_code(Editing editing, const std::vector<std::vector<Span>>& lines, con
     const auto device_lines =
         frame == nullptr ? std::vector<std::string_view>{} : split(frame->bound().kernel->device_text, '\n');
 
+    const std::optional<CodeClicks> clicks = frame != nullptr && frame->watch != nullptr
+                                                 ? std::optional(CodeClicks(*frame, editing.editor.text))
+                                                 : std::nullopt;
     int number = 0;
     for (const auto& spans : lines) {
         ++number;
@@ -150,13 +155,22 @@ void draw_code(Editing editing, const std::vector<std::vector<Span>>& lines, con
             return std::ranges::count(finding.culprits, number, &ThreadAtLine::line) > 0;
         };
         const bool faulty = frame != nullptr && std::ranges::any_of(frame->result.report.findings, blames);
-        draw_margin(area.cut_left(gutter).cut_top(px(height)), number, marks,
-                    faulty ? colour::fault : diagnostic_colour(diagnostics, number));
+        const Rect margin = area.cut_left(gutter).cut_top(px(height));
+        if (!clicks || !clicks->margin(number, margin))
+            draw_margin(margin, number, marks, faulty ? colour::fault : diagnostic_colour(diagnostics, number));
         // Host code is blank in the text that was compiled.
         const bool is_host =
             std::cmp_less_equal(number, device_lines.size()) && trimmed(device_lines[number - 1]).empty();
+        size_t skipped = 0;
         for (const auto& row : rows) {
-            ImVec2 at = area.cut_top(px(height)).left();
+            Rect place = area.cut_top(px(height));
+            ImVec2 at = place.left();
+            // A later row starts with an indent that the line does not have.
+            const size_t indents = &row == &rows.front() ? 0 : 1;
+            if (indents > 0) place.cut_left(text_size(row.front().text, style).x);
+            std::string letters;
+            for (const Span& span : std::span(row).subspan(indents)) letters += span.text;
+            if (clicks) clicks->row(number, std::exchange(skipped, skipped + letters.size()), letters, place, style);
             for (const Span& span : row)
                 at = draw_span(at, span, style.size, is_host ? dimmed(span.colour, 0.45F) : span.colour);
         }
@@ -204,7 +218,7 @@ void title_bar(Editing editing, Rect bar, bool has_shares) {
 }
 
 /// The compiler's messages and the notes on the program, taken from the bottom of `area`.
-void draw_remarks(const Session& session, const std::vector<Diagnostic>& diagnostics, Rect& area) {
+void draw_remarks(const Session& session, const std::vector<Diagnostic>& diagnostics, bool offers_stops, Rect& area) {
     std::vector<std::pair<Message, Style>> remarks;
     remarks.reserve(diagnostics.size());
     for (const Diagnostic& diagnostic : diagnostics) {
@@ -214,6 +228,10 @@ void draw_remarks(const Session& session, const std::vector<Diagnostic>& diagnos
     if (session.shown() != nullptr && session.error().empty()) {
         for (const Message& words : session.shown()->resolved.notes) remarks.emplace_back(words, caption);
     }
+    if (offers_stops)
+        remarks.emplace_back(
+            tr("Click a line's number to stop there, and a variable or a condition to watch it in every thread."),
+            caption);
     if (remarks.empty()) return;
     float height = px(16);
     for (const auto& [words, style] : remarks) height += text_size(words, style, area.width() - px(2 * text_padding)).y;
@@ -253,7 +271,9 @@ void source_panel(Editing editing, const Session& session, const Frame* frame, c
     }
     const bool is_quiet = program_lines || editing.editor.is_typing() || editing.document.before_launch;
     const std::vector<Diagnostic> diagnostics = is_quiet ? std::vector<Diagnostic>{} : session.diagnostics();
-    if ((!presents && !program_lines) || !diagnostics.empty()) draw_remarks(session, diagnostics, area);
+    const bool offers_stops = frame != nullptr && frame->watch != nullptr && editing.document.is_users() &&
+                              !editing.editor.is_open && !presents;
+    if ((!presents && !program_lines) || !diagnostics.empty()) draw_remarks(session, diagnostics, offers_stops, area);
     if (editing.editor.is_open) {
         transcript::enter_panel("source");
         code_editor(editing, diagnostics, {area.min + px(10, 0), area.max - px(10, 10)});
@@ -268,7 +288,7 @@ void source_panel(Editing editing, const Session& session, const Frame* frame, c
     }
     draw_code(editing, highlight(editing.editor.text, hidden), frame, diagnostics, panel,
               program_lines.value_or(LitLines()), shares);
-    if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) &&
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemHovered() &&
         !editing.document.before_launch)
         editing.editor.open();
 }

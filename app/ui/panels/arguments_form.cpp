@@ -20,22 +20,40 @@ void label(Panel& panel, const std::string& name, const std::string& type, Origi
 }
 
 /// In the order of the dropdown.
-enum class Form : u8 { flat, matrix, image };
+enum class Form : u8 { flat, matrix, grey, rgb, rgba };
 
-BufferSpec reshaped(BufferSpec buffer, Form form) {
+Form form_of(const BufferSpec& buffer) {
+    const Shape& shape = buffer.shape;
+    if (buffer.fill != Fill::picture && !is_image(shape)) return shape.columns > 0 ? Form::matrix : Form::flat;
+    if (shape.channels == 1) return Form::grey;
+    return shape.channels == 3 ? Form::rgb : Form::rgba;
+}
+
+/// `photo` may be null.
+BufferSpec reshaped(BufferSpec buffer, Form form, const Image* photo) {
     Shape& shape = buffer.shape;
+    const u32 channels = form == Form::grey ? 1 : static_cast<u32>(form);
+    if (shape.columns == 0 && form >= Form::grey) {
+        // The same values, as pixels: the photo's if there are about as many.
+        const u64 values = shape.count * shape.channels;
+        shape.count = std::max<u64>(values / channels, 1);
+        const u64 pixels = photo == nullptr ? 0 : u64{photo->width} * photo->height;
+        if (pixels > 0 && values % pixels == 0) set_extent(shape, photo->height, photo->width);
+    }
     // A flat buffer folds into the squarest matrix that holds it exactly.
     u64 rows = static_cast<u64>(std::sqrt(shape.count));
     while (rows > 1 && shape.count % rows != 0) --rows;
     if (shape.columns == 0) shape.columns = shape.count / std::max<u64>(rows, 1);
     if (form == Form::flat) shape.columns = 0;
-    if (form != Form::image)
+    if (form < Form::grey)
         return buffer.fill == Fill::picture ? BufferSpec{.shape = shape, .fill = Fill::random} : buffer;
-    if (!is_image(shape)) throw InputError(tr("an image needs bytes, and at most 8,192 a side"));
-    return {.shape = shape, .fill = Fill::picture};
+    shape.channels = channels;
+    if (!takes_picture(shape)) throw InputError(tr("an image needs bytes or floats, and at most 8,192 a side"));
+    return buffer;
 }
 
-std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const BufferSpec& buffer) {
+std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const BufferSpec& buffer, const Image* photo,
+                                     bool is_read) {
     const std::string spec = format_argument(buffer);
     const size_t equals = spec.find('=');
     const std::string head = spec.substr(0, equals);
@@ -49,15 +67,15 @@ std::optional<BufferSpec> buffer_row(Rect row, const std::string& name, const Bu
         const Dim3 extent = parse_dimensions(*typed);
         changed = buffer;
         set_extent(changed->shape, extent.y == 1 ? 0 : extent.y, extent.x);
-        if (buffer.fill == Fill::picture && !is_image(changed->shape)) changed->fill = Fill::random;
+        if (buffer.fill == Fill::picture && !takes_picture(changed->shape)) changed->fill = Fill::random;
     }
     hint(tr("Elements, or width x height"));
-    Form form = shape.columns > 0 ? Form::matrix : Form::flat;
-    if (buffer.fill == Fill::picture) form = Form::image;
     const Rect form_box = row.cut_left(px(form_width), px(4));
-    if (const auto choice =
-            dropdown("shape:" + name, form_box, {"1D", "2D", phrase("Image")}, static_cast<size_t>(form)))
-        changed = reshaped(buffer, static_cast<Form>(*choice));
+    if (Form form = form_of(buffer);
+        choose(form, dropdown, "shape:" + name, form_box, {"1D", "2D", phrase("Grey"), "RGB", "RGBA"})) {
+        changed = reshaped(buffer, form, photo);
+        if (form >= Form::grey && is_read) changed = {.shape = changed->shape, .fill = Fill::picture};
+    }
     std::vector<std::string> fills{"none", "zeros", "ones", "iota", "random"};
     const auto current = static_cast<size_t>(std::ranges::find(fills, fill_text) - fills.begin());
     if (current == fills.size()) fills.push_back(abridged(fill_text, 13));
@@ -74,7 +92,8 @@ void parameter_rows(Panel& panel, Document& document, Message& input_error, cons
     try {
         std::optional<Argument> changed;
         if (const auto* buffer = std::get_if<BufferSpec>(&argument)) {
-            changed = buffer_row(panel.row(control_height), name, *buffer);
+            changed = buffer_row(panel.row(control_height), name, *buffer, document.picture.get(),
+                                 !shown.resolved.only_written.contains(name));
         } else if (const auto typed = text_box("value:" + name, panel.row(control_height), format_argument(argument))) {
             changed = parse_argument(*typed);
             if (!parameter.is_pointer) parse_value(parameter.value.value().type, trimmed(*typed));
@@ -171,10 +190,11 @@ void lesson_variables(Panel& panel, Document& document, Message& input_error, co
 
 float origin_tag(const Rect& row, Origin origin) {
     if (origin == Origin::given) return 0;
-    constexpr EnumNames<Origin, 3> tags{{{Origin::program, phrase("from the program")},
+    constexpr EnumNames<Origin, 4> tags{{{Origin::photo, phrase("from the photo")},
+                                         {Origin::program, phrase("from the program")},
                                          {Origin::guessed_fill, phrase("guessed fill")},
                                          {Origin::guess, phrase("guess")}}};
-    const Style style{13, origin == Origin::program ? colour::good : colour::amber};
+    const Style style{13, origin <= Origin::program ? colour::good : colour::amber};
     return text(row.right(), translated(name_in(tags, origin)), style, Align::right).width();
 }
 

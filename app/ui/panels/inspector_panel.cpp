@@ -47,6 +47,11 @@ void draw_origin(const Frame& frame, Panel& panel) {
     const std::string origin =
         origin_of(frame.bound(), replayed ? frame.trace() : no_trace, replayed ? frame.detail->block : no_block,
                   frame.focus.region, *frame.focus.element, written);
+    if (buffer && frame.is_wrong(*buffer, *frame.focus.element)) {
+        const Shape& shape = frame.buffer(*buffer).shape;
+        const u8* expected = frame.result.report.expected_output->data() + *frame.focus.element * shape.element_bytes();
+        panel.paragraph(tr("Expected: {}.", format_element(shape, expected)), {16, colour::fault});
+    }
     if (origin.empty()) return;
     panel.paragraph(origin, note);
     panel.gap(10);

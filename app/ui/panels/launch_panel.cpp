@@ -29,8 +29,7 @@ SliderPlace slider_in(Rect row) {
     return {row, box};
 }
 
-void launch_box(Panel& panel, const Workspace& workspace, const Session& session) {
-    const DocumentResult* shown = session.shown();
+void launch_box(Panel& panel, const Workspace& workspace, const Session& session, const DocumentResult* shown) {
     std::string call = shown == nullptr ? chevrons(launch_of(workspace.document)) : launch_line(shown->bound());
     call = launch_text(workspace.document, shown == nullptr ? launch_of(workspace.document) : shown->bound().launch(),
                        call);
@@ -122,6 +121,27 @@ void fit_controls(Panel& panel, Document& document) {
     }
 }
 
+void own_code_choices(Panel& panel, Document& document, const DocumentResult& shown) {
+    panel.gap(6);
+    if (checkbox("fit", panel.row(name_row), tr("Fit the grid"), document.open_grid)) {
+        const bool was_open = document.open_grid;
+        set_grid(document, shown.resolved.spec.launch.grid);
+        document.open_grid = !was_open;
+    }
+    hint(tr("The number of blocks follows their size, so that the threads still cover the data"));
+    Labels names = shown.resolved.references;
+    if (names.empty()) return;
+    if (shown.bound().spec.own_reference && std::ranges::count(names, shown.document.reference) == 0)
+        names.push_back(shown.document.reference);
+    names.insert(names.begin(), phrase("Nothing"));
+    panel.gap(6);
+    text(panel.row(text_row).left(), tr("Compare with"), note);
+    const auto current = static_cast<size_t>(std::ranges::find(names, document.reference) - names.begin());
+    if (const auto choice = dropdown("reference", panel.row(control_height), names, current % names.size()))
+        document.reference = *choice == 0 ? "" : names[*choice];
+    hint(tr("A function or another kernel of your code that should give the same results"));
+}
+
 void section(Panel& panel, const Workspace& workspace, const Message& title) {
     panel.gap(10 + 2 * spacing_of(workspace));
     text(panel.row(heading_row).left(), title, heading);
@@ -190,11 +210,15 @@ void colour_choice(Panel& panel, Workspace& workspace, const DocumentResult* sho
     offer(has_owners && !is_image && (colouring == Colouring::owners_and_passes || workspace.document.is_users()),
           phrase("Pass"), ColourBy::pass);
     offer(has_reads || workspace.colour == ColourBy::reads, phrase("Reads"), ColourBy::reads);
+    const auto holds_floats = [&](u32 region) { return is_float(shown->bound().regions[region].shape.type); };
+    offer(workspace.colour == ColourBy::value ||
+              (shown != nullptr && std::ranges::any_of(shown->bound().buffers, holds_floats)),
+          phrase("Value"), ColourBy::value);
     offer(is_image, phrase("None"), std::nullopt);
     if (labels.size() < 2) return;
 
     section(panel, workspace, tr("Colour by"));
-    const bool is_plain = is_image && !workspace.tint_image && workspace.colour != ColourBy::reads;
+    const bool is_plain = is_image && !workspace.tint_image && workspace.colour < ColourBy::reads;
     const auto current = std::ranges::find(colours, is_plain ? std::nullopt : std::optional(workspace.colour));
     if (const auto choice = segmented("colour", panel.row(control_height), labels, current - colours.begin())) {
         workspace.tint_image = colours[*choice].has_value();
@@ -204,19 +228,23 @@ void colour_choice(Panel& panel, Workspace& workspace, const DocumentResult* sho
 
 }  // namespace
 
-void launch_panel(Workspace& workspace, const Session& session, const Rect& rect) {
+void launch_panel(Workspace& workspace, const Session& session, const Frame* frame, const Rect& rect) {
     Panel panel("launch", rect, px(16, 10));
-    const DocumentResult* shown = session.shown();
+    const DocumentResult* shown = frame == nullptr ? nullptr : &frame->result;
     const Rect title = panel.row(control_height);
     text(title.left(), tr("Launch"), heading);
     if (shown != nullptr) origin_tag(title, shown->resolved.launch_origin);
-    launch_box(panel, workspace, session);
+    // Code that does not run has no launch yet, unless the learner has given one.
+    if (shown == nullptr && workspace.document.open_block && !session.error().empty()) return;
+    launch_box(panel, workspace, session, shown);
     // Where there are many sliders, the choice of kernel must not be the part that scrolls away.
     const bool kernel_first = workspace.document.numbers.size() + 2 * workspace.document.covers().size() > 7;
     if (kernel_first) variant_choice(panel, workspace);
     panel.gap(6);
     shape_sliders(panel, workspace, shown);
     number_sliders(panel, workspace);
+    if (shown != nullptr && shown->document.is_users() && workspace.document.is_users())
+        own_code_choices(panel, workspace.document, *shown);
     if (shown != nullptr && shown->document.has_subject_of(workspace.document))
         arguments_form(panel, workspace.document, workspace.input_error, *shown);
     if (!workspace.input_error.empty()) panel.paragraph(workspace.input_error, {15, colour::fault});

@@ -8,7 +8,8 @@ namespace warplens::ui {
 /// At the left and right of the panels in the middle column, whose texts line up.
 constexpr float side_padding = 24;
 
-void launch_panel(Workspace& workspace, const Session& session, const Rect& rect);
+/// `frame` is null while there is no picture of this document.
+void launch_panel(Workspace& workspace, const Session& session, const Frame* frame, const Rect& rect);
 /// For presenting: the lesson's title, the launch, the time line and a row of sliders. `frame` may be null.
 void launch_bar(Workspace& workspace, const Session& session, const Frame* frame, const Rect& rect);
 constexpr float launch_bar_height = 86;
@@ -31,6 +32,13 @@ void view_options(Workspace& workspace, const Frame& frame, Offers offers, Rect&
 void launch_progress(Session& session, Rect rect, const Message& doing);
 /// "Running the launch, about 12 s left".
 Message with_time_left(const Message& doing, const Session& session);
+/// Over the picture while a block is stopped. It takes its room from the top of `area`.
+void watch_panel(Workspace& workspace, const Frame& frame, Rect& area);
+/// In the time line's place then.
+void stop_bar(Workspace& workspace, const Frame& frame, Rect rect);
+/// Where a reference finds wrong elements: the way to each, and a map of them all. Likewise from the top of `area`.
+void difference_bar(Workspace& workspace, const Frame& frame, Rect& area);
+
 /// The time line under the picture.
 void transport(const Frame& frame, Playback& playback, Schedule& schedule, Rect rect);
 /// Only the buttons and the track, for a time line of `length` steps.
@@ -58,9 +66,9 @@ void start_program(Workspace& workspace, Session& session);
 void program_panel(Workspace& workspace, Session& session, bool has_controls, const Rect& rect);
 /// The lines of its source to light up, and in which colour.
 std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run);
-/// What the first `done` steps have printed, and the two-dimensional array that they have last written.
+/// What the first `done` steps have printed, and what they have left in an array.
 void program_output(const ProgramRun& run, size_t done, Rect rect);
-void program_picture(const ProgramTrace& trace, size_t done, Rect rect);
+void program_picture(const ProgramTrace& trace, u32 array, size_t done, ArrayPicture& picture, Rect rect);
 /// Each kernel and each direction of copies, with its time, and the advice on them.
 void program_speed(const ProgramRun& run, const Rect& rect);
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/finding.h"
+#include "session/resolve/photo_arguments.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/speed/speed.h"
 #include "ui/widgets/transcript.h"
@@ -119,24 +120,28 @@ void picture_panel(Workspace& workspace, Session& session, const Frame& frame, b
         explain_missing_picture(session, frame, area);
         return;
     }
-    if (has_controls && !presents && !frame.asks())
+    if (frame.stop_line && has_controls) {
+        stop_bar(workspace, frame, area.cut_bottom(transport_height(workspace.playback)));
+    } else if (has_controls && !presents && !frame.asks()) {
         transport(frame, workspace.playback, workspace.document.schedule,
                   area.cut_bottom(transport_height(workspace.playback)));
-
+    }
+    if (has_controls && !presents) difference_bar(workspace, frame, area);
+    if (frame.stop_line) watch_panel(workspace, frame, area);
     View& view = workspace.views.for_frame(frame);
     const Offers offers = has_controls && !frame.asks() ? view.offers(frame, area.width()) : Offers::nothing;
     Rect controls = presents ? area.cut_bottom(px(frame.asks() ? 6 : control_height)).inset(0, px(2))
                              : area.cut_bottom(px(legend_height)).inset(0, px(5));
     // Where the legend and a view's options do not fit side by side, each gets a row.
     const bool has_faults = !frame.result.report.findings.empty() || frame.has_rewrites();
-    const bool has_long_legend = has_faults || frame.colour_by == ColourBy::reads;
+    const bool has_long_legend = has_faults || frame.colour_by >= ColourBy::reads;
     const float room_for_both = px(wide_above + (has_long_legend ? long_legend_width : 0));
     const bool has_two_rows = offers != Offers::nothing && !presents && area.width() < room_for_both;
     const Rect legend_row = area.cut_bottom(has_two_rows ? px(text_row) : 0);
     const Rect captions = area.cut_bottom(presents ? 0 : px(caption_height));
 
     const bool has_shared = std::ranges::count(frame.bound().regions, Space::shared, &Region::space) > 0;
-    if (has_shared && frame.result.document.is_users() && !frame.view->shows_shared)
+    if (has_shared && (frame.stop_line || (frame.result.document.is_users() && !frame.view->shows_shared)))
         shared_tab(frame, area.cut_bottom(std::min(area.height() * 0.45F, shared_height(frame))).inset(-px(22), 0));
     transcript::enter_panel("picture");
 
@@ -144,14 +149,14 @@ void picture_panel(Workspace& workspace, Session& session, const Frame& frame, b
     const Gesture gesture =
         read_gesture(view, area, controls.cut_right(has_zoom_buttons ? 3 * controls.height() : 0, px(6)));
     Footer footer = view.draw(frame, area, gesture);
-    if (!frame.is_launched() || !frame.result.report.findings.empty()) {
+    if (!frame.is_launched() || !frame.result.report.findings.empty() || !frame.result.report.comparison.empty()) {
         footer.caption = trimmed((std::exchange(footer.headline, {}) + " " + footer.caption).str());
         workspace.headline = {};
     } else if (frame.detail != nullptr || !frame.focus.thread) {
         workspace.headline = footer.headline;
     }
     headline(session, frame, workspace, top);
-    workspace.shows_image = is_image(main_shape(frame.result));
+    workspace.takes_photo = takes_photo(frame.bound().parameters);
 
     const auto found = [&](FindingKind kind) { return find_kind(frame.result.report.findings, kind) != nullptr; };
     if (frame.result.maps.backend == BackendKind::gpu &&

@@ -51,7 +51,7 @@ void launch_column(const Stage& stage, Rect rect) {
     if (stage.session.has_only_host_code()) {
         const Panel empty("launch", rect, {});
     } else {
-        launch_panel(workspace, stage.session, rect);
+        launch_panel(workspace, stage.session, stage.frame, rect);
     }
 }
 
@@ -62,7 +62,7 @@ void picture_column(const Stage& stage, Rect rect) {
         steps_banner(workspace, rect.cut_top(px(banner_height), px(gap)));
     if (workspace.step) steps_panel(workspace, rect.cut_top(steps_height(workspace, rect.width()), px(gap)));
     std::optional<Rect> results;
-    if (stage.frame != nullptr && !stage.frame->asks() && !workspace.shows_speed()) {
+    if (stage.frame != nullptr && !stage.frame->asks() && !workspace.shows_speed() && !stage.frame->stop_line) {
         const float usual = std::min(results_height(workspace, stage.session, *stage.frame), rect.height() * 0.36F);
         results = split_off("results", rect, Side::bottom, workspace.shell.preferences.panels.results,
                             {usual, px(least_panel_height), rect.height() * 0.6F});

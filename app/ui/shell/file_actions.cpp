@@ -50,7 +50,7 @@ void reload_source(Workspace& workspace) {
 
 void use_picture(Workspace& workspace, std::shared_ptr<const Image> picture) {
     const LessonPtr lesson = workspace.document.lesson();
-    const bool takes_picture = lesson ? lesson->picture_buffer() != nullptr : workspace.shows_image;
+    const bool takes_picture = lesson ? lesson->picture_buffer() != nullptr : workspace.takes_photo;
     if (!takes_picture) open_document(workspace, open_for_photos(workspace.document.hardware));
     set_picture(workspace.document, std::move(picture));
     workspace.views = {};

@@ -23,7 +23,7 @@ void keys_sheet(Workspace& workspace) {
          {"↑  ↓", phrase("Another thread; with Shift, block")},
          {"G", phrase("Go to an element")},
          {"Space", phrase("Play or pause")},
-         {"←  →", phrase("One step of the playback")},
+         {"←  →", phrase("One step of the playback, or one visit of a stop")},
          {"Home  End", phrase("Its start or end")},
          {"B", phrase("Step a block, or the launch")},
          {"+  -  0", phrase("Zoom the picture")},

@@ -123,6 +123,8 @@ Footer draw_whole_array(const Frame& frame, Rect rect, const Gesture& gesture, C
     area.cut_right(px(right_margin));
     const bool has_brackets = has_hops && area.height() > px(brackets_above);
     if (has_brackets) area.cut_bottom(px(passes_height));
+    const bool has_expected = output.buffer && !has_brackets;
+    if (has_expected) area.cut_bottom(expected_height(frame));
     lay_out_strips(frame, camera, area, gesture, strips);
 
     const Clip clip(rect.inset(-px(16), 0));
@@ -143,6 +145,7 @@ Footer draw_whole_array(const Frame& frame, Rect rect, const Gesture& gesture, C
         }
     }
     draw_links(frame, strips);
+    if (has_expected) draw_expected(frame, output, output.grid.bounds().max.y + px(30));
     if (has_hops && (frame.is_stepping() || frame.has_run(frame.focus.thread)))
         draw_hops(frame, output, elements_written(frame, *output.buffer));
     if (has_brackets) draw_passes(frame, output, *output.buffer);
@@ -200,7 +203,7 @@ extern const ViewType array_view{.id = "arrays",
                                  .zooms = true,
                                  .shows_inputs = true,
                                  .is_one_row = true,
-                                 .colours_reads = true};
+                                 .colours_elements = true};
 
 extern const ViewType hops_view{.id = "hops",
                                 .title = phrase("Arrays, with each thread's hops"),
@@ -211,6 +214,6 @@ extern const ViewType hops_view{.id = "hops",
                                 .zooms = true,
                                 .shows_inputs = true,
                                 .is_one_row = true,
-                                .colours_reads = true};
+                                .colours_elements = true};
 
 }  // namespace warplens::ui

@@ -140,6 +140,6 @@ extern const ViewType matrix_view{.id = "matrix",
                                   .create = make_view<CameraOnlyView<draw_matrices, Offers::cell_labels_and_memory>>,
                                   .zooms = true,
                                   .shows_inputs = true,
-                                  .colours_reads = true};
+                                  .colours_elements = true};
 
 }  // namespace warplens::ui

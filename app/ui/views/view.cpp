@@ -61,13 +61,30 @@ Footer with_faults(const Frame& frame, Footer footer) {
             count *= 4;
         }
     }
+    if (const render::Marks* marks = frame.colour_by == ColourBy::value && has_output(frame.result)
+                                         ? frame.textures().marks(frame.output())
+                                         : nullptr) {
+        footer.legend.clear();
+        for (const double share : {0.0, 0.5, 1.0}) {
+            if (marks->lowest > marks->highest || (share > 0 && marks->lowest == marks->highest)) break;
+            footer.legend.push_back({Look::solid,
+                                     fmt::format("{:.4g}", std::lerp(marks->lowest, marks->highest, share)),
+                                     rgb(palette::of_value(share))});
+        }
+        footer.caption =
+            tr("Each array has its own scale. The legend is that of {}.", frame.buffer(frame.output()).name) + " " +
+            footer.caption;
+    }
+    NonFiniteSet non_finite;
+    for (const auto& [region, kinds] : result.report.non_finite) non_finite.insert(kinds);
+    if (non_finite.has_infinity()) footer.legend.push_back({Look::infinity, tr("infinity")});
+    if (non_finite.contains(NonFinite::nan)) footer.legend.push_back({Look::nan, tr("not a number")});
     if (frame.has_rewrites()) footer.legend.push_back({Look::rewritten, tr("written more than once")});
     if (find_kind(result.report.findings, FindingKind::unwritten_output) != nullptr)
         footer.legend.push_back({Look::missed, tr("never written")});
     if (find_kind(result.report.findings, FindingKind::out_of_bounds) != nullptr)
         footer.legend.push_back({Look::stray, tr("out of bounds")});
-    if (find_kind(result.report.findings, FindingKind::wrong_result) != nullptr)
-        footer.legend.push_back({Look::wrong, tr("wrong value")});
+    if (result.report.expected_output) footer.legend.push_back({Look::wrong, tr("wrong value")});
     return footer;
 }
 

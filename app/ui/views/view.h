@@ -110,8 +110,8 @@ struct ViewType {
     bool shows_inputs = false;  ///< It has something to show before the launch, and so can stand under a question.
     bool shows_shared = false;  ///< It draws shared memory itself.
     bool is_one_row = false;    ///< When presenting, it takes the whole width.
-    bool colours_reads =
-        false;  ///< It can colour by how often an element is read. Other views give way to one that can.
+    /// It can colour by how often an element is read, and by its value. Other views give way to one that can.
+    bool colours_elements = false;
 };
 
 /// Whether there is a main buffer, and CUDA did not refuse the launch.

@@ -61,7 +61,7 @@ const ViewType& view_for(const DocumentResult& result, std::string_view chosen, 
     const ViewType& requested = has_chosen ? **own : usual_view(result);
     const auto will_do = [&](const ViewType* view) {
         return suits(*view, result) && (shows_whole_launch || !view->needs_whole_launch) &&
-               (colour != ColourBy::reads || view->colours_reads || view->shows_program);
+               (colour < ColourBy::reads || view->colours_elements || view->shows_program);
     };
     return will_do(&requested) ? requested : **std::ranges::find_if(views, will_do);
 }

@@ -17,9 +17,16 @@ Footer draw_warps(const Frame& frame, Rect rect, const Gesture& gesture) {
     const u32 first = frame.focused_warp() / side_by_side * side_by_side;
     const u32 count = std::min(side_by_side, launch.block_warps() - first);
     std::array<std::vector<size_t>, side_by_side> rows;
+    std::array<size_t, side_by_side> all_rows{};
+    std::array<size_t, side_by_side> skipped{};
     for (u32 column = 0; column < count; ++column) {
-        rows.at(column) = line_steps(trace, first + column);
-        rows.at(column).resize(std::min(rows.at(column).size(), most_rows));
+        std::vector<size_t>& steps = rows.at(column) = line_steps(trace, first + column);
+        all_rows.at(column) = steps.size();
+        // While the block is stepped, the rows move on with it.
+        const auto done = static_cast<size_t>(std::ranges::lower_bound(steps, frame.detail->steps) - steps.begin());
+        skipped.at(column) = frame.is_stepping() ? std::max(done, most_rows) - most_rows : 0;
+        steps.erase(steps.begin(), steps.begin() + static_cast<i64>(skipped.at(column)));
+        steps.resize(std::min(steps.size(), most_rows));
     }
     const float width = rect.width_of_each(count);
     const float height =
@@ -29,8 +36,12 @@ Footer draw_warps(const Frame& frame, Rect rect, const Gesture& gesture) {
         Rect column = rect.cut_left(width).inset(px(6), 0);
         const Rect labels = column.cut_left(px(labels_width));
         const u32 lanes = std::min(warp_size, launch.block_threads() - warp * warp_size);
-        text(column.cut_top(px(warp_titles_height)).left(),
-             tr("Warp {}: {}", warp, counted(rows.at(warp - first).size(), "step")), heading);
+        const size_t from = skipped.at(warp - first);
+        const Message all = counted(all_rows.at(warp - first), "step");
+        Message title = trace.truncated ? tr("Warp {}: over {}", warp, all) : tr("Warp {}: {}", warp, all);
+        if (all_rows.at(warp - first) > most_rows)
+            title += tr(", of which {} to {} are shown", grouped(from + 1), grouped(from + most_rows));
+        text_in(column.cut_top(px(warp_titles_height)), title, heading);
         for (const size_t index : rows.at(warp - first)) {
             if (index >= frame.detail->steps) break;
             const WarpAt& at = trace.steps[index].at;
@@ -50,6 +61,9 @@ Footer draw_warps(const Frame& frame, Rect rect, const Gesture& gesture) {
         }
     }
     return {.legend = {{Look::solid, tr("running")}, {Look::idle, tr("switched off")}, {Look::empty, tr("no thread")}},
+            .caption = std::ranges::max(all_rows) > most_rows
+                           ? tr("The view is cut short. Step a block to see the rest.")
+                           : Message(),
             .headline = tr("In {}, lanes are busy in {:.0f}% of their warps' steps.", block_name(launch, trace.block),
                            100 * share_of_busy_lanes(trace))};
 }

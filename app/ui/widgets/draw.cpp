@@ -1,6 +1,7 @@
 #include "ui/widgets/draw.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace warplens::ui {
@@ -39,6 +40,8 @@ ImU32 ground_of(Look look, ImU32 owner) {
     case Look::missed: return dimmed(colour::fault, 0.16F);
     case Look::stray:
     case Look::wrong: return colour::fault;
+    case Look::nan: return rgb(palette::not_a_number);
+    case Look::infinity: return rgb(palette::infinity);
     }
     return owner;
 }
@@ -91,6 +94,14 @@ void draw_cell(const Rect& rect, Look look, ImU32 owner) {
     if (look == Look::idle) outline(rect, dimmed(owner, 0.53F));
     if (look == Look::rewritten) hatch(rect, IM_COL32(255, 255, 255, 150), 1);
     if (look == Look::wrong) hatch(rect, colour::ink, -1);
+    if (look == Look::nan || look == Look::infinity) {
+        // The middle is left to the text.
+        for (const Rect& edge :
+             {Rect(rect).cut_top(rect.height() * 0.3F), Rect(rect).cut_bottom(rect.height() * 0.3F)}) {
+            if (look == Look::nan) stipple(edge, colour::ink);
+            if (look == Look::infinity) line(edge.left(), edge.right(), colour::faint, 2);
+        }
+    }
     if (look == Look::missed) stipple(rect, dimmed(colour::fault, 0.72F));
     if (look == Look::stray) {
         for (const float slope : {1.0F, -1.0F}) hatch(rect, dimmed(colour::fault, 0.68F), slope);
@@ -107,8 +118,24 @@ float width_for_letters(size_t letters) {
     return px(is_presenting() ? presented_size * row + gap_between_cells : 15 * row + 10);
 }
 
+std::string rounded_to_fit(std::string number, float width) {
+    double value = 0;
+    if (number.find('.') == std::string::npos ||
+        std::from_chars(number.data(), number.data() + number.size(), value).ec != std::errc())
+        return number;
+    for (int digits = 5; digits >= 2 && width_for_letters(number.size()) > width; --digits) {
+        const std::string shorter = fmt::format("{:.{}g}", value, digits);
+        if (shorter.size() < number.size()) number = shorter;
+    }
+    return number;
+}
+
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
     constexpr float least_pixels = 6.5F;
+    if (value == "nan" || value == "inf" || value == "-inf") {
+        draw_cell(cell, value == "nan" ? Look::nan : Look::infinity);
+        ink = colour::ink;
+    }
     // A pair such as "3,1" takes the text face, whose comma is half as wide.
     const bool is_pair = value.find(',') != std::string_view::npos;
     const float letters = static_cast<float>(std::max({value.size(), widest, size_t{2}})) - (is_pair ? 0.7F : 0);

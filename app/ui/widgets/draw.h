@@ -104,13 +104,17 @@ void line(ImVec2 from, ImVec2 to, ImU32 colour, float thickness = 1.5F);
 void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);
 
 /// The looks that the shaders give cells, for legends and for cells that are drawn from a trace.
-enum class Look : u8 { solid, dim, idle, empty, rewritten, missed, stray, wrong };
+enum class Look : u8 { solid, dim, idle, empty, rewritten, missed, stray, wrong, nan, infinity };
 void draw_cell(const Rect& rect, Look look, ImU32 owner = colour::accent);
 /// The colour in which text shows well on a cell.
 ImU32 ink_on(Look look);
 /// How wide a cell must be for `cell_text` to show so many letters at a comfortable size.
 float width_for_letters(size_t letters);
-/// A number in the middle of a cell, as large as fits; left out when that would be unreadable.
+/// A fraction with fewer digits, down to two, where all of them would be too small to read.
+std::string rounded_to_fit(std::string number, float width);
+
+/// A number in the middle of a cell, as large as fits; left out when that would be unreadable. A NaN or an
+/// infinity gets its own look under it, in whichever view it stands.
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest = 0);
 
 /// Clips drawing to a rectangle while it lives.

@@ -50,7 +50,7 @@ std::vector<std::vector<Span>> highlight(std::string_view source, const std::vec
             const bool goes_on = !spans.empty() && spans.back().is_hidden == is_hidden &&
                                  (is_hidden || token.kind == TokenKind::space || spans.back().colour == ink);
             if (!goes_on) spans.push_back({"", ink, is_hidden});
-            spans.back().text.append(letter == '\t' ? 4 : 1, letter == '\t' || is_hidden ? ' ' : letter);
+            spans.back().text.append(letter == '\t' ? tab_width : 1, letter == '\t' || is_hidden ? ' ' : letter);
         }
     }
     return lines;

@@ -4,6 +4,8 @@
 
 namespace warplens::ui {
 
+constexpr size_t tab_width = 4;
+
 struct Span {
     std::string text;
     ImU32 colour = 0;

@@ -57,6 +57,10 @@ bool decode_comparison(Builder& builder);
 bool decode_conversion(Builder& builder);
 bool decode_half(Builder& builder);
 
+/// Makes the op of a float sum or product leave what it has rounded off in the upper half of its lane, and take that in
+/// again. A long sum in a register is then as good as one of doubles.
+void keep_precision(const ptx::Instruction& instruction, Op& op);
+
 /// Pieces of those that half precision shares. Each Compute is null where the instruction is of another kind.
 Compute float_operation(const std::string& name, Scalar type);
 Compute comparison(std::string_view name, Scalar type);

@@ -1,5 +1,6 @@
 #include "backends/emulator/decode/lanes.h"
 #include "backends/emulator/decode/value_flow.h"
+#include "compiler/passes/passes.h"
 
 namespace warplens::emulator {
 namespace {
@@ -62,9 +63,8 @@ public:
           builder_(kernel, bound.launch()),
           flow_(kernel),
           label_at_(kernel.labels) {
-        for (const Instruction& instruction : kernel.code) {
-            if (instruction.opcode == "bra" && instruction.guard) branch_guards_.insert(instruction.guard->index);
-        }
+        if (detail == Detail::stepping) decisions_ = ptx::decisions(kernel);
+        if (detail == Detail::checks) widened_products_ = ptx::widened_products(kernel);
     }
 
     Program run() {
@@ -76,25 +76,32 @@ public:
                 label_at_.at(instruction.operands[0].index) = static_cast<u32>(ops().size());
                 noted_line_ = 0;
             } else if (!falls_through(index)) {
-                note_before(instruction);
+                note_before(index);
+                check_integers(index);
                 const size_t first = ops().size();
                 decode(instruction);
                 flow_.describe(index, std::span(ops()).subspan(first));
                 if (ops().size() == first + 1) ops().back().idiom = idiom_of(instruction);
-                if (detail_ == Detail::stepping && ops().size() > first) note_values(instruction);
+                if (detail_ == Detail::precise && ops().size() == first + 1) keep_precision(instruction, ops().back());
+                if (detail_ == Detail::stopping && instruction.in_source && instruction.opcode == "setp")
+                    note_test(index, Builder::result(instruction.operands[0].parts()[0]));
+                if (detail_ == Detail::stepping && ops().size() > first) note_values(index);
                 note_assignments(instruction);
             }
         }
         link_branches();
         fold_copies(builder_.program());
+        if (detail_ == Detail::checks) drop_needless_checks(builder_.program());
         if (detail_ != Detail::stepping) fuse_ops(builder_.program());
-        if (detail_ == Detail::values) optimise(builder_.program());
+        if (computes_only()) optimise(builder_.program());
         mark_steering(builder_.program());
         return std::move(builder_.program());
     }
 
 private:
     std::vector<Op>& ops() { return builder_.program().ops; }
+
+    [[nodiscard]] bool computes_only() const { return detail_ == Detail::values || detail_ == Detail::precise; }
 
     /// Debug PTX is full of jumps to the next instruction.
     [[nodiscard]] bool falls_through(size_t index) const {
@@ -122,34 +129,56 @@ private:
         }
     }
 
-    void note_before(const Instruction& instruction) {
-        if (detail_ != Detail::stepping) return;
-        if (instruction.line != noted_line_ && instruction.opcode != "bra") {
-            builder_.emit(OpCode::note_line).guard = slot::discard;
-            noted_line_ = instruction.line;
-        }
-        // Debug PTX negates the condition of every if and loop, and branches on the result.
-        if (instruction.in_source && instruction.mnemonic() == "not.pred" &&
-            branch_guards_.contains(instruction.operands.at(0).index)) {
-            const Slot condition = builder_.source(1, Scalar::u8);
-            builder_.emit(OpCode::note_decision).in[0] = condition;
-        }
+    Op& emit_note(OpCode code, size_t index) {
+        Op& note = builder_.emit(code);
+        note.place = {static_cast<u32>(index), kernel_.code[index].call_depth};
+        return note;
     }
 
-    void note_values(const Instruction& instruction) {
+    void note_test(size_t index, Slot result) { emit_note(OpCode::note_test, index).in[0] = result; }
+
+    void note_before(size_t index) {
+        if (detail_ != Detail::stepping && detail_ != Detail::stopping) return;
+        const Instruction& instruction = kernel_.code[index];
+        if (instruction.line != noted_line_ && instruction.opcode != "bra") {
+            emit_note(OpCode::note_line, index).guard = slot::discard;
+            noted_line_ = instruction.line;
+        }
+        if (!decisions_.contains(index)) return;
+        const Slot condition = builder_.source(1, Scalar::u8);
+        emit_note(OpCode::note_decision, index).in[0] = condition;
+    }
+
+    void check_integers(size_t index) {
+        const Instruction& instruction = kernel_.code[index];
+        if (detail_ != Detail::checks || !instruction.in_source || builder_.types().empty()) return;
+        const Scalar type = builder_.types()[0];
+        const bool divides = (instruction.opcode == "div" || instruction.opcode == "rem") && !is_float(type);
+        if (!divides && !widened_products_.contains(index)) return;
+        const std::array<Slot, 4> in{builder_.source(1, type), builder_.source(2, type)};
+        Op& check = builder_.emit(OpCode::check_integers);
+        check.fault = divides ? IntegerFault::division_by_zero : IntegerFault::wrapped_product;
+        check.type = type;
+        check.in = in;
+    }
+
+    void note_values(size_t index) {
         if (ops().back().code != OpCode::compute && ops().back().code != OpCode::compute_rounded) return;
+        const Instruction& instruction = kernel_.code[index];
         const bool is_test = instruction.opcode == "setp";
+        const std::array<Slot, 4> operands = operand_slots(instruction);
         for (const u32 result : instruction.results()) {
-            Op& note = builder_.emit(OpCode::note_value);
-            note.in[0] = note.target = Builder::of_register(result);
+            Op& note = emit_note(OpCode::note_value, index);
+            note.target = Builder::of_register(result);
+            note.in = {note.target, operands[0], operands[1], operands[2]};
             note.makes = kind_computed_by(instruction);
             note.type = is_test ? Scalar::u8 : builder_.types().at(0);
-            note.depends = operand_slots(instruction);
+            note.depends = operands;
         }
     }
 
     void note_assignments(const Instruction& instruction) {
-        if (detail_ == Detail::values) return;
+        if (computes_only()) return;
         for (const u32 result : instruction.results()) {
             const auto [first, last] = kernel_.variables_in_register.equal_range(result);
             for (auto entry = first; entry != last; ++entry) {
@@ -331,7 +360,8 @@ private:
     Builder builder_;
     ValueFlow flow_;
     std::vector<u32> label_at_;
-    std::set<u32> branch_guards_;
+    std::set<size_t> decisions_;
+    std::set<size_t> widened_products_;
     int noted_line_ = 0;
 };
 

@@ -38,7 +38,30 @@ Compute typed_operation(const std::string& name) {
     return nullptr;
 }
 
+/// A float with the remainder that `keep_precision` has left above it. Other instructions may leave anything there.
+double with_remainder(u64 lane) {
+    const float value = from_bits<float>(lane);
+    const float rest = from_bits<float>(lane >> 32);
+    return std::fabs(rest) <= std::fabs(value) * std::numeric_limits<float>::epsilon() ? double{value} + rest : value;
+}
+
+u64 split_off_remainder(double exact) {
+    const auto value = static_cast<float>(exact);
+    return to_bits(with_gpu_nan(value)) | (std::isfinite(value) ? to_bits(static_cast<float>(exact - value)) << 32 : 0);
+}
+
 }  // namespace
+
+void keep_precision(const ptx::Instruction& instruction, Op& op) {
+    static const std::map<std::string, Compute> operations{
+        {"add", lift([](u64 a, u64 b) { return split_off_remainder(with_remainder(a) + with_remainder(b)); })},
+        {"sub", lift([](u64 a, u64 b) { return split_off_remainder(with_remainder(a) - with_remainder(b)); })},
+        {"mul", lift([](u64 a, u64 b) { return split_off_remainder(with_remainder(a) * with_remainder(b)); })}};
+    const auto operation = operations.find(instruction.opcode);
+    if (operation == operations.end() || !instruction.has("f32") || op.code != OpCode::compute) return;
+    op.compute = operation->second;
+    op.idiom = Idiom::other;
+}
 
 Compute float_operation(const std::string& name, Scalar type) {
     return with_float(type, [&]<class T>(T) { return typed_operation<T>(name); });

@@ -27,6 +27,16 @@ void drop_ops(Program& program, const std::vector<bool>& dropped) {
     program.ops = std::move(kept);
 }
 
+void drop_needless_checks(Program& program) {
+    std::vector<bool> dropped;
+    dropped.reserve(program.ops.size());
+    for (const Op& op : program.ops) {
+        const bool checks_divisor = op.code == OpCode::check_integers && op.fault == IntegerFault::division_by_zero;
+        dropped.push_back(checks_divisor && constant_in(program, op.in[1]).value_or(0) != 0);
+    }
+    drop_ops(program, dropped);
+}
+
 void fold_copies(Program& program) {
     const std::vector<u32> writers = count_writers(program);
     // A copy can go when nothing else writes its target, and nothing at all writes its source.

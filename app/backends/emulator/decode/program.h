@@ -42,7 +42,9 @@ enum class OpCode : u8 {
     note_assignment,
     note_line,
     note_decision,
+    note_test,
     note_value,
+    check_integers,
     undefine,
     probe,
 };
@@ -131,6 +133,8 @@ struct Op {
     Collective collective = Collective::sync;
     Reduction reduction = Reduction::none;
     StopCause cause = StopCause::trap;
+    IntegerFault fault = IntegerFault::division_by_zero;  ///< That a check_integers looks for in its two inputs.
+    CodePlace place;                                      ///< Of a note's instruction.
     /// Of an optimised jump back to the test `counter < limit`, over ops with no branch: what they add to the counter.
     u32 counter_step = 0;
 };
@@ -152,9 +156,14 @@ void fuse_ops(Program& program);
 /// Makes a program quicker that only has to compute its values. Its accesses, branches and lines stay as they are.
 void optimise(Program& program);
 
+/// Keeps the check of a divisor only where that is no constant, or is 0.
+void drop_needless_checks(Program& program);
+
 enum class Detail : u8 {
     values,    ///< It is optimised, so undefined values cannot be followed through it.
-    checks,    ///< It reports assignments to the position variables.
+    precise,   ///< The same, and a float in a register keeps what rounding has taken off its sums and products.
+    checks,    ///< It reports assignments to the position variables, and faults of integer arithmetic.
+    stopping,  ///< It reports lines, tests and every assignment.
     stepping,  ///< It reports lines, decisions, every assignment and every computed value.
 };
 

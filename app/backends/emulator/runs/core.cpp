@@ -8,8 +8,9 @@ namespace {
 /// How many blocks can share a warp. Their order changes, so only the prechecks can tell that it does not matter.
 u32 pack_for(const BoundLaunch& bound, const RunPlan& plan, const Program& program) {
     const auto is_private = [](const Op& op) {
-        constexpr std::array codes{OpCode::compute, OpCode::compute_rounded, OpCode::branch,
-                                   OpCode::exit,    OpCode::note_assignment, OpCode::undefine};
+        constexpr std::array codes{OpCode::compute,       OpCode::compute_rounded, OpCode::branch,
+                                   OpCode::exit,          OpCode::note_assignment, OpCode::undefine,
+                                   OpCode::check_integers};
         return op.code == OpCode::access ? op.access != AccessKind::atomic : std::ranges::count(codes, op.code) > 0;
     };
     const bool can_pack = plan.checks == Checks::prechecks && bound.shared_bytes == 0 &&

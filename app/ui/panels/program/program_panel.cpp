@@ -1,6 +1,7 @@
 // A whole program's run: its calls over its arrays, its findings and its output.
 #include "core/finding.h"
 #include "program/speed_summary.h"
+#include "program/values/array_history.h"
 #include "program/verdict.h"
 #include "ui/panels/panels.h"
 #include "ui/views/parts/host_steps.h"
@@ -124,14 +125,18 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
         program_speed(run, area);
         return;
     }
-    if (std::ranges::any_of(trace.launches, [](const ProgramLaunch& it) { return it.picture != nullptr; }) &&
-        state.shown_chart == Chart::arrays) {
+    if (state.picture.chosen >= trace.arrays.size()) state.picture.chosen.reset();
+    // The room stays taken before the first launch too, so that the chart holds still while it is played.
+    const std::optional<u32> last =
+        state.picture.chosen ? state.picture.chosen : latest_picture(trace, trace.steps.size());
+    if (last && state.shown_chart == Chart::arrays) {
         const float spare = area.height() - CallChart::height_for(run.folded) - px(gap);
         const float beside = area.width() * 0.26F;
-        program_picture(trace, done,
-                        spare >= beside ? area.cut_bottom(spare, px(gap)) : area.cut_right(beside, px(gap)));
+        const Rect place = spare >= beside ? area.cut_bottom(spare, px(gap)) : area.cut_right(beside, px(gap));
+        const u32 array = state.picture.chosen.value_or(latest_picture(trace, done).value_or(*last));
+        program_picture(trace, array, state.picture.chosen && state.chosen ? std::min(done, *state.chosen + 1) : done,
+                        state.picture, place);
     }
-
     const Contact contact = touch("view", area);
     const ImGuiIO& io = ImGui::GetIO();
     ImVec2 drag = contact.held ? io.MouseDelta : ImVec2();
@@ -144,7 +149,15 @@ void draw_chart(ProgramPanelState& state, const ProgramRun& run, Rect area) {
         pointed = state.chart.draw(trace, run.folded, {done, marked_step(state, trace), shown_finding(state, trace)},
                                    area, drag);
     }
-    if (contact.clicked && pointed && !has_dragged()) state.chosen = pointed;
+    const std::optional<u32> row =
+        state.shown_chart == Chart::arrays && contact.hovered ? state.chart.pointed_row() : std::nullopt;
+    if (row && !pointed) tooltip(tr("Click to see this array"));
+    if (!contact.clicked || has_dragged()) return;
+    if (pointed || row) state.chosen = pointed;
+    // Of a loop's arrays that share a row, the latest.
+    for (u32 array = 0; row && array < trace.arrays.size(); ++array) {
+        if (run.folded.row_of[array] == *row) state.picture.chosen = array;
+    }
 }
 
 /// The first piece of advice shows beside every chart, since it may say that the output's times mislead.

@@ -1,6 +1,7 @@
 #include "core/finding.h"
 #include "session/resolve/guessed_findings.h"
 #include "ui/panels/panels.h"
+#include "ui/views/view_table.h"
 
 namespace warplens::ui {
 namespace {
@@ -25,8 +26,9 @@ void draw_finding(const Frame& frame, Panel& panel, const Finding& finding, size
     if (!is_error) facts.push_back(tr("warning"));
     if (finding.line() > 0) facts.push_back(tr("line {}", finding.line()));
     const bool of_elements = finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::wrong_result;
-    const Message count = finding.element ? counted(finding.count, "access") : counted(finding.count, "thread");
-    if (finding.kind != FindingKind::invalid_launch)
+    Message count = finding.element ? counted(finding.count, "access") : counted(finding.count, "thread");
+    if (is_about_values(finding.kind)) count = counted(finding.count, "time");
+    if (finding.kind != FindingKind::invalid_launch && finding.kind != FindingKind::not_a_number)
         facts.push_back(of_elements ? counted(finding.count, "element") : count);
     const Rect title =
         text(panel.row(card_title_height).left() + px(card_indent, 0), title_of(finding.kind), {16, ink, Face::strong});
@@ -47,6 +49,7 @@ void findings_tab(Session& session, const Frame& frame, const Rect& rect) {
     }
     for (size_t index = 0; index < report.findings.size(); ++index)
         draw_finding(frame, panel, report.findings[index], index);
+    if (!sentence_for(frame.result).str().ends_with(report.comparison.str())) panel.paragraph(report.comparison, body);
     const Message caveat = caveat_of(frame.result.resolved);
     if (!report.is_checked && session.is_checking()) {
         launch_progress(session, panel.row(title_height), tr("Checking for races, uninitialised reads and barriers"));

@@ -52,10 +52,14 @@ std::vector<Rect> panes_for(const BoundLaunch& bound, const std::vector<u32>& re
     return best;
 }
 
+const BlockState& shown_state(const Frame& frame) {
+    return frame.stop() != nullptr ? frame.stop()->shared_memory : frame.detail->block;
+}
+
 void draw_element(const Frame& frame, const Grid& grid, u32 index_of_region, i64 index) {
     const Region& region = frame.bound().regions[index_of_region];
     const Rect cell = grid.cell(index);
-    const BlockState::Element* element = frame.detail->block.find(index_of_region, index);
+    const BlockState::Element* element = shown_state(frame).find(index_of_region, index);
     const bool loaded = element != nullptr && element->writer;
     Look look = loaded ? Look::solid : Look::empty;
     if (element != nullptr && element->read_too_soon) look = Look::missed;
@@ -71,7 +75,7 @@ void draw_array(const Frame& frame, const Rect& pane, u32 index) {
     const Region& region = frame.bound().regions[index];
     const Shape& shape = region.shape;
     const auto count = static_cast<i64>(shape.count);
-    const auto& elements = frame.detail->block.elements;
+    const auto& elements = shown_state(frame).elements;
     const auto loaded = std::count_if(elements.lower_bound({index, 0}), elements.lower_bound({index, count}),
                                       [](const auto& entry) { return entry.second.writer.has_value(); });
     const std::string size =

@@ -252,7 +252,7 @@ Footer Levels::draw(const Frame& given, Rect rect, const Gesture& gesture) {
     std::vector<Strip> strips = strips_of(frame);
     const bool has_passes = frame.result.maps.totals[frame.output()].passes > 1;
     const auto height_at = [&](float roominess) {
-        return height_of(sizes_at(roominess), strips.size() - 1, has_passes);
+        return height_of(sizes_at(roominess), strips.size() - 1, has_passes) + expected_height(frame);
     };
     const size_t all_strips = strips.size();
     while (strips.size() > 2 && height_at(0) > rect.height()) strips.erase(strips.end() - 2);
@@ -310,6 +310,7 @@ Footer Levels::draw(const Frame& given, Rect rect, const Gesture& gesture) {
     }
     for (const Strip& strip : std::span(strips).subspan(1)) draw_buffer(frame, strip, gesture.hovered);
     draw_links(frame, strips);
+    draw_expected(frame, strips.back(), rect.cut_top(expected_height(frame)).min.y);
     if (has_passes) draw_passes(frame, rect, sizes);
     // While the launch plays, the cells follow its blocks and not the selected thread.
     if (has_formula && !frame.playback.blocks) draw_formula(frame, rect.cut_top(px(formula_height)));

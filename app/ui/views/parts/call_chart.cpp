@@ -312,6 +312,17 @@ std::optional<size_t> CallChart::draw(const ProgramTrace& trace, const FoldedCal
         const std::optional<size_t> step = folded.step_of(call, marks.done);
         if (step && painter.draw_call(call, *step)) pointed = step;
     }
+    pointed_row_.reset();
+    for (u32 row = 0; row < folded.rows.size(); ++row) {
+        const Rect cell = layout.cell(0, row);
+        const Rect name = layout.runs_down ? Rect{{cell.min.x, rect.min.y}, {cell.max.x, body.min.y}}
+                                           : Rect{{rect.min.x, cell.min.y}, {body.min.x, cell.max.y}};
+        const auto is_here = [&](const ArrayUse& use) { return folded.row_of[use.array] == row; };
+        const bool is_on_box = pointed && layout.box(folded.call_of[*pointed], row).has_pointer() &&
+                               std::ranges::any_of(trace.steps[*pointed].uses, is_here);
+        if (name.has_pointer() || is_on_box) pointed_row_ = row;
+        transcript::add_control("array " + folded.rows[row].name, name);
+    }
     draw_scroll_marks(layout, extent);
     return pointed;
 }

@@ -22,7 +22,11 @@ public:
     std::optional<size_t> draw(const ProgramTrace& trace, const FoldedCalls& folded, const Marks& marks,
                                const Rect& rect, ImVec2 drag);
 
+    /// The array whose name, or one of whose boxes, the pointer was on when the chart was last drawn.
+    [[nodiscard]] std::optional<u32> pointed_row() const { return pointed_row_; }
+
 private:
+    std::optional<u32> pointed_row_;
     ImVec2 scrolled_;
     std::optional<size_t> followed_;
     std::optional<size_t> opened_at_;

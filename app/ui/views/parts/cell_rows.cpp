@@ -10,19 +10,6 @@
 namespace warplens::ui {
 namespace {
 
-/// A fraction with fewer digits, down to two, where all of them would be too small to read.
-std::string rounded_to_fit(std::string number, float width) {
-    double value = 0;
-    if (number.find('.') == std::string::npos ||
-        std::from_chars(number.data(), number.data() + number.size(), value).ec != std::errc())
-        return number;
-    for (int digits = 5; digits >= 2 && width_for_letters(number.size()) > width; --digits) {
-        const std::string shorter = fmt::format("{:.{}g}", value, digits);
-        if (shorter.size() < number.size()) number = shorter;
-    }
-    return number;
-}
-
 struct Label {
     i64 index = 0;
     std::string value;
@@ -85,6 +72,9 @@ void draw_values(const Frame& frame, const Grid& grid, size_t buffer, const Cell
             const i64 y = is_in_slice ? index / columns % style.slice_rows : index / columns;
             label.value = cell_label(frame, style.label, index % columns, y, columns, owner);
         }
+        if (const render::Marks* marks = frame.colour_by == ColourBy::value ? frame.textures().marks(buffer) : nullptr)
+            label.ink =
+                marks->share_at(index) > 0.45 || marks->at(index) == render::Mark::wrong ? colour::ink : colour::white;
         if (is_float(region.shape.type)) label.value = rounded_to_fit(label.value, grid.pitch.x);
         widest = std::max(widest, label.value.size());
         labels.push_back(label);

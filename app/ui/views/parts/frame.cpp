@@ -64,7 +64,9 @@ const Finding* Frame::race_on_chosen() const {
 }
 
 bool Frame::is_wrong(size_t buffer, i64 element) const {
-    return textures().differs(buffer, element) && has_run(writer_of(textures().writes(buffer, element)[0]));
+    const render::Marks* marks = textures().marks(buffer);
+    return marks != nullptr && std::ranges::binary_search(marks->wrong, element) &&
+           (blocks_shown == all_blocks || has_run(writer_of(textures().writes(buffer, element)[0])));
 }
 
 std::string Frame::index_arithmetic() const {
@@ -98,7 +100,7 @@ void paint(const Frame& frame, const Rect& rect, ImVec2 origin, render::ImagePai
     const BufferTotals& totals = frame.result.maps.totals[image.common.buffer];
     image.has_rewrites = totals.rewritten > 0;
     image.complete = frame.blocks_shown == Frame::all_blocks && totals.rewritten == 0 &&
-                     !frame.textures().has_expectation(image.common.buffer) &&
+                     frame.textures().marks(image.common.buffer) == nullptr &&
                      totals.written == frame.buffer(image.common.buffer).shape.count;
     queue(frame, rect, origin, image);
 }

@@ -4,6 +4,7 @@
 #include "analysis/summary.h"
 #include "analysis/trace/thread_history.h"
 #include "analysis/trace/tile_flow.h"
+#include "analysis/watch/watch_values.h"
 #include "render/display.h"
 #include "ui/widgets/widgets.h"
 
@@ -41,6 +42,20 @@ struct Playback {
     void restart(bool on_block) { *this = {.steps_block = on_block, .step_by = step_by, .speed = speed}; }
 };
 
+/// The selected block at a stop, with what is watched in each of its threads.
+struct WatchDetail {
+    struct Watched {
+        Watch watch;
+        std::vector<WatchValue> values;
+    };
+
+    KernelPtr kernel;
+    std::optional<Watchables> watchables;  ///< Of that kernel.
+    std::shared_ptr<const BlockStop> stop;
+    std::vector<Watch> watches;
+    std::vector<Watched> rows;  ///< For those of `watches` that the code still has.
+};
+
 /// Worked out from the focused block's replay, and kept while the replay, the time and the thread stay the same.
 struct BlockDetail {
     std::shared_ptr<const Replay> replay;
@@ -50,6 +65,7 @@ struct BlockDetail {
     ThreadHistory history;
     std::pair<u32, std::optional<i64>> tied_element;
     Ties ties;  ///< Of that region and element, within this block.
+    WatchDetail watch;
 
     [[nodiscard]] const Trace& trace() const { return replay->trace; }
     /// The step that the time line has just done.
@@ -67,6 +83,10 @@ public:
     virtual void go_to(const Finding& finding, const BoundLaunch& bound) = 0;
     /// Shows the whole launch again, with the selected block up to that phase.
     virtual void stop_at(Phase phase) = 0;
+    /// Stops the selected block at that line, or if it is stopped there, lets it go.
+    virtual void toggle_stop(int line) = 0;
+    /// If the block is not stopped, this stops it on the watchable's line.
+    virtual void toggle_watch(const Watchable& watchable) = 0;
     /// Moves one of the lesson's numbers within its range. A range of 360 is an angle, and wraps round.
     virtual void nudge_number(const std::string& name, i64 by) = 0;
 };
@@ -94,6 +114,8 @@ struct Frame {
     const BlockDetail* detail = nullptr;  ///< Null until the focused block has been replayed.
     const Ties* ties = nullptr;  ///< Of the focused element, where they say more than its thread's own accesses.
     bool ties_go_on = false;     ///< Other blocks may add to them.
+    const WatchDetail* watch = nullptr;  ///< Null unless the launch has run, and has a picture.
+    std::optional<int> stop_line;        ///< 0 while it is being looked for.
     u32 blocks_shown = all_blocks;
 
     static constexpr u32 all_blocks = ~0U;
@@ -115,6 +137,8 @@ struct Frame {
     [[nodiscard]] bool has_reached(const Value& value) const { return !is_stepping() || value.step < detail->steps; }
     [[nodiscard]] render::MapTextures& textures() const { return display.textures(); }
 
+    /// Null until the block has been run that far.
+    [[nodiscard]] const BlockStop* stop() const { return stop_line && watch != nullptr ? watch->stop.get() : nullptr; }
     [[nodiscard]] bool is_stepping() const { return playback.steps_block && detail != nullptr; }
     [[nodiscard]] bool has_run(std::optional<ThreadId> thread) const {
         return thread && launch().block_of(*thread) < blocks_shown;
@@ -132,7 +156,7 @@ struct Frame {
     }
     /// Whether the launch is over, and a finding says that this buffer has holes.
     [[nodiscard]] bool has_holes(size_t buffer) const;
-    /// Whether the launch has left another value in that element than the lesson's reference does.
+    /// Whether the launch has left another value in that element than its reference does.
     [[nodiscard]] bool is_wrong(size_t buffer, i64 element) const;
     /// The race in the chosen element's array, if that element was written more than once. Otherwise null.
     [[nodiscard]] const Finding* race_on_chosen() const;

@@ -78,6 +78,29 @@ std::optional<Rect> draw_past_the_end(const Strip& strip, i64 end) {
     return Rect{grid.cell(first).min, grid.cell(end - 1).max};
 }
 
+float expected_height(const Frame& frame) {
+    const CheckReport& report = frame.result.report;
+    return report.expected_output && report.expected_buffer == frame.output() && !frame.is_terse ? px(44) : 0;
+}
+
+void draw_expected(const Frame& frame, const Strip& output, float top) {
+    if (expected_height(frame) == 0 || output.grid.rows > 1 || !output.grid.is_close()) return;
+    const Region& region = frame.buffer(frame.output());
+    Grid grid = output.grid;
+    grid.origin.y = top;
+    grid.pitch.y = std::min(grid.pitch.y, expected_height(frame) - px(6));
+    fitted_text(grid.bounds().left() - px(12, 0), tr("expected"), caption, px(62), Align::right);
+    for (i64 index = std::max<i64>(grid.first, 0); grid.shows(index) && std::cmp_less(index, region.shape.count);
+         ++index) {
+        const bool is_wrong = frame.is_wrong(frame.output(), index);
+        const u8* value = frame.result.report.expected_output->data() + index * region.shape.element_bytes();
+        fill(grid.cell(index), dimmed(colour::text, 0.05F), 4);
+        if (is_wrong) outline(grid.cell(index), colour::text, 1.5F);
+        cell_text(grid.cell(index), rounded_to_fit(format_element(region.shape, value), grid.pitch.x),
+                  is_wrong ? colour::text : colour::muted, 3);
+    }
+}
+
 void draw_links(const Frame& frame, const std::vector<Strip>& strips) {
     if (!frame.focus.thread || !frame.shows_accesses()) return;
     const LessonPtr lesson = frame.result.document.lesson();

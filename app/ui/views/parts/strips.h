@@ -21,6 +21,12 @@ std::vector<Strip> strips_of(const Frame& frame);
 void draw_positions(const Frame& frame, const Strip& threads);
 /// Dashed cells where the array has ended, up to the index `end`. Returns where they are, if there are any.
 std::optional<Rect> draw_past_the_end(const Strip& strip, i64 end);
+/// The room that `draw_expected` needs: none unless the main buffer has wrong elements.
+float expected_height(const Frame& frame);
+
+/// Under the output's row, from `top`, what the reference has there.
+void draw_expected(const Frame& frame, const Strip& output, float top);
+
 /// The focused thread's line down through the strips. Between two inputs the lesson's operator stands instead.
 void draw_links(const Frame& frame, const std::vector<Strip>& strips);
 

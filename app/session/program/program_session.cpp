@@ -1,4 +1,4 @@
-#include "session/program_session.h"
+#include "session/program/program_session.h"
 
 #include <iomanip>
 #include <sstream>
@@ -7,6 +7,7 @@
 #include "compiler/source/tokens.h"
 #include "platform/private_files.h"
 #include "program/native/run_program.h"
+#include "program/values/array_history.h"
 #include "timing/program_timer.h"
 
 namespace warplens {
@@ -105,7 +106,9 @@ bool is_whole_program(const Document& document) {
 
 void open_launch(Document& document, const ProgramTrace& trace, u32 launch) {
     forget_arguments(document);
-    document.opened = std::make_shared<OpenedLaunch>(OpenedLaunch{trace.launches.at(launch), launch + 1});
+    OpenedLaunch opened{trace.launches.at(launch), launch + 1};
+    opened.launch.recorded = std::make_shared<RecordedLaunch>(launch_to_draw(trace, launch));
+    document.opened = std::make_shared<OpenedLaunch>(std::move(opened));
 }
 
 }  // namespace warplens

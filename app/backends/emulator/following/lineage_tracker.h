@@ -2,24 +2,21 @@
 
 #include <unordered_map>
 
-#include "backends/emulator/warp.h"
+#include "backends/emulator/following/value_follower.h"
 #include "launch/trace/trace.h"
 
 namespace warplens::emulator {
 
 /// Builds the Lineage of one block, by keeping a ValueId beside each register and each scalar in memory.
 /// A load or a move only passes an id on.
-class LineageTracker final : public Observer {
+class LineageTracker final : public ValueFollower {
 public:
     /// `trace` is being recorded beside it.
     LineageTracker(const Program& program, const BoundLaunch& bound, const Trace& trace);
 
-    /// At an OpCode::note_value.
-    void computed(const Warp& warp, const Op& note, Mask lanes);
-    /// After the access, which must have its data.
-    void moved(const Warp& warp, const Op& op, const Access& access);
-    /// Before the warp-level calls that `group` waits at are completed.
-    void exchange(const Warp& warp, Mask group);
+    void computed(const Warp& warp, const Op& note, Mask lanes) override;
+    void moved(const Warp& warp, const Op& op, const Access& access) override;
+    void exchange(const Warp& warp, Mask group) override;
 
     [[nodiscard]] bool watches(const Region& /*region*/) const override { return false; }
     void barrier_released() override;

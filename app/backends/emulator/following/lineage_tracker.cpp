@@ -1,4 +1,4 @@
-#include "backends/emulator/lineage_tracker.h"
+#include "backends/emulator/following/lineage_tracker.h"
 
 namespace warplens::emulator {
 
