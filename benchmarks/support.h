@@ -13,5 +13,6 @@ void kernel_benchmark();
 void algorithm_benchmark();
 void program_benchmark();
 void estimate_benchmark();
+void stop_benchmark();
 
 }  // namespace warplens::benchmarks

@@ -56,13 +56,14 @@ vec3 pixel_look(ivec2 pixel) {
     vec3 colour = has_run(writer) ? sample_image(after, pixel) : original;
     if (plain) return colour;
     if (writer == nobody && holes_are_faults) return missed_look(colour * 0.6, point);
-    if (!has_run(writer)) return colour;
+    bool is_wrong = mark_of(pixel.y * image_size.x + pixel.x) == mark_wrong;
+    if (!has_run(writer)) return is_wrong && writer == nobody ? with_pattern(colour, wrong_look(point)) : colour;
 #if defined(TINT) && defined(CLOSE)
     colour = owner_colour(writer, record.z) * (0.68 + 0.32 * colour.g);
 #elif defined(TINT)
     colour = mix(colour, owner_colour(writer, record.z), 0.45);
 #endif
-    if (mark_of(pixel.y * image_size.x + pixel.x) == mark_wrong) return with_pattern(colour, wrong_look(point));
+    if (is_wrong) return with_pattern(colour, wrong_look(point));
     return record.w > 1u ? with_pattern(colour, rewritten_look(colour, point)) : colour;
 #endif
 }

@@ -121,9 +121,11 @@ std::vector<Watch> suggested_watches(const BlockStop& stop, const BoundLaunch& b
         };
         const bool is_parameter = it.variable && bound.variables[*it.variable].is_parameter;
         if (is_parameter || (!it.variable && !it.condition) || (it.condition && !it.condition->parts.empty())) continue;
-        if (it.line == stop.place.line) add_to(it.variable ? variables : conditions);
-        const bool is_declaration = it.line == it.watch.line;
-        if (is_declaration && stop.has_arrived(rank) && values_at(stop, bound, it)[rank].is_odd) add_to(odd);
+        const bool is_here = it.line == stop.place.line;
+        if (is_here) add_to(it.variable ? variables : conditions);
+        if (it.line != it.watch.line) continue;
+        const std::vector<WatchValue> values = values_at(stop, bound, it);
+        if (values[rank].is_odd || (is_here && std::ranges::any_of(values, &WatchValue::is_odd))) add_to(odd);
     }
     for (const Watch& watch : odd.empty() ? conditions : odd) {
         if (std::ranges::count(variables, watch) == 0) variables.push_back(watch);

@@ -15,7 +15,7 @@ struct WatchValue {
 /// By the thread's rank.
 std::vector<WatchValue> values_at(const BlockStop& stop, const BoundLaunch& bound, const Watchable& watchable);
 
-/// What is worth a look at first: the line's variables, and the conditions in which that thread is odd.
+/// What is worth a look at first: the line's variables, and whatever that thread is odd in.
 std::vector<Watch> suggested_watches(const BlockStop& stop, const BoundLaunch& bound, const Watchables& watchables,
                                      u32 rank);
 

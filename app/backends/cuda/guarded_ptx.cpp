@@ -207,7 +207,7 @@ private:
 
     void write_positions(const Instruction& instruction) {
         for (const u32 result : instruction.results()) {
-            const auto [first, last] = kernel_.variables_in_register.equal_range(result);
+            const auto [first, last] = kernel_.assigned_by_register.equal_range(result);
             for (auto entry = first; entry != last; ++entry) {
                 const auto axis = std::ranges::find(bound_.position, entry->second);
                 if (axis == bound_.position.end()) continue;

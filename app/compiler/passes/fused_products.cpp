@@ -85,7 +85,8 @@ private:
                                  .modifiers = {next.modifiers.back()},
                                  .operands = {result, value},
                                  .line = next.line,
-                                 .in_source = next.in_source});
+                                 .in_source = next.in_source,
+                                 .call_depth = next.call_depth});
         return result;
     }
 

@@ -125,7 +125,8 @@ void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions) {
                             .operands = {loads ? part : piece, loads ? piece : part},
                             .guard = instruction.guard,
                             .line = instruction.line,
-                            .in_source = instruction.in_source});
+                            .in_source = instruction.in_source,
+                            .call_depth = instruction.call_depth});
             at += size_of(type);
         }
     }
@@ -135,7 +136,7 @@ void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions) {
     }
 }
 
-bool Kernel::may_read(const Parameter& pointer) const {
+bool Kernel::may_read(const Parameter& pointer, bool counts_atomics) const {
     if (!pointer.struct_name.empty()) return true;  // A struct's pointers travel through memory.
     std::vector<bool> derived(registers.size());    // Registers that may hold an address computed from the pointer.
     const auto is_derived = [&](u32 index) { return derived[index]; };
@@ -148,8 +149,8 @@ bool Kernel::may_read(const Parameter& pointer) const {
                 const Operand& address = instruction.address();
                 const bool is_stored = instruction.opcode == "st" && instruction.operands[1].is_reg() &&
                                        derived[instruction.operands[1].index];
-                if (is_stored || (instruction.opcode != "st" && address.is_reg() && derived[address.index]))
-                    return true;
+                const bool reads = instruction.opcode == "ld" || (counts_atomics && instruction.opcode != "st");
+                if (is_stored || (reads && address.is_reg() && derived[address.index])) return true;
                 derives = address.kind == Operand::Kind::storage && address.index == pointer.storage;
             }
             if (!derives) continue;

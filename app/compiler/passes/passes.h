@@ -30,6 +30,9 @@ void mark_written_buffers(Kernel& kernel);
 /// has rounded explicitly stays. Afterwards all rounding is explicit, so that a GPU fuses nothing further.
 void fuse_products(Kernel& kernel);
 
+/// Sets Kernel::assigned_by_register.
+void find_assignments(Kernel& kernel);
+
 /// The places in the code where the source decides which way to go. Each instruction's operand is the condition.
 std::set<size_t> decisions(const Kernel& kernel);
 

@@ -72,6 +72,24 @@ std::vector<bool> address_registers(const Kernel& kernel) {
 
 }  // namespace
 
+void find_assignments(Kernel& kernel) {
+    std::vector<std::vector<const Instruction*>> writers(kernel.registers.size());
+    for (const Instruction& it : kernel.code) {
+        for (const u32 result : it.results()) writers[result].push_back(&it);
+    }
+    // Where two ways join, as in `c ? i - 1 : i`, each moves its value into one register. The debug information calls
+    // that register i's, which it is on one way only. It is never needed: each value was assigned where it was made.
+    for (const auto& [index, variable] : kernel.variables_in_register) {
+        const auto copies_it = [&](const Instruction* it) {
+            if (it->opcode != "mov" || !it->operands[1].is_reg()) return false;
+            const auto [first, last] = kernel.variables_in_register.equal_range(it->operands[1].index);
+            return std::any_of(first, last, [&](const auto& entry) { return entry.second == variable; });
+        };
+        if (writers[index].size() < 2 || std::ranges::none_of(writers[index], copies_it))
+            kernel.assigned_by_register.emplace(index, variable);
+    }
+}
+
 std::set<size_t> decisions(const Kernel& kernel) {
     std::set<u32> guards;
     for (const Instruction& it : kernel.code) {

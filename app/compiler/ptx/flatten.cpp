@@ -78,6 +78,7 @@ public:
         mark_extern_arrays(kernel_);
         mark_loads(kernel_);
         mark_written_buffers(kernel_);
+        find_assignments(kernel_);
         return std::move(kernel_);
     }
 

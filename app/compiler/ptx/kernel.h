@@ -23,9 +23,10 @@ struct Kernel {
     std::vector<Region> regions;
     std::vector<Variable> variables;
     std::multimap<u32, u32> variables_in_register;
-    std::set<u64> placed_variables;          ///< The addresses of those of a Placement that it uses.
-    u32 most_threads = max_block_threads;    ///< In a block, by __launch_bounds__.
-    u32 recursion_depth = 0;                 ///< How many calls deep a recursion may go.
+    std::multimap<u32, u32> assigned_by_register;  ///< Those of them that a write of the register assigns.
+    std::set<u64> placed_variables;                ///< The addresses of those of a Placement that it uses.
+    u32 most_threads = max_block_threads;          ///< In a block, by __launch_bounds__.
+    u32 recursion_depth = 0;                       ///< How many calls deep a recursion may go.
     std::vector<std::string> extern_arrays;  ///< The extern __shared__ arrays that one function uses side by side.
     bool calls_through_pointers = false;
 
@@ -38,8 +39,8 @@ struct Kernel {
     [[nodiscard]] u32 dimensions_used() const;
     [[nodiscard]] bool has_atomics() const { return uses("atom") || uses("red"); }
     [[nodiscard]] bool calls_malloc() const { return std::ranges::any_of(code, &Instruction::starts_heap_block); }
-    /// Whether some load may go through this pointer.
-    [[nodiscard]] bool may_read(const Parameter& pointer) const;
+    /// Whether some load may go through this pointer, or with `counts_atomics` some atomic.
+    [[nodiscard]] bool may_read(const Parameter& pointer, bool counts_atomics = true) const;
     /// Each loop's first instruction and its last, which is the branch back.
     [[nodiscard]] std::vector<std::pair<size_t, size_t>> loops() const;
     /// The innermost loop that has an access on each of these lines. Empty if there is none.

@@ -119,16 +119,15 @@ private:
     [[nodiscard]] bool keeps_its_value(const Declaration& variable, std::string_view name) const {
         const auto is_changed_in = [&](const Declaration* other) {
             const Tokens body = other->body;
-            for (size_t at = 1; at + 2 < body.size(); ++at) {
-                const std::string_view before = body[at - 1].text;
-                const std::string_view after = body[at + 1].text;
+            const auto text = [&](size_t at) { return at < body.size() ? body[at].text : ""; };
+            for (size_t at = 0; at < body.size(); ++at) {
+                const std::string_view after = text(at + 1);
                 const bool is_assigned =
-                    after == "=" || (after.size() == 2 && after[1] == '=' &&
-                                     std::string_view("=!<>").find(after[0]) == std::string_view::npos);
-                const bool is_handed_out = before == "&" || (before == ">" && at > 1 && body[at - 2].text == ">");
-                if (body[at].text == name &&
-                    (is_assigned || is_handed_out || after == "[" || after == body[at + 2].text))
-                    return true;
+                    after.ends_with('=') && after != "==" && after != "!=" && after != "<=" && after != ">=";
+                const bool steps = ((after == "+" || after == "-") && after == text(at + 2)) ||
+                                   (text(at - 1) == "+" && text(at - 2) == "+");
+                const bool is_handed_out = text(at - 1) == "&" || (text(at - 1) == ">" && text(at - 2) == ">");
+                if (body[at].text == name && (is_assigned || steps || is_handed_out || after == "[")) return true;
             }
             return false;
         };

@@ -100,7 +100,7 @@ std::optional<Measure> measure_named(const std::string& path) {
     return std::nullopt;
 }
 
-Dim3 guess_block(const Code& code, const ptx::Kernel& kernel) {
+Dim3 guess_block(const Code& code, const ptx::Kernel& kernel, bool is_large) {
     // As in the first kernels of a tutorial: add<<<1, 1>>>, and then add<<<N, 1>>>.
     if (!kernel.reads_special("%tid") && !kernel.reads_special("%laneid") && !kernel.has_atomics()) return {1};
 
@@ -117,6 +117,7 @@ Dim3 guess_block(const Code& code, const ptx::Kernel& kernel) {
         const u64 threads = has_two_rows || has_two_halves(region.name, code.text) ? shape.count / 2 : shape.count;
         if (dimensions == 1) return {static_cast<u32>(std::bit_floor(std::min<u64>(threads, max_block_threads)))};
     }
+    if (is_large && dimensions < 3) return dimensions == 1 ? Dim3{256} : Dim3{16, 16};
     if (dimensions == 1) return {kernel.waits_for_lanes() ? warp_size : 8};
     return dimensions == 2 ? Dim3{4, 4} : Dim3{4, 4, 2};
 }

@@ -9,7 +9,8 @@ namespace warplens {
 enum class Measure : u8 { width, height, depth, count, channels };
 std::optional<Measure> measure_named(const std::string& path);
 
-Dim3 guess_block(const Code& code, const ptx::Kernel& kernel);
+/// A small one, whose threads can all be seen, unless the data `is_large`.
+Dim3 guess_block(const Code& code, const ptx::Kernel& kernel, bool is_large);
 std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions);
 /// What the launch's numbers, such as n or width and height, say that there are. Absent if none is named like a size.
 std::optional<u64> elements_named(const LaunchSpec& spec, u32 dimensions);

@@ -5,23 +5,14 @@
 namespace warplens {
 namespace {
 
-/// The errors, and the warnings that other values might not give.
+/// The errors, and the warnings that other values might not give. To write nothing at all counts as one.
 u64 faults_in(const RunResult& trial) {
-    return std::ranges::count_if(trial.report.findings, [](const Finding& it) {
-        return (it.severity == Severity::error && it.kind != FindingKind::unwritten_output) || is_about_values(it.kind);
-    });
-}
-
-/// Bins and totals, which atomics add to, start from 0.
-void clear_counters(LaunchSpec& spec, std::set<std::string>& fills, const RunResult& trial) {
-    std::erase_if(fills, [&](const std::string& name) {
-        const BufferTotals& totals = trial.maps.totals[trial.bound().require_buffer(name)];
-        if (!trial.bound().kernel->flat.has_atomics() || totals.rewritten == 0 || totals.reads > totals.writes)
-            return false;
-        auto& buffer = std::get<BufferSpec>(spec.arguments.at(name));
-        buffer = {.shape = buffer.shape, .fill = Fill::sequence, .skip = buffer.skip};
-        return true;
-    });
+    return static_cast<u64>(std::ranges::none_of(trial.maps.totals, &BufferTotals::writes) &&
+                            trial.report.output.empty()) +
+           std::ranges::count_if(trial.report.findings, [](const Finding& it) {
+               return (it.severity == Severity::error && it.kind != FindingKind::unwritten_output) ||
+                      is_about_values(it.kind);
+           });
 }
 
 /// Grows guessed buffers for the next trial, which then shows how far the kernel reaches. Returns whether any grew.
@@ -93,7 +84,7 @@ u64 reach_of(const std::string& name, const RunResult& trial) {
     return reach;
 }
 
-void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, std::set<std::string> fills,
+void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const std::set<std::string>& fills,
                     Launcher& launcher, const std::stop_token& stop) {
     if ((sizes.empty() && fills.empty()) || launcher.bind(spec)->refusal) return;
     const LaunchSpec first_guess = spec;
@@ -115,7 +106,6 @@ void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, std::s
         if (count == first.shape.count) buffer = first;
         guess_shape(name, buffer, spec, trial.bound().kernel->flat);
     }
-    clear_counters(spec, fills, trial);
     if (spec != grown) trial = try_launch(spec, launcher, stop);
 
     // Guessed data may be used as indices or as text, so these fills are tried until one causes no error.
@@ -137,9 +127,9 @@ void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, std::s
                       .period = pattern.period,
                       .skip = buffer.skip};
         }
-        const u64 errors = faults_in(try_launch(candidate, launcher, stop));
-        if (errors < fewest) spec = candidate;
-        fewest = std::min(fewest, errors);
+        const u64 faults = faults_in(try_launch(candidate, launcher, stop));
+        if (faults < fewest) spec = candidate;
+        fewest = std::min(fewest, faults);
     }
 }
 

@@ -13,7 +13,7 @@ u64 reach_of(const std::string& name, const RunResult& trial);
 
 /// A guessed size that proves far too small is guessed again, and guessed fills change until they cause as few faults
 /// as can be.
-void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, std::set<std::string> fills,
+void refine_guesses(LaunchSpec& spec, const std::set<std::string>& sizes, const std::set<std::string>& fills,
                     Launcher& launcher, const std::stop_token& stop);
 
 }  // namespace warplens

@@ -4,6 +4,7 @@
 
 #include <ranges>
 #include "compiler/source/device_code.h"
+#include "compiler/source/tokens.h"
 #include "core/inputs/notation.h"
 #include "session/resolve/guesses.h"
 #include "session/resolve/known_values.h"
@@ -101,7 +102,7 @@ private:
         }
         if (chosen == kernels.end()) return;
         resolved_.has_guessed_template = chosen->is_guess && name.find('<') == std::string::npos;
-        resolved_.is_in_program = !facts_->launches.empty();
+        resolved_.is_in_program = !facts_->launches.empty() && has_main(spec_.code.text);
         for (const host::LaunchSite& site : facts_->launches) {
             if (site.kernel != chosen->name || site.is_repeated) resolved_.other_launches.push_back(site.kernel);
         }
@@ -239,7 +240,9 @@ private:
         host::LaunchSite written = site_ != nullptr ? *site_ : host::LaunchSite();
         if (written.block.is_guess && known_dimensions(written.block).value_or(Dim3{}).count() > max_block_threads)
             written = {};
-        if (document_.open_block) launch.block = choose(Part::block, written.block, guess_block(spec_.code, kernel()));
+        if (document_.open_block)
+            launch.block =
+                choose(Part::block, written.block, guess_block(spec_.code, kernel(), !photo_arrays_.empty()));
 
         // The program's grid and shared memory go with the program's block only.
         if (known_dimensions(written.block).value_or(launch.block) != launch.block) written = {};
@@ -296,7 +299,9 @@ private:
 
     void guess_fill(const Parameter& parameter, BufferSpec& buffer) {
         buffer.fill = Fill::sequence;
-        if (!may_be_read(parameter)) return;
+        // Bins and totals, which only atomics add to, start from 0.
+        const bool is_counter = kernel().may_read(parameter) && !kernel().may_read(parameter, false);
+        if (!may_be_read(parameter) || is_counter) return;
         guessed_fills_.insert(parameter.name);
         buffer.step = 1;
         buffer.period = buffer.shape.count > 100 ? 100 : 0;

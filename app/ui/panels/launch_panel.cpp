@@ -133,7 +133,7 @@ void own_code_choices(Panel& panel, Document& document, const DocumentResult& sh
     if (names.empty()) return;
     if (shown.bound().spec.own_reference && std::ranges::count(names, shown.document.reference) == 0)
         names.push_back(shown.document.reference);
-    names.insert(names.begin(), phrase("Nothing"));
+    names.insert(names.begin(), phrase("None"));
     panel.gap(6);
     text(panel.row(text_row).left(), tr("Compare with"), note);
     const auto current = static_cast<size_t>(std::ranges::find(names, document.reference) - names.begin());

@@ -22,6 +22,7 @@ constexpr float exercise_share = 0.27F;
 
 // The code is as tall as its lines, between two shares of its column.
 constexpr float code_margins = 72;
+constexpr float remarks_height = 90;
 constexpr float least_code_share = 0.36F;
 constexpr float most_code_share = 0.62F;
 constexpr float most_code_share_stepping = 0.7F;
@@ -31,6 +32,7 @@ float code_height(const Stage& stage, float room) {
     const Editor& editor = stage.workspace.editor;
     float most = room * (stage.has_host_program() ? most_code_share_with_host : most_code_share);
     float wanted = code_margins + code_line_height * static_cast<float>(std::ranges::count(editor.text, '\n'));
+    if (stage.workspace.document.is_users()) wanted += remarks_height;
     if (stage.frame->is_stepping()) {
         most = room * most_code_share_stepping;
         wanted += warp_list_height(stage.frame->launch());

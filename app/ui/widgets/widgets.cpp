@@ -144,8 +144,9 @@ void tooltip(const Message& words) {
 bool button(std::string_view id, const Rect& rect, const Message& label, float size) {
     const Contact contact = touch(id, rect);
     fill(rect, contact.hovered ? dimmed(colour::accent, 0.2F) : colour::well, 6);
-    outline(rect, colour::accent, 1, 6);
-    fitted_text(rect.centre(), label, {size, colour::accent}, rect.width() - px(12), Align::centre);
+    const ImU32 ink = ImGui::GetStyle().Alpha < 1 ? colour::faint : colour::accent;  // `Disabled` lowers it.
+    outline(rect, ink, 1, 6);
+    fitted_text(rect.centre(), label, {size, ink}, rect.width() - px(12), Align::centre);
     return contact.clicked;
 }
 

@@ -180,7 +180,7 @@ private:
     void note_assignments(const Instruction& instruction) {
         if (computes_only()) return;
         for (const u32 result : instruction.results()) {
-            const auto [first, last] = kernel_.variables_in_register.equal_range(result);
+            const auto [first, last] = kernel_.assigned_by_register.equal_range(result);
             for (auto entry = first; entry != last; ++entry) {
                 if (detail_ == Detail::checks &&
                     std::ranges::find(bound_.position, entry->second) == bound_.position.end())

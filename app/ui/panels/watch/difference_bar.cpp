@@ -16,6 +16,21 @@ Rect cut_button(Rect& row, const Message& label) {
     return row.cut_left(text_size(label, body).x + px(28), px(button_gap));
 }
 
+/// The element and its writer. For one that nobody writes, the line that writes its neighbour tells why.
+std::optional<std::pair<i64, ThreadId>> nearest_store(const Frame& frame, size_t buffer, i64 element) {
+    constexpr i64 reach = 1024;
+    const i64 first = std::max<i64>(element - reach, 0);
+    const i64 end = std::min(element + reach, static_cast<i64>(frame.buffer(buffer).shape.count));
+    const auto records = frame.textures().writes(buffer, first, end - first);
+    for (i64 distance = 0; distance < reach; ++distance) {
+        for (const i64 near : {element - distance, element + distance}) {
+            if (const auto writer = near >= first && near < end ? writer_of(records[near - first]) : std::nullopt)
+                return std::pair(near, *writer);
+        }
+    }
+    return std::nullopt;
+}
+
 /// All of the array in one bar. A click goes to the nearest wrong element.
 void draw_map(Workspace& workspace, const Frame& frame, const Region& array, const std::vector<i64>& wrong, Rect bar) {
     take_left(bar, tr("all of {}", array.name), caption, 8);
@@ -57,14 +72,15 @@ void difference_bar(Workspace& workspace, const Frame& frame, Rect& area) {
         const Message label = has_elements ? tr("First difference: {}", name) : tr("First partial result: {}", name);
         if (main_button("first difference", cut_button(row, label), label))
             go_to_element(workspace, array, wrong.front());
-    } else if (const auto writer = writer_of(frame.textures().writes(*buffer, chosen)[0])) {
-        const Message label = tr("Stop where {} is written", element_name(array, chosen));
+    } else if (const auto store = nearest_store(frame, *buffer, chosen)) {
+        const auto [element, writer] = *store;
+        const Message label = tr("Stop where {} is written", element_name(array, element));
         if (main_button("stop at store", cut_button(row, label), label)) {
-            workspace.selected.thread.reset();
+            workspace.selected.thread = writer;
             stop_block(workspace, {.way = StopRequest::Way::store,
-                                   .rank = frame.launch().rank_of(*writer),
+                                   .rank = frame.launch().rank_of(writer),
                                    .region = finding->region,
-                                   .element = chosen});
+                                   .element = element});
             workspace.watching.wants_suggestions = true;
         }
     }

@@ -71,11 +71,8 @@ public:
             title.cut_right(px(14));
             const std::optional<u32> rank = focused_rank();
             const Grid grid{pane.min, {std::min(pitch, 3 * height), height}, columns, rows};
-            title.max.x = std::max(grid.bounds().max.x, std::min(title.max.x, title.min.x + px(220)));
-            if (rank)
-                take_right(title, row.values[*rank].text,
-                           mono(16, row.values[*rank].is_odd ? colour::pink : colour::text), 8);
-            draw_name(row.watch, title, Align::left);
+            const bool has_value = rank && !row.values[*rank].text.empty();
+            draw_name(row.watch, title, Align::left, has_value ? ": " + row.values[*rank].text : "");
             draw_values(row, grid);
             if (rank) mark_cell(grid, *rank);
         }
@@ -96,10 +93,10 @@ private:
             frame_.offer({.thread = first_thread_ + static_cast<u32>(*rank)}, ImGui::IsWindowHovered());
     }
 
-    void draw_name(const Watch& watch, const Rect& rect, Align align) const {
+    void draw_name(const Watch& watch, const Rect& rect, Align align, const std::string& value = "") const {
         const Contact contact = touch("unwatch " + watch.text, rect);
         hint(tr("Click to stop watching {}", watch.text));
-        fitted_text(align == Align::left ? rect.left() : rect.right() - px(6, 0), abridged(watch.text, 26),
+        fitted_text(align == Align::left ? rect.left() : rect.right() - px(6, 0), abridged(watch.text, 26) + value,
                     mono(17, contact.hovered ? colour::muted : colour::text), rect.width() - px(6), align);
         if (contact.clicked) std::erase(watching_.watches, watch);
     }

@@ -75,7 +75,11 @@ void draw_values(const Frame& frame, const Grid& grid, size_t buffer, const Cell
         if (const render::Marks* marks = frame.colour_by == ColourBy::value ? frame.textures().marks(buffer) : nullptr)
             label.ink =
                 marks->share_at(index) > 0.45 || marks->at(index) == render::Mark::wrong ? colour::ink : colour::white;
-        if (is_float(region.shape.type)) label.value = rounded_to_fit(label.value, grid.pitch.x);
+        // With fewer digits, a wrong value could read as the right one.
+        if (is_float(region.shape.type))
+            label.value =
+                rounded_to_fit(label.value, frame.is_wrong(buffer, index) ? std::max(grid.pitch.x, width_for_letters(4))
+                                                                          : grid.pitch.x);
         widest = std::max(widest, label.value.size());
         labels.push_back(label);
         if (transcript::is_on()) transcript::add_control(element_name(region, index).str(), grid.cell(index));

@@ -96,7 +96,9 @@ void draw_expected(const Frame& frame, const Strip& output, float top) {
         const u8* value = frame.result.report.expected_output->data() + index * region.shape.element_bytes();
         fill(grid.cell(index), dimmed(colour::text, 0.05F), 4);
         if (is_wrong) outline(grid.cell(index), colour::text, 1.5F);
-        cell_text(grid.cell(index), rounded_to_fit(format_element(region.shape, value), grid.pitch.x),
+        cell_text(grid.cell(index),
+                  rounded_to_fit(format_element(region.shape, value),
+                                 std::max(grid.pitch.x, width_for_letters(is_wrong ? 4 : 0))),
                   is_wrong ? colour::text : colour::muted, 3);
     }
 }
