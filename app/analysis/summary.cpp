@@ -87,8 +87,7 @@ Message summarise(const RunResult& result, const SummaryStyle& style) {
     const auto outranks_values = [](const Finding& it) {
         return !is_about_values(it.kind) && it.kind != FindingKind::unwritten_output;
     };
-    if (!result.report.comparison.empty() && result.report.unchecked.empty() &&
-        std::ranges::none_of(result.report.findings, outranks_values))
+    if (result.report.is_compared && std::ranges::none_of(result.report.findings, outranks_values))
         return result.report.comparison;
     // The sentence is "<subject>: <what became of the output>, <one more remark>."
     const std::string_view noun = style.counts_pixels ? "pixel" : "element";

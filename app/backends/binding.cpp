@@ -154,6 +154,8 @@ void note_what_is_written(BoundLaunch& bound) {
         Region& region = bound.regions[parameter.buffer];
         const bool is_first = seen.insert(parameter.buffer).second;
         region.is_const = parameter.points_to_const && (is_first || region.is_const);
+        if (is_image(region.shape) && parameter.pointee_bytes % 2 == 1)
+            region.stores_an_element = region.shape.channels;
         region.may_be_written = parameter.may_write || (!is_first && region.may_be_written);
     }
 }

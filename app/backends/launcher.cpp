@@ -67,7 +67,6 @@ LaunchPtr Launcher::bind(const LaunchSpec& spec, DeviceMemory& memory, Build bui
             return true;
         });
     }
-    if (is_traced && spec.own_reference) own_references_.compiled(spec);
     return launch;
 }
 

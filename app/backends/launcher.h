@@ -30,6 +30,7 @@ public:
     void draw_nothing() { is_drawn_ = false; }
 
     KernelCache& kernels() { return kernels_; }
+    OwnReferences& own_references() { return own_references_; }
 
     /// With memory of its own.
     LaunchPtr bind(const LaunchSpec& spec, Build build = Build::traced);

@@ -1,5 +1,6 @@
 #include "backends/own_references.h"
 
+#include <cmath>
 #include "analysis/values/own_reference_check.h"
 #include "backends/binding.h"
 #include "backends/emulator/emulator_backend.h"
@@ -9,7 +10,7 @@ namespace warplens {
 namespace {
 
 /// The launch's own arguments and arrays, for the code that calls its reference.
-RecordedLaunch inputs_for(const BoundLaunch& bound, const KernelPtr& reference) {
+RecordedLaunch inputs_for(const BoundLaunch& bound, const KernelPtr& reference, const std::map<size_t, i64>& numbers) {
     const size_t count = bound.parameters.empty() ? 0 : bound.parameters.back().position + 1;
     RecordedLaunch inputs{reference, std::vector<SharedBytes>(2 * count)};
     for (const Parameter& parameter : bound.parameters) {
@@ -21,6 +22,10 @@ RecordedLaunch inputs_for(const BoundLaunch& bound, const KernelPtr& reference) 
                 array.address + array.shape.bytes() - load_bits(argument->data() + parameter.offset, sizeof(u64)),
                 sizeof(u64));
         inputs.arguments[count + parameter.position] = std::make_shared<Bytes>(std::move(length));
+        if (!numbers.contains(parameter.position)) continue;
+        Bytes number(argument->size());
+        store_bits(number.data(), static_cast<u64>(numbers.at(parameter.position)), number.size());
+        inputs.arguments[parameter.position] = std::make_shared<Bytes>(std::move(number));
     }
     for (const Region& region : std::span(bound.regions).subspan(bound.first_allocation)) {
         inputs.allocations.push_back({.name = region.name,
@@ -74,6 +79,27 @@ std::vector<LaunchConfig> launches_to_try(const RunResult& result, const OwnRefe
     return launches;
 }
 
+/// Each order of the numbers whose names do not say which is which, as (M, N, K) and (hA, wA, wB). The first is theirs.
+std::vector<std::map<size_t, i64>> orders_to_try(const BoundLaunch& bound) {
+    constexpr size_t most_numbers = 4;
+    const std::map<size_t, std::string>& unsure = bound.spec.own_reference.value().unsure_numbers;
+    std::vector<std::pair<size_t, i64>> given;
+    for (const Parameter& parameter : bound.parameters) {
+        if (!unsure.contains(parameter.position) || !parameter.value || unsure.size() > most_numbers) continue;
+        const auto value =
+            static_cast<i64>(number_at(parameter.value->type, bound.regions[parameter.storage].contents->data()));
+        given.emplace_back(parameter.position, value);
+    }
+    std::vector<std::map<size_t, i64>> orders;
+    std::vector<std::pair<size_t, i64>> moved = given;
+    do {
+        std::map<size_t, i64> order;
+        for (size_t index = 0; index < given.size(); ++index) order[given[index].first] = moved[index].second;
+        if (std::ranges::count(orders, order) == 0) orders.push_back(order);
+    } while (std::ranges::next_permutation(moved).found);
+    return orders;
+}
+
 /// What keeps a reference's results from counting. Null for nothing.
 const Finding* fault_in(const RunResult& reference) {
     const auto found = std::ranges::find_if(reference.report.findings, [](const Finding& it) {
@@ -106,12 +132,12 @@ KernelPtr OwnReferences::compiled(const LaunchSpec& spec) try {
                         spec.own_reference.value().name, place + first->message));
 }
 
-std::shared_ptr<const RunResult> OwnReferences::run(const BoundLaunch& bound, const LaunchConfig& launch,
-                                                    const std::stop_token& stop) {
+std::shared_ptr<const RunResult> OwnReferences::run(const BoundLaunch& bound, const Numbers& numbers,
+                                                    const LaunchConfig& launch, const std::stop_token& stop) {
     // One thread does all of a function's work.
     constexpr u64 function_steps = u64{1} << 32;
     const bool is_kernel = bound.spec.own_reference.value().is_kernel;
-    const auto recorded = std::make_shared<const RecordedLaunch>(inputs_for(bound, compiled(bound.spec)));
+    const auto recorded = std::make_shared<const RecordedLaunch>(inputs_for(bound, compiled(bound.spec), numbers));
     Inputs inputs{recorded->kernel, {}, {}, launch};
     for (const SharedBytes& argument : recorded->arguments)
         std::ranges::copy(argument->as<u8>(), std::back_inserter(std::get<1>(inputs)));
@@ -129,28 +155,57 @@ std::shared_ptr<const RunResult> OwnReferences::run(const BoundLaunch& bound, co
     });
 }
 
-void OwnReferences::compare(RunResult& result, const std::stop_token& stop) {
+std::shared_ptr<const RunResult> OwnReferences::best_run(const RunResult& result, const Numbers& numbers,
+                                                         const std::stop_token& stop) {
     const BoundLaunch& bound = result.bound();
-    const OwnReference& reference = bound.spec.own_reference.value();
     std::shared_ptr<const RunResult> best;
     for (const LaunchConfig& launch :
-         launches_to_try(result, reference, compiled(bound.spec)->flat.dimensions_used())) {
-        const std::shared_ptr<const RunResult> tried = run(bound, launch, stop);
+         launches_to_try(result, bound.spec.own_reference.value(), compiled(bound.spec)->flat.dimensions_used())) {
+        const std::shared_ptr<const RunResult> tried = run(bound, numbers, launch, stop);
         const bool is_sound = fault_in(*tried) == nullptr;
         if (!best || (is_sound &&
                       (fault_in(*best) != nullptr || elements_written(*tried).first > elements_written(*best).first)))
             best = tried;
         if (const auto [written, all] = elements_written(*tried); is_sound && written == all && all > 0) break;
     }
-    if (const Finding* fault = fault_in(*best)) {
-        result.report.comparison = tr("Nothing was compared, since {} has a fault of its own with these inputs. {}",
+    return best;
+}
+
+void OwnReferences::compare(RunResult& result, const std::stop_token& stop) {
+    const OwnReference& reference = result.bound().spec.own_reference.value();
+    const CheckReport unjudged = result.report;
+    const std::vector<Numbers> orders = orders_to_try(result.bound());
+    CheckReport best;
+    double least_wrong = HUGE_VAL;
+    for (const Numbers& numbers : orders) {
+        result.report = unjudged;
+        const std::shared_ptr<const RunResult> run = best_run(result, numbers, stop);
+        const u64 written = elements_written(*run).first;
+        double share_wrong = 2;
+        if (const Finding* fault = fault_in(*run); fault != nullptr || written == 0) {
+            result.report.unchecked = tr("the values were not compared with {}", reference.name);
+            result.report.comparison =
+                fault == nullptr ? tr("{} writes nothing here, so nothing was compared.", reference.name)
+                                 : tr("Nothing was compared, since {} has a fault of its own with these inputs. {}",
                                       reference.name, fault->message);
-        result.report.unchecked = tr("the values were not compared with {}", reference.name);
-        return;
+        } else {
+            compare_with_own_reference(result, *run, [&](const BoundLaunch& launch, size_t buffer) {
+                return emulator::precise_values(launch, buffer, stop);
+            });
+            share_wrong =
+                std::min(1.0, static_cast<double>(total_count(result.report.findings, FindingKind::wrong_result)) /
+                                  static_cast<double>(written));
+            result.report.is_compared = true;
+        }
+        std::vector<std::string> given;
+        for (const auto& [place, value] : numbers)
+            given.push_back(fmt::format("{} = {}", reference.unsure_numbers.at(place), value));
+        if (orders.size() > 1) result.report.comparison += " " + tr("It was given {}.", joined(given, ", "));
+        if (share_wrong < least_wrong) best = std::move(result.report);
+        least_wrong = std::min(least_wrong, share_wrong);
+        if (least_wrong == 0) break;
     }
-    compare_with_own_reference(result, *best, [&](const BoundLaunch& launch, size_t buffer) {
-        return emulator::precise_values(launch, buffer, stop);
-    });
+    result.report = std::move(best);
 }
 
 }  // namespace warplens

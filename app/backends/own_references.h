@@ -21,13 +21,18 @@ public:
     void compare(RunResult& result, const std::stop_token& stop);
 
 private:
-    static constexpr u64 results_kept = 3;
+    static constexpr u64 results_kept = 8;
 
     /// The reference, the bytes of the arguments, the arrays, and the launch.
     using Inputs = std::tuple<KernelPtr, std::vector<u8>, std::vector<std::pair<SharedBytes, Shape>>, LaunchConfig>;
 
-    std::shared_ptr<const RunResult> run(const BoundLaunch& bound, const LaunchConfig& launch,
+    /// The values that the reference gets for its unsure numbers, by the kernel's place.
+    using Numbers = std::map<size_t, i64>;
+
+    std::shared_ptr<const RunResult> run(const BoundLaunch& bound, const Numbers& numbers, const LaunchConfig& launch,
                                          const std::stop_token& stop);
+    std::shared_ptr<const RunResult> best_run(const RunResult& result, const Numbers& numbers,
+                                              const std::stop_token& stop);
 
     KernelCache& kernels_;
     Cache<Inputs, RunResult> results_{results_kept};

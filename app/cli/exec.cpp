@@ -99,7 +99,8 @@ int exec_command(const Options& options) {
         if (options.language.empty()) use_catalogue(nullptr);
         write_output(options.output, Output::report, program_json(trace, launcher.has_gpu()));
     }
-    return trace.exit_status == 0 && !trace.has_error() ? exit_clean : exit_finding;
+    if (trace.exit_status != 0 || trace.has_error()) return exit_finding;
+    return options.reference.empty() || !trace.comparisons.empty() ? exit_clean : exit_unusable;
 }
 
 }  // namespace warplens::cli

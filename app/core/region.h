@@ -19,6 +19,7 @@ struct Region {
     u64 arena_offset = 0;  ///< Its place in the block's shared memory, or in the thread's local memory.
     u32 frame = 0;         ///< For a local array, the region of all its function's variables, in which it lies.
     u32 group = 1;         ///< How many of the program's elements each of `shape` is, in an array too long to map each.
+    u32 stores_an_element = 1;  ///< A pixel that is stored a channel at a time is still written only once.
     bool is_array = true;
     bool is_buffer = false;  ///< Has access maps, and appears in pictures and reports.
     bool is_const = false;   ///< The kernel's signature promises not to write it.

@@ -33,8 +33,9 @@ struct RecordedLaunch {
 struct OwnReference {
     std::string name;
     bool is_kernel = false;
-    std::optional<size_t> returns_into;  ///< The place of the parameter that gets what the function returns.
-    std::optional<LaunchConfig> launch;  ///< The program's own for that kernel, if it is known.
+    std::optional<size_t> returns_into;            ///< The place of the parameter that gets what the function returns.
+    std::map<size_t, std::string> unsure_numbers;  ///< As in ReferenceCode.
+    std::optional<LaunchConfig> launch;            ///< The program's own for that kernel, if it is known.
 
     bool operator==(const OwnReference&) const = default;
 };

@@ -87,6 +87,7 @@ enum class IntegerFault : u8 { division_by_zero, wrapped_product };
 struct CodePlace {
     u32 instruction = 0;
     u32 call_depth = 0;
+    bool starts_round = false;  ///< It is the step of a `for`, such as `k++`.
 };
 
 /// Blocks of a few threads may be packed `pack` to a warp, which the observers then take for the first of them.

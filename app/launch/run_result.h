@@ -107,7 +107,9 @@ struct CheckReport {
     std::shared_ptr<const std::map<u32, BitSet>> atomic_elements;
     SharedBytes expected_output;  ///< The reference's, where the launch's own differs from it. Otherwise null.
     size_t expected_buffer = 0;
-    Message comparison;      ///< How the results stand to those of the learner's own reference, in a sentence or two.
+    std::vector<u64> wrong_elements;  ///< Of that buffer, in rising order.
+    Message comparison;        ///< How the results stand to those of the learner's own reference, in a sentence or two.
+    bool is_compared = false;  ///< Otherwise that says why not.
     BlockSet faulty_blocks;  ///< Those that race, read unset memory, miss a barrier, stop early or give a wrong result.
     /// The whole grid, in order. Empty where the thread map does not hold every thread by its id.
     std::vector<BlockRun> block_runs;

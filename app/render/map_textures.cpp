@@ -1,4 +1,6 @@
 #include "render/map_textures.h"
+#include <ranges>
+#include "core/finding.h"
 
 namespace warplens::render {
 namespace {
@@ -18,6 +20,7 @@ void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::ve
     buffers_ = std::move(buffers);
     sizes_ = map_sizes(bound);
     for (size_t map = 0; map < maps.data.size(); ++map) sizes_[map] = maps.data[map].size();
+    report_ = nullptr;
     marks_.clear();
     reads_.clear();
     for (auto& [key, texture] : records_) texture.fresh = false;
@@ -30,25 +33,33 @@ void MapTextures::show(const BoundLaunch& bound, const AccessMaps& maps, std::ve
 
 void MapTextures::mark(const CheckReport& report, bool by_value) {
     if (report.expected_output != expected_ || by_value != by_value_) marks_.clear();
+    report_ = &report;
     expected_ = report.expected_output;
-    expected_buffer_ = report.expected_buffer;
     by_value_ = by_value;
-    non_finite_.clear();
-    for (const auto& [region, kinds] : report.non_finite) non_finite_.insert(region);
 }
 
 const Marks* MapTextures::marks(size_t buffer) {
-    const Bytes* expected = buffer == expected_buffer_ ? expected_.get() : nullptr;
-    if (buffer >= bound_->buffers.size() ||
-        (expected == nullptr && !by_value_ && !non_finite_.contains(bound_->buffers[buffer])))
-        return nullptr;
+    if (report_ == nullptr || buffer >= bound_->buffers.size()) return nullptr;
+    const bool has_wrong = expected_ && buffer == report_->expected_buffer;
+    if (!has_wrong && !by_value_ && !report_->non_finite.contains(bound_->buffers[buffer])) return nullptr;
     if (const auto known = marks_.find(buffer); known != marks_.end()) return &known->second;
     const Shape& shape = bound_->buffer(buffer).shape;
+    const std::span<const u8> shown = values(buffer, 0, shape.count);
+    Marks& marks =
+        marks_.try_emplace(buffer, shape, shown, by_value_, align_up(shape.count + 1, texture_width)).first->second;
     mark_textures_[buffer].fresh = false;
-    return &marks_
-                .try_emplace(buffer, shape, values(buffer, 0, shape.count), expected, by_value_,
-                             align_up(shape.count + 1, texture_width))
-                .first->second;
+    if (!has_wrong) return &marks;
+    const auto compare = [&, size = shape.element_bytes()](u64 element) {
+        if (std::memcmp(&shown[element * size], expected_->data() + element * size, size) != 0)
+            marks.add_wrong(element);
+    };
+    // Where threads race, a GPU's wrong elements may be others than the emulator's. Else they differ by rounding alone.
+    if (find_kind(report_->findings, FindingKind::race) != nullptr) {
+        std::ranges::for_each(std::views::iota(u64{0}, shape.count), compare);
+    } else {
+        std::ranges::for_each(report_->wrong_elements, compare);
+    }
+    return &marks;
 }
 
 void MapTextures::bind_marks(size_t buffer) {

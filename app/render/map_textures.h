@@ -28,8 +28,7 @@ public:
 
     /// Says what marks elements, for this frame: the report's wrong values and NaNs, and with `by_value` every value.
     void mark(const CheckReport& report, bool by_value);
-    /// Null for a buffer that has none. They go by the values on screen, and not the check's: where threads race, a
-    /// GPU's may differ from those.
+    /// Null for a buffer that has none.
     const Marks* marks(size_t buffer);
     void bind_marks(size_t buffer);
 
@@ -78,9 +77,8 @@ private:
     std::map<std::pair<size_t, bool>, Texture> images_;   ///< By buffer, and whether it is the one from before.
     std::map<std::tuple<size_t, i64, u64, u64>, Bytes> reads_;
     GlBuffer staging_;
-    SharedBytes expected_;
-    size_t expected_buffer_ = 0;
-    std::set<u32> non_finite_;  ///< By region.
+    const CheckReport* report_ = nullptr;
+    SharedBytes expected_;  ///< That `marks_` were made with.
     bool by_value_ = false;
     std::map<size_t, Marks> marks_;
     std::map<size_t, Texture> mark_textures_;

@@ -1,7 +1,5 @@
 #include "render/marks.h"
 
-#include <cstring>
-
 namespace warplens::render {
 namespace {
 
@@ -10,8 +8,7 @@ constexpr double levels = 255 - first_level;
 
 }  // namespace
 
-Marks::Marks(const Shape& shape, std::span<const u8> values, const Bytes* expected, bool by_value, u64 room)
-    : bytes(room) {
+Marks::Marks(const Shape& shape, std::span<const u8> values, bool by_value, u64 room) : bytes(room) {
     const u64 size = shape.element_bytes();
     // An element with several channels counts as their mean.
     const auto value_at = [&](u64 element) {
@@ -27,19 +24,21 @@ Marks::Marks(const Shape& shape, std::span<const u8> values, const Bytes* expect
         highest = std::max(highest, value);
     }
     const bool reads_values = by_value || !non_finite_in(shape.type, values).empty();
-    for (u64 element = 0; element < shape.count; ++element) {
+    for (u64 element = 0; reads_values && element < shape.count; ++element) {
         u8& mark = bytes.data()[element];
-        const double value = reads_values ? value_at(element) : 0;
+        const double value = value_at(element);
         if (by_value && std::isfinite(value))
             mark =
                 first_level +
                 static_cast<u8>(highest > lowest ? (value / 2 - lowest / 2) / (highest / 2 - lowest / 2) * levels : 0);
-        if (expected != nullptr && std::memcmp(&values[element * size], expected->data() + element * size, size) != 0) {
-            mark = static_cast<u8>(Mark::wrong);
-            wrong.push_back(static_cast<i64>(element));
-        }
         if (!std::isfinite(value)) mark = static_cast<u8>(std::isnan(value) ? Mark::nan : Mark::infinity);
     }
+}
+
+void Marks::add_wrong(u64 element) {
+    wrong.push_back(static_cast<i64>(element));
+    if (at(wrong.back()) != Mark::nan && at(wrong.back()) != Mark::infinity)
+        bytes.data()[element] = static_cast<u8>(Mark::wrong);
 }
 
 double Marks::share_at(i64 element) const {

@@ -13,8 +13,11 @@ enum class Mark : u8 { none, wrong, nan, infinity, lowest_value };
 
 /// A Mark for each of a buffer's elements. From `lowest_value` on, they say how high the value is.
 struct Marks {
-    /// `expected` may be null.
-    Marks(const Shape& shape, std::span<const u8> values, const Bytes* expected, bool by_value, u64 room);
+    /// `room` is the bytes to allocate: one for each element at least.
+    Marks(const Shape& shape, std::span<const u8> values, bool by_value, u64 room);
+
+    /// In rising order. A NaN or an infinity keeps its own look.
+    void add_wrong(u64 element);
 
     [[nodiscard]] Mark at(i64 element) const {
         return static_cast<u64>(element) < bytes.size() ? Mark{bytes.data()[element]} : Mark::none;

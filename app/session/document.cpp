@@ -1,7 +1,7 @@
 #include "session/document.h"
 
 #include "compiler/source/includes.h"
-#include "session/resolve/guesses.h"
+#include "core/measure.h"
 
 namespace warplens {
 namespace {

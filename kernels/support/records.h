@@ -51,6 +51,12 @@ struct BufferTotals {
 #define WARPLENS_ANYWHERE inline
 #endif
 
+/// Where an element takes several stores, this makes a record count whole elements.
+WARPLENS_ANYWHERE void count_whole_elements(WriteRecord& write, unsigned stores_an_element) {
+    write.count = (write.count + stores_an_element - 1) / stores_an_element;
+    write.pass /= stores_an_element;
+}
+
 /// Adds the records at `index` of the maps of a buffer with `count` elements.
 WARPLENS_ANYWHERE void add_record(BufferTotals& totals, WriteRecord write, ReadRecord read, unsigned long long index,
                                   unsigned long long count) {

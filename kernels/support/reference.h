@@ -75,6 +75,26 @@ __device__ void fill(T* first, T* end, Value value) {
     for (; first != end; ++first) *first = value;
 }
 
+template <class From, class To>
+__device__ To* copy(From* first, From* end, To* to) {
+    while (first != end) *to++ = *first++;
+    return to;
+}
+
+template <class T>
+__device__ T* max_element(T* first, T* end) {
+    T* best = first;
+    for (; first != end; ++first) best = *best < *first ? first : best;
+    return best;
+}
+
+template <class T>
+__device__ T* min_element(T* first, T* end) {
+    T* best = first;
+    for (; first != end; ++first) best = *first < *best ? first : best;
+    return best;
+}
+
 template <class T, class Sum>
 __device__ Sum accumulate(T* first, T* end, Sum sum) {
     for (; first != end; ++first) sum = sum + *first;

@@ -19,10 +19,15 @@ __device__ void raise_to(u64& highest, u64 part) {
 }  // namespace
 
 /// `totals` starts as zeros.
-extern "C" __global__ void add_up(const WriteRecord* writes, const ReadRecord* reads, u64 length, u64 count,
-                                  BufferTotals* totals) {
+extern "C" __global__ void add_up(WriteRecord* writes, const ReadRecord* reads, u64 length, u64 count,
+                                  unsigned stores_an_element, BufferTotals* totals) {
     BufferTotals own{};
     for (u64 index = blockIdx.x * blockDim.x + threadIdx.x; index < length; index += gridDim.x * blockDim.x) {
+        if (stores_an_element > 1) {
+            const unsigned stores = writes[index].count;
+            count_whole_elements(writes[index], stores_an_element);
+            if (index - margin_before < count) own.writes += stores - writes[index].count;
+        }
         add_record(own, writes[index], reads[index], index, count);
     }
     add_to(totals->written, own.written);

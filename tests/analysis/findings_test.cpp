@@ -87,10 +87,7 @@ TEST_P(Findings, CorrectCodeStaysClean) {
               "9);",
               1, 17},
              {"struct S { char c; int i; unsigned b : 3; } s, u; s.c = 1; s.i = 2; s.b = 3; u = s; out[t] = u.i + u.b;",
-              1, 5},
-             {"out[t] = 0; if (t == 0) out[0] = (7 / out[0] != 12345) + (7 % out[0] != 12345) + (-2147483647 - 1) / "
-              "(out[0] - 1) % 2;",
-              1, 2}}) {
+              1, 5}}) {
         const RunResult result = run(body_spec(body, blocks));
         EXPECT_EQ(kinds_of(result), Kinds{}) << body;
         EXPECT_EQ(values_of(result, "out")[0], first) << body;

@@ -39,6 +39,14 @@ TEST_P(BadNumbers, AreNamedByLineAndThread) {
     }
 }
 
+TEST_P(BadNumbers, LetTheThreadGoOnAsAGpuDoes) {
+    const RunResult result =
+        run(body_spec("out[t] = 0; if (t == 0) out[0] = (7 / out[0] != 12345) + (7 % out[0] != 12345) + (-2147483647 - "
+                      "1) / (out[0] - 1) % 2;"));
+    EXPECT_EQ(kinds_of(result), Kinds{"division-by-zero"});
+    EXPECT_EQ(values_of(result, "out")[0], 2);
+}
+
 TEST_P(BadNumbers, ThatAreMeantOrNeverMatterAreNoFault) {
     for (const char* body :
          {"out[t] = t < 4 ? in[t] : -INFINITY;", "out[t] = expf(t < 4 ? in[t] : -INFINITY);", "out[t] = 1 / in[t];",

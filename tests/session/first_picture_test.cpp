@@ -55,6 +55,24 @@ int main() {
     EXPECT_TRUE(kinds_of(first_result(program("x * w + y + w * h"))).contains("out-of-bounds"));
 }
 
+TEST(FirstPicture, GivesATileWithNoGuardASizeThatFillsIt) {
+    const DocumentResult result = first_result(
+        "__global__ void k(int* d, int n) { __shared__ int s[64]; int t = threadIdx.x; s[t] = d[t]; __syncthreads(); "
+        "d[t] = s[n - t - 1]; }");
+    EXPECT_EQ(launch_line(result.bound()), "k<<<1, 64>>>(d, 64)");
+    EXPECT_EQ(kinds_of(result), Kinds{});
+}
+
+ON_EACH_BACKEND(Pixels);
+
+TEST_P(Pixels, ThatAreStoredAChannelAtATimeAreWrittenOnce) {
+    const std::string source =
+        "__global__ void k(unsigned char* p) { for (int c = 2; c >= 0; c--) p[3 * (threadIdx.x % 6) + c] = 9; }";
+    const RunResult result = run(kernel_spec(source, {1}, {8}, {{"p", "u8[2,3,3]"}}));
+    EXPECT_EQ(totals_of(result, "p").rewritten, 2);
+    EXPECT_EQ(totals_of(result, "p").writes, 24);
+}
+
 TEST(FirstPicture, GuessesDataThatTheKernelCanWorkOn) {
     const DocumentResult letters = first_result(R"(__global__ void k(const char* text, int* bins) {
   char c = text[threadIdx.x]; if (c >= 'a' && c <= 'z') atomicAdd(&bins[(c - 'a') / 4], 1); })");
@@ -89,6 +107,7 @@ TEST(FirstPicture, FollowsThePhoto) {
         EXPECT_EQ(spec_given(result, "in"), in + "=picture") << parameters;
         EXPECT_EQ(spec_given(result, "out"), out + "=zeros") << parameters;
         EXPECT_EQ(totals_of(result, "out").written, 64 * 48) << parameters;
+        EXPECT_EQ(totals_of(result, "out").rewritten, 0) << parameters;
         EXPECT_EQ(kinds_of(result), Kinds{}) << parameters;
     }
 }

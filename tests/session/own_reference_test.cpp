@@ -104,6 +104,42 @@ __global__ void k(const float* in, float* partial, int n) {
     EXPECT_MENTIONS(sum("ones", "n - 1").report.comparison.str(), "add up to 262143, where plain gives 262144");
 }
 
+TEST_P(Compared, PairsSizesThatAreNamedOtherwise) {
+    const std::string kernel =
+        "\n__global__ void k(const int* a, const int* b, int* c, int M, int N, int K) { int y = threadIdx.y, x = "
+        "threadIdx.x, s = 0; "
+        "for (int i = 0; i < K; i++) s += a[y * K + i] * b[i * N + x]; c[y * N + x] = s + (WRONG); }";
+    const std::string product =
+        "void plain(int* c, const int* a, const int* b, int hA, int wA, int wB) { for (int y = 0; y < hA; y++) for "
+        "(int x = 0; x < wB; x++) { "
+        "int s = 0; for (int i = 0; i < wA; i++) s += a[y * wA + i] * b[i * wB + x]; c[y * wB + x] = s; } }";
+    const auto comparison = [&](const std::string& wrong) {
+        const Arguments arguments{
+            {"a", "i32[4,3]=iota"}, {"b", "i32[3,5]=iota"}, {"c", "i32[4,5]"}, {"M", "4"}, {"N", "5"}, {"K", "3"}};
+        return pipeline()
+            .run(compared("#define WRONG " + wrong + "\n" + product + kernel, {1}, {5, 4}, arguments))
+            .report.comparison.str();
+    };
+    EXPECT_EQ(comparison("0"), "All 20 elements are the same as those of plain. It was given hA = 4, wA = 3, wB = 5.");
+    EXPECT_MENTIONS(comparison("y == 3"), "5 of 20 elements differ from plain. All lie in the last row.");
+
+    // Here the names say which is which, so the kernel's swap must show.
+    const std::string swapped =
+        "void plain(int* m, int rows, int cols) { for (int i = 0; i < rows * cols; i++) m[i] = i / cols; }\n"
+        "__global__ void k(int* m, int width, int height) { m[threadIdx.x] = threadIdx.x / height; }";
+    EXPECT_EQ(kinds_of(pipeline().run(compared(swapped, {1}, {6}, {{"m", "i32[6]"}, {"width", "3"}, {"height", "2"}}))),
+              Kinds{"wrong-result"});
+}
+
+TEST_P(Compared, TakesASumInPlaceWithNoLength) {
+    const std::string text =
+        "int plain(int* v, int n) { for (int i = 1; i < n; i++) v[0] += v[i]; return v[0]; }\n"
+        "__global__ void k(int* v, int* total) { for (int s = 4; s > 0; s /= 2) { if (threadIdx.x < s) v[threadIdx.x] "
+        "+= v[threadIdx.x + s]; __syncthreads(); } if (threadIdx.x == 0) *total = v[0]; }";
+    EXPECT_EQ(pipeline().run(compared(text, {1}, {4}, {{"v", "i32[8]=iota"}, {"total", "i32[1]"}})).report.comparison,
+              "The result is the same as that of plain.");
+}
+
 TEST_P(Compared, GetsTheFilterThatTheKernelHasInConstantMemory) {
     Document document = doubling(
         "__constant__ float d_weight[1];\nvoid plain(float* in, float* weight, float* out, int n) { while (n--) out[n] "

@@ -64,6 +64,7 @@ TEST(Stops, CountTheRoundsOfALoopOnOneLineAndOfACalledFunction) {
     EXPECT_FALSE(second.has_arrived(0));
     EXPECT_EQ(row_of(result, second, "sum").substr(0, 3), "0 2");
     EXPECT_EQ(watched(result, second, "sum")[3].number, 6);
+    EXPECT_EQ(watched(result, second, "k")[3].number, 1);
 }
 
 TEST(Stops, MarkTheThreadsThatBreakThePattern) {

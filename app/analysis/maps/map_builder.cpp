@@ -19,12 +19,14 @@ MapBuilder::MapBuilder(const BoundLaunch& bound, bool is_parallel, bool is_drawn
 void MapBuilder::finish(AccessMaps& maps) {
     for (size_t buffer = 0; buffer < bound_.buffers.size(); ++buffer) {
         const u64 count = bound_.buffer(buffer).shape.count;
-        const std::span<const WriteRecord> written = writes(buffer);
+        const std::span<WriteRecord> written = writes(buffer);
         BufferTotals& totals = maps.totals[buffer];
         if (totals.writes > totals.written) {
             totals.passes = 0;
+            const u32 stores = bound_.buffer(buffer).stores_an_element;
             maps.used[buffer].written.for_runs([&](u64 first, u64 end) {
-                for (const WriteRecord& record : written.subspan(first + margin_before, end - first)) {
+                for (WriteRecord& record : written.subspan(first + margin_before, end - first)) {
+                    if (stores > 1) count_whole_elements(record, stores);
                     totals.rewritten += record.count > 1 ? 1 : 0;
                     totals.passes = std::max<u64>(totals.passes, record.pass + 1);
                 }

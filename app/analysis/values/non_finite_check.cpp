@@ -52,7 +52,8 @@ Message fix_for(const NonFiniteOrigin& origin) {
     const NonFiniteStep& first = origin.cause ? *origin.cause : origin.step;
     if (first.divides_by_zero) return tr("Test the divisor first, or add a small number to it.");
     if (origin.is_from_given_infinity)
-        return tr("That infinity was given to the kernel. Leave out the elements that hold it, or use a large number.");
+        return tr(
+            "That infinity is an input or a constant. Leave out the values that are infinite, or use a large number.");
     if (std::isnan(first.result))
         return tr("Check that the operand is in range: sqrt and log need one that is not negative.");
     return tr(

@@ -44,7 +44,7 @@ Message report_wrong(RunResult& result, size_t buffer, const std::vector<u64>& w
     const auto writer_at = [&](u64 element) {
         return result.maps.has_owners ? writer_of(result.maps.write_record(buffer, element)) : std::nullopt;
     };
-    // The picture marks every element whose bits differ, so those that are near enough stay the launch's.
+    // Those that are near enough stay the launch's, so that no right element is shown over another number.
     Bytes corrected(result.maps.values(buffer).as<u8>());
     for (const u64 element : wrong) {
         std::memcpy(corrected.data() + element * size, expected.data() + element * size, size);
@@ -72,6 +72,7 @@ Message report_wrong(RunResult& result, size_t buffer, const std::vector<u64>& w
          .element = static_cast<i64>(first)});
     result.report.expected_output = std::make_shared<const Bytes>(std::move(corrected));
     result.report.expected_buffer = buffer;
+    result.report.wrong_elements = wrong;
     return pattern;
 }
 

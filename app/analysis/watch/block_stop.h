@@ -67,7 +67,7 @@ struct LineVisit {
 
     /// Each is for an entry to the line, or to another. The first must be followed by `enter`.
     [[nodiscard]] bool starts_anew(CodePlace at) const {
-        return !is_open || (at.instruction >= first && at.instruction <= last);
+        return !is_open || at.starts_round || (at.instruction >= first && at.instruction <= last);
     }
     [[nodiscard]] bool ends_at(CodePlace other) const { return is_open && other.call_depth <= depth; }
     void enter(CodePlace at);

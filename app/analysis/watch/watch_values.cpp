@@ -95,6 +95,12 @@ void mark_odd_ones(std::vector<WatchValue>& values, const BlockStop& stop, Dim3 
     }
     const auto [usual, threads] = commonest(rests);
     const bool has_pattern = is_condition ? 2 * threads > ranks.size() : 3 * threads >= 2 * ranks.size();
+    // A long stretch of threads that differ, as with `t < stride`, is a pattern of its own.
+    constexpr size_t longest_odd_stretch = 4;
+    const auto is_usual = [&, common = usual](double rest) { return rest == common; };
+    const auto stretch = std::ranges::find_if_not(rests, is_usual);
+    const auto length = static_cast<size_t>(std::find_if(stretch, rests.end(), is_usual) - stretch);
+    if (block.rank() == 1 && length > longest_odd_stretch && length + threads == rests.size()) return;
     for (size_t index = 0; has_pattern && index < ranks.size(); ++index)
         values[ranks[index]].is_odd = rests[index] != usual;
 }
@@ -128,7 +134,7 @@ std::vector<Watch> suggested_watches(const BlockStop& stop, const BoundLaunch& b
         if (values[rank].is_odd || (is_here && std::ranges::any_of(values, &WatchValue::is_odd))) add_to(odd);
     }
     for (const Watch& watch : odd.empty() ? conditions : odd) {
-        if (std::ranges::count(variables, watch) == 0) variables.push_back(watch);
+        if (std::ranges::count(variables, watch.text, &Watch::text) == 0) variables.push_back(watch);
     }
     return variables;
 }

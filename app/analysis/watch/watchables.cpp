@@ -83,7 +83,10 @@ void add_conditions(std::vector<Watchable>& all, const BoundLaunch& bound) {
         for (const auto* conditions : {&statement.comparisons, &statement.joined}) {
             for (const SourceCondition& written : *conditions) {
                 std::optional<CompiledCondition> condition = compiled(written, tests);
-                if (!condition) continue;
+                const auto is_variable = [&](const Watchable& it) {
+                    return it.variable && it.watch.text == written.text;
+                };
+                if (!condition || std::ranges::any_of(all, is_variable)) continue;
                 const auto start = static_cast<size_t>(written.text.data() - source.data());
                 const auto line = static_cast<int>(std::count(source.data(), written.text.data(), '\n')) + 1;
                 all.push_back({{std::regex_replace(std::string(written.text), spaces, " "), line},
@@ -101,7 +104,13 @@ void add_conditions(std::vector<Watchable>& all, const BoundLaunch& bound) {
 void add_variables(std::vector<Watchable>& all, const BoundLaunch& bound, const std::set<int>& lines) {
     const std::string& source = bound.spec.code.text;
     std::multimap<std::string_view, u32> by_name;
-    for (u32 index = 0; index < bound.variables.size(); ++index) by_name.emplace(bound.variables[index].name, index);
+    // The compiler gives some variables no place, as a bool that is only tested. That can be watched as a condition.
+    std::set<u32> in_registers;
+    for (const auto& [place, variable] : bound.kernel->flat.assigned_by_register) in_registers.insert(variable);
+    for (u32 index = 0; index < bound.variables.size(); ++index) {
+        if (in_registers.contains(index) || bound.variables[index].region != 0)
+            by_name.emplace(bound.variables[index].name, index);
+    }
     const std::vector<Token> tokens = tokenize(source);
     for (size_t at = 0; at < tokens.size(); ++at) {
         const Token& token = tokens[at];

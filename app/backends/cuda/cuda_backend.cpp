@@ -228,8 +228,10 @@ std::vector<BufferTotals> CudaBackend::add_up(const BoundLaunch& bound, const st
         void* total = on_device + buffer;
         u64 length = map_length(bound, bound.buffer(buffer));
         u64 count = bound.buffer(buffer).shape.count;
-        std::array<void*, 5> arguments{static_cast<void*>(&writes), static_cast<void*>(&reads), &length, &count,
-                                       static_cast<void*>(&total)};
+        u32 stores = bound.buffer(buffer).stores_an_element;
+        std::array<void*, 6> arguments{
+            static_cast<void*>(&writes), static_cast<void*>(&reads), &length, &count, &stores,
+            static_cast<void*>(&total)};
         add_up_.launch({{static_cast<u32>(std::min(divide_up(length, block), most_blocks))}, {block}}, arguments,
                        stream_.get());
     }

@@ -36,6 +36,9 @@ void find_assignments(Kernel& kernel);
 /// The places in the code where the source decides which way to go. Each instruction's operand is the condition.
 std::set<size_t> decisions(const Kernel& kernel);
 
+/// The places where the step of a `for` begins: the last stretch of a loop, if that only computes.
+std::set<size_t> loop_steps(const Kernel& kernel);
+
 /// The places of the source's products of two ints whose value goes on to become a wider number. Indices are left out:
 /// one that wraps is out of bounds.
 std::set<size_t> widened_products(const Kernel& kernel);

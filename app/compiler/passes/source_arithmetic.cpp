@@ -105,6 +105,26 @@ std::set<size_t> decisions(const Kernel& kernel) {
     return found;
 }
 
+std::set<size_t> loop_steps(const Kernel& kernel) {
+    std::set<u32> targets;
+    for (const Instruction& it : kernel.code) {
+        if (it.opcode == "bra") targets.insert(it.operands[0].index);
+    }
+    std::set<size_t> found;
+    for (const auto& [start, end] : kernel.loops()) {
+        size_t first = end;
+        for (size_t index = end - 1;
+             index > start && kernel.code[index].opcode != "bra" && !kernel.code[index].is_access(); --index) {
+            const Instruction& it = kernel.code[index];
+            if (it.opcode != "label") first = index;
+            if (it.opcode != "label" || !targets.contains(it.operands[0].index)) continue;
+            if (first < end) found.insert(first);
+            break;
+        }
+    }
+    return found;
+}
+
 std::set<size_t> widened_products(const Kernel& kernel) {
     const std::vector<bool> in_address = address_registers(kernel);
     std::vector<bool> is_widened(kernel.registers.size());

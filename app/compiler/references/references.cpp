@@ -77,7 +77,7 @@ public:
         if (!call)
             throw InputError(tr("the parameters of {} do not fit those of {}. {}", name, program_.kernel, offer));
         move_to_device(*function, name);
-        ReferenceCode reference{program_, function->is_kernel, call->returns_into};
+        ReferenceCode reference{program_, function->is_kernel, call->returns_into, call->unsure_numbers};
         for (const SourceSet::File& file : sources_.files())
             (&file == &sources_.files().back() ? reference.code.text : reference.code.headers[file.name]) =
                 edited(file);
@@ -89,8 +89,10 @@ public:
 
 private:
     struct Call {
-        std::vector<size_t> arguments;  ///< Places in `given_`.
+        std::vector<size_t>
+            arguments;  ///< Places in `given_`. The one after its last is the length of the first array.
         std::optional<size_t> returns_into;
+        std::map<size_t, std::string> unsure_numbers;
     };
 
     [[nodiscard]] const Declaration* function_named(const std::string& name, bool is_kernel) const {
@@ -104,15 +106,43 @@ private:
     /// A reference takes all of the kernel's arrays, apart from one for the value that it returns.
     [[nodiscard]] std::optional<Call> call_of(const Declaration& function) const {
         if (kernel_ == nullptr || function.parameters.empty()) return std::nullopt;
-        const auto arguments = match_parameters(parameters_of(function), given_);
-        if (!arguments) return std::nullopt;
-        std::vector<size_t> left_over;
-        for (size_t place = 0; place < kernel_parameters_; ++place) {
-            if (given_[place].is_array && std::ranges::count(*arguments, place) == 0) left_over.push_back(place);
+        const std::vector<DeclaredParameter> wanted = parameters_of(function);
+        std::vector<DeclaredParameter> given = given_;
+        Call call;
+        for (size_t place = 0; place < kernel_parameters_ && returns_value(function); ++place) {
+            if (given[place].is_written) call.returns_into = place;
         }
-        if (!returns_value(function)) return left_over.empty() ? std::optional(Call{*arguments}) : std::nullopt;
-        return left_over.size() == 1 && given_[left_over[0]].is_written ? std::optional(Call{*arguments, left_over[0]})
-                                                                        : std::nullopt;
+        if (call.returns_into) given[*call.returns_into] = {.type = "taken"};
+        // A kernel that goes by its launch alone may have no n.
+        if (std::ranges::none_of(given, &DeclaredParameter::is_whole_number)) given.push_back({.type = "long"});
+        const auto partners = match_parameters(wanted, given);
+        if (!partners || (returns_value(function) && !call.returns_into)) return std::nullopt;
+        for (size_t index = 0; index < partners->size(); ++index) {
+            const auto [place, is_sure] = (*partners)[index];
+            if (place == given_.size() && wanted[index].has_default) break;
+            call.arguments.push_back(place);
+            if (!is_sure && place < kernel_parameters_ && wanted[index].is_whole_number())
+                call.unsure_numbers[place] = wanted[index].name;
+        }
+        for (size_t place = 0; place < kernel_parameters_; ++place) {
+            if (given[place].is_array && std::ranges::count(call.arguments, place) == 0) return std::nullopt;
+        }
+        const auto is_array = [&](size_t place) { return place < given_.size() && given_[place].is_array; };
+        return std::ranges::any_of(call.arguments, is_array) || std::ranges::count(call.arguments, given_.size()) == 0
+                   ? std::optional(call)
+                   : std::nullopt;
+    }
+
+    /// The device's variable that the program copies that one of the host's to. Empty if there is none.
+    [[nodiscard]] std::string_view copy_of(std::string_view name) const {
+        for (const Declaration* function : declarations_) {
+            const Tokens body = function->body;
+            for (size_t at = 0; at + 5 < body.size(); ++at) {
+                if (body[at].text == "cudaMemcpyToSymbol" && body[at + (body[at + 4].text == "&" ? 5 : 4)].text == name)
+                    return body[at + 2].text;
+            }
+        }
+        return "";
     }
 
     /// Whether the variable keeps the value that it is declared with, as far as the text shows.
@@ -155,11 +185,15 @@ private:
                 need(macro->second.body, {});
             for (const Declaration* it : declarations_) {
                 if (std::ranges::count(it->names, word) == 0) continue;
-                if (it->kind == Kind::host_variable && !keeps_its_value(*it, word))
+                const bool may_change = it->kind == Kind::host_variable && !keeps_its_value(*it, word);
+                if (may_change && !copy_of(word).empty()) {
+                    copies_ += fmt::format("memcpy(&{0}, &{1}, min(sizeof {0}, sizeof {1})); ", word, copy_of(word));
+                } else if (may_change) {
                     throw InputError(
                         tr("{} uses the host's variable {}, whose value only the running program knows. Pass it as a "
                            "parameter",
                            name, word));
+                }
                 mark_for_device(*it);
                 if (it->is_function) need(it->body, it->parameters);
             }
@@ -208,6 +242,12 @@ private:
         const std::string callee = in_full(function, name);
         std::vector<std::string> arguments;
         for (const size_t place : call.arguments) {
+            if (place == given_.size()) {
+                const size_t array = *std::ranges::find_if(
+                    call.arguments, [&](size_t it) { return it < given_.size() && given_[it].is_array; });
+                arguments.push_back(fmt::format("warplens_bytes_{0} / sizeof *warplens_{0}", array));
+                continue;
+            }
             const bool is_variable = place >= kernel_parameters_;
             const std::string value = is_variable ? given_[place].name : fmt::format("warplens_{}", place);
             const std::string bytes = is_variable ? "sizeof " + value : fmt::format("warplens_bytes_{}", place);
@@ -222,7 +262,8 @@ private:
         std::string body = fmt::format("{}({})", callee, joined(arguments, ", "));
         if (call.returns_into)
             body = fmt::format("warplens_reference::store(warplens_{}, {})", *call.returns_into, body);
-        return fmt::format("__global__ void warplens_call_reference({}) {{ {}; }}\n", joined(parameters, ", "), body);
+        return fmt::format("__global__ void warplens_call_reference({}) {{ {}{}; }}\n", joined(parameters, ", "),
+                           copies_, body);
     }
 
     const Code& program_;
@@ -231,6 +272,7 @@ private:
     const Declaration* kernel_ = nullptr;
     std::vector<DeclaredParameter> given_;  ///< The kernel's parameters, and then the variables that it uses.
     size_t kernel_parameters_ = 0;
+    std::string copies_;  ///< Statements that give the host's variables the values of their copies on the device.
     std::map<const char*, std::pair<size_t, std::string>> edits_;  ///< How many letters go there, and what comes.
 };
 

@@ -17,6 +17,8 @@ struct ReferenceCode {
     Code code;
     bool is_kernel = false;
     std::optional<size_t> returns_into;  ///< The place of the parameter that gets what the function returns.
+    /// Whole numbers whose names do not say which is which: the reference's name for each, by the kernel's place.
+    std::map<size_t, std::string> unsure_numbers;
 };
 
 /// Makes device code of the reference, and of all that it uses. Throws InputError, saying why it cannot be one.

@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "base/text.h"
+#include "core/measure.h"
 
 namespace warplens {
 namespace {
@@ -88,14 +89,11 @@ std::string without_side(const std::string& name) {
 }
 
 bool may_take(const DeclaredParameter& wanted, const DeclaredParameter& given) {
-    const auto is_whole = [](const std::string& type) {
-        return type == "char" || type == "short" || type == "int" || type == "long";
-    };
     const auto is_real = [](const std::string& type) { return type == "float" || type == "double"; };
     if (wanted.is_array != given.is_array) return false;
     if (wanted.type == given.type || wanted.type.empty() || given.type.empty()) return true;
-    return !wanted.is_array &&
-           ((is_whole(wanted.type) && is_whole(given.type)) || (is_real(wanted.type) && is_real(given.type)));
+    return (wanted.is_whole_number() && given.is_whole_number()) ||
+           (!wanted.is_array && is_real(wanted.type) && is_real(given.type));
 }
 
 }  // namespace
@@ -119,27 +117,41 @@ bool returns_value(const Declaration& function) {
     return !has_token({function.tokens.data() + function.specifiers, function.parameters.data()}, "void");
 }
 
-std::optional<std::vector<size_t>> match_parameters(const std::vector<DeclaredParameter>& wanted,
-                                                    const std::vector<DeclaredParameter>& given) {
+std::optional<std::vector<Partner>> match_parameters(const std::vector<DeclaredParameter>& wanted,
+                                                     const std::vector<DeclaredParameter>& given) {
+    // As `cols` and `w`, where no other number of either is a width too.
+    const auto measure_alike = [&](const DeclaredParameter& one, const DeclaredParameter& other) {
+        const auto measure_of = [](const DeclaredParameter& it) {
+            return it.is_array ? std::nullopt : measure_named(it.name);
+        };
+        const std::optional<Measure> measure = measure_of(one);
+        const bool is_plane = std::ranges::count_if(wanted, &DeclaredParameter::is_whole_number) < 3 ||
+                              std::ranges::count(wanted, Measure::width, measure_of) == 1;
+        return measure && measure != Measure::count && is_plane && measure == measure_of(other) &&
+               std::ranges::count(wanted, measure, measure_of) == 1 &&
+               std::ranges::count(given, measure, measure_of) == 1;
+    };
     using Likeness = std::function<bool(const DeclaredParameter&, const DeclaredParameter&)>;
-    const std::array<Likeness, 4> likenesses{
+    constexpr size_t sure_likenesses = 3;
+    const std::array<Likeness, 5> likenesses{
         [](const auto& one, const auto& other) { return one.name == other.name && one.is_written == other.is_written; },
         [](const auto& one, const auto& other) {
             return one.is_written == other.is_written && without_side(one.name) == without_side(other.name);
         },
-        [](const auto& one, const auto& other) { return one.is_written == other.is_written; },
+        measure_alike, [](const auto& one, const auto& other) { return one.is_written == other.is_written; },
         [](const auto& /*one*/, const auto& /*other*/) { return true; }};
-    std::vector<size_t> partners(wanted.size(), given.size());
-    for (const Likeness& is_alike : likenesses) {
+    std::vector<Partner> partners(wanted.size(), {given.size()});
+    for (size_t likeness = 0; likeness < likenesses.size(); ++likeness) {
         for (size_t place = 0; place < wanted.size(); ++place) {
-            for (size_t other = 0; other < given.size() && partners[place] == given.size(); ++other) {
-                if (std::ranges::count(partners, other) == 0 && may_take(wanted[place], given[other]) &&
-                    is_alike(wanted[place], given[other]))
-                    partners[place] = other;
+            for (size_t other = 0; other < given.size() && partners[place].place == given.size(); ++other) {
+                const bool is_free = std::ranges::count(partners, other, &Partner::place) == 0;
+                if (is_free && may_take(wanted[place], given[other]) &&
+                    likenesses.at(likeness)(wanted[place], given[other]))
+                    partners[place] = {other, likeness < sure_likenesses};
             }
         }
     }
-    partners.erase(std::ranges::find(partners, given.size()), partners.end());
+    partners.erase(std::ranges::find(partners, given.size(), &Partner::place), partners.end());
     if (partners.size() < wanted.size() && !wanted[partners.size()].has_default) return std::nullopt;
     return partners;
 }

@@ -113,9 +113,7 @@ SourceCondition read_condition(Tokens tokens, u32 depth = 0) {
         return {Joint::comparison, text_of(tokens), tokens[signs[0]].text};
     if (!signs.empty()) return {};
     if (tokens[0].text != "!") return {Joint::comparison, text_of(tokens), "!="};
-    const SourceCondition inner = read_condition(tokens.subspan(1), depth + 1);
-    const bool is_bare = inner.kind == Joint::comparison && inner.text.find(inner.sign) == std::string_view::npos;
-    return is_bare ? SourceCondition{} : SourceCondition{Joint::negation, text_of(tokens), "", {inner}};
+    return {Joint::negation, text_of(tokens), "", {read_condition(tokens.subspan(1), depth + 1)}};
 }
 
 void add_once(std::vector<SourceCondition>& known, const SourceCondition& condition) {

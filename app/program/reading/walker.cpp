@@ -22,7 +22,8 @@ bool is_loose_statement(const Declaration& declaration) {
     if (!declaration.is_function || declaration.body.data() != nullptr || declaration.kind == Declaration::Kind::device)
         return false;
     const std::string_view first = declaration.tokens[declaration.tokens[0].text == "const" ? 1 : 0].text;
-    return first == "dim3" || first == declaration.names[0];
+    return first == "dim3" || first == declaration.names[0] ||
+           (declaration.tokens.size() > 2 && declaration.tokens[1].text == "<");
 }
 
 }  // namespace

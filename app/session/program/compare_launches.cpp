@@ -33,6 +33,16 @@ std::optional<Code> code_with(std::vector<Code> codes, const std::string& kernel
     return std::nullopt;
 }
 
+CheckReport compare(Launcher& launcher, const ProgramLaunch& launch, const Code& code, const std::string& name,
+                    const ProgramTrace& trace, const std::stop_token& stop) {
+    LaunchSpec spec{.launch = launch.config, .recorded = launch.recorded};
+    set_own_reference(spec, code, name);
+    const auto own = std::ranges::find(trace.launches, name, &ProgramLaunch::kernel);
+    if (own != trace.launches.end() && spec.own_reference) spec.own_reference->launch = own->config;
+    // The program's run has checked it already. Only a whole check tells who wrote each element.
+    return launcher.run(spec, {.goal = Goal::checks, .coverage = Coverage::within_budget, .stop = stop}).report;
+}
+
 }  // namespace
 
 void require_reference(const ProgramSource& source, const std::string& name) {
@@ -61,13 +71,17 @@ void compare_launches(Launcher& launcher, const ProgramSource& source, const std
         if (!launch.recorded || !seen.emplace(launch.line, launch.recorded->kernel.get()).second) continue;
         const std::optional<Code> code = code_with(codes, launch.kernel, name);
         if (!code) continue;
-        LaunchSpec spec{.launch = launch.config, .recorded = launch.recorded};
-        set_own_reference(spec, *code, name);
-        const auto own = std::ranges::find(trace.launches, name, &ProgramLaunch::kernel);
-        if (own != trace.launches.end() && spec.own_reference) spec.own_reference->launch = own->config;
-        const CheckReport report =
-            launcher.run(spec, {.goal = Goal::checks, .coverage = Coverage::within_budget, .stop = stop}).report;
-        if (report.comparison.empty()) continue;
+        CheckReport report;
+        try {
+            report = compare(launcher, launch, *code, name, trace, stop);
+        } catch (const InputError& error) {
+            trace.note_unchecked(error.message);
+        } catch (const Cancelled&) {
+            break;
+        }
+        if (!report.is_compared && !report.comparison.empty())
+            trace.note_unchecked(tr("launch {} was not compared ({})", index + 1, report.comparison));
+        if (!report.is_compared) continue;
         trace.comparisons.push_back(tr("Launch {}, of {}: {}", index + 1, launch.kernel, report.comparison));
         if (const Finding* wrong = find_kind(report.findings, FindingKind::wrong_result))
             trace.findings.push_back(

@@ -5,6 +5,7 @@
 #include <regex>
 #include "analysis/row_length.h"
 #include "compiler/source/source_terms.h"
+#include "core/measure.h"
 
 namespace warplens {
 namespace {
@@ -81,25 +82,6 @@ bool has_two_halves(const std::string& name, const std::string& source) {
 
 }  // namespace
 
-std::optional<Measure> measure_named(const std::string& path) {
-    static const std::regex word("[A-Z]?[a-z]{1,20}|[A-Z]{1,20}");
-    static const std::array<std::pair<std::regex, Measure>, 6> measures{
-        {{std::regex("(n|num)?channels?|ch|bpp"), Measure::channels},
-         {std::regex("w|nx|.*width|(n|num)?col(umn)?s?"), Measure::width},
-         {std::regex("h|ny|m|.*height|(n|num)?rows?"), Measure::height},
-         {std::regex("nz|depth"), Measure::depth},
-         {std::regex("n|.*(size|count|len|num|dim|elem).*"), Measure::count},
-         {std::regex("n?pixels"), Measure::count}}};
-    const std::string name = path.substr(path.find_last_of('.') + 1);
-    for (const auto& [words, measure] : measures) {
-        for (std::sregex_iterator it(name.begin(), name.end(), word); it != std::sregex_iterator(); ++it) {
-            const bool is_whole = it->length() > 2 || it->length() == std::ssize(name);
-            if (is_whole && std::regex_match(lower_case(it->str()), words)) return measure;
-        }
-    }
-    return std::nullopt;
-}
-
 Dim3 guess_block(const Code& code, const ptx::Kernel& kernel, bool is_large) {
     // As in the first kernels of a tutorial: add<<<1, 1>>>, and then add<<<N, 1>>>.
     if (!kernel.reads_special("%tid") && !kernel.reads_special("%laneid") && !kernel.has_atomics()) return {1};
@@ -122,7 +104,7 @@ Dim3 guess_block(const Code& code, const ptx::Kernel& kernel, bool is_large) {
     return dimensions == 2 ? Dim3{4, 4} : Dim3{4, 4, 2};
 }
 
-std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions) {
+std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions, bool is_awkward) {
     const Scalar type = parameter.value.value_or(Shape{}).type;
     // The length of a matrix product's sums.
     const std::string name = lower_case(parameter.name);
@@ -134,7 +116,8 @@ std::string guess_number(const Parameter& parameter, const LaunchConfig& launch,
     const size_t along = *axis < dimensions ? *axis : 0;
     // One less than there are threads, so that a missing guard shows.
     const u64 threads = std::min<u64>(u64{launch.grid[along]} * launch.block[along], 1U << 20);
-    return std::to_string(launch.block[along] > 1 && threads > 2 ? threads - 1 : threads);
+    if (launch.threads() == 1) return "8";
+    return std::to_string(is_awkward && launch.block[along] > 1 && threads > 2 ? threads - 1 : threads);
 }
 
 std::optional<u64> elements_named(const LaunchSpec& spec, u32 dimensions) {

@@ -5,13 +5,10 @@
 
 namespace warplens {
 
-/// What a number measures, by the words of its name. The first three are in the order of the axes.
-enum class Measure : u8 { width, height, depth, count, channels };
-std::optional<Measure> measure_named(const std::string& path);
-
 /// A small one, whose threads can all be seen, unless the data `is_large`.
 Dim3 guess_block(const Code& code, const ptx::Kernel& kernel, bool is_large);
-std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions);
+/// A size `is_awkward` if it does not fill the last block.
+std::string guess_number(const Parameter& parameter, const LaunchConfig& launch, u32 dimensions, bool is_awkward);
 /// What the launch's numbers, such as n or width and height, say that there are. Absent if none is named like a size.
 std::optional<u64> elements_named(const LaunchSpec& spec, u32 dimensions);
 /// The sizes that an array may have in such a launch: its numbers, and the products of two or three, in rising order.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "session/resolve/guesses.h"
+#include "core/measure.h"
 #include "session/resolve/refine_guesses.h"
 
 namespace warplens {
@@ -43,7 +43,8 @@ std::map<std::string, std::string> numbers_of_photo(const std::vector<Parameter>
 }
 
 std::set<std::string> arrays_for_photo(const std::vector<Parameter>& parameters) {
-    const bool has_sides = has_measure(parameters, Measure::width) && has_measure(parameters, Measure::height);
+    const bool has_sides = has_measure(parameters, Measure::height) &&
+                           (has_measure(parameters, Measure::width) || has_measure(parameters, Measure::count));
     std::set<std::string> names;
     for (const Parameter& parameter : parameters) {
         if (!parameter.is_pointer || !parameter.value) continue;

@@ -23,7 +23,7 @@ std::vector<std::string> references_in(const Code& code) {
 void set_own_reference(LaunchSpec& spec, const Code& code, const std::string& name) {
     static Cache<std::pair<Code, std::string>, ReferenceCode> known(4);
     const auto reference = known.get({code, name}, 1, [&] { return reference_code(code, name); });
-    OwnReference own{name, reference->is_kernel, reference->returns_into};
+    OwnReference own{name, reference->is_kernel, reference->returns_into, reference->unsure_numbers};
     const auto facts = facts_of(code);
     const auto site = std::ranges::find(facts->launches, name.substr(0, name.find('<')), &host::LaunchSite::kernel);
     if (const std::optional<Dim3> block = site == facts->launches.end() ? std::nullopt : known_dimensions(site->block))

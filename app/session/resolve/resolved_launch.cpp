@@ -6,6 +6,7 @@
 #include "compiler/source/device_code.h"
 #include "compiler/source/tokens.h"
 #include "core/inputs/notation.h"
+#include "core/measure.h"
 #include "session/resolve/guesses.h"
 #include "session/resolve/known_values.h"
 #include "session/resolve/photo_arguments.h"
@@ -20,6 +21,9 @@ bool fits(const Parameter& parameter, const Argument& argument) {
     if (buffer == nullptr) return parameter.is_pointer == std::holds_alternative<PointerInto>(argument);
     return parameter.is_pointer && (!parameter.value || is_alike(parameter.value->type, buffer->shape.type));
 }
+
+/// Sizes that every usual tile divides.
+constexpr host::GuessedInputs whole_inputs{256, 192, 128, 64};
 
 /// Takes each part of a launch from the first that has it: the document, the program's text, a guess.
 class Resolver {
@@ -43,7 +47,8 @@ public:
         choose_launch();
         for (const Parameter& parameter : kernel().parameters) {
             if (!parameter.is_pointer && !spec_.arguments.contains(parameter.name))
-                set(parameter.name, guess_number(parameter, spec_.launch, resolved_.dimensions), Origin::guess);
+                set(parameter.name, guess_number(parameter, spec_.launch, resolved_.dimensions, inputs != whole_inputs),
+                    Origin::guess);
         }
         for (const Parameter& parameter : kernel().parameters) {
             const bool is_settled =
@@ -169,7 +174,11 @@ private:
         const Image& photo = *document_.picture;
         for (const auto& [name, channels] : learn_channels(spec_, photo_arrays_, photo, launcher_, stop)) {
             const Parameter& parameter = *std::ranges::find(kernel().parameters, name, &Parameter::name);
-            const Shape shape{element_of(parameter).type, channels, u64{photo.width} * photo.height, photo.width};
+            Shape shape{element_of(parameter).type, channels, u64{photo.width} * photo.height, photo.width};
+            // A kernel that turns the photo writes rows as long as it is high.
+            BufferSpec indexed{.shape = {shape.type, channels, shape.count}};
+            guess_shape(name, indexed, spec_, kernel());
+            if (!may_be_read(parameter) && indexed.shape.columns == photo.height) shape.columns = photo.height;
             set(name,
                 may_be_read(parameter) ? BufferSpec{.shape = shape, .fill = Fill::picture, .picture = document_.picture}
                                        : BufferSpec{shape, Fill::sequence},
@@ -304,17 +313,23 @@ private:
         if (!may_be_read(parameter) || is_counter) return;
         guessed_fills_.insert(parameter.name);
         buffer.step = 1;
-        buffer.period = buffer.shape.count > 100 ? 100 : 0;
+        // That of chars takes in every letter.
+        const u64 period = buffer.shape.type == Scalar::i8 ? 128 : 100;
+        buffer.period = buffer.shape.count > period ? period : 0;
         if (is_image(buffer.shape))
             buffer = {.shape = buffer.shape, .fill = Fill::picture, .picture = document_.picture};
     }
 
     void take_symbols() {
         for (const Region& region : kernel().regions) {
-            if (site_ == nullptr || !region.is_buffer || region.symbol.empty() ||
-                !site_->symbols.contains(region.name) || spec_.arguments.contains(region.name))
-                continue;
-            const host::Memory& memory = site_->symbols.at(region.name);
+            if (!region.is_buffer || region.symbol.empty() || spec_.arguments.contains(region.name)) continue;
+            // With a filter of zeros, or of ones, a wrong kernel could agree with its reference.
+            const bool is_compared = !document_.reference.empty();
+            const bool is_copied = site_ != nullptr && site_->symbols.contains(region.name);
+            const bool is_empty_filter = region.space == Space::constant && region.is_array && region.contents &&
+                                         std::ranges::all_of(region.contents->as<u8>(), std::logical_not());
+            if (!is_copied && !(is_compared && is_empty_filter)) continue;
+            const host::Memory memory = is_copied ? site_->symbols.at(region.name) : host::Memory{.is_unknown = true};
             BufferSpec buffer{.shape = region.shape};
             buffer.shape.columns = 0;
             buffer.shape.count = static_cast<u64>(std::clamp(memory.bytes.value_or(HUGE_VAL), 0.0,
@@ -324,12 +339,20 @@ private:
             if (!known)
                 buffer = {.shape = buffer.shape,
                           .fill = Fill::sequence,
-                          .start = buffer.shape.type == Scalar::u8 ? 0.0 : 1.0};
+                          .start = buffer.shape.type == Scalar::u8 ? 0.0 : 1.0,
+                          .step = is_compared && buffer.shape.type != Scalar::u8 ? 1.0 : 0.0};
             set(region.name, buffer, known && !memory.is_guess ? Origin::program : Origin::guessed_fill);
         }
     }
 
     void note_origins() {
+        const auto holds_picture = [](const auto& entry) {
+            return std::holds_alternative<BufferSpec>(entry.second) &&
+                   std::get<BufferSpec>(entry.second).fill == Fill::picture;
+        };
+        if (document_.picture && std::ranges::none_of(spec_.arguments, holds_picture))
+            resolved_.notes.push_back(
+                tr("The photo is not used: no array that the kernel reads was found to be a picture."));
         for (const auto& [name, argument] : spec_.arguments) resolved_.origins.try_emplace(name, Origin::given);
         for (const std::string& name : document_.guessed) {
             if (resolved_.origins.contains(name)) resolved_.origins[name] = Origin::guess;
@@ -355,7 +378,8 @@ private:
 };
 
 /// Two of the numbers that a program reads may have to agree, as the inner sizes of a matrix product do. So where the
-/// guesses cause an overrun, each is tried equal to an earlier one.
+/// guesses cause an overrun, each is tried equal to an earlier one. And a textbook's first tiled kernel is meant for
+/// sizes that its tile divides.
 ResolvedLaunch resolve_with_agreeing_inputs(const Document& document, Launcher& launcher, Strictness strictness,
                                             const std::stop_token& stop) {
     const auto resolve = [&](const host::GuessedInputs& inputs) {
@@ -366,7 +390,19 @@ ResolvedLaunch resolve_with_agreeing_inputs(const Document& document, Launcher& 
     };
     ResolvedLaunch first = resolve(host::awkward_inputs);
     const size_t count = std::min(facts_of(spec_of(document).code)->inputs, host::awkward_inputs.size());
-    if (count < 2 || !overruns(first.spec)) return first;
+    const auto is_guessed_number = [&](const auto& entry) {
+        return entry.second == Origin::guess &&
+               std::holds_alternative<std::string>(first.spec.arguments.at(entry.first));
+    };
+    const std::vector<Region>& regions = launcher.kernels().get(first.spec.code, Build::traced)->flat.regions;
+    const bool has_tiles = std::ranges::count(regions, Space::shared, &Region::space) > 0 &&
+                           std::ranges::any_of(first.origins, is_guessed_number);
+    if ((count < 2 && !has_tiles) || !overruns(first.spec)) return first;
+    if (ResolvedLaunch whole = has_tiles ? resolve(whole_inputs) : first; has_tiles && !overruns(whole.spec)) {
+        whole.notes.push_back(
+            tr("The guessed sizes fill whole blocks, since the kernel goes out of bounds with others."));
+        return whole;
+    }
     for (size_t distance = 1; distance < count; ++distance) {
         for (size_t later = distance; later < count; ++later) {
             // A kernel that is given a width and a height, and no more, has swapped them.
@@ -380,17 +416,19 @@ ResolvedLaunch resolve_with_agreeing_inputs(const Document& document, Launcher& 
     return first;
 }
 
-void choose_reference(ResolvedLaunch& resolved, const Document& document, Strictness strictness) {
+void choose_reference(ResolvedLaunch& resolved, const Document& document, Launcher& launcher, Strictness strictness) {
     Code code = spec_of(document).code;
     code.kernel = resolved.spec.code.kernel;
     resolved.references = references_in(code);
-    // While the code is edited, or another of its kernels is open, the choice may not fit.
-    const bool is_offered =
-        std::ranges::count(resolved.references, document.reference.substr(0, document.reference.find('<'))) > 0;
+    if (document.reference.empty()) return;
     try {
-        if (!document.reference.empty()) set_own_reference(resolved.spec, code, document.reference);
-    } catch (const InputError&) {
-        if (strictness == Strictness::strict || is_offered) throw;
+        LaunchSpec compared = resolved.spec;
+        set_own_reference(compared, code, document.reference);
+        launcher.own_references().compiled(compared);
+        resolved.spec = std::move(compared);
+    } catch (const InputError& error) {
+        if (strictness == Strictness::strict) throw;
+        resolved.why_not_compared = error.message;
     }
 }
 
@@ -423,7 +461,7 @@ ResolvedLaunch resolve_launch(const Document& document, Launcher& launcher, Stri
         return {.spec = spec_of(document), .cpu_loop = document.lesson()->cpu_loop};
     ResolvedLaunch resolved =
         document.opened ? resolve_opened(document) : resolve_with_agreeing_inputs(document, launcher, strictness, stop);
-    if (document.is_users()) choose_reference(resolved, document, strictness);
+    if (document.is_users()) choose_reference(resolved, document, launcher, strictness);
     return resolved;
 }
 

@@ -28,6 +28,7 @@ struct ResolvedLaunch {
     u32 dimensions = 1;                   ///< How many of threadIdx and blockIdx the kernel uses.
     std::vector<std::string> kernels;     ///< All that the file has.
     std::vector<std::string> references;  ///< The functions and kernels that it could be compared with.
+    Message why_not_compared;             ///< With the one that was chosen. The picture comes all the same.
     std::vector<Message> notes;
     std::vector<std::string> other_launches;  ///< The kernels that the program launches besides, or again.
     std::set<std::string> only_written;       ///< The buffers whose contents cannot matter.

@@ -214,6 +214,7 @@ void arguments_form(Panel& panel, Document& document, Message& input_error, cons
                                          std::min(index, resolved.kernels.size() - 1))) {
             forget_arguments(document);
             document.kernel = resolved.kernels[*choice];
+            if (document.reference == document.kernel) document.reference.clear();
         }
     }
     for (const Parameter& parameter : shown.bound().parameters) {

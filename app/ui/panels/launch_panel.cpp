@@ -130,9 +130,9 @@ void own_code_choices(Panel& panel, Document& document, const DocumentResult& sh
     }
     hint(tr("The number of blocks follows their size, so that the threads still cover the data"));
     Labels names = shown.resolved.references;
+    if (!document.reference.empty() && std::ranges::count(names, document.reference) == 0)
+        names.push_back(document.reference);
     if (names.empty()) return;
-    if (shown.bound().spec.own_reference && std::ranges::count(names, shown.document.reference) == 0)
-        names.push_back(shown.document.reference);
     names.insert(names.begin(), phrase("None"));
     panel.gap(6);
     text(panel.row(text_row).left(), tr("Compare with"), note);
@@ -140,6 +140,8 @@ void own_code_choices(Panel& panel, Document& document, const DocumentResult& sh
     if (const auto choice = dropdown("reference", panel.row(control_height), names, current % names.size()))
         document.reference = *choice == 0 ? "" : names[*choice];
     hint(tr("A function or another kernel of your code that should give the same results"));
+    if (!shown.resolved.why_not_compared.empty())
+        panel.paragraph(capitalised(shown.resolved.why_not_compared) + ".", {15, colour::fault});
 }
 
 void section(Panel& panel, const Workspace& workspace, const Message& title) {

@@ -142,7 +142,10 @@ void picture_panel(Workspace& workspace, Session& session, const Frame& frame, b
 
     const bool has_shared = std::ranges::count(frame.bound().regions, Space::shared, &Region::space) > 0;
     if (has_shared && (frame.stop_line || (frame.result.document.is_users() && !frame.view->shows_shared)))
-        shared_tab(frame, area.cut_bottom(std::min(area.height() * 0.45F, shared_height(frame))).inset(-px(22), 0));
+        shared_tab(frame, area.cut_bottom(std::min(area.height() *
+                                                       (frame.stop_line && frame.view->shows_shared ? 0.24F : 0.45F),
+                                                   shared_height(frame)))
+                              .inset(-px(22), 0));
     transcript::enter_panel("picture");
 
     const bool has_zoom_buttons = has_controls && !presents && frame.view->zooms;

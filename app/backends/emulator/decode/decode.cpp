@@ -64,6 +64,7 @@ public:
           flow_(kernel),
           label_at_(kernel.labels) {
         if (detail == Detail::stepping) decisions_ = ptx::decisions(kernel);
+        if (detail == Detail::stopping) loop_steps_ = ptx::loop_steps(kernel);
         if (detail == Detail::checks) widened_products_ = ptx::widened_products(kernel);
     }
 
@@ -131,7 +132,7 @@ private:
 
     Op& emit_note(OpCode code, size_t index) {
         Op& note = builder_.emit(code);
-        note.place = {static_cast<u32>(index), kernel_.code[index].call_depth};
+        note.place = {static_cast<u32>(index), kernel_.code[index].call_depth, loop_steps_.contains(index)};
         return note;
     }
 
@@ -361,6 +362,7 @@ private:
     ValueFlow flow_;
     std::vector<u32> label_at_;
     std::set<size_t> decisions_;
+    std::set<size_t> loop_steps_;
     std::set<size_t> widened_products_;
     int noted_line_ = 0;
 };

@@ -34,8 +34,7 @@ void prepare(ArrayPicture& picture, const Allocation& array) {
     constexpr u64 longest_side = 1024;
     const Shape& shape = array.shape;
     picture.contents = array.contents;
-    picture.marks =
-        std::make_shared<render::Marks>(shape, array.contents->as<u8>(), nullptr, !is_image(shape), shape.count);
+    picture.marks = std::make_shared<render::Marks>(shape, array.contents->as<u8>(), !is_image(shape), shape.count);
     picture.non_finite = non_finite_in(shape.type, array.contents->as<u8>());
     const u64 columns = columns_of(shape);
     const u64 rows = divide_up(shape.count, columns);

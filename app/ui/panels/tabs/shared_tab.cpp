@@ -87,7 +87,7 @@ void draw_array(const Frame& frame, const Rect& pane, u32 index) {
     const Message news = tr("{} of {} loaded in {}; ? marks the rest", grouped(loaded), grouped(count),
                             block_name(frame.launch(), frame.trace().block));
     for (const Message& words : {news, tr("{} of {} loaded", grouped(loaded), grouped(count))}) {
-        if (text_size(words, caption).x > title.width()) continue;
+        if (text_size(words, caption).x > title.width() || (loaded == count && words == news)) continue;
         text(title.left(), words, caption);
         break;
     }

@@ -104,7 +104,8 @@ private:
     void draw_threads(const Grid& grid) const {
         for (auto rank = static_cast<u32>(grid.first); grid.shows(rank); ++rank) {
             const Look look = stop_.has_arrived(rank) ? Look::solid : Look::idle;
-            draw_cell(grid.cell(rank), look, frame_.thread_colour(first_thread_ + rank));
+            const ImU32 own = frame_.thread_colour(first_thread_ + rank);
+            draw_cell(grid.cell(rank), look, own == colour::pink ? colour::violet : own);
             const Dim3 index = frame_.launch().block.at(rank);
             cell_text(grid.cell(rank),
                       frame_.launch().block.rank() == 2 ? fmt::format("{},{}", index.x, index.y) : std::to_string(rank),
@@ -121,10 +122,24 @@ private:
 
     void draw_values(const WatchDetail::Watched& row, const Grid& grid) const {
         const size_t widest = std::min<size_t>(letters_of(row.values), 5);
+        double lowest = HUGE_VAL;
+        double highest = -HUGE_VAL;
+        for (const WatchValue& value : row.values) {
+            if (value.text.empty() || !std::isfinite(value.number)) continue;
+            lowest = std::min(lowest, value.number);
+            highest = std::max(highest, value.number);
+        }
         for (auto rank = static_cast<u32>(grid.first); grid.shows(rank) && rank < threads_; ++rank) {
             const WatchValue& value = row.values[rank];
             const ImU32 ink = stop_.has_arrived(rank) ? colour::text : colour::faint;
-            fill(grid.cell(rank), ground_of(value, rank), grid.is_close() ? 4 : 0);
+            ImU32 ground = ground_of(value, rank);
+            // With no room for the numbers, a higher one is brighter.
+            if (!grid.is_close() && ground == colour::empty && value.text != "false" && highest > lowest)
+                ground = dimmed(colour::accent,
+                                0.12F + 0.7F * static_cast<float>(std::isfinite(value.number)
+                                                                      ? (value.number - lowest) / (highest - lowest)
+                                                                      : 1));
+            fill(grid.cell(rank), ground, grid.is_close() ? 4 : 0);
             cell_text(grid.cell(rank), value.text.empty() ? "–" : rounded_to_fit(value.text, grid.pitch.x),
                       value.is_odd ? colour::ink : ink, widest);
             if (transcript::is_on() && value.is_odd)
