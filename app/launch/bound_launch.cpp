@@ -56,6 +56,12 @@ size_t BoundLaunch::require_buffer(const std::string& name) const {
         tr("there is no buffer '{}'. The kernel has {}", name, names.empty() ? tr("none") : listed(names)));
 }
 
+std::optional<u64> bits_passed(const BoundLaunch& bound, const Parameter& parameter) {
+    const SharedBytes& bytes = bound.regions[parameter.storage].contents;
+    if (parameter.is_pointer || !parameter.value || !bytes) return std::nullopt;
+    return load_bits(bytes->data() + parameter.offset, size_of(parameter.value->type));
+}
+
 std::string launch_line(const BoundLaunch& bound) {
     std::vector<std::string> arguments;
     for (const Parameter& parameter : bound.parameters) {

@@ -77,6 +77,9 @@ struct BoundLaunch {
 
 using LaunchPtr = std::shared_ptr<const BoundLaunch>;
 
+/// What a number is passed as. Absent for a pointer, and for a struct as a whole.
+std::optional<u64> bits_passed(const BoundLaunch& bound, const Parameter& parameter);
+
 /// "add<<<3, 8>>>(a, b, c, 21)".
 std::string launch_line(const BoundLaunch& bound);
 

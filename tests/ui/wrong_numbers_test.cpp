@@ -54,6 +54,16 @@ TEST(WrongNumbersWindow, StopsGoesOnAndLetsGo) {
     EXPECT_TRUE(window.shows("picture", "Step a block"));
 }
 
+TEST(WrongNumbersWindow, AFileThatDoesNotCompileLeavesNoLaunchInThePanel) {
+    const Scratch scratch;
+    Driver window(emulated({"vector-add"}));
+    ASSERT_TRUE(window.shows("launch", "add<<<"));
+    window.press("ctrl+o");
+    window.type_into("file name", scratch.write("bad.cu", "__global__ void k(int* a) { a[0] = ; }"));
+    ASSERT_TRUE(window.shows("picture", "does not compile"));
+    EXPECT_EQ(window.text_of("launch"), "Launch ");
+}
+
 TEST(WrongNumbersWindow, DrawsNansInfinitiesAndValues) {
     const Scratch scratch;
     const std::string code =

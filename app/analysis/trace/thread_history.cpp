@@ -33,6 +33,10 @@ public:
           thread_(thread),
           source_(bound.spec.code.text),
           values_(bound.spec.code.defines) {
+        for (const Parameter& parameter : bound.parameters) {
+            if (const auto bits = bits_passed(bound, parameter))
+                values_[parameter.name] = format_value(parameter.value.value().type, *bits);
+        }
         const LaunchConfig& launch = bound.launch();
         for (const auto& [name, value] : {std::pair{"threadIdx", launch.block.at(launch.rank_of(thread))},
                                           {"blockIdx", launch.grid.at(launch.block_of(thread))},

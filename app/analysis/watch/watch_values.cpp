@@ -48,6 +48,12 @@ WatchValue value_of(const BlockStop& stop, const BoundLaunch& bound, const Watch
     }
     if (!watchable.variable) {
         const std::string& name = watchable.watch.text;
+        // nvcc keeps a parameter that the kernel never changes where it was passed.
+        if (const auto passed = std::ranges::find(bound.parameters, name, &Parameter::name);
+            passed != bound.parameters.end()) {
+            const u64 bits = bits_passed(bound, *passed).value();
+            return {format_value(passed->value.value().type, bits), to_double(passed->value.value().type, bits)};
+        }
         const Dim3 index =
             name.starts_with("thread") ? bound.launch().block.at(rank) : bound.launch().grid.at(stop.block);
         const u32 value = index[static_cast<size_t>(name.back() - 'x')];

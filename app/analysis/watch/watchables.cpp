@@ -127,7 +127,10 @@ void add_variables(std::vector<Watchable>& all, const BoundLaunch& bound, const 
             watchable.variable = it->second;
             watchable.watch.line = declared;
         }
-        if (watchable.variable || (has_member && (token.text == "threadIdx" || token.text == "blockIdx")))
+        const auto parameter = std::ranges::find(bound.parameters, name, &Parameter::name);
+        const bool is_argument = parameter != bound.parameters.end() && bits_passed(bound, *parameter);
+        if (watchable.variable || is_argument ||
+            (has_member && (token.text == "threadIdx" || token.text == "blockIdx")))
             all.push_back(std::move(watchable));
     }
 }

@@ -90,7 +90,7 @@ std::optional<ArraySnapshot> array_after(const ProgramTrace& trace, u32 array, s
             continue;
         const u32 other = copy.uses[copy.uses[0].array == array ? 1 : 0].array;
         std::optional<ArraySnapshot> copied = on_device(trace, other, step + 1);
-        if (copied) copied->title = tr("{}, seen as {}", trace.arrays[array].name, copied->title);
+        if (copied) copied->title = tr("{} (the same as {})", trace.arrays[array].name, copied->title);
         return copied;
     }
     return std::nullopt;
