@@ -103,7 +103,7 @@ TEST(FirstPicture, FollowsThePhoto) {
                            {"const float* in, float* out, int w, int h", plane + "out[i] = in[i] / 255;", "f32[48,64]",
                             "f32[48,64]"}}) {
         const DocumentResult result =
-            first_result("__global__ void k(" + parameters + ") {" + body + "}", Dim3{64, 48});
+            first_result(fmt::format("__global__ void k({}) {{ {} }}", parameters, body), Dim3{64, 48});
         EXPECT_EQ(spec_given(result, "in"), in + "=picture") << parameters;
         EXPECT_EQ(spec_given(result, "out"), out + "=zeros") << parameters;
         EXPECT_EQ(totals_of(result, "out").written, 64 * 48) << parameters;

@@ -75,7 +75,7 @@ __global__ void k(int* m, int w, int h) { int x = threadIdx.x, y = threadIdx.y; 
          std::map<std::string, std::string>{{"y == h - 1", "All lie in the last row."},
                                             {"x == 3", "All lie in column 3."},
                                             {"x == 0 || y == 0", "All lie on the border."}}) {
-        const Document document = compared("#define WRONG (" + where + ")\n" + plane, {1}, {10, 8},
+        const Document document = compared(fmt::format("#define WRONG ({})\n{}", where, plane), {1}, {10, 8},
                                            {{"m", "i32[8,10]"}, {"w", "10"}, {"h", "8"}});
         EXPECT_MENTIONS(pipeline().run(document).report.comparison.str(), says);
     }

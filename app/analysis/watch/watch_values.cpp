@@ -33,8 +33,10 @@ std::optional<bool> holds(const BlockStop& stop, const CompiledCondition& condit
     return condition.kind == Kind::all;
 }
 
-const CompiledCondition& first_comparison(const CompiledCondition& condition) {
-    return condition.parts.empty() ? condition : first_comparison(condition.parts.front());
+/// When the thread last began to work the condition out.
+u32 begun_at(const BlockStop& stop, const CompiledCondition& condition, u32 rank) {
+    return condition.parts.empty() ? latest_test(stop, condition, rank).first
+                                   : begun_at(stop, condition.parts.front(), rank);
 }
 
 WatchValue value_of(const BlockStop& stop, const BoundLaunch& bound, const Watchable& watchable, u32 rank) {
@@ -42,8 +44,7 @@ WatchValue value_of(const BlockStop& stop, const BoundLaunch& bound, const Watch
         const std::optional<bool> result = holds(stop, *watchable.condition, rank);
         // In `a && b`, what b gave in an earlier round says nothing of a round that a has decided.
         const bool is_stale =
-            watchable.follows && latest_test(stop, first_comparison(*watchable.condition), rank).first <
-                                     latest_test(stop, first_comparison(*watchable.follows), rank).first;
+            watchable.follows && begun_at(stop, *watchable.condition, rank) < begun_at(stop, *watchable.follows, rank);
         return result && !is_stale ? WatchValue{fmt::format("{}", *result), *result ? 1.0 : 0.0} : WatchValue{};
     }
     if (!watchable.variable) {

@@ -88,7 +88,8 @@ void add_conditions(std::vector<Watchable>& all, const BoundLaunch& bound) {
                 };
                 if (!condition || std::ranges::any_of(all, is_variable)) continue;
                 const auto start = static_cast<size_t>(written.text.data() - source.data());
-                const auto line = static_cast<int>(std::count(source.data(), written.text.data(), '\n')) + 1;
+                const auto line =
+                    static_cast<int>(std::ranges::count(std::string_view(source).substr(0, start), '\n')) + 1;
                 all.push_back({{std::regex_replace(std::string(written.text), spaces, " "), line},
                                line,
                                start,

@@ -28,6 +28,14 @@ WARPLENS_WIDE Mask lanes_passing(const Op& op, const Row* registers) {
         });
 }
 
+/// The same for one lane, as a CPU function has. A wide load of a value that was just stored alone has to wait for it.
+Mask first_lane_passing(const Op& op, const Row* registers) {
+    const u64 sign =
+        op.compares ? lower_half(registers[op.in[0]][0], op.sign_bit) - lower_half(registers[op.in[1]][0], op.sign_bit)
+                    : registers[op.guard][0] << 63;
+    return static_cast<Mask>(sign >> 63);
+}
+
 /// How far the counter of a loop's `test` is from its limit, in the lane where it is nearest.
 WARPLENS_WIDE i64 least_gap(const Op& test, const Row* registers, Mask lanes) {
     const u64* const counters = registers[test.in[0]].data();
@@ -93,7 +101,8 @@ void Machine::run_group(Warp& warp, Group group) {
         Mask active = lanes;
         if (op.guard != slot::discard) {
             if (warp.has_undefined && op.code == OpCode::branch) undefined_->decide(warp, op, lanes);
-            active &= lanes_passing(op, registers) ^ (op.guard_negated ? all_lanes : 0);
+            active &= (lanes == 1 ? first_lane_passing(op, registers) : lanes_passing(op, registers)) ^
+                      (op.guard_negated ? all_lanes : 0);
         }
         ++pc;
         if (active == 0) continue;
@@ -122,14 +131,14 @@ void Machine::run_group(Warp& warp, Group group) {
 }
 
 inline bool Machine::loop_back(Warp& warp, const Op& op, Mask lanes) {
-    if (has_lane(ended_warps_, warp.index)) {
-        warp.alive &= ~lanes;
-        return false;
-    }
     ++warp.back_edges;
     ++clock_;
     LoopWatch& watch = loops_[warp.index];
     const bool is_watched = warp.back_edges >= LoopWatch::first_iteration;
+    if (is_watched && has_lane(ended_warps_, warp.index)) {
+        warp.alive &= ~lanes;
+        return false;
+    }
     if (is_watched) watch.looped(warp, program_, op, lanes, changes_);
     const Mask spent = count_step(warp, lanes, bound_.max_steps);
     if (is_watched && (watch.is_endless() || (spent != 0 && watch.is_stuck(changes_)))) {

@@ -51,7 +51,7 @@ public:
 
     /// Makes the running block end at its next loop iteration, as a step limit would but without a report.
     void halt() { halted_ = true; }
-    /// Makes one of its warps exit at its next loop iteration.
+    /// Makes one of its warps exit from any long loop.
     void end_warp(u32 warp) { ended_warps_ |= lane_bit(warp); }
 
 private:

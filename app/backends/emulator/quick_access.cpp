@@ -125,7 +125,7 @@ WARPLENS_WIDE bool Memory::try_moving_runs(const Op& op, Recent& recent, Row* re
         usage.begin_plain_use(region, warp, pattern.lanes, pattern.bytes, stores);
     if (pattern.run_count == 0) pattern.find_runs();
     fetch_ahead({place.start, place.bytes}, offset, last_offset);
-    if (!use || !lies_in(pattern, op, registers[op.address], pointer)) return false;
+    if (!use || (pattern.lanes != 1 && !lies_in(pattern, op, registers[op.address], pointer))) return false;
 
     u8* const first = place.start + u64{warp} * warp_size * place.thread_stride + offset;
     if (stores) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <cmath>
 #include "core/region.h"
 
 namespace warplens {
@@ -39,6 +40,7 @@ struct Value {
 
     [[nodiscard]] bool is_computed() const { return kind >= ValueKind::sum; }
     [[nodiscard]] bool is_written() const { return kind == ValueKind::stored || kind == ValueKind::updated; }
+    [[nodiscard]] bool is_finite() const { return std::isfinite(to_double(type, bits)); }
     [[nodiscard]] std::string text() const { return format_value(type, bits); }
 };
 

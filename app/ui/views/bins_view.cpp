@@ -33,6 +33,8 @@ std::vector<Bin> bins_of(const Frame& frame, size_t output) {
         const double value = number_at(shape.type, &values[index * shape.element_bytes()]);
         bins.push_back({value, intended == all_intended.end() ? value : intended->second[index].value_or(value),
                         records[index].count});
+        // Its cell says what it holds. No bar could.
+        if (!std::isfinite(value)) bins.back().intended = 0;
     }
     return bins;
 }
@@ -63,7 +65,7 @@ void draw_bar(const Bin& bin, const Rect& foot, float unit) {
         return Rect{{foot.min.x, foot.max.y - unit * static_cast<float>(to)},
                     {foot.max.x, foot.max.y - unit * static_cast<float>(from)}};
     };
-    const double value = std::fmax(bin.value, 0);
+    const double value = std::isfinite(bin.value) ? std::fmax(bin.value, 0) : 0;
     const double top = std::fmax(bin.intended, value);
     if (unit < px(smallest_brick) || value != std::floor(value) || top != std::floor(top)) {
         draw_cell(part(0, value), Look::solid);
@@ -93,7 +95,7 @@ Footer draw_bins(const Frame& frame, Rect rect, const Gesture& gesture) {
     double tallest = 1;
     double total = 0;
     for (const Bin& bin : bins) {
-        tallest = std::fmax(tallest, std::fmax(bin.value, bin.intended));
+        if (std::isfinite(bin.value)) tallest = std::fmax(tallest, std::fmax(bin.value, bin.intended));
         total += bin.value;
     }
     const auto unit = static_cast<float>((rect.height() - px(8)) / tallest);

@@ -205,6 +205,7 @@ private:
             const std::optional<size_t> buffer = frame.bound().buffer_of(value.region);
             const bool is_wrong = buffer && value.is_written() && frame.is_wrong(*buffer, value.element);
             draw_cell(rect, is_bright || is_wrong ? Look::solid : Look::dim, is_wrong ? colour::fault : owner);
+            if (!value.is_finite()) mark_non_finite(rect, value.text());
             if (has_text)
                 cell_text(rect, value.text(), is_bright || is_wrong ? colour::ink : colour::text, widest_[cell.row]);
             if (transcript::is_on() && buffer)

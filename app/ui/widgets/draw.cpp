@@ -108,6 +108,12 @@ void draw_cell(const Rect& rect, Look look, ImU32 owner) {
     }
 }
 
+bool mark_non_finite(const Rect& cell, std::string_view value) {
+    if (value != "nan" && value != "inf" && value != "-inf") return false;
+    draw_cell(cell, value == "nan" ? Look::nan : Look::infinity);
+    return true;
+}
+
 ImU32 ink_on(Look look) {
     return look == Look::solid || look == Look::rewritten || look == Look::stray ? colour::ink : colour::text;
 }
@@ -132,10 +138,7 @@ std::string rounded_to_fit(std::string number, float width) {
 
 void cell_text(const Rect& cell, std::string_view value, ImU32 ink, size_t widest) {
     constexpr float least_pixels = 6.5F;
-    if (value == "nan" || value == "inf" || value == "-inf") {
-        draw_cell(cell, value == "nan" ? Look::nan : Look::infinity);
-        ink = colour::ink;
-    }
+    if (mark_non_finite(cell, value)) ink = colour::ink;
     // A pair such as "3,1" takes the text face, whose comma is half as wide.
     const bool is_pair = value.find(',') != std::string_view::npos;
     const float letters = static_cast<float>(std::max({value.size(), widest, size_t{2}})) - (is_pair ? 0.7F : 0);

@@ -106,6 +106,8 @@ void arrow(ImVec2 from, ImVec2 to, ImU32 colour, float thickness);
 /// The looks that the shaders give cells, for legends and for cells that are drawn from a trace.
 enum class Look : u8 { solid, dim, idle, empty, rewritten, missed, stray, wrong, nan, infinity };
 void draw_cell(const Rect& rect, Look look, ImU32 owner = colour::accent);
+/// Gives a cell that holds "nan" or "inf" the look of that. Returns whether it did.
+bool mark_non_finite(const Rect& cell, std::string_view value);
 /// The colour in which text shows well on a cell.
 ImU32 ink_on(Look look);
 /// How wide a cell must be for `cell_text` to show so many letters at a comfortable size.

@@ -85,6 +85,7 @@ private:
     static void paint_cell(const Grid& grid, const Value& value, ImU32 colour, ImU32 ink) {
         const Rect cell = grid.cell(value.element);
         draw_cell(grid.pitch.x < 1 ? cell.inset(-0.5F) : cell, Look::solid, colour);
+        if (!value.is_finite()) mark_non_finite(cell, value.text());
         if (ink != 0 && grid.pitch.x >= px(22)) cell_text(cell, value.text(), ink);
     }
 
@@ -192,6 +193,7 @@ private:
             const Rect cell = grid.cell(stored.element);
             const bool is_bright = !picks_factors || factors.contains(load.stored);
             draw_cell(cell, is_bright ? Look::solid : Look::dim, input == 0 ? colour::muted : scene_.colour_of(input));
+            if (!stored.is_finite()) mark_non_finite(cell, stored.text());
             if (grid.is_close()) cell_text(cell, stored.text(), is_bright ? colour::ink : colour::text, widest);
             grow(loaded_to_[input], cell);
             const Region& tile = frame_.bound().regions[region];
