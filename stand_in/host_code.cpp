@@ -9,6 +9,7 @@
 #include <cstdarg>
 #include <cstdio>
 
+#include <strings.h>
 #include "channel.h"
 #include "lifeline.h"
 #include "sanitizer.h"
@@ -155,6 +156,14 @@ int __real_puts(const char* text);
 int __wrap_puts(const char* text) {
     note_print("printf");
     return __real_puts(text);
+}
+
+// Windows's commands to keep a console open, and to clear it.
+int __real_system(const char* command);
+int __wrap_system(const char* command) {
+    const bool is_for_console =
+        command != nullptr && (strncasecmp(command, "pause", 5) == 0 || strcasecmp(command, "cls") == 0);
+    return is_for_console ? 0 : __real_system(command);
 }
 
 // operator<< of a stream and a string literal.

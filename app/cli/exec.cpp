@@ -8,6 +8,8 @@
 #include "core/inputs/notation.h"
 #include "formats/source_file.h"
 #include "platform/child.h"
+#include "program/compile/nvcc_line.h"
+#include "program/compile/project_folder.h"
 #include "program/native/run_program.h"
 #include "session/document_files.h"
 #include "session/program/compare_launches.h"
@@ -28,7 +30,13 @@ ProgramSource read_program_file(const fs::path& path) {
 
 ProgramSource source_of(const Options& options) {
     ProgramSource source;
+    std::vector<fs::path> files;
     for (const fs::path path : options.files) {
+        const ProjectFolder project = fs::is_directory(path) ? read_project(path) : ProjectFolder{{path}};
+        files.insert(files.end(), project.sources.begin(), project.sources.end());
+        for (const fs::path& folder : project.include_folders) source.include_folders.push_back(fs::absolute(folder));
+    }
+    for (const fs::path& path : files) {
         ProgramSource part = read_program_file(path);
         ProgramSource::File& file = part.files.front();
         if (std::ranges::count(source.files, file.name, &ProgramSource::File::name) > 0)
@@ -56,7 +64,7 @@ int exec_command(const Options& options) {
     launcher.draw_nothing();
     const model::GpuPtr gpu = model::chosen_gpu(launcher, options.gpu);
     source.capability = capability_for(launcher, *gpu);
-    source.fuses_products = options.fuses_products;
+    apply_nvcc_options(options.nvcc_options, source);
     if (!options.reference.empty()) require_reference(source, options.reference);
     platform::catch_interrupts();
     std::stop_source cancel;

@@ -7,6 +7,7 @@
 #include "platform/paths.h"
 #include "platform/private_files.h"
 #include "platform/process.h"
+#include "program/compile/nvcc_line.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::cli {
@@ -34,13 +35,13 @@ void add_backend(CLI::App& command, Options& options) {
 }
 
 void add_exec_options(CLI::App& command, Options& options) {
-    add_value(command, "FILE", options.files, "", "The program's source files. Its own arguments follow --")
+    add_value(command, "FILE", options.files, "",
+              "The program's source files, or its folder. Its own arguments follow --")
         ->required()
         ->take_all();
     add_repeated(command, "-I", options.include_folders, "DIR", "A folder of headers");
     add_repeated(command, "-D,--define", options.defines, "NAME=VALUE", "A macro for the compiler");
-    add_value(command, "--fmad", options.fuses_products, "true|false",
-              "Whether a product is fused with its sum, as nvcc does by default");
+    command.footer("nvcc's own options may stand among these, such as -O3, -std=c++20, -lm and --fmad=false.");
     add_backend(command, options);
     add_value(command, "--report", options.output, "FILE.json", "Write the report as JSON too");
     add_value(command, "--reference", options.reference, "NAME",
@@ -181,15 +182,17 @@ int dispatch(int argc, char** argv) {
         ->required();
     add_value(calibrate, "-o,--output", options.output, "FILE.json", "The file to write, for --gpu")->required();
     record.add_flag("--keep", options.keeps, "Time only what the file lacks, on the same kind of GPU");
+    std::vector<std::string> words(argv + 1, argv + argc);
     // What follows -- is the program's own.
-    const std::span<char*> words(argv, argc);
-    const auto dashes = std::ranges::find(words, std::string_view("--"));
-    if (dashes != words.end() && std::find(words.begin(), dashes, std::string_view("exec")) != dashes) {
-        options.program_arguments.assign(dashes + 1, words.end());
-        argc = static_cast<int>(dashes - words.begin());
+    const auto dashes = std::ranges::find(words, "--");
+    if (std::find(words.begin(), dashes, "exec") != dashes) {
+        if (dashes != words.end()) options.program_arguments.assign(dashes + 1, words.end());
+        words.erase(dashes, words.end());
+        options.nvcc_options = take_nvcc_options(words);
     }
     try {
-        app.parse(argc, argv);
+        std::ranges::reverse(words);  // As CLI11 takes them.
+        app.parse(words);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_clean : exit_unusable;
     }

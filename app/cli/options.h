@@ -29,7 +29,6 @@ struct Options {
     bool json = false;
     bool samples = false;
     bool checks_all = false;
-    bool fuses_products = true;
     bool large = false;
     bool csv = false;
     bool cold = false;
@@ -53,6 +52,7 @@ struct Options {
     size_t hints = 0;
     std::vector<std::string> files;
     std::vector<std::string> include_folders;
+    std::vector<std::string> nvcc_options;
     std::vector<std::string> program_arguments;
     u32 time_limit = limits::program_seconds;
     std::string answer;

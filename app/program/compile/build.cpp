@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "compiler/nvrtc/nvrtc.h"
+#include "compiler/source/tokens.h"
 #include "core/limits.h"
 #include "platform/child.h"
 #include "platform/paths.h"
@@ -29,9 +31,16 @@ constexpr const char* host_flags =
     "-Xcompiler=-Og,-fno-inline,-fno-tree-dce,-fno-dce,-fno-tree-dse,-fno-dse,-fno-ipa-pure-const,-fno-ipa-modref,"
     "-fno-ipa-reference-addressable,-fstack-clash-protection,-Wformat,-Wlarger-than=1048575,-U_FORTIFY_SOURCE,"
     "-D_GLIBCXX_ASSERTIONS,-D_GLIBCXX_SANITIZE_VECTOR";
+/// For -O1 and up. Each call still has its own place in the code, from which its line is found.
+constexpr const char* optimised_host_flags =
+    "-Xcompiler=-O2,-finline,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf";
+/// For a program that does not compile without: what Visual Studio and older toolkits would have given it.
+constexpr const char* supplied_headers =
+    "-I../stand_in/supplied --pre-include ../stand_in/supplied/visual_studio.h --pre-include "
+    "../stand_in/supplied/older_cuda.h";
 /// stand_in/host_code.cpp, clock.cpp and vectors.cpp have what stands in for the wrapped functions.
 constexpr const char* link_flags =
-    "-pthread -ldl -Wl,--wrap=free,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,--wrap=printf,--wrap=puts,"
+    "-pthread -ldl -Wl,--wrap=free,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,--wrap=printf,--wrap=puts,--wrap=system,"
     "--wrap=_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc,--wrap=clock_gettime,--wrap=timespec_get,"
     "--wrap=gettimeofday,--wrap=clock,--wrap=time,--wrap=omp_get_wtime,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,"
     "--wrap=_ZNSt6chrono3_V212system_clock3nowEv,--wrap=pthread_cond_clockwait,--wrap=pthread_cond_timedwait,"
@@ -65,6 +74,16 @@ std::string escaped(const std::string& text) {
     return octal;
 }
 
+/// Visual Studio allows `void main`.
+std::string with_int_main(std::string text) {
+    std::vector<Token> tokens = tokenize(text);
+    std::erase_if(tokens, [](const Token& token) { return !token.is_code(); });
+    const auto found = std::ranges::search(tokens, std::array{"void", "main", "("}, {}, &Token::text);
+    if (found.empty()) return text;
+    text.insert(static_cast<size_t>(found[1].text.data() - text.data()), "warplens_");
+    return text + "\nint main(int count, char** words) { warplens_start(warplens_main, count, words); }\n";
+}
+
 /// The files in a rule for make, in which a backslash keeps a space.
 std::vector<std::string> files_in_rule(std::string_view rule) {
     std::vector<std::string> files(1);
@@ -83,8 +102,11 @@ std::vector<std::string> files_in_rule(std::string_view rule) {
 struct Toolchain {
     explicit Toolchain(const fs::path& nvcc_path) : nvcc(nvcc_path), compiler(nvcc_path.parent_path() / "g++") {
         if (!fs::exists(compiler)) compiler = platform::find_on_path("g++").value_or("g++");
-        for (const auto& entry : fs::directory_iterator(platform::data_path("stand_in")))
-            stand_in[entry.path().filename().string()] = read_file(entry.path());
+        const fs::path folder = platform::data_path("stand_in");
+        for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+            if (entry.is_regular_file())
+                stand_in[entry.path().lexically_relative(folder).string()] = read_file(entry.path());
+        }
     }
 
     /// Changes with any tool, with their environment, and with the stand-in.
@@ -107,12 +129,13 @@ struct Toolchain {
 /// One run of the compiler and the linker.
 class Builder {
 public:
-    Builder(const ProgramSource& source, const Toolchain& tools, SanitizerFlags sanitizer, const std::stop_token& stop)
-        : source_(source), tools_(tools), sanitizer_(sanitizer), stop_(stop) {}
+    Builder(const ProgramSource& source, const Toolchain& tools, SanitizerFlags sanitizer, bool supplies_headers,
+            const std::stop_token& stop)
+        : source_(source), tools_(tools), sanitizer_(sanitizer), supplies_headers_(supplies_headers), stop_(stop) {}
 
     CompilerOutput run() {
         make_folder(folder_);
-        make_folder(scratch_.path() / "stand_in");
+        make_folder(scratch_.path() / "stand_in" / "supplied");
         headers_.lay_out(folder_);
         // Such as that of --options-file.
         for (const std::string& flag : compiler_environment().flags) {
@@ -200,6 +223,10 @@ private:
         for (size_t folder = 0; folder < searched_folders; ++folder)
             append(command, fmt::format("-I{0} -Xcompiler=-fmacro-prefix-map={0}/=", link_name(folder)));
         command.emplace_back("-I.");
+        command.insert(command.end(), source_.flags.begin(), source_.flags.end());
+        if (supplies_headers_)
+            append(command,
+                   extension_of(source_.files[index].name) == ".c" ? "-I../stand_in/supplied" : supplied_headers);
         if (!source_.fuses_products) command.emplace_back("--fmad=false");
         if (headers_.is_named("omp.h")) command.emplace_back("-Xcompiler=-fopenmp");
         return command;
@@ -233,13 +260,15 @@ private:
                                   source.text.find("<<<") == std::string::npos;
         const std::string stem = fmt::format("source{}", index);
         const std::string file = stem + (is_host_code ? ending : ".cu");
+        const std::string text = headers_.for_compiler(source.text);
         write_file(folder_ / file, fmt::format("{}#line 1 \"{}\"\n{}", source_.definitions(), escaped(source.name),
-                                               headers_.for_compiler(source.text)));
+                                               supplies_headers_ ? with_int_main(text) : text));
 
         if (!is_host_code)
             optimising_.push_back(std::async(std::launch::async, [this, index] { return optimise(index); }));
         Words command = command_for(index, fmt::format("-c {0} {1} {2} {3} -o {4}.o -MD -MF {4}.d", device_flags,
                                                        host_flags, sanitizer_.compile, file, stem));
+        if (source_.optimises_host) append(command, optimised_host_flags);
         if (!is_host_code) append(command, "--pre-include ../stand_in/tex.cuh");
         const Finished finished = execute(command);
         if (!finished.succeeded) throw_compile_error(source_, finished.log);
@@ -268,7 +297,8 @@ private:
         command.insert(command.end(), objects.begin(), objects.end());
         append(command, sanitizer_.link);
         append(command, link_flags);
-        if (headers_.is_named("omp.h")) command.emplace_back("-fopenmp");
+        if (headers_.is_named("omp.h") || std::ranges::count(source_.flags, "-Xcompiler=-fopenmp") > 0)
+            command.emplace_back("-fopenmp");
         Finished finished = execute(command);
         if (finished.succeeded) return;
 
@@ -278,6 +308,7 @@ private:
             stubs += fmt::format("extern \"C\" void {0}() {{ warplens_refuse(\"{0}\"); }}\n", name);
         write_file(folder_ / "refused.cpp", stubs);
         command.emplace_back("refused.cpp");
+        command.insert(command.end(), source_.libraries.begin(), source_.libraries.end());
         finished = execute(command);
         if (!finished.succeeded) throw_link_error(source_, finished.log);
     }
@@ -285,6 +316,7 @@ private:
     const ProgramSource& source_;
     const Toolchain& tools_;
     SanitizerFlags sanitizer_;
+    bool supplies_headers_;
     const std::stop_token& stop_;
     std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
     platform::TemporaryFolder scratch_;
@@ -297,7 +329,8 @@ private:
 std::string key_of(const ProgramSource& source, const Toolchain& tools, SanitizerFlags sanitizer) {
     Words parts{tools.key(),       device_flags,   host_flags,          link_flags,
                 sanitizer.compile, sanitizer.link, source.definitions()};
-    parts.push_back(fmt::format("{} {}", source.capability, source.fuses_products));
+    parts.push_back(fmt::format("{} {} {}", source.capability, source.fuses_products, source.optimises_host));
+    parts.insert(parts.end(), {joined(source.flags, " "), joined(source.libraries, " ")});
     for (const ProgramSource::File& file : source.files)
         parts.insert(parts.end(), {file.name, quick_digest(file.text)});
     for (const auto& [name, text] : source.headers) parts.insert(parts.end(), {name, quick_digest(text)});
@@ -311,15 +344,19 @@ CompilerOutput find_or_compile(const ProgramSource& source, const Toolchain& too
     constexpr int most_tries = 3;
     const std::string key = key_of(source, tools, sanitizer);
     if (std::optional<CompilerOutput> known = find_build(key)) return std::move(*known);
+    bool supplies_headers = false;
     for (int tries = 1;; ++tries) {
-        Builder builder(source, tools, sanitizer, stop);
+        Builder builder(source, tools, sanitizer, supplies_headers, stop);
         try {
             CompilerOutput output = builder.run();
             const bool is_stale = builder.was_overtaken_by_edit();
             if (!is_stale) keep_build(key, output, builder.inputs());
             if (!is_stale || tries == most_tries) return output;
-        } catch (const InputError&) {
-            if (tries == most_tries || !builder.was_overtaken_by_edit()) throw;
+        } catch (const InputError& error) {
+            if (tries < most_tries && builder.was_overtaken_by_edit()) continue;
+            // They come only now, so that a name of theirs can never clash with one of a program that needs none.
+            if (dynamic_cast<const CompileError*>(&error) == nullptr || std::exchange(supplies_headers, true)) throw;
+            --tries;
         }
     }
 }

@@ -94,6 +94,31 @@ Message feature_of(const std::string& name) {
     return "";
 }
 
+/// One warning for all that stand_in/supplied/older_cuda.h has stood in for.
+void add_dropped_names(const std::string& log, OwnFiles& files, ProgramTrace& trace) {
+    static const std::regex dropped(R"(warplens dropped: (.*?) -> (\w+(\(.*?\))?))");
+    std::vector<SourceLine> lines;
+    std::vector<std::string> changes;
+    for (const Remark& remark : remarks_in(log)) {
+        std::smatch names;
+        const std::optional<OwnFile> file =
+            std::regex_search(remark.text, names, dropped) ? files.find(remark.path) : std::nullopt;
+        if (!file) continue;
+        const std::string change = names[1].str() + " → " + names[2].str();
+        if (std::ranges::count(changes, change) == 0) changes.push_back(change);
+        if (std::ranges::count(lines, SourceLine{file->index, remark.line}) == 0)
+            lines.push_back({file->index, remark.line});
+    }
+    if (lines.empty()) return;
+    trace.findings.push_back(
+        {.kind = FindingKind::compiler_warning,
+         .severity = Severity::warning,
+         .line = lines.front(),
+         .related = {lines.begin() + 1, lines.end()},
+         .message = tr("The program uses what CUDA 13 has dropped. It runs here, but nvcc 13 would refuse it."),
+         .fix = tr("Replace: {}.", joined(changes, "; "))});
+}
+
 }  // namespace
 
 InputError refusal_of_feature(const std::string& where, const std::string& name) {
@@ -117,6 +142,12 @@ void throw_compile_error(const ProgramSource& source, const std::string& log) {
             throw InputError(
                 tr("{}: warplens does not support {}", where,
                    tr("texture references, which CUDA 12 removed. Use a texture object, in a whole program")));
+        static const std::regex unsynced(
+            R"re(identifier "(__shfl|__shfl_up|__shfl_down|__shfl_xor|__any|__all|__ballot)" is undefined)re");
+        if (std::smatch call; std::regex_search(remark.text, call, unsynced))
+            throw InputError(tr(
+                "{0}: today's GPUs have no {1}. Use {1}_sync, whose first argument names the lanes: 0xffffffff for all",
+                where, call[1].str()));
         diagnostics.push_back({remark.path == source.files.front().name ? remark.line : 0, true, remark.text});
     }
     constexpr size_t longest_shown = 6000;
@@ -161,6 +192,7 @@ std::set<std::string> missing_cuda_functions(const std::string& log) {
 }
 
 void add_compiler_warnings(const std::string& log, OwnFiles& files, ProgramTrace& trace) {
+    add_dropped_names(log, files, trace);
     static const std::regex large_array(R"(size of '(\w+)' (\d{1,18}) bytes)");
     constexpr size_t most_warnings = 10;
 

@@ -43,6 +43,22 @@ fs::path real_place(const fs::path& file) {
     return fs::weakly_canonical(file.parent_path(), ignored) / file.filename();
 }
 
+/// A file's path from `folder`, with the letters that it has on disk.
+std::optional<fs::path> in_any_case(const fs::path& folder, const fs::path& name) {
+    std::error_code ignored;
+    fs::path found;
+    for (const fs::path& part : name) {
+        fs::path spelled = part;
+        for (fs::directory_iterator entry(folder / found, ignored), end;
+             entry != end && !fs::exists(folder / found / spelled, ignored); entry.increment(ignored)) {
+            if (lower_case(entry->path().filename().string()) == lower_case(part.string()))
+                spelled = entry->path().filename();
+        }
+        found /= spelled;
+    }
+    return fs::is_regular_file(folder / found, ignored) ? std::optional(found) : std::nullopt;
+}
+
 }  // namespace
 
 OwnHeaders::OwnHeaders(const ProgramSource& source, BuildInputs& inputs)
@@ -62,7 +78,8 @@ OwnHeaders::OwnHeaders(const ProgramSource& source, BuildInputs& inputs)
 
 void OwnHeaders::follow_includes(std::string_view text, const std::optional<Place>& beside) {
     for (const std::string_view line : split(text, '\n')) {
-        for (const fs::path name : headers_named_in(line)) {
+        for (const std::string_view written : headers_named_in(line)) {
+            const fs::path name = spelled_on_disk(std::string(written), beside);
             if (name.is_absolute()) {
                 unread_.push_back({folders_.size() - 1, name.relative_path()});
                 continue;
@@ -72,6 +89,36 @@ void OwnHeaders::follow_includes(std::string_view text, const std::optional<Plac
             for (const size_t folder : searched_) unread_.push_back({folder, name});
         }
     }
+}
+
+std::string OwnHeaders::spelled_on_disk(const std::string& name, const std::optional<Place>& beside) {
+    static const std::set<std::string> elsewhere{"windows.h",
+                                                 "conio.h",
+                                                 "stdio.h",
+                                                 "stdlib.h",
+                                                 "math.h",
+                                                 "string.h",
+                                                 "time.h",
+                                                 "iostream",
+                                                 "cuda.h",
+                                                 "cuda_runtime.h",
+                                                 "device_launch_parameters.h"};
+    std::string slashed = name;
+    std::ranges::replace(slashed, '\\', '/');
+    std::vector<fs::path> folders;
+    if (beside) folders.push_back(folders_[beside->folder] / beside->path.parent_path());
+    for (const size_t folder : searched_) folders.push_back(folders_[folder]);
+    std::error_code ignored;
+    std::string found = elsewhere.contains(lower_case(slashed)) ? lower_case(slashed) : slashed;
+    for (const fs::path& folder : folders) {
+        if (fs::is_regular_file(folder / name, ignored)) return name;
+        const std::optional<fs::path> own = in_any_case(folder, slashed);
+        if (!own) continue;
+        inputs_.note(folder / name);
+        found = own->string();
+    }
+    if (found != name) respelled_[name] = found;
+    return found;
 }
 
 void OwnHeaders::visit(const Place& place) try {
@@ -103,6 +150,12 @@ std::string OwnHeaders::through_root_link(std::string_view tidied) const {
             const auto start = static_cast<size_t>(names[0].data() - line.data());
             redirected += fmt::format("{}{}/", line.substr(0, start), link_name(folders_.size() - 1));
             line.remove_prefix(start);
+        }
+        if (const auto other = names.empty() ? respelled_.end() : respelled_.find(names[0]);
+            other != respelled_.end() && !names[0].starts_with('/')) {
+            const auto start = static_cast<size_t>(names[0].data() - line.data());
+            redirected.append(line.substr(0, start)).append(other->second);
+            line.remove_prefix(start + names[0].size());
         }
         redirected.append(line).push_back('\n');
     }

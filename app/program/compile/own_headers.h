@@ -22,7 +22,7 @@ public:
     /// Whether some file of the program names that header.
     [[nodiscard]] bool is_named(const std::string& header) const { return names_.contains(header); }
 
-    /// Tidied, and with each absolute #include leading through the link to the root.
+    /// Tidied, and with each absolute #include leading through the link to the root, and the others spelled as on disk.
     [[nodiscard]] std::string for_compiler(std::string_view text) const;
 
 private:
@@ -34,12 +34,15 @@ private:
 
     void follow_includes(std::string_view text, const std::optional<Place>& beside);
     void visit(const Place& place);
+    /// Windows takes backslashes, and letters of either case.
+    std::string spelled_on_disk(const std::string& name, const std::optional<Place>& beside);
     [[nodiscard]] std::string through_root_link(std::string_view tidied) const;
 
     std::vector<std::filesystem::path> folders_;
     std::vector<size_t> searched_;  ///< The folders in which an #include looks, apart from those of libraries.
     BuildInputs& inputs_;
     std::set<std::string> names_;
+    std::map<std::string, std::string, std::less<>> respelled_;
     /// For each folder, the headers that it leads to: the real place of each, and the path that was taken.
     std::vector<std::map<std::filesystem::path, std::filesystem::path>> found_;
     std::vector<Place> unread_;

@@ -21,6 +21,10 @@ struct ProgramSource {
     int capability = 90;                         ///< Of the GPU that it runs on or is estimated for, as in sm_90.
     bool fuses_products = true;                  ///< As nvcc does without --fmad=false.
 
+    bool optimises_host = false;         ///< As with -O1 and up.
+    std::vector<std::string> flags;      ///< Further ones for nvcc.
+    std::vector<std::string> libraries;  ///< As -l and -L, for what neither the program nor warplens defines.
+
     /// The files' folders, the others, those of the environment, and last the root, for absolute includes.
     [[nodiscard]] std::vector<std::filesystem::path> folders() const;
     /// `defines`, as lines of code.
