@@ -97,5 +97,12 @@ int main() {
                     "Use __shfl_down_sync");
 }
 
+TEST(DeviceFunction, WithNoBodyIsCalledThat) {
+    EXPECT_MENTIONS(refusal_of([] {
+                        emulator_launcher().run(body_spec("out[t] = twice(t);", 1, 1, "__device__ int twice(int); "));
+                    }),
+                    "line 2 calls twice(int), a __device__ function whose body is not in this file");
+}
+
 }  // namespace
 }  // namespace warplens::testing

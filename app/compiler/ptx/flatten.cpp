@@ -471,6 +471,9 @@ private:
             emit(in.line, "st", {"u32"}, {in_memory(call.results.at(0)), result});
         } else if (call.callee == "__assertfail") {
             emit(in.line, "assertfail", {}, {argument(0)});
+        } else if (call.callee.starts_with("_Z") && !demangled(call.callee).starts_with("cuda")) {
+            throw InputError(tr("line {} calls {}, a __device__ function whose body is not in this file or its headers",
+                                in.line, demangled(call.callee)));
         } else {
             throw InputError(tr("line {}: warplens does not support {}", in.line,
                                 tr("calling {} on the device", demangled(call.callee))));
