@@ -1,4 +1,5 @@
 #include "render/map_textures.h"
+#include <algorithm>
 #include <ranges>
 #include "core/finding.h"
 

@@ -5,6 +5,8 @@
 #include "base/text_file.h"
 #include "compiler/ptx/kernel.h"
 #include "compiler/ptx/parser.h"
+#include "compiler/references/references.h"
+#include "compiler/source/conditions.h"
 #include "compiler/source/device_code.h"
 #include "compiler/source/shared_probes.h"
 #include "core/inputs/notation.h"
@@ -37,7 +39,13 @@ void fuzz_ptx(const std::string& text) {
 void fuzz_source(const std::string& bytes) {
     const Code code{.file_name = "k.cu", .text = decode_text(bytes)};
     may_refuse([&] { add_shared_probes(extract_device_code(code).code.text, "probe"); });
-    host::read_program(code);
+    conditions_in(code.text);
+    for (const host::KernelName& kernel : host::read_program(code).kernels) {
+        Code with_kernel = code;
+        with_kernel.kernel = kernel.name;
+        for (const std::string& name : fitting_references(with_kernel))
+            may_refuse([&] { reference_code(with_kernel, name); });
+    }
 }
 
 void fuzz_arguments(const std::string& text) {

@@ -1,5 +1,7 @@
 // A launch against a function or a kernel of the learner's own code.
+#include "base/files.h"
 #include "compiler/references/references.h"
+#include "compiler/source/conditions.h"
 #include "core/finding.h"
 #include "core/inputs/notation.h"
 #include "session/document_files.h"
@@ -175,6 +177,23 @@ __global__ void other(const float* in, float* out, int n) { out[0] = in[0]; })")
         doubling("void plain(float* in, float* out, int n) { for (int i = 0; i <= n; i++) out[i] = in[i]; }"));
     EXPECT_EQ(kinds_of(overrun), Kinds{});
     EXPECT_MENTIONS(overrun.report.comparison.str(), "plain has a fault of its own");
+}
+
+TEST(OwnReferences, AndConditionsAreLookedForWithoutHarmInCodeThatIsHalfTyped) {
+    const std::string text = read_file(test_data("data/wrong_numbers/blur-drops-last-row.cu"));
+    size_t references = 0;
+    size_t statements = 0;
+    for (size_t length = 0; length < text.size(); length += 2) {
+        for (const std::string& broken :
+             {text.substr(0, length), text.substr(0, length) + text.substr(std::min(length + 5, text.size()))}) {
+            const Code code{.file_name = "own.cu", .text = broken, .kernel = "blur"};
+            for (const std::string& name : fitting_references(code))
+                references += refusal_of([&] { reference_code(code, name); }).empty() ? 1 : 0;
+            statements += conditions_in(broken).size();
+        }
+    }
+    EXPECT_GT(references, 300);
+    EXPECT_GT(statements, 3000);
 }
 
 TEST(OwnReferences, AreKeptInAScene) {

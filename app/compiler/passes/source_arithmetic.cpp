@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include <ranges>
 #include "compiler/passes/passes.h"
 
 namespace warplens::ptx {
