@@ -84,10 +84,7 @@ Message summarise(const RunResult& result, const SummaryStyle& style) {
     if (const Finding* loop = find_kind(result.report.findings, FindingKind::step_limit))
         return tr("The launch was stopped in the loop or recursion on line {}.", loop->line());
 
-    const auto outranks_values = [](const Finding& it) {
-        return !is_about_values(it.kind) && it.kind != FindingKind::unwritten_output;
-    };
-    if (result.report.is_compared && std::ranges::none_of(result.report.findings, outranks_values))
+    if (result.report.is_compared && std::ranges::all_of(result.report.findings, is_about_results, &Finding::kind))
         return result.report.comparison;
     // The sentence is "<subject>: <what became of the output>, <one more remark>."
     const std::string_view noun = style.counts_pixels ? "pixel" : "element";

@@ -102,9 +102,7 @@ std::vector<std::map<size_t, i64>> orders_to_try(const BoundLaunch& bound) {
 
 /// What keeps a reference's results from counting. Null for nothing.
 const Finding* fault_in(const RunResult& reference) {
-    const auto found = std::ranges::find_if(reference.report.findings, [](const Finding& it) {
-        return it.severity == Severity::error && it.kind != FindingKind::unwritten_output && !is_about_values(it.kind);
-    });
+    const auto found = std::ranges::find_if(reference.report.findings, &Finding::spoils_values);
     return found == reference.report.findings.end() ? nullptr : &*found;
 }
 

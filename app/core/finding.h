@@ -57,6 +57,11 @@ constexpr bool is_about_values(FindingKind kind) {
            kind == FindingKind::integer_overflow || kind == FindingKind::not_a_number;
 }
 
+/// Whether it is about the values, or about output that is left unwritten. Neither comes of a bad access.
+constexpr bool is_about_results(FindingKind kind) {
+    return is_about_values(kind) || kind == FindingKind::unwritten_output;
+}
+
 /// The name in reports: "out-of-bounds".
 std::string_view id_of(FindingKind kind);
 /// Whether it is the id of a kind that a launch can have.

@@ -1,6 +1,12 @@
 #include "launch/run_result.h"
 
+#include "core/finding.h"
+
 namespace warplens {
+
+bool Finding::spoils_values() const {
+    return severity == Severity::error && !is_about_results(kind);
+}
 
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind) {
     u64 count = 0;

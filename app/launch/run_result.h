@@ -35,6 +35,8 @@ struct Finding {
     bool rests_on_guess = false;  ///< It is a warning for that reason alone, and an error in the launch as it ran.
 
     [[nodiscard]] int line() const { return culprits.empty() ? 0 : culprits.front().line; }
+    /// A read that is dropped, unset or raced for gives values that the kernel never meant to compute with.
+    [[nodiscard]] bool spoils_values() const;
 };
 
 u64 total_count(const std::vector<Finding>& findings, FindingKind kind);

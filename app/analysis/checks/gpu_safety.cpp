@@ -14,8 +14,8 @@ Message why_not_guarded(const CheckReport& report) {
 
 const Finding* harmful_finding(const CheckReport& report) {
     for (const Finding& finding : report.findings) {
-        const bool harmless = finding.kind == FindingKind::unwritten_output || is_about_values(finding.kind);
-        if ((finding.severity == Severity::error || finding.rests_on_guess) && !harmless) return &finding;
+        if ((finding.severity == Severity::error || finding.rests_on_guess) && !is_about_results(finding.kind))
+            return &finding;
     }
     return nullptr;
 }

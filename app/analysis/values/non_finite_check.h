@@ -29,7 +29,7 @@ bool is_nan_computed(const RunResult& result);
 /// Sets CheckReport::non_finite.
 void note_non_finite_values(RunResult& result);
 
-/// "line 8 overflows to inf in block 0, thread 5: 3e+38 * 2".
+/// "... computes 3e+38 * 2 on line 8, which overflows to inf", after the name of the thread.
 Message describe(const NonFiniteStep& step, const LaunchConfig& launch);
 Message fix_for(const NonFiniteOrigin& origin);
 Finding nan_finding(const BoundLaunch& bound, const NonFiniteOrigin& origin);

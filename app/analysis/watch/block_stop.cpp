@@ -61,7 +61,7 @@ void StopRecorder::assigned(const WarpAt& at, u32 variable, const Row& values) {
     known.bits.resize(held_.size());
     known.is_set.resize(held_.size());
     known.is_set[at.warp] |= lanes;
-    if (lanes == ~Mask{0}) {
+    if (lanes == all_lanes) {
         known.bits[at.warp] = values;
     } else {
         for (const u32 lane : Lanes{lanes}) known.bits[at.warp][lane] = values[lane];
@@ -82,7 +82,7 @@ void StopRecorder::tested(const WarpAt& at, u32 instruction, Mask found_true) {
 void StopRecorder::line_entered(const WarpAt& at, CodePlace place) {
     const bool is_the_line = at.line == stop_.place.line;
     Mask leaving = 0;
-    for (const u32 lane : Lanes{at.lanes & ~held_[at.warp] & (is_the_line ? ~Mask{0} : visiting_[at.warp])}) {
+    for (const u32 lane : Lanes{at.lanes & ~held_[at.warp] & (is_the_line ? all_lanes : visiting_[at.warp])}) {
         LineVisit& visit = visits_[at.warp * warp_size + lane];
         if (is_the_line ? visit.starts_anew(place) : visit.ends_at(place)) {
             visit.is_open = false;
@@ -121,7 +121,7 @@ void StopRecorder::barrier_released() {
     std::ranges::fill(visiting_, 0);
     is_over_ = stop_.threads_arrived() > 0;
     if (!is_over_) return;
-    std::ranges::fill(held_, ~Mask{0});
+    std::ranges::fill(held_, all_lanes);
     end_block();
 }
 

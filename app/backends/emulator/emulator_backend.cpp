@@ -42,11 +42,7 @@ RunResult run_checks(const LaunchPtr& launch, const RunPlan& plan, const RunCont
         if (const auto origin = find_origin(bound, NonFinite::nan, control.stop))
             report.findings.push_back(nan_finding(bound, *origin));
     }
-    // A read that is dropped, unset or raced for gives values that the kernel never meant to compute with.
-    const auto spoils_values = [](const Finding& it) {
-        return it.severity == Severity::error && !is_about_values(it.kind) && it.kind != FindingKind::unwritten_output;
-    };
-    if (std::ranges::any_of(report.findings, spoils_values))
+    if (std::ranges::any_of(report.findings, &Finding::spoils_values))
         std::erase_if(report.findings, [](const Finding& it) { return is_about_values(it.kind); });
     std::ranges::stable_sort(report.findings, {}, &Finding::kind);
     report.is_checked = true;

@@ -64,7 +64,7 @@ DeclaredParameter read_parameter(Tokens tokens) {
     return parameter;
 }
 
-/// Whether the body shows a store through that name, or hands out the address of an element.
+/// Whether the body shows a store through that name, by an operator or by a call such as atomicAdd.
 bool stores_through(Tokens body, std::string_view name) {
     static const std::regex storing("[-+*/%&|^]?=|atomic.*|memset|memcpy|fill|assign");
     const auto text = [&](size_t at) { return at < body.size() ? std::string(body[at].text) : ""; };

@@ -15,7 +15,8 @@ bool is_any(std::string_view text, std::initializer_list<std::string_view> texts
     return std::ranges::count(texts, text) > 0;
 }
 
-/// The code, with && and its kin as one token each. The angles of casts and templates become brackets.
+/// The code, with && and its kin as one token each. The angles of casts and templates are marked as literals, so that
+/// they are not taken for comparisons.
 std::vector<Token> operators_of(std::string_view source) {
     std::vector<Token> tokens;
     for (const Token& token : tokenize(source)) {

@@ -48,7 +48,8 @@ CheckReport compare(Launcher& launcher, const ProgramLaunch& launch, const Code&
 void require_reference(const ProgramSource& source, const std::string& name) {
     Message why = tr("the program has no kernel to compare with {}", name);
     for (Code code : codes_of(source)) {
-        for (const host::KernelName& kernel : facts_of(code)->kernels) {
+        const auto facts = facts_of(code);
+        for (const host::KernelName& kernel : facts->kernels) {
             if (kernel.name == name) continue;
             code.kernel = kernel.name;
             try {

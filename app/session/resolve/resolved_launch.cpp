@@ -89,7 +89,8 @@ private:
         auto chosen = named(name);
         if (name.empty() && kernels.size() > 1 && !document_.is_users()) {
             // An edited lesson or exercise may have gained further kernels.
-            for (const host::KernelName& original : facts_of(document_.original())->kernels) {
+            const auto original_facts = facts_of(document_.original());
+            for (const host::KernelName& original : original_facts->kernels) {
                 if (named(original.name) != kernels.end()) chosen = named(name = original.name);
             }
         }
@@ -398,10 +399,12 @@ ResolvedLaunch resolve_with_agreeing_inputs(const Document& document, Launcher& 
     const bool has_tiles = std::ranges::count(regions, Space::shared, &Region::space) > 0 &&
                            std::ranges::any_of(first.origins, is_guessed_number);
     if ((count < 2 && !has_tiles) || !overruns(first.spec)) return first;
-    if (ResolvedLaunch whole = has_tiles ? resolve(whole_inputs) : first; has_tiles && !overruns(whole.spec)) {
-        whole.notes.push_back(
-            tr("The guessed sizes fill whole blocks, since the kernel goes out of bounds with others."));
-        return whole;
+    if (has_tiles) {
+        if (ResolvedLaunch whole = resolve(whole_inputs); !overruns(whole.spec)) {
+            whole.notes.push_back(
+                tr("The guessed sizes fill whole blocks, since the kernel goes out of bounds with others."));
+            return whole;
+        }
     }
     for (size_t distance = 1; distance < count; ++distance) {
         for (size_t later = distance; later < count; ++later) {

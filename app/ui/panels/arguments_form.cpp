@@ -19,8 +19,8 @@ void label(Panel& panel, const std::string& name, const std::string& type, Origi
     text(text(row.left(), type + " ", mono(style.size, colour::muted)).right(), name, style);
 }
 
-/// In the order of the dropdown.
-enum class Form : u8 { flat, matrix, grey, rgb, rgba };
+/// In the order of the dropdown. The value of a colour form is also its number of channels.
+enum class Form : u8 { flat = 0, matrix = 1, grey = 2, rgb = 3, rgba = 4 };
 
 Form form_of(const BufferSpec& buffer) {
     const Shape& shape = buffer.shape;
