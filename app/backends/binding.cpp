@@ -156,6 +156,8 @@ void note_what_is_written(BoundLaunch& bound) {
         region.is_const = parameter.points_to_const && (is_first || region.is_const);
         if (is_image(region.shape) && parameter.pointee_bytes % 2 == 1)
             region.stores_an_element = region.shape.channels;
+        if (region.group == 1 && parameter.pointee_bytes == size_of(region.shape.type))
+            region.indices_an_element = region.shape.channels;
         region.may_be_written = parameter.may_write || (!is_first && region.may_be_written);
     }
 }

@@ -12,14 +12,20 @@ Message element_name(const Region& region, i64 index) {
         return tr("byte {} of the local variables of {}", index, region.name);
     }
     if (!region.is_array && index == 0) return region.name;
-    if (region.group > 1)
-        return fmt::format("{}[{}..{}]", region.name, index * region.group, (index + 1) * region.group - 1);
+    if (const i64 span = region.group > 1 ? region.group : region.indices_an_element; span > 1)
+        return fmt::format("{}[{}..{}]", region.name, index * span, (index + 1) * span - 1);
     // A buffer is a flat pointer in the source, whatever its shape. A shared tile is declared with two indices.
     const auto columns = static_cast<i64>(region.shape.columns);
     if (columns > 0 && (region.space == Space::shared || region.frame != 0) && index >= 0) {
         return fmt::format("{}[{}][{}]", region.name, index / columns, index % columns);
     }
     return fmt::format("{}[{}]", region.name, index);
+}
+
+Message name_at(const Region& region, i64 offset) {
+    if (region.indices_an_element == 1) return element_name(region, element_at(region, offset));
+    return fmt::format("{}[{}]", region.name,
+                       divide_down(offset, region.shape.element_bytes() / region.indices_an_element));
 }
 
 std::string format_element(const Shape& shape, const u8* element) {

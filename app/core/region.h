@@ -19,7 +19,8 @@ struct Region {
     u64 arena_offset = 0;  ///< Its place in the block's shared memory, or in the thread's local memory.
     u32 frame = 0;         ///< For a local array, the region of all its function's variables, in which it lies.
     u32 group = 1;         ///< How many of the program's elements each of `shape` is, in an array too long to map each.
-    u32 stores_an_element = 1;  ///< A pixel that is stored a channel at a time is still written only once.
+    u32 stores_an_element = 1;   ///< A pixel that is stored a channel at a time is still written only once.
+    u32 indices_an_element = 1;  ///< 3 for an RGB pixel that the kernel reaches through a pointer to bytes.
     bool is_array = true;
     bool is_buffer = false;  ///< Has access maps, and appears in pictures and reports.
     bool is_const = false;   ///< The kernel's signature promises not to write it.
@@ -59,8 +60,10 @@ constexpr u32 region_of(u64 address) {
 
 }  // namespace address
 
-/// "c[21]", "tile[2][5]", or the bare name of a scalar.
+/// "c[21]", "tile[2][5]", "rgb[6..8]" for a pixel of bytes, or the bare name of a scalar.
 Message element_name(const Region& region, i64 index);
+/// The name of what lies at a byte offset. In a pixel of bytes, that is one channel: "rgb[7]".
+Message name_at(const Region& region, i64 offset);
 
 /// One element's value: "14", or "(12, 40, 200, 255)" with several channels.
 std::string format_element(const Shape& shape, const u8* element);

@@ -37,6 +37,24 @@ std::string arithmetic_of(const LaunchSpec& spec, ThreadId thread) {
     return history_of(*launch, trace, thread, all_steps).accesses.back().arithmetic;
 }
 
+TEST(ThreadHistory, NamesAChannelByTheKernelsOwnIndex) {
+    struct Case {
+        std::string type, buffer, store, written, pixel;
+    };
+    for (const auto& [type, buffer, store, written, pixel] :
+         std::vector<Case>{{"unsigned char", "u8[2,2,3]", "p[3 * t + 1] = 9;", "writes p[7] = 9", "p[6..8]"},
+                           {"float", "f32[2,2,4]", "p[4 * t + 3] = 9;", "writes p[11] = 9", "p[8..11]"},
+                           {"uchar3", "u8[2,2,3]", "p[t].y = 9;", "writes p[2] = 9", "p[2]"},
+                           {"unsigned char", "u8[2,2]", "p[t] = 9;", "writes p[2] = 9", "p[2]"}}) {
+        const LaunchPtr launch = emulator_launcher().bind(
+            kernel_spec(fmt::format("__global__ void k({}* p) {{\nint t = threadIdx.x;\n{}\n}}", type, store), {1}, {4},
+                        {{"p", buffer + "=zeros"}}));
+        const ThreadHistory history = history_of(*launch, emulator::replay(*launch, 0, false), 2, all_steps);
+        EXPECT_EQ(history.events.back().text.str(), written) << type;
+        EXPECT_EQ(element_name(launch->buffer(0), 2).str(), pixel) << type;
+    }
+}
+
 TEST(IndexArithmetic, IsTheKernelsOwn) {
     const auto of = [](const std::string& store, const std::string& buffer = "i32[64]") {
         return arithmetic_of(

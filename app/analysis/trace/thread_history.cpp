@@ -102,7 +102,7 @@ private:
             access.is_dropped ? tr(": not allowed") : Message(" = " + format_access(region, step, access.value));
         history_.events.push_back(
             {.line = step.at.line,
-             .text = filled_in("{:<6} {}{}", {verb_of(step.access), element_name(region, access.element), value}),
+             .text = filled_in("{:<6} {}{}", {verb_of(step.access), name_at(region, access.value.offset), value}),
              .is_fault = access.is_dropped,
              .step = index});
         const std::string arithmetic = index_arithmetic(access);
