@@ -16,6 +16,7 @@ dependencies:
   - cuda-profiler-api
   - cuda-nvtx-dev
   - libcurand-dev
+  - blis
   - imgui=1.92.3
   - implot=0.17
   - glfw

@@ -17,9 +17,9 @@ warplens_layer(launch)
 warplens_layer(analysis)
 warplens_layer(backends CUDA::cudart_static)
 warplens_layer(model nlohmann_json::nlohmann_json)
-warplens_layer(program)
+warplens_layer(program PkgConfig::blis)
 # `exec` compiles the stand-in runtime into each program. Here it is compiled only to be checked.
-file(GLOB stand_in_sources CONFIGURE_DEPENDS ../stand_in/*.cpp)
+file(GLOB_RECURSE stand_in_sources CONFIGURE_DEPENDS ../stand_in/*.cpp)
 add_library(warplens_stand_in OBJECT ${stand_in_sources})
 target_link_libraries(warplens_stand_in PRIVATE CUDA::toolkit)
 warplens_layer(timing)
@@ -66,6 +66,8 @@ endforeach()
 # The emulator's loops are tuned for speed file by file.
 file(GLOB_RECURSE emulator_sources backends/emulator/*.cpp)
 set_source_files_properties(${emulator_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# BLIS's header defines many short macros.
+set_source_files_properties(program/libraries/routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 join_by_folder(warplens)
 
 file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS *.cpp *.h)

@@ -46,7 +46,7 @@ bool is_cuda_call(const protocol::Request& request) {
 
 Pause pause_for(const protocol::Request& request) {
     if (request.message == number_of<protocol::Launch>() || request.message == number_of<protocol::Copy>() ||
-        request.message == number_of<protocol::Set>())
+        request.message == number_of<protocol::Set>() || request.message == number_of<protocol::CallLibrary>())
         return Pause::gpu_work;
     return is_cuda_call(request) ? Pause::cuda_call : Pause::other;
 }

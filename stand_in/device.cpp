@@ -116,6 +116,9 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
     return answer(__func__, preference, cudaFuncCachePreferNone);
 }
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+    return answer(__func__, banks, cudaSharedMemBankSizeFourByte);
+}
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) {
     return succeed(__func__);
 }

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "library_call.h"
+
 namespace warplens::protocol {
 
 /// The program finds the socket under this file descriptor.
@@ -122,6 +124,9 @@ struct Launch {
     Size shared_bytes;
     Address stream;
     Address arguments;
+};
+struct CallLibrary {
+    Address call;  ///< Of a LibraryCall.
 };
 struct KernelAttributes {
     Size static_shared_bytes;
@@ -265,12 +270,13 @@ constexpr std::uint32_t place_in(MessageList<First, Rest...> /*list*/) {
 
 /// All messages, as the arguments of a template.
 template <template <class...> class List>
-using AllMessages = List<RegisterModule, RegisterSymbol, FindVariable, Allocate, Release, Copy, Set, RegisterHost,
-                         UnregisterHost, KindOfMemory, MemoryLeft, Launch, KernelFacts, AllowShared, Occupancy,
-                         CreateStream, DestroyStream, AwaitStream, QueueHostFunction, StartHostFunction, QueryStream,
-                         OrderStream, CreateEvent, DestroyEvent, RecordEvent, AwaitEvent, QueryEvent, TimeEvents,
-                         AwaitDevice, ResetDevice, LastError, DescribeError, Properties, Attribute, SetStackLimit,
-                         SetHeapLimit, Finish, Refuse, Print, ReadClock, Signal, Overrun, WrongFree, Start, LoseOutput>;
+using AllMessages =
+    List<RegisterModule, RegisterSymbol, FindVariable, Allocate, Release, Copy, Set, RegisterHost, UnregisterHost,
+         KindOfMemory, MemoryLeft, Launch, CallLibrary, KernelFacts, AllowShared, Occupancy, CreateStream,
+         DestroyStream, AwaitStream, QueueHostFunction, StartHostFunction, QueryStream, OrderStream, CreateEvent,
+         DestroyEvent, RecordEvent, AwaitEvent, QueryEvent, TimeEvents, AwaitDevice, ResetDevice, LastError,
+         DescribeError, Properties, Attribute, SetStackLimit, SetHeapLimit, Finish, Refuse, Print, ReadClock, Signal,
+         Overrun, WrongFree, Start, LoseOutput>;
 
 /// A message's number on the wire.
 template <class Message>

@@ -7,7 +7,7 @@
 #include "platform/paths.h"
 #include "platform/private_files.h"
 #include "platform/process.h"
-#include "program/compile/nvcc_line.h"
+#include "program/sources/nvcc_line.h"
 #include "ui/views/view_table.h"
 
 namespace warplens::cli {

@@ -24,6 +24,7 @@ Estimate estimate_launch(Launcher& launcher, const LaunchSpec& spec, const Quest
                          const std::stop_token& stop) {
     const Gpu& gpu = *question.gpu;
     const LaunchPtr bound = launcher.bind(spec, Build::optimised);
+    if (bound->kernel->flat.uses_tensor_cores) throw InputError(tr("the model has no tensor cores"));
     const RegisterUse registers =
         launcher.kernels().registers(*bound->kernel, gpu.device.major * 10 + gpu.device.minor);
     const MachineCode code = machine_code_of(bound->kernel->flat, registers, gpu);

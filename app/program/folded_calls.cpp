@@ -107,7 +107,7 @@ void follow_results(const ProgramTrace& trace, FoldedCalls& folded) {
     for (size_t index = 0; index < trace.steps.size(); ++index) {
         const HostStep& step = trace.steps[index];
         u32 producer = 0;
-        if (step.call.kind == Kind::launch) {
+        if (step.call.computes()) {
             producer = launch_numbers.try_emplace(folded.call_of[index], static_cast<u32>(launch_numbers.size()) + 1)
                            .first->second;
         } else if (!step.uses.empty() && step.uses[0].kind == ArrayUse::Kind::read) {

@@ -42,7 +42,7 @@ std::vector<TimedWork> timed_work(const ProgramTrace& trace) {
     std::map<std::pair<std::string, bool>, Totals> by_name;
     for (const HostStep& step : trace.steps) {
         const bool is_copy = step.call.kind == HostCall::Kind::copy;
-        if (!step.on_device || (!is_copy && !step.launch)) continue;
+        if (!step.on_device || (!is_copy && !step.call.computes())) continue;
         const Message name = is_copy ? direction_of(trace, step) : Message(step.call.function);
         const auto [entry, is_new] = by_name.try_emplace({name.str(), step.is_measured}, rows.size());
         if (is_new) rows.push_back({.name = name, .is_measured = step.is_measured});
@@ -53,7 +53,9 @@ std::vector<TimedWork> timed_work(const ProgramTrace& trace) {
         row.seconds += seconds;
         if (is_copy) {
             row.detail = format_bytes(totals.bytes += step.call.bytes);
-        } else if (const model::EstimatePtr& estimate = trace.launches[step.launch.value_or(0)].estimate) {
+        } else if (!step.launch) {
+            row.detail = tr("Roughly, by its arithmetic and memory traffic");
+        } else if (const model::EstimatePtr& estimate = trace.launches[*step.launch].estimate) {
             if (seconds > totals.longest) row.detail = tr("Limit: {}", model::title_of(estimate->limit));
             totals.longest = std::max(totals.longest, seconds);
         } else if (row.detail.empty() && !step.is_measured) {

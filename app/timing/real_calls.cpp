@@ -163,6 +163,7 @@ private:
             if (call.is_async)
                 return cudaMemcpyAsync(array.pointer, arrays_[call.source].pointer, call.bytes, direction);
             return cudaMemcpy(array.pointer, arrays_[call.source].pointer, call.bytes, direction);
+        case Kind::library: break;  // A script has no such call.
         case Kind::launch: launch(call); break;
         case Kind::synchronise: return cudaDeviceSynchronize();
         case Kind::last_error: return cudaGetLastError();

@@ -1,5 +1,5 @@
 // Programs as courses hand them out: with nvcc's command line, in a folder, for Visual Studio, or for an older CUDA.
-#include "program/compile/nvcc_line.h"
+#include "program/sources/nvcc_line.h"
 #include "support/exec.h"
 #include "support/launches.h"
 
@@ -38,8 +38,7 @@ TEST(NvccLine, HonoursDropsOrRefusesEachOption) {
     EXPECT_TRUE(source.optimises_host);
     EXPECT_FALSE(source.fuses_products);
 
-    for (const Words& line :
-         std::vector<Words>{{"-ptx"}, {"--default-stream", "per-thread"}, {"-Xcompiler", "-m32"}, {"-std"}}) {
+    for (const Words& line : std::vector<Words>{{"-ptx"}, {"-Xcompiler", "-m32"}, {"-std"}}) {
         Words refused = line;
         EXPECT_MENTIONS(refusal_of([&] { apply_nvcc_options(take_nvcc_options(refused), source); }), joined(line, " "));
     }

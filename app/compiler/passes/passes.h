@@ -9,6 +9,9 @@ namespace warplens::ptx {
 /// Debug PTX spells `p[i] = make_float4(...)` as four stores. The real build has one, with stricter alignment.
 void merge_vector_stores(Kernel& kernel, const std::set<u32>& argument_regions);
 
+/// Replaces each wmma instruction with plain ones that do the same, which both back ends and all checks know.
+void spell_out_tensor_calls(Kernel& kernel);
+
 /// Turns arguments and results of expanded calls into registers, where they are only ever accessed whole.
 void promote_arguments(Kernel& kernel, const std::set<u32>& argument_regions);
 

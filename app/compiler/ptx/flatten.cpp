@@ -73,6 +73,7 @@ public:
         emit(kernel_.code.empty() ? 0 : kernel_.code.back().line, "exit");
         expand_outlined_frames();
         merge_vector_stores(kernel_, argument_regions_);
+        spell_out_tensor_calls(kernel_);
         promote_arguments(kernel_, argument_regions_);
         if (module_.is_debug_build()) mark_flags(kernel_);
         mark_extern_arrays(kernel_);
@@ -472,8 +473,10 @@ private:
         } else if (call.callee == "__assertfail") {
             emit(in.line, "assertfail", {}, {argument(0)});
         } else if (call.callee.starts_with("_Z") && !demangled(call.callee).starts_with("cuda")) {
-            throw InputError(tr("line {} calls {}, a __device__ function whose body is not in this file or its headers",
-                                in.line, demangled(call.callee)));
+            throw InputError(
+                tr("line {} calls {}, a __device__ function whose body is not in this file or its headers. "
+                   "If another file has it, run both as a whole program, with -rdc=true",
+                   in.line, demangled(call.callee)));
         } else {
             throw InputError(tr("line {}: warplens does not support {}", in.line,
                                 tr("calling {} on the device", demangled(call.callee))));

@@ -29,6 +29,7 @@ struct Kernel {
     u32 recursion_depth = 0;                       ///< How many calls deep a recursion may go.
     std::vector<std::string> extern_arrays;  ///< The extern __shared__ arrays that one function uses side by side.
     bool calls_through_pointers = false;
+    bool uses_tensor_cores = false;  ///< Their instructions have been spelled out in plain ones.
 
     [[nodiscard]] bool uses(std::string_view opcode) const {
         return std::ranges::find(code, opcode, &Instruction::opcode) != code.end();

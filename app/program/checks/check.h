@@ -14,6 +14,17 @@ struct CheckContext {
     FindingLog log{trace, memory};
     UnsetData unset{host, memory, log};
     DataFlow flow{host, memory, unset, log, trace};
+
+    /// Follows `unset.begin_launch`. What comes of a faulty launch, or of faulty data, needs no finding of its own.
+    void end_launch(const std::vector<SharedFootprint>& footprints, bool is_faulty) {
+        const auto is_spoilt = [&](const SharedFootprint& it) { return log.is_explained(it->allocation); };
+        if (is_faulty || std::ranges::any_of(footprints, is_spoilt)) {
+            for (const SharedFootprint& footprint : footprints) {
+                if (!footprint->written.empty()) log.explain(footprint->allocation);
+            }
+        }
+        unset.end_launch(footprints);
+    }
 };
 
 /// A check of whole programs. It overrides the events that it needs, and program_checks.cpp lists it.

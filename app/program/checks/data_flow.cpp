@@ -62,11 +62,11 @@ void DataFlow::copied(const CopyCall& copy) {
     if (!fill.host_name.empty() && !history.unread_from.empty()) history.overwritten_by = fill;
 }
 
-void DataFlow::launched(const CallSite& site, const ProgramKernel& /*kernel*/,
-                        const std::vector<SharedFootprint>& footprints, bool prints) {
+void DataFlow::launched(const CallSite& site, const std::vector<SharedFootprint>& footprints,
+                        const ProgramKernel* printer) {
     const SourceLine line = site.line;
     Launches& launches = launches_[line];
-    launches.is_wanted |= prints || site.in_library;
+    launches.is_wanted |= printer != nullptr || site.in_library;
     if (launches.count++ == 0) launches.step = log_.step();
     Launches* const previous = previous_launch_ && previous_launch_ != line ? &launches_[*previous_launch_] : nullptr;
     previous_launch_ = line;
@@ -220,7 +220,7 @@ void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const Cop
     const History& history = histories_[id];
     if (holes == 0 || report_size_in_elements(id, history.widest_fill, {transfer.line})) return;
 
-    const bool can_watch = trace_.has_sanitizer && copy.size.depth == 1 &&
+    const bool can_watch = trace_.has_sanitizer && trace_.unchecked_files.empty() && copy.size.depth == 1 &&
                            (copy.to.allocation || copy.to.usable_bytes >= copy.to.runs.back().second);
     const bool has_writer = history.last_writer.line != 0;
     const SourceLine launch = has_writer ? history.last_writer : previous_launch_.value_or(SourceLine{});

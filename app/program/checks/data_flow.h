@@ -25,8 +25,8 @@ public:
         : host_(host), memory_(memory), unset_(unset), log_(log), trace_(trace) {}
 
     void copied(const CopyCall& copy) override;
-    void launched(const CallSite& site, const ProgramKernel& kernel, const std::vector<SharedFootprint>& footprints,
-                  bool prints) override;
+    void launched(const CallSite& site, const std::vector<SharedFootprint>& footprints,
+                  const ProgramKernel* printer) override;
     void finished(std::optional<int> exit_status) override;
 
     /// Reports a kernel's read of unset memory, by its cause in the host code if it has one.

@@ -23,11 +23,12 @@ public:
         note_reach(given);
     }
 
-    void launched(const CallSite& site, const ProgramKernel& /*kernel*/, const std::vector<SharedFootprint>& footprints,
-                  bool /*prints*/) override {
+    void launched(const CallSite& site, const std::vector<SharedFootprint>& footprints,
+                  const ProgramKernel* /*printer*/) override {
         ++launches_;
         latest_launch_ = site.line;
         for (const SharedFootprint& footprint : footprints) {
+            reached_.insert(footprint->allocation);
             const auto fill = fills_.extract(footprint->allocation);
             if (fill && !footprint->read.empty()) check_memset(footprint->allocation, fill.mapped(), site.line);
         }

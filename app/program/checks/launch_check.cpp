@@ -257,15 +257,13 @@ public:
         const bool is_faulty = std::ranges::any_of(result.report.findings, is_fault);
         context_.unset.begin_launch(run.footprints, is_faulty || !result.report.output.empty());
         LaunchFindings(run, context_).report();
-        // What comes of a faulty launch, or of faulty data, needs no finding of its own.
-        const auto reads_spoilt = [&](const SharedFootprint& it) { return log_.is_explained(it->allocation); };
-        if (std::ranges::any_of(run.footprints, reads_spoilt) || (!run.kernel.in_library && is_faulty)) {
-            for (const SharedFootprint& footprint : run.footprints) {
-                if (!footprint->written.empty()) log_.explain(footprint->allocation);
-            }
-        }
-        context_.unset.end_launch(run.footprints);
+        context_.end_launch(run.footprints, is_faulty && !run.kernel.in_library);
         if (run.fault != CudaCode::success) log_.close();
+    }
+
+    void kernel_repeated(const std::vector<SharedFootprint>& footprints, bool prints) override {
+        context_.unset.begin_launch(footprints, prints);
+        context_.end_launch(footprints, false);
     }
 
     void kernel_checked_late(const KernelRun& run) override { LaunchFindings(run, context_).report(); }

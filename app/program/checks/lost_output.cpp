@@ -9,9 +9,10 @@ class LostOutput final : public Check {
 public:
     using Check::Check;
 
-    void launched(const CallSite& site, const ProgramKernel& kernel, const std::vector<SharedFootprint>& /*footprints*/,
-                  bool prints) override {
-        if (!prints) return;
+    void launched(const CallSite& site, const std::vector<SharedFootprint>& /*footprints*/,
+                  const ProgramKernel* printer) override {
+        if (printer == nullptr) return;
+        const ProgramKernel& kernel = *printer;
         const ptx::Kernel& code = kernel.code->flat;
         const auto print = std::ranges::find(code.code, "printf", &ptx::Instruction::opcode);
         lost_output_ = {

@@ -2,8 +2,8 @@
 
 namespace warplens {
 
-extern const CheckMaker failed_calls_check, lost_output_check, copy_check, launch_check, order_check, short_grid_check,
-    host_code_check, timers_check, first_values_check, nan_results_check;
+extern const CheckMaker failed_calls_check, lost_output_check, copy_check, launch_check, library_check, order_check,
+    short_grid_check, host_code_check, timers_check, first_values_check, nan_results_check;
 
 ProgramChecks::ProgramChecks(Runtime& runtime, Host& host, ProgramTrace& trace)
     : context_{trace, host, runtime.memory(), runtime.memory_bytes(), runtime.stop()} {
@@ -13,7 +13,7 @@ ProgramChecks::ProgramChecks(Runtime& runtime, Host& host, ProgramTrace& trace)
     runtime.observers().add(context_.log);
     runtime.observers().add(context_.unset);
     // What an earlier check has explained, a later one leaves alone. So causes come before their effects.
-    add({failed_calls_check, lost_output_check, launch_check, order_check});
+    add({failed_calls_check, lost_output_check, launch_check, library_check, order_check});
     runtime.observers().add(context_.flow);
     add({copy_check, short_grid_check, host_code_check, timers_check, first_values_check, nan_results_check});
 }

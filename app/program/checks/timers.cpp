@@ -14,8 +14,8 @@ public:
         first_call_ = site;
     }
 
-    void launched(const CallSite& site, const ProgramKernel& /*kernel*/,
-                  const std::vector<SharedFootprint>& /*footprints*/, bool /*prints*/) override {
+    void launched(const CallSite& site, const std::vector<SharedFootprint>& /*footprints*/,
+                  const ProgramKernel* /*printer*/) override {
         launch_ = site;
     }
 

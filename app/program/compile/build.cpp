@@ -2,19 +2,18 @@
 
 #include <future>
 
-#include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "compiler/nvrtc/nvrtc.h"
 #include "compiler/source/tokens.h"
-#include "core/limits.h"
 #include "platform/child.h"
 #include "platform/paths.h"
-#include "platform/private_files.h"
 #include "program/compile/build_cache.h"
 #include "program/compile/compiler_environment.h"
 #include "program/compile/compiler_log.h"
+#include "program/compile/link.h"
 #include "program/compile/own_headers.h"
+#include "program/sources/deep_loops.h"
 
 namespace warplens {
 namespace {
@@ -34,23 +33,15 @@ constexpr const char* host_flags =
 /// For -O1 and up. Each call still has its own place in the code, from which its line is found.
 constexpr const char* optimised_host_flags =
     "-Xcompiler=-O2,-finline,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf";
+/// A test of each access keeps loops from being vectorised, which makes a matrix product 25 times as slow. The arrays
+/// keep their bounds, against which copies are checked.
+constexpr const char* unchecked_host_flags =
+    "-Xcompiler=-O3,-ftree-dce,-fdce,-U_GLIBCXX_ASSERTIONS,--param=asan-instrument-reads=0,"
+    "--param=asan-instrument-writes=0";
 /// For a program that does not compile without: what Visual Studio and older toolkits would have given it.
 constexpr const char* supplied_headers =
     "-I../stand_in/supplied --pre-include ../stand_in/supplied/visual_studio.h --pre-include "
     "../stand_in/supplied/older_cuda.h";
-/// stand_in/host_code.cpp, clock.cpp and vectors.cpp have what stands in for the wrapped functions.
-constexpr const char* link_flags =
-    "-pthread -ldl -Wl,--wrap=free,--wrap=_ZdlPv,--wrap=_ZdlPvm,--wrap=_ZdaPv,--wrap=printf,--wrap=puts,--wrap=system,"
-    "--wrap=_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc,--wrap=clock_gettime,--wrap=timespec_get,"
-    "--wrap=gettimeofday,--wrap=clock,--wrap=time,--wrap=omp_get_wtime,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv,"
-    "--wrap=_ZNSt6chrono3_V212system_clock3nowEv,--wrap=pthread_cond_clockwait,--wrap=pthread_cond_timedwait,"
-    "--wrap=fread,--wrap=fwrite,--wrap=read,--wrap=write,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl,"
-    "--wrap=pthread_mutex_timedlock,--wrap=pthread_mutex_clocklock,--wrap=sem_timedwait,--wrap=sem_clockwait,"
-    "--wrap=_ZNSt28__atomic_futex_unsigned_base19_M_futex_wait_untilEPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_"
-    "IlS3_ILl1ELl1000000000EEEE,--wrap=_ZNSt28__atomic_futex_unsigned_base26_M_futex_wait_until_steadyEPjjbNSt6chrono8"
-    "durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE,"
-    "--wrap=__sanitizer_annotate_contiguous_container,--wrap=_ZSt21__glibcxx_assert_failPKciS0_S0_";
-
 struct SanitizerFlags {
     const char* compile;
     const char* link;
@@ -61,10 +52,8 @@ constexpr SanitizerFlags with_sanitizer{"-Xcompiler=-fsanitize=address,-fsanitiz
 constexpr SanitizerFlags without_sanitizer{
     "", "-fsanitize=undefined -static-libubsan -Wl,-u,_ZN7__ubsan27InitAsStandaloneIfNecessaryEv"};
 
-void append(Words& words, std::string_view flags) {
-    for (const std::string_view flag : split(flags, ' ')) {
-        if (!flag.empty()) words.emplace_back(flag);
-    }
+bool runs_unchecked(const ProgramSource& source, const ProgramSource::File& file) {
+    return source.optimises_host && has_deep_host_loops(file.text);
 }
 
 /// A string literal's text, whatever its bytes are.
@@ -99,58 +88,34 @@ std::vector<std::string> files_in_rule(std::string_view rule) {
     return files;
 }
 
-struct Toolchain {
-    explicit Toolchain(const fs::path& nvcc_path) : nvcc(nvcc_path), compiler(nvcc_path.parent_path() / "g++") {
-        if (!fs::exists(compiler)) compiler = platform::find_on_path("g++").value_or("g++");
-        const fs::path folder = platform::data_path("stand_in");
-        for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-            if (entry.is_regular_file())
-                stand_in[entry.path().lexically_relative(folder).string()] = read_file(entry.path());
-        }
-    }
-
-    /// Changes with any tool, with their environment, and with the stand-in.
-    [[nodiscard]] std::string key() const {
-        Words parts = compiler_environment().settings;
-        parts.insert(parts.end(), compiler_environment().flags.begin(), compiler_environment().flags.end());
-        std::error_code ignored;
-        for (const fs::path& tool : {nvcc, compiler})
-            parts.push_back(fmt::format("{} {}", fs::canonical(tool, ignored).string(),
-                                        fs::last_write_time(tool, ignored).time_since_epoch().count()));
-        for (const auto& [name, text] : stand_in) parts.push_back(quick_digest(text));
-        return joined(parts, "\n");
-    }
-
-    fs::path nvcc;
-    fs::path compiler;
-    std::map<std::string, std::string> stand_in;
-};
-
 /// One run of the compiler and the linker.
 class Builder {
 public:
     Builder(const ProgramSource& source, const Toolchain& tools, SanitizerFlags sanitizer, bool supplies_headers,
             const std::stop_token& stop)
-        : source_(source), tools_(tools), sanitizer_(sanitizer), supplies_headers_(supplies_headers), stop_(stop) {}
+        : source_(source),
+          sanitizer_(sanitizer),
+          supplies_headers_(supplies_headers),
+          build_(tools, source.files.front().name, stop) {}
 
     CompilerOutput run() {
-        make_folder(folder_);
-        make_folder(scratch_.path() / "stand_in" / "supplied");
         headers_.lay_out(folder_);
         // Such as that of --options-file.
         for (const std::string& flag : compiler_environment().flags) {
             if (const size_t root = flag.find('/'); root != std::string::npos) inputs_.note(flag.substr(root));
         }
-        for (const auto& [name, text] : tools_.stand_in) write_file(scratch_.path() / "stand_in" / name, text);
         for (const auto& [name, text] : source_.headers)
             write_file(folder_ / fs::path(name).filename(), headers_.for_compiler(text));
 
-        std::future<std::string> stand_in = std::async(std::launch::async, [&] { return build_stand_in(); });
+        std::future<std::string> stand_in = std::async(std::launch::async, [&] { return build_.stand_in_object(); });
         Words objects;
         std::string log;
         for (size_t index = 0; index < source_.files.size(); ++index) objects.push_back(compile(index, log));
         objects.push_back(stand_in.get());
-        link(objects);
+        append_flags(objects, sanitizer_.link);
+        if (headers_.is_named("omp.h") || std::ranges::count(source_.flags, "-Xcompiler=-fopenmp") > 0)
+            objects.emplace_back("-fopenmp");
+        link_program(build_, source_, objects);
         CompilerOutput output{read_file(folder_ / "program", ~u64{0}), log};
         for (std::future<OptimisedModule>& module : optimising_) output.optimised.push_back(module.get());
         return output;
@@ -163,70 +128,21 @@ public:
     }
 
 private:
-    struct Finished {
-        bool succeeded = false;
-        std::string log;
-    };
-
-    [[nodiscard]] Finished execute(const Words& command) const {
-        constexpr size_t longest_log = 1 << 20;
-        Words settings = compiler_environment().settings;
-        settings.push_back("TMPDIR=" + scratch_.path().string());
-        Finished finished;
-        platform::Child child({command, folder_, settings, "/dev/null"}, [&](std::string_view text, bool) {
-            finished.log += text.substr(0, longest_log - finished.log.size());
-        });
-        const auto deadline = Clock::now() + std::chrono::seconds(limits::program_compile_seconds);
-        std::optional<int> status;
-        while (!(status = child.wait())) {
-            if (stop_.stop_requested()) throw Cancelled();
-            if (Clock::now() > deadline)
-                throw InputError(tr("{} takes over {} seconds to compile", source_.files.front().name,
-                                    limits::program_compile_seconds));
-        }
-        finished.succeeded = status == 0;
-        return finished;
-    }
-
-    [[nodiscard]] Words nvcc_command(std::string_view flags) const {
-        Words command{tools_.nvcc.string(), "-ccbin", tools_.compiler.string()};
-        command.insert(command.end(), compiler_environment().flags.begin(), compiler_environment().flags.end());
-        append(command, flags);
-        return command;
-    }
-
-    /// Returns its object file.
-    [[nodiscard]] std::string build_stand_in() const {
-        constexpr const char* object = "../stand_in/whole.o";
-        if (const std::optional<CompilerOutput> known = find_build(tools_.key())) {
-            write_file(folder_ / object, known->binary);
-            return object;
-        }
-        std::string whole;
-        for (const auto& [name, text] : tools_.stand_in) {
-            if (name.ends_with(".cpp")) whole += fmt::format("#include \"{}\"\n", name);
-        }
-        write_file(folder_ / "../stand_in/whole.cpp", whole);
-        const Finished finished =
-            execute(nvcc_command(fmt::format("-c -std=c++17 -w ../stand_in/whole.cpp -o {}", object)));
-        if (!finished.succeeded)
-            throw InputError(tr("{} cannot compile programs for warplens, which needs that of CUDA 13, with g++:\n{}",
-                                tools_.nvcc.string(), abridged(finished.log, 600)));
-        keep_build(tools_.key(), {read_file(folder_ / object)}, {});
-        return object;
-    }
+    using Finished = BuildFolder::Finished;
 
     /// For one of the source files.
     [[nodiscard]] Words command_for(size_t index, std::string_view flags) const {
-        Words command = nvcc_command(fmt::format("{} -I{}", flags, link_name(index)));
+        Words command = build_.tools().nvcc_command(fmt::format("{} -I{}", flags, link_name(index)));
         const size_t searched_folders = source_.folders().size() - 1;
         for (size_t folder = 0; folder < searched_folders; ++folder)
-            append(command, fmt::format("-I{0} -Xcompiler=-fmacro-prefix-map={0}/=", link_name(folder)));
-        command.emplace_back("-I.");
+            append_flags(command, fmt::format("-I{0} -Xcompiler=-fmacro-prefix-map={0}/=", link_name(folder)));
+        // The toolkit's own cublas_v2.h comes first, if it has one.
+        append_flags(command, "-I. -Xcompiler=-idirafter,../stand_in/libraries");
+        if (source_.links_device_code) command.emplace_back("-rdc=true");
         command.insert(command.end(), source_.flags.begin(), source_.flags.end());
         if (supplies_headers_)
-            append(command,
-                   extension_of(source_.files[index].name) == ".c" ? "-I../stand_in/supplied" : supplied_headers);
+            append_flags(command,
+                         extension_of(source_.files[index].name) == ".c" ? "-I../stand_in/supplied" : supplied_headers);
         if (!source_.fuses_products) command.emplace_back("--fmad=false");
         if (headers_.is_named("omp.h")) command.emplace_back("-Xcompiler=-fopenmp");
         return command;
@@ -241,10 +157,10 @@ private:
             return {};
         const std::string kept = fmt::format("../optimised{}", index);
         make_folder(folder_ / kept);
-        const Finished finished =
-            execute(command_for(index, fmt::format("-cubin -lineinfo -arch=compute_75 -code=sm_{0} -Xptxas -v --keep "
-                                                   "--keep-dir {1} source{2}.cu -o {1}/code.cubin",
-                                                   source_.capability, kept, index)));
+        const Finished finished = build_.execute(
+            command_for(index, fmt::format("-cubin -lineinfo -arch=compute_75 -code=sm_{0} -Xptxas -v --keep "
+                                           "--keep-dir {1} source{2}.cu -o {1}/code.cubin",
+                                           source_.capability, kept, index)));
         if (finished.succeeded)
             return {read_file(folder_ / kept / fmt::format("source{}.ptx", index), ~u64{0}), finished.log};
         throw_if_ptxas_refuses(source_, finished.log);
@@ -268,9 +184,10 @@ private:
             optimising_.push_back(std::async(std::launch::async, [this, index] { return optimise(index); }));
         Words command = command_for(index, fmt::format("-c {0} {1} {2} {3} -o {4}.o -MD -MF {4}.d", device_flags,
                                                        host_flags, sanitizer_.compile, file, stem));
-        if (source_.optimises_host) append(command, optimised_host_flags);
-        if (!is_host_code) append(command, "--pre-include ../stand_in/tex.cuh");
-        const Finished finished = execute(command);
+        if (source_.optimises_host) append_flags(command, optimised_host_flags);
+        if (runs_unchecked(source_, source)) append_flags(command, unchecked_host_flags);
+        if (!is_host_code) append_flags(command, "--pre-include ../stand_in/tex.cuh");
+        const Finished finished = build_.execute(command);
         if (!finished.succeeded) throw_compile_error(source_, finished.log);
         log += finished.log;
         note_inputs(read_file(folder_ / (stem + ".d")));
@@ -292,44 +209,22 @@ private:
         }
     }
 
-    void link(const Words& objects) const {
-        Words command{tools_.compiler.string(), "-o", "program"};
-        command.insert(command.end(), objects.begin(), objects.end());
-        append(command, sanitizer_.link);
-        append(command, link_flags);
-        if (headers_.is_named("omp.h") || std::ranges::count(source_.flags, "-Xcompiler=-fopenmp") > 0)
-            command.emplace_back("-fopenmp");
-        Finished finished = execute(command);
-        if (finished.succeeded) return;
-
-        // What warplens lacks of CUDA is refused when it is called, with its line. A program may never get there.
-        std::string stubs = "extern \"C\" void warplens_refuse(const char*);\n";
-        for (const std::string& name : missing_cuda_functions(finished.log))
-            stubs += fmt::format("extern \"C\" void {0}() {{ warplens_refuse(\"{0}\"); }}\n", name);
-        write_file(folder_ / "refused.cpp", stubs);
-        command.emplace_back("refused.cpp");
-        command.insert(command.end(), source_.libraries.begin(), source_.libraries.end());
-        finished = execute(command);
-        if (!finished.succeeded) throw_link_error(source_, finished.log);
-    }
-
     const ProgramSource& source_;
-    const Toolchain& tools_;
     SanitizerFlags sanitizer_;
     bool supplies_headers_;
-    const std::stop_token& stop_;
     std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
-    platform::TemporaryFolder scratch_;
-    fs::path folder_ = scratch_.path() / build_folder_name;
+    BuildFolder build_;
+    fs::path folder_ = build_.path();
     BuildInputs inputs_;
     OwnHeaders headers_{source_, inputs_};
     std::vector<std::future<OptimisedModule>> optimising_;  ///< Last, since they use the other members.
 };
 
 std::string key_of(const ProgramSource& source, const Toolchain& tools, SanitizerFlags sanitizer) {
-    Words parts{tools.key(),       device_flags,   host_flags,          link_flags,
+    Words parts{tools.key(),       device_flags,   host_flags,          std::string(common_link_flags()),
                 sanitizer.compile, sanitizer.link, source.definitions()};
-    parts.push_back(fmt::format("{} {} {}", source.capability, source.fuses_products, source.optimises_host));
+    parts.push_back(fmt::format("{} {} {} {}", source.capability, source.fuses_products, source.optimises_host,
+                                source.links_device_code));
     parts.insert(parts.end(), {joined(source.flags, " "), joined(source.libraries, " ")});
     for (const ProgramSource::File& file : source.files)
         parts.insert(parts.end(), {file.name, quick_digest(file.text)});
@@ -377,7 +272,11 @@ BuiltProgram build_program(const ProgramSource& source, const std::stop_token& s
     const bool has_sanitizer = platform::can_run_sanitizer();
     CompilerOutput output =
         find_or_compile(source, Toolchain(*nvcc), has_sanitizer ? with_sanitizer : without_sanitizer, stop);
-    return {std::move(output.binary), std::move(output.log), has_sanitizer,
+    std::vector<std::string> unchecked_files;
+    for (const ProgramSource::File& file : source.files) {
+        if (runs_unchecked(source, file)) unchecked_files.push_back(file.name);
+    }
+    return {std::move(output.binary), std::move(output.log), has_sanitizer, std::move(unchecked_files),
             std::make_shared<std::vector<OptimisedModule>>(std::move(output.optimised))};
 }
 

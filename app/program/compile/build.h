@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "program/compile/program_source.h"
+#include "program/sources/program_source.h"
 
 namespace warplens {
 
@@ -10,6 +10,8 @@ struct BuiltProgram {
     std::string executable;     ///< Its bytes.
     std::string log;            ///< What nvcc said.
     bool has_sanitizer = true;  ///< False where AddressSanitizer could not start.
+    /// Those whose host code has its own accesses left unchecked, for the speed that -O asks for.
+    std::vector<std::string> unchecked_files;
     OptimisedModules optimised;
 };
 

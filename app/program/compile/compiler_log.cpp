@@ -83,15 +83,23 @@ bool is_likely_cause(int number) {
 
 Message feature_of(const std::string& name) {
     const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
-    if (has("cublas")) return "cuBLAS";
+    if (has("cublas")) return tr("this part of cuBLAS");
     if (has("cufft")) return "cuFFT";
-    if (has("curand")) return tr("cuRAND's host functions");
+    if (has("cusparse")) return "cuSPARSE";
+    if (has("cusolver")) return "cuSOLVER";
+    if (has("cudnn")) return "cuDNN";
     if (has("Graph") && !has("Graphics")) return tr("graphs");
     if (has("Capture")) return tr("graphs");
     if (has("Cooperative")) return tr("grid-wide synchronisation");
     if (has("Texture") || has("Surface") || has("Array") || has("ChannelDesc"))
         return tr("surfaces, and textures other than plain ones in 1D and 2D");
     return "";
+}
+
+/// Without that header, an undefined name of cuBLAS's is the program's own mistake.
+bool includes_cublas(const ProgramSource& source) {
+    return std::ranges::any_of(source.files,
+                               [](const auto& it) { return it.text.find("cublas_v2.h") != std::string::npos; });
 }
 
 /// One warning for all that stand_in/supplied/older_cuda.h has stood in for.
@@ -135,6 +143,10 @@ void throw_compile_error(const ProgramSource& source, const std::string& log) {
         const size_t missing = remark.text.find(": No such file");
         if (missing != std::string::npos && is_of_cuda(remark.text) && !remark.text.starts_with("cuda"))
             throw refusal_of_feature(where, remark.text.substr(0, missing));
+        static const std::regex of_cublas(
+            R"re((?:identifier "|^')((?:cublas|CUBLAS_)\w+)(?:" is undefined|' was not declared))re");
+        if (std::smatch name; std::regex_search(remark.text, name, of_cublas) && includes_cublas(source))
+            throw refusal_of_feature(where, name[1]);
         if (remark.text.find("requires separate compilation mode") != std::string::npos ||
             remark.text.find("calling a __global__ function") != std::string::npos)
             throw InputError(tr("{}: warplens does not support {}", where, tr("launches from the device")));

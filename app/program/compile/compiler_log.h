@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/compile/program_source.h"
+#include "program/sources/program_source.h"
 
 /// Reads what nvcc, g++ and the linker say.
 namespace warplens {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/compile/build_inputs.h"
-#include "program/compile/program_source.h"
+#include "program/sources/program_source.h"
 
 namespace warplens {
 

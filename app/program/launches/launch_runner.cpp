@@ -1,24 +1,12 @@
 #include "program/launches/launch_runner.h"
 
+#include "analysis/values/non_finite_check.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "core/finding.h"
 
 namespace warplens {
 namespace {
-
-bool are_same(const std::vector<SharedBytes>& arguments, const std::vector<SharedBytes>& others) {
-    return std::ranges::equal(arguments, others, [](const SharedBytes& a, const SharedBytes& b) {
-        return std::ranges::equal(a->as<u8>(), b->as<u8>());
-    });
-}
-
-bool are_same(const std::vector<Allocation>& allocations, const std::vector<Allocation>& others) {
-    const auto is_untouched = [](const Allocation& a, const Allocation& b) {
-        return a.address == b.address && a.shape == b.shape && a.contents == b.contents && a.set_bytes == b.set_bytes;
-    };
-    return std::ranges::equal(allocations, others, is_untouched);
-}
 
 /// Every word of the arguments that could be a pointer, and the variables that the kernel names.
 std::vector<u64> pointers_of(const ProgramKernel& kernel, const std::vector<SharedBytes>& arguments) {
@@ -64,6 +52,14 @@ bool is_sound(const RunResult& result) {
     };
     return report.is_checked && !(report.sample && report.sample->empty()) &&
            std::ranges::all_of(report.findings, is_harmless);
+}
+
+bool leaves_plain_values(const RunResult& result) {
+    for (size_t buffer = 0; buffer < result.bound().buffers.size(); ++buffer) {
+        if (!non_finite_written(result, buffer).empty()) return false;
+    }
+    return result.maps.bad_accesses.empty() && result.maps.stops.empty() &&
+           find_kind(result.report.findings, FindingKind::uninitialized_read) == nullptr;
 }
 
 CudaCode fault_of(const RunResult& result, const ProgramMemory& memory) {
@@ -148,11 +144,8 @@ LaunchSpec LaunchRunner::whole_spec_for(const ProgramKernel& kernel, const Launc
     return spec_for(kernel, config, arguments, std::move(allocations));
 }
 
-LaunchOutcome& LaunchRunner::outcome_of(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                                        const std::vector<SharedBytes>& arguments, bool will_be_kept) {
-    LaunchOutcome& outcome = latest_outcomes_[&kernel];
-    const bool may_repeat =
-        outcome.is_repeatable && outcome.config == config && are_same(outcome.inputs->arguments, arguments);
+LaunchOutcome LaunchRunner::outcome_of(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
+                                       const std::vector<SharedBytes>& arguments, bool will_be_kept) {
     const auto run_on = [&](const std::vector<Allocation>& allocations, Coverage coverage) {
         while (true) {
             RunResult result = run_checked(launcher_.bind(spec_for(kernel, config, arguments, allocations)), coverage);
@@ -164,18 +157,22 @@ LaunchOutcome& LaunchRunner::outcome_of(const CallSite& site, const ProgramKerne
     const auto run_on_slices = [&](const std::vector<Allocation>& slices) {
         return run_on(slices, options_.checks_all ? Coverage::all : Coverage::within_budget);
     };
-    if (!may_repeat && !will_be_kept) {
+    if (!will_be_kept && !known_.knows_arguments(kernel, config, arguments)) {
         if (std::optional<RunResult> result =
                 slices_.try_launch(&kernel, pointers_of(kernel, arguments), run_on_slices))
-            return outcome = take_result(site, kernel, std::move(*result));
+            return take_result(site, kernel, std::move(*result), true);
     }
     const LaunchSpec spec = whole_spec_for(kernel, config, arguments);
-    if (may_repeat && are_same(outcome.inputs->allocations, spec.recorded->allocations)) return outcome;
-    return outcome =
-               take_result(site, kernel, run_on(spec.recorded->allocations, budget_.coverage_for(&kernel, config)));
+    if (std::optional<LaunchOutcome> repeated = known_.repeat(kernel, spec)) {
+        if (repeated->is_plain)
+            observers_.notify(&RuntimeObserver::kernel_repeated, repeated->footprints, !repeated->output.empty());
+        return std::move(*repeated);
+    }
+    return take_result(site, kernel, run_on(spec.recorded->allocations, budget_.coverage_for(&kernel, config)), false);
 }
 
-LaunchOutcome LaunchRunner::take_result(const CallSite& site, const ProgramKernel& kernel, RunResult result) {
+LaunchOutcome LaunchRunner::take_result(const CallSite& site, const ProgramKernel& kernel, RunResult result,
+                                        bool is_on_slices) {
     const LaunchSpec& spec = result.bound().spec;
     budget_.spend(result.report.requests_checked);
     skipped_.erase(&kernel);
@@ -203,8 +200,9 @@ LaunchOutcome LaunchRunner::take_result(const CallSite& site, const ProgramKerne
                 assertion_text(stop, spec.launch, trace_.files.at(kernel.file), kernel.code->flat.name);
     }
 
-    outcome.is_repeatable = std::ranges::none_of(outcome.footprints, &Footprint::changes_values);
-    if (!outcome.is_repeatable) store_results(result, memory_.device());
+    outcome.is_plain = leaves_plain_values(result);
+    if (std::ranges::any_of(outcome.footprints, &Footprint::changes_values)) store_results(result, memory_.device());
+    if (!is_on_slices) known_.remember(kernel, outcome);
     modules_.tidy_heap();
     return outcome;
 }

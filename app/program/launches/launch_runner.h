@@ -3,25 +3,12 @@
 #include "backends/launcher.h"
 #include "core/limits.h"
 #include "program/launches/check_budget.h"
+#include "program/launches/known_launches.h"
 #include "program/memory/launch_slices.h"
 #include "program/runtime/observer.h"
 #include "program/runtime/options.h"
 
 namespace warplens {
-
-/// What a launch did. One that changed nothing would do the same again, so a timing loop runs it only once.
-struct LaunchOutcome {
-    LaunchConfig config;
-    std::shared_ptr<const RecordedLaunch> inputs;
-    std::vector<SharedFootprint> footprints;
-    std::string output;
-    std::string assertions;  ///< What its failed assertions print.
-    u64 accessed_bytes = 0;
-    bool is_repeatable = false;
-    bool is_sound = false;  ///< Some of its blocks were checked, and it may run on a GPU with no guards.
-    CudaCode fault = CudaCode::success;
-    std::optional<std::vector<u32>> sample;
-};
 
 /// The access through a null, host or freed pointer that would end the launch on a GPU. Null if there is none.
 const Finding* illegal_access(const RunResult& result, const ProgramMemory& memory);
@@ -40,8 +27,8 @@ public:
           observers_(observers) {}
 
     /// Stores the launch's results in memory. One that `will_be_kept` runs on whole arrays.
-    LaunchOutcome& outcome_of(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
-                              const std::vector<SharedBytes>& arguments, bool will_be_kept);
+    LaunchOutcome outcome_of(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
+                             const std::vector<SharedBytes>& arguments, bool will_be_kept);
     /// With all that the arguments lead to.
     LaunchSpec whole_spec_for(const ProgramKernel& kernel, const LaunchConfig& config,
                               const std::vector<SharedBytes>& arguments);
@@ -59,7 +46,7 @@ private:
     [[nodiscard]] LaunchSpec spec_for(const ProgramKernel& kernel, const LaunchConfig& config,
                                       const std::vector<SharedBytes>& arguments,
                                       std::vector<Allocation> allocations) const;
-    LaunchOutcome take_result(const CallSite& site, const ProgramKernel& kernel, RunResult result);
+    LaunchOutcome take_result(const CallSite& site, const ProgramKernel& kernel, RunResult result, bool is_on_slices);
     RunResult run_checked(const LaunchPtr& launch, Coverage coverage);
 
     Launcher& launcher_;
@@ -72,7 +59,7 @@ private:
     CheckBudget budget_{options_.checks_all};
     std::chrono::duration<double> check_time_left_ = std::chrono::seconds(limits::program_check_seconds);
     std::map<const ProgramKernel*, Skipped> skipped_;
-    std::map<const ProgramKernel*, LaunchOutcome> latest_outcomes_;
+    KnownLaunches known_{memory_};
 };
 
 }  // namespace warplens

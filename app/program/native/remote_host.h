@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compiler/source/tokens.h"
-#include "program/compile/program_source.h"
 #include "program/runtime/observer.h"
+#include "program/sources/program_source.h"
 #include "stand_in/protocol.h"
 
 namespace warplens {

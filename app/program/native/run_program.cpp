@@ -117,11 +117,14 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     const Deadline deadline(cancel, std::chrono::seconds(options.seconds));
     options.runtime.stop = deadline.token();
     options.runtime.optimised = built.optimised;
+    options.runtime.links_device_code = source.links_device_code;
+    options.runtime.has_stream_per_thread = source.has_stream_per_thread;
 
     ProgramTrace trace;
     trace.origin = launcher.has_gpu() ? Message(launcher.device().name) : tr("emulator ({})", launcher.gpu_lack());
     OwnFiles files(source, trace);
     trace.has_sanitizer = built.has_sanitizer;
+    trace.unchecked_files = built.unchecked_files;
     const std::string& name = source.files.front().name;
     std::optional<Server> server;
     u64 output_bytes = 0;

@@ -160,6 +160,13 @@ private:
         return give(runtime_.blocks_an_sm(kernel, static_cast<u16>(it.threads), static_cast<u32>(it.dynamic_bytes)));
     }
 
+    CudaCode answer(protocol::CallLibrary it) {
+        LibraryCall call;
+        program_.read(it.call, {reinterpret_cast<u8*>(&call), sizeof call});
+        if (!is_well_formed(call)) throw garbled();
+        return runtime_.call_library(site(), call);
+    }
+
     // Streams and events.
     CudaCode answer(protocol::CreateStream it) { return give(runtime_.streams().create_stream(it.waits_for_default)); }
     CudaCode answer(protocol::DestroyStream it) {

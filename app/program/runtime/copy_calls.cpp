@@ -39,9 +39,12 @@ Runs runs_of(const BoxPlace& place, u64 offset, const Extent& size) {
     return runs;
 }
 
-size_t source_argument(const CallSite& site, bool is_plain) {
-    if (site.function.ends_with("ToArray")) return 3;
-    return is_plain ? 1 : 2;
+/// The places of the destination and the source among a call's arguments.
+std::pair<size_t, size_t> ends_in(const CallSite& site, bool is_plain) {
+    if (site.function.starts_with("cublas"))
+        return site.function.find("Vector") != std::string::npos ? std::pair(4, 2) : std::pair(5, 3);
+    if (site.function.ends_with("ToArray")) return {0, 3};
+    return {0, is_plain ? 1 : 2};
 }
 
 }  // namespace
@@ -159,9 +162,9 @@ CudaCode Runtime::copy(const CallSite& site, BoxPlace to_place, BoxPlace from_pl
     if (!is_sane(to_place, size) || !is_sane(from_place, size)) return end(site, CudaCode::invalid_value);
     if (is_too_narrow(to_place, size) || is_too_narrow(from_place, size)) return end(site, CudaCode::invalid_pitch);
 
-    const CopyCall call{site, copy_end(to_place, site.name(0, "host"), size),
-                        copy_end(from_place, site.name(source_argument(site, to_place.pitch == 0), "host"), size), size,
-                        kind};
+    const auto [destination, source] = ends_in(site, to_place.pitch == 0);
+    const CopyCall call{site, copy_end(to_place, site.name(destination, "host"), size),
+                        copy_end(from_place, site.name(source, "host"), size), size, kind};
     if (!accepts(call)) return end(site, CudaCode::invalid_value, true);
 
     const CopyEnd& to = call.to;

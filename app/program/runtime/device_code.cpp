@@ -1,6 +1,7 @@
 #include "program/runtime/device_code.h"
 
 #include "compiler/passes/passes.h"
+#include "compiler/ptx/link.h"
 #include "compiler/ptx/regions.h"
 #include "core/limits.h"
 
@@ -55,30 +56,39 @@ void DeviceModules::add_module(u64 handle, std::string ptx) {
     module.registers = registers_in_log((*optimised_)[number].log);
 }
 
-void DeviceModules::place_variables(Module& module) {
+void DeviceModules::read(Module& module) {
+    if (module.image) return;
+    ptx::Module parsed = parse_with_heap(module.ptx);
+    module.image = linked_ ? linked_ : std::make_shared<Image>();
+    ptx::DebugInfo debug = *module.image->debug;
+    ptx::link_into(module.image->parsed, debug, std::move(parsed));
+    module.image->debug = std::make_shared<ptx::DebugInfo>(std::move(debug));
+}
+
+void DeviceModules::place_variables(Image& image) {
     if (!heap_) make_heap();
-    module.placement = {{"warplens_heap", memory_[*heap_].address},
-                        {"warplens_heap_state", memory_[*heap_ + 1].address}};
-    const ptx::Module& parsed = *module.parsed;
+    image.placement.insert(
+        {{"warplens_heap", memory_[*heap_].address}, {"warplens_heap_state", memory_[*heap_ + 1].address}});
+    const ptx::Module& parsed = image.parsed;
     std::map<AllocationId, const ptx::Storage*> placed;
     for (const auto& [symbol, storage] : parsed.variables) {
-        if (storage.space == Space::shared || module.placement.contains(symbol)) continue;
-        const auto declared = module.debug->globals.find(symbol);
-        const bool has_source = declared != module.debug->globals.end() && parsed.files.contains(declared->second.file);
+        if (storage.space == Space::shared || storage.is_extern || image.placement.contains(symbol)) continue;
+        const auto declared = image.debug->globals.find(symbol);
+        const bool has_source = declared != image.debug->globals.end() && parsed.files.contains(declared->second.file);
         const std::optional<OwnFile> file =
             has_source ? find_file_(parsed.files.at(declared->second.file)) : std::nullopt;
-        const Region region = ptx::describe_storage(*module.debug, storage);
+        const Region region = ptx::describe_storage(*image.debug, storage);
         const AllocationId id =
             memory_.allocate({.name = region.name, .shape = region.shape, .space = storage.space, .is_internal = !file},
                              {.bytes = region.shape.bytes(),
                               .allocated_at = file ? SourceLine{file->index, declared->second.line} : SourceLine{},
                               .is_variable = true});
-        module.placement[symbol] = memory_[id].address;
+        image.placement[symbol] = memory_[id].address;
         placed[id] = &storage;
     }
     for (const auto& [id, storage] : placed) {
-        const SharedBytes contents = ptx::initial_contents(
-            parsed, *storage, [&](const std::string& symbol) { return module.placement[symbol]; });
+        const SharedBytes contents =
+            ptx::initial_contents(parsed, *storage, [&](const std::string& symbol) { return image.placement[symbol]; });
         memory_[id].write(0, contents->as<u8>().first(memory_[id].shape.bytes()));
         first_values_[id] = memory_[id].contents;
     }
@@ -97,24 +107,23 @@ std::pair<DeviceModules::Module*, std::string> DeviceModules::find(u64 host_addr
     const auto symbol = symbols_.find(host_address);
     if (symbol == symbols_.end() || !modules_.contains(symbol->second.first)) return {};
     Module& module = modules_.at(symbol->second.first);
-    if (!module.parsed) {
-        module.parsed = parse_with_heap(module.ptx);
-        module.debug = std::make_shared<ptx::DebugInfo>(ptx::read_debug_info(*module.parsed));
-        place_variables(module);
+    for (auto& [handle, other] : modules_) {
+        if (linked_ || &other == &module) read(other);
     }
+    place_variables(*module.image);
     return {&module, symbol->second.second};
 }
 
 std::optional<AllocationId> DeviceModules::variable(u64 host_address) {
     const auto [module, symbol] = find(host_address);
-    if (module == nullptr || !module->placement.contains(symbol)) return std::nullopt;
-    return memory_.near(module->placement.at(symbol));
+    if (module == nullptr || !module->image->placement.contains(symbol)) return std::nullopt;
+    return memory_.near(module->image->placement.at(symbol));
 }
 
 ProgramKernel* DeviceModules::kernel(u64 host_address) {
     if (const auto known = kernels_.find(host_address); known != kernels_.end()) return &known->second;
     const auto [module, symbol] = find(host_address);
-    if (module == nullptr || !module->parsed->functions.contains(symbol)) return nullptr;
+    if (module == nullptr || !module->image->parsed.functions.contains(symbol)) return nullptr;
     return &(kernels_[host_address] = compile(host_address, limits::recursion_depth));
 }
 
@@ -135,7 +144,7 @@ bool DeviceModules::deepen(const ProgramKernel& kernel) try {
 
 ProgramKernel DeviceModules::compile(u64 host_address, u32 recursion_depth) {
     const auto [module, symbol] = find(host_address);
-    const ptx::Module& parsed = module->parsed.value();
+    const ptx::Module& parsed = module->image->parsed;
     const ptx::Function& function = parsed.functions.at(symbol);
 
     // A kernel's lines count in the file that defines it. A library's kernel has only those of the program's functors.
@@ -150,16 +159,16 @@ ProgramKernel DeviceModules::compile(u64 host_address, u32 recursion_depth) {
 
     constexpr u64 most_ptx_shown = u64{1} << 20;
     CompiledKernel code{.ptx = module->ptx.size() <= most_ptx_shown ? module->ptx : "",
-                        .flat = ptx::flatten(parsed, *module->debug, symbol, find_file_(path) ? path : "",
-                                             module->placement, recursion_depth),
+                        .flat = ptx::flatten(parsed, *module->image->debug, symbol, find_file_(path) ? path : "",
+                                             module->image->placement, recursion_depth),
                         .device_text = std::string(file.text),
                         .return_lines = return_lines_of(file.text)};
     ptx::fuse_products(code.flat);
     if (const auto use = module->registers.find(symbol); use != module->registers.end()) {
         kernel.use = use->second;
         if (!kernel.in_library)
-            code.source = std::make_shared<KernelSource>(Code{}, symbol, path, module->debug, module->placement,
-                                                         module->optimised_ptx, kernel.use);
+            code.source = std::make_shared<KernelSource>(Code{}, symbol, path, module->image->debug,
+                                                         module->image->placement, module->optimised_ptx, kernel.use);
     }
     BoundLaunch layout{.regions = code.flat.regions};
     kernel.static_shared_bytes = lay_out_arenas(layout);

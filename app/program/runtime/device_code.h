@@ -37,8 +37,11 @@ struct ProgramKernel {
 /// Everything goes by the host addresses that the program has registered.
 class DeviceModules {
 public:
-    DeviceModules(ProgramMemory& memory, FileFinder find_file, OptimisedModules optimised)
-        : memory_(memory), find_file_(std::move(find_file)), optimised_(std::move(optimised)) {}
+    DeviceModules(ProgramMemory& memory, FileFinder find_file, OptimisedModules optimised, bool are_linked)
+        : memory_(memory),
+          find_file_(std::move(find_file)),
+          optimised_(std::move(optimised)),
+          linked_(are_linked ? std::make_shared<Image>() : nullptr) {}
 
     void add_module(u64 handle, std::string ptx);
     void add_symbol(u64 module, u64 host_address, std::string symbol) {
@@ -62,11 +65,15 @@ public:
     void tidy_heap();
 
 private:
+    /// The code of one module, or of all that are linked.
+    struct Image {
+        ptx::Module parsed;
+        std::shared_ptr<const ptx::DebugInfo> debug = std::make_shared<ptx::DebugInfo>();
+        ptx::Placement placement;
+    };
     struct Module {
         std::string ptx;
-        std::optional<ptx::Module> parsed;
-        std::shared_ptr<const ptx::DebugInfo> debug;
-        ptx::Placement placement;
+        std::shared_ptr<Image> image;  ///< Null until it is read.
         std::shared_ptr<const std::string> optimised_ptx;
         std::map<std::string, RegisterUse> registers;  ///< By symbol.
     };
@@ -81,7 +88,8 @@ private:
 
     /// The module that holds it, read by now, and its name there.
     std::pair<Module*, std::string> find(u64 host_address);
-    void place_variables(Module& module);
+    void read(Module& module);
+    void place_variables(Image& image);
     void make_heap();
     void write_heap_state(const HeapState& state);
     ProgramKernel compile(u64 host_address, u32 recursion_depth);
@@ -89,6 +97,7 @@ private:
     ProgramMemory& memory_;
     FileFinder find_file_;
     OptimisedModules optimised_;
+    std::shared_ptr<Image> linked_;  ///< Null unless device code links across files.
     u64 stack_bytes_ = 1024;
     std::map<u64, Module> modules_;
     std::map<u64, std::pair<u64, std::string>> symbols_;

@@ -30,21 +30,25 @@ std::vector<SharedBytes> Runtime::with_device_addresses(const ptx::Kernel& kerne
     return arguments;
 }
 
+void Runtime::note_uses(const Footprint& footprint) {
+    const Allocation& allocation = memory_[footprint.allocation];
+    const u32 array = memory_.array_of(footprint.allocation);
+    const u64 size = allocation.shape.element_bytes();
+    trace_.arrays[array].type = allocation.shape.type;
+    if (!footprint.read.empty()) note_use(array, ArrayUse::Kind::read, {}, bytes_in(footprint.read) / size);
+    if (footprint.written.empty()) return;
+    const u64 first = footprint.written.front().first;
+    note_use(array, ArrayUse::Kind::write, sample_of(allocation, first, footprint.written.back().second - first),
+             bytes_in(footprint.written) / size);
+}
+
 void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchOutcome& outcome) {
     std::vector<KeptArray> arrays;
     for (const SharedFootprint& footprint : outcome.footprints) {
         const AllocationId id = footprint->allocation;
-        const Allocation& allocation = memory_[id];
         if (memory_.record(id).is_variable && memory_.record(id).in_library) continue;
-        const u32 array = memory_.array_of(id);
-        const u64 size = allocation.shape.element_bytes();
-        trace_.arrays[array].type = allocation.shape.type;
-        if (options_.keeps_launches) arrays.push_back({array, allocation, !footprint->written.empty()});
-        if (!footprint->read.empty()) note_use(array, ArrayUse::Kind::read, {}, bytes_in(footprint->read) / size);
-        if (footprint->written.empty()) continue;
-        const u64 first = footprint->written.front().first;
-        note_use(array, ArrayUse::Kind::write, sample_of(allocation, first, footprint->written.back().second - first),
-                 bytes_in(footprint->written) / size);
+        note_uses(*footprint);
+        if (options_.keeps_launches) arrays.push_back({memory_.array_of(id), memory_[id], !footprint->written.empty()});
     }
 
     const bool is_listed = trace_.launches.size() < limits::program_steps;
@@ -88,12 +92,11 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
 
     shape_arrays(memory_, kernel.code->flat, arguments, config, options_.keeps_launches);
     const bool will_be_kept = options_.keeps_launches && !kernel.in_library && kept_.wants_next(site.line);
-    LaunchOutcome& outcome = runner_.outcome_of(site, kernel, config, arguments, will_be_kept);
+    const LaunchOutcome outcome = runner_.outcome_of(site, kernel, config, arguments, will_be_kept);
     note_launch(site, kernel, outcome);
     const WorkTime time = times_.of_launch(kernel, outcome);
     if (const std::optional<u32> listed = step().launch) trace_.launches[*listed].estimate = time.estimate;
     step().is_measured = time.is_measured;
-    if (!outcome.is_repeatable) outcome.inputs = nullptr;
 
     const double blocks_at_once = facts_.device().multiprocessors *
                                   std::max(1U, blocks_an_sm(kernel, config.block_threads(), config.shared_bytes));
@@ -106,7 +109,7 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
         return (it.opcode == "atom" || it.opcode == "red") && it.has("sys");
     });
     for (const SharedFootprint& footprint : outcome.footprints) add_work(site, stamp, footprint, shares_with_host);
-    observers_.notify(&RuntimeObserver::launched, site, kernel, outcome.footprints, !outcome.output.empty());
+    observers_.notify(&RuntimeObserver::launched, site, outcome.footprints, outcome.output.empty() ? nullptr : &kernel);
     constexpr u64 printf_buffer_bytes = u64{8} << 20;
     if (device_output_.size() < printf_buffer_bytes) device_output_ += outcome.output;
     assertion_output_ += outcome.assertions;

@@ -6,6 +6,8 @@
 
 namespace warplens {
 
+class LibraryOperands;
+
 /// A box of bytes: rows, in slices. A plain copy has one row.
 struct Extent {
     u64 width = 0;
@@ -106,13 +108,19 @@ public:
     // Launches.
     virtual void launch_refused(const CallSite& /*site*/, const LaunchRefusal& /*refusal*/,
                                 const std::vector<Allocation>& /*given*/) {}
-    /// Its results have not been stored yet. A launch that only repeats an earlier one is not computed again.
+    /// Its results have not been stored yet.
     virtual void kernel_ran(const KernelRun& /*run*/) {}
+    /// In place of that, for a launch that repeats an earlier one. One that is not plain changes nothing, and is not
+    /// told.
+    virtual void kernel_repeated(const std::vector<SharedFootprint>& /*footprints*/, bool /*prints*/) {}
     /// At the program's end, for a launch that got no checks when it ran. It has no footprints.
     virtual void kernel_checked_late(const KernelRun& /*run*/) {}
-    /// For every launch that CUDA takes.
-    virtual void launched(const CallSite& /*site*/, const ProgramKernel& /*kernel*/,
-                          const std::vector<SharedFootprint>& /*footprints*/, bool /*prints*/) {}
+    /// Before its results are stored.
+    virtual void library_called(const CallSite& /*site*/, const LibraryOperands& /*operands*/,
+                                const std::vector<SharedFootprint>& /*footprints*/) {}
+    /// For every launch that CUDA takes, and every call that a library carries out. `printer` is a kernel that prints.
+    virtual void launched(const CallSite& /*site*/, const std::vector<SharedFootprint>& /*footprints*/,
+                          const ProgramKernel* /*printer*/) {}
     /// What kernels have printed so far has reached the program's output.
     virtual void output_flushed() {}
 

@@ -29,6 +29,8 @@ struct RuntimeOptions {
     bool shows_times = false;
     GpuTimer* timer = nullptr;  ///< Used from then on too. Null with no GPU.
     OptimisedModules optimised;
+    bool links_device_code = false;  ///< These two are as in ProgramSource.
+    bool has_stream_per_thread = false;
     std::optional<u64> max_steps;
     Schedule schedule;
     bool is_script = false;   ///< A lesson's, whose launches run only on the emulator.

@@ -18,7 +18,7 @@ struct SourceLine {
 
 /// One call of a program's, or one statement of a lesson's host script with its sizes worked out.
 struct HostCall {
-    enum class Kind : u8 { allocate, release, fill, print, copy, launch, synchronise, last_error, work };
+    enum class Kind : u8 { allocate, release, fill, print, copy, launch, library, synchronise, last_error, work };
 
     Kind kind = Kind::work;
     int line = 0;
@@ -43,6 +43,8 @@ struct HostCall {
 
     i64 microseconds = 0;  ///< How long host work takes, or the least that a kernel does.
 
+    /// A launch, or a call of cuBLAS or cuRAND.
+    [[nodiscard]] bool computes() const { return kind == Kind::launch || kind == Kind::library; }
     /// Setting up and tidying up stay off the time line.
     [[nodiscard]] bool is_timed() const {
         return kind != Kind::allocate && kind != Kind::release && kind != Kind::fill;
@@ -184,9 +186,10 @@ struct ProgramTrace {
     bool is_timed = false;  ///< The program reads a clock twice, or records an event.
     u64 launch_count = 0;   ///< Beyond their limits, steps and launches are no longer listed.
     u64 printed_lines = 0;
-    std::optional<int> exit_status;  ///< Absent when the program was stopped.
-    Message unchecked;               ///< What was left out, apart from sampling.
-    bool has_sanitizer = true;       ///< Without it, the host's own arrays are not watched.
+    std::optional<int> exit_status;            ///< Absent when the program was stopped.
+    Message unchecked;                         ///< What was left out, apart from sampling.
+    bool has_sanitizer = true;                 ///< Without it, the host's own arrays are not watched.
+    std::vector<std::string> unchecked_files;  ///< Nor are the accesses that the host code of these makes.
     u64 sampled_launches = 0;
     u64 skipped_launches = 0;  ///< With no block checked.
 

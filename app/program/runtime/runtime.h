@@ -4,6 +4,7 @@
 #include "program/launches/kept_launches.h"
 #include "program/launches/launch_runner.h"
 #include "program/launches/launch_times.h"
+#include "program/libraries/library_results.h"
 #include "program/runtime/pending_work.h"
 
 namespace warplens {
@@ -58,6 +59,9 @@ public:
     /// In a block, by the kernel's registers and its __launch_bounds__.
     [[nodiscard]] u32 most_threads(const ProgramKernel& kernel) const;
     [[nodiscard]] const model::Gpu& gpu() const { return *options_.gpu; }
+
+    // cuBLAS and cuRAND, in library_calls.cpp.
+    CudaCode call_library(const CallSite& site, const LibraryCall& call);
 
     // Streams, events and errors, in runtime.cpp.
     CudaCode await_device(const CallSite& site);
@@ -118,6 +122,8 @@ private:
     /// Call when the host has waited: only now does it see results, output and faults.
     void after_wait(bool flushes_output);
     void note_use(u32 array, ArrayUse::Kind kind, const ValueSample& values = {}, u64 elements = 0);
+    /// Of a launch or a library's call.
+    void note_uses(const Footprint& footprint);
 
     CopyEnd copy_end(BoxPlace place, std::string name, const Extent& size);
     [[nodiscard]] std::optional<CopyFault> fault_at(const CopyEnd& end) const;
@@ -147,6 +153,7 @@ private:
     PendingWork pending_{streams_, memory_, trace_, observers_};
     LaunchRunner runner_{launcher_, memory_, modules_, trace_, options_, observers_};
     KeptLaunches kept_;
+    LibraryResults library_results_;
     LaunchTimes times_{launcher_, options_};
 
     HostStep unlisted_step_;

@@ -31,6 +31,9 @@ public:
         TimeSpan time;
     };
 
+    /// With `is_per_thread`, a null handle means cudaStreamPerThread.
+    explicit Streams(bool is_per_thread = false) : is_per_thread_(is_per_thread) {}
+
     u64 create_stream(bool is_blocking);
     /// False for a default stream, and for a handle of none.
     bool destroy_stream(u64 handle);
@@ -100,7 +103,7 @@ private:
     static constexpr u64 legacy_handle = 1;
     static constexpr u64 per_thread_handle = 2;
     [[nodiscard]] u64 id_of(u64 handle) const {
-        if (handle == per_thread_handle) return thread_stream_;
+        if (handle == per_thread_handle || (handle == 0 && is_per_thread_)) return thread_stream_;
         return handle == legacy_handle ? 0 : handle;
     }
 
@@ -109,6 +112,7 @@ private:
     const Position& awaited_by(u64 handle);
     void await(const Position& position);
 
+    bool is_per_thread_;
     std::map<u64, Stream> streams_{{0, {}}, {per_thread_handle, {}}};
     std::map<u64, Event> events_;
     std::map<u64, u64> thread_streams_;  ///< Each host thread's cudaStreamPerThread.

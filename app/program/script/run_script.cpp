@@ -106,6 +106,7 @@ private:
         case Kind::fill:
         case Kind::print: return touch(call);
         case Kind::copy: return copy(call);
+        case Kind::library: break;  // A script has no such call.
         case Kind::launch: return launch(call);
         case Kind::synchronise:
             runtime_.await_device(site_);

@@ -52,7 +52,7 @@ Message writer_at(const ProgramTrace& trace, const DeviceWrite& write) {
     const Message line = trace.name_of({step.call.file, step.call.line});
     const Message writer = step.launch
                                ? tr("launch {}, of {}, on {}", grouped(*step.launch + 1), step.call.function, line)
-                               : tr("the copy on {}", line);
+                               : tr("{} on {}", step.call.function, line);
     return write.is_managed ? tr("{}, unless the host has written it since", writer) : writer;
 }
 
@@ -73,7 +73,7 @@ RecordedLaunch launch_to_draw(const ProgramTrace& trace, u32 launch) {
                 continue;
             Runs rest = without(open, write.footprint->written);
             const HostStep& writer = trace.steps[write.step];
-            if (writer.launch || std::ranges::any_of(writer.uses, is_on_device))
+            if (writer.call.computes() || std::ranges::any_of(writer.uses, is_on_device))
                 recorded.earlier_writes.push_back({array.address, without(open, rest), writer_at(trace, write)});
             open = std::move(rest);
         }

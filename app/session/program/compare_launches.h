@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backends/launcher.h"
-#include "program/compile/program_source.h"
 #include "program/runtime/program_trace.h"
+#include "program/sources/program_source.h"
 
 namespace warplens {
 

@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "base/worker.h"
 #include "program/checks/full_check.h"
-#include "program/compile/program_source.h"
 #include "program/folded_calls.h"
+#include "program/sources/program_source.h"
 #include "program/speed_summary.h"
 #include "session/document.h"
 

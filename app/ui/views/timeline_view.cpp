@@ -17,7 +17,7 @@ using Kind = HostCall::Kind;
 
 ImU32 colour_of(const HostCall& call) {
     if (call.kind == Kind::copy) return call.to_device ? colour::accent : colour::pink;
-    if (call.kind == Kind::launch) return colour::amber;
+    if (call.computes()) return colour::amber;
     return call.kind == Kind::work ? colour::good : rgb(palette::owners[6]);
 }
 

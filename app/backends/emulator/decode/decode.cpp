@@ -20,7 +20,7 @@ T named_by_modifier(const Builder& builder, std::initializer_list<std::pair<cons
 Message feature_of(const Instruction& instruction) {
     static const std::set<std::string> texture{"tex", "tld4", "txq", "suld", "sust", "suq", "sured"};
     if (texture.contains(instruction.opcode)) return tr("surfaces, or textures outside a whole program");
-    if (instruction.opcode == "wmma" || instruction.opcode == "mma") return tr("tensor cores");
+    if (instruction.opcode == "mma") return tr("tensor cores through inline PTX. Use wmma");
     if (instruction.mnemonic().find("bf16") != std::string::npos) return "bfloat16";
     return tr("the PTX instruction {}", instruction.mnemonic());
 }

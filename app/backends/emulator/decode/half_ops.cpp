@@ -60,7 +60,7 @@ Slot compute_part(Builder& builder, u32 part) {
 bool decode_half(Builder& builder) {
     const ptx::Instruction& instruction = builder.instruction();
     if (!instruction.has("f16") && !instruction.has("f16x2")) return false;
-    if (instruction.opcode == "wmma" || instruction.opcode == "mma" || instruction.opcode == "tex") return false;
+    if (instruction.opcode == "mma" || instruction.opcode == "tex") return false;
 
     if (instruction.opcode == "cvt") {
         convert(builder);

@@ -225,8 +225,7 @@ private:
         for (const auto& [row, use] : rows) {
             const Rect box = layout_.box(call, row);
             const bool writes = use->kind == Use::write;
-            fill(box, writes ? ink : dimmed(shown.call.kind == HostCall::Kind::launch ? colour::accent : ink, 0.34F),
-                 4);
+            fill(box, writes ? ink : dimmed(shown.call.computes() ? colour::accent : ink, 0.34F), 4);
             fitted_text(box.centre(), label_of(*use, box),
                         value_style(layout_.runs_down ? 17 : 14, writes ? colour::ink : colour::text),
                         box.width() - px(4), Align::centre);

@@ -1,4 +1,4 @@
-#include "program/compile/program_source.h"
+#include "program/sources/program_source.h"
 
 #include "base/text_file.h"
 #include "compiler/source/source_set.h"

@@ -1,4 +1,4 @@
-#include "program/compile/nvcc_line.h"
+#include "program/sources/nvcc_line.h"
 
 #include <regex>
 
@@ -18,6 +18,7 @@ enum class Effect : u8 {
     library,
     library_folder,
     streams,
+    linking,
     refused
 };
 
@@ -33,7 +34,7 @@ const NvccOption* option_named(const std::string& name) {
         {named("g|G|debug|device-debug|lineinfo|generate-line-info|w|disable-warnings|m64|v|verbose|run|keep|pg|"
                "pthread|res-usage|resource-usage|dlto|Wno-deprecated-\\w.*|Wreorder")},
         {named("arch|gpu-architecture|code|gpu-code|gencode|generate-code|o|output-file|ccbin|compiler-bindir|cudart|"
-               "rdc|relocatable-device-code|x|t|threads|"
+               "x|t|threads|"
                "Xptxas|ptxas-options|Xlinker|linker-options|Xcudafe|Werror|diag-suppress"),
          true},
         {named("use_fast_math|expt-relaxed-constexpr|expt-extended-lambda|extended-lambda|allow-unsupported-compiler|"
@@ -46,6 +47,7 @@ const NvccOption* option_named(const std::string& name) {
         {named("Xcompiler|compiler-options"), true, Effect::host_compiler},
         {named("l|library"), true, Effect::library},
         {named("L|library-path"), true, Effect::library_folder},
+        {named("rdc|relocatable-device-code"), true, Effect::linking},
         {named("default-stream"), true, Effect::streams},
         {named("c|compile|dc|dlink|ptx|cubin|fatbin|shared|lib|E|M"), false, Effect::refused}};
     const auto found =
@@ -94,7 +96,7 @@ std::vector<std::string> take_nvcc_options(std::vector<std::string>& words) {
         }
         if (option->takes_value && !value && at + 1 == words.size()) throw InputError(tr("{} needs a value", name));
         if (option->takes_value && !value) value = words[++at];
-        if (option->effect == Effect::refused || (option->effect == Effect::streams && value == "per-thread"))
+        if (option->effect == Effect::refused)
             throw InputError(tr("warplens does not support the option {}", name + (value ? " " + *value : "")));
         options.push_back(name + (value ? "=" + *value : ""));
     }
@@ -116,9 +118,12 @@ void apply_nvcc_options(const std::vector<std::string>& options, ProgramSource& 
             if (value.starts_with("c++2")) source.flags.push_back(option);
             break;
         case Effect::fusing:
+        case Effect::linking:
             if (value != "true" && value != "false") throw InputError(tr("{} takes true or false", name));
-            source.fuses_products = value == "true";
+            (option_named(name)->effect == Effect::fusing ? source.fuses_products : source.links_device_code) =
+                value == "true";
             break;
+        case Effect::streams: source.has_stream_per_thread = value == "per-thread"; break;
         case Effect::host_compiler: apply_host_options(value, source); break;
         case Effect::library:
             for (const std::string_view library : split(value, ',')) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/compile/program_source.h"
+#include "program/sources/program_source.h"
 
 namespace warplens {
 

@@ -1,4 +1,4 @@
-#include "program/compile/project_folder.h"
+#include "program/sources/project_folder.h"
 
 #include <map>
 #include <set>
@@ -8,7 +8,7 @@
 #include "base/text_file.h"
 #include "compiler/source/includes.h"
 #include "compiler/source/source_set.h"
-#include "program/compile/program_source.h"
+#include "program/sources/program_source.h"
 
 namespace warplens {
 

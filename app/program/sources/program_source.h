@@ -22,6 +22,8 @@ struct ProgramSource {
     bool fuses_products = true;                  ///< As nvcc does without --fmad=false.
 
     bool optimises_host = false;         ///< As with -O1 and up.
+    bool links_device_code = false;      ///< As with -rdc=true.
+    bool has_stream_per_thread = false;  ///< As with --default-stream per-thread.
     std::vector<std::string> flags;      ///< Further ones for nvcc.
     std::vector<std::string> libraries;  ///< As -l and -L, for what neither the program nor warplens defines.
 
