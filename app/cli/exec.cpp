@@ -29,26 +29,26 @@ ProgramSource read_program_file(const fs::path& path) {
 }
 
 ProgramSource source_of(const Options& options) {
+    const ProjectFolder found = sources_in({options.files.begin(), options.files.end()},
+                                           {options.include_folders.begin(), options.include_folders.end()});
     ProgramSource source;
-    std::vector<fs::path> files;
-    for (const fs::path path : options.files) {
-        const ProjectFolder project = fs::is_directory(path) ? read_project(path) : ProjectFolder{{path}};
-        files.insert(files.end(), project.sources.begin(), project.sources.end());
-        for (const fs::path& folder : project.include_folders) source.include_folders.push_back(fs::absolute(folder));
-    }
-    for (const fs::path& path : files) {
+    for (const fs::path& path : found.sources) {
         ProgramSource part = read_program_file(path);
-        ProgramSource::File& file = part.files.front();
-        if (std::ranges::count(source.files, file.name, &ProgramSource::File::name) > 0)
-            file.name = decode_name(fs::absolute(path).parent_path().filename()) + "/" + file.name;
-        source.files.push_back(std::move(file));
+        for (ProgramSource::File& file : part.files) {
+            if (std::ranges::count(source.files, file.name, &ProgramSource::File::name) > 0)
+                file.name = decode_name(fs::absolute(path).parent_path().filename()) + "/" + file.name;
+            source.files.push_back(std::move(file));
+        }
         source.headers.merge(part.headers);
         source.defines.merge(part.defines);
+        if (!part.scratch) continue;
+        if (source.scratch) throw InputError(tr("{} is a second project. Give one", path.string()));
+        source.scratch = part.scratch;
+        source.include_folders = part.include_folders;
     }
-    for (const std::string& folder : options.include_folders) {
-        if (!fs::is_directory(folder)) throw InputError(tr("-I {}: there is no such folder", folder));
-        source.include_folders.push_back(fs::absolute(folder));
-    }
+    std::ranges::copy(found.include_folders, std::back_inserter(source.include_folders));
+    // A folder and a scene come with no compile line.
+    source.links_device_code = source.has_several_cuda_files() && source.files.size() > options.files.size();
     for (const std::string& define : options.defines) {
         const auto [name, value] = parse_define(define);
         source.defines[name] = value;

@@ -54,8 +54,10 @@ void add_exec_options(CLI::App& command, Options& options) {
 }
 
 void add_launch_options(CLI::App& command, Options& options, bool needs_target) {
-    add_value(command, "TARGET", options.target, "", "A lesson id, a .cu file or a scene .toml")
+    add_value(command, "TARGET", options.target, "", "A lesson id, a .cu file, a scene .toml or a project's folder")
         ->required(needs_target);
+    add_value(command, "FILE", options.files, "", "The other source files of a project")->take_all();
+    add_repeated(command, "-I", options.include_folders, "DIR", "A folder of the project's headers");
     add_backend(command, options);
     add_value(command, "--grid", options.grid, "X[,Y[,Z]]", "Blocks; a lesson fits them to its data otherwise");
     add_value(command, "--block", options.block, "X[,Y[,Z]]", "Threads a block");

@@ -4,7 +4,9 @@
 #include "core/inputs/notation.h"
 #include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
+#include "program/sources/project_folder.h"
 #include "session/document_files.h"
+#include "session/program/project_document.h"
 
 namespace warplens::cli {
 namespace {
@@ -34,10 +36,26 @@ Document open_variant_or_step(const Options& options, const Document& target) {
     return document;
 }
 
+Document open_targets(const Options& options, const Hardware& hardware) {
+    if (options.files.empty() && options.include_folders.empty())
+        return open_target(options.target.empty() ? built_in_lessons().front()->id : options.target, hardware);
+    std::vector<std::string> targets = options.files;
+    targets.insert(targets.begin(), options.target.empty() ? "." : options.target);
+    Project::Places places;
+    for (const std::string& target : targets) {
+        if (!is_source_name(target) && !std::filesystem::is_directory(target))
+            throw InputError(tr("{} is no source file and no folder, so it cannot be a part of a project", target));
+        places.targets.push_back(std::filesystem::absolute(target));
+    }
+    for (const std::string& folder : options.include_folders)
+        places.include_folders.push_back(std::filesystem::absolute(folder));
+    return open_project(places, hardware);
+}
+
 }  // namespace
 
 Document document_of(const Options& options, const Hardware& hardware) {
-    Document document = open_target(options.target.empty() ? built_in_lessons().front()->id : options.target, hardware);
+    Document document = open_targets(options, hardware);
     if (!options.variant.empty() || !options.step.empty()) document = open_variant_or_step(options, document);
     if (!options.kernel.empty()) document.kernel = options.kernel;
     if (!options.reference.empty() && !document.is_users())

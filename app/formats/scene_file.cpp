@@ -68,6 +68,17 @@ toml::table view_table(const Scene& scene) {
     return table;
 }
 
+toml::table project_table(const Scene& scene) {
+    toml::array files;
+    for (const Project::File& file : scene.project->files) {
+        toml::table entry{{"name", file.name}, {"source", file.is_source}};
+        if (file.name != scene.name_in_project) entry.insert("text", file.text);
+        files.push_back(std::move(entry));
+    }
+    return toml::table{
+        {"open", scene.name_in_project}, {"include", as_list(scene.project->include_folders)}, {"file", files}};
+}
+
 /// Code stays readable, line by line, unless it holds something that toml++ would then write wrongly.
 std::string as_text(const toml::table& table) {
     using Flags = toml::format_flags;
@@ -99,6 +110,23 @@ void read_code(const TomlReader& table, Scene& scene) {
         code.headers[name] = table.table("headers").text(name);
     for (const std::string& name : table.table("defines").keys())
         scene.defines[name] = table.table("defines").text(name);
+}
+
+void read_project_table(const TomlReader& table, Scene& scene) {
+    const Message must_stay_inside = tr("must be a path inside the project, with no ..");
+    scene.name_in_project = table.text("open");
+    Project project{.include_folders = table.texts("include")};
+    if (!std::ranges::all_of(project.include_folders, is_inside_root)) table.fail("include", must_stay_inside);
+    for (const TomlReader& file : table.tables("file")) {
+        const std::string name = file.text("name");
+        if (!is_inside_root(name) || !fs::path(name).has_filename()) file.fail("name", must_stay_inside);
+        project.files.push_back(
+            {name, name == scene.name_in_project ? scene.code.text : with_plain_newlines(file.text("text")),
+             file.flag("source")});
+    }
+    if (project.file(scene.name_in_project) == nullptr) table.fail("open", tr("must name a file"));
+    if (!project.files.front().is_source) table.fail("file", tr("must start with a source file"));
+    scene.project = std::make_shared<const Project>(std::move(project));
 }
 
 void read_arguments(const TomlReader& top, Scene& scene) {
@@ -193,6 +221,7 @@ void save_scene(const fs::path& file, const Scene& scene) {
         top.insert("variant", scene.lesson->variants[scene.variant].id);
     }
     if (!scene.reference.empty()) top["code"].as_table()->insert("reference", scene.reference);
+    if (scene.project) top.insert("project", project_table(scene));
     if (!scene.guessed.empty()) top.insert("guessed", as_list(scene.guessed));
     if (scene.picture) top.insert("picture", toml::table{{"png", to_base64(encode_png(*scene.picture))}});
 
@@ -212,6 +241,7 @@ Scene load_scene(const fs::path& file) {
     const TomlReader top(document);
     Scene scene;
     read_code(top.table("code"), scene);
+    if (top.has("project") && !top.has("lesson")) read_project_table(top.table("project"), scene);
     top.blame("lesson", [&] {
         scene.lesson = lesson_named(top.text("lesson"));
         scene.variant = scene.lesson->variant_named(top.text("variant"));

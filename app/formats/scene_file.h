@@ -1,6 +1,7 @@
 #pragma once
 
 #include "course/lesson_launch.h"
+#include "program/sources/project.h"
 
 namespace warplens {
 
@@ -48,6 +49,8 @@ struct Scene : Choices {
     LessonPtr lesson;  ///< Null for the learner's own code.
     size_t variant = 0;
     Code code;
+    std::shared_ptr<const Project> project;  ///< Null unless `code` is one of its files.
+    std::string name_in_project;
 };
 
 void save_scene(const std::filesystem::path& file, const Scene& scene);

@@ -2,6 +2,7 @@
 
 #include "compiler/source/includes.h"
 #include "core/measure.h"
+#include "session/program/project_document.h"
 
 namespace warplens {
 namespace {
@@ -45,6 +46,10 @@ const Variant* Document::variant() const {
 
 bool Document::has_subject_of(const Document& other) const {
     return is_users() || other.is_users() ? source == other.source : lesson() == other.lesson();
+}
+
+const Project* Document::project() const {
+    return is_users() ? std::get<UserSource>(source).project.get() : nullptr;
 }
 
 const Code& Document::original() const {
@@ -190,6 +195,8 @@ Code code_of(const Document& document) {
     code.text = document.text();
     const auto* user = std::get_if<UserSource>(&document.source);
     if (document.edited && user != nullptr && !user->folder.empty()) gather_headers(code, user->folder);
+    if (document.project() != nullptr && (document.edited || !document.other_edits.empty()))
+        gather_project_headers(code, document);
     return code;
 }
 

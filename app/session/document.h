@@ -18,6 +18,10 @@ struct UserSource {
     std::shared_ptr<const Code> code;
     std::filesystem::path folder;  ///< Where its headers are found; empty for nowhere.
 
+    /// Null for a file by itself. Otherwise `code` is that of one of its files, and there is no `folder`.
+    std::shared_ptr<const Project> project;
+    std::string name_in_project;
+
     bool operator==(const UserSource&) const = default;
 };
 
@@ -34,8 +38,9 @@ struct OpenedLaunch {
 ///     set_block(document, {32});
 struct Document : Choices {
     std::variant<LessonSource, UserSource> source;
-    std::optional<std::string> edited;  ///< The source's text, if the learner has changed it.
-    std::filesystem::path file;         ///< The source or scene file that this was opened from.
+    std::optional<std::string> edited;               ///< The source's text, if the learner has changed it.
+    std::map<std::string, std::string> other_edits;  ///< The same for the other files of its project, by name.
+    std::filesystem::path file;                      ///< The source or scene file that this was opened from.
     Hardware hardware;
     /// In place of the launch that the code's text suggests, until the code is changed.
     std::shared_ptr<const OpenedLaunch> opened;
@@ -49,6 +54,8 @@ struct Document : Choices {
     /// Whether both are of one lesson, whichever its variant, or of one file.
     [[nodiscard]] bool has_subject_of(const Document& other) const;
 
+    /// Null unless it is a file of a project.
+    [[nodiscard]] const Project* project() const;
     /// The code before any edit.
     [[nodiscard]] const Code& original() const;
     [[nodiscard]] const std::string& text() const { return edited ? *edited : original().text; }

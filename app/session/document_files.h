@@ -4,7 +4,7 @@
 
 namespace warplens {
 
-/// A lesson id, a CUDA source file or a scene file. Throws InputError.
+/// A lesson id, a CUDA source file, a scene file or the folder of a project. Throws InputError.
 Document open_target(const std::string& target, const Hardware& hardware = {});
 
 /// What "Your kernel" starts from.

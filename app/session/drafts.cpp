@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "platform/paths.h"
+#include "session/program/project_document.h"
 
 namespace warplens {
 namespace {
@@ -11,6 +12,7 @@ namespace fs = std::filesystem;
 std::string name_for(const Document& document) {
     std::string name = document.is_users() ? "own" : document.lesson()->id + "-" + document.variant()->id;
     if (!document.file.empty()) name += "-" + digest(document.file.lexically_normal().string());
+    if (document.project() != nullptr) name += "-" + digest(open_file_name(document));
     return name;
 }
 

@@ -105,6 +105,7 @@ struct ProgramPanelState {
     Playback playback;
     size_t finding = 0;
     std::optional<size_t> chosen;  ///< The step that was clicked.
+    SourceLine followed;           ///< The marked line whose file was last opened.
 };
 
 /// What stays as it is from one lesson to the next.

@@ -41,6 +41,14 @@ bool is_header_name(const fs::path& name) {
 void gather_headers(Code& code, const fs::path& folder) {
     // Those that the folder has are read afresh. Any others came in a notebook.
     std::erase_if(code.headers, [&](const auto& header) { return is_plain_file(folder / header.first); });
+    gather_headers(code, [&](const std::string& name) {
+        return may_lie_beside(name) && is_plain_file(folder / name)
+                   ? std::optional(read_text(folder / name, limits::source_bytes))
+                   : std::nullopt;
+    });
+}
+
+void gather_headers(Code& code, const std::function<std::optional<std::string>(const std::string& name)>& find) {
     // A header may include others, so this repeats until a round finds none.
     bool found_more = true;
     while (found_more) {
@@ -49,12 +57,12 @@ void gather_headers(Code& code, const fs::path& folder) {
         for (const SourceSet::File& file : sources.files()) {
             for (const Directive& directive : file.outline.directives()) {
                 const std::string name = directive.name == "include" ? included_name(directive) : "";
-                if (!may_lie_beside(name) || name == code.file_name || code.headers.contains(name) ||
-                    !is_plain_file(folder / name))
-                    continue;
+                if (name.empty() || name == code.file_name || code.headers.contains(name)) continue;
+                std::optional<std::string> text = find(name);
+                if (!text) continue;
                 if (code.headers.size() == limits::headers)
                     throw InputError(tr("{} includes more than {}", code.file_name, counted(limits::headers, "file")));
-                code.headers[name] = read_text(folder / name, limits::source_bytes);
+                code.headers[name] = std::move(*text);
                 found_more = true;
             }
         }

@@ -12,6 +12,9 @@ bool is_header_name(const std::filesystem::path& name);
 /// program's #include opens a file of the user's, and scene files never use it. Throws InputError.
 void gather_headers(Code& code, const std::filesystem::path& folder);
 
+/// The same, for headers that are in memory. `find` gives the text for a name in an #include, if there is one.
+void gather_headers(Code& code, const std::function<std::optional<std::string>(const std::string& name)>& find);
+
 enum class IncludeKind : u8 {
     own,       ///< One of Code::headers.
     toolkit,   ///< NVRTC may open it.

@@ -190,8 +190,9 @@ void throw_link_error(const ProgramSource& source, const std::string& log) {
     if (missing.contains("main"))
         throw InputError(tr("{} has no main function. To run a kernel alone, use `warplens run`", name));
     if (!missing.empty())
-        throw InputError(tr("the program uses {}, which none of its files defines. Give all of its source files",
-                            listed({missing.begin(), missing.end()})));
+        throw InputError(tr(
+            "the program uses {}, which none of its files defines. Give all of its source files, or open their folder",
+            listed({missing.begin(), missing.end()})));
     throw InputError(tr("{} does not compile:\n{}", name, with_real_paths(abridged(log, 2000))));
 }
 

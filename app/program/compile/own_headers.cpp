@@ -138,6 +138,14 @@ void OwnHeaders::visit(const Place& place) try {
     return;  // What is no text may never be included. If it is, the compiler says so.
 }
 
+std::set<fs::path> OwnHeaders::files() const {
+    std::set<fs::path> files;
+    for (const size_t folder : searched_) {
+        for (const auto& [real, path] : found_[folder]) files.insert(real);
+    }
+    return files;
+}
+
 std::string OwnHeaders::for_compiler(std::string_view text) const {
     return through_root_link(tidy_source(text));
 }

@@ -19,6 +19,8 @@ public:
     /// Makes the links of link_name in the build's folder, and the mirrors. Throws InputError.
     void lay_out(const std::filesystem::path& build_folder) const;
 
+    /// Where those that it has found really lie, apart from any that an absolute path names.
+    [[nodiscard]] std::set<std::filesystem::path> files() const;
     /// Whether some file of the program names that header.
     [[nodiscard]] bool is_named(const std::string& header) const { return names_.contains(header); }
 

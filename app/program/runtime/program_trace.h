@@ -177,6 +177,7 @@ struct ProgramTrace {
     Message origin;        ///< Where a program's kernels ran, or whether a script's calls were real.
 
     std::vector<std::string> files;
+    std::vector<std::filesystem::path> paths;  ///< For a whole program: where each of those lies.
     std::vector<ProgramArray> arrays;
     std::vector<ProgramLaunch> launches;
     std::vector<ProgramFinding> findings;  ///< The likeliest cause comes first.

@@ -19,6 +19,10 @@ std::vector<fs::path> ProgramSource::folders() const {
     return all;
 }
 
+bool ProgramSource::has_several_cuda_files() const {
+    return std::ranges::count_if(files, [](const File& it) { return it.name.ends_with(".cu"); }) > 1;
+}
+
 std::string ProgramSource::definitions() const {
     std::string lines;
     for (const auto& [name, value] : defines) lines += fmt::format("#define {} {}\n", name, value);
@@ -40,13 +44,15 @@ std::optional<fs::path> linked_file(const ProgramSource& source, std::string_vie
 }
 
 OwnFiles::OwnFiles(const ProgramSource& source, ProgramTrace& trace) : source_(source), trace_(trace) {
-    for (const ProgramSource::File& file : source.files) add(file.name, file.name, tidy_source(file.text));
-    for (const auto& [name, text] : source.headers) add(name, name, tidy_source(text));
+    for (const ProgramSource::File& file : source.files)
+        add(file.name, file.name, file.folder / fs::path(file.name).filename(), tidy_source(file.text));
+    for (const auto& [name, text] : source.headers) add(name, name, name, tidy_source(text));
 }
 
-u32 OwnFiles::add(const std::string& path, const std::string& name, std::string text) {
+u32 OwnFiles::add(const std::string& path, const std::string& name, const fs::path& on_disk, std::string text) {
     const auto index = static_cast<u32>(trace_.files.size());
     trace_.files.push_back(name);
+    trace_.paths.push_back(on_disk);
     texts_[index] = std::move(text);
     return by_path_[path] = index;
 }
@@ -65,7 +71,7 @@ std::optional<OwnFile> OwnFiles::find(const std::string& path) {
     } catch (const InputError&) {
         code.clear();  // The compiler took it, so findings name its lines all the same.
     }
-    return file_at(add(inside, inside.substr(inside.find('/') + 1), std::move(code)));
+    return file_at(add(inside, inside.substr(inside.find('/') + 1), *header, std::move(code)));
 }
 
 OwnFile OwnFiles::file_at(u32 index) const {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "platform/private_files.h"
 #include "program/runtime/device_code.h"
 
 namespace warplens {
@@ -27,6 +28,10 @@ struct ProgramSource {
     std::vector<std::string> flags;      ///< Further ones for nvcc.
     std::vector<std::string> libraries;  ///< As -l and -L, for what neither the program nor warplens defines.
 
+    /// Holds the files, where they had to be written out to be compiled.
+    std::shared_ptr<platform::TemporaryFolder> scratch;
+
+    [[nodiscard]] bool has_several_cuda_files() const;
     /// The files' folders, the others, those of the environment, and last the root, for absolute includes.
     [[nodiscard]] std::vector<std::filesystem::path> folders() const;
     /// `defines`, as lines of code.
@@ -53,7 +58,7 @@ public:
 
 private:
     [[nodiscard]] OwnFile file_at(u32 index) const;
-    u32 add(const std::string& path, const std::string& name, std::string text);
+    u32 add(const std::string& path, const std::string& name, const std::filesystem::path& on_disk, std::string text);
 
     const ProgramSource& source_;
     ProgramTrace& trace_;

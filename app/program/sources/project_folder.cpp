@@ -12,9 +12,11 @@
 
 namespace warplens {
 
-ProjectFolder read_project(const std::filesystem::path& folder) {
-    namespace fs = std::filesystem;
-    static const std::set<std::string> endings{".cu", ".cpp", ".cc", ".c"};
+namespace {
+
+namespace fs = std::filesystem;
+
+ProjectFolder read_folder(const fs::path& folder) {
     static const std::set<std::string> made_by_builds{"build", "cmakefiles", "debug", "release", "x64"};
     std::map<fs::path, bool> defines_main;
     std::set<fs::path> header_folders;
@@ -25,7 +27,7 @@ ProjectFolder read_project(const std::filesystem::path& folder) {
         const std::string name = lower_case(path.filename().string());
         if (name.starts_with('.') || made_by_builds.contains(name)) entry.disable_recursion_pending();
         if (name.starts_with('.') || !entry->is_regular_file()) continue;
-        if (!endings.contains(extension_of(path))) {
+        if (!is_source_name(path)) {
             if (is_header_name(path)) header_folders.insert(path.parent_path());
             continue;
         }
@@ -50,6 +52,27 @@ ProjectFolder read_project(const std::filesystem::path& folder) {
         throw InputError(
             tr("{} holds several programs: {}. Name the files of one", folder.string(), abridged(listed(mains), 300)));
     return project;
+}
+
+}  // namespace
+
+bool is_source_name(const fs::path& name) {
+    static const std::set<std::string> endings{".cu", ".cpp", ".cc", ".c"};
+    return endings.contains(extension_of(name));
+}
+
+ProjectFolder sources_in(const std::vector<fs::path>& targets, const std::vector<fs::path>& include_folders) {
+    ProjectFolder all;
+    for (const fs::path& target : targets) {
+        const ProjectFolder part = fs::is_directory(target) ? read_folder(target) : ProjectFolder{{target}};
+        all.sources.insert(all.sources.end(), part.sources.begin(), part.sources.end());
+        for (const fs::path& folder : part.include_folders) all.include_folders.push_back(fs::absolute(folder));
+    }
+    for (const fs::path& folder : include_folders) {
+        if (!fs::is_directory(folder)) throw InputError(tr("-I {}: there is no such folder", folder.string()));
+        all.include_folders.push_back(fs::absolute(folder));
+    }
+    return all;
 }
 
 }  // namespace warplens

@@ -8,6 +8,7 @@
 #include "platform/private_files.h"
 #include "program/native/run_program.h"
 #include "program/values/array_history.h"
+#include "session/program/project_document.h"
 #include "timing/program_timer.h"
 
 namespace warplens {
@@ -20,36 +21,67 @@ std::vector<std::string> words_in(const std::string& line) {
     return words;
 }
 
+std::vector<std::string> names_in_document(const ProgramTrace& trace, const ProgramSource& source,
+                                           const Project* project) {
+    if (project == nullptr) return trace.files;
+    std::error_code ignored;
+    const auto root =
+        std::filesystem::weakly_canonical(source.scratch ? source.scratch->path() : project->root, ignored);
+    std::vector<std::string> names;
+    names.reserve(trace.paths.size());
+    for (const std::filesystem::path& path : trace.paths)
+        names.push_back((std::filesystem::weakly_canonical(path.parent_path(), ignored) / path.filename())
+                            .lexically_relative(root));
+    return names;
+}
+
+/// Where the program finds its data. Empty for code that is in no folder.
+std::filesystem::path working_folder(const Document& document) {
+    const Project* project = document.project();
+    if (project == nullptr) return std::get<UserSource>(document.source).folder;
+    if (project->root.empty()) return {};
+    const std::filesystem::path& target = project->places.targets.front();
+    return std::filesystem::is_directory(target) ? target : target.parent_path();
+}
+
 }  // namespace
+
+bool ProgramRun::is_of(const Document& document, const std::string& typed) const {
+    return std::ranges::all_of(texts, [&](const auto& then) {
+        const std::string* now = then.first == open_file_name(document) ? &typed : text_of_file(document, then.first);
+        return now == nullptr || *now == then.second;
+    });
+}
 
 void ProgramSession::start(const Document& document, const ProgramInput& input) {
     forget();
     started_at_ = Clock::now();
     is_compiling_ = true;
     max_steps_ = document.max_steps;
-    ProgramSource program = program_source_of(document);
-    program.capability = capability_for(launcher_, *document.hardware.gpu);
-    running_ = worker_.post([this, source = std::move(program), headers = document.original().headers, input,
-                             max_steps = document.max_steps, gpu = document.hardware.gpu](const std::stop_token& stop) {
+    running_ = worker_.post([this, document, input](const std::stop_token& stop) {
+        ProgramSource source = program_source_of(document);
+        source.capability = capability_for(launcher_, *document.hardware.gpu);
         const BuiltProgram built = build_program(source, stop);
         is_compiling_ = false;
         // Code that is in no folder runs in one that goes with it.
         const platform::TemporaryFolder scratch;
-        const std::filesystem::path& folder = source.files.front().folder;
+        const std::filesystem::path folder = working_folder(document);
         write_file(scratch.path() / ".input", input.standard_input.empty() ? "" : input.standard_input + "\n");
         ProgramTimer timer(launcher_);
         ProgramTrace trace = run_program(launcher_, source, built,
                                          {.arguments = words_in(input.arguments),
                                           .folder = folder.empty() ? scratch.path() : folder,
                                           .input = scratch.path() / ".input",
-                                          .runtime = {.gpu = gpu,
+                                          .runtime = {.gpu = document.hardware.gpu,
                                                       .shows_times = true,
                                                       .timer = timer.if_usable(),
-                                                      .max_steps = max_steps,
+                                                      .max_steps = document.max_steps,
                                                       .keeps_launches = true,
                                                       .stop = stop}});
-        return std::make_unique<ProgramRun>(
-            ProgramRun{.trace = std::move(trace), .text = source.files.front().text, .headers = headers});
+        auto run = std::make_unique<ProgramRun>(ProgramRun{.trace = std::move(trace)});
+        for (const std::string& name : file_names(document)) run->texts[name] = *text_of_file(document, name);
+        run->file_names = names_in_document(run->trace, source, document.project());
+        return run;
     });
 }
 
@@ -84,6 +116,11 @@ bool ProgramSession::update() {
 }
 
 ProgramSource program_source_of(const Document& document) {
+    if (document.project() != nullptr) {
+        ProgramSource source = source_of(with_edits(document));
+        source.defines = document.defines;
+        return source;
+    }
     const Code& code = document.original();
     const auto* user = std::get_if<UserSource>(&document.source);
     const std::filesystem::path folder = user != nullptr ? user->folder : "";
@@ -101,7 +138,7 @@ int capability_for(const Launcher& launcher, const model::Gpu& estimated) {
 }
 
 bool is_whole_program(const Document& document) {
-    return document.is_users() && has_main(document.text());
+    return document.project() != nullptr || (document.is_users() && has_main(document.text()));
 }
 
 void open_launch(Document& document, const ProgramTrace& trace, u32 launch) {

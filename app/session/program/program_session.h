@@ -20,11 +20,14 @@ struct ProgramInput {
 struct ProgramRun {
     ProgramTrace trace;
     FoldedCalls folded{trace};
-    std::string text;  ///< The source as it was run.
-    std::map<std::string, std::string> headers;
+    std::map<std::string, std::string> texts;  ///< Of the document's files as they were run, by name.
+    std::vector<std::string> file_names;       ///< That name, for each of the trace's files.
     std::vector<TimedWork> timed_work = warplens::timed_work(trace);
     std::vector<ProgramAdvice> advice = advice_on(trace);
     Message origin_of_times = warplens::origin_of_times(trace);
+
+    /// Whether every file is still as it was run. `typed` is the open one's text.
+    [[nodiscard]] bool is_of(const Document& document, const std::string& typed) const;
 };
 
 /// Runs the learner's whole program on another thread. Nothing but `start` ever runs host code.

@@ -12,7 +12,6 @@ constexpr float presented_padding = 8;
 constexpr float gutter_width = 28;
 constexpr float share_width = 40;
 constexpr float title_bar_height = 50;
-constexpr float file_list_width = 220;
 constexpr float edit_width = 62;
 constexpr float ptx_width = 56;
 constexpr float inspector_width = 94;
@@ -205,16 +204,10 @@ void title_bar(Editing editing, Rect bar, bool has_shares) {
         editing.note_edit();
     }
     const std::string name = editing.document.original().file_name + (edited ? " " + tr("(edited)") : "");
-    std::vector<std::string> files{name};
-    for (const auto& [header, contents] : editing.document.original().headers) files.push_back(header);
-    if (files.size() == 1 || editor.is_open) {
-        editor.file = 0;
-        text_in(bar, name, heading);
-    } else {
-        editor.file = std::min(editor.file, files.size() - 1);
-        editor.file = dropdown("file", bar.cut_left(std::min(px(file_list_width), bar.width())), files, editor.file)
-                          .value_or(editor.file);
-    }
+    const auto& headers = editing.document.original().headers;
+    if (editor.is_open || editor.file > headers.size()) editor.file = 0;
+    text_in(bar, editor.file == 0 ? name : std::next(headers.begin(), static_cast<i64>(editor.file) - 1)->first,
+            heading);
 }
 
 /// The compiler's messages and the notes on the program, taken from the bottom of `area`.
@@ -283,7 +276,7 @@ void source_panel(Editing editing, const Session& session, const Frame* frame, c
     const auto& headers = editing.document.original().headers;
     if (editing.editor.file > 0 && editing.editor.file <= headers.size()) {
         draw_code(editing, highlight(std::next(headers.begin(), static_cast<i64>(editing.editor.file) - 1)->second),
-                  nullptr, {}, panel);
+                  nullptr, {}, panel, program_lines.value_or(LitLines()));
         return;
     }
     draw_code(editing, highlight(editing.editor.text, hidden), frame, diagnostics, panel,

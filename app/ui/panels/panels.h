@@ -65,7 +65,12 @@ void start_program(Workspace& workspace, Session& session);
 /// Takes the picture's place while a whole program is shown.
 void program_panel(Workspace& workspace, Session& session, bool has_controls, const Rect& rect);
 /// The lines of its source to light up, and in which colour.
-std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run);
+std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run, const std::string& file);
+/// Takes its room from the top of `area`. The files in which `run` has findings are marked.
+void file_tabs(Workspace& workspace, const ProgramRun* run, Rect& area);
+/// These go by the names of file_names.
+std::string shown_file(const Workspace& workspace);
+void show_file(Workspace& workspace, const std::string& name);
 /// What the first `done` steps have printed, and what they have left in an array.
 void program_output(const ProgramRun& run, size_t done, Rect rect);
 void program_picture(const ProgramTrace& trace, u32 array, size_t done, ArrayPicture& picture, Rect rect);

@@ -17,7 +17,8 @@ constexpr int frames_after_change = 2;
 /// The last result stays up until the next is in. It must not answer a question that has just been asked, nor pass for
 /// that of another kernel which has failed.
 bool may_stay_up(const Document& shown, const Document& open, bool has_failed) {
-    const bool is_same = shown.has_subject_of(open) || (!open.file.empty() && shown.file == open.file);
+    const bool is_same = shown.has_subject_of(open) || (!open.file.empty() && shown.file == open.file &&
+                                                        shown.original().file_name == open.original().file_name);
     return (is_same || !has_failed) && (shown.before_launch || !open.before_launch);
 }
 
@@ -89,8 +90,8 @@ double App::seconds_to_wait() const {
 }
 
 void App::follow_files() {
-    for (const std::string& file : window_.take_dropped_files())
-        attempt(workspace_.notice, [&] { open_file(workspace_, file); });
+    const std::vector<std::string> dropped = window_.take_dropped_files();
+    attempt(workspace_.notice, [&] { open_files(workspace_, {dropped.begin(), dropped.end()}); });
     watch_.watch(watched_files(workspace_.document));
     if (watch_.has_changed()) attempt(workspace_.notice, [&] { reload_source(workspace_); });
     editor_wait_ = workspace_.editing().follow(remembers_);

@@ -67,7 +67,8 @@ void finish(Workspace& workspace, const Session& session) {
     Dialog& dialog = workspace.dialog;
     fs::path file = dialog.folder / std::string(trimmed(dialog.name));
     std::error_code ignored;
-    if (dialog.kind != DialogKind::export_frames && fs::is_directory(file, ignored)) {
+    const bool opens_folder = dialog.kind == DialogKind::open && trimmed(dialog.name).empty();
+    if (dialog.kind != DialogKind::export_frames && !opens_folder && fs::is_directory(file, ignored)) {
         go_to(dialog, file);
         dialog.name.clear();
         return;
@@ -105,6 +106,9 @@ void choose_file(Workspace& workspace, const Session& session, Rect area) {
     text_in(where, dialog.folder.string(), mono(14, colour::muted));
     Rect bottom = area.cut_bottom(px(buttons_height));
     const Rect message = area.cut_bottom(px(message_height));
+    if (dialog.message.empty() && dialog.kind == DialogKind::open)
+        paragraph(message.min + px(0, 8), message.width(),
+                  tr("For a program of several files, go into its folder and press Open with no name."), caption);
     paragraph(message.min + px(0, 8), message.width(), dialog.message, {15, colour::fault});
 
     bool confirmed = bar_button("confirm", bottom, translated(question.verb), 0);

@@ -1,12 +1,15 @@
 #include "ui/shell/shell.h"
 
 #include "base/files.h"
+#include "compiler/source/includes.h"
 #include "formats/exports.h"
 #include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
 #include "formats/outputs.h"
+#include "program/sources/project_folder.h"
 #include "session/document_files.h"
 #include "session/drafts.h"
+#include "session/program/project_document.h"
 
 namespace warplens::ui {
 namespace {
@@ -28,9 +31,40 @@ Document open_for_photos(const Hardware& hardware) {
     throw InputError(tr("no lesson takes a picture"));
 }
 
+/// Returns whether the open file has changed.
+bool reload_project(Workspace& workspace) {
+    Document& document = workspace.document;
+    const auto project = std::make_shared<const Project>(read_project(document.project()->places));
+    if (*project == *document.project()) return false;
+    const std::string before = document.original().text;
+    const std::string name = open_file_name(document);
+    if (project->file(name) != nullptr) {
+        document.source = open_in_project(project, name).source;
+        document.opened.reset();
+        return document.original().text != before;
+    }
+    set_source(document, workspace.editor.text);
+    switch_file(document, project, project->files.front().name);
+    workspace.editing().load();
+    return false;
+}
+
+bool holds_lessons(const fs::path& folder) {
+    return std::ranges::any_of(fs::directory_iterator(folder), [](const fs::directory_entry& it) {
+        return extension_of(it.path()) == ".toml" && !is_whole_scene(it.path());
+    });
+}
+
 }  // namespace
 
 std::vector<fs::path> watched_files(const Document& document) {
+    if (const Project* project = document.project(); project != nullptr && !project->root.empty()) {
+        // A folder changes when it gains or loses a file.
+        std::set<fs::path> places(project->places.targets.begin(), project->places.targets.end());
+        for (const Project::File& file : project->files)
+            places.insert({project->root / file.name, (project->root / file.name).parent_path()});
+        return {places.begin(), places.end()};
+    }
     const auto* user = std::get_if<UserSource>(&document.source);
     if (user == nullptr || user->folder.empty()) return {};
     std::vector<fs::path> files{document.file};
@@ -39,7 +73,11 @@ std::vector<fs::path> watched_files(const Document& document) {
 }
 
 void reload_source(Workspace& workspace) {
-    workspace.document.source = open_target(workspace.document.file.string()).source;
+    if (workspace.document.project() != nullptr) {
+        if (!reload_project(workspace)) return;
+    } else {
+        workspace.document.source = open_target(workspace.document.file.string()).source;
+    }
     workspace.document.opened.reset();
     if (workspace.document.edited) {
         workspace.notice = {tr("The file has changed on disk. Your edits here are kept: Reset shows the file.")};
@@ -58,7 +96,8 @@ void use_picture(Workspace& workspace, std::shared_ptr<const Image> picture) {
 
 void open_file(Workspace& workspace, const fs::path& file) {
     if (std::error_code ignored; fs::is_directory(file, ignored)) {
-        open_lesson(workspace, add_lessons(file, view_names()).front());
+        if (holds_lessons(file)) return open_lesson(workspace, add_lessons(file, view_names()).front());
+        open_as_saved(workspace, open_project({{fs::absolute(file)}}, workspace.document.hardware));
     } else if (is_picture(file)) {
         auto picture = std::make_shared<const Image>(load_image(file));
         if (std::max(picture->width, picture->height) <= comfortable_picture_side) {
@@ -71,6 +110,18 @@ void open_file(Workspace& workspace, const fs::path& file) {
     } else {
         throw InputError(tr("{} is not a .cu file, a .toml scene or a picture", file.filename().string()));
     }
+}
+
+void open_files(Workspace& workspace, const std::vector<fs::path>& files) {
+    Project::Places places;
+    for (const fs::path& file : files) {
+        if (is_source_name(file)) places.targets.push_back(fs::absolute(file));
+        if (is_header_name(file)) places.include_folders.push_back(fs::absolute(file).parent_path());
+    }
+    if (files.size() > 1 && !places.targets.empty() &&
+        places.targets.size() + places.include_folders.size() == files.size())
+        return open_as_saved(workspace, open_project(places, workspace.document.hardware));
+    for (const fs::path& file : files) open_file(workspace, file);
 }
 
 void save_scene_as(Workspace& workspace, const Session& session, const fs::path& file) {

@@ -44,18 +44,21 @@ void Stage::main_panel(const Rect& rect, bool has_controls) const {
     }
 }
 
-void Stage::code(const Rect& rect) const {
+void Stage::code(Rect rect) const {
     const ProgramRun* run = workspace.program.is_shown ? session.program().run() : nullptr;
-    const bool is_of_run = run != nullptr && run->text == workspace.editor.text;
+    const bool is_of_run = run != nullptr && run->is_of(workspace.document, workspace.editor.text);
+    // A file's name could answer the open question.
+    if (!is_presenting() && !workspace.document.before_launch) file_tabs(workspace, is_of_run ? run : nullptr, rect);
     const std::optional<TimedLaunch>& timed = session.timed();
     // Beside a presented step, the code needs the whole width.
     const bool has_shares = !(workspace.shell.presents && workspace.step) && workspace.shows_speed() && timed &&
                             timed->timing.estimate && timed->spec.code.text == workspace.editor.text;
-    source_panel(workspace.editing(), session, workspace.shows_speed() ? nullptr : frame, hidden_code(workspace), rect,
-                 workspace.program.is_shown
-                     ? std::optional(is_of_run ? program_lines(workspace.program, *run) : LitLines())
-                     : std::nullopt,
-                 has_shares ? timed->timing.estimate->lines : LineShares());
+    source_panel(
+        workspace.editing(), session, workspace.shows_speed() ? nullptr : frame, hidden_code(workspace), rect,
+        workspace.program.is_shown
+            ? std::optional(is_of_run ? program_lines(workspace.program, *run, shown_file(workspace)) : LitLines())
+            : std::nullopt,
+        has_shares ? timed->timing.estimate->lines : LineShares());
 }
 
 bool Stage::has_host_program() const {

@@ -17,7 +17,7 @@ struct Stage {
     void notice(Rect& area) const;
     /// The picture, a sweep or the Speed view, or why there is none yet.
     void main_panel(const Rect& rect, bool has_controls) const;
-    void code(const Rect& rect) const;
+    void code(Rect rect) const;
     [[nodiscard]] bool has_host_program() const;
     void host_program(const Rect& rect) const;
 };

@@ -26,8 +26,10 @@ void dialogs(Workspace& workspace, const Session& session);
 
 // Opening, saving and exporting. Each throws InputError, and then has changed nothing.
 
-/// A source file, a scene, a picture or a folder of lessons.
+/// A source file, a scene, a picture, or a folder of lessons or of a project.
 void open_file(Workspace& workspace, const std::filesystem::path& file);
+/// Several sources and headers are one project.
+void open_files(Workspace& workspace, const std::vector<std::filesystem::path>& files);
 void use_picture(Workspace& workspace, std::shared_ptr<const Image> picture);
 void save_scene_as(Workspace& workspace, const Session& session, const std::filesystem::path& file);
 void export_program_as(Workspace& workspace, const Session& session, const std::filesystem::path& file);

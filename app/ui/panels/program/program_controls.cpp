@@ -17,8 +17,10 @@ void input_row(Panel& panel, const char* id, const Message& label, const Message
 
 void start_program(Workspace& workspace, Session& session) {
     ProgramPanelState& state = workspace.program;
+    const Project* project = workspace.document.project();
     const bool is_from_scene =
-        !workspace.document.file.empty() && std::get<UserSource>(workspace.document.source).folder.empty();
+        !workspace.document.file.empty() &&
+        (project != nullptr ? project->root : std::get<UserSource>(workspace.document.source).folder).empty();
     if (is_from_scene && !std::exchange(state.has_warned, true)) {
         workspace.notice = {tr("This code came in a scene file. Its host code would run with your rights, and could "
                                "read or change your files. Read it, and press again to run it."),
@@ -33,9 +35,12 @@ void start_program(Workspace& workspace, Session& session) {
 
 void program_invitation(Workspace& workspace, Session& session, const Rect& rect) {
     Panel panel("picture", rect, px(side_padding, 20));
-    panel.paragraph(
-        tr("This program has no kernel, so there are no threads to show. Run it to see its allocations and copies."),
-        {20});
+    panel.paragraph(workspace.document.project() != nullptr
+                        ? tr("This file has no kernel, so there are no threads to show. Choose another above the code, "
+                             "or run the whole program.")
+                        : tr("This program has no kernel, so there are no threads to show. Run it to see its "
+                             "allocations and copies."),
+                    {20});
     panel.gap(16);
     if (main_button("run host code", panel.row(button_height).cut_left(px(220)), tr("Run program")))
         start_program(workspace, session);

@@ -87,8 +87,9 @@ void draw_buttons(Workspace& workspace, Session& session, Rect rect) {
     if (button("run program", row, tr("Run again"))) start_program(workspace, session);
 
     const ProgramRun* run = session.program().run();
-    const std::optional<u32> launch =
-        run != nullptr && run->text == workspace.editor.text ? launch_to_open(state, run->trace) : std::nullopt;
+    const std::optional<u32> launch = run != nullptr && run->is_of(workspace.document, workspace.editor.text)
+                                          ? launch_to_open(state, run->trace)
+                                          : std::nullopt;
     if (!launch) return;
     const Rect open = rect.cut_bottom(px(bar_row + 4));
     const Contact contact = touch("open launch", open);
@@ -96,6 +97,8 @@ void draw_buttons(Workspace& workspace, Session& session, Rect rect) {
     fitted_text(open.centre(), tr("Open launch {} in the picture", grouped(*launch + 1)), {17, colour::ink},
                 open.width() - px(12), Align::centre);
     if (!contact.clicked) return;
+    if (workspace.document.project() != nullptr)
+        show_file(workspace, run->file_names.at(run->trace.launches[*launch].kernel_file));
     open_launch(workspace.document, run->trace, *launch);
     select(workspace, {.thread = 0});
     workspace.playback = {};
@@ -167,31 +170,39 @@ void draw_first_advice(const ProgramRun& run, Rect& area) {
 }
 
 Message verdict_of(const Workspace& workspace, const ProgramRun& run) {
-    const auto has_same_header = [&](const auto& header) {
-        const auto then = run.headers.find(header.first);
-        return then == run.headers.end() || then->second == header.second;
-    };
-    if (run.text != workspace.editor.text ||
-        !std::ranges::all_of(workspace.document.original().headers, has_same_header))
-        return tr("The code has changed since.");
+    if (!run.is_of(workspace.document, workspace.editor.text)) return tr("The code has changed since.");
     const ProgramFinding* finding = shown_finding(workspace.program, run.trace);
     if (Message verdict = verdict_on(run.trace); finding == nullptr || !verdict.empty()) return verdict;
     return title_of(finding->kind) + (finding->array ? ": " + run.trace.arrays[*finding->array].name + "." : ".");
 }
 
+/// The last is the one that matters most.
+std::vector<std::pair<SourceLine, ImU32>> marked_lines(const ProgramPanelState& state, const ProgramTrace& trace) {
+    std::vector<std::pair<SourceLine, ImU32>> lines;
+    const ProgramFinding* finding = shown_finding(state, trace);
+    if (finding != nullptr && !state.chosen && !state.playback.blocks) {
+        for (const SourceLine line : finding->related) lines.emplace_back(line, colour::amber);
+        lines.emplace_back(finding->line, colour::fault);
+    } else if (const std::optional<size_t> step = marked_step(state, trace)) {
+        lines.emplace_back(SourceLine{trace.steps[*step].call.file, trace.steps[*step].call.line}, colour::accent);
+    }
+    return lines;
+}
+
+/// Opens a line's file when that line comes to be marked. The learner may then go to another.
+void follow_marked_line(Workspace& workspace, const ProgramRun& run) {
+    const auto lines = marked_lines(workspace.program, run.trace);
+    const SourceLine line = lines.empty() ? SourceLine{} : lines.back().first;
+    if (std::exchange(workspace.program.followed, line) != line && line.line > 0 && !workspace.editor.is_open)
+        show_file(workspace, run.file_names.at(line.file));
+}
+
 }  // namespace
 
-std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run) {
+std::map<int, ImU32> program_lines(const ProgramPanelState& state, const ProgramRun& run, const std::string& file) {
     std::map<int, ImU32> lines;
-    const ProgramFinding* finding = shown_finding(state, run.trace);
-    if (finding != nullptr && !state.chosen && !state.playback.blocks) {
-        for (const SourceLine line : finding->related) {
-            if (line.file == 0) lines[line.line] = colour::amber;
-        }
-        if (finding->line.file == 0) lines[finding->line.line] = colour::fault;
-    } else if (const std::optional<size_t> step = marked_step(state, run.trace);
-               step && run.trace.steps[*step].call.file == 0) {
-        lines[run.trace.steps[*step].call.line] = colour::accent;
+    for (const auto& [line, ink] : marked_lines(state, run.trace)) {
+        if (run.file_names.at(line.file) == file) lines[line.line] = ink;
     }
     return lines;
 }
@@ -234,6 +245,7 @@ void program_panel(Workspace& workspace, Session& session, bool has_controls, co
     draw_finding(state, run->trace, has_controls, area);
     if (has_controls) draw_transport(state, run->trace, area.cut_bottom(px(transport_row)).inset(0, px(6)));
     draw_chart(state, *run, area);
+    follow_marked_line(workspace, *run);
     program_output(*run, steps_done(state, run->trace), bottom);
 }
 
