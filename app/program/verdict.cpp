@@ -8,9 +8,21 @@
 
 namespace warplens {
 
+namespace {
+
+u64 library_calls_in(const ProgramTrace& trace) {
+    return std::ranges::count(trace.steps, HostCall::Kind::library, [](const HostStep& it) { return it.call.kind; });
+}
+
+}  // namespace
+
 Message summarise_program(const ProgramTrace& trace) {
-    Message did = tr("The program made {} and printed {}.", counted(trace.launch_count, "launch"),
-                     counted(trace.printed_lines, "line"));
+    const Message launches = counted(trace.launch_count, "launch");
+    const Message lines = counted(trace.printed_lines, "line");
+    const u64 of_libraries = library_calls_in(trace);
+    Message did = of_libraries == 0 ? tr("The program made {} and printed {}.", launches, lines)
+                                    : tr("The program made {} and {} of cuBLAS or cuRAND, and printed {}.", launches,
+                                         counted(of_libraries, "call"), lines);
     const int status = trace.exit_status.value_or(0);
     if (status == 0) return did;
     // These come from outside, as when a machine's limit on memory or time is reached. A crash has a finding.
@@ -35,6 +47,10 @@ Message scope_of_check(const ProgramTrace& trace) {
     if (trace.has_error()) return {};
     if (!trace.comparisons.empty())
         return tr("Checked: its CUDA calls, memory accesses, races and barriers, and the results named above.");
+    if (trace.launch_count == 0 && library_calls_in(trace) > 0)
+        return tr(
+            "Checked: its calls, the extents of their arrays, and the host's use of memory. Not checked: whether its "
+            "results are right.");
     return trace.launch_count == 0
                ? tr("Checked: its CUDA calls and the host's use of memory. No kernel ran, so none was checked.")
                : tr("Checked: its CUDA calls, memory accesses, races and barriers. Not checked: whether its results "

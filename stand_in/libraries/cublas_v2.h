@@ -1,6 +1,10 @@
 // The part of cuBLAS that warplens computes, for a toolkit that lacks the header. Names and numbers are cuBLAS's.
 #pragma once
 
+// By these, the helpers of NVIDIA's samples know that cuBLAS is there.
+#define CUBLAS_API_H_
+#define CUBLAS_V2_H_
+
 #include <cuda_runtime_api.h>
 #include <library_types.h>
 #ifdef __cplusplus

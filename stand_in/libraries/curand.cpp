@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include <optional>
 #include "../channel.h"
 #include "../clock.h"
 
@@ -18,41 +19,41 @@ namespace {
 /// The library's own function, which the one here of that name hides.
 #define IN_CURAND(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
 
-/// The streams of the generators that the program has made for the device.
-class DeviceGenerators {
-public:
-    static DeviceGenerators& all() {
-        static auto* const generators = new DeviceGenerators;  // A global's destructor may still use it.
-        return *generators;
-    }
-
-    void set_stream(curandGenerator_t generator, cudaStream_t stream) {
-        const std::scoped_lock lock(mutex_);
-        streams_[generator] = stream;
-    }
-    void forget(curandGenerator_t generator) {
-        const std::scoped_lock lock(mutex_);
-        streams_.erase(generator);
-    }
-    /// False for a generator of the host's.
-    bool find_stream(curandGenerator_t generator, cudaStream_t& stream) {
-        const std::scoped_lock lock(mutex_);
-        const auto found = streams_.find(generator);
-        if (found != streams_.end()) stream = found->second;
-        return found != streams_.end();
-    }
-
-private:
-    std::mutex mutex_;
-    std::map<curandGenerator_t, cudaStream_t> streams_;
+struct Generator {
+    bool is_on_device = false;
+    cudaStream_t stream = nullptr;
 };
+
+/// Those that the program has made, and not destroyed. A global's destructor may still use them, so they are never
+/// freed.
+std::map<curandGenerator_t, Generator>& generators() {
+    static auto* const all = new std::map<curandGenerator_t, Generator>;
+    return *all;
+}
+std::mutex generators_mutex;
+
+std::optional<Generator> find_generator(curandGenerator_t handle) {
+    const std::scoped_lock lock(generators_mutex);
+    const auto found = generators().find(handle);
+    return found == generators().end() ? std::nullopt : std::optional(found->second);
+}
+
+curandStatus_t create(curandGenerator_t* handle, curandRngType_t kind, bool is_on_device) {
+    const curandStatus_t status = IN_CURAND(curandCreateGeneratorHost)(handle, kind);
+    const std::scoped_lock lock(generators_mutex);
+    if (status == CURAND_STATUS_SUCCESS) generators()[*handle] = {is_on_device};
+    return status;
+}
 
 template <class T, class Generate, class... Parameters>
 curandStatus_t generate(const char* function, Generate in_curand, Element element, curandGenerator_t generator,
                         T* output, size_t count, Parameters... parameters) {
-    cudaStream_t stream = nullptr;
-    if (!DeviceGenerators::all().find_stream(generator, stream))
-        return in_curand(generator, output, count, parameters...);
+    const std::optional<Generator> known = find_generator(generator);
+    if (!known) {
+        fail(function, cudaErrorInvalidResourceHandle);
+        return CURAND_STATUS_NOT_INITIALIZED;
+    }
+    if (!known->is_on_device) return in_curand(generator, output, count, parameters...);
     std::vector<T> numbers;
     {
         const Untimed untimed;
@@ -64,7 +65,7 @@ curandStatus_t generate(const char* function, Generate in_curand, Element elemen
     work.a = work.c;
     work.a.start = value_of(numbers.data());
     work.a.holder = protocol::Holder::host;
-    work.stream = value_of(stream);
+    work.stream = value_of(known->stream);
     return call(function, protocol::CallLibrary{&work}).error == cudaSuccess ? CURAND_STATUS_SUCCESS
                                                                              : CURAND_STATUS_LAUNCH_FAILURE;
 }
@@ -73,18 +74,21 @@ curandStatus_t generate(const char* function, Generate in_curand, Element elemen
 
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t kind) {
-    const curandStatus_t status = curandCreateGeneratorHost(generator, kind);
-    if (status == CURAND_STATUS_SUCCESS) DeviceGenerators::all().set_stream(*generator, nullptr);
-    return status;
+    return create(generator, kind, true);
+}
+curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRngType_t kind) {
+    return create(generator, kind, false);
 }
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
-    DeviceGenerators::all().forget(generator);
+    const std::scoped_lock lock(generators_mutex);
+    if (generators().erase(generator) == 0) return CURAND_STATUS_NOT_INITIALIZED;
     return IN_CURAND(curandDestroyGenerator)(generator);
 }
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
-    if (cudaStream_t old = nullptr; DeviceGenerators::all().find_stream(generator, old))
-        DeviceGenerators::all().set_stream(generator, stream);
-    return generator == nullptr ? CURAND_STATUS_NOT_INITIALIZED : CURAND_STATUS_SUCCESS;
+    const std::scoped_lock lock(generators_mutex);
+    if (generators().count(generator) == 0) return CURAND_STATUS_NOT_INITIALIZED;
+    generators()[generator].stream = stream;
+    return CURAND_STATUS_SUCCESS;
 }
 
 #define GENERATE(name, element, ...) generate(#name, IN_CURAND(name), Element::element, generator, output, __VA_ARGS__)

@@ -1,4 +1,5 @@
-// What CUDA 12 had and CUDA 13 dropped. Each use gets a warning, which app/program/compile/compiler_log.cpp reads.
+// What older toolkits had and CUDA 13 dropped. Each use gets a warning, which app/program/compile/compiler_log.cpp
+// reads.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -41,6 +42,8 @@ struct warplens_device_properties : cudaDeviceProp {
     WARPLENS_DROPPED("computeMode", "cudaDevAttrComputeMode") int computeMode;
 };
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 inline cudaError_t cudaGetDeviceProperties(warplens_device_properties* properties, int device) {
     const cudaError_t error = cudaGetDeviceProperties(static_cast<cudaDeviceProp*>(properties), device);
     if (error != cudaSuccess) return error;
@@ -51,5 +54,31 @@ inline cudaError_t cudaGetDeviceProperties(warplens_device_properties* propertie
     properties->computeMode = cudaComputeModeDefault;
     return error;
 }
+#pragma GCC diagnostic pop
 
 #define cudaDeviceProp warplens_device_properties
+
+#ifdef __CUDACC__
+// A warp's calls without _sync took the lanes that were there. CUDA still declares some that no GPU of today runs, so
+// they are renamed. These macros take no arguments, and so also rename a library's class of that name as a whole.
+#define WARPLENS_UNSYNCED(name)                                       \
+    template <class... Arguments>                                     \
+    WARPLENS_DROPPED("__" #name, "__" #name "_sync(0xffffffff, ...)") \
+    __device__ inline auto warplens_##name(Arguments... arguments) {  \
+        return __##name##_sync(__activemask(), arguments...);         \
+    }
+WARPLENS_UNSYNCED(shfl)
+WARPLENS_UNSYNCED(shfl_up)
+WARPLENS_UNSYNCED(shfl_down)
+WARPLENS_UNSYNCED(shfl_xor)
+WARPLENS_UNSYNCED(any)
+WARPLENS_UNSYNCED(all)
+WARPLENS_UNSYNCED(ballot)
+#define __shfl warplens_shfl
+#define __shfl_up warplens_shfl_up
+#define __shfl_down warplens_shfl_down
+#define __shfl_xor warplens_shfl_xor
+#define __any warplens_any
+#define __all warplens_all
+#define __ballot warplens_ballot
+#endif

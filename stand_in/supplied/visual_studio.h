@@ -85,3 +85,12 @@ template <class Words>
 void warplens_start(void (*start)(int, Words), int count, char** words) {
     start(count, (Words)words);
 }
+
+// Programs flush the host's tiniest floats to zero for speed. Here they are kept.
+#define _DN_SAVE 0x00000000
+#define _DN_FLUSH 0x01000000
+#define _MCW_DN 0x03000000
+inline int _controlfp_s(unsigned* current, unsigned /*wanted*/, unsigned /*mask*/) {
+    if (current != nullptr) *current = _DN_SAVE;
+    return 0;
+}

@@ -1,4 +1,5 @@
 // The emulator's shortcuts, on any number of cores, against a run that takes none.
+#include <random>
 #include "backends/emulator/emulator_backend.h"
 #include "core/finding.h"
 #include "support/launches.h"
@@ -123,10 +124,43 @@ TEST(Cores, CountALoopsRoundsAsIfEachWereTested) {
           "int k = 0; k < 1; k++", "unsigned k = 2147483600u; k < 2147483700u + t; k++",
           "int k = 2147483000; k < 2147483647; k++", "unsigned k = 90; k < 100; k += -1",
           "int k = 0, n = 90; k < n; k++, n -= 2", "int k = 1; k < 900; k += k", "int k = 0; k < 90; k++, k++",
-          "int k = 0; !(k < 0); k += 100000000"}) {
+          "int k = 0; !(k < 0); k += 100000000", "int k = i; k < 90000; k += blockDim.x * gridDim.x",
+          "int k = 0; k < 700; k += t + 1"}) {
         EXPECT_TRUE(is_quick("if (t == 40) return; unsigned sum = 0; for (" + loop +
                              ") sum = sum * 3 + k + in[k & 63]; out[i] = sum;"));
     }
+}
+
+TEST(Cores, FollowIndicesThatGrowEvenlyAsIfEachWereComputed) {
+    // Among these are loops that leave the array at either end, lanes with strides of their own, and uneven growth.
+    const std::array indices{"k",
+                             "t",
+                             "k * 96 + t",
+                             "t * 40 + k",
+                             "4799 + k * -96 + t * -1",
+                             "k * t",
+                             "k * k",
+                             "j",
+                             "j + k",
+                             "k * 130 + t",
+                             "3000 + k * -100",
+                             "k * 2 + t / 16",
+                             "(k + 1) * (i % 3)",
+                             "k * 67108864 + t",
+                             "(unsigned)(k * -1 + 20)",
+                             "k * 2147483647 + k"};
+    std::mt19937 random(33);  // NOLINT(bugprone-random-generator-seed): every run tests the same loops.
+    const auto any_of = [&](const auto& choices) { return choices[random() % choices.size()]; };
+    for (const std::string index : indices) {
+        is_quick(
+            fmt::format("if (t == {}) return; unsigned sum = 0; int j = t, k; for (k = 0; k < 45; k++, j += 7) {{ "
+                        "sum = sum * 3 + in[{}] + {}[{}]; {} }} out[i] = sum + j + k;",
+                        any_of(std::array{40, 99}), index, any_of(std::array{"in", "((char*)in)", "table"}),
+                        any_of(indices), any_of(std::array{"", "sum += j;", "out[i] = sum;", "sum += k * 96 + t;"})));
+        is_quick(fmt::format("int sum = 0; for (int k = 0, j = 5; k < 45; k++, j += t) sum ^= in[{}]; out[i] = sum;",
+                             index));
+    }
+    is_quick("out[i] = 1; for (int k = 0; k < 45; k++) out[i] = out[i] * 3 + in[k];");
 }
 
 TEST(Cores, StopACountedLoopAtTheStepLimitAndAnEndlessOneAroundIt) {

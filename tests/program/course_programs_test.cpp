@@ -91,9 +91,133 @@ int main() {
     EXPECT_EQ(findings[0]["line"], 10);
     for (const char* replacement : {"cudaDeviceSynchronize", "cudaDevAttrClockRate", "cudaMemLocation"})
         EXPECT_MENTIONS(findings[1]["fix"].get<std::string>(), replacement);
+}
 
-    EXPECT_MENTIONS(exec("__global__ void k(int* v) { *v = __shfl_down(*v, 1); }\nint main() {}").err,
-                    "Use __shfl_down_sync");
+TEST_F(Exec, RunsWarpCallsWithoutSyncAndNamesTheirReplacements) {
+    const Finished finished = exec(
+        R"(__global__ void k() { int next = __shfl_down((int)threadIdx.x, 1); if (__any(next) && threadIdx.x == 4) printf("%d\n", next); }
+#include <cuda/std/functional>
+int main() { k<<<1, 32>>>(); cudaDeviceSynchronize(); })");
+    EXPECT_EQ(finished.out, "5\n");
+    EXPECT_EQ(finished.status, 0);
+    for (const char* replacement : {"__shfl_down_sync", "__any_sync"}) EXPECT_MENTIONS(finished.err, replacement);
+}
+
+TEST_F(Exec, LinksDeviceCodeAcrossFiles) {
+    scratch_.write("part.cu", R"(#include <cstdio>
+__constant__ int factor;
+__device__ int table[2] = {7, 8};
+static __device__ int own = 100;
+__device__ int triangle(int n) { printf("part "); return own + n * (n + 1) / 2; })");
+    const std::string main = R"(extern __constant__ int factor;
+extern __device__ int table[2];
+static __device__ int own = 20000;
+__device__ int triangle(int n);
+__global__ void k() { printf("%d\n", own + factor * triangle(table[1])); }
+int main() { int three = 3; cudaMemcpyToSymbol(factor, &three, 4); k<<<1, 1>>>(); cudaDeviceSynchronize(); })";
+    const Finished linked = exec(main, {"part.cu", "-rdc=true"});
+    EXPECT_EQ(linked.out, "part 20408\n");
+    EXPECT_EQ(linked.status, 0) << linked.err;
+    EXPECT_EQ(Process(command({"."})).wait().out, linked.out);
+    EXPECT_MENTIONS(
+        exec("__device__ int triangle(int n);\n__global__ void k() { triangle(1); }\nint main() { k<<<1, 1>>>(); }",
+             {"part.cu"})
+            .err,
+        "with -rdc=true");
+}
+
+TEST_F(Exec, GivesEachThreadItsDefaultStreamWhenAsked) {
+    const std::string source = R"(__global__ void put(int* v, int n) { *v = n; }
+int main() { int* v; cudaMalloc(&v, 4); cudaStream_t s; cudaStreamCreate(&s);
+  put<<<1, 1, 0, s>>>(v, 1); put<<<1, 1>>>(v, 2); cudaFree(v); })";
+    EXPECT_EQ(exec(source).status, 0);
+    EXPECT_MENTIONS(exec(source, {"--default-stream", "per-thread"}).err, "stream-race");
+}
+
+TEST_F(Exec, LeavesOnlyDeepLoopsUncheckedWhenOptimisedAndSaysSo) {
+    const auto program = [](const std::string& loops) {
+        return "int main(int n, char**) { int* a = new int[8](); " + loops + "\na[k] += k; printf(\"%d\", a[1]); }";
+    };
+    const std::string deep = "for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) for (int k = 0; k < 8 + n; k++)";
+    EXPECT_MENTIONS(exec(program("for (int k = 0; k < 8 + n; k++)"), {"-O3"}).err, "main.cu:3: error: host-overrun");
+    EXPECT_MENTIONS(exec(program(deep)).err, "main.cu:3: error: host-overrun");
+    EXPECT_MENTIONS(exec(program(deep), {"-O3"}).err, "Leave out -O to check them");
+}
+
+TEST_F(Exec, RepeatsALaunchInNewArraysOnlyWhereItsResultIsTheSame) {
+    // In turn: a repeat, other input, an output that is only partly written, arrays that are one, and stored pointers.
+    const Finished finished = exec(R"(#include <vector>
+const int n = 1 << 18;
+__global__ void twice(const int* in, int* out) { int i = blockIdx.x * 256 + threadIdx.x; if (i > 0) out[i] = 2 * in[i]; }
+__global__ void point(int* in, int** out) { int i = blockIdx.x * 256 + threadIdx.x; out[i] = in + i; }
+int* filled(int value) { std::vector<int> h(n, value); int* d; cudaMalloc(&d, 4 * n); cudaMemcpy(d, h.data(), 4 * n, cudaMemcpyDefault); return d; }
+int main() {
+  for (int round = 0; round < 5; round++) {
+    int *in = filled(round < 2 ? 3 : 4), *out = round == 4 ? in : filled(round < 3 ? 7 : 9), two[2], **pointers, *last;
+    twice<<<n / 256, 256>>>(in, out);
+    cudaMemcpy(two, out, 8, cudaMemcpyDefault);
+    cudaMalloc(&pointers, 8 * n);
+    point<<<n / 256, 256>>>(in, pointers);
+    cudaMemcpy(&last, pointers + 5, 8, cudaMemcpyDefault);
+    printf("%d %d %d, ", two[0], two[1], int(last - in));
+    cudaFree(pointers); cudaFree(in); if (out != in) cudaFree(out);
+  }
+})");
+    EXPECT_EQ(finished.out, "7 6 5, 7 6 5, 7 8 5, 9 8 5, 4 8 5, ");
+    EXPECT_EQ(report()["findings"], Json::array());
+}
+
+TEST_F(Exec, NamesTheCauseOfALibraryCallThatGoesWrong) {
+    const std::vector<std::array<std::string, 3>> cases{
+        {"cublasSaxpy(h, 8, &one, x, 2, y, 1);", "out-of-bounds", "That needs 15 elements, and x has 8"},
+        {"cublasSaxpy(h, 8, &one, x, 1, unset, 1); cudaMemcpy(on_host, unset, 4, cudaMemcpyDefault);",
+         "input-not-copied", "reads unset[0]"},
+        {"cublasSscal(h, 8, &one, on_host, 1);", "host-pointer-in-kernel", "is given on_host"},
+        {"cublasSscal(h, 8, x, y, 1);", "device-pointer-on-host", "x"},
+        {"cudaFree(x); cublasScopy(h, 8, x, 1, y, 1);", "use-after-free", "cublasScopy"},
+        {"cublasSgemmStridedBatched(h, N, N, 2, 2, 1, &one, x, 2, 0, x, 1, 0, &one, y, 2, 4, 3);", "out-of-bounds",
+         "the stride"},
+        {"cublasGetVector(9, 4, x, 1, on_host, 1);", "copy-overrun", "36 bytes of x"},
+        {"cublasSetStream(h, s); cublasSscal(h, 8, &one, y, 1); cudaMemset(y, 255, 32);", "stream-race", "cublasSscal"},
+        {"curandGenerator_t g; curandCreateGenerator(&g, CURAND_RNG_PSEUDO_PHILOX4_32_10); curandGenerateUniform(g, x, "
+         "9);",
+         "out-of-bounds", "uses 9 elements of x"}};
+    std::string source = R"(#include <cublas_v2.h>
+#include <curand.h>
+int main(int, char** words) {
+  float *x, *y, *unset, one = 1, on_host[16] = {}; const cublasOperation_t N = CUBLAS_OP_N;
+  cudaMalloc(&x, sizeof(float) * 8); cudaMalloc(&y, sizeof(float) * 8); cudaMalloc(&unset, sizeof(float) * 8);
+  cudaMemset(x, 0, 32); cudaMemset(y, 0, 32); cudaDeviceSynchronize();
+  cublasHandle_t h; cublasCreate(&h); cudaStream_t s; cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);
+)";
+    for (size_t index = 0; index < cases.size(); ++index)
+        source += fmt::format("if (atoi(words[1]) == {}) {{\n{}\n}}\n", index, cases[index][0]);
+    for (size_t index = 0; index < cases.size(); ++index) {
+        const Finished finished = exec(source + "}", {"--", std::to_string(index)});
+        const Json first = report()["findings"].at(0);
+        EXPECT_EQ((Json{first["kind"], first["line"]}), (Json{cases[index][1], 10 + 3 * index})) << finished.err;
+        EXPECT_MENTIONS(first["message"].get<std::string>() + first["fix"].get<std::string>(), cases[index][2]);
+    }
+}
+
+TEST(TensorCores, HaveTheirAccessesCheckedAndRecorded) {
+    const auto launch = [](const std::string& body, u32 threads) {
+        return emulator_launcher().run(
+            kernel_spec("#include <mma.h>\nusing namespace nvcuda::wmma;\n__global__ void k(float* c) {\n"
+                        "fragment<accumulator, 16, 16, 16, float> sums; fill_fragment(sums, float(threadIdx.x));\n" +
+                            body + " }",
+                        {1}, {threads}, {{"c", "f32[256]=zeros"}}));
+    };
+    const RunResult stored = launch("store_matrix_sync(c, sums, 16, mem_row_major);", 32);
+    EXPECT_EQ(kinds_of(stored), Kinds{});
+    EXPECT_EQ(values_of(stored, "c")[16 + 4], 6);
+    const RunResult overrun = launch("store_matrix_sync(c, sums, 24, mem_row_major);", 32);
+    ASSERT_TRUE(kinds_of(overrun).contains("out-of-bounds"));
+    EXPECT_EQ(overrun.report.findings[0].line(), 5);
+    EXPECT_TRUE(kinds_of(launch("store_matrix_sync(c, sums, 16, mem_row_major);", 64)).contains("race"));
+    EXPECT_TRUE(
+        kinds_of(launch("if (threadIdx.x < 16) store_matrix_sync(c, sums, 16, mem_row_major); __syncthreads();", 32))
+            .contains("barrier-divergence"));
 }
 
 TEST(DeviceFunction, WithNoBodyIsCalledThat) {

@@ -205,7 +205,8 @@ TEST_F(Exec, RefusesByNameAndLine) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"int main() {\ncudaGraph_t graph; cudaGraphCreate(&graph, 0); }",
          "main.cu:3: warplens does not support graphs"},
-        {"#include <cublas_v2.h>\nint main() { cublasHandle_t h; cublasCreate(&h); }", "does not support cuBLAS"},
+        {"#include <cublas_v2.h>\nint main() { cublasStrsm(0, {}, {}, {}, {}, 0, 0, 0, 0, 0, 0, 0); }",
+         "main.cu:3: warplens does not support this part of cuBLAS (cublasStrsm)"},
         {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() {}",
          "main.cu:3: warplens does not support launches from the device"},
         {"__global__ void k() {}\nint main() { cudaLaunchCooperativeKernel((void*)k, 1, 1, nullptr); }",

@@ -41,6 +41,9 @@ public:
             request.frames[0] = next_byte() % 4;
             request.process = pick / 128 * (1 + pick % 2);
             std::memcpy(bytes.data(), &request, sizeof request);
+        } else if (bytes.size() == sizeof(LibraryCall)) {
+            const LibraryCall call = next_library_call();
+            std::memcpy(bytes.data(), &call, sizeof call);
         } else if (bytes.size() == sizeof(protocol::Place)) {
             std::ranges::copy(fmt::format("main.cu:{}", next_byte() % 6), bytes.begin());
         } else {
@@ -79,6 +82,34 @@ private:
         case 6: return given_[detail % given_.size()] + static_cast<u64>(static_cast<i8>(next_byte()));
         default: return (u64{1} << (next_byte() % 64)) * (detail % 2 == 0 ? 1 : ~u64{0}) - detail / 16;
         }
+    }
+
+    /// Its sizes fit each other, as those of few wholly random ones would.
+    LibraryCall next_library_call() {
+        const auto number = [&] { return static_cast<i64>(static_cast<i32>(next_value())); };
+        const auto operand = [&](i64 rows, i64 columns) {
+            const u8 pick = next_byte();
+            return protocol::Operand{pick % 2 == 0 ? protocol::Layout::matrix : protocol::Layout::vector,
+                                     given_[next_byte() % given_.size()],
+                                     static_cast<Element>(pick / 2 % 5),
+                                     0,
+                                     rows,
+                                     columns,
+                                     pick < 128 ? rows : number(),
+                                     0,
+                                     static_cast<i64>(next_value()),
+                                     static_cast<protocol::Holder>(pick / 10 % 8 % 3)};
+        };
+        const auto routine = static_cast<Routine>(next_byte() % 8);
+        const auto [m, n] = routine > Routine::swap ? std::pair<i64, i64>{1, 1} : std::pair{number(), number()};
+        const i64 k = routine == Routine::product || routine > Routine::swap ? number() : n;
+        return {routine,
+                operand(m, k),
+                operand(routine == Routine::product ? k : m, n),
+                operand(m, n),
+                {},
+                {next_byte() % 2 * 1.0},
+                number()};
     }
 
     std::string_view noise_;

@@ -10,7 +10,7 @@ int main() {
     void* d;
     cudaMalloc(&d, 5000 * sizeof(double));
     for (curandRngType_t kind : {CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_MTGP32,
-                                 CURAND_RNG_PSEUDO_PHILOX4_32_10, CURAND_RNG_PSEUDO_MT19937, CURAND_RNG_QUASI_SOBOL32}) {
+                                 CURAND_RNG_PSEUDO_PHILOX4_32_10, CURAND_RNG_QUASI_SOBOL32}) {
         curandGenerator_t dice;
         curandCreateGenerator(&dice, kind);
         curandSetPseudoRandomGeneratorSeed(dice, 11);

@@ -49,6 +49,18 @@ WARPLENS_WIDE i64 least_gap(const Op& test, const Row* registers, Mask lanes) {
     return least;
 }
 
+/// The longest step of a loop's counter in any lane. 0 unless all go forward.
+WARPLENS_WIDE u64 longest_step(const Row& steps, Mask lanes) {
+    u32 least = ~0U;
+    u32 most = 0;
+    for (u64 lane = 0; lane < warp_size; ++lane) {
+        const auto step = static_cast<u32>(((u64{lanes} >> lane) & 1U) != 0 ? steps[lane] : 1);
+        least = std::min(least, step);
+        most = std::max(most, step);
+    }
+    return least > 0 && most < int_sign_bit ? most : 0;
+}
+
 WARPLENS_WIDE Mask miscomputing_lanes(const Op& check, const Row* registers) {
     const u64* const left = registers[check.in[0]].data();
     const u64* const right = registers[check.in[1]].data();
@@ -120,7 +132,7 @@ void Machine::run_group(Warp& warp, Group group) {
                 lanes &= ~active;
                 break;
             }
-            if (op.counter_step != 0 && lanes == warp.alive) run_sure_rounds(warp, op, computing);
+            if (op.counter_step != slot::discard && lanes == warp.alive) run_sure_rounds(warp, op, computing);
             pc = op.target;
         } else if (!execute(warp, op, active, pc - 1)) {
             lanes &= ~active;
@@ -159,25 +171,82 @@ void Machine::run_sure_rounds(Warp& warp, const Op& jump, Mask computing) {
     const Op* const ops = program_.ops.data();
     const std::span body(&ops[jump.target + 1], &jump);
     const i64 gap = least_gap(ops[jump.target], registers, warp.alive);
-    if (gap <= 0 || jump.polls || warp.has_undefined) return;
+    const u64 step = longest_step(registers[jump.counter_step], warp.alive);
+    if (gap <= 0 || step == 0 || jump.polls || warp.has_undefined) return;
 
     // Stop short of the next round in which `loop_back` has something to do, and of the end of a random turn.
     const u64 done = warp.back_edges;
-    const u64 rounds = std::min({(static_cast<u64>(gap) + jump.counter_step - 1) / jump.counter_step,
-                                 LoopWatch::next_noted(done) - 1 - done, working_turn - 1 - done % working_turn,
-                                 std::max(bound_.max_steps, done) - done, (accesses_left_ - 1) / body.size()});
-    for (u64 round = 0; round < rounds; ++round) {
-        for (const Op& op : body) {
-            if (op.code == OpCode::compute) {
-                op.compute(op, registers, computing);
-            } else {
-                access_memory(warp, op, warp.alive, static_cast<u32>(&op - ops));
-            }
-        }
+    const u64 rounds = std::min({(static_cast<u64>(gap) + step - 1) / step, LoopWatch::next_noted(done) - 1 - done,
+                                 working_turn - 1 - done % working_turn, std::max(bound_.max_steps, done) - done,
+                                 (accesses_left_ - 1) / body.size()});
+    for (u64 round = run_strided_rounds(warp, body, rounds, computing); round < rounds; ++round) {
+        for (const Op& op : body) run_plainly(warp, op, computing);
     }
     warp.back_edges += rounds;
     warp.common_steps += rounds;
     clock_ += rounds;
+}
+
+inline void Machine::run_plainly(Warp& warp, const Op& op, Mask computing) {
+    if (op.code == OpCode::compute) {
+        op.compute(op, warp.registers.data(), computing);
+    } else {
+        access_memory(warp, op, warp.alive, static_cast<u32>(&op - program_.ops.data()));
+    }
+}
+
+u64 Machine::run_strided_rounds(Warp& warp, std::span<const Op> body, u64 rounds, Mask computing) {
+    constexpr u64 watched_rounds = 2;
+    constexpr u64 fewest_rounds = 12;
+    if (rounds < fewest_rounds || only_observer_ == nullptr) return 0;
+    Row* const registers = warp.registers.data();
+    strided_.clear();
+    needed_.clear();
+    for (const Op& op : body) {
+        if (op.in_loop == InLoop::strided_load)
+            strided_.push_back(memory_.strided_load_at(static_cast<u32>(&op - program_.ops.data())));
+        if (op.in_loop == InLoop::strided_load || op.in_loop == InLoop::plain) needed_.push_back(&op);
+    }
+    const auto for_loads = [&](auto visit) {
+        StridedLoad* load = strided_.data();
+        for (const Op* op : needed_) {
+            if (op->in_loop == InLoop::strided_load) visit(*op, *load++);
+        }
+    };
+    for (u64 round = 0; round < watched_rounds; ++round) {
+        StridedLoad* load = strided_.data();
+        for (const Op& op : body) {
+            if (op.in_loop == InLoop::strided_load) Memory::watch_stride(op, registers, warp.alive, *load++);
+            run_plainly(warp, op, computing);
+        }
+    }
+    const u64 quick = rounds - watched_rounds - 1;
+    bool is_allowed = true;
+    for_loads([&](const Op& op, const StridedLoad& load) {
+        is_allowed = is_allowed && memory_.allows_rounds(op, load, quick, warp.index, *only_observer_);
+    });
+    if (!is_allowed) return watched_rounds;
+
+    for_loads(
+        [&](const Op& op, StridedLoad& load) { memory_.begin_rounds(op, load, quick, warp.index, *only_observer_); });
+    for (u64 round = 0; round < quick; ++round) {
+        StridedLoad* load = strided_.data();
+        for (const Op* op : needed_) {
+            if (op->in_loop == InLoop::strided_load) {
+                Memory::load_next(*op, *load++, registers);
+            } else {
+                run_plainly(warp, *op, computing);
+            }
+        }
+    }
+    for (const Op& op : body) {
+        for (u32 lane = 0; op.in_loop == InLoop::counter && lane < warp_size; ++lane)
+            registers[op.out[0]][lane] =
+                static_cast<u32>(registers[op.out[0]][lane] + quick * registers[op.in[1]][lane]);
+    }
+    requests_ += quick * strided_.size();
+    accesses_left_ -= quick * strided_.size();
+    return watched_rounds + quick;
 }
 
 inline void Machine::access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc) {

@@ -74,6 +74,9 @@ private:
     bool loop_back(Warp& warp, const Op& op, Mask lanes);
     /// After a jump back, runs the rounds of a counted loop in which nothing but its body can happen.
     void run_sure_rounds(Warp& warp, const Op& jump, Mask computing);
+    /// Runs some of the next `rounds`, and returns how many. At least the last is left, which sets every register.
+    u64 run_strided_rounds(Warp& warp, std::span<const Op> body, u64 rounds, Mask computing);
+    void run_plainly(Warp& warp, const Op& op, Mask computing);
     void access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void access_and_tell(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void check_integers(const Warp& warp, const Op& op, Mask lanes);
@@ -104,6 +107,8 @@ private:
     std::vector<LoopWatch> loops_;  ///< By warp.
     std::optional<UndefinedValues> undefined_;
     Access access_;
+    std::vector<StridedLoad> strided_;  ///< Those of the loop that is running.
+    std::vector<const Op*> needed_;     ///< And its ops, without the indices and counters.
     std::minstd_rand random_;
     size_t turn_ = 0;
     u64 accesses_left_ = 0;  ///< Until a random schedule switches warps.

@@ -10,6 +10,17 @@ namespace warplens::emulator {
 /// With `shares_inputs`, what seems to be only read is not copied, and so must not be written.
 std::vector<Bytes> initial_memory(const BoundLaunch& bound, bool shares_inputs = false);
 
+/// A load of a counted loop, whose lanes all move on by the same bytes in each round. Its bounds are then tested once
+/// for many rounds, and its indices need not be computed.
+struct StridedLoad {
+    AddressPattern pattern;
+    u32 region = 0;
+    u64 pointer = 0;  ///< The first lane's in the latest round, without the op's offset.
+    i64 stride = 0;
+    bool is_regular = true;  ///< Its lanes have lain in the pattern in each round that was watched.
+    u8* next = nullptr;
+};
+
 /// Memory as one block sees it: the launch's, its own shared memory, and each of its threads' local memory.
 class Memory {
 public:
@@ -35,6 +46,18 @@ public:
                    ? try_loading_halves(op, recent, registers, warp, usage)
                    : try_moving_runs(op, recent, registers, warp, usage);
     }
+
+    /// Starts from where that site's lanes lay last.
+    [[nodiscard]] StridedLoad strided_load_at(u32 site) const {
+        return {recent_[site % recent_sites].pattern, recent_[site % recent_sites].region};
+    }
+    /// Call before the load itself, in two rounds running.
+    static void watch_stride(const Op& op, const Row* registers, Mask lanes, StridedLoad& load);
+    /// Whether so many more rounds have no fault, and can be told to `usage` at once.
+    bool allows_rounds(const Op& op, const StridedLoad& load, u64 rounds, u32 warp, UsageRecorder& usage) const;
+    /// Tells it of them. `load_next` must then make each.
+    void begin_rounds(const Op& op, StridedLoad& load, u64 rounds, u32 warp, UsageRecorder& usage) const;
+    static void load_next(const Op& op, StridedLoad& load, Row* registers);
 
     [[nodiscard]] u32 recent_region(u32 site) const { return recent_[site % recent_sites].region; }
     [[nodiscard]] u8* start_of(u32 region) const { return places_[region].start; }

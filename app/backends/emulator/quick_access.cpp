@@ -164,4 +164,67 @@ WARPLENS_WIDE bool Memory::try_loading_halves(const Op& op, Recent& recent, Row*
     return true;
 }
 
+WARPLENS_WIDE void Memory::watch_stride(const Op& op, const Row* registers, Mask lanes, StridedLoad& load) {
+    const u64 pointer = pointer_in(op, registers[op.address][first_lane(lanes)]);
+    load.stride = static_cast<i64>(pointer - std::exchange(load.pointer, pointer));
+    load.is_regular = load.is_regular && load.pattern.lanes == lanes && load.pattern.bytes == size_of(op.type) &&
+                      lies_in(load.pattern, op, registers[op.address], pointer);
+}
+
+bool Memory::allows_rounds(const Op& op, const StridedLoad& load, u64 rounds, u32 warp, UsageRecorder& usage) const {
+    const Place& place = places_[load.region];
+    const AddressPattern& pattern = load.pattern;
+    const auto is_sound = [&](u64 round) {
+        const u64 pointer = load.pointer + round * static_cast<u64>(load.stride);
+        // An index that would wrap round in its 32 bits leads elsewhere.
+        const auto is_index = [&](i64 distance) {
+            const u64 lanes_own = pointer + static_cast<u64>(distance);
+            return pointer_in(op, lanes_own >> op.index_shift.value_or(0)) == lanes_own;
+        };
+        return is_index(pattern.lowest) && is_index(pattern.highest) &&
+               pattern.fits(pointer + static_cast<u64>(op.offset) - place.address, place.bytes, place.arena_offset);
+    };
+    return load.is_regular && place.thread_stride == 0 && is_sound(0) && is_sound(1) && is_sound(rounds) &&
+           usage.begin_plain_use(load.region, warp, pattern.lanes, pattern.bytes, false).has_value();
+}
+
+void Memory::begin_rounds(const Op& op, StridedLoad& load, u64 rounds, u32 warp, UsageRecorder& usage) const {
+    const Place& place = places_[load.region];
+    AddressPattern& pattern = load.pattern;
+    if (pattern.run_count == 0) pattern.find_runs();
+    const u64 offset = load.pointer + static_cast<u64>(load.stride + op.offset) - place.address;
+    load.next = place.start + offset;
+
+    const auto use = usage.begin_plain_use(load.region, warp, pattern.lanes, pattern.bytes, false).value();
+    *use.count += rounds * lane_count(pattern.lanes);
+    if (use.elements == nullptr) return;
+    const i64 step = load.stride / pattern.bytes;
+    for (const AddressPattern::Run& run : std::span(pattern.runs).first(pattern.run_count)) {
+        const u64 first = (offset + pattern.distances[run.lane]) / pattern.bytes;
+        const u64 count = run.is_one_value ? 1 : run.count;
+        if (step >= 0 && std::cmp_less_equal(step, count)) {
+            use.elements->insert(first, (rounds - 1) * step + count);
+            continue;
+        }
+        for (u64 round = 0; round < rounds; ++round) use.elements->insert(first + round * step, count);
+    }
+}
+
+WARPLENS_WIDE void Memory::load_next(const Op& op, StridedLoad& load, Row* registers) {
+    constexpr i64 rounds_ahead = 8;
+    u8* const first = load.next;
+    // As numbers, since these may lie outside the array.
+    const auto ahead = [&](i64 rounds) {
+        return std::bit_cast<u8*>(std::bit_cast<u64>(first) + static_cast<u64>(rounds * load.stride));
+    };
+    load.next = ahead(1);
+    __builtin_prefetch(ahead(rounds_ahead));
+    u64* const row = registers[op.out[0]].data();
+    if (load.pattern.is_two_halves && op.type != Scalar::i32) {
+        load_halves<u32>(load.pattern, first, 0, row, nullptr);
+    } else {
+        move_runs_of<false>(op.type, load.pattern, first, 0, row);
+    }
+}
+
 }  // namespace warplens::emulator

@@ -254,8 +254,10 @@ private:
         if (const std::optional<u32> region = regions_.variable(symbol)) return regions_.address_of(*region);
         const auto function = module_.functions.find(symbol);
         if (function != module_.functions.end() && !function->second.is_kernel) return function_address(symbol);
-        throw InputError(
-            tr("line {}: warplens does not support {}", line, tr("taking the address of {}", debug_.name_of(symbol))));
+        throw InputError(tr("line {}: warplens does not support {}", line,
+                            function != module_.functions.end()
+                                ? tr("launches from the device")
+                                : tr("taking the address of {}", debug_.name_of(symbol))));
     }
 
     /// nvcc takes a __shared__ array's address in 32 bits and then widens it. A made-up address needs all 64.

@@ -98,9 +98,9 @@ private:
         if (tokens.size() > 2 && tokens[0].text == "using" && tokens[1].text == "namespace") {
             const std::string_view name = tokens[2].text;
             if (name == "std") return tokens.size() == 4;
-            return name == "cooperative_groups" || std::ranges::any_of(sources_.files(), [&](const File& file) {
-                       return file.outline.namespaces().contains(name);
-                   });
+            return name == "cooperative_groups" || name == "nvcuda" ||
+                   std::ranges::any_of(sources_.files(),
+                                       [&](const File& file) { return file.outline.namespaces().contains(name); });
         }
         return std::ranges::any_of(declaration.names, [&](std::string_view name) {
             return needed_.contains(name) || program_.kernel.find(name, program_.kernel.find('<')) != std::string::npos;

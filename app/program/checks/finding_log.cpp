@@ -10,7 +10,10 @@ ProgramFinding FindingLog::placed(ProgramFinding finding) const {
     if (caller.line != 0 && finding.step == step() && std::ranges::count(finding.related, caller) == 0 &&
         (finding.line == line || std::ranges::count(finding.related, line) > 0)) {
         finding.related.push_back(caller);
-        finding.message += " " + tr("The program came there from {}.", name_of(caller));
+        finding.message +=
+            " " + tr("The program came there from {}.",
+                     caller.file == finding.line.file ? name_of(caller)
+                                                      : tr("line {} of {}", caller.line, trace_.files.at(caller.file)));
     }
     return finding;
 }

@@ -148,18 +148,14 @@ void throw_compile_error(const ProgramSource& source, const std::string& log) {
         if (std::smatch name; std::regex_search(remark.text, name, of_cublas) && includes_cublas(source))
             throw refusal_of_feature(where, name[1]);
         if (remark.text.find("requires separate compilation mode") != std::string::npos ||
-            remark.text.find("calling a __global__ function") != std::string::npos)
+            remark.text.find("calling a __global__ function") != std::string::npos ||
+            (source.links_device_code &&
+             remark.text.starts_with("calling a __host__ function(\"cudaDeviceSynchronize\")")))
             throw InputError(tr("{}: warplens does not support {}", where, tr("launches from the device")));
         if (remark.text == "texture is not a template")
             throw InputError(
                 tr("{}: warplens does not support {}", where,
                    tr("texture references, which CUDA 12 removed. Use a texture object, in a whole program")));
-        static const std::regex unsynced(
-            R"re(identifier "(__shfl|__shfl_up|__shfl_down|__shfl_xor|__any|__all|__ballot)" is undefined)re");
-        if (std::smatch call; std::regex_search(remark.text, call, unsynced))
-            throw InputError(tr(
-                "{0}: today's GPUs have no {1}. Use {1}_sync, whose first argument names the lanes: 0xffffffff for all",
-                where, call[1].str()));
         diagnostics.push_back({remark.path == source.files.front().name ? remark.line : 0, true, remark.text});
     }
     constexpr size_t longest_shown = 6000;

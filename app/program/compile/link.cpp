@@ -55,7 +55,8 @@ void link_program(const BuildFolder& folder, const ProgramSource& source, const 
         const std::filesystem::path toolkit = std::filesystem::canonical(folder.tools().nvcc).parent_path() / "..";
         for (const char* name : {"lib", "lib64"})
             command.insert(command.end(), {"-L", toolkit / name, "-Xlinker", "-rpath", "-Xlinker", toolkit / name});
-        command.emplace_back("-lcurand");
+        // The stand-in may hide every function that the program calls, and still needs the library.
+        append_flags(command, "-Wl,--no-as-needed -lcurand -Wl,--as-needed");
     }
     // Weak, so that those of the stand-ins count.
     std::string stubs = "void warplens_refuse(const char*);\nvoid** __cudaRegisterFatBinary(void*);\n";

@@ -51,9 +51,15 @@ bool is_well_formed(const LibraryCall& call) {
     const auto is_like_c = [&](const Operand& it) {
         return rows_of(it) == rows_of(call.c) && columns_of(it) == columns_of(call.c);
     };
+    // The host's buffer is a result, or the numbers that are copied to the device.
+    const auto has_room = [&](const Operand& it) {
+        return it.holder != Holder::host || is_scalar(it) ||
+               (call.routine == Routine::copy && call.c.holder == Holder::device && call.c.lead == 1);
+    };
     const auto [a, b, c] = std::tie(call.a, call.b, call.c);
     if (!std::ranges::all_of(std::array{a, b, c, call.alpha.on_device, call.beta.on_device}, is_sound) ||
-        !is_scalar(call.alpha.on_device) || !is_scalar(call.beta.on_device) || !fits_int(call.batches))
+        !is_scalar(call.alpha.on_device) || !is_scalar(call.beta.on_device) || !fits_int(call.batches) ||
+        !std::ranges::all_of(std::array{a, b, c}, has_room))
         return false;
     switch (call.routine) {
     case Routine::product:

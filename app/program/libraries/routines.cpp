@@ -31,8 +31,12 @@ Bytes with_type(Element element, Use use) {
 template <class Real>
 class Arithmetic {
 public:
-    Arithmetic(const LibraryOperands& call, u64 batch)
-        : call_(call), batch_(batch), alpha_(static_cast<Real>(call.alpha)), beta_(static_cast<Real>(call.beta)) {}
+    Arithmetic(const LibraryOperands& call, u64 batch, const std::stop_token& stop)
+        : call_(call),
+          batch_(batch),
+          stop_(stop),
+          alpha_(static_cast<Real>(call.alpha)),
+          beta_(static_cast<Real>(call.beta)) {}
 
     void run() {
         Bytes result = call_.routine == Routine::product ? product() : call_.routine == Routine::sum ? sum() : reduce();
@@ -81,10 +85,17 @@ private:
             for (Real& element : c.bytes.template as<Real>()) element *= beta_;
             return std::move(c.bytes);
         }
-        in_precision(bli_sgemm, bli_dgemm)(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, rows_of(call_.c.given),
-                                           columns_of(call_.c.given), columns_of(call_.a.given), &alpha_, a.data(),
-                                           a.row_step, a.column_step, b.data(), b.row_step, b.column_step, &beta_,
-                                           c.data(), c.row_step, c.column_step);
+        // Some columns at a time, so that a time limit can end a long product.
+        constexpr i64 fewest_columns = 256;
+        const i64 at_once = std::max(fewest_columns, (i64{1} << 33) / static_cast<i64>(call_.a.count()));
+        for (i64 first = 0; first < columns_of(call_.c.given); first += at_once) {
+            if (stop_.stop_requested()) throw Cancelled();
+            in_precision(bli_sgemm, bli_dgemm)(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, rows_of(call_.c.given),
+                                               std::min(at_once, columns_of(call_.c.given) - first),
+                                               columns_of(call_.a.given), &alpha_, a.data(), a.row_step, a.column_step,
+                                               b.data() + first * b.column_step, b.row_step, b.column_step, &beta_,
+                                               c.data() + first * c.column_step, c.row_step, c.column_step);
+        }
         return std::move(c.bytes);
     }
 
@@ -121,6 +132,7 @@ private:
 
     const LibraryOperands& call_;
     u64 batch_;
+    const std::stop_token& stop_;
     Real alpha_;
     Real beta_;
 };
@@ -143,9 +155,9 @@ void compute(const LibraryOperands& call, const std::stop_token& stop) {
             if (call.routine == Routine::swap) call.scatter(call.a, batch, call.gather(call.c, batch));
             call.scatter(call.c, batch, std::move(from_a));
         } else if (call.a.given.element == Element::real64) {
-            Arithmetic<double>(call, batch).run();
+            Arithmetic<double>(call, batch, stop).run();
         } else {
-            Arithmetic<float>(call, batch).run();
+            Arithmetic<float>(call, batch, stop).run();
         }
     }
 }
@@ -158,10 +170,13 @@ double operations_in(const LibraryOperands& call) {
 double seconds_for(const LibraryOperands& call, u64 bytes, const model::Gpu& gpu) {
     // docs/programs.md has the measurements behind these two.
     constexpr double share_of_peak = 0.75;
-    constexpr double tensor_core_gain = 12;
-    const Element element = call.a.given.element;
-    const double rate = share_of_peak * (element == Element::half ? tensor_core_gain : 1) *
-                        gpu.peak_flops(element == Element::real64 ? model::Unit::fp64 : model::Unit::fp32);
+    constexpr double tensor_core_gain = 15;
+    const double in_floats = gpu.peak_flops(model::Unit::fp32);
+    const double in_doubles = gpu.peak_flops(model::Unit::fp64);
+    double rate = share_of_peak * in_floats;
+    if (call.a.given.element == Element::half) rate *= tensor_core_gain;
+    // A GPU that is quick at doubles has tensor cores for them too.
+    if (call.a.given.element == Element::real64 && 4 * in_doubles < in_floats) rate = in_doubles;
     return gpu.launch_seconds + std::max(operations_in(call) / rate, static_cast<double>(bytes) / gpu.copy_bytes());
 }
 

@@ -5,6 +5,8 @@
 namespace warplens {
 namespace {
 
+constexpr i64 most_batches = i64{1} << 24;
+
 std::optional<Scalar> scalar_for(Element element) {
     if (element == Element::single) return Scalar::f32;
     return element == Element::real64 ? std::optional(Scalar::f64) : std::nullopt;
@@ -27,6 +29,9 @@ void give_types(const LibraryOperands& operands, ProgramMemory& memory) {
 CudaCode Runtime::call_library(const CallSite& site, const LibraryCall& call) {
     if (!begin(site, HostCall::Kind::library) || fault_ != CudaCode::success) return end(site, CudaCode::success);
     if (!streams_.has_stream(call.stream)) return end(site, CudaCode::invalid_handle);
+    // A stride or an increment of 0 lets small arrays stand for any number of elements.
+    if (call.batches > most_batches || std::max(call.a.columns, call.c.columns) > static_cast<i64>(memory_bytes()))
+        throw InputError(tr("warplens does not support {}", tr("so large a call of {}", site.function)));
     const LibraryOperands operands(call, memory_, host_);
     give_types(operands, memory_);
     const std::vector<SharedFootprint> footprints = operands.footprints();

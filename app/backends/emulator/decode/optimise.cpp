@@ -91,7 +91,7 @@ private:
         const Op& factors = take_previous(index);
         sum.in = {factors.in[0], factors.in[1], sum.in[is_first ? 1 : 0]};
         sum.compute = both;
-        sum.idiom = Idiom::other;
+        sum.idiom = product == Idiom::narrow_product ? Idiom::narrow_product_sum : Idiom::other;
     }
 
     /// The address of a[i] takes three ops: widening i, scaling it, and adding a.

@@ -86,11 +86,20 @@ enum class Idiom : u8 {
     product,
     narrow_sum,
     narrow_product,
+    narrow_product_sum,
     float_sum,
     float_product,
     signed_less,
     unsigned_less,
     element_address
+};
+
+/// An op's part in a counted loop whose indices grow evenly, as `k * n + column` does.
+enum class InLoop : u8 {
+    plain,
+    strided_load,  ///< Its index grows by the same amount in each round.
+    index,         ///< It only works out such an index.
+    counter,       ///< It adds the same to its own register in each round, and nothing else but indices needs that.
 };
 
 /// A decoded instruction. Which members matter depends on `code`.
@@ -136,7 +145,8 @@ struct Op {
     IntegerFault fault = IntegerFault::division_by_zero;  ///< That a check_integers looks for in its two inputs.
     CodePlace place;                                      ///< Of a note's instruction.
     /// Of an optimised jump back to the test `counter < limit`, over ops with no branch: what they add to the counter.
-    u32 counter_step = 0;
+    Slot counter_step = slot::discard;
+    InLoop in_loop = InLoop::plain;
 };
 
 struct Program {

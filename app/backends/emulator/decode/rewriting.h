@@ -27,7 +27,7 @@ void drop_ops(Program& program, const std::vector<bool>& dropped);
 /// Gives the two ends of a copy one slot wherever their values are never needed at once, and drops the copy.
 void coalesce_copies(Program& program);
 
-/// Sets Op::counter_step. No op may move afterwards.
+/// Sets Op::counter_step and Op::in_loop. No op may move afterwards.
 void mark_counted_loops(Program& program);
 
 }  // namespace warplens::emulator

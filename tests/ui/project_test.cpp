@@ -1,0 +1,87 @@
+// A program of several files, in the window and in a scene.
+#include "base/files.h"
+#include "formats/scene_file.h"
+#include "support/driver.h"
+#include "support/launches.h"
+
+namespace warplens::testing {
+namespace {
+
+/// Its kernel goes one element too far. Returns its folder.
+std::string write_project(const Scratch& scratch) {
+    for (const char* folder : {"lab/src", "lab/include", "common"}) make_folder(scratch / folder);
+    scratch.write("common/size.h", "const int N = 100;\n");
+    scratch.write("lab/include/fill.h", "#include \"../../common/size.h\"\nvoid fill_all(int* v);\n");
+    scratch.write("lab/src/fill.cu", R"(#include "Fill.h"
+__global__ void fill(int* v) { if (threadIdx.x <= N) v[threadIdx.x] = N + 7; }
+void fill_all(int* v) { fill<<<1, 128>>>(v); })");
+    scratch.write("lab/src/main.cpp", R"(#include <cstdio>
+#include <cuda_runtime.h>
+#include "../include/fill.h"
+int main() { int *v, first; cudaMalloc((void**)&v, N * sizeof(int)); fill_all(v);
+  cudaMemcpy(&first, v, sizeof first, cudaMemcpyDeviceToHost); printf("first %d", first); cudaFree(v); })");
+    return scratch / "lab";
+}
+
+TEST(ProjectWindow, ShowsAFindingInItsOwnFileAndFollowsEditsToAnyFile) {
+    const Scratch scratch;
+    Driver window(emulated({write_project(scratch)}), "1280x720");
+    EXPECT_TRUE(window.shows("launch", "<<<1, 128>>>"));
+    window.click("file lab/src/main.cpp");
+    EXPECT_TRUE(window.shows("picture", "This file has no kernel"));
+    window.click("run program");
+    ASSERT_TRUE(window.shows("output", "first 107"));
+    EXPECT_TRUE(window.shows("source", "fill.cu"));
+    EXPECT_EQ(window.blemishes(), "");
+
+    scratch.write("common/size.h", "const int N = 128;\n");
+    EXPECT_TRUE(window.shows("program", "The code has changed since."));
+    window.click("run program");
+    EXPECT_TRUE(window.shows("program", "No problems found."));
+    window.click("file lab/src/main.cpp");
+    window.click("open launch");
+    EXPECT_TRUE(window.shows("source", "fill.cu"));
+    EXPECT_TRUE(window.reads("v[0]", "135"));
+}
+
+TEST(ProjectWindow, RunsAndSavesTheEditsOfEveryFile) {
+    const Scratch scratch;
+    Driver window(emulated({write_project(scratch)}));
+    window.click("file common/size.h");
+    window.click("edit");
+    window.press("ctrl+a");
+    window.paste("const int N = 200;");
+    window.click("edit");
+    window.click("file lab/src/fill.cu");
+    window.click("run program");
+    EXPECT_TRUE(window.shows("output", "first 207"));
+    EXPECT_EQ(read_file(scratch / "common/size.h"), "const int N = 100;\n");
+
+    window.save_as("ctrl+s", scratch / "kept.toml", "Saved");
+    for (const char* folder : {"lab", "common"}) std::filesystem::remove_all(scratch / folder);
+    EXPECT_EQ(run_warplens({"exec", scratch / "kept.toml", "--backend", "emulator"}).out, "first 207");
+    Driver reopened(emulated({scratch / "kept.toml"}));
+    reopened.click("file lab/src/main.cpp");
+    EXPECT_TRUE(reopened.shows("source", "main.cpp"));
+}
+
+TEST(ProjectScene, KeepsNamedFilesAndRefusesAPathThatLeavesIt) {
+    const Scratch scratch;
+    const std::string lab = write_project(scratch);
+    const std::string scene = scratch / "kept.toml";
+    ASSERT_EQ(run_warplens({"export", lab + "/src/main.cpp", lab + "/src/fill.cu", "-I", lab + "/include", "-o", scene})
+                  .status,
+              0);
+    const Scene loaded = load_scene(scene);
+    EXPECT_EQ(loaded.project->files.size(), 4);
+    EXPECT_EQ(loaded.name_in_project, "lab/src/fill.cu");
+
+    std::string text = read_file(scene);
+    const std::string name = "name = 'common/size.h'";
+    text.replace(text.find(name), name.size(), "name = '../size.h'");
+    EXPECT_MENTIONS(refusal_of([&] { load_scene(scratch.write("bad.toml", text)); }),
+                    "must be a path inside the project");
+}
+
+}  // namespace
+}  // namespace warplens::testing
