@@ -176,7 +176,9 @@ private:
         // In one dimension, a constant factor is a block's size or a stride.
         const bool is_flat = launch_.block.rank() == 1 && launch_.grid.rank() == 1;
         for (const Term& term : address.terms) {
-            const bool is_of_thread = term.of == Term::Of::thread_x || term.of == Term::Of::thread_y;
+            // With tensor cores, a thread's index steps from tile to tile.
+            const bool is_of_thread =
+                !kernel_.uses_tensor_cores && (term.of == Term::Of::thread_x || term.of == Term::Of::thread_y);
             const bool is_small = term.factor <= most_channels * pointer.pointee_bytes;
             if (term.argument == 0 && !is_small && is_flat) continue;
             if (term.argument != 0) indexing.argument_in_stride[term.factor] = term.argument;

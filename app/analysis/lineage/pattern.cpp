@@ -2,10 +2,13 @@
 
 #include "analysis/lineage/tiling.h"
 #include "analysis/lineage/tree.h"
+#include "compiler/kernel_cache.h"
 
 namespace warplens {
 
 Pattern pattern_of(const BoundLaunch& bound, const Lineage& lineage) {
+    // Their shuffles are only how warplens computes them.
+    if (bound.kernel->flat.uses_tensor_cores) return Pattern::other;
     const Tiling tiling = tiling_of(bound, lineage);
     const auto is_reused = [](const Tiling::Load& load) { return load.uses > 1; };
     const auto is_product = [&](const Tiling::Round& round) {

@@ -281,8 +281,9 @@ private:
 
 bool suits_tree(const DocumentResult& result) {
     const BoundLaunch& bound = result.bound();
-    return has_output(result) && (std::ranges::count(bound.regions, Space::shared, &Region::space) > 0 ||
-                                  bound.kernel->flat.waits_for_lanes() || result.pattern == Pattern::tree);
+    return has_output(result) && !bound.kernel->flat.uses_tensor_cores &&
+           (std::ranges::count(bound.regions, Space::shared, &Region::space) > 0 ||
+            bound.kernel->flat.waits_for_lanes() || result.pattern == Pattern::tree);
 }
 
 }  // namespace
