@@ -9,16 +9,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string name_for(const Document& document) {
+std::string name_for(const Document& document, const std::string& file) {
     std::string name = document.is_users() ? "own" : document.lesson()->id + "-" + document.variant()->id;
     if (!document.file.empty()) name += "-" + digest(document.file.lexically_normal().string());
-    if (document.project() != nullptr) name += "-" + digest(open_file_name(document));
+    if (document.project() != nullptr) name += "-" + digest(file);
     return name;
 }
 
 }  // namespace
 
-Draft::Draft(const Document& document) : name_(name_for(document)) {
+Draft::Draft(const Document& document) : Draft(document, open_file_name(document)) {}
+
+Draft::Draft(const Document& document, const std::string& file_name) : name_(name_for(document, file_name)) {
     constexpr int most_windows = 64;
     const fs::path folder = platform::state_folder() / "drafts";
     const fs::path locks = platform::state_folder() / "locks";
@@ -42,7 +44,7 @@ Draft::Draft(const Document& document) : name_(name_for(document)) {
 }
 
 bool Draft::is_for(const Document& document) const {
-    return name_ == name_for(document);
+    return name_ == name_for(document, open_file_name(document));
 }
 
 std::optional<std::string> Draft::load() const {

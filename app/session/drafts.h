@@ -10,6 +10,8 @@ class Draft {
 public:
     /// Takes a draft of that document which no other window holds: one with edits in it, if there is one.
     explicit Draft(const Document& document);
+    /// For that file of its project.
+    Draft(const Document& document, const std::string& file_name);
 
     [[nodiscard]] bool is_for(const Document& document) const;
     /// Both throw InputError.

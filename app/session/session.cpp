@@ -125,6 +125,9 @@ bool Session::collect_launch() {
         has_only_host_code_ = requested_ && is_whole_program(*requested_);
     } catch (const std::exception& error) {
         error_ = message_of(error);
+        // Most files of a project have only helpers.
+        has_only_host_code_ = requested_ && requested_->project() != nullptr &&
+                              requested_->text().find("__global__") == std::string::npos;
     }
     return true;
 }

@@ -108,6 +108,14 @@ struct ProgramPanelState {
     SourceLine followed;           ///< The marked line whose file was last opened.
 };
 
+/// How a file of a project was left, for when its tab is opened again.
+struct LeftFile {
+    Choices choices;
+    std::shared_ptr<const OpenedLaunch> opened;
+    UndoHistory history;
+    std::string text;  ///< That these two belong to.
+};
+
 /// What stays as it is from one lesson to the next.
 struct Shell {
     Preferences preferences;
@@ -152,6 +160,7 @@ struct Workspace {
 
     // The panels.
     Editor editor;
+    std::map<std::string, LeftFile> left_files;
     Message input_error;             ///< About the last value that was typed in the launch panel.
     std::optional<GuidedStep> step;  ///< Absent until the learner asks for the steps.
     SliderNames sliders;

@@ -123,7 +123,7 @@ int main() { int three = 3; cudaMemcpyToSymbol(factor, &three, 4); k<<<1, 1>>>()
         exec("__device__ int triangle(int n);\n__global__ void k() { triangle(1); }\nint main() { k<<<1, 1>>>(); }",
              {"part.cu"})
             .err,
-        "with -rdc=true");
+        "and -rdc=true");
 }
 
 TEST_F(Exec, GivesEachThreadItsDefaultStreamWhenAsked) {
@@ -141,7 +141,11 @@ TEST_F(Exec, LeavesOnlyDeepLoopsUncheckedWhenOptimisedAndSaysSo) {
     const std::string deep = "for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) for (int k = 0; k < 8 + n; k++)";
     EXPECT_MENTIONS(exec(program("for (int k = 0; k < 8 + n; k++)"), {"-O3"}).err, "main.cu:3: error: host-overrun");
     EXPECT_MENTIONS(exec(program(deep)).err, "main.cu:3: error: host-overrun");
-    EXPECT_MENTIONS(exec(program(deep), {"-O3"}).err, "Leave out -O to check them");
+    const Finished exempt = exec(
+        "static void fill(int* a, int n) { " + deep + " a[k / 2] += k; }\n" + program("fill(a, n); int k = 7 + n;"),
+        {"-O3"});
+    EXPECT_MENTIONS(exempt.err, "were not checked in fill,");
+    EXPECT_MENTIONS(exempt.err, "main.cu:4: error: host-overrun");
 }
 
 TEST_F(Exec, RepeatsALaunchInNewArraysOnlyWhereItsResultIsTheSame) {
@@ -165,6 +169,36 @@ int main() {
 })");
     EXPECT_EQ(finished.out, "7 6 5, 7 6 5, 7 8 5, 9 8 5, 4 8 5, ");
     EXPECT_EQ(report()["findings"], Json::array());
+}
+
+TEST_F(Exec, ARepeatedLaunchKeepsWhatItDoesNotWriteAndHidesNoFinding) {
+    const Finished finished = exec(R"(const int n = 300000;
+__global__ void set_x(int2* p) { p[blockIdx.x * 100 + threadIdx.x].x = 1; }
+__global__ void set_y(int2* p, int y) { p[blockIdx.x * 100 + threadIdx.x].y = y; }
+__global__ void order(int* a, int* b, long* out) { out[blockIdx.x * 100 + threadIdx.x] = a < b; }
+__global__ void inspect(const int* v, int* bad) { if (v[blockIdx.x * 100 + threadIdx.x] < 0) atomicAdd(bad, 1); }
+__global__ void raise(int* v, int count) { v[blockIdx.x * 256 + threadIdx.x] += count > 0; }
+template <class T> T* cleared(int count) { T* d; cudaMalloc(&d, count * sizeof(T)); cudaMemset(d, 0, count * sizeof(T)); return d; }
+template <class T> T fetched(T* d) { T value; cudaMemcpy(&value, d, sizeof value, cudaMemcpyDefault); return value; }
+int main() {
+  int2* p = cleared<int2>(n);
+  for (int y = 1; y < 5; y++) { set_y<<<n / 100, 100>>>(p, y); set_x<<<n / 100, 100>>>(p); printf("%d ", fetched(p).y); }
+  int *a = cleared<int>(n), *b = cleared<int>(n);
+  for (int turn = 0; turn < 2; turn++) {
+    long* out = cleared<long>(n); int* bad = cleared<int>(1);
+    order<<<n / 100, 100>>>(turn ? a : b, turn ? b : a, out);
+    inspect<<<n / 100, 100>>>(a, bad);
+    printf("%ld %d ", fetched(out), fetched(bad));
+  }
+  raise<<<n / 256, 256>>>(a, n);
+  raise<<<n / 256, 256>>>(b, n);
+  printf("%d", fetched(a) + fetched(b + n - 1));
+})");
+    EXPECT_EQ(finished.out, "1 2 3 4 0 0 1 0 1");
+    std::set<std::string> kinds;
+    const Json findings = report()["findings"];
+    for (const Json& finding : findings) kinds.insert(finding["kind"].get<std::string>());
+    EXPECT_EQ(kinds, (Kinds{"leak", "short-grid"}));
 }
 
 TEST_F(Exec, NamesTheCauseOfALibraryCallThatGoesWrong) {

@@ -42,6 +42,9 @@ TEST(ProjectWindow, ShowsAFindingInItsOwnFileAndFollowsEditsToAnyFile) {
     window.click("open launch");
     EXPECT_TRUE(window.shows("source", "fill.cu"));
     EXPECT_TRUE(window.reads("v[0]", "135"));
+    window.click("file common/size.h");
+    window.click("file lab/src/fill.cu");
+    EXPECT_TRUE(window.shows("remarks", "This is launch 1 of the program's run"));
 }
 
 TEST(ProjectWindow, RunsAndSavesTheEditsOfEveryFile) {
@@ -53,6 +56,7 @@ TEST(ProjectWindow, RunsAndSavesTheEditsOfEveryFile) {
     window.paste("const int N = 200;");
     window.click("edit");
     window.click("file lab/src/fill.cu");
+    window.kill_and_restart();
     window.click("run program");
     EXPECT_TRUE(window.shows("output", "first 207"));
     EXPECT_EQ(read_file(scratch / "common/size.h"), "const int N = 100;\n");

@@ -475,10 +475,13 @@ private:
         } else if (call.callee == "__assertfail") {
             emit(in.line, "assertfail", {}, {argument(0)});
         } else if (call.callee.starts_with("_Z") && !demangled(call.callee).starts_with("cuda")) {
+            const Message lack =
+                tr("line {} calls {}, a __device__ function whose body is not in this file or its headers", in.line,
+                   demangled(call.callee));
             throw InputError(
-                tr("line {} calls {}, a __device__ function whose body is not in this file or its headers. "
-                   "If another file has it, run both as a whole program, with -rdc=true",
-                   in.line, demangled(call.callee)));
+                module_.is_debug_build()
+                    ? lack + ". " + tr("If another file has it, use Run program, or give exec both files and -rdc=true")
+                    : lack);
         } else {
             throw InputError(tr("line {}: warplens does not support {}", in.line,
                                 tr("calling {} on the device", demangled(call.callee))));

@@ -220,7 +220,7 @@ void DataFlow::report_holes(AllocationId id, const Transfer& transfer, const Cop
     const History& history = histories_[id];
     if (holes == 0 || report_size_in_elements(id, history.widest_fill, {transfer.line})) return;
 
-    const bool can_watch = trace_.has_sanitizer && trace_.unchecked_files.empty() && copy.size.depth == 1 &&
+    const bool can_watch = trace_.has_sanitizer && copy.size.depth == 1 &&
                            (copy.to.allocation || copy.to.usable_bytes >= copy.to.runs.back().second);
     const bool has_writer = history.last_writer.line != 0;
     const SourceLine launch = has_writer ? history.last_writer : previous_launch_.value_or(SourceLine{});

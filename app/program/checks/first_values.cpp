@@ -18,6 +18,10 @@ public:
     }
 
     void kernel_ran(const KernelRun& run) override { note_reach(run.result.bound().spec.recorded->allocations); }
+    void kernel_repeated(const CallSite& /*site*/, const ProgramKernel& /*kernel*/,
+                         const LaunchOutcome& outcome) override {
+        note_reach(outcome.inputs->allocations);
+    }
     void launch_refused(const CallSite& /*site*/, const LaunchRefusal& /*refusal*/,
                         const std::vector<Allocation>& given) override {
         note_reach(given);

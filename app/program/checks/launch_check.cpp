@@ -261,9 +261,10 @@ public:
         if (run.fault != CudaCode::success) log_.close();
     }
 
-    void kernel_repeated(const std::vector<SharedFootprint>& footprints, bool prints) override {
-        context_.unset.begin_launch(footprints, prints);
-        context_.end_launch(footprints, false);
+    void kernel_repeated(const CallSite& /*site*/, const ProgramKernel& /*kernel*/,
+                         const LaunchOutcome& outcome) override {
+        context_.unset.begin_launch(outcome.footprints, !outcome.output.empty());
+        context_.end_launch(outcome.footprints, false);
     }
 
     void kernel_checked_late(const KernelRun& run) override { LaunchFindings(run, context_).report(); }

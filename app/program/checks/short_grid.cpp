@@ -7,17 +7,9 @@
 namespace warplens {
 namespace {
 
-/// No array is read or written in more elements than there are threads, as it would be by a reduction or a loop.
-bool is_elementwise(const RunResult& result) {
-    const u64 threads = result.bound().launch().threads();
-    return std::ranges::all_of(result.maps.used, [&](const auto& used) {
-        return used.read.count() <= threads && used.written.count() <= threads;
-    });
-}
-
-bool is_given(const BoundLaunch& bound, u64 number) {
-    return std::ranges::any_of(bound.parameters, [&](const Parameter& it) {
-        return !it.is_pointer && it.value && value_of(it, bound.spec.recorded->arguments) == number;
+bool is_given(const ProgramKernel& kernel, const RecordedLaunch& launch, u64 number) {
+    return std::ranges::any_of(kernel.code->flat.parameters, [&](const Parameter& it) {
+        return !it.is_pointer && it.value && value_of(it, launch.arguments) == number;
     });
 }
 
@@ -26,22 +18,11 @@ public:
     using Check::Check;
 
     void kernel_ran(const KernelRun& run) override {
-        const RunResult& result = run.result;
-        const u64 threads = result.bound().launch().threads();
-        for (const SharedFootprint& footprint : run.footprints) {
-            const AllocationId id = footprint->allocation;
-            const Runs& written = footprint->written;
-            if (written.empty() || cleared_.contains(id)) continue;
-            const Shape& shape = memory_[id].shape;
-            if (const auto known = suspects_.find(id); known != suspects_.end()) {
-                if (written != known->second.written) cleared_.insert(id);
-            } else if (threads < shape.count && written == Runs{{0, threads * shape.element_bytes()}} &&
-                       is_given(result.bound(), shape.count) && is_elementwise(result)) {
-                suspects_[id] = {run.site.line, log_.step(), threads, shape.count, written};
-            } else if (bytes_in(written) < shape.bytes()) {
-                cleared_.insert(id);
-            }
-        }
+        const LaunchSpec& spec = run.result.bound().spec;
+        note(run.site, run.kernel, *spec.recorded, spec.launch.threads(), run.footprints);
+    }
+    void kernel_repeated(const CallSite& site, const ProgramKernel& kernel, const LaunchOutcome& outcome) override {
+        note(site, kernel, *outcome.inputs, outcome.config.threads(), outcome.footprints);
     }
 
     void finished(std::optional<int> exit_status) override {
@@ -75,6 +56,29 @@ private:
         u64 elements = 0;
         Runs written;  ///< In bytes, since a later launch may take the array as another type.
     };
+
+    void note(const CallSite& site, const ProgramKernel& kernel, const RecordedLaunch& launch, u64 threads,
+              const std::vector<SharedFootprint>& footprints) {
+        // A reduction or a loop would read or write more elements of some array than there are threads.
+        const auto is_elementwise = [&](const SharedFootprint& it) {
+            return std::max(bytes_in(it->read), bytes_in(it->written)) <=
+                   threads * memory_[it->allocation].shape.element_bytes();
+        };
+        for (const SharedFootprint& footprint : footprints) {
+            const AllocationId id = footprint->allocation;
+            const Runs& written = footprint->written;
+            if (written.empty() || cleared_.contains(id)) continue;
+            const Shape& shape = memory_[id].shape;
+            if (const auto known = suspects_.find(id); known != suspects_.end()) {
+                if (written != known->second.written) cleared_.insert(id);
+            } else if (threads < shape.count && written == Runs{{0, threads * shape.element_bytes()}} &&
+                       is_given(kernel, launch, shape.count) && std::ranges::all_of(footprints, is_elementwise)) {
+                suspects_[id] = {site.line, log_.step(), threads, shape.count, written};
+            } else if (bytes_in(written) < shape.bytes()) {
+                cleared_.insert(id);
+            }
+        }
+    }
 
     std::map<AllocationId, Suspect> suspects_;
     std::set<AllocationId> cleared_;  ///< Other launches show that these are written in parts on purpose.

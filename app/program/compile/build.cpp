@@ -7,6 +7,7 @@
 #include "compiler/nvrtc/nvrtc.h"
 #include "compiler/source/tokens.h"
 #include "platform/child.h"
+#include "platform/cores.h"
 #include "platform/paths.h"
 #include "program/compile/build_cache.h"
 #include "program/compile/compiler_environment.h"
@@ -32,12 +33,8 @@ constexpr const char* host_flags =
     "-D_GLIBCXX_ASSERTIONS,-D_GLIBCXX_SANITIZE_VECTOR";
 /// For -O1 and up. Each call still has its own place in the code, from which its line is found.
 constexpr const char* optimised_host_flags =
-    "-Xcompiler=-O2,-finline,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf";
-/// A test of each access keeps loops from being vectorised, which makes a matrix product 25 times as slow. The arrays
-/// keep their bounds, against which copies are checked.
-constexpr const char* unchecked_host_flags =
-    "-Xcompiler=-O3,-ftree-dce,-fdce,-U_GLIBCXX_ASSERTIONS,--param=asan-instrument-reads=0,"
-    "--param=asan-instrument-writes=0";
+    "-Xcompiler=-O2,-finline,-ftree-dce,-fdce,-fvect-cost-model=dynamic,"
+    "-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf";
 /// For a program that does not compile without: what Visual Studio and older toolkits would have given it.
 constexpr const char* supplied_headers =
     "-I../stand_in/supplied --pre-include ../stand_in/supplied/visual_studio.h --pre-include "
@@ -51,10 +48,6 @@ constexpr SanitizerFlags with_sanitizer{"-Xcompiler=-fsanitize=address,-fsanitiz
 /// No code is checked. The other sanitizer's library only gives each call's line, and needs no more addresses.
 constexpr SanitizerFlags without_sanitizer{
     "", "-fsanitize=undefined -static-libubsan -Wl,-u,_ZN7__ubsan27InitAsStandaloneIfNecessaryEv"};
-
-bool runs_unchecked(const ProgramSource& source, const ProgramSource::File& file) {
-    return source.optimises_host && has_deep_host_loops(file.text);
-}
 
 /// A string literal's text, whatever its bytes are.
 std::string escaped(const std::string& text) {
@@ -110,7 +103,16 @@ public:
         std::future<std::string> stand_in = std::async(std::launch::async, [&] { return build_.stand_in_object(); });
         Words objects;
         std::string log;
-        for (size_t index = 0; index < source_.files.size(); ++index) objects.push_back(compile(index, log));
+        std::vector<std::future<Finished>> compiling;
+        for (size_t index = 0; index < source_.files.size(); ++index) {
+            while (compiling.size() < std::min<size_t>(index + platform::usable_cores(), source_.files.size()))
+                compiling.push_back(start_compiling(compiling.size()));
+            const Finished finished = compiling[index].get();
+            if (!finished.succeeded) throw_compile_error(source_, index, finished.log);
+            log += finished.log;
+            note_inputs(read_file(folder_ / fmt::format("source{}.d", index)));
+            objects.push_back(fmt::format("source{}.o", index));
+        }
         objects.push_back(stand_in.get());
         append_flags(objects, sanitizer_.link);
         if (headers_.is_named("omp.h") || std::ranges::count(source_.flags, "-Xcompiler=-fopenmp") > 0)
@@ -167,8 +169,7 @@ private:
         return {};
     }
 
-    /// Returns its object file.
-    std::string compile(size_t index, std::string& log) {
+    std::future<Finished> start_compiling(size_t index) {
         const ProgramSource::File& source = source_.files[index];
         const std::string ending = extension_of(source.name);
         const bool is_host_code = (ending == ".c" || ending == ".cpp" || ending == ".cc") &&
@@ -176,7 +177,8 @@ private:
                                   source.text.find("<<<") == std::string::npos;
         const std::string stem = fmt::format("source{}", index);
         const std::string file = stem + (is_host_code ? ending : ".cu");
-        const std::string text = headers_.for_compiler(source.text);
+        const std::string text =
+            headers_.for_compiler(source_.optimises_host ? exempt_deep_loops(source.text).text : source.text);
         write_file(folder_ / file, fmt::format("{}#line 1 \"{}\"\n{}", source_.definitions(), escaped(source.name),
                                                supplies_headers_ ? with_int_main(text) : text));
 
@@ -185,13 +187,8 @@ private:
         Words command = command_for(index, fmt::format("-c {0} {1} {2} {3} -o {4}.o -MD -MF {4}.d", device_flags,
                                                        host_flags, sanitizer_.compile, file, stem));
         if (source_.optimises_host) append_flags(command, optimised_host_flags);
-        if (runs_unchecked(source_, source)) append_flags(command, unchecked_host_flags);
         if (!is_host_code) append_flags(command, "--pre-include ../stand_in/tex.cuh");
-        const Finished finished = build_.execute(command);
-        if (!finished.succeeded) throw_compile_error(source_, finished.log);
-        log += finished.log;
-        note_inputs(read_file(folder_ / (stem + ".d")));
-        return stem + ".o";
+        return std::async(std::launch::async, [this, command] { return build_.execute(command); });
     }
 
     /// The compiler lists what it has read, which includes the system's headers and those that a macro names.
@@ -221,8 +218,9 @@ private:
 };
 
 std::string key_of(const ProgramSource& source, const Toolchain& tools, SanitizerFlags sanitizer) {
-    Words parts{tools.key(),       device_flags,   host_flags,          std::string(common_link_flags()),
-                sanitizer.compile, sanitizer.link, source.definitions()};
+    Words parts{
+        tools.key(),       optimised_host_flags, device_flags,        host_flags, std::string(common_link_flags()),
+        sanitizer.compile, sanitizer.link,       source.definitions()};
     parts.push_back(fmt::format("{} {} {} {}", source.capability, source.fuses_products, source.optimises_host,
                                 source.links_device_code));
     parts.insert(parts.end(), {joined(source.flags, " "), joined(source.libraries, " ")});
@@ -272,11 +270,12 @@ BuiltProgram build_program(const ProgramSource& source, const std::stop_token& s
     const bool has_sanitizer = platform::can_run_sanitizer();
     CompilerOutput output =
         find_or_compile(source, Toolchain(*nvcc), has_sanitizer ? with_sanitizer : without_sanitizer, stop);
-    std::vector<std::string> unchecked_files;
+    std::vector<std::string> unchecked_functions;
     for (const ProgramSource::File& file : source.files) {
-        if (runs_unchecked(source, file)) unchecked_files.push_back(file.name);
+        if (source.optimises_host)
+            std::ranges::copy(exempt_deep_loops(file.text).functions, std::back_inserter(unchecked_functions));
     }
-    return {std::move(output.binary), std::move(output.log), has_sanitizer, std::move(unchecked_files),
+    return {std::move(output.binary), std::move(output.log), has_sanitizer, std::move(unchecked_functions),
             std::make_shared<std::vector<OptimisedModule>>(std::move(output.optimised))};
 }
 

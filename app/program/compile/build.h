@@ -10,8 +10,8 @@ struct BuiltProgram {
     std::string executable;     ///< Its bytes.
     std::string log;            ///< What nvcc said.
     bool has_sanitizer = true;  ///< False where AddressSanitizer could not start.
-    /// Those whose host code has its own accesses left unchecked, for the speed that -O asks for.
-    std::vector<std::string> unchecked_files;
+    /// Of the host's: their own accesses are left unchecked, for the speed that -O asks for.
+    std::vector<std::string> unchecked_functions;
     OptimisedModules optimised;
 };
 

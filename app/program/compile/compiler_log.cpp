@@ -135,7 +135,7 @@ InputError refusal_of_feature(const std::string& where, const std::string& name)
         tr("{}: warplens does not support {}", where, feature.empty() ? Message(name) : feature + " (" + name + ")")};
 }
 
-void throw_compile_error(const ProgramSource& source, const std::string& log) {
+void throw_compile_error(const ProgramSource& source, size_t file, const std::string& log) {
     std::vector<Diagnostic> diagnostics;
     for (const Remark& remark : remarks_in(log)) {
         if (!remark.is_error) continue;
@@ -159,7 +159,7 @@ void throw_compile_error(const ProgramSource& source, const std::string& log) {
         diagnostics.push_back({remark.path == source.files.front().name ? remark.line : 0, true, remark.text});
     }
     constexpr size_t longest_shown = 6000;
-    throw CompileError(tr("{} does not compile:\n{}", source.files.front().name,
+    throw CompileError(tr("{} does not compile:\n{}", source.files[file].name,
                           with_real_paths(abridged(std::string(trimmed(log)), longest_shown))),
                        diagnostics);
 }
@@ -189,6 +189,10 @@ void throw_link_error(const ProgramSource& source, const std::string& log) {
         throw InputError(tr(
             "the program uses {}, which none of its files defines. Give all of its source files, or open their folder",
             listed({missing.begin(), missing.end()})));
+    static const std::regex twice("multiple definition of `((?!__device_stub)[^']+)'");
+    std::list<std::string> lines;
+    if (const std::vector<std::smatch> found = matches_in(log, twice, lines); !found.empty())
+        throw InputError(tr("two of the program's files define {}. Keep one of them", found.front()[1].str()));
     throw InputError(tr("{} does not compile:\n{}", name, with_real_paths(abridged(log, 2000))));
 }
 

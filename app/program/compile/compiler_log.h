@@ -6,7 +6,7 @@
 namespace warplens {
 
 /// Each throws a CompileError, or an InputError that names what warplens lacks.
-[[noreturn]] void throw_compile_error(const ProgramSource& source, const std::string& log);
+[[noreturn]] void throw_compile_error(const ProgramSource& source, size_t file, const std::string& log);
 [[noreturn]] void throw_link_error(const ProgramSource& source, const std::string& log);
 /// Returns if the build failed for another reason, such as an nvcc that is older than the GPU.
 void throw_if_ptxas_refuses(const ProgramSource& source, const std::string& log);

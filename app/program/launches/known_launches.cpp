@@ -62,9 +62,20 @@ void KnownLaunches::remember(const ProgramKernel& kernel, const LaunchOutcome& o
     if (const auto old = known_.extract(key)) bytes_ -= old.mapped().bytes;
     const bool changes_values = std::ranges::any_of(outcome.footprints, &Footprint::changes_values);
     if (changes_values && (!outcome.is_plain || outcome.accessed_bytes < worth_keeping)) return;
+    // A simulation that passes its step's number never repeats a launch. So after a kernel's first few, one is kept
+    // only when its arguments come a second time.
+    constexpr size_t kept_on_trust = 4;
+    if (changes_values) {
+        std::set<size_t>& seen = seen_[&kernel];
+        const std::string_view words(reinterpret_cast<const char*>(key.second.data()), key.second.size() * sizeof(u64));
+        if (seen.insert(std::hash<std::string_view>()(words)).second && seen.size() > kept_on_trust) return;
+    }
 
     Known known{outcome};
-    for (const SharedFootprint& footprint : outcome.footprints) known.results.push_back(memory_[footprint->allocation]);
+    for (const SharedFootprint& footprint : outcome.footprints) {
+        known.results.push_back(memory_[footprint->allocation]);
+        if (footprint->changes_values) known.bytes += known.results.back().shape.bytes();
+    }
     for (const Allocation& array : outcome.inputs->allocations) known.bytes += array.shape.bytes();
     // A loop that does not fit keeps its first launches. Only those of other kernels make room.
     const auto is_full = [&] {
@@ -80,16 +91,24 @@ void KnownLaunches::remember(const ProgramKernel& kernel, const LaunchOutcome& o
     known_.emplace(std::move(key), std::move(known));
 }
 
-bool KnownLaunches::store(const Footprint& footprint, const Allocation& before, const Allocation& result) {
-    Allocation& array = memory_[footprint.allocation];
-    if (footprint.written.empty() || hold_the_same(array, result)) return false;
-    if (!footprint.read.empty() || bytes_in(footprint.written) == array.shape.bytes() || hold_the_same(array, before)) {
-        std::tie(array.contents, array.set_bytes, array.unset_bytes) =
-            std::tie(result.contents, result.set_bytes, result.unset_bytes);
-        return true;
+bool KnownLaunches::may_move(const ProgramKernel& kernel, const Known& known, const std::vector<AllocationId>& from,
+                             const std::vector<AllocationId>& to) const {
+    const std::vector<Allocation>& given = known.outcome.inputs->allocations;
+    // A pointer in memory, read or written, would still lead to the old array.
+    const auto has_pointer = [&](const Allocation& array) { return points_into(array, given); };
+    if (!known.outcome.is_plain || !known.outcome.output.empty() || std::ranges::any_of(known.results, has_pointer) ||
+        std::ranges::any_of(given, has_pointer))
+        return false;
+    // It may compare two pointers, or take one from another.
+    const bool subtracts = std::ranges::any_of(kernel.code->flat.code, [](const ptx::Instruction& it) {
+        return it.opcode == "sub" && (it.has("s64") || it.has("u64"));
+    });
+    for (size_t one = 0; one < from.size(); ++one) {
+        for (size_t other = 0; other < one; ++other) {
+            const auto gap = [&](const auto& ids) { return memory_[ids[one]].address - memory_[ids[other]].address; };
+            if (subtracts ? gap(from) != gap(to) : (from[one] < from[other]) != (to[one] < to[other])) return false;
+        }
     }
-    for (const auto& [first, end] : footprint.written)
-        array.write(first, result.contents->as<u8>().subspan(first, end - first));
     return true;
 }
 
@@ -107,37 +126,30 @@ std::optional<LaunchOutcome> KnownLaunches::repeat(const ProgramKernel& kernel, 
         return place == old_arrays.end() ? id : new_arrays[place - old_arrays.begin()];
     };
 
-    const bool has_moved = old_arrays != new_arrays;
-    if (then.allocations.size() != now.allocations.size() ||
-        (has_moved && (!known.outcome.is_plain || !known.outcome.output.empty())))
-        return std::nullopt;
-    std::map<AllocationId, const Allocation*> before;
-    for (const Allocation& old : then.allocations) {
-        const AllocationId id = memory_.near(old.address).value();
-        const Allocation& current = memory_[successor_of(id)];
-        const auto footprint = std::ranges::find(known.outcome.footprints, id, &Footprint::allocation);
-        const bool is_only_written = known.outcome.is_plain && footprint != known.outcome.footprints.end() &&
-                                     (*footprint)->read.empty() && (*footprint)->atomic.empty();
-        const bool is_given = std::ranges::count(now.allocations, current.address, &Allocation::address) == 1;
-        if (!is_given || old.shape != current.shape || old.is_freed != current.is_freed ||
-            (!is_only_written && !hold_the_same(old, current)))
-            return std::nullopt;
-        before[id] = &old;
-    }
-    // A pointer in memory, read or written, would still lead to the old array.
-    const auto has_pointer = [&](const Allocation& array) { return points_into(array, then.allocations); };
-    if (has_moved &&
-        (std::ranges::any_of(known.results, has_pointer) || std::ranges::any_of(then.allocations, has_pointer)))
+    // Even an array that it only writes must hold the same, since a store may take only a part of an element.
+    const auto is_as_it_was = [&](const Allocation& old) {
+        const Allocation& current = memory_[successor_of(memory_.near(old.address).value())];
+        return std::ranges::count(now.allocations, current.address, &Allocation::address) == 1 &&
+               old.shape == current.shape && old.is_freed == current.is_freed && hold_the_same(old, current);
+    };
+    if (then.allocations.size() != now.allocations.size() || !std::ranges::all_of(then.allocations, is_as_it_was) ||
+        (old_arrays != new_arrays && !may_move(kernel, known, old_arrays, new_arrays)))
         return std::nullopt;
 
     LaunchOutcome outcome = known.outcome;
     outcome.inputs = spec.recorded;
     for (size_t index = 0; index < outcome.footprints.size(); ++index) {
-        const SharedFootprint& old = known.outcome.footprints[index];
-        Footprint footprint = *old;
-        footprint.allocation = successor_of(old->allocation);
-        footprint.changes_values = store(footprint, *before.at(old->allocation), known.results[index]);
-        if (footprint != *old) outcome.footprints[index] = std::make_shared<Footprint>(std::move(footprint));
+        SharedFootprint& footprint = outcome.footprints[index];
+        if (const AllocationId id = successor_of(footprint->allocation); id != footprint->allocation) {
+            Footprint moved = *footprint;
+            moved.allocation = id;
+            footprint = std::make_shared<Footprint>(std::move(moved));
+        }
+        if (!footprint->changes_values) continue;
+        Allocation& array = memory_[footprint->allocation];
+        const Allocation& result = known.results[index];
+        std::tie(array.contents, array.set_bytes, array.unset_bytes) =
+            std::tie(result.contents, result.set_bytes, result.unset_bytes);
     }
     return outcome;
 }

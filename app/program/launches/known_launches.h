@@ -30,12 +30,14 @@ private:
     /// `arrays` gets those that the arguments point into, each once.
     [[nodiscard]] Key key_of(const ProgramKernel& kernel, const LaunchConfig& config,
                              const std::vector<SharedBytes>& arguments, std::vector<AllocationId>& arrays) const;
-    /// Returns whether any value changes.
-    bool store(const Footprint& footprint, const Allocation& before, const Allocation& result);
+    /// Whether the kernel would compute the same with the one set of arrays as with the other.
+    [[nodiscard]] bool may_move(const ProgramKernel& kernel, const Known& known, const std::vector<AllocationId>& from,
+                                const std::vector<AllocationId>& to) const;
 
     ProgramMemory& memory_;
     std::map<Key, Known> known_;
     u64 bytes_ = 0;
+    std::map<const ProgramKernel*, std::set<size_t>> seen_;  ///< Hashes of the keys of its large launches.
 };
 
 }  // namespace warplens

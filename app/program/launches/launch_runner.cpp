@@ -164,8 +164,7 @@ LaunchOutcome LaunchRunner::outcome_of(const CallSite& site, const ProgramKernel
     }
     const LaunchSpec spec = whole_spec_for(kernel, config, arguments);
     if (std::optional<LaunchOutcome> repeated = known_.repeat(kernel, spec)) {
-        if (repeated->is_plain)
-            observers_.notify(&RuntimeObserver::kernel_repeated, repeated->footprints, !repeated->output.empty());
+        if (repeated->is_plain) observers_.notify(&RuntimeObserver::kernel_repeated, site, kernel, *repeated);
         return std::move(*repeated);
     }
     return take_result(site, kernel, run_on(spec.recorded->allocations, budget_.coverage_for(&kernel, config)), false);

@@ -7,11 +7,12 @@
 namespace warplens {
 namespace {
 
-Message advice_on_lead(const protocol::Operand& given) {
+Message advice_on_lead(const CallSite& site, const protocol::Operand& given) {
     return tr(
-        "cuBLAS stores a matrix column by column, so the leading dimension is the length of a column: here {}. "
-        "For arrays that hold rows, swap the two matrices, swap m with n, and give the length of each one's rows.",
-        grouped(given.rows));
+        "cuBLAS stores a matrix column by column, so the number that follows {} is the length of a column: here {}. "
+        "For a product of arrays that hold rows, the second matrix comes first, n before m, and that number is each "
+        "one's row length.",
+        site.name(given.argument, "the matrix"), grouped(given.rows));
 }
 
 class LibraryCheck final : public Check {
@@ -59,7 +60,7 @@ private:
             break;
         case OperandFault::short_lead:
             finding.message += refused;
-            finding.fix = advice_on_lead(operand.given);
+            finding.fix = advice_on_lead(site, operand.given);
             break;
         case OperandFault::not_on_device:
             finding.kind = operand.given.start == 0 ? FindingKind::bad_pointer : FindingKind::host_pointer_in_kernel;
@@ -71,12 +72,12 @@ private:
             break;
         case OperandFault::freed:
             return log_.add_use_after_free(site.function, site.line, operand.faulty_array.value());
-        case OperandFault::outside: return report_overrun(std::move(finding), operand);
+        case OperandFault::outside: return report_overrun(site, std::move(finding), operand);
         }
         log_.add(std::move(finding));
     }
 
-    void report_overrun(ProgramFinding finding, const PlacedOperand& operand) {
+    void report_overrun(const CallSite& site, ProgramFinding finding, const PlacedOperand& operand) {
         const AllocationId id = operand.faulty_array.value();
         const protocol::Operand& given = operand.given;
         const std::string& name = memory_[id].name;
@@ -88,7 +89,8 @@ private:
                                       : tr("That starts before the first element of {}.", name));
         finding.fix = tr("Check the call's sizes against the size of {}.", name);
         if (given.stride != 0) finding.fix = tr("Check the sizes, the stride and the number of matrices in the batch.");
-        if (given.layout == protocol::Layout::matrix && given.lead > given.rows) finding.fix = advice_on_lead(given);
+        if (given.layout == protocol::Layout::matrix && given.lead > given.rows)
+            finding.fix = advice_on_lead(site, given);
         const u64 wanted_bytes = operand.wanted_elements * operand.element_bytes();
         if (!log_.is_explained(id) && !context_.flow.explain_overrun(id, wanted_bytes, finding))
             log_.add(std::move(finding), id);

@@ -124,7 +124,7 @@ ProgramTrace run_program(Launcher& launcher, const ProgramSource& source, const 
     trace.origin = launcher.has_gpu() ? Message(launcher.device().name) : tr("emulator ({})", launcher.gpu_lack());
     OwnFiles files(source, trace);
     trace.has_sanitizer = built.has_sanitizer;
-    trace.unchecked_files = built.unchecked_files;
+    trace.unchecked_functions = built.unchecked_functions;
     const std::string& name = source.files.front().name;
     std::optional<Server> server;
     u64 output_bytes = 0;

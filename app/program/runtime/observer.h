@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/launches/launch_outcome.h"
 #include "program/memory/footprint.h"
 #include "program/runtime/device_code.h"
 #include "program/runtime/streams.h"
@@ -112,7 +113,8 @@ public:
     virtual void kernel_ran(const KernelRun& /*run*/) {}
     /// In place of that, for a launch that repeats an earlier one. One that is not plain changes nothing, and is not
     /// told.
-    virtual void kernel_repeated(const std::vector<SharedFootprint>& /*footprints*/, bool /*prints*/) {}
+    virtual void kernel_repeated(const CallSite& /*site*/, const ProgramKernel& /*kernel*/,
+                                 const LaunchOutcome& /*outcome*/) {}
     /// At the program's end, for a launch that got no checks when it ran. It has no footprints.
     virtual void kernel_checked_late(const KernelRun& /*run*/) {}
     /// Before its results are stored.

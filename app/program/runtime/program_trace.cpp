@@ -37,11 +37,11 @@ Message ProgramTrace::what_is_unchecked() const {
             tr("this machine limits memory, as `ulimit -v` does, so the program ran without AddressSanitizer. Overruns "
                "of the host's arrays, their use after a free, and some early touches of pinned or managed memory were "
                "not looked for"));
-    if (has_sanitizer && !unchecked_files.empty())
+    if (has_sanitizer && !unchecked_functions.empty())
         add(
-            tr("the host code of {} has three loops inside each other, so with -O it ran at full speed, and its own "
-               "accesses were not checked. Leave out -O to check them",
-               listed(unchecked_files)));
+            tr("with -O, the host's accesses were not checked in {}, where three loops lie inside each other. Leave "
+               "out -O to check them",
+               listed(unchecked_functions)));
     if (!parts.empty())
         add(tr("races, undefined values and barriers were checked {}. All values were computed, and all bounds tested",
                parts));

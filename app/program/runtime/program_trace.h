@@ -187,10 +187,10 @@ struct ProgramTrace {
     bool is_timed = false;  ///< The program reads a clock twice, or records an event.
     u64 launch_count = 0;   ///< Beyond their limits, steps and launches are no longer listed.
     u64 printed_lines = 0;
-    std::optional<int> exit_status;            ///< Absent when the program was stopped.
-    Message unchecked;                         ///< What was left out, apart from sampling.
-    bool has_sanitizer = true;                 ///< Without it, the host's own arrays are not watched.
-    std::vector<std::string> unchecked_files;  ///< Nor are the accesses that the host code of these makes.
+    std::optional<int> exit_status;                ///< Absent when the program was stopped.
+    Message unchecked;                             ///< What was left out, apart from sampling.
+    bool has_sanitizer = true;                     ///< Without it, the host's own arrays are not watched.
+    std::vector<std::string> unchecked_functions;  ///< Nor are the accesses that these make.
     u64 sampled_launches = 0;
     u64 skipped_launches = 0;  ///< With no block checked.
 

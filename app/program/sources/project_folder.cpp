@@ -33,6 +33,7 @@ ProjectFolder read_folder(const fs::path& folder) {
         }
         const SourceSet outlined({.text = read_text(path, largest_header_bytes)});
         const SourceSet::File& file = outlined.files().back();
+        if (file.text.starts_with("// Exported from warplens.")) continue;
         defines_main[path] = std::ranges::any_of(file.declarations, [&](const Declaration& it) {
             return it.is_function && it.names[0] == "main" && file.outline.is_active(it.tokens[0].line);
         });

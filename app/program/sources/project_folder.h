@@ -14,9 +14,8 @@ struct ProjectFolder {
     std::vector<std::filesystem::path> include_folders;
 };
 
-/// It leaves out what a build has made, and a source that another includes. Throws InputError unless exactly one has a
-/// main.
-/// `targets` are such folders, and source files.
+/// It leaves out what a build or an export has made, and a source that another includes. Throws InputError unless
+/// exactly one has a main. `targets` are such folders, and source files.
 ProjectFolder sources_in(const std::vector<std::filesystem::path>& targets,
                          const std::vector<std::filesystem::path>& include_folders);
 

@@ -1,11 +1,22 @@
 #include "ui/editor/editor.h"
 
 #include <cmath>
+#include "session/program/project_document.h"
 
 namespace warplens::ui {
 namespace {
 
 constexpr std::chrono::milliseconds typing_pause{130};
+
+/// Those of a project's files that are not open. Returns whether any has edits.
+bool load_other_drafts(Document& document) {
+    if (document.project() == nullptr) return false;
+    for (const Project::File& file : document.project()->files) {
+        const auto unsaved = file.name == open_file_name(document) ? std::nullopt : Draft(document, file.name).load();
+        if (unsaved && *unsaved != file.text) document.other_edits[file.name] = *unsaved;
+    }
+    return !document.other_edits.empty();
+}
 
 }  // namespace
 
@@ -20,6 +31,8 @@ double Editing::follow(bool keeps_drafts) {
     if (!editor.draft || !editor.draft->is_for(document)) {
         editor.draft = std::make_shared<Draft>(document);
         attempt(notice, [&] {
+            if (keeps_drafts && load_other_drafts(document))
+                notice = {tr("Your unsaved edits are back. Reset shows the original.")};
             const std::optional<std::string> unsaved = keeps_drafts ? editor.draft->load() : std::nullopt;
             if (!unsaved || *unsaved == document.text()) return;
             set_source(document, *unsaved);

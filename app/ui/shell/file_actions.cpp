@@ -38,6 +38,11 @@ bool reload_project(Workspace& workspace) {
     if (*project == *document.project()) return false;
     const std::string before = document.original().text;
     const std::string name = open_file_name(document);
+    for (const Project::File& old : document.project()->files) {
+        const Project::File* now = project->file(old.name);
+        if (*text_of_file(document, old.name) != old.text && (now == nullptr || now->text != old.text))
+            workspace.notice = {tr("{} has changed on disk, or is gone. Your edits to it are kept.", old.name)};
+    }
     if (project->file(name) != nullptr) {
         document.source = open_in_project(project, name).source;
         document.opened.reset();
@@ -141,6 +146,8 @@ void save_scene_as(Workspace& workspace, const Session& session, const fs::path&
     } else {
         Draft(saved).drop();
     }
+    for (size_t index = 0; saved.project() != nullptr && index < saved.project()->files.size(); ++index)
+        Draft(saved, saved.project()->files[index].name).drop();
     workspace.saved_to = file;
     workspace.notice = {tr("Saved {}.", file.filename().string())};
 }

@@ -49,9 +49,19 @@ void show_file(Workspace& workspace, const std::string& name) {
         return;
     }
     set_source(document, workspace.editor.text);
+    workspace.left_files[open_file_name(document)] = {document, document.opened, workspace.editor.history,
+                                                      document.text()};
     switch_file(document, std::get<UserSource>(document.source).project, name);
     workspace.editing().load();
+    workspace.editor.draft = std::make_shared<Draft>(document);
     workspace.editor.before_reset.reset();
+    if (auto left = workspace.left_files.extract(name)) {
+        static_cast<Choices&>(document) = left.mapped().choices;
+        if (left.mapped().text == document.text()) {
+            document.opened = left.mapped().opened;
+            workspace.editor.history = std::move(left.mapped().history);
+        }
+    }
     workspace.views = {};
     workspace.options = {};
     workspace.headline = {};

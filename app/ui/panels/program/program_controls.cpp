@@ -29,6 +29,7 @@ void start_program(Workspace& workspace, Session& session) {
     }
     workspace.notice = {};
     set_source(workspace.document, workspace.editor.text);
+    for (auto& [name, left] : workspace.left_files) left.opened.reset();
     state = {.is_wanted = true, .is_shown = true, .has_warned = state.has_warned, .input = state.input};
     session.program().start(workspace.document, state.input);
 }

@@ -171,6 +171,9 @@ private:
                     Align::centre);
         const int last_line = folded_.calls[call].last_line;
         Message where = last_line > first.line ? tr("lines {}–{}", first.line, last_line) : tr("line {}", first.line);
+        if (first.file != 0)
+            where = fmt::format("{}:{}", std::filesystem::path(trace_.files.at(first.file)).filename().string(),
+                                first.line);
         if (shown.call.kind == HostCall::Kind::launch) where = launch_label(shown.call.launch);
         if (first.line > 0)
             fitted_text(lane.top() + px(0, 40), where, mono(desk_or_hall(13, 15), colour::muted), room, Align::centre);
