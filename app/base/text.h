@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include "base/errors.h"
 
 namespace warplens {
@@ -37,5 +38,9 @@ Message format_bytes(u64 bytes);
 
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+inline bool among(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
 
 }  // namespace warplens

@@ -42,6 +42,9 @@ TEST(Machines, PtxClaimsNoLaterVersionThanTheDriverReads) {
     EXPECT_MENTIONS(version_for(12090, "9.0"), ".version 8.2\n");
     EXPECT_MENTIONS(version_for(13000, "9.2"), ".version 9.0\n");
     EXPECT_MENTIONS(version_for(13020, "9.0"), ".version 9.0\n");
+    EXPECT_EQ(
+        gpu::ptx_for({.driver_version = 12020}, "\n.version 9.0\n.pragma \"used_bytes_mask 7\";\nret;").find(".pragma"),
+        std::string::npos);
 }
 
 /// .ci/run installs CUDA 12.2's assembler, which is the one inside driver 535, and the stub of that driver's library.

@@ -126,6 +126,14 @@ int main() { int three = 3; cudaMemcpyToSymbol(factor, &three, 4); k<<<1, 1>>>()
         "and -rdc=true");
 }
 
+TEST_F(Exec, RefusesALaunchFromTheDeviceWhenLinkedToo) {
+    EXPECT_MENTIONS(
+        exec("__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() { b<<<1, 1>>>(); }",
+             {"-rdc=true"})
+            .err,
+        "line 3: warplens does not support launches from the device");
+}
+
 TEST_F(Exec, GivesEachThreadItsDefaultStreamWhenAsked) {
     const std::string source = R"(__global__ void put(int* v, int n) { *v = n; }
 int main() { int* v; cudaMalloc(&v, 4); cudaStream_t s; cudaStreamCreate(&s);

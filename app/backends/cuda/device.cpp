@@ -133,6 +133,10 @@ std::string ptx_for(const Device& device, std::string ptx) {
     const char* const dot = std::from_chars(ptx.data() + start, ptx.data() + end, written.first).ptr;
     std::from_chars(dot + 1, ptx.data() + end, written.second);
     if (written > std::pair(major, minor)) ptx.replace(start, end - start, fmt::format("{}.{}", major, minor));
+    // This hint came with PTX 8.3. It becomes a comment.
+    constexpr std::string_view hint = ".pragma \"used_bytes_mask";
+    for (size_t at = ptx.find(hint); major == 8 && at != std::string::npos; at = ptx.find(hint, at))
+        ptx.replace(at, 2, "//");
     return ptx;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include <ranges>
+#include "base/text.h"
 #include "compiler/passes/passes.h"
 
 namespace warplens::ptx {
@@ -37,10 +38,6 @@ void spread_backwards(const Kernel& kernel, std::vector<bool>& marked, const Pas
     }
 }
 
-bool is_one_of(const Instruction& it, std::initializer_list<std::string_view> opcodes) {
-    return std::ranges::count(opcodes, it.opcode) > 0;
-}
-
 bool holds_variable(const Kernel& kernel, u32 index, Scalar type) {
     const auto [first, last] = kernel.variables_in_register.equal_range(index);
     return std::any_of(first, last, [&](const auto& entry) { return kernel.variables[entry.second].type == type; });
@@ -53,7 +50,7 @@ std::vector<bool> unsigned_registers(const Kernel& kernel) {
     for (const auto& [index, variable] : kernel.variables_in_register)
         marked[index] = holds_variable(kernel, index, Scalar::u32) && !holds_variable(kernel, index, Scalar::i32);
     spread_forwards(kernel, marked, [&](const Instruction& it) {
-        return is_one_of(it, {"mov", "add", "sub", "mul", "xor", "or", "and", "shl", "shr"}) &&
+        return among(it.opcode, {"mov", "add", "sub", "mul", "xor", "or", "and", "shl", "shr"}) &&
                it.operands[0].is_reg() && !holds_variable(kernel, it.operands[0].index, Scalar::i32);
     });
     return marked;
@@ -66,7 +63,7 @@ std::vector<bool> address_registers(const Kernel& kernel) {
         if (it.is_access() && it.address().is_reg()) marked[it.address().index] = true;
     }
     spread_backwards(kernel, marked, [](const Instruction& it) {
-        return is_one_of(it, {"mov", "add", "sub", "mul", "shl", "selp", "cvta"});
+        return among(it.opcode, {"mov", "add", "sub", "mul", "shl", "selp", "cvta"});
     });
     return marked;
 }
@@ -137,7 +134,7 @@ std::set<size_t> widened_products(const Kernel& kernel) {
     }
     if (std::ranges::count(is_widened, true) == 0) return {};
     spread_backwards(kernel, is_widened, [](const Instruction& it) {
-        return is_one_of(it, {"mov", "add", "sub", "mul", "div", "neg", "selp"});
+        return among(it.opcode, {"mov", "add", "sub", "mul", "div", "neg", "selp"});
     });
     const std::vector<bool> is_unsigned = unsigned_registers(kernel);
     std::set<size_t> found;

@@ -474,6 +474,8 @@ private:
             emit(in.line, "st", {"u32"}, {in_memory(call.results.at(0)), result});
         } else if (call.callee == "__assertfail") {
             emit(in.line, "assertfail", {}, {argument(0)});
+        } else if (call.callee.starts_with("__cudaCDP")) {
+            throw InputError(tr("line {}: warplens does not support {}", in.line, tr("launches from the device")));
         } else if (call.callee.starts_with("_Z") && !demangled(call.callee).starts_with("cuda")) {
             const Message lack =
                 tr("line {} calls {}, a __device__ function whose body is not in this file or its headers", in.line,

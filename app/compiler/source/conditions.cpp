@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <functional>
+#include "base/text.h"
 #include "compiler/source/outline.h"
 #include "core/limits.h"
 
@@ -10,10 +11,6 @@ namespace warplens {
 namespace {
 
 using Joint = SourceCondition::Kind;
-
-bool is_any(std::string_view text, std::initializer_list<std::string_view> texts) {
-    return std::ranges::count(texts, text) > 0;
-}
 
 /// The code, with && and its kin as one token each. The angles of casts and templates are marked as literals, so that
 /// they are not taken for comparisons.
@@ -23,7 +20,7 @@ std::vector<Token> operators_of(std::string_view source) {
         if (!token.is_code()) continue;
         const bool touches = !tokens.empty() && tokens.back().text.end() == token.text.begin();
         const std::string_view both = touches ? std::string_view(tokens.back().text.begin(), token.text.end()) : "";
-        if (is_any(both, {"&&", "||", "<<", ">>", "->", "<<=", ">>=", "::"})) {
+        if (among(both, {"&&", "||", "<<", ">>", "->", "<<=", ">>=", "::"})) {
             tokens.back().text = both;
         } else {
             tokens.push_back(token);
@@ -33,7 +30,7 @@ std::vector<Token> operators_of(std::string_view source) {
         if (tokens[open].text != "<") continue;
         size_t close = open + 1;
         while (close < tokens.size() &&
-               (tokens[close].kind != TokenKind::symbol || is_any(tokens[close].text, {"*", ",", "::"})))
+               (tokens[close].kind != TokenKind::symbol || among(tokens[close].text, {"*", ",", "::"})))
             ++close;
         if (close < tokens.size() && tokens[close].text == ">")
             tokens[open].kind = tokens[close].kind = TokenKind::literal;
@@ -42,38 +39,38 @@ std::vector<Token> operators_of(std::string_view source) {
 }
 
 bool compares(const Token& token) {
-    return token.kind == TokenKind::symbol && is_any(token.text, {"<", ">", "<=", ">=", "==", "!="});
+    return token.kind == TokenKind::symbol && among(token.text, {"<", ">", "<=", ">=", "==", "!="});
 }
 
 /// Whether the token cannot be a part of a condition.
 bool ends_condition(const Token& token) {
-    return is_any(token.text, {"(", ")", "[", "]", "{", "}", ",", ";", "?", ":", "return", "else", "do"}) ||
+    return among(token.text, {"(", ")", "[", "]", "{", "}", ",", ";", "?", ":", "return", "else", "do"}) ||
            (token.kind == TokenKind::symbol && token.text.ends_with('=') && !compares(token));
 }
 
 bool ends_comparison(const Token& token) {
-    return ends_condition(token) || compares(token) || is_any(token.text, {"&&", "||", "&", "|", "^"});
+    return ends_condition(token) || compares(token) || among(token.text, {"&&", "||", "&", "|", "^"});
 }
 
 /// The tokens around an operator, up to those that end its operands.
 Tokens operands_around(Tokens tokens, size_t sign, bool (*ends)(const Token&)) {
     size_t end = sign + 1;
     for (; end < tokens.size(); ++end) {
-        if (is_any(tokens[end].text, {"(", "["})) {
+        if (among(tokens[end].text, {"(", "["})) {
             end = closing_of(tokens, end);
         } else if (ends(tokens[end])) {
             break;
         }
     }
     size_t first = sign;
-    while (first > 0 && (is_any(tokens[first - 1].text, {")", "]"}) || !ends(tokens[first - 1]))) {
+    while (first > 0 && (among(tokens[first - 1].text, {")", "]"}) || !ends(tokens[first - 1]))) {
         size_t before = first - 1;
         for (int depth = 0; before > 0; --before) {
-            depth += static_cast<int>(is_any(tokens[before].text, {")", "]"})) -
-                     static_cast<int>(is_any(tokens[before].text, {"(", "["}));
+            depth += static_cast<int>(among(tokens[before].text, {")", "]"})) -
+                     static_cast<int>(among(tokens[before].text, {"(", "["}));
             if (depth <= 0) break;
         }
-        if (before > 0 && is_any(tokens[before - 1].text, {"if", "while", "for"})) break;
+        if (before > 0 && among(tokens[before - 1].text, {"if", "while", "for"})) break;
         first = before;
     }
     return tokens.subspan(first, end - first);
@@ -88,7 +85,7 @@ std::vector<size_t> outermost(Tokens tokens, const std::function<bool(const Toke
     std::vector<size_t> places;
     for (size_t at = 0; at < tokens.size(); ++at) {
         if (is_wanted(tokens[at])) places.push_back(at);
-        if (is_any(tokens[at].text, {"(", "["})) at = closing_of(tokens, at);
+        if (among(tokens[at].text, {"(", "["})) at = closing_of(tokens, at);
     }
     return places;
 }
@@ -97,7 +94,7 @@ SourceCondition read_condition(Tokens tokens, u32 depth = 0) {
     if (tokens.empty() || depth > limits::bracket_depth) return {};
     const bool is_bracketed = tokens.size() > 2 && tokens[0].text == "(" && closing_of(tokens, 0) + 1 == tokens.size();
     if (is_bracketed) return read_condition(bracketed(tokens, 0), depth + 1);
-    if (!outermost(tokens, [](const Token& it) { return is_any(it.text, {"?", "=", ","}); }).empty()) return {};
+    if (!outermost(tokens, [](const Token& it) { return among(it.text, {"?", "=", ","}); }).empty()) return {};
     for (const auto& [sign, kind] : {std::pair{"||", Joint::any}, {"&&", Joint::all}}) {
         std::vector<size_t> places = outermost(tokens, [&](const Token& it) { return it.text == sign; });
         if (places.empty()) continue;
@@ -137,11 +134,11 @@ SourceStatement read_statement(Tokens tokens) {
         if (compares(tokens[at]))
             add_once(statement.comparisons,
                      {Joint::comparison, text_of(operands_around(tokens, at, ends_comparison)), text});
-        if (is_any(text, {"&&", "||", "?"})) {
+        if (among(text, {"&&", "||", "?"})) {
             const Tokens around = operands_around(tokens, at, ends_condition);
             add_with_parts(statement, read_condition(text == "?" ? Tokens(around.data(), &tokens[at]) : around));
         }
-        if (is_any(text, {"if", "while"}) && at + 1 < tokens.size() && tokens[at + 1].text == "(")
+        if (among(text, {"if", "while"}) && at + 1 < tokens.size() && tokens[at + 1].text == "(")
             add_with_parts(statement, read_condition(bracketed(tokens, at + 1)));
     }
     std::ranges::stable_sort(statement.comparisons, {}, [](const SourceCondition& it) { return it.text.end(); });
@@ -158,7 +155,7 @@ std::vector<SourceStatement> conditions_in(std::string_view source) {
     for (size_t first = 0, end = 1; end <= tokens.size(); ++end) {
         const bool ends_line = end == tokens.size() || tokens[end].line > tokens[end - 1].line;
         const bool ends_statement =
-            is_any(tokens[end - 1].text, {";", "{", "}"}) || tokens[first].kind == TokenKind::directive;
+            among(tokens[end - 1].text, {";", "{", "}"}) || tokens[first].kind == TokenKind::directive;
         if (!ends_line || (!ends_statement && end < tokens.size())) continue;
         SourceStatement statement =
             end - first > most_tokens ? SourceStatement() : read_statement(Tokens(tokens).subspan(first, end - first));

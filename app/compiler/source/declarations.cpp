@@ -2,16 +2,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "compiler/source/outline.h"
 
 namespace warplens {
 namespace {
 
 using Kind = Declaration::Kind;
-
-bool among(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
 
 class Splitter {
 public:

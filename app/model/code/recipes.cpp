@@ -1,5 +1,6 @@
 // The sequences are those that ptxas 13 gives for Hopper, on the path that ordinary numbers take.
 #include "model/code/recipes.h"
+#include "base/text.h"
 
 namespace warplens::model {
 namespace {
@@ -20,21 +21,17 @@ Recipe spelled(std::string_view chain, std::string_view beside = "") {
     return recipe;
 }
 
-bool is_one_of(const Instruction& instruction, std::initializer_list<std::string_view> opcodes) {
-    return std::ranges::find(opcodes, instruction.opcode) != opcodes.end();
-}
-
 /// Whether one machine instruction does the work of both, as a fused multiply-add or a three-way addition does.
 bool can_absorb(const Instruction& reader, const Instruction& writer) {
-    const bool adds = is_one_of(reader, {"add", "sub"});
+    const bool adds = among(reader.opcode, {"add", "sub"});
     if (is_floating(writer)) return writer.opcode == "mul" && adds && !writer.has("rn") && !reader.has("rn");
-    if (is_one_of(writer, {"and", "or", "xor", "not"}))
-        return is_one_of(reader, {"and", "or", "xor"}) ||
+    if (among(writer.opcode, {"and", "or", "xor", "not"}))
+        return among(reader.opcode, {"and", "or", "xor"}) ||
                (reader.opcode == "setp" && reader.operands[2].bits == 0 && !reader.operands[2].is_reg() &&
                 (reader.has("eq") || reader.has("ne")));
     if (!adds || is_floating(reader)) return false;
     if (writer.opcode == "shl") return !writer.operands.at(2).is_reg();
-    return writer.opcode == "mul" ? !writer.has("hi") : is_one_of(writer, {"add", "sub"});
+    return writer.opcode == "mul" ? !writer.has("hi") : among(writer.opcode, {"add", "sub"});
 }
 
 /// The first of a reader's inputs that it can absorb. A scaled index is absorbed by each address that is made from it.
@@ -68,22 +65,22 @@ Recipe conversion_recipe(const Instruction& instruction) {
 }
 
 Recipe float_recipe(const Instruction& instruction, bool has_fixed_divisor) {
-    if (is_one_of(instruction, {"neg", "abs"})) return {};
+    if (among(instruction.opcode, {"neg", "abs"})) return {};
     if (instruction.has("f64")) {
         if (instruction.has("approx")) return spelled("s");
         if (instruction.opcode == "div")
             return has_fixed_divisor ? spelled("dddfij", "i--") : spelled("sddddddddfij", "ia--");
-        if (is_one_of(instruction, {"sqrt", "rcp"})) return spelled("sddddddj", "dia--");
-        return is_one_of(instruction, {"selp", "min", "max", "copysign"}) ? spelled("i", "i") : spelled("d");
+        if (among(instruction.opcode, {"sqrt", "rcp"})) return spelled("sddddddj", "dia--");
+        return among(instruction.opcode, {"selp", "min", "max", "copysign"}) ? spelled("i", "i") : spelled("d");
     }
     if (instruction.has("approx") || instruction.has("full")) {
         // Unless tiny numbers may be flushed to zero, they are scaled before and after.
-        if (is_one_of(instruction, {"div", "sin", "cos"})) return spelled("fs", instruction.has("ftz") ? "" : "f");
+        if (among(instruction.opcode, {"div", "sin", "cos"})) return spelled("fs", instruction.has("ftz") ? "" : "f");
         return instruction.has("ftz") || instruction.opcode == "tanh" ? spelled("s") : spelled("ifsf");
     }
     if (instruction.opcode == "div") return has_fixed_divisor ? spelled("fffj", "iff--") : spelled("sfffffj", "i--");
-    if (is_one_of(instruction, {"sqrt", "rcp"})) return spelled("sjfff", "aif--");
-    return spelled(is_one_of(instruction, {"setp", "set", "selp", "min", "max", "copysign", "testp"}) ? "i" : "f");
+    if (among(instruction.opcode, {"sqrt", "rcp"})) return spelled("sjfff", "aif--");
+    return spelled(among(instruction.opcode, {"setp", "set", "selp", "min", "max", "copysign", "testp"}) ? "i" : "f");
 }
 
 Recipe integer_division_recipe(const Instruction& instruction, bool has_fixed_divisor) {
@@ -106,13 +103,13 @@ Recipe wide_sum_recipe(const Instruction& sum, const std::vector<RegisterFacts>&
 
 Recipe integer_recipe(const Instruction& instruction, const std::vector<RegisterFacts>& facts, bool has_fixed_divisor) {
     const bool is_wide = !instruction.types().empty() && size_of(instruction.types()[0]) == 8;
-    if (is_one_of(instruction, {"div", "rem"})) return integer_division_recipe(instruction, has_fixed_divisor);
-    if (is_one_of(instruction, {"popc", "clz", "bfind", "brev"})) return spelled("s");
-    if (is_one_of(instruction, {"mul", "mad", "dp4a", "dp2a", "mul24", "mad24"}))
+    if (among(instruction.opcode, {"div", "rem"})) return integer_division_recipe(instruction, has_fixed_divisor);
+    if (among(instruction.opcode, {"popc", "clz", "bfind", "brev"})) return spelled("s");
+    if (among(instruction.opcode, {"mul", "mad", "dp4a", "dp2a", "mul24", "mad24"}))
         return is_wide ? spelled("mma", "m") : spelled("m");
-    if (is_one_of(instruction, {"add", "sub", "neg"}))
+    if (among(instruction.opcode, {"add", "sub", "neg"}))
         return is_wide ? wide_sum_recipe(instruction, facts) : spelled("a");
-    if (is_one_of(instruction, {"shl", "selp"}) && !is_wide) return spelled("a");
+    if (among(instruction.opcode, {"shl", "selp"}) && !is_wide) return spelled("a");
     return spelled("i", is_wide ? "i" : "");
 }
 
@@ -138,9 +135,9 @@ bool is_floating(const Instruction& instruction) {
 Recipe recipe_for(const Instruction& instruction, const std::vector<RegisterFacts>& facts, bool has_fixed_divisor) {
     if (instruction.opcode == "mov") return move_recipe(instruction, facts);
 
-    if (is_one_of(instruction, {"bar", "barrier"})) return spelled(instruction.has("warp") ? "-" : "b");
-    if (is_one_of(instruction, {"membar", "fence"})) return spelled(instruction.has("cta") ? "-" : "e");
-    if (is_one_of(instruction, {"shfl", "match"})) return spelled("x");
+    if (among(instruction.opcode, {"bar", "barrier"})) return spelled(instruction.has("warp") ? "-" : "b");
+    if (among(instruction.opcode, {"membar", "fence"})) return spelled(instruction.has("cta") ? "-" : "e");
+    if (among(instruction.opcode, {"shfl", "match"})) return spelled("x");
     if (instruction.opcode == "vote") return spelled("i");
     if (instruction.types().empty()) return spelled("-");
     if (instruction.opcode == "cvt") return conversion_recipe(instruction);
@@ -154,9 +151,9 @@ u32 operations_of(const Instruction& instruction, const std::vector<RegisterFact
     const bool is_on_data = std::ranges::any_of(instruction.sources(), [&](u32 input) { return facts[input].is_data; });
     if (!is_floating(instruction) && !is_on_data) return 0;
     const u32 values = instruction.has("f16x2") ? 2 : 1;
-    if (is_one_of(instruction, {"fma", "mad"})) return 2 * values;
-    return is_one_of(instruction, {"add", "sub", "mul", "div", "rem", "min", "max", "shr", "sqrt", "rcp", "rsqrt",
-                                   "ex2", "lg2", "sin", "cos", "tanh", "atom", "red"})
+    if (among(instruction.opcode, {"fma", "mad"})) return 2 * values;
+    return among(instruction.opcode, {"add", "sub", "mul", "div", "rem", "min", "max", "shr", "sqrt", "rcp", "rsqrt",
+                                      "ex2", "lg2", "sin", "cos", "tanh", "atom", "red"})
                ? values
                : 0;
 }

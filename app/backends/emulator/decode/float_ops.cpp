@@ -77,7 +77,7 @@ Slot flushed(Builder& builder, Slot value, Scalar type) {
     const ptx::Instruction& instruction = builder.instruction();
     if (!instruction.has("ftz") || !is_float(type) || (type == Scalar::f64 && !instruction.has("approx"))) return value;
     const Compute flush = with_float(type, []<class T>(T) {
-        return lift([](T a) { return std::fabs(a) < std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a; });
+        return lift_wide([](T a) { return std::fabs(a) < std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a; });
     });
     return builder.compute(flush, {value});
 }
