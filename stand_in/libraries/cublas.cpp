@@ -29,7 +29,14 @@ struct Array {
 };
 
 Operand vector(const Array& array, int count, bool is_column = false) {
-    return {Layout::vector, value_of(array.start), array.element, array.argument, 1, count, array.lead, is_column};
+    return {Layout::vector,
+            value_of(array.start),
+            array.element,
+            array.argument,
+            1,
+            count,
+            array.lead,
+            static_cast<std::uint8_t>(is_column)};
 }
 
 /// The rows and columns are those that the routine sees.
@@ -42,7 +49,7 @@ Operand matrix(const Array& array, int rows, int columns, cublasOperation_t oper
             is_transposed ? columns : rows,
             is_transposed ? rows : columns,
             array.lead,
-            is_transposed,
+            static_cast<std::uint8_t>(is_transposed),
             array.stride,
             array.holder};
 }
@@ -215,8 +222,9 @@ COPIES(Get)
     cublasStatus_t cublas##P##gemmBatched(WARPLENS_GEMM_BATCHED(T)) {                                                  \
         constexpr Holder list = Holder::pointer_list;                                                                  \
         return Blas(__func__, handle)                                                                                  \
-            .gemm(op_a, op_b, m, n, k, {alpha, E, 6}, {a, E, 7, lda, 0, list}, {b, E, 9, ldb, 0, list}, {beta, E, 11}, \
-                  {c, E, 12, ldc, 0, list}, batches);                                                                  \
+            .gemm(op_a, op_b, m, n, k, {alpha, E, 6}, {static_cast<const void*>(a), E, 7, lda, 0, list},               \
+                  {static_cast<const void*>(b), E, 9, ldb, 0, list}, {beta, E, 11},                                    \
+                  {static_cast<const void*>(c), E, 12, ldc, 0, list}, batches);                                        \
     }                                                                                                                  \
     cublasStatus_t cublas##P##gemmStridedBatched(WARPLENS_GEMM_STRIDED(T)) {                                           \
         return Blas(__func__, handle)                                                                                  \
