@@ -1,4 +1,5 @@
 // Programs as courses hand them out: with nvcc's command line, in a folder, for Visual Studio, or for an older CUDA.
+#include "platform/paths.h"
 #include "program/sources/nvcc_line.h"
 #include "support/exec.h"
 #include "support/launches.h"
@@ -132,6 +133,20 @@ TEST_F(Exec, RefusesALaunchFromTheDeviceWhenLinkedToo) {
              {"-rdc=true"})
             .err,
         "line 3: warplens does not support launches from the device");
+}
+
+TEST_F(Exec, LinksTheUsersOwnLibraryAndNoticesThatItHasChanged) {
+    for (const std::string number : {"7", "8"}) {
+        // The linker takes an object file under an archive's name too.
+        const std::string part = scratch_.write("part.cpp", "int number() { return " + number + "; }\n");
+        const std::filesystem::path nvcc = platform::find_nvcc().value();
+        ASSERT_EQ(Process({"env", "PATH=" + nvcc.parent_path().string() + ":/usr/bin:/bin", nvcc, "-c", part, "-o",
+                           scratch_ / "libmine.a"})
+                      .wait()
+                      .status,
+                  0);
+        EXPECT_EQ(exec("int number();\nint main() { printf(\"%d\", number()); }", {"-L.", "-lmine"}).out, number);
+    }
 }
 
 TEST_F(Exec, GivesEachThreadItsDefaultStreamWhenAsked) {

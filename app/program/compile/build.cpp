@@ -97,6 +97,7 @@ public:
         for (const std::string& flag : compiler_environment().flags) {
             if (const size_t root = flag.find('/'); root != std::string::npos) inputs_.note(flag.substr(root));
         }
+        note_libraries();
         for (const auto& [name, text] : source_.headers)
             write_file(folder_ / fs::path(name).filename(), headers_.for_compiler(text));
 
@@ -189,6 +190,17 @@ private:
         if (source_.optimises_host) append_flags(command, optimised_host_flags);
         if (!is_host_code) append_flags(command, "--pre-include ../stand_in/tex.cuh");
         return std::async(std::launch::async, [this, command] { return build_.execute(command); });
+    }
+
+    /// Each place in a folder of -L at which the linker looks for a library of -l.
+    void note_libraries() {
+        for (const std::string& folder : source_.libraries) {
+            for (const std::string& library : source_.libraries) {
+                if (!folder.starts_with("-L") || !library.starts_with("-l")) continue;
+                for (const char* ending : {".so", ".a"})
+                    inputs_.note(fs::path(folder.substr(2)) / ("lib" + library.substr(2) + ending));
+            }
+        }
     }
 
     /// The compiler lists what it has read, which includes the system's headers and those that a macro names.
