@@ -1,8 +1,10 @@
 // A program of several files, in the window and in a scene.
 #include "base/files.h"
 #include "formats/scene_file.h"
+#include "session/program/project_document.h"
 #include "support/driver.h"
 #include "support/launches.h"
+#include "ui/shell/shell.h"
 
 namespace warplens::testing {
 namespace {
@@ -67,6 +69,16 @@ TEST(ProjectWindow, RunsAndSavesTheEditsOfEveryFile) {
     Driver reopened(emulated({scratch / "kept.toml"}));
     reopened.click("file lab/src/main.cpp");
     EXPECT_TRUE(reopened.shows("source", "main.cpp"));
+}
+
+TEST(DroppedFiles, AreOneProjectWithTheFoldersOfTheirHeaders) {
+    const Scratch scratch;
+    const std::string lab = write_project(scratch);
+    ui::Workspace workspace{.document = open_variant(built_in_lessons().front(), 0)};
+    ui::open_files(workspace, {lab + "/src/main.cpp", lab + "/include/fill.h", lab + "/src/fill.cu"});
+    EXPECT_EQ(file_names(workspace.document),
+              (Words{"lab/src/main.cpp", "lab/src/fill.cu", "common/size.h", "lab/include/fill.h"}));
+    EXPECT_EQ(workspace.document.project()->include_folders, Words{"lab/include"});
 }
 
 TEST(ProjectScene, KeepsNamedFilesAndRefusesAPathThatLeavesIt) {

@@ -199,7 +199,8 @@ LaunchOutcome LaunchRunner::take_result(const CallSite& site, const ProgramKerne
                 assertion_text(stop, spec.launch, trace_.files.at(kernel.file), kernel.code->flat.name);
     }
 
-    outcome.is_plain = leaves_plain_values(result);
+    // Only a launch on whole arrays is remembered.
+    outcome.is_plain = !is_on_slices && leaves_plain_values(result);
     if (std::ranges::any_of(outcome.footprints, &Footprint::changes_values)) store_results(result, memory_.device());
     if (!is_on_slices) known_.remember(kernel, outcome);
     modules_.tidy_heap();

@@ -57,7 +57,6 @@ void DeviceModules::add_module(u64 handle, std::string ptx) {
 }
 
 void DeviceModules::read(Module& module) {
-    if (module.image) return;
     ptx::Module parsed = parse_with_heap(module.ptx);
     module.image = linked_ ? linked_ : std::make_shared<Image>();
     ptx::DebugInfo debug = *module.image->debug;
@@ -107,10 +106,12 @@ std::pair<DeviceModules::Module*, std::string> DeviceModules::find(u64 host_addr
     const auto symbol = symbols_.find(host_address);
     if (symbol == symbols_.end() || !modules_.contains(symbol->second.first)) return {};
     Module& module = modules_.at(symbol->second.first);
-    for (auto& [handle, other] : modules_) {
-        if (linked_ || &other == &module) read(other);
+    if (!module.image) {
+        for (auto& [handle, other] : modules_) {
+            if (!other.image && (linked_ || &other == &module)) read(other);
+        }
+        place_variables(*module.image);
     }
-    place_variables(*module.image);
     return {&module, symbol->second.second};
 }
 

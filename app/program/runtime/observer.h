@@ -111,8 +111,8 @@ public:
                                 const std::vector<Allocation>& /*given*/) {}
     /// Its results have not been stored yet.
     virtual void kernel_ran(const KernelRun& /*run*/) {}
-    /// In place of that, for a launch that repeats an earlier one. One that is not plain changes nothing, and is not
-    /// told.
+    /// In place of that, for a launch that repeats an earlier one. Without LaunchOutcome::is_plain a repeat changes
+    /// nothing, and has no event.
     virtual void kernel_repeated(const CallSite& /*site*/, const ProgramKernel& /*kernel*/,
                                  const LaunchOutcome& /*outcome*/) {}
     /// At the program's end, for a launch that got no checks when it ran. It has no footprints.

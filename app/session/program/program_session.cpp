@@ -35,15 +35,6 @@ std::vector<std::string> names_in_document(const ProgramTrace& trace, const Prog
     return names;
 }
 
-/// Where the program finds its data. Empty for code that is in no folder.
-std::filesystem::path working_folder(const Document& document) {
-    const Project* project = document.project();
-    if (project == nullptr) return std::get<UserSource>(document.source).folder;
-    if (project->root.empty()) return {};
-    const std::filesystem::path& target = project->places.targets.front();
-    return std::filesystem::is_directory(target) ? target : target.parent_path();
-}
-
 }  // namespace
 
 bool ProgramRun::is_of(const Document& document, const std::string& typed) const {
@@ -113,6 +104,14 @@ bool ProgramSession::update() {
         error_ = message_of(error);
     }
     return true;
+}
+
+std::filesystem::path working_folder(const Document& document) {
+    const Project* project = document.project();
+    if (project == nullptr) return std::get<UserSource>(document.source).folder;
+    if (project->root.empty()) return {};
+    const std::filesystem::path& target = project->places.targets.front();
+    return std::filesystem::is_directory(target) ? target : target.parent_path();
 }
 
 ProgramSource program_source_of(const Document& document) {

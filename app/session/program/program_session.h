@@ -62,6 +62,9 @@ private:
     Worker worker_;
 };
 
+/// Where the learner's program finds its data. Empty for code that is in no folder, such as a scene's.
+std::filesystem::path working_folder(const Document& document);
+
 /// A document's code, with the headers that are in no folder, as a scene's and a notebook's are.
 ProgramSource program_source_of(const Document& document);
 

@@ -17,10 +17,7 @@ void input_row(Panel& panel, const char* id, const Message& label, const Message
 
 void start_program(Workspace& workspace, Session& session) {
     ProgramPanelState& state = workspace.program;
-    const Project* project = workspace.document.project();
-    const bool is_from_scene =
-        !workspace.document.file.empty() &&
-        (project != nullptr ? project->root : std::get<UserSource>(workspace.document.source).folder).empty();
+    const bool is_from_scene = !workspace.document.file.empty() && working_folder(workspace.document).empty();
     if (is_from_scene && !std::exchange(state.has_warned, true)) {
         workspace.notice = {tr("This code came in a scene file. Its host code would run with your rights, and could "
                                "read or change your files. Read it, and press again to run it."),
