@@ -7,6 +7,7 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
+  - patchelf
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-nvrtc-dev
@@ -22,6 +23,8 @@ dependencies:
   - glfw
   - glad
   - libgl-devel
+  - libegl-devel
+  - cpp-httplib=0.43
   - cli11
   - nlohmann_json
   - tomlplusplus
@@ -29,6 +32,7 @@ dependencies:
   - libpng
   - zlib
   - libjpeg-turbo
+  - giflib
   - libexif
   - libiconv
   - uchardet

@@ -25,9 +25,13 @@ target_link_libraries(warplens_stand_in PRIVATE CUDA::toolkit)
 warplens_layer(timing)
 target_sources(warplens_timing PRIVATE ../kernels/cpu/loops.cpp)
 warplens_layer(course)
-warplens_layer(formats tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::jpeg PkgConfig::exif)
+warplens_layer(formats tomlplusplus::tomlplusplus PNG::PNG libjpeg-turbo::jpeg libjpeg-turbo::turbojpeg
+               GIF::GIF PkgConfig::exif)
+warplens_layer(browser)
+target_include_directories(warplens_browser SYSTEM PRIVATE "${httplib_folder}")
 warplens_layer(session)
 warplens_layer(render glad::glad)
+target_include_directories(warplens_render SYSTEM PRIVATE "${egl_folder}")
 warplens_layer(ui Freetype::Freetype glfw imgui::imgui implot::implot)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -37,11 +41,14 @@ target_compile_definitions(warplens PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}
 
 # Only some folders have loops worth the compiler's best efforts. The rest builds much faster without them.
 foreach(target warplens_compiler warplens_program warplens_timing warplens_course warplens_formats warplens_session
-               warplens_render warplens_ui warplens)
+               warplens_browser warplens_render warplens_ui warplens)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
-set_source_files_properties(timing/cpu/cpu_loops.cpp ../kernels/cpu/loops.cpp formats/image_file.cpp
+set_source_files_properties(timing/cpu/cpu_loops.cpp ../kernels/cpu/loops.cpp formats/pictures/image_file.cpp
+                            formats/pictures/indexed_image.cpp render/framebuffer.cpp
                             PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+# The server only passes bytes on, and its library takes three times as long to compile with optimisation.
+set_source_files_properties(browser/server.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 # A fused multiply-add would round differently from the PTX that is being emulated.
 target_compile_options(warplens_backends PRIVATE -ffp-contract=off -fno-math-errno)
 
@@ -60,7 +67,7 @@ target_precompile_headers(warplens_session PRIVATE ${common_headers} session/pip
 target_precompile_headers(warplens_ui PRIVATE ${common_headers} ui/views/view.h)
 target_precompile_headers(warplens PRIVATE ${common_headers} cli/options.h)
 
-foreach(name core compiler launch analysis backends model program timing course formats session render ui)
+foreach(name core compiler launch analysis backends model program timing course formats browser session render ui)
   join_by_folder(warplens_${name})
 endforeach()
 # The emulator's loops are tuned for speed file by file.

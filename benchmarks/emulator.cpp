@@ -126,7 +126,7 @@ Usage in_oclgrind(const Case& test) {
 
 void emulator_benchmark() {
     Launcher launcher(BackendChoice::emulator);
-    launcher.draw_nothing();
+    launcher.set_drawn(false);
     Launcher drawing(BackendChoice::emulator);
     fmt::print("{} cores\n{:<22}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}{:>11}{:>8}\n", std::thread::hardware_concurrency(),
                "", "warplens", "memory", "drawn", "one core", "exact run", "Oclgrind", "memory", "ratio");

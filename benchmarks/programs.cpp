@@ -152,7 +152,7 @@ int main(int, char** argv) {
 })"}}};
     const BuiltProgram built = build_program(program, {});
     Launcher launcher(BackendChoice::emulator);
-    launcher.draw_nothing();
+    launcher.set_drawn(false);
     const auto seconds_for = [&](int launches) {
         const Clock::time_point start = Clock::now();
         warplens::run_program(launcher, program, built, {.arguments = {std::to_string(launches)}});

@@ -160,7 +160,7 @@ void time_product() {
 
 void size_benchmark() {
     Launcher launcher(BackendChoice::emulator);
-    launcher.draw_nothing();
+    launcher.set_drawn(false);
     time_checks(launcher);
     time_product();
 }

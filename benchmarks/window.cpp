@@ -8,6 +8,7 @@
 #include "session/document_files.h"
 #include "support.h"
 #include "ui/shell/app.h"
+#include "ui/windows/desktop_window.h"
 
 namespace warplens::benchmarks {
 namespace {
@@ -47,7 +48,7 @@ void time_drag(ui::Window& window, Pipeline& pipeline, const Drag& drag) {
         }
         app.update_session();
         while (session.is_running()) {
-            ui::Window::wait_for_events(session.seconds_to_wait());
+            window.wait_for_events(session.seconds_to_wait());
             app.update_session();
         }
         app.draw();
@@ -83,7 +84,7 @@ void time_estimates(ui::Window& window, Pipeline& pipeline, const std::string& l
         const auto start = Clock::now();
         ++app.workspace().document.block.x;
         for (app.update_session(); *app.session().speed().document() != app.workspace().document; app.update_session())
-            ui::Window::wait_for_events(app.session().seconds_to_wait());
+            window.wait_for_events(app.session().seconds_to_wait());
         app.draw();
         glFinish();
         time = seconds_since(start);
@@ -109,7 +110,7 @@ void time_edits(ui::Window& window, Pipeline& pipeline) {
             glFinish();
             return app.session().shown()->document.text() == editor.text;
         };
-        while (!is_on_screen()) ui::Window::wait_for_events(0.005);
+        while (!is_on_screen()) window.wait_for_events(0.005);
         times.push_back(seconds_since(start));
     }
     const double median = summarise(times).median;
@@ -158,7 +159,7 @@ void time_start(const std::string& backend) {
                format_seconds(median), backend, median);
 }
 
-void time_idling(ui::Window& window, Pipeline& pipeline) {
+void time_idling(ui::DesktopWindow& window, Pipeline& pipeline) {
     ui::App app(window, pipeline, open_variant(built_in_lessons().front(), 0), false);
     const Launcher& launcher = pipeline.launcher();
     app.settle();
@@ -183,7 +184,7 @@ void time_idling(ui::Window& window, Pipeline& pipeline) {
 }  // namespace
 
 void window_benchmark() {
-    ui::Window window(Dim3{1920, 1080}, true);
+    ui::DesktopWindow window(Dim3{1920, 1080}, true);
     Pipeline gpu(BackendChoice::automatic);
     Pipeline emulator(BackendChoice::emulator);
     fmt::print("OpenGL: {}. GPU: {}.\n", ui::Window::renderer(),

@@ -2,14 +2,14 @@
 cmake_policy(VERSION 3.25...4.3)
 set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 
-# These two are opened by name at run time: by NVRTC, and by the SDL2 that conda-forge's Dear ImGui links.
-file(GLOB opened "${environment}/lib/libnvrtc-builtins.so.[0-9][0-9].[0-9]" "${environment}/lib/libSDL3.so.0")
+# NVRTC opens this by name at run time.
+file(GLOB opened "${environment}/lib/libnvrtc-builtins.so.[0-9][0-9].[0-9]")
 file(GET_RUNTIME_DEPENDENCIES
   EXECUTABLES "${program}"
   LIBRARIES ${opened}
   DIRECTORIES "${environment}/lib"
-  # OpenGL must be the system's, to match its graphics driver. X11 comes with it.
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|GL)\\.so"
+  # OpenGL must be the system's, to match its graphics driver, and is loaded only for drawing. X11 comes with it.
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|GL|SDL2-2.0|vulkan)\\.so"
   RESOLVED_DEPENDENCIES_VAR libraries
   CONFLICTING_DEPENDENCIES_PREFIX twice)
 foreach(name IN LISTS twice_FILENAMES)
@@ -24,6 +24,21 @@ foreach(library IN LISTS libraries opened)
   file(COPY_FILE "${library}" "${root}/lib/warplens/${name}")
   list(APPEND bundled "${name}")
 endforeach()
+
+# conda-forge's Dear ImGui links libGL, SDL and Vulkan, for back ends that warplens never calls. The copy is cut loose
+# from them, or else no command would start on a server without libGL.
+set(imgui "${root}/lib/warplens/libimgui.so")
+execute_process(COMMAND "${nm}" --dynamic --undefined-only --format=just-symbols "${imgui}"
+                OUTPUT_VARIABLE imports COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "\n(gl[A-Z]|SDL_|vk[A-Z])[^\n]*" imports "\n${imports}")
+list(JOIN imports " abort" renames)
+file(WRITE "${imgui}.renames" "${renames} abort\n")
+execute_process(COMMAND "${environment}/bin/patchelf" --rename-dynamic-symbols "${imgui}.renames" "${imgui}"
+                COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND "${environment}/bin/patchelf" --remove-needed libGL.so.1 --remove-needed libSDL2-2.0.so.0
+                        --remove-needed libvulkan.so.1 "${imgui}" COMMAND_ERROR_IS_FATAL ANY)
+file(REMOVE "${imgui}.renames")
+
 # The environment's compiler adds its own folder to the search path, which this drops.
 file(RPATH_SET FILE "${root}/bin/warplens" NEW_RPATH "$ORIGIN/../lib/warplens")
 
@@ -47,7 +62,7 @@ file(RENAME "${root}/share/warplens/kernels/support/cooperative_groups.h" "${hea
 file(WRITE "${headers}/cooperative_groups/reduce.h" "#include <cooperative_groups.h>\n")
 
 # A package's licence goes along if one of its files does, or if it is compiled in.
-list(APPEND bundled CLI.hpp json.hpp toml.h glad.h libcudart_static.a cuda_fp16.h block_reduce.cuh)
+list(APPEND bundled CLI.hpp httplib.h json.hpp toml.h glad.h libcudart_static.a cuda_fp16.h block_reduce.cuh)
 list(JOIN bundled "|" any_file)
 string(REGEX REPLACE "[.+]" "\\\\\\0" any_file "${any_file}")
 set(licences "${root}/share/doc/warplens/licences")

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "channel.h"
+#include "properties.h"
 
 using namespace warplens::stand_in;
 
@@ -78,10 +79,17 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-    if (const cudaError_t error = require_device(__func__, device)) return error;
-    cudaDeviceProp found{};
-    call(__func__, protocol::Properties{{&found, sizeof found}});
-    return answer(__func__, properties, found);
+    constexpr const char* function = "cudaGetDeviceProperties";  // CUDA 12's macro adds _v2 to the name.
+    if (const cudaError_t error = require_device(function, device)) return error;
+    std::array<unsigned char, sizeof(cudaDeviceProp)> packed{};
+    call(function, protocol::Properties{{packed.data(), packed.size()}});
+    cudaDeviceProp found = protocol::unpack_properties(packed.data());
+#if CUDART_VERSION < 13000
+    cudaDeviceGetAttribute(&found.clockRate, cudaDevAttrClockRate, device);
+    cudaDeviceGetAttribute(&found.memoryClockRate, cudaDevAttrMemoryClockRate, device);
+    cudaDeviceGetAttribute(&found.deviceOverlap, cudaDevAttrGpuOverlap, device);
+#endif
+    return answer(function, properties, found);
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
@@ -108,6 +116,28 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
     device_flags = flags;
     return succeed(__func__);
 }
+
+#if CUDART_VERSION < 13000
+// Names from before CUDA 4, which 13 has dropped.
+cudaError_t cudaThreadSynchronize() {
+    return call(__func__, protocol::AwaitDevice{});
+}
+cudaError_t cudaThreadExit() {
+    return call(__func__, protocol::ResetDevice{});
+}
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
+    return cudaDeviceSetLimit(limit, value);
+}
+cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) {
+    return cudaDeviceGetLimit(value, limit);
+}
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) {
+    return cudaDeviceSetCacheConfig(preference);
+}
+cudaError_t cudaThreadGetCacheConfig(cudaFuncCache* preference) {
+    return cudaDeviceGetCacheConfig(preference);
+}
+#endif
 
 // These change only how fast a program runs, or speak to a profiler.
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {

@@ -68,7 +68,7 @@ __attribute__((constructor(101))) void watch_host_code() {
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(number, &action, nullptr);
     if (can_reopen_lifeline()) pthread_atfork(nullptr, nullptr, hold_own_lifeline);
-    call("", protocol::Start{});
+    call("", protocol::Start{CUDART_VERSION});
 }
 
 __attribute__((destructor(101))) void check_output() {

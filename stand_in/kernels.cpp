@@ -20,8 +20,11 @@ struct Configuration {
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): dim3's constructor cannot throw, but does not say so.
 thread_local std::array<Configuration, 16> configurations;
 thread_local size_t pushed = 0;
+/// From the pop until the launch that follows it at once.
+thread_local bool is_popped = false;
 
 cudaError_t launch(const void* kernel, void** arguments, const Configuration& with) {
+    is_popped = false;
     return call("cudaLaunchKernel",
                 protocol::Launch{kernel,
                                  {with.grid.x, with.grid.y, with.grid.z},
@@ -86,6 +89,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
     if (pushed == 0) return fail("cudaLaunchKernel", cudaErrorMissingConfiguration);
     const Configuration& latest = configurations[--pushed];
+    is_popped = true;
     *grid = latest.grid;
     *block = latest.block;
     *shared_bytes = latest.shared_bytes;
@@ -93,6 +97,7 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_b
     return cudaSuccess;
 }
 
+#if CUDART_VERSION >= 12010
 cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* host_function) {
     *kernel = static_cast<cudaKernel_t>(const_cast<void*>(host_function));
     return cudaSuccess;
@@ -102,9 +107,12 @@ cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* host_function) {
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 /*grid*/, dim3 /*block*/, void** arguments) {
     return launch(kernel, arguments, configurations[pushed]);
 }
+#endif
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                              cudaStream_t stream) {
+    // CUDA 12 has no __cudaLaunchKernel, and comes here from <<< >>> too.
+    if (is_popped) return launch(kernel, arguments, configurations[pushed]);
     return launch(kernel, arguments, {grid, block, shared_bytes, stream, frames_here()});
 }
 

@@ -185,6 +185,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
 }
 
 // These change only how fast a program runs.
+#if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void* /*pointer*/, size_t /*bytes*/, cudaMemLocation /*location*/,
                                  unsigned /*flags*/, cudaStream_t /*stream*/) {
     return succeed(__func__);
@@ -193,6 +194,22 @@ cudaError_t cudaMemAdvise(const void* /*pointer*/, size_t /*bytes*/, cudaMemoryA
                           cudaMemLocation /*location*/) {
     return succeed(__func__);
 }
+#else
+cudaError_t cudaMemPrefetchAsync(const void* /*pointer*/, size_t /*bytes*/, int /*device*/, cudaStream_t /*stream*/) {
+    return succeed(__func__);
+}
+cudaError_t cudaMemAdvise(const void* /*pointer*/, size_t /*bytes*/, cudaMemoryAdvise /*advice*/, int /*device*/) {
+    return succeed(__func__);
+}
+cudaError_t cudaMemPrefetchAsync_v2(const void* /*pointer*/, size_t /*bytes*/, cudaMemLocation /*location*/,
+                                    unsigned /*flags*/, cudaStream_t /*stream*/) {
+    return succeed("cudaMemPrefetchAsync");
+}
+cudaError_t cudaMemAdvise_v2(const void* /*pointer*/, size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
+                             cudaMemLocation /*location*/) {
+    return succeed("cudaMemAdvise");
+}
+#endif
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* /*pointer*/, size_t /*bytes*/, unsigned /*flags*/) {
     return succeed(__func__);
 }

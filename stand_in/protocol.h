@@ -251,7 +251,9 @@ struct WrongFree {
     Address address;
 };
 /// The program has been loaded, and its own code is about to run.
-struct Start {};
+struct Start {
+    int cuda_version;  ///< Of the toolkit that compiled it: 12040 for 12.4.
+};
 /// It ends with some of what it printed, or wrote to an open file, unwritten.
 struct LoseOutput {};
 

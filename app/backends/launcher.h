@@ -26,8 +26,8 @@ public:
     /// Takes the machine's GPU to be as `device` says.
     explicit Launcher(gpu::Device device) : choice_(BackendChoice::automatic), device_(std::move(device)) {}
 
-    /// For a command that only reports. The emulator then records no readers of inputs, and no threads.
-    void draw_nothing() { is_drawn_ = false; }
+    /// False for a command that only reports. The emulator then records no readers of inputs, and no threads.
+    void set_drawn(bool is_drawn) { is_drawn_ = is_drawn; }
 
     KernelCache& kernels() { return kernels_; }
     OwnReferences& own_references() { return own_references_; }

@@ -24,6 +24,6 @@ int lessons_command(const Options& options);
 int exercises_command(const Options& options);
 int check_command(const Options& options);
 int check_folder_command(const Options& options);
-int doctor_command();
+int doctor_command(const Options& options);
 
 }  // namespace warplens::cli

@@ -2,7 +2,8 @@
 #include "cli/print.h"
 #include "platform/paths.h"
 #include "render/display.h"
-#include "ui/shell/window.h"
+#include "ui/windows/desktop_window.h"
+#include "ui/windows/offscreen_window.h"
 
 namespace warplens::cli {
 namespace {
@@ -12,11 +13,13 @@ void say(std::string_view topic, const std::string& state, const std::string& re
     if (!remedy.empty()) print_out("{:<14}{}\n", "", remedy);
 }
 
-void report_display(const gpu::Device& device) {
+/// Returns whether it has OpenGL.
+bool report_opengl(std::string_view topic, const std::function<std::unique_ptr<ui::Window>()>& open,
+                   const gpu::Device& device) {
     try {
-        const ui::Window window(Dim3{64, 64}, false);
-        say("OpenGL", ui::Window::renderer());
-        if (!device.usable()) return;
+        const std::unique_ptr<ui::Window> window = open();
+        say(topic, ui::Window::renderer());
+        if (!device.usable()) return true;
         const std::string failure = render::Display(true, [] {}).interop_failure();
         if (failure.empty()) {
             say("Display mode", "interop");
@@ -25,14 +28,22 @@ void report_display(const gpu::Device& device) {
                 "Everything works, a little slower. On a hybrid laptop, start with __NV_PRIME_RENDER_OFFLOAD=1 "
                 "__GLX_VENDOR_LIBRARY_NAME=nvidia.");
         }
+        return true;
     } catch (const SystemError& error) {
-        say("OpenGL", fmt::format("none: {}.", message_of(error)));
+        say(topic, fmt::format("none: {}.", message_of(error)));
+        return false;
     }
 }
 
 }  // namespace
 
-int doctor_command() {
+int doctor_command(const Options& options) {
+    const auto report_offscreen = [](const gpu::Device& device) {
+        return report_opengl(
+            "Offscreen", [&] { return std::make_unique<ui::OffscreenWindow>(Dim3{64, 64}, device); }, device);
+    };
+    // Starting CUDA would take longer than the test.
+    if (options.tests_opengl) return report_offscreen({.lack = "not looked for"}) ? exit_clean : exit_finding;
     say("Compiler", "NVRTC " + nvrtc_version());
     const auto headers = platform::cuda_include_folders();
     say("CUDA headers", headers.empty() ? "not found" : headers.front().string(),
@@ -54,7 +65,8 @@ int doctor_command() {
     } else {
         say("GPU", "none usable: " + device.lack, device.remedy);
     }
-    report_display(device);
+    report_opengl("OpenGL", [] { return std::make_unique<ui::DesktopWindow>(Dim3{64, 64}, false); }, device);
+    report_offscreen(device);
     if (!device.usable()) say("Display mode", "emulator", "Every lesson and check works. Only GPU times need a GPU.");
     return exit_clean;
 }

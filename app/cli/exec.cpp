@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
+#include "cli/pages/pages.h"
 #include "cli/print.h"
 #include "cli/progress_line.h"
 #include "cli/reports/program_report.h"
@@ -60,8 +61,9 @@ ProgramSource source_of(const Options& options) {
 
 int exec_command(const Options& options) {
     ProgramSource source = source_of(options);
-    Launcher launcher(options.backend);
-    launcher.draw_nothing();
+    Pipeline pipeline(options.backend);
+    Launcher& launcher = pipeline.launcher();
+    launcher.set_drawn(false);
     const model::GpuPtr gpu = model::chosen_gpu(launcher, options.gpu);
     source.capability = capability_for(launcher, *gpu);
     apply_nvcc_options(options.nvcc_options, source);
@@ -77,6 +79,8 @@ int exec_command(const Options& options) {
     const BuiltProgram built = build_program(source, cancel.get_token());
     ProgramTimer timer(launcher);
 
+    const bool has_page = !options.page.empty();
+    PrintedText printed;
     bool is_line_open = false;
     const auto pass_on = [&](std::string_view text, bool is_error) {
         std::FILE* const stream = is_error ? stderr : stdout;
@@ -85,6 +89,7 @@ int exec_command(const Options& options) {
                 tr("its output could not be written ({})", std::generic_category().message(errno)),
                 errno == EPIPE || errno == EBADF ? Message() : tr("Free some space, or use another disk") + ".");
         is_line_open = !text.ends_with('\n');
+        if (has_page) printed.add(text);
     };
     std::optional<ProgressLine> progress(launcher.progress());
     ProgramTrace trace = run_program(launcher, source, built,
@@ -92,16 +97,23 @@ int exec_command(const Options& options) {
                                       .output = pass_on,
                                       .seconds = options.time_limit,
                                       .runtime = {.gpu = gpu,
-                                                  .shows_times = !options.output.empty(),
+                                                  .shows_times = has_page || !options.output.empty(),
                                                   .timer = timer.if_usable(),
                                                   .max_steps = options.max_steps,
                                                   .checks_all = options.checks_all,
-                                                  .keeps_launches = !options.reference.empty(),
+                                                  .keeps_launches = has_page || !options.reference.empty(),
                                                   .stop = cancel.get_token()}});
     if (!options.reference.empty()) compare_launches(launcher, source, options.reference, trace, cancel.get_token());
     progress.reset();
 
     print_to(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));
+    if (has_page) {
+        ui::use_theme(options.theme == "light");
+        launcher.set_drawn(true);
+        const ProgramPictures pictures = draw_program(options, pipeline, source, trace);
+        if (!pictures.chart.image && !pictures.chart.note.empty()) print_to(stderr, "{}\n", pictures.chart.note);
+        write_output(options.page, Output::page, program_page(source, trace, printed, pictures));
+    }
     if (!options.output.empty()) {
         // Programs that read JSON get the same words on every machine, unless they ask for others.
         if (options.language.empty()) use_catalogue(nullptr);

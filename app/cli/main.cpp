@@ -44,6 +44,7 @@ void add_exec_options(CLI::App& command, Options& options) {
     command.footer("nvcc's own options may stand among these, such as -O3, -std=c++20, -lm and --fmad=false.");
     add_backend(command, options);
     add_value(command, "--report", options.output, "FILE.json", "Write the report as JSON too");
+    add_value(command, "--html", options.page, "FILE.html", "Write a page too, with the source and the pictures");
     add_value(command, "--reference", options.reference, "NAME",
               "A function or kernel to compare the launches' results with");
     command.add_flag("--check-all", options.checks_all, "Check every block of every launch, however long that takes");
@@ -120,8 +121,8 @@ int dispatch(int argc, char** argv) {
         *app.add_subcommand("exec", "Compile a whole program, run it and check it. Its host code really runs");
     CLI::App& shot = *app.add_subcommand("shot", "Save a picture of the window once it has settled");
     CLI::App& time = *app.add_subcommand("time", "Time or estimate a launch, and say what limits it");
-    CLI::App& exporter =
-        *app.add_subcommand("export", "Write a launch as a .cu program, a .toml scene, a .png for slides, or frames");
+    CLI::App& exporter = *app.add_subcommand(
+        "export", "Write a .cu program, a .toml scene, a .png or .gif for slides, or a lesson's .html");
     CLI::App& check = *app.add_subcommand("check", "Grade an answer to an exercise, or a folder of them");
     CLI::App& exercises = *app.add_subcommand("exercises", "List the exercises, or print one to fill in");
     CLI::App& record = *app.add_subcommand("record", "Time the lessons on this GPU, for machines that have none");
@@ -138,20 +139,24 @@ int dispatch(int argc, char** argv) {
         add_choice(*command, "--lang", options.language, {"en", "ko"}, "The language; the locale's otherwise");
         add_repeated(*command, "--lessons", options.lesson_folders, "FOLDER", "Load your own lessons too");
     }
-    for (CLI::App* command : {&app, &shot, &exporter}) {
-        add_window_options(*command, options);
+    for (CLI::App* command : {&app, &shot, &exporter}) add_window_options(*command, options);
+    for (CLI::App* command : {&app, &shot, &exporter, &exec})
         add_choice(*command, "--theme", options.theme, {"dark", "light"}, "The colours");
-    }
+    CLI::Option* browser =
+        app.add_flag("--browser", options.in_browser, "Show the window in a browser tab, with no display");
+    add_value(app, "--port", options.port, "N", "For --browser; any that is free otherwise")->needs(browser);
+    doctor.add_flag("--opengl", options.tests_opengl, "Only exit with 0 if pictures can be drawn, and 1 if not");
     for (CLI::App* command : {&app, &shot}) {
         command->add_flag("--present", options.presents, "Only the picture, the code and the launch");
         command->add_flag("--question", options.asks, "Ask the --preset's question, with its results hidden")
             ->needs("--preset");
     }
-    CLI::Option* frames =
-        exporter.add_flag("--frames", options.frames, "Write the playback as numbered PNG files into the folder -o");
+    exporter.add_flag("--frames", options.frames, "Write the playback as numbered PNG files into the folder -o");
     add_choice(exporter, "--step", options.step_by, {"line", "access", "barrier"},
                "Play the selected block, not the launch");
-    exporter.get_option("--step")->needs(frames);
+    add_value(exporter, "--slider", options.slider, "NAME[=FROM..TO]",
+              "Sweep block, grid or a number, in place of the playback")
+        ->excludes("--step");
     add_value(check, "EXERCISE", options.target, "", "Its id")->required();
     add_value(check, "FILE", options.answer, "", "Your kernel, or a folder of answers")->required();
     add_value(check, "-o,--output", options.output, "FILE.csv", "Where a folder's grades go");
@@ -190,7 +195,10 @@ int dispatch(int argc, char** argv) {
     if (std::find(words.begin(), dashes, "exec") != dashes) {
         if (dashes != words.end()) options.program_arguments.assign(dashes + 1, words.end());
         words.erase(dashes, words.end());
-        options.nvcc_options = take_nvcc_options(words);
+        options.nvcc_options = take_nvcc_options(words, [&](const std::string& word) {
+            const CLI::Option* own = word.starts_with('-') ? exec.get_option_no_throw(word) : nullptr;
+            return own != nullptr && own->get_items_expected_min() > 0;
+        });
     }
     try {
         std::ranges::reverse(words);  // As CLI11 takes them.
@@ -221,7 +229,7 @@ int dispatch(int argc, char** argv) {
     if (calibrate.parsed()) return calibrate_command(options);
     if (exporter.parsed()) return export_command(options);
     if (lessons.parsed()) return lessons_command(options);
-    return doctor.parsed() ? doctor_command() : window_command(options);
+    return doctor.parsed() ? doctor_command(options) : window_command(options);
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "core/inputs/notation.h"
-#include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
+#include "formats/pictures/image_file.h"
 #include "program/sources/project_folder.h"
 #include "session/document_files.h"
 #include "session/program/project_document.h"
@@ -102,7 +102,8 @@ std::pair<std::string, std::string> parse_define(const std::string& text) {
 
 void check_outputs(const Options& options, std::optional<Output> kind) {
     namespace fs = std::filesystem;
-    std::vector<std::pair<fs::path, Output>> outputs{{options.transcript, Output::transcript}};
+    std::vector<std::pair<fs::path, Output>> outputs{{options.transcript, Output::transcript},
+                                                     {options.page, Output::page}};
     if (kind) outputs.emplace_back(options.output, *kind);
     for (const auto* requests : {&options.dumps, &options.owners}) {
         for (const std::string& request : *requests)

@@ -46,6 +46,11 @@ struct Options {
     bool presents = false;
     bool frames = false;
     std::string step_by;
+    std::string slider;
+    std::string page;  ///< Of `exec --html`.
+    bool in_browser = false;
+    u16 port = 0;
+    bool tests_opengl = false;
     bool verify = false;
     bool by_student = false;
     bool keeps = false;  ///< The times that the recording has already.

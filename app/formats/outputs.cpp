@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text_file.h"
 #include "formats/exports.h"
+#include "formats/page.h"
 #include "formats/scene_file.h"
 
 namespace warplens {
@@ -30,6 +31,8 @@ bool is_of_kind(const fs::path& file, Output kind) try {
     case Output::scene: return is_whole_scene(file);
     case Output::program: return is_unedited_export(read_text(file, u64{1} << 28));
     case Output::picture: return file_starts_with(file, "\x89PNG\r\n");
+    case Output::animation: return file_starts_with(file, "GIF8");
+    case Output::page: return html::is_unedited_page(read_file(file));
     case Output::array: return file_starts_with(file, "\x93NUMPY");
     case Output::report: return is_json_with(file, "launch_count");
     case Output::transcript: return is_json_with(file, "input_frame");
@@ -48,6 +51,8 @@ Message why_not_replaced(Output kind) {
     case Output::scene: return tr("it is no scene, or one that is damaged or from a newer warplens");
     case Output::program: return tr("it holds code that is no export, or an export that may have been edited");
     case Output::picture: return tr("it is no PNG picture");
+    case Output::animation: return tr("it is no GIF");
+    case Output::page: return tr("it is no page that warplens wrote, or one that may have been edited");
     case Output::array: return tr("it is no NumPy array");
     case Output::report: return tr("it is no report of `warplens exec`");
     case Output::transcript: return tr("it is no transcript of the window");

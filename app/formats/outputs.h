@@ -12,6 +12,8 @@ enum class Output : u8 {
     scene,
     program,  ///< An export that nobody has edited since.
     picture,
+    animation,
+    page,  ///< Likewise unedited.
     array,
     report,
     transcript,

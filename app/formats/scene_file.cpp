@@ -5,9 +5,9 @@
 #include "base/text_file.h"
 #include "core/inputs/notation.h"
 #include "formats/base64.h"
-#include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
 #include "formats/outputs.h"
+#include "formats/pictures/image_file.h"
 #include "formats/toml/toml_reader.h"
 
 namespace warplens {

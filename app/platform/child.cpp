@@ -23,6 +23,7 @@ namespace {
 
 constexpr int moment_milliseconds = 50;
 std::atomic<bool> interrupted = false;
+std::atomic<bool> hung_up = false;
 
 void require(bool succeeded, const char* what) {
     if (!succeeded) throw std::system_error(errno, std::generic_category(), what);
@@ -175,6 +176,16 @@ std::optional<int> Child::wait() {
 
 void catch_interrupts() {
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(number, [](int) { interrupted = true; });
+}
+
+void outlive_terminal() {
+    std::signal(SIGHUP, [](int) { hung_up = true; });
+    // A child would inherit SIG_IGN.
+    std::signal(SIGPIPE, [](int) {});
+}
+
+bool has_lost_terminal() {
+    return hung_up;
 }
 
 bool is_interrupted() {

@@ -62,5 +62,8 @@ private:
 /// From now on, Ctrl+C and a request to end only make `is_interrupted` true.
 void catch_interrupts();
 bool is_interrupted();
+/// From now on, a terminal that hangs up only makes `has_lost_terminal` true, and a broken pipe is only an error.
+void outlive_terminal();
+bool has_lost_terminal();
 
 }  // namespace warplens::platform

@@ -1,6 +1,8 @@
 #include "platform/process.h"
 
 #include <fcntl.h>
+#include <fmt/ranges.h>
+#include <pwd.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -9,12 +11,14 @@
 
 #include <sys/file.h>
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
+#include <vector>
 
 namespace warplens::platform {
 namespace {
@@ -145,6 +149,19 @@ bool can_run_sanitizer() {
     const long address = syscall(SYS_mmap, nullptr, shadow_bytes, PROT_READ | PROT_WRITE,
                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return address != -1 && syscall(SYS_munmap, address, shadow_bytes) == 0;
+}
+
+std::string random_hex(size_t bytes) {
+    std::vector<unsigned char> random(bytes);
+    if (getentropy(random.data(), bytes) != 0) throw std::system_error(errno, std::generic_category(), "getentropy");
+    return fmt::format("{:02x}", fmt::join(random, ""));
+}
+
+std::string user_at_host() {
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    const passwd* const user = getpwuid(geteuid());
+    return (user != nullptr ? fmt::format("{}@", user->pw_name) : "") + host.data();
 }
 
 double thread_seconds() {

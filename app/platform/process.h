@@ -42,6 +42,12 @@ private:
     bool is_held_;
 };
 
+/// So many bytes that nobody can guess, in hexadecimal. Throws std::system_error.
+std::string random_hex(size_t bytes);
+
+/// Such as "ada@login2.example.edu", as ssh takes it.
+std::string user_at_host();
+
 /// The processor time that the calling thread has had so far.
 double thread_seconds();
 

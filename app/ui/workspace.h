@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/pictures/film.h"
 #include "formats/preferences.h"
 #include "ui/editor/editor.h"
 #include "ui/views/parts/call_chart.h"
@@ -48,7 +49,7 @@ struct Export {
     bool is_playback = false;
     std::optional<Dim3> size;
     std::vector<size_t> moments;
-    size_t done = 0;
+    std::shared_ptr<Film> film;
 };
 
 /// A row of the Speed view's table.
@@ -121,11 +122,11 @@ struct Shell {
     Preferences preferences;
     std::set<std::string> passed;
     bool presents = false;
-    bool takes_screen = true;
     bool shows_course = false;
     bool shows_menu = false;
     bool shows_keys = false;
     std::optional<Export> exporting;
+    std::filesystem::path saved_file;  ///< Just now, for the window to hand over.
 };
 
 /// The open document, and the state of each part of the window. The shell hands each part its own share: views and the

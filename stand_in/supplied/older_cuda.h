@@ -6,6 +6,7 @@
 
 #define WARPLENS_DROPPED(old, replacement) __attribute__((deprecated("warplens dropped: " old " -> " replacement)))
 
+#if CUDART_VERSION >= 13000
 #define WARPLENS_RENAMED(old, replacement)           \
     template <class... Arguments>                    \
     WARPLENS_DROPPED(#old, #replacement)             \
@@ -57,6 +58,7 @@ inline cudaError_t cudaGetDeviceProperties(warplens_device_properties* propertie
 #pragma GCC diagnostic pop
 
 #define cudaDeviceProp warplens_device_properties
+#endif
 
 #ifdef __CUDACC__
 // A warp's calls without _sync took the lanes that were there. CUDA still declares some that no GPU of today runs, so

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
-#include "formats/image_file.h"
+#include "formats/pictures/image_file.h"
 #include "support/launches.h"
 #include "support/programs.h"
 

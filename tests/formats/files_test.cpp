@@ -1,7 +1,7 @@
 // Scenes and pictures.
 #include "base/files.h"
 #include "core/inputs/notation.h"
-#include "formats/image_file.h"
+#include "formats/pictures/image_file.h"
 #include "formats/scene_file.h"
 #include "session/resolve/resolved_launch.h"
 #include "support/launches.h"

@@ -2,7 +2,7 @@
 #include "formats/outputs.h"
 
 #include "base/files.h"
-#include "formats/image_file.h"
+#include "formats/pictures/image_file.h"
 #include "formats/scene_file.h"
 #include "support/launches.h"
 #include "support/programs.h"

@@ -32,7 +32,7 @@ TEST(NvccLine, HonoursDropsOrRefusesEachOption) {
                 "-I",
                 "include"};
     ProgramSource source;
-    apply_nvcc_options(take_nvcc_options(words), source);
+    apply_nvcc_options(take_nvcc_options(words, [](const std::string& word) { return word == "--html"; }), source);
     EXPECT_EQ(words, (Words{"exec", "a.cu", "-DN=4", "--time-limit", "5", "-I", "include"}));
     EXPECT_EQ(source.flags, (Words{"-std=c++20", "-Xcompiler=-fopenmp", "--use_fast_math"}));
     EXPECT_EQ(source.libraries, Words{"-lpng"});
@@ -41,7 +41,12 @@ TEST(NvccLine, HonoursDropsOrRefusesEachOption) {
 
     for (const Words& line : std::vector<Words>{{"-ptx"}, {"-Xcompiler", "-m32"}, {"-std"}}) {
         Words refused = line;
-        EXPECT_MENTIONS(refusal_of([&] { apply_nvcc_options(take_nvcc_options(refused), source); }), joined(line, " "));
+        EXPECT_MENTIONS(refusal_of([&] {
+                            apply_nvcc_options(
+                                take_nvcc_options(refused, [](const std::string& word) { return word == "--html"; }),
+                                source);
+                        }),
+                        joined(line, " "));
     }
 }
 

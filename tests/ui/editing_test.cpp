@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "core/inputs/inputs.h"
-#include "formats/image_file.h"
+#include "formats/pictures/image_file.h"
 #include "support/driver.h"
 #include "support/launches.h"
 #include "ui/editor/undo_history.h"

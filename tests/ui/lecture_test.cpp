@@ -1,6 +1,6 @@
 // The course in the real window: exercises, looks and exports.
 #include "base/files.h"
-#include "formats/image_file.h"
+#include "formats/pictures/image_file.h"
 #include "render/palette.h"
 #include "support/driver.h"
 #include "support/launches.h"

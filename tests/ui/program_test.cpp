@@ -1,7 +1,7 @@
 // Run program, in the real window.
 
 #include "base/files.h"
-#include "formats/image_file.h"
+#include "formats/pictures/image_file.h"
 #include "support/driver.h"
 #include "support/launches.h"
 

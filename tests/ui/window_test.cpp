@@ -1,6 +1,6 @@
 // Drives the real window with mouse and keys, and asserts on its texts and pixels.
 #include "core/limits.h"
-#include "formats/image_file.h"
+#include "formats/pictures/image_file.h"
 #include "render/palette.h"
 #include "support/driver.h"
 #include "support/launches.h"

@@ -1,9 +1,8 @@
 #include "backends/cuda/runtime_facts.h"
 
-#include <cstring>
-
 #include "backends/cuda/cuda.h"
 #include "core/launch_config.h"
+#include "stand_in/properties.h"
 
 namespace warplens::gpu {
 namespace {
@@ -113,7 +112,7 @@ DeviceFacts::DeviceFacts(Device device, bool is_real)
     // A program that asks first is told that what warplens lacks is not there, and can do without it. A cooperative
     // launch has no substitute, so it is left to be refused by name.
     properties.pageableMemoryAccess = properties.memoryPoolsSupported = properties.clusterLaunch = 0;
-    std::memcpy(properties_.data(), &properties, sizeof properties);
+    protocol::pack_properties(properties, properties_.data());
 }
 
 std::optional<int> DeviceFacts::attribute(u64 attribute) const {

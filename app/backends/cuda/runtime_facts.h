@@ -21,7 +21,7 @@ public:
     DeviceFacts(Device device, bool is_real);
 
     [[nodiscard]] const Device& device() const { return device_; }
-    /// The bytes of a cudaDeviceProp.
+    /// A cudaDeviceProp, as stand_in/properties.h packs it.
     [[nodiscard]] const std::vector<u8>& properties() const { return properties_; }
     /// By cudaDeviceAttr. Absent for a number that names none.
     [[nodiscard]] std::optional<int> attribute(u64 attribute) const;

@@ -13,10 +13,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string place_of(const ProgramTrace& trace, SourceLine line) {
-    return trace.files.at(line.file) + (line.line > 0 ? fmt::format(":{}", line.line) : "");
-}
-
 std::string speed_text(const ProgramTrace& trace) {
     std::string text = fmt::format("{}\n", note_on_times(trace));
     for (const TimedWork& work : timed_work(trace))
@@ -51,6 +47,10 @@ Json to_json(const ProgramTrace& trace, const ProgramFinding& finding) {
 }
 
 }  // namespace
+
+std::string place_of(const ProgramTrace& trace, SourceLine line) {
+    return trace.files.at(line.file) + (line.line > 0 ? fmt::format(":{}", line.line) : "");
+}
 
 std::string program_text(const ProgramTrace& trace) {
     std::string text = fmt::format("warplens: {}\n", summarise_program(trace));

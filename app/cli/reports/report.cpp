@@ -6,7 +6,7 @@
 namespace warplens::cli {
 
 DocumentResult run_with_progress(Pipeline& pipeline, const Options& options) {
-    pipeline.launcher().draw_nothing();
+    pipeline.launcher().set_drawn(false);
     const ProgressLine line(pipeline.launcher().progress());
     DocumentResult result = pipeline.run(document_of(options, pipeline.hardware(options.gpu)),
                                          {.coverage = options.samples ? Coverage::sample : Coverage::all});

@@ -1,6 +1,7 @@
 // Gives the findings of each launch to the program, and explains a launch that CUDA refuses.
 #include <regex>
 
+#include "backends/cuda/runtime_facts.h"
 #include "base/text.h"
 #include "core/finding.h"
 #include "program/checks/check.h"
@@ -237,13 +238,12 @@ class LaunchCheck final : public Check {
 public:
     using Check::Check;
 
-    void launch_refused(const CallSite& site, const LaunchRefusal& refusal,
+    void launch_refused(const CallSite& site, const LaunchRefusal& refusal, CudaCode error,
                         const std::vector<Allocation>& given) override {
         log_.add({.kind = FindingKind::invalid_launch,
                   .line = site.line,
-                  .message =
-                      tr("CUDA refuses the launch on {}: {}. The error is {}.", log_.name_of(site.line), refusal.reason,
-                         refusal.lacks_registers ? "cudaErrorLaunchOutOfResources" : refused_launch_error),
+                  .message = tr("CUDA refuses the launch on {}: {}. The error is {}.", log_.name_of(site.line),
+                                refusal.reason, gpu::error_name(static_cast<int>(error))),
                   .fix = refusal.fix + tr(" A refused launch is silent unless the program calls cudaGetLastError().")});
         for (const Allocation& allocation : given) log_.explain(memory_.near(allocation.address).value());
     }

@@ -276,7 +276,8 @@ BuiltProgram build_program(const ProgramSource& source, const std::stop_token& s
     const std::optional<fs::path> nvcc = platform::find_nvcc();
     if (!nvcc) {
         throw InputError(
-            tr("running a whole program needs nvcc and g++, and there is no nvcc here. Install the CUDA Toolkit 13, or "
+            tr("running a whole program needs nvcc and g++, and there is no nvcc here. Install the CUDA Toolkit 12 or "
+               "13, or "
                "conda-forge's cuda-nvcc, and put nvcc on the PATH. A kernel alone runs without it"));
     }
     const bool has_sanitizer = platform::can_run_sanitizer();

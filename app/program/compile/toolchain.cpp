@@ -95,7 +95,7 @@ std::string BuildFolder::stand_in_object(const std::string& library) const {
     write_file(path_ / (stem + ".cpp"), whole);
     const Finished finished = execute(tools_.nvcc_command(fmt::format("-c -std=c++17 -w {0}.cpp -o {0}.o", stem)));
     if (!finished.succeeded)
-        throw InputError(tr("{} cannot compile programs for warplens, which needs that of CUDA 13, with g++:\n{}",
+        throw InputError(tr("{} cannot compile programs for warplens, which needs that of CUDA 12 or 13, with g++:\n{}",
                             tools_.nvcc.string(), abridged(finished.log, 600)));
     keep_build(key, {read_file(path_ / (stem + ".o"))}, {});
     return stem + ".o";

@@ -241,7 +241,10 @@ private:
         runtime_.host_freed(site(), it.address);
         return CudaCode::success;
     }
-    static CudaCode answer(protocol::Start /*it*/) { return CudaCode::success; }
+    CudaCode answer(protocol::Start it) {
+        runtime_.set_cuda_version(it.cuda_version);
+        return CudaCode::success;
+    }
     CudaCode answer(protocol::LoseOutput /*it*/) {
         runtime_.observers().notify(&RuntimeObserver::host_lost_output);
         return CudaCode::success;

@@ -12,6 +12,7 @@ enum class CudaCode : int {
     invalid_value = 1,
     memory_allocation = 2,
     initialization_error = 3,
+    invalid_configuration = 9,
     invalid_pitch = 12,
     invalid_symbol = 13,
     invalid_direction = 21,

@@ -64,9 +64,13 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
 
 CudaCode Runtime::refuse_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec,
                                 const LaunchRefusal& refusal) {
-    observers_.notify(&RuntimeObserver::launch_refused, site, refusal, spec.recorded->allocations);
+    CudaCode error = refusal.lacks_registers ? CudaCode::out_of_resources : CudaCode::invalid_value;
+    // CUDA 12 has an error of its own for a grid or a block that no kernel could have.
+    if (is_before_cuda_13_ && refusal_of({spec.launch.grid, spec.launch.block}, 0))
+        error = CudaCode::invalid_configuration;
+    observers_.notify(&RuntimeObserver::launch_refused, site, refusal, error, spec.recorded->allocations);
     note_launch(site, kernel, {spec.launch, spec.recorded});
-    return end(site, refusal.lacks_registers ? CudaCode::out_of_resources : CudaCode::invalid_value, true);
+    return end(site, error, true);
 }
 
 CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,

@@ -103,6 +103,8 @@ public:
 
     Streams& streams() { return streams_; }
     DeviceModules& modules() { return modules_; }
+    /// That of the program's toolkit, on which the error of a refused launch depends.
+    void set_cuda_version(int version) { is_before_cuda_13_ = version < 13000; }
     ProgramMemory& memory() { return memory_; }
     RuntimeObservers& observers() { return observers_; }
     [[nodiscard]] const gpu::DeviceFacts& facts() const { return facts_; }
@@ -145,6 +147,7 @@ private:
     Host& host_;
     ProgramTrace& trace_;
     RuntimeOptions options_;
+    bool is_before_cuda_13_ = false;
     gpu::DeviceFacts facts_;
     ProgramMemory memory_{host_, trace_};
     DeviceModules modules_;

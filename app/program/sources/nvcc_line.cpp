@@ -84,7 +84,8 @@ void apply_host_options(std::string options, ProgramSource& source) {
 
 }  // namespace
 
-std::vector<std::string> take_nvcc_options(std::vector<std::string>& words) {
+std::vector<std::string> take_nvcc_options(std::vector<std::string>& words,
+                                           const std::function<bool(const std::string&)>& takes_own_value) {
     std::vector<std::string> options;
     std::vector<std::string> others;
     for (size_t at = 0; at < words.size(); ++at) {
@@ -92,6 +93,7 @@ std::vector<std::string> take_nvcc_options(std::vector<std::string>& words) {
         const NvccOption* option = words[at].starts_with('-') ? option_named(name) : nullptr;
         if (option == nullptr) {
             if (words[at] != "nvcc") others.push_back(words[at]);
+            if (takes_own_value(words[at]) && at + 1 < words.size()) others.push_back(words[++at]);
             continue;
         }
         if (option->takes_value && !value && at + 1 == words.size()) throw InputError(tr("{} needs a value", name));

@@ -4,6 +4,11 @@
 
 namespace warplens::ui {
 
+Message title_of(StepRole role) {
+    constexpr std::array titles{phrase("Predict"), phrase("Break it"), phrase("Mend it")};
+    return translated(titles.at(static_cast<size_t>(role)));
+}
+
 const LessonStep* current_step(const Workspace& workspace) {
     return workspace.step ? &workspace.document.lesson()->steps.at(workspace.step->index) : nullptr;
 }

@@ -9,6 +9,8 @@ inline bool has_steps(const Document& document) {
     return !document.is_users() && !document.lesson()->steps.empty();
 }
 
+Message title_of(StepRole role);
+
 /// The step that is under way; null outside the steps.
 const LessonStep* current_step(const Workspace& workspace);
 

@@ -129,11 +129,8 @@ void draw_answer(const StepText& words, Rect area) {
 }
 
 void draw_role(StepRole role, const Rect& row) {
-    switch (role) {
-    case StepRole::predict: text_in(row, tr("Predict"), {19, colour::accent, Face::strong}); break;
-    case StepRole::break_it: text_in(row, tr("Break it"), {19, colour::amber, Face::strong}); break;
-    case StepRole::mend_it: text_in(row, tr("Mend it"), {19, colour::good, Face::strong}); break;
-    }
+    constexpr std::array inks{colour::accent, colour::amber, colour::good};
+    text_in(row, title_of(role), {19, inks.at(static_cast<size_t>(role)), Face::strong});
 }
 
 /// What stands at the right of the words: a way out of the steps, and at the desk a way on.

@@ -27,9 +27,9 @@ bool may_stay_up(const Document& shown, const Document& open, bool has_failed) {
 App::App(Window& window, Pipeline& pipeline, const Document& document, bool remembers)
     : window_(window),
       pipeline_(pipeline),
-      display_(pipeline.launcher().has_gpu(), Window::wake),
-      session_(pipeline, display_, Window::wake),
-      watch_(Window::wake),
+      display_(pipeline.launcher().has_gpu(), window.waker()),
+      session_(pipeline, display_, window.waker()),
+      watch_(window.waker()),
       remembers_(remembers) {
     open_as_saved(workspace_, document);
     if (remembers) {
@@ -77,7 +77,7 @@ bool App::update_session() {
         beside_.reset();
         return has_changed;
     }
-    if (!beside_) beside_ = std::make_unique<Beside>(pipeline_, Window::wake);
+    if (!beside_) beside_ = std::make_unique<Beside>(pipeline_, window_.waker());
     return beside_->update(std::move(*other), workspace_) || has_changed;
 }
 
@@ -90,21 +90,18 @@ double App::seconds_to_wait() const {
 }
 
 void App::follow_files() {
-    const std::vector<std::string> dropped = window_.take_dropped_files();
-    attempt(workspace_.notice, [&] { open_files(workspace_, {dropped.begin(), dropped.end()}); });
+    attempt(workspace_.notice, [&] { open_files(workspace_, window_.take_dropped_files()); });
+    if (const std::filesystem::path saved = std::exchange(workspace_.shell.saved_file, {}); !saved.empty())
+        window_.hand_over(saved);
     watch_.watch(watched_files(workspace_.document));
     if (watch_.has_changed()) attempt(workspace_.notice, [&] { reload_source(workspace_); });
     editor_wait_ = workspace_.editing().follow(remembers_);
 }
 
 void App::compose(Arrangement arrangement) {
-    const bool is_live = arrangement != Arrangement::picture_only;
+    const bool is_live = arrangement == Arrangement::desk || arrangement == Arrangement::presenting;
     display_.textures().begin_frame();
-    ImGui::SetNextWindowPos({0, 0});
-    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-    ImGui::Begin("warplens", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
+    Window::begin_whole_area();
     if (is_live) handle_keys(workspace_, session_);
     workspace_.editing().follow(remembers_);
     workspace_.caption = {};
@@ -131,7 +128,7 @@ bool App::draw() {
     Shell& shell = workspace_.shell;
     if (shell.exporting) attempt(workspace_.notice, [&] { export_next(); });
     follow_preferences();
-    window_.set_full_screen(shell.presents && shell.takes_screen);
+    window_.set_full_screen(shell.presents);
     follow_files();
     const bool is_active = !ImGui::GetCurrentContext()->InputEventsQueue.empty() || workspace_.playback.playing ||
                            workspace_.program.playback.playing || shell.exporting || session_.has_grade();
@@ -158,8 +155,19 @@ void App::run(bool first_picture_only) {
                               !workspace_.editor.is_typing());
         const double wait =
             std::min({seconds_to_wait(), editor_wait_, ImGui::GetIO().WantTextInput ? cursor_blink : HUGE_VAL});
-        Window::wait_for_events(again ? 0 : wait);
+        window_.wait_for_events(again ? 0 : wait);
     }
+}
+
+void App::await_picture(double patience) {
+    const Clock::time_point start = Clock::now();
+    const auto is_ready = [&] {
+        if (session_.is_running()) return false;
+        if (!session_.error().empty()) throw InputError(session_.error());
+        const CheckReport& report = session_.shown()->report;
+        return is_settled() || (report.is_checked && (!report.sample || seconds_since(start) > patience));
+    };
+    for (update_session(); !is_ready(); update_session()) window_.wait_for_events(std::min(seconds_to_wait(), 0.1));
 }
 
 void App::settle() {
@@ -168,7 +176,7 @@ void App::settle() {
         // Software OpenGL can take seconds a frame, so frames are drawn only once the work is in.
         update_session();
         while (!is_settled()) {
-            Window::wait_for_events(std::min(seconds_to_wait(), 0.1));
+            window_.wait_for_events(std::min(seconds_to_wait(), 0.1));
             update_session();
         }
         transcript::end_frame(false);

@@ -2,12 +2,11 @@
 
 #include "base/file_watch.h"
 #include "ui/shell/shell.h"
-#include "ui/shell/window.h"
+#include "ui/windows/window.h"
 
 namespace warplens::ui {
 
 constexpr Dim3 slide_size{3840, 2160};
-constexpr Dim3 frame_size{1920, 1080};
 
 /// The window's loop.
 class App {
@@ -19,6 +18,8 @@ public:
     void run(bool first_picture_only = false);
     /// Until the picture, the check and the times are all in. The last frame is left unswapped, ready for a capture.
     void settle();
+    /// Until the picture and its check are in, or after `patience` seconds those of a sample. Throws InputError.
+    void await_picture(double patience);
     /// Draws one frame, without swapping. Returns whether another should follow at once.
     bool draw();
 
@@ -26,8 +27,10 @@ public:
     bool update_session();
     /// Sets the language or theme for this run only.
     void override_preferences(const std::function<void(Preferences&)>& change);
-    /// Writes the next file of Shell::exporting, and clears that after the last. Throws InputError.
+    /// Writes the next frame of Shell::exporting, and clears that after the last. Throws InputError.
     void export_next();
+    /// For a file, at any size: the picture alone, or a slide to hand out.
+    Image picture(Dim3 size, Arrangement arrangement);
 
     Workspace& workspace() { return workspace_; }
     Session& session() { return session_; }
@@ -38,8 +41,6 @@ private:
     void follow_files();
     void follow_preferences();
     void compose(Arrangement arrangement);
-    /// The picture alone, at any size.
-    Image render_picture(Dim3 size);
 
     Window& window_;
     Pipeline& pipeline_;

@@ -1,27 +1,24 @@
-// Pictures for slides, and playbacks as frames.
-#include "base/files.h"
-#include "formats/image_file.h"
-#include "formats/outputs.h"
+// Pictures for slides, and playbacks as films.
+#include "formats/pictures/film.h"
+#include "formats/pictures/image_file.h"
 #include "ui/shell/app.h"
 
 namespace warplens::ui {
 namespace {
 
-constexpr size_t most_frames = 121;
-
 /// At most so many, evenly spread, with the first and the last among them.
 std::vector<size_t> thinned(const std::vector<size_t>& moments) {
-    if (moments.size() <= most_frames) return moments;
-    std::vector<size_t> kept(most_frames);
-    for (size_t index = 0; index < most_frames; ++index)
-        kept[index] = moments[index * (moments.size() - 1) / (most_frames - 1)];
+    if (moments.size() <= most_film_frames) return moments;
+    std::vector<size_t> kept(most_film_frames);
+    for (size_t index = 0; index < most_film_frames; ++index)
+        kept[index] = moments[index * (moments.size() - 1) / (most_film_frames - 1)];
     return kept;
 }
 
 /// From none of `all` blocks or calls to the last.
 std::vector<size_t> moments_up_to(u64 all) {
     std::vector<size_t> moments{0};
-    const u64 count = std::min<u64>(all, most_frames - 1);
+    const u64 count = std::min<u64>(all, most_film_frames - 1);
     for (u64 index = 1; index <= count; ++index) moments.push_back(index * all / count);
     return moments;
 }
@@ -40,23 +37,21 @@ std::vector<size_t> moments_of(const Workspace& workspace, Session& session, con
     return thinned(moments);
 }
 
-std::filesystem::path frame_file(const Export& task, size_t number) {
-    return task.path / fmt::format("{:04}.png", number);
-}
-
 }  // namespace
 
-Image App::render_picture(Dim3 size) {
+Image App::picture(Dim3 size, Arrangement arrangement) {
+    const bool is_slide = arrangement == Arrangement::hand_out;
     // Some views move to another block as the playback goes on, and then need that block's replay.
     for (int frames = 0;; ++frames) {
         update_session();
         const bool ready = frames >= 2 && !session_.is_replaying() && !session_.is_running();
         workspace_.hovered.reset();
-        Window::begin_offscreen(size);
-        compose(Arrangement::picture_only);
-        if (ready && !session_.is_replaying()) return Window::draw_offscreen(size);
+        Window::begin_picture(size, presenting_size, is_slide);
+        compose(arrangement);
+        if (ready && !session_.is_replaying())
+            return Window::draw_picture(size, is_slide ? colour::window : colour::panel);
         ImGui::EndFrame();
-        if (session_.is_replaying() || session_.is_running()) Window::wait_for_events(0.01);
+        if (session_.is_replaying() || session_.is_running()) window_.wait_for_events(0.01);
     }
 }
 
@@ -68,28 +63,29 @@ void App::export_next() {
     Playback& playback = program.is_shown ? program.playback : workspace_.playback;
     playback.playing = false;
     if (!task.is_playback) {
-        save_png(task.path, render_picture(task.size.value_or(slide_size)));
+        save_png(task.path, picture(task.size.value_or(slide_size), Arrangement::picture_only));
+        workspace_.shell.saved_file = task.path;
         workspace_.notice = {tr("Exported {}.", task.path.filename().string())};
         return;
     }
     if (task.moments.empty()) {
         task.moments = moments_of(workspace_, session_, detail_);
-        // Frames beyond the new ones would pass for part of the film.
-        for (size_t number = 0; number < most_frames; ++number)
-            require_replaceable(frame_file(task, number), Output::new_file);
-        make_folder(task.path);
+        task.film = std::make_shared<Film>(task.path, task.moments.size());
         program.chosen.reset();
     }
-    const size_t moment = task.moments[task.done];
+    const size_t moment = task.moments[task.film->done()];
     playback.steps = moment;
     playback.blocks = playback.steps_block || moment == task.moments.back()
                           ? std::nullopt
                           : std::optional(static_cast<double>(moment));
-    save_png(frame_file(task, task.done), render_picture(task.size.value_or(frame_size)));
-    ++task.done;
+    task.film->add(picture(task.size.value_or(task.film->usual_size()), Arrangement::picture_only));
     workspace_.notice = {
-        tr("Exported {} of {} frames into {}.", task.done, task.moments.size(), task.path.filename().string())};
-    if (task.done < task.moments.size()) workspace_.shell.exporting = std::move(task);
+        tr("Exported {} of {} frames into {}.", task.film->done(), task.moments.size(), task.path.filename().string())};
+    if (!task.film->is_complete()) {
+        workspace_.shell.exporting = std::move(task);
+    } else if (is_gif_name(task.path)) {
+        workspace_.shell.saved_file = task.path;
+    }
 }
 
 }  // namespace warplens::ui

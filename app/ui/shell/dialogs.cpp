@@ -1,7 +1,7 @@
 // The dialogs for choosing a file and for scaling a photo.
 #include "base/files.h"
-#include "formats/image_file.h"
 #include "formats/outputs.h"
+#include "formats/pictures/image_file.h"
 #include "ui/shell/shell.h"
 
 namespace warplens::ui {
@@ -35,8 +35,8 @@ const FileQuestion& question_for(DialogKind kind) {
          Output::program},
         {DialogKind::export_picture, phrase("Export the picture, 3840 pixels wide"), phrase("Export"), ".png", ".png",
          Output::picture},
-        {DialogKind::export_frames, phrase("Export the playback into a folder of numbered frames"), phrase("Export"),
-         "_frames", ""},
+        {DialogKind::export_frames, phrase("Export the playback as a .gif, or into a folder of frames"),
+         phrase("Export"), ".gif", "", Output::animation},
     }};
     return *std::ranges::find(questions, kind, &FileQuestion::kind);
 }
@@ -77,8 +77,9 @@ void finish(Workspace& workspace, const Session& session) {
     if (!ending.empty() && extension_of(file) != ending) file += ending;
     const Dialog asked = std::exchange(dialog, {.folder = dialog.folder});
     try {
-        if (!ending.empty()) require_replaceable(file, question_for(asked.kind).output);
-        if (!ending.empty() && fs::exists(file, ignored) && file != workspace.saved_to && file != asked.replaces) {
+        const bool is_new_file = !ending.empty() || (asked.kind == DialogKind::export_frames && is_gif_name(file));
+        if (is_new_file) require_replaceable(file, question_for(asked.kind).output);
+        if (is_new_file && fs::exists(file, ignored) && file != workspace.saved_to && file != asked.replaces) {
             dialog = asked;
             dialog.replaces = file;
             dialog.message = tr("{} exists already. Confirm again to replace it.", file.filename().string());

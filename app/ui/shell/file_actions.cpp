@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "compiler/source/includes.h"
 #include "formats/exports.h"
-#include "formats/image_file.h"
 #include "formats/lessons/lesson_library.h"
 #include "formats/outputs.h"
+#include "formats/pictures/image_file.h"
 #include "program/sources/project_folder.h"
 #include "session/document_files.h"
 #include "session/drafts.h"
@@ -148,7 +148,7 @@ void save_scene_as(Workspace& workspace, const Session& session, const fs::path&
     }
     for (size_t index = 0; saved.project() != nullptr && index < saved.project()->files.size(); ++index)
         Draft(saved, saved.project()->files[index].name).drop();
-    workspace.saved_to = file;
+    workspace.saved_to = workspace.shell.saved_file = file;
     workspace.notice = {tr("Saved {}.", file.filename().string())};
 }
 
@@ -157,6 +157,7 @@ void export_program_as(Workspace& workspace, const Session& session, const fs::p
     if (shown == nullptr || shown->document != workspace.document || workspace.document.opened)
         throw InputError(tr("only a launch that runs can be exported"));
     write_output(file, Output::program, export_program(shown->bound()));
+    workspace.shell.saved_file = file;
     workspace.notice = {tr("Exported {}. Its first lines say how to build it.", file.filename().string())};
 }
 

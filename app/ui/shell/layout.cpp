@@ -77,6 +77,10 @@ void lay_out(Stage stage, const render::Display& display, Arrangement arrangemen
     switch (arrangement) {
     case Arrangement::desk: lay_out_desk(stage, display, area); break;
     case Arrangement::presenting: lay_out_slide(stage, area); break;
+    case Arrangement::hand_out:
+        stage.has_words = false;
+        lay_out_slide(stage, area);
+        break;
     case Arrangement::picture_only: stage.main_panel(area, false); break;
     }
 }

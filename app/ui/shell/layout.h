@@ -12,6 +12,10 @@ struct Stage {
     const Frame* frame;         ///< Null until there is a picture.
     Beside* beside;             ///< Null unless another variant stands beside the open one.
     const Frame* beside_frame;  ///< Null until that has a picture.
+    bool has_words = true;
+
+    /// Whether a step's question or answer needs room.
+    [[nodiscard]] bool shows_step() const { return workspace.step && has_words; }
 
     /// Takes its room from the top of `area`, if there is a notice.
     void notice(Rect& area) const;

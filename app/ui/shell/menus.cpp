@@ -105,8 +105,7 @@ void main_menu(Workspace& workspace, ImVec2 corner) {
     if (command("export", tr("Export program…"), "Ctrl+E")) ask_for_file(workspace, DialogKind::export_program);
     if (command("export picture", tr("Export picture for slides…"), "Ctrl+P"))
         ask_for_file(workspace, DialogKind::export_picture);
-    if (command("export frames", tr("Export playback as frames…"), "Ctrl+F"))
-        ask_for_file(workspace, DialogKind::export_frames);
+    if (command("export frames", tr("Export playback…"), "Ctrl+F")) ask_for_file(workspace, DialogKind::export_frames);
     if (command("present", tr("Present"), "F5")) shell.presents = true;
     if (command("keys", tr("Keys"), "?")) shell.shows_keys = true;
     const auto setting = [&](const Message& label) {

@@ -5,7 +5,8 @@
 /// The layout, and what surrounds the panels, each in a file of its name: the top bar, its menus, keys and dialogs.
 namespace warplens::ui {
 
-enum class Arrangement : u8 { desk, presenting, picture_only };
+/// The last two are for files. A hand-out is a slide without its step's words, which a page gives as text.
+enum class Arrangement : u8 { desk, presenting, picture_only, hand_out };
 
 void top_bar(Workspace& workspace, const Session& session, const render::Display& display, const Rect& rect);
 /// The core lessons, and then null for the learner's own kernel.

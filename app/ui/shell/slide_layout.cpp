@@ -55,36 +55,40 @@ bool suits_stacking(const Stage& stage) {
 }
 
 /// Whether the step fits under the code, which leaves the picture the whole height.
-bool suits_card(const Workspace& workspace) {
-    return workspace.step && code_lines(workspace) <= most_lines_over_card && !workspace.editor.is_open &&
+bool suits_card(const Stage& stage) {
+    const Workspace& workspace = stage.workspace;
+    return stage.shows_step() && code_lines(workspace) <= most_lines_over_card && !workspace.editor.is_open &&
            !workspace.playback.steps_block && !shows_host(workspace);
 }
 
-void step_strip(Workspace& workspace, Rect& area) {
-    if (workspace.step) steps_panel(workspace, area.cut_bottom(steps_height(workspace, area.width()), px(slide_gap)));
+void step_strip(const Stage& stage, Rect& area) {
+    Workspace& workspace = stage.workspace;
+    if (stage.shows_step())
+        steps_panel(workspace, area.cut_bottom(steps_height(workspace, area.width()), px(slide_gap)));
 }
 
 /// The code stands under the picture, with an open question or the evidence beside it.
 void stacked(const Stage& stage, Rect area) {
     Workspace& workspace = stage.workspace;
     const bool asks = stage.frame->asks();
-    if (!asks) step_strip(workspace, area);
+    if (!asks) step_strip(stage, area);
     const float lines_height = (presented_line_height - 2) * static_cast<float>(code_lines(workspace));
-    const float height = std::max(lines_height + slide_code_margins, asks ? question_height : least_stacked_height);
+    const float height =
+        std::max(lines_height + slide_code_margins, asks && stage.has_words ? question_height : least_stacked_height);
     Rect below = area.cut_bottom(px(height), px(slide_gap));
     stage.main_panel(area, true);
     stage.code(below.cut_left(slide_code_width(stage), px(slide_gap)));
     if (!asks) evidence_panel(workspace, stage.session, *stage.frame, below);
-    if (asks && workspace.step) steps_card(workspace, below);
+    if (asks && stage.shows_step()) steps_card(workspace, below);
 }
 
 /// The picture or the Speed view at the left, and a column with the code.
 void side_by_side(const Stage& stage, Rect area) {
     Workspace& workspace = stage.workspace;
-    const bool has_card = suits_card(workspace);
+    const bool has_card = suits_card(stage);
     const bool shows_speed = stage.frame != nullptr && workspace.shows_speed();
     Rect strip = area;
-    if (workspace.step && !has_card) area.cut_bottom(steps_height(workspace, area.width()), px(slide_gap));
+    if (stage.shows_step() && !has_card) area.cut_bottom(steps_height(workspace, area.width()), px(slide_gap));
     Rect right = area.cut_right(
         std::min(slide_code_width(stage), area.width() * (shows_speed && !workspace.step ? 0.42F : 1)), px(slide_gap));
     stage.main_panel(area, true);
@@ -113,7 +117,7 @@ void side_by_side(const Stage& stage, Rect area) {
     } else {
         stage.code(right);
     }
-    step_strip(workspace, strip);
+    step_strip(stage, strip);
 }
 
 }  // namespace
@@ -126,11 +130,11 @@ void lay_out_slide(const Stage& stage, Rect area) {
 
     const bool has_results = stage.frame != nullptr && !stage.frame->asks();
     if (has_results && workspace.tab == Tab::device) {
-        step_strip(workspace, area);
+        step_strip(stage, area);
         fill(area, colour::panel, panel_rounding);
         device_tab(stage.session, area);
     } else if (has_results && (workspace.timing.wishes.sweeps || stage.beside != nullptr)) {
-        step_strip(workspace, area);
+        step_strip(stage, area);
         stage.main_panel(area, true);
     } else if (suits_stacking(stage) && !workspace.shows_speed()) {
         stacked(stage, area);

@@ -85,7 +85,8 @@ void use_theme(bool light) {
     heading.colour = body.colour = colour::text = choose(0xE9ECF1, 0x1A1E26);
     note.colour = caption.colour = colour::muted = choose(0x9DA5B6, 0x565F70);
     colour::faint = choose(0x6E7688, 0x7C8596);
-    set_colours();
+    // A page takes these colours also where there is no OpenGL, and so no ImGui.
+    if (ImGui::GetCurrentContext() != nullptr) set_colours();
 }
 
 void load_theme() {

@@ -290,6 +290,10 @@ float CallChart::height_for(const FoldedCalls& folded) {
               (box_height + 12) * static_cast<float>(folded.rows.size()));
 }
 
+float CallChart::width_for(const FoldedCalls& folded) {
+    return px(names_width + least_call_width * static_cast<float>(folded.calls.size()));
+}
+
 std::optional<size_t> CallChart::draw(const ProgramTrace& trace, const FoldedCalls& folded, const Marks& marks,
                                       const Rect& rect, ImVec2 drag) {
     Layout layout = lay_out(folded, rect);

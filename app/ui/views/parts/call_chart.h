@@ -18,6 +18,8 @@ public:
 
     /// In which all of the arrays have room.
     static float height_for(const FoldedCalls& folded);
+    /// In which all of the calls have.
+    static float width_for(const FoldedCalls& folded);
     /// Returns the step under the pointer. `drag` moves a chart that does not fit.
     std::optional<size_t> draw(const ProgramTrace& trace, const FoldedCalls& folded, const Marks& marks,
                                const Rect& rect, ImVec2 drag);

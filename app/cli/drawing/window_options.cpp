@@ -1,4 +1,4 @@
-#include "cli/window_options.h"
+#include "cli/drawing/window_options.h"
 
 #include "cli/reports/report.h"
 #include "core/inputs/notation.h"
@@ -75,6 +75,10 @@ void apply_view_options(const Options& options, ui::App& app) {
     workspace.timing.wishes.speed |= options.speed;
     workspace.timing.wishes.launch.large |= options.large;
     workspace.shell.presents = options.presents;
+    apply_look(options, app);
+}
+
+void apply_look(const Options& options, ui::App& app) {
     app.override_preferences([&](Preferences& preferences) {
         if (!options.language.empty()) preferences.language = options.language;
         if (!options.theme.empty()) preferences.light = options.theme == "light";
@@ -82,7 +86,6 @@ void apply_view_options(const Options& options, ui::App& app) {
 }
 
 void settle(ui::App& app) {
-    app.workspace().shell.takes_screen = false;
     app.settle();
     if (!app.session().error().empty() && !app.session().has_only_host_code()) throw InputError(app.session().error());
 }

@@ -8,7 +8,11 @@ namespace warplens {
 Image decode_image(const std::string& data);
 Image load_image(const std::filesystem::path& path);
 
-std::string encode_png(const Image& image);
+/// One for a link is made quickly. One for a page is opaque, and has a palette unless that would show, as in a photo.
+enum class PngFor : u8 { file, link, page };
+std::string encode_png(const Image& image, PngFor use = PngFor::file);
+/// `quality` runs from 1 to 100.
+std::string encode_jpeg(const Image& image, int quality);
 void save_png(const std::filesystem::path& path, const Image& image);
 
 /// Averages pixels until neither side is longer than `side`.

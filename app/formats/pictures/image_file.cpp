@@ -1,7 +1,8 @@
-#include "formats/image_file.h"
+#include "formats/pictures/image_file.h"
 
 #include <libexif/exif-data.h>
 #include <png.h>
+#include <turbojpeg.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -13,6 +14,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "formats/outputs.h"
+#include "formats/pictures/indexed_image.h"
 
 namespace warplens {
 namespace {
@@ -184,15 +186,39 @@ Image load_image(const std::filesystem::path& path) {
     }
 }
 
-std::string encode_png(const Image& image) {
+std::string encode_png(const Image& image, PngFor use) {
+    constexpr double unseen_error = 2;
     png_image png{
         .version = PNG_IMAGE_VERSION, .width = image.width, .height = image.height, .format = PNG_FORMAT_RGBA};
+    if (use == PngFor::link) png.flags = PNG_IMAGE_FLAG_FAST;
+    const IndexedImage few = use == PngFor::page ? indexed(image) : IndexedImage{};
+    const bool has_palette = use == PngFor::page && few.mean_error < unseen_error;
+    if (has_palette) {
+        png.format = PNG_FORMAT_RGB_COLORMAP;
+        png.colormap_entries = few.palette.size();
+    }
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     std::string data(size, '\0');
-    if (png_image_write_to_memory(&png, data.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0)
-        throw SystemError(tr("cannot encode a PNG: {}", png.message));
+    if (png_image_write_to_memory(&png, data.data(), &size, 0, has_palette ? few.entries.data() : image.pixels.data(),
+                                  0, few.palette.data()) == 0)
+        throw SystemError(tr("cannot encode a picture: {}", png.message));
     data.resize(size);
     return data;
+}
+
+std::string encode_jpeg(const Image& image, int quality) {
+    const std::unique_ptr<void, decltype(&tj3Destroy)> encoder(tj3Init(TJINIT_COMPRESS), tj3Destroy);
+    tj3Set(encoder.get(), TJPARAM_QUALITY, quality);
+    tj3Set(encoder.get(), TJPARAM_SUBSAMP, TJSAMP_420);
+    // Tables made for the picture save a third, since most of it is flat.
+    tj3Set(encoder.get(), TJPARAM_OPTIMIZE, 1);
+    u8* bytes = nullptr;
+    size_t size = 0;
+    const int failure = tj3Compress8(encoder.get(), image.pixels.data(), static_cast<int>(image.width), 0,
+                                     static_cast<int>(image.height), TJPF_RGBX, &bytes, &size);
+    const std::unique_ptr<u8, decltype(&tj3Free)> owner(bytes, tj3Free);
+    if (failure != 0) throw SystemError(tr("cannot encode a picture: {}", tj3GetErrorStr(encoder.get())));
+    return {bytes, bytes + size};
 }
 
 void save_png(const std::filesystem::path& path, const Image& image) {

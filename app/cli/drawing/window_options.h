@@ -12,6 +12,9 @@ std::optional<Dim3> window_size(const Options& options);
 /// through, to be mended in the editor.
 Document checked_document(const Options& options, Pipeline& pipeline, bool may_be_broken);
 
+/// The language and the theme.
+void apply_look(const Options& options, ui::App& app);
+/// Those, and what is shown.
 void apply_view_options(const Options& options, ui::App& app);
 
 /// Waits for the picture, the check and the times.

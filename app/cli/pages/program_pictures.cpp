@@ -1,0 +1,78 @@
+#include "cli/drawing/window_options.h"
+#include "cli/pages/page_parts.h"
+#include "cli/pages/pages.h"
+#include "platform/child.h"
+#include "ui/shell/chart_picture.h"
+#include "ui/windows/offscreen_window.h"
+
+namespace warplens::cli {
+namespace {
+
+using Picture = ProgramPictures::Picture;
+
+/// After this, a long launch is shown as far as a sample of its blocks goes, and its picture says so.
+constexpr double seconds_for_a_picture = 2;
+constexpr size_t most_pictured_kernels = 24;
+
+/// Each kernel's first launch that still has its data, or else its first of all.
+std::vector<u32> first_launches(const ProgramTrace& trace) {
+    std::vector<u32> firsts;
+    for (u32 launch = 0; launch < trace.launches.size(); ++launch) {
+        const auto known = std::ranges::find(firsts, trace.launches[launch].kernel,
+                                             [&](u32 first) -> auto& { return trace.launches[first].kernel; });
+        if (known == firsts.end()) {
+            firsts.push_back(launch);
+        } else if (!trace.launches[*known].recorded && trace.launches[launch].recorded) {
+            *known = launch;
+        }
+    }
+    return firsts;
+}
+
+Picture draw_launch(ui::App& app, Document document, const ProgramTrace& trace, u32 index, bool is_wanted) {
+    const ProgramLaunch& launch = trace.launches[index];
+    Picture picture{.title = tr("Launch {}: {}", grouped(index + 1), launch.kernel + chevrons(launch.config))};
+    try {
+        if (!is_wanted) throw InputError(tr("a page has room for {}", counted(most_pictured_kernels, "picture")));
+        if (!launch.recorded) throw InputError(tr("its data was not kept"));
+        if (platform::is_interrupted()) throw InputError(tr("it was cancelled"));
+        open_launch(document, trace, index);
+        ui::open_document(app.workspace(), document);
+        app.await_picture(seconds_for_a_picture);
+        picture.image = app.picture(page_picture_size, ui::Arrangement::picture_only);
+    } catch (const InputError& error) {
+        picture.note = tr("There is no picture: {}.", error.message);
+    }
+    return picture;
+}
+
+}  // namespace
+
+ProgramPictures draw_program(const Options& options, Pipeline& pipeline, const ProgramSource& source,
+                             const ProgramTrace& trace) {
+    ProgramPictures pictures;
+    if (trace.steps.empty()) return pictures;
+    try {
+        ui::OffscreenWindow window({64, 64}, pipeline.launcher().device());
+        ui::use_theme(options.theme == "light");
+        ui::ChartPicture chart = ui::draw_chart_picture(trace, page_picture_size.x);
+        pictures.chart.note = chart.is_whole ? Message() : tr("The chart goes on. The window shows all of it.");
+        pictures.chart.image = std::move(chart.image);
+
+        const std::vector<u32> launches = first_launches(trace);
+        const ProgramSource::File& file = source.files.front();
+        Document document = open_code({.file_name = file.name, .text = file.text}, {}, pipeline.hardware(options.gpu));
+        document.max_steps = options.max_steps;
+        ui::App app(window, pipeline, open_code({.file_name = file.name}, {}, document.hardware), false);
+        apply_look(options, app);
+        for (const u32 launch : launches)
+            pictures.kernels.push_back(
+                draw_launch(app, document, trace, launch, pictures.kernels.size() < most_pictured_kernels));
+    } catch (const SystemError& error) {
+        // The words and the times are worth having without them.
+        pictures.chart.note = tr("There is no picture: {}.", error.message);
+    }
+    return pictures;
+}
+
+}  // namespace warplens::cli

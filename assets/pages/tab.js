@@ -1,0 +1,274 @@
+// The page of `warplens --browser`. It only shows frames and sends input: app/browser is the other end.
+
+const room = document.querySelector("#room");
+const canvas = document.querySelector("canvas");
+const keyboard = document.querySelector("textarea");
+const notice = document.querySelector("#notice");
+const painter = canvas.getContext("2d", { alpha: false });
+const token = new URLSearchParams(location.search).get("token");
+const tab = crypto.randomUUID();
+
+/** @type {WebSocket} */
+let link;
+/** The latest state message: the cursor, the caret, the limits and this page's sentences. */
+let state = {};
+let hasConnected = false;
+let isReplaced = false;
+let noticeTimer = 0;
+/** @type {?function(string): void} Completes a copy that the keys have begun. */
+let finishCopy = null;
+
+/** @param {object} message */
+function send(message) {
+  if (link.readyState === WebSocket.OPEN) link.send(JSON.stringify(message));
+}
+
+/** @param {string} text @param {boolean} isAway Whether the picture is out of date. The notice then stays. */
+function tell(text, isAway) {
+  clearTimeout(noticeTimer);
+  notice.textContent = text;
+  notice.hidden = !text;
+  room.classList.toggle("away", isAway);
+  if (text && !isAway) noticeTimer = setTimeout(() => tell("", false), 6000);
+}
+
+// Frames.
+
+/** @param {ArrayBuffer} message A line of JSON, and a picture of the tiles that it lists. */
+async function decodePatch(message) {
+  const bytes = new Uint8Array(message);
+  const end = bytes.indexOf(10);
+  const patch = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+  patch.picture = await createImageBitmap(new Blob([bytes.subarray(end + 1)]), { colorSpaceConversion: "none" });
+  return patch;
+}
+
+/** @param {{width: number, height: number, tile: number, runs: number[][], picture: ImageBitmap}} patch */
+function drawPatch({ width, height, tile, runs, picture }) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  fitCanvas();
+  let along = 0;
+  for (const [column, row, count] of runs) {
+    const [x, y] = [along % picture.width, Math.floor(along / picture.width) * tile];
+    painter.drawImage(picture, x, y, count * tile, tile, column * tile, row * tile, count * tile, tile);
+    along += count * tile;
+  }
+  picture.close();
+}
+
+/** One pixel of the frame is one pixel of the screen. */
+function fitCanvas() {
+  canvas.style.width = `${canvas.width / devicePixelRatio}px`;
+  canvas.style.height = `${canvas.height / devicePixelRatio}px`;
+}
+
+function sendSize() {
+  const density = devicePixelRatio;
+  send({ type: "size", x: Math.round(room.clientWidth * density), y: Math.round(room.clientHeight * density), density });
+}
+
+/** The density changes when the window moves to another screen, which resizes nothing. */
+function watchDensity() {
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchDensity, { once: true });
+  sendSize();
+}
+
+// The link.
+
+const receivers = {
+  state(next) {
+    if (next.full_screen && !state.full_screen) document.documentElement.requestFullscreen().catch(console.info);
+    if (!next.full_screen && state.full_screen && document.fullscreenElement) document.exitFullscreen();
+    state = next;
+    room.style.cursor = state.cursor;
+    // Outside a text field this turns the input method off, so that letters work as keys.
+    keyboard.readOnly = !state.caret;
+    if (!state.caret) return;
+    const [x, y, height] = state.caret.map((pixels) => pixels / devicePixelRatio);
+    Object.assign(keyboard.style, { left: `${x}px`, top: `${y}px`, height: `${height}px`, fontSize: `${0.75 * height}px` });
+  },
+  copy({ text }) {
+    if (finishCopy) finishCopy(text);
+    else navigator.clipboard.writeText(text).catch(console.info);
+    finishCopy = null;
+  },
+  download({ file, name }) {
+    const href = `/saved?${new URLSearchParams({ token, file })}`;
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+  },
+  notice: ({ text }) => tell(text, false),
+  replaced({ text }) {
+    isReplaced = true;
+    tell(text, true);
+  },
+};
+
+function connect() {
+  const query = new URLSearchParams(hasConnected ? { token, tab, again: 1 } : { token, tab });
+  const socket = new WebSocket(`ws://${location.host}/link?${query}`);
+  let drawing = Promise.resolve();
+  link = Object.assign(socket, { binaryType: "arraybuffer" });
+  socket.onopen = () => {
+    hasConnected = true;
+    tell("", false);
+    sendSize();
+  };
+  socket.onclose = () => {
+    if (isReplaced) return;
+    tell(state.lost, true);
+    setTimeout(connect, 1000);
+  };
+  socket.onmessage = ({ data }) => {
+    if (typeof data === "string") {
+      const message = JSON.parse(data);
+      receivers[message.type](message);
+      return;
+    }
+    // Patches are decoded side by side, and drawn in order. If one fails, a new link starts with a whole frame.
+    const decoding = decodePatch(data);
+    drawing = drawing
+      .then(async () => {
+        const patch = await decoding;
+        if (link !== socket) return;
+        drawPatch(patch);
+        send({ type: "drawn" });
+      })
+      .catch(() => socket.close());
+  };
+}
+
+// The pointer.
+
+/** @param {MouseEvent|KeyboardEvent} event */
+function modifiersOf(event) {
+  // Windows reports AltGr, which types { and [ on many layouts, as Ctrl with Alt.
+  const isAltGr = event.getModifierState("AltGraph");
+  return { control: (event.ctrlKey || event.metaKey) && !isAltGr, shift: event.shiftKey, alt: event.altKey && !isAltGr };
+}
+
+/** @param {string} type @param {MouseEvent} event */
+function sendPointer(type, event) {
+  const [x, y] = [event.clientX, event.clientY].map((length) => Math.floor(length * devicePixelRatio));
+  send({ type, x, y, button: [0, 2, 1][event.button] ?? 0, ...modifiersOf(event) });
+}
+
+room.addEventListener("pointermove", (event) => sendPointer("move", event));
+room.addEventListener("pointerdown", (event) => {
+  room.setPointerCapture(event.pointerId);
+  // This ends a letter that is being composed, before the caret moves.
+  keyboard.blur();
+  keyboard.focus();
+  sendPointer("press", event);
+});
+room.addEventListener("pointerup", (event) => sendPointer("release", event));
+for (const type of ["pointerleave", "pointercancel"]) room.addEventListener(type, () => send({ type: "leave" }));
+window.addEventListener("blur", () => send({ type: "leave" }));
+window.addEventListener("focus", () => keyboard.focus());
+for (const type of ["mousedown", "contextmenu", "dragover"]) room.addEventListener(type, (event) => event.preventDefault());
+room.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  const notch = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? -100 : -3;
+  send({ type: "wheel", x: event.deltaX / notch, y: event.deltaY / notch, ...modifiersOf(event) });
+}, { passive: false });
+
+// The keyboard and the clipboard.
+
+/** Safari takes a copy only during the keystroke, so it gets a promise of the text. With nothing selected, none comes. */
+function beginCopy() {
+  const text = new Promise((resolve) => {
+    finishCopy = (copied) => resolve(new Blob([copied], { type: "text/plain" }));
+  });
+  navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]).catch(console.info);
+}
+
+keyboard.addEventListener("keydown", (event) => {
+  const modifiers = modifiersOf(event);
+  const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
+  const isPaste = (modifiers.control && letter === "V") || (event.shiftKey && event.key === "Insert");
+  const isBrowsers = (modifiers.control && ["R", "L", "Tab"].includes(letter)) || ["F11", "F12"].includes(event.key);
+  const isComposed = event.isComposing || event.keyCode === 229 || event.key === "Dead";
+  if (isPaste || isBrowsers || isComposed) return;
+  event.preventDefault();
+  if (["Control", "Shift", "Alt", "Meta", "AltGraph"].includes(event.key)) return;
+  if (modifiers.control && ["C", "X"].includes(letter)) beginCopy();
+  const text = [...event.key].length === 1 && !modifiers.control ? event.key : "";
+  send({ type: "key", code: event.code, key: event.key, repeat: event.repeat, text, ...modifiers });
+});
+
+keyboard.addEventListener("compositionupdate", ({ data }) => {
+  keyboard.classList.add("composing");
+  keyboard.style.width = `${[...data].length}em`;
+});
+keyboard.addEventListener("compositionend", ({ data }) => {
+  keyboard.classList.remove("composing");
+  if (data) send({ type: "text", text: data });
+});
+// The field is emptied only here, since an input method may be reading it at any other time.
+keyboard.addEventListener("blur", () => (keyboard.value = ""));
+keyboard.addEventListener("input", ({ inputType, data }) => {
+  if (inputType === "insertText" && data) send({ type: "text", text: data });
+  keyboard.scrollLeft = keyboard.scrollWidth;
+});
+
+document.addEventListener("paste", (event) => {
+  event.preventDefault();
+  const message = { type: "paste", text: event.clipboardData.getData("text/plain") };
+  if (!message.text) sendFiles([...event.clipboardData.files].map((file) => [file.name, file]));
+  else if (new Blob([JSON.stringify(message)]).size > state.longest_message) tell(state.large_paste, false);
+  else send(message);
+});
+
+// A browser keeps the Esc that ends the full screen to itself.
+document.addEventListener("fullscreenchange", () => {
+  if (state.full_screen && !document.fullscreenElement) send({ type: "key", key: "Escape" });
+});
+
+// Dropped files.
+
+/** @param {FileSystemEntry} entry Yields each file in it, as its path and the File. Hidden ones, as .git, stay out. */
+async function* filesIn(entry) {
+  if (entry.isFile) {
+    yield [entry.fullPath.slice(1), await new Promise((resolve, reject) => entry.file(resolve, reject))];
+    return;
+  }
+  const reader = entry.createReader();
+  for (;;) {
+    const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (entries.length === 0) return;
+    for (const inner of entries) if (!inner.name.startsWith(".")) yield* filesIn(inner);
+  }
+}
+
+/** @param {Array<[string, File]>} files */
+async function sendFiles(files) {
+  const size = files.reduce((sum, [, file]) => sum + file.size, 0);
+  if (files.length > state.most_files || size > state.most_bytes) return tell(state.large_drop, false);
+  // All is read first, so that the messages of two drops never mix.
+  const contents = await Promise.all(files.map(([, file]) => file.arrayBuffer()));
+  contents.forEach((bytes, index) => {
+    send({ type: "file", name: files[index][0] });
+    for (let at = 0; at < bytes.byteLength; at += state.longest_message) {
+      link.send(bytes.slice(at, at + state.longest_message));
+    }
+  });
+  send({ type: "drop" });
+}
+
+room.addEventListener("drop", async (event) => {
+  event.preventDefault();
+  const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+  const files = [];
+  try {
+    for (const entry of entries) {
+      for await (const file of filesIn(entry)) if (files.push(file) > state.most_files) break;
+    }
+    await sendFiles(files);
+  } catch (error) {
+    tell(error.message, false);
+  }
+});
+
+connect();
+watchDensity();
+new ResizeObserver(sendSize).observe(room);
+keyboard.focus();
