@@ -6,3 +6,5 @@ dependencies:
   - clang=22
   - clang-tools=22
   - shellcheck
+  - ruff
+  - eslint

@@ -4,8 +4,11 @@
 
 # opens_window ARGS...: whether warplens would open its window, and not run a command.
 opens_window() {
-  case " $* " in *" -h "* | *" --help "* | *" --version "*) return 1 ;; esac
-  [[ ${1:--} == -* ]] || ! grep -qF "  $1  " < <("$root/build/warplens" --help | sed -n '/^SUBCOMMANDS/,$p')
+    local word commands
+  commands=$("$root/build/warplens" --help | sed -n '/^SUBCOMMANDS/,$s/^  \([a-z]\+\) .*/\1/p')
+  for word in "$@"; do
+    if grep -qxFe "$word" <<<"$commands"$'\n-h\n--help\n--version'; then return 1; fi
+  done
 }
 
 # takes_browser ARGS...: offers the browser tab in place of a window that cannot open.

@@ -12,9 +12,9 @@ join_by_folder(warplens_tests)
 add_dependencies(warplens_tests warplens)
 
 # Without libFuzzer it is only compiled, so that it stays in step with the code.
-add_library(warplens_fuzz_targets OBJECT fuzz/parsers.cpp support/noisy_program.cpp)
+add_library(warplens_fuzz_targets OBJECT fuzz/parsers.cpp support/noisy_program.cpp support/noisy_tab.cpp)
 target_include_directories(warplens_fuzz_targets PRIVATE .)
-target_link_libraries(warplens_fuzz_targets PUBLIC warplens_session)
+target_link_libraries(warplens_fuzz_targets PUBLIC warplens_session warplens_browser)
 if(WARPLENS_FUZZ)
   add_executable(warplens_fuzz)
   target_link_libraries(warplens_fuzz PRIVATE warplens_fuzz_targets -fsanitize=fuzzer)
@@ -24,6 +24,10 @@ if(NOT WARPLENS_SANITIZE)
   add_test(NAME Installed.WindowOpensEveryLesson COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-install" "${PROJECT_BINARY_DIR}")
 endif()
 
+add_test(NAME Web.TabsPagesAndNotebooks COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/web/run" "${PROJECT_BINARY_DIR}")
+set_tests_properties(Web.TabsPagesAndNotebooks PROPERTIES SKIP_RETURN_CODE 77)
+
+add_test(NAME Run.FetchesMesaOnlyToDrawWithoutOpenGl COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-offscreen" "${PROJECT_BINARY_DIR}")
 add_test(NAME Layers.RefuseWrongIncludes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-layers-test" "${CMAKE_COMMAND}")
 
 include(GoogleTest)

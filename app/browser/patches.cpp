@@ -1,7 +1,5 @@
 #include "browser/patches.h"
 
-#include "formats/pictures/image_file.h"
-
 namespace warplens::browser {
 namespace {
 
@@ -21,25 +19,34 @@ std::span<const u32> row_of(const Image& frame, u32 tile, u32 row) {
     return frame.pixels.as<u32>().subspan(u64{y} * frame.width + x, std::min(tile_side, frame.width - x));
 }
 
-bool differs(const Image& before, const Image& after, u32 tile) {
-    for (u32 row = 0; row < tile_side; ++row) {
-        if (!std::ranges::equal(row_of(before, tile, row), row_of(after, tile, row))) return true;
+/// By tile. It goes through memory in order, and most rows are the same throughout.
+std::vector<bool> differences(const Image& before, const Image& after) {
+    const u32 columns = tiles_in(after.width);
+    std::vector<bool> differs(size_t{columns} * tiles_in(after.height));
+    for (u32 y = 0; y < after.height; ++y) {
+        const u32* const then = &before.pixels.as<u32>()[u64{y} * after.width];
+        const u32* const now = &after.pixels.as<u32>()[u64{y} * after.width];
+        if (std::equal(now, now + after.width, then)) continue;
+        for (u32 x = 0, tile = y / tile_side * columns; x < after.width; x += tile_side, ++tile)
+            if (!differs[tile])
+                differs[tile] = !std::equal(now + x, now + std::min(x + tile_side, after.width), then + x);
     }
-    return false;
+    return differs;
 }
 
 }  // namespace
 
-std::optional<Patch> Patcher::changes_to(std::shared_ptr<const Image> frame, int quality) {
+std::optional<Patch> Patcher::changes_to(std::shared_ptr<const Image> frame, Jpeg kind) {
     const std::shared_ptr<const Image> before = std::exchange(frame_, std::move(frame));
     const bool is_resized = !before || before->width != frame_->width || before->height != frame_->height;
     is_rough_.resize(size_t{tiles_in(frame_->width)} * tiles_in(frame_->height));
+    const std::vector<bool> differs = is_resized ? std::vector(is_rough_.size(), true) : differences(*before, *frame_);
     std::vector<u32> tiles;
-    for (u32 tile = 0; tile < is_rough_.size(); ++tile) {
-        if (is_resized || differs(*before, *frame_, tile)) tiles.push_back(tile);
+    for (u32 tile = 0; tile < differs.size(); ++tile) {
+        if (differs[tile]) tiles.push_back(tile);
     }
     if (tiles.empty()) return std::nullopt;
-    return pack(tiles, tiles.size() > most_exact_tiles ? std::optional(quality) : std::nullopt);
+    return pack(tiles, tiles.size() > most_exact_tiles ? std::optional(kind) : std::nullopt);
 }
 
 Patch Patcher::refinement() {
@@ -50,13 +57,13 @@ Patch Patcher::refinement() {
     return pack(tiles, std::nullopt);
 }
 
-Patch Patcher::pack(const std::vector<u32>& tiles, std::optional<int> quality) {
+Patch Patcher::pack(const std::vector<u32>& tiles, std::optional<Jpeg> kind) {
     const u32 frame_columns = tiles_in(frame_->width);
     const auto count = static_cast<u32>(tiles.size());
     const u32 columns = std::min(frame_columns, count);
     Image packed{columns * tile_side, static_cast<u32>(divide_up(count, columns)) * tile_side};
     packed.pixels = Bytes(u64{4} * packed.width * packed.height);
-    Patch patch{.width = frame_->width, .height = frame_->height, .is_exact = !quality};
+    Patch patch{.width = frame_->width, .height = frame_->height, .is_exact = !kind};
     for (u32 place = 0; place < count; ++place) {
         const u32 tile = tiles[place];
         is_rough_[tile] = !patch.is_exact;
@@ -67,7 +74,7 @@ Patch Patcher::pack(const std::vector<u32>& tiles, std::optional<int> quality) {
         for (u32 row = 0; row < tile_side; ++row)
             std::ranges::copy(row_of(*frame_, tile, row), &packed.pixels.as<u32>()[corner + u64{row} * packed.width]);
     }
-    patch.picture = quality ? encode_jpeg(packed, *quality) : encode_png(packed, PngFor::link);
+    patch.picture = kind ? encode_jpeg(packed, *kind) : encode_png(packed, PngFor::link);
     return patch;
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
-#include "core/arguments.h"
+#include "formats/pictures/image_file.h"
 
 namespace warplens::browser {
 
@@ -25,16 +26,16 @@ struct Patch {
 /// those tiles go again as PNG, and the tab then has every pixel.
 class Patcher {
 public:
-    /// Absent when nothing has changed. `quality` is a JPEG's.
-    std::optional<Patch> changes_to(std::shared_ptr<const Image> frame, int quality);
+    /// Absent when nothing has changed.
+    std::optional<Patch> changes_to(std::shared_ptr<const Image> frame, Jpeg kind);
 
     [[nodiscard]] bool is_exact() const { return std::ranges::count(is_rough_, true) == 0; }
     /// The next portion of the tiles that are not exact. It is small, so that a new drag need not wait for long.
     Patch refinement();
 
 private:
-    /// No quality means PNG.
-    Patch pack(const std::vector<u32>& tiles, std::optional<int> quality);
+    /// No kind means PNG.
+    Patch pack(const std::vector<u32>& tiles, std::optional<Jpeg> kind);
 
     std::shared_ptr<const Image> frame_;
     std::vector<bool> is_rough_;  ///< By tile.

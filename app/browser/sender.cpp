@@ -11,10 +11,9 @@ using namespace std::chrono_literals;
 constexpr size_t least_in_flight = 2;
 constexpr size_t most_in_flight = 8;
 constexpr size_t most_bytes_in_flight = 48'000;
+constexpr size_t large_patch_bytes = 20'000;
 constexpr auto rest = 150ms;
 constexpr auto slow_answer = 80ms;
-constexpr int quality_when_quick = 80;
-constexpr int quality_when_slow = 40;
 
 /// A line of JSON, and then the picture.
 std::string patch_message(const Patch& patch) {
@@ -62,10 +61,19 @@ void Sender::note_drawn(size_t patches) {
     }
 }
 
-bool Sender::has_room() const {
+bool Sender::is_delivering() const {
+    const std::scoped_lock lock(mutex_);
+    return !is_slow_ && (frame_ || is_packing_ || bytes_in_flight() > large_patch_bytes);
+}
+
+size_t Sender::bytes_in_flight() const {
     size_t bytes = 0;
     for (const Sent& sent : unanswered_) bytes += sent.bytes;
-    return unanswered_.size() < (bytes < most_bytes_in_flight ? most_in_flight : least_in_flight);
+    return bytes;
+}
+
+bool Sender::has_room() const {
+    return unanswered_.size() < (bytes_in_flight() < most_bytes_in_flight ? most_in_flight : least_in_flight);
 }
 
 bool Sender::has_work() const {
@@ -80,33 +88,34 @@ void Sender::send_all(const std::stop_token& stop) {
         const bool awaits_rest = Clock::now() < changed_at_ + rest;
         const bool is_ready = awaits_rest ? changed_.wait_until(lock, stop, changed_at_ + rest, is_due)
                                           : changed_.wait(lock, stop, is_due);
-        if (is_ready && (!send_next(lock) || (is_ending_ && messages_.empty()))) return link_.cut();
+        if (is_ready && !(messages_.empty() ? send_patch(lock) : send_message(lock))) return link_.cut();
     }
 }
 
-bool Sender::send_next(std::unique_lock<std::mutex>& lock) {
-    bool is_sent = true;
-    if (!messages_.empty()) {
-        const std::string message = std::move(messages_.front());
-        messages_.pop_front();
-        lock.unlock();
-        is_sent = link_.send_text(message);
-        lock.lock();
-        return is_sent;
-    }
+bool Sender::send_message(std::unique_lock<std::mutex>& lock) {
+    const std::string message = std::move(messages_.front());
+    messages_.pop_front();
+    lock.unlock();
+    const bool is_sent = link_.send_text(message);
+    lock.lock();
+    return is_sent && !(is_ending_ && messages_.empty());
+}
+
+bool Sender::send_patch(std::unique_lock<std::mutex>& lock) {
     std::shared_ptr<const Image> frame = std::exchange(frame_, nullptr);
     const bool refines = !frame;
-    const int quality = is_slow_ ? quality_when_slow : quality_when_quick;
+    const Jpeg kind = is_slow_ ? Jpeg::small : Jpeg::quick;
+    is_packing_ = !refines;
     lock.unlock();
-    const std::optional<Patch> patch = refines ? patcher_.refinement() : patcher_.changes_to(std::move(frame), quality);
-    if (patch) {
-        if (!refines) changed_at_ = Clock::now();
-        const std::string message = patch_message(*patch);
-        lock.lock();
-        unanswered_.push_back({message.size(), Clock::now()});
-        lock.unlock();
-        is_sent = link_.send_bytes(message);
-    }
+    const std::optional<Patch> patch = refines ? patcher_.refinement() : patcher_.changes_to(std::move(frame), kind);
+    const std::string message = patch ? patch_message(*patch) : "";
+    lock.lock();
+    is_packing_ = false;
+    if (!patch) return true;
+    if (!refines) changed_at_ = Clock::now();
+    unanswered_.push_back({message.size(), Clock::now()});
+    lock.unlock();
+    const bool is_sent = link_.send_bytes(message);
     lock.lock();
     return is_sent;
 }

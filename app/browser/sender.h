@@ -25,6 +25,8 @@ public:
     /// Sends this, and then cuts the link.
     void post_last(std::string message);
     void note_drawn(size_t patches);
+    /// Whether a frame is being packed, or a large patch is on its way over a quick link.
+    [[nodiscard]] bool is_delivering() const;
 
 private:
     struct Sent {
@@ -33,8 +35,10 @@ private:
     };
 
     void send_all(const std::stop_token& stop);
-    /// Called with the lock, which it gives up while it works. False when the link is gone.
-    bool send_next(std::unique_lock<std::mutex>& lock);
+    /// Both give up the lock while they work, and return whether to go on.
+    bool send_message(std::unique_lock<std::mutex>& lock);
+    bool send_patch(std::unique_lock<std::mutex>& lock);
+    [[nodiscard]] size_t bytes_in_flight() const;
     [[nodiscard]] bool has_room() const;
     [[nodiscard]] bool has_work() const;
 
@@ -42,13 +46,14 @@ private:
     Patcher patcher_;
     Clock::time_point changed_at_;
 
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
     std::condition_variable_any changed_;
     std::shared_ptr<const Image> frame_;  ///< Null once it has been sent.
     std::deque<std::string> messages_;
     bool is_ending_ = false;
     std::deque<Sent> unanswered_;
     bool is_slow_ = false;
+    bool is_packing_ = false;
     std::jthread thread_;
 };
 

@@ -4,7 +4,6 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "platform/paths.h"
 
 namespace warplens::browser {
 namespace {
@@ -50,15 +49,16 @@ std::string state_message(const WindowState& state) {
 
 }  // namespace
 
-Tabs::Tabs(u16 port, std::function<void()> wake)
-    : wake_(std::move(wake)),
+Tabs::Tabs(u16 port, std::filesystem::path drops, std::function<void()> wake)
+    : drops_(std::move(drops)),
+      wake_(std::move(wake)),
       state_(state_message({})),
       server_(port, {.link = [this](Link& link, const Server::Query& query) { serve(link, query); },
                      .saved_file = [this](const std::string& number) { return saved_file(number); }}) {}
 
 void Tabs::serve(Link& link, const Server::Query& query) {
     Sender sender(link);
-    InputReader reader(platform::state_folder() / "dropped");
+    InputReader reader(drops_);
     if (!admit(sender, query)) sender.post_last(farewell());
     while (const std::optional<Link::Received> message = link.receive()) {
         try {
@@ -118,6 +118,11 @@ void Tabs::show(Image frame, const WindowState& state) {
     frame_ = std::make_shared<const Image>(std::move(frame));
     if (std::exchange(state_, message) != message && sender_ != nullptr) sender_->post(message);
     if (sender_ != nullptr) sender_->show(frame_);
+}
+
+bool Tabs::is_delivering() const {
+    const std::scoped_lock lock(mutex_);
+    return sender_ != nullptr && sender_->is_delivering();
 }
 
 void Tabs::post(const std::string& message) {

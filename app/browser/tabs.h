@@ -17,8 +17,9 @@ struct WindowState {
 /// in the window, so a tab can go at any moment, and the next carries on.
 class Tabs {
 public:
-    /// `wake` must make the window's thread call `take_input` soon. Throws as Server does.
-    Tabs(u16 port, std::function<void()> wake);
+    /// Dropped files are kept under `drops`. `wake` must make the window's thread call `take_input` soon. Throws as
+    /// Server does.
+    Tabs(u16 port, std::filesystem::path drops, std::function<void()> wake);
 
     [[nodiscard]] const Server& server() const { return server_; }
     Server& server() { return server_; }
@@ -27,6 +28,8 @@ public:
 
     std::vector<Input> take_input();
     void show(Image frame, const WindowState& state);
+    /// As Sender::is_delivering.
+    [[nodiscard]] bool is_delivering() const;
     /// Puts it on the clipboard of the tab's machine.
     void copy(const std::string& text);
     void offer_download(const std::filesystem::path& file);
@@ -41,6 +44,7 @@ private:
     void post(const std::string& message);
     [[nodiscard]] std::optional<std::string> saved_file(const std::string& number) const;
 
+    std::filesystem::path drops_;
     std::function<void()> wake_;
     mutable std::mutex mutex_;
     Sender* sender_ = nullptr;  ///< Of the tab that has the window.

@@ -152,7 +152,9 @@ function sendPointer(type, event) {
   send({ type, x, y, button: [0, 2, 1][event.button] ?? 0, ...modifiersOf(event) });
 }
 
-room.addEventListener("pointermove", (event) => sendPointer("move", event));
+// A pointermove waits for the browser's next frame.
+const pointerMove = "onpointerrawupdate" in room ? "pointerrawupdate" : "pointermove";
+room.addEventListener(pointerMove, (event) => sendPointer("move", event));
 room.addEventListener("pointerdown", (event) => {
   room.setPointerCapture(event.pointerId);
   // This ends a letter that is being composed, before the caret moves.

@@ -61,6 +61,33 @@ TEST_F(OldToolkit, ItsDriverHasEveryFunctionThatWeCall) {
     EXPECT_EQ(gpu::Driver((folder_ + "/targets/x86_64-linux/lib/stubs/libcuda.so").c_str()).missing(), Words{});
 }
 
+TEST_F(OldToolkit, ItsNvccBuildsWholePrograms) {
+    const Scratch scratch;
+    const std::string source = scratch.write("main.cu", R"(#include <cstdio>
+__global__ void sum(int* values) { values[threadIdx.x] += __shfl_down(values[threadIdx.x], 1); }
+int main() {
+    cudaDeviceProp it;
+    cudaGetDeviceProperties(&it, 0);
+    printf("%d: %d SMs, %d.%d, %zu, %d\n", CUDART_VERSION, it.multiProcessorCount, it.major, it.minor,
+           it.sharedMemPerBlockOptin, it.clockRate > 0);
+    int* values;
+    cudaMallocManaged(&values, 32 * sizeof(int));
+    for (int i = 0; i < 32; i++) values[i] = i;
+    cudaMemPrefetchAsync(values, 32 * sizeof(int), 0);
+    sum<<<1, 32>>>(values);
+    cudaThreadSynchronize();
+    sum<<<1, 2048>>>(values);
+    printf("%d %s\n", values[4], cudaGetErrorName(cudaGetLastError()));
+    cudaFree(values);
+})");
+    // This nvcc refuses a compiler as new as the environment's.
+    const Finished done = run_warplens({"exec", source, "--backend", "emulator", "--gpu", "h100"},
+                                       {"WARPLENS_NVCC=" + folder_ + "/bin/nvcc", "NVCC_CCBIN=/usr/bin/g++"});
+    EXPECT_EQ(done.out, "12020: 132 SMs, 9.0, 232448, 1\n9 cudaErrorInvalidConfiguration\n") << done.err;
+    EXPECT_MENTIONS(done.err, "main.cu:14: error: invalid-launch");
+    EXPECT_MENTIONS(done.err, "The error is cudaErrorInvalidConfiguration.");
+}
+
 TEST_F(OldToolkit, AssemblesEveryLessonGuardedAndOptimised) {
     const Scratch scratch;
     const auto errors_in = [&](const std::string& ptx, int driver_version) {

@@ -16,6 +16,7 @@
 #include "program/reading/launches.h"
 #include "session/document_files.h"
 #include "support/noisy_program.h"
+#include "support/noisy_tab.h"
 
 namespace warplens {
 namespace {
@@ -64,6 +65,11 @@ void fuzz_requests(const std::string& bytes) {
     testing::serve_noise(bytes, launcher);
 }
 
+void fuzz_tab(const std::string& bytes) {
+    static testing::NoisyTab tab;
+    tab.send(bytes);
+}
+
 void fuzz_scene(const std::string& text) {
     static const std::filesystem::path file =
         std::filesystem::temp_directory_path() / ("warplens-fuzz-" + std::to_string(getpid()) + ".toml");
@@ -83,13 +89,11 @@ void fuzz_scene(const std::string& text) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     using namespace warplens;
-    static const auto parse = std::map<std::string, void (*)(const std::string&)>{
-        {"ptx", fuzz_ptx},
-        {"source", fuzz_source},
-        {"arguments", fuzz_arguments},
-        {"scene", fuzz_scene},
-        {"requests",
-         fuzz_requests}}.at(platform::environment("WARPLENS_FUZZ").value_or(""));
+    static const auto parse =
+        std::map<std::string, void (*)(const std::string&)>{
+            {"ptx", fuzz_ptx},     {"source", fuzz_source}, {"arguments", fuzz_arguments},
+            {"scene", fuzz_scene}, {"tab", fuzz_tab},       {"requests", fuzz_requests}}
+            .at(platform::environment("WARPLENS_FUZZ").value_or(""));
     may_refuse([&] { parse({data, size}); });
     return 0;
 }

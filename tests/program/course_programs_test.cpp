@@ -31,8 +31,9 @@ TEST(NvccLine, HonoursDropsOrRefusesEachOption) {
                 "5",
                 "-I",
                 "include"};
+    const auto takes_own_value = [](const std::string& word) { return word == "-I" || word == "--time-limit"; };
     ProgramSource source;
-    apply_nvcc_options(take_nvcc_options(words, [](const std::string& word) { return word == "--html"; }), source);
+    apply_nvcc_options(take_nvcc_options(words, takes_own_value), source);
     EXPECT_EQ(words, (Words{"exec", "a.cu", "-DN=4", "--time-limit", "5", "-I", "include"}));
     EXPECT_EQ(source.flags, (Words{"-std=c++20", "-Xcompiler=-fopenmp", "--use_fast_math"}));
     EXPECT_EQ(source.libraries, Words{"-lpng"});
@@ -41,11 +42,7 @@ TEST(NvccLine, HonoursDropsOrRefusesEachOption) {
 
     for (const Words& line : std::vector<Words>{{"-ptx"}, {"-Xcompiler", "-m32"}, {"-std"}}) {
         Words refused = line;
-        EXPECT_MENTIONS(refusal_of([&] {
-                            apply_nvcc_options(
-                                take_nvcc_options(refused, [](const std::string& word) { return word == "--html"; }),
-                                source);
-                        }),
+        EXPECT_MENTIONS(refusal_of([&] { apply_nvcc_options(take_nvcc_options(refused, takes_own_value), source); }),
                         joined(line, " "));
     }
 }

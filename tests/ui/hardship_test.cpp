@@ -2,6 +2,7 @@
 #include "backends/cuda/cuda.h"
 #include "base/files.h"
 #include "base/worker.h"
+#include "formats/pictures/image_file.h"
 #include "support/driver.h"
 #include "support/launches.h"
 
@@ -13,7 +14,19 @@ TEST(Hardship, NoDisplay) {
         run_warplens({"--backend", "emulator"}, {"DISPLAY=", "WAYLAND_DISPLAY=", "XDG_RUNTIME_DIR=/nonexistent"});
     EXPECT_EQ(done.status, 2);
     EXPECT_MENTIONS(done.err, "no display");
-    EXPECT_MENTIONS(done.err, "'warplens run' needs no display");
+    EXPECT_MENTIONS(done.err, "Add --browser");
+}
+
+TEST(HardshipWindow, APictureNeedsEglOrADisplay) {
+    const Scratch scratch;
+    const Words shot = emulated({"shot", "vector-add", "--size", "640x360", "-o", scratch / "a.png"});
+    const std::string no_egl = "__EGL_VENDOR_LIBRARY_FILENAMES=" + scratch / "none";
+    const Finished bare = run_warplens(shot, {no_egl, "DISPLAY=", "WAYLAND_DISPLAY=", "XDG_RUNTIME_DIR="});
+    EXPECT_EQ(bare.status, 2);
+    EXPECT_MENTIONS(bare.err, "Install Mesa's EGL");
+    const Screen screen;
+    EXPECT_EQ(run_warplens(shot, {no_egl, "DISPLAY=" + screen.name()}).err, "");
+    EXPECT_EQ(load_image(scratch / "a.png").width, 640U);
 }
 
 TEST(HardshipWindow, TooOldAnOpenGl) {

@@ -103,9 +103,8 @@ TEST(LectureWindow, ExportsAPictureAProgramAndFrames) {
 }
 
 TEST(LectureWindow, TheCommandLineExportsToo) {
-    const Screen screen;
     const Scratch scratch;
-    const auto run = [&](const Words& words) { return run_warplens(emulated(words), {"DISPLAY=" + screen.name()}); };
+    const auto run = [&](const Words& words) { return run_warplens(emulated(words), {"DISPLAY="}); };
     EXPECT_EQ(run({"export", "blur", "--theme", "light", "--size", "2000x1000", "-o", scratch / "a.png"}).err, "");
     const Image slide = load_image(scratch / "a.png");
     EXPECT_EQ(std::tuple(slide.width, slide.height, slide.pixels.as<u32>()[0]), std::tuple(2000U, 1000U, 0xFFFFFFFFU));

@@ -66,6 +66,7 @@ class Warplens:
             cwd=folder,
             env=without_display(folder),
             stdout=subprocess.PIPE,
+            stderr=(folder / "stderr").open("w"),
             text=True,
         )
         assert self.process.stdout

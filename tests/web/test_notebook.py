@@ -28,7 +28,7 @@ def test_the_example_shows_its_pages_in_place(browser, tmp_path):
     token = secrets.token_hex()
     folders = {f"{name}_DIR": str(tmp_path / "jupyter") for name in ["JUPYTER_RUNTIME", "JUPYTER_CONFIG", "JUPYTER_DATA"]}
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
-    command += ["--expose-app-in-browser", "--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     environment = without_display(tmp_path) | folders | {"JUPYTER_TOKEN": token, "IPYTHONDIR": str(tmp_path / "ipython")}
     with subprocess.Popen(command, cwd=folder, env=environment) as lab:
@@ -39,9 +39,10 @@ def test_the_example_shows_its_pages_in_place(browser, tmp_path):
             size = {"width": 1400, "height": 7000, "deviceScaleFactor": 1, "mobile": False}
             browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
             browser.get(f"http://127.0.0.1:{port}/lab/tree/example.ipynb?token={token}")
-            status = "return window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus"
-            assert eventually(lambda: browser.execute_script(status) == "idle", 90)
-            browser.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
+            assert eventually(lambda: browser.find_elements("css selector", "[data-status=idle]"), 60)
+            assert eventually(lambda: not browser.find_elements("id", "jupyterlab-splash"))
+            for label in ["Run", "Run All Cells"]:
+                browser.find_element("xpath", f"//div[contains(@class, 'itemLabel') and text()='{label}']").click()
             errors = eventually(lambda: browser.find_elements("css selector", "[data-mime-type$='stderr']"), 120)
             assert "cell.cu" in errors[0].text
             assert "mistake" in errors[0].text

@@ -57,7 +57,7 @@ def test_a_programs_page_has_it_all_and_its_text_stays_text(browser, warplens, t
     assert browser.find_element("css selector", "pre.output").text == MARKUP
     assert f"// {MARKUP}" in browser.find_element("css selector", ".source").text
     assert browser.find_element("css selector", ".source .error").get_attribute("data-line") == "4"
-    assert "out[32]" in browser.find_element("css selector", "section.error").text
+    assert "thread 32" in browser.find_element("css selector", "section.error").text
     headings = [heading.text for heading in browser.find_elements("tag name", "h2")]
     assert headings[1:] == ["Calls and arrays", "Launch 1: fill<<<1, 32>>>", "Launch 4: twice<<<1, 33>>>", "Speed"]
     assert browser.execute_script(WIDTHS) == [1920] * 3

@@ -51,7 +51,7 @@ Picture draw_launch(ui::App& app, Document document, const ProgramTrace& trace, 
 ProgramPictures draw_program(const Options& options, Pipeline& pipeline, const ProgramSource& source,
                              const ProgramTrace& trace) {
     ProgramPictures pictures;
-    if (trace.steps.empty()) return pictures;
+    if (trace.arrays.empty() && trace.launches.empty()) return pictures;
     try {
         ui::OffscreenWindow window({64, 64}, pipeline.launcher().device());
         ui::use_theme(options.theme == "light");

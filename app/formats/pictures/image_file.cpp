@@ -206,12 +206,11 @@ std::string encode_png(const Image& image, PngFor use) {
     return data;
 }
 
-std::string encode_jpeg(const Image& image, int quality) {
+std::string encode_jpeg(const Image& image, Jpeg kind) {
     const std::unique_ptr<void, decltype(&tj3Destroy)> encoder(tj3Init(TJINIT_COMPRESS), tj3Destroy);
-    tj3Set(encoder.get(), TJPARAM_QUALITY, quality);
+    tj3Set(encoder.get(), TJPARAM_QUALITY, kind == Jpeg::small ? 40 : 75);
     tj3Set(encoder.get(), TJPARAM_SUBSAMP, TJSAMP_420);
-    // Tables made for the picture save a third, since most of it is flat.
-    tj3Set(encoder.get(), TJPARAM_OPTIMIZE, 1);
+    tj3Set(encoder.get(), TJPARAM_OPTIMIZE, kind == Jpeg::small ? 1 : 0);
     u8* bytes = nullptr;
     size_t size = 0;
     const int failure = tj3Compress8(encoder.get(), image.pixels.data(), static_cast<int>(image.width), 0,

@@ -11,8 +11,9 @@ Image load_image(const std::filesystem::path& path);
 /// One for a link is made quickly. One for a page is opaque, and has a palette unless that would show, as in a photo.
 enum class PngFor : u8 { file, link, page };
 std::string encode_png(const Image& image, PngFor use = PngFor::file);
-/// `quality` runs from 1 to 100.
-std::string encode_jpeg(const Image& image, int quality);
+/// A small one is coarser, and takes longer to make.
+enum class Jpeg : u8 { quick, small };
+std::string encode_jpeg(const Image& image, Jpeg kind);
 void save_png(const std::filesystem::path& path, const Image& image);
 
 /// Averages pixels until neither side is longer than `side`.

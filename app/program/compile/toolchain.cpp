@@ -21,6 +21,12 @@ void append_flags(std::vector<std::string>& command, std::string_view flags) {
 }
 
 Toolchain::Toolchain(const fs::path& nvcc_path) : nvcc(nvcc_path), compiler(nvcc_path.parent_path() / "g++") {
+    // nvcc's own way to name another, for an nvcc that is older than the system's compiler.
+    if (const auto named = platform::environment("NVCC_CCBIN")) {
+        compiler = fs::is_directory(*named) ? fs::path(*named) / "g++" : fs::path(*named);
+        compiler = platform::find_on_path(compiler).value_or(fs::absolute(compiler));
+        if (!fs::exists(compiler)) throw InputError(tr("NVCC_CCBIN names {}, which is not there", *named));
+    }
     if (!fs::exists(compiler)) compiler = platform::find_on_path("g++").value_or("g++");
     const fs::path folder = platform::data_path("stand_in");
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {

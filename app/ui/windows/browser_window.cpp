@@ -3,15 +3,15 @@
 #include <imgui_internal.h>
 
 #include "platform/child.h"
+#include "platform/paths.h"
 #include "ui/windows/browser_keys.h"
 
 namespace warplens::ui {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// There is no screen to set the pace of a playback.
-constexpr auto frame_time = 16ms;
+/// Unless something happens. There is no screen to set the pace of a playback.
+constexpr double seconds_between_frames = 0.01;
+constexpr double seconds_to_deliver = 0.02;
 /// A signal cannot wake the window's thread, which therefore looks now and then.
 constexpr double seconds_between_looks = 0.2;
 /// After the ssh link that started warplens has dropped, the learner has this long to come back.
@@ -35,7 +35,7 @@ const char* cursor_name(ImGuiMouseCursor cursor) {
 }  // namespace
 
 BrowserWindow::BrowserWindow(Dim3 size, const gpu::Device& device, u16 port)
-    : OffscreenWindow(size, device), tabs_(port, waker()) {
+    : OffscreenWindow(size, device), tabs_(port, platform::state_folder() / "dropped", waker()) {
     platform::catch_interrupts();
     platform::outlive_terminal();
     // A blinking caret would keep an idle link busy.
@@ -56,11 +56,10 @@ bool BrowserWindow::should_close() const {
 
 void BrowserWindow::wait_for_events(double seconds) {
     const Clock::time_point start = Clock::now();
-    seconds = std::max(seconds, seconds_until(woken_at_ + frame_time));
+    seconds = std::max(seconds, seconds_between_frames);
     while (!was_woken_within(std::min(seconds - seconds_since(start), seconds_between_looks))) {
         if (seconds_since(start) >= seconds || should_close()) break;
     }
-    woken_at_ = Clock::now();
     for (const browser::Input& input : tabs_.take_input()) take(input);
 }
 
@@ -100,6 +99,10 @@ void BrowserWindow::swap() {
     if (const ImGuiPlatformImeData& field = ImGui::GetCurrentContext()->PlatformImeData; field.WantVisible)
         state.caret = {field.InputPos.x, field.InputPos.y, field.InputLineHeight};
     tabs_.show(capture(), state);
+    // Mesa would take every core for the next frame, and so hold this one up.
+    const Clock::time_point start = Clock::now();
+    while (tabs_.is_delivering() && seconds_since(start) < seconds_to_deliver)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 }  // namespace warplens::ui

@@ -26,7 +26,6 @@ private:
     std::vector<std::filesystem::path> dropped_;
     std::string clipboard_;
     bool is_full_screen_ = false;
-    Clock::time_point woken_at_;
     browser::Tabs tabs_;
 };
 
