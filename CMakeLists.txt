@@ -13,12 +13,14 @@ endif()
 
 option(WARPLENS_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLENS_TESTS "Build the tests and the benchmark" ON)
-option(WARPLENS_UNITY "Compile a folder's files together, which makes a first build quicker" ON)
+option(WARPLENS_UNITY "Compile a layer's files together, which makes a first build quicker" ON)
 option(WARPLENS_FUZZ "Instrument the code for libFuzzer, which needs Clang" OFF)
 set(WARPLENS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 # Members left out of a braced initialiser take their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+# GCC then spends less time collecting its own garbage.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPLENS_WERROR})
 if(WARPLENS_SANITIZE)
   add_compile_options(-fsanitize=${WARPLENS_SANITIZE} -fno-sanitize-recover=all)
@@ -30,6 +32,10 @@ endif()
 
 # Parsing these takes about half of each file's compile time.
 set(common_headers <algorithm> <chrono> <filesystem> <functional> <future> <map> <optional> <set> <variant> <vector> <fmt/format.h>)
+# For .ci/lint.
+list(TRANSFORM common_headers PREPEND "#include " OUTPUT_VARIABLE common_includes)
+list(JOIN common_includes "\n" common_includes)
+file(CONFIGURE OUTPUT common_headers.h CONTENT "${common_includes}\n")
 
 # Compiles the files of each of the target's folders as one (a unity build), so that their headers are parsed once.
 # Their private names must therefore differ.

@@ -41,9 +41,11 @@ target_compile_definitions(warplens PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}
 
 # Only some folders have loops worth the compiler's best efforts. The rest builds much faster without them.
 foreach(target warplens_compiler warplens_program warplens_timing warplens_course warplens_formats warplens_session
-               warplens_browser warplens_render warplens_ui warplens)
+               warplens_browser warplens_render warplens_ui)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+target_compile_options(warplens PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(warplens_model PRIVATE $<$<CONFIG:Release>:-O2>)
 set_source_files_properties(timing/cpu/cpu_loops.cpp ../kernels/cpu/loops.cpp formats/pictures/image_file.cpp
                             formats/pictures/indexed_image.cpp render/framebuffer.cpp
                             PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
@@ -52,30 +54,28 @@ set_source_files_properties(browser/server.cpp PROPERTIES COMPILE_OPTIONS -O0 SK
 # A fused multiply-add would round differently from the PTX that is being emulated.
 target_compile_options(warplens_backends PRIVATE -ffp-contract=off -fno-math-errno)
 
-# Besides the common headers, a layer precompiles the one of ours that most of its files include.
-foreach(name core compiler launch analysis backends program)
-  target_precompile_headers(warplens_${name} PRIVATE ${common_headers})
-endforeach()
-foreach(name analysis backends program)
-  target_precompile_headers(warplens_${name} PRIVATE launch/run_result.h)
-endforeach()
-target_precompile_headers(warplens_model REUSE_FROM warplens_analysis)
-foreach(name timing course formats)
-  target_precompile_headers(warplens_${name} REUSE_FROM warplens_program)
-endforeach()
-target_precompile_headers(warplens_session PRIVATE ${common_headers} session/pipeline.h)
-target_precompile_headers(warplens_ui PRIVATE ${common_headers} ui/views/view.h)
-target_precompile_headers(warplens PRIVATE ${common_headers} cli/options.h)
+# A layer is compiled as one file, so that its headers are parsed, and their templates compiled, only once. Private names
+# must therefore differ throughout it. The window goes by folder, since its panels have many sizes of the same name.
+set(joined_layers platform base core compiler launch analysis backends model program timing course formats browser session
+                  render)
+list(TRANSFORM joined_layers PREPEND warplens_)
+set_target_properties(${joined_layers} warplens PROPERTIES UNITY_BUILD ${WARPLENS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+join_by_folder(warplens_ui)
 
-foreach(name core compiler launch analysis backends model program timing course formats browser session render ui)
-  join_by_folder(warplens_${name})
-endforeach()
+# What is compiled in many parts precompiles the common headers, and the one of ours that most of its files include.
+target_precompile_headers(warplens_backends PRIVATE ${common_headers} launch/run_result.h)
+target_precompile_headers(warplens_ui PRIVATE ${common_headers} ui/views/view.h)
+if(NOT WARPLENS_UNITY)
+  foreach(target warplens_compiler warplens_analysis warplens_model warplens_program warplens_timing warplens_formats
+                 warplens_session warplens)
+    target_precompile_headers(${target} PRIVATE ${common_headers})
+  endforeach()
+endif()
 # The emulator's loops are tuned for speed file by file.
 file(GLOB_RECURSE emulator_sources backends/emulator/*.cpp)
 set_source_files_properties(${emulator_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # BLIS's header defines many short macros.
 set_source_files_properties(program/libraries/routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-join_by_folder(warplens)
 
 file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS *.cpp *.h)
 add_custom_command(

@@ -31,12 +31,12 @@ def _run_cell(line: str, cell: str) -> None:
         done = subprocess.run(
             list(map(str, command)),
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             check=False,
         )
         if not page.exists():
-            print(done.stderr.decode("utf-8", "replace"), end="", file=sys.stderr)
+            print(done.stdout.decode("utf-8", "replace"), end="", file=sys.stderr if done.returncode else sys.stdout)
             return
         text = page.read_text(encoding="utf-8", errors="replace")
     main = text[text.index("<main") : text.rindex("</main>")] + "</main>"

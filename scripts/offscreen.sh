@@ -20,9 +20,9 @@ takes_browser() {
 
 draws_offscreen() {
   case " ${*,,} " in
-    " shot "* | *" --browser "* | " exec "*" --html"* | " export "*.png\ * | " export "*.gif\ * | " export "*.html\ * | \
-      " export "*" --frames "*) return 0 ;;
-  esac
+    *" shot "* | *" --browser "* | *" exec "*--html* | *" export "*--frames*) return 0 ;;
+    *" export "*.png\ * | *" export "*.gif\ * | *" export "*.html\ *) return 0 ;;
+esac
   return 1
 }
 

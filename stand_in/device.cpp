@@ -88,6 +88,9 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
     cudaDeviceGetAttribute(&found.clockRate, cudaDevAttrClockRate, device);
     cudaDeviceGetAttribute(&found.memoryClockRate, cudaDevAttrMemoryClockRate, device);
     cudaDeviceGetAttribute(&found.deviceOverlap, cudaDevAttrGpuOverlap, device);
+    cudaDeviceGetAttribute(&found.maxTexture1DLinear, cudaDevAttrMaxTexture1DLinearWidth, device);
+    cudaDeviceGetAttribute(&found.singleToDoublePrecisionPerfRatio, cudaDevAttrSingleToDoublePrecisionPerfRatio,
+                           device);
 #endif
     return answer(function, properties, found);
 }

@@ -16,7 +16,7 @@ struct Write {
 using Coordinate = std::function<i64(const Write&, size_t axis)>;
 
 /// `y * row_length + x`, where x is the coordinate along `x_axis`. A launch of one dimension has no row length.
-struct Formula {
+struct IndexFormula {
     size_t x_axis = 0;
     i64 row_length = 0;
 };
@@ -40,7 +40,8 @@ public:
 
     /// For a formula that is wrong whatever the size of the grid.
     [[nodiscard]] Message wrong_formula(bool has_overrun) const {
-        if (const std::optional<Formula> usual = fit(usual_coordinate())) return wrong_row_length(*usual, has_overrun);
+        if (const std::optional<IndexFormula> usual = fit(usual_coordinate()))
+            return wrong_row_length(*usual, has_overrun);
         for (const u32 axes : {1U, 2U, 3U}) {
             const auto with_grid_size = [&](const Write& it, size_t axis) {
                 const u32 size = ((axes >> axis) & 1U) != 0 ? launch_.grid[axis] : launch_.block[axis];
@@ -61,7 +62,7 @@ public:
 
     /// For a grid whose threads all do their part, but that is too small or lies the wrong way round.
     [[nodiscard]] Message small_grid(u64 idle_threads) const {
-        const std::optional<Formula> usual = fit(usual_coordinate());
+        const std::optional<IndexFormula> usual = fit(usual_coordinate());
         const Message round_up = tr("Round the grid up with (n + threads - 1) / threads, or loop with a grid stride.");
         if (!usual || usual->row_length == 0) {
             const bool all_write = idle_threads == 0 && totals_.written == launch_.threads();
@@ -89,9 +90,9 @@ private:
         };
     }
 
-    [[nodiscard]] std::optional<Formula> fit(const Coordinate& coordinate) const {
+    [[nodiscard]] std::optional<IndexFormula> fit(const Coordinate& coordinate) const {
         for (const size_t x : {0, 1}) {
-            Formula formula{x};
+            IndexFormula formula{x};
             const auto lower =
                 std::ranges::find_if(writes_, [&](const Write& it) { return coordinate(it, 1 - x) > 0; });
             if (lower != writes_.end())
@@ -106,7 +107,7 @@ private:
     }
 
     /// As in y * H + x. The true row length is the buffer's, or else the one that the guard lets x reach.
-    [[nodiscard]] Message wrong_row_length(const Formula& formula, bool has_overrun) const {
+    [[nodiscard]] Message wrong_row_length(const IndexFormula& formula, bool has_overrun) const {
         const auto used = static_cast<u64>(formula.row_length);
         if (used == 0 || shape_.count % used != 0) return {};
         const u64 wanted = shape_.count / used;

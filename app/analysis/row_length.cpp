@@ -10,14 +10,14 @@ using ptx::Operand;
 constexpr u64 most_channels = 4;
 
 /// A multiple of something that varies.
-struct Term {
+struct IndexTerm {
     enum class Of : u8 { thread_x, thread_y, block, other };
 
     Of of = Of::other;
     u64 factor = 1;
     u64 argument = 0;  ///< As in Sum, for the factor.
 
-    auto operator<=>(const Term&) const = default;
+    auto operator<=>(const IndexTerm&) const = default;
 };
 
 /// What a register holds: a known number, or a sum of terms, perhaps added to a pointer.
@@ -25,9 +25,9 @@ struct Sum {
     std::optional<u64> number;
     u64 argument = 0;                     ///< The value of an argument that went into the number, or 0.
     std::set<const Parameter*> pointers;  ///< Several after `flip ? a : b`.
-    std::set<Term> terms;
+    std::set<IndexTerm> terms;
 
-    static Sum unknown() { return {.terms = {Term{}}}; }
+    static Sum unknown() { return {.terms = {IndexTerm{}}}; }
 };
 
 Sum added(Sum sum, const Sum& other, bool subtracts = false) {
@@ -96,8 +96,8 @@ private:
         // Where a block has one thread, the next thread is in the next block.
         const bool is_one_a_block = launch_.block[axis] == 1 && launch_.grid[axis] > 1;
         if (axis < 2 && name.starts_with(is_one_a_block ? "%ctaid." : "%tid."))
-            return {.terms = {{axis == 0 ? Term::Of::thread_x : Term::Of::thread_y}}};
-        if (name.starts_with("%ctaid.")) return {.terms = {{Term::Of::block}}};
+            return {.terms = {{axis == 0 ? IndexTerm::Of::thread_x : IndexTerm::Of::thread_y}}};
+        if (name.starts_with("%ctaid.")) return {.terms = {{IndexTerm::Of::block}}};
         const bool is_block_size = name.starts_with("%ntid.");
         if (!is_block_size && !name.starts_with("%nctaid.")) return Sum::unknown();
         return {.number = (is_block_size ? launch_.block : launch_.grid)[axis]};
@@ -131,10 +131,10 @@ private:
             return {.number = *one.number * *other.number, .argument = std::max(one.argument, other.argument)};
         }
         Sum product;
-        for (const Term& term : one.terms) {
+        for (const IndexTerm& term : one.terms) {
             const u64 argument = other.argument != 0 ? other.argument : term.argument;
             // blockIdx times a constant only counts the threads of earlier blocks.
-            if (argument != 0 || term.of != Term::Of::block)
+            if (argument != 0 || term.of != IndexTerm::Of::block)
                 product.terms.insert({term.of, term.factor * *other.number, argument});
         }
         return product;
@@ -175,10 +175,10 @@ private:
         Indexing& indexing = found_[pointer.name];
         // In one dimension, a constant factor is a block's size or a stride.
         const bool is_flat = launch_.block.rank() == 1 && launch_.grid.rank() == 1;
-        for (const Term& term : address.terms) {
+        for (const IndexTerm& term : address.terms) {
             // With tensor cores, a thread's index steps from tile to tile.
-            const bool is_of_thread =
-                !kernel_.uses_tensor_cores && (term.of == Term::Of::thread_x || term.of == Term::Of::thread_y);
+            const bool is_of_thread = !kernel_.uses_tensor_cores &&
+                                      (term.of == IndexTerm::Of::thread_x || term.of == IndexTerm::Of::thread_y);
             const bool is_small = term.factor <= most_channels * pointer.pointee_bytes;
             if (term.argument == 0 && !is_small && is_flat) continue;
             if (term.argument != 0) indexing.argument_in_stride[term.factor] = term.argument;

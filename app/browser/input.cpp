@@ -17,16 +17,15 @@ using Kind = Input::Kind;
 constexpr size_t longest_name = 1024;
 constexpr size_t longest_typed = 4096;
 
-constexpr EnumNames<Kind, 10> kind_names{{{Kind::size, "size"},
-                                          {Kind::move, "move"},
-                                          {Kind::press, "press"},
-                                          {Kind::release, "release"},
-                                          {Kind::wheel, "wheel"},
-                                          {Kind::leave, "leave"},
-                                          {Kind::key, "key"},
-                                          {Kind::text, "text"},
-                                          {Kind::paste, "paste"},
-                                          {Kind::drop, "drop"}}};
+constexpr EnumNames<Kind, 9> kind_names{{{Kind::size, "size"},
+                                         {Kind::move, "move"},
+                                         {Kind::buttons, "buttons"},
+                                         {Kind::wheel, "wheel"},
+                                         {Kind::leave, "leave"},
+                                         {Kind::key, "key"},
+                                         {Kind::text, "text"},
+                                         {Kind::paste, "paste"},
+                                         {Kind::drop, "drop"}}};
 
 InputError unreadable() {
     return InputError(tr("the tab has sent a message that warplens cannot read"));
@@ -43,14 +42,16 @@ Input event_of(Kind kind, const nlohmann::json& object) {
     };
     const float least = kind == Kind::size ? least_side : -most_side;
     return {.kind = kind,
+            .number = static_cast<u64>(std::clamp(object.value("number", 0.0), 0.0, 1e15)),
             .modifiers = {object.value("control", false), object.value("shift", false), object.value("alt", false)},
             .x = number("x", least, most_side),
             .y = number("y", least, most_side),
             .density = number("density", 0.25F, 8),
-            .button = static_cast<int>(number("button", 0, 2)),
+            .buttons = static_cast<int>(number("buttons", 0, 7)),
             .code = text("code", longest_name),
             .key = text("key", longest_name),
             .is_repeat = object.value("repeat", false),
+            .is_copying = object.value("copying", false),
             .text = text("text", kind == Kind::paste ? longest_message : longest_typed)};
 }
 
@@ -120,7 +121,15 @@ std::vector<fs::path> InputReader::store_files() {
     for (const File& file : files) contents += file.name.string() + digest(file.bytes);
     if (!platform::make_private_folder(drops_))
         throw InputError(tr("dropped files cannot be kept in {}", drops_.string()));
-    const fs::path folder = drops_ / digest(contents);
+    // An earlier drop of the same files may have been saved over, or changed by its program.
+    const auto holds_other_work = [&](const fs::path& folder) {
+        return std::ranges::any_of(files, [&](const File& file) {
+            std::error_code ignored;
+            return fs::exists(folder / file.name, ignored) && read_file(folder / file.name) != file.bytes;
+        });
+    };
+    fs::path folder = drops_ / digest(contents);
+    for (int copy = 2; holds_other_work(folder); ++copy) folder = drops_ / fmt::format("{}-{}", digest(contents), copy);
     std::set<fs::path> outermost;
     for (const File& file : files) {
         make_folder((folder / file.name).parent_path());

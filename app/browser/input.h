@@ -24,17 +24,21 @@ struct Modifiers {
 
 /// One event for the window.
 struct Input {
-    enum class Kind : u8 { size, move, press, release, wheel, leave, key, text, paste, drop };
+    enum class Kind : u8 { size, move, buttons, wheel, leave, key, text, paste, drop };
 
     Kind kind = Kind::key;
+    /// A tab counts the events that must not be lost, and sends them again until they are heard. 0 for the others.
+    u64 number = 0;
     Modifiers modifiers;
     float x = 0;  ///< A size or a place in the screen's pixels, or notches of the wheel.
     float y = 0;
     float density = 1;
-    int button = 0;    ///< Left, right or middle.
+    int buttons = 0;   ///< A bit each for left, right and middle.
     std::string code;  ///< A key's place, as "KeyQ".
     std::string key;   ///< Its meaning, as "a" or "Enter".
     bool is_repeat = false;
+    /// Of a key: it copies or cuts. Of a paste: the text of such a key may not have reached the tab's clipboard yet.
+    bool is_copying = false;
     std::string text;
     std::vector<std::filesystem::path> files;
 };

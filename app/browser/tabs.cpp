@@ -83,7 +83,7 @@ bool Tabs::admit(Sender& sender, const Server::Query& query) {
         if (query.contains("again") && tab != tab_) return false;
         if (sender_ != nullptr) sender_->post_last(farewell());
         sender_ = &sender;
-        tab_ = tab;
+        if (std::exchange(tab_, tab) != tab || !query.contains("again")) heard_ = 0;
         sender.post(state_);
         if (frame_) sender.show(frame_);
     }
@@ -95,6 +95,11 @@ bool Tabs::admit(Sender& sender, const Server::Query& query) {
 void Tabs::add_input(const Sender& from, Input input) {
     const std::scoped_lock lock(mutex_);
     if (sender_ != &from) return;
+    if (input.number > 0) {
+        sender_->post(text_of({{"type", "heard"}, {"number", input.number}}));
+        if (input.number <= heard_) return;
+        heard_ = input.number;
+    }
     // Of several moves or sizes in a row, only the last matters.
     const bool replaces = input.kind == Input::Kind::move || input.kind == Input::Kind::size;
     if (replaces && !input_.empty() && input_.back().kind == input.kind) input_.pop_back();

@@ -49,6 +49,7 @@ private:
     mutable std::mutex mutex_;
     Sender* sender_ = nullptr;  ///< Of the tab that has the window.
     std::string tab_;           ///< The name that the latest tab gave itself.
+    u64 heard_ = 0;             ///< The number of its latest event.
     Clock::time_point left_at_ = Clock::now();
     std::vector<Input> input_;
     std::shared_ptr<const Image> frame_;

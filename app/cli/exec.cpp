@@ -80,7 +80,7 @@ int exec_command(const Options& options) {
     ProgramTimer timer(launcher);
 
     const bool has_page = !options.page.empty();
-    PrintedText printed;
+    KeptOutput printed;
     bool is_line_open = false;
     const auto pass_on = [&](std::string_view text, bool is_error) {
         std::FILE* const stream = is_error ? stderr : stdout;
@@ -107,18 +107,20 @@ int exec_command(const Options& options) {
     progress.reset();
 
     print_to(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));
+    std::string page;
     if (has_page) {
         ui::use_theme(options.theme == "light");
         launcher.set_drawn(true);
         const ProgramPictures pictures = draw_program(options, pipeline, source, trace);
         if (!pictures.chart.image && !pictures.chart.note.empty()) print_to(stderr, "{}\n", pictures.chart.note);
-        write_output(options.page, Output::page, program_page(source, trace, printed, pictures));
+        page = program_page(source, trace, printed, pictures);
     }
     if (!options.output.empty()) {
         // Programs that read JSON get the same words on every machine, unless they ask for others.
         if (options.language.empty()) use_catalogue(nullptr);
         write_output(options.output, Output::report, program_json(trace, launcher.has_gpu()));
     }
+    if (has_page) write_output(options.page, Output::page, page);
     if (trace.exit_status != 0 || trace.has_error()) return exit_finding;
     return options.reference.empty() || !trace.comparisons.empty() ? exit_clean : exit_unusable;
 }

@@ -39,12 +39,13 @@ std::vector<TimedWork> timed_work(const ProgramTrace& trace) {
         double longest = 0;
     };
     std::vector<TimedWork> rows;
-    std::map<std::pair<std::string, bool>, Totals> by_name;
+    std::map<std::tuple<std::string, u64, bool>, Totals> by_name;
     for (const HostStep& step : trace.steps) {
         const bool is_copy = step.call.kind == HostCall::Kind::copy;
         if (!step.on_device || (!is_copy && !step.call.computes())) continue;
         const Message name = is_copy ? direction_of(trace, step) : Message(step.call.function);
-        const auto [entry, is_new] = by_name.try_emplace({name.str(), step.is_measured}, rows.size());
+        const u64 kernel = step.launch ? trace.launches[*step.launch].kernel_address : 0;
+        const auto [entry, is_new] = by_name.try_emplace({name.str(), kernel, step.is_measured}, rows.size());
         if (is_new) rows.push_back({.name = name, .is_measured = step.is_measured});
         Totals& totals = entry->second;
         TimedWork& row = rows[totals.row];

@@ -17,10 +17,33 @@ let isReplaced = false;
 let noticeTimer = 0;
 /** @type {?function(string): void} Completes a copy that the keys have begun. */
 let finishCopy = null;
+let isCopying = false;
+let heldButtons = 0;
+/** @type {Array<{number: number, messages: Array<string|ArrayBuffer>}>} Events that warplens has yet to confirm. */
+let unheard = [];
+let events = 0;
+let silenceTimer = 0;
 
 /** @param {object} message */
 function send(message) {
   if (link.readyState === WebSocket.OPEN) link.send(JSON.stringify(message));
+}
+
+/**
+ * For what must not be lost with the link. It is sent again over the next one.
+ * @param {object} message @param {Array<string|ArrayBuffer>} files The messages that lead up to a drop.
+ */
+function sendSurely(message, files = []) {
+  const isOpen = link.readyState === WebSocket.OPEN;
+  // What is tried on a picture that is known to be dead would only surprise later. Text and files are worth keeping.
+  const isWorthKeeping = files.length > 0 || (state.caret && message.type !== "buttons");
+  if (isReplaced || (!isOpen && !isWorthKeeping)) return;
+  const number = ++events;
+  const messages = [...files, JSON.stringify({ ...message, number })];
+  unheard.push({ number, messages });
+  if (isOpen) messages.forEach((part) => link.send(part));
+  // A link through ssh can die without closing.
+  if (unheard.length === 1 && files.length === 0) silenceTimer = setTimeout(() => tell(state.lost, true), 5000);
 }
 
 /** @param {string} text @param {boolean} isAway Whether the picture is out of date. The notice then stays. */
@@ -87,6 +110,11 @@ const receivers = {
     const [x, y, height] = state.caret.map((pixels) => pixels / devicePixelRatio);
     Object.assign(keyboard.style, { left: `${x}px`, top: `${y}px`, height: `${height}px`, fontSize: `${0.75 * height}px` });
   },
+  heard({ number }) {
+    unheard = unheard.filter((event) => event.number > number);
+    clearTimeout(silenceTimer);
+    if (room.classList.contains("away")) tell("", false);
+  },
   copy({ text }) {
     if (finishCopy) finishCopy(text);
     else navigator.clipboard.writeText(text).catch(console.info);
@@ -99,6 +127,7 @@ const receivers = {
   notice: ({ text }) => tell(text, false),
   replaced({ text }) {
     isReplaced = true;
+    clearTimeout(silenceTimer);
     tell(text, true);
   },
 };
@@ -112,6 +141,7 @@ function connect() {
     hasConnected = true;
     tell("", false);
     sendSize();
+    for (const { messages } of unheard) messages.forEach((part) => socket.send(part));
   };
   socket.onclose = () => {
     if (isReplaced) return;
@@ -146,25 +176,35 @@ function modifiersOf(event) {
   return { control: (event.ctrlKey || event.metaKey) && !isAltGr, shift: event.shiftKey, alt: event.altKey && !isAltGr };
 }
 
-/** @param {string} type @param {MouseEvent} event */
-function sendPointer(type, event) {
+/** @param {PointerEvent} event While one button is down, a change of another comes as a move. */
+function sendPointer(event) {
   const [x, y] = [event.clientX, event.clientY].map((length) => Math.floor(length * devicePixelRatio));
-  send({ type, x, y, button: [0, 2, 1][event.button] ?? 0, ...modifiersOf(event) });
+  const buttons = event.buttons & 7;
+  if (buttons === heldButtons) send({ type: "move", x, y, ...modifiersOf(event) });
+  else sendSurely({ type: "buttons", x, y, buttons, ...modifiersOf(event) });
+  heldButtons = buttons;
+}
+
+function sendLeave() {
+  heldButtons = 0;
+  send({ type: "leave" });
 }
 
 // A pointermove waits for the browser's next frame.
 const pointerMove = "onpointerrawupdate" in room ? "pointerrawupdate" : "pointermove";
-room.addEventListener(pointerMove, (event) => sendPointer("move", event));
+for (const type of [pointerMove, "pointerup"]) room.addEventListener(type, sendPointer);
 room.addEventListener("pointerdown", (event) => {
   room.setPointerCapture(event.pointerId);
   // This ends a letter that is being composed, before the caret moves.
   keyboard.blur();
   keyboard.focus();
-  sendPointer("press", event);
+  sendPointer(event);
 });
-room.addEventListener("pointerup", (event) => sendPointer("release", event));
-for (const type of ["pointerleave", "pointercancel"]) room.addEventListener(type, () => send({ type: "leave" }));
-window.addEventListener("blur", () => send({ type: "leave" }));
+for (const type of ["pointerleave", "pointercancel"]) room.addEventListener(type, sendLeave);
+window.addEventListener("blur", () => {
+  isCopying = false; // Another program may now fill the clipboard.
+  sendLeave();
+});
 window.addEventListener("focus", () => keyboard.focus());
 for (const type of ["mousedown", "contextmenu", "dragover"]) room.addEventListener(type, (event) => event.preventDefault());
 room.addEventListener("wheel", (event) => {
@@ -180,7 +220,8 @@ function beginCopy() {
   const text = new Promise((resolve) => {
     finishCopy = (copied) => resolve(new Blob([copied], { type: "text/plain" }));
   });
-  navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]).catch(console.info);
+  isCopying = true;
+  navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]).then(() => (isCopying = false), console.info);
 }
 
 keyboard.addEventListener("keydown", (event) => {
@@ -192,9 +233,10 @@ keyboard.addEventListener("keydown", (event) => {
   if (isPaste || isBrowsers || isComposed) return;
   event.preventDefault();
   if (["Control", "Shift", "Alt", "Meta", "AltGraph"].includes(event.key)) return;
-  if (modifiers.control && ["C", "X"].includes(letter)) beginCopy();
+  const copying = modifiers.control && ["C", "X"].includes(letter);
+  if (copying) beginCopy();
   const text = [...event.key].length === 1 && !modifiers.control ? event.key : "";
-  send({ type: "key", code: event.code, key: event.key, repeat: event.repeat, text, ...modifiers });
+  sendSurely({ type: "key", code: event.code, key: event.key, repeat: event.repeat, copying, text, ...modifiers });
 });
 
 keyboard.addEventListener("compositionupdate", ({ data }) => {
@@ -203,21 +245,21 @@ keyboard.addEventListener("compositionupdate", ({ data }) => {
 });
 keyboard.addEventListener("compositionend", ({ data }) => {
   keyboard.classList.remove("composing");
-  if (data) send({ type: "text", text: data });
+  if (data) sendSurely({ type: "text", text: data });
 });
 // The field is emptied only here, since an input method may be reading it at any other time.
 keyboard.addEventListener("blur", () => (keyboard.value = ""));
 keyboard.addEventListener("input", ({ inputType, data }) => {
-  if (inputType === "insertText" && data) send({ type: "text", text: data });
+  if (inputType === "insertText" && data) sendSurely({ type: "text", text: data });
   keyboard.scrollLeft = keyboard.scrollWidth;
 });
 
 document.addEventListener("paste", (event) => {
   event.preventDefault();
-  const message = { type: "paste", text: event.clipboardData.getData("text/plain") };
-  if (!message.text) sendFiles([...event.clipboardData.files].map((file) => [file.name, file]));
-  else if (new Blob([JSON.stringify(message)]).size > state.longest_message) tell(state.large_paste, false);
-  else send(message);
+  const message = { type: "paste", copying: isCopying, text: event.clipboardData.getData("text/plain") };
+  if (!message.text && !isCopying) sendFiles([...event.clipboardData.files].map((file) => [file.name, file]));
+  else if (new Blob([JSON.stringify(message)]).size + 64 > state.longest_message) tell(state.large_paste, false);
+  else sendSurely(message);
 });
 
 // A browser keeps the Esc that ends the full screen to itself.
@@ -245,15 +287,15 @@ async function* filesIn(entry) {
 async function sendFiles(files) {
   const size = files.reduce((sum, [, file]) => sum + file.size, 0);
   if (files.length > state.most_files || size > state.most_bytes) return tell(state.large_drop, false);
-  // All is read first, so that the messages of two drops never mix.
-  const contents = await Promise.all(files.map(([, file]) => file.arrayBuffer()));
-  contents.forEach((bytes, index) => {
-    send({ type: "file", name: files[index][0] });
+  const messages = [];
+  for (const [name, file] of files) {
+    const bytes = await file.arrayBuffer();
+    messages.push(JSON.stringify({ type: "file", name }));
     for (let at = 0; at < bytes.byteLength; at += state.longest_message) {
-      link.send(bytes.slice(at, at + state.longest_message));
+      messages.push(bytes.slice(at, at + state.longest_message));
     }
-  });
-  send({ type: "drop" });
+  }
+  if (messages.length > 0) sendSurely({ type: "drop" }, messages);
 }
 
 room.addEventListener("drop", async (event) => {

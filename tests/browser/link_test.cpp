@@ -121,6 +121,9 @@ TEST(TabInput, KeepsADropInsideItsFolderAndWithinItsLimits) {
     EXPECT_EQ(drop_lab("one"), lab);
     EXPECT_NE(drop_lab("two"), lab);
     EXPECT_EQ(read_file(lab / "a.cu") + read_file(lab / "empty.h"), "oneone");
+    write_file(lab / "a.cu", "saved over");
+    EXPECT_EQ(read_file(drop_lab("one") / "a.cu"), "oneone");
+    EXPECT_EQ(read_file(lab / "a.cu"), "saved over");
 
     const std::string chunk(browser::longest_message, 'x');
     begin("large.png");

@@ -66,8 +66,8 @@ std::string NoisyTab::send(const std::string& bytes) {
         const auto is_inside = [&](const std::filesystem::path& file) {
             return file.lexically_normal().parent_path().parent_path() == folder_.path();
         };
-        if (!(std::abs(event.x) + std::abs(event.y) <= 2 * browser::most_side) || event.button < 0 ||
-            event.button > 2 || !std::ranges::all_of(event.files, is_inside))
+        if (!(std::abs(event.x) + std::abs(event.y) <= 2 * browser::most_side) || event.buttons < 0 ||
+            event.buttons > 7 || !std::ranges::all_of(event.files, is_inside))
             throw std::logic_error("an event is out of bounds");
     }
     if (std::ranges::any_of(input, [](const browser::Input& event) { return !event.files.empty(); })) {

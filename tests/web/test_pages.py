@@ -11,12 +11,18 @@ PROGRAM = f"""#include <cstdio>
 // {MARKUP}
 __global__ void fill(int* out) {{ out[threadIdx.x] = 1; }}
 __global__ void twice(int* out) {{ out[threadIdx.x] *= 2; }}
+__global__ void twice(float* out) {{ out[threadIdx.x] *= 2; }}
+#include "sizes.h"
+#include "table.h"
 int main() {{
     int* values;
     cudaMalloc(&values, 32 * sizeof(int));
     for (int round = 0; round < 3; round++) fill<<<1, 32>>>(values);
     twice<<<1, 33>>>(values);
+    twice<<<1, 2048>>>((float*)values);
+    twice<<<1, SMALL>>>((float*)values);
     cudaDeviceSynchronize();
+    printf("50%%\\r\\x1b[32m");
     puts("{MARKUP}");
 }}
 """
@@ -49,6 +55,8 @@ def warplens(tmp_path):
 def test_a_programs_page_has_it_all_and_its_text_stays_text(browser, warplens, tmp_path):
     name = "<b>&amp;.cu"
     (tmp_path / name).write_text(PROGRAM)
+    (tmp_path / "sizes.h").write_text("#define SMALL 4\n")
+    (tmp_path / "table.h").write_text("// long\n" * 200_000)
     assert warplens("exec", name, "--html", "-O.html").returncode == 1
     page = tmp_path / "-O.html"
     browser.get(page.as_uri())
@@ -57,10 +65,13 @@ def test_a_programs_page_has_it_all_and_its_text_stays_text(browser, warplens, t
     assert browser.find_element("css selector", "pre.output").text == MARKUP
     assert f"// {MARKUP}" in browser.find_element("css selector", ".source").text
     assert browser.find_element("css selector", ".source .error").get_attribute("data-line") == "4"
-    assert "thread 32" in browser.find_element("css selector", "section.error").text
+    assert "thread 32" in " ".join(card.text for card in browser.find_elements("css selector", "section.error"))
     headings = [heading.text for heading in browser.find_elements("tag name", "h2")]
-    assert headings[1:] == ["Calls and arrays", "Launch 1: fill<<<1, 32>>>", "Launch 4: twice<<<1, 33>>>", "Speed"]
-    assert browser.execute_script(WIDTHS) == [1920] * 3
+    launches = ["Launch 1: fill<<<1, 32>>>", "Launch 4: twice<<<1, 33>>>", "Launch 6: twice<<<1, 4>>>"]
+    assert headings == ["Output", "Calls and arrays", *launches, "Speed"]
+    assert browser.execute_script(WIDTHS) == [1920] * 4
+    sources = [source.text for source in browser.find_elements("css selector", ".source")]
+    assert sources[1:] == ["The source of sizes.h\n#define SMALL 4", "The source of table.h\nIt is too long to list here."]
     assert "fill 3 ×" in browser.find_element("tag name", "table").text
 
     # With no OpenGL there is still a page, and it replaces the first. One that was edited is left alone.
@@ -111,6 +122,7 @@ def test_a_gif_shows_what_the_frames_do(warplens, tmp_path, film, count):
     ("arguments", "cause"),
     [
         (["--slider", "nothing", "-o", "a.gif"], "no such slider"),
+        (["--slider", "c=1..3", "-o", "a.gif"], "no such slider"),
         (["--slider", "block=0..4", "-o", "a.gif"], "at least one thread"),
         (["--slider", "block=4", "-o", "a.gif"], "give its range"),
         (["--slider", "block", "-o", "a.png"], "make a film"),

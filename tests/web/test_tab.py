@@ -97,8 +97,13 @@ def test_the_mouse_and_the_keys_move_the_launch_and_then_nothing_is_sent(browser
     tab.mouse("mouseMoved", "slider:block.x", 0.4)
     tab.mouse("mousePressed", "slider:block.x", 0.4, buttons=1)
     tab.mouse("mouseMoved", "slider:block.x", -0.2, buttons=1)
-    tab.mouse("mouseReleased", "slider:block.x", -0.2)
+    # The left button comes up while the right one is down, and the slider must let go.
+    for buttons in [3, 2, 0]:
+        tab.mouse("mouseMoved", "slider:block.x", -0.2, buttons=buttons)
     assert tab.shows("<<<21, 1>>>")
+    tab.mouse("mouseMoved", "slider:block.x", 0.9)
+    tab.type("]")
+    assert tab.shows("<<<11, 2>>>")
     # With a Korean layout, the key in the place of N is still N.
     tab.send("Input.dispatchKeyEvent", type="keyDown", key="ㅜ", code="KeyN")
     assert tab.shows("cudaMalloc")
@@ -157,6 +162,33 @@ def test_the_picture_at_rest_is_exact_after_a_drag_and_a_resize(browser, start, 
     # One tile that was left as JPEG would make hundreds more.
     eventually(lambda: differing_pixels() < 200)
     assert differing_pixels() < 200
+
+
+def test_no_edit_is_lost_to_a_slow_link_or_one_that_drops(browser, start, tmp_path):
+    (tmp_path / "mine.cu").write_text(KERNEL.format("mine"))
+    warplens = start("mine.cu")
+    tunnel = Tunnel(warplens, delay=0.1)
+    tab = Tab(browser, warplens, tunnel.address)
+    tab.send("Browser.grantPermissions", permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
+    browser.execute_script("return navigator.clipboard.writeText('old')")
+    tab.press(Keys.F2)
+    tab.await_text_field()
+    for key in "axv":
+        tab.press(Keys.CONTROL, key)
+    tab.type("// a")
+    tunnel.drop()
+    tab.type("b" + Keys.TAB + "c")
+    tunnel.is_up = True
+    expected = KERNEL.format("mine") + "// ab\tc"
+
+    def copied():
+        for key in "ac":
+            tab.press(Keys.CONTROL, key)
+        time.sleep(1)
+        return browser.execute_script("return navigator.clipboard.readText()")
+
+    eventually(lambda: copied() == expected)
+    assert copied() == expected
 
 
 def test_files_are_dropped_and_a_picture_is_downloaded(browser, start, tmp_path):

@@ -7,12 +7,12 @@ namespace warplens {
 namespace {
 
 /// When a cell was made. `depth` counts the cells that it waited for since the last barrier or __syncwarp.
-struct Moment {
+struct TreeMoment {
     i64 barriers = 0;  ///< -1 for the inputs.
     u32 warp_syncs = 0;
     u32 depth = 0;
 
-    auto operator<=>(const Moment&) const = default;
+    auto operator<=>(const TreeMoment&) const = default;
 };
 
 /// Finds the cells, their sources and their moments.
@@ -21,7 +21,7 @@ public:
     CellFinder(const BoundLaunch& bound, const Lineage& lineage, Tree& tree)
         : bound_(bound), lineage_(lineage), tree_(tree), seen_by_(lineage.end_id()) {}
 
-    std::vector<Moment> run() {
+    std::vector<TreeMoment> run() {
         constexpr size_t most_visits = 1'000'000;
         for (ValueId id = 1; id < lineage_.end_id() && visits_ < most_visits; ++id) {
             const Value& value = lineage_[id];
@@ -43,7 +43,7 @@ private:
                 groups[{moments_[cell].barriers, value.region}].push_back(cell);
         }
         for (const auto& [key, cells] : groups) {
-            const Moment last = moments_[std::ranges::max(cells, {}, [&](size_t cell) { return moments_[cell]; })];
+            const TreeMoment last = moments_[std::ranges::max(cells, {}, [&](size_t cell) { return moments_[cell]; })];
             for (const size_t cell : cells) {
                 const Value& value = lineage_[tree_.cells[cell].value];
                 if (latest_.at({value.region, value.element}) == cell) moments_[cell] = last;
@@ -51,7 +51,7 @@ private:
         }
     }
 
-    size_t new_cell(ValueId id, Moment moment) {
+    size_t new_cell(ValueId id, TreeMoment moment) {
         tree_.cells.push_back({.value = id});
         moments_.push_back(moment);
         is_read_.push_back(false);
@@ -71,17 +71,17 @@ private:
             } else if (lineage_[next].is_computed()) {
                 todo.insert(todo.end(), lineage_[next].from.begin(), lineage_[next].from.end());
             } else {
-                const Moment start{.barriers = lineage_[next].kind == ValueKind::unset ? 0 : -1};
+                const TreeMoment start{.barriers = lineage_[next].kind == ValueKind::unset ? 0 : -1};
                 sources.insert(cell_of_.contains(next) ? cell_of_[next] : new_cell(next, start));
             }
         }
         return sources;
     }
 
-    [[nodiscard]] Moment moment_of(const Value& value, const std::set<size_t>& sources) const {
-        Moment moment{value.barriers, value.warp_syncs};
+    [[nodiscard]] TreeMoment moment_of(const Value& value, const std::set<size_t>& sources) const {
+        TreeMoment moment{value.barriers, value.warp_syncs};
         for (const size_t source : sources) {
-            const Moment& then = moments_[source];
+            const TreeMoment& then = moments_[source];
             // Nothing orders two warps between barriers, so neither waits for the other.
             const bool waits = then.barriers == moment.barriers && then.warp_syncs == moment.warp_syncs &&
                                lineage_[tree_.cells[source].value].rank / warp_size == value.rank / warp_size;
@@ -101,7 +101,7 @@ private:
         const bool joins = is_overwritten && value.kind == ValueKind::updated &&
                            lineage_[tree_.cells[before->second].value].kind == ValueKind::updated;
         if (joins) sources.erase(before->second);
-        Moment moment = moment_of(value, sources);
+        TreeMoment moment = moment_of(value, sources);
         for (const size_t source : sources) is_read_[source] = true;
 
         size_t cell = 0;
@@ -127,7 +127,7 @@ private:
     const BoundLaunch& bound_;
     const Lineage& lineage_;
     Tree& tree_;
-    std::vector<Moment> moments_;  ///< By cell.
+    std::vector<TreeMoment> moments_;  ///< By cell.
     std::vector<bool> is_read_;
     std::vector<ValueId> seen_by_;  ///< By value: the last one whose search for sources has met it.
     std::map<ValueId, size_t> cell_of_;
@@ -142,13 +142,13 @@ public:
     Arrangement(const BoundLaunch& bound, const Lineage& lineage, Tree& tree)
         : bound_(bound), lineage_(lineage), tree_(tree) {}
 
-    void run(const std::vector<Moment>& moments) {
-        std::map<std::pair<Moment, u32>, std::vector<size_t>> rows;
+    void run(const std::vector<TreeMoment>& moments) {
+        std::map<std::pair<TreeMoment, u32>, std::vector<size_t>> rows;
         for (size_t cell = 0; cell < tree_.cells.size(); ++cell) {
             rows[{moments[cell], value_of(cell).region}].push_back(cell);
             in_region_[value_of(cell).region].push_back(cell);
         }
-        std::vector<Moment> row_moments;
+        std::vector<TreeMoment> row_moments;
         for (const auto& [key, cells] : rows) {
             for (const size_t cell : cells) tree_.cells[cell].row = tree_.rows.size();
             const i64 last = row_moments.empty() ? key.first.barriers : row_moments.back().barriers;
@@ -230,7 +230,7 @@ private:
         }
     }
 
-    void count_rounds(const std::vector<Moment>& row_moments) {
+    void count_rounds(const std::vector<TreeMoment>& row_moments) {
         std::vector<bool> works(tree_.rows.size());
         for (const Tree::Cell& cell : tree_.cells) {
             const auto is_moved = [&](size_t index) {
@@ -239,7 +239,7 @@ private:
             };
             if (cell.sources.size() > 1 || std::ranges::any_of(cell.sources, is_moved)) works[cell.row] = true;
         }
-        std::optional<Moment> last;
+        std::optional<TreeMoment> last;
         for (size_t row = 0; row < tree_.rows.size(); ++row) {
             if (!works[row]) continue;
             if (std::exchange(last, row_moments[row]) != row_moments[row]) ++tree_.rounds;
@@ -292,7 +292,7 @@ void mark_sources(const Tree& tree, std::vector<bool>& marked, std::vector<size_
 
 Tree tree_of(const BoundLaunch& bound, const Lineage& lineage) {
     Tree tree;
-    const std::vector<Moment> moments = CellFinder(bound, lineage, tree).run();
+    const std::vector<TreeMoment> moments = CellFinder(bound, lineage, tree).run();
     Arrangement(bound, lineage, tree).run(moments);
 
     std::vector<size_t> outputs;

@@ -36,7 +36,10 @@ Slider slider_named(const std::string& name, const DocumentResult& shown) {
     }
     const LessonPtr lesson = shown.document.lesson();
     const LessonNumber* const number = lesson ? lesson->number_named(name) : nullptr;
-    if (number == nullptr && !shown.resolved.spec.arguments.contains(name))
+    const auto argument = shown.resolved.spec.arguments.find(name);
+    const bool is_number =
+        argument != shown.resolved.spec.arguments.end() && std::holds_alternative<std::string>(argument->second);
+    if (number == nullptr && !is_number)
         throw InputError(tr("there is no such slider. Name block, grid or one of the kernel's numbers"));
     return {
         number != nullptr

@@ -8,7 +8,7 @@
 namespace warplens::cli {
 
 /// What a program has printed, on both streams. Of much, only the start and the end are kept.
-class PrintedText {
+class KeptOutput {
 public:
     void add(std::string_view text);
     [[nodiscard]] std::string text() const;
@@ -34,7 +34,7 @@ struct ProgramPictures {
 ProgramPictures draw_program(const Options& options, Pipeline& pipeline, const ProgramSource& source,
                              const ProgramTrace& trace);
 
-std::string program_page(const ProgramSource& source, const ProgramTrace& trace, const PrintedText& printed,
+std::string program_page(const ProgramSource& source, const ProgramTrace& trace, const KeptOutput& printed,
                          const ProgramPictures& pictures);
 
 /// The steps of the lesson that is open, each answer behind a click. Throws InputError.

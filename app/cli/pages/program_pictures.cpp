@@ -12,18 +12,21 @@ using Picture = ProgramPictures::Picture;
 
 /// After this, a long launch is shown as far as a sample of its blocks goes, and its picture says so.
 constexpr double seconds_for_a_picture = 2;
+constexpr double seconds_to_give_up = 10;
 constexpr size_t most_pictured_kernels = 24;
 
-/// Each kernel's first launch that still has its data, or else its first of all.
+/// Of each of the program's own kernels: the first that ran and still has its data, or else the first that ran.
 std::vector<u32> first_launches(const ProgramTrace& trace) {
     std::vector<u32> firsts;
-    for (u32 launch = 0; launch < trace.launches.size(); ++launch) {
-        const auto known = std::ranges::find(firsts, trace.launches[launch].kernel,
-                                             [&](u32 first) -> auto& { return trace.launches[first].kernel; });
+    for (u32 index = 0; index < trace.launches.size(); ++index) {
+        const ProgramLaunch& launch = trace.launches[index];
+        if (launch.is_refused || launch.kernel_address == 0) continue;
+        const auto known = std::ranges::find(firsts, launch.kernel_address,
+                                             [&](u32 first) { return trace.launches[first].kernel_address; });
         if (known == firsts.end()) {
-            firsts.push_back(launch);
-        } else if (!trace.launches[*known].recorded && trace.launches[launch].recorded) {
-            *known = launch;
+            firsts.push_back(index);
+        } else if (!trace.launches[*known].recorded && launch.recorded) {
+            *known = index;
         }
     }
     return firsts;
@@ -35,10 +38,13 @@ Picture draw_launch(ui::App& app, Document document, const ProgramTrace& trace, 
     try {
         if (!is_wanted) throw InputError(tr("a page has room for {}", counted(most_pictured_kernels, "picture")));
         if (!launch.recorded) throw InputError(tr("its data was not kept"));
-        if (platform::is_interrupted()) throw InputError(tr("it was cancelled"));
         open_launch(document, trace, index);
         ui::open_document(app.workspace(), document);
-        app.await_picture(seconds_for_a_picture);
+        const Clock::time_point start = Clock::now();
+        const auto gives_up = [&] { return platform::is_interrupted() || seconds_since(start) > seconds_to_give_up; };
+        if (!app.await_picture(seconds_for_a_picture, gives_up))
+            throw InputError(platform::is_interrupted() ? tr("it was cancelled")
+                                                        : tr("the launch takes too long to draw"));
         picture.image = app.picture(page_picture_size, ui::Arrangement::picture_only);
     } catch (const InputError& error) {
         picture.note = tr("There is no picture: {}.", error.message);

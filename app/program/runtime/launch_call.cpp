@@ -56,6 +56,7 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
     trace_.set_sample(trace_.launch_count++, outcome.sample);
     if (!is_listed) return;
     step().launch = static_cast<u32>(trace_.launches.size() - 1);
+    if (!kernel.in_library) trace_.launches.back().kernel_address = kernel.host_address;
     if (!options_.keeps_launches || !outcome.inputs || kernel.in_library) return;
     trace_.launches.back().recorded = outcome.inputs;
     trace_.launches.back().arrays = std::move(arrays);
@@ -70,6 +71,7 @@ CudaCode Runtime::refuse_launch(const CallSite& site, const ProgramKernel& kerne
         error = CudaCode::invalid_configuration;
     observers_.notify(&RuntimeObserver::launch_refused, site, refusal, error, spec.recorded->allocations);
     note_launch(site, kernel, {spec.launch, spec.recorded});
+    if (const std::optional<u32> listed = step().launch) trace_.launches[*listed].is_refused = true;
     return end(site, error, true);
 }
 

@@ -164,7 +164,9 @@ struct ProgramLaunch {
     /// What it takes to run it again. Null unless launches are kept; of very many, only some are.
     std::shared_ptr<const RecordedLaunch> recorded;
     std::vector<KeptArray> arrays;  ///< Kept likewise.
-    model::EstimatePtr estimate;    ///< Null where there is none. The launch then takes the time of its memory traffic.
+    u64 kernel_address = 0;         ///< Tells the program's own kernels apart, even of one name. 0 for a library's.
+    bool is_refused = false;
+    model::EstimatePtr estimate;  ///< Null where there is none. The launch then takes the time of its memory traffic.
 };
 
 /// What a host program did, call by call.

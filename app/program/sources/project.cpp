@@ -57,6 +57,12 @@ const Project::File* Project::header_for(const std::string& included, const std:
     return nullptr;
 }
 
+std::vector<fs::path> own_headers_of(const ProgramSource& source) {
+    BuildInputs unused;
+    const auto headers = OwnHeaders(source, unused).files();
+    return {headers.begin(), headers.end()};
+}
+
 Project read_project(const Project::Places& places) {
     const ProjectFolder found = sources_in(places.targets, places.include_folders);
     ProgramSource source{.include_folders = found.include_folders};
@@ -66,8 +72,7 @@ Project read_project(const Project::Places& places) {
         paths.push_back(fs::canonical(fs::absolute(path).parent_path()) / path.filename());
         source.files.push_back({path.filename(), std::move(text), paths.back().parent_path()});
     }
-    BuildInputs unused;
-    for (const fs::path& header : OwnHeaders(source, unused).files()) {
+    for (const fs::path& header : own_headers_of(source)) {
         if (std::ranges::count(paths, header) == 0) paths.push_back(header);
     }
 

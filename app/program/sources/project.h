@@ -36,6 +36,9 @@ struct Project {
 /// Throws InputError.
 Project read_project(const Project::Places& places);
 
+/// The headers of its own that a program includes, by their canonical paths.
+std::vector<std::filesystem::path> own_headers_of(const ProgramSource& source);
+
 /// A project whose headers are not on disk as it has them is written to a temporary folder. Throws InputError.
 ProgramSource source_of(const Project& project);
 

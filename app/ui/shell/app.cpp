@@ -153,13 +153,13 @@ void App::run(bool first_picture_only) {
         if (first_picture_only && session_.shown() != nullptr) return;
         transcript::end_frame(!again && is_settled() && !workspace_.editor.changed_at &&
                               !workspace_.editor.is_typing());
-        const double wait =
-            std::min({seconds_to_wait(), editor_wait_, ImGui::GetIO().WantTextInput ? cursor_blink : HUGE_VAL});
+        const bool blinks = ImGui::GetIO().WantTextInput && ImGui::GetIO().ConfigInputTextCursorBlink;
+        const double wait = std::min({seconds_to_wait(), editor_wait_, blinks ? cursor_blink : HUGE_VAL});
         window_.wait_for_events(again ? 0 : wait);
     }
 }
 
-void App::await_picture(double patience) {
+bool App::await_picture(double patience, const std::function<bool()>& gives_up) {
     const Clock::time_point start = Clock::now();
     const auto is_ready = [&] {
         if (session_.is_running()) return false;
@@ -167,7 +167,11 @@ void App::await_picture(double patience) {
         const CheckReport& report = session_.shown()->report;
         return is_settled() || (report.is_checked && (!report.sample || seconds_since(start) > patience));
     };
-    for (update_session(); !is_ready(); update_session()) window_.wait_for_events(std::min(seconds_to_wait(), 0.1));
+    for (update_session(); !is_ready(); update_session()) {
+        if (gives_up && gives_up()) return false;
+        window_.wait_for_events(std::min(seconds_to_wait(), 0.1));
+    }
+    return true;
 }
 
 void App::settle() {

@@ -21,6 +21,11 @@ BrowserWindow& window_of(ImGuiContext* context) {
     return *static_cast<BrowserWindow*>(context->PlatformIO.Platform_ClipboardUserData);
 }
 
+void hold_buttons(int buttons) {
+    for (int button = 0; button < ImGuiMouseButton_COUNT; ++button)
+        ImGui::GetIO().AddMouseButtonEvent(button, (buttons >> button & 1) != 0);
+}
+
 /// As CSS names it.
 const char* cursor_name(ImGuiMouseCursor cursor) {
     switch (cursor) {
@@ -45,6 +50,7 @@ BrowserWindow::BrowserWindow(Dim3 size, const gpu::Device& device, u16 port)
     hooks.Platform_GetClipboardTextFn = [](ImGuiContext* context) { return window_of(context).clipboard_.c_str(); };
     hooks.Platform_SetClipboardTextFn = [](ImGuiContext* context, const char* text) {
         window_of(context).clipboard_ = text;
+        window_of(context).has_copied_ = true;
         window_of(context).tabs_.copy(text);
     };
 }
@@ -74,20 +80,22 @@ void BrowserWindow::take(const browser::Input& input) {
         }
         break;
     case Kind::move: io.AddMousePosEvent(input.x, input.y); break;
-    case Kind::press:
-    case Kind::release:
+    case Kind::buttons:
         io.AddMousePosEvent(input.x, input.y);
-        io.AddMouseButtonEvent(input.button, input.kind == Kind::press);
+        hold_buttons(input.buttons);
         break;
     case Kind::wheel: io.AddMouseWheelEvent(input.x, input.y); break;
     case Kind::leave:
-        for (int button = 0; button < ImGuiMouseButton_COUNT; ++button) io.AddMouseButtonEvent(button, false);
+        hold_buttons(0);
         io.AddMousePosEvent(-FLT_MAX, -FLT_MAX);
         break;
-    case Kind::key: strike_key(input); break;
+    case Kind::key:
+        if (input.is_copying) has_copied_ = false;
+        strike_key(input);
+        break;
     case Kind::text: io.AddInputCharactersUTF8(input.text.c_str()); break;
     case Kind::paste:
-        clipboard_ = input.text;
+        if (!input.is_copying || !has_copied_) clipboard_ = input.text;
         strike_key({.modifiers = {.control = true}, .code = "KeyV"});
         break;
     case Kind::drop: dropped_ = input.files; break;

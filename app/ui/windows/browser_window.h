@@ -25,6 +25,7 @@ private:
 
     std::vector<std::filesystem::path> dropped_;
     std::string clipboard_;
+    bool has_copied_ = false;  ///< The latest key that copies has found something selected.
     bool is_full_screen_ = false;
     browser::Tabs tabs_;
 };

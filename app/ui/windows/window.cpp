@@ -71,9 +71,12 @@ void Window::begin_frame(bool presents, float zoom) {
     const float natural = std::max(1.0F, system_scale / std::max(io.DisplayFramebufferScale.x, 1.0F));
     constexpr float most_zoom_that_fits = 1.3F;
     scale_theme(presents ? fit : std::min(std::min(fit, natural) * zoom, fit * most_zoom_that_fits), presents);
-    // In a slow frame, ImGui would see a key go down and Ctrl come up at once, and miss the chord.
-    start_frame([pressed = false](const ImGuiInputEvent& event) mutable {
+    // In a slow frame, ImGui would see a key go down and Ctrl come up at once, and miss the chord. It would also
+    // put a Tab before the letter that was typed ahead of it.
+    start_frame([pressed = false, typed = false](const ImGuiInputEvent& event) mutable {
+        typed = typed || event.Type == ImGuiInputEventType_Text;
         if (event.Type != ImGuiInputEventType_Key) return true;
+        if (typed && event.Key.Down) return false;
         pressed = pressed || event.Key.Down;
         return !pressed || event.Key.Down || (event.Key.Key & ImGuiMod_Mask_) == 0;
     });
