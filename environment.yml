@@ -7,7 +7,7 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
-  - patchelf
+  - patchelf>=0.19
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-nvrtc-dev

@@ -25,13 +25,14 @@ foreach(library IN LISTS libraries opened)
   list(APPEND bundled "${name}")
 endforeach()
 
-# conda-forge's Dear ImGui links libGL, SDL and Vulkan, for back ends that warplens never calls. The copy is cut loose
-# from them, or else no command would start on a server without libGL.
+# conda-forge's Dear ImGui links libGL, SDL and Vulkan, for back ends that warplens never calls. In the copy their
+# functions become abort, or else no command would start on a server without libGL.
 set(imgui "${root}/lib/warplens/libimgui.so")
 execute_process(COMMAND "${nm}" --dynamic --undefined-only --format=just-symbols "${imgui}"
                 OUTPUT_VARIABLE imports COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "\n(gl[A-Z]|SDL_|vk[A-Z])[^\n]*" imports "\n${imports}")
 list(JOIN imports " abort" renames)
+string(STRIP "${renames}" renames)
 file(WRITE "${imgui}.renames" "${renames} abort\n")
 execute_process(COMMAND "${environment}/bin/patchelf" --rename-dynamic-symbols "${imgui}.renames" "${imgui}"
                 COMMAND_ERROR_IS_FATAL ANY)

@@ -17,6 +17,7 @@ class Tab:
     def __init__(self, browser, warplens, address=None, density=1):
         self.browser, self.warplens = browser, warplens
         self.resize(1280, 720, density)
+        self.send("Emulation.setFocusEmulationEnabled", enabled=True)
         browser.get(address or warplens.address)
         self.await_size(1280, 720)
 
