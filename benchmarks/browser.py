@@ -40,7 +40,17 @@ class Screen:
     """A virtual display whose pixels can be read at no cost, and its mouse."""
 
     def __init__(self, folder: Path) -> None:
-        command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", str(folder), "-nocursor"]
+        command = [
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            f"{WIDTH}x{HEIGHT}x24",
+            "-fbdir",
+            str(folder),
+            "-nocursor",
+        ]
         self.server = subprocess.Popen([*command, "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True)
         assert self.server.stdout
         self.name = ":" + self.server.stdout.readline().strip()
@@ -174,7 +184,7 @@ def on_slow_link(screen: Screen, folder: Path, lesson: str, drag: Drag) -> None:
     with tab(screen, tunnel.address, drag) as drawn:
         lags: dict[int, list[float]] = {1: [], 8: []}
         rates, rests = [], []
-        for seconds in [*lags] * 3:
+        for seconds in [*lags] * 2:
             # To and fro, well to the left of where the drag ends.
             first, start = len(drawn()), time.time()
             while (passed := time.time() - start) < seconds:
@@ -188,8 +198,8 @@ def on_slow_link(screen: Screen, folder: Path, lesson: str, drag: Drag) -> None:
         before = tunnel.bytes_passed
         time.sleep(5)
         print(
-            f"{lesson:<12} {statistics.median(rates):>10.1f} {median_ms(lags[1]):>7.0f} ms {median_ms(lags[8]):>7.0f} ms "
-            f"{median_ms(rests):>7.0f} ms {tunnel.bytes_passed - before:>10}"
+            f"{lesson:<12} {statistics.median(rates):>10.1f} {median_ms(lags[1]):>7.0f} ms "
+            f"{median_ms(lags[8]):>7.0f} ms {median_ms(rests):>7.0f} ms {tunnel.bytes_passed - before:>10}"
         )
     warplens.stop()
 
@@ -199,9 +209,9 @@ def main() -> None:
         folder = Path(name)
         screen = Screen(folder)
         try:
-            print(f"{'on loopback':<12} {'desktop':>10} {'the tab':>10} {'later by':>10} {'on screen':>10}")
+            print("on loopback     desktop    the tab   later by  on screen")
             drags = {lesson: on_loopback(screen, folder, lesson) for lesson in ["vector-add", "brighten", "stencil"]}
-            print(f"{'slow link':<12} {'frames/s':>10} {'after 1 s':>10} {'after 8 s':>10} {'exact in':>10} {'idle bytes':>10}")
+            print("slow link      frames/s  after 1 s  after 8 s   exact in idle bytes")
             for lesson, drag in drags.items():
                 on_slow_link(screen, folder, lesson, drag)
         finally:

@@ -229,7 +229,7 @@ TEST_F(Exec, SaysWhatToInstallWithNoNvcc) {
     const Finished done =
         run_warplens({"exec", scratch_.write("main.cu", "int main() {}")}, {"WARPLENS_NVCC=" + scratch_ / "none"});
     EXPECT_EQ(done.status, 2);
-    EXPECT_MENTIONS(done.err, "Install the CUDA Toolkit 13");
+    EXPECT_MENTIONS(done.err, "Install the CUDA Toolkit 12 or 13");
     EXPECT_MENTIONS(done.err, "A kernel alone runs without it");
 }
 

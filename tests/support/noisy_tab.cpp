@@ -50,7 +50,7 @@ std::string NoisyTab::send(const std::string& bytes) {
     const auto receive = [&] {
         const ssize_t count = read(ours.number(), part.data(), part.size());
         if (count > 0) answer.append(part.data(), count);
-        return count > 0;
+        return count > 0 || (count < 0 && errno == EINTR);  // libFuzzer has a timer.
     };
     // httplib does not answer a peer that has finished, so a whole request waits for the answer's start.
     if (request.find("\r\n\r\n") != std::string::npos) receive();

@@ -216,6 +216,7 @@ TEST_P(Window, TabsShowTimesTrafficAndOutput) {
                       "__global__ void k(float* out) { __shared__ float s[32][32]; int t = threadIdx.x;\ns[t][0] = t;\n"
                       "out[2 * t] = s[t][0];\nif (t == 7) printf(\"lane %d\\n\", t); }");
     Driver window(on_backend({file, "--grid", "1", "--block", "32", "--arg", "out=f32[64]=zeros"}));
+    if (on_gpu()) window.click("details");
     EXPECT_TRUE(window.shows("facts", on_gpu() ? "occupancy" : "There is no estimate: printf"));
     window.click("tab:memory");
     EXPECT_TRUE(window.shows("memory", "line 3 global store 1 8 sectors 50%"));

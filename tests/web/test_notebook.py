@@ -26,14 +26,20 @@ def test_the_example_shows_its_pages_in_place(browser, tmp_path):
     (folder / "example.ipynb").write_text(json.dumps(notebook))
 
     token = secrets.token_hex()
-    folders = {f"{name}_DIR": str(tmp_path / "jupyter") for name in ["JUPYTER_RUNTIME", "JUPYTER_CONFIG", "JUPYTER_DATA"]}
+    folders = {
+        f"{name}_DIR": str(tmp_path / "jupyter") for name in ["JUPYTER_RUNTIME", "JUPYTER_CONFIG", "JUPYTER_DATA"]
+    }
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
     command += ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    environment = without_display(tmp_path) | folders | {"JUPYTER_TOKEN": token, "IPYTHONDIR": str(tmp_path / "ipython")}
+    environment = (
+        without_display(tmp_path) | folders | {"JUPYTER_TOKEN": token, "IPYTHONDIR": str(tmp_path / "ipython")}
+    )
     with subprocess.Popen(command, cwd=folder, env=environment) as lab:
         try:
-            record = eventually(lambda: [it for it in tmp_path.glob("jupyter/jpserver-*.json") if it.stat().st_size], 60)
+            record = eventually(
+                lambda: [it for it in tmp_path.glob("jupyter/jpserver-*.json") if it.stat().st_size], 60
+            )
             port = json.loads(record[0].read_text())["port"]
             # Tall enough for every cell, since JupyterLab draws only those in view.
             size = {"width": 1400, "height": 7000, "deviceScaleFactor": 1, "mobile": False}
@@ -50,7 +56,9 @@ def test_the_example_shows_its_pages_in_place(browser, tmp_path):
             right, faulty, own = browser.find_elements("css selector", ".jp-OutputArea main.warplens")
             assert "20 squared is 400" in right.text
             assert "No problems found." in right.text
-            assert [image.get_property("naturalWidth") for image in right.find_elements("tag name", "img")] == [1920] * 2
+            assert [image.get_property("naturalWidth") for image in right.find_elements("tag name", "img")] == [
+                1920
+            ] * 2
             assert "cell.cu:6" in faulty.find_element("css selector", "section.error").text
             assert own.find_element("css selector", "pre.output").text == "$1 or $2, <b> two words"
         finally:

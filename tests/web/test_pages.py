@@ -71,7 +71,10 @@ def test_a_programs_page_has_it_all_and_its_text_stays_text(browser, warplens, t
     assert headings == ["Output", "Calls and arrays", *launches, "Speed"]
     assert browser.execute_script(WIDTHS) == [1920] * 4
     sources = [source.text for source in browser.find_elements("css selector", ".source")]
-    assert sources[1:] == ["The source of sizes.h\n#define SMALL 4", "The source of table.h\nIt is too long to list here."]
+    assert sources[1:] == [
+        "The source of sizes.h\n#define SMALL 4",
+        "The source of table.h\nIt is too long to list here.",
+    ]
     assert "fill 3 ×" in browser.find_element("tag name", "table").text
 
     # With no OpenGL there is still a page, and it replaces the first. One that was edited is left alone.

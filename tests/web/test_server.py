@@ -105,6 +105,8 @@ def test_a_tab_that_was_away_does_not_take_the_window_back(warplens):
 
 def test_a_port_that_is_taken_is_named(warplens, tmp_path):
     command = [WARPLENS, "--browser", "--port", str(warplens.port)]
-    done = subprocess.run(command, capture_output=True, text=True, env=without_display(tmp_path), timeout=60, check=False)
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=without_display(tmp_path), timeout=60, check=False
+    )
     assert (done.returncode, done.stdout) == (2, "")
     assert f"port {warplens.port} is taken" in done.stderr

@@ -26,7 +26,9 @@ class Tab:
 
     def resize(self, width, height, density):
         self.density = density
-        self.send("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=density, mobile=False)
+        self.send(
+            "Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=density, mobile=False
+        )
 
     def await_size(self, width, height):
         size = "const canvas = document.querySelector('canvas'); return [canvas.width, canvas.height]"

@@ -4,6 +4,7 @@
 #include "render/picture_texture.h"
 #include "ui/panels/panels.h"
 #include "ui/views/parts/cell_rows.h"
+#include "ui/views/plane/plane.h"
 #include "ui/views/view.h"
 
 namespace warplens::ui {
@@ -19,11 +20,7 @@ ImU32 colour_at(const Allocation& array, const render::Marks& marks, u64 element
     const Shape& shape = array.shape;
     if (element >= shape.count) return 0;
     if (!array.is_set(element * shape.element_bytes(), 1)) return colour::empty;
-    if (is_image(shape)) {
-        const u8* pixel = array.contents->data() + element * shape.channels;
-        return shape.channels == 1 ? IM_COL32(pixel[0], pixel[0], pixel[0], 255)
-                                   : IM_COL32(pixel[0], pixel[1], pixel[2], 255);
-    }
+    if (is_image(shape)) return pixel_colour(shape, array.contents->data() + element * shape.channels);
     const render::Mark mark = marks.at(static_cast<i64>(element));
     if (mark == render::Mark::nan) return rgb(palette::not_a_number);
     return rgb(mark == render::Mark::infinity ? palette::infinity

@@ -16,11 +16,6 @@ const u8* shown_value(const Frame& frame, const Plane& plane, i64 index, const W
     return region.contents ? region.contents->data() + index * region.shape.element_bytes() : nullptr;
 }
 
-ImU32 pixel_colour(const Shape& shape, const u8* value) {
-    return shape.channels == 1 ? IM_COL32(value[0], value[0], value[0], 255)
-                               : IM_COL32(value[0], value[1], value[2], 255);
-}
-
 size_t letters_of_label(const Frame& frame, const Shape& shape, size_t value_letters) {
     const auto digits = [](u64 count) { return std::to_string(std::max<u64>(count, 1) - 1).size(); };
     const Dim3 block = frame.launch().block;
@@ -114,6 +109,11 @@ void draw_progress(const Frame& frame, const Plane& plane) {
 }
 
 }  // namespace
+
+ImU32 pixel_colour(const Shape& shape, const u8* value) {
+    return shape.channels == 1 ? IM_COL32(value[0], value[0], value[0], 255)
+                               : IM_COL32(value[0], value[1], value[2], 255);
+}
 
 float width_for_label(const Frame& frame, const Shape& shape, size_t value_letters) {
     const bool is_pair = frame.options.cells == CellLabel::thread || frame.options.cells == CellLabel::position;

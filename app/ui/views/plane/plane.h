@@ -54,6 +54,8 @@ void draw_inset(const Frame& frame, const Plane& plane, const Plane& host, float
 void draw_pixels(const Frame& frame, const Plane& plane, bool is_before);
 /// Only the labels, where the pixels are large enough for them.
 void draw_pixel_labels(const Frame& frame, const Plane& plane, bool is_before);
+/// Of a grey or a colour image.
+ImU32 pixel_colour(const Shape& shape, const u8* value);
 /// How wide a pixel must be for the label that is chosen.
 float width_for_label(const Frame& frame, const Shape& shape, size_t value_letters);
 
