@@ -13,7 +13,7 @@ void say(std::string_view topic, const std::string& state, const std::string& re
     if (!remedy.empty()) print_out("{:<14}{}\n", "", remedy);
 }
 
-/// Returns whether it has OpenGL.
+/// Returns whether it has OpenGL. It also tries interop, if the device is usable.
 bool report_opengl(std::string_view topic, const std::function<std::unique_ptr<ui::Window>()>& open,
                    const gpu::Device& device) {
     try {
@@ -38,12 +38,13 @@ bool report_opengl(std::string_view topic, const std::function<std::unique_ptr<u
 }  // namespace
 
 int doctor_command(const Options& options) {
-    const auto report_offscreen = [](const gpu::Device& device) {
+    const auto report_offscreen = [](const gpu::Device& device, const gpu::Device& for_interop) {
         return report_opengl(
-            "Offscreen", [&] { return std::make_unique<ui::OffscreenWindow>(Dim3{64, 64}, device); }, device);
+            "Offscreen", [&] { return std::make_unique<ui::OffscreenWindow>(Dim3{64, 64}, device); }, for_interop);
     };
+    const gpu::Device no_gpu{.lack = "not looked for"};
     // Starting CUDA would take longer than the test.
-    if (options.tests_opengl) return report_offscreen({.lack = "not looked for"}) ? exit_clean : exit_finding;
+    if (options.tests_opengl) return report_offscreen(no_gpu, no_gpu) ? exit_clean : exit_finding;
     say("Compiler", "NVRTC " + nvrtc_version());
     const auto headers = platform::cuda_include_folders();
     say("CUDA headers", headers.empty() ? "not found" : headers.front().string(),
@@ -65,8 +66,10 @@ int doctor_command(const Options& options) {
     } else {
         say("GPU", "none usable: " + device.lack, device.remedy);
     }
-    report_opengl("OpenGL", [] { return std::make_unique<ui::DesktopWindow>(Dim3{64, 64}, false); }, device);
-    report_offscreen(device);
+    const bool has_display =
+        report_opengl("OpenGL", [] { return std::make_unique<ui::DesktopWindow>(Dim3{64, 64}, false); }, device);
+    // Interop is tried only once, since a failure with one context carries over to the next.
+    report_offscreen(device, has_display ? no_gpu : device);
     if (!device.usable()) say("Display mode", "emulator", "Every lesson and check works. Only GPU times need a GPU.");
     return exit_clean;
 }

@@ -1,5 +1,6 @@
 """The pages of `exec --html` and `export`, as Chromium shows them, and the GIFs."""
 
+import io
 import subprocess
 
 import pytest
@@ -88,6 +89,21 @@ def test_a_programs_page_has_it_all_and_its_text_stays_text(browser, warplens, t
     page.write_text(edited)
     assert warplens("exec", name, "--html", page).returncode == 2
     assert page.read_text() == edited
+
+
+def test_a_sampled_launch_gets_its_whole_picture(browser, warplens, tmp_path):
+    (tmp_path / "long.cu").write_text(
+        "__global__ void sum(int* in, int* out) { int i = blockIdx.x * 256 + threadIdx.x, all = 0;\n"
+        "    for (int k = 0; k < 150; k++) all += in[k];\n    out[i] = all; }\n"
+        "int main() { int *in, *out; cudaMalloc(&in, 600); cudaMemset(in, 1, 600); cudaMalloc(&out, 4 << 20);\n"
+        "    sum<<<4096, 256>>>(in, out); cudaFree(in); cudaFree(out); }\n"
+    )
+    assert "only a sample" in warplens("exec", "long.cu", "--backend", "emulator", "--html", "long.html").stderr
+    browser.get((tmp_path / "long.html").as_uri())
+    picture = Image.open(io.BytesIO(browser.find_elements("tag name", "img")[1].screenshot_as_png)).convert("RGB")
+    first_block = (86, 180, 233)
+    pixels = {colour: count for count, colour in picture.getcolors(1 << 24)}
+    assert pixels[first_block] > 0.03 * picture.width * picture.height
 
 
 def test_a_lessons_page_keeps_each_answer_behind_a_click(browser, warplens, tmp_path):

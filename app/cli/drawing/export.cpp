@@ -16,7 +16,6 @@ constexpr EnumNames<StepBy, 3> step_by_names{
 
 /// Each frame is a slide, which shows the slider too.
 void export_slider_sweep(const Options& options, ui::App& app) {
-    constexpr double seconds_for_a_frame = 2;
     ui::Workspace& workspace = app.workspace();
     const std::vector<Document> documents = slider_sweep(options.slider, *app.session().shown());
     Film film(options.output, documents.size());
@@ -26,7 +25,7 @@ void export_slider_sweep(const Options& options, ui::App& app) {
         if (workspace.shows_speed() || workspace.timing.wishes.sweeps) {
             settle(app);
         } else {
-            app.await_picture(seconds_for_a_frame);
+            app.await_picture();
         }
         film.add(app.picture(window_size(options).value_or(film.usual_size()), ui::Arrangement::hand_out));
     }

@@ -10,9 +10,7 @@ namespace {
 
 using Picture = ProgramPictures::Picture;
 
-/// After this, a long launch is shown as far as a sample of its blocks goes, and its picture says so.
-constexpr double seconds_for_a_picture = 2;
-constexpr double seconds_to_give_up = 10;
+constexpr double seconds_for_a_picture = 30;
 constexpr size_t most_pictured_kernels = 24;
 
 /// Of each of the program's own kernels: the first that ran and still has its data, or else the first that ran.
@@ -41,10 +39,13 @@ Picture draw_launch(ui::App& app, Document document, const ProgramTrace& trace, 
         open_launch(document, trace, index);
         ui::open_document(app.workspace(), document);
         const Clock::time_point start = Clock::now();
-        const auto gives_up = [&] { return platform::is_interrupted() || seconds_since(start) > seconds_to_give_up; };
-        if (!app.await_picture(seconds_for_a_picture, gives_up))
+        const auto gives_up = [&] {
+            const double seconds_left = app.session().launcher().progress().seconds_left().value_or(0);
+            return platform::is_interrupted() || seconds_since(start) + seconds_left > seconds_for_a_picture;
+        };
+        if (!app.await_picture(gives_up) || !app.session().shown()->maps.has_owners)
             throw InputError(platform::is_interrupted() ? tr("it was cancelled")
-                                                        : tr("the launch takes too long to draw"));
+                                                        : tr("the launch is too long or too large to draw here"));
         picture.image = app.picture(page_picture_size, ui::Arrangement::picture_only);
     } catch (const InputError& error) {
         picture.note = tr("There is no picture: {}.", error.message);

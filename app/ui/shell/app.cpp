@@ -159,13 +159,11 @@ void App::run(bool first_picture_only) {
     }
 }
 
-bool App::await_picture(double patience, const std::function<bool()>& gives_up) {
-    const Clock::time_point start = Clock::now();
+bool App::await_picture(const std::function<bool()>& gives_up) {
     const auto is_ready = [&] {
         if (session_.is_running()) return false;
         if (!session_.error().empty()) throw InputError(session_.error());
-        const CheckReport& report = session_.shown()->report;
-        return is_settled() || (report.is_checked && (!report.sample || seconds_since(start) > patience));
+        return is_settled() || (session_.shown()->report.is_checked && session_.shown()->maps.has_owners);
     };
     for (update_session(); !is_ready(); update_session()) {
         if (gives_up && gives_up()) return false;

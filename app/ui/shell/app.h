@@ -18,9 +18,8 @@ public:
     void run(bool first_picture_only = false);
     /// Until the picture, the check and the times are all in. The last frame is left unswapped, ready for a capture.
     void settle();
-    /// Until the picture and its check are in, or after `patience` seconds those of a sample. Returns false once
-    /// `gives_up` is true. Throws InputError.
-    bool await_picture(double patience, const std::function<bool()>& gives_up = {});
+    /// Until the picture and its first check are in. Returns false once `gives_up` is true. Throws InputError.
+    bool await_picture(const std::function<bool()>& gives_up = {});
     /// Draws one frame, without swapping. Returns whether another should follow at once.
     bool draw();
 
