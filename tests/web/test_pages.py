@@ -1,5 +1,6 @@
 """The pages of `exec --html` and `export`, as Chromium shows them, and the GIFs."""
 
+import base64
 import io
 import subprocess
 
@@ -100,7 +101,8 @@ def test_a_sampled_launch_gets_its_whole_picture(browser, warplens, tmp_path):
     )
     assert "only a sample" in warplens("exec", "long.cu", "--backend", "emulator", "--html", "long.html").stderr
     browser.get((tmp_path / "long.html").as_uri())
-    picture = Image.open(io.BytesIO(browser.find_elements("tag name", "img")[1].screenshot_as_png)).convert("RGB")
+    digits = browser.find_elements("tag name", "img")[1].get_attribute("src").partition(",")[2]
+    picture = Image.open(io.BytesIO(base64.b64decode(digits))).convert("RGB")
     first_block = (86, 180, 233)
     pixels = {colour: count for count, colour in picture.getcolors(1 << 24)}
     assert pixels[first_block] > 0.03 * picture.width * picture.height
