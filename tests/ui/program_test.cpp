@@ -154,7 +154,7 @@ TEST(ProgramWindow, CancelKeepsTheTraceSoFar) {
 TEST(ProgramWindow, WithNoNvccItOffersTheKernelAlone) {
     Driver window(emulated({program("second-pass-input")}), "1920x1080", {"WARPLENS_NVCC=/none"});
     window.click("run program");
-    EXPECT_TRUE(window.shows("program", "Install the CUDA Toolkit 13"));
+    EXPECT_TRUE(window.shows("program", "Install the CUDA Toolkit 12 or 13"));
     window.click("kernel alone");
     EXPECT_TRUE(window.shows("launch", "blockSum<<<8, 32>>>"));
 }
