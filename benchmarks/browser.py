@@ -212,8 +212,9 @@ def main() -> None:
             print("on loopback     desktop    the tab   later by  on screen")
             drags = {lesson: on_loopback(screen, folder, lesson) for lesson in ["vector-add", "brighten", "stencil"]}
             print("slow link      frames/s  after 1 s  after 8 s   exact in idle bytes")
-            for lesson, drag in drags.items():
-                on_slow_link(screen, folder, lesson, drag)
+            # In an image, one pixel takes its last colour also at block sizes on the way, and so cannot tell the end.
+            for lesson in ["vector-add", "stencil"]:
+                on_slow_link(screen, folder, lesson, drags[lesson])
         finally:
             screen.server.terminate()
 
