@@ -28,6 +28,37 @@ constexpr size_t most_connections = 128;
 /// That of the request which this thread is answering. httplib does not tell a WebSocket's handler.
 thread_local int current_socket = -1;
 
+/// httplib 0.43 drops a link when one field of a WebSocket frame's header comes in two pieces, as it will among many
+/// small messages. This socket gives such a field whole.
+class PatientSocket final : public httplib::Stream {
+public:
+    explicit PatientSocket(socket_t socket) : inner_(socket, seconds_to_ask, 0, seconds_to_take, 0) {}
+
+    ssize_t read(char* bytes, size_t size) override {
+        constexpr size_t longest_field = 8;
+        if (size > longest_field) return inner_.read(bytes, size);
+        for (size_t done = 0; done < size; ++done) {
+            if (const ssize_t count = inner_.read(bytes + done, 1); count != 1) return count;
+        }
+        return static_cast<ssize_t>(size);
+    }
+    ssize_t write(const char* bytes, size_t size) override { return inner_.write(bytes, size); }
+    [[nodiscard]] bool is_readable() const override { return inner_.is_readable(); }
+    [[nodiscard]] bool wait_readable() const override { return inner_.wait_readable(); }
+    [[nodiscard]] bool wait_writable() const override { return inner_.wait_writable(); }
+    [[nodiscard]] bool is_peer_alive() const override { return inner_.is_peer_alive(); }
+    void get_remote_ip_and_port(std::string& ip, int& port) const override { inner_.get_remote_ip_and_port(ip, port); }
+    void get_local_ip_and_port(std::string& ip, int& port) const override { inner_.get_local_ip_and_port(ip, port); }
+    [[nodiscard]] socket_t socket() const override { return inner_.socket(); }
+    [[nodiscard]] time_t duration() const override { return inner_.duration(); }
+    void set_read_timeout(time_t seconds, time_t microseconds) override {
+        inner_.set_read_timeout(seconds, microseconds);
+    }
+
+private:
+    httplib::detail::SocketStream inner_;
+};
+
 class WebSocketLink final : public Link {
 public:
     explicit WebSocketLink(httplib::ws::WebSocket& web_socket) : web_socket_(web_socket) {}
@@ -86,7 +117,7 @@ public:
         const platform::Descriptor owner(socket);
         if (std::scoped_lock lock(mutex_); is_closing_ || !sockets_.insert(socket).second) return false;
         current_socket = socket;
-        httplib::detail::SocketStream stream(socket, seconds_to_ask, 0, seconds_to_take, 0);
+        PatientSocket stream(socket);
         bool is_closed = false;
         const bool is_answered = process_request(stream, "", 0, "", 0, true, is_closed, nullptr);
         httplib::detail::shutdown_socket(socket);

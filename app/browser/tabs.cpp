@@ -62,8 +62,9 @@ void Tabs::serve(Link& link, const Server::Query& query) {
     if (!admit(sender, query)) sender.post_last(farewell());
     while (const std::optional<Link::Received> message = link.receive()) {
         try {
-            if (std::optional<Input> input = reader.read(message->bytes, message->is_binary))
-                add_input(sender, std::move(*input));
+            std::optional<Input> input = reader.read(message->bytes, message->is_binary);
+            // The tab connects again, and repeats in order what has not been confirmed.
+            if (input && !add_input(sender, std::move(*input))) break;
             sender.note_drawn(reader.take_drawn());
         } catch (const std::exception& error) {
             sender.post(notice_of(message_of(error)));
@@ -92,19 +93,22 @@ bool Tabs::admit(Sender& sender, const Server::Query& query) {
     return true;
 }
 
-void Tabs::add_input(const Sender& from, Input input) {
+bool Tabs::add_input(const Sender& from, Input input) {
+    using Kind = Input::Kind;
     const std::scoped_lock lock(mutex_);
-    if (sender_ != &from) return;
+    if (sender_ != &from) return true;
+    if (input_.size() >= most_waiting_events && input.kind != Kind::leave) return false;
     if (input.number > 0) {
         sender_->post(text_of({{"type", "heard"}, {"number", input.number}}));
-        if (input.number <= heard_) return;
+        if (input.number <= heard_) return true;
         heard_ = input.number;
     }
-    // Of several moves or sizes in a row, only the last matters.
-    const bool replaces = input.kind == Input::Kind::move || input.kind == Input::Kind::size;
+    // Of several of these in a row, only the last matters.
+    const bool replaces = input.kind == Kind::move || input.kind == Kind::size || input.kind == Kind::leave;
     if (replaces && !input_.empty() && input_.back().kind == input.kind) input_.pop_back();
-    if (input_.size() < most_waiting_events) input_.push_back(std::move(input));
+    input_.push_back(std::move(input));
     wake_();
+    return true;
 }
 
 double Tabs::seconds_alone() const {

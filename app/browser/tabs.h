@@ -40,7 +40,8 @@ private:
     void serve(Link& link, const Server::Query& query);
     /// False for a tab that tries to come back after another has taken over.
     bool admit(Sender& sender, const Server::Query& query);
-    void add_input(const Sender& from, Input input);
+    /// False when too many events are waiting for the window.
+    bool add_input(const Sender& from, Input input);
     void post(const std::string& message);
     [[nodiscard]] std::optional<std::string> saved_file(const std::string& number) const;
 

@@ -134,6 +134,30 @@ TEST(TabInput, KeepsADropInsideItsFolderAndWithinItsLimits) {
     EXPECT_MENTIONS(refusal_of([&] { begin("a"); }), "at most");
 }
 
+TEST(TabInput, ArrivesWhereverItsBytesAreCut) {
+    // Messages of every length put each part of a frame across the end of the server's buffer.
+    std::string messages;
+    for (size_t event = 0; event < 3000; ++event)
+        messages += R"({"type": "text", "text": ")" + std::string(event % 13, 'a') + "\"}\n";
+    messages.pop_back();
+    NoisyTab tab;
+    tab.send(messages);
+    EXPECT_GE(tab.events(), 3000U);
+}
+
+TEST(TabInput, IsConfirmedOnlyIfTheWindowGetsIt) {
+    // The window takes nothing meanwhile, and the first of these fill its queue.
+    std::string messages;
+    for (int event = 0; event < 4200; ++event)
+        messages += R"({"type": "wheel"})"
+                    "\n";
+    NoisyTab tab;
+    const std::string numbered = R"({"type": "text", "text": "a", "number": 1})";
+    EXPECT_EQ(tab.send(messages + numbered + "\n" + messages + numbered).find("heard"), std::string::npos);
+    EXPECT_GT(tab.events(), 4000U);
+    EXPECT_MENTIONS(tab.send(numbered + "\n" + messages + numbered), "heard");
+}
+
 TEST(TabInput, ThatIsNoiseGetsNothingWithoutTheTokenAndBreaksNothing) {
     std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): the same on every run.
     NoisyTab tab;

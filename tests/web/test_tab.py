@@ -194,7 +194,7 @@ def test_no_edit_is_lost_to_a_slow_link_or_one_that_drops(browser, start, tmp_pa
     assert copied() == expected
 
 
-def test_files_are_dropped_and_a_picture_is_downloaded(browser, start, tmp_path):
+def test_files_are_dropped_and_a_picture_and_a_film_are_downloaded(browser, start, tmp_path):
     laptop = tmp_path / "laptop"
     (laptop / "lab/inc").mkdir(parents=True)
     (laptop / "내 커널.cu").write_text(KERNEL.format("dropped"))
@@ -211,14 +211,16 @@ def test_files_are_dropped_and_a_picture_is_downloaded(browser, start, tmp_path)
     ]:
         tab.drop(path)
         assert tab.shows(words)
-    tab.settle()
-    tab.press(Keys.CONTROL, "p")
-    tab.await_text_field()
-    tab.press(Keys.CONTROL, "a")
-    tab.type("slide" + Keys.ENTER)
-    assert eventually((laptop / "slide.png").exists)
-    assert (laptop / "slide.png").read_bytes() == (tmp_path / "slide.png").read_bytes()
+    for key, name in [("p", "slide.png"), ("f", "film.gif")]:
+        tab.settle()
+        tab.press(Keys.CONTROL, key)
+        tab.await_text_field()
+        tab.press(Keys.CONTROL, "a")
+        tab.type(name + Keys.ENTER)
+        assert eventually((laptop / name).exists)
+        assert (laptop / name).read_bytes() == (tmp_path / name).read_bytes()
     assert Image.open(laptop / "slide.png").size == (3840, 2160)
+    assert Image.open(laptop / "film.gif").n_frames > 1
 
 
 def test_a_dropped_link_loses_nothing_and_a_second_tab_takes_over(browser, start):

@@ -69,16 +69,18 @@ void BrowserWindow::wait_for_events(double seconds) {
     for (const browser::Input& input : tabs_.take_input()) take(input);
 }
 
+void BrowserWindow::follow_size(const browser::Input& size) try {
+    resize({static_cast<u32>(size.x), static_cast<u32>(size.y)}, size.density);
+} catch (const InputError& error) {
+    tabs_.tell(error.message);
+}
+
 void BrowserWindow::take(const browser::Input& input) {
     using Kind = browser::Input::Kind;
     ImGuiIO& io = ImGui::GetIO();
     if (input.kind != Kind::size && input.kind != Kind::drop) hold_modifiers(input.modifiers);
     switch (input.kind) {
-    case Kind::size: try { resize({static_cast<u32>(input.x), static_cast<u32>(input.y)}, input.density);
-        } catch (const InputError& error) {
-            tabs_.tell(error.message);
-        }
-        break;
+    case Kind::size: follow_size(input); break;
     case Kind::move: io.AddMousePosEvent(input.x, input.y); break;
     case Kind::buttons:
         io.AddMousePosEvent(input.x, input.y);

@@ -21,6 +21,7 @@ public:
     void swap() override;
 
 private:
+    void follow_size(const browser::Input& size);
     void take(const browser::Input& input);
 
     std::vector<std::filesystem::path> dropped_;
