@@ -18,8 +18,6 @@ std::string name_for(const Document& document, const std::string& file) {
 
 }  // namespace
 
-Draft::Draft(const Document& document) : Draft(document, open_file_name(document)) {}
-
 Draft::Draft(const Document& document, const std::string& file_name) : name_(name_for(document, file_name)) {
     constexpr int most_windows = 64;
     const fs::path folder = platform::state_folder() / "drafts";
@@ -66,6 +64,20 @@ void Draft::save(const std::string& text) const {
 void Draft::drop() const {
     std::error_code ignored;
     fs::remove(file_, ignored);
+}
+
+std::shared_ptr<const Draft> HeldDrafts::of(const Document& document, const std::string& file_name) {
+    const std::string name = name_for(document, file_name);
+    if (held_.contains(name)) return held_.at(name);
+    if (document.project() == nullptr) held_.clear();
+    return held_[name] = std::make_shared<const Draft>(document, file_name);
+}
+
+void HeldDrafts::drop(const Document& document) const {
+    HeldDrafts drafts = *this;
+    for (const std::string& file_name :
+         document.project() != nullptr ? file_names(document) : std::vector{open_file_name(document)})
+        drafts.of(document, file_name)->drop();
 }
 
 }  // namespace warplens

@@ -8,9 +8,7 @@ namespace warplens {
 /// Windows that show the same one each hold a draft of their own.
 class Draft {
 public:
-    /// Takes a draft of that document which no other window holds: one with edits in it, if there is one.
-    explicit Draft(const Document& document);
-    /// For that file of its project.
+    /// Takes a draft of that file of the document which no other window holds: one with edits in it, if there is one.
     Draft(const Document& document, const std::string& file_name);
 
     [[nodiscard]] bool is_for(const Document& document) const;
@@ -26,6 +24,18 @@ private:
     std::filesystem::path file_;
     std::unique_ptr<platform::FileLock> lock_;
     std::optional<std::filesystem::path> spare_;
+};
+
+/// The drafts that one window holds: that of its document, or one for each file of its project.
+class HeldDrafts {
+public:
+    /// Takes it, unless it is held already.
+    std::shared_ptr<const Draft> of(const Document& document, const std::string& file_name);
+    /// Those of all its files. The document may be another than the window's.
+    void drop(const Document& document) const;
+
+private:
+    std::map<std::string, std::shared_ptr<const Draft>> held_;
 };
 
 }  // namespace warplens

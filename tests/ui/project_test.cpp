@@ -71,6 +71,28 @@ TEST(ProjectWindow, RunsAndSavesTheEditsOfEveryFile) {
     EXPECT_TRUE(reopened.shows("source", "main.cpp"));
 }
 
+TEST(ProjectWindow, KeepsItsDraftOfAFileThatItHasLeftFromASecondWindow) {
+    const Scratch scratch;
+    const Words one_home{"XDG_STATE_HOME=" + scratch / "state"};
+    const std::string project = write_project(scratch);
+    {
+        Driver first(emulated({project}), "1280x720", one_home);
+        Driver second(emulated({project}), "1280x720", one_home);
+        for (const auto& [window, size] : {std::pair(&first, 200), std::pair(&second, 300)}) {
+            window->click("file common/size.h");
+            window->click("edit");
+            window->press("ctrl+a");
+            window->paste(fmt::format("const int N = {};", size));
+            window->click("edit");
+            window->click("file lab/src/fill.cu");
+        }
+    }
+    std::set<std::string> drafts;
+    for (const auto& draft : std::filesystem::directory_iterator(scratch / "state/warplens/drafts"))
+        drafts.insert(read_file(draft));
+    EXPECT_EQ(drafts, (std::set<std::string>{"const int N = 200;", "const int N = 300;"}));
+}
+
 TEST(DroppedFiles, AreOneProjectWithTheFoldersOfTheirHeaders) {
     const Scratch scratch;
     const std::string lab = write_project(scratch);

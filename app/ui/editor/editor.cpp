@@ -9,10 +9,11 @@ namespace {
 constexpr std::chrono::milliseconds typing_pause{130};
 
 /// Those of a project's files that are not open. Returns whether any has edits.
-bool load_other_drafts(Document& document) {
+bool load_other_drafts(HeldDrafts& drafts, Document& document) {
     if (document.project() == nullptr) return false;
     for (const Project::File& file : document.project()->files) {
-        const auto unsaved = file.name == open_file_name(document) ? std::nullopt : Draft(document, file.name).load();
+        const auto unsaved =
+            file.name == open_file_name(document) ? std::nullopt : drafts.of(document, file.name)->load();
         if (unsaved && *unsaved != file.text) document.other_edits[file.name] = *unsaved;
     }
     return !document.other_edits.empty();
@@ -29,9 +30,9 @@ void Editing::load() {
 
 double Editing::follow(bool keeps_drafts) {
     if (!editor.draft || !editor.draft->is_for(document)) {
-        editor.draft = std::make_shared<Draft>(document);
+        editor.draft = editor.drafts.of(document, open_file_name(document));
         attempt(notice, [&] {
-            if (keeps_drafts && load_other_drafts(document))
+            if (keeps_drafts && load_other_drafts(editor.drafts, document))
                 notice = {tr("Your unsaved edits are back. Reset shows the original.")};
             const std::optional<std::string> unsaved = keeps_drafts ? editor.draft->load() : std::nullopt;
             if (!unsaved || *unsaved == document.text()) return;
@@ -54,7 +55,8 @@ double Editing::follow(bool keeps_drafts) {
 
 void Editing::note_edit() {
     editor.changed_at = Clock::now();
-    if (!editor.draft || !editor.draft->is_for(document)) editor.draft = std::make_shared<Draft>(document);
+    if (!editor.draft || !editor.draft->is_for(document))
+        editor.draft = editor.drafts.of(document, open_file_name(document));
     // A scene of a lesson may hold other code than the lesson's own, so going back to that is an edit too.
     const bool is_original = editor.text == document.original().text && (document.file.empty() || document.is_users());
     attempt(notice, [&] {

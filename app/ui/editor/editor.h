@@ -18,6 +18,7 @@ struct Editor {
     std::optional<Clock::time_point> typing_until;
     UndoHistory history;
     std::optional<std::string> before_reset;
+    HeldDrafts drafts;
     std::shared_ptr<const Draft> draft;  ///< Tells which kernel `text` belongs to.
     int generation = 0;  ///< Rises when the text is replaced from outside, so that ImGui drops its own copy.
     bool is_open = false;

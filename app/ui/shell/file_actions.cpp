@@ -8,7 +8,6 @@
 #include "formats/pictures/image_file.h"
 #include "program/sources/project_folder.h"
 #include "session/document_files.h"
-#include "session/drafts.h"
 #include "session/program/project_document.h"
 
 namespace warplens::ui {
@@ -141,13 +140,7 @@ void save_scene_as(Workspace& workspace, const Session& session, const fs::path&
     Document saved = workspace.document;
     saved.file = fs::absolute(file);
     // An old draft would otherwise hide the scene's code when it is next opened.
-    if (const auto& own = workspace.editor.draft; own && own->is_for(saved)) {
-        own->drop();
-    } else {
-        Draft(saved).drop();
-    }
-    for (size_t index = 0; saved.project() != nullptr && index < saved.project()->files.size(); ++index)
-        Draft(saved, saved.project()->files[index].name).drop();
+    workspace.editor.drafts.drop(saved);
     workspace.saved_to = workspace.shell.saved_file = file;
     workspace.notice = {tr("Saved {}.", file.filename().string())};
 }

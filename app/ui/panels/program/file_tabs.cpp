@@ -53,7 +53,7 @@ void show_file(Workspace& workspace, const std::string& name) {
                                                       document.text()};
     switch_file(document, std::get<UserSource>(document.source).project, name);
     workspace.editing().load();
-    workspace.editor.draft = std::make_shared<Draft>(document);
+    workspace.editor.draft = workspace.editor.drafts.of(document, name);
     workspace.editor.before_reset.reset();
     if (auto left = workspace.left_files.extract(name)) {
         static_cast<Choices&>(document) = left.mapped().choices;
