@@ -4,7 +4,7 @@
 
 # opens_window ARGS...: whether warplens would open its window, and not run a command.
 opens_window() {
-    local word commands
+  local word commands
   commands=$("$root/build/warplens" --help | sed -n '/^SUBCOMMANDS/,$s/^  \([a-z]\+\) .*/\1/p')
   for word in "$@"; do
     if grep -qxFe "$word" <<<"$commands"$'\n-h\n--help\n--version'; then return 1; fi
@@ -22,7 +22,7 @@ draws_offscreen() {
   case " ${*,,} " in
     *" shot "* | *" --browser "* | *" exec "*--html* | *" export "*--frames*) return 0 ;;
     *" export "*.png\ * | *" export "*.gif\ * | *" export "*.html\ *) return 0 ;;
-esac
+  esac
   return 1
 }
 

@@ -178,22 +178,23 @@ void OwnReferences::compare(RunResult& result, const std::stop_token& stop) {
     for (const Numbers& numbers : orders) {
         result.report = unjudged;
         const std::shared_ptr<const RunResult> run = best_run(result, numbers, stop);
-        const u64 written = elements_written(*run).first;
+        const Finding* const fault = fault_in(*run);
+        if (fault == nullptr) {
+            compare_with_own_reference(result, *run, [&](const BoundLaunch& launch, size_t buffer) {
+                return emulator::precise_values(launch, buffer, stop);
+            });
+        }
         double share_wrong = 2;
-        if (const Finding* fault = fault_in(*run); fault != nullptr || written == 0) {
+        if (result.report.is_compared) {
+            share_wrong =
+                std::min(1.0, static_cast<double>(total_count(result.report.findings, FindingKind::wrong_result)) /
+                                  static_cast<double>(elements_written(*run).first));
+        } else {
             result.report.unchecked = tr("the values were not compared with {}", reference.name);
             result.report.comparison =
                 fault == nullptr ? tr("{} writes nothing here, so nothing was compared.", reference.name)
                                  : tr("Nothing was compared, since {} has a fault of its own with these inputs. {}",
                                       reference.name, fault->message);
-        } else {
-            compare_with_own_reference(result, *run, [&](const BoundLaunch& launch, size_t buffer) {
-                return emulator::precise_values(launch, buffer, stop);
-            });
-            share_wrong =
-                std::min(1.0, static_cast<double>(total_count(result.report.findings, FindingKind::wrong_result)) /
-                                  static_cast<double>(written));
-            result.report.is_compared = true;
         }
         std::vector<std::string> given;
         for (const auto& [place, value] : numbers)

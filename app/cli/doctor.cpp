@@ -13,38 +13,32 @@ void say(std::string_view topic, const std::string& state, const std::string& re
     if (!remedy.empty()) print_out("{:<14}{}\n", "", remedy);
 }
 
-/// Returns whether it has OpenGL. It also tries interop, if the device is usable.
-bool report_opengl(std::string_view topic, const std::function<std::unique_ptr<ui::Window>()>& open,
-                   const gpu::Device& device) {
-    try {
-        const std::unique_ptr<ui::Window> window = open();
-        say(topic, ui::Window::renderer());
-        if (!device.usable()) return true;
-        const std::string failure = render::Display(true, [] {}).interop_failure();
-        if (failure.empty()) {
-            say("Display mode", "interop");
-        } else {
-            say("Display mode", fmt::format("gpu-copy: registering an OpenGL buffer failed with {}", failure),
-                "Everything works, a little slower. On a hybrid laptop, start with __NV_PRIME_RENDER_OFFLOAD=1 "
-                "__GLX_VENDOR_LIBRARY_NAME=nvidia.");
-        }
-        return true;
-    } catch (const SystemError& error) {
-        say(topic, fmt::format("none: {}.", message_of(error)));
-        return false;
-    }
+/// The window stays open, for a test of interop. Null if there is no such OpenGL.
+template <class AWindow, class... Details>
+std::unique_ptr<ui::Window> report_opengl(std::string_view topic, const Details&... details) try {
+    auto window = std::make_unique<AWindow>(Dim3{64, 64}, details...);
+    say(topic, ui::Window::renderer());
+    return window;
+} catch (const SystemError& error) {
+    say(topic, fmt::format("none: {}.", message_of(error)));
+    return nullptr;
+}
+
+void report_interop() {
+    const std::string failure = render::Display(true, [] {}).interop_failure();
+    if (failure.empty()) return say("Display mode", "interop");
+    say("Display mode", fmt::format("gpu-copy: registering an OpenGL buffer failed with {}", failure),
+        "Everything works, a little slower. On a hybrid laptop, start with __NV_PRIME_RENDER_OFFLOAD=1 "
+        "__GLX_VENDOR_LIBRARY_NAME=nvidia.");
 }
 
 }  // namespace
 
 int doctor_command(const Options& options) {
-    const auto report_offscreen = [](const gpu::Device& device, const gpu::Device& for_interop) {
-        return report_opengl(
-            "Offscreen", [&] { return std::make_unique<ui::OffscreenWindow>(Dim3{64, 64}, device); }, for_interop);
-    };
-    const gpu::Device no_gpu{.lack = "not looked for"};
     // Starting CUDA would take longer than the test.
-    if (options.tests_opengl) return report_offscreen(no_gpu, no_gpu) ? exit_clean : exit_finding;
+    if (options.tests_opengl)
+        return report_opengl<ui::OffscreenWindow>("Offscreen", gpu::Device{.lack = "not looked for"}) ? exit_clean
+                                                                                                      : exit_finding;
     say("Compiler", "NVRTC " + nvrtc_version());
     const auto headers = platform::cuda_include_folders();
     say("CUDA headers", headers.empty() ? "not found" : headers.front().string(),
@@ -66,10 +60,13 @@ int doctor_command(const Options& options) {
     } else {
         say("GPU", "none usable: " + device.lack, device.remedy);
     }
-    const bool has_display =
-        report_opengl("OpenGL", [] { return std::make_unique<ui::DesktopWindow>(Dim3{64, 64}, false); }, device);
     // Interop is tried only once, since a failure with one context carries over to the next.
-    report_offscreen(device, has_display ? no_gpu : device);
+    bool tries_interop = device.usable();
+    const auto try_interop = [&](const std::unique_ptr<ui::Window>& window) {
+        if (window && std::exchange(tries_interop, false)) report_interop();
+    };
+    try_interop(report_opengl<ui::DesktopWindow>("OpenGL", false));
+    try_interop(report_opengl<ui::OffscreenWindow>("Offscreen", device));
     if (!device.usable()) say("Display mode", "emulator", "Every lesson and check works. Only GPU times need a GPU.");
     return exit_clean;
 }

@@ -73,7 +73,7 @@ public:
             const Message fault = has_partial_results(twins) ? compare_totals(twins) : compare_elements(twins);
             if (!fault.empty()) return fault;
         }
-        if (compared_ == 0) return tr("{} writes nothing here, so nothing was compared.", name_);
+        if (compared_ == 0) return {};
         if (largest_ == 0)
             return tr_count(compared_, "The result is the same as that of {1}.",
                             "All {} elements are the same as those of {}.", name_);
@@ -248,6 +248,7 @@ private:
 
 void compare_with_own_reference(RunResult& result, const RunResult& reference, const PreciseValues& precise) {
     result.report.comparison = OwnComparison(result, reference, precise).run();
+    result.report.is_compared = !result.report.comparison.empty();
 }
 
 }  // namespace warplens

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "platform/paths.h"
+#include "program/sources/nvcc_line.h"
 
 namespace warplens {
 namespace {
@@ -12,22 +13,19 @@ namespace {
 namespace fs = std::filesystem;
 
 void read_nvcc_flags(const char* variable, CompilerEnvironment& environment) {
-    // Each takes a value. warplens needs its own PTX, and links with the compiler that it chose.
-    static const std::set<std::string> replaced{"-arch",    "--gpu-architecture", "-code",  "--gpu-code",
-                                                "-gencode", "--generate-code",    "-ccbin", "--compiler-bindir"};
     std::istringstream words(platform::environment(variable).value_or(""));
     for (std::string word; words >> std::quoted(word);) {
         const std::string name = word.starts_with("-I") ? "-I" : word.substr(0, word.find('='));
         const bool is_own = name == "-I" || name == "--include-path";
         const bool is_library = name == "-isystem" || name == "--system-include";
-        if (!is_own && !is_library && !replaced.contains(name)) {
+        if (!is_own && !is_library && !is_replaced_option(name)) {
             environment.flags.push_back(word);
             continue;
         }
         std::string value = word.substr(name.size());
         if (value.empty()) words >> std::quoted(value);
         if (value.starts_with('=')) value.erase(0, 1);
-        if (replaced.contains(name) || value.empty()) continue;
+        if (is_replaced_option(name) || value.empty()) continue;
         for (const std::string_view entry : split(value, ',')) {
             const fs::path folder = fs::current_path() / entry;
             (is_own ? environment.include_folders : environment.library_folders).push_back(folder);

@@ -10,6 +10,7 @@ namespace {
 
 enum class Effect : u8 {
     none,
+    replaced,
     passed_on,
     optimisation,
     standard,
@@ -33,10 +34,11 @@ const NvccOption* option_named(const std::string& name) {
     static const std::vector<NvccOption> options{
         {named("g|G|debug|device-debug|lineinfo|generate-line-info|w|disable-warnings|m64|v|verbose|run|keep|pg|"
                "pthread|res-usage|resource-usage|dlto|Wno-deprecated-\\w.*|Wreorder")},
-        {named("arch|gpu-architecture|code|gpu-code|gencode|generate-code|o|output-file|ccbin|compiler-bindir|cudart|"
-               "x|t|threads|"
-               "Xptxas|ptxas-options|Xlinker|linker-options|Xcudafe|Werror|diag-suppress"),
+        {named("o|output-file|cudart|x|t|threads|Xptxas|ptxas-options|Xlinker|linker-options|Xcudafe|Werror|"
+               "diag-suppress"),
          true},
+        {named("arch|gpu-architecture|code|gpu-code|gencode|generate-code|ccbin|compiler-bindir"), true,
+         Effect::replaced},
         {named("use_fast_math|expt-relaxed-constexpr|expt-extended-lambda|extended-lambda|allow-unsupported-compiler|"
                "restrict"),
          false, Effect::passed_on},
@@ -83,6 +85,11 @@ void apply_host_options(std::string options, ProgramSource& source) {
 }
 
 }  // namespace
+
+bool is_replaced_option(const std::string& name) {
+    const NvccOption* const option = option_named(abridged(name));
+    return option != nullptr && option->effect == Effect::replaced;
+}
 
 std::vector<std::string> take_nvcc_options(std::vector<std::string>& words,
                                            const std::function<bool(const std::string&)>& takes_own_value) {

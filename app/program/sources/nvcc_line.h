@@ -5,6 +5,10 @@
 
 namespace warplens {
 
+/// Whether it names the GPU or the host compiler, and so takes a value. warplens needs its own PTX, and links with the
+/// compiler that it chose.
+bool is_replaced_option(const std::string& name);
+
 /// Takes nvcc's own options out of a command line, and leaves all other words. Throws InputError for one that warplens
 /// can neither honour nor do without.
 /// The word after an option of warplens's own that takes a value is left alone.
