@@ -28,9 +28,7 @@ enum class Coverage : u8 {
 /// What a run is for.
 enum class Goal : u8 {
     maps_and_checks,
-    /// The maps as soon as possible, with the findings that they show. With a budget for checks, a long launch on the
-    /// emulator may give a sampled check in their place.
-    maps,
+    maps,    ///< As soon as possible, with the findings that they show.
     checks,  ///< With the emulator's own maps. No GPU is used.
 };
 

@@ -92,11 +92,9 @@ RunResult Launcher::run(const LaunchPtr& launch, const RunControl& control) {
 
     const bool wants_gpu = has_gpu() && result.why_emulated.empty();
     const bool ran_on_gpu = wants_gpu && !bound.refusal && run_on_gpu(result, control);
-    if (!ran_on_gpu && !result.report.is_checked) {
-        RunResult emulated = emulator::draw_or_sample(launch, control);
-        result.maps = std::move(emulated.maps);
-        result.report = std::move(emulated.report);
-    }
+    const bool lacks_picture = control.goal == Goal::maps && is_drawn_ && bound.fits_emulator() && result.report.sample;
+    if (!ran_on_gpu && (!result.report.is_checked || lacks_picture))
+        result.maps = emulator::EmulatorBackend().run(bound, control);
     if (wants_gpu && bound.refusal) result.maps.backend = BackendKind::gpu;  // Nothing ran, so nothing was emulated.
     if (!result.report.is_checked) result.report.findings = findings_of(bound, result.maps);
     return result;

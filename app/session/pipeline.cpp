@@ -126,12 +126,12 @@ Pattern Pipeline::pattern_in(const BoundLaunch& bound, const std::stop_token& st
                           1, [&] { return pattern_of(bound, emulator::replay(bound, 0, false, stop).lineage); });
 }
 
-RunResult Pipeline::check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop) {
+CheckReport Pipeline::check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop) {
     RunResult checked = launcher_.run(
         result.launch, {.goal = Goal::checks, .coverage = coverage, .stop = stop, .progress = &launcher_.progress()});
     checked.report.block_runs = alike_blocks(checked);
     qualify_findings(checked.report.findings, result.resolved, result.bound());
-    return checked;
+    return std::move(checked.report);
 }
 
 TimedLaunch Pipeline::time_alone(const DocumentResult& result, const TimingChoice& choice,

@@ -79,7 +79,7 @@ public:
                          const std::stop_token& stop = {});
 
     /// These follow up a result. They do not look at its maps.
-    RunResult check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop = {});
+    CheckReport check(const DocumentResult& result, Coverage coverage, const std::stop_token& stop = {});
     TimedLaunch time(const DocumentResult& result, const TimingChoice& choice, const std::stop_token& stop = {});
     Replay replay(const DocumentResult& result, u32 block, const std::stop_token& stop = {});
 

@@ -144,12 +144,10 @@ Clock::time_point Session::follow_up_due() const {
 void Session::start_follow_up(const TimingChoice& choice) {
     if (!shown_->report.is_checked || awaits_full_check_) {
         const Coverage coverage = std::exchange(awaits_full_check_, false) ? Coverage::all : Coverage::within_budget;
-        checking_ = follow_up_worker_.post([this, result = without_maps(*shown_), coverage,
-                                            needs_maps = !shown_->maps.has_owners](const std::stop_token& stop) {
-            RunResult checked = pipeline_.check(result, coverage, stop);
-            if (!needs_maps) checked.maps = {.has_owners = false};
-            return checked;
-        });
+        checking_ =
+            follow_up_worker_.post([this, result = without_maps(*shown_), coverage](const std::stop_token& stop) {
+                return pipeline_.check(result, coverage, stop);
+            });
         return;
     }
     timed_as_ = choice;
@@ -163,13 +161,8 @@ bool Session::collect_follow_up() {
     if (is_ready(checking_)) {
         CheckReport& report = shown_->report;
         try {
-            RunResult checked = checking_.get();
-            report = std::move(checked.report);
+            report = checking_.get();
             awaits_full_check_ = can_be_completed(*shown_);
-            if (checked.maps.has_owners) {
-                shown_->maps = std::move(checked.maps);
-                screen_.show(*shown_);
-            }
         } catch (const std::exception& error) {
             report.is_checked = true;
             if (!report.sample) report.unchecked = tr("it ended early ({})", message_of(error));

@@ -33,7 +33,7 @@ struct TimingWishes {
 };
 
 /// Keeps the Pipeline following a document that keeps changing: first the maps, then the check, then the times.
-/// A long launch has a sample of its blocks checked before all of them, and on the emulator even before its maps.
+/// A long launch has a sample of its blocks checked before all of them.
 /// All work happens on other threads, and a newer request cancels an older one. Every call here is for one thread.
 class Session {
 public:
@@ -124,7 +124,7 @@ private:
     LessonPtr graded_;
 
     std::future<DocumentResult> running_;
-    std::future<RunResult> checking_;
+    std::future<CheckReport> checking_;
     std::future<TimedLaunch> timing_;
     std::future<Replay> replaying_;
     std::future<Grade> grading_;

@@ -18,16 +18,15 @@ int main() {
   sum<<<1000, 32>>>(in, out); cudaDeviceSynchronize(); cudaFree(in); cudaFree(out);
 })";
 
-TEST(LongLaunchWindow, GivesASamplesVerdictAndThenTheFullOne) {
+TEST(LongLaunchWindow, GivesItsPictureAndThenTheFullVerdict) {
     const Scratch scratch;
     Driver window(emulated({}), "1280x720");
     window.press("ctrl+o");
     window.place_of("file name");
     window.xdotool({"type", scratch.write("long.cu", long_program)});
     window.press("Return");
-    EXPECT_TRUE(window.shows("picture", "a sample of its blocks was checked first"));
-    EXPECT_TRUE(window.shows("picture", "threads race on s"));
     EXPECT_TRUE(window.reads("out[0]", "0"));
+    EXPECT_TRUE(window.shows("picture", "threads race on s"));
 
     window.click("run program");
     EXPECT_TRUE(window.shows("program", "Only a part was checked"));

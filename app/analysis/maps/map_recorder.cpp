@@ -13,26 +13,9 @@ using Maps = MapRecorder::Maps;
 using WarpState = MapRecorder::WarpState;
 constexpr u64 page_records = MapBuilder::page_records;
 
-void note_read(ReadRecord& record, ThreadId thread) {
-    record = {std::max(record.reader, thread + 1), record.count + 1};
-}
-
-/// For lanes that each take one whole element. Returns those whose page of records is not at hand.
-WARPLENS_WIDE Mask record_reads(const Maps& maps, const Access& access, int shift) {
-    Mask left = 0;
-    for_each_run(access.at.lanes, access.follows, [&](u64 lane, auto count) {
-        const u64 place = (access.offset[lane] >> shift) + margin_before;
-        ReadRecord* const page = maps.read_pages[place / page_records];
-        if (page == nullptr || place % page_records + count > page_records) {
-            left |= first_lanes(count) << lane;
-            return;
-        }
-        const auto first = static_cast<ThreadId>(access.at.lane_zero + lane);
-        ReadRecord* const records = page + place % page_records;
-        fetch_next(records, count);
-        for (u32 index = 0; index < count; ++index) note_read(records[index], first + index);
-    });
-    return left;
+/// `thread` is the highest of so many that read it.
+void note_read(ReadRecord& record, ThreadId thread, u32 threads = 1) {
+    record = {std::max(record.reader, thread + 1), record.count + threads};
 }
 
 WARPLENS_WIDE void record_writes(Maps& maps, const Access& access, int shift, const u32* ranks) {
@@ -149,15 +132,42 @@ void MapRecorder::block_ended() {
     }
 }
 
-ReadRecord& MapRecorder::read_record(Maps& maps, u64 place) {
+[[gnu::noinline]] ReadRecord* MapRecorder::take_page(Maps& maps, u64 place) {
     const u64 index = place / page_records;
-    ReadRecord*& page = maps.read_pages[index];
-    if (page == nullptr) {
-        page = builder_.take_page(maps.buffer, index)
-                   ? &builder_.reads(maps.buffer)[index * page_records]
-                   : maps.spare_reads.try_emplace(index, page_records).first->second.data();
+    return maps.read_pages[index] = builder_.take_page(maps.buffer, index)
+                                        ? &builder_.reads(maps.buffer)[index * page_records]
+                                        : maps.spare_reads.try_emplace(index, page_records).first->second.data();
+}
+
+inline void MapRecorder::note_reads(Maps& maps, const Reads& reads) {
+    const auto [thread, threads, is_one_element, element, rounds, step] = reads;
+    for (u64 round = 0, place = element + margin_before; round < rounds; ++round, place += step) {
+        if (is_one_element) {
+            note_read(read_record(maps, place), thread + threads - 1, threads);
+        } else if (place % page_records + threads > page_records) {
+            for (u32 index = 0; index < threads; ++index) note_read(read_record(maps, place + index), thread + index);
+        } else {
+            ReadRecord* const records = &read_record(maps, place);
+            if (rounds == 1) fetch_next(records, threads);
+            for (u32 index = 0; index < threads; ++index) note_read(records[index], thread + index);
+        }
     }
-    return page[place % page_records];
+}
+
+WARPLENS_WIDE void MapRecorder::record(u32 region, const Reads& reads) {
+    if (maps_[region].has_reads) note_reads(maps_[region], reads);
+}
+
+/// For lanes that each take one whole element.
+WARPLENS_WIDE void MapRecorder::record_reads(Maps& maps, const Access& access) {
+    const int shift = std::countr_zero(access.bytes);
+    const bool mostly_repeats = lane_count(access.repeats) > lane_count(access.follows);
+    for_each_run(access.at.lanes, mostly_repeats ? access.repeats : access.follows, [&](u64 lane, auto count) {
+        note_reads(maps, {.first_thread = static_cast<ThreadId>(access.at.lane_zero + lane),
+                          .threads = static_cast<u32>(count),
+                          .is_one_element = mostly_repeats,
+                          .first_element = static_cast<u64>(access.offset[lane] >> shift)});
+    });
 }
 
 WriteRecord& MapRecorder::spare_record(Maps& maps, u64 place) {
@@ -181,22 +191,19 @@ void MapRecorder::accessed(const Access& access) {
     if (!maps.has_reads && !writes(access.kind)) return;
     maps.has_passes |= writes(access.kind);
     const u32 size = bound_.regions[access.region].shape.element_bytes();
-    Mask left = access.at.lanes & ~access.misaligned;
     // As with a histogram's bins.
     if (access.is_deferred && access.bytes == size && access.valid() == all_lanes &&
         margin_before + bound_.regions[access.region].shape.count <= page_records) {
         record_in_one_page(access);
         return;
     }
-    // The usual case goes a run of lanes at a time.
-    if (access.bytes == size && access.valid() == access.at.lanes && access.kind != AccessKind::atomic) {
-        if (writes(access.kind)) {
-            record_writes(maps, access, std::countr_zero(size), ranks_.data());
-            return;
-        }
-        left = record_reads(maps, access, std::countr_zero(size));
+    if (access.bytes != size || access.valid() != access.at.lanes || access.kind == AccessKind::atomic) {
+        record_lanes(access);
+    } else if (writes(access.kind)) {
+        record_writes(maps, access, std::countr_zero(size), ranks_.data());
+    } else {
+        record_reads(maps, access);
     }
-    if (left != 0) record_lanes(access, left);
 }
 
 void MapRecorder::record_in_one_page(const Access& access) {
@@ -209,13 +216,13 @@ void MapRecorder::record_in_one_page(const Access& access) {
         note_read(records[access.offset[lane] >> shift], access.at.lane_zero + lane);
 }
 
-void MapRecorder::record_lanes(const Access& access, Mask lanes) {
+void MapRecorder::record_lanes(const Access& access) {
     const Shape& shape = bound_.regions[access.region].shape;
     Maps& maps = maps_[access.region];
     const i64 size = shape.element_bytes();
     const int shift = std::has_single_bit(shape.element_bytes()) ? std::countr_zero(shape.element_bytes()) : -1;
     const auto element = [&](i64 offset) { return shift >= 0 ? offset >> shift : divide_down(offset, size); };
-    for (const u32 lane : Lanes{lanes}) {
+    for (const u32 lane : Lanes{access.at.lanes & ~access.misaligned}) {
         const ThreadId thread = access.at.lane_zero + lane;
         const u32 rank = ranks_[access.at.warp * warp_size + lane];
         u32& passes = maps.passes[access.at.warp * warp_size + lane];

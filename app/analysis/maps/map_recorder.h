@@ -17,6 +17,18 @@ public:
     void accessed(const Access& access) override;
     void assigned(const WarpAt& at, u32 variable, const Row& values) override;
 
+    /// Neighbouring threads that read neighbouring elements of a buffer, or all the same one, with no fault.
+    struct Reads {
+        ThreadId first_thread = 0;
+        u32 threads = 0;
+        bool is_one_element = false;
+        u64 first_element = 0;
+        u64 rounds = 1;
+        i64 step = 0;  ///< How many elements further on each round is.
+    };
+    /// A quicker way than `accessed`.
+    void record(u32 region, const Reads& reads);
+
     /// For an element that this core has written, the last thread to do so. For one that it has read, the highest.
     [[nodiscard]] ThreadId writer(u32 region, u64 element) const;
     [[nodiscard]] ThreadId reader(u32 region, u64 element) const;
@@ -45,9 +57,15 @@ public:
     };
 
 private:
-    ReadRecord& read_record(Maps& maps, u64 place);
+    ReadRecord& read_record(Maps& maps, u64 place) {
+        ReadRecord* const page = maps.read_pages[place / MapBuilder::page_records];
+        return (page != nullptr ? page : take_page(maps, place))[place % MapBuilder::page_records];
+    }
+    ReadRecord* take_page(Maps& maps, u64 place);
+    void note_reads(Maps& maps, const Reads& reads);
+    void record_reads(Maps& maps, const Access& access);
     static WriteRecord& spare_record(Maps& maps, u64 place);
-    void record_lanes(const Access& access, Mask lanes);
+    void record_lanes(const Access& access);
     void record_in_one_page(const Access& access);
 
     const BoundLaunch& bound_;

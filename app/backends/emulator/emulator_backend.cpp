@@ -81,7 +81,7 @@ RunResult check_first_blocks(const LaunchPtr& launch, const RunControl& control)
 }  // namespace
 
 AccessMaps EmulatorBackend::run(const BoundLaunch& bound, const RunControl& control) {
-    return run_plan(bound, {}, control).maps;
+    return run_plan(bound, {.makes_maps = bound.fits_emulator()}, control).maps;
 }
 
 RunResult check(const LaunchPtr& launch, const RunControl& control) {
@@ -98,21 +98,6 @@ RunResult check(const LaunchPtr& launch, const RunControl& control) {
     if (may_sample && control.coverage == Coverage::within_budget) whole.budget = limits::checked_requests;
     try {
         return run_checks(launch, whole, control);
-    } catch (const OverBudget&) {
-        return check_sample(launch, sample, control);
-    }
-}
-
-RunResult draw_or_sample(const LaunchPtr& launch, const RunControl& control) {
-    // A picture is worth a longer wait than a check.
-    constexpr u64 patience = 4;
-    const std::vector<u32> sample =
-        launch->refusal ? std::vector<u32>() : sample_of(launch->launch().grid, launch->spec.schedule.seed);
-    RunPlan plan{.makes_maps = launch->fits_emulator()};
-    if (control.coverage == Coverage::within_budget && sample.size() < launch->launch().grid.count())
-        plan.budget = patience * limits::checked_requests;
-    try {
-        return {launch, run_plan(*launch, plan, control).maps};
     } catch (const OverBudget&) {
         return check_sample(launch, sample, control);
     }

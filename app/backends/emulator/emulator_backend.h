@@ -20,9 +20,6 @@ public:
 /// records of owners.
 RunResult check(const LaunchPtr& launch, const RunControl& control = {});
 
-/// The maps alone; or, if the control's coverage has a budget that they are far over, a check of a sample with no maps.
-RunResult draw_or_sample(const LaunchPtr& launch, const RunControl& control);
-
 /// Only what the launch leaves in one of its buffers.
 Bytes final_values(const BoundLaunch& bound, size_t buffer, const std::stop_token& stop);
 

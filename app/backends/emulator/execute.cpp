@@ -227,8 +227,10 @@ u64 Machine::run_strided_rounds(Warp& warp, std::span<const Op> body, u64 rounds
     });
     if (!is_allowed) return watched_rounds;
 
-    for_loads(
-        [&](const Op& op, StridedLoad& load) { memory_.begin_rounds(op, load, quick, warp.index, *only_observer_); });
+    for_loads([&](const Op& op, StridedLoad& load) {
+        memory_.begin_rounds(op, load, quick, warp.index, *only_observer_);
+        if (is_mapped(load.region)) memory_.record_rounds(load, quick, warp.lane_zero, *maps_);
+    });
     for (u64 round = 0; round < quick; ++round) {
         StridedLoad* load = strided_.data();
         for (const Op* op : needed_) {
@@ -252,8 +254,10 @@ u64 Machine::run_strided_rounds(Warp& warp, std::span<const Op> body, u64 rounds
 inline void Machine::access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc) {
     ++requests_;
     --accesses_left_;
-    if (only_observer_ != nullptr &&
+    const bool needs_record = is_mapped(memory_.recent_region(pc));
+    if (only_observer_ != nullptr && (!needs_record || op.access == AccessKind::read) &&
         memory_.try_quickly(op, pc, warp.registers.data(), warp.index, lanes, *only_observer_)) {
+        if (needs_record) memory_.record_load(pc, warp.lane_zero, *maps_);
         changes_ += op.access == AccessKind::write ? 1 : 0;
         if (op.steers && watchers_[memory_.recent_region(pc)].is_changeable) loops_[warp.index].read_changeable();
     } else {

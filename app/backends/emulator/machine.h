@@ -33,8 +33,11 @@ public:
     void follow_undefined_values(bool watches_all, UndefinedValues::IsSet set_elsewhere = {});
     /// For a program that is decoded for stepping. Some observer must need the data of every access.
     void follow_values(ValueFollower& follower) { follower_ = &follower; }
-    /// Says that this is the only observer of accesses, which lets most of them take a shortcut.
-    void tell_only(UsageRecorder& usage) { only_observer_ = &usage; }
+    /// Says that these are the only observers of accesses, which lets most of them take a shortcut.
+    void tell_only(UsageRecorder& usage, MapRecorder* maps = nullptr) {
+        only_observer_ = &usage;
+        maps_ = maps;
+    }
     void defer_atomics(DeferredAtomics& deferred) { deferred_ = &deferred; }
     /// Called at each `probe` instruction, whose number is the op's target. It may change the warp's registers.
     using Probe = std::function<void(const WarpAt& at, const Op& op, Row* registers)>;
@@ -77,6 +80,7 @@ private:
     /// Runs some of the next `rounds`, and returns how many. At least the last is left, which sets every register.
     u64 run_strided_rounds(Warp& warp, std::span<const Op> body, u64 rounds, Mask computing);
     void run_plainly(Warp& warp, const Op& op, Mask computing);
+    [[nodiscard]] bool is_mapped(u32 region) const { return maps_ != nullptr && bound_.regions[region].is_buffer; }
     void access_memory(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void access_and_tell(Warp& warp, const Op& op, Mask lanes, u32 pc);
     void check_integers(const Warp& warp, const Op& op, Mask lanes);
@@ -99,6 +103,7 @@ private:
     std::vector<Watchers> watchers_;  ///< By region.
     DeferredAtomics* deferred_ = nullptr;
     UsageRecorder* only_observer_ = nullptr;
+    MapRecorder* maps_ = nullptr;  ///< Beside that one.
     ValueFollower* follower_ = nullptr;
     Probe probe_;
     u32 pack_ = 1;

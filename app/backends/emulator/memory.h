@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/maps/usage_recorder.h"
+#include "analysis/maps/map_recorder.h"
 #include "backends/emulator/address_pattern.h"
 #include "backends/emulator/decode/program.h"
 
@@ -58,6 +58,10 @@ public:
     /// Tells it of them. `load_next` must then make each.
     void begin_rounds(const Op& op, StridedLoad& load, u64 rounds, u32 warp, UsageRecorder& usage) const;
     static void load_next(const Op& op, StridedLoad& load, Row* registers);
+
+    /// These tell `maps` of the load that `try_quickly` has just made, and of the rounds that have just begun.
+    void record_load(u32 site, ThreadId lane_zero, MapRecorder& maps);
+    void record_rounds(const StridedLoad& load, u64 rounds, ThreadId lane_zero, MapRecorder& maps) const;
 
     [[nodiscard]] u32 recent_region(u32 site) const { return recent_[site % recent_sites].region; }
     [[nodiscard]] u8* start_of(u32 region) const { return places_[region].start; }

@@ -109,6 +109,20 @@ void load_halves(const AddressPattern& pattern, const u8* array, u64 offset, u64
     }
 }
 
+/// `reads` says where the first active lane starts, and how it goes on.
+void record_runs(const AddressPattern& pattern, u32 region, MapRecorder::Reads reads, MapRecorder& maps) {
+    const ThreadId lane_zero = reads.first_thread;
+    const u64 first_element = reads.first_element;
+    for (const AddressPattern::Run& run : std::span(pattern.runs).first(pattern.run_count)) {
+        reads.first_thread = lane_zero + run.lane;
+        reads.threads = run.count;
+        reads.is_one_element = run.is_one_value;
+        reads.first_element =
+            first_element + (static_cast<i64>(pattern.distances[run.lane]) >> std::countr_zero(pattern.bytes));
+        maps.record(region, reads);
+    }
+}
+
 }  // namespace
 
 WARPLENS_WIDE bool Memory::try_moving_runs(const Op& op, Recent& recent, Row* registers, u32 warp,
@@ -208,6 +222,23 @@ void Memory::begin_rounds(const Op& op, StridedLoad& load, u64 rounds, u32 warp,
         }
         for (u64 round = 0; round < rounds; ++round) use.elements->insert(first + round * step, count);
     }
+}
+
+void Memory::record_load(u32 site, ThreadId lane_zero, MapRecorder& maps) {
+    auto& [pattern, region, offset] = recent_[site % recent_sites];
+    if (pattern.run_count == 0) pattern.find_runs();
+    record_runs(pattern, region,
+                {.first_thread = lane_zero, .first_element = offset >> std::countr_zero(pattern.bytes)}, maps);
+}
+
+void Memory::record_rounds(const StridedLoad& load, u64 rounds, ThreadId lane_zero, MapRecorder& maps) const {
+    const u32 bytes = load.pattern.bytes;
+    record_runs(load.pattern, load.region,
+                {.first_thread = lane_zero,
+                 .first_element = static_cast<u64>(load.next - start_of(load.region)) / bytes,
+                 .rounds = rounds,
+                 .step = load.stride / bytes},
+                maps);
 }
 
 WARPLENS_WIDE void Memory::load_next(const Op& op, StridedLoad& load, Row* registers) {

@@ -30,14 +30,16 @@ std::vector<u32> first_launches(const ProgramTrace& trace) {
     return firsts;
 }
 
-Picture draw_launch(ui::App& app, Document document, const ProgramTrace& trace, u32 index, bool is_wanted) {
+/// `open` gives the App, with a document open in it.
+Picture draw_launch(const std::function<ui::App&(const Document&)>& open, Document document, const ProgramTrace& trace,
+                    u32 index, bool is_wanted) {
     const ProgramLaunch& launch = trace.launches[index];
     Picture picture{.title = tr("Launch {}: {}", grouped(index + 1), launch.kernel + chevrons(launch.config))};
     try {
         if (!is_wanted) throw InputError(tr("a page has room for {}", counted(most_pictured_kernels, "picture")));
         if (!launch.recorded) throw InputError(tr("its data was not kept"));
         open_launch(document, trace, index);
-        ui::open_document(app.workspace(), document);
+        ui::App& app = open(document);
         const Clock::time_point start = Clock::now();
         const auto gives_up = [&] {
             const double seconds_left = app.session().launcher().progress().seconds_left().value_or(0);
@@ -61,7 +63,6 @@ ProgramPictures draw_program(const Options& options, Pipeline& pipeline, const P
     if (trace.arrays.empty() && trace.launches.empty()) return pictures;
     try {
         ui::OffscreenWindow window({64, 64}, pipeline.launcher().device());
-        ui::use_theme(options.theme == "light");
         ui::ChartPicture chart = ui::draw_chart_picture(trace, page_picture_size.x);
         pictures.chart.note = chart.is_whole ? Message() : tr("The chart goes on. The window shows all of it.");
         pictures.chart.image = std::move(chart.image);
@@ -70,11 +71,18 @@ ProgramPictures draw_program(const Options& options, Pipeline& pipeline, const P
         const ProgramSource::File& file = source.files.front();
         Document document = open_code({.file_name = file.name, .text = file.text}, {}, pipeline.hardware(options.gpu));
         document.max_steps = options.max_steps;
-        ui::App app(window, pipeline, open_code({.file_name = file.name}, {}, document.hardware), false);
-        apply_look(options, app);
+        std::optional<ui::App> app;
+        const auto open = [&](const Document& launch) -> ui::App& {
+            if (app) {
+                ui::open_document(app->workspace(), launch);
+            } else {
+                apply_look(options, app.emplace(window, pipeline, launch, false));
+            }
+            return *app;
+        };
         for (const u32 launch : launches)
             pictures.kernels.push_back(
-                draw_launch(app, document, trace, launch, pictures.kernels.size() < most_pictured_kernels));
+                draw_launch(open, document, trace, launch, pictures.kernels.size() < most_pictured_kernels));
     } catch (const SystemError& error) {
         // The words and the times are worth having without them.
         pictures.chart.note = tr("There is no picture: {}.", error.message);

@@ -63,19 +63,13 @@ void headline(Session& session, const Frame& frame, const Workspace& workspace, 
     sentence(rect, words, style);
 }
 
-void explain_missing_picture(Session& session, const Frame& frame, Rect area) {
-    Message why = frame.bound().fits_emulator()
-                      ? tr("This launch is long, so a sample of its blocks was checked "
-                           "first. The picture comes with the full check.")
-                      : tr("This launch is too large to draw: that takes at most {} in "
-                           "an array, and {}. A sample of its blocks was checked.",
-                           counted(limits::mapped_elements, "element"), counted(limits::emulated_threads, "thread"));
-    if (frame.bound().fits_emulator() && session.was_cancelled())
-        why = tr("The full check was cancelled, so there is no picture. A sample of the blocks was checked.");
+void explain_missing_picture(Rect area) {
+    const Message why =
+        tr("This launch is too large to draw: that takes at most {} in an array, and {}. A sample of its blocks was "
+           "checked.",
+           counted(limits::mapped_elements, "element"), counted(limits::emulated_threads, "thread"));
     area.cut_top(area.height() / 3);
     paragraph(area.cut_top(px(3 * text_row)).min, area.width(), why, note);
-    if (session.is_checking())
-        launch_progress(session, area.cut_top(px(headline_height)), tr("Drawing and checking every block"));
 }
 
 }  // namespace
@@ -117,7 +111,7 @@ void picture_panel(Workspace& workspace, Session& session, const Frame& frame, b
     if (!frame.result.maps.has_owners) {
         workspace.headline = {};
         headline(session, frame, workspace, top);
-        explain_missing_picture(session, frame, area);
+        explain_missing_picture(area);
         return;
     }
     if (frame.stop_line && has_controls) {

@@ -163,7 +163,7 @@ bool App::await_picture(const std::function<bool()>& gives_up) {
     const auto is_ready = [&] {
         if (session_.is_running()) return false;
         if (!session_.error().empty()) throw InputError(session_.error());
-        return is_settled() || (session_.shown()->report.is_checked && session_.shown()->maps.has_owners);
+        return is_settled() || session_.shown()->report.is_checked;
     };
     for (update_session(); !is_ready(); update_session()) {
         if (gives_up && gives_up()) return false;

@@ -98,7 +98,7 @@ void load_theme() {
         if (!korean.empty())
             merge_variable_font(fonts[face], korean, face == Face::strong ? 600 : 400, 1 / line_share(face));
     }
-    use_theme(false);
+    use_theme(is_light);
 }
 
 void scale_theme(float wanted, bool presents) {

@@ -94,7 +94,7 @@ public:
         fold_copies(builder_.program());
         if (detail_ == Detail::checks) drop_needless_checks(builder_.program());
         if (detail_ != Detail::stepping) fuse_ops(builder_.program());
-        if (computes_only()) optimise(builder_.program());
+        if (computes_only() || detail_ == Detail::maps) optimise(builder_.program());
         mark_steering(builder_.program());
         return std::move(builder_.program());
     }
@@ -183,9 +183,8 @@ private:
         for (const u32 result : instruction.results()) {
             const auto [first, last] = kernel_.assigned_by_register.equal_range(result);
             for (auto entry = first; entry != last; ++entry) {
-                if (detail_ == Detail::checks &&
-                    std::ranges::find(bound_.position, entry->second) == bound_.position.end())
-                    continue;
+                const bool is_position = std::ranges::count(bound_.position, entry->second) > 0;
+                if (!is_position && (detail_ == Detail::maps || detail_ == Detail::checks)) continue;
                 Op& note = builder_.emit(OpCode::note_assignment);
                 note.in[0] = Builder::of_register(result);
                 note.target = entry->second;

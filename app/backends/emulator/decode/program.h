@@ -172,7 +172,8 @@ void drop_needless_checks(Program& program);
 enum class Detail : u8 {
     values,    ///< It is optimised, so undefined values cannot be followed through it.
     precise,   ///< The same, and a float in a register keeps what rounding has taken off its sums and products.
-    checks,    ///< It reports assignments to the position variables, and faults of integer arithmetic.
+    maps,      ///< It is optimised, and reports assignments to the position variables.
+    checks,    ///< It reports those too, and faults of integer arithmetic.
     stopping,  ///< It reports lines, tests and every assignment.
     stepping,  ///< It reports lines, decisions, every assignment and every computed value.
 };

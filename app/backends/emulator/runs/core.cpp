@@ -32,7 +32,8 @@ SharedRun::SharedRun(const BoundLaunch& launch, const RunPlan& run_plan, u64 cor
     if (plan.makes_maps) maps.emplace(bound, cores > 1, plan.is_drawn);
     if (bound.refusal) return;
     const bool watches_some = plan.makes_maps || plan.checks != Checks::none;
-    if (watches_some) watched = decode(bound.kernel->flat, bound, Detail::checks);
+    if (watches_some)
+        watched = decode(bound.kernel->flat, bound, plan.checks == Checks::none ? Detail::maps : Detail::checks);
     if (!watches_some || (plan.sample && !plan.runs_only_sample))
         lean = decode(bound.kernel->flat, bound, Detail::values);
     if (watched) pack = pack_for(bound, plan, *watched);
@@ -60,9 +61,12 @@ Core::Core(SharedRun& run)
             const BitSet& written = lean_usage_.value().used(region).written;
             return written.size() > 0 && written.contains(byte / run_.bound.regions[region].shape.element_bytes());
         };
-        if (run.plan.checks != Checks::none)
+        if (run.plan.checks == Checks::none) {
+            watched_->tell_only(usage_, &recorder_.value());
+        } else {
             watched_->follow_undefined_values(run.plan.checks == Checks::exact,
                                               lean_ ? was_written : UndefinedValues::IsSet());
+        }
     }
     for (std::optional<Machine>* machine : {&watched_, &lean_}) {
         if (*machine && run.cores > 1) (*machine)->defer_atomics(atomics_);

@@ -57,8 +57,7 @@ void findings_tab(Session& session, const Frame& frame, const Rect& rect) {
         panel.paragraph(tr("Still checking for races, uninitialised reads and barriers…"), note);
     } else if (!report.unchecked.empty()) {
         panel.paragraph(tr("The check is partial: {}.", report.unchecked), {16, colour::amber});
-        if (session.is_checking() && frame.result.maps.has_owners)
-            launch_progress(session, panel.row(title_height), tr("Checking every block"));
+        if (session.is_checking()) launch_progress(session, panel.row(title_height), tr("Checking every block"));
     } else if (report.findings.empty() && !caveat.empty()) {
         panel.paragraph(tr("Nothing goes wrong in this one launch."), {17, colour::text});
     } else if (report.findings.empty()) {
