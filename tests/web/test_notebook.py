@@ -45,6 +45,9 @@ def test_the_example_shows_its_pages_in_place(browser, tmp_path):
             size = {"width": 1400, "height": 7000, "deviceScaleFactor": 1, "mobile": False}
             browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
             browser.get(f"http://127.0.0.1:{port}/lab/tree/example.ipynb?token={token}")
+            # It also calls itself idle while it has no kernel, and then drops a command to run cells.
+            name = "return document.querySelector('.jp-Toolbar-kernelName')?.textContent ?? ''"
+            assert eventually(lambda: "Python" in browser.execute_script(name), 60)
             assert eventually(lambda: browser.find_elements("css selector", "[data-status=idle]"), 60)
             assert eventually(lambda: not browser.find_elements("id", "jupyterlab-splash"))
             for label in ["Run", "Run All Cells"]:
