@@ -19,6 +19,7 @@ from IPython.display import display_html
 # This file lies in notebook/ of a checkout, or in share/warplens/notebook/ of an installed copy.
 _ROOT = Path(__file__).resolve().parents[1]
 _PROGRAM = _ROOT / "run" if (_ROOT / "run").is_file() else _ROOT / "../../bin/warplens"
+_UNUSABLE = 2  # The exit status for a program that could not be run.
 
 
 def _run_cell(line: str, cell: str) -> None:
@@ -35,7 +36,7 @@ def _run_cell(line: str, cell: str) -> None:
             stderr=subprocess.STDOUT,
             check=False,
         )
-        if not page.exists():
+        if done.returncode == _UNUSABLE or not page.exists():
             print(done.stdout.decode("utf-8", "replace"), end="", file=sys.stderr if done.returncode else sys.stdout)
             return
         text = page.read_text(encoding="utf-8", errors="replace")

@@ -57,10 +57,7 @@ ProgramSource source_of(const Options& options) {
     return source;
 }
 
-}  // namespace
-
-int exec_command(const Options& options) {
-    ProgramSource source = source_of(options);
+int run_and_report(const Options& options, ProgramSource& source) {
     Pipeline pipeline(options.backend);
     Launcher& launcher = pipeline.launcher();
     launcher.set_drawn(false);
@@ -109,7 +106,6 @@ int exec_command(const Options& options) {
     print_to(stderr, "{}\n{}", is_line_open ? "\n" : "", program_text(trace));
     std::string page;
     if (has_page) {
-        ui::use_theme(options.theme == "light");
         launcher.set_drawn(true);
         const ProgramPictures pictures = draw_program(options, pipeline, source, trace);
         if (!pictures.chart.image && !pictures.chart.note.empty()) print_to(stderr, "{}\n", pictures.chart.note);
@@ -123,6 +119,20 @@ int exec_command(const Options& options) {
     if (has_page) write_output(options.page, Output::page, page);
     if (trace.exit_status != 0 || trace.has_error()) return exit_finding;
     return options.reference.empty() || !trace.comparisons.empty() ? exit_clean : exit_unusable;
+}
+
+}  // namespace
+
+int exec_command(const Options& options) {
+    ProgramSource source = source_of(options);
+    ui::use_theme(options.theme == "light");
+    try {
+        return run_and_report(options, source);
+    } catch (const InputError& error) {
+        // An earlier run's page would otherwise be handed in as this one's.
+        if (!options.page.empty()) write_output(options.page, Output::page, failure_page(source, error.message));
+        throw;
+    }
 }
 
 }  // namespace warplens::cli

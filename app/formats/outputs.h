@@ -20,7 +20,7 @@ enum class Output : u8 {
     recordings,
     gpu_model,
     grades,
-    new_file,  ///< A frame or a part of a hand-out, which replaces nothing.
+    new_file,  ///< A frame, a part of a hand-out or the learner's code, which replaces nothing.
 };
 
 /// Throws InputError unless the rule lets that kind of output go to `file`.

@@ -140,7 +140,9 @@ std::string format_sample(const ValueSample& sample, Scalar type, size_t letters
     const auto value = [&](const u8* bytes, u64 bit) {
         if (((sample.unset >> bit) & 1U) != 0) return std::string("?");
         const u64 bits = load_bits(bytes, size);
-        return is_float(type) ? fmt::format("{:.4g}", to_double(type, bits)) : format_value(type, bits);
+        const std::string usual = format_value(type, bits);
+        const std::string rounded = is_float(type) ? fmt::format("{:.4g}", to_double(type, bits)) : usual;
+        return rounded.size() < usual.size() ? rounded : usual;
     };
     std::vector<std::string> first;
     for (u64 at = 0; first.size() < count && at < sample.first.size(); at += size)

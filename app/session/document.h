@@ -29,6 +29,8 @@ struct UserSource {
 struct OpenedLaunch {
     ProgramLaunch launch;
     u32 number = 0;  ///< Counted from 1.
+    /// It writes an array in which the program went on to miss elements.
+    bool leaves_holes = false;
 };
 
 /// What is open, and all that the learner has chosen for it. The window's controls and the command line both edit

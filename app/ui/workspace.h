@@ -13,7 +13,7 @@ Selection parse_selection(const std::string& text);
 /// The element that a document opens on, or else its first thread.
 Selection opening_selection(const Sliders& sliders);
 
-enum class DialogKind : u8 { none, open, save, export_program, export_picture, export_frames, scale };
+enum class DialogKind : u8 { none, open, save, save_code, export_program, export_picture, export_frames, scale };
 
 /// A picture larger than this comes with an offer to scale it down.
 constexpr u32 comfortable_picture_side = 2048;
@@ -125,6 +125,7 @@ struct Shell {
     bool shows_course = false;
     bool shows_menu = false;
     bool shows_keys = false;
+    bool is_remote = false;  ///< The learner may sit at another machine than that of the files.
     std::optional<Export> exporting;
     std::filesystem::path saved_file;  ///< Just now, for the window to hand over.
 };

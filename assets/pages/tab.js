@@ -230,7 +230,7 @@ keyboard.addEventListener("keydown", (event) => {
   const isPaste = (modifiers.control && letter === "V") || (event.shiftKey && event.key === "Insert");
   const isBrowsers = (modifiers.control && ["R", "L", "Tab"].includes(letter)) || ["F11", "F12"].includes(event.key);
   const isComposed = event.isComposing || event.keyCode === 229 || event.key === "Dead";
-  if (isPaste || isBrowsers || isComposed) return;
+  if (isPaste || isBrowsers || isComposed || isReplaced) return;
   event.preventDefault();
   if (["Control", "Shift", "Alt", "Meta", "AltGraph"].includes(event.key)) return;
   const copying = modifiers.control && ["C", "X"].includes(letter);

@@ -66,6 +66,34 @@ TEST(Reading, KnowsTheTrueValueOrCallsItAGuess) {
     }
 }
 
+TEST(Reading, TakesSizeofWithoutBrackets) {
+    for (const std::string size : {"sizeof h", "sizeof h[0] * 5", "5 * sizeof *h", "sizeof m * 5"}) {
+        const ResolvedLaunch resolved =
+            resolve("__global__ void k(int n) {}\nint main() { int h[5], m = 1; k<<<1, 1>>>(" + size + "); }");
+        EXPECT_EQ(resolved.origins.at("n"), Origin::program) << size;
+        EXPECT_EQ(format_argument(resolved.spec.arguments.at("n")), "20") << size;
+    }
+}
+
+TEST(Guesses, GiveAnArrayItsNamedSizeWhenTheGridIsRoundedDown) {
+    const ResolvedLaunch resolved = resolve(R"(__global__ void k(float* out, int w, int h) {
+  int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x < w && y < h) out[y * w + x] = 1; }
+int main() { k<<<dim3(70 / 16, 50 / 16), dim3(16, 16)>>>(from_elsewhere(), 70, 50); })");
+    EXPECT_EQ(std::get<BufferSpec>(resolved.spec.arguments.at("out")).shape.count, 3500U);
+}
+
+TEST(Guesses, NeverPutTheirWarningsBeforeARealError) {
+    const Json findings = Json::parse(run_program(R"(__global__ void k(int* in, int* out) { __shared__ int s;
+  s = threadIdx.x;
+  out[threadIdx.x] = in[threadIdx.x + 1]; }
+int main() { k<<<1, 32>>>(from_elsewhere(), from_elsewhere()); })",
+                                                  {"--json"})
+                                          .out)["findings"];
+    ASSERT_EQ(findings.size(), 2U);
+    EXPECT_EQ((Json{findings[0]["kind"], findings[1]["severity"]}), (Json{"race", "warning"}));
+}
+
 TEST(Reading, CallsAFillThatItHasNotSeenWholeAGuess) {
     const ResolvedLaunch resolved = resolve(R"(__global__ void k(float* a) { a[threadIdx.x] += 1; }
 int main() { int n = 1 << 20; float* d; cudaMallocManaged(&d, n * 4);

@@ -28,6 +28,25 @@ TEST(ProgramWindow, ShowsTheCallsAndTheCauseAndOpensALaunch) {
     EXPECT_TRUE(window.reads("d_total[0]", "28"));
 }
 
+TEST(ProgramWindow, MarksALaunchsHolesOnlyIfTheProgramMissesThem) {
+    const Scratch scratch;
+    const auto with_launches = [&](const std::string& launches) {
+        return R"(#include <cstdio>
+__global__ void k(int* out, int first) { out[first + threadIdx.x] = 1; }
+int main() { int *d, h[8]; cudaMalloc(&d, sizeof h); )" +
+               launches + R"( cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost); printf("%d", h[7]); cudaFree(d); })";
+    };
+    for (const bool misses : {true, false}) {
+        const std::string launches = misses ? "k<<<1, 4>>>(d, 0);" : "k<<<1, 4>>>(d, 0);\nk<<<1, 4>>>(d, 4);";
+        Driver window(emulated({scratch.write("k.cu", with_launches(launches))}), "1280x720");
+        window.click("run program");
+        window.click("open launch");
+        ASSERT_TRUE(window.shows("remarks", "of the program's run"));
+        ASSERT_TRUE(window.settles());
+        EXPECT_EQ(std::ranges::count(window.texts(), "never written", &Text::text), misses ? 1 : 0);
+    }
+}
+
 TEST(ProgramWindow, AProgramThatOnlyCopiesShowsItsValues) {
     const Scratch scratch;
     Driver window(emulated({scratch.write("copies.cu", R"(int main() {

@@ -92,6 +92,17 @@ def test_a_programs_page_has_it_all_and_its_text_stays_text(browser, warplens, t
     assert page.read_text() == edited
 
 
+def test_a_program_that_no_longer_compiles_leaves_no_clean_page(warplens, tmp_path):
+    for text, status in [("int main() {}", 0), ("int main() { a<b>mistake }", 2)]:
+        (tmp_path / "hw.cu").write_text(text)
+        assert warplens("exec", "hw.cu", "--html", "hw.html").returncode == status
+    page = (tmp_path / "hw.html").read_text()
+    assert "No problems" not in page
+    assert "hw.cu does not compile" in page
+    assert "a&lt;b&gt;mistake" in page
+    assert "source0" not in page
+
+
 def test_a_sampled_launch_gets_its_whole_picture(browser, warplens, tmp_path):
     (tmp_path / "long.cu").write_text(
         "__global__ void sum(int* in, int* out) { int i = blockIdx.x * 256 + threadIdx.x, all = 0;\n"

@@ -145,6 +145,28 @@ def test_korean_is_composed_and_the_clipboard_goes_both_ways(browser, start, tmp
     assert browser.execute_script("return navigator.clipboard.readText()") == expected
 
 
+def test_edited_code_is_downloaded_and_a_programs_output_is_copied(browser, start, tmp_path):
+    program = '#include <cstdio>\nint main() { puts("two\\nlines"); }\n'
+    (tmp_path / "mine.cu").write_text(program)
+    tab = Tab(browser, start("mine.cu"))
+    tab.send("Browser.grantPermissions", permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
+    tab.send("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path / "laptop"))
+    tab.click("run host code")
+    tab.click("copy output")
+    assert eventually(lambda: browser.execute_script("return navigator.clipboard.readText()") == "two\nlines\n")
+    tab.click("edit")
+    tab.await_text_field()
+    tab.press(Keys.CONTROL, Keys.END)
+    tab.type("// mine")
+    tab.press(Keys.CONTROL, "d")
+    assert tab.shows("Save the code")
+    tab.settle()
+    tab.type(Keys.ENTER)
+    assert eventually((tmp_path / "laptop/mine-2.cu").exists)
+    assert (tmp_path / "laptop/mine-2.cu").read_text() == program + "// mine"
+    assert (tmp_path / "mine.cu").read_text() == program
+
+
 @pytest.mark.parametrize("density", [1.25, 2])
 def test_the_picture_at_rest_is_exact_after_a_drag_and_a_resize(browser, start, tmp_path, density):
     warplens = start("brighten", "--present")
@@ -245,6 +267,8 @@ def test_a_dropped_link_loses_nothing_and_a_second_tab_takes_over(browser, start
     browser.close()
     browser.switch_to.window(first_handle)
     assert "open in another tab" in eventually(first.notice)
+    f5 = "new KeyboardEvent('keydown', {key: 'F5', code: 'F5', cancelable: true})"
+    assert browser.execute_script(f"return document.querySelector('textarea').dispatchEvent({f5})"), "F5 is swallowed"
     browser.refresh()
     first.await_size(1280, 720)
     first.type("[")

@@ -37,6 +37,9 @@ ProgramPictures draw_program(const Options& options, Pipeline& pipeline, const P
 std::string program_page(const ProgramSource& source, const ProgramTrace& trace, const KeptOutput& printed,
                          const ProgramPictures& pictures);
 
+/// For a program that could not be run, such as one that does not compile.
+std::string failure_page(const ProgramSource& source, const Message& cause);
+
 /// The steps of the lesson that is open, each answer behind a click. Throws InputError.
 std::string lesson_page(ui::App& app);
 

@@ -174,4 +174,11 @@ std::string program_page(const ProgramSource& source, const ProgramTrace& trace,
     return themed_page(source.files.front().name, body);
 }
 
+std::string failure_page(const ProgramSource& source, const Message& cause) {
+    Texts texts;
+    for (const ProgramSource::File& file : source.files) texts.push_back({file.name, file.text});
+    return themed_page(source.files.front().name, element(R"(p class="lead")", tr("The program was not checked.")) +
+                                                      element(R"(pre class="output")", cause) + sources_of(texts, {}));
+}
+
 }  // namespace warplens::cli

@@ -159,9 +159,11 @@ void throw_compile_error(const ProgramSource& source, size_t file, const std::st
         diagnostics.push_back({remark.path == source.files.front().name ? remark.line : 0, true, remark.text});
     }
     constexpr size_t longest_shown = 6000;
-    throw CompileError(tr("{} does not compile:\n{}", source.files[file].name,
-                          with_real_paths(abridged(std::string(trimmed(log)), longest_shown))),
-                       diagnostics);
+    // nvcc's last line counts the errors in our copy of the file.
+    const std::string errors =
+        std::regex_replace(abridged(std::string(trimmed(log)), longest_shown),
+                           std::regex(R"(\s*\d+ .* detected in the compilation of "source\d+.*)"), "");
+    throw CompileError(tr("{} does not compile:\n{}", source.files[file].name, with_real_paths(errors)), diagnostics);
 }
 
 void throw_if_ptxas_refuses(const ProgramSource& source, const std::string& log) {

@@ -114,6 +114,14 @@ private:
         return contents;
     }
 
+    /// As `a`, `*p` or `a[0]`.
+    WordSpan take_operand() {
+        const size_t start = at_;
+        at_ = std::min(at_ + (peek() == "*" ? 2 : 1), words_.size());
+        while (peek() == "[") take_brackets();
+        return words_.subspan(start, std::min(at_, words_.size()) - start);
+    }
+
     Value binary(int lowest) {
         Value left = unary();
         while (at_ < words_.size() && precedence(words_[at_]) >= lowest) {
@@ -171,7 +179,7 @@ private:
         const std::string& word = words_[at_++];
         if (!is_name(word)) return literal(word);
         if (word == "true" || word == "false") return truth(word == "true");
-        if (word == "sizeof") return size_of(take_brackets());
+        if (word == "sizeof") return size_of(peek() == "(" ? take_brackets() : take_operand());
         if (word.ends_with("_cast") && peek() == "<") {
             const size_t start = at_ + 1;
             at_ = find_outside(words_, "(", at_);

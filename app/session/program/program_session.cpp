@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "compiler/source/tokens.h"
+#include "core/finding.h"
 #include "platform/private_files.h"
 #include "program/native/run_program.h"
 #include "program/values/array_history.h"
@@ -143,6 +144,11 @@ bool is_whole_program(const Document& document) {
 void open_launch(Document& document, const ProgramTrace& trace, u32 launch) {
     forget_arguments(document);
     OpenedLaunch opened{trace.launches.at(launch), launch + 1};
+    opened.leaves_holes = std::ranges::any_of(trace.findings, [&](const ProgramFinding& finding) {
+        const auto is_its_output = [&](const KeptArray& it) { return it.is_written && it.array == finding.array; };
+        return finding.kind == FindingKind::unwritten_output &&
+               std::ranges::any_of(opened.launch.arrays, is_its_output);
+    });
     opened.launch.recorded = std::make_shared<RecordedLaunch>(launch_to_draw(trace, launch));
     document.opened = std::make_shared<OpenedLaunch>(std::move(opened));
 }

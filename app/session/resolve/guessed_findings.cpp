@@ -150,6 +150,7 @@ void qualify_findings(std::vector<Finding>& findings, const ResolvedLaunch& reso
         finding.rests_on_guess = true;
         finding.message += " " + tr("This rests on a guess: {}.", with_commas(guesses));
     }
+    std::ranges::stable_partition(findings, std::logical_not(), &Finding::rests_on_guess);
 }
 
 Message caveat_of(const ResolvedLaunch& resolved) {

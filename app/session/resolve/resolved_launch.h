@@ -33,7 +33,7 @@ struct ResolvedLaunch {
     std::vector<std::string> other_launches;  ///< The kernels that the program launches besides, or again.
     std::set<std::string> only_written;       ///< The buffers whose contents cannot matter.
     bool has_guessed_template = false;
-    bool is_in_program = false;  ///< The file's host code launches some kernel.
+    bool is_in_program = false;  ///< It is of a project, or the file's host code launches some kernel.
     std::string cpu_loop;        ///< Empty once a lesson's code has been edited.
 };
 

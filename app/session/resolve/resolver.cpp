@@ -100,7 +100,8 @@ private:
         }
         if (chosen == kernels.end()) return;
         resolved_.has_guessed_template = chosen->is_guess && name.find('<') == std::string::npos;
-        resolved_.is_in_program = !facts_->launches.empty() && has_main(spec_.code.text);
+        resolved_.is_in_program =
+            document_.project() != nullptr || (!facts_->launches.empty() && has_main(spec_.code.text));
         for (const host::LaunchSite& site : facts_->launches) {
             if (site.kernel != chosen->name || site.is_repeated) resolved_.other_launches.push_back(site.kernel);
         }
@@ -265,8 +266,9 @@ private:
     [[nodiscard]] u64 guessed_count(const Parameter& parameter) const {
         constexpr u64 largest = u64{1} << 22;
         u64 count = std::min(spec_.launch.grid.count(), largest) * std::min(spec_.launch.block.count(), largest);
-        // A size such as n is a better guide than the threads, which are rounded up from it.
-        count = std::min(count, elements_named(spec_, resolved_.dimensions).value_or(count));
+        // A size such as n is a better guide than the threads, which are rounded up from it, or by mistake down.
+        if (const u64 named = elements_named(spec_, resolved_.dimensions).value_or(count); named < 2 * count)
+            count = named;
         const Shape element = element_of(parameter);
         return std::clamp<u64>(count, 1, largest) * parameter.value.value_or(element).channels / element.channels;
     }

@@ -72,7 +72,7 @@ void file_tabs(Workspace& workspace, const ProgramRun* run, Rect& area);
 std::string shown_file(const Workspace& workspace);
 void show_file(Workspace& workspace, const std::string& name);
 /// What the first `done` steps have printed, and what they have left in an array.
-void program_output(const ProgramRun& run, size_t done, Rect rect);
+void program_output(const ProgramRun& run, size_t done, bool has_controls, Rect rect);
 void program_picture(const ProgramTrace& trace, u32 array, size_t done, ArrayPicture& picture, Rect rect);
 /// Each kernel and each direction of copies, with its time, and the advice on them.
 void program_speed(const ProgramRun& run, const Rect& rect);
@@ -107,6 +107,8 @@ void memory_tab(const Frame& frame, std::optional<TrafficKey>& chosen_row, Rect 
 void shared_tab(const Frame& frame, const Rect& rect);
 /// The height at which all of the block's shared arrays are easy to read. With less, their cells shrink.
 float shared_height(const Frame& frame);
+/// Whether it marks a cell as read before it was loaded.
+bool has_early_reads(const Frame& frame);
 void output_tab(const Frame& frame, const Rect& rect);
 void device_tab(const Session& session, const Rect& rect);
 

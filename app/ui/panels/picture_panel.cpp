@@ -10,6 +10,8 @@ namespace warplens::ui {
 namespace {
 
 constexpr float headline_height = 48;
+constexpr float least_view_height = 250;
+constexpr float least_shared_height = 110;
 constexpr float caption_height = 24;
 constexpr float legend_height = 40;
 constexpr float swatch_width = 28;
@@ -135,17 +137,22 @@ void picture_panel(Workspace& workspace, Session& session, const Frame& frame, b
     const Rect captions = area.cut_bottom(presents ? 0 : px(caption_height));
 
     const bool has_shared = std::ranges::count(frame.bound().regions, Space::shared, &Region::space) > 0;
-    if (has_shared && (frame.stop_line || (frame.result.document.is_users() && !frame.view->shows_shared)))
-        shared_tab(frame, area.cut_bottom(std::min(area.height() *
-                                                       (frame.stop_line && frame.view->shows_shared ? 0.24F : 0.45F),
-                                                   shared_height(frame)))
-                              .inset(-px(22), 0));
+    // Where the picture has no room to spare, the Shared tab has to do.
+    const float shared_room =
+        std::min({area.height() * (frame.stop_line && frame.view->shows_shared ? 0.24F : 0.45F), shared_height(frame),
+                  frame.stop_line ? area.height() : area.height() - px(least_view_height)});
+    const bool shows_shared =
+        has_shared && (frame.stop_line || (frame.result.document.is_users() && !frame.view->shows_shared &&
+                                           shared_room >= std::min(shared_height(frame), px(least_shared_height))));
+    if (shows_shared) shared_tab(frame, area.cut_bottom(shared_room).inset(-px(22), 0));
     transcript::enter_panel("picture");
 
     const bool has_zoom_buttons = has_controls && !presents && frame.view->zooms;
     const Gesture gesture =
         read_gesture(view, area, controls.cut_right(has_zoom_buttons ? 3 * controls.height() : 0, px(6)));
     Footer footer = view.draw(frame, area, gesture);
+    if (shows_shared && has_early_reads(frame))
+        footer.legend.push_back({Look::missed, tr("read before it was loaded")});
     if (!frame.is_launched() || !frame.result.report.findings.empty() || !frame.result.report.comparison.empty()) {
         footer.caption = trimmed((std::exchange(footer.headline, {}) + " " + footer.caption).str());
         workspace.headline = {};

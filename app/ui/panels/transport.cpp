@@ -13,6 +13,7 @@ constexpr float modes_width = 230;
 constexpr float narrow_modes_width = 180;
 constexpr float status_width = 200;
 constexpr float narrow_status_width = 160;
+constexpr float least_track_width = 60;
 constexpr float step_by_width = 220;
 constexpr float speed_width = 84;
 constexpr float order_width = 160;
@@ -141,7 +142,10 @@ void transport(const Frame& frame, Playback& playback, Schedule& schedule, Rect 
             if (on_block && !frame.focus.thread) frame.actions.select({.thread = 0});
         }
     }
-    const Rect status = bar.cut_right(px(narrow ? narrow_status_width : status_width)).inset(px(10), 0);
+    // The track matters more than the words beside it.
+    const float words_width = px(narrow ? narrow_status_width : status_width);
+    const bool has_words = bar.width() > words_width + px(least_track_width);
+    const Rect status = bar.cut_right(has_words ? words_width : px(10)).inset(px(10), 0);
     bar.cut_left(px(10));
 
     std::string words;
@@ -163,7 +167,7 @@ void transport(const Frame& frame, Playback& playback, Schedule& schedule, Rect 
         words = tr("{0} of {1}", grouped(static_cast<u64>(done)),
                    frame.result.program ? counted(total, "call") : counted(total, "block"));
     }
-    text_in(status, words, caption);
+    if (has_words) text_in(status, words, caption);
 }
 
 }  // namespace warplens::ui

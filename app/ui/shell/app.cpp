@@ -32,6 +32,7 @@ App::App(Window& window, Pipeline& pipeline, const Document& document, bool reme
       watch_(window.waker()),
       remembers_(remembers) {
     open_as_saved(workspace_, document);
+    workspace_.shell.is_remote = window.is_remote();
     if (remembers) {
         attempt(workspace_.notice, [&] { stored_ = load_preferences(); });
         attempt(workspace_.notice, [&] { workspace_.shell.passed = load_progress(); });

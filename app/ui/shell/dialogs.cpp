@@ -1,7 +1,9 @@
 // The dialogs for choosing a file and for scaling a photo.
 #include "base/files.h"
+#include "compiler/source/includes.h"
 #include "formats/outputs.h"
 #include "formats/pictures/image_file.h"
+#include "program/sources/project_folder.h"
 #include "ui/shell/shell.h"
 
 namespace warplens::ui {
@@ -28,11 +30,12 @@ struct FileQuestion {
 };
 
 const FileQuestion& question_for(DialogKind kind) {
-    static constexpr std::array<FileQuestion, 5> questions{{
+    static constexpr std::array<FileQuestion, 6> questions{{
         {DialogKind::open, phrase("Open a kernel, a scene or a picture"), phrase("Open"), "", ""},
         {DialogKind::save, phrase("Save this scene"), phrase("Save"), ".toml", ".toml", Output::scene},
-        {DialogKind::export_program, phrase("Export a standalone program"), phrase("Export"), "_program.cu", ".cu",
-         Output::program},
+        {DialogKind::save_code, phrase("Save the code, as a new file"), phrase("Save"), "", ""},
+        {DialogKind::export_program, phrase("Export this one launch, with a main that warplens writes"),
+         phrase("Export"), "_program.cu", ".cu", Output::program},
         {DialogKind::export_picture, phrase("Export the picture, 3840 pixels wide"), phrase("Export"), ".png", ".png",
          Output::picture},
         {DialogKind::export_frames, phrase("Export the playback as a .gif, or into a folder of frames"),
@@ -56,6 +59,17 @@ std::vector<std::string> listing(const fs::path& folder) {
     names.reserve(entries.size());
     for (const auto& entry : entries) names.push_back(entry.second);
     return names;
+}
+
+/// That of the open code, with a number if a file in `folder` has it already.
+std::string free_name_for_code(const Document& document, const fs::path& folder) {
+    const fs::path own = document.original().file_name;
+    const std::string ending = is_source_name(own) || is_header_name(own) ? own.extension().string() : ".cu";
+    std::string name = own.stem().string() + ending;
+    std::error_code ignored;
+    for (int copy = 2; fs::exists(folder / name, ignored); ++copy)
+        name = fmt::format("{}-{}{}", own.stem().string(), copy, ending);
+    return name;
 }
 
 void go_to(Dialog& dialog, const fs::path& folder) {
@@ -87,6 +101,7 @@ void finish(Workspace& workspace, const Session& session) {
         }
         if (asked.kind == DialogKind::open) open_file(workspace, file);
         if (asked.kind == DialogKind::save) save_scene_as(workspace, session, file);
+        if (asked.kind == DialogKind::save_code) save_code_as(workspace, file);
         if (asked.kind == DialogKind::export_program) export_program_as(workspace, session, file);
         if (asked.kind == DialogKind::export_picture || asked.kind == DialogKind::export_frames)
             workspace.shell.exporting = {file, asked.kind == DialogKind::export_frames};
@@ -107,9 +122,13 @@ void choose_file(Workspace& workspace, const Session& session, Rect area) {
     text_in(where, dialog.folder.string(), mono(14, colour::muted));
     Rect bottom = area.cut_bottom(px(buttons_height));
     const Rect message = area.cut_bottom(px(message_height));
-    if (dialog.message.empty() && dialog.kind == DialogKind::open)
+    if (dialog.message.empty() && dialog.kind == DialogKind::open) {
         paragraph(message.min + px(0, 8), message.width(),
-                  tr("For a program of several files, go into its folder and press Open with no name."), caption);
+                  workspace.shell.is_remote
+                      ? tr("These are the server's files. To open a file or a folder of your own, drop it on this tab.")
+                      : tr("For a program of several files, go into its folder and press Open with no name."),
+                  caption);
+    }
     paragraph(message.min + px(0, 8), message.width(), dialog.message, {15, colour::fault});
 
     bool confirmed = bar_button("confirm", bottom, translated(question.verb), 0);
@@ -165,6 +184,7 @@ void ask_for_file(Workspace& workspace, DialogKind kind) {
     std::string name =
         fs::path(workspace.document.original().file_name).stem().string() + question_for(kind).suggested_ending;
     if (kind == DialogKind::save && !workspace.saved_to.empty()) name = workspace.saved_to.filename().string();
+    if (kind == DialogKind::save_code) name = free_name_for_code(workspace.document, workspace.dialog.folder);
     workspace.dialog = {.kind = kind, .folder = workspace.dialog.folder, .name = kind == DialogKind::open ? "" : name};
 }
 

@@ -145,13 +145,21 @@ void save_scene_as(Workspace& workspace, const Session& session, const fs::path&
     workspace.notice = {tr("Saved {}.", file.filename().string())};
 }
 
+void save_code_as(Workspace& workspace, const fs::path& file) {
+    write_output(file, Output::new_file, workspace.editor.text);
+    workspace.shell.saved_file = file;
+    workspace.notice = {tr("Saved {}.", file.filename().string())};
+}
+
 void export_program_as(Workspace& workspace, const Session& session, const fs::path& file) {
     const DocumentResult* shown = session.shown();
     if (shown == nullptr || shown->document != workspace.document || workspace.document.opened)
         throw InputError(tr("only a launch that runs can be exported"));
     write_output(file, Output::program, export_program(shown->bound()));
     workspace.shell.saved_file = file;
-    workspace.notice = {tr("Exported {}. Its first lines say how to build it.", file.filename().string())};
+    workspace.notice = {
+        tr("Exported {}, with a new main that makes this one launch. Its first lines say how to build it.",
+           file.filename().string())};
 }
 
 }  // namespace warplens::ui

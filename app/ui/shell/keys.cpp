@@ -148,6 +148,7 @@ void handle_keys(Workspace& workspace, Session& session) {
         ImGui::IsKeyPressed(ImGuiKey_F1, false) || (!io.WantTextInput && io.InputQueueCharacters.contains('?'));
     for (const auto& [key, kind] : {std::pair{ImGuiKey_O, DialogKind::open},
                                     {ImGuiKey_S, DialogKind::save},
+                                    {ImGuiKey_D, DialogKind::save_code},
                                     {ImGuiKey_E, DialogKind::export_program},
                                     {ImGuiKey_P, DialogKind::export_picture},
                                     {ImGuiKey_F, DialogKind::export_frames}}) {

@@ -41,7 +41,7 @@ void keys_sheet(Workspace& workspace) {
          {"L", phrase("English or Korean")},
          {"Ctrl + - 0", phrase("Zoom the text")},
          {"Ctrl+O  Ctrl+S", phrase("Open; save a scene")},
-         {"Ctrl+E", phrase("Export a program")},
+         {"Ctrl+D  Ctrl+E", phrase("Save the code; export a program")},
          {"Ctrl+P  Ctrl+F", phrase("Export the picture; a GIF")},
          {"?  F1", phrase("This list")}}};
     const Sheet sheet("keys", centred(px(sheet_size.x, sheet_size.y)), workspace.shell.shows_keys);

@@ -102,6 +102,7 @@ void main_menu(Workspace& workspace, ImVec2 corner) {
     };
     if (command("open", tr("Open…"), "Ctrl+O")) ask_for_file(workspace, DialogKind::open);
     if (command("save", tr("Save scene…"), "Ctrl+S")) ask_for_file(workspace, DialogKind::save);
+    if (command("save code", tr("Save code…"), "Ctrl+D")) ask_for_file(workspace, DialogKind::save_code);
     if (command("export", tr("Export program…"), "Ctrl+E")) ask_for_file(workspace, DialogKind::export_program);
     if (command("export picture", tr("Export picture for slides…"), "Ctrl+P"))
         ask_for_file(workspace, DialogKind::export_picture);

@@ -14,7 +14,7 @@ std::vector<LessonPtr> tabbed_lessons();
 void open_tab(Workspace& workspace, const LessonPtr& lesson);
 
 constexpr ImVec2 course_menu_size{1250, 780};
-constexpr ImVec2 main_menu_size{360, 452};
+constexpr ImVec2 main_menu_size{360, 452 + 36};
 void course_menu(Workspace& workspace, ImVec2 corner);
 void main_menu(Workspace& workspace, ImVec2 corner);
 
@@ -33,6 +33,8 @@ void open_file(Workspace& workspace, const std::filesystem::path& file);
 void open_files(Workspace& workspace, const std::vector<std::filesystem::path>& files);
 void use_picture(Workspace& workspace, std::shared_ptr<const Image> picture);
 void save_scene_as(Workspace& workspace, const Session& session, const std::filesystem::path& file);
+/// The open file's text, with its edits.
+void save_code_as(Workspace& workspace, const std::filesystem::path& file);
 void export_program_as(Workspace& workspace, const Session& session, const std::filesystem::path& file);
 
 /// The source files to watch for changes; none for a lesson or a scene.

@@ -116,6 +116,7 @@ Footer draw_bins(const Frame& frame, Rect rect, const Gesture& gesture) {
                                 counted(frame.result.maps.totals[output].writes, "update"))};
     if (std::ranges::any_of(bins, [](const Bin& bin) { return bin.intended > bin.value; }))
         footer.legend.push_back({Look::missed, tr("lost")});
+    add_non_finite(frame, footer);
     return footer;
 }
 

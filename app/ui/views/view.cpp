@@ -51,6 +51,13 @@ Shape shape_after_run(const DocumentResult& result) {
     return result.bound().refusal ? Shape{} : main_shape(result);
 }
 
+void add_non_finite(const Frame& frame, Footer& footer) {
+    NonFiniteSet non_finite;
+    for (const auto& [region, kinds] : frame.result.report.non_finite) non_finite.insert(kinds);
+    if (non_finite.has_infinity()) footer.legend.push_back({Look::infinity, tr("infinity")});
+    if (non_finite.contains(NonFinite::nan)) footer.legend.push_back({Look::nan, tr("not a number")});
+}
+
 Footer with_faults(const Frame& frame, Footer footer) {
     const RunResult& result = frame.result;
     if (frame.colour_by == ColourBy::reads) {
@@ -75,12 +82,10 @@ Footer with_faults(const Frame& frame, Footer footer) {
             tr("Each array has its own scale. The legend is that of {}.", frame.buffer(frame.output()).name) + " " +
             footer.caption;
     }
-    NonFiniteSet non_finite;
-    for (const auto& [region, kinds] : result.report.non_finite) non_finite.insert(kinds);
-    if (non_finite.has_infinity()) footer.legend.push_back({Look::infinity, tr("infinity")});
-    if (non_finite.contains(NonFinite::nan)) footer.legend.push_back({Look::nan, tr("not a number")});
+    add_non_finite(frame, footer);
     if (frame.has_rewrites()) footer.legend.push_back({Look::rewritten, tr("written more than once")});
-    if (find_kind(result.report.findings, FindingKind::unwritten_output) != nullptr)
+    if (find_kind(result.report.findings, FindingKind::unwritten_output) != nullptr ||
+        (has_output(frame.result) && frame.has_holes(frame.output())))
         footer.legend.push_back({Look::missed, tr("never written")});
     if (find_kind(result.report.findings, FindingKind::out_of_bounds) != nullptr)
         footer.legend.push_back({Look::stray, tr("out of bounds")});

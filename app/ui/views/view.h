@@ -123,5 +123,7 @@ Shape shape_after_run(const DocumentResult& result);
 /// The footer, with entries added to its legend for the faults that this launch has.
 /// While colouring by reads, their scale takes the place of its own entries.
 Footer with_faults(const Frame& frame, Footer footer);
+/// Only the entries for NaN and infinity, for a view that marks other faults in its own way.
+void add_non_finite(const Frame& frame, Footer& footer);
 
 }  // namespace warplens::ui

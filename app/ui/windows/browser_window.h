@@ -16,6 +16,7 @@ public:
     [[nodiscard]] bool should_close() const override;
     void wait_for_events(double seconds) override;
     std::vector<std::filesystem::path> take_dropped_files() override { return std::exchange(dropped_, {}); }
+    [[nodiscard]] bool is_remote() const override { return true; }
     void hand_over(const std::filesystem::path& file) override { tabs_.offer_download(file); }
     void set_full_screen(bool full) override { is_full_screen_ = full; }
     void swap() override;

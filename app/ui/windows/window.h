@@ -27,7 +27,9 @@ public:
     }
 
     virtual std::vector<std::filesystem::path> take_dropped_files() { return {}; }
-    /// The learner has just saved it, and may sit at another machine.
+    /// Whether the learner may sit at another machine.
+    [[nodiscard]] virtual bool is_remote() const { return false; }
+    /// For a file that such a learner has just saved.
     virtual void hand_over(const std::filesystem::path& /*file*/) {}
     virtual void set_full_screen(bool /*full*/) {}
 

@@ -7,16 +7,22 @@ namespace warplens::ui {
 namespace {
 
 constexpr float line_pitch = 22;
+constexpr float copy_width = 76;
 }  // namespace
 
-void program_output(const ProgramRun& run, size_t done, Rect rect) {
+void program_output(const ProgramRun& run, size_t done, bool has_controls, Rect rect) {
     constexpr size_t longest_line = 400;
     std::string output = run.trace.printed_by(done);
     if (output.ends_with('\n')) output.pop_back();
     const std::vector<std::string_view> lines = split(output, '\n');
 
     fill(rect, colour::well, panel_rounding);
-    const Rect title = rect.cut_top(px(small_row + 8));
+    Rect title = rect.cut_top(px(small_row + 8));
+    if (has_controls && !output.empty()) {
+        Rect corner = title.cut_right(px(copy_width), px(4)).inset(px(6), 0);
+        if (button("copy output", corner.cut_bottom(px(small_row + 3)), tr("Copy"), 14))
+            ImGui::SetClipboardText((output + "\n").c_str());
+    }
     fitted_text(title.left() + px(16, 4),
                 run.trace.is_timed ? tr("Output. Its GPU times are {}.", run.origin_of_times) : tr("Output"),
                 {14, colour::muted}, title.width() - px(32));

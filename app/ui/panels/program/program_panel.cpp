@@ -246,7 +246,7 @@ void program_panel(Workspace& workspace, Session& session, bool has_controls, co
     if (has_controls) draw_transport(state, run->trace, area.cut_bottom(px(transport_row)).inset(0, px(6)));
     draw_chart(state, *run, area);
     follow_marked_line(workspace, *run);
-    program_output(*run, steps_done(state, run->trace), bottom);
+    program_output(*run, steps_done(state, run->trace), has_controls, bottom);
 }
 
 }  // namespace warplens::ui

@@ -96,12 +96,14 @@ public:
     }
 
     void draw_axis(const Rect& row) const {
-        constexpr int parts = 4;
-        for (int part = 0; part <= parts; ++part) {
-            const double seconds = cycles_ * part / parts / estimate_.gpu->clock_hz;
-            const Align align = part == 0 ? Align::left : (part == parts ? Align::right : Align::centre);
-            text({x_of(cycles_ * part / parts), row.centre().y}, part == 0 ? "0" : model::rough_seconds(seconds),
-                 {14, colour::muted}, align);
+        // Marks stand 1, 2 or 5 times a power of ten apart, with at most six of them.
+        const double all = cycles_ / estimate_.gpu->clock_hz;
+        const double power = std::pow(10.0, std::floor(std::log10(all / 5)));
+        const double step = power * (all <= 10 * power ? 2 : (all <= 25 * power ? 5 : 10));
+        for (int mark = 0; mark * step <= all; ++mark) {
+            const float x = x_of(mark * step * estimate_.gpu->clock_hz);
+            const Align align = mark == 0 ? Align::left : (x > rect_.max.x - px(30) ? Align::right : Align::centre);
+            text({x, row.centre().y}, mark == 0 ? "0" : model::rough_seconds(mark * step), {14, colour::muted}, align);
         }
     }
 

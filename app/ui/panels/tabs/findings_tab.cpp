@@ -67,7 +67,7 @@ void findings_tab(Session& session, const Frame& frame, const Rect& rect) {
                            frame.bound().spec.knows_right_values() ? tr(", and the values against a reference") : ""),
                         note);
     }
-    if (!caveat.empty()) panel.paragraph(caveat, note);
+    if (!caveat.empty()) panel.paragraph(caveat, prose(note));
     if (report.is_checked && frame.has_rewrites() && find_kind(report.findings, FindingKind::race) == nullptr) {
         panel.paragraph(tr("Some elements are written more than once. That is no race here: the writes store one "
                            "value, are atomic, "

@@ -110,6 +110,11 @@ float shared_height(const Frame& frame) {
     return px(height);
 }
 
+bool has_early_reads(const Frame& frame) {
+    return frame.detail != nullptr &&
+           std::ranges::any_of(shown_state(frame).elements, [](const auto& it) { return it.second.read_too_soon; });
+}
+
 void shared_tab(const Frame& frame, const Rect& rect) {
     Panel panel("shared", rect, px(side_padding, 4));
     const std::vector<u32> regions = shared_regions(frame.bound());

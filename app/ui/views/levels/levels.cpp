@@ -317,7 +317,7 @@ Footer Levels::draw(const Frame& given, Rect rect, const Gesture& gesture) {
 
     Footer footer = strips_footer(frame);
     if (strips.size() < all_strips)
-        footer.caption += " " + tr("There is no room for {} more.", counted(all_strips - strips.size(), "array"));
+        footer.caption += " " + tr("Left out for lack of room: {}.", counted(all_strips - strips.size(), "array"));
     return footer;
 }
 

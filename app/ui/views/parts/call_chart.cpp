@@ -167,11 +167,12 @@ private:
             return;
         }
         const float room = lane.width() - px(8);
-        fitted_text(lane.top() + px(0, 18), abridged(shown.call.function, 22) + times, mono(15, ink), room,
-                    Align::centre);
+        const auto letters = static_cast<size_t>(std::max(room / text_size("m", mono(12)).x, 10.0F));
+        fitted_text(lane.top() + px(0, 18), abridged(shown.call.function, std::min<size_t>(letters, 22)) + times,
+                    mono(15, ink), room, Align::centre);
         const int last_line = folded_.calls[call].last_line;
         Message where = last_line > first.line ? tr("lines {}–{}", first.line, last_line) : tr("line {}", first.line);
-        if (first.file != 0)
+        if (trace_.files.size() > 1 && first.line > 0)
             where = fmt::format("{}:{}", std::filesystem::path(trace_.files.at(first.file)).filename().string(),
                                 first.line);
         if (shown.call.kind == HostCall::Kind::launch) where = launch_label(shown.call.launch);

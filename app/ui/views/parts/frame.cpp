@@ -51,7 +51,13 @@ bool Frame::has_holes(size_t buffer) const {
     const auto is_hole = [&](const Finding& finding) {
         return finding.kind == FindingKind::unwritten_output && finding.region == region_of(buffer);
     };
-    return blocks_shown == all_blocks && std::ranges::any_of(result.report.findings, is_hole);
+    // A program's launch gets no such finding. Only the whole run shows whether another launch writes the rest.
+    const auto& opened = result.document.opened;
+    const u64 written = result.maps.totals[buffer].written;
+    const Region& region = bound().buffer(buffer);
+    const bool is_left_unset =
+        opened && opened->leaves_holes && !region.contents && written > 0 && written < region.shape.count;
+    return blocks_shown == all_blocks && (is_left_unset || std::ranges::any_of(result.report.findings, is_hole));
 }
 
 const Finding* Frame::race_on_chosen() const {

@@ -61,6 +61,7 @@ public:
             footer.legend.push_back({Look::solid, tr("padding"), colour::muted});
         if (frame.result.report.expected_output)
             footer.legend.push_back({Look::solid, tr("wrong value"), colour::fault});
+        add_non_finite(frame, footer);
         footer.headline = describe_reads(frame.result);
         if (frame.ties != nullptr) footer.caption = describe_ties(frame);
         if (frame.lineage().truncated) {
