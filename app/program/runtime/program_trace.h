@@ -151,8 +151,12 @@ struct KeptArray {
 struct DeviceWrite {
     size_t step = 0;
     u64 address = 0;  ///< Of the allocation.
-    SharedFootprint footprint;
+    /// Most write one range. A footprint kept for each of many launches would leave large gaps in the heap.
+    Runs::value_type first_range;
+    SharedFootprint footprint;  ///< Null unless there are more.
     bool is_managed = false;
+
+    [[nodiscard]] Runs written() const { return footprint ? footprint->written : Runs{first_range}; }
 };
 
 struct ProgramLaunch {

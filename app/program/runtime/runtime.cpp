@@ -76,8 +76,8 @@ Stamp Runtime::enqueue(u64 stream, Load load) {
 void Runtime::add_work(const CallSite& site, Stamp stamp, const SharedFootprint& footprint, bool shares_with_host) {
     const AllocationId id = footprint->allocation;
     if (options_.keeps_launches && is_step_listed_ && !footprint->written.empty())
-        trace_.writes.push_back(
-            {trace_.steps.size() - 1, memory_[id].address, footprint, memory_.record(id).is_shared()});
+        trace_.writes.push_back({trace_.steps.size() - 1, memory_[id].address, footprint->written.front(),
+                                 footprint->written.size() > 1 ? footprint : nullptr, memory_.record(id).is_shared()});
     QueuedWork work{stamp, site.line, step().call.function, footprint, shares_with_host};
     if (memory_.record(id).is_registered()) {
         memory_.give_to_host(id, footprint->written);

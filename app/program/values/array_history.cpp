@@ -69,13 +69,15 @@ RecordedLaunch launch_to_draw(const ProgramTrace& trace, u32 launch) {
         array = as_drawn(array);
         Runs open{{0, array.shape.bytes()}};
         for (const DeviceWrite& write : std::views::reverse(trace.writes)) {
-            if (write.step >= step || write.address != array.address || !first_shared(open, write.footprint->written))
-                continue;
-            Runs rest = without(open, write.footprint->written);
+            if (write.step >= step || write.address != array.address) continue;
+            const Runs written = write.written();
+            if (!first_shared(open, written)) continue;
+            Runs rest = without(open, written);
             const HostStep& writer = trace.steps[write.step];
             if (writer.call.computes() || std::ranges::any_of(writer.uses, is_on_device))
                 recorded.earlier_writes.push_back({array.address, without(open, rest), writer_at(trace, write)});
             open = std::move(rest);
+            if (open.empty()) break;
         }
     }
     return recorded;
