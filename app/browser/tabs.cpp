@@ -43,6 +43,7 @@ std::string state_message(const WindowState& state) {
                     {"most_bytes", most_dropped_bytes},
                     {"most_files", most_dropped_files},
                     {"lost", lost.str()},
+                    {"click_to_copy", tr("Click here to copy the text.").str()},
                     {"large_drop", sentence_of(drop_too_large())},
                     {"large_paste", tr("That is too much text to paste. Drop it as a file.").str()}});
 }

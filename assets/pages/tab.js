@@ -18,6 +18,8 @@ let noticeTimer = 0;
 /** @type {?function(string): void} Completes a copy that the keys have begun. */
 let finishCopy = null;
 let isCopying = false;
+/** What an input method has just typed, and may yet replace. */
+let lastTyped = "";
 let heldButtons = 0;
 /** @type {Array<{number: number, messages: Array<string|ArrayBuffer>}>} Events that warplens has yet to confirm. */
 let unheard = [];
@@ -51,6 +53,7 @@ function tell(text, isAway) {
   clearTimeout(noticeTimer);
   notice.textContent = text;
   notice.hidden = !text;
+  notice.onclick = null;
   room.classList.toggle("away", isAway);
   if (text && !isAway) noticeTimer = setTimeout(() => tell("", false), 6000);
 }
@@ -104,8 +107,7 @@ const receivers = {
     if (!next.full_screen && state.full_screen && document.fullscreenElement) document.exitFullscreen();
     state = next;
     room.style.cursor = state.cursor;
-    // Outside a text field this turns the input method off, so that letters work as keys.
-    keyboard.readOnly = !state.caret;
+    followCaret();
     if (!state.caret) return;
     const [x, y, height] = state.caret.map((pixels) => pixels / devicePixelRatio);
     Object.assign(keyboard.style, { left: `${x}px`, top: `${y}px`, height: `${height}px`, fontSize: `${0.75 * height}px` });
@@ -117,7 +119,7 @@ const receivers = {
   },
   copy({ text }) {
     if (finishCopy) finishCopy(text);
-    else navigator.clipboard.writeText(text).catch(console.info);
+    else navigator.clipboard.writeText(text).catch(() => copyOnClick(text));
     finishCopy = null;
   },
   download({ file, name }) {
@@ -197,7 +199,7 @@ room.addEventListener("pointerdown", (event) => {
   room.setPointerCapture(event.pointerId);
   // This ends a letter that is being composed, before the caret moves.
   keyboard.blur();
-  keyboard.focus();
+  followCaret();
   sendPointer(event);
 });
 for (const type of ["pointerleave", "pointercancel"]) room.addEventListener(type, sendLeave);
@@ -205,7 +207,7 @@ window.addEventListener("blur", () => {
   isCopying = false; // Another program may now fill the clipboard.
   sendLeave();
 });
-window.addEventListener("focus", () => keyboard.focus());
+window.addEventListener("focus", followCaret);
 for (const type of ["mousedown", "contextmenu", "dragover"]) room.addEventListener(type, (event) => event.preventDefault());
 room.addEventListener("wheel", (event) => {
   event.preventDefault();
@@ -224,7 +226,23 @@ function beginCopy() {
   navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]).then(() => (isCopying = false), console.info);
 }
 
-keyboard.addEventListener("keydown", (event) => {
+/** Safari refuses a copy that a button in the window has made, since it comes after the click. */
+function copyOnClick(text) {
+  tell(state.click_to_copy, false);
+  notice.onclick = () => {
+    navigator.clipboard.writeText(text).catch(console.info);
+    tell("", false);
+    followCaret();
+  };
+}
+
+/** Outside a text field the input method is off, so that letters work as keys. */
+function followCaret() {
+  if (state.caret) keyboard.focus();
+  else keyboard.blur();
+}
+
+window.addEventListener("keydown", (event) => {
   const modifiers = modifiersOf(event);
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
   const isPaste = (modifiers.control && letter === "V") || (event.shiftKey && event.key === "Insert");
@@ -235,6 +253,7 @@ keyboard.addEventListener("keydown", (event) => {
   if (["Control", "Shift", "Alt", "Meta", "AltGraph"].includes(event.key)) return;
   const copying = modifiers.control && ["C", "X"].includes(letter);
   if (copying) beginCopy();
+  lastTyped = "";
   const text = [...event.key].length === 1 && !modifiers.control ? event.key : "";
   sendSurely({ type: "key", code: event.code, key: event.key, repeat: event.repeat, copying, text, ...modifiers });
 });
@@ -248,10 +267,15 @@ keyboard.addEventListener("compositionend", ({ data }) => {
   if (data) sendSurely({ type: "text", text: data });
 });
 // The field is emptied only here, since an input method may be reading it at any other time.
-keyboard.addEventListener("blur", () => (keyboard.value = ""));
+keyboard.addEventListener("blur", () => (keyboard.value = lastTyped = ""));
 keyboard.addEventListener("input", ({ inputType, data }) => {
-  if (inputType === "insertText" && data) sendSurely({ type: "text", text: data });
   keyboard.scrollLeft = keyboard.scrollWidth;
+  // In Safari the Korean input method composes nothing. It types a letter, and replaces that as the syllable grows.
+  const replaces = inputType === "insertReplacementText" && lastTyped && data !== lastTyped;
+  if (replaces) sendSurely({ type: "key", key: "Backspace" });
+  if (!data || !(replaces || inputType === "insertText")) return;
+  sendSurely({ type: "text", text: data });
+  lastTyped = data;
 });
 
 document.addEventListener("paste", (event) => {
@@ -315,4 +339,3 @@ room.addEventListener("drop", async (event) => {
 connect();
 watchDensity();
 new ResizeObserver(sendSize).observe(room);
-keyboard.focus();

@@ -67,7 +67,12 @@ class Tab:
         ActionChains(self.browser).send_keys(text).perform()
 
     def await_text_field(self):
-        assert eventually(lambda: not self.browser.find_element("tag name", "textarea").get_property("readOnly"))
+        assert eventually(lambda: self.browser.switch_to.active_element.tag_name == "textarea")
+
+    def await_clipboard(self, text):
+        read = "return navigator.clipboard.readText()"
+        eventually(lambda: self.browser.execute_script(read) == text)
+        assert self.browser.execute_script(read) == text
 
     def drop(self, *paths):
         data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
@@ -107,7 +112,8 @@ def test_the_mouse_and_the_keys_move_the_launch_and_then_nothing_is_sent(browser
     tab.mouse("mouseMoved", "slider:block.x", 0.9)
     tab.type("]")
     assert tab.shows("<<<11, 2>>>")
-    # With a Korean layout, the key in the place of N is still N.
+    # With a Korean layout, the key in the place of N is still N, and no input method gets it.
+    assert browser.switch_to.active_element.tag_name == "body"
     tab.send("Input.dispatchKeyEvent", type="keyDown", key="ㅜ", code="KeyN")
     assert tab.shows("cudaMalloc")
     tab.type("1")
@@ -141,8 +147,31 @@ def test_korean_is_composed_and_the_clipboard_goes_both_ways(browser, start, tmp
     tab.press(Keys.CONTROL, "a")
     tab.press(Keys.CONTROL, "c")
     expected = KERNEL.format("mine") + "// A{한글 from 밖\n"
-    eventually(lambda: browser.execute_script("return navigator.clipboard.readText()") == expected)
-    assert browser.execute_script("return navigator.clipboard.readText()") == expected
+    tab.await_clipboard(expected)
+
+
+def test_korean_is_typed_as_safari_sends_it(browser, start, tmp_path):
+    (tmp_path / "mine.cu").write_text(KERNEL.format("mine"))
+    tab = Tab(browser, start("mine.cu"))
+    tab.send("Browser.grantPermissions", permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
+    tab.press(Keys.F2)
+    tab.await_text_field()
+    tab.press(Keys.CONTROL, Keys.END)
+    tab.type("// ")
+    # All arrive within one frame, so keys and letters must keep their order. The last comes after the caret has moved.
+    browser.execute_script("""
+        const field = document.querySelector('textarea');
+        const send = (inputType, data) => field.dispatchEvent(new InputEvent('input', {inputType, data}));
+        for (const [first, ...later] of ['ㅎ하한', 'ㄱ그글글']) {
+            send('insertText', first);
+            for (const letter of later) send('insertReplacementText', letter);
+        }
+        field.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft', bubbles: true}));
+        send('insertReplacementText', '글');""")
+    tab.type("-")
+    tab.press(Keys.CONTROL, "a")
+    tab.press(Keys.CONTROL, "c")
+    tab.await_clipboard(KERNEL.format("mine") + "// 한-글")
 
 
 def test_edited_code_is_downloaded_and_a_programs_output_is_copied(browser, start, tmp_path):
@@ -153,7 +182,16 @@ def test_edited_code_is_downloaded_and_a_programs_output_is_copied(browser, star
     tab.send("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path / "laptop"))
     tab.click("run host code")
     tab.click("copy output")
-    assert eventually(lambda: browser.execute_script("return navigator.clipboard.readText()") == "two\nlines\n")
+    tab.await_clipboard("two\nlines\n")
+    # Safari writes to the clipboard only during a click.
+    browser.execute_script("""
+        const write = navigator.clipboard.writeText.bind(navigator.clipboard);
+        navigator.clipboard.writeText = (text) => window.event?.type === 'click' ? write(text) : Promise.reject();
+        return write('other');""")
+    tab.click("copy output")
+    assert "Click here" in eventually(tab.notice)
+    browser.find_element("id", "notice").click()
+    tab.await_clipboard("two\nlines\n")
     tab.click("edit")
     tab.await_text_field()
     tab.press(Keys.CONTROL, Keys.END)
@@ -268,7 +306,7 @@ def test_a_dropped_link_loses_nothing_and_a_second_tab_takes_over(browser, start
     browser.switch_to.window(first_handle)
     assert "open in another tab" in eventually(first.notice)
     f5 = "new KeyboardEvent('keydown', {key: 'F5', code: 'F5', cancelable: true})"
-    assert browser.execute_script(f"return document.querySelector('textarea').dispatchEvent({f5})"), "F5 is swallowed"
+    assert browser.execute_script(f"return window.dispatchEvent({f5})"), "F5 is swallowed"
     browser.refresh()
     first.await_size(1280, 720)
     first.type("[")
