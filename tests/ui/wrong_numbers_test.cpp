@@ -77,6 +77,14 @@ TEST(WrongNumbersWindow, DrawsNansInfinitiesAndValues) {
     EXPECT_TRUE(window.has_colour("out[7]", palette::values.front()));
 }
 
+TEST(WrongNumbersWindow, TheLegendOfTilesNamesAnInfinity) {
+    Driver window(emulated({"matmul"}));
+    window.click("edit");
+    window.press("ctrl+a");
+    window.paste("__global__ void matmul(const float* a, const float* b, float* c, int n) { c[0] = a[0] / 0.0f; }");
+    EXPECT_TRUE(window.eventually([&] { return std::ranges::count(window.texts(), "infinity", &Text::text) == 1; }));
+}
+
 TEST(WrongNumbersWindow, FollowsAProgramsArraysFromLaunchToLaunch) {
     const Scratch scratch;
     Driver window(emulated({scratch.write(
