@@ -80,7 +80,7 @@ std::optional<size_t> main_buffer(const RunResult& result) {
 
 Message summarise(const RunResult& result, const SummaryStyle& style) {
     const BoundLaunch& bound = result.bound();
-    if (bound.refusal) return tr("Nothing runs: {} ({}).", bound.refusal->reason, refused_launch_error);
+    if (bound.refusal) return tr("Nothing runs: {} ({}).", bound.refusal->reason, bound.refusal_error);
     if (const Finding* loop = find_kind(result.report.findings, FindingKind::step_limit))
         return tr("The launch was stopped in the loop or recursion on line {}.", loop->line());
 

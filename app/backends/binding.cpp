@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "backends/cuda/runtime_facts.h"
 #include "core/inputs/notation.h"
 #include "launch/observer.h"
 
@@ -310,9 +311,9 @@ BoundLaunch bind_launch(const KernelPtr& kernel, const LaunchSpec& spec, DeviceM
                       .return_lines = kernel->return_lines,
                       .syncs_warps = flat.syncs_warps(),
                       .has_fences = flat.has_fences()};
-    bound.refusal =
-        refusal_of(spec.launch, lay_out_arenas(bound),
-                   spec.recorded ? spec.recorded->most_shared_bytes : default_shared_limit, flat.most_threads);
+    bound.refusal = refusal_of(spec.launch, lay_out_arenas(bound), flat.most_threads,
+                               spec.recorded ? spec.recorded->rules : LaunchRules{});
+    if (bound.refusal) bound.refusal_error = gpu::error_name(static_cast<int>(bound.refusal->error));
     if (!bound.refusal && spec.launch.grid.count() > limits::threads / spec.launch.block_threads()) {
         throw InputError(
             tr("CUDA allows this launch, but warplens follows at most {} threads", grouped(limits::threads)));

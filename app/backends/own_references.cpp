@@ -38,7 +38,7 @@ RecordedLaunch inputs_for(const BoundLaunch& bound, const KernelPtr& reference, 
                                       .address = region.address,
                                       .reach = region.reach});
     }
-    if (bound.spec.recorded) inputs.most_shared_bytes = bound.spec.recorded->most_shared_bytes;
+    if (bound.spec.recorded) inputs.rules.most_shared_bytes = bound.spec.recorded->rules.most_shared_bytes;
     return inputs;
 }
 

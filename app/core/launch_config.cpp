@@ -43,6 +43,18 @@ std::optional<LaunchRefusal> check_axes(Dim3 size, Dim3 limit, LaunchRefusal::Pa
     return std::nullopt;
 }
 
+std::optional<LaunchRefusal> check_shape(const LaunchConfig& launch) {
+    using Part = LaunchRefusal::Part;
+    if (launch.block.count() > max_block_threads) {
+        return LaunchRefusal{Part::block,
+                             tr("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
+                                grouped(max_block_threads)),
+                             tr("Use smaller blocks, and more of them. The order is <<<blocks, threads>>>.")};
+    }
+    if (auto refusal = check_axes(launch.block, max_block, Part::block)) return refusal;
+    return check_axes(launch.grid, max_grid, Part::grid);
+}
+
 }  // namespace
 
 u64 Dim3::count() const {
@@ -71,14 +83,16 @@ std::string chevrons(const LaunchConfig& launch) {
     return fmt::format("<<<{}, {}{}>>>", as_code(launch.grid), as_code(launch.block), shared);
 }
 
-std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes, u64 max_shared_bytes,
-                                        u32 launch_bounds) {
+bool has_impossible_shape(const LaunchConfig& launch) {
+    return check_shape(launch).has_value();
+}
+
+std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes, u32 launch_bounds,
+                                        const LaunchRules& rules) {
     using Part = LaunchRefusal::Part;
-    if (launch.block.count() > max_block_threads) {
-        return LaunchRefusal{Part::block,
-                             tr("a block of {} threads is over the limit of {}", grouped(launch.block.count()),
-                                grouped(max_block_threads)),
-                             tr("Use smaller blocks, and more of them. The order is <<<blocks, threads>>>.")};
+    if (auto refusal = check_shape(launch)) {
+        if (rules.is_before_cuda_13) refusal->error = CudaCode::invalid_configuration;
+        return refusal;
     }
     if (launch.block.count() > launch_bounds) {
         return LaunchRefusal{Part::block,
@@ -86,14 +100,20 @@ std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_s
                                 grouped(launch.block.count()), launch_bounds),
                              tr("Use smaller blocks, or raise the bound.")};
     }
-    if (auto refusal = check_axes(launch.block, max_block, Part::block)) return refusal;
-    if (auto refusal = check_axes(launch.grid, max_grid, Part::grid)) return refusal;
     const u64 shared = static_shared_bytes + launch.shared_bytes;
-    if (shared > max_shared_bytes) {
+    if (shared > rules.most_shared_bytes) {
         return LaunchRefusal{Part::shared_memory,
                              tr("{} bytes of shared memory a block are over the limit of {}", grouped(shared),
-                                grouped(max_shared_bytes)),
+                                grouped(rules.most_shared_bytes)),
                              tr("Use a smaller tile.")};
+    }
+    if (launch.block_threads() > rules.most_threads) {
+        return LaunchRefusal{
+            Part::block,
+            tr("with {} registers a thread, a block has room for {} threads", rules.registers, rules.most_threads),
+            tr("Use smaller blocks, or have the compiler use fewer registers with __launch_bounds__({}).",
+               launch.block_threads()),
+            CudaCode::out_of_resources};
     }
     return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include "base/enum_names.h"
 #include "base/errors.h"
+#include "core/cuda_code.h"
 
 namespace warplens {
 
@@ -56,9 +57,6 @@ Message block_words(Dim3 block);
 /// "<<<3, 8>>>", "<<<dim3(32, 19), dim3(16, 16)>>>".
 std::string chevrons(const LaunchConfig& launch);
 
-/// What cudaGetLastError() gives in CUDA 13 after any of these launches.
-constexpr const char* refused_launch_error = "cudaErrorInvalidValue";
-
 /// Why CUDA would not start a launch.
 struct LaunchRefusal {
     enum class Part : u8 { grid, block, shared_memory };
@@ -66,15 +64,24 @@ struct LaunchRefusal {
     Part part = Part::block;  ///< The one that is at fault.
     Message reason;
     Message fix;
-    bool lacks_registers = false;  ///< That has an error code of its own.
+    CudaCode error = CudaCode::invalid_value;  ///< What cudaGetLastError() then gives.
 };
 
 /// A block's shared memory, unless the program asks for more with cudaFuncSetAttribute.
 constexpr u64 default_shared_limit = u64{48} * 1024;
 
+/// What a running program adds to the rules for a kernel's launches. The defaults are those for a kernel alone.
+struct LaunchRules {
+    u64 most_shared_bytes = default_shared_limit;
+    u32 registers = 0;                     ///< A thread's.
+    u32 most_threads = max_block_threads;  ///< That a block has room for, with those registers.
+    bool is_before_cuda_13 = false;        ///< It has an error of its own for an impossible shape.
+};
+
+/// Whether no kernel could have that grid and block.
+bool has_impossible_shape(const LaunchConfig& launch);
 std::optional<LaunchRefusal> refusal_of(const LaunchConfig& launch, u64 static_shared_bytes,
-                                        u64 max_shared_bytes = default_shared_limit,
-                                        u32 launch_bounds = max_block_threads);
+                                        u32 launch_bounds = max_block_threads, const LaunchRules& rules = {});
 
 enum class WarpOrder : u8 { in_order, reversed, random, lane_by_lane };
 

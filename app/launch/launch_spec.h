@@ -24,7 +24,7 @@ struct RecordedLaunch {
     std::shared_ptr<const CompiledKernel> kernel;
     std::vector<SharedBytes> arguments;
     std::vector<Allocation> allocations;  ///< Those that the kernel can reach, as they were, by rising address.
-    u64 most_shared_bytes = default_shared_limit;
+    LaunchRules rules;
     bool marks_undefined_results = false;      ///< For a lesson's script, which prints them as "?".
     std::vector<EarlierWrite> earlier_writes;  ///< For one that is opened in the picture. The host left the rest.
 };

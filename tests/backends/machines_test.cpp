@@ -6,6 +6,7 @@
 #include "core/finding.h"
 #include "platform/paths.h"
 #include "session/pipeline.h"
+#include "support/driver.h"
 #include "support/launches.h"
 #include "support/programs.h"
 #include "timing/real_calls.h"
@@ -55,6 +56,8 @@ protected:
     }
 
     const std::string folder_ = platform::environment("WARPLENS_OLD_TOOLKIT").value_or("");
+    /// This nvcc refuses a compiler as new as the environment's.
+    const Words old_nvcc_{"WARPLENS_NVCC=" + folder_ + "/bin/nvcc", "NVCC_CCBIN=/usr/bin/g++"};
 };
 
 TEST_F(OldToolkit, ItsDriverHasEveryFunctionThatWeCall) {
@@ -80,12 +83,18 @@ int main() {
     printf("%d %s\n", values[4], cudaGetErrorName(cudaGetLastError()));
     cudaFree(values);
 })");
-    // This nvcc refuses a compiler as new as the environment's.
-    const Finished done = run_warplens({"exec", source, "--backend", "emulator", "--gpu", "h100"},
-                                       {"WARPLENS_NVCC=" + folder_ + "/bin/nvcc", "NVCC_CCBIN=/usr/bin/g++"});
+    const Finished done = run_warplens({"exec", source, "--backend", "emulator", "--gpu", "h100"}, old_nvcc_);
     EXPECT_EQ(done.out, "12020: 132 SMs, 9.0, 232448, 1\n9 cudaErrorInvalidConfiguration\n") << done.err;
     EXPECT_MENTIONS(done.err, "main.cu:14: error: invalid-launch");
     EXPECT_MENTIONS(done.err, "The error is cudaErrorInvalidConfiguration.");
+}
+
+TEST_F(OldToolkit, TheWindowNamesTheErrorThatTheProgramGot) {
+    Driver window(emulated({test_data("whole_programs/block-too-large.cu")}), "1280x720", old_nvcc_);
+    window.click("run program");
+    ASSERT_TRUE(window.shows("output", "cudaErrorInvalidConfiguration"));
+    window.click("open launch");
+    EXPECT_TRUE(window.shows("picture", "over the limit of 1,024 (cudaErrorInvalidConfiguration)"));
 }
 
 TEST_F(OldToolkit, AssemblesEveryLessonGuardedAndOptimised) {

@@ -94,10 +94,9 @@ TEST(LaunchSlices, FollowALaunchToAnyPlaceAndDoNotGrowWithTheArray) {
                 std::make_shared<Bytes>(std::span(reinterpret_cast<const u8*>(&pointer), sizeof pointer))};
             return slices.try_launch(&host, {pointer}, [&](std::vector<Allocation> allocations) {
                 EXPECT_LT(allocations.at(0).shape.bytes(), 10'000);
-                return launcher.run(
-                    launcher.bind({.launch = {{1}, {32}},
-                                   .recorded = std::make_shared<RecordedLaunch>(
-                                       kernel, arguments, std::move(allocations), default_shared_limit)}));
+                return launcher.run(launcher.bind(
+                    {.launch = {{1}, {32}},
+                     .recorded = std::make_shared<RecordedLaunch>(kernel, arguments, std::move(allocations))}));
             });
         };
         slices.launched(&host, {std::make_shared<Footprint>(id, Runs{}, Runs{{0, 128}})}, 128);

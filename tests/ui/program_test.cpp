@@ -28,6 +28,19 @@ TEST(ProgramWindow, ShowsTheCallsAndTheCauseAndOpensALaunch) {
     EXPECT_TRUE(window.reads("d_total[0]", "28"));
 }
 
+TEST(ProgramWindow, ALaunchThatLacksRegistersIsRefusedInThePictureToo) {
+    Driver window(emulated({program("registers")}), "1280x720");
+    window.click("run program");
+    ASSERT_TRUE(window.shows("program", "The error is cudaErrorLaunchOutOfResources."));
+    window.click("open launch");
+    ASSERT_TRUE(window.shows("picture", "Nothing runs: with"));
+    EXPECT_TRUE(window.shows("picture", "(cudaErrorLaunchOutOfResources)"));
+    EXPECT_EQ(window.blemishes(), "");
+    window.type_into("value:block.x", "128");
+    EXPECT_TRUE(window.shows("picture", "1,024 threads for 1,120 elements"));
+    EXPECT_TRUE(window.shows("picture", "96 192 288")) << "The array holds floats, though no launch had run on it";
+}
+
 TEST(ProgramWindow, MarksALaunchsHolesOnlyIfTheProgramMissesThem) {
     const Scratch scratch;
     const auto with_launches = [&](const std::string& launches) {

@@ -22,7 +22,7 @@ public:
                          const LaunchOutcome& outcome) override {
         note_reach(outcome.inputs->allocations);
     }
-    void launch_refused(const CallSite& /*site*/, const LaunchRefusal& /*refusal*/, CudaCode /*error*/,
+    void launch_refused(const CallSite& /*site*/, const LaunchRefusal& /*refusal*/,
                         const std::vector<Allocation>& given) override {
         note_reach(given);
     }

@@ -238,12 +238,12 @@ class LaunchCheck final : public Check {
 public:
     using Check::Check;
 
-    void launch_refused(const CallSite& site, const LaunchRefusal& refusal, CudaCode error,
+    void launch_refused(const CallSite& site, const LaunchRefusal& refusal,
                         const std::vector<Allocation>& given) override {
         log_.add({.kind = FindingKind::invalid_launch,
                   .line = site.line,
                   .message = tr("CUDA refuses the launch on {}: {}. The error is {}.", log_.name_of(site.line),
-                                refusal.reason, gpu::error_name(static_cast<int>(error))),
+                                refusal.reason, gpu::error_name(static_cast<int>(refusal.error))),
                   .fix = refusal.fix + tr(" A refused launch is silent unless the program calls cudaGetLastError().")});
         for (const Allocation& allocation : given) log_.explain(memory_.near(allocation.address).value());
     }

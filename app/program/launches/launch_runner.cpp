@@ -132,8 +132,8 @@ LaunchSpec LaunchRunner::spec_for(const ProgramKernel& kernel, const LaunchConfi
     return {.launch = config,
             .schedule = options_.schedule,
             .max_steps = options_.max_steps,
-            .recorded = std::make_shared<RecordedLaunch>(kernel.code, arguments, std::move(allocations),
-                                                         kernel.most_shared_bytes, options_.is_script)};
+            .recorded = std::make_shared<RecordedLaunch>(kernel.code, arguments, std::move(allocations), kernel.rules,
+                                                         options_.is_script)};
 }
 
 LaunchSpec LaunchRunner::whole_spec_for(const ProgramKernel& kernel, const LaunchConfig& config,

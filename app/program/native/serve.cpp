@@ -144,16 +144,16 @@ private:
         return runtime_.launch(site(), kernel, config, arguments, it.stream);
     }
     CudaCode answer(protocol::KernelFacts it, const ProgramKernel& kernel) {
-        const protocol::KernelAttributes attributes{kernel.static_shared_bytes, kernel.most_shared_bytes,
-                                                    kernel.use.local_bytes, kernel.use.registers,
-                                                    runtime_.most_threads(kernel)};
+        const protocol::KernelAttributes attributes{
+            kernel.static_shared_bytes, kernel.rules.most_shared_bytes, kernel.use.local_bytes, kernel.use.registers,
+            std::min(kernel.rules.most_threads, kernel.code->flat.most_threads)};
         write(it.room, {reinterpret_cast<const u8*>(&attributes), sizeof attributes});
         return conclude();
     }
     CudaCode answer(const protocol::AllowShared& it, ProgramKernel& kernel) {
         const u64 wanted = kernel.static_shared_bytes + static_cast<u32>(it.dynamic_bytes);
         if (wanted > runtime_.facts().most_shared_bytes()) return conclude(CudaCode::invalid_value);
-        kernel.most_shared_bytes = wanted;
+        kernel.rules.most_shared_bytes = wanted;
         return conclude();
     }
     CudaCode answer(const protocol::Occupancy& it, const ProgramKernel& kernel) {
@@ -242,7 +242,7 @@ private:
         return CudaCode::success;
     }
     CudaCode answer(protocol::Start it) {
-        runtime_.set_cuda_version(it.cuda_version);
+        runtime_.modules().set_cuda_version(it.cuda_version);
         return CudaCode::success;
     }
     CudaCode answer(protocol::LoseOutput /*it*/) {

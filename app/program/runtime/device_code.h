@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "backends/cuda/device.h"
 #include "compiler/kernel_cache.h"
 #include "program/memory/program_memory.h"
 #include "program/runtime/options.h"
@@ -23,7 +24,7 @@ struct ProgramKernel {
     bool in_library = false;
     std::vector<u64> argument_bytes;
     u64 static_shared_bytes = 0;
-    u64 most_shared_bytes = default_shared_limit;
+    LaunchRules rules;
     RegisterUse use{.registers = 32};  ///< The default stands in where there is no optimised build.
     u64 host_address = 0;
 
@@ -37,12 +38,16 @@ struct ProgramKernel {
 /// Everything goes by the host addresses that the program has registered.
 class DeviceModules {
 public:
-    DeviceModules(ProgramMemory& memory, FileFinder find_file, OptimisedModules optimised, bool are_linked)
-        : memory_(memory),
+    DeviceModules(const gpu::Device& device, ProgramMemory& memory, FileFinder find_file, OptimisedModules optimised,
+                  bool are_linked)
+        : device_(device),
+          memory_(memory),
           find_file_(std::move(find_file)),
           optimised_(std::move(optimised)),
           linked_(are_linked ? std::make_shared<Image>() : nullptr) {}
 
+    /// That of the program's toolkit. It is given before any kernel is used.
+    void set_cuda_version(int version) { is_before_cuda_13_ = version < 13000; }
     void add_module(u64 handle, std::string ptx);
     void add_symbol(u64 module, u64 host_address, std::string symbol) {
         symbols_[host_address] = {module, std::move(symbol)};
@@ -94,10 +99,12 @@ private:
     void write_heap_state(const HeapState& state);
     ProgramKernel compile(u64 host_address, u32 recursion_depth);
 
+    const gpu::Device& device_;
     ProgramMemory& memory_;
     FileFinder find_file_;
     OptimisedModules optimised_;
     std::shared_ptr<Image> linked_;  ///< Null unless device code links across files.
+    bool is_before_cuda_13_ = false;
     u64 stack_bytes_ = 1024;
     std::map<u64, Module> modules_;
     std::map<u64, std::pair<u64, std::string>> symbols_;

@@ -7,15 +7,8 @@ namespace warplens {
 
 u32 Runtime::blocks_an_sm(const ProgramKernel& kernel, u32 threads, u64 shared_bytes) const {
     return gpu::occupancy_of(facts_.device(), threads, kernel.use.registers, kernel.static_shared_bytes + shared_bytes,
-                             kernel.most_shared_bytes)
+                             kernel.rules.most_shared_bytes)
         .blocks;
-}
-
-u32 Runtime::most_threads(const ProgramKernel& kernel) const {
-    u32 threads = max_block_threads;
-    while (threads > warp_size && gpu::occupancy_of(facts_.device(), threads, kernel.use.registers, 0).blocks == 0)
-        threads -= warp_size;
-    return std::min(threads, kernel.code->flat.most_threads);
 }
 
 std::vector<SharedBytes> Runtime::with_device_addresses(const ptx::Kernel& kernel,
@@ -65,14 +58,10 @@ void Runtime::note_launch(const CallSite& site, const ProgramKernel& kernel, con
 
 CudaCode Runtime::refuse_launch(const CallSite& site, const ProgramKernel& kernel, const LaunchSpec& spec,
                                 const LaunchRefusal& refusal) {
-    CudaCode error = refusal.lacks_registers ? CudaCode::out_of_resources : CudaCode::invalid_value;
-    // CUDA 12 has an error of its own for a grid or a block that no kernel could have.
-    if (is_before_cuda_13_ && refusal_of({spec.launch.grid, spec.launch.block}, 0))
-        error = CudaCode::invalid_configuration;
-    observers_.notify(&RuntimeObserver::launch_refused, site, refusal, error, spec.recorded->allocations);
+    observers_.notify(&RuntimeObserver::launch_refused, site, refusal, spec.recorded->allocations);
     note_launch(site, kernel, {spec.launch, spec.recorded});
     if (const std::optional<u32> listed = step().launch) trace_.launches[*listed].is_refused = true;
-    return end(site, error, true);
+    return end(site, refusal.error, true);
 }
 
 CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, const LaunchConfig& config,
@@ -85,18 +74,11 @@ CudaCode Runtime::launch(const CallSite& site, const ProgramKernel& kernel, cons
         return end({site.line, step().call.function, {}, {}, false}, CudaCode::invalid_handle);
 
     const std::vector<SharedBytes> arguments = with_device_addresses(kernel.code->flat, given);
-    std::optional<LaunchRefusal> refusal =
-        refusal_of(config, kernel.static_shared_bytes, kernel.most_shared_bytes, kernel.code->flat.most_threads);
-    if (const u32 most = most_threads(kernel); !refusal && config.block_threads() > most) {
-        refusal = {
-            .reason = tr("with {} registers a thread, a block has room for {} threads", kernel.use.registers, most),
-            .fix = tr("Use smaller blocks, or have the compiler use fewer registers with __launch_bounds__({}).",
-                      config.block_threads()),
-            .lacks_registers = true};
-    }
-    if (refusal) return refuse_launch(site, kernel, runner_.whole_spec_for(kernel, config, arguments), *refusal);
-
     shape_arrays(memory_, kernel.code->flat, arguments, config, options_.keeps_launches);
+    if (const auto refusal =
+            refusal_of(config, kernel.static_shared_bytes, kernel.code->flat.most_threads, kernel.rules))
+        return refuse_launch(site, kernel, runner_.whole_spec_for(kernel, config, arguments), *refusal);
+
     const bool will_be_kept = options_.keeps_launches && !kernel.in_library && kept_.wants_next(site.line);
     const LaunchOutcome outcome = runner_.outcome_of(site, kernel, config, arguments, will_be_kept);
     note_launch(site, kernel, outcome);

@@ -107,7 +107,7 @@ public:
     virtual void copied(const CopyCall& /*copy*/) {}
 
     // Launches.
-    virtual void launch_refused(const CallSite& /*site*/, const LaunchRefusal& /*refusal*/, CudaCode /*error*/,
+    virtual void launch_refused(const CallSite& /*site*/, const LaunchRefusal& /*refusal*/,
                                 const std::vector<Allocation>& /*given*/) {}
     /// Its results have not been stored yet.
     virtual void kernel_ran(const KernelRun& /*run*/) {}

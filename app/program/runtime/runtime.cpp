@@ -16,7 +16,7 @@ Runtime::Runtime(Launcher& launcher, Host& host, ProgramTrace& trace, FileFinder
       trace_(trace),
       options_(std::move(options)),
       facts_(launcher.has_gpu() ? launcher.device() : gpu::emulated_device(options_.gpu->device), launcher.has_gpu()),
-      modules_(memory_, std::move(find_file), options_.optimised, options_.links_device_code),
+      modules_(facts_.device(), memory_, std::move(find_file), options_.optimised, options_.links_device_code),
       streams_(options_.has_stream_per_thread) {
     trace_.gpu = options_.gpu;
 }

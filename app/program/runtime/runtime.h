@@ -56,8 +56,6 @@ public:
                     const std::vector<SharedBytes>& given, u64 stream, ScriptedTime scripted = {});
     /// `shared_bytes` are the launch's, beside the kernel's own.
     [[nodiscard]] u32 blocks_an_sm(const ProgramKernel& kernel, u32 threads, u64 shared_bytes) const;
-    /// In a block, by the kernel's registers and its __launch_bounds__.
-    [[nodiscard]] u32 most_threads(const ProgramKernel& kernel) const;
     [[nodiscard]] const model::Gpu& gpu() const { return *options_.gpu; }
 
     // cuBLAS and cuRAND, in library_calls.cpp.
@@ -103,8 +101,6 @@ public:
 
     Streams& streams() { return streams_; }
     DeviceModules& modules() { return modules_; }
-    /// That of the program's toolkit, on which the error of a refused launch depends.
-    void set_cuda_version(int version) { is_before_cuda_13_ = version < 13000; }
     ProgramMemory& memory() { return memory_; }
     RuntimeObservers& observers() { return observers_; }
     [[nodiscard]] const gpu::DeviceFacts& facts() const { return facts_; }
@@ -147,7 +143,6 @@ private:
     Host& host_;
     ProgramTrace& trace_;
     RuntimeOptions options_;
-    bool is_before_cuda_13_ = false;
     gpu::DeviceFacts facts_;
     ProgramMemory memory_{host_, trace_};
     DeviceModules modules_;
