@@ -73,9 +73,9 @@ constexpr u64 default_shared_limit = u64{48} * 1024;
 /// What a running program adds to the rules for a kernel's launches. The defaults are those for a kernel alone.
 struct LaunchRules {
     u64 most_shared_bytes = default_shared_limit;
-    u32 registers = 0;                     ///< A thread's.
-    u32 most_threads = max_block_threads;  ///< That a block has room for, with those registers.
-    bool is_before_cuda_13 = false;        ///< It has an error of its own for an impossible shape.
+    u32 registers = 0;                     ///< That each thread uses.
+    u32 most_threads = max_block_threads;  ///< The largest block whose registers fit on an SM.
+    bool is_before_cuda_13 = false;        ///< CUDA 12 has another error for an impossible grid or block.
 };
 
 /// Whether no kernel could have that grid and block.

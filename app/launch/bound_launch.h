@@ -37,7 +37,7 @@ struct BoundLaunch {
     bool syncs_warps = false;
     bool has_fences = false;
     std::optional<LaunchRefusal> refusal;
-    std::string refusal_error;  ///< The name of its code: "cudaErrorInvalidValue".
+    std::string refusal_error;  ///< The name of the refusal's error: "cudaErrorInvalidValue".
 
     [[nodiscard]] const LaunchConfig& launch() const { return spec.launch; }
     /// The region that a made-up address belongs to; 0 for none. kernels/support/guards.cu has the same rule.

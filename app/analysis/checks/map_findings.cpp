@@ -120,12 +120,12 @@ std::optional<Finding> find_holes(const BoundLaunch& bound, const AccessMaps& ma
 std::vector<Finding> findings_of(const BoundLaunch& bound, const AccessMaps& maps) {
     if (bound.refusal) {
         // Older versions of CUDA, and so most tutorials, have another error for a wrong grid or block.
-        const bool was_other =
+        const bool had_other_error =
             has_impossible_shape(bound.launch()) && bound.refusal->error != CudaCode::invalid_configuration;
         return {{.kind = FindingKind::invalid_launch,
                  .message =
                      tr("CUDA refuses this launch: {}. The error is {}{}.", bound.refusal->reason, bound.refusal_error,
-                        was_other ? tr(" (cudaErrorInvalidConfiguration in older versions)") : ""),
+                        had_other_error ? tr(" (cudaErrorInvalidConfiguration in older versions)") : ""),
                  .fix = bound.refusal->fix +
                         tr(" A refused launch is silent unless the program calls cudaGetLastError().")}};
     }

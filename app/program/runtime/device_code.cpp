@@ -11,7 +11,7 @@ namespace {
 constexpr u64 default_heap_bytes = u64{8} << 20;
 constexpr u64 heap_unit = 16;
 
-u32 threads_with_room(const gpu::Device& device, u32 registers) {
+u32 most_block_threads(const gpu::Device& device, u32 registers) {
     u32 threads = max_block_threads;
     while (threads > warp_size && gpu::occupancy_of(device, threads, registers, 0).blocks == 0) threads -= warp_size;
     return threads;
@@ -178,7 +178,7 @@ ProgramKernel DeviceModules::compile(u64 host_address, u32 recursion_depth) {
                                                          module->image->placement, module->optimised_ptx, kernel.use);
     }
     kernel.rules = {.registers = kernel.use.registers,
-                    .most_threads = threads_with_room(device_, kernel.use.registers),
+                    .most_threads = most_block_threads(device_, kernel.use.registers),
                     .is_before_cuda_13 = is_before_cuda_13_};
     BoundLaunch layout{.regions = code.flat.regions};
     kernel.static_shared_bytes = lay_out_arenas(layout);
